@@ -1,0 +1,1 @@
+"""Order, batching and fan-out."""

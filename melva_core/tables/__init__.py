@@ -1,0 +1,1 @@
+"""From a styled document to records."""

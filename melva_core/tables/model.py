@@ -1,0 +1,44 @@
+"""What reading a page's tables gives."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Layout = Literal["horizontal", "vertical", "matrix"]
+Role = Literal["label", "value", "context", "empty"]
+Record = dict[str, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One `td` or `th`. `row` and `col` are its top left slot in the grid, from 0."""
+
+    index: int
+    row: int
+    col: int
+    text: str
+    role: Role
+    links: tuple[str, ...] = ()
+    rowspan: int = 1
+    colspan: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A data table: its cells with their roles, and the records that they make."""
+
+    source: str
+    index: int
+    layout: Layout
+    caption: str | None
+    confidence: float
+    cells: tuple[Cell, ...]
+    records: tuple[Record, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A table that gave no records, and why."""
+
+    index: int
+    reason: str
+    failure: bool = False  # True when it may hold data but could not be read.
