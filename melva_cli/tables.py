@@ -1,0 +1,104 @@
+"""`melva tables`: print the tables of some pages, in this process and with no database."""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Callable, Iterable, Iterator
+from tempfile import TemporaryFile
+
+from melva_cli.options import add_extraction_options, add_format_option, settings_from
+from melva_cli.output import distinct_keys, inert, print_json, print_rows, report, say
+from melva_core.errors import Problem
+from melva_core.tables.model import Table
+
+
+def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
+    summary = "print the tables of some pages, with no crawl and no database"
+    parser = subparsers.add_parser("tables", help=summary, description=f"{summary.capitalize()}.")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
+    )
+    add_format_option(parser)
+    parser.add_argument("--rejected", action="store_true", help="list the tables left out, with the reasons")
+    add_extraction_options(parser)
+
+
+def main(args: Namespace) -> int:
+    # The matrices are tiny, so threads only cost time. NumPy reads these when it is first imported.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    failed = False
+
+    def on_problem(problem: Problem) -> None:
+        nonlocal failed
+        failed |= problem.failure
+        report(problem)
+
+    printers = {"table": _print_for_reading, "jsonl": _print_jsonl, "csv": _print_csv}
+    printers[args.format](_tables(args, on_problem))
+    return int(failed)
+
+
+def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[Table]:
+    from melva_core.page.render import require_browser
+    from melva_core.sources.pages import rendered, site_pages
+    from melva_core.sources.sites import group_sources
+    from melva_core.tables.stages import read_site
+
+    settings = settings_from(args)
+    require_browser(settings)
+    for site in group_sources(args.sources, args.site):
+        for page in read_site(rendered(site_pages(site), settings, on_problem), settings):
+            yield from page.tables
+            sys.stdout.flush()
+            for problem in page.problems:
+                on_problem(problem)
+            for rejection in page.rejections if args.rejected else ():
+                say(inert(f"rejected: {page.url}: table {rejection.index}: {rejection.reason}"))
+
+
+def _print_jsonl(tables: Iterable[Table]) -> None:
+    for table in tables:
+        cells = [
+            {"index": cell.index, "row": cell.row, "col": cell.col, "text": cell.text, "role": cell.role}
+            for cell in table.cells
+        ]
+        print_json(
+            {
+                "source": table.source,
+                "index": table.index,
+                "layout": table.layout,
+                "caption": table.caption,
+                "confidence": table.confidence,
+                "cells": cells,
+                "records": table.records,
+            }
+        )
+
+
+def _print_for_reading(tables: Iterable[Table]) -> None:
+    for number, table in enumerate(tables):
+        if number:
+            print()
+        caption = f": {table.caption}" if table.caption else ""
+        print(inert(f"{table.source}, table {table.index}{caption} ({table.layout}, {table.confidence:.2f})"))
+        keys = list(dict.fromkeys(key for record in table.records for key in record))
+        if table.layout == "vertical":  # Few records with many keys read best as the page has them.
+            columns = ["key", *(f"record {n}" for n, _ in enumerate(table.records, 1))]
+            print_rows(columns, ([key, *(r.get(key) for r in table.records)] for key in keys), "table")
+        else:
+            print_rows(keys, (list(map(record.get, keys)) for record in table.records), "table")
+
+
+def _print_csv(tables: Iterable[Table]) -> None:
+    """One header for all tables. It is known only at the end, so the records wait on disk."""
+    keys: dict[str, None] = {}
+    with TemporaryFile("w+", encoding="ascii") as spool:
+        for table in tables:
+            for record in table.records:
+                keys.update(dict.fromkeys(record))
+                print(json.dumps([table.source, table.index, record]), file=spool)
+        spool.seek(0)
+        rows = ([source, index, *map(record.get, keys)] for source, index, record in map(json.loads, spool))
+        print_rows(distinct_keys(["_source", "_table", *keys]), rows, "csv")

@@ -1,0 +1,1 @@
+"""Fetching pages over HTTP, and finding the next ones."""
