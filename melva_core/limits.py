@@ -2,3 +2,14 @@
 
 MAX_PAGE_BYTES = 64 * 2**20  # After decompression.
 MAX_GRID_SLOTS = 2_000_000  # Rows times columns, once spans are laid out.
+MAX_STYLESHEET_BYTES = 8 * 2**20  # Each, after decompression.
+MAX_STYLESHEETS = 100  # For one page, imports included.
+MAX_REDIRECTS = 20  # As in the Fetch standard.
+MAX_SILENCE_SECONDS = 30.0  # Waiting for a connection, or for the next bytes.
+MAX_FETCH_SECONDS = 180.0  # For one response, however steadily it trickles.
+MAX_ELEMENTS = 2_000_000  # In one page.
+MAX_DEPTH = 510  # Elements within elements. From 512 on, browsers flatten the tree and tables fall apart.
+MAX_CSS_DEPTH = 16  # Sheets that import sheets, nested rules, and variables that name variables.
+MAX_CSS_VALUE_CHARS = 10_000  # A value once its variables are filled in, or a nested selector.
+MAX_RENDER_SECONDS = 30.0  # For one page in Chromium, from the first byte to the snapshot.
+MAX_SETTLE_SECONDS = 10.0  # Of those, waiting for its requests and scripts to come to rest.

@@ -34,6 +34,8 @@ class Style(NamedTuple):
     background: Color = (255, 255, 255)  # What shows behind it, painted by itself or an ancestor.
     align: int = -1  # Left -1, centre 0, right 1.
     borders: tuple[bool, bool, bool, bool] = (False, False, False, False)  # Top, right, bottom, left.
+    hidden: bool = False  # It has `display: none` itself, whatever its ancestors have.
+    raised: bool = False  # It is itself a superscript.
 
 
 class Content(NamedTuple):

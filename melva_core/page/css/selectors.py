@@ -1,0 +1,66 @@
+"""Cheap facts about selectors, which spare most of them from being matched at all."""
+
+import re
+from functools import lru_cache
+
+_ESCAPE = r"\\[0-9a-fA-F]{1,6}\s?|\\."
+_NAME = rf"(?:[\w-]|[^\x00-\x7f]|{_ESCAPE})++"
+_LIST_TOKEN = re.compile(r"""\\.|"[^"]*"|'[^']*'|[(),]""")
+_BRACKETS = re.compile(r"""(\\.)|\[(?:"[^"]*"|'[^']*'|[^\[\]])*+\]|\((?:\\.|[^()])*+\)""")
+_COMPOUND = re.compile(rf"(?:{_ESCAPE}|[^\s>+~])+")
+_SIMPLE = re.compile(rf"[.#:]?{_NAME}")
+_PSEUDO_ELEMENT = re.compile(
+    r"(?<!\\):(?::|(?:before|after|first-l\w+|hover|active|focus[\w-]*|visited)\b)", re.I
+)
+
+
+def split_list(selectors: str) -> list[str]:
+    """The selectors of a list, split at the commas that are outside brackets."""
+    if "," not in selectors:
+        return [selectors.strip()]
+    parts, depth, start = [], 0, 0
+    for token in _LIST_TOKEN.finditer(selectors):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0] == "," and not depth:
+            parts.append(selectors[start : token.start()].strip())
+            start = token.end()
+    return [*parts, selectors[start:].strip()]
+
+
+def subject_key(selector: str) -> str | None:
+    """An "#id", ".class" or tag that a match must have, in lower case, or "*". None if nothing can match."""
+    outline = _outline(selector)
+    compounds = _COMPOUND.findall(outline)
+    if not compounds or (":" in outline and _PSEUDO_ELEMENT.search(outline)):
+        return None
+    names = [name for name in _SIMPLE.findall(compounds[-1]) if name[0] != ":"]
+    if not names:
+        return "html" if compounds[-1] == ":root" else "*"
+    return _unescape(min(names)).lower()  # "#" sorts before ".", and both before letters.
+
+
+@lru_cache(maxsize=16384)
+def required_names(selector: str) -> frozenset[str]:
+    """Each "#id" and ".class" that a page must have somewhere for the selector to match, in lower case."""
+    return frozenset(
+        _unescape(name).lower() for name in _SIMPLE.findall(_outline(selector)) if name[0] in ".#"
+    )
+
+
+def _outline(selector: str) -> str:
+    """The selector with a star in the place of each bracketed part."""
+    while "(" in selector or "[" in selector:
+        shorter = _BRACKETS.sub(lambda match: match[1] or "*", selector)
+        if shorter == selector:
+            break
+        selector = shorter
+    return selector
+
+
+def _unescape(name: str) -> str:
+    return re.sub(_ESCAPE, _escaped_character, name) if "\\" in name else name
+
+
+def _escaped_character(match: re.Match[str]) -> str:
+    digits = match[0][1:].strip()
+    return chr(min(int(digits, 16), 0x10FFFF)) if re.fullmatch("[0-9a-fA-F]+", digits) else match[0][1:]

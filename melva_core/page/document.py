@@ -1,0 +1,71 @@
+"""A parsed page whose elements can be asked for their style."""
+
+from collections.abc import Callable
+
+from melva_core.page.address import base_address, resolve
+from melva_core.page.css.cascade import Cascade
+from melva_core.page.css.compute import Computed, compute
+from melva_core.page.css.declarations import Declarations
+from melva_core.page.css.sources import PageSheets
+from melva_core.page.decode import decode_page
+from melva_core.page.engine import Element, Tree
+from melva_core.page.model import Page, Style
+from melva_core.page.snapshot import read_snapshot
+
+
+class Document:
+    """Styles are computed when first asked for, so the tree must not be changed."""
+
+    def __init__(self, url: str, root: Element, declared: Callable[[Element], Declarations]) -> None:
+        self.url = url
+        self.root = root
+        self.base_url = base_address(url, root)
+        self.language = _language(root)
+        self._declared = declared
+        self._computed: dict[Element | None, Computed] = {None: Computed()}
+        self._shared: dict[tuple[Computed, object, Declarations], Computed] = {}
+        self._styles: dict[Style, Style] = {}
+        self._resolved: dict[str, str] = {}
+
+    def style(self, element: Element) -> Style:
+        """Equal styles of one document are the same object."""
+        if (known := self._computed.get(element)) is not None:
+            return known.style
+        pending = [element]
+        while (
+            computed := self._computed.get(parent := pending[-1].getparent())
+        ) is None and parent is not None:
+            pending.append(parent)
+        current = computed or self._computed[None]
+        for node in reversed(pending):
+            key = (current, node.tag, self._declared(node))
+            if (shared := self._shared.get(key)) is None:
+                shared = self._shared[key] = compute(current, str(node.tag), key[2])
+                shared.style = self._styles.setdefault(shared.style, shared.style)
+            current = self._computed[node] = shared
+        return current.style
+
+    def resolve(self, href: str) -> str:
+        """Make a reference absolute, as far as the page's address allows."""
+        if href not in self._resolved:
+            self._resolved[href] = resolve(self.base_url, href)
+        return self._resolved[href]
+
+
+def load_document(page: Page) -> Document:
+    """Read a page, from its snapshot if it has one. Raises `PageError`, with the cause, if it cannot."""
+    if page.snapshot is not None:
+        root, declared = read_snapshot(page.snapshot)
+        return Document(page.url, root, declared.__getitem__)
+    tree = Tree(decode_page(page))
+    sheets = PageSheets(page, tree.root, base_address(page.url, tree.root)).sheets
+    return Document(page.url, tree.root, Cascade(tree, sheets).declarations)
+
+
+def _language(root: Element) -> str | None:
+    if declared := root.get("lang", "").strip():
+        return declared
+    for meta in root.iter("meta"):
+        if meta.get("http-equiv", "").lower() == "content-language":
+            return meta.get("content", "").partition(",")[0].strip() or None
+    return None

@@ -1,0 +1,115 @@
+"""The one module that knows turbohtml: HTML5 parsing, selectors and the web's character sets."""
+
+import re
+from functools import cached_property
+
+import turbohtml
+from lxml import etree
+from turbohtml import convert, cssom, detect
+from turbohtml import etree as bridge
+
+from melva_core.errors import PageError
+from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
+
+Element = etree._Element
+
+_TOO_DEEP = "/*" * (MAX_DEPTH + 1)
+_DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
+
+
+class Tree:
+    """A page parsed by the HTML5 rules, as lxml elements that CSS selectors can find."""
+
+    def __init__(self, text: str) -> None:
+        # XML cannot hold these two, and dropping them would join words.
+        self._dom = _parse(text.replace("\f", " ").replace("\v", " "))
+        for template in self._dom.select("template"):
+            template.replace_with(turbohtml.Element("template"))
+        html = self._dom.root
+        if html is None:
+            raise PageError("the page is empty")
+        self._nodes = self._dom.select("*")
+        if len(self._nodes) > MAX_ELEMENTS:
+            raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
+        if len(self._nodes) > MAX_DEPTH and self._dom.xpath(_TOO_DEEP):
+            raise PageError(f"the page nests elements more than {MAX_DEPTH} deep")
+        self.root = _to_lxml(html, len(self._nodes))
+
+    @cached_property
+    def quirks(self) -> bool:
+        """Whether the doctype asks for quirks mode, where class names match in any case."""
+        for node in self._dom.children:
+            if isinstance(node, turbohtml.Doctype):
+                return bool(_parse(f"{node.to_source()}<p class=A>").select(".a"))
+        return True
+
+    def select(self, selector: str) -> frozenset[Element]:
+        """The elements that match; none for a selector that is not understood."""
+        try:
+            return frozenset(self._twins[node] for node in self._dom.select(selector))
+        except ValueError:
+            return frozenset()
+
+    @cached_property
+    def _twins(self) -> dict[turbohtml.Element, Element]:
+        return dict(zip(self._nodes, self.root.iter(), strict=True))
+
+
+def outline(text: str, selector: str) -> Element:
+    """Only the matching elements, side by side under one root: far cheaper than the whole tree."""
+    xml = turbohtml.Html(xml=True)
+    found = _parse(text).select(selector)
+    for node in found:
+        if node.tag != "style":
+            node.clear()
+    return _from_xml(f"<html>{''.join(node.serialize(xml) for node in found)}</html>")[0]
+
+
+def _parse(text: str) -> turbohtml.Document:
+    if len(text) > 3 * MAX_ELEMENTS and text.count("<") - text.count("</") > MAX_ELEMENTS:
+        raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
+    # With scripting on, as in a browser, the content of <noscript> is not markup.
+    return turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
+
+
+def _to_lxml(html: turbohtml.Element, count: int) -> Element:
+    """Go by way of XML text, twice as fast as the library's own conversion, where that loses nothing."""
+    root, is_sound = _from_xml(html.serialize(turbohtml.Html(xml=True)))
+    if not is_sound or root.xpath("count(//*)") != count:
+        root = bridge.to_lxml(bridge.ElementView(html))
+    return root
+
+
+def _from_xml(xml: str) -> tuple[Element, bool]:
+    """The root, and whether undeclared prefixes, as in <o:p>, were the only fault."""
+    parser = etree.XMLParser(
+        huge_tree=True, recover=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root = etree.fromstring(_DEFAULT_NAMESPACE.sub("", xml).encode(), parser)
+    return root, not parser.error_log.filter_from_fatals()
+
+
+def specificity(selector: str) -> tuple[int, int, int]:
+    try:
+        return convert.css_specificity(selector)[0]
+    except ValueError:
+        return (0, 0, 0)
+
+
+def split_declarations(block: str) -> list[tuple[str, str, bool]]:
+    """Each property of a declaration block, with its value and whether it is `!important`."""
+    parsed = cssom.StyleDeclaration.parse(block)
+    return [(name, parsed[name], parsed.important(name)) for name in parsed]
+
+
+def decode_as(data: bytes, label: str) -> str | None:
+    """Decode by a label of the WHATWG Encoding Standard; None if it is no such label."""
+    try:
+        return data.decode(f"whatwg-{label.strip().lower()}")
+    except (LookupError, ValueError):
+        return None
+
+
+def guess_encodings(data: bytes) -> list[tuple[str, float]]:
+    """Labels that the bytes may be in, the likeliest first, each with its share of the evidence."""
+    return [(match.encoding.lower(), match.confidence) for match in detect.detect_all(data) if match.encoding]

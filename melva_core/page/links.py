@@ -1,0 +1,39 @@
+"""What a page refers to: style sheets to fetch with it, and pages to visit after it."""
+
+import re
+
+from melva_core.page.address import base_address, is_path, is_web, resolve
+from melva_core.page.css.sources import PageSheets
+from melva_core.page.decode import decode_page
+from melva_core.page.engine import outline
+from melva_core.page.model import Page
+from melva_core.page.snapshot import read_snapshot
+
+_SHEET_LINK = re.compile(rb"<[lL][iI][nN][kK]\s[^<>]*(?i:stylesheet)")
+_IMPORT = re.compile(rb"@(?i:import)")
+
+
+def stylesheet_urls(page: Page) -> list[str]:
+    """The URLs or paths of the linked and imported sheets that the page does not hold yet.
+
+    Call it until it gives nothing, adding each sheet to `page.stylesheets`, empty if it could not be had.
+    Raises `PageError` for a page that cannot be read.
+    """
+    is_utf16 = b"\0" in page.body[:8]
+    if not (is_utf16 or _SHEET_LINK.search(page.body) or _IMPORT.search(page.body)):
+        return []
+    root = outline(decode_page(page), "base, link, style")
+    missing = PageSheets(page, root, base_address(page.url, root)).missing
+    return [url for url in dict.fromkeys(missing) if is_web(url) or (is_path(url) and is_path(page.url))]
+
+
+def link_urls(page: Page) -> list[str]:
+    """The distinct http(s) addresses that the page links to, without fragments."""
+    if page.snapshot is None:
+        root = outline(decode_page(page), "base, a, area")
+    else:
+        root = read_snapshot(page.snapshot)[0]
+    base = base_address(page.url, root)
+    hrefs = dict.fromkeys(element.get("href") for element in root.iter("a", "area"))
+    urls = (resolve(base, href).partition("#")[0] for href in hrefs if href is not None)
+    return list(dict.fromkeys(filter(is_web, urls)))
