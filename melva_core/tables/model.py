@@ -1,7 +1,10 @@
 """What reading a page's tables gives."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas
 
 Layout = Literal["horizontal", "vertical", "matrix"]
 Role = Literal["label", "value", "context", "empty"]
@@ -33,6 +36,14 @@ class Table:
     confidence: float
     cells: tuple[Cell, ...]
     records: tuple[Record, ...]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The records as a data frame of text, just as the page wrote it."""
+        try:
+            import pandas
+        except ImportError as error:
+            raise ImportError("to_pandas() needs pandas: pip install pandas") from error
+        return pandas.DataFrame(list(self.records), dtype="string")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Tables: the prior, its cross-validation, and speed."""

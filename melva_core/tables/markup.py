@@ -1,0 +1,81 @@
+"""Finds the tables of a document, and the rows and cells that are each table's own."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml.etree import XPath
+from lxml.etree import _Element as Element
+
+_ARIA_TABLES = frozenset({"table", "grid", "treegrid"})
+_ARIA_HEADERS = frozenset({"columnheader", "rowheader"})
+_ARIA_CELLS = _ARIA_HEADERS | {"cell", "gridcell"}
+_MAY_BE_ARIA_TABLE = XPath("//@role[contains(., 'table') or contains(., 'grid')]/..")
+
+# HTML, "rules for parsing non-negative integers": what follows the digits is ignored.
+_LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
+_MAX_COLSPAN = 1000
+_MAX_ROWSPAN = 65534
+
+
+class Row(NamedTuple):
+    element: Element
+    cells: list[Element]
+
+
+class RowGroup(NamedTuple):
+    kind: str  # thead, tbody or tfoot
+    rows: list[Row]
+
+
+def find_tables(root: Element) -> list[Element]:
+    """Every table in the order of its index: `table` elements first, then ARIA tables."""
+    aria = [e for e in _MAY_BE_ARIA_TABLE(root) if e.tag != "table" and aria_role(e) in _ARIA_TABLES]
+    return [*root.iter("table"), *aria]
+
+
+def row_groups(table: Element) -> list[RowGroup]:
+    """The table's own rows in document order. Those of nested tables are not among them."""
+    if table.tag != "table":
+        rows = _aria_parts(table, frozenset({"row"}))
+        return [RowGroup("tbody", [Row(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
+    return [
+        RowGroup(
+            str(group.tag), [Row(row, list(row.iterchildren("td", "th"))) for row in group.iterchildren("tr")]
+        )
+        for group in table.iterchildren("thead", "tbody", "tfoot")
+    ]
+
+
+def aria_role(element: Element) -> str:
+    words = element.get("role", "").lower().split()
+    return words[0] if words else ""
+
+
+def is_header(cell: Element) -> bool:
+    return cell.tag == "th" or ("role" in cell.attrib and aria_role(cell) in _ARIA_HEADERS)
+
+
+def spans(cell: Element) -> tuple[int, int]:
+    """Rows and columns that the cell asks for. A row span of 0 means the rest of its group."""
+    prefix = "" if cell.tag in ("td", "th") else "aria-"
+    rows, cols = cell.get(prefix + "rowspan"), cell.get(prefix + "colspan")
+    if rows is None and cols is None:
+        return 1, 1
+    return min(_integer(rows) or _MAX_ROWSPAN, _MAX_ROWSPAN), min(_integer(cols) or 1, _MAX_COLSPAN)
+
+
+def _integer(value: str | None) -> int:
+    match = _LEADING_INTEGER.match(value or "")
+    return int(match[1]) if match else 1
+
+
+def _aria_parts(parent: Element, roles: frozenset[str]) -> Iterator[Element]:
+    pending = list(reversed(parent))
+    while pending:
+        element = pending.pop()
+        role = aria_role(element)
+        if role in roles:
+            yield element
+        elif role not in _ARIA_TABLES:
+            pending.extend(reversed(element))

@@ -1,0 +1,45 @@
+"""The part of a table that is enough to tell its structure, whatever its size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.tables.banners import find_banners
+from melva_core.tables.features import Features, describe_slots
+from melva_core.tables.grid import Grid
+
+_TOP_ROWS = 9
+_SPREAD_ROWS = 5
+_COLUMNS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    banners: dict[int, int]
+    body: list[int]  # The rows of the grid that are not banners.
+    features: Features
+    # One entry for each sampled cell with text:
+    positions: NDArray[np.intp]  # Its position among the grid's cells.
+    first_slot: NDArray[np.intp]  # Its top left slot, in the flattened sample.
+    extent: NDArray[np.intp]  # Top, bottom, left and right, the second of each pair exclusive.
+
+
+def take_sample(grid: Grid) -> Sample:
+    banners = find_banners(grid)
+    if len(banners) == len(grid.slots):
+        banners = {}
+    body = [row for row in range(len(grid.slots)) if row not in banners]
+    rest = body[_TOP_ROWS:]
+    rows = body[:_TOP_ROWS] + rest[:: -max(1, -(-len(rest) // _SPREAD_ROWS))][::-1]
+    slots = grid.slots[rows, :_COLUMNS]
+    features = describe_slots(grid, slots)
+    flat = slots.ravel()
+    positions, first = np.unique(flat, return_index=True)
+    last = flat.size - 1 - np.unique(flat[::-1], return_index=True)[1]
+    with_text = features.filled.ravel()[first]
+    first, last = first[with_text], last[with_text]
+    (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
+    return Sample(
+        banners, body, features, positions[with_text], first, np.stack([top, bottom + 1, left, right + 1])
+    )

@@ -1,0 +1,72 @@
+"""The search for the structure of a whole table that best fits the evidence of its cells."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.tables.pairs import decode_pairs
+from melva_core.tables.sample import Sample
+
+_MAX_LABEL_ROWS = 6
+_MAX_LABEL_COLS = 4
+# In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
+_PAIRS_COST = 3.0
+
+
+class Structure(NamedTuple):
+    """Labels in the top rows and the left columns, or in label and value pairs side by side."""
+
+    label_rows: int
+    label_cols: int
+    pairs: bool = False
+
+
+class Candidate(NamedTuple):
+    structure: Structure
+    labels: NDArray[np.bool_]  # For each sampled cell.
+    score: float
+
+
+def rank_structures(sample: Sample, log_odds: NDArray[np.float64]) -> list[Candidate]:
+    """Best first. A score is the log-likelihood, relative to a table with no labels."""
+    height, width = sample.features.slots.shape
+    top, bottom, left, right = sample.extent
+    in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
+    in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
+    labels = in_rows[:, None, :] | in_cols[None, :, :]
+    scores = (labels @ log_odds).tolist()
+    possible = (~labels.all(axis=2)).tolist()
+    candidates = [
+        Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
+        for rows in range(len(in_rows))
+        for cols in range(len(in_cols))
+        if possible[rows][cols]
+    ]
+    if width >= 4 and (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -1).any():
+        paired = decode_pairs(sample, log_odds)
+        if paired is not None:
+            candidates.append(Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST))
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def margin(ranked: list[Candidate]) -> float:
+    """The lead of the best structure over its nearest rival, in log-odds.
+
+    The cells of a line mostly repeat each other's evidence, so n of them count as the root of n.
+    """
+    best = ranked[0]
+    leads = [
+        (best.score - rival.score) / math.sqrt(differing)
+        for rival in ranked[1:6]
+        if (differing := np.count_nonzero(rival.labels != best.labels))
+    ]
+    return min(leads, default=10.0)
+
+
+def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:
+    """For 0, 1, 2... lines of labels: which cells are among them."""
+    lines = np.arange(min(most, size - 1) + 1)[:, None]
+    inside: NDArray[np.bool_] = (end <= lines) | ((start == 0) & (end < size) & (lines > 0))
+    return inside

@@ -1,0 +1,107 @@
+"""What tells a table of data from framing, menus and forms."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from melva_core.tables.grid import Grid
+from melva_core.tables.lexical import describe_text
+from melva_core.tables.pairs import cells_of
+
+_ROWS = 24
+_COLUMNS = 10
+
+
+class Traits(NamedTuple):
+    rows: float
+    cols: float
+    full_rows: float  # Rows with two texts or more.
+    full_row_share: float
+    filled: float
+    linked: float  # Mean share of a cell's text that is in links.
+    linked_text: float  # The same, weighted by length.
+    least_linked_column: float
+    link_lists: float
+    nested: float
+    controls: float
+    images: float
+    headings: float
+    breaks: float
+    mean_length: float
+    longest: float
+    shortest_column: float
+    digits: float
+    inner_colons: float
+    uniform_columns: float
+    top_marked: float  # Share of the first full row that is marked as labels are.
+    left_marked: float
+    rest_marked: float
+    captioned: float
+
+
+def measure(grid: Grid) -> Traits:
+    texts = grid.texts
+    lines = [[p for p in cells_of(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
+    full = [line for line in lines if len(line) > 1] or [line for line in lines if line]
+    every = list(dict.fromkeys(p for line in lines for p in line))
+    inner = {p: grid.cells[p].content for line in full for p in line}
+    contents = list(inner.values())
+    described = {p: describe_text(texts[p]) for p in inner}
+    lexical = [features for features, _ in described.values()]
+    columns = [
+        column
+        for slots in zip(*(line[:_COLUMNS] for line in grid.rows[:_ROWS]), strict=True)
+        if (column := [p for p in dict.fromkeys(slots) if p in inner])
+    ]
+
+    def marked(positions: list[int]) -> float:
+        return _mean(
+            [grid.cells[p].header or inner[p].bold_share > 0.9 or described[p][0].colon for p in positions]
+        )
+
+    def uniformity(column: list[int]) -> float:
+        return (Counter(described[p][1] for p in column).most_common(1)[0][1] - 1) / max(len(column) - 1, 1)
+
+    own = [cell.content for cell in grid.cells[: _ROWS * _COLUMNS]]
+    lengths = [len(texts[p]) for p in every]
+    return Traits(
+        rows=min(len(grid.rows), 8),
+        cols=min(grid.slots.shape[1], 5),
+        full_rows=min(len(full), 8),
+        full_row_share=len(full) / len(lines),
+        filled=_mean([len(line) / min(grid.slots.shape[1], _COLUMNS) for line in full]),
+        linked=_mean([content.link_share for content in contents]),
+        linked_text=sum(grid.cells[p].content.link_share * len(texts[p]) for p in every) / sum(lengths),
+        least_linked_column=min(_mean([inner[p].link_share for p in column]) for column in columns),
+        link_lists=_mean(
+            [any(len(inner[p].links) > 2 and inner[p].link_share > 0.5 for p in line) for line in full]
+        ),
+        nested=sum(len(texts[p]) for p in every if grid.cells[p].content.tables) / sum(lengths),
+        controls=min(sum(content.controls > 0 for content in own) / len(lines), 1),
+        images=_mean([content.images > 0 for content in own]),
+        headings=_mean([content.headings > 0 for content in contents]),
+        breaks=_mean([math.log1p(content.breaks) for content in contents]),
+        mean_length=_mean([features.length for features in lexical]),
+        longest=math.log(max(lengths)),
+        shortest_column=min(_mean([described[p][0].length for p in column]) for column in columns),
+        digits=_mean([features.digits > 0.3 for features in lexical]),
+        inner_colons=_mean([features.inner_colon for features in lexical]),
+        uniform_columns=_mean([uniformity(column) for column in columns]),
+        top_marked=marked(full[0]),
+        left_marked=marked([line[0] for line in full]),
+        rest_marked=marked([p for line in full[1:] for p in line[1:]]),
+        captioned=grid.caption is not None or grid.cells[0].box.group == "thead",
+    )
+
+
+def likely_purpose(traits: Traits) -> str:
+    """What a table that holds no data is there for."""
+    if traits.controls >= 0.3:
+        return "form"
+    if traits.linked_text >= 0.5 and not traits.nested:
+        return "menu"
+    return "framing"
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
