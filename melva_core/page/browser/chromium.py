@@ -1,0 +1,118 @@
+"""One Chromium process, shared by the pages of a batch and cut off from the network."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from melva_core import limits
+from melva_core.errors import PageError, UsageError
+from melva_core.page.browser.locate import HOW_TO_INSTALL, installed_chromium
+from melva_core.page.browser.subrequests import Fetch
+from melva_core.page.browser.visit import Rendering, visit
+from melva_core.page.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from melva_core.page.model import Page
+
+T = TypeVar("T")
+
+_ARGUMENTS = (
+    # Routing misses sockets, preconnects and the like. They go to a proxy whose name never resolves.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--proxy-server=http://proxy.invalid",
+    "--proxy-bypass-list=<-loopback>",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--blink-settings=imagesEnabled=false",
+)
+
+
+class Chromium:
+    """Playwright runs on a thread of its own, since the caller's may have an event loop already."""
+
+    def __init__(self, setting: str | None) -> None:
+        self._path = installed_chromium(setting)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="melva-chromium")
+        self._runner = asyncio.Runner()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+
+    def start(self) -> None:
+        """Raises `UsageError` if there is no browser that runs."""
+        self._run(self._started())
+
+    def render(self, page: Page, html: str, fetch: Fetch) -> Rendering:
+        """Raises `PageError` if the page hangs or crashes. The next page then gets a new browser."""
+        return self._run(self._render(page, html, fetch))
+
+    def close(self) -> None:
+        with self._thread:
+            try:
+                self._run(self._stop())
+            finally:
+                self._thread.submit(self._runner.close).result()
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        return self._thread.submit(self._runner.run, work).result()
+
+    async def _started(self) -> Browser:
+        if self._playwright is None:
+            self._playwright = await async_playwright().start()
+        if self._browser is None:
+            self._browser = await _launch(self._playwright, self._path)
+        return self._browser
+
+    async def _render(self, page: Page, html: str, fetch: Fetch) -> Rendering:
+        browser = await self._started()
+        try:
+            async with asyncio.timeout(limits.MAX_RENDER_SECONDS):
+                # A context for each page, so that no page's cookies or storage change another's result.
+                context = await browser.new_context(
+                    viewport={"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT},
+                    service_workers="block",
+                    accept_downloads=False,
+                )
+                rendering = await visit(context, page, html, fetch)
+                await context.close()
+                return rendering
+        except (TimeoutError, Error, PageError) as error:
+            await self._drop_browser()
+            hung = f"it did not finish within {limits.MAX_RENDER_SECONDS:g} seconds"
+            raise PageError(_first_line(error) or hung) from error
+
+    async def _drop_browser(self) -> None:
+        browser, self._browser = self._browser, None
+        if browser is not None:
+            with suppress(Error):  # It has crashed already.
+                await browser.close()
+
+    async def _stop(self) -> None:
+        await self._drop_browser()
+        if self._playwright is not None:
+            await self._playwright.stop()
+
+
+async def _launch(playwright: Playwright, path: str | None) -> Browser:
+    path = path or playwright.chromium.executable_path
+    if not Path(path).exists():
+        raise UsageError(f"Chromium was not found; {HOW_TO_INSTALL}")
+    with suppress(Error):  # The sandbox cannot start as root, nor in most containers.
+        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS, chromium_sandbox=True)
+    try:
+        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+    except Error as error:
+        raise UsageError(
+            f"Chromium at {path} did not start ({_first_line(error)}); {HOW_TO_INSTALL}"
+        ) from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
