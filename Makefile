@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+TORCH := torch==2.13.0
+LINKS := .mypy_cache/packages
+
+.PHONY: demo test lint setup pins install-check
+
+demo: setup
+	$(BIN)/melva run data/leaf-and-kettle data/tea-almanac --db demo.duckdb
+	$(BIN)/melva sql --db demo.duckdb "select site, layout, count(*) as tables from tables group by all order by all"
+	$(BIN)/melva sql --db demo.duckdb "select data->>'Tea' as tea, data->>'Origin' as origin, \
+	data->>'Price per 100 g' as price from records where price is not null order by price"
+
+test: setup
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	@mkdir -p $(LINKS)
+	@for name in flows tasks deployments; do ln -sfn ../../$$name $(LINKS)/melva_$$name; done
+	$(BIN)/mypy
+	PYTHONPATH=$(LINKS) $(BIN)/lint-imports
+
+setup: $(INSTALLED)
+	@.ci/install-chromium $(BIN)/python
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Melva needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Resolves the ranges of pyproject.toml afresh, and installs nothing.
+pins:
+	$(PYTHON) .ci/pins.py constraints.txt $(TORCH) '.[dev]'
+
+install-check:
+	PYTHON=$(PYTHON) .ci/install-check
