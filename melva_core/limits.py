@@ -13,3 +13,13 @@ MAX_CSS_DEPTH = 16  # Sheets that import sheets, nested rules, and variables tha
 MAX_CSS_VALUE_CHARS = 10_000  # A value once its variables are filled in, or a nested selector.
 MAX_RENDER_SECONDS = 30.0  # For one page in Chromium, from the first byte to the snapshot.
 MAX_SETTLE_SECONDS = 10.0  # Of those, waiting for its requests and scripts to come to rest.
+
+# A Prefect task costs as much as several pages, so batches are large; these bound their memory.
+MAX_BATCH_PAGES = 256
+MAX_BATCH_BYTES = 24 * 2**20
+MAX_DEFAULT_WORKERS = 8  # Each takes seconds to start, and may hold a browser.
+LOCK_WAIT_SECONDS = 30  # For another process to close the database.
+CONNECT_SECONDS = 5  # For a Prefect server or Dask scheduler that is said to be running.
+WORKER_WAIT_SECONDS = 30  # For the first worker of such a scheduler.
+SERVICE_START_SECONDS = 180
+SERVICE_STOP_SECONDS = 5

@@ -1,0 +1,33 @@
+"""How many pages go into each batch."""
+
+from collections.abc import Iterable, Iterator
+
+from melva_core import limits
+from melva_core.page.model import Page
+from melva_tasks.batch import Source
+
+_FIRST_BATCH_PAGES = 16
+
+
+def batches(sources: Iterable[Source], workers: int) -> Iterator[tuple[Source, ...]]:
+    """Start small, so that a small site uses every worker, and double with each round."""
+    batch: list[Source] = []
+    size = made = 0
+    most_pages = _FIRST_BATCH_PAGES
+    for source in sources:
+        batch.append(source)
+        size += _size_of(source)
+        if len(batch) >= most_pages or size >= limits.MAX_BATCH_BYTES:
+            yield tuple(batch)
+            batch, size, made = [], 0, made + 1
+            if made % workers == 0:
+                most_pages = min(2 * most_pages, limits.MAX_BATCH_PAGES)
+    if batch:
+        yield tuple(batch)
+
+
+def _size_of(source: Source) -> int:
+    if isinstance(source, Page):
+        return len(source.body)
+    # A page that is yet to be fetched is taken to be a large one.
+    return 200_000 if isinstance(source, str) else 0

@@ -1,0 +1,43 @@
+"""The process of a local Dask cluster. Its scheduler stays clear of the flow's reading and landing."""
+
+import threading
+
+from melva_flows.runtime.service import follow_parent
+
+ADDRESS_FILE = "address"
+
+
+def main() -> None:
+    folder, workers = follow_parent()
+
+    import dask.config
+    from distributed import LocalCluster
+
+    dask.config.set(
+        {
+            # Dask cannot see the size of a batch inside a Prefect state, and would move it between stages.
+            "distributed.scheduler.work-stealing": False,
+            "distributed.worker.profile.enabled": False,
+        }
+    )
+    cluster = LocalCluster(  # type: ignore[no-untyped-call]
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,  # The flow bounds the batches in flight; a paused worker would only stall it.
+        local_directory=str(folder),
+        preload=["melva_tasks.stages"],
+    )
+    draft = folder / "draft"
+    draft.write_text(cluster.scheduler_address)
+    draft.replace(folder / ADDRESS_FILE)
+
+    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks.
+
+    threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

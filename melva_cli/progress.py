@@ -1,0 +1,47 @@
+"""How a run is getting on, on standard error: a live line on a terminal, plain lines in a log."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+
+from melva_cli.output import report, say
+from melva_core.errors import Problem
+from melva_core.store.runs import Counts
+from melva_flows.observer import Observer
+
+_SECONDS_BETWEEN_LINES = 5
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_words(totals: Counts) -> str:
+    return ", ".join(map(counted, (totals.pages, totals.tables, totals.records), ("page", "table", "record")))
+
+
+@contextmanager
+def progress(opening: str) -> Iterator[Observer]:
+    """Show `opening` until the first batch lands, and then the totals."""
+    live = Console(stderr=True).status(opening) if sys.stderr.isatty() else None
+    last_line = time.monotonic()
+
+    def show(totals: Counts, problems: Sequence[Problem]) -> None:
+        nonlocal last_line
+        for problem in problems:
+            report(problem)
+        if live:
+            live.update(f"Reading: {in_words(totals)}")
+        elif time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+            say(f"So far: {in_words(totals)}")
+            last_line = time.monotonic()
+
+    if live:
+        with live:
+            yield show
+    else:
+        say(opening)
+        yield show

@@ -1,0 +1,1 @@
+"""The DuckDB file: its schema, what lands in it, and how it is read."""

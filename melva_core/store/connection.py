@@ -1,0 +1,103 @@
+"""Short-lived connections. An open one locks other processes out, so none is kept."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from melva_core import limits
+from melva_core.errors import MelvaError, UsageError
+from melva_core.store import schema
+
+
+class StoreError(MelvaError):
+    """The database is busy or cannot be written. What landed before is intact."""
+
+
+@contextmanager
+def reading(database: Path) -> Iterator[DuckDBPyConnection]:
+    """A connection that can change nothing, and reach no other file."""
+    if not database.exists():
+        raise UsageError(f"{database}: no such database. Make it with `melva run`, or name another with --db")
+    with _connect(database, read_only=True) as connection:
+        _supported_version(connection, database)
+        yield connection
+
+
+@contextmanager
+def writing(database: Path) -> Iterator[DuckDBPyConnection]:
+    """One transaction on an up-to-date database, which is made if there is none."""
+    with _connect(database, read_only=False) as connection:
+        version = _supported_version(connection, database)
+        try:
+            connection.begin()
+            if version < schema.VERSION:
+                schema.migrate(connection, version)
+            yield connection
+            connection.commit()  # Closing without this rolls back.
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise StoreError(f"{database}: cannot be written: {error}") from error
+
+
+def check_usable(database: Path) -> None:
+    """Refuse a file that a run could not land in, without touching it."""
+    if database.exists():
+        with reading(database):
+            return
+    if not database.absolute().parent.is_dir():
+        raise UsageError(f"{database}: the folder {database.parent} does not exist")
+
+
+def _connect(database: Path, *, read_only: bool) -> DuckDBPyConnection:
+    _check_signature(database)
+    deadline = time.monotonic() + limits.LOCK_WAIT_SECONDS
+    while True:
+        try:
+            # An absolute path is never taken for ":memory:" or the address of a service.
+            connection = duckdb.connect(
+                database.absolute(), read_only, {"autoinstall_known_extensions": False}
+            )
+        except duckdb.Error as error:
+            if "Could not set lock" not in str(error):
+                raise UsageError(f"{database}: cannot be opened: {error}") from error
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"{database}: another program has it open. Close that one. {error}"
+                ) from error
+            time.sleep(0.05)
+        else:
+            connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
+            return connection
+
+
+def _check_signature(database: Path) -> None:
+    """DuckDB would open a CSV or SQLite file too, as something that Melva cannot keep rows in."""
+    try:
+        with database.open("rb") as file:
+            header = file.read(12)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise UsageError(f"{database}: cannot be opened: {error.strerror}") from error
+    if header and header[8:] != b"DUCK":  # Empty while another run is making it.
+        raise UsageError(f"{database}: not a DuckDB database. Name another file with --db")
+
+
+def _supported_version(connection: DuckDBPyConnection, database: Path) -> int:
+    try:
+        version = schema.stored_version(connection)
+    except duckdb.Error as error:
+        raise UsageError(f"{database}: cannot be read, and may be damaged: {error}") from error
+    if version is None:
+        raise UsageError(
+            f"{database}: a DuckDB database that Melva did not make. Name another file with --db"
+        )
+    if version > schema.VERSION:
+        raise UsageError(
+            f"{database}: made by a newer Melva (schema version {version}; this one reads up to"
+            f" {schema.VERSION}). Upgrade Melva to use it"
+        )
+    return version

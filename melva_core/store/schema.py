@@ -1,0 +1,83 @@
+"""The private tables, the public views over them, and the steps from one version to the next."""
+
+from duckdb import DuckDBPyConnection
+
+# Times are TIMESTAMP in UTC, because a bare Python client cannot fetch TIMESTAMPTZ without pytz.
+# There are no keys or indexes: they slow bulk loads, and the one writer keeps rows unique.
+_FIRST_TABLES = """
+CREATE SCHEMA _melva;
+CREATE TABLE _melva.format AS SELECT 0 AS version;
+CREATE TABLE _melva.sites (key VARCHAR, name VARCHAR);
+CREATE TABLE _melva.runs (
+    run_id BIGINT, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
+    started_at TIMESTAMP, finished_at TIMESTAMP,
+    pages BIGINT, changed_pages BIGINT, tables BIGINT, records BIGINT, failures BIGINT, notices BIGINT
+);
+CREATE TABLE _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
+CREATE TABLE _melva.pages (
+    site VARCHAR, url VARCHAR, status SMALLINT, fetched_at TIMESTAMP, run_id BIGINT,
+    content_type VARCHAR, language VARCHAR,
+    body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
+    extractor VARCHAR, rows_hash VARCHAR
+);
+CREATE TABLE _melva.tables (
+    site VARCHAR, url VARCHAR, table_index INTEGER, layout VARCHAR, caption VARCHAR, confidence DOUBLE,
+    valid_from TIMESTAMP, valid_to TIMESTAMP
+);
+CREATE TABLE _melva.records (
+    site VARCHAR, url VARCHAR, table_index INTEGER, record_index INTEGER, data JSON,
+    valid_from TIMESTAMP, valid_to TIMESTAMP
+);
+CREATE TABLE _melva.cells (
+    site VARCHAR, url VARCHAR, table_index INTEGER, cell_index INTEGER, row_index INTEGER, col_index INTEGER,
+    row_span INTEGER, col_span INTEGER, text VARCHAR, role VARCHAR, links VARCHAR[]
+);
+CREATE TABLE _melva.rejections (site VARCHAR, url VARCHAR, table_index INTEGER, reason VARCHAR);
+CREATE TABLE _melva.problems (
+    run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN
+);
+"""
+
+# Step N takes a file from version N to N + 1. A step that was released is never edited.
+_MIGRATIONS = (_FIRST_TABLES,)
+VERSION = len(_MIGRATIONS)
+
+_VIEWS = """
+CREATE OR REPLACE VIEW pages AS
+    SELECT site, url, status, fetched_at, run_id, content_type, language,
+           snapshot_hash IS NOT NULL AS rendered
+    FROM _melva.pages;
+CREATE OR REPLACE VIEW "tables" AS
+    SELECT site, url, table_index, layout, caption, confidence FROM _melva.tables WHERE valid_to IS NULL;
+CREATE OR REPLACE VIEW records AS
+    SELECT site, url, table_index, record_index, data FROM _melva.records WHERE valid_to IS NULL;
+CREATE OR REPLACE VIEW cells AS
+    SELECT site, url, table_index, row_index, col_index, text, role, links, cell_index, row_span, col_span
+    FROM _melva.cells;
+CREATE OR REPLACE VIEW rejected_tables AS SELECT site, url, table_index, reason FROM _melva.rejections;
+CREATE OR REPLACE VIEW problems AS SELECT run_id, site, url, stage, message, failure FROM _melva.problems;
+CREATE OR REPLACE VIEW runs AS
+    SELECT run_id, flow, sites, status, started_at, finished_at,
+           pages, changed_pages, tables, records, failures, notices, flow_run_id
+    FROM _melva.runs;
+"""
+
+
+def stored_version(connection: DuckDBPyConnection) -> int | None:
+    """The file's schema version: 0 while it holds nothing, None if it holds something else."""
+    names = connection.execute(
+        "SELECT table_schema, table_name FROM information_schema.tables"
+        " WHERE table_catalog = current_database()"
+    ).fetchall()
+    if ("_melva", "format") not in names:
+        return None if names else 0
+    [(version,)] = connection.execute("SELECT max(version) FROM _melva.format").fetchall()
+    return version if isinstance(version, int) else None
+
+
+def migrate(connection: DuckDBPyConnection, version: int) -> None:
+    """Bring the file from `version` up to date, within the caller's transaction."""
+    for step in _MIGRATIONS[version:]:
+        connection.execute(step)
+    connection.execute(_VIEWS)
+    connection.execute(f"UPDATE _melva.format SET version = {VERSION}")

@@ -1,0 +1,197 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import duckdb
+import pytest
+
+from melva_core import limits
+from melva_core.errors import Problem, UsageError
+from melva_core.page.model import Page
+from melva_core.sources.sites import group_sources
+from melva_core.store.connection import StoreError, check_usable, writing
+from melva_core.store.landing import land
+from melva_core.store.pages import stored_pages
+from melva_core.store.parcel import pack
+from melva_core.store.runs import Counts, logged_run, utc_now
+from melva_core.store.sites import register_sites
+from melva_core.tables.model import Cell, Rejection, Table
+from melva_core.tables.stages import PageTables
+
+VIEWS = ("pages", "tables", "records", "cells", "rejected_tables", "problems", "runs")
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "melva.duckdb"
+
+
+def result(url, *ports, failed=False, **page_fields):
+    cells = tuple(Cell(n, n, 0, port, "value", (f"/{port}",)) for n, port in enumerate(ports))
+    records = tuple({"Port": port, "Berth": None} for port in ports)
+    tables = (Table(url, 1, "horizontal", "Ports", 0.9, cells, records),) if ports else ()
+    page = Page("ferries", url, f"<p>{url} {ports!a}".encode(errors="replace"), **page_fields)
+    return page, PageTables("ferries", url, "en", tables, (Rejection(0, "a menu"),), (), failed)
+
+
+def run(database, *results, problems=()):
+    with logged_run(database, "site-refresh", None, ["ferries"]) as run_id:
+        return land(database, run_id, pack(results, "1", utc_now()), problems)
+
+
+def rows(database, query):
+    with duckdb.connect(database, read_only=True) as connection:
+        return connection.execute(query).fetchall()
+
+
+def ports(database):
+    return [
+        port for (port,) in rows(database, "select data->>'Port' from records order by url, record_index")
+    ]
+
+
+def test_rows_land_in_the_views_with_their_keys_in_order(database):
+    counts = run(database, result("a", "Oban"), problems=[Problem("ferries", "b", "read", "empty")])
+    assert counts == Counts(pages=1, changed_pages=1, tables=1, records=1, failures=1)
+    [(*where, data)] = rows(database, "from records")
+    assert where == ["ferries", "a", 1, 0]
+    assert list(json.loads(data).items()) == [("Port", "Oban"), ("Berth", None)]
+    assert rows(database, "from tables") == [("ferries", "a", 1, "horizontal", "Ports", 0.9)]
+    assert rows(database, "select text, role, links from cells") == [("Oban", "value", ["/Oban"])]
+    assert rows(database, "from rejected_tables") == [("ferries", "a", 0, "a menu")]
+    assert rows(database, "from problems") == [(1, "ferries", "b", "read", "empty", True)]
+    assert rows(database, "select status, pages, records, failures from runs") == [("done", 1, 1, 1)]
+
+
+def test_landing_twice_adds_nothing_twice(database):
+    run(database, result("a", "Oban"), result("a", "Oban"))
+    assert run(database, result("a", "Oban")).changed_pages == 0
+    for table in ("pages", "tables", "records", "cells", "rejections", "blobs"):
+        assert rows(database, f"select count(*) from _melva.{table}") == [(1,)], table
+
+
+def test_a_page_reached_twice_in_one_run_counts_once(database):
+    with logged_run(database, "site-refresh", None, ["ferries"]) as run_id:
+        land(database, run_id, pack([result("a", "Oban")], "1", utc_now()), [])
+        land(database, run_id, pack([result("a", "Uig"), result("b", "Wick")], "1", utc_now()), [])
+    assert ports(database) == ["Oban", "Wick"]
+    assert rows(database, "select pages, records from runs") == [(2, 2)]
+
+
+def test_a_changed_page_replaces_only_its_own_rows(database):
+    run(database, result("a", "Oban", "Uig"), result("b", "Wick"), result("c", "Ayr"))
+    assert run(database, result("a", "Mallaig"), result("b", "Wick"), result("c")).changed_pages == 2
+    assert ports(database) == ["Mallaig", "Wick"]
+    assert rows(database, "select text from cells order by url") == [("Mallaig",), ("Wick",)]
+    assert rows(database, "select count(*) from _melva.records where valid_to is not null") == [(3,)]
+    assert rows(database, "select count(*) from _melva.blobs") == [(3,)]
+
+
+def test_a_page_that_fails_keeps_its_last_good_rows(database):
+    run(database, result("a", "Oban"))
+    assert run(database, result("a", failed=True)).pages == 0
+    assert ports(database) == ["Oban"]
+
+
+def test_a_batch_that_breaks_half_way_leaves_no_trace(database):
+    run(database, result("a", "Oban"))
+    parcel = pack([result("a", "Uig")], "1", utc_now())
+    broken = replace(parcel, blobs=parcel.blobs.rename_columns(["hash", "size", "unknown"]))
+    with pytest.raises(duckdb.BinderException), logged_run(database, "site-refresh", None, []) as run_id:
+        land(database, run_id, broken, [])
+    assert ports(database) == ["Oban"]
+    assert rows(database, "select status from runs order by run_id") == [("done",), ("interrupted",)]
+
+
+def test_pages_come_back_as_they_were_and_share_their_style_sheets(database):
+    sheets = (("s.css", b"th { color: red }"),)
+    results = [
+        result("a", "Oban", stylesheets=sheets, content_type="text/html", snapshot="<p>é"),
+        result("b", "Uig", stylesheets=sheets),
+        result("c"),
+    ]
+    run(database, *results)
+    pages = [page for page, _ in results]
+    assert list(stored_pages(database, "ferries", batch_size=2)) == [pages[:2], pages[2:]]
+    assert rows(database, "select count(*) from _melva.blobs") == [(5,)]
+
+
+def test_text_that_is_not_utf8_is_replaced(database):
+    run(database, result("caf\udce9.html", "O\ud800"), problems=[Problem("s", "\udce9", "read", "empty")])
+    assert rows(database, "select url, text from cells") == [("caf\ufffd.html", "O\ufffd")]
+
+
+def test_views_work_when_attached_under_another_name_with_no_extension_loading(database):
+    run(database, result("a", "Oban"), problems=[Problem("ferries", "b", "read", "empty")])
+    with duckdb.connect(config={"autoload_known_extensions": False}) as client:
+        client.execute(f"attach '{database}' as other (read_only)")
+        for view in VIEWS:
+            assert len(client.execute(f"from other.{view}").fetchall()) == 1, view
+
+
+def test_site_names_are_stable_and_clashes_are_told_apart_across_runs(database, tmp_path):
+    north, south = tmp_path / "north" / "pages", tmp_path / "south" / "pages"
+    north.mkdir(parents=True)
+    south.mkdir(parents=True)
+
+    def names(*folders, name=None):
+        return [site.name for site in register_sites(database, group_sources(list(map(str, folders)), name))]
+
+    assert names(north) == ["pages"]
+    [second] = names(south)
+    assert second != "pages"
+    assert names(south, north) == [second, "pages"]
+    assert names(south, name="pages") == ["pages"]
+
+
+def make_newer(database):
+    run(database)
+    with writing(database) as connection:
+        connection.execute("update _melva.format set version = version + 1")
+
+
+def make_foreign(database):
+    with duckdb.connect(database) as connection:
+        connection.execute("create table mine (a int)")
+
+
+def make_damaged(database):
+    run(database)
+    database.write_bytes(database.read_bytes()[:5000])
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (make_newer, "newer Melva"),
+        (make_foreign, "did not make"),
+        (make_damaged, "cannot be opened"),
+        (lambda database: database.write_text("a,b\n1,2\n"), "not a DuckDB database"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_write_is_refused_untouched(database, make, cause):
+    make(database)
+    before = database.read_bytes()
+    with pytest.raises(UsageError, match=cause):
+        check_usable(database)
+    with pytest.raises(UsageError, match=cause):
+        run(database, result("a", "Oban"))
+    assert database.read_bytes() == before
+
+
+def test_a_lock_is_waited_for_and_then_named(database, monkeypatch):
+    run(database)
+    hold = (
+        "import duckdb,sys,time; c = duckdb.connect(sys.argv[1]); print(flush=True); input(); time.sleep(.3)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold, database], **pipes) as shell:
+        shell.stdout.readline()
+        with monkeypatch.context() as patch, pytest.raises(StoreError, match="another program has it open"):
+            patch.setattr(limits, "LOCK_WAIT_SECONDS", 0.1)
+            run(database, result("a", "Oban"))
+        shell.stdin.write(b"\n")
+        shell.stdin.flush()
+        run(database, result("a", "Oban"))
+    assert ports(database) == ["Oban"]
