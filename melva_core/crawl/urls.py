@@ -14,7 +14,8 @@ def page_url(url: str) -> str:
     """One spelling for a page's address (RFC 3986, 6.2), with no fragment and no password."""
     try:
         parsed = httpx.URL(url)
-        return str(parsed.copy_with(userinfo=b"", fragment=None, raw_path=parsed.raw_path))
+        tidy = parsed.copy_with(userinfo=b"", fragment=None, raw_path=parsed.raw_path)
+        return str(tidy) if parsed.host else url
     except (httpx.InvalidURL, UnicodeError):
         return _CREDENTIALS.sub("", url, count=1)
 
