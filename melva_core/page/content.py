@@ -1,10 +1,9 @@
 """What a reader sees inside an element: its text, links and the like."""
 
-import re
-
 from melva_core.page.document import Document
 from melva_core.page.engine import Element
 from melva_core.page.model import Content, Style
+from melva_core.page.text import collapse, is_folded, is_footnote_mark, selected_text
 
 # What these hold is code, or a fallback that a browser does not show.
 _OPAQUE = frozenset(
@@ -15,8 +14,6 @@ _CONTROLS = frozenset({"input", "select", "button", "textarea"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SPECIAL = _OPAQUE | _CONTROLS | _HEADINGS | {"a", "img", "svg", "br", "table", "details"}
 _TABLE_ROLES = ("table", "grid", "treegrid")
-_UNSEEN = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and other hints on where to break lines.
-_MARK = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 
 
 def read_content(document: Document, element: Element, *, unhide: bool = False) -> Content:
@@ -26,7 +23,7 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
         return Content("", (), style, 0.0, 0.0, 0, 0, 0, 0, 0, 0)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
     if not len(element) and element.tag not in _SPECIAL:
-        text = _collapse(element.text or "") if style.visible or reveal else ""
+        text = collapse(element.text or "") if style.visible or reveal else ""
         return Content(text, (), style, float(style.bold and bool(text)), 0.0, 0, 0, 0, 0, 0, 0)
     return _Reader(document, reveal).read(element, style)
 
@@ -46,7 +43,7 @@ class _Reader:
 
     def read(self, element: Element, style: Style) -> Content:
         self._walk(element, style)
-        text = _collapse("".join(self.parts) if self.characters else " ".join(self.alts))
+        text = collapse("".join(self.parts) if self.characters else " ".join(self.alts))
         total = self.characters or 1
         return Content(
             text,
@@ -70,13 +67,13 @@ class _Reader:
             node, entered, around, link = stack.pop()
             if entered is None:
                 style = style_of(node)
-                if node is top or not (style.hidden or (style.raised and _is_footnote_mark(node, link))):
+                if node is top or not (style.hidden or (style.raised and is_footnote_mark(node, link))):
                     stack.append((node, style, around, link))
                     self._enter(node, style, link, node is not top, stack)
                     continue
             elif entered.block:
                 self.at_break = True
-            if node is not top and (tail := node.tail) and not _is_folded(node.getparent()):
+            if node is not top and (tail := node.tail) and not is_folded(node.getparent()):
                 self._add(tail, around, link)
 
     def _enter(
@@ -101,9 +98,9 @@ class _Reader:
             elif seen:
                 self._count(node, inner)
             if tag == "select":
-                self._add(f" {_selected(node)} ", style, link)
+                self._add(f" {selected_text(node)} ", style, link)
                 return
-            if _is_folded(node):
+            if is_folded(node):
                 text = None
         if text:
             self._add(text, style, link)
@@ -122,7 +119,7 @@ class _Reader:
     def _add(self, text: str, style: Style, link: Element | None) -> None:
         if not (style.visible or self.reveal):
             return
-        if count := len(text.strip() if text.isascii() else _UNSEEN.sub("", text).strip()):
+        if count := len(collapse(text)):
             if self.first is None:
                 self.first = style
             elif self.at_break:
@@ -133,40 +130,6 @@ class _Reader:
             self.bold += count * style.bold
             self.linked += count * (link is not None)
         self.parts.append(text)
-
-
-def _collapse(text: str) -> str:
-    return " ".join((text if text.isascii() else _UNSEEN.sub("", text)).split())
-
-
-def _is_folded(element: Element | None) -> bool:
-    return element is not None and element.tag == "details" and element.get("open") is None
-
-
-def _selected(select: Element) -> str:
-    options = list(select.iter("option"))
-    chosen = [option for option in options if option.get("selected") is not None]
-    if select.get("multiple") is None:
-        chosen = chosen[-1:] or options[:1]
-    return " ".join(option.get("label") or _all_text(option) for option in chosen)
-
-
-def _is_footnote_mark(superscript: Element, link: Element | None) -> bool:
-    """A short superscript that is all link. The 2 of a linked "km²" is not one: the link says more."""
-    text = _all_text(superscript)
-    if link is not None:
-        linked = _all_text(link)
-    else:
-        linked = "".join(_all_text(a) for a in superscript.iter("a") if a.get("href") is not None)
-    return bool(linked) and _letters(linked) == _letters(text) and _MARK.fullmatch(text) is not None
-
-
-def _all_text(element: Element) -> str:
-    return _collapse("".join(element.itertext()))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 def _is_table(element: Element) -> bool:

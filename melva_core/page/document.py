@@ -12,6 +12,8 @@ from melva_core.page.engine import Element, Tree
 from melva_core.page.model import Page, Style
 from melva_core.page.snapshot import read_snapshot
 
+_OUTSIDE = Computed()  # What the root inherits from.
+
 
 class Document:
     """Styles are computed when first asked for, so the tree must not be changed."""
@@ -22,27 +24,22 @@ class Document:
         self.base_url = base_address(url, root)
         self.language = _language(root)
         self._declared = declared
-        self._computed: dict[Element | None, Computed] = {None: Computed()}
-        self._shared: dict[tuple[Computed, object, Declarations], Computed] = {}
-        self._styles: dict[Style, Style] = {}
+        self._computed: dict[Element, Computed] = {root: compute(_OUTSIDE, "html", declared(root))}
         self._resolved: dict[str, str] = {}
 
     def style(self, element: Element) -> Style:
-        """Equal styles of one document are the same object."""
-        if (known := self._computed.get(element)) is not None:
-            return known.style
-        pending = [element]
-        while (
-            computed := self._computed.get(parent := pending[-1].getparent())
-        ) is None and parent is not None:
-            pending.append(parent)
-        current = computed or self._computed[None]
-        for node in reversed(pending):
-            key = (current, node.tag, self._declared(node))
-            if (shared := self._shared.get(key)) is None:
-                shared = self._shared[key] = compute(current, str(node.tag), key[2])
-                shared.style = self._styles.setdefault(shared.style, shared.style)
-            current = self._computed[node] = shared
+        known = self._computed
+        pending = []
+        node: Element | None = element
+        while node not in known:
+            if node is None:
+                raise ValueError("the element is not in this document")
+            pending.append(node)
+            node = node.getparent()
+        current = known[node]
+        while pending:
+            node = pending.pop()
+            current = known[node] = compute(current, node.tag, self._declared(node))
         return current.style
 
     def resolve(self, href: str) -> str:

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import turbohtml
 from lxml import etree
-from turbohtml import convert, cssom, detect
+from turbohtml import convert, detect
 from turbohtml import etree as bridge
+from turbohtml._html import css_parse_declarations
 
 from melva_core.errors import PageError
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
@@ -98,8 +99,8 @@ def specificity(selector: str) -> tuple[int, int, int]:
 
 def split_declarations(block: str) -> list[tuple[str, str, bool]]:
     """Each property of a declaration block, with its value and whether it is `!important`."""
-    parsed = cssom.StyleDeclaration.parse(block)
-    return [(name, parsed[name], parsed.important(name)) for name in parsed]
+    # The public class keeps only the last of a name, but an earlier one stands in for an invalid one.
+    return [declaration[:3] for declaration in css_parse_declarations(block)]
 
 
 def decode_as(data: bytes, label: str) -> str | None:

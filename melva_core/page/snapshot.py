@@ -24,6 +24,10 @@ def read_snapshot(snapshot: str) -> tuple[Element, dict[Element, Declarations]]:
         parser = etree.XMLParser(huge_tree=True, collect_ids=False, resolve_entities=False)
         root = etree.fromstring(data["xml"].encode(errors="replace"), parser)
         styles = [tuple(zip(data["properties"], values, strict=True)) for values in data["styles"]]
-        return root, {element: styles[at] for element, at in zip(root.iter(), data["indices"], strict=True)}
+        declared = {element: styles[at] for element, at in zip(root.iter(), data["indices"], strict=True)}
     except (ValueError, LookupError, TypeError, etree.XMLSyntaxError) as error:
         raise PageError(f"the rendered page cannot be read: {error}") from error
+    for details in root.iter("details"):  # No computed style shows that it is closed.
+        if details.get("open") is None:
+            declared[details] += (("-folded", "yes"),)
+    return root, declared

@@ -13,8 +13,7 @@ from melva_core import limits
 from melva_core.errors import PageError, UsageError
 from melva_core.page.browser.locate import HOW_TO_INSTALL, installed_chromium
 from melva_core.page.browser.subrequests import Fetch
-from melva_core.page.browser.visit import Rendering, visit
-from melva_core.page.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from melva_core.page.browser.tab import Rendering, Tab
 from melva_core.page.model import Page
 
 T = TypeVar("T")
@@ -44,6 +43,7 @@ class Chromium:
         self._runner = asyncio.Runner()
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._tab: Tab | None = None
 
     def start(self) -> None:
         """Raises `UsageError` if there is no browser that runs."""
@@ -74,22 +74,15 @@ class Chromium:
         browser = await self._started()
         try:
             async with asyncio.timeout(limits.MAX_RENDER_SECONDS):
-                # A context for each page, so that no page's cookies or storage change another's result.
-                context = await browser.new_context(
-                    viewport={"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT},
-                    service_workers="block",
-                    accept_downloads=False,
-                )
-                rendering = await visit(context, page, html, fetch)
-                await context.close()
-                return rendering
+                self._tab = self._tab or await Tab.open(browser)
+                return await self._tab.visit(page, html, fetch)
         except (TimeoutError, Error, PageError) as error:
             await self._drop_browser()
             hung = f"it did not finish within {limits.MAX_RENDER_SECONDS:g} seconds"
             raise PageError(_first_line(error) or hung) from error
 
     async def _drop_browser(self) -> None:
-        browser, self._browser = self._browser, None
+        browser, self._browser, self._tab = self._browser, None, None
         if browser is not None:
             with suppress(Error):  # It has crashed already.
                 await browser.close()

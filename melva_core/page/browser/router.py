@@ -1,10 +1,9 @@
 """Answers every request that one page makes."""
 
 import asyncio
-from contextlib import suppress
 from urllib.parse import urlsplit
 
-from playwright.async_api import Error, Request, Route
+from playwright.async_api import Request, Route
 
 from melva_core.page.address import is_web
 from melva_core.page.browser.saved import saved_reply
@@ -27,8 +26,7 @@ class Router:
     async def handle(self, route: Route) -> None:
         self.pending += 1
         try:
-            with suppress(Error):  # The page was closed, or gave up the request.
-                await self._answer(route, route.request)
+            await self._answer(route, route.request)
         finally:
             self.pending -= 1
 

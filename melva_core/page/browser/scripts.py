@@ -6,6 +6,9 @@ from melva_core.page.snapshot import FORMAT
 # Runs before the page's own scripts.
 PREPARE = """
 (() => {
+  // The tab outlives its pages. Some frames may not touch storage at all.
+  if (window === top) try { window.name = ""; sessionStorage.clear(); } catch {}
+  window.open = () => null;
   delete window.RTCPeerConnection;
   delete window.webkitRTCPeerConnection;
   // Refusing the request would come too late: the parser stops when a navigation starts.

@@ -10,7 +10,7 @@ from melva_core.page.css.sheet import Rule, Sheet, join_layers
 from melva_core.page.engine import Element, Tree, specificity
 
 _Attributes = tuple[tuple[str, str], ...]
-_READ = STYLING_ATTRIBUTES | {"class", "style"}
+_READ = STYLING_ATTRIBUTES | {"style"}
 _specificity = lru_cache(maxsize=16384)(specificity)
 
 
@@ -36,7 +36,8 @@ class Cascade:
     def __init__(self, tree: Tree, sheets: list[tuple[Sheet, str]]) -> None:
         self._tree = tree
         self._sheets = sheets
-        self._ids = {key for sheet, _ in sheets for key in sheet.rules if key[0] == "#"}
+        self._keys = {key for sheet, _ in sheets for key in sheet.rules}
+        self._classes: dict[str, str] = {}
         self._kinds: dict[tuple[str, _Attributes], _Kind] = {}
         self._filed: dict[str, list[_Candidate]] = {}
         self._matches: dict[str, frozenset[Element]] = {}
@@ -50,8 +51,11 @@ class Cascade:
         attributes = []
         for pair in element.items():
             name = pair[0]
-            if name in _READ or (name == "id" and f"#{pair[1].lower()}" in self._ids):
+            if name in _READ or (name == "id" and f"#{pair[1].lower()}" in self._keys):
                 attributes.append(pair)
+            elif name == "class":
+                if styled := self._styled_classes(pair[1]):
+                    attributes.append(("class", styled))
             elif name == "href":
                 attributes.append(("href", ""))
         key = (str(element.tag), tuple(attributes))
@@ -63,6 +67,14 @@ class Cascade:
         if found is None:
             found = kind.outcomes[outcome] = self._merge(element, dict(attributes), kind.candidates)
         return found
+
+    def _styled_classes(self, names: str) -> str:
+        """Without the classes that no rule is filed under, far more elements are of one kind."""
+        if names not in self._classes:
+            self._classes[names] = " ".join(
+                name for name in names.split() if f".{name.lower()}" in self._keys
+            )
+        return self._classes[names]
 
     def _kind(self, tag: str, attributes: dict[str, str]) -> _Kind:
         names = {"*", tag, *(f".{name}" for name in attributes.get("class", "").split())}

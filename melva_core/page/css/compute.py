@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from melva_core.limits import MAX_CSS_DEPTH, MAX_CSS_VALUE_CHARS
 from melva_core.page.css.declarations import SIDES, Declarations, expand
@@ -18,7 +19,7 @@ _BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side
 _FAULT = "\0"  # Stands for a variable that has no value.
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # Hashed by identity, as part of a cache key.
 class Computed:
     """A style, with what else its element hands down. Siblings that are declared alike share one."""
 
@@ -34,6 +35,7 @@ class Computed:
     lays_out_items: bool = False  # The children of a flex or grid container are blocks.
 
 
+@lru_cache(maxsize=8192)  # Across pages too, since those of one site are styled alike.
 def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     own, variables = _specified(declarations, parent.variables)
     above = parent.style
@@ -63,7 +65,7 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     )
     link = color(own["-link"]) if "-link" in own else None
     return Computed(
-        style=style,
+        style=_shared(style),
         weight=weight,
         align=align,
         rem=size if tag == "html" else parent.rem,
@@ -74,6 +76,12 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
         folded="-folded" in own,
         lays_out_items=display.endswith(("flex", "grid")),
     )
+
+
+@lru_cache(maxsize=4096)
+def _shared(style: Style) -> Style:
+    """The first of the equal styles, so that comparing them is mostly a matter of identity."""
+    return style
 
 
 def _specified(

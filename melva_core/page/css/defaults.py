@@ -27,11 +27,13 @@ _DEFAULTS = {
     "big": "font-size: larger",
     "small sub sup": "font-size: smaller",
     "sup": "vertical-align: super",
+    "dialog": "background: white; color: black; border: solid",
     "mark": "background: yellow; color: black",
     "caption center": "text-align: -webkit-center",
     "th": "text-align: -internal-center",
     "button input select textarea": "font: 13.333px arial; color: black; text-align: start",
-    "button": "text-align: center; background: #efefef; border: 2px outset",
+    "button select": "background: #efefef; border: 1px solid",
+    "button": "text-align: center",
 }
 _QUIRKS_TABLE = "font-weight: normal; font-style: normal; font-size: medium; text-align: start"
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th"}

@@ -1,0 +1,119 @@
+import asyncio
+import pickle
+
+import pytest
+
+from melva_core import limits
+from melva_core.errors import UsageError
+from melva_core.page.browser.need import needs_browser
+from melva_core.page.browser.subrequests import fetch_directly
+from melva_core.page.content import read_content
+from melva_core.page.document import load_document
+from melva_core.page.model import Page
+from melva_core.page.render import render_pages, require_browser
+from melva_core.settings import Settings
+
+SHELL = "<table id=t></table><script>const add = (text) => t.insertRow().insertCell().append(text)</script>"
+ARTICLE = "<p>" + "The ferry sails at dawn. " * 60
+ADVERT = "<div id=ad></div><script src=ads.js></script>"
+
+
+def page_of(html, url="-", **fields):
+    return Page("site", str(url), html.encode(), **fields)
+
+
+def cells(page):
+    document = load_document(pickle.loads(pickle.dumps(page)))
+    return [read_content(document, cell).text for cell in document.root.iter("td")]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (SHELL, True),
+        (ADVERT, True),
+        (f"{ARTICLE}<div id=root></div>{ADVERT}", True),
+        (f"{ARTICLE}<table><thead><tr><th>a</thead><tbody></tbody></table>{ADVERT}", True),
+        (f"{ARTICLE}<script>x.innerHTML = rows.map(r => `<tr><td>${{r}}`)</script>", True),
+        (f"{ARTICLE}<table><td>a</table>{ADVERT}", False),
+        ("<div id=root></div><script type=application/ld+json>{}</script>", False),
+        ("<table id=t></table>", False),
+    ],
+    ids=range(8),
+)
+def test_auto_asks_for_a_browser_only_where_scripts_build_content(html, expected):
+    assert needs_browser(page_of(html)) is expected
+
+
+def test_a_saved_page_reads_its_folder_and_nothing_else(tmp_path, counting_server):
+    folder, url = tmp_path / "site", counting_server.url
+    folder.mkdir()
+    (folder / "data.txt").write_text("Sète", encoding="utf-8")
+    (folder / "app.js").write_text("fetch('data.txt').then(r => r.text()).then(add)")
+    (tmp_path / "outside.js").write_text("add('outside')")
+    (folder / "link.js").symlink_to(tmp_path / "outside.js")
+    html = f"""<meta http-equiv=refresh content="0;{url}/refresh"><link rel=preconnect href={url}>
+    <link rel=stylesheet href={url}/s.css><link rel=prefetch href={url}/p><img src={url}/i>
+    <iframe src={url}/f></iframe>
+    <script>location.href = '{url}/away'</script>{SHELL}<script src={url}/s.js></script>
+    <script src=../outside.js></script><script src=link.js></script><script src=app.js></script>
+    <script>fetch('{url}/x'); navigator.sendBeacon('{url}/b'); new WebSocket('{url.replace("http", "ws")}');
+    window.open('{url}/w')</script>"""
+    [(page, problems)] = render_pages([page_of(html, folder / "page.html")], Settings())
+    assert cells(page) == ["Sète"]
+    assert counting_server.connections == 0
+    assert [problem.failure for problem in problems] == [False]
+
+
+def test_a_live_page_fetches_through_the_seam_even_under_an_event_loop(counting_server):
+    counting_server.files["/rows"] = ("text/plain", "Petrel")
+    script = "setTimeout(() => fetch('/rows').then(r => r.text()).then(add), 400)"
+    live = page_of(f"{SHELL}<img src=i.png><script>{script}</script>", counting_server.url, live=True)
+    asked = []
+
+    def fetch(request):
+        asked.append(request.url)
+        return fetch_directly(request)
+
+    async def in_a_notebook():
+        return list(render_pages([live], Settings(), fetch=fetch))
+
+    [(page, problems)] = asyncio.run(in_a_notebook())
+    assert (cells(page), problems) == (["Petrel"], [])
+    assert asked == [f"{counting_server.url}/rows"]
+    assert counting_server.connections == 1
+
+
+def test_a_hung_page_is_reported_and_the_others_go_on(monkeypatch):
+    def pages():
+        yield page_of(SHELL)  # Starts the browser, which the short limit leaves no time for.
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, "MAX_RENDER_SECONDS", 2)
+            yield page_of(f"{SHELL}<script>while (true);</script>")
+        yield page_of("")
+        yield page_of(f"{SHELL}<script>alert(1); JSON.stringify = null; add('next')</script>")
+
+    _, (hung, [problem]), (empty, none), (good, _) = render_pages(pages(), Settings(render="always"))
+    assert problem.failure
+    assert "did not finish within 2 seconds" in problem.message
+    assert (hung.snapshot, empty.snapshot, none) == (None, None, [])
+    assert cells(good) == ["next"]
+
+
+def test_a_page_leaves_nothing_behind_for_the_next():
+    script = """add(`${localStorage.length} ${sessionStorage.length} [${document.cookie}]`);
+    localStorage.a = sessionStorage.a = 1; document.cookie = 'a=1'; onbeforeunload = () => 'stay'"""
+    pages = [page_of(f"{SHELL}<script>{script}</script>")] * 2
+    assert [cells(page) for page, _ in render_pages(pages, Settings())] == [["0 0 []"]] * 2
+
+
+def test_without_a_browser_auto_names_the_pages_and_always_fails(tmp_path):
+    missing = str(tmp_path / "chromium")
+    pages = [page_of(SHELL, "a.html"), page_of(ARTICLE, "b.html"), page_of(SHELL, "c.html")]
+    problems = [each for _, found in render_pages(pages, Settings(chromium=missing)) for each in found]
+    assert [(problem.url, problem.failure) for problem in problems] == [("a.html", False), ("c.html", False)]
+    always = Settings(render="always", chromium=missing)
+    with pytest.raises(UsageError, match="playwright install"):
+        require_browser(always)
+    with pytest.raises(UsageError, match="playwright install"):
+        list(render_pages(pages, always))
