@@ -8,7 +8,7 @@ from typing import Any
 from prefect import Flow, flow
 from prefect.context import FlowRunContext
 from prefect.runtime import flow_run
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from melva_core.errors import Problem
 from melva_core.settings import Settings
@@ -71,4 +71,6 @@ def _harvest_sites(
 def _worker_threads() -> int:
     context = FlowRunContext.get()
     runner: object = context and context.task_runner
-    return max(1, sum(runner.client.nthreads().values())) if isinstance(runner, DaskTaskRunner) else 1
+    if not isinstance(runner, DaskTaskRunner):
+        return 1
+    return max(1, int(runner.client.scheduler_info()["total_threads"]))

@@ -30,12 +30,11 @@ def main() -> None:
         local_directory=str(folder),
         preload=["melva_tasks.stages"],
     )
+    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks.
+
     draft = folder / "draft"
     draft.write_text(cluster.scheduler_address)
     draft.replace(folder / ADDRESS_FILE)
-
-    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks.
-
     threading.Event().wait()
 
 

@@ -49,6 +49,7 @@ def runtime(scheduler: str | None = None, workers: int | None = None) -> Iterato
         # These imports take seconds, which the services need too.
         from prefect.settings import PREFECT_API_URL, temporary_settings
 
+        import melva_flows.site_refresh  # noqa: F401
         from melva_flows.runtime.remote import check_cluster
 
         if scheduler is not None:
@@ -57,8 +58,18 @@ def runtime(scheduler: str | None = None, workers: int | None = None) -> Iterato
             _await_server(server, api_url)
         if cluster:
             scheduler = _await_cluster(cluster)
+        stack.callback(_flush_prefect)
         with temporary_settings({PREFECT_API_URL: api_url}):  # In case Prefect was imported earlier.
             yield Runtime(api_url, str(scheduler))
+
+
+def _flush_prefect() -> None:
+    """Prefect sends logs and events in the background. At exit it would wait long for a stopped server."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    for sender in (APILogWorker, EventsWorker):
+        sender.drain_all(timeout=limits.SERVICE_STOP_SECONDS)
 
 
 def _cores() -> int:

@@ -27,7 +27,7 @@ def check_cluster(scheduler: str, api_url: str) -> None:
         return None
 
     try:
-        client = Client(scheduler, timeout=limits.CONNECT_SECONDS, set_as_default=False)
+        client = Client(scheduler, timeout=limits.CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UsageError(f"no Dask scheduler answers at {scheduler}: {error}") from error
     with client:

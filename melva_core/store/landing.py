@@ -20,18 +20,29 @@ def land(database: Path, run_id: int, parcel: Parcel | None, problems: Sequence[
     counts = Counts(failures=failures, notices=len(problems) - failures)
     with writing(database) as connection:
         if parcel is not None:
-            counts += _land_parcel(connection, run_id, parcel.without(_repeats(connection, run_id, parcel)))
+            held_back = _held_back(connection, run_id, parcel, problems)
+            counts += _land_parcel(connection, run_id, parcel.without(held_back))
         if problems:
             _land_problems(connection, run_id, problems)
         add_counts(connection, run_id, counts)
     return counts
 
 
-def _repeats(connection: DuckDBPyConnection, run_id: int, parcel: Parcel) -> list[str]:
-    """The pages that this run has landed already, as when a link redirects to one of them."""
+def _held_back(
+    connection: DuckDBPyConnection, run_id: int, parcel: Parcel, problems: Sequence[Problem]
+) -> list[str]:
+    """The pages whose stored rows must stay.
+
+    Either this run has landed them already, as when a link redirects to one, or Chromium failed them this
+    time, and their scripted tables would seem to be gone.
+    """
     connection.register("new_pages", parcel.pages)
-    query = f"SELECT url FROM _melva.pages SEMI JOIN new_pages USING (site, url) WHERE run_id = {run_id:d}"
-    return [url for (url,) in connection.execute(query).fetchall()]
+    troubled = {problem.url for problem in problems if problem.stage == "render"}
+    known = connection.execute(
+        f"""SELECT url, run_id = {run_id:d}, old.snapshot_hash IS NOT NULL AND new.snapshot_hash IS NULL
+            FROM _melva.pages old JOIN new_pages new USING (site, url)"""
+    ).fetchall()
+    return [url for url, repeated, unrendered in known if repeated or (unrendered and url in troubled)]
 
 
 def _land_parcel(connection: DuckDBPyConnection, run_id: int, parcel: Parcel) -> Counts:

@@ -120,7 +120,9 @@ def alive(process):
         return False
 
 
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL], ids=["done", "ctrl-c", "killed"])
+@pytest.mark.parametrize(
+    "ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=["done", "ctrl-c", "term", "kill"]
+)
 def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
     ending, melva_command, rows, tmp_path, tmp_path_factory
 ):
@@ -150,6 +152,7 @@ def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
     assert len(family) >= 3
     assert hosts == {"127.0.0.1"}
     assert "Traceback" not in errors
+    assert "Error logging" not in errors
     deadline = time.monotonic() + (10 if ending == signal.SIGKILL else 0)
     while any(map(alive, family)) and time.monotonic() < deadline:
         time.sleep(0.1)
@@ -158,6 +161,7 @@ def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
     expected = {
         None: (0, "done", 3),
         signal.SIGINT: (130, "interrupted", 0),
+        signal.SIGTERM: (143, "interrupted", 0),
         signal.SIGKILL: (-9, "running", 0),
     }
     assert (process.returncode, *rows("select status, records from runs")[0]) == expected[ending]

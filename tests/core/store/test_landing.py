@@ -94,6 +94,14 @@ def test_a_page_that_fails_keeps_its_last_good_rows(database):
     assert ports(database) == ["Oban"]
 
 
+def test_scripted_rows_outlast_a_run_in_which_chromium_fails(database):
+    run(database, result("a", "Oban", snapshot="<table>"))
+    run(database, result("a"), problems=[Problem("ferries", "a", "render", "no browser", failure=False)])
+    assert ports(database) == ["Oban"]
+    run(database, result("a"))
+    assert ports(database) == []
+
+
 def test_a_batch_that_breaks_half_way_leaves_no_trace(database):
     run(database, result("a", "Oban"))
     parcel = pack([result("a", "Uig")], "1", utc_now())
