@@ -39,7 +39,7 @@ class Document:
         current = known[node]
         while pending:
             node = pending.pop()
-            current = known[node] = compute(current, node.tag, self._declared(node))
+            current = known[node] = compute(current, str(node.tag), self._declared(node))
         return current.style
 
     def resolve(self, href: str) -> str:

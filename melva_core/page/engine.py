@@ -15,6 +15,7 @@ from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
 Element = etree._Element
 
 _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
+_FIRST_PROBE = 2**17  # Characters.
 _DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
 
 
@@ -32,8 +33,8 @@ class Tree:
         self._nodes = self._dom.select("*")
         if len(self._nodes) > MAX_ELEMENTS:
             raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
-        if len(self._nodes) > MAX_DEPTH and self._dom.xpath(_TOO_DEEP):
-            raise PageError(f"the page nests elements more than {MAX_DEPTH} deep")
+        if len(self._nodes) > MAX_DEPTH:
+            _check_depth(self._dom)
         self.root = _to_lxml(html, len(self._nodes))
 
     @cached_property
@@ -67,8 +68,22 @@ def outline(text: str, selector: str) -> Element:
 
 
 def _parse(text: str) -> turbohtml.Document:
+    """Refuses a large page that is past the limits before its whole tree is built, where it can."""
     if len(text) > 3 * MAX_ELEMENTS and text.count("<") - text.count("</") > MAX_ELEMENTS:
         raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
+    end = _FIRST_PROBE
+    while 4 * end < len(text):
+        _check_depth(_build(text[:end]))
+        end *= 4
+    return _build(text)
+
+
+def _check_depth(dom: turbohtml.Document) -> None:
+    if dom.xpath(_TOO_DEEP):
+        raise PageError(f"the page nests elements more than {MAX_DEPTH} deep")
+
+
+def _build(text: str) -> turbohtml.Document:
     # With scripting on, as in a browser, the content of <noscript> is not markup.
     return turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
 

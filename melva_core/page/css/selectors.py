@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from melva_core.limits import MAX_CSS_DEPTH
+
 _ESCAPE = r"\\[0-9a-fA-F]{1,6}\s?|\\."
 _NAME = rf"(?:[\w-]|[^\x00-\x7f]|{_ESCAPE})++"
 _LIST_TOKEN = re.compile(r"""\\.|"[^"]*"|'[^']*'|[(),]""")
@@ -49,11 +51,10 @@ def required_names(selector: str) -> frozenset[str]:
 
 def _outline(selector: str) -> str:
     """The selector with a star in the place of each bracketed part."""
-    while "(" in selector or "[" in selector:
-        shorter = _BRACKETS.sub(lambda match: match[1] or "*", selector)
-        if shorter == selector:
+    for _ in range(MAX_CSS_DEPTH):
+        if "(" not in selector and "[" not in selector:
             break
-        selector = shorter
+        selector = _BRACKETS.sub(lambda match: match[1] or "*", selector)
     return selector
 
 
