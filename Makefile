@@ -11,7 +11,7 @@ demo: setup
 	$(BIN)/melva run data/leaf-and-kettle data/tea-almanac --db demo.duckdb
 	$(BIN)/melva sql --db demo.duckdb "select site, layout, count(*) as tables from tables group by all order by all"
 	$(BIN)/melva sql --db demo.duckdb "select data->>'Tea' as tea, data->>'Origin' as origin, \
-	data->>'Price per 100 g' as price from records where price is not null order by price"
+	data->>'Price per 100 g' as price from records where price is not null order by origin, tea"
 
 test: setup
 	$(BIN)/pytest
