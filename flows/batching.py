@@ -6,11 +6,11 @@ from melva_core import limits
 from melva_core.page.model import Page
 from melva_tasks.batch import Source
 
-_FIRST_BATCH_PAGES = 16
+_FIRST_BATCH_PAGES = 32
 
 
 def batches(sources: Iterable[Source], workers: int) -> Iterator[tuple[Source, ...]]:
-    """Start small, so that a small site uses every worker, and double with each round."""
+    """Start small, so that a small site uses every worker, and grow with each round."""
     batch: list[Source] = []
     size = made = 0
     most_pages = _FIRST_BATCH_PAGES
@@ -21,7 +21,7 @@ def batches(sources: Iterable[Source], workers: int) -> Iterator[tuple[Source, .
             yield tuple(batch)
             batch, size, made = [], 0, made + 1
             if made % workers == 0:
-                most_pages = min(2 * most_pages, limits.MAX_BATCH_PAGES)
+                most_pages = min(4 * most_pages, limits.MAX_BATCH_PAGES)
     if batch:
         yield tuple(batch)
 

@@ -7,6 +7,7 @@ from typing import Any
 from distributed import KilledWorker
 from prefect.futures import PrefectFuture
 
+from melva_core.crawl.urls import page_url
 from melva_core.errors import MelvaError, Problem
 from melva_core.page.model import Page
 from melva_tasks import stages
@@ -70,7 +71,7 @@ def _lost(order: Order, stage: str, cause: Exception) -> Harvest:
     problems = (
         source
         if isinstance(source, Problem)
-        else Problem(order.site, source.url if isinstance(source, Page) else source, stage, message)
+        else Problem(order.site, source.url if isinstance(source, Page) else page_url(source), stage, message)
         for source in order.sources
     )
     return Harvest(None, tuple(problems), {})

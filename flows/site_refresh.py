@@ -10,6 +10,7 @@ from prefect.context import FlowRunContext
 from prefect.runtime import flow_run
 from prefect_dask.task_runners import DaskTaskRunner
 
+from melva_core.crawl.urls import page_url
 from melva_core.errors import Problem
 from melva_core.settings import Settings
 from melva_core.sources.local import read_local
@@ -21,13 +22,19 @@ from melva_flows.batching import batches
 from melva_flows.frontier import Frontier
 from melva_flows.observer import announce
 from melva_flows.pipeline import harvests
-from melva_tasks.batch import Harvest, Order
+from melva_tasks.batch import Harvest, Order, Sealed
 
 
 @flow(name="site-refresh", persist_result=False)
-def site_refresh(sites: list[Site], database: Path, settings: Settings, depth: int, max_pages: int) -> Counts:
-    """Read the tables of these sites into the database, following links to `depth`."""
-    sites = register_sites(database, sites)
+def site_refresh(
+    sources: Sealed[list[Site]], database: Path, settings: Settings, depth: int, max_pages: int
+) -> Counts:
+    """Read the tables of these sites into the database, following links to `depth`.
+
+    The sources are sealed because Prefect stores parameters: a URL may hold a password, a path need not be
+    UTF-8, and a shell can expand to more paths than a server accepts.
+    """
+    sites = register_sites(database, sources.value)
     totals = Counts()
     with logged_run(database, "site-refresh", flow_run.id, [site.name for site in sites]) as run_id:
         for harvest in _harvest_sites(sites, settings, depth, max_pages):
@@ -65,7 +72,9 @@ def _harvest_sites(
     for site in sites:
         if frontiers[site.name].cut_short:
             message = f"stopped following links at {max_pages:,} pages. Raise --max-pages to read more"
-            yield Harvest(None, (Problem(site.name, site.urls[0], "crawl", message, failure=False),), {})
+            yield Harvest(
+                None, (Problem(site.name, page_url(site.urls[0]), "crawl", message, failure=False),), {}
+            )
 
 
 def _worker_threads() -> int:

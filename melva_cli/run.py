@@ -67,8 +67,9 @@ def main(args: argparse.Namespace) -> int:
         observed_by(observer),
     ):
         from melva_flows.site_refresh import on_cluster
+        from melva_tasks.batch import Sealed
 
-        totals = on_cluster(started.scheduler)(sites, database, settings, args.depth, args.max_pages)
+        totals = on_cluster(started.scheduler)(Sealed(sites), database, settings, args.depth, args.max_pages)
     _summarise(totals, database, time.monotonic() - began)
     return 1 if totals.failures else 0
 

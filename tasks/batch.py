@@ -19,6 +19,8 @@ Source = str | Page | Problem  # A URL to fetch, or what the flow made of a loca
 class Sealed(Generic[T]):
     """Hides a value from Prefect and Dask, which would otherwise walk and hash every cell in it."""
 
+    __slots__ = ("_token", "value")  # With no __dict__, Prefect does not record the value either.
+
     def __init__(self, value: T) -> None:
         self.value = value
         self._token = uuid4().hex

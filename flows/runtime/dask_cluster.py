@@ -21,17 +21,19 @@ def main() -> None:
         }
     )
     cluster = LocalCluster(  # type: ignore[no-untyped-call]
-        n_workers=workers,
+        n_workers=0,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
         memory_limit=0,  # The flow bounds the batches in flight; a paused worker would only stall it.
         local_directory=str(folder),
-        preload=["melva_tasks.stages"],
+        preload=["melva_flows.runtime.dask_worker"],
     )
-    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks.
+    cluster.scale(workers)  # type: ignore[no-untyped-call]
+    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks. The workers start meanwhile.
 
+    cluster.wait_for_workers(workers)
     draft = folder / "draft"
     draft.write_text(cluster.scheduler_address)
     draft.replace(folder / ADDRESS_FILE)

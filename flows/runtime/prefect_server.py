@@ -19,7 +19,6 @@ def main() -> None:
         PREFECT_HOME=str(home),
         PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
-        PREFECT_SERVER_API_MAX_PARAMETER_SIZE="0",  # A shell can expand to many thousands of sources.
     )
     _create_database(home / "prefect.db")
 

@@ -46,7 +46,7 @@ def test_a_site_with_a_scripted_table_lands_through_every_stage(run, rows, serve
     late = fleet("Gannet", '<a href="/too-deep">More</a>')
     site = serve_site({"/": fleet("Petrel", links), "/tides": SCRIPTED, "/tides.js": SCRIPT, "/late": late})
 
-    done = run(site.url, "--depth", 2)
+    done = run(site.url.replace("//", "//me:secret@"), "--depth", 2)
 
     assert (done.returncode, done.stdout) == (1, ""), done.stderr
     assert "3 pages, 3 tables, 9 records" in done.stderr
@@ -57,6 +57,7 @@ def test_a_site_with_a_scripted_table_lands_through_every_stage(run, rows, serve
     assert "/too-deep" not in site.requests
 
     [(flow_run,)] = rows("select flow_run_id from runs")
+    assert "secret" not in httpx.get(f"{services.api_url}/flow_runs/{flow_run}").text + done.stderr
     of_this_run = {"flow_runs": {"id": {"any_": [flow_run]}}}
     deadline, completed = time.monotonic() + 30, set()
     while completed != STAGES and time.monotonic() < deadline:  # Prefect records task runs after the fact.
@@ -77,7 +78,7 @@ def test_a_folder_gives_the_records_of_melva_tables_once_and_names_its_bad_files
     (folder / "binary.html").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(200))
     (folder / "prose.html").write_text("<p>No table here.")
 
-    first = run("saved", "missing.html")
+    first = run("saved", "missing.html", "caf\udce9.html")
     second = run(folder)
 
     assert (first.returncode, second.returncode) == (1, 1), first.stderr
@@ -85,8 +86,9 @@ def test_a_folder_gives_the_records_of_melva_tables_once_and_names_its_bad_files
     expected = [list(record.items()) for line in printed for record in json.loads(line)["records"]]
     assert len(expected) == 120
     assert [list(json.loads(data).items()) for (data,) in rows("select data from records")] == expected
-    problems = dict(rows("select parse_filename(url), failure from problems where run_id = 1"))
-    assert problems == {"empty.html": True, "binary.html": True, "missing.html": True, "prose.html": False}
+    problems = dict(rows("select split_part(url, '/', -1), failure from problems where run_id = 1"))
+    failures = ("empty.html", "binary.html", "missing.html", "caf\\xe9.html")
+    assert problems == dict.fromkeys(failures, True) | {"prose.html": False}
     assert all(first.stderr.count(name) == 1 for name in problems)
     assert rows("select changed_pages from runs order by run_id") == [(41,), (0,)]
 

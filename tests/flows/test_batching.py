@@ -8,7 +8,7 @@ from melva_flows.batching import batches
 def test_batches_grow_to_the_limit_and_lose_no_page():
     pages = [Page("s", str(number), b"x") for number in range(1200)]
     made = list(batches(pages, workers=2))
-    assert [len(batch) for batch in made] == [16, 16, 32, 32, 64, 64, 128, 128, 256, 256, 208]
+    assert [len(batch) for batch in made] == [32, 32, 128, 128, 256, 256, 256, 112]
     assert list(chain(*made)) == pages
 
 
