@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
+CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test lint setup pins install-check
+.PHONY: demo test lint setup pins install-check prior
 
 demo: setup
 	$(BIN)/melva run data/leaf-and-kettle data/tea-almanac --db demo.duckdb
@@ -39,3 +40,6 @@ pins:
 
 install-check:
 	PYTHON=$(PYTHON) .ci/install-check
+
+prior: $(INSTALLED)
+	$(BIN)/python -m benchmarks.tables.fitting $(CORPUS)

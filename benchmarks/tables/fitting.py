@@ -4,16 +4,19 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.tables.corpus import Labelled, load
-from benchmarks.tables.variations import variations
+from benchmarks.tables.invented import invented_tables
+from benchmarks.tables.perceptron import train
+from benchmarks.tables.variations import completed_roles, variations
 from melva_core.settings import Settings
 from melva_core.tables.grid import Grid
 from melva_core.tables.prior import PRIOR_FILE
@@ -24,24 +27,10 @@ from melva_core.tables.traits import Traits, measure
 VARIATION_WEIGHT = 0.4
 # The sets of whole pages are small, and nearest to what users bring.
 SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 1.0}
-LABEL_TREES = {
-    "max_iter": 160,
-    "max_depth": 5,
-    "learning_rate": 0.12,
-    "max_features": 0.15,
-    "l2_regularization": 3,
-}
-DATA_TREES = {
-    "max_iter": 120,
-    "max_depth": 3,
-    "learning_rate": 0.08,
-    "max_features": 0.25,
-    "min_samples_leaf": 5,
-}
-# What is known without data: these traits can only speak for a table, or only against it.
-_FOR = ("full_rows", "full_row_share", "digits", "uniform_columns", "captioned", "top_marked", "left_marked")
-_AGAINST = ("linked", "linked_text", "least_linked_column", "link_lists", "nested", "controls", "images")
-_AGAINST += ("headings", "breaks", "mean_length", "longest", "shortest_column", "inner_colons")
+INVENTED_TABLES = 2000
+INVENTED_WEIGHT = 0.4
+# Losing a table of data is worse than keeping one that is not, so doubt goes to the table.
+BENEFIT_OF_DOUBT = 1.0
 
 
 @dataclass(frozen=True)
@@ -62,33 +51,28 @@ class Lesson:
 def lesson_of(gold: Labelled) -> Lesson:
     if gold.grid is None or min(gold.grid.slots.shape) < 2:
         return Lesson([], [])
-    grids = [(gold.grid, 1.0)]
-    if gold.is_data:
-        random = Random(f"{gold.set}/{gold.page}/{gold.index}")
-        grids += [(grid, VARIATION_WEIGHT) for grid in variations(gold.grid, gold.roles, random)]
-    grids = [(grid, weight) for grid, weight in grids if min(grid.slots.shape) > 1 and grid.filled.any()]
-    cells = [
-        _cell_examples(grid, gold.roles, weight * SET_WEIGHTS[gold.set])
-        for grid, weight in grids
-        if gold.is_data
-    ]
-    share = 3.0 if not gold.is_data else 0.3 if gold.layouts is None else 1.0
-    tables = [
-        Examples(
-            np.array([measure(grid)], np.float32), np.array([gold.is_data]), np.array([share * weight**2])
-        )
-        for grid, weight in grids
-    ]
-    return Lesson(cells, tables)
+    share = 0.3 if gold.layouts is None else 1.0
+    table = Examples(np.array([measure(gold.grid)], np.float32), np.array([gold.is_data]), np.array([share]))
+    if not gold.is_data:
+        return Lesson([], [table])
+    roles, weight = completed_roles(gold.grid, gold.roles), SET_WEIGHTS[gold.set]
+    cells = [_cell_examples(gold.grid, roles, weight)]
+    for grid, changed in variations(gold.grid, roles, Random(f"{gold.set}/{gold.page}/{gold.index}")):
+        if min(grid.slots.shape) > 1 and grid.filled.any(axis=1).all():
+            cells.append(_cell_examples(grid, changed, weight * VARIATION_WEIGHT))
+    return Lesson(cells, [table])
+
+
+@cache
+def _invented() -> list[Examples]:
+    return [_cell_examples(grid, roles, INVENTED_WEIGHT) for grid, roles in invented_tables(INVENTED_TABLES)]
 
 
 def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
-    directions = [(name in _FOR) - (name in _AGAINST) for name in Traits._fields]
+    cells = _joined([part for lesson in lessons for part in lesson.cells] + _invented())
     return {
-        "label": _boost([part for lesson in lessons for part in lesson.cells], **LABEL_TREES),
-        "data": _boost(
-            [part for lesson in lessons for part in lesson.tables], **DATA_TREES, monotonic_cst=directions
-        ),
+        "label": train(cells.features, cells.targets, cells.weights),
+        "data": _regress(_joined([part for lesson in lessons for part in lesson.tables])),
     }
 
 
@@ -104,42 +88,27 @@ def _cell_examples(grid: Grid, roles: str, weight: float) -> Examples:
     return Examples(features, gold[scored] == "L", np.full(count, weight * 4 / max(count, 1) ** 0.6))
 
 
-def _boost(parts: Sequence[Examples], **options: Any) -> dict[str, Any]:
-    model = HistGradientBoostingClassifier(early_stopping=False, max_bins=48, random_state=0, **options)
-    model.fit(
+def _joined(parts: Sequence[Examples]) -> Examples:
+    return Examples(
         np.concatenate([part.features for part in parts]),
         np.concatenate([part.targets for part in parts]),
-        sample_weight=np.concatenate([part.weights for part in parts]),
+        np.concatenate([part.weights for part in parts]),
     )
-    # scikit-learn has no public view of these trees; a test holds the copy to the model's own answers.
-    return export(model)
 
 
-def export(model: HistGradientBoostingClassifier) -> dict[str, Any]:
-    trees = [_completed(predictors[0].nodes, model.max_depth) for predictors in model._predictors]
-    feature, threshold, leaf = zip(*trees, strict=True)
+def _regress(examples: Examples) -> dict[str, Any]:
+    """A linear model: the corpus has too few tables that are not data to fit trees on."""
+    centre, spread = examples.features.mean(axis=0), examples.features.std(axis=0) + 1e-6
+    model = LogisticRegression(C=0.1).fit(
+        (examples.features - centre) / spread, examples.targets, examples.weights
+    )
+    weights = model.coef_[0] / spread
     return {
-        "bias": round(model._baseline_prediction.item(), 4),
-        "feature": feature,
-        "threshold": threshold,
-        "leaf": leaf,
+        "bias": round(float(model.intercept_[0] - weights @ centre) + BENEFIT_OF_DOUBT, 4),
+        "weights": {
+            name: round(float(weight), 4) for name, weight in zip(Traits._fields, weights, strict=True)
+        },
     }
-
-
-def _completed(nodes: NDArray[Any], depth: int) -> tuple[list[int], list[float], list[float]]:
-    """Level by level. An early leaf is repeated down to the full depth."""
-    level = [nodes[0]]
-    features, thresholds = [], []
-    for _ in range(depth):
-        features += [0 if node["is_leaf"] else int(node["feature_idx"]) for node in level]
-        # A threshold can equal a value that cells have. The nudge keeps rounding from moving them over it.
-        thresholds += [
-            0 if node["is_leaf"] else round(float(node["num_threshold"]) + 2e-5, 5) for node in level
-        ]
-        level = [
-            node if node["is_leaf"] else nodes[node[side]] for node in level for side in ("left", "right")
-        ]
-    return features, thresholds, [round(float(node["value"]), 3) for node in level]
 
 
 if __name__ == "__main__":

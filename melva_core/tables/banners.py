@@ -67,15 +67,9 @@ def outline(
         return len(text) <= _LONGEST_PLAIN_HEADING and not text.endswith((".", "。"))
 
     headings = [row for row in inner if stands_out(row)]
-    # Plain banners may as well be remarks on the row above, unless one comes before all the data.
-    if (
-        not headings
-        and min(banners) < data_rows[0]
-        and not any(map(stands_out, leading[-1:] * (not header_rows)))
-    ):
+    # Plain banners may as well be remarks on the row above, unless the data begins with one.
+    if not headings and data_rows[0] - 1 in banners and not stands_out(data_rows[0] - 1):
         headings = [row for row in inner if is_short(row)]
-        if header_rows and headings and headings[0] > data_rows[0] and len(header_rows) == 1:
-            headings = []
     looks = {look(grid.cells[banners[row]]) for row in headings}
     if looks and headings[0] > data_rows[0]:
         headings += [row for row in leading if look(grid.cells[banners[row]]) in looks][-1:]

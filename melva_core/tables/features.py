@@ -76,7 +76,9 @@ def line_means(values: Floats, filled: NDArray[np.bool_], axis: int | tuple[int,
 
 def clustering_input(features: Features) -> Floats:
     """For each slot with text: its features and their three deviations, scaled from 0 to 1."""
-    own, filled = features.own, features.filled
+    filled = features.filled
+    nearness = 1 / (1 + np.moveaxis(np.indices(filled.shape, np.float32), 0, 2))  # To the top, and the left.
+    own = np.concatenate([features.own, nearness * filled[..., None]], axis=2)
     deviations = [np.abs(own - line_means(own, filled, axis)) for axis in (1, 0, (0, 1))]
     points = np.concatenate([own, *deviations], axis=2)[filled]
     points -= points.min(axis=0)

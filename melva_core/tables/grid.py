@@ -59,7 +59,7 @@ def lay_out(cells: Sequence[GridCell]) -> Slots:
     top, left, height, width = np.array([cells[position].box[:4] for position in drawn]).T
     # Only columns in which a cell starts count, so a title with colspan=1000 costs nothing.
     starts = np.unique(left)
-    left, right = np.searchsorted(starts, left), np.searchsorted(starts, left + width)
+    left, right = starts.searchsorted(np.stack([left, left + width]))
     bottom = top + height
     check_size(int(bottom.max()), len(starts))
     slots = np.full((bottom.max(), len(starts)), NO_CELL, np.intp)

@@ -112,5 +112,5 @@ def describe_text(text: str) -> tuple[Lexical, int]:
 @lru_cache(maxsize=2**12)
 def _shape(classes: str) -> int:
     """`12 kg` and `1,450 tonnes` share a shape: digits, then letters."""
-    plain = re.sub(r"[ .,]", "", classes).replace("A", "a").replace("W", "a")
+    plain = re.sub(r"[ .,]|^[-+(](?=9)", "", classes).replace("A", "a").replace("W", "a")
     return int.from_bytes(_RUNS.sub(r"\1", plain)[:5].encode())

@@ -1,9 +1,10 @@
 """Picks out the tables of a page that hold data, and says why the others do not."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
+from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.errors import PageError
@@ -20,6 +21,9 @@ from melva_core.tables.prior import Prior
 from melva_core.tables.traits import likely_purpose, measure
 
 _MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar"})
+_MENU_NAME = re.compile(r"nav|menu|footer|breadcrumb|pager|pagination|toolbar", re.IGNORECASE)
+_LINK_TEXT = XPath(".//a[@href]//text()", smart_strings=False)
+_TEXT = XPath("string()", smart_strings=False)
 _REASONS = {
     "hidden": "hidden: it is not shown; the setting keep_hidden reads such tables",
     "empty": "empty: it has no text",
@@ -81,6 +85,8 @@ def _purpose_by_markup(table: Element, groups: list[RowGroup]) -> str:
         return "empty"
     if any(e.tag == "nav" or aria_role(e) in _MENU_ROLES for e in (table, *table.iterancestors())):
         return "menu"
+    if _is_named_menu(table):
+        return "menu"
     has_headers = any(is_header(cell) for cells in rows for cell in cells)
     if has_headers:
         return ""
@@ -91,6 +97,14 @@ def _purpose_by_markup(table: Element, groups: list[RowGroup]) -> str:
         if plain < 2:
             return "framing"
     return ""
+
+
+def _is_named_menu(table: Element) -> bool:
+    """The name alone is not enough: a café has a menu, and a fund a NAV."""
+    names = (f"{e.get('class', '')} {e.get('id', '')}" for e in (table, *table.iterancestors("table")))
+    if not any(map(_MENU_NAME.search, names)):
+        return False
+    return 2 * len("".join(_LINK_TEXT(table)).strip()) > len("".join(_TEXT(table).split()))
 
 
 def _read_grid(
@@ -109,7 +123,15 @@ def other_purpose(grid: Grid, prior: Prior) -> str | None:
     if min(grid.slots.shape) == 1:
         return None if is_labelled_line(grid) else "line"
     traits = measure(grid)
-    if prior.data.log_odds(np.array([traits], np.float32))[0] > 0:
+    if traits.fields >= 0.6:
+        return "form"
+    if (
+        traits.least_linked_column > 0.9
+        and traits.top_marked == traits.left_marked == 0
+        and traits.digits < 0.2
+    ):
+        return "menu"
+    if traits.headed or prior.expects_data(traits):
         return None
     return likely_purpose(traits)
 

@@ -1,5 +1,7 @@
 """Rows that read label, value, label, value, as forms and fact boxes do."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +26,7 @@ def decode_pairs(sample: Sample, log_odds: NDArray[np.float64]) -> tuple[NDArray
         cells = cells_of(row)
         roles = _best_roles([evidence.get(position) for position in cells])
         labels.update(position for position, is_label in zip(cells, roles, strict=True) if is_label)
-        steps = list(zip(roles, roles[1:], strict=False))
+        steps = list(pairwise(roles))
         cost += _REPEAT_COST * sum(
             before == after and position in evidence
             for (before, after), position in zip(steps, cells[1:], strict=True)

@@ -1,24 +1,46 @@
-"""The small general prior that ships with Melva. `make prior` refits it."""
+"""The small general prior that ships with Melva, as plain data. `make prior` refits it."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
+from operator import mul
 from pathlib import Path
 from typing import Any, Self
 
-from melva_core.tables.forest import Forest
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.tables.features import Floats
+from melva_core.tables.traits import Traits
 
 PRIOR_FILE = Path(__file__).with_name("prior.json")
 
 
 @dataclass(frozen=True, slots=True)
 class Prior:
-    label: Forest  # Whether a cell is a label.
-    data: Forest  # Whether a table holds data.
+    """A perceptron that tells labels from values, and a linear model that tells data from the rest."""
+
+    layers: tuple[tuple[Floats, Floats], ...]  # Weights and biases.
+    data_bias: float
+    data_weights: tuple[float, ...]
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(Forest.from_data(data["label"]), Forest.from_data(data["data"]))
+        return cls(
+            tuple((np.array(w, np.float32), np.array(b, np.float32)) for w, b in data["label"]),
+            data["data"]["bias"],
+            tuple(data["data"]["weights"][name] for name in Traits._fields),
+        )
+
+    def label_log_odds(self, cells: Floats) -> NDArray[np.float64]:
+        *hidden, (weights, bias) = self.layers
+        for hidden_weights, hidden_bias in hidden:
+            cells = np.maximum(cells @ hidden_weights + hidden_bias, 0)
+        log_odds: NDArray[np.float64] = (cells @ weights + bias)[:, 0].astype(np.float64)
+        return log_odds
+
+    def expects_data(self, traits: Traits) -> bool:
+        return self.data_bias + float(sum(map(mul, self.data_weights, traits))) > 0
 
 
 @cache

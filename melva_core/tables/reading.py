@@ -78,23 +78,29 @@ def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int)
     usual = Counter(kind for row in rest[:12] for kind in looks(row))
     header_looks -= {kind for kind, count in usual.items() if 2 * count > len(rest[:12])}
     header_digits = any(map(has_digits, top))
-    found: list[int] = []
-    for row in reversed(rest):
+    corner = texts[grid.rows[top[-1]][0]]
+
+    def repeats_header(row: int) -> bool:
         line = grid.rows[row]
-        if texts[line[-1]] in last_labels and tuple(texts[position] for position in line) in repeats:
-            found.append(row)
-        elif (
-            row not in (rest[0], rest[-1])
-            and (line[-1] < 0 or not texts[line[-1]] or look(grid.cells[line[-1]]) in header_looks)
-            and len(cells_of(line)) > 1
-            and all(texts[position] for position in cells_of(line)[1:])
-            and looks(row)
-            and looks(row) <= header_looks
-            # A row of totals is often styled as the header is. It differs in its numbers, or its corner.
-            and (not has_digits(row) or (header_digits and texts[line[0]] == texts[grid.rows[top[-1]][0]]))
+        return texts[line[-1]] in last_labels and tuple(texts[position] for position in line) in repeats
+
+    def opens_block(row: int) -> bool:
+        line = grid.rows[row]
+        if (
+            row in (rest[0], rest[-1])
+            or not texts[line[-1]]
+            or look(grid.cells[line[-1]]) not in header_looks
         ):
-            found.append(row)
-    return found[::-1] if len(found) < len(rest) else []
+            return False
+        cells = cells_of(line)
+        styled = (
+            len(cells) > 1 and all(texts[position] for position in cells[1:]) and looks(row) <= header_looks
+        )
+        # A row of totals is often styled as the header is. It differs in its numbers, or its corner.
+        return styled and (not has_digits(row) or (header_digits and texts[line[0]] == corner))
+
+    found = [row for row in rest if repeats_header(row) or (header_looks and opens_block(row))]
+    return found if len(found) < len(rest) else []
 
 
 def _holds_one_measure(grid: Grid, data_rows: list[int], label_cols: int) -> bool:

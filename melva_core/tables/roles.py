@@ -17,6 +17,7 @@ from melva_core.tables.surroundings import prior_input
 # Clustering moves a cell's log-odds by _CLUSTER_WEIGHT at most, so it cannot overturn a larger lead.
 _SETTLED = 3.0
 _CLUSTER_WEIGHT = 1.0
+_SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,8 @@ class Ranking:
 
 def prior_log_odds(sample: Sample, prior: Prior) -> NDArray[np.float64]:
     seen = prior_input(sample.features)
-    return prior.label.log_odds(seen.reshape(-1, seen.shape[2])[sample.first_slot])
+    log_odds = prior.label_log_odds(seen.reshape(-1, seen.shape[2])[sample.first_slot])
+    return _SUREST * np.tanh(log_odds / _SUREST)
 
 
 def rank(sample: Sample, prior: Prior, settings: GeneticSettings) -> Ranking:
@@ -56,5 +58,5 @@ def cluster_votes(
     chance = 1 / (1 + np.exp(-log_odds))
     # Clusters that split the cells some other way, such as text from numbers, get little say.
     contrast = float(chance[inside].mean() - chance[~inside].mean())
-    votes: NDArray[np.float64] = np.where(inside, contrast, -contrast)
+    votes: NDArray[np.float64] = np.where(inside, 1, -1) * contrast**3
     return votes

@@ -13,6 +13,8 @@ _MAX_LABEL_ROWS = 6
 _MAX_LABEL_COLS = 4
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
 _PAIRS_COST = 3.0
+# For each row. In doubt, a left column under a label of its own is the key of a listing.
+_LISTING_BONUS = 0.5
 
 
 class Structure(NamedTuple):
@@ -36,8 +38,11 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64]) -> list[Candi
     in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
-    scores = (labels @ log_odds).tolist()
-    possible = (~labels.all(axis=2)).tolist()
+    fits = labels @ log_odds
+    if sample.features.filled[0, 0]:
+        fits[1:, 1:] -= _LISTING_BONUS * np.count_nonzero(left == 0)
+    scores = fits.tolist()
+    possible = (np.count_nonzero(~labels, axis=2) > 0).tolist()
     candidates = [
         Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
         for rows in range(len(in_rows))

@@ -22,7 +22,6 @@ _COMPARED = [
 ]
 # Left out of the prior: on a small corpus these tell which site a table is from, not what a cell is.
 _OWN = [i for i, name in enumerate(NAMES) if name not in ("size", "wide", "top", "right", "bottom", "left")]
-_NOTHING = np.float32(-2)  # Stands for a comparison with no cell to compare with.
 
 
 def prior_input(features: Features) -> Floats:
@@ -42,6 +41,7 @@ def prior_input(features: Features) -> Floats:
         line_means(across[..., :shared] * mask, filled, 0),
         np.array([filled[0, 0], *features.own[0, 0, _COMPARED]], np.float32),
         line_means(compared, filled, (0, 1)),
+        _inner_uniformity(kinds[..., 1], filled),
     ]
     result = np.empty((*slots.shape, sum(part.shape[-1] for part in parts)), np.float32)
     start = 0
@@ -49,6 +49,17 @@ def prior_input(features: Features) -> Floats:
         result[..., start : start + part.shape[-1]] = part
         start += part.shape[-1]
     return result
+
+
+def _inner_uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> Floats:
+    """Whether values keep their shape down the columns, as in a listing, or along the rows."""
+    shapes, filled = shapes[1:, 1:], filled[1:, 1:]
+    shares = []
+    for codes, mask in ((shapes, filled), (shapes.T, filled.T)):
+        both = mask[1:] & mask[:-1]
+        pairs = np.count_nonzero(both)
+        shares.append(np.count_nonzero(both & (codes[1:] == codes[:-1])) / pairs if pairs else 0)
+    return np.array([*shares, (shares[0] - shares[1]) * (min(filled.shape) > 1)], np.float32)
 
 
 def _along_columns(
@@ -99,12 +110,13 @@ def _along_columns(
     return np.concatenate(
         [
             values,
-            np.where(n_below > 0, values - mean_below, _NOTHING),
-            np.where(n_below > 0, like_below, _NOTHING),
-            np.where(n_above > 0, like_above, _NOTHING),
-            np.where(n_above > 0, values - mean_above, _NOTHING),
-            np.where(n_below > 1, uniform, _NOTHING),
+            (values - mean_below) * (n_below > 0),
+            like_below,
+            like_above,
+            (values - mean_above) * (n_above > 0),
+            uniform,
             np.minimum(n_above, 3),
+            np.minimum(n_below, 2),
             np.broadcast_to(lines[:, None, :], (height, width, lines.shape[1])),
         ],
         axis=2,

@@ -24,6 +24,7 @@ class Traits(NamedTuple):
     link_lists: float
     nested: float
     controls: float
+    fields: float  # Share of the rows that are an input field with at most a prompt beside it.
     images: float
     headings: float
     breaks: float
@@ -37,6 +38,7 @@ class Traits(NamedTuple):
     left_marked: float
     rest_marked: float
     captioned: float
+    headed: float  # A row of unlinked header cells stands over rows of plain cells.
 
 
 def measure(grid: Grid) -> Traits:
@@ -63,6 +65,10 @@ def measure(grid: Grid) -> Traits:
         return (Counter(described[p][1] for p in column).most_common(1)[0][1] - 1) / max(len(column) - 1, 1)
 
     own = [cell.content for cell in grid.cells[: _ROWS * _COLUMNS]]
+    with_controls = {cell.box.row for cell in grid.cells[: _ROWS * _COLUMNS] if cell.content.controls}
+    prompts = Counter(
+        grid.cells[p].box.row for p in every if len(texts[p]) > 1 and not grid.cells[p].content.controls
+    )
     lengths = [len(texts[p]) for p in every]
     return Traits(
         rows=min(len(grid.rows), 8),
@@ -78,6 +84,7 @@ def measure(grid: Grid) -> Traits:
         ),
         nested=sum(len(texts[p]) for p in every if grid.cells[p].content.tables) / sum(lengths),
         controls=min(sum(content.controls > 0 for content in own) / len(lines), 1),
+        fields=sum(prompts[row] <= 1 for row in with_controls) / len(lines),
         images=_mean([content.images > 0 for content in own]),
         headings=_mean([content.headings > 0 for content in contents]),
         breaks=_mean([math.log1p(content.breaks) for content in contents]),
@@ -91,6 +98,10 @@ def measure(grid: Grid) -> Traits:
         left_marked=marked([line[0] for line in full]),
         rest_marked=marked([p for line in full[1:] for p in line[1:]]),
         captioned=grid.caption is not None or grid.cells[0].box.group == "thead",
+        headed=len(full) > 1
+        and all(grid.cells[p].header and inner[p].link_share < 0.9 for p in full[0])
+        and not any(grid.cells[line[-1]].header for line in full[1:2])
+        and not any(content.tables for content in contents),
     )
 
 
