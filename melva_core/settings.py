@@ -29,6 +29,20 @@ class GeneticSettings(Options):
     seed: int = 0
 
 
+class LearningSettings(Options):
+    """How seeds are expanded into patterns."""
+
+    method: Method = "default"
+    discover: bool = False
+    subject: str | None = None  # The relation that names what a page is about.
+    dimensions: int = Field(default=128, ge=8, le=1024)  # Of one tag's vector.
+    length: int = Field(default=12, ge=4, le=64)  # Of a tag sequence.
+    rounds: int = Field(default=6, ge=0)
+    sample: int = Field(default=60, ge=2)  # Pages of each site to learn from, beside the seed pages.
+    network: bool = True
+    seed: int = 0
+
+
 class Settings(Options):
     """How the pages of one site are read."""
 

@@ -1,0 +1,1 @@
+"""From pages and a few seed examples to triples."""
