@@ -1,0 +1,1 @@
+"""Tag embeddings and the Siamese network. Its modules load gensim and torch, so import them late."""

@@ -1,0 +1,88 @@
+"""Trains the network on examples, and calibrates its threshold on those that it has not yet seen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from melva_core.relations.model import Instance
+from melva_core.relations.similarity.calibration import equal_error
+from melva_core.relations.similarity.descent import BACKGROUND, Descent
+from melva_core.relations.similarity.embeddings import Embeddings
+from melva_core.relations.similarity.inputs import Part, column_parts, network_inputs
+from melva_core.relations.similarity.network import Network, energy_to_nearest, one_thread
+from melva_core.settings import LearningSettings
+
+_STEPS, _FINAL_STEPS = 80, 30  # Before calibration, and after it with every example.
+_HOLD_ONE_IN = 4
+_HIDING = {Part.PATHS: 0.5, Part.LABEL: 0.4, Part.OBJECT: 0.3, Part.WORDING: 0.3, Part.SHAPE: 0.1}
+_ROUNDING = 1e-4  # An instance's energy to itself is not exactly 0.
+
+
+class Example(NamedTuple):
+    instance: Instance
+    relation: str | None  # None for background: an impostor to every relation, and genuine with nothing.
+    site: str
+    page: str
+
+
+def train_network(examples: Sequence[Example], embeddings: Embeddings, settings: LearningSettings) -> Network:
+    """Raises `ValueError` if no example has a relation."""
+    relations = tuple(sorted({each.relation for each in examples if each.relation is not None}))
+    if not relations:
+        raise ValueError("The network needs at least one example of a relation.")
+    classes = torch.tensor(
+        [BACKGROUND if e.relation is None else relations.index(e.relation) for e in examples]
+    )
+    inputs = network_inputs([each.instance for each in examples], embeddings, settings.method)
+    parts = torch.from_numpy(column_parts(embeddings, settings.method)) == torch.arange(len(Part))[:, None]
+    hiding = torch.tensor([0.0 if settings.method == "paper" else _HIDING[part] for part in Part])
+    held, chances = torch.tensor(held_out(examples)), torch.tensor(_chances(examples))
+    with one_thread():
+        descent = Descent(torch.from_numpy(inputs), classes, parts.float(), hiding, settings.seed % 2**32)
+        descent.run(chances * ~held, _STEPS)
+        threshold = _calibrate(descent.points(), classes, held)
+        descent.run(chances, _FINAL_STEPS)
+        points = descent.points()
+    layers = tuple(layer.detach().numpy() for layer in descent.layers)
+    references = tuple(points[classes == number].numpy() for number in range(len(relations)))
+    return Network(embeddings, settings.method, layers, relations, references, threshold)
+
+
+def held_out(examples: Sequence[Example]) -> list[bool]:
+    """Every fourth page of each relation, or every fourth example where it has one page. Never its first."""
+    pages: defaultdict[str | None, dict[tuple[str, str], int]] = defaultdict(dict)
+    for each in examples:
+        pages[each.relation].setdefault((each.site, each.page), len(pages[each.relation]))
+    seen: Counter[str | None] = Counter()
+    held = []
+    for each in examples:
+        numbers = pages[each.relation]
+        number = numbers[each.site, each.page] if len(numbers) > 1 else seen[each.relation]
+        held.append(number % _HOLD_ONE_IN == 1)
+        seen[each.relation] += 1
+    return held
+
+
+def _chances(examples: Sequence[Example]) -> list[float]:
+    """Relations weigh the same, and so do the sites within each, however many values they have."""
+    sizes = Counter((each.relation, each.site) for each in examples)
+    sites = Counter(relation for relation, _ in sizes)
+    return [1 / (sizes[each.relation, each.site] * sites[each.relation]) for each in examples]
+
+
+def _calibrate(points: Tensor, classes: Tensor, held: Tensor) -> float:
+    """The point of equal error for held-out examples. Trained ones stand in for a kind that has none."""
+    numbers = torch.arange(int(classes.max()) + 1)
+    energies = torch.stack(
+        [energy_to_nearest(points, points[(classes == n) & ~held]) for n in numbers], dim=1
+    )
+    own = classes[:, None] == numbers
+    genuine, impostor = (
+        energies[unseen if (unseen := kind & held[:, None]).any() else kind].numpy() for kind in (own, ~own)
+    )
+    if not len(impostor):  # Nothing says what differs, so only what is as close as the examples is similar.
+        return float(genuine.max()) + _ROUNDING
+    return equal_error(genuine, impostor).threshold
