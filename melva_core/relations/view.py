@@ -1,8 +1,10 @@
 """A page as flat lists of elements and runs of text: quick to search, and free of lxml."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from lxml import etree
 
@@ -13,6 +15,9 @@ from melva_core.page.parse import parse_page
 from melva_core.page.snapshot import read_snapshot
 from melva_core.page.text import collapse, is_footnote_mark
 from melva_core.relations.linked_data import Datum, read_linked_data
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 JOINED, SPACE, BREAK = 0, 1, 2
 
@@ -78,6 +83,19 @@ class View:
         while not nodes[node].start <= run < nodes[node].end:
             node = nodes[node].parent
         return node
+
+
+def remembered(search: Callable[Concatenate[View, P], T]) -> Callable[Concatenate[View, P], T]:
+    """Keeps a search's result with the view, so that both are freed together."""
+
+    @wraps(search)
+    def once(view: View, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (search, args)
+        if key not in view.memo:
+            view.memo[key] = search(view, *args, **kwargs)
+        return cast(T, view.memo[key])
+
+    return once
 
 
 def view_of(page: Page) -> View:
