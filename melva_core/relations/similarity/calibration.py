@@ -18,5 +18,5 @@ def equal_error(genuine: Vectors, impostor: Vectors) -> EqualError:
     cuts = np.append((levels[:-1] + levels[1:]) / 2, levels[-1])
     rejected = 1 - np.searchsorted(np.sort(genuine), levels, side="right") / len(genuine)
     accepted = np.searchsorted(np.sort(impostor), levels, side="right") / len(impostor)
-    best = np.lexsort((rejected + accepted, np.maximum(rejected, accepted)))[0]
+    best = np.abs(rejected - accepted).argmin()
     return EqualError(float(cuts[best]), float(rejected[best] + accepted[best]) / 2)

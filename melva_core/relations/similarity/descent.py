@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import torch
 from torch import Generator, Tensor
+from torch.optim.adam import adam
 
 from melva_core.relations.similarity.network import WIDTHS, feature_map, pair_energies
 
@@ -29,13 +30,15 @@ def contrastive_loss(points: Tensor, classes: Tensor) -> Tensor:
 
 
 class Descent:
-    """Layers in training. `parts` groups the input's columns, and `hiding` is each group's chance to be hidden."""
+    """Layers in training. `parts` masks groups of columns; `hiding` is each one's chance to be hidden."""
 
     def __init__(self, inputs: Tensor, classes: Tensor, parts: Tensor, hiding: Tensor, seed: int) -> None:
         self._inputs, self._classes, self._parts, self._hiding = inputs, classes, parts, hiding
         self._random = Generator().manual_seed(seed)
         self.layers = new_layers(inputs.shape[1], self._random)
-        self._optimiser = torch.optim.Adam(self.layers, lr=_RATE, fused=True)
+        self._means = [torch.zeros_like(layer) for layer in self.layers]
+        self._squares = [torch.zeros_like(layer) for layer in self.layers]
+        self._steps = [torch.zeros(()) for _ in self.layers]
 
     def run(self, chances: Tensor, steps: int) -> None:
         """`chances` weighs each example's draw."""
@@ -47,13 +50,20 @@ class Descent:
             # Another site keeps some clues and loses others, so no one of them may be relied on.
             shown = torch.rand(len(rows), len(self._hiding), generator=self._random) >= self._hiding
             batch = self._inputs[rows] * (shown.float() @ self._parts)
-            self._optimiser.zero_grad()
-            torch.autograd.backward(contrastive_loss(feature_map(self.layers, batch), self._classes[rows]))
-            self._optimiser.step()
+            loss = contrastive_loss(feature_map(self.layers, batch), self._classes[rows])
+            self._step(list(torch.autograd.grad(loss, self.layers)))
 
     def points(self) -> Tensor:
         with torch.no_grad():
             return feature_map(self.layers, self._inputs)
+
+    def _step(self, gradients: list[Tensor]) -> None:
+        # The class `Adam` imports torch's compiler, which takes longer than several trainings.
+        with torch.no_grad():
+            adam(
+                self.layers, gradients, self._means, self._squares, [], self._steps, fused=True,
+                lr=_RATE, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0, amsgrad=False, maximize=False,
+            )  # fmt: skip
 
 
 def _mean(losses: Tensor, chosen: Tensor) -> Tensor:
