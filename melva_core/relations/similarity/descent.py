@@ -11,7 +11,7 @@ from melva_core.relations.similarity.network import WIDTHS, feature_map, pair_en
 BACKGROUND = -1
 
 _EXAMPLES, _BACKGROUND_EXAMPLES = 48, 32  # In one batch.
-_RATE = 0.002
+_RATE = 0.001
 
 
 def new_layers(inputs: int, random: Generator) -> list[Tensor]:

@@ -14,7 +14,6 @@ from melva_core.relations.similarity.hashing import Vectors, hashed, trigrams
 from melva_core.settings import Method
 
 _CLUE_SIZE = 192
-_PATH_WEIGHT = 0.25  # Ten tags would otherwise drown one label.
 _READ_CHARS = 80
 
 
@@ -24,6 +23,10 @@ class Part(IntEnum):
     OBJECT = 2
     WORDING = 3  # Label and names in one space: one site's label is another's class.
     SHAPE = 4
+
+
+# In the order of `Part`. Ten tags would otherwise drown one label, and the label is in the wording too.
+_WEIGHTS = np.array([0.1, 0.5, 1, 1, 1.5], dtype=np.float32)
 
 
 def column_parts(embeddings: Embeddings, method: Method) -> NDArray[np.int64]:
@@ -44,12 +47,12 @@ def network_inputs(instances: Sequence[Instance], embeddings: Embeddings, method
     shape = cache(lambda text: hashed(_shape_pieces(text), _CLUE_SIZE))
     clues = [(wording(each.label) + wording(" ".join(each.names)), shape(each.text)) for each in instances]
     inputs = np.hstack([sequences, np.array(clues, np.float32).reshape(len(instances), 2 * _CLUE_SIZE)])
-    inputs *= np.where(column_parts(embeddings, method) == Part.PATHS, _PATH_WEIGHT, 1).astype(np.float32)
+    inputs *= _WEIGHTS[column_parts(embeddings, method)]
     return inputs
 
 
 def _shape_pieces(text: str) -> list[str]:
-    """ "May 25, 2010" has the outline `Aa 0, 0`, numbers of two and four digits, and a size."""
+    """A date such as "May 25, 2010" has the outline `Aa 0, 0`, numbers of two and four digits, and a size."""
     runs = [(kind, len(list(run))) for kind, run in groupby(text[:_READ_CHARS], _kind)]
     outline = "^" + "".join(kind for kind, _ in runs) + "$"
     pieces = {outline[at : at + size] for size in (1, 2, 3) for at in range(len(outline) - size + 1)}

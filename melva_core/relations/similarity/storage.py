@@ -6,6 +6,7 @@ import zipfile
 import zlib
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from melva_core.errors import MelvaError
 from melva_core.relations.similarity.embeddings import Embeddings
@@ -23,7 +24,7 @@ def to_bytes(network: Network) -> bytes:
         "tokens": network.embeddings.tokens,
         "length": network.embeddings.length,
     }
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
         "vectors": network.embeddings.vectors,
         **{f"layer{number}": layer for number, layer in enumerate(network.layers)},

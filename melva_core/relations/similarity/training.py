@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from melva_core.relations.model import Instance
-from melva_core.relations.similarity.calibration import equal_error
+from melva_core.relations.similarity.calibration import calibrated_threshold
 from melva_core.relations.similarity.descent import BACKGROUND, Descent
 from melva_core.relations.similarity.embeddings import Embeddings
 from melva_core.relations.similarity.inputs import Part, column_parts, network_inputs
@@ -74,7 +74,7 @@ def _chances(examples: Sequence[Example]) -> list[float]:
 
 
 def _calibrate(points: Tensor, classes: Tensor, held: Tensor) -> float:
-    """The point of equal error for held-out examples. Trained ones stand in for a kind that has none."""
+    """A threshold from held-out examples. Trained ones stand in for a kind that has none."""
     numbers = torch.arange(int(classes.max()) + 1)
     energies = torch.stack(
         [energy_to_nearest(points, points[(classes == n) & ~held]) for n in numbers], dim=1
@@ -85,4 +85,4 @@ def _calibrate(points: Tensor, classes: Tensor, held: Tensor) -> float:
     )
     if not len(impostor):  # Nothing says what differs, so only what is as close as the examples is similar.
         return float(genuine.max()) + _ROUNDING
-    return equal_error(genuine, impostor).threshold
+    return calibrated_threshold(genuine, impostor)

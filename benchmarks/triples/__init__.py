@@ -1,0 +1,1 @@
+"""Measures of triples learned from seeds."""

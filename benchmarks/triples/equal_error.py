@@ -1,0 +1,118 @@
+"""The network's equal error rate on gold instances: `python -m benchmarks.triples.equal_error CORPUS`.
+
+Each topic trains on every other page of its sites, and is measured on the rest. Genuine pairs are of one
+relation on two sites; impostor pairs are of two relations of the topic. Figures are means over topics.
+A gold value that is not found on its page has no instance, and is in no pair.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple, get_args
+
+import numpy as np
+import torch
+
+from melva_core.page.model import Page
+from melva_core.relations.instances import instance_of, sample_instances
+from melva_core.relations.matching import best_spot
+from melva_core.relations.model import Instance
+from melva_core.relations.similarity.calibration import equal_error_rate
+from melva_core.relations.similarity.embeddings import train_embeddings
+from melva_core.relations.similarity.network import Network, pair_energies
+from melva_core.relations.similarity.training import Example, train_network
+from melva_core.relations.survey import survey
+from melva_core.settings import LearningSettings, Method
+
+_VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.
+_SAMPLE, _BACKGROUND = 3000, 500  # For one topic.
+
+
+class Rates(NamedTuple):
+    seen: float  # Every relation and site was trained on.
+    unseen_relation: float  # Pairs with a relation that was left out of training, as in the paper's table 5.
+    unseen_site: float  # Pairs with a site that was left out.
+
+
+@dataclass
+class Topic:
+    training: list[Example] = field(default_factory=list)
+    testing: list[Example] = field(default_factory=list)
+    sample: list[Example] = field(default_factory=list)  # Of the training pages, without their gold values.
+
+
+def load_topic(folder: Path) -> Topic:
+    topic, golds = Topic(), sorted(folder.glob("*.gold.json"))
+    for gold in golds:
+        site, values = gold.name.removesuffix(".gold.json"), json.loads(gold.read_text())["values"]
+        pages = [Page(site, name, (folder / site / name).read_bytes()) for name in sorted(values)]
+        surveyed, texts = survey(site, pages), set()
+        for number, view in enumerate(surveyed.views):
+            for relation, answers in values[view.url].items():
+                for answer in answers[:_VALUES]:
+                    if (spot := best_spot(surveyed, number, answer)) is None:
+                        continue
+                    example = Example(instance_of(surveyed, number, spot), relation, site, view.url)
+                    (topic.testing if number % 2 else topic.training).append(example)
+                if not number % 2:
+                    texts.update(answers)
+        sample = sample_instances(survey(site, pages[::2]), _SAMPLE // len(golds))
+        topic.sample += [Example(each, None, site, "") for each in sample if each.text not in texts]
+    return topic
+
+
+def error_rate(network: Network, examples: Sequence[Example], focus: Sequence[bool]) -> float | None:
+    """Over pairs with a side in `focus`. None where there is no genuine pair, or no impostor pair."""
+    points = torch.from_numpy(network.embed([each.instance for each in examples]))
+    energies = pair_energies(points, points).numpy()
+    relations, sites = np.array([e.relation for e in examples]), np.array([e.site for e in examples])
+    pairs = np.triu(np.logical_or.outer(focus, focus), 1)
+    same = relations[:, None] == relations
+    genuine, impostor = energies[pairs & same & (sites[:, None] != sites)], energies[pairs & ~same]
+    return equal_error_rate(genuine, impostor) if len(genuine) and len(impostor) else None
+
+
+def measure_topic(topic: Topic, settings: LearningSettings) -> Rates:
+    corpus: list[Instance] = [each.instance for each in topic.sample + topic.training]
+    embeddings = train_embeddings(corpus, settings)
+    examples = topic.training + topic.sample[:: max(len(topic.sample) // _BACKGROUND, 1)]
+
+    def rate(kept: list[Example], focus: list[bool]) -> Iterator[float]:
+        if (found := error_rate(train_network(kept, embeddings, settings), topic.testing, focus)) is not None:
+            yield found
+
+    def without_each(column: str) -> Iterator[float]:
+        for name in sorted({getattr(each, column) for each in topic.testing}):
+            kept = [each for each in examples if getattr(each, column) != name]
+            yield from rate(kept, [getattr(each, column) == name for each in topic.testing])
+
+    seen = mean(rate(examples, [True] * len(topic.testing)))
+    return Rates(seen, mean(without_each("relation")), mean(without_each("site")))
+
+
+def equal_error_rates(corpus: Path) -> dict[Method, dict[str, Rates]]:
+    """For each method, the rates of each topic and, last, their "mean"."""
+    topics = {path.name: load_topic(path) for path in sorted((corpus / "triples").iterdir()) if path.is_dir()}
+    figures = {}
+    for method in get_args(Method):
+        rates = {
+            name: measure_topic(topic, LearningSettings(method=method)) for name, topic in topics.items()
+        }
+        figures[method] = rates | {"mean": Rates(*map(mean, zip(*rates.values(), strict=True)))}
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Prints the equal error rates of the network.")
+    parser.add_argument("corpus", type=Path)
+    print(f"{'method':9}{'topic':11}" + "".join(f"{name.replace('_', ' '):>17}" for name in Rates._fields))
+    for method, topics in equal_error_rates(parser.parse_args().corpus).items():
+        for name, rates in topics.items():
+            print(f"{method:9}{name:11}" + "".join(f"{rate:17.3f}" for rate in rates))
+
+
+if __name__ == "__main__":
+    main()
