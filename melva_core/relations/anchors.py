@@ -116,12 +116,16 @@ def is_like_label(view: View, at: int, label: int) -> bool:
         return False
     if has_colon(view, label):
         return has_colon(view, at)
-    same_class = one.tag in ("dt", "th", "h2", "h3", "h4") or one.attributes.get("class") == other.attributes.get("class")
+    same_class = one.tag in ("dt", "th", "h2", "h3", "h4") or one.attributes.get(
+        "class"
+    ) == other.attributes.get("class")
     return one.start == at and same_class
 
 
 def cell_around(view: View, at: int) -> int | None:
-    cell = next((node for node in view.lineage(view.runs[at].node) if view.nodes[node].tag in ("td", "th")), None)
+    cell = next(
+        (node for node in view.lineage(view.runs[at].node) if view.nodes[node].tag in ("td", "th")), None
+    )
     return cell if cell is not None and view.nodes[view.nodes[cell].parent].tag == "tr" else None
 
 

@@ -33,7 +33,9 @@ class Cut(NamedTuple):
 
     def describe(self) -> str:
         between = f'"{self.left}…{self.right}"' + " from the end" * self.from_end
-        parts = [f"as in {between}"] * bool(self.left or self.right) + [f'split at "{self.split}"'] * bool(self.split)
+        parts = [f"as in {between}"] * bool(self.left or self.right) + [f'split at "{self.split}"'] * bool(
+            self.split
+        )
         return ", ".join(parts)
 
 

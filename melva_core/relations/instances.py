@@ -19,7 +19,9 @@ def instance_of(survey: Survey, page: int, spot: Spot) -> Instance:
         key = view.data[spot.start].path
         return Instance((), key.partition(".")[2], path, text, words(key))
     nearest = view.lineage(spot.node)[:_NAMED_LEVELS]
-    names = tuple(word for node in nearest for name in survey.stable_names(view.nodes[node]) for word in words(name))
+    names = tuple(
+        word for node in nearest for name in survey.stable_names(view.nodes[node]) for word in words(name)
+    )
     label = label_of(survey, view, spot)
     if label is None or not label.firm:
         return Instance((), "", path, text, names)
@@ -29,7 +31,10 @@ def instance_of(survey: Survey, page: int, spot: Spot) -> Instance:
 def sample_spots(survey: Survey, count: int) -> list[tuple[int, Spot]]:
     """A seeded sample of the site's texts, each with the number of its page."""
     every = [
-        (page, spot) for page, view in enumerate(survey.views) for spots in text_spots(view).values() for spot in spots
+        (page, spot)
+        for page, view in enumerate(survey.views)
+        for spots in text_spots(view).values()
+        for spot in spots
     ]
     return Random(0).sample(every, min(count, len(every)))
 

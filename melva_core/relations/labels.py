@@ -1,6 +1,7 @@
 """Which label, if any, a value has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from melva_core.relations.anchors import (
     distance,
     has_colon,
     is_like_label,
+    label_runs,
     neighbour,
     rows_beside,
     stretches,
@@ -37,7 +39,11 @@ def label_of(survey: Survey, view: View, spot: Spot) -> Label | None:
     """The label next to the value, or above it in a table."""
     if not spot.is_text:
         return None
-    found = [_beside(survey, view, spot, "after"), _above(survey, view, spot), _beside(survey, view, spot, "before")]
+    found = [
+        _beside(survey, view, spot, "after"),
+        _above(survey, view, spot),
+        _beside(survey, view, spot, "before"),
+    ]
     return max(filter(None, found), key=lambda label: label.firm, default=None)
 
 
@@ -48,7 +54,9 @@ def headings_of(survey: Survey, view: View, spot: Spot, most: int = 3) -> Iterat
         if not (_is_wording(text) and survey.recurs(label_key(text))):
             continue
         tags = {view.nodes[node].tag for node in _own_elements(view, at, spot.start)}
-        if not (has_colon(view, at) or tags & (_LABEL_TAGS | _EMPHASIS) or _is_named_label(view, at, spot.start)):
+        if not (
+            has_colon(view, at) or tags & (_LABEL_TAGS | _EMPHASIS) or _is_named_label(view, at, spot.start)
+        ):
             continue
         anchor = _anchor(view, "under", at, spot)._replace(skip=0)
         if any(spot.start in stretch and stretch.start == at + 1 for stretch in stretches(view, anchor)):
@@ -81,7 +89,11 @@ def _beside(survey: Survey, view: View, spot: Spot, how: Literal["after", "befor
         return None
     hinted = _is_named_label(view, at, edge) or bool(tags & (_EMPHASIS | {"td"}))
     plain_pair = paired and "a" not in tags and "h1" not in tags and (len(survey.views) > 1 or hinted)
-    firm = not is_heading and distance(view, at, edge) <= 3 and (marked or plain_pair or (hinted and "td" in tags))
+    firm = (
+        not is_heading
+        and distance(view, at, edge) <= 3
+        and (marked or plain_pair or (hinted and "td" in tags))
+    )
     return Label(_anchor(view, how, at, spot), at, firm)
 
 
@@ -91,7 +103,11 @@ def _above(survey: Survey, view: View, spot: Spot) -> Label | None:
         return None
     rows = rows_beside(view, view.nodes[cell].parent)
     place = view.nodes[cell].place - 1
-    own = next(row for row in rows if row[-1] >= cell and row[0] <= cell and cell in row) if len(rows) < 200 else []
+    own = (
+        next(row for row in rows if row[-1] >= cell and row[0] <= cell and cell in row)
+        if len(rows) < 200
+        else []
+    )
     top = next((row for row in rows[:3] if len(row) == len(own)), own)
     if top is own or len(top) < 2 or place >= len(top):
         return None
@@ -101,7 +117,9 @@ def _above(survey: Survey, view: View, spot: Spot) -> Label | None:
     all_th = all(head.tag == "th" for head in heads)
     if head not in heads or len(heads) < 2 or not all(len(text) <= LONGEST_LABEL for text in texts):
         return None
-    if not all_th and (len(top) < 3 or not all(_is_wording(t) and survey.recurs(label_key(t)) for t in texts)):
+    if not all_th and (
+        len(top) < 3 or not all(_is_wording(t) and survey.recurs(label_key(t)) for t in texts)
+    ):
         return None
     return Label(Anchor("column", label_key(view.runs[head.start].text)), head.start, True)
 
@@ -131,3 +149,17 @@ def _is_named_label(view: View, at: int, other: int) -> bool:
 def _is_wording(text: str) -> bool:
     letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
     return letters > 0 and text.count(" ") < 7 and 2 * sum(map(str.isdigit, text)) <= letters + 1
+
+
+def site_labels(survey: Survey) -> frozenset[str]:
+    """The texts that several pages end with a colon, or set as a term."""
+    counts = Counter(
+        key
+        for view in survey.views
+        for key, runs in label_runs(view).items()
+        if survey.recurs(key)
+        and all(view.runs[at].text[-1] in ":：" or view.nodes[view.runs[at].node].tag == "dt" for at in runs)
+    )
+    return frozenset(
+        key for key, count in counts.items() if 2 * count > survey.texts[key] and _is_wording(key)
+    )

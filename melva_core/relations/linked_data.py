@@ -20,7 +20,9 @@ def read_linked_data(scripts: list[tuple[int, str]]) -> list[Datum]:
     things = [(node, thing) for node, text in scripts for thing in _things(text)]
     by_id = {thing["@id"]: thing for _, thing in things if isinstance(thing.get("@id"), str)}
     return [
-        Datum(path, text, node) for node, thing in things for path, text in _leaves(thing, _type_of(thing), by_id, 0)
+        Datum(path, text, node)
+        for node, thing in things
+        for path, text in _leaves(thing, _type_of(thing), by_id, 0)
     ]
 
 

@@ -25,7 +25,9 @@ from melva_core.relations.view import View, remembered
 from melva_core.relations.wording import value_key
 
 _LINKS = ("href", "src", "data-src", "poster")
-_NOT_VALUES = frozenset({"class", "id", "style", "type", "rel", "width", "height", "colspan", "rowspan", "name"})
+_NOT_VALUES = frozenset(
+    {"class", "id", "style", "type", "rel", "width", "height", "colspan", "rowspan", "name"}
+)
 _MOST_RUNS = 60
 _MOST_PARTS = 12
 _EITHER = {"'": "['‘’´`]", '"': '["“”„]', "-": "[-‐‑‒–—−]", "/": "[/⁄]"}
@@ -43,7 +45,12 @@ def occurrences(view: View, value: str) -> list[Occurrence]:
         if found := whole + list(_parts(view, written)):
             return found
     bare = _letters(value)
-    return [Occurrence(spot) for key, spots in _by_key(view).items() if bare and _letters(key) == bare for spot in spots]
+    return [
+        Occurrence(spot)
+        for key, spots in _by_key(view).items()
+        if bare and _letters(key) == bare
+        for spot in spots
+    ]
 
 
 def best_spot(survey: Survey, page: int, value: str) -> Spot | None:
@@ -53,7 +60,13 @@ def best_spot(survey: Survey, page: int, value: str) -> Spot | None:
     def merit(found: Occurrence) -> tuple[bool, ...]:
         label = label_of(survey, view, found.spot)
         tags = {view.nodes[node].tag for node in view.lineage(found.spot.node)}
-        return found.part is None, found.spot.is_text, "head" not in tags, "h1" in tags, bool(label and label.firm)
+        return (
+            found.part is None,
+            found.spot.is_text,
+            "head" not in tags,
+            "h1" in tags,
+            bool(label and label.firm),
+        )
 
     best = max(occurrences(view, value), key=merit, default=None)
     return best and best.spot
@@ -62,7 +75,9 @@ def best_spot(survey: Survey, page: int, value: str) -> Spot | None:
 def nearest_text(view: View, value: str) -> str | None:
     texts = {text_at(view, spots[0]) for spots in _by_key(view).values() if spots[0].is_text}
     by_folded = {text.casefold(): text for text in sorted(texts) if len(text) <= 3 * len(value) + 40}
-    return next((by_folded[text] for text in difflib.get_close_matches(value.casefold(), by_folded, 1, 0)), None)
+    return next(
+        (by_folded[text] for text in difflib.get_close_matches(value.casefold(), by_folded, 1, 0)), None
+    )
 
 
 @remembered
@@ -88,7 +103,11 @@ def _all_spots(view: View) -> Iterator[Spot]:
     for spots in text_spots(view).values():  # The rest of a line, after what may be its label.
         for spot in spots:
             label = neighbour(view, spot.start, -1)
-            rest = None if label is None or view.runs[spot.start].gap > 1 else grown(view, spot.start, label, LINE)
+            rest = (
+                None
+                if label is None or view.runs[spot.start].gap > 1
+                else grown(view, spot.start, label, LINE)
+            )
             if rest and rest.end > spot.end:
                 yield rest
     for at, datum in enumerate(view.data):
@@ -101,7 +120,9 @@ def _parts(view: View, value: str) -> Iterator[Occurrence]:
     count = 0
     for other in holders:
         for spot in _by_key(view)[other]:
-            is_least = spot.kind in (TEXT, JSON, ATTRIBUTE + "content") or (spot.is_text and _spreads(view, spot, key))
+            is_least = spot.kind in (TEXT, JSON, ATTRIBUTE + "content") or (
+                spot.is_text and _spreads(view, spot, key)
+            )
             if is_least and (match := search(text_at(view, spot))):
                 yield Occurrence(spot, match.span())
                 if (count := count + 1) == _MOST_PARTS:

@@ -39,7 +39,9 @@ class Pattern(NamedTuple):
         anchor, path = self.anchor, self.path
         if self.kind == JSON:
             wanted = path.steps[0].tag
-            return [Spot(JSON, datum.node, at, at) for at, datum in enumerate(view.data) if datum.path == wanted]
+            return [
+                Spot(JSON, datum.node, at, at) for at, datum in enumerate(view.data) if datum.path == wanted
+            ]
         if anchor and anchor.how != "under":
             beside = in_column(view, anchor) if anchor.how == "column" else next_to(view, anchor, self.kind)
             return [spot for spot in beside if is_on(view, spot.node, path)]

@@ -38,5 +38,7 @@ def survey(site: str, pages: list[Page]) -> Survey:
         except PageError as error:
             unreadable[page.url] = str(error)
     texts = Counter(key for view in views for key in label_runs(view))
-    names = Counter(name for view in views for name in {name for node in view.nodes for name in names_of(node)})
+    names = Counter(
+        name for view in views for name in {name for node in view.nodes for name in names_of(node)}
+    )
     return Survey(site, views, texts, names, unreadable)

@@ -1,0 +1,169 @@
+"""Chooses the patterns that explain a relation's examples on one site."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import mean
+
+from melva_core.relations.matching import Occurrence, occurrences
+from melva_core.relations.pattern import Found, Pattern
+from melva_core.relations.proposals import proposals
+from melva_core.relations.shapes import fit
+from melva_core.relations.survey import Survey
+from melva_core.relations.wording import value_key
+
+_EXAMPLES_TO_GENERALISE = 5
+_OCCURRENCES = 10
+_FINALISTS = 30
+_OTHER_PAGES = 16
+_MOST_PATTERNS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    page: int
+    value: str
+    keys: frozenset[str]  # Of the texts on the page that count as this value.
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A pattern, tried on the pages with examples."""
+
+    pattern: Pattern
+    merit: float
+    hits: frozenset[Example]
+    strays: int  # Values found there that are neither examples nor their fellows in a list.
+
+    def score(self, wanted: set[Example]) -> float:
+        hits = len(self.hits & wanted)
+        return self.merit + 6.0 * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
+
+
+def induce(
+    survey: Survey, relation: str, examples: list[Example], claimed: set[tuple[int, str]]
+) -> list[Trial]:
+    """The first pattern explains most examples, and each further one some of the rest.
+
+    `claimed` has the page and key of the values that other relations' examples name.
+    """
+    chosen: list[Trial] = []
+    wanted = set(examples)
+    while wanted and len(chosen) < _MOST_PATTERNS:
+        open_examples = [example for example in examples if example in wanted]
+        trials = [
+            trial
+            for pattern, merit in _candidates(survey, relation, open_examples).items()
+            for trial in _try(survey, pattern, merit, examples, claimed)
+            if trial.hits & wanted
+        ]
+        if not trials:
+            break
+        trials.sort(key=lambda trial: -trial.score(wanted))
+        finalists = _varied(trials, wanted)
+        fits = _fit_elsewhere(survey, finalists, examples)
+        chosen.append(max(finalists, key=lambda trial: trial.score(wanted) + fits[trial.pattern]))
+        wanted -= chosen[-1].hits
+    return chosen
+
+
+def _candidates(survey: Survey, relation: str, examples: list[Example]) -> dict[Pattern, float]:
+    spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
+    found = {example: occurrences(survey.views[example.page], example.value) for example in spread}
+
+    def place(example: Example, occurrence: Occurrence) -> tuple[object, ...]:
+        view, node = survey.views[example.page], occurrence.spot.node
+        return occurrence.spot.kind, *(view.nodes[index].tag for index in view.lineage(node)[:3])
+
+    agreement = Counter(key for example, each in found.items() for key in {place(example, o) for o in each})
+    candidates: dict[Pattern, float] = {}
+    for example, each in found.items():
+        each.sort(key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.spot.is_text))
+        nodes = list(dict.fromkeys(o.spot.start for o in each))[:_OCCURRENCES]
+        for occurrence in (o for o in each if o.spot.start in nodes):
+            for pattern, merit in proposals(survey, survey.views[example.page], occurrence, relation):
+                candidates[pattern] = max(merit, candidates.get(pattern, merit))
+    return candidates
+
+
+def _try(
+    survey: Survey, pattern: Pattern, merit: float, examples: list[Example], claimed: set[tuple[int, str]]
+) -> Iterator[Trial]:
+    found = {page: pattern.find(survey.views[page]) for page in {example.page for example in examples}}
+    yield _judge(survey, pattern, merit, found, examples, claimed)
+    if any(len(each) > 1 for each in found.values()):
+        firsts = {page: each[:1] for page, each in found.items()}
+        yield _judge(survey, pattern._replace(first=True), merit - 0.6, firsts, examples, claimed)
+
+
+def _judge(
+    survey: Survey,
+    pattern: Pattern,
+    merit: float,
+    found: dict[int, list[Found]],
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+) -> Trial:
+    keys = {page: {value_key(each.text): each for each in values} for page, values in found.items()}
+    hits = frozenset(example for example in examples if not example.keys.isdisjoint(keys[example.page]))
+    named = {(example.page, key) for example in hits for key in example.keys}
+    others = [(page, key) for page, each in keys.items() for key in each if (page, key) not in named]
+    if others and hits and _is_list(survey, pattern, found) and claimed.isdisjoint(others):
+        # People copy a few values of a list, not all: the like ones beside them belong to it.
+        values = [example.value for example in examples]
+        with_hits = {example.page for example in hits}
+        likeness = mean(fit(keys[page][key].text, values) for page, key in others[:12])
+        if likeness > 0.3 and all(page in with_hits for page, _ in others):
+            return Trial(pattern, merit - 0.3, hits, 0)
+    return Trial(pattern, merit, hits, len(others))
+
+
+def _is_list(survey: Survey, pattern: Pattern, found: dict[int, list[Found]]) -> bool:
+    """Whether on each page the values are the items of one list."""
+    for page, values in found.items():
+        view = survey.views[page]
+        lists = set()
+        for value in values[:40]:
+            item = value.spot.node
+            while (parent := view.nodes[item].parent) >= 0 and view.nodes[parent].end - view.nodes[
+                parent
+            ].start <= value.spot.end - value.spot.start:
+                item = parent
+            is_item = view.nodes[item].tag in ("li", "dd") or bool(
+                pattern.anchor or (pattern.cut and pattern.cut.split)
+            )
+            lists.add(parent if is_item else -item)
+        if len(lists) > 1 and not value.spot.kind == "json":
+            return False
+    return True
+
+
+def _varied(trials: list[Trial], wanted: set[Example]) -> list[Trial]:
+    """The best, but not too many variants of one place, lest another place is never tried."""
+    seen: Counter[object] = Counter()
+    finalists = []
+    for trial in trials:
+        pattern = trial.pattern
+        place = pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
+        seen[place] += 1
+        if seen[place] <= 5 and trial.score(wanted) > trials[0].score(wanted) - 2.5:
+            finalists.append(trial)
+    return finalists[:_FINALISTS]
+
+
+def _fit_elsewhere(survey: Survey, trials: list[Trial], examples: list[Example]) -> dict[Pattern, float]:
+    """How well each pattern does on pages with no example: a fitting value on each, and no flood."""
+    per_page = Counter(example.page for example in examples)
+    views = [view for page, view in enumerate(survey.views) if page not in per_page][:_OTHER_PAGES]
+    values = [example.value for example in examples]
+    scores = {}
+    for trial in trials:
+        usual = max(len(trial.pattern.find(survey.views[page])) for page in per_page)
+        each = []
+        for view in views:
+            found = trial.pattern.find(view)
+            likeness = mean(fit(value.text, values) for value in found[:8]) if found else 0.0
+            room = 3 * usual if usual > 1 else 3 if trial.pattern.anchor else 1
+            each.append(min(2 * likeness, 1.0) * min(room / max(len(found), 1), 1.0))
+        scores[trial.pattern] = 2.0 * mean(each) if each else 0.0
+    return scores

@@ -1,0 +1,65 @@
+"""Chooses the pages to learn from, so that learning is bounded however large the site."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+
+from melva_core.errors import PageError
+from melva_core.page.decode import decode_page
+from melva_core.page.model import Page
+from melva_core.relations.matching import occurrences
+from melva_core.relations.model import Seed
+from melva_core.relations.seeds_file import page_key
+from melva_core.relations.view import view_of
+from melva_core.settings import LearningSettings
+
+_PAGES_FOR_EACH_VALUE = 4
+Ranked = list[tuple[tuple[bool, bytes], Page]]
+
+
+def pick_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: LearningSettings) -> list[Page]:
+    """The seed pages and a sample of the others. Chosen by content, so order and address do not matter."""
+    named = {seed.page for seed in seeds}
+    homeless: dict[str, Ranked] = {seed.value: [] for seed in seeds if seed.page is None}
+    seeded: Ranked = []
+    sample: Ranked = []
+    for page in pages:
+        digest = hashlib.blake2b(page.body, digest_size=8).digest()
+        if named and page_key(page.url) in named:
+            seeded.append(((False, digest), page))
+        else:
+            _keep(sample, (False, digest), page, settings.sample)
+        for value, is_link in _values_on(page, homeless):
+            _keep(homeless[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
+    kept = [*seeded, *sample, *(entry for each in homeless.values() for entry in each)]
+    return list({page.url: page for _, page in sorted(kept, key=lambda entry: entry[0][1])}.values())
+
+
+def _keep(kept: Ranked, rank: tuple[bool, bytes], page: Page, most: int) -> None:
+    kept.append((rank, page))
+    kept.sort(key=lambda entry: entry[0])
+    del kept[most:]
+
+
+def _values_on(page: Page, values: Iterable[str]) -> list[tuple[str, bool]]:
+    """Those that stand on the page, and whether only as a link or inside a longer text."""
+    try:
+        text = (page.snapshot or decode_page(page)).casefold() if values else ""
+        likely = [
+            v for v in values if max(re.findall("[a-z0-9]+", v.casefold()), key=len, default="") in text
+        ]
+        view = view_of(page) if likely else None
+    except PageError:
+        return []  # Extraction reports the page.
+    return [
+        (
+            value,
+            all(
+                part or view.nodes[view.runs[spot.start].node].tag == "a"
+                for spot, part in found
+                if spot.is_text
+            ),
+        )
+        for value in likely
+        if view and (found := occurrences(view, value))
+    ]

@@ -1,0 +1,144 @@
+"""The patterns that could explain one occurrence of a value, each with how much it is to be trusted."""
+
+from collections.abc import Iterator
+
+from melva_core.relations.anchors import Anchor, grown
+from melva_core.relations.cuts import Cut, cuts_around
+from melva_core.relations.labels import headings_of, label_of
+from melva_core.relations.matching import Occurrence
+from melva_core.relations.paths import Path, Step
+from melva_core.relations.pattern import Pattern
+from melva_core.relations.spots import ELEMENT, JSON, LINE, TEXT, Spot, sibling_count, spots_in, text_at
+from melva_core.relations.survey import Survey
+from melva_core.relations.templates import in_chrome
+from melva_core.relations.view import View
+from melva_core.relations.wording import phrase_likeness, words
+
+Proposal = tuple[Pattern, float]
+_LEVELS = 4
+
+
+def proposals(survey: Survey, view: View, found: Occurrence, relation: str) -> Iterator[Proposal]:
+    spot = found.spot
+    cuts: list[Cut | None] = [None]
+    if found.part:
+        cuts = list(cuts_around(text_at(view, spot), *found.part))
+    base = _place_merit(view, spot)
+    for pattern, merit in _places(survey, view, spot, relation):
+        for cut in cuts:
+            yield pattern._replace(cut=cut), base + merit + _cut_merit(cut, relation)
+
+
+def _places(survey: Survey, view: View, spot: Spot, relation: str) -> Iterator[Proposal]:
+    if spot.kind == JSON:
+        path = view.data[spot.start].path
+        yield (
+            Pattern(JSON, Path((Step(path),))),
+            0.3 + _name_merit(relation, path.partition(".")[2]) - 0.1 * path.count("."),
+        )
+        return
+    paths = list(_paths(survey, view, spot.node, relation))
+    loose = [(path, merit) for path, merit in paths if not any(step.nth for step in path.steps)]
+    label = label_of(survey, view, spot)
+    if label and (
+        label.anchor.how == "column" or grown(view, _edge(spot, label.anchor), label.run, spot.kind) == spot
+    ):
+        merit = (1.2 if label.firm else 0.1) + _name_merit(relation, label.anchor.label)
+        for path, extra in [(Path(), 0.2), *loose]:
+            yield Pattern(spot.kind, path, label.anchor), merit + 0.2 * extra
+    siblings = spots_in(view, spot.node, spot.kind)
+    if spot not in siblings:
+        return
+    ordinals = [(0, 0.0)] + [(siblings.index(spot) + 1, -0.2 * siblings.index(spot))] * (
+        spot.kind in (TEXT, LINE)
+    )
+    is_firm = bool(label and label.firm)
+    for order, heading in enumerate(headings_of(survey, view, spot) if spot.is_text else ()):
+        is_own = bool(label and label.run == heading.run)
+        if is_firm and not is_own:
+            continue
+        merit = 0.3 + 0.9 * (is_own and is_firm) + _name_merit(relation, heading.anchor.label) - 0.1 * order
+        for path, extra in paths:
+            for ordinal, cost in ordinals:
+                yield (
+                    Pattern(spot.kind, path, heading.anchor, ordinal),
+                    merit + min(extra, 0.3 * extra) + cost,
+                )
+    # Where a value has a label, its place alone would find the neighbour's value when it is missing.
+    for path, merit in loose if is_firm else paths:
+        for ordinal, cost in ordinals:
+            yield Pattern(spot.kind, path, None, ordinal), merit + cost - 2.0 * is_firm
+
+
+def _edge(spot: Spot, anchor: Anchor) -> int:
+    return spot.end - 1 if anchor.how == "before" else spot.start
+
+
+def _paths(survey: Survey, view: View, node: int, relation: str) -> Iterator[tuple[Path, float]]:
+    lineage = view.lineage(node)
+    bare = [Step(view.nodes[index].tag) for index in lineage]
+    named = [Step(view.nodes[index].tag, survey.stable_names(view.nodes[index])) for index in lineage]
+    scopes = [(level, name) for level, step in enumerate(named) for name in _best_names(step, relation)[:2]]
+    for length in range(1, min(_LEVELS, len(lineage)) + 1):
+        above = [name for level, name in scopes if level >= length][:5]
+        choices = {tuple(bare[:length]), tuple(named[:length])}
+        choices |= {
+            (Step(bare[0].tag, (name,)), *bare[1:length]) for name in _best_names(named[0], relation)[:3]
+        }
+        for steps in sorted(choices):
+            for within in ["", *above]:
+                yield Path(steps, within), _path_merit(steps, within, relation)
+    yield Path(tuple(bare)), -0.1
+    for level, index in enumerate(lineage[: _LEVELS + 2]):
+        count, nth = sibling_count(view, index), view.nodes[index].nth
+        for place, of, cost in [(nth, count, 0.7), (nth, 0, 1.9), (nth - count - 1, 0, 2.0)] * (count > 1):
+            within = next((name for at, name in scopes if at > level + 1), "")
+            steps = (*named[:level], bare[level]._replace(nth=place, of=of), *named[level + 1 : level + 2])
+            yield Path(steps, within), 0.5 * _path_merit(steps, within, relation) - cost
+    exact = tuple(step._replace(nth=view.nodes[index].nth) for step, index in zip(bare, lineage, strict=True))
+    yield Path(exact), -2.5
+
+
+def _best_names(step: Step, relation: str) -> list[str]:
+    return sorted(step.names, key=lambda name: (-_name_merit(relation, name), name[0] == "."))
+
+
+def _path_merit(steps: tuple[Step, ...], within: str, relation: str) -> float:
+    """Names that mean the relation are best, then any names near the value, then short paths."""
+    near = [name for step in steps[:2] for name in step.names]
+    meaning = max((_name_merit(relation, name) for name in near), default=0.0)
+    meaning = max(meaning, 0.6 * _name_merit(relation, within))
+    heading = any(step.tag == "h1" for step in steps)
+    is_named = (
+        0.3 if steps[0].names or heading else 0.2 if any(step.names for step in steps) else 0.1 * bool(within)
+    )
+    count = sum(len(step.names) for step in steps)
+    return meaning + is_named + 0.05 * bool(within) + 0.03 * min(len(steps), 2) - 0.01 * (len(steps) + count)
+
+
+def _name_merit(relation: str, name: str) -> float:
+    name = name.partition("=")[2] or name
+    return 0.6 * phrase_likeness(words(relation), words(name))
+
+
+def _place_merit(view: View, spot: Spot) -> float:
+    lineage = view.lineage(spot.node)
+    in_heading = any(view.nodes[index].tag == "h1" for index in lineage[:3])
+    whole = {ELEMENT: 0.1, LINE: 0.05, TEXT: 0.0, JSON: 0.0}.get(spot.kind, -0.3)
+    aside = spot.kind != JSON and (view.nodes[spot.node].hidden or in_chrome(view, spot.node))
+    return whole + 0.6 * in_heading - 0.4 * aside
+
+
+def _cut_merit(cut: Cut | None, relation: str) -> float:
+    if cut is None:
+        return 0.0
+    if cut.left.rstrip().endswith((":", "：")) and any(
+        map(str.isalpha, cut.left)
+    ):  # A label in the same text.
+        return (
+            2.2 * (not cut.right or not cut.right.isspace())
+            + _name_merit(relation, cut.left)
+            - 0.05 * cut.from_end
+        )
+    context = min(len(cut.left.strip()) + len(cut.right.strip()), 10)
+    return -0.7 + 0.02 * context + 0.4 * bool(cut.split) - 0.05 * cut.from_end

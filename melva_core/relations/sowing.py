@@ -1,0 +1,141 @@
+"""Round 0: the seeds become the first rules of their sites."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from melva_core.errors import Problem
+from melva_core.relations.induction import Example, Trial, induce
+from melva_core.relations.labels import label_of, site_labels
+from melva_core.relations.matching import nearest_text, occurrences
+from melva_core.relations.model import Seed
+from melva_core.relations.rules import Rule, SiteRules, guards
+from melva_core.relations.seeds_file import page_key
+from melva_core.relations.spots import text_at
+from melva_core.relations.survey import Survey
+from melva_core.relations.templates import exemplars, marks_around
+from melva_core.relations.wording import label_key, trimmed, value_key
+
+Placed = dict[Example, Seed]
+
+
+def place_seeds(
+    surveys: Sequence[Survey], seeds: Sequence[Seed]
+) -> tuple[dict[str, dict[str, Placed]], list[Problem]]:
+    """The seeds that stand on their pages, by site and relation, and a notice for each other one."""
+    pages = {
+        page_key(view.url): (survey, page) for survey in surveys for page, view in enumerate(survey.views)
+    }
+    unreadable = {page_key(url): cause for survey in surveys for url, cause in survey.unreadable.items()}
+    placed: dict[str, dict[str, Placed]] = defaultdict(lambda: defaultdict(dict))
+    problems = []
+    for seed in seeds:
+        home = _likeliest_page(surveys, seed) if seed.page is None else pages.get(seed.page)
+        if home is None:
+            why = (
+                "is on none of the pages"
+                if seed.page is None
+                else "is for a page that is not among the sources"
+            )
+            why = (
+                f"is for a page that cannot be read: {unreadable[seed.page]}"
+                if seed.page in unreadable
+                else why
+            )
+            problems.append(_notice("", seed, f'"{seed.value}" {why}'))
+            continue
+        survey, page = home
+        view = survey.views[page]
+        if found := occurrences(view, seed.value):
+            texts = (text_at(view, spot)[slice(*part or (None,))] for spot, part in found)
+            example = Example(page, seed.value, frozenset(value_key(trimmed(text)) for text in texts))
+            placed[survey.site][seed.relation].setdefault(example, seed)
+        else:
+            nearest = nearest_text(view, seed.value)
+            hint = f'the nearest text is "{nearest}"' if nearest else "the page has no text like it"
+            problems.append(_notice(survey.site, seed, f'"{seed.value}" is not on the page; {hint}'))
+    return placed, problems
+
+
+def first_rules(survey: Survey, placed: dict[str, Placed]) -> tuple[SiteRules, list[Problem]]:
+    rules: list[Rule] = []
+    problems: list[Problem] = []
+    for relation, examples in placed.items():
+        claimed = {
+            (e.page, key)
+            for other, each in placed.items()
+            if other != relation
+            for e in each
+            for key in e.keys
+        }
+        trials = induce(survey, relation, list(examples), claimed)
+        rules += _rules_of(survey, relation, trials, examples)
+        problems += _disagreements(survey, relation, trials, examples)
+    marked = []
+    for page in sorted({example.page for examples in placed.values() for example in examples}):
+        view = survey.views[page]
+        spots = [found.spot for rule in rules for found in rule.pattern.find(view)[:1]]
+        marked.append(marks_around(survey, view, spots))
+    values = {label_key(example.value) for examples in placed.values() for example in examples}
+    return SiteRules(tuple(rules), (exemplars(marked),), site_labels(survey) - values), problems
+
+
+def _is_exception(trial: Trial, trials: list[Trial]) -> bool:
+    """It would put a wrong value beside the right one on the other seed pages."""
+    return trial is not trials[0] and trial.strays >= len(trial.hits - trials[0].hits)
+
+
+def _rules_of(survey: Survey, relation: str, trials: list[Trial], examples: Placed) -> Iterator[Rule]:
+    values = [example.value for example in examples]
+    for trial in trials:
+        checks = guards(trial.pattern, values)
+        if _is_exception(trial, trials):
+            for page in sorted({example.page for example in trial.hits - trials[0].hits}):
+                here = [other for other in trials if any(example.page == page for example in other.hits)]
+                key = page_key(survey.views[page].url)
+                yield from (Rule(relation, other.pattern, "seed", 0, 1, 1.0, page=key) for other in here)
+            continue
+        support = sum(bool(trial.pattern.find(view)) for view in survey.views)
+        # Laplace's rule, with a label counted as much as several agreeing examples.
+        agreeing = len(trial.hits) + 6 * max(min(trial.merit, 2.0), 0.0)
+        confidence = round((agreeing + 1) / (agreeing + trial.strays + 2), 3)
+        yield Rule(relation, trial.pattern, "seed", 0, support, confidence, **checks)
+
+
+def _disagreements(survey: Survey, relation: str, trials: list[Trial], examples: Placed) -> Iterator[Problem]:
+    explained = {example for trial in trials for example in trial.hits}
+    for example, seed in examples.items():
+        trial = next((trial for trial in trials if example in trial.hits), None)
+        if example not in explained or trial is None:
+            yield _notice(
+                survey.site, seed, f'"{seed.value}" is on the page, but no pattern of {relation} fits it'
+            )
+        elif _is_exception(trial, trials):
+            lines = ", ".join(map(str, sorted(examples[other].line for other in trials[0].hits)[:5]))
+            yield _notice(
+                survey.site,
+                seed,
+                f'"{seed.value}" contradicts line {lines}: it stands at [{trial.pattern.describe()}], but {relation}'
+                f" there at [{trials[0].pattern.describe()}]. It counts for its own page alone",
+            )
+
+
+def _likeliest_page(surveys: Sequence[Survey], seed: Seed) -> tuple[Survey, int] | None:
+    """Where the value is a heading or has a label, rather than a link in some list."""
+    merits = []
+    for survey in surveys:
+        for page, view in enumerate(survey.views):
+            for spot, part in occurrences(view, seed.value):
+                label = label_of(survey, view, spot)
+                tags = {view.nodes[node].tag for node in view.lineage(spot.node)[:3]}
+                beside = bool(label and label.firm and label.anchor.how != "column")
+                merit = (
+                    2 * (part is None) + 3 * ("h1" in tags) + 2 * beside + ("title" in tags) - ("a" in tags)
+                )
+                merits.append((merit, survey, page))
+    return max(merits, key=lambda found: found[0])[1:] if merits else None
+
+
+def _notice(site: str, seed: Seed, message: str) -> Problem:
+    return Problem(
+        site, seed.page or seed.file, "seeds", f"{seed.file}, line {seed.line}: {message}", failure=False
+    )
