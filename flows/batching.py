@@ -1,6 +1,7 @@
 """How many pages go into each batch."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from melva_core import limits
 from melva_core.page.model import Page
@@ -8,10 +9,12 @@ from melva_tasks.batch import Source
 
 _FIRST_BATCH_PAGES = 32
 
+S = TypeVar("S", bound=Source)
 
-def batches(sources: Iterable[Source], workers: int) -> Iterator[tuple[Source, ...]]:
+
+def batches(sources: Iterable[S], workers: int) -> Iterator[tuple[S, ...]]:
     """Start small, so that a small site uses every worker, and grow with each round."""
-    batch: list[Source] = []
+    batch: list[S] = []
     size = made = 0
     most_pages = _FIRST_BATCH_PAGES
     for source in sources:
@@ -28,6 +31,6 @@ def batches(sources: Iterable[Source], workers: int) -> Iterator[tuple[Source, .
 
 def _size_of(source: Source) -> int:
     if isinstance(source, Page):
-        return len(source.body)
+        return len(source.body) + len(source.snapshot or "")
     # A page that is yet to be fetched is taken to be a large one.
     return 200_000 if isinstance(source, str) else 0

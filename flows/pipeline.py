@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from distributed import KilledWorker
 from prefect.futures import PrefectFuture
 
 from melva_core.crawl.urls import page_url
 from melva_core.errors import MelvaError, Problem
 from melva_core.page.model import Page
+from melva_flows.cluster import cause_in_words, outcome
 from melva_tasks import stages
 from melva_tasks.batch import Harvest, Order, Sealed
 
@@ -44,30 +44,17 @@ def _submit(order: Order) -> _Chain:
 
 def _collect(order: Order, chain: _Chain) -> tuple[Order, Harvest]:
     """Only the last result leaves the workers, unless a task failed and its cause is needed."""
-    last = _outcome(chain[-1])
+    last = outcome(chain[-1])
     if isinstance(last, Sealed):
         return order, last.value
     for task, future in zip(_TASKS, chain, strict=True):
-        if not isinstance(cause := _outcome(future), Sealed):
+        if not isinstance(cause := outcome(future), Sealed):
             return order, _lost(order, task.name, cause)
     raise MelvaError(f"a batch of {order.site} was lost: {last}")
 
 
-def _outcome(future: PrefectFuture[Any]) -> Sealed[Any] | Exception:
-    try:
-        result: Sealed[Any] = future.result()
-    except Exception as error:  # noqa: BLE001  # Whatever a task raised is reported for each of its pages.
-        return error
-    return result
-
-
 def _lost(order: Order, stage: str, cause: Exception) -> Harvest:
-    if isinstance(cause, KilledWorker):
-        message = "every worker that tried its batch died, perhaps for lack of memory"
-    elif isinstance(cause, MelvaError):
-        message = str(cause)
-    else:
-        message = f"its batch failed with {type(cause).__name__}: {cause}"
+    message = cause_in_words(cause)
     problems = (
         source
         if isinstance(source, Problem)

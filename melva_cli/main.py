@@ -11,7 +11,7 @@ from melva_cli.output import say
 from melva_core.errors import MelvaError, UsageError
 
 # Each is a module of this package with `register(subparsers)` and `main(args) -> int`.
-COMMANDS = ("tables", "run", "sql")
+COMMANDS = ("tables", "triples", "run", "expand", "sql")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(
-        prog="melva", description="Turn web pages into records, with no selectors to write."
+        prog="melva", description="Turn web pages into records and triples, with no selectors to write."
     )
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     if argv and (name := argv[0]) in COMMANDS:

@@ -1,17 +1,21 @@
 """The options that several commands share."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
 from melva_cli.output import Format
+from melva_core import limits
+from melva_core.relations.request import TUNING_NAMES, Request, make_request
 from melva_core.settings import Method, RenderMode, Settings
 from melva_core.validation import GENETIC_NAMES, parse_settings
 
 
-def add_extraction_options(parser: ArgumentParser) -> None:
+def add_page_options(parser: ArgumentParser) -> None:
     """An option that is not given stays None, so that the defaults live in `Settings` alone."""
-    group = parser.add_argument_group("extraction")
+    group = parser.add_argument_group("pages")
     group.add_argument("--site", metavar="NAME", help="treat all sources as one site of this name")
     group.add_argument(
         "--render",
@@ -19,7 +23,14 @@ def add_extraction_options(parser: ArgumentParser) -> None:
         help="when to use Chromium (default: auto, for pages whose scripts build the content)",
     )
     group.add_argument("--chromium", metavar="PATH", help="the browser to use (default: the one on PATH)")
-    group.add_argument("--method", choices=get_args(Method), help="paper is the published method")
+
+
+def add_method_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--method", choices=get_args(Method), help="paper is the published method")
+
+
+def add_table_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("tables")
     group.add_argument(
         "--keep-hidden", action="store_true", default=None, help="also read hidden tables, as behind tabs"
     )
@@ -33,9 +44,45 @@ def add_extraction_options(parser: ArgumentParser) -> None:
 
 
 def settings_from(args: Namespace) -> Settings:
-    given = {name: getattr(args, name) for name in ("render", "chromium", "method", "keep_hidden")}
-    given["genetic"] = dict(args.genetic or ())
+    given = {name: getattr(args, name, None) for name in ("render", "chromium", "method", "keep_hidden")}
+    given["genetic"] = dict(getattr(args, "genetic", None) or ())
     return parse_settings({name: value for name, value in given.items() if value is not None})
+
+
+def add_learning_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("triples").add_argument
+    add("--seeds", metavar="CSV", help="examples, under the header page,relation,value")
+    add("--discover", action="store_true", help="also find the relations that no seed names")
+    add("--subject", metavar="RELATION", help="the relation that names what a page is about")
+    add(
+        "--learning",
+        metavar="NAME=VALUE",
+        action="append",
+        type=_assignment,
+        help=f"set the learning, once for each of: {', '.join(TUNING_NAMES)}",
+    )
+
+
+def request_from(args: Namespace) -> Request:
+    tuning = dict(args.learning or ())
+    return make_request(args.seeds, tuning, method=args.method, discover=args.discover, subject=args.subject)
+
+
+def add_cluster_options(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead of starting one")
+    add(
+        "--workers",
+        type=at_least(1),
+        metavar="N",
+        help=f"workers to start (default: one for each core, up to {limits.MAX_DEFAULT_WORKERS})",
+    )
+
+
+def use_one_thread() -> None:
+    """As a worker does: the matrices are small, so threads only cost time. Call it before importing NumPy."""
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
 
 
 def add_database_option(parser: ArgumentParser) -> None:
@@ -50,8 +97,17 @@ def add_format_option(parser: ArgumentParser) -> None:
     )
 
 
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"expected a whole number of {least} or more, not {text!r}")
+        return int(text)
+
+    return whole_number
+
+
 def _assignment(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise ArgumentTypeError(f"write NAME=VALUE, such as ngen=20, not {text!r}")
+        raise ArgumentTypeError(f"write NAME=VALUE, such as seed=1, not {text!r}")
     return name.strip().lower(), value.strip()

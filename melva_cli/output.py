@@ -33,6 +33,11 @@ def say(text: str) -> None:
     print(*map(inert, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
 
+def say_lines(lines: Iterable[str]) -> None:
+    """Each stays one line, whatever a page put in it."""
+    say("\n".join(map(inert, lines)))
+
+
 def report(problem: Problem) -> None:
     kind = "error" if problem.failure else "note"
     say(inert(f"{kind}: {problem.url}: {' '.join(problem.message.split())}"))

@@ -20,7 +20,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def in_words(totals: Counts) -> str:
-    return ", ".join(map(counted, (totals.pages, totals.tables, totals.records), ("page", "table", "record")))
+    counts = {
+        "page": totals.pages,
+        "table": totals.tables,
+        "record": totals.records,
+        "triple": totals.triples,
+    }
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count or noun == "page")
 
 
 @contextmanager
@@ -33,6 +39,8 @@ def progress(opening: str) -> Iterator[Observer]:
         nonlocal last_line
         for problem in problems:
             report(problem)
+        if not totals.pages:
+            return
         if live:
             live.update(f"Reading: {in_words(totals)}")
         elif time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:

@@ -10,7 +10,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         "sql",
         help="query the database",
         description="Run a read-only query. The views are pages, tables, records, cells, rejected_tables,"
-        " problems and runs.",
+        " triples, patterns, problems and runs.",
     )
     parser.add_argument("query", metavar="QUERY", help="one statement in DuckDB's SQL")
     add_database_option(parser)

@@ -1,13 +1,12 @@
 """`melva tables`: print the tables of some pages, in this process and with no database."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 
-from melva_cli.options import add_extraction_options, add_format_option, settings_from
+from melva_cli import options
 from melva_cli.output import distinct_keys, inert, print_json, print_rows, report, say
 from melva_core.errors import Problem
 from melva_core.tables.model import Table
@@ -19,15 +18,15 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     parser.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
     )
-    add_format_option(parser)
+    options.add_format_option(parser)
     parser.add_argument("--rejected", action="store_true", help="list the tables left out, with the reasons")
-    add_extraction_options(parser)
+    options.add_page_options(parser)
+    options.add_table_options(parser)
+    options.add_method_option(parser)
 
 
 def main(args: Namespace) -> int:
-    # The matrices are tiny, so threads only cost time. NumPy reads these when it is first imported.
-    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    options.use_one_thread()
     failed = False
 
     def on_problem(problem: Problem) -> None:
@@ -46,7 +45,7 @@ def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[
     from melva_core.sources.sites import group_sources
     from melva_core.tables.stages import read_site
 
-    settings = settings_from(args)
+    settings = options.settings_from(args)
     require_browser(settings)
     for site in group_sources(args.sources, args.site):
         for page in read_site(rendered(site_pages(site), settings, on_problem), settings):

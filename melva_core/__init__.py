@@ -3,14 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["MelvaError", "Table", "read_tables"]
+__all__ = ["MelvaError", "Table", "Triple", "read_tables", "read_triples"]
 
 if TYPE_CHECKING:
-    from melva_core.api import read_tables
+    from melva_core.api import read_tables, read_triples
     from melva_core.errors import MelvaError
+    from melva_core.relations.model import Triple
     from melva_core.tables.model import Table
 else:
-    _MODULES = {"MelvaError": "errors", "Table": "tables.model", "read_tables": "api"}
+    _MODULES = {
+        "MelvaError": "errors",
+        "Table": "tables.model",
+        "Triple": "relations.model",
+        "read_tables": "api",
+        "read_triples": "api",
+    }
 
     # Lazy, because every command imports this package, and most need little of it.
     def __getattr__(name: str) -> object:

@@ -8,6 +8,9 @@ from typing import Literal
 from melva_core.errors import PageError, Problem, UsageError
 from melva_core.page.model import Page
 from melva_core.page.render import require_browser
+from melva_core.relations.model import Triple
+from melva_core.relations.request import make_request
+from melva_core.relations.summary import Summary
 from melva_core.settings import Method, RenderMode
 from melva_core.sources.pages import rendered, site_pages
 from melva_core.sources.sites import group_sources
@@ -50,8 +53,7 @@ def read_tables(
         raise UsageError("give at least one source, or html=")
     if any(name.lstrip().startswith("<") for name in names):
         raise UsageError("a source is a path or a URL; pass a page's text as html=")
-    if errors not in ("raise", "warn"):
-        raise UsageError(f"errors must be 'raise' or 'warn', not {errors!r}")
+    notices = _Notices(errors)
     settings = parse_settings(
         {"render": render, "method": method, "keep_hidden": keep_hidden, "chromium": chromium}
         | {"genetic": dict(genetic or {})}
@@ -61,22 +63,86 @@ def read_tables(
     if html is not None:
         sites.append([_page_of(html)])
 
-    notices = []
-
-    def report(problem: Problem) -> None:
-        notices.append(f"{problem.url}: {problem.message}")
-        if problem.failure and errors == "raise":
-            raise PageError(notices[-1])
-
     tables: list[Table] = []
     for pages in sites:
-        for found in read_site(rendered(pages, settings, report), settings):
+        for found in read_site(rendered(pages, settings, notices.report), settings):
             tables.extend(found.tables)
             for problem in found.problems:
-                report(problem)
-    for notice in notices:
-        warnings.warn(notice, stacklevel=2)
+                notices.report(problem)
+    notices.warn()
     return tables
+
+
+def read_triples(
+    *sources: str | os.PathLike[str],
+    seeds: str | os.PathLike[str] | None = None,
+    discover: bool = False,
+    subject: str | None = None,
+    render: RenderMode = "auto",
+    method: Method = "default",
+    chromium: str | None = None,
+    learning: Mapping[str, int | bool] | None = None,
+    errors: Literal["raise", "warn"] = "raise",
+) -> list[Triple]:
+    """The triples of some sites on one topic, as `melva triples` finds them.
+
+    Args:
+        sources: HTML files (also gzipped), folders, WARC files or http(s) URLs.
+        seeds: A CSV file of examples, with the columns page, relation and value.
+        discover: Also find the relations that no seed names.
+        subject: The relation that names what a page is about.
+        render: When to use Chromium. "auto" does so where scripts build the content.
+        method: "paper" is the published representation.
+        chromium: The browser's path, if it is not on PATH.
+        learning: Settings of the learning, such as `{"rounds": 3}`.
+        errors: With "warn", what cannot be read gives a warning, and the rest is returned.
+
+    Raises:
+        MelvaError: The call is wrong, no seed is usable, or a source cannot be read.
+
+    Notices, such as that a seed or a relation was not found, are always warnings.
+    """
+    from melva_core.relations.one_process import triples_of  # Only triples need the learning code.
+
+    if not sources:
+        raise UsageError("give at least one source")
+    if seeds is None and not discover:
+        raise UsageError("give seeds=, discover=True, or both")
+    if not isinstance(seeds, str | os.PathLike | None):
+        raise UsageError(f"seeds is the path of a CSV file, not a {type(seeds).__name__}")
+    notices = _Notices(errors)
+    request = make_request(seeds, learning or {}, method=method, discover=discover, subject=subject)
+    settings = parse_settings({"render": render, "chromium": chromium})
+    require_browser(settings)
+
+    def note_gaps(summary: Summary) -> None:
+        if missing := summary.missing():
+            message = f"nothing found for {', '.join(missing)}"
+            notices.report(Problem(summary.site, summary.site, "triples", message, failure=False))
+
+    sites = group_sources([os.fspath(source) for source in sources])
+    triples = list(triples_of(sites, request, settings, notices.report, note_gaps))
+    notices.warn()
+    return triples
+
+
+class _Notices:
+    """Held until the end, so that each warning points at the caller's line."""
+
+    def __init__(self, errors: str) -> None:
+        if errors not in ("raise", "warn"):
+            raise UsageError(f"errors must be 'raise' or 'warn', not {errors!r}")
+        self._raises = errors == "raise"
+        self._messages: list[str] = []
+
+    def report(self, problem: Problem) -> None:
+        self._messages.append(f"{problem.url}: {problem.message}")
+        if problem.failure and self._raises:
+            raise PageError(self._messages[-1])
+
+    def warn(self) -> None:
+        for message in self._messages:
+            warnings.warn(message, stacklevel=3)
 
 
 def _page_of(html: str | bytes) -> Page:

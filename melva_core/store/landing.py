@@ -16,14 +16,11 @@ _WITH_HISTORY = ("tables", "records")
 
 def land(database: Path, run_id: int, parcel: Parcel | None, problems: Sequence[Problem]) -> Counts:
     """Write one batch in one transaction. Only a page whose rows differ from the stored ones is rewritten."""
-    failures = sum(problem.failure for problem in problems)
-    counts = Counts(failures=failures, notices=len(problems) - failures)
     with writing(database) as connection:
+        counts = land_problems(connection, run_id, problems)
         if parcel is not None:
             held_back = _held_back(connection, run_id, parcel, problems)
             counts += _land_parcel(connection, run_id, parcel.without(held_back))
-        if problems:
-            _land_problems(connection, run_id, problems)
         add_counts(connection, run_id, counts)
     return counts
 
@@ -98,7 +95,9 @@ def _replace_pages(connection: DuckDBPyConnection, run_id: int, blobs: pa.Table)
     )
 
 
-def _land_problems(connection: DuckDBPyConnection, run_id: int, problems: Sequence[Problem]) -> None:
+def land_problems(connection: DuckDBPyConnection, run_id: int, problems: Sequence[Problem]) -> Counts:
+    if not problems:
+        return Counts()
     rows = [
         {name: encodable(getattr(problem, name)) for name in ("site", "url", "stage", "message")}
         | {"run_id": run_id, "failure": problem.failure}
@@ -106,3 +105,5 @@ def _land_problems(connection: DuckDBPyConnection, run_id: int, problems: Sequen
     ]
     connection.register("new_problems", pa.Table.from_pylist(rows))
     connection.execute("INSERT INTO _melva.problems BY NAME FROM new_problems")
+    failures = sum(problem.failure for problem in problems)
+    return Counts(failures=failures, notices=len(problems) - failures)

@@ -1,6 +1,7 @@
 """Stored pages, read back so that extraction can be repeated without fetching."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -11,23 +12,35 @@ from melva_core.store.blobs import decompress
 from melva_core.store.connection import reading
 
 
-def stored_pages(database: Path, site: str, batch_size: int = limits.MAX_BATCH_PAGES) -> Iterator[list[Page]]:
-    """A site's pages in order of address. The database is closed between batches, so the caller may land."""
-    after = ""
-    while True:
+def stored_sites(database: Path) -> list[str]:
+    """The sites that have a page."""
+    with reading(database) as connection:
+        return [
+            site for (site,) in connection.execute("SELECT DISTINCT site FROM pages ORDER BY 1").fetchall()
+        ]
+
+
+def stored_urls(database: Path, site: str) -> list[str]:
+    with reading(database) as connection:
+        rows = connection.execute("SELECT url FROM pages WHERE site = ? ORDER BY url", [site]).fetchall()
+    return [url for (url,) in rows]
+
+
+def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -> Iterator[Page]:
+    """A site's pages, or those at `urls`. The database is closed between batches, so the caller may land."""
+    urls = stored_urls(database, site) if urls is None else urls
+    for start in range(0, len(urls), limits.MAX_BATCH_PAGES):
         with reading(database) as connection:
-            batch = _pages_after(connection, site, after, batch_size)
-        if not batch:
-            return
-        yield batch
-        after = batch[-1].url
+            batch = _pages_at(connection, site, urls[start : start + limits.MAX_BATCH_PAGES])
+        yield from batch
 
 
-def _pages_after(connection: DuckDBPyConnection, site: str, after: str, count: int) -> list[Page]:
+def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) -> Iterator[Page]:
+    """Each is decompressed only when it is taken."""
     rows = connection.execute(
         """SELECT url, content_type, body_hash, snapshot_hash, stylesheets FROM _melva.pages
-           WHERE site = ? AND url > ? ORDER BY url LIMIT ?""",
-        [site, after, count],
+           WHERE site = ? AND url IN (SELECT unnest(?::VARCHAR[])) ORDER BY url""",
+        [site, list(urls)],
     ).fetchall()
     hashes = {
         name
@@ -39,15 +52,20 @@ def _pages_after(connection: DuckDBPyConnection, site: str, after: str, count: i
         "SELECT hash, zstd, size FROM _melva.blobs WHERE hash IN (SELECT unnest(?::VARCHAR[]))",
         [list(hashes)],
     ).fetchall()
-    contents = {name: decompress(zstd, size) for name, zstd, size in blobs}
-    return [
+    packed = {name: (zstd, size) for name, zstd, size in blobs}
+
+    def content(name: str) -> bytes:
+        return decompress(*packed[name])
+
+    stylesheet = cache(content)  # Pages share these, in memory and on their way to a worker.
+    return (
         Page(
             site,
             url,
-            contents[body],
+            content(body),
             content_type,
-            stylesheets=tuple((sheet["url"], contents[sheet["hash"]]) for sheet in sheets),
-            snapshot=None if snapshot is None else contents[snapshot].decode(errors="surrogatepass"),
+            stylesheets=tuple((sheet["url"], stylesheet(sheet["hash"])) for sheet in sheets),
+            snapshot=None if snapshot is None else content(snapshot).decode(errors="surrogatepass"),
         )
         for url, content_type, body, snapshot, sheets in rows
-    ]
+    )

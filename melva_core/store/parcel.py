@@ -74,8 +74,8 @@ def pack(results: Iterable[tuple[Page, "PageTables"]], extractor: str, fetched_a
         rows_hash = digest(json.dumps(found).encode())
         described = (200, fetched_at, page.content_type, read.language)
         pages.append((*key, *described, *_contents_of(page, blobs), extractor, rows_hash))
-    tables = {name: _to_arrow(rows[name], columns) for name, columns in _ROW_COLUMNS.items()}
-    return Parcel(_to_arrow(pages, _PAGE_COLUMNS), blobs.to_arrow(), tables)
+    tables = {name: to_arrow(rows[name], columns) for name, columns in _ROW_COLUMNS.items()}
+    return Parcel(to_arrow(pages, _PAGE_COLUMNS), blobs.to_arrow(), tables)
 
 
 def encodable(text: str) -> str:
@@ -106,7 +106,7 @@ def _rows_of(read: "PageTables") -> dict[str, list[Row]]:
     }
 
 
-def _to_arrow(rows: Sequence[Row], columns: dict[str, pa.DataType]) -> pa.Table:
+def to_arrow(rows: Sequence[Row], columns: dict[str, pa.DataType]) -> pa.Table:
     schema = pa.schema(columns)
     if not rows:
         return schema.empty_table()

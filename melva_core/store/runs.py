@@ -8,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.errors import MelvaError
 from melva_core.store.connection import StoreError, writing
 
 
@@ -21,6 +22,7 @@ class Counts:
     records: int = 0
     failures: int = 0
     notices: int = 0
+    triples: int = 0
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
@@ -37,7 +39,7 @@ def logged_run(database: Path, flow: str, flow_run_id: str | None, sites: Sequen
     with writing(database) as connection:
         [(run_id,)] = connection.execute(
             """INSERT INTO _melva.runs
-               SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, 'running', ?, NULL, 0, 0, 0, 0, 0, 0
+               SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, 'running', ?, NULL, 0, 0, 0, 0, 0, 0, 0
                FROM _melva.runs RETURNING run_id""",
             [flow, flow_run_id, list(sites), utc_now()],
         ).fetchall()
@@ -45,9 +47,9 @@ def logged_run(database: Path, flow: str, flow_run_id: str | None, sites: Sequen
         yield run_id
     except StoreError:
         raise  # The note could not be written either.
-    except BaseException:
+    except BaseException as error:
         with suppress(StoreError):  # It must not hide what stopped the run.
-            _finish(database, run_id, "interrupted")
+            _finish(database, run_id, "failed" if isinstance(error, MelvaError) else "interrupted")
         raise
     _finish(database, run_id, "done")
 

@@ -11,7 +11,8 @@ CREATE TABLE _melva.sites (key VARCHAR, name VARCHAR);
 CREATE TABLE _melva.runs (
     run_id BIGINT, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
     started_at TIMESTAMP, finished_at TIMESTAMP,
-    pages BIGINT, changed_pages BIGINT, tables BIGINT, records BIGINT, failures BIGINT, notices BIGINT
+    pages BIGINT, changed_pages BIGINT, tables BIGINT, records BIGINT, failures BIGINT, notices BIGINT,
+    triples BIGINT
 );
 CREATE TABLE _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
 CREATE TABLE _melva.pages (
@@ -36,6 +37,21 @@ CREATE TABLE _melva.rejections (site VARCHAR, url VARCHAR, table_index INTEGER, 
 CREATE TABLE _melva.problems (
     run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN
 );
+CREATE TABLE _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
+CREATE TABLE _melva.seeds (
+    model VARCHAR, file VARCHAR, line INTEGER, page VARCHAR, relation VARCHAR, value VARCHAR
+);
+CREATE TABLE _melva.rules (site VARCHAR, model VARCHAR, rules VARCHAR);
+CREATE TABLE _melva.patterns (
+    site VARCHAR, pattern_index INTEGER, relation VARCHAR, pattern VARCHAR, round INTEGER, model VARCHAR,
+    origin VARCHAR, support INTEGER, confidence DOUBLE
+);
+CREATE TABLE _melva.extractions (site VARCHAR, url VARCHAR, model VARCHAR, fingerprint VARCHAR);
+CREATE TABLE _melva.triples (
+    site VARCHAR, url VARCHAR, subject VARCHAR, relation VARCHAR, object VARCHAR, confidence DOUBLE,
+    xpath VARCHAR, round INTEGER, model VARCHAR, pattern_index INTEGER,
+    valid_from TIMESTAMP, valid_to TIMESTAMP
+);
 """
 
 # Step N takes a file from version N to N + 1. A step that was released is never edited.
@@ -54,11 +70,17 @@ CREATE OR REPLACE VIEW records AS
 CREATE OR REPLACE VIEW cells AS
     SELECT site, url, table_index, row_index, col_index, text, role, links, cell_index, row_span, col_span
     FROM _melva.cells;
+CREATE OR REPLACE VIEW triples AS
+    SELECT site, url, subject, relation, object, confidence, xpath, round, model, pattern_index
+    FROM _melva.triples WHERE valid_to IS NULL;
+CREATE OR REPLACE VIEW patterns AS
+    SELECT site, relation, pattern, round, model, origin, support, confidence, pattern_index
+    FROM _melva.patterns;
 CREATE OR REPLACE VIEW rejected_tables AS SELECT site, url, table_index, reason FROM _melva.rejections;
 CREATE OR REPLACE VIEW problems AS SELECT run_id, site, url, stage, message, failure FROM _melva.problems;
 CREATE OR REPLACE VIEW runs AS
     SELECT run_id, flow, sites, status, started_at, finished_at,
-           pages, changed_pages, tables, records, failures, notices, flow_run_id
+           pages, changed_pages, tables, records, triples, failures, notices, flow_run_id
     FROM _melva.runs;
 """
 

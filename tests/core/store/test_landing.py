@@ -112,7 +112,7 @@ def test_a_batch_that_breaks_half_way_leaves_no_trace(database):
     assert rows(database, "select status from runs order by run_id") == [("done",), ("interrupted",)]
 
 
-def test_pages_come_back_as_they_were_and_share_their_style_sheets(database):
+def test_pages_come_back_as_they_were_and_share_their_style_sheets(database, monkeypatch):
     sheets = (("s.css", b"th { color: red }"),)
     results = [
         result("a", "Oban", stylesheets=sheets, content_type="text/html", snapshot="<p>é"),
@@ -121,7 +121,8 @@ def test_pages_come_back_as_they_were_and_share_their_style_sheets(database):
     ]
     run(database, *results)
     pages = [page for page, _ in results]
-    assert list(stored_pages(database, "ferries", batch_size=2)) == [pages[:2], pages[2:]]
+    monkeypatch.setattr(limits, "MAX_BATCH_PAGES", 2)
+    assert list(stored_pages(database, "ferries")) == pages
     assert rows(database, "select count(*) from _melva.blobs") == [(5,)]
 
 

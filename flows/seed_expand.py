@@ -1,0 +1,88 @@
+"""The `seed-expand` flow: learn patterns from seeds and stored pages, and land the triples."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+from prefect.futures import PrefectFuture
+from prefect.runtime import flow_run
+
+from melva_core.errors import MelvaError, Problem
+from melva_core.relations.request import Request
+from melva_core.relations.stages import pick_pages
+from melva_core.relations.summary import Summary
+from melva_core.store.landing import land
+from melva_core.store.pages import stored_pages
+from melva_core.store.patterns import Learnt, store_patterns
+from melva_core.store.runs import Counts, logged_run
+from melva_core.store.scope import Scope, scope_of
+from melva_core.store.triples import land_triples, stored_summary
+from melva_flows.applying import extractions
+from melva_flows.cluster import cause_in_words, outcome
+from melva_flows.observer import announce
+from melva_tasks import learning
+from melva_tasks.batch import Sealed
+
+
+@flow(name="seed-expand", persist_result=False)
+def seed_expand(
+    request: Sealed[Request], database: Path, sites: list[str]
+) -> Sealed[tuple[Counts, list[Summary]]]:
+    """Expand these stored sites, or all that the seeds may concern.
+
+    No stored pattern or triple changes until learning has succeeded.
+    """
+    scope = scope_of(database, request.value, sites)
+    seeds, settings = scope.request.seeds, scope.request.settings
+    with logged_run(database, "seed-expand", flow_run.id, scope.sites) as run_id:
+        totals = land(database, run_id, None, scope.request.notices)
+        announce(totals, scope.request.notices)
+        learnt, notices = _learn(database, scope)
+        store_patterns(database, run_id, learnt, seeds, settings)
+        for parcel, problems in chain([(None, notices)], extractions(database, scope.sites)):
+            totals += land_triples(database, run_id, parcel, problems, count_pages=True)
+            announce(totals, problems)
+    seeded = [seed.relation for seed in seeds]
+    return Sealed((totals, [stored_summary(database, site, seeded) for site in scope.sites]))
+
+
+def _learn(database: Path, scope: Scope) -> tuple[Learnt, tuple[Problem, ...]]:
+    seeds, settings = list(scope.request.seeds), scope.request.settings
+    steps = _Steps()
+    surveys = []
+    for site in scope.surveyed:
+        pages = pick_pages(stored_pages(database, site), seeds, settings)
+        surveys.append(steps.submit(learning.survey, site, Sealed(pages)))
+    state = steps.submit(learning.sow, surveys, Sealed(seeds), settings)
+    embeddings = steps.submit(learning.embed, surveys, state, settings)
+    model: object = Sealed(None)
+    while not steps.result(state).done:
+        model = steps.submit(learning.train, surveys, state, embeddings, settings)
+        state = steps.submit(learning.expand, surveys, state, model, settings)
+    learnt: Learnt = steps.result(steps.submit(learning.finish, surveys, state, model, settings))
+    rules = {site: learnt.rules[site] for site in scope.sites}
+    return Learnt(rules, learnt.weights), steps.result(state).problems
+
+
+class _Steps:
+    """A task whose input failed says only that. The cause is with the first task that failed."""
+
+    def __init__(self) -> None:
+        self._submitted: list[tuple[str, PrefectFuture[Any]]] = []
+
+    def submit(self, task: Any, *arguments: object) -> PrefectFuture[Any]:
+        future: PrefectFuture[Any] = task.submit(*arguments)
+        self._submitted.append((task.name, future))
+        return future
+
+    def result(self, future: PrefectFuture[Any]) -> Any:
+        if isinstance(result := outcome(future), Sealed):
+            return result.value
+        outcomes = ((name, outcome(step)) for name, step in self._submitted)
+        name, cause = next((name, cause) for name, cause in outcomes if not isinstance(cause, Sealed))
+        if isinstance(cause, MelvaError):
+            raise cause
+        raise MelvaError(
+            f"learning stopped at {name}, and changed nothing: {cause_in_words(cause)}"
+        ) from cause

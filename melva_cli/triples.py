@@ -1,0 +1,56 @@
+"""`melva triples`: learn from seeds and print the triples, in this process and with no database."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from dataclasses import fields
+from itertools import chain, islice
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from melva_cli import options
+from melva_cli.output import print_rows, report, say_lines
+from melva_core.errors import Problem, UsageError
+from melva_core.relations.model import Triple
+
+if TYPE_CHECKING:
+    from melva_core.relations.summary import Summary
+
+
+def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
+    summary = "learn from a few examples and print the triples of some pages, with no database"
+    parser = subparsers.add_parser("triples", help=summary, description=f"{summary.capitalize()}.")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
+    )
+    options.add_format_option(parser)
+    options.add_learning_options(parser)
+    options.add_method_option(parser)
+    options.add_page_options(parser)
+
+
+def main(args: Namespace) -> int:
+    options.use_one_thread()
+    settings, request = options.settings_from(args), options.request_from(args)
+    if not request.seeds and not request.settings.discover:
+        raise UsageError("give --seeds CSV, --discover, or both")
+
+    from melva_core.page.render import require_browser
+    from melva_core.relations.one_process import triples_of
+    from melva_core.sources.sites import group_sources
+
+    sites = group_sources(args.sources, args.site)
+    require_browser(settings)
+    failed = False
+    summaries: list[Summary] = []
+
+    def on_problem(problem: Problem) -> None:
+        nonlocal failed
+        failed |= problem.failure
+        report(problem)
+
+    triples = triples_of(sites, request, settings, on_problem, summaries.append)
+    first = list(islice(triples, 1))  # No header is printed if the seeds prove unusable.
+    columns = [field.name for field in fields(Triple) if args.format != "table" or field.name != "xpath"]
+    print_rows(columns, map(attrgetter(*columns), chain(first, triples)), args.format)
+    for summary in summaries:
+        say_lines(summary.lines())
+    return int(failed)

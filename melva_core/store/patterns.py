@@ -1,0 +1,87 @@
+"""What was learnt: each site's rules, and the model and seeds behind them. None of it is code."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from melva_core.relations.model import Seed
+from melva_core.settings import LearningSettings
+from melva_core.store.blobs import digest
+from melva_core.store.connection import reading, writing
+from melva_core.store.parcel import encodable
+
+if TYPE_CHECKING:
+    from melva_core.relations.rules import SiteRules
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRules:
+    site: str
+    model: str
+    json: str
+
+
+@dataclass(frozen=True, slots=True)
+class Learnt:
+    """The outcome of one expansion."""
+
+    rules: Mapping[str, "SiteRules"]  # By site.
+    weights: bytes | None  # Of the network, where one was trained.
+
+
+def store_patterns(
+    database: Path, run_id: int, learnt: Learnt, seeds: Sequence[Seed], settings: LearningSettings
+) -> None:
+    """Replace the patterns of these sites in one transaction. Their pages are then due for extraction."""
+    texts = {site: rules.to_json() for site, rules in sorted(learnt.rules.items())}
+    examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
+    # Named after its content, so that learning the same again leaves every page up to date.
+    content = [texts, [example[2:] for example in examples], settings.model_dump()]
+    model = digest(json.dumps(content).encode())[:12]
+    with writing(database) as connection:
+        for table in ("models", "seeds"):
+            connection.execute(f"DELETE FROM _melva.{table} WHERE model = ?", [model])
+        connection.execute(
+            "INSERT INTO _melva.models VALUES (?, ?, ?, ?)",
+            [model, run_id, settings.model_dump_json(), learnt.weights],
+        )
+        if examples:
+            rows = [(model, *example) for example in examples]
+            connection.executemany("INSERT INTO _melva.seeds VALUES (?, ?, ?, ?, ?, ?)", rows)
+        for site, text in texts.items():
+            for table in ("rules", "patterns"):
+                connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
+            connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?)", [site, model, encodable(text)])
+            if patterns := _pattern_rows(site, model, learnt.rules[site]):
+                connection.executemany(
+                    "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
+                )
+        connection.execute(
+            """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
+                   SELECT model FROM _melva.rules UNION SELECT model FROM _melva.extractions)"""
+        )
+
+
+def stored_rules(database: Path) -> dict[str, StoredRules]:
+    with reading(database) as connection:
+        rows = connection.execute("SELECT site, model, rules FROM _melva.rules ORDER BY site").fetchall()
+    return {row[0]: StoredRules(*row) for row in rows}
+
+
+def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
+    with reading(database) as connection:
+        rows = connection.execute(
+            "SELECT file, line, page, relation, value FROM _melva.seeds WHERE model = ? ORDER BY line",
+            [model],
+        ).fetchall()
+    return tuple(Seed(*row) for row in rows)
+
+
+def _pattern_rows(site: str, model: str, rules: "SiteRules") -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for index, rule in enumerate(rules.rules):
+        described = encodable(rule.relation), encodable(rule.pattern.describe())
+        rows.append((site, index, *described, rule.round, model, rule.origin, rule.support, rule.confidence))
+    return rows
