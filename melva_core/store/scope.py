@@ -31,7 +31,9 @@ def scope_of(database: Path, request: Request, names: Sequence[str]) -> Scope:
     earlier = {site: by_model[model] for site, model in models.items() if by_model[model]}
     if not request.seeds:
         request = _with_stored_seeds(request, earlier, names)
-    homes = {key: site for site in stored for key in map(page_key, stored_urls(database, site))}
+    # Where two sites hold the same page, the one that was asked for is its home.
+    ordered = sorted(stored, key=lambda site: site in names)
+    homes = {key: site for site in ordered for key in map(page_key, stored_urls(database, site))}
     seeded = _homes(request.seeds, homes)
     others = [] if names else [site for site in earlier if _are_apart(seeded, site, earlier[site], homes)]
     notices = (
