@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from melva_core.relations.wording import trimmed
+from melva_core.relations.wording import label_key, trimmed
 
 _LIST_MARKS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
 _FIRST_TOKEN = re.compile(r"\s*(?:[^\w\s]\s?|[^\W\d]+)")
+_INLINE_LABEL = re.compile(r"[^:：]*[^\W\d][^:：]*[:：]\s*")
 _LONGEST_CONTEXT = 60
 
 
@@ -31,6 +32,11 @@ class Cut(NamedTuple):
         parts = text.split(self.split) if self.split else [text]
         return [value for part in parts if (value := trimmed(part.strip()))]
 
+    @property
+    def label(self) -> str:
+        """Of a value that shares one text with its label, as in `Height: 41 m`."""
+        return label_key(self.left.strip()) if _INLINE_LABEL.fullmatch(self.left) else ""
+
     def describe(self) -> str:
         between = f'"{self.left}…{self.right}"' + " from the end" * self.from_end
         parts = [f"as in {between}"] * bool(self.left or self.right) + [f'split at "{self.split}"'] * bool(
@@ -47,7 +53,7 @@ def cuts_around(text: str, start: int, end: int) -> Iterator[Cut]:
     cuts = [Cut(*choice) for choice in product(lefts, rights, (False, True))]
     head, colon, _ = before.partition(":")
     for mark in _LIST_MARKS:
-        if before.endswith(mark) or after.startswith(mark):
+        if "://" not in text and (before.endswith(mark) or after.startswith(mark)):
             cuts += [Cut(split=mark)] + [Cut(head + colon, split=mark)] * bool(colon)
             break
     return (cut for cut in cuts if trimmed(value) in cut.apply(text))

@@ -7,22 +7,27 @@ from dataclasses import replace
 from melva_core.relations.fields import Field, fields_of
 from melva_core.relations.judging import Judge, Verdict
 from melva_core.relations.labels import site_labels
+from melva_core.relations.pattern import Pattern
 from melva_core.relations.rules import Origin, Rule, SiteRules, guards
 from melva_core.relations.survey import Survey
-from melva_core.relations.templates import exemplars, families, marks_around
+from melva_core.relations.templates import exemplars, families, marks_around, template_of
 from melva_core.relations.wording import value_key
 
 _MOST_TEMPLATES = 4
 # Log-odds that a further pattern needs. It is only asked where the field may simply be missing.
 _GAP_ODDS = 2.0
+# Log-odds that a relation needs when most others are not found: the site may be about something else.
+_LONE_ODDS = 3.5
 
 
 def expand_site(survey: Survey, rules: SiteRules, judge: Judge, round_: int) -> SiteRules:
     values = judge.knowledge.values[survey.site]
     by_template: dict[int, list[int]] = {}
     for page, found in enumerate(values):
-        if found:
-            by_template.setdefault(rules.rules[next(iter(found.values()))[0][1]].template, []).append(page)
+        used = [rules.rules[each[0][1]].template for each in found.values()]
+        template = used[0] if used else template_of(survey.views[page], rules.templates)
+        if template is not None:
+            by_template.setdefault(template, []).append(page)
     for template, pages in by_template.items():
         rules = replace(
             rules, rules=(*rules.rules, *_further_rules(survey, rules, template, pages, judge, round_))
@@ -40,9 +45,10 @@ def _with_template(
 ) -> SiteRules:
     relations = list(judge.knowledge.portraits)
     chosen = _assign(judge, judge.rank(survey, _recurring(fields_of(survey, pages)), relations), set())
-    # Any page has a heading. It takes more than that to be about the same kind of thing.
+    chosen = _plausible(judge, chosen, set())
+    # Any page has a heading. That is enough only for the template of most of the site's pages.
     telling = [v.field for relation, v in chosen.items() if not _is_heading(judge, relation)]
-    if not telling and not all(_is_heading(judge, relation) for relation in relations):
+    if not telling and (rules.templates or 2 * len(pages) <= len(survey.views)):
         return rules
     votes = Counter(page for field in telling or [v.field for v in chosen.values()] for page in field.found)
     if not votes or (rules.templates and len(chosen) < 2):
@@ -79,7 +85,7 @@ def _further_rules(
     ]
     if absent:
         ranked = judge.rank(survey, _recurring(fields_of(survey, pages)), absent)
-        for relation, verdict in _assign(judge, ranked, taken).items():
+        for relation, verdict in _plausible(judge, _assign(judge, ranked, taken), stated).items():
             yield _rule(survey, relation, verdict, "transfer", round_, template)
     for relation in (relation for relation in judge.knowledge.portraits if relation in stated):
         gaps = [page for page in pages if relation not in values[page]]
@@ -91,16 +97,24 @@ def _further_rules(
         fields = [field for field in fields_of(survey, gaps) if not _is_taken(field, taken)]
         tried = {rule.pattern for rule in own if rule.relation == relation}
         for verdict in judge.rank(survey, fields, [relation]).get(relation, []):
-            if verdict.field.pattern not in tried and _is_same_relation(survey, verdict, known):
+            if _is_new(verdict.field.pattern, tried) and _is_same_relation(survey, verdict, known):
                 yield _rule(survey, relation, verdict, "expansion", round_, template)
                 break
+
+
+def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
+    """Reaching further from a known label is not: past an empty field lies the next one."""
+    own = pattern.anchor
+    anchors = [other.anchor for other in tried if other.anchor]
+    further = own and any(own.label == other.label and own.skip > max(other.skip, 1) for other in anchors)
+    return pattern not in tried and not further
 
 
 def _is_same_relation(survey: Survey, verdict: Verdict, known: dict[int, set[str]]) -> bool:
     """Where the value is known, the new pattern must find it or nothing. A neighbouring field fails this."""
     pattern = verdict.field.pattern
     agrees = [
-        not keys.isdisjoint(value_key(value.text) for value in found)
+        keys.issuperset(value_key(value.text) for value in found)
         for page, keys in known.items()
         if (found := pattern.find(survey.views[page]))
     ]
@@ -133,6 +147,13 @@ def _assign(
     return {relation: chosen[relation] for relation in ranked if relation in chosen}
 
 
+def _plausible(judge: Judge, chosen: dict[str, Verdict], stated: set[str]) -> dict[str, Verdict]:
+    telling = {relation for relation in judge.knowledge.portraits if not _is_heading(judge, relation)}
+    if judge.by_network_alone or 3 * len(telling & (stated | chosen.keys())) >= len(telling):
+        return chosen
+    return {r: verdict for r, verdict in chosen.items() if r not in telling or verdict.log_odds > _LONE_ODDS}
+
+
 def _share_values(judge: Judge, one: str, other: str) -> bool:
     portraits = judge.knowledge.portraits
     return any(first.keys == second.keys for first in portraits[one] for second in portraits[other])
@@ -144,11 +165,18 @@ def _is_taken(field: Field, taken: set[tuple[int, str]]) -> bool:
 
 
 def _is_heading(judge: Judge, relation: str) -> bool:
-    return any(known.heading == 1 or known.is_title > 0.45 for known in judge.knowledge.portraits[relation])
+    return any(known.names_page > 0.7 for known in judge.knowledge.portraits[relation])
 
 
 def _recurring(fields: list[Field]) -> list[Field]:
-    return [field for field in fields if len(field.found) >= min(field.pages, max(2, 0.25 * field.pages))]
+    """A field known only by its place among its siblings must be there on most pages."""
+
+    def least(field: Field) -> float:
+        return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25
+
+    return [
+        field for field in fields if len(field.found) >= min(field.pages, max(2, least(field) * field.pages))
+    ]
 
 
 def _rule(

@@ -47,9 +47,9 @@ def page_values(view: View, rules: SiteRules) -> Values:
     template = template_of(view, rules.templates)
     if template is not None:
         values = _apply(view, rules, template)
-        labelled = {
-            rule.relation for rule in rules.rules if rule.template == template and rule.pattern.anchor
-        }
+        own = [rule for rule in rules.rules if rule.template == template]
+        asked = [rule for rule in own if rule.origin != "discovery"] or own
+        labelled = {rule.relation for rule in asked if rule.pattern.anchor}
         # A page with none of the template's labels only shares its frame.
         return values if len(labelled) < 2 or labelled & values.keys() else {}
     # Unfamiliar markup is outweighed by several of a template's labels, each with its one value.

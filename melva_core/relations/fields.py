@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from melva_core.relations.anchors import grown
 from melva_core.relations.cuts import Cut
@@ -14,21 +14,26 @@ from melva_core.relations.spots import (
     ATTRIBUTE,
     ELEMENT,
     JSON,
+    LINE,
     TEXT,
     Spot,
+    line_spots,
     sibling_count,
     text_at,
     text_spots,
     tightest,
 )
 from melva_core.relations.survey import Survey
-from melva_core.relations.view import BREAK, View
+from melva_core.relations.view import BREAK, Node, View, remembered
 from melva_core.relations.wording import label_key, value_key
+
+Sighting = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
 _PAGES = 12
 _LONGEST = 400
 _MOST_RUNS = 6
 _ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
+_ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
 _INLINE_LABEL = re.compile(r"([^\W\d][^:：.,]{1,30}[:：])\s*(?!//)\S")
 
 
@@ -53,7 +58,7 @@ def fields_of(survey: Survey, pages: list[int]) -> list[Field]:
         for pattern, found, label in _page_fields(survey, page):
             gathered[pattern].setdefault(page, {}).setdefault(value_key(found.text), found)
             labels.setdefault(pattern, label)
-    return [
+    fields = (
         Field(
             pattern,
             *labels[pattern],
@@ -61,39 +66,74 @@ def fields_of(survey: Survey, pages: list[int]) -> list[Field]:
             len(pages),
         )
         for pattern, by_page in gathered.items()
-    ]
+    )
+    return list(map(_without_site_name, fields))
 
 
-def _page_fields(survey: Survey, page: int) -> list[tuple[Pattern, Found, tuple[str, bool]]]:
+def _page_fields(survey: Survey, page: int) -> list[Sighting]:
     view = survey.views[page]
-    if "fields" not in view.memo:
-        view.memo["fields"] = [
+    if not (sightings := _sightings(view)):
+        sightings += (
             (pattern, Found(text, spot), label)
             for spot in _spots(view)
-            if len(whole := text_at(view, spot)) <= _LONGEST and whole and whole[-1] not in ":："
+            if 0 < len(whole := text_at(view, spot)) <= _LONGEST and whole[-1] not in ":："
             for pattern, label in _patterns(survey, view, spot, whole)
             for text in (pattern.cut.apply(whole) if pattern.cut else [whole])
-        ]
-    return view.memo["fields"]  # type: ignore[return-value]
+        )
+    return sightings
+
+
+@remembered
+def _sightings(view: View) -> list[Sighting]:
+    """Filled on first use, and kept for the later rounds."""
+    return []
 
 
 def _spots(view: View) -> Iterator[Spot]:
-    for node, spots in text_spots(view).items():
-        alone = view.nodes[node].end - view.nodes[node].start == 1
+    for holder, spots in text_spots(view).items():
+        alone = view.nodes[holder].end - view.nodes[holder].start == 1
         yield from [spots[0]._replace(kind=ELEMENT)] if alone else spots
+    for block, lines in line_spots(view).items():
+        yield from lines if len(lines) > 2 and view.nodes[block].tag == "p" else ()
     for index, node in enumerate(view.nodes):
         if 1 < node.end - node.start <= _MOST_RUNS and node.tag in _ITEMS:
             inner = view.runs[node.start + 1 : node.end]
             is_small = (
                 all(len(run.text) < 25 for run in view.runs[node.start : node.end - 1]) and len(inner) < 3
             )
-            if tightest(view, node.start, node.end).node == index and (
-                is_small or all(r.gap < BREAK for r in inner)
+            if (
+                not is_list_of_links(view, node)
+                and tightest(view, node.start, node.end).node == index
+                and (is_small or all(r.gap < BREAK for r in inner))
             ):
                 yield Spot(ELEMENT, index, node.start, node.end)
         if node.attributes.get("content", "").strip():
             yield Spot(ATTRIBUTE + "content", index, node.start, node.end)
     yield from (Spot(JSON, datum.node, at, at) for at, datum in enumerate(view.data))
+
+
+def is_list_of_links(view: View, node: Node) -> bool:
+    runs = view.runs[node.start : node.end]
+    links = [run for run in runs if view.nodes[run.node].tag == "a"]
+    return len(links) > 1 and all(run in links or len(run.text) <= 3 for run in runs)
+
+
+def refreshed(survey: Survey, field: Field) -> Field:
+    """With what its pattern really finds, which may be more than what suggested the pattern."""
+    found = {page: field.pattern.find(survey.views[page]) for page in field.found}
+    return replace(field, found={page: each for page, each in found.items() if each})
+
+
+def _without_site_name(field: Field) -> Field:
+    """A title such as `Sencha | Leaf & Kettle` ends in the same words on every page."""
+    ending = _ENDING.search(field.values[0])
+    if not ending or field.pattern.cut or len(set(field.values)) < 2:
+        return field
+    cut = Cut(right=ending[0], from_end=True)
+    if not all(value.endswith(cut.right) and cut.apply(value) for value in field.values):
+        return field
+    found = {page: [Found(cut.apply(f.text)[0], f.spot) for f in each] for page, each in field.found.items()}
+    return replace(field, pattern=field.pattern._replace(cut=cut), found=found)
 
 
 def _patterns(
@@ -136,6 +176,8 @@ def _beside(view: View, spot: Spot, label: Label) -> Pattern | None:
 
 def _list_item(view: View, spot: Spot) -> Path | None:
     """The steps up to the element that is repeated, if the value is all of its text."""
+    if spot.kind == LINE:
+        return Path((Step("p"),))
     steps = []
     for index in view.lineage(spot.node)[:3] if spot.kind == ELEMENT else ():
         node = view.nodes[index]

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import mean
 
+from melva_core.relations.anchors import neighbour
 from melva_core.relations.matching import Occurrence, occurrences
 from melva_core.relations.pattern import Found, Pattern
 from melva_core.relations.proposals import proposals
 from melva_core.relations.shapes import fit
+from melva_core.relations.spots import JSON
 from melva_core.relations.survey import Survey
-from melva_core.relations.wording import value_key
+from melva_core.relations.view import View
+from melva_core.relations.wording import label_key, value_key
 
 _EXAMPLES_TO_GENERALISE = 5
 _OCCURRENCES = 10
@@ -93,7 +96,10 @@ def _try(
     yield _judge(survey, pattern, merit, found, examples, claimed)
     if any(len(each) > 1 for each in found.values()):
         firsts = {page: each[:1] for page, each in found.items()}
-        yield _judge(survey, pattern._replace(first=True), merit - 0.6, firsts, examples, claimed)
+        # Where the first item of a list is missing, the second takes its place.
+        shifts = all(_are_items(survey.views[page], each) for page, each in found.items())
+        cost = 1.9 if shifts and not pattern.anchor else 0.6
+        yield _judge(survey, pattern._replace(first=True), merit - cost, firsts, examples, claimed)
 
 
 def _judge(
@@ -108,34 +114,62 @@ def _judge(
     hits = frozenset(example for example in examples if not example.keys.isdisjoint(keys[example.page]))
     named = {(example.page, key) for example in hits for key in example.keys}
     others = [(page, key) for page, each in keys.items() for key in each if (page, key) not in named]
-    if others and hits and _is_list(survey, pattern, found) and claimed.isdisjoint(others):
-        # People copy a few values of a list, not all: the like ones beside them belong to it.
-        values = [example.value for example in examples]
-        with_hits = {example.page for example in hits}
-        likeness = mean(fit(keys[page][key].text, values) for page, key in others[:12])
-        if likeness > 0.3 and all(page in with_hits for page, _ in others):
-            return Trial(pattern, merit - 0.3, hits, 0)
+    if others and hits and claimed.isdisjoint(others):
+        fellows = [(page, keys[page][key]) for page, key in others]
+        if (bonus := _list_merit(survey, pattern, found, hits, fellows)) is not None:
+            return Trial(pattern, merit + bonus, hits, 0)
     return Trial(pattern, merit, hits, len(others))
 
 
-def _is_list(survey: Survey, pattern: Pattern, found: dict[int, list[Found]]) -> bool:
-    """Whether on each page the values are the items of one list."""
-    for page, values in found.items():
-        view = survey.views[page]
-        lists = set()
-        for value in values[:40]:
-            item = value.spot.node
-            while (parent := view.nodes[item].parent) >= 0 and view.nodes[parent].end - view.nodes[
-                parent
-            ].start <= value.spot.end - value.spot.start:
-                item = parent
-            is_item = view.nodes[item].tag in ("li", "dd") or bool(
-                pattern.anchor or (pattern.cut and pattern.cut.split)
-            )
-            lists.add(parent if is_item else -item)
-        if len(lists) > 1 and not value.spot.kind == "json":
-            return False
-    return True
+def _list_merit(
+    survey: Survey,
+    pattern: Pattern,
+    found: dict[int, list[Found]],
+    hits: frozenset[Example],
+    fellows: list[tuple[int, Found]],
+) -> float | None:
+    """People copy a few values of a list, not all. None unless these others belong to the same list."""
+    pages = Counter(example.page for example in hits)
+    several = max(pages.values()) > 1
+    is_split = bool(pattern.cut and pattern.cut.split)
+    labelled = all(_fill_label(survey.views[page], pattern, each) for page, each in found.items())
+    if not (several or labelled or is_split or pattern.kind == JSON):
+        return None
+    if not all(page in pages for page, _ in fellows):
+        return None
+    if not (
+        is_split
+        or pattern.kind == JSON
+        or all(_are_items(survey.views[p], each) for p, each in found.items())
+    ):
+        return None
+    values = [example.value for example in sorted(hits, key=lambda example: example.value)]
+    everywhere = [survey.texts[label_key(fellow.text)] >= max(3, len(survey.views)) for _, fellow in fellows]
+    if any(everywhere) or mean(fit(fellow.text, values) for _, fellow in fellows[:12]) < 0.3:
+        return None
+    # Three times the first of a list and no other is a choice. Several were probably all there are.
+    only_firsts = all(value_key(found[example.page][0].text) in example.keys for example in hits)
+    return -0.8 if only_firsts and len({page for page, _ in fellows}) > 2 else -0.3 if several else 0.5
+
+
+def _fill_label(view: View, pattern: Pattern, values: list[Found]) -> bool:
+    """Whether the values follow the label and each other with nothing but punctuation between."""
+    if not pattern.anchor or pattern.cut or not values:
+        return False
+    label, *before = (neighbour(view, value.spot.start, -1) for value in values)
+    in_a_row = all(at == value.spot.end - 1 for at, value in zip(before, values, strict=False))
+    return in_a_row and label is not None and label_key(view.runs[label].text) == pattern.anchor.label
+
+
+def _are_items(view: View, values: list[Found]) -> bool:
+    """Whether the values are items or links, side by side in one element."""
+    items = []
+    for value in values[:40]:
+        size = value.spot.end - value.spot.start
+        own = [view.nodes[n] for n in view.lineage(value.spot.node)]
+        items.append([own[0], *(node for node in own[1:] if node.end - node.start <= size)])
+    listed = all(any(node.tag in ("li", "dd", "a") for node in item) for item in items)
+    return len(values) < 2 or (listed and len({item[-1].parent for item in items}) == 1)
 
 
 def _varied(trials: list[Trial], wanted: set[Example]) -> list[Trial]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from melva_core.relations.evidence import Evidence, log_odds, portray, weigh
-from melva_core.relations.fields import Field
+from melva_core.relations.evidence import Evidence, log_odds, weigh
+from melva_core.relations.fields import Field, refreshed
 from melva_core.relations.instances import instance_of
 from melva_core.relations.knowledge import Knowledge
+from melva_core.relations.portrait import portray
 from melva_core.relations.survey import Survey
 
 if TYPE_CHECKING:
@@ -52,6 +53,9 @@ class Judge:
             known = self.knowledge.portraits[relation]
             weighed = [weigh(portrait, relation, known) for portrait in portraits]
             shortlist = _best(Verdict(f, log_odds(e), e) for f, e in zip(fields, weighed, strict=True))
+            fresh = [field for v in shortlist if (field := refreshed(survey, v.field)).found]
+            weighed = [weigh(portray(survey, field), relation, known) for field in fresh]
+            shortlist = _best(Verdict(f, log_odds(e), e) for f, e in zip(fresh, weighed, strict=True))
             near = self._nearness(survey, [verdict.field for verdict in shortlist]).get(relation)
             ranked[relation] = _best(map(_with_network, shortlist, near)) if near else shortlist
         return ranked

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from melva_core.relations.evidence import Portrait, portray
 from melva_core.relations.extraction import Values, page_values
 from melva_core.relations.fields import Field
 from melva_core.relations.labels import label_of
 from melva_core.relations.pattern import Found
+from melva_core.relations.portrait import Portrait, portray
 from melva_core.relations.rules import Rule, SiteRules
 from melva_core.relations.survey import Survey
-from melva_core.relations.wording import label_key
 
 # Against drift: what was inferred with less confidence than this teaches nothing further.
 _TRUSTED = 0.9
@@ -39,7 +38,20 @@ def gather(surveys: Sequence[Survey], rules: dict[str, SiteRules]) -> Knowledge:
             if rule.page is None and (rule.origin == "seed" or rule.confidence >= _TRUSTED):
                 trusted[rule.relation].append((survey, _field(survey, rule, dict(by_page))))
     portraits = {relation: [portray(*pair) for pair in each] for relation, each in trusted.items()}
-    return Knowledge(values, dict(trusted), portraits)
+    return Knowledge(values, dict(trusted), _with_one_name(portraits))
+
+
+def _with_one_name(portraits: dict[str, list[Portrait]]) -> dict[str, list[Portrait]]:
+    """A title may repeat the author too, but only one relation is the name of the page."""
+    naming = max(
+        portraits, key=lambda r: max(p.names_page + p.heading / 2 for p in portraits[r]), default=None
+    )
+    return {
+        relation: each
+        if relation == naming
+        else [replace(p, names_page=min(p.names_page, 0.1)) for p in each]
+        for relation, each in portraits.items()
+    }
 
 
 def _field(survey: Survey, rule: Rule, found: dict[int, list[Found]]) -> Field:
@@ -47,7 +59,7 @@ def _field(survey: Survey, rule: Rule, found: dict[int, list[Found]]) -> Field:
     page, (first, *_) = next(iter(found.items()))
     label = label_of(survey, survey.views[page], first.spot)
     firm = bool(label and label.firm)
-    if pattern.cut and pattern.cut.left.rstrip().endswith((":", "：")):
-        return Field(pattern, label_key(pattern.cut.left), True, found, len(found))
+    if pattern.cut and pattern.cut.label:
+        return Field(pattern, pattern.cut.label, True, found, len(found))
     anchor = pattern.anchor or (label.anchor if label and firm else None)
     return Field(pattern, anchor.label if anchor else "", firm, found, len(found))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from melva_core.relations.anchors import (
@@ -21,7 +22,7 @@ from melva_core.relations.anchors import (
 from melva_core.relations.spots import Spot
 from melva_core.relations.survey import Survey
 from melva_core.relations.view import View
-from melva_core.relations.wording import label_key
+from melva_core.relations.wording import is_separator, label_key
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})
@@ -74,11 +75,13 @@ def _beside(survey: Survey, view: View, spot: Spot, how: Literal["after", "befor
     tags = {view.nodes[node].tag for node in own}
     scope = view.nodes[view.around(spot.node, at)]
     recurs = survey.recurs(label_key(view.runs[at].text))
-    alone = not own or view.nodes[own[-1]].end - view.nodes[own[-1]].start <= 2
+    alone = not own or view.nodes[own[-1]].end - view.nodes[own[-1]].start <= (4 if tags & _EMPHASIS else 2)
     value = branch(view, edge, at)
     outer = (spot.start, spot.end) if value is None else (view.nodes[value].start, view.nodes[value].end)
     # The two make up an element of their own, as in a table row or a tile.
-    paired = alone and scope.end - scope.start <= outer[1] - outer[0] + 2 and outer[1] - outer[0] <= 12
+    rest = chain(range(scope.start, outer[0]), range(outer[1], scope.end))
+    around = {branch(view, run, edge) for run in islice(rest, 8) if not is_separator(view.runs[run].text)}
+    paired = alone and len(around) == 1 and scope.end - scope.start <= min(outer[1] - outer[0] + 4, 16)
     is_heading = any(view.nodes[node].tag in ("h1", "title") for node in view.lineage(spot.node)[:3])
     if how == "before":
         if not (recurs and paired and own and not has_colon(view, at) and "a" not in tags) or is_heading:
@@ -88,12 +91,11 @@ def _beside(survey: Survey, view: View, spot: Spot, how: Literal["after", "befor
     if not marked and not (recurs and (alone or paired)):
         return None
     hinted = _is_named_label(view, at, edge) or bool(tags & (_EMPHASIS | {"td"}))
-    plain_pair = paired and "a" not in tags and "h1" not in tags and (len(survey.views) > 1 or hinted)
-    firm = (
-        not is_heading
-        and distance(view, at, edge) <= 3
-        and (marked or plain_pair or (hinted and "td" in tags))
-    )
+    plain = "a" not in tags and "h1" not in tags
+    in_pair = paired and plain and (len(survey.views) > 1 or hinted)
+    in_cells = "td" in tags and plain and alone
+    opens_text = value is None and bool(tags & _EMPHASIS) and view.nodes[own[-1]].start == scope.start
+    firm = not is_heading and distance(view, at, edge) <= 3 and (marked or in_pair or in_cells or opens_text)
     return Label(_anchor(view, how, at, spot), at, firm)
 
 

@@ -22,7 +22,7 @@ from melva_core.relations.spots import (
 )
 from melva_core.relations.survey import Survey
 from melva_core.relations.view import View, remembered
-from melva_core.relations.wording import value_key
+from melva_core.relations.wording import bare_key, value_key
 
 _LINKS = ("href", "src", "data-src", "poster")
 _NOT_VALUES = frozenset(
@@ -44,11 +44,11 @@ def occurrences(view: View, value: str) -> list[Occurrence]:
         whole = [Occurrence(spot) for spot in _by_key(view).get(value_key(written), ())]
         if found := whole + list(_parts(view, written)):
             return found
-    bare = _letters(value)
+    bare = bare_key(value)
     return [
         Occurrence(spot)
         for key, spots in _by_key(view).items()
-        if bare and _letters(key) == bare
+        if bare and bare_key(key) == bare
         for spot in spots
     ]
 
@@ -141,8 +141,3 @@ def _searcher(value: str) -> Callable[[str], re.Match[str] | None]:
     start = r"(?<!\d)(?<!\d[.,])" if edges[0].isdigit() else r"(?<![A-Za-zÀ-ɏЀ-ӿ])" * edges[0].isalpha()
     end = r"(?!\d|[.,]\d)" if edges[1].isdigit() else r"(?![A-Za-zÀ-ɏЀ-ӿ])" * edges[1].isalpha()
     return re.compile(start + r"\s*".join(letters) + end, re.IGNORECASE).search
-
-
-def _letters(text: str) -> str:
-    """Digits keep their punctuation: 1.5 is not 15."""
-    return re.sub(r"(?<!\d)\W|\W(?!\d)", "", value_key(text))

@@ -70,10 +70,10 @@ class Pattern(NamedTuple):
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        steps = tuple(Step(**step | {"names": tuple(step["names"])}) for step in data["path"]["steps"])
-        parts = {
+        steps = tuple(Step(**step)._replace(names=tuple(step["names"])) for step in data["path"]["steps"])
+        parts: dict[str, Any] = {
             "path": Path(steps, data["path"]["within"]),
             "anchor": data["anchor"] and Anchor(**data["anchor"]),
             "cut": data["cut"] and Cut(**data["cut"]),
         }
-        return cls(**data | parts)
+        return cls(data["kind"], **parts, ordinal=data["ordinal"], first=data["first"])

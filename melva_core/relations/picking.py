@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from melva_core.errors import PageError
 from melva_core.page.decode import decode_page
 from melva_core.page.model import Page
+from melva_core.page.parse import parse_page
 from melva_core.relations.matching import occurrences
 from melva_core.relations.model import Seed
 from melva_core.relations.seeds_file import page_key
@@ -27,12 +28,20 @@ def pick_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: LearningS
         digest = hashlib.blake2b(page.body, digest_size=8).digest()
         if named and page_key(page.url) in named:
             seeded.append(((False, digest), page))
-        else:
+        elif (len(sample) < settings.sample or digest < sample[-1][0][1]) and _is_readable(page):
             _keep(sample, (False, digest), page, settings.sample)
         for value, is_link in _values_on(page, homeless):
             _keep(homeless[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
     kept = [*seeded, *sample, *(entry for each in homeless.values() for entry in each)]
     return list({page.url: page for _, page in sorted(kept, key=lambda entry: entry[0][1])}.values())
+
+
+def _is_readable(page: Page) -> bool:
+    try:
+        parse_page(page)
+    except PageError:
+        return False  # Extraction reports it. It is never stored, so the flow could not sample it.
+    return True
 
 
 def _keep(kept: Ranked, rank: tuple[bool, bytes], page: Page, most: int) -> None:

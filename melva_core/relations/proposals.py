@@ -31,11 +31,9 @@ def proposals(survey: Survey, view: View, found: Occurrence, relation: str) -> I
 
 def _places(survey: Survey, view: View, spot: Spot, relation: str) -> Iterator[Proposal]:
     if spot.kind == JSON:
-        path = view.data[spot.start].path
-        yield (
-            Pattern(JSON, Path((Step(path),))),
-            0.3 + _name_merit(relation, path.partition(".")[2]) - 0.1 * path.count("."),
-        )
+        key = view.data[spot.start].path
+        meaning = _name_merit(relation, key.partition(".")[2])
+        yield Pattern(JSON, Path((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
         return
     paths = list(_paths(survey, view, spot.node, relation))
     loose = [(path, merit) for path, merit in paths if not any(step.nth for step in path.steps)]
@@ -43,7 +41,9 @@ def _places(survey: Survey, view: View, spot: Spot, relation: str) -> Iterator[P
     if label and (
         label.anchor.how == "column" or grown(view, _edge(spot, label.anchor), label.run, spot.kind) == spot
     ):
-        merit = (1.2 if label.firm else 0.1) + _name_merit(relation, label.anchor.label)
+        # A text that only some pages have before the value may be another value, and no label.
+        doubtful = 0.1 - 3 * (1 - survey.texts[label.anchor.label] / len(survey.views))
+        merit = (1.2 if label.firm else doubtful) + _name_merit(relation, label.anchor.label)
         for path, extra in [(Path(), 0.2), *loose]:
             yield Pattern(spot.kind, path, label.anchor), merit + 0.2 * extra
     siblings = spots_in(view, spot.node, spot.kind)
@@ -132,9 +132,7 @@ def _place_merit(view: View, spot: Spot) -> float:
 def _cut_merit(cut: Cut | None, relation: str) -> float:
     if cut is None:
         return 0.0
-    if cut.left.rstrip().endswith((":", "：")) and any(
-        map(str.isalpha, cut.left)
-    ):  # A label in the same text.
+    if cut.label:
         return (
             2.2 * (not cut.right or not cut.right.isspace())
             + _name_merit(relation, cut.left)

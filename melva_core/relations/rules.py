@@ -26,7 +26,7 @@ class Rule:
     confidence: float
     template: int = 0
     page: str | None = None  # For a seed that fits no general rule: its page, where it overrules the others.
-    # With no label to hold on to, a pattern must find what looks like the values that it was made from.
+    # With no label right beside it, a pattern must find what looks like the values that it was made from.
     needs_digit: bool = False
     longest: int = 0  # Characters; 0 for any length.
 
@@ -73,7 +73,7 @@ class SiteRules:
 
 def guards(pattern: Pattern, values: list[str]) -> dict[str, Any]:
     """The checks on shape that a rule with this pattern needs, given its known values."""
-    if pattern.anchor or not pattern.path.steps or not values:
+    if (pattern.anchor and pattern.anchor.how != "under") or (pattern.cut and pattern.cut.label):
         return {}
     numeric = all(sum(map(str.isdigit, value)) >= 0.3 * len(value) for value in values)
     return {"needs_digit": numeric, "longest": 6 * max(map(len, values)) + 120}

@@ -25,6 +25,7 @@ _MOST_VALUES = 40
 class Shape:
     traits: NDArray[np.float64]
     tokens: dict[str, float]  # Of unit length. A number counts by its length, so `$12` is like `$95`.
+    usual_words: tuple[str, ...]  # Those that nearly all values have.
 
     def likeness(self, other: "Shape") -> float:
         return math.exp(-float(np.abs(self.traits - other.traits) @ _WEIGHT_VECTOR))
@@ -34,11 +35,20 @@ class Shape:
 
 
 def shape_of(values: Sequence[str]) -> Shape:
+    values = list(dict.fromkeys(values))
     described = [_described(value) for value in values[:: len(values) // _MOST_VALUES + 1]]
-    counts = Counter(token for _, tokens in described for token in tokens)
+    seen = Counter(token for _, tokens in described for token in tokens)
+    # A word that values share, such as a unit, says more than a shared comma or length of number.
+    counts = {
+        token: count * (1.0 if token[0].isalpha() or token in "$€£¥%" else 0.6)
+        for token, count in seen.items()
+    }
     norm = math.sqrt(sum(count**2 for count in counts.values())) or 1.0
     traits = sum((traits for traits, _ in described[1:]), described[0][0]) / len(described)
-    return Shape(traits, {token: count / norm for token, count in counts.items()})
+    usual = tuple(
+        t for t, count in seen.items() if t.isalpha() and len(t) > 1 and count >= max(2, 0.8 * len(described))
+    )
+    return Shape(traits, {token: count / norm for token, count in counts.items()}, usual)
 
 
 def fit(value: str, examples: Sequence[str]) -> float:

@@ -114,8 +114,9 @@ def _disagreements(survey: Survey, relation: str, trials: list[Trial], examples:
             yield _notice(
                 survey.site,
                 seed,
-                f'"{seed.value}" contradicts line {lines}: it stands at [{trial.pattern.describe()}], but {relation}'
-                f" there at [{trials[0].pattern.describe()}]. It counts for its own page alone",
+                f'"{seed.value}" contradicts line {lines}: it stands at [{trial.pattern.describe()}],'
+                f" but {relation} there at [{trials[0].pattern.describe()}]."
+                " It counts for its own page alone",
             )
 
 

@@ -50,7 +50,7 @@ def sow(surveys: Sequence[Survey], seeds: Sequence[Seed], settings: LearningSett
 
 
 def embed(surveys: Sequence[Survey], state: State, settings: LearningSettings) -> "Embeddings | None":
-    if not settings.network or (state.done and not settings.discover):
+    if not settings.network or state.done:
         return None
     from melva_core.relations.similarity.embeddings import train_embeddings
 

@@ -1,7 +1,7 @@
 """A sample of one site's pages, compared to tell its template from its data."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from melva_core.errors import PageError
 from melva_core.page.model import Page
@@ -17,7 +17,6 @@ class Survey:
     texts: Counter[str]  # On how many pages each short text stands, by its label key.
     names: Counter[str]  # Likewise for each class, id and property name.
     unreadable: dict[str, str]  # The cause, by URL.
-    memo: dict[object, object] = field(default_factory=dict)
 
     def recurs(self, key: str) -> bool:
         """Whether a text may be part of the template. On a site of one page, any may."""

@@ -22,11 +22,12 @@ T = TypeVar("T")
 JOINED, SPACE, BREAK = 0, 1, 2
 
 BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
-    form h1 h2 h3 h4 h5 h6 head header hr html legend li main nav ol p pre section summary table tbody td tfoot
-    th thead title tr ul""".split()
+    {"address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl"}
+    | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head"}
+    | {"header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table"}
+    | {"tbody", "td", "tfoot", "th", "thead", "title", "tr", "ul"}
 )
-_UNREAD = frozenset("script style noscript template iframe select textarea svg noembed noframes".split())
+_UNREAD = frozenset({"script", "style", "noscript", "iframe", "select", "textarea", "svg", "noframes"})
 _HIDING = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
 _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
+_ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
+_PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -18,8 +20,15 @@ def value_key(text: str) -> str:
     return "".join(plain.split()).casefold().strip(":|,;.")
 
 
+def bare_key(text: str) -> str:
+    """Equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
+    return _PUNCTUATION.sub("", value_key(text))
+
+
 def label_key(text: str) -> str:
-    return text.rstrip(" :：").casefold()
+    """Without its colon, and without an icon or bullet before it."""
+    key = text.rstrip(" :：").casefold()
+    return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
 
 
 def is_separator(text: str) -> bool:

@@ -1,0 +1,46 @@
+"""CPU time of applying and of learning, as ratios within one run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from time import process_time
+
+from benchmarks.triples.sites import gold_sites, learnt
+from melva_core.page.parse import parse_page
+from melva_core.relations.extraction import extract
+from melva_core.settings import LearningSettings
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = process_time()
+        work()
+        times.append(process_time() - start)
+    return min(times)
+
+
+def applying_ratio(corpus: Path) -> float:
+    jobs = []
+    for site in gold_sites(corpus):
+        pages = site.pages()
+        rules = learnt({site.name: pages}, site.seeds(), LearningSettings(network=False))[site.name]
+        jobs += [(page, rules) for page in pages]
+    applying = cpu_seconds(lambda: sum(len(extract(page, rules)) for page, rules in jobs))
+    return applying / cpu_seconds(lambda: sum(len(parse_page(page)) for page, _ in jobs))
+
+
+def learning_ratio(corpus: Path) -> float:
+    """On the site with most pages, repeated with a distinct comment in each copy."""
+    site = max(gold_sites(corpus), key=lambda site: len(site.gold["values"]))
+    real = site.pages()
+    copies = (replace(real[n % len(real)], url=f"copy-{n}.html") for n in range(2000 - len(real)))
+    pages = real + [replace(page, body=page.body + f"<!--{page.url}-->".encode()) for page in copies]
+    learnt({site.name: real[:3]}, site.seeds(), LearningSettings())  # Pays for the imports.
+    small, large = (
+        cpu_seconds(
+            lambda count=count: learnt({site.name: pages[:count]}, site.seeds(), LearningSettings()), 1
+        )
+        for count in (200, 2000)
+    )
+    return large / small

@@ -1,0 +1,52 @@
+"""The corpus's sites, with their pages, answers and seeds."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from melva_core.page.model import Page
+from melva_core.relations import stages
+from melva_core.relations.model import Seed
+from melva_core.relations.rules import SiteRules
+from melva_core.relations.seeds_file import page_key
+from melva_core.settings import LearningSettings
+
+
+@dataclass(frozen=True)
+class GoldSite:
+    folder: Path
+    gold: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder.parent.name}/{self.folder.name}"
+
+    def pages(self) -> list[Page]:
+        return [Page(self.name, str(path), path.read_bytes()) for path in sorted(self.folder.iterdir())]
+
+    def seeds(self, without: Sequence[str] = ()) -> list[Seed]:
+        return [
+            Seed("gold", 0, page_key(str(self.folder / page)), relation, value)
+            for page in self.gold["seed_pages"]
+            for relation, values in self.gold["values"][page].items()
+            for value in values
+            if relation not in without
+        ]
+
+
+def gold_sites(corpus: Path, topic: str = "*") -> list[GoldSite]:
+    paths = sorted((corpus / "triples").glob(f"{topic}/*.gold.json"))
+    return [
+        GoldSite(path.with_name(path.name.split(".")[0]), json.loads(path.read_bytes())) for path in paths
+    ]
+
+
+def learnt(
+    sites: dict[str, list[Page]], seeds: list[Seed], settings: LearningSettings
+) -> dict[str, SiteRules]:
+    surveys = [
+        stages.survey(name, stages.pick_pages(pages, seeds, settings)) for name, pages in sites.items()
+    ]
+    return stages.learn(surveys, seeds, settings)[0]
