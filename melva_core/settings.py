@@ -43,11 +43,36 @@ class LearningSettings(Options):
     seed: int = 0
 
 
+class CrawlSettings(Options):
+    """Which pages of a site are fetched, and how politely. Secrets are named here, never held."""
+
+    depth: int = Field(default=0, ge=0)
+    max_pages: int = Field(default=1000, ge=1)
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    rate: float = Field(default=4.0, gt=0)  # Requests a second to one host, over all workers.
+    robots: bool = True
+    sitemaps: bool = True
+    timeout: float = Field(default=30.0, gt=0)  # Seconds of silence.
+    retries: int = Field(default=2, ge=0)
+    proxy_env: str | None = None
+    headers_env: dict[str, str] = Field(default_factory=dict)  # For each header, its variable.
+    cookies_env: str | None = None
+
+
+class BrowserStep(Options):
+    """One of: wait for a CSS selector, wait some seconds, or click."""
+
+    wait: str | float | None = None
+    click: str | None = None
+
+
 class Settings(Options):
     """How the pages of one site are read."""
 
     method: Method = "default"
     render: RenderMode = "auto"
+    steps: tuple[BrowserStep, ...] = ()
     chromium: str | None = None
     keep_hidden: bool = False
     genetic: GeneticSettings = GeneticSettings()
