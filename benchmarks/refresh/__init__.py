@@ -1,0 +1,1 @@
+"""How a site refresh grows with the site, and what Prefect, Dask and DuckDB add to the bare core."""

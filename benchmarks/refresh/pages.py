@@ -1,0 +1,97 @@
+"""An invented site of harbour reports: 50 to 100 KB a page, most of it menus, prose and scripts."""
+
+import json
+from pathlib import Path
+from random import Random
+
+_WORDS = (
+    *("harbour", "tide", "ferry", "cargo", "berth", "pilot", "channel", "winter", "timber", "grain"),
+    *("northern", "quay", "crane", "survey", "island", "signal", "vessel", "season", "traffic", "repair"),
+    *("the", "of", "and", "in", "with", "after", "a", "for"),
+)
+_SHEET = """body { font: 15px sans-serif; color: #222 } nav li { display: inline-block }
+.menu .sub { display: none } th, .label { font-weight: bold; background: #eef }
+td.number { text-align: right }
+""" + "".join(f".card-{number} > a:hover {{ margin: {number}px }}\n" for number in range(200))
+
+
+def write_site(folder: Path, count: int) -> list[Path]:
+    """The same pages every time, and no two alike."""
+    folder.mkdir()
+    (folder / "site.css").write_text(_SHEET)
+    files = [folder / f"{number:06}.html" for number in range(count)]
+    for number, file in enumerate(files):
+        file.write_text(_page(Random(number)))
+    return files
+
+
+def _page(chance: Random) -> str:
+    menu = "".join(
+        f'<li class="menu-item card-{number}"><a href="/topics/{number}">{_name(chance)}</a></li>'
+        for number in range(120)
+    )
+    state = json.dumps([{"id": chance.getrandbits(48), "text": _words(chance, 12)} for _ in range(120)])
+    tables = (_facts(chance), _calls(chance), _tonnage(chance))
+    sections = "".join(
+        f"<section><h2>{_name(chance)}</h2>{_prose(chance, chance.randint(16, 38))}{table}</section>"
+        for table in tables
+    )
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{_name(chance)}</title>'
+        f'<link rel="stylesheet" href="site.css"><script>window.state = {state}</script>'
+        f'<nav class="menu"><ul>{menu}</ul></nav><main><h1>{_name(chance)}</h1>{sections}</main>'
+        f"<footer>{_prose(chance, 2)}</footer></html>"
+    )
+
+
+def _facts(chance: Random) -> str:
+    facts = {
+        "Operator": _name(chance),
+        "Region": _name(chance),
+        "Opened": chance.randint(1780, 1990),
+        "Berths": chance.randint(2, 40),
+        "Depth": f"{chance.uniform(4, 18):.1f} m",
+        "Staff": chance.randint(10, 900),
+    }
+    rows = "".join(f'<tr><td class="label">{name}</td><td>{value}</td></tr>' for name, value in facts.items())
+    return f"<table>{rows}</table>"
+
+
+def _calls(chance: Random) -> str:
+    rows = "".join(
+        f'<tr><td><a href="/ships/{chance.getrandbits(20)}">{_name(chance)}</a></td><td>{_name(chance)}</td>'
+        f"<td>2024-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}</td>"
+        f"{_number(chance)}{_number(chance)}</tr>"
+        for _ in range(chance.randint(10, 40))
+    )
+    head = "".join(f"<th>{label}</th>" for label in ("Vessel", "From", "Arrived", "Tonnes", "Dues"))
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+
+
+def _tonnage(chance: Random) -> str:
+    years = range(2020, 2025)
+    rows = "".join(
+        f"<tr><th>{cargo}</th>{''.join(_number(chance) for _ in years)}</tr>"
+        for cargo in ("Timber", "Grain", "Fuel", "Fish", "Stone")
+    )
+    return f"<table><tr><td></td>{''.join(f'<th>{year}</th>' for year in years)}</tr>{rows}</table>"
+
+
+def _prose(chance: Random, paragraphs: int) -> str:
+    return "".join(
+        f'<div class="text"><p>{_words(chance, 40)} <a href="/notes/{chance.getrandbits(16)}">'
+        f"{_name(chance)}</a> {_words(chance, 35)}.</p></div>"
+        for _ in range(paragraphs)
+    )
+
+
+def _number(chance: Random) -> str:
+    return f'<td class="number">{chance.randint(100, 90_000):,}</td>'
+
+
+def _name(chance: Random) -> str:
+    return " ".join(chance.sample(_WORDS[:20], 2)).title()
+
+
+def _words(chance: Random, count: int) -> str:
+    return " ".join(chance.choices(_WORDS, k=count))
