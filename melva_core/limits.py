@@ -23,3 +23,26 @@ CONNECT_SECONDS = 5  # For a Prefect server or Dask scheduler that is said to be
 WORKER_WAIT_SECONDS = 30  # For the first worker of such a scheduler.
 SERVICE_START_SECONDS = 180
 SERVICE_STOP_SECONDS = 5
+
+# Crawling.
+FETCH_THREADS = 4  # For one batch.
+MAX_ROBOTS_BYTES = 512 * 2**10  # RFC 9309, 2.5, asks for 500 KiB. The rest is ignored.
+MAX_CRAWL_DELAY_SECONDS = 300.0
+BACKOFF_SECONDS = 0.5  # Before the first retry. It doubles with each.
+MAX_HOLD_SECONDS = 60.0  # Of a backoff or a Retry-After.
+FAILURES_BEFORE_NO_RETRY = 4  # URLs of one host in a row.
+STALLS_BEFORE_REST = 8  # URLs of one host in a row that timed out or were told to wait.
+HOST_REST_SECONDS = 120.0
+MAX_CACHE_BYTES = 64 * 2**20  # Style sheets and scripts that a process keeps for one run.
+MAX_CACHED_RUNS = 8
+MAX_SITEMAP_BYTES = 50 * 2**20  # After decompression, as in the Sitemaps protocol.
+MAX_SITEMAPS = 200
+MAX_SITEMAP_URLS = 500_000
+MAX_URL_CHARS = 2000
+MAX_PATH_SEGMENTS = 20
+MAX_SEGMENT_REPEATS = 3
+MAX_QUERY_SHAPES = 32  # Combinations of parameter names on one path.
+MAX_QUERY_MIXES = 1000  # URLs of one path that only recombine values seen before.
+MAX_CALENDAR_PAGES = 400  # URLs that differ in nothing but a date, each in the future or the distant past.
+CALENDAR_YEARS_BACK = 30
+MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from melva_core.crawl.urls import origin, page_url
+from melva_core.crawl.urls import page_url, site_of
 from melva_core.errors import PageError
 from melva_core.page.links import link_urls
 from melva_core.page.model import Page
@@ -16,15 +16,15 @@ _DOWNLOADS = (
 
 def same_site_links(page: Page) -> list[str]:
     """The other pages of its site that a page links to, each once, in document order."""
-    home = origin(page.url)
+    home = site_of(page.url)
     if home is None:
         return []
     try:
         urls = dict.fromkeys(page_url(url) for url in link_urls(page))
     except PageError:
         return []  # Extraction meets the same fault, and reports it.
-    return [url for url in urls if url != page.url and origin(url) == home and not _is_download(url)]
+    return [url for url in urls if url != page.url and site_of(url) == home and not is_download(url)]
 
 
-def _is_download(url: str) -> bool:
+def is_download(url: str) -> bool:
     return urlsplit(url).path.lower().endswith(_DOWNLOADS)

@@ -1,0 +1,180 @@
+"""The crawler: what became of each page that was asked for."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Literal, Self
+
+import httpcore
+
+from melva_core import limits
+from melva_core.crawl.access import Access
+from melva_core.crawl.blocks import is_block_page
+from melva_core.crawl.canonical import claimed_url, text_digest
+from melva_core.crawl.memory import memory_of
+from melva_core.crawl.model import Outcome, Pacer, Visit
+from melva_core.crawl.readers import read_anything, read_page, read_sheet
+from melva_core.crawl.retries import Transient
+from melva_core.crawl.robots import Unwanted
+from melva_core.crawl.scope import Scope
+from melva_core.crawl.session import Answer, Ask, Session
+from melva_core.crawl.sitemaps import listed_urls
+from melva_core.crawl.urls import page_url, site_of
+from melva_core.crawl.wire import Wire
+from melva_core.errors import PageError, Problem
+from melva_core.page.browser.subrequests import Reply, Subrequest, end_to_end
+from melva_core.page.model import Page
+from melva_core.sources.bodies import media_type
+from melva_core.sources.stylesheets import with_stylesheets
+
+STAGE = "fetch"
+_ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
+_ACCEPT_SHEET = {"accept": "text/css,*/*;q=0.1"}
+
+
+class Crawler:
+    """Crawlers of one process with the same `cache_key` share robots.txt, style sheets and scripts."""
+
+    def __init__(
+        self,
+        site_name: str,
+        access: Access,
+        pacer: Pacer,
+        cache_key: str,
+        *,
+        network: httpcore.NetworkBackend | None = None,
+    ) -> None:
+        self._site, self._access = site_name, access
+        self._scope = Scope(access.start_urls, access.settings)
+        self._memory = memory_of(site_name, cache_key)
+        self._session = Session(access, pacer, self._memory, Wire(access, network))
+        self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._session.close()
+
+    def fetch(self, visits: Sequence[Visit]) -> list[Outcome]:
+        """In order. A page's `problem`, if it has one, is a notice of style sheets that it lacks."""
+        if len(visits) == 1:  # Here Ctrl-C can interrupt it.
+            return [self._visit(visits[0])]
+        return list(self._threads.map(self._visit, visits))
+
+    def subrequest(self, request: Subrequest) -> Reply | None:
+        """The `fetch` of `render_pages`."""
+        if request.method != "GET":
+            return self._relay(request)
+        if sheet := self._memory.sheets.get(request.url, lambda: None, keep=lambda _: False):
+            return Reply(request.url, 200, {"content-type": "text/css"}, sheet)
+        return self._memory.scripts.get(request.url, partial(self._relay, request), keep=_is_static)
+
+    def sitemap_urls(self, start_urls: Sequence[str]) -> tuple[list[str], list[Problem]]:
+        """Pages of the same site, before include and exclude. The problems are notices."""
+        urls, faults = listed_urls(self._session, start_urls)
+        return urls, [self._problem(url, cause, failure=False) for url, cause in faults]
+
+    def _visit(self, visit: Visit) -> Outcome:
+        validators = {"if-none-match": visit.etag, "if-modified-since": visit.last_modified}
+        conditions = {name: value for name, value in validators.items() if value and value.isascii()}
+        try:
+            return self._outcome(
+                visit, self._session.send(Ask(visit.url, read_page, _ACCEPT_PAGE | conditions))
+            )
+        except Unwanted as error:
+            return self._without_page(visit, "skipped", str(error))
+        except PageError as error:
+            status = error.status if isinstance(error, Transient) else None
+            return self._without_page(visit, "failed", str(error), status)
+
+    def _outcome(self, visit: Visit, answer: Answer) -> Outcome:
+        head, status = answer.head, answer.head.status_code
+        asked, url = page_url(visit.url), page_url(str(head.url))
+        etag, modified = head.headers.get("etag"), head.headers.get("last-modified")
+        if status == 304 and any(name.startswith("if-") for name in head.request.headers):
+            return Outcome(
+                visit.url, "unchanged", status, None, etag or visit.etag, modified or visit.last_modified
+            )
+        if is_block_page(head, answer.body):
+            cause = f"{answer.status_line}: a block or challenge page came instead of the content"
+            return self._without_page(visit, "failed", cause, status)
+        is_away = site_of(url) != site_of(asked) and not self._scope.allows(url)
+        if is_away and asked not in self._access.start_urls:
+            return self._without_page(visit, "skipped", f"it redirects to another site: {url}", status)
+        if not head.is_success:
+            return self._without_page(
+                visit, "gone" if status in (404, 410) else "failed", answer.status_line, status
+            )
+        page, notice = self._styled(
+            Page(self._site, url, answer.body, head.headers.get("content-type"), live=True)
+        )
+        return Outcome(visit.url, "page", status, self._under_canonical(page), etag, modified, notice)
+
+    def _under_canonical(self, page: Page) -> Page:
+        """Many sites name the wrong page, so the claim holds only if that page has the same text."""
+        url = claimed_url(page)
+        if url is None or not self._scope.allows(url):
+            return page
+        if self._memory.texts.get(url, partial(self._text_at, url)) != text_digest(page.body):
+            return page
+        # Relative links to style sheets must still find them from the new address.
+        return self._styled(replace(page, url=url, stylesheets=()))[0]
+
+    def _text_at(self, url: str) -> bytes | None:
+        try:
+            head, body = self._session.send(Ask(url, read_page, _ACCEPT_PAGE))
+        except PageError:
+            return None  # The page keeps its own address.
+        return text_digest(body) if head.is_success and page_url(str(head.url)) == url else None
+
+    def _styled(self, page: Page) -> tuple[Page, Problem | None]:
+        missing: dict[str, str] = {}
+
+        def load(url: str) -> bytes | None:
+            try:
+                answer = self._session.send(Ask(url, read_sheet, _ACCEPT_SHEET))
+                if answer.head.is_success:
+                    return answer.body
+                missing[url] = answer.status_line
+            except PageError as error:
+                missing[url] = str(error)
+            return None
+
+        page = with_stylesheets(page, lambda url: self._memory.sheets.get(url, partial(load, url)))
+        if not missing:
+            return page, None
+        url, cause = next(iter(missing.items()))
+        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+        return page, self._problem(
+            url, f"pages are read without this style sheet{others}: {cause}", failure=False
+        )
+
+    def _relay(self, request: Subrequest) -> Reply | None:
+        ask = Ask(request.url, read_anything, end_to_end(request.headers), request.method, request.body)
+        try:
+            head, body = self._session.send(ask)
+        except PageError:
+            return None  # The page sees a failed request, and the renderer reports it.
+        # Cookies stay with the session, where no script can read them and send them elsewhere.
+        headers = {name: value for name, value in head.headers.items() if name != "set-cookie"}
+        return Reply(str(head.url), head.status_code, headers, body)
+
+    def _without_page(
+        self, visit: Visit, kind: Literal["gone", "failed", "skipped"], cause: str, status: int | None = None
+    ) -> Outcome:
+        return Outcome(
+            visit.url, kind, status, problem=self._problem(visit.url, cause, failure=kind != "skipped")
+        )
+
+    def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
+        return Problem(self._site, page_url(url), STAGE, self._access.redacted(message), failure)
+
+
+def _is_static(reply: Reply | None) -> bool:
+    """Scripts and sheets are the same for every page. Data may not be."""
+    if reply is None or reply.status != 200:
+        return False
+    return media_type(reply.headers.get("content-type")).endswith(("javascript", "css"))

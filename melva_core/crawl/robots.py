@@ -1,0 +1,42 @@
+"""robots.txt, by RFC 9309."""
+
+from collections.abc import Iterable
+
+import httpx
+from protego import Protego
+
+from melva_core import limits
+from melva_core.errors import PageError
+
+PRODUCT = "Melva"
+
+
+class Unwanted(PageError):
+    """The URL is not to be read, and nothing is wrong."""
+
+
+def read(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
+    """The file up to the limit, in whole lines."""
+    body = bytearray()
+    for chunk in chunks:
+        body += chunk
+        if len(body) > limits.MAX_ROBOTS_BYTES:
+            del body[max(body.rfind(end, 0, limits.MAX_ROBOTS_BYTES) for end in (b"\n", b"\r")) + 1 :]
+            break
+    return bytes(body)
+
+
+def parse(body: bytes) -> Protego:
+    return Protego.parse(body.decode("utf-8-sig", errors="replace"))
+
+
+def delay_before(url: str, rules: Protego | str) -> float:
+    """The Crawl-delay of a URL that may be fetched. Raises `PageError` for one that may not."""
+    if isinstance(rules, str):
+        raise PageError(f"not asked, since robots.txt could not be read: {rules}")
+    if not rules.can_fetch(url, PRODUCT):
+        raise Unwanted("robots.txt disallows it")
+    delay = rules.crawl_delay(PRODUCT) or 0.0
+    if delay > limits.MAX_CRAWL_DELAY_SECONDS:
+        raise PageError(f"not asked, since robots.txt wants {delay:g} s between requests, too long to wait")
+    return delay

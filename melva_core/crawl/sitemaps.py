@@ -1,0 +1,102 @@
+"""The pages that a site lists in its sitemaps (sitemaps.org, 0.9)."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
+from itertools import islice
+
+import httpx
+from lxml import etree
+
+from melva_core import limits
+from melva_core.crawl.links import is_download
+from melva_core.crawl.robots import Unwanted
+from melva_core.crawl.session import Ask, Session
+from melva_core.crawl.urls import page_url, root_of, site_of
+from melva_core.errors import PageError
+from melva_core.page.address import resolve
+from melva_core.sources.bodies import GZIP_MAGIC, decompressed, looks_like_html, read_bounded
+
+
+def listed_urls(session: Session, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+    """The site's pages, and each sitemap that could not be read in full, with the cause."""
+    starts = [url for url in map(page_url, start_urls) if site_of(url)]
+    sites = set(map(site_of, starts))
+    named, guessed = _first_sitemaps(session, starts)
+    known = dict.fromkeys(url for url in (*named, *guessed) if site_of(url) in sites)
+    queue, pages, faults = deque(known), dict[str, None](), []
+    for _ in range(limits.MAX_SITEMAPS):
+        if not queue:
+            break
+        sitemap = queue.popleft()
+        try:
+            for is_sitemap, location in _entries(_load(session, sitemap)):
+                url = page_url(resolve(sitemap, location))
+                if site_of(url) not in sites or len(url) > limits.MAX_URL_CHARS:
+                    continue
+                if is_sitemap and url not in known:
+                    known[url] = None
+                    queue.append(url)
+                elif not is_sitemap and not is_download(url):
+                    pages[url] = None
+                if len(pages) + len(known) > limits.MAX_SITEMAP_URLS:
+                    cause = f"sitemaps list more than {limits.MAX_SITEMAP_URLS:,} URLs; the rest are left out"
+                    return list(pages), [*faults, (sitemap, cause)]
+        except PageError as error:
+            if not (sitemap in guessed and isinstance(error, Unwanted)):
+                faults.append((sitemap, f"the sitemap could not be read: {error}"))
+    left = f"only {limits.MAX_SITEMAPS} sitemaps are read; this one and {len(queue) - 1} more are left out"
+    return list(pages), faults + [(sitemap, left) for sitemap in islice(queue, 1)]
+
+
+def _first_sitemaps(session: Session, starts: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Those that robots.txt names, and the usual address where it names none."""
+    named, guessed = [], []
+    for root in dict.fromkeys(_roots(starts)):
+        rules = session.rules(httpx.URL(root))
+        if isinstance(rules, str):
+            continue  # Every page reports it.
+        urls = [page_url(resolve(root, url)) for url in rules.sitemaps]
+        named += urls
+        if site_of(root) not in map(site_of, urls):
+            guessed.append(f"{root}/sitemap.xml")
+    return named, guessed
+
+
+def _roots(urls: Iterable[str]) -> Iterator[str]:
+    for url in urls:
+        try:
+            yield root_of(httpx.URL(url))
+        except (httpx.InvalidURL, UnicodeError):
+            continue  # Fetching it names the fault.
+
+
+def _load(session: Session, url: str) -> bytes:
+    answer = session.send(Ask(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
+    if not answer.head.is_success:
+        raise Unwanted(answer.status_line)
+    if answer.body.startswith(GZIP_MAGIC):
+        return read_bounded(decompressed([answer.body], "gzip"), limits.MAX_SITEMAP_BYTES)
+    if looks_like_html(answer.body):
+        raise Unwanted("it is an HTML page")
+    return answer.body
+
+
+def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
+    """Each location, and whether it is another sitemap's."""
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if body.startswith(b"http"):
+        yield from ((False, line) for line in body.decode(errors="replace").splitlines())
+        return
+    if not body.startswith(b"<"):
+        raise Unwanted("it is neither XML nor a list of URLs")
+    tags = ("{*}url", "{*}sitemap")
+    try:
+        for _, entry in etree.iterparse(BytesIO(body), tag=tags, resolve_entities=False, no_network=True):
+            location = entry.find("{*}loc")
+            # A child is an entity that was left alone, so the text is only a part of the address.
+            if location is not None and location.text and len(location) == 0:
+                yield entry.tag.endswith("sitemap"), location.text
+            entry.clear()
+    except etree.XMLSyntaxError as error:
+        raise PageError(f"the XML is malformed ({error.msg})") from error
