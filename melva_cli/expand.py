@@ -1,15 +1,16 @@
 """`melva expand`: the `seed-expand` flow, from the command line."""
 
 from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from melva_cli import options
-from melva_cli.output import say, say_lines
+from melva_cli.output import report, say, say_lines
+from melva_core.errors import MelvaError, Problem
 
 if TYPE_CHECKING:
-    from melva_core.relations.request import Request
-    from melva_core.relations.summary import Summary
+    from melva_core.config.topics import Topic
     from melva_core.store.runs import Counts
 
 
@@ -18,9 +19,9 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
         "expand",
         help="learn patterns from seeds, and land the triples of the stored pages",
         description="Learn patterns from seeds, and land the triples of the stored pages."
-        " With no --seeds, the stored seeds are used again.",
+        " With no --seeds, it uses those of melva.toml, or else the stored ones.",
     )
-    options.add_database_option(parser)
+    options.add_project_options(parser)
     parser.add_argument(
         "--site",
         metavar="NAME",
@@ -35,40 +36,57 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
+    from melva_cli import closing, project
     from melva_cli.orchestration import orchestrated
+    from melva_core.config.expansions import asked_topics
     from melva_core.store.scope import scope_of
 
-    request = options.request_from(args)
-    scope_of(args.db, request, args.site)  # A wrong call need not wait for Prefect to start.
-    with orchestrated(args) as scheduler:
-        totals, summaries = expand(request, args.db, args.site, scheduler)
-    return report_expansion(totals, summaries, args.db)
+    config = project.config_from(args)
+    database = project.database_from(args, config)
+    topics = asked_topics(config, database, args.site, options.overrides_from(args))
+    for topic in topics:
+        scope_of(database, topic.request, topic.sites)  # A wrong call need not wait for Prefect to start.
+    with orchestrated(*project.cluster_from(args, config)) as scheduler:
+        totals = expand_topics(topics, database, scheduler)
+    return closing.say_what_next(args, totals)
 
 
-def expand(
-    request: "Request", database: Path, sites: list[str], scheduler: str
-) -> "tuple[Counts, list[Summary]]":
+def expand_topics(topics: "Sequence[Topic | Problem]", database: Path, scheduler: str) -> "Counts":
+    """A topic that cannot be learnt does not hold up the others."""
+    from melva_core.store.runs import Counts
+
+    totals = Counts()
+    for topic in topics:
+        if isinstance(topic, Problem):
+            report(topic)
+            continue
+        try:
+            totals += _expand(topic, database, scheduler)
+        except MelvaError as error:
+            if len(topics) == 1:
+                raise
+            say(f"error: {', '.join(topic.sites)}: {error}")
+            totals += Counts(failures=1)
+    return totals
+
+
+def _expand(topic: "Topic", database: Path, scheduler: str) -> "Counts":
+    from melva_cli.progress import counted
     from melva_flows.cluster import on_cluster
+    from melva_flows.observer import RunFailed
     from melva_flows.seed_expand import seed_expand
     from melva_tasks.batch import Sealed
 
     say("Learning patterns")
-    return on_cluster(seed_expand, scheduler)(Sealed(request), database, sites).value
-
-
-def report_expansion(
-    totals: "Counts", summaries: "list[Summary]", database: Path, earlier_failures: int = 0
-) -> int:
-    """Gives the exit status."""
-    from melva_cli.orchestration import say_what_next
-    from melva_cli.progress import counted
-
+    flow = on_cluster(seed_expand, scheduler)
+    try:
+        totals, summaries = flow(Sealed(topic.request), database, list(topic.sites)).value
+    except RunFailed as failed:
+        totals, summaries = failed.counts, []
     for summary in summaries:
         say_lines(summary.lines())
     if totals.pages or totals.failures:
         say(f"Read {counted(totals.triples, 'triple')} from {counted(totals.pages, 'page')} into {database}.")
     else:
         say("The patterns and the pages are as they were, and so are the triples.")
-    failures = earlier_failures + totals.failures
-    say_what_next(database, failures, "select * from triples limit 10")
-    return 1 if failures else 0
+    return totals

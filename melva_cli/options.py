@@ -4,13 +4,16 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from melva_cli.output import Format
 from melva_core import limits
 from melva_core.relations.request import TUNING_NAMES, Request, make_request
-from melva_core.settings import Method, RenderMode, Settings
-from melva_core.validation import GENETIC_NAMES, parse_settings
+from melva_core.settings import CrawlSettings, Method, RenderMode, Settings
+from melva_core.validation import GENETIC_NAMES, parse_settings, validated
+
+if TYPE_CHECKING:
+    from melva_core.config.topics import Overrides
 
 
 def add_page_options(parser: ArgumentParser) -> None:
@@ -43,16 +46,36 @@ def add_table_options(parser: ArgumentParser) -> None:
     )
 
 
-def settings_from(args: Namespace) -> Settings:
-    given = {name: getattr(args, name, None) for name in ("render", "chromium", "method", "keep_hidden")}
-    given["genetic"] = dict(getattr(args, "genetic", None) or ())
-    return parse_settings({name: value for name, value in given.items() if value is not None})
+def settings_from(args: Namespace, configured: Settings | None = None) -> Settings:
+    values = (configured or Settings()).model_dump(by_alias=True)
+    values["genetic"].update(getattr(args, "genetic", None) or ())
+    return parse_settings(values | _given(args, "render", "chromium", "method", "keep_hidden"))
+
+
+def add_crawl_options(parser: ArgumentParser) -> None:
+    add, usual = parser.add_argument_group("crawling").add_argument, CrawlSettings()
+    add("--depth", type=at_least(0), metavar="N", help="follow links on the same site, N deep")
+    add(
+        "--max-pages",
+        type=at_least(1),
+        metavar="N",
+        help=f"stop following a site's links at N pages (default: {usual.max_pages})",
+    )
+    add("--include", action="append", metavar="PATTERN", help="follow only links that match; repeat for more")
+    add("--exclude", action="append", metavar="PATTERN", help="follow no link that matches; repeat for more")
+    add("--rate", metavar="N", help=f"requests a second to one host (default: {usual.rate:g})")
+    add("--ignore-robots", dest="robots", action="store_false", default=None, help="do not obey robots.txt")
+
+
+def crawl_from(args: Namespace, configured: CrawlSettings | None = None) -> CrawlSettings:
+    given = _given(args, "depth", "max_pages", "include", "exclude", "rate", "robots")
+    return validated(CrawlSettings, (configured or CrawlSettings()).model_dump() | given)
 
 
 def add_learning_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("triples").add_argument
     add("--seeds", metavar="CSV", help="examples, under the header page,relation,value")
-    add("--discover", action="store_true", help="also find the relations that no seed names")
+    add("--discover", action="store_true", default=None, help="also find the relations that no seed names")
     add("--subject", metavar="RELATION", help="the relation that names what a page is about")
     add(
         "--learning",
@@ -66,6 +89,12 @@ def add_learning_options(parser: ArgumentParser) -> None:
 def request_from(args: Namespace) -> Request:
     tuning = dict(args.learning or ())
     return make_request(args.seeds, tuning, method=args.method, discover=args.discover, subject=args.subject)
+
+
+def overrides_from(args: Namespace) -> "Overrides":
+    from melva_core.config.topics import Overrides
+
+    return Overrides(args.seeds, _given(args, "method", "discover", "subject"), dict(args.learning or ()))
 
 
 def add_cluster_options(parser: ArgumentParser) -> None:
@@ -85,9 +114,14 @@ def use_one_thread() -> None:
         os.environ.setdefault(variable, "1")
 
 
-def add_database_option(parser: ArgumentParser) -> None:
+def add_config_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", type=Path, help="the configuration (default: melva.toml)")
+
+
+def add_project_options(parser: ArgumentParser) -> None:
+    add_config_option(parser)
     parser.add_argument(
-        "--db", metavar="FILE", type=Path, default="melva.duckdb", help="the database (default: %(default)s)"
+        "--db", metavar="FILE", type=Path, help="the database (default: the configured one, or melva.duckdb)"
     )
 
 
@@ -104,6 +138,10 @@ def at_least(least: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def _given(args: Namespace, *names: str) -> dict[str, object]:
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 
 def _assignment(text: str) -> tuple[str, str]:

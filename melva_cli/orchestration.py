@@ -1,41 +1,29 @@
 """What the commands that run a flow share: Prefect and Dask, started quietly and stopped for certain."""
 
 import os
-import shlex
 import signal
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from melva_cli.output import say
-from melva_cli.progress import counted, progress
+from melva_cli.progress import progress
 from melva_flows.observer import observed_by
 from melva_flows.runtime.local import runtime
 
 
 @contextmanager
-def orchestrated(args: Namespace) -> Iterator[str]:
+def orchestrated(scheduler: str | None, workers: int | None) -> Iterator[str]:
     """Gives the address of the scheduler. Import Prefect only inside."""
-    _quieten_libraries()
+    quieten_libraries()
     with (
-        _exit_on_sigterm(),
+        exit_on_sigterm(),
         progress("Starting Prefect and Dask") as observer,
-        runtime(args.scheduler, args.workers) as started,
+        runtime(scheduler, workers) as started,
         observed_by(observer),
     ):
         yield started.scheduler
 
 
-def say_what_next(database: Path, failures: int, query: str | None) -> None:
-    sql = "melva sql" if database == Path("melva.duckdb") else f"melva sql --db {shlex.quote(str(database))}"
-    if failures:
-        say(f'{counted(failures, "failure")}: {sql} "select * from problems where failure"')
-    if query:
-        say(f'Next: {sql} "{query}"')
-
-
-def _quieten_libraries() -> None:
+def quieten_libraries() -> None:
     """Melva reports each cause itself, once. A person who sets these variables still gets the logs."""
     os.environ.setdefault(
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", os.environ.get("PREFECT_LOGGING_LEVEL", "CRITICAL")
@@ -45,7 +33,7 @@ def _quieten_libraries() -> None:
 
 
 @contextmanager
-def _exit_on_sigterm() -> Iterator[None]:
+def exit_on_sigterm() -> Iterator[None]:
     """Unwind as Ctrl-C does, so that the run is noted as interrupted and its services are waited for."""
 
     def leave(number: int, _frame: object) -> None:

@@ -15,8 +15,20 @@ from melva_flows.observer import Observer
 _SECONDS_BETWEEN_LINES = 5
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def what_changed(totals: Counts) -> str:
+    pages = {
+        "extracted": totals.extracted,
+        "unchanged": totals.unchanged_pages,
+        "retired": totals.retired_pages,
+    }
+    fates = ", ".join(f"{counted(count, 'page')} {fate}" for fate, count in pages.items() if count)
+    return "; ".join(
+        filter(None, [fates, counted(totals.changes, "change") if totals.changes else "no change"])
+    )
 
 
 def in_words(totals: Counts) -> str:

@@ -1,34 +1,33 @@
-"""`melva run`: the `site-refresh` flow from the command line, and `seed-expand` after it if asked."""
+"""`melva run`: the `site-refresh` flow from the command line, and `seed-expand` after it where needed."""
 
-import argparse
 import time
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from melva_cli import options
-from melva_core.errors import UsageError
+from melva_core.errors import Problem, UsageError
 
 if TYPE_CHECKING:
+    from melva_core.config.model import Config
+    from melva_core.config.topics import Topic
+    from melva_core.plan import Plan
     from melva_core.store.runs import Counts
 
 
-def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     parser = subparsers.add_parser(
         "run",
         help="read pages into a DuckDB database",
-        description="Crawl, extract tables and triples, and land them in DuckDB, on Prefect and Dask.",
+        description="Crawl, extract tables and triples, and land them in DuckDB, on Prefect and Dask."
+        " With no SOURCE it runs the sites of melva.toml, or the one that --site names;"
+        " options then override the file.",
     )
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, folder, WARC file, URL, or -")
-    options.add_database_option(parser)
-    add, at_least = parser.add_argument, options.at_least
-    add("--depth", type=at_least(0), default=0, metavar="N", help="follow links on the same site, N deep")
-    add(
-        "--max-pages",
-        type=at_least(1),
-        default=1000,
-        metavar="N",
-        help="stop following a site's links at N pages (default: %(default)s)",
-    )
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help="a file, folder, WARC file, URL, or -")
+    options.add_project_options(parser)
+    options.add_crawl_options(parser)
     options.add_page_options(parser)
     options.add_table_options(parser)
     options.add_learning_options(parser)
@@ -36,49 +35,83 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     options.add_cluster_options(parser)
 
 
-def main(args: argparse.Namespace) -> int:
-    from melva_cli.expand import expand, report_expansion
-    from melva_cli.orchestration import orchestrated, say_what_next
+def main(args: Namespace) -> int:
+    from melva_cli import closing, project
+    from melva_cli.expand import expand_topics
+    from melva_cli.orchestration import orchestrated
+    from melva_core.config.expansions import all_to_be_learnt, due_topics
     from melva_core.page.render import require_browser
-    from melva_core.sources.sites import group_sources
     from melva_core.store.connection import check_usable
+
+    began = time.monotonic()
+    config = project.config_from(args)
+    database, (scheduler, workers) = project.database_from(args, config), project.cluster_from(args, config)
+    plans, topics = _of_sources(args) if args.sources else _of_config(args, config)
+    if not topics and (args.subject or args.learning):
+        raise UsageError("--subject and --learning need --seeds or --discover")
+    check_usable(database)
+    if scheduler is None:  # Otherwise it is the workers that need a browser.
+        for settings in {plan.settings.chromium: plan.settings for plan in plans if _renders(plan)}.values():
+            require_browser(settings)
+    names = [plan.site.name for plan in plans]
+    relearns = bool(topics) if args.sources else all_to_be_learnt(database, names, topics)
+    with orchestrated(scheduler, workers) as scheduler:
+        totals = _refresh(plans, database, scheduler, triples=not relearns)
+        closing.say_read(totals, database, time.monotonic() - began)
+        if topics and not totals.waiting:
+            due = _as_stored(database, plans, topics[0]) if args.sources else due_topics(database, topics)
+            totals += expand_topics(list(due), database, scheduler)
+    return closing.say_what_next(args, totals)
+
+
+def _of_sources(args: Namespace) -> "tuple[list[Plan], list[Topic]]":
+    from melva_core.config.topics import Topic
+    from melva_core.plan import Plan
+    from melva_core.sources.sites import group_sources
+
+    settings, crawl, request = (
+        options.settings_from(args),
+        options.crawl_from(args),
+        options.request_from(args),
+    )
+    plans = [Plan(site, settings, crawl) for site in group_sources(args.sources, args.site)]
+    return plans, [Topic(request, ())] if request.seeds or request.settings.discover else []
+
+
+def _of_config(args: Namespace, config: "Config | None") -> "tuple[list[Plan], list[Topic]]":
+    from melva_core.config.topics import topics_of
+
+    if config is None:
+        raise UsageError("give a SOURCE, or list your sites in melva.toml: `melva init` writes one")
+    names = config.chosen([] if args.site is None else [args.site])
+    plans = [
+        replace(p, settings=options.settings_from(args, p.settings), crawl=options.crawl_from(args, p.crawl))
+        for p in map(config.plan, names)
+    ]
+    return plans, topics_of(config, names, options.overrides_from(args))
+
+
+def _renders(plan: "Plan") -> bool:
+    return plan.settings.render == "always"
+
+
+def _refresh(plans: "list[Plan]", database: Path, scheduler: str, *, triples: bool) -> "Counts":
+    from melva_flows.cluster import on_cluster
+    from melva_flows.observer import RunFailed
+    from melva_flows.site_refresh import site_refresh
+    from melva_tasks.batch import Sealed
+
+    try:
+        return on_cluster(site_refresh, scheduler)(Sealed(plans), database, triples=triples)
+    except RunFailed as failed:
+        return failed.counts
+
+
+def _as_stored(database: Path, plans: "list[Plan]", topic: "Topic") -> "Iterable[Topic | Problem]":
+    """A site that gave no page has been reported, and the others are still expanded."""
     from melva_core.store.pages import stored_sites
     from melva_core.store.sites import register_sites
 
-    began = time.monotonic()
-    database, settings, request = args.db, options.settings_from(args), options.request_from(args)
-    learns = bool(request.seeds) or request.settings.discover
-    if not learns and (args.subject or args.learning):
-        raise UsageError("--subject and --learning need --seeds or --discover")
-    sites = group_sources(args.sources, args.site)
-    check_usable(database)
-    if args.scheduler is None:  # Otherwise it is the workers that need a browser.
-        require_browser(settings)
-    expansion = None
-    with orchestrated(args) as scheduler:
-        from melva_flows.cluster import on_cluster
-        from melva_flows.site_refresh import site_refresh
-        from melva_tasks.batch import Sealed
-
-        refresh = on_cluster(site_refresh, scheduler)
-        totals = refresh(Sealed(sites), database, settings, args.depth, args.max_pages, triples=not learns)
-        _say_read(totals, database, time.monotonic() - began)
-        if learns:
-            # A site that gave no page has been reported, and the others are still expanded.
-            names = {site.name for site in register_sites(database, sites)} & set(stored_sites(database))
-            expansion = expand(request, database, sorted(names), scheduler) if names else None
-    if expansion:
-        return report_expansion(*expansion, database, totals.failures)
-    query = "select * from records limit 10" if totals.records else "select * from rejected_tables"
-    query = "select * from triples limit 10" if totals.triples else query
-    say_what_next(database, totals.failures, query if totals.pages else None)
-    return 1 if totals.failures else 0
-
-
-def _say_read(totals: "Counts", database: Path, seconds: float) -> None:
-    from melva_cli.output import say
-    from melva_cli.progress import counted, in_words
-
-    unchanged = totals.pages - totals.changed_pages
-    same = f" {counted(unchanged, 'page')} had no change in tables." if unchanged else ""
-    say(f"Read {in_words(totals)} into {database} in {seconds:.0f} s.{same}")
+    names = {site.name for site in register_sites(database, [plan.site for plan in plans])}
+    stored = sorted(names.intersection(stored_sites(database)))
+    return [replace(topic, sites=tuple(stored))] if stored else []

@@ -1,24 +1,76 @@
 """Checking the settings that a user gave, with errors in the user's terms."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
+from typing import TypeVar, get_args
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from melva_core.errors import UsageError
 from melva_core.settings import GeneticSettings, Settings
 
-GENETIC_NAMES = tuple(field.alias or name for name, field in GeneticSettings.model_fields.items())
+M = TypeVar("M", bound=BaseModel)
+
+
+def names_of(model: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(field.alias or name for name, field in model.model_fields.items())
+
+
+GENETIC_NAMES = names_of(GeneticSettings)
+_EXPECTED = {"tuple_type": "a list", "dict_type": "a table", "model_type": "a table"}
 
 
 def parse_settings(values: Mapping[str, object]) -> Settings:
+    return validated(Settings, values)
+
+
+def validated(model: type[M], values: Mapping[str, object], *, strict: bool = False) -> M:
+    """`strict` is for values that have types of their own, where a command line has only text."""
     try:
-        return Settings.model_validate(values)
+        return model.model_validate(values, strict=strict)
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = ".".join(map(str, fault["loc"]))
-        if fault["type"] != "extra_forbidden":
-            message = f"{name} cannot be {fault['input']!r}: {fault['msg'].removeprefix('Value error, ')}"
-        else:
-            known = GENETIC_NAMES if name.startswith("genetic.") else Settings.model_fields
-            message = f"there is no setting {name}; choose from {', '.join(known)}"
-        raise UsageError(message) from error
+        # A misspelt name is also a missing one, and the misspelling is what to mend.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        raise UsageError(_in_words(model, fault)) from None  # The cause would print a misplaced secret.
+
+
+def nearest(word: str, choices: Collection[str]) -> str | None:
+    by_spelling = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), by_spelling, n=1)
+    return by_spelling[close[0]] if close else None
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
+    """The end of a message about a word that is none of the choices."""
+    if close := nearest(word, choices):
+        return f"did you mean {close}?"
+    return f"choose from {', '.join(choices)}"
+
+
+def _in_words(model: type[BaseModel], fault: ErrorDetails) -> str:
+    path, kind, given = fault["loc"], fault["type"], fault["input"]
+    name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+    if kind == "extra_forbidden":
+        return f"there is no setting {name}; {suggestion(str(path[-1]), _names_beside(model, path))}"
+    if kind == "missing":
+        return f"{name} is missing"
+    if kind == "value_error":  # Worded by our own checks, which know whether the value may be shown.
+        return f"{name}: {fault['ctx']['error']}"
+    if kind == "literal_error":
+        choices = re.findall(r"'(.*?)'", fault["ctx"]["expected"])
+        return f"{name} cannot be {given!r}; {suggestion(str(given), choices)}"
+    if kind in _EXPECTED:
+        return f"{name} must be {_EXPECTED[kind]}"
+    return f"{name} cannot be {given!r}: {fault['msg']}"
+
+
+def _names_beside(model: type[BaseModel], path: Sequence[str | int]) -> tuple[str, ...]:
+    parts = iter(path[:-1])
+    for part in parts:
+        annotation = model.model_fields[str(part)].annotation
+        if members := get_args(annotation):  # A list or table of models: the next part says which one.
+            next(parts, None)
+        model = next(t for t in members or [annotation] if isinstance(t, type) and issubclass(t, BaseModel))
+    return names_of(model)

@@ -4,12 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
 from melva_core.errors import Problem, UsageError
 from melva_core.relations.model import Seed
 from melva_core.relations.seeds_file import read_seeds
 from melva_core.settings import LearningSettings
+from melva_core.validation import suggestion, validated
 
 _OWN_OPTIONS = ("method", "discover", "subject")
 TUNING_NAMES = tuple(name for name in LearningSettings.model_fields if name not in _OWN_OPTIONS)
@@ -26,20 +25,22 @@ def make_request(
     seeds: str | os.PathLike[str] | None, tuning: Mapping[str, object], **options: object
 ) -> Request:
     """`options` are the settings with an option of their own, or None where one was not given."""
+    return read_request([] if seeds is None else [seeds], learning_settings(tuning, **options))
+
+
+def learning_settings(tuning: Mapping[str, object], **options: object) -> LearningSettings:
     if unknown := [name for name in tuning if name not in TUNING_NAMES]:
-        raise UsageError(f"there is no learning setting {unknown[0]}; choose from {', '.join(TUNING_NAMES)}")
+        raise UsageError(f"there is no learning setting {unknown[0]}; {suggestion(unknown[0], TUNING_NAMES)}")
     given = {name: value for name, value in options.items() if value is not None}
-    try:
-        settings = LearningSettings.model_validate({**tuning, **given})
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise UsageError(f"{fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}") from error
-    if seeds is None:
-        return Request(settings)
+    return validated(LearningSettings, {**tuning, **given})
+
+
+def read_request(files: Sequence[str | os.PathLike[str]], settings: LearningSettings) -> Request:
     notices: list[Problem] = []
-    found = read_seeds(seeds, notices.append)
-    check_subject(found, settings)
-    return Request(settings, tuple(found), tuple(notices))
+    seeds = tuple(seed for file in files for seed in read_seeds(file, notices.append))
+    if seeds:
+        check_subject(seeds, settings)
+    return Request(settings, seeds, tuple(notices))
 
 
 def check_subject(seeds: Sequence[Seed], settings: LearningSettings) -> None:

@@ -1,0 +1,114 @@
+"""The keys of `melva.toml`. A site takes every crawl and extraction setting under its own name."""
+
+import re
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
+
+from melva_core.config.schedule import checked_cron, checked_zone
+from melva_core.errors import UsageError
+from melva_core.plan import Plan
+from melva_core.relations.request import learning_settings
+from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
+from melva_core.sources.sites import Site, is_url
+from melva_core.validation import suggestion
+
+DEFAULT_DATABASE = "melva.duckdb"
+
+Part = TypeVar("Part", bound=Options)
+Text = Annotated[str, Field(min_length=1)]
+
+
+def _listed(value: object) -> object:
+    return (value,) if isinstance(value, str) else value
+
+
+class SiteConfig(CrawlSettings, Settings):
+    start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(_listed)]
+    schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
+    timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
+    topic: Text | None = None
+    seeds: Text | None = None
+    discover: bool | None = None
+    subject: Text | None = None
+    learning: dict[str, object] = Field(default_factory=dict)
+
+    _one_or_more = field_validator("include", "exclude", mode="before")(_listed)
+
+    @field_validator("start")
+    @classmethod
+    def _known_schemes(cls, sources: tuple[str, ...]) -> tuple[str, ...]:
+        for source in sources:
+            if (scheme := re.match(r"(\w+):/", source)) and not is_url(source):
+                raise ValueError(f"a URL begins with http:// or https://, not {scheme[0]}")
+        return sources
+
+    @field_validator("proxy_env", "cookies_env", "headers_env")
+    @classmethod
+    def _names_of_variables(cls, value: str | dict[str, str], info: ValidationInfo) -> object:
+        names = value.values() if isinstance(value, dict) else [value]
+        if not all(name.isascii() and name.isidentifier() for name in names):
+            example = f"SHOP_{str(info.field_name).removesuffix('_env').upper()}"
+            raise ValueError(f"give the name of an environment variable, such as {example}, not its value")
+        return value
+
+    @field_validator("steps")
+    @classmethod
+    def _one_action_each(cls, steps: tuple[BrowserStep, ...]) -> tuple[BrowserStep, ...]:
+        if any(len(step.model_fields_set) != 1 for step in steps):
+            raise ValueError('each step is one wait or one click, as in [{ click = "#more" }, { wait = 2 }]')
+        return steps
+
+    @field_validator("learning")
+    @classmethod
+    def _known_tuning(cls, tuning: dict[str, object]) -> dict[str, object]:
+        try:
+            learning_settings(tuning)
+        except UsageError as error:
+            raise ValueError(str(error)) from error
+        return tuning
+
+    def part(self, kind: type[Part]) -> Part:
+        return kind.model_construct(**{name: getattr(self, name) for name in kind.model_fields})
+
+
+class Contents(Options):
+    """The file as it is written."""
+
+    database: Text = DEFAULT_DATABASE
+    scheduler: Text | None = None
+    workers: int | None = Field(default=None, ge=1)
+    retention_days: int | None = Field(default=None, ge=0)
+    sites: dict[str, SiteConfig] = Field(default_factory=dict)
+
+    @field_validator("sites")
+    @classmethod
+    def _names_of_deployments(cls, sites: dict[str, SiteConfig]) -> dict[str, SiteConfig]:
+        for name in sites:
+            if not re.fullmatch(r"\w[\w.:-]*", name):
+                raise ValueError(f"{name!r} cannot be a site's name: use letters, digits and - _ . :")
+        return sites
+
+
+class Config(Contents):
+    """The file, and where it is. Its paths are relative to that place."""
+
+    file: Path
+
+    def path(self, written: str) -> Path:
+        return self.file.parent / Path(written).expanduser()
+
+    def chosen(self, names: list[str]) -> list[str]:
+        """These sites, or with no `names` all of them."""
+        if not self.sites:
+            raise UsageError(f"{self.file} lists no site. Add one, as [sites.NAME] with a start")
+        if unknown := [name for name in names if name not in self.sites]:
+            raise UsageError(f"{self.file} has no site {unknown[0]!r}; {suggestion(unknown[0], self.sites)}")
+        return list(dict.fromkeys(names or self.sites))
+
+    def plan(self, name: str) -> Plan:
+        site = self.sites[name]
+        paths = tuple(str(self.path(source).absolute()) for source in site.start if not is_url(source))
+        sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
+        return Plan(sources, site.part(Settings), site.part(CrawlSettings), self.retention_days)
