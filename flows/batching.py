@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from melva_core import limits
+from melva_core.crawl.model import Visit
 from melva_core.page.model import Page
 from melva_tasks.batch import Source
 
@@ -12,11 +13,13 @@ _FIRST_BATCH_PAGES = 32
 S = TypeVar("S", bound=Source)
 
 
-def batches(sources: Iterable[S], workers: int) -> Iterator[tuple[S, ...]]:
+def batches(
+    sources: Iterable[S], workers: int, most: int = limits.MAX_BATCH_PAGES
+) -> Iterator[tuple[S, ...]]:
     """Start small, so that a small site uses every worker, and grow with each round."""
     batch: list[S] = []
     size = made = 0
-    most_pages = _FIRST_BATCH_PAGES
+    most_pages = min(_FIRST_BATCH_PAGES, most)
     for source in sources:
         batch.append(source)
         size += _size_of(source)
@@ -24,7 +27,7 @@ def batches(sources: Iterable[S], workers: int) -> Iterator[tuple[S, ...]]:
             yield tuple(batch)
             batch, size, made = [], 0, made + 1
             if made % workers == 0:
-                most_pages = min(4 * most_pages, limits.MAX_BATCH_PAGES)
+                most_pages = min(4 * most_pages, most)
     if batch:
         yield tuple(batch)
 
@@ -33,4 +36,4 @@ def _size_of(source: Source) -> int:
     if isinstance(source, Page):
         return len(source.body) + len(source.snapshot or "")
     # A page that is yet to be fetched is taken to be a large one.
-    return 200_000 if isinstance(source, str) else 0
+    return 200_000 if isinstance(source, Visit) else 0

@@ -1,26 +1,24 @@
 """The `seed-expand` flow: learn patterns from seeds and stored pages, and land the triples."""
 
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from prefect import flow
 from prefect.futures import PrefectFuture
-from prefect.runtime import flow_run
 
 from melva_core.errors import MelvaError, Problem
 from melva_core.relations.request import Request
 from melva_core.relations.stages import pick_pages
 from melva_core.relations.summary import Summary
-from melva_core.store.landing import land
 from melva_core.store.pages import stored_pages
 from melva_core.store.patterns import Learnt, store_patterns
-from melva_core.store.runs import Counts, logged_run
+from melva_core.store.runs import Counts
 from melva_core.store.scope import Scope, scope_of
-from melva_core.store.triples import land_triples, stored_summary
-from melva_flows.applying import extractions
+from melva_core.store.triples import stored_summary
+from melva_flows.applying import apply_patterns
 from melva_flows.cluster import cause_in_words, outcome
-from melva_flows.observer import announce
+from melva_flows.reporting import reported_run
 from melva_tasks import learning
 from melva_tasks.batch import Sealed
 
@@ -29,22 +27,26 @@ from melva_tasks.batch import Sealed
 def seed_expand(
     request: Sealed[Request], database: Path, sites: list[str]
 ) -> Sealed[tuple[Counts, list[Summary]]]:
+    return Sealed(expand_sites(request.value, database, sites))
+
+
+def expand_sites(request: Request, database: Path, sites: Sequence[str]) -> tuple[Counts, list[Summary]]:
     """Expand these stored sites, or all that the seeds may concern.
 
     No stored pattern or triple changes until learning has succeeded.
     """
-    scope = scope_of(database, request.value, sites)
+    scope = scope_of(database, request, sites)
     seeds, settings = scope.request.seeds, scope.request.settings
-    with logged_run(database, "seed-expand", flow_run.id, scope.sites) as run_id:
-        totals = land(database, run_id, None, scope.request.notices)
-        announce(totals, scope.request.notices)
+    with reported_run(database, "seed-expand", {site: site for site in scope.sites}) as run:
+        run.send("triples", problems=scope.request.notices)
         learnt, notices = _learn(database, scope)
-        store_patterns(database, run_id, learnt, seeds, settings)
-        for parcel, problems in chain([(None, notices)], extractions(database, scope.sites)):
-            totals += land_triples(database, run_id, parcel, problems, count_pages=True)
-            announce(totals, problems)
+        store_patterns(database, run.key, learnt, seeds, settings)
+        run.send("triples", problems=notices)
+        apply_patterns(run, scope.sites, count_pages=True)
     seeded = [seed.relation for seed in seeds]
-    return Sealed((totals, [stored_summary(database, site, seeded) for site in scope.sites]))
+    return run.totals, [] if run.totals.waiting else [
+        stored_summary(database, site, seeded) for site in scope.sites
+    ]
 
 
 def _learn(database: Path, scope: Scope) -> tuple[Learnt, tuple[Problem, ...]]:

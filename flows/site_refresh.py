@@ -1,82 +1,85 @@
 """The `site-refresh` flow: crawl, extract, land in DuckDB."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from prefect import flow
-from prefect.runtime import flow_run
 
-from melva_core.crawl.urls import page_url
-from melva_core.errors import Problem
-from melva_core.settings import Settings
-from melva_core.sources.local import read_local
-from melva_core.sources.sites import Site
-from melva_core.store.landing import land
-from melva_core.store.runs import Counts, logged_run
+from melva_core.crawl.access import access_for
+from melva_core.plan import Plan
+from melva_core.store.counts import Counts
+from melva_core.store.delivery import utc_now
+from melva_core.store.memory import recall
+from melva_core.store.pages import outdated_urls, stored_pages
+from melva_core.store.runs import Run
 from melva_core.store.sites import register_sites
-from melva_core.store.triples import land_triples
-from melva_flows.applying import extractions
+from melva_core.tables.stages import extractor_name
+from melva_flows.applying import apply_patterns
 from melva_flows.batching import batches
 from melva_flows.cluster import worker_threads
-from melva_flows.frontier import Frontier
-from melva_flows.observer import announce
-from melva_flows.pipeline import harvests
-from melva_tasks.batch import Harvest, Order, Sealed
+from melva_flows.local_sweep import sweep_files
+from melva_flows.observer import RunFailed
+from melva_flows.pipeline import deliver, harvests
+from melva_flows.reporting import reported_run
+from melva_flows.web_sweep import WebSweep
+from melva_tasks.batch import Job, Order, Sealed
+
+_RESUME_WITHIN = timedelta(hours=12)  # Later than this, what a broken-off run fetched is checked again.
 
 
 @flow(name="site-refresh", persist_result=False)
-def site_refresh(
-    sources: Sealed[list[Site]],
-    database: Path,
-    settings: Settings,
-    depth: int,
-    max_pages: int,
-    triples: bool = True,
-) -> Counts:
-    """Read the tables of these sites into the database, following links to `depth`.
-
-    With `triples`, a site's stored patterns are then applied to its new and changed pages.
-
-    The sources are sealed because Prefect stores parameters: a URL may hold a password, a path need not be
-    UTF-8, and a shell can expand to more paths than a server accepts.
-    """
-    sites = register_sites(database, sources.value)
-    names = [site.name for site in sites]
-    totals = Counts()
-    with logged_run(database, "site-refresh", flow_run.id, names) as run_id:
-        for harvest in _harvest_sites(sites, settings, depth, max_pages):
-            totals += land(database, run_id, harvest.parcel, harvest.problems)
-            announce(totals, harvest.problems)
-        for parcel, problems in extractions(database, names) if triples else ():
-            totals += land_triples(database, run_id, parcel, problems, count_pages=False)
-            announce(totals, problems)
+def site_refresh(plans: Sealed[list[Plan]], database: Path, triples: bool = True) -> Counts:
+    """The plans are sealed because Prefect stores parameters, and a URL may hold a password."""
+    totals = refresh_sites(plans.value, database, triples=triples)
+    if totals.failures:
+        raise RunFailed(totals)
     return totals
 
 
-def _harvest_sites(
-    sites: Sequence[Site], settings: Settings, depth: int, max_pages: int
-) -> Iterator[Harvest]:
-    workers = worker_threads()
-    frontiers = {site.name: Frontier(site.urls, max_pages) for site in sites}
-    for level in range(depth + 1):
-        urls = {name: frontier.next_level() for name, frontier in frontiers.items()}
-        if level and not any(urls.values()):
-            break
-        orders = (
-            Order(site.name, settings, batch, wants_links=level < depth)
-            for site in sites
-            for batch in batches(
-                chain(() if level else read_local(site, absolute=True), urls[site.name]), workers
-            )
-        )
-        # Two batches for each worker: one to work on, and one ready while the flow lands.
-        for order, harvest in harvests(orders, window=2 * workers):
-            frontiers[order.site].add(harvest.links)
-            yield harvest
-    for site in sites:
-        if frontiers[site.name].cut_short:
-            message = f"stopped following links at {max_pages:,} pages. Raise --max-pages to read more"
-            yield Harvest(
-                None, (Problem(site.name, page_url(site.urls[0]), "crawl", message, failure=False),), {}
-            )
+def refresh_sites(plans: Sequence[Plan], database: Path, *, triples: bool = True) -> Counts:
+    """Bring these sites up to date. With `triples`, their stored patterns are then applied."""
+    accesses = [access_for(plan.site.urls, plan.crawl) if plan.site.urls else None for plan in plans]
+    sites = register_sites(database, [plan.site for plan in plans])
+    with reported_run(database, "site-refresh", {site.name: site.key for site in sites}) as run:
+        jobs = [
+            Job(s.name, p.settings, run.key, access)
+            for s, p, access in zip(sites, plans, accesses, strict=True)
+        ]
+        for site, plan, job in zip(sites, plans, jobs, strict=True):
+            _sweep(run, replace(plan, site=site), job)
+        # What is due from here on is read from the database, so a later run completes what this one cannot.
+        if run.settle():
+            for job in jobs:
+                _read_again(run, job)
+            apply_patterns(run, [job.site for job in jobs] if triples else [], count_pages=False)
+    return run.totals
+
+
+def _sweep(run: Run, plan: Plan, job: Job) -> None:
+    memory = recall(run.database, job.site)
+    if plan.site.paths:
+        sweep_files(run, plan.site, replace(job, access=None), memory)
+    if plan.site.urls:
+        since = _start_of_sweep(memory.unfinished_since)
+        run.send("sweep", site=job.site, since=since.isoformat())
+        WebSweep(run, plan, job, memory, since).sweep()
+    run.send("sweep", site=job.site, since=None, retention_days=plan.retention_days)
+
+
+def _start_of_sweep(unfinished: datetime | None) -> datetime:
+    now = utc_now()
+    return unfinished if unfinished and now - unfinished < _RESUME_WITHIN else now
+
+
+def _read_again(run: Run, job: Job) -> None:
+    """Stored pages whose rows came from another version or other settings. Nothing is fetched."""
+    pages = stored_pages(
+        run.database, job.site, outdated_urls(run.database, job.site, extractor_name(job.settings))
+    )
+    orders = (
+        Order(replace(job, access=None), batch, stored=True) for batch in batches(pages, worker_threads())
+    )
+    for _, harvest in harvests(orders):
+        deliver(run, job.site, harvest, again=True)

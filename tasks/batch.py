@@ -1,11 +1,13 @@
 """What travels from one task to the next."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, TypeVar
 from uuid import uuid4
 
+from melva_core.crawl.access import Access
+from melva_core.crawl.model import Visit, Visited
 from melva_core.errors import Problem
 from melva_core.page.model import Page
 from melva_core.settings import Settings
@@ -13,7 +15,7 @@ from melva_core.store.parcel import Parcel
 
 T = TypeVar("T")
 
-Source = str | Page | Problem  # A URL to fetch, or what the flow made of a local file.
+Source = Visit | Page | Problem  # A URL to fetch, a stored page, or what the flow made of a local file.
 
 
 class Sealed(Generic[T]):
@@ -30,33 +32,43 @@ class Sealed(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    """Pages of one site to read."""
+class Job:
+    """What all the batches of one site in one run share."""
 
     site: str
     settings: Settings
+    run: str
+    access: Access | None = None  # Holds the site's secrets, so it travels sealed.
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Pages of one site to read."""
+
+    job: Job
     sources: tuple[Source, ...]
+    known: Mapping[str, str] = field(default_factory=dict)  # Content hashes that need no extraction, by URL.
     wants_links: bool = False
+    stored: bool = False  # The pages come from the database, rendered already.
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """The pages of an order, and what has gone wrong so far."""
+    """An order on its way: the pages still to be read, and what is settled."""
 
-    settings: Settings
-    wants_links: bool
+    order: Order  # Without its sources.
     fetched_at: datetime
     pages: tuple[Page, ...]
     problems: tuple[Problem, ...]
-
-    def after(self, pages: Iterable[Page], problems: Iterable[Problem]) -> "Batch":
-        return replace(self, pages=tuple(pages), problems=(*self.problems, *problems))
+    visited: tuple[Visited, ...]
+    unchanged: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Harvest:
     """All that returns to the flow."""
 
-    parcel: Parcel | None
+    parcel: Parcel
     problems: tuple[Problem, ...]
-    links: dict[str, list[str]]  # By the final URL of each fetched page.
+    visited: tuple[Visited, ...] = ()
+    unchanged: tuple[str, ...] = ()

@@ -1,15 +1,21 @@
-"""The task that applies a site's stored patterns to a batch of its pages. It never loads torch."""
+"""The tasks that apply a site's stored patterns, and mend them after a redesign. They never load torch."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from melva_core.errors import PageError, Problem
 from melva_core.page.model import Page
+from melva_core.relations.model import Precedent
+from melva_core.store.parcel import Parcel
 from melva_core.store.patterns import StoredRules
-from melva_core.store.triples import TripleParcel, pack_triples
+from melva_core.store.triples import pack_triples
 from melva_tasks.batch import Sealed
+
+if TYPE_CHECKING:
+    from melva_core.relations.redesign import Finding
 
 STAGE = "triples"
 
@@ -22,7 +28,7 @@ class DuePages:
 
 
 @task(name="extraction", cache_policy=NO_CACHE, persist_result=False)
-def extract_triples(sealed: Sealed[DuePages]) -> Sealed[tuple[TripleParcel, list[Problem]]]:
+def extract_triples(sealed: Sealed[DuePages]) -> Sealed[tuple[Parcel, list[Problem]]]:
     # Imported here, as a refresh of sites with no patterns has no use for them.
     from melva_core.relations.extraction import extract
     from melva_core.relations.rules import SiteRules
@@ -36,3 +42,12 @@ def extract_triples(sealed: Sealed[DuePages]) -> Sealed[tuple[TripleParcel, list
         except PageError as error:  # The page keeps its last good triples.
             problems.append(Problem(page.site, page.url, STAGE, str(error)))
     return Sealed((pack_triples(due.rules, [rule.round for rule in rules.rules], results), problems))
+
+
+@task(name="redesign-check", cache_policy=NO_CACHE, persist_result=False)
+def check_for_redesign(sealed: Sealed[tuple[StoredRules, list[Page], Precedent]]) -> Sealed["Finding"]:
+    from melva_core.relations.redesign import examine
+    from melva_core.relations.rules import SiteRules
+
+    rules, pages, precedent = sealed.value
+    return Sealed(examine(pages, SiteRules.from_json(rules.json), precedent))

@@ -1,73 +1,104 @@
-"""The six tasks of `site-refresh`. Each takes the result of the one before, which stays on the worker."""
+"""The tasks of `site-refresh`. Each takes the result of the one before, which stays on the worker."""
+
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from melva_core.crawl.fetch import fetch_pages
+from melva_core.crawl.client import Crawler
 from melva_core.crawl.links import same_site_links
+from melva_core.crawl.model import Visit, Visited
 from melva_core.errors import Problem
 from melva_core.page.model import Page
 from melva_core.page.render import render_pages
-from melva_core.settings import Settings
-from melva_core.store.blobs import digest
-from melva_core.store.parcel import pack
-from melva_core.store.runs import utc_now
+from melva_core.store.delivery import utc_now
+from melva_core.store.parcel import content_hash, pack
 from melva_core.tables import stages
 from melva_core.tables.stages import Clustered, Described, Located
-from melva_tasks.batch import Batch, Harvest, Order, Sealed
+from melva_tasks.batch import Batch, Harvest, Job, Order, Sealed
+from melva_tasks.pacing import ClusterPacer
+
+
+def _crawler(job: Job) -> AbstractContextManager[Crawler | None]:
+    return nullcontext() if job.access is None else Crawler(job.site, job.access, ClusterPacer(), job.run)
+
+
+@task(name="sitemaps", cache_policy=NO_CACHE, persist_result=False)
+def sitemaps(sealed: Sealed[tuple[Job, list[str]]]) -> Sealed[tuple[list[str], list[Problem]]]:
+    job, start_urls = sealed.value
+    with _crawler(job) as crawler:
+        return Sealed(crawler.sitemap_urls(start_urls) if crawler else ([], []))
 
 
 @task(name="crawl", cache_policy=NO_CACHE, persist_result=False)
 def crawl(sealed: Sealed[Order]) -> Sealed[Batch]:
     """Fetch the URLs. Local files come already read, as workers share no folder with the flow."""
     order = sealed.value
-    urls = [source for source in order.sources if isinstance(source, str)]
-    found = [*order.sources, *(fetch_pages(order.site, urls) if urls else ())]
-    pages = tuple(item for item in found if isinstance(item, Page))
-    problems = tuple(item for item in found if isinstance(item, Problem))
-    return Sealed(Batch(order.settings, order.wants_links, utc_now(), pages, problems))
+    with _crawler(order.job) as crawler:
+        outcomes = crawler.fetch([s for s in order.sources if isinstance(s, Visit)]) if crawler else []
+    pages = tuple(page for page in (*order.sources, *(o.page for o in outcomes)) if isinstance(page, Page))
+    problems = tuple(source for source in order.sources if isinstance(source, Problem))
+    visited = tuple(Visited(replace(o, page=None), o.page.url if o.page else None) for o in outcomes)
+    return Sealed(Batch(replace(order, sources=()), utc_now(), pages, problems, visited))
 
 
 @task(name="render", cache_policy=NO_CACHE, persist_result=False)
 def render(sealed: Sealed[Batch]) -> Sealed[Batch]:
-    batch = sealed.value
-    rendered = list(render_pages(batch.pages, batch.settings))
-    problems = (problem for _, found in rendered for problem in found)
-    return Sealed(batch.after((page for page, _ in rendered), problems))
+    """Only now is a page's content complete, so here the unchanged ones leave the batch."""
+    batch, order = sealed.value, sealed.value.order
+    if order.stored:
+        return sealed
+    with _crawler(order.job) as crawler:
+        settings = order.job.settings
+        done = list(
+            render_pages(batch.pages, settings, fetch=crawler.subrequest)
+            if crawler
+            else render_pages(batch.pages, settings)
+        )
+    links = {page.url: tuple(same_site_links(page)) for page, _ in done if order.wants_links}
+    same = {
+        page.url
+        for page, _ in done
+        if page.url in order.known and order.known[page.url] == content_hash(page)
+    }
+    return Sealed(
+        replace(
+            batch,
+            pages=tuple(page for page, _ in done if page.url not in same),
+            problems=(*batch.problems, *(problem for _, found in done for problem in found)),
+            visited=tuple(each._replace(links=links.get(each.page_url or "", ())) for each in batch.visited),
+            unchanged=tuple(sorted(same)),
+        )
+    )
 
 
 @task(name="table-locate", cache_policy=NO_CACHE, persist_result=False)
 def locate(sealed: Sealed[Batch]) -> Sealed[tuple[Batch, list[Located]]]:
     batch = sealed.value
-    return Sealed((batch, [stages.locate(page, batch.settings) for page in batch.pages]))
+    return Sealed((batch, [stages.locate(page, batch.order.job.settings) for page in batch.pages]))
 
 
 @task(name="features", cache_policy=NO_CACHE, persist_result=False)
 def describe(sealed: Sealed[tuple[Batch, list[Located]]]) -> Sealed[tuple[Batch, list[Described]]]:
     batch, located = sealed.value
-    return Sealed((batch, [stages.describe(page, batch.settings) for page in located]))
+    return Sealed((batch, [stages.describe(page, batch.order.job.settings) for page in located]))
 
 
 @task(name="GA-clustering", cache_policy=NO_CACHE, persist_result=False)
 def cluster(sealed: Sealed[tuple[Batch, list[Described]]]) -> Sealed[tuple[Batch, list[Clustered]]]:
     batch, described = sealed.value
-    return Sealed((batch, [stages.cluster(page, batch.settings) for page in described]))
+    return Sealed((batch, [stages.cluster(page, batch.order.job.settings) for page in described]))
 
 
 @task(name="record-generation", cache_policy=NO_CACHE, persist_result=False)
 def generate(sealed: Sealed[tuple[Batch, list[Clustered]]]) -> Sealed[Harvest]:
     batch, clustered = sealed.value
-    results = [stages.generate(page, batch.settings) for page in clustered]
-    parcel = pack(zip(batch.pages, results, strict=True), _fingerprint(batch.settings), batch.fetched_at)
-    problems = (*batch.problems, *(problem for result in results for problem in result.problems))
-    links = {
-        page.url: same_site_links(page) if batch.wants_links else [] for page in batch.pages if page.live
-    }
-    return Sealed(Harvest(parcel, problems, links))
-
-
-def _fingerprint(settings: Settings) -> str:
-    """Differs whenever the same page could give other rows."""
-    return (
-        f"{stages.EXTRACTOR_VERSION}/{digest(settings.model_dump_json(exclude={'chromium'}).encode())[:12]}"
+    settings = batch.order.job.settings
+    results = [stages.generate(page, settings) for page in clustered]
+    unrendered = {problem.url for problem in batch.problems if problem.stage == "render"}
+    parcel = pack(
+        zip(batch.pages, results, strict=True), stages.extractor_name(settings), batch.fetched_at, unrendered
     )
+    problems = (*batch.problems, *(problem for result in results for problem in result.problems))
+    return Sealed(Harvest(parcel, problems, batch.visited, batch.unchanged))

@@ -31,6 +31,14 @@ class Outcome:
     problem: Problem | None = None
 
 
+class Visited(NamedTuple):
+    """An outcome without its page, which is large, but with the page's address and links."""
+
+    outcome: Outcome
+    page_url: str | None = None
+    links: tuple[str, ...] = ()
+
+
 class Pacer(Protocol):
     """Keeps one rate for each host, among all who share it."""
 

@@ -35,3 +35,11 @@ class Triple:
     object: str
     confidence: float
     xpath: str
+
+
+@dataclass(frozen=True, slots=True)
+class Precedent:
+    """What some pages gave before their content changed."""
+
+    facts: dict[str, list[tuple[str, str]]]  # Relation and object, by URL.
+    changed_share: float  # Of all the site's pages that have triples.

@@ -10,7 +10,7 @@ from melva_core.relations.view import View
 from melva_core.relations.wording import label_key
 
 FORMAT = 1
-Origin = Literal["seed", "expansion", "transfer", "discovery"]
+Origin = Literal["seed", "expansion", "transfer", "discovery", "redesign"]
 Marks = frozenset[str]
 
 

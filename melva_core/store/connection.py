@@ -1,9 +1,13 @@
 """Short-lived connections. An open one locks other processes out, so none is kept."""
 
+import os
+import re
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -12,25 +16,56 @@ from melva_core import limits
 from melva_core.errors import MelvaError, UsageError
 from melva_core.store import schema
 
+_LOCKED = re.compile("Could not set lock|different configuration than existing connections")
+_HOLDER = re.compile(r"held in (.+? \(PID \d+\))")
+_PATIENCE_SECONDS = 5.0  # No landing takes longer, so whoever still has the file is not writing to it.
+
 
 class StoreError(MelvaError):
     """The database is busy or cannot be written. What landed before is intact."""
 
 
+class Busy(StoreError):
+    """Another program has the database open. A retry can help."""
+
+
+def lock_wait() -> float:
+    """Seconds to wait for another program to close the database."""
+    try:
+        return float(os.environ.get("MELVA_LOCK_WAIT", limits.LOCK_WAIT_SECONDS))
+    except ValueError:
+        raise UsageError("MELVA_LOCK_WAIT must be a number of seconds") from None
+
+
 @contextmanager
-def reading(database: Path) -> Iterator[DuckDBPyConnection]:
+def reading(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConnection]:
     """A connection that can change nothing, and reach no other file."""
     if not database.exists():
         raise UsageError(f"{database}: no such database. Make it with `melva run`, or name another with --db")
-    with _connect(database, read_only=True) as connection:
+    with _connect(database, wait, read_only=True) as connection:
         _supported_version(connection, database)
         yield connection
 
 
 @contextmanager
-def writing(database: Path) -> Iterator[DuckDBPyConnection]:
+def reading_despite_lock(database: Path) -> Iterator[DuckDBPyConnection]:
+    """Reads a copy if a client keeps the file to itself, as a DuckDB shell that was left open does."""
+    with ExitStack() as stack:
+        try:
+            connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
+        except Busy:
+            copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
+            shutil.copyfile(database, copy)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{database}.wal", f"{copy}.wal")
+            connection = stack.enter_context(reading(copy))
+        yield connection
+
+
+@contextmanager
+def writing(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConnection]:
     """One transaction on an up-to-date database, which is made if there is none."""
-    with _connect(database, read_only=False) as connection:
+    with _connect(database, wait, read_only=False) as connection:
         version = _supported_version(connection, database)
         try:
             connection.begin()
@@ -45,15 +80,15 @@ def writing(database: Path) -> Iterator[DuckDBPyConnection]:
 def check_usable(database: Path) -> None:
     """Refuse a file that a run could not land in, without touching it."""
     if database.exists():
-        with reading(database):
+        with reading_despite_lock(database):
             return
     if not database.absolute().parent.is_dir():
         raise UsageError(f"{database}: the folder {database.parent} does not exist")
 
 
-def _connect(database: Path, *, read_only: bool) -> DuckDBPyConnection:
+def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPyConnection:
     _check_signature(database)
-    deadline = time.monotonic() + limits.LOCK_WAIT_SECONDS
+    deadline = time.monotonic() + (lock_wait() if wait is None else wait)
     while True:
         try:
             # An absolute path is never taken for ":memory:" or the address of a service.
@@ -61,12 +96,11 @@ def _connect(database: Path, *, read_only: bool) -> DuckDBPyConnection:
                 database.absolute(), read_only, {"autoinstall_known_extensions": False}
             )
         except duckdb.Error as error:
-            if "Could not set lock" not in str(error):
+            if not _LOCKED.search(str(error)):
                 raise UsageError(f"{database}: cannot be opened: {error}") from error
             if time.monotonic() > deadline:
-                raise StoreError(
-                    f"{database}: another program has it open. Close that one. {error}"
-                ) from error
+                holder = _HOLDER.search(str(error))
+                raise Busy(f"{database}: {holder[1] if holder else 'another program'} has it open") from error
             time.sleep(0.05)
         else:
             connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")

@@ -1,109 +1,82 @@
-"""Landing a batch: all of it or none, and nothing twice."""
+"""Applies one delivery, within the caller's transaction, and never twice."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import asdict
+from typing import Any
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from melva_core.errors import Problem
-from melva_core.store.connection import writing
-from melva_core.store.parcel import Parcel, encodable
-from melva_core.store.runs import Counts, add_counts, utc_now
-
-_WITH_HISTORY = ("tables", "records")
-
-
-def land(database: Path, run_id: int, parcel: Parcel | None, problems: Sequence[Problem]) -> Counts:
-    """Write one batch in one transaction. Only a page whose rows differ from the stored ones is rewritten."""
-    with writing(database) as connection:
-        counts = land_problems(connection, run_id, problems)
-        if parcel is not None:
-            held_back = _held_back(connection, run_id, parcel, problems)
-            counts += _land_parcel(connection, run_id, parcel.without(held_back))
-        add_counts(connection, run_id, counts)
-    return counts
+from melva_core.store.counts import Counts
+from melva_core.store.delivery import Delivery
+from melva_core.store.page_landing import land_pages
+from melva_core.store.pruning import drop_unused_blobs, prune
+from melva_core.store.stamp import Stamp
+from melva_core.store.triple_landing import land_triples
 
 
-def _held_back(
-    connection: DuckDBPyConnection, run_id: int, parcel: Parcel, problems: Sequence[Problem]
-) -> list[str]:
-    """The pages whose stored rows must stay.
-
-    Either this run has landed them already, as when a link redirects to one, or Chromium failed them this
-    time, and their scripted tables would seem to be gone.
-    """
-    connection.register("new_pages", parcel.pages)
-    troubled = {problem.url for problem in problems if problem.stage == "render"}
-    known = connection.execute(
-        f"""SELECT url, run_id = {run_id:d}, old.snapshot_hash IS NOT NULL AND new.snapshot_hash IS NULL
-            FROM _melva.pages old JOIN new_pages new USING (site, url)"""
-    ).fetchall()
-    return [url for url, repeated, unrendered in known if repeated or (unrendered and url in troubled)]
-
-
-def _land_parcel(connection: DuckDBPyConnection, run_id: int, parcel: Parcel) -> Counts:
-    connection.register("new_pages", parcel.pages)
-    connection.execute(
-        """CREATE OR REPLACE TEMP TABLE arrivals AS
-           SELECT site, url, old.url IS NOT NULL AS known,
-                  new.rows_hash IS DISTINCT FROM old.rows_hash AS changed
-           FROM new_pages new LEFT JOIN _melva.pages old USING (site, url)"""
-    )
-    [(changed, replaced)] = connection.execute(
-        "SELECT count(*), count(*) FILTER (known) FROM arrivals WHERE changed"
-    ).fetchall()
-    now = f"TIMESTAMP '{utc_now()}'"
-    if replaced:  # Spares a first run, and an unchanged site, from scanning the large tables.
-        for name in parcel.rows:
-            _retire(connection, name, now)
-    if changed:
-        for name, rows in parcel.rows.items():
-            _insert(connection, name, rows, now)
-    _replace_pages(connection, run_id, parcel.blobs)
-    return Counts(len(parcel.pages), changed, len(parcel.rows["tables"]), len(parcel.rows["records"]))
-
-
-def _retire(connection: DuckDBPyConnection, name: str, now: str) -> None:
-    of_changed_page = "arrivals WHERE changed AND old.site = arrivals.site AND old.url = arrivals.url"
-    if name in _WITH_HISTORY:
-        connection.execute(
-            f"UPDATE _melva.{name} old SET valid_to = {now} FROM {of_changed_page} AND valid_to IS NULL"
-        )
-    else:
-        connection.execute(f"DELETE FROM _melva.{name} old USING {of_changed_page}")
-
-
-def _insert(connection: DuckDBPyConnection, name: str, rows: pa.Table, now: str) -> None:
-    # A join may shuffle rows; people expect to find them in the order of the page.
-    connection.register("new_rows", rows.append_column("position", pa.arange(0, len(rows))))
-    validity = f", {now} AS valid_from" if name in _WITH_HISTORY else ""
-    connection.execute(
-        f"""INSERT INTO _melva.{name} BY NAME
-            SELECT * EXCLUDE (position) {validity}
-            FROM new_rows SEMI JOIN (FROM arrivals WHERE changed) USING (site, url) ORDER BY position"""
-    )
-
-
-def _replace_pages(connection: DuckDBPyConnection, run_id: int, blobs: pa.Table) -> None:
-    connection.register("new_blobs", blobs)
-    connection.execute(
-        f"""INSERT INTO _melva.blobs BY NAME FROM new_blobs ANTI JOIN _melva.blobs USING (hash);
-            DELETE FROM _melva.pages old USING arrivals
-                WHERE known AND old.site = arrivals.site AND old.url = arrivals.url;
-            INSERT INTO _melva.pages BY NAME SELECT *, {run_id:d} AS run_id FROM new_pages"""
-    )
-
-
-def land_problems(connection: DuckDBPyConnection, run_id: int, problems: Sequence[Problem]) -> Counts:
-    if not problems:
+def land(connection: DuckDBPyConnection, delivery: Delivery) -> Counts:
+    """Gives the counts that only the database can tell, such as how many rows changed."""
+    # A process may die between its commit and the removal of the delivery's file.
+    if connection.execute("FROM _melva.deliveries WHERE key = ?", [delivery.key]).fetchall():
         return Counts()
-    rows = [
-        {name: encodable(getattr(problem, name)) for name in ("site", "url", "stage", "message")}
-        | {"run_id": run_id, "failure": problem.failure}
-        for problem in problems
-    ]
-    connection.register("new_problems", pa.Table.from_pylist(rows))
-    connection.execute("INSERT INTO _melva.problems BY NAME FROM new_problems")
-    failures = sum(problem.failure for problem in problems)
-    return Counts(failures=failures, notices=len(problems) - failures)
+    connection.execute("INSERT INTO _melva.deliveries VALUES (?, ?)", [delivery.key, delivery.at])
+    if delivery.action == "open":
+        _open(connection, delivery)
+    known = connection.execute("SELECT run_id FROM _melva.runs WHERE key = ?", [delivery.run]).fetchall()
+    if not known:  # Left behind by a run on a database that has since been replaced.
+        return Counts()
+    stamp, tables, found = Stamp(known[0][0], delivery.at), delivery.tables, Counts()
+    if delivery.action == "pages":
+        found = land_pages(connection, stamp, tables, again=delivery.details.get("again", False))
+    elif delivery.action == "triples":
+        found = land_triples(connection, stamp, tables, delivery.details)
+    elif delivery.action == "sweep":
+        _note_sweep(connection, stamp, delivery.details)
+    elif delivery.action == "close":
+        _close(connection, stamp, delivery)
+    if "problems" in tables:
+        connection.register("new_problems", tables["problems"])
+        connection.execute(
+            f"INSERT INTO _melva.problems BY NAME SELECT *, {stamp.run} AS run_id FROM new_problems"
+        )
+    counts = asdict(delivery.counts + found)
+    if sums := ", ".join(f"{name} = {name} + {count:d}" for name, count in counts.items() if count):
+        connection.execute(f"UPDATE _melva.runs SET {sums} WHERE run_id = {stamp.run}")
+    return found
+
+
+def _open(connection: DuckDBPyConnection, delivery: Delivery) -> None:
+    flow, sites = delivery.details["flow"], delivery.details["sites"]
+    # This run holds its sites' locks, so any other that claims to be running on one of them has died.
+    connection.execute(
+        "UPDATE _melva.runs SET status = 'interrupted' WHERE status = 'running' AND list_has_any(sites, ?)",
+        [list(sites)],
+    )
+    connection.execute(
+        """INSERT INTO _melva.runs (run_id, key, flow, flow_run_id, sites, status, started_at)
+           SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, ?, 'running', ? FROM _melva.runs""",
+        [delivery.run, flow, delivery.details["flow_run_id"], list(sites), delivery.at],
+    )
+    for name, key in sites.items():
+        connection.execute(
+            """INSERT INTO _melva.sites (key, name)
+               SELECT $1, $2 WHERE $2 NOT IN (SELECT name FROM _melva.sites)""",
+            [key, name],
+        )
+
+
+def _note_sweep(connection: DuckDBPyConnection, stamp: Stamp, details: dict[str, Any]) -> None:
+    """A pass over a site begins, or with no time given, has ended."""
+    connection.execute(
+        "UPDATE _melva.sites SET sweep_since = ? WHERE name = ?", [details["since"], details["site"]]
+    )
+    if details.get("retention_days") is not None:
+        prune(connection, details["site"], stamp, details["retention_days"])
+
+
+def _close(connection: DuckDBPyConnection, stamp: Stamp, delivery: Delivery) -> None:
+    connection.execute(
+        f"UPDATE _melva.runs SET status = ?, finished_at = {stamp.now} WHERE run_id = {stamp.run}",
+        [delivery.details["status"]],
+    )
+    connection.execute(f"DELETE FROM _melva.deliveries WHERE landed_at < {stamp.now} - INTERVAL 90 DAYS")
+    drop_unused_blobs(connection)

@@ -26,6 +26,13 @@ def stored_urls(database: Path, site: str) -> list[str]:
     return [url for (url,) in rows]
 
 
+def outdated_urls(database: Path, site: str, extractor: str) -> list[str]:
+    """The pages whose rows came from other code or settings."""
+    with reading(database) as connection:
+        query = "SELECT url FROM _melva.pages WHERE site = ? AND extractor <> ? ORDER BY url"
+        return [url for (url,) in connection.execute(query, [site, extractor]).fetchall()]
+
+
 def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -> Iterator[Page]:
     """A site's pages, or those at `urls`. The database is closed between batches, so the caller may land."""
     urls = stored_urls(database, site) if urls is None else urls

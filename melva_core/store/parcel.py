@@ -1,13 +1,11 @@
 """A batch's rows as Arrow tables. Workers pack them, so that the one writer only has to copy."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from melva_core.page.model import Page
 from melva_core.store.blobs import Blobs, digest
@@ -28,8 +26,10 @@ _PAGE_COLUMNS = _PAGE | {
     "body_hash": _TEXT,
     "snapshot_hash": _TEXT,
     "stylesheets": pa.list_(pa.struct({"url": _TEXT, "hash": _TEXT})),
+    "content_hash": _TEXT,
     "extractor": _TEXT,
     "rows_hash": _TEXT,
+    "unrendered": pa.bool_(),  # Chromium was needed, and failed.
 }
 _ROW_COLUMNS = {
     "tables": _TABLE | {"layout": _TEXT, "caption": _TEXT, "confidence": pa.float64()},
@@ -41,23 +41,28 @@ _ROW_COLUMNS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Parcel:
-    """Arrow tables whose columns are named as those of the private tables."""
-
-    pages: pa.Table
-    blobs: pa.Table
-    rows: dict[str, pa.Table]  # By the name of the table that they land in.
-
-    def without(self, urls: Sequence[str]) -> "Parcel":
-        if not urls:
-            return self
-        kept = ~pc.field("url").isin(urls)
-        rows = {name: table.filter(kept) for name, table in self.rows.items()}
-        return Parcel(self.pages.filter(kept), self.blobs, rows)
+ROW_TABLES = tuple(_ROW_COLUMNS)
+Parcel = dict[str, pa.Table]  # By the name of the private table that each lands in, and with its columns.
 
 
-def pack(results: Iterable[tuple[Page, "PageTables"]], extractor: str, fetched_at: datetime) -> Parcel:
+def content_hash(page: Page) -> str:
+    """Of all that extraction reads."""
+    snapshot = (page.snapshot or "").encode(errors="surrogatepass")
+    parts = [
+        page.body,
+        snapshot,
+        (page.content_type or "").encode(),
+        *(sheet for _, sheet in page.stylesheets),
+    ]
+    return digest("".join(map(digest, parts)).encode())
+
+
+def pack(
+    results: Iterable[tuple[Page, "PageTables"]],
+    extractor: str,
+    fetched_at: datetime,
+    unrendered: Container[str] = (),
+) -> Parcel:
     """Pack one site's pages with their rows. `extractor` names the code and settings that read them."""
     # A page that failed is left out, so that its last good rows stay.
     by_address: dict[Row, tuple[Page, PageTables]] = {}
@@ -73,9 +78,20 @@ def pack(results: Iterable[tuple[Page, "PageTables"]], extractor: str, fetched_a
             rows[name].extend(key + row for row in new)
         rows_hash = digest(json.dumps(found).encode())
         described = (200, fetched_at, page.content_type, read.language)
-        pages.append((*key, *described, *_contents_of(page, blobs), extractor, rows_hash))
+        identity = (
+            content_hash(page),
+            extractor,
+            rows_hash,
+            page.snapshot is None and page.url in unrendered,
+        )
+        pages.append((*key, *described, *_contents_of(page, blobs), *identity))
     tables = {name: to_arrow(rows[name], columns) for name, columns in _ROW_COLUMNS.items()}
-    return Parcel(to_arrow(pages, _PAGE_COLUMNS), blobs.to_arrow(), tables)
+    return {"pages": to_arrow(pages, _PAGE_COLUMNS), "blobs": blobs.to_arrow(), **tables}
+
+
+def in_order(rows: pa.Table) -> pa.Table:
+    """With a column `position`. A join may shuffle rows, and people expect the order of the page."""
+    return rows.append_column("position", pa.arange(0, len(rows)))
 
 
 def encodable(text: str) -> str:

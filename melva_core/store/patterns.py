@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from melva_core.relations.model import Seed
 from melva_core.settings import LearningSettings
 from melva_core.store.blobs import digest
-from melva_core.store.connection import reading, writing
+from melva_core.store.connection import reading, reading_despite_lock, writing
 from melva_core.store.parcel import encodable
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Learnt:
 
 
 def store_patterns(
-    database: Path, run_id: int, learnt: Learnt, seeds: Sequence[Seed], settings: LearningSettings
+    database: Path, run: str, learnt: Learnt, seeds: Sequence[Seed], settings: LearningSettings
 ) -> None:
     """Replace the patterns of these sites in one transaction. Their pages are then due for extraction."""
     texts = {site: rules.to_json() for site, rules in sorted(learnt.rules.items())}
@@ -44,8 +44,8 @@ def store_patterns(
         for table in ("models", "seeds"):
             connection.execute(f"DELETE FROM _melva.{table} WHERE model = ?", [model])
         connection.execute(
-            "INSERT INTO _melva.models VALUES (?, ?, ?, ?)",
-            [model, run_id, settings.model_dump_json(), learnt.weights],
+            "INSERT INTO _melva.models SELECT ?, max(run_id), ?, ? FROM _melva.runs WHERE key = ?",
+            [model, settings.model_dump_json(), learnt.weights, run],
         )
         if examples:
             rows = [(model, *example) for example in examples]
@@ -53,7 +53,8 @@ def store_patterns(
         for site, text in texts.items():
             for table in ("rules", "patterns"):
                 connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
-            connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?)", [site, model, encodable(text)])
+            row = [site, model, _request_key(seeds, settings), encodable(text)]
+            connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
             if patterns := _pattern_rows(site, model, learnt.rules[site]):
                 connection.executemany(
                     "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
@@ -62,6 +63,32 @@ def store_patterns(
             """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
                    SELECT model FROM _melva.rules UNION SELECT model FROM _melva.extractions)"""
         )
+
+
+def learnt_from(
+    database: Path, sites: Sequence[str], seeds: Sequence[Seed], settings: LearningSettings
+) -> bool:
+    """Whether each of these sites that has pages has its patterns from exactly this request."""
+    with reading_despite_lock(database) as connection:
+        others = connection.execute(
+            """SELECT DISTINCT site FROM _melva.pages LEFT JOIN _melva.rules USING (site)
+               WHERE list_contains(?, site) AND request IS DISTINCT FROM ?""",
+            [list(sites), _request_key(seeds, settings)],
+        ).fetchall()
+    return not others
+
+
+def stored_settings(database: Path, model: str) -> LearningSettings:
+    with reading(database) as connection:
+        [(text,)] = connection.execute(
+            "SELECT settings FROM _melva.models WHERE model = ?", [model]
+        ).fetchall()
+    return LearningSettings.model_validate_json(text)
+
+
+def _request_key(seeds: Sequence[Seed], settings: LearningSettings) -> str:
+    examples = sorted((seed.page or "", seed.relation, seed.value) for seed in seeds)
+    return digest(json.dumps([examples, settings.model_dump(exclude_defaults=True)], sort_keys=True).encode())
 
 
 def stored_rules(database: Path) -> dict[str, StoredRules]:

@@ -7,23 +7,33 @@ from duckdb import DuckDBPyConnection
 _FIRST_TABLES = """
 CREATE SCHEMA _melva;
 CREATE TABLE _melva.format AS SELECT 0 AS version;
-CREATE TABLE _melva.sites (key VARCHAR, name VARCHAR);
+CREATE TABLE _melva.sites (key VARCHAR, name VARCHAR, sweep_since TIMESTAMP, stale VARCHAR);
 CREATE TABLE _melva.runs (
-    run_id BIGINT, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
+    run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
     started_at TIMESTAMP, finished_at TIMESTAMP,
-    pages BIGINT, changed_pages BIGINT, tables BIGINT, records BIGINT, failures BIGINT, notices BIGINT,
-    triples BIGINT
+    pages BIGINT DEFAULT 0, changed_pages BIGINT DEFAULT 0, tables BIGINT DEFAULT 0, records BIGINT DEFAULT 0,
+    failures BIGINT DEFAULT 0, notices BIGINT DEFAULT 0, triples BIGINT DEFAULT 0, fetched BIGINT DEFAULT 0,
+    unchanged_pages BIGINT DEFAULT 0, extracted BIGINT DEFAULT 0, retired_pages BIGINT DEFAULT 0,
+    changes BIGINT DEFAULT 0
+);
+CREATE TABLE _melva.deliveries (key VARCHAR, landed_at TIMESTAMP);
+CREATE TABLE _melva.visits (
+    site VARCHAR, url VARCHAR, depth INTEGER, page_url VARCHAR, etag VARCHAR, last_modified VARCHAR,
+    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP
+);
+CREATE TABLE _melva.changes (
+    run_id BIGINT, changed_at TIMESTAMP, site VARCHAR, url VARCHAR, entity VARCHAR, table_index INTEGER,
+    relation VARCHAR, kind VARCHAR, before JSON, after JSON
 );
 CREATE TABLE _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
 CREATE TABLE _melva.pages (
     site VARCHAR, url VARCHAR, status SMALLINT, fetched_at TIMESTAMP, run_id BIGINT,
     content_type VARCHAR, language VARCHAR,
     body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
-    extractor VARCHAR, rows_hash VARCHAR
+    content_hash VARCHAR, extractor VARCHAR, rows_hash VARCHAR
 );
 CREATE TABLE _melva.tables (
-    site VARCHAR, url VARCHAR, table_index INTEGER, layout VARCHAR, caption VARCHAR, confidence DOUBLE,
-    valid_from TIMESTAMP, valid_to TIMESTAMP
+    site VARCHAR, url VARCHAR, table_index INTEGER, layout VARCHAR, caption VARCHAR, confidence DOUBLE
 );
 CREATE TABLE _melva.records (
     site VARCHAR, url VARCHAR, table_index INTEGER, record_index INTEGER, data JSON,
@@ -41,7 +51,7 @@ CREATE TABLE _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights
 CREATE TABLE _melva.seeds (
     model VARCHAR, file VARCHAR, line INTEGER, page VARCHAR, relation VARCHAR, value VARCHAR
 );
-CREATE TABLE _melva.rules (site VARCHAR, model VARCHAR, rules VARCHAR);
+CREATE TABLE _melva.rules (site VARCHAR, model VARCHAR, request VARCHAR, rules VARCHAR);
 CREATE TABLE _melva.patterns (
     site VARCHAR, pattern_index INTEGER, relation VARCHAR, pattern VARCHAR, round INTEGER, model VARCHAR,
     origin VARCHAR, support INTEGER, confidence DOUBLE
@@ -58,13 +68,17 @@ CREATE TABLE _melva.triples (
 _MIGRATIONS = (_FIRST_TABLES,)
 VERSION = len(_MIGRATIONS)
 
+# Tables with only the current rows of each page, and all tables with rows of a site.
+PAGE_TABLES = ("pages", "tables", "cells", "rejections", "extractions")
+SITE_TABLES = (*PAGE_TABLES, "records", "triples", "changes", "visits", "problems", "rules", "patterns")
+
 _VIEWS = """
 CREATE OR REPLACE VIEW pages AS
     SELECT site, url, status, fetched_at, run_id, content_type, language,
            snapshot_hash IS NOT NULL AS rendered
     FROM _melva.pages;
 CREATE OR REPLACE VIEW "tables" AS
-    SELECT site, url, table_index, layout, caption, confidence FROM _melva.tables WHERE valid_to IS NULL;
+    SELECT site, url, table_index, layout, caption, confidence FROM _melva.tables;
 CREATE OR REPLACE VIEW records AS
     SELECT site, url, table_index, record_index, data FROM _melva.records WHERE valid_to IS NULL;
 CREATE OR REPLACE VIEW cells AS
@@ -73,6 +87,16 @@ CREATE OR REPLACE VIEW cells AS
 CREATE OR REPLACE VIEW triples AS
     SELECT site, url, subject, relation, object, confidence, xpath, round, model, pattern_index
     FROM _melva.triples WHERE valid_to IS NULL;
+CREATE OR REPLACE VIEW records_history AS
+    SELECT site, url, table_index, record_index, data, valid_from, valid_to FROM _melva.records;
+CREATE OR REPLACE VIEW triples_history AS
+    SELECT site, url, subject, relation, object, confidence, xpath, round, model, pattern_index,
+           valid_from, valid_to
+    FROM _melva.triples;
+CREATE OR REPLACE VIEW changes AS
+    SELECT run_id, site, url, entity, table_index, relation, kind, before, after, changed_at
+    FROM _melva.changes;
+CREATE OR REPLACE VIEW sites AS SELECT name AS site, stale FROM _melva.sites;
 CREATE OR REPLACE VIEW patterns AS
     SELECT site, relation, pattern, round, model, origin, support, confidence, pattern_index
     FROM _melva.patterns;
@@ -80,7 +104,8 @@ CREATE OR REPLACE VIEW rejected_tables AS SELECT site, url, table_index, reason 
 CREATE OR REPLACE VIEW problems AS SELECT run_id, site, url, stage, message, failure FROM _melva.problems;
 CREATE OR REPLACE VIEW runs AS
     SELECT run_id, flow, sites, status, started_at, finished_at,
-           pages, changed_pages, tables, records, triples, failures, notices, flow_run_id
+           pages, fetched, unchanged_pages, extracted, changed_pages, retired_pages,
+           tables, records, triples, changes, failures, notices, flow_run_id
     FROM _melva.runs;
 """
 

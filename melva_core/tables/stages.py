@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 from melva_core.errors import PageError, Problem
 from melva_core.page.document import load_document
@@ -49,6 +50,12 @@ class Described:
 class Clustered:
     page: PageTables
     tables: tuple[tuple[Grid, Reading], ...]
+
+
+def extractor_name(settings: Settings) -> str:
+    """Differs whenever the same page could give other rows."""
+    chosen = settings.model_dump_json(exclude={"chromium"}, exclude_defaults=True)
+    return f"{EXTRACTOR_VERSION}/{sha256(chosen.encode()).hexdigest()[:12]}"
 
 
 def locate(page: Page, settings: Settings) -> Located:

@@ -1,0 +1,70 @@
+"""The state of each site, for people."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from melva_core.store.connection import reading_despite_lock
+from melva_core.store.outbox import waiting_files
+
+_SHOWN_PROBLEMS = 5
+_QUERY = f"""
+WITH site_runs AS (SELECT unnest(sites) AS site, * FROM _melva.runs),
+failed AS (SELECT DISTINCT run_id, site FROM _melva.problems WHERE failure),
+judged AS (
+    -- A run of several sites may have failed for one of them alone.
+    SELECT site, run_id, flow, started_at, finished_at,
+           if(status = 'failed' AND failed.site IS NULL AND run_id IN (SELECT run_id
+               FROM failed), 'done', status)
+               AS status
+    FROM site_runs LEFT JOIN failed USING (run_id, site)
+),
+latest AS (
+    SELECT site, max(started_at) AS last_run_at, max(finished_at) FILTER (status = 'done') AS last_success_at,
+           coalesce(max(run_id) FILTER (flow = 'site-refresh'), max(run_id)) AS since
+    FROM judged GROUP BY site
+)
+SELECT site, last_run_at,
+       (SELECT arg_max(status, (status <> 'done', run_id)) FROM judged j WHERE j.site = l.site
+           AND run_id >= since),
+       last_success_at,
+       (SELECT count(*) FROM pages r WHERE r.site = l.site),
+       (SELECT count(*) FROM "tables" r WHERE r.site = l.site),
+       (SELECT count(*) FROM records r WHERE r.site = l.site),
+       (SELECT count(*) FROM triples r WHERE r.site = l.site),
+       (SELECT count(*) FROM _melva.changes c WHERE c.site = l.site AND run_id >= since),
+       (SELECT max(stale) FROM _melva.sites WHERE name = l.site),
+       (SELECT count(*) FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND failure),
+       (SELECT count(*) FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND NOT failure),
+       (SELECT list([url, message] ORDER BY NOT failure, url)[:{_SHOWN_PROBLEMS}]
+        FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND failure)
+FROM latest l ORDER BY site
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class SiteStatus:
+    """`changes`, `failures`, `notices` and `problems` are those since the start of its last refresh."""
+
+    site: str
+    last_run_at: datetime | None
+    last_status: str | None
+    last_success_at: datetime | None
+    pages: int
+    tables: int
+    records: int
+    triples: int
+    changes: int
+    stale: str | None
+    failures: int
+    notices: int
+    problems: tuple[tuple[str, str], ...]  # The first failures, each as URL and message.
+
+
+def site_statuses(database: Path) -> list[SiteStatus]:
+    with reading_despite_lock(database) as connection:
+        rows = connection.execute(_QUERY).fetchall()
+    statuses = (SiteStatus(*row) for row in rows)
+    return [
+        replace(each, problems=tuple((url, text) for url, text in each.problems or ())) for each in statuses
+    ]
