@@ -9,7 +9,7 @@ LINKS := .mypy_cache/packages
 .PHONY: demo test lint setup pins install-check prior
 
 demo: setup
-	$(BIN)/melva run data/leaf-and-kettle data/tea-almanac --seeds data/seeds.csv --db demo.duckdb
+	$(BIN)/melva run --config data/melva.toml
 	$(BIN)/melva sql --db demo.duckdb "select data->>'Tea' as tea, data->>'Origin' as origin, \
 	data->>'Price per 100 g' as price from records where price is not null order by origin, tea"
 	$(BIN)/melva sql --db demo.duckdb "pivot (select subject, relation, object from triples \

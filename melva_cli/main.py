@@ -11,7 +11,7 @@ from melva_cli.output import say
 from melva_core.errors import MelvaError, UsageError
 
 # Each is a module of this package with `register(subparsers)` and `main(args) -> int`.
-COMMANDS = ("tables", "triples", "init", "run", "expand", "sql")
+COMMANDS = ("tables", "triples", "init", "run", "expand", "serve", "status", "sql", "forget")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,11 +1,10 @@
 """Starts whichever of the Prefect server and the Dask cluster was not given, side by side."""
 
 import os
-import socket
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 
@@ -14,6 +13,7 @@ from melva_core.errors import UsageError
 from melva_flows.runtime import dask_cluster, prefect_server
 from melva_flows.runtime.service import Service, started
 
+_SERVER, _CLUSTER = "the Prefect server", "the Dask cluster"
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -30,21 +30,35 @@ _ONE_THREAD = dict.fromkeys(
 class Runtime:
     api_url: str
     scheduler: str
+    services: Mapping[str, Service]  # Those that were started here, by what to call them.
+
+    @property
+    def has_own_server(self) -> bool:
+        return _SERVER in self.services
+
+
+@dataclass(frozen=True, slots=True)
+class LastingServer:
+    """A Prefect server with its UI and its scheduler, whose state outlives it."""
+
+    home: Path
+    port: int | None = None
 
 
 @contextmanager
-def runtime(scheduler: str | None = None, workers: int | None = None) -> Iterator[Runtime]:
+def runtime(
+    scheduler: str | None = None, workers: int | None = None, lasting: LastingServer | None = None
+) -> Iterator[Runtime]:
     """Make this process ready to run flows. Enter it before importing Prefect, to keep telemetry off."""
     os.environ.update(_NO_TELEMETRY)
     with ExitStack() as stack:
-        server = cluster = None
+        server = dask = None
         if api_url := os.environ.get("PREFECT_API_URL"):
             _check_reachable(api_url)
         else:
-            server, api_url = _start_server(stack)
+            server, api_url = _start_server(stack, lasting)
         if scheduler is None:
-            count = workers or min(_cores(), limits.MAX_DEFAULT_WORKERS)
-            cluster = stack.enter_context(started(dask_cluster.__name__, count, os.environ | _ONE_THREAD))
+            dask = stack.enter_context(_started_cluster(workers))
 
         # These imports take seconds, which the services need too.
         from prefect.settings import PREFECT_API_URL, temporary_settings
@@ -56,11 +70,30 @@ def runtime(scheduler: str | None = None, workers: int | None = None) -> Iterato
             check_cluster(scheduler, api_url)
         if server:
             _await_server(server, api_url)
-        if cluster:
-            scheduler = _await_cluster(cluster)
+        if dask:
+            scheduler = _await_cluster(dask)
         stack.callback(_flush_prefect)
+        own = {_SERVER: server, _CLUSTER: dask}
         with temporary_settings({PREFECT_API_URL: api_url}):  # In case Prefect was imported earlier.
-            yield Runtime(api_url, str(scheduler))
+            yield Runtime(api_url, str(scheduler), {name: one for name, one in own.items() if one})
+
+
+@contextmanager
+def cluster(scheduler: str | None, workers: int | None) -> Iterator[str]:
+    """The address of the given cluster, or of a new one. For a flow that Prefect itself has started."""
+    if scheduler is None:
+        with _started_cluster(workers) as dask:
+            yield _await_cluster(dask)
+    else:
+        from melva_flows.runtime.remote import check_cluster
+
+        check_cluster(scheduler, os.environ.get("PREFECT_API_URL", ""))
+        yield scheduler
+
+
+def _started_cluster(workers: int | None) -> AbstractContextManager[Service]:
+    count = workers or min(_cores(), limits.MAX_DEFAULT_WORKERS)
+    return started(dask_cluster.__name__, count, os.environ | _ONE_THREAD | _NO_TELEMETRY)
 
 
 def _flush_prefect() -> None:
@@ -78,10 +111,11 @@ def _cores() -> int:
     return int(CPU_COUNT)
 
 
-def _start_server(stack: ExitStack) -> tuple[Service, str]:
+def _start_server(stack: ExitStack, lasting: LastingServer | None) -> tuple[Service, str]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    environment[prefect_server.LASTING_HOME] = str(lasting.home.absolute()) if lasting else ""
     # Opened here, so that the address is known at once and no other run can take the port.
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with prefect_server.listen(lasting.port if lasting else 0) as listener:
         port, descriptor = listener.getsockname()[1], listener.fileno()
         server = stack.enter_context(
             started(prefect_server.__name__, descriptor, environment | _NO_TELEMETRY, [descriptor])
@@ -123,14 +157,8 @@ def _await_server(server: Service, api_url: str) -> None:
     try:
         httpx.get(f"{api_url}/health", timeout=limits.SERVICE_START_SECONDS).raise_for_status()
     except httpx.HTTPError as error:
-        raise server.failure("the Prefect server") from error
+        raise server.failure(_SERVER) from error
 
 
-def _await_cluster(cluster: Service) -> str:
-    address = cluster.folder / dask_cluster.ADDRESS_FILE
-    deadline = time.monotonic() + limits.SERVICE_START_SECONDS
-    while not address.exists():
-        if cluster.process.poll() is not None or time.monotonic() > deadline:
-            raise cluster.failure("the Dask cluster")
-        time.sleep(0.05)
-    return address.read_text()
+def _await_cluster(dask: Service) -> str:
+    return dask.await_file(dask_cluster.ADDRESS_FILE, _CLUSTER).read_text()

@@ -9,26 +9,45 @@ from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from melva_core.errors import UsageError
 from melva_flows.runtime.service import follow_parent
+
+LASTING_HOME = "MELVA__PREFECT_HOME"  # Set for a server that schedules, has a UI, and keeps its state.
+USUAL_PORT = 4200
+
+
+def listen(port: int | None) -> socket.socket:
+    """On loopback. With no `port`, Prefect's usual one if it is free."""
+    try:
+        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return listen(0)
+        raise UsageError(f"cannot listen on port {port}: {error}. Choose another with --port") from error
 
 
 def main() -> None:
-    home, descriptor = follow_parent()
-    os.chdir(home)  # Away from the user's prefect.toml and .env, which may name their own database.
+    folder, descriptor = follow_parent()
+    os.chdir(folder)  # Away from the user's prefect.toml and .env, which may name their own database.
+    listener, lasting = socket.socket(fileno=descriptor), os.environ[LASTING_HOME]
+    home, origin = Path(lasting or folder), f"http://127.0.0.1:{listener.getsockname()[1]}"
     os.environ.update(
         PREFECT_HOME=str(home),
-        PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
-        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
+        PREFECT_SERVER_DATABASE_MIGRATE_ON_START=str(bool(lasting)),  # Prefect may have been upgraded.
+        PREFECT_SERVER_REGISTER_BLOCKS_ON_START=str(bool(lasting)),  # Automations notify through blocks.
+        PREFECT_SERVER_CORS_ALLOWED_ORIGINS=origin,  # By default, any page in a browser may call the API.
+        PREFECT_SERVER_UI_API_URL="/api",
+        PREFECT_SERVER_UI_STATIC_DIRECTORY=str(folder / "ui"),  # Or it writes into its own package.
+        PREFECT_UI_URL=origin,
     )
-    _create_database(home / "prefect.db")
+    if not (home / "prefect.db").exists():
+        _create_database(home / "prefect.db")
 
     import uvicorn
     from prefect.server.api.server import create_app
 
-    config = uvicorn.Config(
-        create_app(ephemeral=True, final=True), log_level="warning", timeout_keep_alive=60
-    )
-    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+    app = create_app(ephemeral=not lasting, final=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=60)).run([listener])
 
 
 def _create_database(database: Path) -> None:
@@ -36,7 +55,7 @@ def _create_database(database: Path) -> None:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     template = cache / "melva" / f"prefect-{version('prefect')}.db"
     with suppress(OSError):
-        shutil.copyfile(template, database)
+        Path(shutil.copyfile(template, database.with_suffix(".draft"))).replace(database)
         return
 
     from prefect.server.database import provide_database_interface

@@ -28,10 +28,19 @@ class Service:
     process: subprocess.Popen[bytes]
     folder: Path
 
-    def failure(self, what: str) -> MelvaError:
+    def failure(self, what: str, fate: str = "did not start") -> MelvaError:
         """An error that ends with the service's own last words."""
         last_lines = (self.folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
-        return MelvaError(f"{what} did not start: {' '.join(last_lines) or 'it gave no answer in time'}")
+        return MelvaError(f"{what} {fate}: {' '.join(last_lines) or 'it gave no answer'}")
+
+    def await_file(self, name: str, what: str) -> Path:
+        """The file by which the service says that it is ready."""
+        deadline = time.monotonic() + limits.SERVICE_START_SECONDS
+        while not (self.folder / name).exists():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise self.failure(what)
+            time.sleep(0.05)
+        return self.folder / name
 
 
 @contextmanager

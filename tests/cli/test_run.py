@@ -122,9 +122,8 @@ def alive(process):
         return False
 
 
-@pytest.mark.parametrize(
-    "ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=["done", "ctrl-c", "term", "kill"]
-)
+# Ctrl-C is tested in tests/refresh, and SIGTERM with `melva serve`.
+@pytest.mark.parametrize("ending", [None, signal.SIGKILL], ids=["done", "kill"])
 def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
     ending, melva_command, rows, tmp_path, tmp_path_factory
 ):
@@ -160,12 +159,7 @@ def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
         time.sleep(0.1)
     assert not any(map(alive, family))
     assert not list(scratch.glob("melva-*"))
-    expected = {
-        None: (0, "done", 3),
-        signal.SIGINT: (130, "interrupted", 0),
-        signal.SIGTERM: (143, "interrupted", 0),
-        signal.SIGKILL: (-9, "running", 0),
-    }
+    expected = {None: (0, "done", 3), signal.SIGKILL: (-9, "running", 0)}
     assert (process.returncode, *rows("select status, records from runs")[0]) == expected[ending]
 
 

@@ -71,7 +71,10 @@ def test_hidden_tables_are_listed_or_kept_on_request(capsys):
 
 @pytest.mark.parametrize(
     ("setting", "message"),
-    [("ngens=3", "no setting genetic.ngens; choose from"), ("lambda=-1", "genetic.lambda cannot be '-1'")],
+    [
+        ("ngens=3", "no setting genetic.ngens; did you mean ngen?"),
+        ("lambda=-1", "genetic.lambda cannot be '-1'"),
+    ],
 )
 def test_a_wrong_setting_gives_status_2(capsys, setting, message):
     assert main(["tables", "teas.html", "--genetic", setting]) == 2

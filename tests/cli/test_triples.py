@@ -106,7 +106,7 @@ def test_read_triples_names_the_subject_and_warns_of_a_relation_that_a_site_lack
     [
         ("triples tea-almanac", "give --seeds"),
         ("triples tea-almanac --seeds seeds.csv --subject title", "not a seeded relation: name, type"),
-        ("triples tea-almanac --discover --learning round=2", "no learning setting round; choose"),
+        ("triples tea-almanac --discover --learning round=2", "setting round; did you mean rounds?"),
         ("triples tea-almanac --discover --learning rounds=-1", "rounds cannot be '-1'"),
         ("run tea-almanac --seeds tea-almanac/index.html", "line 1: the header lacks"),
         ("run tea-almanac --subject name", "need --seeds"),

@@ -1,0 +1,66 @@
+"""Keeps what Prefect holds in step with the configuration, and with what is really running."""
+
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from uuid import UUID
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
+from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
+from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.sorting import FlowRunSort
+from prefect.states import Crashed
+
+from melva_deployments.definitions import TAG
+
+_PAGE = 200  # The most that Prefect gives at once.
+
+
+def remove_others(client: SyncPrefectClient, kept: Collection[UUID], file: str | None) -> None:
+    """Delete the deployments of sites that have left `file`. With None, the server is ours, and all go."""
+    tagged = DeploymentFilter.model_validate({"tags": {"all_": [TAG]}, "id": {"not_any_": list(kept)}})
+    for deployment in client.read_deployments(deployment_filter=tagged):
+        if deployment.work_pool_name is None and file in (None, deployment.parameters.get("config")):
+            client.delete_deployment(deployment.id)
+
+
+def end_abandoned_runs(client: SyncPrefectClient, deployments: Collection[UUID]) -> None:
+    """Call it while no runner works. A run that was cut off would hold its site's only slot for ever."""
+    for run in list(runs_of(client, deployments, state=_in("PENDING", "RUNNING", "CANCELLING"))):
+        client.set_flow_run_state(run.id, Crashed(message="melva serve stopped during this run"), force=True)
+    for deployment in deployments:
+        client.update_global_concurrency_limit(
+            f"deployment:{deployment}", GlobalConcurrencyLimitUpdate(active_slots=0)
+        )
+
+
+def drop_missed_runs(client: SyncPrefectClient, deployments: Collection[UUID]) -> None:
+    """Of the scheduled runs that are past their time, one for each site is enough to catch up."""
+    past = {"before_": datetime.now(UTC)}
+    late = list(runs_of(client, deployments, state=_in("SCHEDULED"), expected_start_time=past))
+    first = {run.deployment_id: run.id for run in reversed(late) if run.auto_scheduled}
+    for run in late:
+        if run.auto_scheduled and run.id != first[run.deployment_id]:
+            client.delete_flow_run(run.id)
+
+
+def ended_runs(client: SyncPrefectClient, deployments: Collection[UUID], since: datetime) -> list[FlowRun]:
+    ended = _in("COMPLETED", "FAILED", "CRASHED")
+    return list(runs_of(client, deployments, state=ended, end_time={"after_": since}))
+
+
+def runs_of(
+    client: SyncPrefectClient, deployments: Collection[UUID], **criteria: object
+) -> Iterator[FlowRun]:
+    wanted = FlowRunFilter.model_validate({"deployment_id": {"any_": list(deployments)}, **criteria})
+    offset, order = 0, FlowRunSort.EXPECTED_START_TIME_ASC
+    while True:
+        page = client.read_flow_runs(flow_run_filter=wanted, sort=order, limit=_PAGE, offset=offset)
+        yield from page
+        if len(page) < _PAGE:
+            return
+        offset += _PAGE
+
+
+def _in(*states: str) -> dict[str, object]:
+    return {"type": {"any_": states}}

@@ -1,0 +1,27 @@
+"""`melva forget`: remove a site from the database."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+
+from melva_cli.options import add_project_options
+from melva_cli.output import say
+
+
+def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
+    summary = "remove a site from the database, with its pages, rows, history and patterns"
+    parser = subparsers.add_parser("forget", help=summary, description=f"{summary.capitalize()}.")
+    parser.add_argument("site", metavar="SITE", help="its name, as `melva status` shows it")
+    add_project_options(parser)
+
+
+def main(args: Namespace) -> int:
+    from melva_cli.progress import counted
+    from melva_cli.project import config_from, database_from
+    from melva_core.store.forgetting import forget_site
+
+    config = config_from(args)
+    database = database_from(args, config)
+    pages = forget_site(database, args.site)
+    say(f"Removed {args.site} from {database}, with its {counted(pages, 'page')} and its history.")
+    if config and args.site in config.sites:
+        say(f"{config.file} still lists it, so the next run reads it afresh.")
+    return 0

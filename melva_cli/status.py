@@ -1,0 +1,71 @@
+"""`melva status`: how each site is doing, from the database and the configuration alone."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from melva_cli import options
+from melva_cli.output import inert, print_rows, say
+
+if TYPE_CHECKING:
+    from melva_core.config.health import Health
+
+_COUNTS = ("pages", "tables", "records", "triples", "changes", "failures", "notices")
+_FOR_READING = ("site", "state", "last_run_at", "next_run_at", *_COUNTS[:-1])
+_IN_FULL = (
+    *("site", "state", "last_status", "last_run_at", "last_success_at", "schedule", "next_run_at"),
+    *("overdue_since", *_COUNTS, "stale", "problems"),
+)
+
+
+def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
+    summary = "show each site's last run, counts, staleness and problems"
+    parser = subparsers.add_parser("status", help=summary, description=f"{summary.capitalize()}.")
+    options.add_project_options(parser)
+    options.add_format_option(parser)
+
+
+def main(args: Namespace) -> int:
+    from melva_cli.project import command_line, config_from, database_from
+    from melva_core.config.health import health_of
+    from melva_core.store.status import site_statuses, waiting_batches
+
+    config = config_from(args)
+    database = database_from(args, config)
+    yet_to_run = config is not None and not args.db and not database.exists()
+    sites = health_of(config, [] if yet_to_run else site_statuses(database), datetime.now(UTC))
+    columns = _FOR_READING if args.format == "table" else _IN_FULL
+    print_rows(columns, ([values[name] for name in columns] for values in map(_values, sites)), args.format)
+    if args.format == "table" and (lines := list(_troubles(sites, command_line("sql", args)))):
+        print("", *map(inert, lines), sep="\n")
+    if waiting := waiting_batches(database):
+        say(
+            f"Batches that found {database} locked: {waiting:,}. They wait on disk, and land in the next run."
+        )
+    return 0
+
+
+def _values(site: "Health") -> dict[str, object]:
+    values = asdict(site)
+    values |= values.pop("stored")
+    values["problems"] = [{"url": url, "message": message} for url, message in site.stored.problems]
+    return {name: _time(value) if isinstance(value, datetime) else value for name, value in values.items()}
+
+
+def _troubles(sites: Sequence["Health"], sql: str) -> Iterator[str]:
+    for site in sites:
+        stored = site.stored
+        if stored.stale:
+            yield f"{stored.site}: stale: {stored.stale}"
+        if site.overdue_since:
+            yield f"{stored.site}: a run was due at {_time(site.overdue_since)}. Is `melva serve` running?"
+        for url, message in stored.problems:
+            yield f"{stored.site}: {url}: {message}"
+        if (more := stored.failures - len(stored.problems)) > 0:
+            yield f'{stored.site}: and {more:,} more: {sql} "select * from problems where failure"'
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
