@@ -36,6 +36,9 @@ def _land_rows(
     connection: DuckDBPyConnection, stamp: Stamp, tables: dict[str, pa.Table], again: bool
 ) -> Counts:
     connection.register("new_pages", tables["pages"])
+    is_current = (
+        "old.content_hash = new.content_hash" if again else f"old.run_id IS DISTINCT FROM {stamp.run}"
+    )
     # Stored rows stay where this run has landed the page already, as when a link redirects to it, or
     # where Chromium failed this time, and the page's scripted tables would seem to be gone.
     connection.execute(
@@ -44,8 +47,7 @@ def _land_rows(
                 FROM old.rows_hash AS changed,
                    {"old" if again else "new"}.fetched_at
             FROM new_pages new LEFT JOIN _melva.pages old USING (site, url)
-            WHERE {"old.content_hash = new.content_hash" if again else f"old.run_id IS DISTINCT FROM {stamp.run}"}
-              AND NOT (new.unrendered AND old.snapshot_hash IS NOT NULL)"""
+            WHERE {is_current} AND NOT (new.unrendered AND old.snapshot_hash IS NOT NULL)"""
     )
     [(changed, replaced)] = connection.execute(
         "SELECT count(*), count(*) FILTER (known) FROM arrivals WHERE changed"

@@ -32,7 +32,7 @@ def replace_records(connection: DuckDBPyConnection, stamp: Stamp) -> int:
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE former AS
                SELECT r.rowid AS old_row, r.* FROM _melva.records r
-               SEMI JOIN (FROM arrivals WHERE changed) USING (site, url) WHERE valid_to IS NULL;
+               SEMI JOIN (FROM arrivals WHERE changed AND known) USING (site, url) WHERE valid_to IS NULL;
            CREATE OR REPLACE TEMP TABLE latter AS
                FROM new_records SEMI JOIN (FROM arrivals WHERE changed AND known) USING (site, url)"""
     )

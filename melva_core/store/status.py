@@ -68,3 +68,7 @@ def site_statuses(database: Path) -> list[SiteStatus]:
     return [
         replace(each, problems=tuple((url, text) for url, text in each.problems or ())) for each in statuses
     ]
+
+
+def waiting_batches(database: Path) -> int:
+    return len(waiting_files(database))

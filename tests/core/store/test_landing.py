@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import duckdb
 import pytest
@@ -10,16 +9,30 @@ from melva_core import limits
 from melva_core.errors import Problem, UsageError
 from melva_core.page.model import Page
 from melva_core.sources.sites import group_sources
-from melva_core.store.connection import StoreError, check_usable, writing
-from melva_core.store.landing import land
+from melva_core.store.connection import check_usable, writing
+from melva_core.store.delivery import Delivery
+from melva_core.store.forgetting import forget_site
+from melva_core.store.memory import KnownAddress, address_table, recall
+from melva_core.store.outbox import outbox_of, waiting_files
 from melva_core.store.pages import stored_pages
 from melva_core.store.parcel import pack
 from melva_core.store.runs import Counts, logged_run, utc_now
 from melva_core.store.sites import register_sites
+from melva_core.store.status import site_statuses
 from melva_core.tables.model import Cell, Rejection, Table
 from melva_core.tables.stages import PageTables
 
-VIEWS = ("pages", "tables", "records", "cells", "rejected_tables", "problems", "runs")
+VIEWS = (
+    "pages",
+    "tables",
+    "records",
+    "cells",
+    "rejected_tables",
+    "problems",
+    "runs",
+    "changes",
+    "records_history",
+)
 
 
 @pytest.fixture
@@ -35,9 +48,16 @@ def result(url, *ports, failed=False, **page_fields):
     return page, PageTables("ferries", url, "en", tables, (Rejection(0, "a menu"),), (), failed)
 
 
-def run(database, *results, problems=()):
-    with logged_run(database, "site-refresh", None, ["ferries"]) as run_id:
-        return land(database, run_id, pack(results, "1", utc_now()), problems)
+def opened(database):
+    return logged_run(database, "site-refresh", None, {"ferries": "ferries"}, lambda *_: None)
+
+
+def run(database, *results, problems=(), visits=()):
+    unrendered = {problem.url for problem in problems if problem.stage == "render"}
+    parcel = pack(results, "1", utc_now(), unrendered) | {"visits": address_table("ferries", list(visits))}
+    with opened(database) as current:
+        current.send("pages", parcel, problems)
+    return current.totals
 
 
 def rows(database, query):
@@ -53,7 +73,7 @@ def ports(database):
 
 def test_rows_land_in_the_views_with_their_keys_in_order(database):
     counts = run(database, result("a", "Oban"), problems=[Problem("ferries", "b", "read", "empty")])
-    assert counts == Counts(pages=1, changed_pages=1, tables=1, records=1, failures=1)
+    assert counts == Counts(changed_pages=1, changes=1, failures=1)
     [(*where, data)] = rows(database, "from records")
     assert where == ["ferries", "a", 1, 0]
     assert list(json.loads(data).items()) == [("Port", "Oban"), ("Berth", None)]
@@ -61,7 +81,7 @@ def test_rows_land_in_the_views_with_their_keys_in_order(database):
     assert rows(database, "select text, role, links from cells") == [("Oban", "value", ["/Oban"])]
     assert rows(database, "from rejected_tables") == [("ferries", "a", 0, "a menu")]
     assert rows(database, "from problems") == [(1, "ferries", "b", "read", "empty", True)]
-    assert rows(database, "select status, pages, records, failures from runs") == [("done", 1, 1, 1)]
+    assert rows(database, "select status, changed_pages, failures from runs") == [("failed", 1, 1)]
 
 
 def test_landing_twice_adds_nothing_twice(database):
@@ -72,11 +92,11 @@ def test_landing_twice_adds_nothing_twice(database):
 
 
 def test_a_page_reached_twice_in_one_run_counts_once(database):
-    with logged_run(database, "site-refresh", None, ["ferries"]) as run_id:
-        land(database, run_id, pack([result("a", "Oban")], "1", utc_now()), [])
-        land(database, run_id, pack([result("a", "Uig"), result("b", "Wick")], "1", utc_now()), [])
+    with opened(database) as current:
+        current.send("pages", pack([result("a", "Oban")], "1", utc_now()))
+        current.send("pages", pack([result("a", "Uig"), result("b", "Wick")], "1", utc_now()))
     assert ports(database) == ["Oban", "Wick"]
-    assert rows(database, "select pages, records from runs") == [(2, 2)]
+    assert rows(database, "select changed_pages from runs") == [(2,)]
 
 
 def test_a_changed_page_replaces_only_its_own_rows(database):
@@ -88,9 +108,15 @@ def test_a_changed_page_replaces_only_its_own_rows(database):
     assert rows(database, "select count(*) from _melva.blobs") == [(3,)]
 
 
+def test_a_new_page_beside_a_changed_one_keeps_its_records(database):
+    run(database, result("a", "Oban"))
+    run(database, result("a", "Uig"), result("b", "Wick"))
+    assert ports(database) == ["Uig", "Wick"]
+
+
 def test_a_page_that_fails_keeps_its_last_good_rows(database):
     run(database, result("a", "Oban"))
-    assert run(database, result("a", failed=True)).pages == 0
+    assert run(database, result("a", failed=True)).changed_pages == 0
     assert ports(database) == ["Oban"]
 
 
@@ -105,9 +131,9 @@ def test_scripted_rows_outlast_a_run_in_which_chromium_fails(database):
 def test_a_batch_that_breaks_half_way_leaves_no_trace(database):
     run(database, result("a", "Oban"))
     parcel = pack([result("a", "Uig")], "1", utc_now())
-    broken = replace(parcel, blobs=parcel.blobs.rename_columns(["hash", "size", "unknown"]))
-    with pytest.raises(duckdb.BinderException), logged_run(database, "site-refresh", None, []) as run_id:
-        land(database, run_id, broken, [])
+    broken = parcel | {"blobs": parcel["blobs"].rename_columns(["hash", "size", "unknown"])}
+    with pytest.raises(duckdb.BinderException), opened(database) as current:
+        current.send("pages", broken)
     assert ports(database) == ["Oban"]
     assert rows(database, "select status from runs order by run_id") == [("done",), ("interrupted",)]
 
@@ -189,18 +215,53 @@ def test_a_file_that_is_not_ours_to_write_is_refused_untouched(database, make, c
     assert database.read_bytes() == before
 
 
-def test_a_lock_is_waited_for_and_then_named(database, monkeypatch):
-    run(database)
-    hold = (
-        "import duckdb,sys,time; c = duckdb.connect(sys.argv[1]); print(flush=True); input(); time.sleep(.3)"
-    )
+def test_batches_wait_on_disk_for_a_client_and_land_once(database, monkeypatch):
+    run(database, result("a", "Oban"))
+    monkeypatch.setenv("MELVA_LOCK_WAIT", "0.1")
+    hold = "import duckdb,sys; c = duckdb.connect(sys.argv[1]); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold, database], **pipes) as shell:
         shell.stdout.readline()
-        with monkeypatch.context() as patch, pytest.raises(StoreError, match="another program has it open"):
-            patch.setattr(limits, "LOCK_WAIT_SECONDS", 0.1)
-            run(database, result("a", "Oban"))
-        shell.stdin.write(b"\n")
-        shell.stdin.flush()
-        run(database, result("a", "Oban"))
-    assert ports(database) == ["Oban"]
+        with opened(database) as blocked:
+            blocked.send("pages", pack([result("a", "Uig")], "1", utc_now()))
+        assert f"PID {shell.pid}" in blocked.problems[0].message
+        assert (blocked.totals.waiting, blocked.totals.failures) == (3, 1)
+        assert recall(database, "ferries").pages["a"].content_hash == ""
+        shell.communicate(b"\n")
+    batch = Delivery.load(waiting_files(database)[1])
+    run(database)
+    assert (ports(database), waiting_files(database)) == (["Uig"], [])
+
+    run(database, result("a", "Wick"))
+    batch.save(outbox_of(database))  # As if the run had died before it removed the file.
+    run(database)
+    assert ports(database) == ["Wick"]
+
+
+def test_a_moved_page_is_retired_but_one_diverted_to_a_login_is_kept(database):
+    run(database, result("a", "Oban"), result("b", "Uig"), visits=[KnownAddress(url, 1, url) for url in "ab"])
+    visits = [KnownAddress("a", 1, "new"), KnownAddress("b", 1, "login")]
+    counts = run(database, result("new", "Oban"), result("login"), visits=visits)
+    assert rows(database, "select url from records order by url") == [("b",), ("new",)]
+    assert (counts.retired_pages, counts.failures) == (1, 1)
+    [status] = site_statuses(database)
+    assert (status.last_status, status.records, status.problems[0][0]) == ("failed", 2, "b")
+
+
+def test_retention_prunes_history_and_never_current_rows(database):
+    run(database, result("a", "Oban"))
+    run(database, result("a", "Uig", "Wick"))
+    for days, kept in ((1, 3), (0, 2)):
+        with opened(database) as current:
+            current.send("sweep", site="ferries", since=None, retention_days=days)
+        assert rows(database, "select count(*) from records_history") == [(kept,)]
+    assert (ports(database), rows(database, "from changes")) == (["Uig", "Wick"], [])
+
+
+def test_a_forgotten_site_leaves_no_row(database):
+    run(database, result("a", "Oban"), problems=[Problem("ferries", "b", "read", "empty")])
+    with pytest.raises(UsageError, match="Did you mean 'ferries'"):
+        forget_site(database, "ferry")
+    assert forget_site(database, "ferries") == 1
+    for name in (*VIEWS, "sites", "_melva.blobs"):
+        assert rows(database, f"from {name}") == [], name

@@ -10,12 +10,11 @@ from melva_core.page.model import Page
 from melva_core.relations.model import Seed, Triple
 from melva_core.relations.request import Request
 from melva_core.settings import LearningSettings
-from melva_core.store.landing import land
 from melva_core.store.parcel import pack
 from melva_core.store.patterns import Learnt, store_patterns, stored_rules
-from melva_core.store.runs import utc_now
+from melva_core.store.runs import logged_run, utc_now
 from melva_core.store.scope import scope_of
-from melva_core.store.triples import due_pages, land_triples, pack_triples, stored_summary
+from melva_core.store.triples import due_pages, pack_triples, stored_summary
 from melva_core.tables.stages import PageTables
 
 SETTINGS = LearningSettings()
@@ -29,9 +28,14 @@ def database(tmp_path):
     return path
 
 
-def store_page(database, site, url, body=b"<p>", run_id=1):
+def send(database, action, parcel):
+    with logged_run(database, "test", None, {"shop": "shop"}, lambda *_: None) as run:
+        run.send(action, parcel)
+
+
+def store_page(database, site, url, body=b"<p>"):
     result = Page(site, url, body), PageTables(site, url, "en", (), (), (), False)
-    land(database, run_id, pack([result], "1", utc_now()), ())
+    send(database, "pages", pack([result], "1", utc_now()))
 
 
 def seed(page):
@@ -44,14 +48,14 @@ def learn(database, sites, pattern="after Port", page="/shop/1"):
         relation="port", pattern=described, round=0, origin="seed", support=1, confidence=1.0
     )
     rules = SimpleNamespace(rules=(rule,), to_json=lambda: pattern)
-    store_patterns(database, 1, Learnt(dict.fromkeys(sites, rules), b"weights"), [seed(page)], SETTINGS)
+    store_patterns(database, "", Learnt(dict.fromkeys(sites, rules), b"weights"), [seed(page)], SETTINGS)
     return stored_rules(database)[sites[0]]
 
 
 def extract(database, rules, url, *ports):
     found = [(Triple(url, None, "port", port, 1.0, "/p"), 0) for port in ports]
     parcel = pack_triples(rules, [0], [(url, due_pages(database, rules)[url], found)])
-    land_triples(database, 1, parcel, (), count_pages=True)
+    send(database, "triples", parcel)
 
 
 def rows(database, query):
@@ -64,7 +68,7 @@ def test_a_page_is_due_until_it_has_the_triples_of_its_content_and_patterns(data
     extract(database, rules, "/shop/1", "Oban")
     assert list(due_pages(database, learn(database, ["shop"]))) == ["/shop/2"]
     extract(database, rules, "/shop/2")
-    store_page(database, "shop", "/shop/1", b"<p>edited", run_id=2)
+    store_page(database, "shop", "/shop/1", b"<p>edited")
     assert list(due_pages(database, rules)) == ["/shop/1"]
     assert len(due_pages(database, learn(database, ["shop"], "in bold"))) == 2
 
@@ -80,6 +84,9 @@ def test_a_fact_that_stands_keeps_its_date_and_one_that_is_gone_is_closed(databa
     ]
     oban, uig, wick = rows(database, "select valid_from, valid_to from _melva.triples order by object")
     assert (oban, uig[1]) == ((uig[0], None), wick[0])
+    assert rows(database, "select kind, before->>'object', after->>'object' from changes offset 2") == [
+        ("changed", "Uig", "Wick")
+    ]
     assert list(stored_summary(database, "shop", ["port", "crew"]).lines()) == [
         "shop, 2 pages",
         "  port: 50% of pages (1), such as Oban | Wick",
