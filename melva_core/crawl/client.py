@@ -60,7 +60,7 @@ class Crawler:
 
     def fetch(self, visits: Sequence[Visit]) -> list[Outcome]:
         """In order. A page's `problem`, if it has one, is a notice of style sheets that it lacks."""
-        if len(visits) == 1:  # Here Ctrl-C can interrupt it.
+        if len(visits) == 1:  # In the caller's thread, Ctrl-C can interrupt it.
             return [self._visit(visits[0])]
         return list(self._threads.map(self._visit, visits))
 

@@ -15,7 +15,7 @@ _DATE = re.compile(rf"(?<![\w.-])(?P<year>[12]\d{{3}})[-/]{_MONTH}(?:[-/](?:3[01
 _YEAR_PARAMETER = re.compile(
     r"[?&](?:\w*year|y|yr|\w*date|day|month)=(?P<year>\d{4})(?:\d\d){0,2}(?!\d)", re.I
 )
-_DIGITS = re.compile(r"\d+")
+_DATE_PARAMETER = re.compile(r"(?<=[?&])(?:\w*(?:year|month|week|day|date)|yr|mo|[ymd])=\d+", re.I)
 
 
 class Scope:
@@ -25,8 +25,8 @@ class Scope:
         self._include = [_Glob(pattern) for pattern in settings.include]
         self._exclude = [_Glob(pattern) for pattern in settings.exclude]
         self._shapes: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
-        self._pairs: set[int] = set()  # Hashes, to stay small on large sites.
-        self._admitted: set[int] = set()
+        self._values: defaultdict[str, set[str]] = defaultdict(set)
+        self._admitted: set[int] = set()  # Hashes, to stay small on large sites.
         self._counts: Counter[tuple[str, str]] = Counter()
         self._causes: set[str] = set()
         self.capped: list[str] = []  # One message for each kind of cap that was reached.
@@ -55,10 +55,14 @@ class Scope:
     def _calendar(self, parts: SplitResult) -> str | None:
         target = unquote(f"{parts.path}?{parts.query}")
         found = _DATE.search(target) or _YEAR_PARAMETER.search(target)
-        if found is None or 0 <= date.today().year - int(found["year"]) <= limits.CALENDAR_YEARS_BACK:
+        age = date.today().year - int(found["year"]) if found else 0
+        if -1 <= age <= limits.CALENDAR_YEARS_BACK:
             return None
-        if self._count("calendar", _DIGITS.sub("0", target)) > limits.MAX_CALENDAR_PAGES:
-            return f"more than {limits.MAX_CALENDAR_PAGES} far-off dates of one calendar"
+        era, most = (
+            ("future", limits.MAX_FUTURE_DATES) if age < 0 else ("distant past", limits.MAX_PAST_DATES)
+        )
+        if self._count(era, _DATE_PARAMETER.sub("", _DATE.sub("", target))) > most:
+            return f"more than {most} dates of one calendar in the {era}"
         return None
 
     def _variants(self, parts: SplitResult) -> str | None:
@@ -70,10 +74,11 @@ class Scope:
             return f"more than {limits.MAX_QUERY_SHAPES} combinations of parameters on one path"
         shapes.add(shape)
         # A catalogue brings a new value with each page. Filters and sort orders only mix the old ones.
-        values = {hash((parts.path, pair)) for pair in pairs}
-        if values <= self._pairs and self._count("mixes", parts.path) > limits.MAX_QUERY_MIXES:
-            return f"more than {limits.MAX_QUERY_MIXES} mixes of the same query values on one path"
-        self._pairs |= values
+        values = self._values[parts.path]
+        most = limits.MAX_QUERY_MIXES + limits.MIXES_PER_VALUE * len(values)
+        if values.issuperset(pairs) and self._count("mixes", parts.path) > most:
+            return "ever more mixes of the same query values on one path"
+        values.update(pairs)
         return None
 
     def _count(self, kind: str, family: str) -> int:

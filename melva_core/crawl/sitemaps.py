@@ -24,7 +24,9 @@ def listed_urls(session: Session, start_urls: Sequence[str]) -> tuple[list[str],
     sites = set(map(site_of, starts))
     named, guessed = _first_sitemaps(session, starts)
     known = dict.fromkeys(url for url in (*named, *guessed) if site_of(url) in sites)
-    queue, pages, faults = deque(known), dict[str, None](), []
+    queue = deque(known)
+    pages: dict[str, None] = {}
+    faults: list[tuple[str, str]] = []
     for _ in range(limits.MAX_SITEMAPS):
         if not queue:
             break
@@ -96,7 +98,7 @@ def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
             location = entry.find("{*}loc")
             # A child is an entity that was left alone, so the text is only a part of the address.
             if location is not None and location.text and len(location) == 0:
-                yield entry.tag.endswith("sitemap"), location.text
+                yield str(entry.tag).endswith("sitemap"), location.text
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise PageError(f"the XML is malformed ({error.msg})") from error

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.errors import PageError, Problem, UsageError
 from melva_core.page.browser.need import needs_browser
-from melva_core.page.browser.subrequests import Fetch, fetch_directly
+from melva_core.page.browser.subrequests import Fetch, refuse
 from melva_core.page.decode import decode_page
 from melva_core.page.engine import Tree
 from melva_core.page.model import Page
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 
 def render_pages(
-    pages: Iterable[Page], settings: Settings, *, fetch: Fetch = fetch_directly
+    pages: Iterable[Page], settings: Settings, *, fetch: Fetch = refuse
 ) -> Iterator[tuple[Page, list[Problem]]]:
     """Give every page back, in order, with a snapshot where a browser was used.
 
-    `fetch` makes all the requests of live pages. A page that cannot be read passes through
-    untouched, for `load_document` to refuse.
+    `fetch` makes all the requests of live pages; without one, they make none. A page that cannot be
+    read passes through untouched, for `load_document` to refuse.
     """
     with ExitStack() as stack:
         browser: Chromium | UsageError | None = None
@@ -35,14 +35,14 @@ def render_pages(
             try:
                 browser = browser or _start(settings, stack)
                 result = (
-                    _without(page, browser)
+                    _without(page, browser, settings)
                     if isinstance(browser, UsageError)
                     else _render(browser, page, html, fetch, settings)
                 )
             except UsageError as error:
                 if settings.render == "always":
                     raise
-                browser, result = error, _without(page, error)
+                browser, result = error, _without(page, error, settings)
             yield result
 
 
@@ -57,7 +57,7 @@ def _html_to_render(page: Page, settings: Settings) -> str | None:
     if settings.render == "never" or page.snapshot is not None:
         return None
     try:
-        if settings.render == "auto" and not needs_browser(page):
+        if settings.render == "auto" and not settings.steps and not needs_browser(page):
             return None
         html = decode_page(page)
         Tree(html)  # What is past the limits never reaches the browser.
@@ -78,7 +78,7 @@ def _render(
     browser: "Chromium", page: Page, html: str, fetch: Fetch, settings: Settings
 ) -> tuple[Page, list[Problem]]:
     try:
-        rendering = browser.render(page, html, fetch)
+        rendering = browser.render(page, html, fetch, settings.steps)
     except PageError as error:
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
         return page, [Problem(page.site, page.url, "render", message)]
@@ -92,9 +92,13 @@ def _render(
             f"could not be loaded{reason}, such as {min(rendering.unanswered)[:200]}"
         )
     problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
+    if rendering.failed_step:
+        problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
     return replace(page, snapshot=rendering.snapshot), problems
 
 
-def _without(page: Page, cause: UsageError) -> tuple[Page, list[Problem]]:
+def _without(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:
+    if settings.steps:
+        return page, [Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")]
     message = f"scripts seem to build this page, but it was read without them: {cause}"
     return page, [Problem(page.site, page.url, "render", message, failure=False)]

@@ -12,6 +12,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from melva_core import limits
 from melva_core.errors import PageError, UsageError
 from melva_core.page.browser.locate import HOW_TO_INSTALL, installed_chromium
+from melva_core.page.browser.steps import Steps, longest_seconds
 from melva_core.page.browser.subrequests import Fetch
 from melva_core.page.browser.tab import Rendering, Tab
 from melva_core.page.model import Page
@@ -34,6 +35,10 @@ _ARGUMENTS = (
 )
 
 
+class _Crash(PageError):
+    """The browser or its tab died."""
+
+
 class Chromium:
     """Playwright runs on a thread of its own, since the caller's may have an event loop already."""
 
@@ -49,9 +54,11 @@ class Chromium:
         """Raises `UsageError` if there is no browser that runs."""
         self._run(self._started())
 
-    def render(self, page: Page, html: str, fetch: Fetch) -> Rendering:
-        """Raises `PageError` if the page hangs or crashes. The next page then gets a new browser."""
-        return self._run(self._render(page, html, fetch))
+    def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+        """Raises `PageError` if the page hangs, or crashes twice. The next page then gets a new browser."""
+        with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
+            return self._run(self._render(page, html, fetch, steps))
+        return self._run(self._render(page, html, fetch, steps))
 
     def close(self) -> None:
         with self._thread:
@@ -70,16 +77,31 @@ class Chromium:
             self._browser = await _launch(self._playwright, self._path)
         return self._browser
 
-    async def _render(self, page: Page, html: str, fetch: Fetch) -> Rendering:
+    async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
         browser = await self._started()
-        try:
-            async with asyncio.timeout(limits.MAX_RENDER_SECONDS):
-                self._tab = self._tab or await Tab.open(browser)
-                return await self._tab.visit(page, html, fetch)
-        except (TimeoutError, Error, PageError) as error:
+        seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
+        died = asyncio.Event()
+
+        async def visit() -> Rendering:
+            self._tab = self._tab or await Tab.open(browser)
+            with self._tab.on_crash(died.set):
+                return await self._tab.visit(page, html, fetch, steps)
+
+        # A call that is under way when the browser dies may never return.
+        work, death = asyncio.create_task(visit()), asyncio.create_task(died.wait())
+        await asyncio.wait((work, death), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        death.cancel()
+        if not work.done():
+            work.cancel()
             await self._drop_browser()
-            hung = f"it did not finish within {limits.MAX_RENDER_SECONDS:g} seconds"
-            raise PageError(_first_line(error) or hung) from error
+            if died.is_set():
+                raise _Crash("the browser crashed")
+            raise PageError(f"it did not finish within {seconds:g} seconds")
+        try:
+            return work.result()
+        except (Error, PageError) as error:
+            await self._drop_browser()
+            raise (_Crash if isinstance(error, Error) else PageError)(_first_line(error)) from error
 
     async def _drop_browser(self) -> None:
         browser, self._browser, self._tab = self._browser, None, None

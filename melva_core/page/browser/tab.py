@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
 from playwright.async_api import Browser, CDPSession, Error, Route
@@ -14,6 +15,7 @@ from melva_core.page.address import is_web
 from melva_core.page.browser import scripts
 from melva_core.page.browser.router import Router
 from melva_core.page.browser.saved import browser_url
+from melva_core.page.browser.steps import Steps, take_step
 from melva_core.page.browser.subrequests import Fetch
 from melva_core.page.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from melva_core.page.model import Page
@@ -27,6 +29,7 @@ class Rendering(NamedTuple):
     snapshot: str
     at_rest: bool
     unanswered: tuple[str, ...]
+    failed_step: str | None  # The steps after it were not taken.
 
 
 class Tab:
@@ -49,19 +52,38 @@ class Tab:
         await context.route("**/*", tab._route)
         return tab
 
-    async def visit(self, page: Page, html: str, fetch: Fetch) -> Rendering:
+    @contextmanager
+    def on_crash(self, notify: Callable[[], None]) -> Iterator[None]:
+        def listener(_: PlaywrightPage) -> None:
+            notify()
+
+        self._tab.on("crash", listener)
+        self._tab.on("close", listener)
+        try:
+            yield
+        finally:
+            self._tab.remove_listener("crash", listener)
+            self._tab.remove_listener("close", listener)
+
+    async def visit(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
         url, session = browser_url(page.url), self._session
         has_scripts = "<script" in html.lower()
         router = self._router = Router(page, html, fetch)
         await self._tab.goto(url, wait_until="commit", timeout=0)
         at_rest = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
+        failed_step = None
+        for number, step in enumerate(steps, 1):
+            if cause := await take_step(self._tab, step):
+                failed_step = f"step {number} failed, so content may be missing: {cause}"
+                break
+            at_rest = await _settle(session, router, _QUIET_POLLS)
         frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
         if not is_web(frame["url"]):
             raise PageError("its scripts left the page")
         world = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
         snapshot = await _evaluate(session, scripts.SNAPSHOT, contextId=world["executionContextId"])
         await self._forget(frame["securityOrigin"])
-        return Rendering(snapshot, at_rest, tuple(router.unanswered))
+        return Rendering(snapshot, at_rest, tuple(router.unanswered), failed_step)
 
     async def _forget(self, origin: str) -> None:
         """Leave no script running and nothing stored, so that no page changes the next one's result."""
@@ -77,7 +99,7 @@ class Tab:
 
 async def _settle(session: CDPSession, router: Router, quiet_polls: int) -> bool:
     """Whether requests, short timers and the number of elements all came to rest in time."""
-    deadline = time.monotonic() + limits.MAX_SETTLE_SECONDS
+    start = time.monotonic()
     quiet, before = 0, ("", 0)
     while True:
         now = (await _evaluate(session, scripts.PROGRESS), router.started)
@@ -85,8 +107,10 @@ async def _settle(session: CDPSession, router: Router, quiet_polls: int) -> bool
         quiet = quiet + 1 if is_idle and now == before else 0
         if is_idle and quiet >= quiet_polls:
             return True
+        # Requests queue for the host's rate, so they get longer.
+        patience = limits.MAX_PENDING_SECONDS if router.pending else limits.MAX_SETTLE_SECONDS
         # Half a page must not pass for the whole, so loading gets all the time that there is.
-        if time.monotonic() > deadline and not now[0].startswith("loading"):
+        if time.monotonic() - start > patience and not now[0].startswith("loading"):
             return False
         before = now
         await asyncio.sleep(_POLL_SECONDS)

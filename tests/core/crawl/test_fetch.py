@@ -1,12 +1,11 @@
 import gzip
-import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from melva_core import limits, read_tables
-from melva_core.crawl.fetch import fetch_pages
+from melva_core.crawl.fetch import named_crawler, named_pages
 
 HTML = {"Content-Type": "text/html"}
 STYLED = b'<link rel="stylesheet" href="/s.css"><link rel="stylesheet" href="/lost.css"><p>Tea</p>'
@@ -16,6 +15,12 @@ ROUTES = {
     "/b": (200, HTML | {"Content-Encoding": "gzip"}, gzip.compress(STYLED)),
     "/s.css": (200, {"Content-Type": "text/css"}, b"p { color: red }"),
     "/table": (200, {"Content-Type": "text/html; charset=koi8-r"}, TABLE.encode("koi8-r")),
+    "/app": (200, HTML, b"<div id=root></div><script src=/app.js></script>"),
+    "/app.js": (
+        200,
+        {"Content-Type": "text/javascript; charset=utf-8"},
+        f"root.innerHTML = '{TABLE}'".encode(),
+    ),
     "/untyped": (200, {}, b"<!doctype html><p>Tea</p>"),
     "/moved": (301, {"Location": "/untyped#top"}, b""),
     "/loop": (302, {"Location": "/loop"}, b""),
@@ -25,6 +30,11 @@ ROUTES = {
     "/cut": (200, HTML | {"Content-Length": "999"}, b"<p>Te"),
     "/bomb": (200, HTML | {"Content-Encoding": "gzip"}, gzip.compress(bytes(2**21))),
 }
+
+
+def fetch_pages(site, urls):
+    with named_crawler(site, urls) as crawler:
+        return list(named_pages(crawler, urls))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -75,7 +85,7 @@ def test_a_password_is_sent_but_not_kept(server):
     ("path", "cause"),
     [
         ("/missing", "HTTP 404 Not Found"),
-        ("/loop", "more than 20 redirects"),
+        ("/loop", "redirect loop"),
         ("/pdf", "application/pdf, not text/html"),
         ("/text", "text/plain, not text/html"),
         ("/empty", "empty"),
@@ -91,14 +101,13 @@ def test_a_bad_url_is_named_and_the_rest_delivered(server, monkeypatch, path, ca
     assert cause in problem.message
 
 
-def test_a_server_that_is_down_or_silent(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SILENCE_SECONDS", 0.2)
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        urls = [f"http://127.0.0.1:{listener.getsockname()[1]}/"]
-        assert "cannot connect" in fetch_pages("tea", urls)[0].message
-        listener.listen()
-        assert fetch_pages("tea", urls)[0].message == "no answer for 0.2 s"
+def test_the_scripts_of_a_named_page_go_through_its_crawler(server):
+    (table,) = read_tables(server.url.replace("://", "://me:secret@") + "/app")
+    assert table.records[0] == {"Чай": "Сенча", "Цена": "9"}
+    assert [(path, "Authorization" in headers) for path, headers in server.requests] == [
+        ("/app", True),
+        ("/app.js", True),
+    ]
 
 
 def test_a_url_gives_tables_in_the_charset_of_its_header(server):

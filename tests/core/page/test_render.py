@@ -1,17 +1,19 @@
 import asyncio
 import pickle
 
+import psutil
 import pytest
 
 from melva_core import limits
+from melva_core.crawl.fetch import named_crawler
 from melva_core.errors import UsageError
 from melva_core.page.browser.need import needs_browser
-from melva_core.page.browser.subrequests import fetch_directly
+from melva_core.page.browser.subrequests import Reply
 from melva_core.page.content import read_content
 from melva_core.page.document import load_document
 from melva_core.page.model import Page
 from melva_core.page.render import render_pages, require_browser
-from melva_core.settings import Settings
+from melva_core.settings import BrowserStep, Settings
 
 SHELL = "<table id=t></table><script>const add = (text) => t.insertRow().insertCell().append(text)</script>"
 ARTICLE = "<p>" + "The ferry sails at dawn. " * 60
@@ -73,7 +75,8 @@ def test_a_live_page_fetches_through_the_seam_even_under_an_event_loop(counting_
 
     def fetch(request):
         asked.append(request.url)
-        return fetch_directly(request)
+        with named_crawler("site", [counting_server.url]) as crawler:
+            return crawler.subrequest(request)
 
     async def in_a_notebook():
         return list(render_pages([live], Settings(), fetch=fetch))
@@ -117,3 +120,51 @@ def test_without_a_browser_auto_names_the_pages_and_always_fails(tmp_path):
         require_browser(always)
     with pytest.raises(UsageError, match="playwright install"):
         list(render_pages(pages, always))
+
+
+def test_steps_are_taken_in_order_and_a_failed_one_is_named(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEP_SECONDS", 3)
+    button = """<button onclick="setTimeout(() => t.innerHTML = '<td>Sole', 2100)">More</button>"""
+    pages = [page_of(f"{ARTICLE}<table id=t></table>{more}") for more in (button, "")]
+    steps = (BrowserStep(wait=0.1), BrowserStep(click="button"), BrowserStep(wait="#t td"))
+    (done, none), (_, [problem]) = render_pages(pages, Settings(steps=steps))
+    assert (cells(done), none) == (["Sole"], [])
+    assert problem.failure
+    assert "step 2 failed" in problem.message
+    assert "`button`" in problem.message
+    [(_, [problem])] = render_pages(pages[:1], Settings(steps=[BrowserStep(click="a[")]))
+    assert "`a[` is not a valid CSS selector" in problem.message
+
+
+def test_a_killed_browser_costs_a_page_one_more_try():
+    others = set(psutil.Process().children(recursive=True))
+    kills = {"once": 1, "never": 0, "always": 9}
+
+    def kill_own_browser():
+        own = set(psutil.Process().children(recursive=True)) - others
+        next(
+            each
+            for each in own
+            if "--remote-debugging-pipe" in each.cmdline() and each.parent().name() != each.name()
+        ).kill()
+
+    def fetch(request):
+        name = request.url.rpartition("/")[2]
+        if kills[name]:
+            kills[name] -= 1
+            kill_own_browser()
+        return Reply(request.url, 200, {"content-type": "text/javascript"}, f"add('{name}')".encode())
+
+    def pages():
+        for name in ("once", "always", "never"):
+            yield page_of(f"{SHELL}<script src=/{name}></script>", "http://tea.test/", live=True)
+        kill_own_browser()
+        yield page_of(f"{SHELL}<script>add('after')</script>")
+
+    once, (_, [problem]), never, after = render_pages(pages(), Settings(), fetch=fetch)
+    assert [(cells(page), problems) for page, problems in (once, never, after)] == [
+        (["once"], []),
+        (["never"], []),
+        (["after"], []),
+    ]
+    assert (problem.failure, kills["always"]) == (True, 7)

@@ -1,0 +1,157 @@
+import gzip
+import socket
+
+import pytest
+
+from melva_core import limits
+from melva_core.crawl.model import Visit
+from melva_core.crawl.retries import retry_after
+from melva_core.page.browser.subrequests import Subrequest
+
+CSS = (200, {"Content-Type": "text/css"}, "p { color: red }")
+
+
+def visits(site, *paths):
+    return [Visit(site.url + path) for path in paths]
+
+
+def moved(target, **headers):
+    return 302, {"Location": target, **headers}, ""
+
+
+@pytest.mark.parametrize(
+    ("page", "kind", "cause"),
+    [
+        ((410, {}, ""), "gone", "HTTP 410"),
+        ((500, {}, ""), "failed", "HTTP 500"),
+        ((304, {}, ""), "failed", "HTTP 304"),
+        (moved("/x"), "failed", "redirect loop: http"),
+        (moved("/private"), "skipped", "robots.txt disallows"),
+        ((200, {"Content-Type": "image/png"}, "PNG"), "skipped", "image/png"),
+        ((200, {"Content-Length": 99}, "<p>Te"), "failed", "the transfer failed"),
+        ((200, {"Content-Length": None}, "<table><td>1"), "failed", "middle of a table"),
+        ((200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2**22))), "failed", "larger than the limit"),
+        ("<title>Just a moment...</title><script>solve()</script>", "failed", "challenge"),
+        ("<p>Please verify you are a human", "failed", "challenge"),
+        ("<form><div class=g-recaptcha></div></form>", "failed", "challenge"),
+        ((404, {}, "<h1>Access denied</h1>"), "failed", "challenge"),
+    ],
+    ids=range(13),
+)
+def test_a_bad_page_is_named_and_the_next_delivered(serve, crawler, monkeypatch, page, kind, cause):
+    monkeypatch.setattr(limits, "MAX_PAGE_BYTES", 2**20)
+    site = serve(
+        {"/robots.txt": "\ufeffUser-agent: melva\nDisallow: /private", "/x": page, "/good": "<p>Tea"}
+    )
+    bad, good = crawler(site.url).fetch(visits(site, "/x", "/good"))
+    assert (bad.kind, bad.problem.failure, good.page.body) == (kind, kind != "skipped", b"<p>Tea")
+    assert cause in bad.problem.message
+    assert "/private" not in site.paths
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Forbidden Planet</title><p>A film",
+        "<h1>Blocked</h1><table><tr><th>Road<td>A9</table>",
+        "<h1>Write to us</h1><textarea></textarea><div class=g-recaptcha></div>",
+        "<p>Sites ask you to verify you are human. " * 60,
+    ],
+    ids=range(4),
+)
+def test_honest_pages_are_not_taken_for_blocks(serve, crawler, html):
+    site = serve({"/": html})
+    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == "page"
+
+
+def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
+    site = serve({"/a": [(200, {"ETag": '"1"'}, "<p>Tea"), (304, {}, ""), moved("/b")], "/b": "<p>Mate"})
+    fetch = crawler(site.url, robots=False).fetch
+    again = [Visit(f"{site.url}/a", fetch(visits(site, "/a"))[0].etag)]
+    (unchanged,), (replaced,) = fetch(again), fetch(again)
+    assert (unchanged.kind, unchanged.etag, replaced.page.url) == ("unchanged", '"1"', f"{site.url}/b")
+    assert [request.headers["If-None-Match"] for request in site.log] == [None, '"1"', '"1"', None]
+
+
+def test_a_cookie_that_a_redirect_sets_is_sent_back(serve, crawler):
+    site = serve({"/": [moved("/", **{"Set-Cookie": "seen=1"}), "<p>Tea"]})
+    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == "page"
+    assert site.log[-1].headers["Cookie"] == "seen=1"
+
+
+def test_only_a_start_url_may_redirect_to_another_site(serve, crawler):
+    other = serve({"/": "<p>Coffee"})
+    site = serve({"/": moved(other.url), "/out": moved(other.url)})
+    assert [each.kind for each in crawler(site.url).fetch(visits(site, "/", "/out"))] == ["page", "skipped"]
+
+
+@pytest.mark.parametrize(
+    ("status", "kind"), [(403, "page"), (429, "failed"), (503, "failed"), (501, "failed")]
+)
+def test_a_robots_file_that_cannot_be_had(serve, crawler, status, kind):
+    site = serve({"/robots.txt": (status, {}, "User-agent: *\nDisallow: /"), "/": "<p>Tea"})
+    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == kind
+    assert ("/" in site.paths) == (kind == "page")
+
+
+def test_crawl_delay_holds_for_pages_sheets_and_scripts_each_fetched_once(serve, crawler):
+    styled = "<link rel=stylesheet href=/s.css><p>Tea"
+    script = (200, {"Content-Type": "text/javascript"}, "go()")
+    rules = "User-agent: *\nCrawl-delay: 0.1\nDisallow: /no"
+    site = serve({"/robots.txt": rules, "/a": styled, "/b": styled, "/s.css": CSS, "/s.js": script})
+    for each in (crawler(site.url), crawler(site.url)):
+        assert all(outcome.page.stylesheets for outcome in each.fetch(visits(site, "/a", "/b")))
+        assert each.subrequest(Subrequest(f"{site.url}/s.js", "GET", {}, None)).body == b"go()"
+        assert each.subrequest(Subrequest(f"{site.url}/no.js", "GET", {}, None)) is None
+    assert sorted(site.paths) == ["/a", "/a", "/b", "/b", "/robots.txt", "/s.css", "/s.js"]
+    assert site.log[-1].time - site.log[0].time > 0.5
+
+
+def test_retry_after_is_waited_for(serve, crawler):
+    site = serve({"/": [(429, {"Retry-After": 1}, ""), (500, {}, ""), "<p>Tea"]})
+    assert crawler(site.url, robots=False).fetch(visits(site, "/"))[0].kind == "page"
+    assert site.log[1].time - site.log[0].time >= 1
+    assert retry_after("Fri, 01 Jan 2100 00:00:00 GMT") > 10**9
+    assert (retry_after("Sun, 06 Nov 1994 08:49:37 GMT"), retry_after("soon")) == (0, None)
+
+
+def test_a_host_that_twice_asks_for_a_long_pause_is_left_alone(serve, crawler, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_HOLD_SECONDS", 0.05)
+    site = serve({"/": (429, {"Retry-After": 86400}, "")})
+    fetch = crawler(site.url, robots=False).fetch
+    assert [fetch(visits(site, "/"))[0].kind for _ in range(5)] == ["failed"] * 5
+    assert len(site.log) == 2
+
+
+def test_a_broken_section_is_not_retried_for_ever_and_hides_no_good_page(serve, crawler):
+    site = serve({f"/{number}": (500, {}, "") for number in range(40)} | {"/good": "<p>Tea"})
+    assert crawler(site.url).fetch(visits(site, *site.pages))[-1].kind == "page"
+    assert len(site.log) < 60
+
+
+def test_a_silent_host_is_soon_given_up(crawler):
+    with socket.create_server(("127.0.0.1", 0), backlog=100) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        outcomes = crawler(url, robots=False, timeout=0.1).fetch([Visit(f"{url}/{n}") for n in range(200)])
+    assert outcomes[0].problem.message == "no answer for 0.1 s"
+    assert sum("not asked" in outcome.problem.message for outcome in outcomes) > 180
+
+
+def test_a_canonical_address_counts_only_for_the_same_text(serve, crawler):
+    def naming(target, text):
+        return f"<link rel=canonical href={target}><p>{text}"
+
+    shell = naming("/app", "<div id=root></div><script src=a.js></script>")
+    site = serve(
+        {
+            "/list": naming("/list", "Sencha"),
+            "/list?from=menu": naming("/list", "Sencha"),
+            "/list?page=2": naming("/list", "Oolong"),
+            "/lost": naming("/nowhere", "Mate"),
+            "/app": shell,
+            "/app/7": shell,
+        }
+    )
+    outcomes = crawler(site.url).fetch(visits(site, *site.pages))
+    paths = [outcome.page.url.removeprefix(site.url) for outcome in outcomes]
+    assert paths == ["/list", "/list", "/list?page=2", "/lost", "/app", "/app/7"]
