@@ -14,11 +14,12 @@ from melva_core.crawl.blocks import is_block_page
 from melva_core.crawl.canonical import claimed_url, text_digest
 from melva_core.crawl.memory import memory_of
 from melva_core.crawl.model import Outcome, Pacer, Visit
-from melva_core.crawl.readers import read_anything, read_page, read_sheet
+from melva_core.crawl.readers import read_anything, read_page
 from melva_core.crawl.retries import Transient
 from melva_core.crawl.robots import Unwanted
 from melva_core.crawl.scope import Scope
 from melva_core.crawl.session import Answer, Ask, Session
+from melva_core.crawl.sheets import Sheets
 from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.crawl.wire import Wire
@@ -26,11 +27,9 @@ from melva_core.errors import PageError, Problem
 from melva_core.page.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.page.model import Page
 from melva_core.sources.bodies import media_type
-from melva_core.sources.stylesheets import with_stylesheets
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
-_ACCEPT_SHEET = {"accept": "text/css,*/*;q=0.1"}
 
 
 class Crawler:
@@ -49,6 +48,7 @@ class Crawler:
         self._scope = Scope(access.start_urls, access.settings)
         self._memory = memory_of(site_name, cache_key)
         self._session = Session(access, pacer, self._memory, Wire(access, network))
+        self._sheets = Sheets(self._session, self._memory)
         self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
 
     def __enter__(self) -> Self:
@@ -108,9 +108,12 @@ class Crawler:
             return self._without_page(
                 visit, "gone" if status in (404, 410) else "failed", answer.status_line, status
             )
-        page, notice = self._styled(
+        page, missing = self._sheets.attach(
             Page(self._site, url, answer.body, head.headers.get("content-type"), live=True)
         )
+        if self._sheets.are_delayed_for(page):
+            etag = modified = None  # Else a 304 would keep it without its styles for ever.
+        notice = self._problem(*missing, failure=False) if missing else None
         return Outcome(visit.url, "page", status, self._under_canonical(page), etag, modified, notice)
 
     def _under_canonical(self, page: Page) -> Page:
@@ -121,7 +124,7 @@ class Crawler:
         if self._memory.texts.get(url, partial(self._text_at, url)) != text_digest(page.body):
             return page
         # Relative links to style sheets must still find them from the new address.
-        return self._styled(replace(page, url=url, stylesheets=()))[0]
+        return self._sheets.attach(replace(page, url=url, stylesheets=()))[0]
 
     def _text_at(self, url: str) -> bytes | None:
         try:
@@ -129,28 +132,6 @@ class Crawler:
         except PageError:
             return None  # The page keeps its own address.
         return text_digest(body) if head.is_success and page_url(str(head.url)) == url else None
-
-    def _styled(self, page: Page) -> tuple[Page, Problem | None]:
-        missing: dict[str, str] = {}
-
-        def load(url: str) -> bytes | None:
-            try:
-                answer = self._session.send(Ask(url, read_sheet, _ACCEPT_SHEET))
-                if answer.head.is_success:
-                    return answer.body
-                missing[url] = answer.status_line
-            except PageError as error:
-                missing[url] = str(error)
-            return None
-
-        page = with_stylesheets(page, lambda url: self._memory.sheets.get(url, partial(load, url)))
-        if not missing:
-            return page, None
-        url, cause = next(iter(missing.items()))
-        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
-        return page, self._problem(
-            url, f"pages are read without this style sheet{others}: {cause}", failure=False
-        )
 
     def _relay(self, request: Subrequest) -> Reply | None:
         ask = Ask(request.url, read_anything, end_to_end(request.headers), request.method, request.body)

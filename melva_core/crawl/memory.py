@@ -60,6 +60,7 @@ class Memory:
     sheets: Once[bytes | None] = field(default_factory=lambda: Once(lambda sheet: len(sheet or b"")))
     scripts: Once[Reply | None] = field(default_factory=lambda: Once(lambda it: len(it.body) if it else 0))
     texts: Once[bytes | None] = field(default_factory=Once)  # Digests of pages named as canonical.
+    delayed_sheets: set[str] = field(default_factory=set)  # Those that failed, but may come next time.
     health: Health = field(default_factory=Health)
 
 

@@ -21,6 +21,7 @@ from melva_core.crawl.retries import Transient, retry_after, with_retries
 from melva_core.crawl.urls import page_url, root_of
 from melva_core.crawl.wire import Wire
 from melva_core.errors import PageError
+from melva_core.page.address import resolve
 from melva_core.sources.bodies import decompressed, read_bounded
 
 USER_AGENT = f"{robots.PRODUCT}/{version('melva')}"
@@ -93,7 +94,7 @@ class Session:
         url = httpx.URL(ask.url)
         asked: Counter[httpx.URL] = Counter()
         for _ in range(limits.MAX_REDIRECTS + 1):
-            if url.scheme not in ("http", "https") or not url.raw_host:
+            if url.scheme not in ("http", "https") or not url.raw_host or (url.port or 0) not in range(2**16):
                 raise Refused(f"refused: {page_url(str(url))[:200]} is not a valid http(s) URL")
             url = url.copy_with(userinfo=b"", fragment=None)
             asked[url] += 1
@@ -102,7 +103,7 @@ class Session:
             answer = self._hop(url, ask)
             if not answer.head.has_redirect_location:
                 return answer
-            target = url.join(answer.head.headers["location"])
+            target = httpx.URL(resolve(str(url), answer.head.headers["location"]))
             url, ask = target, _redirected(ask, answer.head.status_code, root_of(target) == root_of(url))
         raise Endless(f"more than {limits.MAX_REDIRECTS} redirects")
 

@@ -155,3 +155,12 @@ def test_a_canonical_address_counts_only_for_the_same_text(serve, crawler):
     outcomes = crawler(site.url).fetch(visits(site, *site.pages))
     paths = [outcome.page.url.removeprefix(site.url) for outcome in outcomes]
     assert paths == ["/list", "/list", "/list?page=2", "/lost", "/app", "/app/7"]
+
+
+@pytest.mark.parametrize(("status", "etag"), [(404, '"1"'), (503, None)])
+def test_a_page_whose_sheet_may_yet_come_keeps_no_validator(serve, crawler, status, etag):
+    site = serve(
+        {"/": (200, {"ETag": '"1"'}, "<link rel=stylesheet href=s.css>"), "/s.css": (status, {}, "")}
+    )
+    (outcome,) = crawler(site.url).fetch(visits(site, "/"))
+    assert (outcome.kind, outcome.etag, outcome.problem.failure) == ("page", etag, False)

@@ -77,3 +77,11 @@ def test_a_proxy_is_not_asked_for_a_private_address(monkeypatch):
 )
 def test_a_private_site_may_lead_anywhere_but_to_link_local_addresses(host, kind):
     assert crawl("http://inner.test/", f"http://{host}/")[0].kind == kind
+
+
+@pytest.mark.parametrize(
+    "target", ["http://[broken", "//[broken", "http://tea.test:99999/", "http://xn--/", "http:"]
+)
+def test_a_malformed_redirect_fails_the_page(target):
+    outcome, reply, connections = crawl("http://tea.test/", target, lambda host: NAMES.get(host, []))
+    assert (outcome.kind, reply, connections) == ("failed", None, [PUBLIC])
