@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import cast
 from uuid import UUID
 
 import httpx
@@ -43,7 +44,7 @@ def serving(config: Config, database: Path | None, runtime: Runtime) -> Iterator
         SERVED_DATABASE: str(database.absolute()) if database else "",
     }
     with get_client(sync_client=True) as client:
-        names = {each.apply(): each.full_name for each in deployments_of(config)}
+        names = {cast(UUID, each.apply()): each.full_name for each in deployments_of(config)}
         upkeep.remove_others(client, names, None if runtime.has_own_server else file)
         upkeep.end_abandoned_runs(client, names)
         upkeep.drop_missed_runs(client, names)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from prefect import flow, get_run_logger
+from prefect.client.schemas.objects import State
 from prefect.context import FlowRunContext
-from prefect.states import Completed, State
+from prefect.states import Completed
 from prefect_dask.task_runners import DaskTaskRunner
 
 from melva_core.config.expansions import all_to_be_learnt, asked_topics, due_topics

@@ -35,8 +35,9 @@ def main() -> None:
         PREFECT_HOME=str(home),
         PREFECT_SERVER_DATABASE_MIGRATE_ON_START=str(bool(lasting)),  # Prefect may have been upgraded.
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START=str(bool(lasting)),  # Automations notify through blocks.
-        PREFECT_SERVER_CORS_ALLOWED_ORIGINS=origin,  # By default, any page in a browser may call the API.
-        PREFECT_SERVER_UI_API_URL="/api",
+        # By default, any page in a browser may call the API.
+        PREFECT_SERVER_CORS_ALLOWED_ORIGINS=f"{origin},{origin.replace('127.0.0.1', 'localhost')}",
+        PREFECT_SERVER_UI_API_URL=f"{origin}/api",
         PREFECT_SERVER_UI_STATIC_DIRECTORY=str(folder / "ui"),  # Or it writes into its own package.
         PREFECT_UI_URL=origin,
     )

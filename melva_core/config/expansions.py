@@ -16,8 +16,10 @@ from melva_core.validation import suggestion
 
 def all_to_be_learnt(database: Path, names: Sequence[str], topics: Sequence[Topic]) -> bool:
     """Whether these sites will all get new patterns, so that applying their old ones would be in vain."""
-    due = {site for topic in due_topics(database, topics) if isinstance(topic, Topic) for site in topic.sites}
-    return due.issuperset(names)
+    return database.exists() and all(
+        any(name in topic.sites and not _is_learnt(database, [name], topic.request) for topic in topics)
+        for name in names
+    )
 
 
 def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Problem]:
@@ -25,7 +27,7 @@ def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Prob
     stored = _stored(database) if topics else []
     for topic in topics:
         request, sites = topic.request, [site for site in topic.sites if site in stored]
-        if not sites or learnt_from(database, sites, request.seeds, request.settings):
+        if not sites or _is_learnt(database, sites, request):
             continue
         unread = [site for site in topic.sites if site not in stored]
         on_named_pages = request.seeds and all(seed.page for seed in request.seeds)
@@ -59,6 +61,10 @@ def asked_topics(
     if any(name not in config.sites for name in meant) and (names or not topics):
         topics.append(Topic(unlisted, tuple(name for name in names or stored if name not in config.sites)))
     return topics
+
+
+def _is_learnt(database: Path, sites: Sequence[str], request: Request) -> bool:
+    return learnt_from(database, sites, request.seeds, request.settings)
 
 
 def _stored(database: Path) -> list[str]:
