@@ -18,6 +18,8 @@ from melva_cli.main import main
 from tests.refresh.origin import PATIENCE
 
 COMMAND = str(Path(sys.executable).with_name("melva"))
+# With seeds, one command also logs a run of seed-expand.
+OF_LAST_COMMAND = "run_id >= (select max(run_id) from runs where flow = 'site-refresh')"
 _CONTENT = {
     "pages": "status",
     "tables": "table_index, layout, caption, confidence",
@@ -88,16 +90,14 @@ class Project:
 
     def last_changes(self):
         """The path, kind, before and after of each change that the last run made."""
-        found = self.rows(
-            'select url, kind, "before", "after" from changes where run_id = (select max(run_id) from runs)'
-        )
+        found = self.rows(f'select url, kind, "before", "after" from changes where {OF_LAST_COMMAND}')
         return [
             (path_of(url), kind, json.loads(old or "null"), json.loads(new or "null"))
             for url, kind, old, new in found
         ]
 
     def last_failures(self):
-        return self.paths("problems", "failure and run_id = (select max(run_id) from runs)")
+        return self.paths("problems", f"failure and {OF_LAST_COMMAND}")
 
     def content(self):
         """For each path, all its rows in the current views."""

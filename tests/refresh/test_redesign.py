@@ -2,7 +2,7 @@
 
 import random
 
-from tests.refresh.project import path_of
+from tests.refresh.project import OF_LAST_COMMAND, path_of
 
 WORDS = ("Salt", "Tide", "Amber", "Winter", "Glass", "Hollow", "Iron", "Lantern")
 THINGS = ("Road", "Harbour", "Orchard", "Letters", "Crossing")
@@ -77,7 +77,8 @@ def test_patterns_are_relearnt_after_a_redesign_or_the_data_is_kept_and_marked_s
     assert triples(project) == truth(books)
     assert {request.status for request in site.log if request.path in books} == {304}
     assert (
-        project.rows("select relation, kind from changes where run_id > 1") == [("publisher", "added")] * 30
+        project.rows(f"select relation, kind from changes where {OF_LAST_COMMAND}")
+        == [("publisher", "added")] * 30
     )
 
     # With new prices and new books, so that keeping the old triples cannot pass for relearning.
