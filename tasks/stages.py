@@ -96,7 +96,8 @@ def generate(sealed: Sealed[tuple[Batch, list[Clustered]]]) -> Sealed[Harvest]:
     batch, clustered = sealed.value
     settings = batch.order.job.settings
     results = [stages.generate(page, settings) for page in clustered]
-    unrendered = {problem.url for problem in batch.problems if problem.stage == "render"}
+    plain = {page.url for page in batch.pages if page.snapshot is None}
+    unrendered = {p.url for p in batch.problems if p.stage == "render" and (p.failure or p.url in plain)}
     parcel = pack(
         zip(batch.pages, results, strict=True), stages.extractor_name(settings), batch.fetched_at, unrendered
     )

@@ -82,7 +82,7 @@ def pack(
             content_hash(page),
             extractor,
             rows_hash,
-            page.snapshot is None and page.url in unrendered,
+            page.url in unrendered,
         )
         pages.append((*key, *described, *_contents_of(page, blobs), *identity))
     tables = {name: to_arrow(rows[name], columns) for name, columns in _ROW_COLUMNS.items()}

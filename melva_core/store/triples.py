@@ -52,14 +52,14 @@ def changed_sample(database: Path, rules: StoredRules, due: Sequence[str], most:
     """The triples of some due pages whose content changed while their patterns did not."""
     with reading(database) as connection:
         rows = connection.execute(
-            """SELECT url, list((relation, object) ORDER BY pattern_index, xpath),
-                      url IN (SELECT unnest(?::VARCHAR[])) AS due,
-                      count(*) OVER (), sum(due::INTEGER) OVER ()
-               FROM _melva.triples WHERE site = ? AND model = ? AND valid_to IS NULL
-               GROUP BY url QUALIFY due ORDER BY md5(url) LIMIT ?""",
+            """SELECT url, facts, count(*) OVER (), sum(due::INTEGER) OVER ()
+               FROM (SELECT url, url IN (SELECT unnest(?::VARCHAR[])) AS due,
+                            list((relation, object) ORDER BY pattern_index, xpath) AS facts
+                     FROM _melva.triples WHERE site = ? AND model = ? AND valid_to IS NULL GROUP BY url)
+               QUALIFY due ORDER BY md5(url) LIMIT ?""",
             [list(due), rules.site, rules.model, most],
         ).fetchall()
-    return Precedent({url: facts for url, facts, *_ in rows}, rows[0][4] / rows[0][3] if rows else 0.0)
+    return Precedent({url: facts for url, facts, *_ in rows}, rows[0][3] / rows[0][2] if rows else 0.0)
 
 
 def stored_summary(database: Path, site: str, seeded: Sequence[str]) -> Summary:

@@ -7,14 +7,14 @@ import pytest
 
 from melva_core.errors import UsageError
 from melva_core.page.model import Page
-from melva_core.relations.model import Seed, Triple
+from melva_core.relations.model import Precedent, Seed, Triple
 from melva_core.relations.request import Request
 from melva_core.settings import LearningSettings
 from melva_core.store.parcel import pack
 from melva_core.store.patterns import Learnt, store_patterns, stored_rules
 from melva_core.store.runs import logged_run, utc_now
 from melva_core.store.scope import scope_of
-from melva_core.store.triples import due_pages, pack_triples, stored_summary
+from melva_core.store.triples import changed_sample, due_pages, pack_triples, stored_summary
 from melva_core.tables.stages import PageTables
 
 SETTINGS = LearningSettings()
@@ -70,6 +70,7 @@ def test_a_page_is_due_until_it_has_the_triples_of_its_content_and_patterns(data
     extract(database, rules, "/shop/2")
     store_page(database, "shop", "/shop/1", b"<p>edited")
     assert list(due_pages(database, rules)) == ["/shop/1"]
+    assert changed_sample(database, rules, ["/shop/1"], 5) == Precedent({"/shop/1": [("port", "Oban")]}, 1.0)
     assert len(due_pages(database, learn(database, ["shop"], "in bold"))) == 2
 
 
