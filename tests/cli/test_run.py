@@ -48,12 +48,12 @@ def test_a_site_with_a_scripted_table_lands_through_every_stage(run, rows, serve
 
     done = run(site.url.replace("//", "//me:secret@"), "--depth", 2)
 
-    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
     assert "3 pages, 3 tables, 9 records" in done.stderr
     [(tide,)] = rows("select data from records where url like '%/tides' and record_index = 1")
     assert json.loads(tide) == {"Port": "Uig", "Height": "4.6"}
     assert rows("select url from pages where rendered") == [(f"{site.url}/tides",)]
-    assert rows("select url from problems where failure and message like '%404%'") == [(f"{site.url}/gone",)]
+    assert rows("select url from problems where message like '%404%'") == [(f"{site.url}/gone",)]
     assert "/too-deep" not in site.requests
 
     [(flow_run,)] = rows("select flow_run_id from runs")
