@@ -134,7 +134,9 @@ def test_ctrl_c_in_the_middle_of_a_crawl_leaves_no_process(new_project, origin):
     gate, project = site.gate("/rows/"), new_project(scheduler=None)
     project.configure(isles=site)
     alone = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
     process = project.start(env=alone, start_new_session=True)
+    signal.signal(signal.SIGINT, before)
     reach(gate, process, project)
     started = psutil.Process(process.pid).children(recursive=True)
     try:
