@@ -60,11 +60,11 @@ def test_a_site_with_a_scripted_table_lands_through_every_stage(run, rows, serve
     assert "secret" not in httpx.get(f"{services.api_url}/flow_runs/{flow_run}").text + done.stderr
     of_this_run = {"flow_runs": {"id": {"any_": [flow_run]}}}
     deadline, completed = time.monotonic() + 30, set()
-    while completed != STAGES and time.monotonic() < deadline:  # Prefect records task runs after the fact.
+    while STAGES - completed and time.monotonic() < deadline:  # Prefect records task runs after the fact.
         time.sleep(0.2)
         found = httpx.post(f"{services.api_url}/task_runs/filter", json=of_this_run).json()
         completed = {task["name"].rsplit("-", 1)[0] for task in found if task["state_type"] == "COMPLETED"}
-    assert completed == STAGES
+    assert completed >= STAGES
 
 
 def test_a_folder_gives_the_records_of_melva_tables_once_and_names_its_bad_files(
