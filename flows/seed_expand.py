@@ -18,6 +18,7 @@ from melva_core.store.scope import Scope, scope_of
 from melva_core.store.triples import stored_summary
 from melva_flows.applying import apply_patterns
 from melva_flows.cluster import cause_in_words, outcome
+from melva_flows.observer import RunFailed
 from melva_flows.reporting import reported_run
 from melva_tasks import learning
 from melva_tasks.batch import Sealed
@@ -27,7 +28,10 @@ from melva_tasks.batch import Sealed
 def seed_expand(
     request: Sealed[Request], database: Path, sites: list[str]
 ) -> Sealed[tuple[Counts, list[Summary]]]:
-    return Sealed(expand_sites(request.value, database, sites))
+    totals, summaries = expand_sites(request.value, database, sites)
+    if totals.failures:
+        raise RunFailed(totals)
+    return Sealed((totals, summaries))
 
 
 def expand_sites(request: Request, database: Path, sites: Sequence[str]) -> tuple[Counts, list[Summary]]:

@@ -42,7 +42,7 @@ _WEIGHTS = Evidence(
     shared_tokens=4.0,
     shape=2.5,
     unlike=-3.0,
-    titled=3.0,
+    titled=3.8,
     untitled=-3.0,
     heading=1.5,
     echo=1.5,
@@ -86,7 +86,7 @@ def weigh(field: Portrait, relation: str, known: Sequence[Portrait]) -> Evidence
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
     return Evidence(
         # The very same wording beats one with a qualifier: a list price is not the price.
-        label=label * (0.6 + 0.4 * label**3) * (1.0 if field.firm else 0.7),
+        label=(0.85 * label + 0.15 * (label > 0.95)) * (1.0 if field.firm else 0.7),
         # Every page has something that is called its title.
         names=names * (1 - label * field.firm) * (1 - 0.7 * field.names_page),
         other_label=field.firm * (label < 0.5),
@@ -94,7 +94,7 @@ def weigh(field: Portrait, relation: str, known: Sequence[Portrait]) -> Evidence
         shared_tokens=max(field.shape.shared_tokens(other.shape) for other in known) ** 1.5
         * (1 - 0.6 * names_page),
         shape=shape,
-        unlike=max(0.0, 1 - shape / 0.08),
+        unlike=max(0.0, 1 - shape / 0.08) + (field.shape.digits < min(o.shape.digits for o in known) - 0.8),
         titled=min(field.names_page, names_page),
         untitled=max(0.0, names_page - field.names_page) + 0.5 * max(0.0, field.names_page - names_page),
         heading=field.heading * names_page,

@@ -46,12 +46,11 @@ def _with_one_name(portraits: dict[str, list[Portrait]]) -> dict[str, list[Portr
     naming = max(
         portraits, key=lambda r: max(p.names_page + p.heading / 2 for p in portraits[r]), default=None
     )
-    return {
-        relation: each
-        if relation == naming
-        else [replace(p, names_page=min(p.names_page, 0.1)) for p in each]
-        for relation, each in portraits.items()
-    }
+
+    def settled(relation: str, portrait: Portrait) -> Portrait:
+        return replace(portrait, names_page=float(relation == naming and portrait.names_page > 0.4))
+
+    return {relation: [settled(relation, p) for p in each] for relation, each in portraits.items()}
 
 
 def _field(survey: Survey, rule: Rule, found: dict[int, list[Found]]) -> Field:

@@ -27,6 +27,11 @@ class Shape:
     tokens: dict[str, float]  # Of unit length. A number counts by its length, so `$12` is like `$95`.
     usual_words: tuple[str, ...]  # Those that nearly all values have.
 
+    @property
+    def digits(self) -> float:
+        """The share of values that have a digit."""
+        return float(self.traits[Lexical._fields.index("has_digit")])
+
     def likeness(self, other: "Shape") -> float:
         return math.exp(-float(np.abs(self.traits - other.traits) @ _WEIGHT_VECTOR))
 
