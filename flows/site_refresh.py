@@ -13,6 +13,8 @@ from melva_core.store.counts import Counts
 from melva_core.store.delivery import utc_now
 from melva_core.store.memory import recall
 from melva_core.store.pages import outdated_urls, stored_pages
+from melva_core.store.readings import readings_table, resettle
+from melva_core.tables.corrections import name_of, unused
 from melva_core.store.runs import Run
 from melva_core.store.sites import register_sites
 from melva_core.tables.stages import extractor_name
@@ -52,13 +54,14 @@ def refresh_sites(plans: Sequence[Plan], database: Path, *, triples: bool = True
         # What is due from here on is read from the database, so a later run completes what this one cannot.
         if run.settle():
             for job in jobs:
-                _read_again(run, job)
+                _reconcile(run, job)
             apply_patterns(run, [job.site for job in jobs] if triples else [], count_pages=False)
     return run.totals
 
 
 def _sweep(run: Run, plan: Plan, job: Job) -> None:
-    memory = recall(run.database, job.site)
+    memory = recall(run.database, job.site, set(map(name_of, job.settings.corrections)))
+    job = replace(job, readings=memory.readings)
     if plan.site.paths:
         sweep_files(run, plan.site, replace(job, access=None), memory)
     if plan.site.urls:
@@ -73,13 +76,18 @@ def _start_of_sweep(unfinished: datetime | None) -> datetime:
     return unfinished if unfinished and now - unfinished < _RESUME_WITHIN else now
 
 
-def _read_again(run: Run, job: Job) -> None:
-    """Stored pages whose rows came from another version or other settings. Nothing is fetched."""
-    pages = stored_pages(
-        run.database, job.site, outdated_urls(run.database, job.site, extractor_name(job.settings))
-    )
-    orders = (
-        Order(replace(job, access=None), batch, stored=True) for batch in batches(pages, worker_threads())
-    )
+def _reconcile(run: Run, job: Job) -> None:
+    """Reads stored pages again where other code or settings read them, or their family now says otherwise."""
+    database, site, corrections = run.database, job.site, job.settings.corrections
+    _read_again(run, job, outdated_urls(database, site, extractor_name(job.settings)))
+    readings, overturned = resettle(database, site, set(map(name_of, corrections)))
+    notices = list(unused(site, corrections, readings.values()))
+    run.send("readings", {"readings": readings_table(site, readings)}, notices, site=site)
+    _read_again(run, replace(job, readings=readings), overturned)
+
+
+def _read_again(run: Run, job: Job, urls: list[str]) -> None:
+    pages = stored_pages(run.database, job.site, urls)
+    orders = (Order(replace(job, access=None), batch, stored=True) for batch in batches(pages, worker_threads()))
     for _, harvest in harvests(orders):
         deliver(run, job.site, harvest, again=True)

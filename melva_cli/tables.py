@@ -43,7 +43,7 @@ def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[
     from melva_core.page.render import require_browser
     from melva_core.sources.pages import rendered, site_pages
     from melva_core.sources.sites import group_sources
-    from melva_core.tables.stages import read_site
+    from melva_core.tables.site import read_site
 
     settings = options.settings_from(args)
     require_browser(settings)

@@ -15,7 +15,7 @@ from melva_core.settings import Method, RenderMode
 from melva_core.sources.pages import rendered, site_pages
 from melva_core.sources.sites import group_sources
 from melva_core.tables.model import Table
-from melva_core.tables.stages import read_site
+from melva_core.tables.site import read_site
 from melva_core.validation import parse_settings
 
 _TEXT_SOURCE = "<html>"

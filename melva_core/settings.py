@@ -1,8 +1,8 @@
 """The options of extraction, validated once and shared by the commands and the flows."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Method = Literal["default", "paper"]
 RenderMode = Literal["auto", "never", "always"]
@@ -67,6 +67,25 @@ class BrowserStep(Options):
     click: str | None = None
 
 
+class Correction(Options):
+    """Names a table by its page, or by some of its cells, and says how its family is to be read."""
+
+    page: str | None = None
+    table: int | None = Field(default=None, ge=0)
+    labels: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    layout: Literal["horizontal", "vertical", "matrix"] | None = None
+    data: bool | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not (self.labels or self.values or (self.page and self.table is not None)):
+            raise ValueError("name the table: by some of its labels or values, or by page and table")
+        if not (self.labels or self.values or self.layout or self.data is not None):
+            raise ValueError("say what is right: labels, values, layout or data")
+        return self
+
+
 class Settings(Options):
     """How the pages of one site are read."""
 
@@ -75,4 +94,5 @@ class Settings(Options):
     steps: tuple[BrowserStep, ...] = ()
     chromium: str | None = None
     keep_hidden: bool = False
+    corrections: tuple[Correction, ...] = ()
     genetic: GeneticSettings = GeneticSettings()

@@ -12,6 +12,7 @@ from melva_core.errors import Problem
 from melva_core.page.model import Page
 from melva_core.settings import Settings
 from melva_core.store.parcel import Parcel
+from melva_core.tables.families import Readings
 
 T = TypeVar("T")
 
@@ -39,6 +40,7 @@ class Job:
     settings: Settings
     run: str
     access: Access | None = None  # Holds the site's secrets, so it travels sealed.
+    readings: Readings = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from melva_core.page.render import render_pages
 from melva_core.store.delivery import utc_now
 from melva_core.store.parcel import content_hash, pack
 from melva_core.tables import stages
+from melva_core.tables.roles import Reader
 from melva_core.tables.stages import Clustered, Described, Located
 from melva_tasks.batch import Batch, Harvest, Job, Order, Sealed
 from melva_tasks.pacing import ClusterPacer
@@ -76,7 +77,9 @@ def render(sealed: Sealed[Batch]) -> Sealed[Batch]:
 @task(name="table-locate", cache_policy=NO_CACHE, persist_result=False)
 def locate(sealed: Sealed[Batch]) -> Sealed[tuple[Batch, list[Located]]]:
     batch = sealed.value
-    return Sealed((batch, [stages.locate(page, batch.order.job.settings) for page in batch.pages]))
+    job = batch.order.job
+    reader = Reader(job.settings.genetic, job.readings)
+    return Sealed((batch, [stages.locate(page, job.settings, reader) for page in batch.pages]))
 
 
 @task(name="features", cache_policy=NO_CACHE, persist_result=False)
@@ -88,14 +91,16 @@ def describe(sealed: Sealed[tuple[Batch, list[Located]]]) -> Sealed[tuple[Batch,
 @task(name="GA-clustering", cache_policy=NO_CACHE, persist_result=False)
 def cluster(sealed: Sealed[tuple[Batch, list[Described]]]) -> Sealed[tuple[Batch, list[Clustered]]]:
     batch, described = sealed.value
-    return Sealed((batch, [stages.cluster(page, batch.order.job.settings) for page in described]))
+    job = batch.order.job
+    reader = Reader(job.settings.genetic, job.readings)
+    return Sealed((batch, [stages.cluster(page, job.settings, reader) for page in described]))
 
 
 @task(name="record-generation", cache_policy=NO_CACHE, persist_result=False)
 def generate(sealed: Sealed[tuple[Batch, list[Clustered]]]) -> Sealed[Harvest]:
     batch, clustered = sealed.value
     settings = batch.order.job.settings
-    results = [stages.generate(page, settings) for page in clustered]
+    results = [stages.generate(page) for page in clustered]
     plain = {page.url for page in batch.pages if page.snapshot is None}
     unrendered = {p.url for p in batch.problems if p.stage == "render" and (p.failure or p.url in plain)}
     parcel = pack(

@@ -84,7 +84,7 @@ def _count_records(files: Sequence[Path]) -> int:
     from melva_core.settings import Settings
     from melva_core.sources.local import read_local
     from melva_core.sources.sites import group_sources
-    from melva_core.tables.stages import read_site
+    from melva_core.tables.site import read_site
 
     settings = Settings()
     [site] = group_sources([str(file) for file in files], "harbours")

@@ -12,7 +12,7 @@ from melva_core.page.model import Page
 from melva_core.page.render import render_pages
 from melva_core.settings import Settings
 from melva_core.tables.grid import Grid
-from melva_core.tables.locate import candidate_grids
+from melva_core.tables.locate import candidates
 from melva_core.tables.model import Table
 
 SETS = ("web", "wiki", "reports", "grids")
@@ -45,8 +45,7 @@ def load(corpus: Path, settings: Settings) -> Iterator[Labelled]:
             entry = json.loads(line)
             gold[entry["page"]].append(entry)
         for page, _ in render_pages(pages_of(corpus, name), settings):
-            found = candidate_grids(load_document(page), settings)
-            grids = {grid.index: grid for grid in found if isinstance(grid, Grid)}
+            grids = {found.table: found.grid for found in candidates(load_document(page), settings)}
             for entry in gold[Path(page.url).name]:
                 yield Labelled(name, **entry, grid=grids.get(entry["index"]))
 

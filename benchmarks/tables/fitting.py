@@ -30,7 +30,7 @@ SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 1.0}
 INVENTED_TABLES = 2000
 INVENTED_WEIGHT = 0.4
 # Losing a table of data is worse than keeping one that is not, so doubt goes to the table.
-BENEFIT_OF_DOUBT = 1.0
+BENEFIT_OF_DOUBT = 1.5
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from melva_core.page.document import load_document
 from melva_core.page.model import Page
 from melva_core.settings import Settings
 from melva_core.tables.grid import Grid
-from melva_core.tables.locate import candidate_grids
+from melva_core.tables.locate import candidates
 
 
 class Written(NamedTuple):
@@ -28,8 +28,8 @@ def invented_tables(count: int) -> Iterator[tuple[Grid, str]]:
     for kind in random.choices(kinds, [9, 2, 6, 3, 1], k=count):
         rows = kind(Nonsense(random))
         page = Page("", "", _html(rows, random).encode(), "text/html; charset=utf-8")
-        for grid in candidate_grids(load_document(page), Settings()):
-            if isinstance(grid, Grid) and min(grid.slots.shape) > 1:
+        for _, _, grid, _ in candidates(load_document(page), Settings()):
+            if grid and min(grid.slots.shape) > 1:
                 yield grid, "".join(cell.role if cell.text else "-" for row in rows for cell in row)
 
 

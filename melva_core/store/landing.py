@@ -29,6 +29,10 @@ def land(connection: DuckDBPyConnection, delivery: Delivery) -> Counts:
         found = land_pages(connection, stamp, tables, again=delivery.details.get("again", False))
     elif delivery.action == "triples":
         found = land_triples(connection, stamp, tables, delivery.details)
+    elif delivery.action == "readings":
+        connection.register("new_readings", tables["readings"])
+        connection.execute("DELETE FROM _melva.readings WHERE site = ?", [delivery.details["site"]])
+        connection.execute("INSERT INTO _melva.readings BY NAME FROM new_readings")
     elif delivery.action == "sweep":
         _note_sweep(connection, stamp, delivery.details)
     elif delivery.action == "close":

@@ -1,5 +1,6 @@
 """What a refresh remembers of a site from earlier runs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,8 @@ import pyarrow as pa
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.outbox import waiting_files
 from melva_core.store.parcel import to_arrow
+from melva_core.store.readings import stored_readings
+from melva_core.tables.families import Readings
 
 
 class KnownPage(NamedTuple):
@@ -42,9 +45,10 @@ class Memory:
     pages: dict[str, KnownPage] = field(default_factory=dict)
     addresses: dict[str, KnownAddress] = field(default_factory=dict)
     unfinished_since: datetime | None = None  # When a refresh began that did not end.
+    readings: Readings = field(default_factory=dict)
 
 
-def recall(database: Path, site: str) -> Memory:
+def recall(database: Path, site: str, corrections: Collection[str] = ()) -> Memory:
     if not database.exists():
         return Memory()
     # Batches that still wait may hold newer content, so nothing stored can be taken as current.
@@ -61,10 +65,12 @@ def recall(database: Path, site: str) -> Memory:
         [(since,)] = connection.execute(
             "SELECT max(sweep_since) FROM _melva.sites WHERE name = ?", [site]
         ).fetchall()
+        readings = stored_readings(connection, site, corrections)
     return Memory(
         {url: KnownPage("" if behind else content, *rest) for url, content, *rest in pages},
         {row[0]: KnownAddress(*row) for row in addresses},
         since,
+        readings,
     )
 
 

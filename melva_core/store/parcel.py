@@ -38,6 +38,7 @@ _ROW_COLUMNS = {
     | dict.fromkeys(("cell_index", "row_index", "col_index", "row_span", "col_span"), _INT)
     | {"text": _TEXT, "role": _TEXT, "links": pa.list_(_TEXT)},
     "rejections": _TABLE | {"reason": _TEXT},
+    "traces": _TABLE | {"family": _TEXT, "content": _TEXT, "claims": pa.bool_(), "trace": _TEXT},
 }
 
 
@@ -119,6 +120,7 @@ def _rows_of(read: "PageTables") -> dict[str, list[Row]]:
             for c in table.cells
         ],
         "rejections": [(rejection.index, rejection.reason) for rejection in read.rejections],
+        "traces": [(t.table, t.family, t.content, t.claim is not None, t.to_json()) for t in read.traces],
     }
 
 

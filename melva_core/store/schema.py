@@ -44,6 +44,10 @@ CREATE TABLE _melva.cells (
     row_span INTEGER, col_span INTEGER, text VARCHAR, role VARCHAR, links VARCHAR[]
 );
 CREATE TABLE _melva.rejections (site VARCHAR, url VARCHAR, table_index INTEGER, reason VARCHAR);
+CREATE TABLE _melva.traces (
+    site VARCHAR, url VARCHAR, table_index INTEGER, family VARCHAR, content VARCHAR, claims BOOLEAN, trace VARCHAR
+);
+CREATE TABLE _melva.readings (site VARCHAR, family VARCHAR, verdict VARCHAR);
 CREATE TABLE _melva.problems (
     run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN
 );
@@ -69,8 +73,8 @@ _MIGRATIONS = (_FIRST_TABLES,)
 VERSION = len(_MIGRATIONS)
 
 # Tables with only the current rows of each page, and all tables with rows of a site.
-PAGE_TABLES = ("pages", "tables", "cells", "rejections", "extractions")
-SITE_TABLES = (*PAGE_TABLES, "records", "triples", "changes", "visits", "problems", "rules", "patterns")
+PAGE_TABLES = ("pages", "tables", "cells", "rejections", "traces", "extractions")
+SITE_TABLES = (*PAGE_TABLES, "records", "triples", "changes", "visits", "problems", "rules", "patterns", "readings")
 
 _VIEWS = """
 CREATE OR REPLACE VIEW pages AS

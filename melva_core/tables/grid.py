@@ -33,6 +33,8 @@ class Grid:
     heading: str | None
     cells: tuple[GridCell, ...]
     slots: Slots
+    markup: str = ""  # Where it stands in the page, and with which classes.
+    place: str = ""  # The same, told apart from like tables of its page.
 
     @cached_property
     def texts(self) -> list[str]:

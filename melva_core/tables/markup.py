@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.etree import XPath
@@ -14,6 +15,7 @@ _MAY_BE_ARIA_TABLE = XPath("//@role[contains(., 'table') or contains(., 'grid')]
 
 # HTML, "rules for parsing non-negative integers": what follows the digits is ignored.
 _LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
+_DIGITS = re.compile(r"\d+")
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
 
@@ -45,6 +47,12 @@ def row_groups(table: Element) -> list[RowGroup]:
         )
         for group in table.iterchildren("thead", "tbody", "tfoot")
     ]
+
+
+def markup_of(table: Element) -> str:
+    """Its path from a few elements up, with their classes. Digits differ from page to page, and are left out."""
+    steps = (f"{e.tag}.{e.get('class', '').strip()}" for e in (table, *islice(table.iterancestors(), 3)) if e.tag != "body")
+    return _DIGITS.sub("", f"{'<'.join(steps)}#{table.get('id', '')}")
 
 
 def aria_role(element: Element) -> str:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from melva_core.settings import GeneticSettings
 from melva_core.tables.features import Features, clustering_input, line_means
-from melva_core.tables.genetic.search import cluster_cells
 from melva_core.tables.grid import Grid
 from melva_core.tables.markup import RowGroup
 from melva_core.tables.model import Layout
@@ -44,6 +43,8 @@ def without_duplicates(grid: Grid) -> Grid:
 
 
 def read_by_vote(features: Features, settings: GeneticSettings) -> Reading:
+    from melva_core.tables.genetic.search import cluster_cells  # The default method seldom needs DEAP.
+
     filled = features.filled
     clustering = cluster_cells(clustering_input(features), settings)
     is_label = np.zeros(filled.shape, bool)

@@ -25,11 +25,16 @@ class Sample:
     extent: NDArray[np.intp]  # Top, bottom, left and right, the second of each pair exclusive.
 
 
-def take_sample(grid: Grid) -> Sample:
+def body_rows(grid: Grid) -> tuple[dict[int, int], list[int]]:
+    """The banners, and the other rows."""
     banners = find_banners(grid)
     if len(banners) == len(grid.slots):
         banners = {}
-    body = [row for row in range(len(grid.slots)) if row not in banners]
+    return banners, [row for row in range(len(grid.slots)) if row not in banners]
+
+
+def take_sample(grid: Grid) -> Sample:
+    banners, body = body_rows(grid)
     rest = body[_TOP_ROWS:]
     rows = body[:_TOP_ROWS] + rest[:: -max(1, -(-len(rest) // _SPREAD_ROWS))][::-1]
     slots = grid.slots[rows, :_COLUMNS]

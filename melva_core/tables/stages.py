@@ -1,6 +1,5 @@
-"""The stages from a page to its tables. The flow runs each as a task; `read_site` chains them."""
+"""The stages from a page to its tables. The flow runs each as a task; `read_page` chains them."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -13,10 +12,11 @@ from melva_core.tables.grid import Grid
 from melva_core.tables.locate import locate_tables
 from melva_core.tables.model import Rejection, Table
 from melva_core.tables.paper import read_by_vote
-from melva_core.tables.prior import shipped_prior
-from melva_core.tables.reading import Reading, read_as
+from melva_core.tables.reading import Reading
 from melva_core.tables.records import build_table
-from melva_core.tables.roles import rank
+from melva_core.tables.roles import Reader
+from melva_core.tables.traces import Trace
+from melva_core.tables.corrections import on_page
 from melva_core.tables.sample import Sample, take_sample
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
@@ -32,6 +32,7 @@ class PageTables:
     rejections: tuple[Rejection, ...] = ()
     problems: tuple[Problem, ...] = ()
     failed: bool = False  # The page could not be read at all.
+    traces: tuple[Trace, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,23 +59,26 @@ def extractor_name(settings: Settings) -> str:
     return f"{EXTRACTOR_VERSION}/{sha256(chosen.encode()).hexdigest()[:12]}"
 
 
-def locate(page: Page, settings: Settings) -> Located:
+def locate(page: Page, settings: Settings, reader: Reader) -> Located:
     try:
         document = load_document(page)
-        grids, rejections = locate_tables(document, settings, shipped_prior())
+        found = list(locate_tables(document, settings, reader.prior, reader.readings))
     except PageError as error:
         problem = Problem(page.site, page.url, "parse", str(error))
         return Located(PageTables(page.site, page.url, problems=(problem,), failed=True), ())
-    problems = [
+    grids = tuple(each for each in found if isinstance(each, Grid))
+    rejected = [each for each in found if not isinstance(each, Grid)]
+    rejections = tuple(rejection for rejection, _ in rejected)
+    problems = tuple(
         Problem(page.site, page.url, "table-locate", f"table {rejection.index} is {rejection.reason}")
         for rejection in rejections
         if rejection.failure
-    ]
+    )
     if not grids and not problems:
         message = "no data table" + (f" ({len(rejections)} rejected)" if rejections else "")
-        problems.append(Problem(page.site, page.url, "table-locate", message, failure=False))
-    found = PageTables(page.site, page.url, document.language, (), tuple(rejections), tuple(problems))
-    return Located(found, tuple(grids))
+        problems = (Problem(page.site, page.url, "table-locate", message, failure=False),)
+    traces = tuple(trace for _, trace in rejected if trace)
+    return Located(PageTables(page.site, page.url, document.language, (), rejections, problems, False, traces), grids)
 
 
 def describe(located: Located, settings: Settings) -> Described:
@@ -85,26 +89,24 @@ def describe(located: Located, settings: Settings) -> Described:
     return Described(located.page, tuple((grid, take_sample(grid)) for grid in located.grids))
 
 
-def cluster(described: Described, settings: Settings) -> Clustered:
-    return Clustered(
-        described.page, tuple((grid, _read(grid, seen, settings)) for grid, seen in described.tables)
-    )
+def cluster(described: Described, settings: Settings, reader: Reader) -> Clustered:
+    page, tables, traces = described.page, [], []
+    for grid, seen in described.tables:
+        if isinstance(seen, Features):
+            tables.append((grid, read_by_vote(seen, settings.genetic)))
+        else:
+            reading, trace = reader.read(grid, seen, on_page(settings.corrections, page.url, grid.index))
+            tables.append((grid, reading))
+            traces.append(trace)
+    return Clustered(replace(page, traces=(*page.traces, *traces)), tuple(tables))
 
 
-def generate(clustered: Clustered, settings: Settings) -> PageTables:
+def generate(clustered: Clustered) -> PageTables:
     page = clustered.page
     return replace(
         page, tables=tuple(build_table(page.url, grid, reading) for grid, reading in clustered.tables)
     )
 
 
-def read_site(pages: Iterable[Page], settings: Settings) -> Iterator[PageTables]:
-    for page in pages:
-        yield generate(cluster(describe(locate(page, settings), settings), settings), settings)
-
-
-def _read(grid: Grid, seen: Sample | Features, settings: Settings) -> Reading:
-    if isinstance(seen, Features):
-        return read_by_vote(seen, settings.genetic)
-    ranking = rank(seen, shipped_prior(), settings.genetic)
-    return read_as(grid, seen, ranking.candidates[0], ranking.confidence)
+def read_page(page: Page, settings: Settings, reader: Reader) -> PageTables:
+    return generate(cluster(describe(locate(page, settings, reader), settings), settings, reader))

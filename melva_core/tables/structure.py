@@ -11,6 +11,7 @@ from melva_core.tables.sample import Sample
 
 _MAX_LABEL_ROWS = 6
 _MAX_LABEL_COLS = 4
+_RIVALS = 7
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
 _PAIRS_COST = 3.0
 # For each row. In doubt, a left column under a label of its own is the key of a listing.
@@ -25,14 +26,20 @@ class Structure(NamedTuple):
     pairs: bool = False
 
 
+Doubts = tuple[tuple[Structure, float], ...]
+
+
 class Candidate(NamedTuple):
     structure: Structure
     labels: NDArray[np.bool_]  # For each sampled cell.
     score: float
 
 
-def rank_structures(sample: Sample, log_odds: NDArray[np.float64]) -> list[Candidate]:
-    """Best first. A score is the log-likelihood, relative to a table with no labels."""
+def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: bool = False) -> list[Candidate]:
+    """Best first. A score is the log-likelihood, relative to a table with no labels.
+
+    Pairs are costly to decode, and unless `every` is set are tried only where the evidence hints at them.
+    """
     height, width = sample.features.slots.shape
     top, bottom, left, right = sample.extent
     in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
@@ -49,25 +56,25 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64]) -> list[Candi
         for cols in range(len(in_cols))
         if possible[rows][cols]
     ]
-    if width >= 4 and (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -1).any():
+    if width >= 4 and (every or (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -3).any()):
         paired = decode_pairs(sample, log_odds)
         if paired is not None:
             candidates.append(Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST))
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
-def margin(ranked: list[Candidate]) -> float:
-    """The lead of the best structure over its nearest rival, in log-odds.
+def doubts_of(ranked: list[Candidate]) -> Doubts:
+    """How far each of the best few structures trails the first, in log-odds, the nearest first.
 
     The cells of a line mostly repeat each other's evidence, so n of them count as the root of n.
     """
     best = ranked[0]
-    leads = [
-        (best.score - rival.score) / math.sqrt(differing)
-        for rival in ranked[1:6]
+    rivals = [
+        (rival.structure, round((best.score - rival.score) / math.sqrt(differing), 2))
+        for rival in ranked[1:_RIVALS]
         if (differing := np.count_nonzero(rival.labels != best.labels))
     ]
-    return min(leads, default=10.0)
+    return (best.structure, 0.0), *sorted(rivals, key=lambda rival: rival[1])
 
 
 def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:

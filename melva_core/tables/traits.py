@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from os.path import commonprefix
 from typing import NamedTuple
 
 from melva_core.tables.grid import Grid
@@ -21,6 +22,7 @@ class Traits(NamedTuple):
     linked: float  # Mean share of a cell's text that is in links.
     linked_text: float  # The same, weighted by length.
     least_linked_column: float
+    link_kinds: float  # Each column links to its own kind of page, as the fields of a record do.
     link_lists: float
     nested: float
     controls: float
@@ -79,6 +81,7 @@ def measure(grid: Grid) -> Traits:
         linked=_mean([content.link_share for content in contents]),
         linked_text=sum(grid.cells[p].content.link_share * len(texts[p]) for p in every) / sum(lengths),
         least_linked_column=min(_mean([inner[p].link_share for p in column]) for column in columns),
+        link_kinds=len(full) > 3 and _has_kinds([[link for p in column for link in inner[p].links[:1]] for column in columns]),
         link_lists=_mean(
             [any(len(inner[p].links) > 2 and inner[p].link_share > 0.5 for p in line) for line in full]
         ),
@@ -112,6 +115,13 @@ def likely_purpose(traits: Traits) -> str:
     if traits.linked_text >= 0.5 and not traits.nested:
         return "menu"
     return "framing"
+
+
+def _has_kinds(links: list[list[str]]) -> bool:
+    """The links of a column share more of their beginning than those of the whole table."""
+    linking = [column for column in links if len(column) > 3]
+    common = len(commonprefix([link for column in linking for link in column]))
+    return len(linking) > 1 and all(len(commonprefix(column)) > common + 2 for column in linking)
 
 
 def _mean(values: list[float]) -> float:

@@ -2,7 +2,7 @@ import pytest
 
 from melva_core.page.model import Page
 from melva_core.settings import Settings
-from melva_core.tables.stages import read_site
+from melva_core.tables.site import read_site
 
 
 @pytest.fixture(scope="session")
