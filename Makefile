@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test lint setup pins install-check prior
+.PHONY: demo test lint setup pins install-check prior bench bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml
@@ -44,3 +44,16 @@ install-check:
 
 prior: $(INSTALLED)
 	$(BIN)/python -m benchmarks.tables.fitting $(CORPUS)
+
+# One thread, as in the product's own processes.
+bench bench-triples: export OPENBLAS_NUM_THREADS = 1
+bench bench-triples: export OMP_NUM_THREADS = 1
+
+bench: setup
+	$(BIN)/python -m benchmarks.tables.report $(CORPUS)
+
+bench-triples: setup
+	$(BIN)/python -m benchmarks.triples.report $(CORPUS)
+
+bench-refresh: setup
+	$(BIN)/python -m benchmarks.refresh.scale

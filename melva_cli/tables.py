@@ -9,6 +9,8 @@ from tempfile import TemporaryFile
 from melva_cli import options
 from melva_cli.output import distinct_keys, inert, print_json, print_rows, report, say
 from melva_core.errors import Problem
+from melva_core.settings import Settings
+from melva_core.sources.sites import Site, group_sources
 from melva_core.tables.model import Table
 
 
@@ -20,6 +22,7 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     )
     options.add_format_option(parser)
     parser.add_argument("--rejected", action="store_true", help="list the tables left out, with the reasons")
+    options.add_config_option(parser)
     options.add_page_options(parser)
     options.add_table_options(parser)
     options.add_method_option(parser)
@@ -42,12 +45,11 @@ def main(args: Namespace) -> int:
 def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[Table]:
     from melva_core.page.render import require_browser
     from melva_core.sources.pages import rendered, site_pages
-    from melva_core.sources.sites import group_sources
     from melva_core.tables.site import read_site
 
-    settings = options.settings_from(args)
-    require_browser(settings)
     for site in group_sources(args.sources, args.site):
+        settings = options.settings_from(args, _configured(args, site))
+        require_browser(settings)
         for page in read_site(rendered(site_pages(site), settings, on_problem), settings):
             yield from page.tables
             sys.stdout.flush()
@@ -55,6 +57,17 @@ def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[
                 on_problem(problem)
             for rejection in page.rejections if args.rejected else ():
                 say(inert(f"rejected: {page.url}: table {rejection.index}: {rejection.reason}"))
+
+
+def _configured(args: Namespace, site: Site) -> Settings | None:
+    """Only when asked for, so that a file in the current folder never changes what this command prints."""
+    if args.config is None:
+        return None
+    from melva_core.config.loading import load_config
+
+    config = load_config(args.config)
+    only = list(config.sites) if args.site is None and len(config.sites) == 1 else [site.name]
+    return config.plan(config.chosen(only)[0]).settings
 
 
 def _print_jsonl(tables: Iterable[Table]) -> None:

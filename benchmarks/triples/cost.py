@@ -1,23 +1,13 @@
 """CPU time of applying and of learning, as ratios within one run."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from time import process_time
 
+from benchmarks.timing import cpu_seconds
 from benchmarks.triples.sites import gold_sites, learnt
 from melva_core.page.parse import parse_page
 from melva_core.relations.extraction import extract
 from melva_core.settings import LearningSettings
-
-
-def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = process_time()
-        work()
-        times.append(process_time() - start)
-    return min(times)
 
 
 def applying_ratio(corpus: Path) -> float:

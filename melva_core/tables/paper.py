@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from lxml.etree import _Element as Element
@@ -13,6 +14,9 @@ from melva_core.tables.grid import Grid
 from melva_core.tables.markup import RowGroup
 from melva_core.tables.model import Layout
 from melva_core.tables.reading import Reading
+
+if TYPE_CHECKING:
+    from melva_core.tables.genetic.model import Evaluator
 
 _ZERO = re.compile(r"\s*0+(px)?\s*")
 _ZERO_SIZE = re.compile(r"(^|;)\s*(width|height)\s*:\s*0+(px)?\s*(;|$)", re.IGNORECASE)
@@ -42,11 +46,11 @@ def without_duplicates(grid: Grid) -> Grid:
     return replace(grid, slots=slots)
 
 
-def read_by_vote(features: Features, settings: GeneticSettings) -> Reading:
+def read_by_vote(features: Features, settings: GeneticSettings, evaluate: "Evaluator | None" = None) -> Reading:
     from melva_core.tables.genetic.search import cluster_cells  # The default method seldom needs DEAP.
 
     filled = features.filled
-    clustering = cluster_cells(clustering_input(features), settings)
+    clustering = cluster_cells(clustering_input(features), settings, evaluate)
     is_label = np.zeros(filled.shape, bool)
     is_label[filled] = _label_cluster(clustering.assignment, filled)
     rows = 2 * is_label.sum(axis=1) > filled.sum(axis=1)

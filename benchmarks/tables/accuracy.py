@@ -1,0 +1,114 @@
+"""Accuracy, cross-validated in folds by the gold's `group`. Each group is read as one site."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.tables.corpus import SETS, Labelled, load, pages_of, role_f1
+from benchmarks.tables.fitting import fit, lesson_of
+from melva_core.page.model import Page
+from melva_core.page.render import render_pages
+from melva_core.settings import Settings
+from melva_core.tables.genetic.search import cluster_cells
+from melva_core.tables.model import Table
+from melva_core.tables.prior import Prior
+from melva_core.tables.roles import Reader, sampled_points
+from melva_core.tables.sample import Sample
+from melva_core.tables.site import read_site
+from melva_core.tables.stages import PageTables, read_page
+
+FOLDS = 5
+STATIC = Settings(render="never")
+Results = list[tuple[Labelled, Table | None]]
+
+
+class WithoutClustering(Reader):
+    def votes(self, sample: Sample, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.zeros(len(log_odds))
+
+
+class WithoutPrior(WithoutClustering):
+    """The cluster nearer to the top and left is taken for labels, and the search over structures does the rest."""
+
+    def log_odds(self, sample: Sample) -> NDArray[np.float64]:
+        inside = cluster_cells(sampled_points(sample), self.genetic).assignment
+        if inside.all() or not inside.any():
+            return np.full(len(inside), -1.0)
+        distance = np.minimum(sample.extent[0], sample.extent[2])
+        return np.where(inside == (distance[inside].mean() < distance[~inside].mean()), 2.0, -2.0)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: Results
+    searched: float  # The share of data tables on which the genetic search ran.
+
+
+class CrossValidation:
+    def __init__(self, corpus: Path) -> None:
+        self._gold = list(load(corpus, STATIC))
+        self._pages = {(name, Path(page.url).name): page for name in SETS for page in pages_of(corpus, name)}
+        self._fold: dict[str, int] = {}
+        for name in SETS:
+            for number, group in enumerate(sorted({gold.group for gold in self._gold if gold.set == name})):
+                self._fold.setdefault(group, number % FOLDS)
+        lessons = [(self._fold[gold.group], lesson_of(gold)) for gold in self._gold]
+        self._priors = [
+            Prior.from_data(fit([lesson for own, lesson in lessons if own != fold])) for fold in range(FOLDS)
+        ]
+
+    def variants(self) -> Iterator[tuple[str, Outcome]]:
+        yield "default", self.read(Reader)
+        yield "without clustering", self.read(WithoutClustering)
+        yield "without prior", self.read(WithoutPrior, keep_all=True)
+        yield "without site evidence", self.read(Reader, _page_by_page)
+        yield "`--method paper`", self.read(Reader, settings=Settings(render="never", method="paper"))
+        rendered = render_pages(self._pages.values(), Settings(render="always"))
+        yield "default, styles from Chromium", self.read(Reader, pages=[page for page, _ in rendered])
+
+    def read(
+        self,
+        kind: type[Reader],
+        method: Callable[[Iterable[Page], Settings, Reader], Iterable[PageTables]] = read_site,
+        settings: Settings = STATIC,
+        pages: list[Page] | None = None,
+        keep_all: bool = False,
+    ) -> Outcome:
+        by_name = dict(zip(self._pages, pages or self._pages.values(), strict=True))
+        groups: dict[str, list[Labelled]] = defaultdict(list)
+        for gold in self._gold:
+            groups[gold.group].append(gold)
+        results: Results = []
+        searches = tables = 0
+        for group, golds in groups.items():
+            prior = self._priors[self._fold[group]]
+            if keep_all:  # Whatever no rule rejects.
+                prior = replace(prior, data_bias=1.0, data_weights=())
+            reader = kind(settings.genetic, prior=prior)
+            site = [by_name[key] for key in dict.fromkeys((gold.set, gold.page) for gold in golds)]
+            found = {(t.source, t.index): t for page in method(site, settings, reader) for t in page.tables}
+            results += [(gold, found.get((by_name[gold.set, gold.page].url, gold.index))) for gold in golds]
+            searches, tables = searches + reader.searches, tables + len(found)
+        return Outcome(results, searches / tables)
+
+
+def below_threshold(results: Results, threshold: float) -> tuple[float, float, float]:
+    """Of the located data tables: the shares of all, of the misread and of the lost F1 that lie below it."""
+    scored = [
+        (table.confidence < threshold, 1 - role_f1(gold.roles, table))
+        for gold, table in results
+        if table and gold.is_data and gold.roles.strip("-")
+    ]
+    low, loss = np.array(scored).T
+    return float(low.mean()), float(low[loss > 0].mean()), float(loss @ low / loss.sum())
+
+
+def _page_by_page(pages: Iterable[Page], settings: Settings, reader: Reader) -> Iterator[PageTables]:
+    for page in pages:
+        alone = Reader(settings.genetic, prior=reader.prior)
+        yield read_page(page, settings, alone)
+        reader.searches += alone.searches

@@ -1,0 +1,39 @@
+"""`python -m benchmarks.tables.report CORPUS`: the accuracy and the speed of reading tables."""
+
+import sys
+from pathlib import Path
+
+from benchmarks.tables import speed
+from benchmarks.tables.accuracy import CrossValidation, below_threshold
+from benchmarks.tables.corpus import SETS, measures
+
+THRESHOLD = 0.9
+
+
+def print_accuracy(corpus: Path) -> None:
+    print("| Role F1 | " + " | ".join(SETS) + " |\n|---" + "|---" * len(SETS) + "|")
+    outcomes = {}
+    for name, outcomes[name] in CrossValidation(corpus).variants():
+        figures = measures(outcomes[name].results)
+        print(f"| {name} | " + " | ".join(f"{figures[each]:.3f}" for each in SETS) + " |", flush=True)
+    default = outcomes["default"]
+    figures = measures(default.results)
+    for measure in ("layout", "locate"):
+        print(f"{measure.capitalize()}: web {figures[f'web.{measure}']:.3f}, wiki {figures[f'wiki.{measure}']:.3f}")
+    print(f"The genetic search ran on {default.searched:.1%} of the tables")
+    tables, misread, loss = below_threshold(default.results, THRESHOLD)
+    print(f"Confidence below {THRESHOLD}: {tables:.0%} of tables, {misread:.0%} of the misread, {loss:.0%} of lost F1")
+
+
+def print_speed(corpus: Path) -> None:
+    print(f"Bytes to records: {speed.against_pandas(corpus):.2f} times the CPU time of pandas.read_html")
+    ratio, batched, reference = speed.genetic_speedup(corpus)
+    print(f"Genetic clustering: {ratio:.0f} times as fast as mask by mask; F1 {batched:.3f} and {reference:.3f}")
+    ratio, megabytes = speed.growth()
+    print(f"100,000 cells: {ratio:.1f} times the time of 10,000, and {megabytes:.0f} MB")
+    print(f"One small file, whole process: {speed.start_up():.2f} times a pandas script")
+
+
+if __name__ == "__main__":
+    print_speed(Path(sys.argv[1]))
+    print_accuracy(Path(sys.argv[1]))
