@@ -27,7 +27,7 @@ def batches(
             yield tuple(batch)
             batch, size, made = [], 0, made + 1
             if made % workers == 0:
-                most_pages = min(4 * most_pages, most)
+                most_pages = min(12 * most_pages, most)
     if batch:
         yield tuple(batch)
 

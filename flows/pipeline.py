@@ -30,7 +30,7 @@ _Chain = list[PrefectFuture[Any]]
 
 def harvests(orders: Iterable[Order]) -> Iterator[tuple[Order, Harvest]]:
     """Yield in the order given, so that the database does not depend on which worker was quicker."""
-    window = 2 * worker_threads()  # For each worker, one batch to work on and one ready while the flow lands.
+    window = worker_threads() + 1  # One batch for each worker, and one ready while the flow lands.
     in_flight: deque[tuple[Order, _Chain]] = deque()
     for order in orders:
         in_flight.append((order, _submit(order)))

@@ -14,9 +14,9 @@ from melva_core.store.delivery import utc_now
 from melva_core.store.memory import recall
 from melva_core.store.pages import outdated_urls, stored_pages
 from melva_core.store.readings import readings_table, resettle
-from melva_core.tables.corrections import name_of, unused
 from melva_core.store.runs import Run
 from melva_core.store.sites import register_sites
+from melva_core.tables.corrections import name_of, unused
 from melva_core.tables.stages import extractor_name
 from melva_flows.applying import apply_patterns
 from melva_flows.batching import batches
@@ -88,6 +88,8 @@ def _reconcile(run: Run, job: Job) -> None:
 
 def _read_again(run: Run, job: Job, urls: list[str]) -> None:
     pages = stored_pages(run.database, job.site, urls)
-    orders = (Order(replace(job, access=None), batch, stored=True) for batch in batches(pages, worker_threads()))
+    orders = (
+        Order(replace(job, access=None), batch, stored=True) for batch in batches(pages, worker_threads())
+    )
     for _, harvest in harvests(orders):
         deliver(run, job.site, harvest, again=True)

@@ -32,7 +32,7 @@ class WithoutClustering(Reader):
 
 
 class WithoutPrior(WithoutClustering):
-    """The cluster nearer to the top and left is taken for labels, and the search over structures does the rest."""
+    """The cluster nearer to the top and left is taken for labels."""
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
         inside = cluster_cells(sampled_points(sample), self.genetic).assignment

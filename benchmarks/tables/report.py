@@ -19,16 +19,22 @@ def print_accuracy(corpus: Path) -> None:
     default = outcomes["default"]
     figures = measures(default.results)
     for measure in ("layout", "locate"):
-        print(f"{measure.capitalize()}: web {figures[f'web.{measure}']:.3f}, wiki {figures[f'wiki.{measure}']:.3f}")
+        web, wiki = figures[f"web.{measure}"], figures[f"wiki.{measure}"]
+        print(f"{measure.capitalize()}: web {web:.3f}, wiki {wiki:.3f}")
     print(f"The genetic search ran on {default.searched:.1%} of the tables")
     tables, misread, loss = below_threshold(default.results, THRESHOLD)
-    print(f"Confidence below {THRESHOLD}: {tables:.0%} of tables, {misread:.0%} of the misread, {loss:.0%} of lost F1")
+    print(
+        f"Confidence below {THRESHOLD}: {tables:.0%} of tables,"
+        f" {misread:.0%} of the misread, {loss:.0%} of lost F1"
+    )
 
 
 def print_speed(corpus: Path) -> None:
     print(f"Bytes to records: {speed.against_pandas(corpus):.2f} times the CPU time of pandas.read_html")
     ratio, batched, reference = speed.genetic_speedup(corpus)
-    print(f"Genetic clustering: {ratio:.0f} times as fast as mask by mask; F1 {batched:.3f} and {reference:.3f}")
+    print(
+        f"Genetic clustering: {ratio:.0f} times as fast as mask by mask; F1 {batched:.3f} and {reference:.3f}"
+    )
     ratio, megabytes = speed.growth()
     print(f"100,000 cells: {ratio:.1f} times the time of 10,000, and {megabytes:.0f} MB")
     print(f"One small file, whole process: {speed.start_up():.2f} times a pandas script")

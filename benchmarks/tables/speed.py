@@ -32,7 +32,8 @@ import melva_core.tables.genetic.search
 first, *pages = [Page("site", path, open(path, "rb").read()) for path in sys.argv[1:]]
 list(read_site([first], Settings(render="never")))
 start = time.process_time()
-records = sum(len(table.records) for page in read_site(pages, Settings(render="never")) for table in page.tables)
+read = read_site(pages, Settings(render="never"))
+records = sum(len(table.records) for page in read for table in page.tables)
 print(time.process_time() - start, records)
 """
 
@@ -52,7 +53,9 @@ def against_pandas(corpus: Path) -> float:
 
 def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
     """On every third data table: the ratio, then role F1 of the paper's vote, batched and mask by mask."""
-    golds = [(g.grid, g.roles) for g in load(corpus, STATIC) if g.grid and g.is_data and g.roles.strip("-")][::3]
+    golds = [(g.grid, g.roles) for g in load(corpus, STATIC) if g.grid and g.is_data and g.roles.strip("-")][
+        ::3
+    ]
     features = [describe_slots(grid, grid.slots) for grid, _ in golds]
     seconds, scores = [], []
     for evaluate in (None, evaluate_one_by_one):
@@ -61,7 +64,9 @@ def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
         readings = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
         seconds.append(time.process_time() - start)
         pairs = zip(golds, readings, strict=True)
-        scores.append(mean(role_f1(roles, build_table("", grid, reading)) for (grid, roles), reading in pairs))
+        scores.append(
+            mean(role_f1(roles, build_table("", grid, reading)) for (grid, roles), reading in pairs)
+        )
     return seconds[1] / seconds[0], scores[0], scores[1]
 
 
@@ -84,7 +89,10 @@ def start_up() -> float:
 
 def _write_table(path: Path, rows: int) -> str:
     head = "".join(f"<th>Measure {letter}" for letter in "ABCDEFGHI")
-    body = (f"<tr><td>Station {row}" + "".join(f"<td>{row * 9 + col:,}.5" for col in range(9)) for row in range(rows))
+    body = (
+        f"<tr><td>Station {row}" + "".join(f"<td>{row * 9 + col:,}.5" for col in range(9))
+        for row in range(rows)
+    )
     path.write_text(f"<!doctype html><table><tr><th>Station{head}{''.join(body)}</table>")
     return str(path)
 

@@ -10,6 +10,8 @@ from melva_core.page.model import Page
 from melva_core.page.snapshot import read_snapshot
 
 _SHEET_LINK = re.compile(rb"<[lL][iI][nN][kK]\s[^<>]*(?i:stylesheet)")
+_MENTION = re.compile(r"<(?i:link|base)\s|@(?i:import)")
+_END_OF_MENTION = re.compile(r"</(?i:style|head)>")
 _IMPORT = re.compile(rb"@(?i:import)")
 
 
@@ -22,7 +24,11 @@ def stylesheet_urls(page: Page) -> list[str]:
     is_utf16 = b"\0" in page.body[:8]
     if not (is_utf16 or _SHEET_LINK.search(page.body) or _IMPORT.search(page.body)):
         return []
-    root = outline(decode_page(page), "base, link, style")
+    text = decode_page(page)
+    # Sheets are nearly always in the head, and nothing after the last mention of one can add another.
+    last = max((match.end() for match in _MENTION.finditer(text)), default=0)
+    end = _END_OF_MENTION.search(text, last)
+    root = outline(text[: end.end()] if end else text, "base, link, style")
     missing = PageSheets(page, root, base_address(page.url, root)).missing
     return [url for url in dict.fromkeys(missing) if is_web(url) or (is_path(url) and is_path(page.url))]
 

@@ -13,20 +13,27 @@ from melva_core.tables.families import WITNESSES, Readings, is_overturned, settl
 from melva_core.tables.traces import Trace, Verdict
 
 
-def stored_readings(connection: DuckDBPyConnection, site: str, corrections: Collection[str]) -> dict[str, Verdict]:
+def stored_readings(
+    connection: DuckDBPyConnection, site: str, corrections: Collection[str]
+) -> dict[str, Verdict]:
     """Without those of corrections that have been withdrawn."""
     rows = connection.execute("SELECT family, verdict FROM _melva.readings WHERE site = ?", [site]).fetchall()
     verdicts = ((family, Verdict.from_data(json.loads(text))) for family, text in rows)
-    return {family: each for family, each in verdicts if not each.correction or each.correction in corrections}
+    return {
+        family: each for family, each in verdicts if not each.correction or each.correction in corrections
+    }
 
 
 def resettle(database: Path, site: str, corrections: Collection[str]) -> tuple[dict[str, Verdict], list[str]]:
     """The readings by all the site's tables, and the pages that they overturn."""
     with reading(database) as connection:
-        earlier = {key: v for key, v in stored_readings(connection, site, corrections).items() if v.correction}
+        earlier = {
+            key: v for key, v in stored_readings(connection, site, corrections).items() if v.correction
+        }
         connection.execute(
             f"""SELECT url, trace FROM _melva.traces WHERE site = ?
-                QUALIFY claims OR dense_rank() OVER (PARTITION BY family, content = '' ORDER BY content) <= {WITNESSES}""",
+                QUALIFY claims OR dense_rank() OVER (PARTITION BY family, content = ''
+                    ORDER BY content) <= {WITNESSES}""",
             [site],
         )
         readings = settle((trace for _, trace in _traces(connection)), earlier)

@@ -45,7 +45,8 @@ CREATE TABLE _melva.cells (
 );
 CREATE TABLE _melva.rejections (site VARCHAR, url VARCHAR, table_index INTEGER, reason VARCHAR);
 CREATE TABLE _melva.traces (
-    site VARCHAR, url VARCHAR, table_index INTEGER, family VARCHAR, content VARCHAR, claims BOOLEAN, trace VARCHAR
+    site VARCHAR, url VARCHAR, table_index INTEGER, family VARCHAR, content VARCHAR, claims BOOLEAN,
+        trace VARCHAR
 );
 CREATE TABLE _melva.readings (site VARCHAR, family VARCHAR, verdict VARCHAR);
 CREATE TABLE _melva.problems (
@@ -74,7 +75,17 @@ VERSION = len(_MIGRATIONS)
 
 # Tables with only the current rows of each page, and all tables with rows of a site.
 PAGE_TABLES = ("pages", "tables", "cells", "rejections", "traces", "extractions")
-SITE_TABLES = (*PAGE_TABLES, "records", "triples", "changes", "visits", "problems", "rules", "patterns", "readings")
+SITE_TABLES = (
+    *PAGE_TABLES,
+    "records",
+    "triples",
+    "changes",
+    "visits",
+    "problems",
+    "rules",
+    "patterns",
+    "readings",
+)
 
 _VIEWS = """
 CREATE OR REPLACE VIEW pages AS

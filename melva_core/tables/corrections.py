@@ -21,7 +21,10 @@ def on_page(corrections: Iterable[Correction], url: str, index: int) -> list[Cor
         correction
         for correction in corrections
         if correction.table in (None, index)
-        and (not correction.page or f"/{url}".endswith("/" + correction.page.removeprefix("./").removeprefix("/")))
+        and (
+            not correction.page
+            or f"/{url}".endswith("/" + correction.page.removeprefix("./").removeprefix("/"))
+        )
     ]
 
 
@@ -35,7 +38,9 @@ def obeying(correction: Correction, grid: Grid, sample: Sample, ranked: list[Can
     """The likeliest structure that agrees with all that was said, or None if none does."""
     if not (correction.labels or correction.values or correction.layout):
         return Verdict(data=correction.data, correction=name_of(correction))
-    labels, values = ([_cells(grid, text) for text in texts] for texts in (correction.labels, correction.values))
+    labels, values = (
+        [_cells(grid, text) for text in texts] for texts in (correction.labels, correction.values)
+    )
     for candidate in ranked:
         if _allows(candidate.structure, correction.layout):
             given = read_as(grid, sample, candidate, 1.0).labels
@@ -55,7 +60,9 @@ def unused(site: str, corrections: Iterable[Correction], verdicts: Iterable[Verd
 
 def _allows(structure: Structure, layout: str | None) -> bool:
     rows, cols, pairs = structure
-    return {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}.get(layout or "", True)
+    return {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}.get(
+        layout or "", True
+    )
 
 
 def _cells(grid: Grid, text: str) -> set[int]:

@@ -11,7 +11,7 @@ from melva_core.tables.traces import Trace, Verdict
 Readings = Mapping[str, Verdict]  # By family, or by place.
 
 WITNESSES = 32  # Tables of distinct content that speak for a family.
-# Log-odds for each cell of a line. A value can be the same on every page, so repeating proves less than changing.
+# Log-odds for each cell of a line. Values can repeat too, so repeating proves less than changing.
 _REPEATS, _CHANGES = 2.0, -3.0
 _OUT_OF_REACH = 12.0
 # A table that is this sure of another structure only looks like the family.
@@ -19,7 +19,7 @@ _MOST_DOUBT = 7.0
 
 
 def settle(traces: Iterable[Trace], earlier: Readings | None = None) -> dict[str, Verdict]:
-    """The same for any order of the traces. `earlier` corrections hold though the table they named is gone."""
+    """The same for any order of the traces. `earlier` corrections outlast the tables that they named."""
     witnesses: dict[str, dict[str, Trace]] = defaultdict(dict)
     claims: dict[str, Verdict] = {}
     for trace in traces:
@@ -31,7 +31,9 @@ def settle(traces: Iterable[Trace], earlier: Readings | None = None) -> dict[str
             own[trace.content] = min(own.get(trace.content, trace), trace, key=lambda each: each.doubts)
             if len(own) > WITNESSES:
                 del own[max(own)]
-    judged = {family: _judge([own[key] for key in sorted(own)]) for family, own in witnesses.items() if len(own) > 1}
+    judged = {
+        family: _judge([own[key] for key in sorted(own)]) for family, own in witnesses.items() if len(own) > 1
+    }
     return {**judged, **(earlier or {}), **claims}
 
 
@@ -64,9 +66,13 @@ def _reach(trace: Trace, claim: Verdict) -> str:
 
 def _judge(traces: list[Trace]) -> Verdict:
     rows = [_repeating([[t.lines.rows[row]] for t in traces if row < len(t.lines.rows)]) for row in range(3)]
-    columns = [_repeating([list(t.lines.columns[c]) for t in traces if c < len(t.lines.columns)]) for c in range(3)]
+    columns = [
+        _repeating([list(t.lines.columns[c]) for t in traces if c < len(t.lines.columns)]) for c in range(3)
+    ]
     row_cells = math.sqrt(max(traces[0].lines.width - 1, 1))
-    column_cells = math.sqrt(mean(len(trace.lines.columns[0]) if trace.lines.columns else 0 for trace in traces))
+    column_cells = math.sqrt(
+        mean(len(trace.lines.columns[0]) if trace.lines.columns else 0 for trace in traces)
+    )
     trust = len(traces) / (len(traces) + 2)  # Two tables can agree by chance.
     doubts = [dict(trace.doubts) for trace in traces]
 
@@ -81,7 +87,9 @@ def _judge(traces: list[Trace]) -> Verdict:
 def _repeating(lines: list[list[str]]) -> float:
     """Log-odds that this line holds labels, given its texts in each table."""
     counts = Counter(text for line in lines for text in set(line))
-    shares = [(counts[text] - 1) / (len(lines) - 1) for line in lines for text in line] if len(lines) > 1 else []
+    shares = (
+        [(counts[text] - 1) / (len(lines) - 1) for line in lines for text in line] if len(lines) > 1 else []
+    )
     if not shares:
         return 0.0
     share = mean(shares)

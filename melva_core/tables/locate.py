@@ -48,14 +48,16 @@ def locate_tables(
     """Each table in turn. A rejected one leaves a trace only where a correction may bring it back."""
     for index, place, grid, rejection in candidates(document, settings):
         if settings.method == "paper":
-            yield without_duplicates(grid) if grid else (rejection or Rejection(index, _REASONS["empty"]), None)
+            yield (
+                without_duplicates(grid) if grid else (rejection or Rejection(index, _REASONS["empty"]), None)
+            )
             continue
         claim = order = None
         family = family_of(grid, body_rows(grid)[1]) if grid and settings.corrections else ""
         if grid and settings.corrections:
             named = naming(on_page(settings.corrections, document.url, index), grid)
             # To say how a table is read is to say that it is data.
-            claim = named and Verdict(data=named.data is not False, correction=name_of(named))
+            claim = Verdict(data=named.data is not False, correction=name_of(named)) if named else None
             order = claim or verdict_for(family, place, readings)
         if order and order.correction and (order.data is not None or not rejection):
             rejection = Rejection(index, _REASONS["corrected"]) if order.data is False else None
@@ -92,10 +94,17 @@ def candidates(document: Document, settings: Settings) -> Iterator[Candidate]:
         try:
             grid = _read_grid(document, table, index, groups, unhide=hidden)
         except PageError as error:
-            yield Candidate(index, place, None, rejection or Rejection(index, f"unreadable: {error}", failure=True))
+            yield Candidate(
+                index, place, None, rejection or Rejection(index, f"unreadable: {error}", failure=True)
+            )
             continue
         if grid.slots.size:
-            yield Candidate(index, place, replace(grid, heading=headings[table] or None, markup=markup, place=place), rejection)
+            yield Candidate(
+                index,
+                place,
+                replace(grid, heading=headings[table] or None, markup=markup, place=place),
+                rejection,
+            )
         else:
             yield Candidate(index, place, None, rejection or Rejection(index, _REASONS["empty"]))
 

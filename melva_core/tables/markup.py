@@ -50,8 +50,12 @@ def row_groups(table: Element) -> list[RowGroup]:
 
 
 def markup_of(table: Element) -> str:
-    """Its path from a few elements up, with their classes. Digits differ from page to page, and are left out."""
-    steps = (f"{e.tag}.{e.get('class', '').strip()}" for e in (table, *islice(table.iterancestors(), 3)) if e.tag != "body")
+    """Its path from a few elements up, with their classes. Digits differ by page, and are left out."""
+    steps = (
+        f"{e.tag!s}.{e.get('class', '').strip()}"
+        for e in (table, *islice(table.iterancestors(), 3))
+        if e.tag != "body"
+    )
     return _DIGITS.sub("", f"{'<'.join(steps)}#{table.get('id', '')}")
 
 

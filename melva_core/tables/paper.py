@@ -46,7 +46,9 @@ def without_duplicates(grid: Grid) -> Grid:
     return replace(grid, slots=slots)
 
 
-def read_by_vote(features: Features, settings: GeneticSettings, evaluate: "Evaluator | None" = None) -> Reading:
+def read_by_vote(
+    features: Features, settings: GeneticSettings, evaluate: "Evaluator | None" = None
+) -> Reading:
     from melva_core.tables.genetic.search import cluster_cells  # The default method seldom needs DEAP.
 
     filled = features.filled

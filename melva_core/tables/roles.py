@@ -36,7 +36,9 @@ class Reader:
     searches: int = 0
     _first_of_family: dict[str, str] = field(default_factory=dict)
 
-    def read(self, grid: Grid, sample: Sample, corrections: Sequence[Correction] = ()) -> tuple[Reading, Trace]:
+    def read(
+        self, grid: Grid, sample: Sample, corrections: Sequence[Correction] = ()
+    ) -> tuple[Reading, Trace]:
         family, content = family_of(grid, sample.body), digest("\n".join(grid.texts), 8)
         verdict = verdict_for(family, grid.place, self.readings)
         correction = naming(corrections, grid)
@@ -46,7 +48,7 @@ class Reader:
         trace = Trace(grid.index, family, grid.place, content, lines_of(grid, sample), doubts)
         if correction or (verdict and verdict.correction):
             every = rank_structures(sample, log_odds, every=True)
-            claim = correction and obeying(correction, grid, sample, every)
+            claim = obeying(correction, grid, sample, every) if correction else None
             if (order := claim or verdict) and order.correction:
                 reading, used = _obey(order, grid, sample, every, doubts)
                 return reading, trace._replace(used=used.structure, claim=claim, obeyed=order)
@@ -55,7 +57,9 @@ class Reader:
         structure = structure_under(verdict, doubts) if verdict else doubts[0][0]
         if not borrowed and len(doubts) > 1 and doubts[1][1] < _SETTLED:
             self.searches += 1
-            structure = rank_structures(sample, log_odds + _CLUSTER_WEIGHT * self.votes(sample, log_odds))[0].structure
+            structure = rank_structures(sample, log_odds + _CLUSTER_WEIGHT * self.votes(sample, log_odds))[
+                0
+            ].structure
         chosen = next((candidate for candidate in ranked if candidate.structure == structure), ranked[0])
         reading = read_as(grid, sample, chosen, _confidence(chosen, doubts))
         return reading, trace._replace(used=chosen.structure, borrowed=borrowed)
@@ -87,7 +91,9 @@ def sampled_points(sample: Sample) -> NDArray[np.float32]:
     return points
 
 
-def _obey(order: Verdict, grid: Grid, sample: Sample, every: list[Candidate], doubts: Doubts) -> tuple[Reading, Candidate]:
+def _obey(
+    order: Verdict, grid: Grid, sample: Sample, every: list[Candidate], doubts: Doubts
+) -> tuple[Reading, Candidate]:
     chosen = next((candidate for candidate in every if candidate.structure == order.structure), None)
     if chosen is None:  # The correction says only that it is data, or this table is too small for it.
         return read_as(grid, sample, every[0], _confidence(every[0], doubts)), every[0]

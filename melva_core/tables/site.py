@@ -18,7 +18,9 @@ from melva_core.tables.traces import Trace
 _BYTES_IN_MEMORY = 32 * 2**20  # Of pages. Further ones wait on disk.
 
 
-def read_site(pages: Iterable[Page], settings: Settings, reader: Reader | None = None) -> Iterator[PageTables]:
+def read_site(
+    pages: Iterable[Page], settings: Settings, reader: Reader | None = None
+) -> Iterator[PageTables]:
     """Reads every page, settles how each family is read, and reads again where that differs."""
     reader = reader or Reader(settings.genetic)
     with ExitStack() as stack:

@@ -7,6 +7,7 @@ from melva_core.errors import PageError, Problem
 from melva_core.page.document import load_document
 from melva_core.page.model import Page
 from melva_core.settings import Settings
+from melva_core.tables.corrections import on_page
 from melva_core.tables.features import Features, describe_slots
 from melva_core.tables.grid import Grid
 from melva_core.tables.locate import locate_tables
@@ -15,9 +16,8 @@ from melva_core.tables.paper import read_by_vote
 from melva_core.tables.reading import Reading
 from melva_core.tables.records import build_table
 from melva_core.tables.roles import Reader
-from melva_core.tables.traces import Trace
-from melva_core.tables.corrections import on_page
 from melva_core.tables.sample import Sample, take_sample
+from melva_core.tables.traces import Trace
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
 EXTRACTOR_VERSION = "1"
@@ -78,7 +78,9 @@ def locate(page: Page, settings: Settings, reader: Reader) -> Located:
         message = "no data table" + (f" ({len(rejections)} rejected)" if rejections else "")
         problems = (Problem(page.site, page.url, "table-locate", message, failure=False),)
     traces = tuple(trace for _, trace in rejected if trace)
-    return Located(PageTables(page.site, page.url, document.language, (), rejections, problems, False, traces), grids)
+    return Located(
+        PageTables(page.site, page.url, document.language, (), rejections, problems, False, traces), grids
+    )
 
 
 def describe(located: Located, settings: Settings) -> Described:

@@ -62,14 +62,18 @@ class Trace(NamedTuple):
 
 
 def family_of(grid: Grid, body: list[int]) -> str:
-    """Tables of one template share their markup, their width, the spans of their top row and their first text."""
+    """Tables of one template share their markup, the spans of their top row and their first text."""
     top = grid.rows[body[0]]
-    first = next(((col, grid.texts[position]) for col, position in enumerate(top) if grid.texts[position]), None)
+    first = next(
+        ((col, grid.texts[position]) for col, position in enumerate(top) if grid.texts[position]), None
+    )
     return digest(repr((grid.markup, [top.index(position) for position in top], first)), 8)
 
 
 def lines_of(grid: Grid, sample: Sample) -> Lines:
-    texts = [[grid.texts[position] for position in row] for row in sample.features.slots[: _CELLS + 1].tolist()]
+    texts = [
+        [grid.texts[position] for position in row] for row in sample.features.slots[: _CELLS + 1].tolist()
+    ]
     columns = list(zip(*texts[1:], strict=True))[:_COLUMNS]
     return Lines(
         tuple(digest("\n".join(row[1:])) for row in texts[:_ROWS]),

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from melva_core.tables.grid import Grid
@@ -81,7 +81,8 @@ def measure(grid: Grid) -> Traits:
         linked=_mean([content.link_share for content in contents]),
         linked_text=sum(grid.cells[p].content.link_share * len(texts[p]) for p in every) / sum(lengths),
         least_linked_column=min(_mean([inner[p].link_share for p in column]) for column in columns),
-        link_kinds=len(full) > 3 and _has_kinds([[link for p in column for link in inner[p].links[:1]] for column in columns]),
+        link_kinds=len(full) > 3
+        and _has_kinds([[link for p in column for link in inner[p].links[:1]] for column in columns]),
         link_lists=_mean(
             [any(len(inner[p].links) > 2 and inner[p].link_share > 0.5 for p in line) for line in full]
         ),
@@ -120,8 +121,12 @@ def likely_purpose(traits: Traits) -> str:
 def _has_kinds(links: list[list[str]]) -> bool:
     """The links of a column share more of their beginning than those of the whole table."""
     linking = [column for column in links if len(column) > 3]
-    common = len(commonprefix([link for column in linking for link in column]))
-    return len(linking) > 1 and all(len(commonprefix(column)) > common + 2 for column in linking)
+    common = _shared_start([link for column in linking for link in column])
+    return len(linking) > 1 and all(_shared_start(column) > common + 2 for column in linking)
+
+
+def _shared_start(texts: list[str]) -> int:
+    return sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False)))
 
 
 def _mean(values: list[float]) -> float:

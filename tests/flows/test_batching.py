@@ -6,9 +6,9 @@ from melva_flows.batching import batches
 
 
 def test_batches_grow_to_the_limit_and_lose_no_page():
-    pages = [Page("s", str(number), b"x") for number in range(1200)]
+    pages = [Page("s", str(number), b"x") for number in range(2000)]
     made = list(batches(pages, workers=2))
-    assert [len(batch) for batch in made] == [32, 32, 128, 128, 256, 256, 256, 112]
+    assert [len(batch) for batch in made] == [32, 32, 384, 384, 640, 528]
     assert list(chain(*made)) == pages
 
 

@@ -20,7 +20,9 @@ AREAS = ["Lochaber", "Ross", "Sutherland", "Assynt", "Reay", "Kintail", "Attadal
 @pytest.fixture
 def pages(table):
     def pages(rows_of, count=4):
-        return [Page("s", f"huts/{n}.html", f"<!doctype html>{table(*rows_of(n))}".encode()) for n in range(count)]
+        return [
+            Page("s", f"huts/{n}.html", f"<!doctype html>{table(*rows_of(n))}".encode()) for n in range(count)
+        ]
 
     return pages
 
@@ -46,7 +48,9 @@ def test_the_line_that_repeats_across_pages_holds_the_labels(pages):
     assert [page.tables[0].records[0] for page in read(pages(listing))] == [
         {"Name": HUTS[2 * n], "Place": AREAS[2 * n]} for n in range(4)
     ]
-    assert read(pages(facts))[3].tables[0].records == ({"Name": "Suardalan", "Place": "Assynt", "Keeper": "Glencoul"},)
+    assert read(pages(facts))[3].tables[0].records == (
+        {"Name": "Suardalan", "Place": "Assynt", "Keeper": "Glencoul"},
+    )
 
 
 def test_neither_order_nor_spilling_to_disk_changes_a_reading(pages, monkeypatch):
@@ -92,7 +96,9 @@ def test_a_family_can_be_marked_as_data_or_not(pages):
 
 def test_a_correction_that_fits_nothing_is_named(pages):
     [problem] = [problem for page in read(pages(marked), {"labels": ["Stoves"]}) for problem in page.problems]
-    assert problem.message.startswith('correction 1 fits no table, or no reading of one: {"labels":["Stoves"]}')
+    assert problem.message.startswith(
+        'correction 1 fits no table, or no reading of one: {"labels":["Stoves"]}'
+    )
 
 
 @pytest.mark.parametrize("correction", [{"layout": "vertical"}, {"page": "0.html", "table": 0}])
