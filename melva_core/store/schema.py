@@ -67,6 +67,20 @@ CREATE TABLE _melva.triples (
     xpath VARCHAR, round INTEGER, model VARCHAR, pattern_index INTEGER,
     valid_from TIMESTAMP, valid_to TIMESTAMP
 );
+CREATE SCHEMA data;
+CREATE TABLE _melva.view_settings (site VARCHAR, settings JSON);
+CREATE TABLE _melva.views (
+    site VARCHAR, view_id INTEGER, view_name VARCHAR, given_name VARCHAR, kind VARCHAR, layout VARCHAR,
+    table_count BIGINT, row_count BIGINT, fingerprint VARCHAR
+);
+CREATE TABLE _melva.view_columns (
+    site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,
+    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR
+);
+CREATE TABLE _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
+CREATE TABLE _melva.view_tables (
+    site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR
+);
 """
 
 # Step N takes a file from version N to N + 1. A step that was released is never edited.
@@ -85,6 +99,11 @@ SITE_TABLES = (
     "rules",
     "patterns",
     "readings",
+    "view_settings",
+    "views",
+    "view_columns",
+    "view_shapes",
+    "view_tables",
 )
 
 _VIEWS = """
@@ -93,7 +112,14 @@ CREATE OR REPLACE VIEW pages AS
            snapshot_hash IS NOT NULL AS rendered
     FROM _melva.pages;
 CREATE OR REPLACE VIEW "tables" AS
-    SELECT site, url, table_index, layout, caption, confidence FROM _melva.tables;
+    SELECT t.site, t.url, t.table_index, t.layout, t.caption, t.confidence, v.view_name
+    FROM _melva.tables t LEFT JOIN _melva.view_tables m USING (site, url, table_index)
+    LEFT JOIN _melva.views v USING (view_id);
+CREATE OR REPLACE VIEW data_views AS
+    SELECT site, view_name, kind, layout, table_count, row_count FROM _melva.views;
+CREATE OR REPLACE VIEW data_columns AS
+    SELECT view_name, column_name, position, label, type, c.kind
+    FROM _melva.view_columns c JOIN _melva.views USING (view_id);
 CREATE OR REPLACE VIEW records AS
     SELECT site, url, table_index, record_index, data FROM _melva.records WHERE valid_to IS NULL;
 CREATE OR REPLACE VIEW cells AS

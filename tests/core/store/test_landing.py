@@ -77,7 +77,7 @@ def test_rows_land_in_the_views_with_their_keys_in_order(database):
     [(*where, data)] = rows(database, "from records")
     assert where == ["ferries", "a", 1, 0]
     assert list(json.loads(data).items()) == [("Port", "Oban"), ("Berth", None)]
-    assert rows(database, "from tables") == [("ferries", "a", 1, "horizontal", "Ports", 0.9)]
+    assert rows(database, "from tables") == [("ferries", "a", 1, "horizontal", "Ports", 0.9, None)]
     assert rows(database, "select text, role, links from cells") == [("Oban", "value", ["/Oban"])]
     assert rows(database, "from rejected_tables") == [("ferries", "a", 0, "a menu")]
     assert rows(database, "from problems") == [(1, "ferries", "b", "read", "empty", True)]
