@@ -6,12 +6,25 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 
 from melva_cli.output import say
 from melva_core.errors import MelvaError, UsageError
 
 # Each is a module of this package with `register(subparsers)` and `main(args) -> int`.
-COMMANDS = ("tables", "triples", "init", "run", "expand", "serve", "status", "sql", "forget")
+COMMANDS = (
+    "tables",
+    "triples",
+    "init",
+    "run",
+    "expand",
+    "serve",
+    "status",
+    "sql",
+    "report",
+    "export",
+    "forget",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,6 +61,6 @@ def _parse(argv: Sequence[str]) -> Namespace:
     from importlib.metadata import version
 
     parser.add_argument("--version", action="version", version=f"melva {version('melva')}")
-    for name in COMMANDS:
+    for name in filter(lambda name: find_spec(f"melva_cli.{name}"), COMMANDS):
         import_module(f"melva_cli.{name}").register(subparsers)
     return parser.parse_args(argv)

@@ -9,7 +9,8 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     parser = subparsers.add_parser(
         "sql",
         help="query the database",
-        description="Run a read-only query. The views include pages, tables, records, cells, triples,"
+        description="Run a read-only query. The typed views are data.NAME, which `melva status` lists."
+        " Others include pages, tables, records, cells, triples,"
         " records_history, triples_history, changes, patterns, problems and runs.",
     )
     parser.add_argument("query", metavar="QUERY", help="one statement in DuckDB's SQL")

@@ -1,0 +1,1 @@
+"""Rows of the database as files for other tools."""

@@ -1,0 +1,74 @@
+"""Rows as lines of CSV or JSON, in which a page's text stays text."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import chain
+
+from melva_core.csv_text import csv_line, spreadsheet_safe
+
+Rows = Iterable[Sequence[object]]
+
+_CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
+_REORDERING = "\u202a-\u202e\u2066-\u2069\u2028\u2029"  # Bidirectional overrides, and Unicode's line ends.
+_UNSAFE_IN_FILE = re.compile(f"[{_CONTROLS}]")
+_UNSAFE_IN_LINE = re.compile(f"[{_CONTROLS}{_REORDERING}\t\n\r]")
+_DECIMAL_DIGITS = 38  # The most that DuckDB's DECIMAL holds.
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def inert(text: str) -> str:
+    """The text on one line, with whatever a terminal would act on spelt out as JSON would."""
+    return _UNSAFE_IN_LINE.sub(_spelt_out, text)
+
+
+def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    keys = distinct_keys(columns)
+    for row in rows:
+        yield inert(_json(dict(zip(keys, row, strict=True)))) + "\n"
+
+
+def csv_lines(columns: Sequence[str], rows: Rows, *, for_terminal: bool = False) -> Iterator[str]:
+    unsafe = _UNSAFE_IN_LINE if for_terminal else _UNSAFE_IN_FILE
+    for row in chain([distinct_keys(columns)], rows):
+        yield csv_line(unsafe.sub(_spelt_out, spreadsheet_safe(as_text(value))) for value in row)
+
+
+def as_text(value: object) -> str:
+    """NULL is empty; booleans, lists and structs are written as in JSON."""
+    if value is None:
+        return ""
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) <= _DECIMAL_DIGITS:
+        return f"{value:f}"  # `str` would give 0E-8.
+    return _json(value) if isinstance(value, bool | Mapping | list | tuple) else str(value)
+
+
+def distinct_keys(names: Iterable[str]) -> list[str]:
+    """Repeated names become `name`, `name_2`, so that no column is lost to a reader that goes by name."""
+    keys: dict[str, None] = {}
+    for name in names:
+        key, number = name, 1
+        while key in keys:
+            number += 1
+            key = f"{name}_{number}"
+        keys[key] = None
+    return list(keys)
+
+
+def _spelt_out(match: re.Match[str]) -> str:
+    return json.dumps(match[0])[1:-1]
+
+
+def _json(value: object) -> str:
+    """Like `json.dumps`, for what a query can return: exact decimals, dates, and numbers that JSON lacks."""
+    if isinstance(value, str):
+        return _encode(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_encode(str(key))}: {_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_json, value)) + "]"
+    if isinstance(value, float | Decimal):
+        return as_text(value) if math.isfinite(value) else f'"{value}"'
+    return _encode(value)
