@@ -1,0 +1,1 @@
+"""The type of a column of texts, and the SQL that reads it."""

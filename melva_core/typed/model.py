@@ -1,0 +1,49 @@
+"""What decides a column's type, and what is decided."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from melva_core.settings import Options
+
+Kind = Literal["text", "integer", "decimal", "percent", "money", "quantity", "date", "boolean"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+# Stands for the text in SQL that is yet to be applied. No literal can hold it.
+TEXT = "\0"
+
+
+class TypeSettings(Options):
+    """How a site writes numbers and dates, where its pages do not show it."""
+
+    decimal_mark: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    language: str | None = Field(default=None, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """The conventions that some columns prove by their own values."""
+
+    decimal_marks: frozenset[str] = frozenset()
+    date_orders: frozenset[str] = frozenset()
+
+    def __or__(self, other: "Hints") -> "Hints":
+        return Hints(self.decimal_marks | other.decimal_marks, self.date_orders | other.date_orders)
+
+
+@dataclass(frozen=True)
+class ColumnType:
+    """Holds for the values it was decided on: when they change, decide again."""
+
+    kind: Kind = "text"
+    templates: tuple[tuple[str, str], ...] = (("", TEXT),)
+    doubt: str | None = None
+    proves: Hints = Hints()
+    ambiguous: bool = False  # Neither the settings nor the values said how to read it.
+
+    def columns(self, expression_sql: str) -> list[tuple[str, str]]:
+        """The suffix of each resulting column's name, and its SQL over a VARCHAR expression."""
+        return [(suffix, sql.replace(TEXT, f"({expression_sql})")) for suffix, sql in self.templates]
