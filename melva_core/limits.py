@@ -48,3 +48,22 @@ MAX_PAST_DATES = 400  # The same, for dates further back than this:
 CALENDAR_YEARS_BACK = 30
 MAX_PENDING_SECONDS = 22.0  # In place of MAX_SETTLE_SECONDS, while a page's requests are unanswered.
 MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.
+
+# What the report shows. It says how much it left out.
+REPORT_SITES = 30
+REPORT_RUNS = 6
+REPORT_FAMILIES = 40
+REPORT_RELATIONS = 100
+REPORT_LIST_ROWS = 25  # Of rejections, rounds, changes and problems.
+REPORT_EXAMPLES = 3  # Patterns and values of a relation, or cells in a correction.
+REPORT_SAMPLE_ROWS = 10
+REPORT_SAMPLE_COLUMNS = 10
+REPORT_VIEW_ROWS = 6
+REPORT_VIEW_COLUMNS = 16
+REPORT_CELL_CHARS = 80
+REPORT_TEXT_CHARS = 400  # Of a message, a pattern or an address.
+NOTEBOOK_ROWS = 30
+NOTEBOOK_COLUMNS = 20
+MAX_VIEWS = 1000  # Of one site's tables. The rest are in `records`.
+MAX_VIEW_COLUMNS = 500
+MAX_NAME_CHARS = 60  # Of a view or a column.

@@ -45,6 +45,11 @@ class Table:
             raise ImportError("to_pandas() needs pandas: pip install pandas") from error
         return pandas.DataFrame(list(self.records), dtype="string")
 
+    def _repr_html_(self) -> str:
+        from melva_core.report.notebook import table_html
+
+        return table_html(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Rejection:

@@ -1,0 +1,1 @@
+"""The HTML report, and the display of a table in a notebook."""

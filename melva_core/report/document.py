@@ -1,0 +1,59 @@
+"""The report: one HTML file that runs no script and loads nothing."""
+
+from base64 import b64encode
+from dataclasses import asdict
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+
+from melva_core import limits
+from melva_core.errors import UsageError
+from melva_core.report import families, history, relations
+from melva_core.report.addresses import addresses_of
+from melva_core.report.markup import styles, templates
+from melva_core.report.source import Listing, Source
+from melva_core.store.connection import reading_despite_lock
+from melva_core.store.status import SiteStatus, site_statuses
+
+_TOTALS = ("pages", "tables", "records", "triples", "failures", "notices")
+
+
+def report_html(database: Path, site: str | None = None) -> str:
+    sites = _sites(database, site)
+    troubled_first = sorted(sites, key=lambda each: each.last_status == "done" and not each.stale)
+    css = styles("report.css", "roles.css")
+    with reading_despite_lock(database) as connection:
+        source = Source(connection, [each.site for each in sites])
+        addresses = addresses_of(source)
+        sections = {
+            "runs": history.runs(source),
+            "doubtful": families.doubtful_tables(source),
+            "families": families.families(source, addresses),
+            "rejections": families.rejections(source, addresses),
+            "relations": relations.relations(source),
+            "entities": relations.entities(source),
+            "rounds": relations.rounds(source),
+            "changes": history.changes(source),
+            "problems": history.problems(source),
+        }
+    template = templates().get_template("report.html")
+    return template.render(
+        sections,
+        title=site or database.name,
+        made_at=datetime.now(UTC),
+        sites=Listing([asdict(each) for each in troubled_first[: limits.REPORT_SITES]], len(sites)),
+        totals={name: sum(getattr(each, name) for each in sites) for name in _TOTALS},
+        addresses=addresses,
+        confident=families.CONFIDENT,
+        css=css,
+        css_hash=b64encode(sha256(css.encode()).digest()).decode(),
+    )
+
+
+def _sites(database: Path, only: str | None) -> list[SiteStatus]:
+    known = site_statuses(database)
+    chosen = [each for each in known if only in (None, each.site)]
+    if only is not None and not chosen:
+        names = ", ".join(each.site for each in known) or "none"
+        raise UsageError(f"{database} has no site named {only}. Its sites: {names}")
+    return chosen

@@ -1,0 +1,31 @@
+"""A table's cells as rows of HTML, with their spans, cut to a corner of the table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+
+from melva_core.tables.model import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    rows: list[list[Cell]]
+    hidden_rows: int
+    hidden_columns: int
+
+
+def draw(cells: Iterable[Cell], size: tuple[int, int], most: tuple[int, int]) -> Drawing:
+    """`size` is that of the whole table and `most` that of the corner, in rows and columns."""
+    height, width = map(min, size, most)
+    starts = {(cell.row, cell.col): cell for cell in cells}
+    covered: set[tuple[int, int]] = set()
+    rows: list[list[Cell]] = [[] for _ in range(height)]
+    for row, col in product(range(height), range(width)):
+        if (row, col) in covered:
+            continue
+        # A gap needs a cell too, or the browser would move the next one into it.
+        cell = starts.get((row, col)) or Cell(-1, row, col, "", "empty")
+        down, across = min(cell.rowspan, height - row), min(cell.colspan, width - col)
+        covered.update(product(range(row, row + down), range(col, col + across)))
+        rows[row].append(replace(cell, rowspan=down, colspan=across))
+    return Drawing(rows, size[0] - height, size[1] - width)

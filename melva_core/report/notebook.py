@@ -1,0 +1,17 @@
+"""A table in a notebook, in the colours of the report."""
+
+from melva_core import limits
+from melva_core.report.drawing import draw
+from melva_core.report.markup import styles, templates
+from melva_core.tables.model import Table
+
+
+def table_html(table: Table) -> str:
+    height = max((cell.row + cell.rowspan for cell in table.cells), default=0)
+    width = max((cell.col + cell.colspan for cell in table.cells), default=0)
+    drawing = draw(table.cells, (height, width), (limits.NOTEBOOK_ROWS, limits.NOTEBOOK_COLUMNS))
+    return (
+        templates()
+        .get_template("notebook.html")
+        .render(table=table, drawing=drawing, css=styles("roles.css"))
+    )

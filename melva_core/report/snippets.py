@@ -1,0 +1,75 @@
+"""SQL and TOML for a person to paste. Whatever a page wrote stays inside a string."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from melva_core import limits
+from melva_core.sources.sites import is_url
+from melva_core.tables.model import Cell, Role
+
+
+def view_sql(view: str) -> str:
+    return f"select * from data.{view if re.fullmatch('[a-z_][a-z0-9_]*', view) else identifier(view)};"
+
+
+def cells_sql(site: str, page: str, table: int) -> str:
+    """`page` is a URL, or the end of a path."""
+    on_page = f"url = {_literal(page)}" if is_url(page) else f"ends_with('/' || url, {_literal('/' + page)})"
+    return (
+        "select row_index, col_index, role, text from cells\n"
+        f"where site = {_literal(site)} and table_index = {table}\n  and {on_page};"
+    )
+
+
+def relation_sql(site: str, relation: str) -> str:
+    return (
+        "select url, object, xpath from triples\n"
+        f"where site = {_literal(site)} and relation = {_literal(relation)};"
+    )
+
+
+def reading_toml(site: str, page: str, table: int, layout: str, cells: Sequence[Cell]) -> str:
+    """It states the present reading, so that a person has only to change what is wrong."""
+    lines = [_naming(site, page, table)]
+    for key, texts in (("labels", _texts(cells, "label")), ("values", _texts(cells, "value"))):
+        if texts:
+            lines.append(f"{key} = [{', '.join(map(_string, texts))}]")
+    lines.append(f"layout = {_string(layout)}  # horizontal, vertical or matrix")
+    return "\n".join([*lines, "# data = false  # if it is not data at all"])
+
+
+def acceptance_toml(site: str, page: str, table: int) -> str:
+    return f"{_naming(site, page, table)}\ndata = true"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _naming(site: str, page: str, table: int) -> str:
+    key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else _string(site)
+    return f"[[sites.{key}.corrections]]\npage = {_string(page)}\ntable = {table}"
+
+
+def _texts(cells: Sequence[Cell], role: Role) -> list[str]:
+    # A correction names a cell by its whole text, and a long one may have been cut.
+    texts = (c.text for c in cells if c.role == role and 0 < len(c.text) <= limits.REPORT_CELL_CHARS)
+    # Values change from one refresh to the next, so one is enough to show how.
+    return list(dict.fromkeys(texts))[: limits.REPORT_EXAMPLES if role == "label" else 1]
+
+
+def _literal(text: str) -> str:
+    """Characters that would not survive being copied are given by number."""
+    parts = []
+    for printable, run in groupby(text, str.isprintable):
+        if printable:
+            parts.append("'" + "".join(run).replace("'", "''") + "'")
+        else:
+            parts.extend(f"chr({ord(character)})" for character in run)
+    return " || ".join(parts) or "''"
+
+
+def _string(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'

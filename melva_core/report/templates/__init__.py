@@ -1,0 +1,1 @@
+"""The markup and styles of the report."""
