@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from melva_cli.output import say
 from melva_core.errors import MelvaError, UsageError
@@ -61,6 +60,6 @@ def _parse(argv: Sequence[str]) -> Namespace:
     from importlib.metadata import version
 
     parser.add_argument("--version", action="version", version=f"melva {version('melva')}")
-    for name in filter(lambda name: find_spec(f"melva_cli.{name}"), COMMANDS):
+    for name in COMMANDS:
         import_module(f"melva_cli.{name}").register(subparsers)
     return parser.parse_args(argv)
