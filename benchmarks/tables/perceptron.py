@@ -7,7 +7,8 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-_WIDTHS = (64, 32)
+_MEMBERS = 3
+_WIDTHS = (48, 16)
 _EPOCHS = 14
 _BATCH = 512
 # Every batch is shifted at random, as another site's habits would shift it.
@@ -17,9 +18,23 @@ _SHIFT = 0.25
 def train(
     features: NDArray[np.float32], targets: NDArray[np.bool_], weights: NDArray[np.float64]
 ) -> list[Any]:
-    """The weights and biases of each layer."""
+    """The weights and biases of each layer: several networks side by side, whose answers are averaged."""
+    members = [_member(features, targets, weights, seed) for seed in range(_MEMBERS)]
+    first, second, last = ([layer.weight.T for layer in layers] for layers in zip(*members, strict=True))
+    biases = [torch.cat([layer.bias for layer in layers]) for layers in zip(*members, strict=True)]
+    joined = [
+        (torch.cat(first, dim=1), biases[0]),
+        (torch.block_diag(*second), biases[1]),
+        (torch.cat(last) / _MEMBERS, biases[2].mean(0, keepdim=True)),
+    ]
+    return [[_rounded(weight), _rounded(bias)] for weight, bias in joined]
+
+
+def _member(
+    features: NDArray[np.float32], targets: NDArray[np.bool_], weights: NDArray[np.float64], seed: int
+) -> list[nn.Linear]:
     torch.set_num_threads(1)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     inputs = torch.tensor(features)
     centre, spread = inputs.mean(0), inputs.std(0).clamp(min=0.15)
     inputs = (inputs - centre) / spread
@@ -41,7 +56,7 @@ def train(
     with torch.no_grad():  # Folds the scaling into the first layer, so that raw features can be fed to it.
         first.weight /= spread
         first.bias -= first.weight @ centre
-    return [[_rounded(layer.weight.T), _rounded(layer.bias)] for layer in (first, second, last)]
+    return [first, second, last]
 
 
 def _rounded(values: torch.Tensor) -> Any:

@@ -65,7 +65,9 @@ def _reach(trace: Trace, claim: Verdict) -> str:
 
 
 def _judge(traces: list[Trace]) -> Verdict:
-    rows = [_repeating([[t.lines.rows[row]] for t in traces if row < len(t.lines.rows)]) for row in range(3)]
+    rows = [
+        _repeating([list(t.lines.rows[row]) for t in traces if row < len(t.lines.rows)]) for row in range(3)
+    ]
     columns = [
         _repeating([list(t.lines.columns[c]) for t in traces if c < len(t.lines.columns)]) for c in range(3)
     ]

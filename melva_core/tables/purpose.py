@@ -6,6 +6,7 @@ from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.tables.grid import Grid
+from melva_core.tables.lexical import describe_text
 from melva_core.tables.markup import RowGroup, aria_role, is_header
 from melva_core.tables.prior import Prior
 from melva_core.tables.traits import likely_purpose, measure
@@ -51,6 +52,8 @@ def other_purpose(grid: Grid, prior: Prior) -> str | None:
     traits = measure(grid)
     if traits.fields >= 0.6:
         return "form"
+    if _lists_figures(grid) and traits.left_marked:
+        return None
     if traits.link_kinds and not traits.link_lists:
         return None
     if (
@@ -59,9 +62,17 @@ def other_purpose(grid: Grid, prior: Prior) -> str | None:
         and traits.digits < 0.2
     ):
         return "menu"
-    if traits.headed or prior.expects_data(traits):
+    if traits.headed or traits.sided or prior.expects_data(traits):
         return None
     return likely_purpose(traits)
+
+
+def _lists_figures(grid: Grid) -> bool:
+    """Each row is some words and then a number, linked or not."""
+    starts = (
+        (describe_text(grid.texts[row[0]])[0], describe_text(grid.texts[row[1]])[0]) for row in grid.rows[:20]
+    )
+    return all(words.letters > 0.5 and figure.number for words, figure in starts)
 
 
 def is_labelled_line(grid: Grid) -> bool:

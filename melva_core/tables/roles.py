@@ -23,7 +23,8 @@ from melva_core.tables.traces import Trace, Verdict, digest, family_of, lines_of
 _SETTLED = 3.0
 _CLUSTER_WEIGHT = 1.0
 _SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
-_TEMPERATURE = 2.0  # The prior is surer than it is right.
+_TEMPERATURE = 1.3  # The prior is surer than it is right.
+_PROTEST = 0.1
 
 
 @dataclass(slots=True)
@@ -50,7 +51,7 @@ class Reader:
             every = rank_structures(sample, log_odds, every=True)
             claim = obeying(correction, grid, sample, every) if correction else None
             if (order := claim or verdict) and order.correction:
-                reading, used = _obey(order, grid, sample, every, doubts)
+                reading, used = _obey(order, grid, sample, every, _confidence(every[0], doubts, log_odds))
                 return reading, trace._replace(used=used.structure, claim=claim, obeyed=order)
         # Once a family has two tables, their evidence decides, and a search would be wasted.
         borrowed = verdict is not None or self._first_of_family.setdefault(family, content) != content
@@ -61,7 +62,7 @@ class Reader:
                 0
             ].structure
         chosen = next((candidate for candidate in ranked if candidate.structure == structure), ranked[0])
-        reading = read_as(grid, sample, chosen, _confidence(chosen, doubts))
+        reading = read_as(grid, sample, chosen, _confidence(chosen, doubts, log_odds))
         return reading, trace._replace(used=chosen.structure, borrowed=borrowed)
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
@@ -92,16 +93,20 @@ def sampled_points(sample: Sample) -> NDArray[np.float32]:
 
 
 def _obey(
-    order: Verdict, grid: Grid, sample: Sample, every: list[Candidate], doubts: Doubts
+    order: Verdict, grid: Grid, sample: Sample, every: list[Candidate], unaided: float
 ) -> tuple[Reading, Candidate]:
     chosen = next((candidate for candidate in every if candidate.structure == order.structure), None)
     if chosen is None:  # The correction says only that it is data, or this table is too small for it.
-        return read_as(grid, sample, every[0], _confidence(every[0], doubts)), every[0]
+        return read_as(grid, sample, every[0], unaided), every[0]
     reading = read_as(grid, sample, chosen, 1.0)
     return replace(reading, layout=order.layout or reading.layout), chosen
 
 
-def _confidence(chosen: Candidate, doubts: Doubts) -> float:
+def _confidence(chosen: Candidate, doubts: Doubts, log_odds: NDArray[np.float64]) -> float:
     """By the prior alone, so that it is the same in any batch. Under a half where the prior was overruled."""
     odds = {structure: math.exp(-doubt / _TEMPERATURE) for structure, doubt in doubts}
-    return round(odds.get(chosen.structure, 0.0) / sum(odds.values()), 3)
+    # Cells that speak against their role hint at a structure that the search cannot express.
+    protest = np.maximum(np.where(chosen.labels, -log_odds, log_odds), 0).sum()
+    return round(
+        odds.get(chosen.structure, 0.0) / sum(odds.values()) / (1 + _PROTEST * float(protest)) ** 0.5, 3
+    )

@@ -1,5 +1,6 @@
 """The part of a table that is enough to tell its structure, whatever its size."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from melva_core.tables.grid import Grid
 _TOP_ROWS = 9
 _SPREAD_ROWS = 5
 _COLUMNS = 12
+_AXES = re.compile(r"[^\\:]+[\\＼╲][^\\]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,7 @@ class Sample:
     banners: dict[int, int]
     body: list[int]  # The rows of the grid that are not banners.
     features: Features
+    names_axes: bool  # Its corner reads like `From \ To`.
     # One entry for each sampled cell with text:
     positions: NDArray[np.intp]  # Its position among the grid's cells.
     first_slot: NDArray[np.intp]  # Its top left slot, in the flattened sample.
@@ -45,6 +48,13 @@ def take_sample(grid: Grid) -> Sample:
     with_text = features.filled.ravel()[first]
     first, last = first[with_text], last[with_text]
     (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
+    names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
     return Sample(
-        banners, body, features, positions[with_text], first, np.stack([top, bottom + 1, left, right + 1])
+        banners,
+        body,
+        features,
+        names_axes,
+        positions[with_text],
+        first,
+        np.stack([top, bottom + 1, left, right + 1]),
     )

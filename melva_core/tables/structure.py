@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.tables.pairs import decode_pairs
+from melva_core.tables.plausibility import label_column_costs
 from melva_core.tables.sample import Sample
 
 _MAX_LABEL_ROWS = 6
@@ -14,8 +15,7 @@ _MAX_LABEL_COLS = 4
 _RIVALS = 7
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
 _PAIRS_COST = 3.0
-# For each row. In doubt, a left column under a label of its own is the key of a listing.
-_LISTING_BONUS = 0.5
+_AXES_BONUS = 6.0  # For each label of a table whose corner names its axes.
 
 
 class Structure(NamedTuple):
@@ -46,8 +46,13 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
     fits = labels @ log_odds
-    if sample.features.filled[0, 0]:
-        fits[1:, 1:] -= _LISTING_BONUS * np.count_nonzero(left == 0)
+    costs = label_column_costs(sample.features, *fits.shape)
+    if len(in_cols) > 1:  # What is taken from a column of labels goes to the listing with the same header.
+        gain = np.clip(fits[1:, 1] - fits[1:, 0], 0, costs[1:, 1])
+        fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
+    fits -= costs
+    if sample.names_axes and min(fits.shape) > 1:
+        fits[1, 1] += _AXES_BONUS * (height + width)
     scores = fits.tolist()
     possible = (np.count_nonzero(~labels, axis=2) > 0).tolist()
     candidates = [

@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 class Lines(NamedTuple):
     """Digests of the texts where labels could be."""
 
-    rows: tuple[str, ...] = ()  # Of each top row, without its first cell.
+    rows: tuple[tuple[str, ...], ...] = ()  # Of each cell of the top rows, beside the left column.
     columns: tuple[tuple[str, ...], ...] = ()  # Of each cell of the left columns, below the top row.
     width: int = 0
 
@@ -53,7 +53,7 @@ class Trace(NamedTuple):
         trace = cls(*json.loads(text))
         rows, columns, width = trace.lines
         return trace._replace(
-            lines=Lines(tuple(rows), tuple(map(tuple, columns)), width),
+            lines=Lines(tuple(map(tuple, rows)), tuple(map(tuple, columns)), width),
             doubts=tuple((Structure(*structure), doubt) for structure, doubt in trace.doubts),
             used=trace.used and Structure(*trace.used),
             claim=trace.claim and Verdict.from_data(list(trace.claim)),
@@ -76,7 +76,7 @@ def lines_of(grid: Grid, sample: Sample) -> Lines:
     ]
     columns = list(zip(*texts[1:], strict=True))[:_COLUMNS]
     return Lines(
-        tuple(digest("\n".join(row[1:])) for row in texts[:_ROWS]),
+        tuple(tuple(digest(text) for text in row[1 : _CELLS + 1] if text) for row in texts[:_ROWS]),
         tuple(tuple(digest(text) for text in column if text) for column in columns),
         len(texts[0]),
     )

@@ -40,6 +40,7 @@ class Traits(NamedTuple):
     left_marked: float
     rest_marked: float
     captioned: float
+    sided: float  # Header cells stand to the left of plain cells that are not lists of links.
     headed: float  # A row of unlinked header cells stands over rows of plain cells.
 
 
@@ -67,7 +68,9 @@ def measure(grid: Grid) -> Traits:
         return (Counter(described[p][1] for p in column).most_common(1)[0][1] - 1) / max(len(column) - 1, 1)
 
     own = [cell.content for cell in grid.cells[: _ROWS * _COLUMNS]]
-    with_controls = {cell.box.row for cell in grid.cells[: _ROWS * _COLUMNS] if cell.content.controls}
+    with_controls = {
+        cell.box.row for cell in grid.cells[: _ROWS * _COLUMNS] if cell.content.controls and not cell.header
+    }
     prompts = Counter(
         grid.cells[p].box.row for p in every if len(texts[p]) > 1 and not grid.cells[p].content.controls
     )
@@ -102,6 +105,9 @@ def measure(grid: Grid) -> Traits:
         left_marked=marked([line[0] for line in full]),
         rest_marked=marked([p for line in full[1:] for p in line[1:]]),
         captioned=grid.caption is not None or grid.cells[0].box.group == "thead",
+        sided=len(full) > 2
+        and all(grid.cells[line[0]].header and not grid.cells[line[-1]].header for line in full)
+        and _mean([inner[line[-1]].link_share for line in full]) < 0.5,
         headed=len(full) > 1
         and all(grid.cells[p].header and inner[p].link_share < 0.9 for p in full[0])
         and not any(grid.cells[line[-1]].header for line in full[1:2])
