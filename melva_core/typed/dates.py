@@ -41,7 +41,10 @@ def read_dates(
     [example] = column.ask(f"min({column.text}) FILTER ({sql['dmy']} <> {sql['mdy']})")
     if example is None:
         return typed["dmy"]
-    suggested = peers.date_orders or {languages.date_order(locale)}
+    customary = languages.date_order(locale)
+    if customary == "mdy" and "." in example:  # Full stops are not American, whatever the page declares.
+        customary = None
+    suggested = peers.date_orders or {customary}
     for order in _ORDERS:
         if suggested == {order}:
             return replace(typed[order], ambiguous=True)

@@ -113,7 +113,7 @@ def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnTyp
         return f"regexp_extract({column.text}, {literal(PATTERN)}, {group})"
 
     if all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts) and mark == ".":
-        # A cast alone would read the marker `nan`, or `-`, as it pleases.
+        # Plain numbers are the commonest, and need no more than setting the null markers aside.
         number = f"regexp_extract({column.text}, '^-?[0-9][0-9.]*$')"
     else:
         number = f"replace(regexp_replace({part(DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"

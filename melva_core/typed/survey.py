@@ -17,6 +17,7 @@ _NEARLY_ALL = 0.8
 # No column of one type comes near these.
 _MAX_SHAPES = 5000
 _MAX_CHARS = 80
+_FIRST_ROWS = 4 * _MAX_SHAPES
 
 
 @dataclass(frozen=True)
@@ -51,26 +52,37 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
+_TRANSLATED = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_PLAIN)})"
+# translate() is slow, and ASCII does not need it.
+_PLAIN_TEXT = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
+
+
 def survey(connection: DuckDBPyConnection, texts_sql: str) -> Column:
     """A column with too many shapes to be anything but text is given none."""
-    plain = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_PLAIN)})"
-    # translate() is slow, and ASCII does not need it.
-    text = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {plain} END)"
-    rows = connection.execute(
-        f"""
-        SELECT regexp_replace(text, '[0-9]', '9', 'g'), regexp_matches(text, '^[^0-9]*0'),
-               regexp_extract(text, 'm([23])$', 1), count(*) AS n, min(raw) AS example, bool_or(text <> raw)
-        FROM (SELECT raw, left({text.replace(TEXT, "raw")}, {_MAX_CHARS + 1}) AS text
-              FROM ({texts_sql}) AS texts(raw) WHERE raw IS NOT NULL)
-        GROUP BY 1, 2, 3 ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
-        """
-    ).fetchall()
+    # The first rows are enough to show that a column is prose, which is the costliest to group.
+    rows = _group(connection, f"FROM ({texts_sql}) LIMIT {_FIRST_ROWS}")
+    if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
+        rows = _group(connection, texts_sql)
+    if len(rows) > _MAX_SHAPES:
+        rows = []
     shapes = tuple(
         Shape(_form(nines, zero, power), count, example)
-        for nines, zero, power, count, example, _ in rows
-        if len(rows) <= _MAX_SHAPES and not _MISSING.fullmatch(nines)
+        for count, example, nines, zero, power, _ in rows
+        if nines is not None and not _MISSING.fullmatch(nines)
     )
-    return Column(connection, texts_sql, shapes, text if any(row[-1] for row in rows) else TEXT)
+    return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
+
+
+def _group(connection: DuckDBPyConnection, texts_sql: str) -> list[tuple[Any, ...]]:
+    return connection.execute(
+        f"""
+        SELECT count(*) AS n, min(raw) AS example, regexp_replace(text, '[0-9]', '9', 'g'),
+               regexp_matches(text, '^[^0-9]*0'), regexp_extract(text, 'm([23])$', 1), bool_or(text <> raw)
+        FROM (SELECT raw, left({_PLAIN_TEXT.replace(TEXT, "raw")}, {_MAX_CHARS + 1}) AS text
+              FROM ({texts_sql}) AS texts(raw))
+        GROUP BY 3, 4, 5 ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
+        """
+    ).fetchall()
 
 
 def _form(nines: str, starts_with_zero: bool, power: str) -> str:

@@ -61,7 +61,7 @@ def is_unit(text: str, locale: Locale | None) -> bool:
 
 @cache
 def _codes() -> frozenset[str]:
-    in_use = {code for territory in ENGLISH.territories for code in get_territory_currencies(territory)}
+    in_use = {code for territory in ENGLISH.territories for code in get_territory_currencies(str(territory))}
     return frozenset(in_use) - _CODES_THAT_ARE_WORDS
 
 

@@ -15,7 +15,7 @@ def connection():
 def read(connection):
     """Gives the decided type of some texts, and the values that its SQL makes of them."""
 
-    def read(texts, language=None, **settings):
+    def read(texts, language=None, /, **settings):
         connection.execute("CREATE OR REPLACE TABLE page AS SELECT unnest(?::VARCHAR[]) AS cell", [texts])
         decided = decide_type(connection, "FROM page", language=language, settings=TypeSettings(**settings))
         selected = ", ".join(sql for _, sql in decided.columns("cell"))

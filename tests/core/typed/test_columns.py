@@ -109,6 +109,7 @@ def test_is_not_misread(read, column):
         (["1,320"], "../unknown", "decimal_mark"),
         (["1,5", "2.5"], "en", "'2.5', '1,5'"),
         (["03/04/2021"], "en", "date_order"),
+        (["03.04.2021"], "en-US", "date_order"),
         (["03/04/2021"], "en-JP", "date_order"),
         (["13/04/2021", "04/13/2021"], "de", "'04/13/2021', '13/04/2021'"),
         (["2021-02-28", "2021-02-30"], None, "'2021-02-30'"),
@@ -145,7 +146,7 @@ def test_peers_come_before_the_language_unless_they_disagree(connection):
 
 
 def test_one_misfit_in_a_long_column_is_found(connection):
-    query = "SELECT if(i = 19999, 'many', i::VARCHAR) FROM range(20000) AS numbers(i)"
+    query = "SELECT if(i = 29999, 'many', i::VARCHAR) FROM range(30000) AS numbers(i)"
     decided = decide_types(connection, {"n": query}, language=None, settings=TypeSettings())["n"]
     assert decided.kind == "text"
     assert "'many'" in decided.doubt
