@@ -16,6 +16,7 @@ from melva_core.store.patterns import Learnt, store_patterns
 from melva_core.store.runs import Counts
 from melva_core.store.scope import Scope, scope_of
 from melva_core.store.triples import stored_summary
+from melva_core.views.updating import update_views
 from melva_flows.applying import apply_patterns
 from melva_flows.cluster import cause_in_words, outcome
 from melva_flows.observer import RunFailed
@@ -47,6 +48,8 @@ def expand_sites(request: Request, database: Path, sites: Sequence[str]) -> tupl
         store_patterns(database, run.key, learnt, seeds, settings)
         run.send("triples", problems=notices)
         apply_patterns(run, scope.sites, count_pages=True)
+        for site in scope.sites:
+            update_views(run, site)
     seeded = [seed.relation for seed in seeds]
     return run.totals, [] if run.totals.waiting else [
         stored_summary(database, site, seeded) for site in scope.sites

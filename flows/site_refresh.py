@@ -18,6 +18,7 @@ from melva_core.store.runs import Run
 from melva_core.store.sites import register_sites
 from melva_core.tables.corrections import name_of, unused
 from melva_core.tables.stages import extractor_name
+from melva_core.views.updating import update_views
 from melva_flows.applying import apply_patterns
 from melva_flows.batching import batches
 from melva_flows.cluster import worker_threads
@@ -56,6 +57,8 @@ def refresh_sites(plans: Sequence[Plan], database: Path, *, triples: bool = True
             for job in jobs:
                 _reconcile(run, job)
             apply_patterns(run, [job.site for job in jobs] if triples else [], count_pages=False)
+        for site, plan in zip(sites, plans, strict=True):
+            update_views(run, site.name, plan.views)
     return run.totals
 
 

@@ -7,6 +7,7 @@ from melva_cli.output import say
 from melva_cli.progress import counted, in_words, what_changed
 from melva_cli.project import command_line
 from melva_core.store.runs import Counts
+from melva_core.store.status import main_view
 
 
 def say_read(totals: Counts, database: Path, seconds: float) -> None:
@@ -20,21 +21,24 @@ def say_read(totals: Counts, database: Path, seconds: float) -> None:
         )
 
 
-def say_what_next(args: Namespace, totals: Counts) -> int:
+def say_what_next(args: Namespace, totals: Counts, database: Path) -> int:
     """Gives the exit status."""
     sql = command_line("sql", args)
     if totals.failures:
         say(f'{counted(totals.failures, "failure")}: {sql} "select * from problems where failure"')
-    if query := _worth_asking(totals):
+    if query := _worth_asking(totals, database):
         say(f'Next: {sql} "{query}"')
     return 1 if totals.failures else 0
 
 
-def _worth_asking(totals: Counts) -> str | None:
+def _worth_asking(totals: Counts, database: Path) -> str | None:
     if totals.waiting:
         return None
     if totals.changes and totals.unchanged_pages:
         return "select * from changes order by run_id desc limit 10"
     if totals.triples or totals.records:
-        return f"select * from {'triples' if totals.triples else 'records'} limit 10"
+        view = main_view(database)
+        return (
+            f"select * from {f'data.{view}' if view else 'triples' if totals.triples else 'records'} limit 10"
+        )
     return "select * from rejected_tables" if totals.extracted and not totals.unchanged_pages else None

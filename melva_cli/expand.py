@@ -48,7 +48,7 @@ def main(args: Namespace) -> int:
         scope_of(database, topic.request, topic.sites)  # A wrong call need not wait for Prefect to start.
     with orchestrated(*project.cluster_from(args, config)) as scheduler:
         totals = expand_topics(topics, database, scheduler)
-    return closing.say_what_next(args, totals)
+    return closing.say_what_next(args, totals, database)
 
 
 def expand_topics(topics: "Sequence[Topic | Problem]", database: Path, scheduler: str) -> "Counts":

@@ -61,7 +61,7 @@ def main(args: Namespace) -> int:
         if topics and not totals.waiting:
             due = _as_stored(database, plans, topics[0]) if args.sources else due_topics(database, topics)
             totals += expand_topics(list(due), database, scheduler)
-    return closing.say_what_next(args, totals)
+    return closing.say_what_next(args, totals, database)
 
 
 def _of_sources(args: Namespace) -> "tuple[list[Plan], list[Topic]]":

@@ -11,17 +11,19 @@ from melva_cli.output import inert, print_rows, say
 
 if TYPE_CHECKING:
     from melva_core.config.health import Health
+    from melva_core.store.status import DataView
 
+_LISTED_COLUMNS = 6
 _COUNTS = ("pages", "tables", "records", "triples", "changes", "failures", "notices")
 _FOR_READING = ("site", "state", "last_run_at", "next_run_at", *_COUNTS[:-1])
 _IN_FULL = (
     *("site", "state", "last_status", "last_run_at", "last_success_at", "schedule", "next_run_at"),
-    *("overdue_since", *_COUNTS, "stale", "problems"),
+    *("overdue_since", *_COUNTS, "stale", "problems", "views"),
 )
 
 
 def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "show each site's last run, counts, staleness and problems"
+    summary = "show each site's last run, counts, staleness, views and problems"
     parser = subparsers.add_parser("status", help=summary, description=f"{summary.capitalize()}.")
     options.add_project_options(parser)
     options.add_format_option(parser)
@@ -30,14 +32,20 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 def main(args: Namespace) -> int:
     from melva_cli.project import command_line, config_from, database_from
     from melva_core.config.health import health_of
-    from melva_core.store.status import site_statuses, waiting_batches
+    from melva_core.store.status import data_views, site_statuses, waiting_batches
 
     config = config_from(args)
     database = database_from(args, config)
     yet_to_run = config is not None and not args.db and not database.exists()
     sites = health_of(config, [] if yet_to_run else site_statuses(database), datetime.now(UTC))
     columns = _FOR_READING if args.format == "table" else _IN_FULL
-    print_rows(columns, ([values[name] for name in columns] for values in map(_values, sites)), args.format)
+    views = [] if yet_to_run else data_views(database)
+    rows = (_values(site, views) for site in sites)
+    print_rows(columns, ([values[name] for name in columns] for values in rows), args.format)
+    if args.format == "table" and views:
+        print()
+        listed = ((site, f"data.{name}", count, _first(names)) for site, name, _, count, names in views)
+        print_rows(("site", "view", "rows", "columns"), listed, "table")
     if args.format == "table" and (lines := list(_troubles(sites, command_line("sql", args)))):
         print("", *map(inert, lines), sep="\n")
     if waiting := waiting_batches(database):
@@ -47,8 +55,15 @@ def main(args: Namespace) -> int:
     return 0
 
 
-def _values(site: "Health") -> dict[str, object]:
+def _first(columns: Sequence[str]) -> str:
+    own = [name for name in columns if name not in ("url", "table_index")]
+    more = f" and {len(own) - _LISTED_COLUMNS} more" if len(own) > _LISTED_COLUMNS else ""
+    return ", ".join(own[:_LISTED_COLUMNS]) + more
+
+
+def _values(site: "Health", views: "Sequence[DataView]") -> dict[str, object]:
     values = asdict(site)
+    values["views"] = [f"data.{view.name}" for view in views if view.site == site.stored.site]
     values |= values.pop("stored")
     values["problems"] = [{"url": url, "message": message} for url, message in site.stored.problems]
     return {name: _time(value) if isinstance(value, datetime) else value for name, value in values.items()}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from melva_core.settings import CrawlSettings, Settings
 from melva_core.sources.sites import Site
+from melva_core.views.settings import ViewSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,3 +13,4 @@ class Plan:
     settings: Settings = field(default_factory=Settings)
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     retention_days: int | None = None  # History older than this is pruned. None keeps all.
+    views: ViewSettings | None = None  # None keeps those that the site was last given.

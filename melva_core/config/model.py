@@ -13,6 +13,7 @@ from melva_core.relations.request import learning_settings
 from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
 from melva_core.sources.sites import Site, is_url
 from melva_core.validation import suggestion
+from melva_core.views.settings import ViewSettings
 
 DEFAULT_DATABASE = "melva.duckdb"
 
@@ -24,7 +25,7 @@ def _listed(value: object) -> object:
     return (value,) if isinstance(value, str) else value
 
 
-class SiteConfig(CrawlSettings, Settings):
+class SiteConfig(CrawlSettings, Settings, ViewSettings):
     start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(_listed)]
     schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
     timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
@@ -111,4 +112,5 @@ class Config(Contents):
         site = self.sites[name]
         paths = tuple(str(self.path(source).absolute()) for source in site.start if not is_url(source))
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
-        return Plan(sources, site.part(Settings), site.part(CrawlSettings), self.retention_days)
+        settings, crawl = site.part(Settings), site.part(CrawlSettings)
+        return Plan(sources, settings, crawl, self.retention_days, site.part(ViewSettings))

@@ -16,7 +16,9 @@ from melva_core import limits
 from melva_core.errors import MelvaError, UsageError
 from melva_core.store import schema
 
-_LOCKED = re.compile("Could not set lock|different configuration than existing connections")
+_LOCKED = re.compile(
+    "Could not set lock|different configuration than existing connections|Unique file handle"
+)
 _HOLDER = re.compile(r"held in (.+? \(PID \d+\))")
 _PATIENCE_SECONDS = 5.0  # No landing takes longer, so whoever still has the file is not writing to it.
 
@@ -91,10 +93,7 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPy
     deadline = time.monotonic() + (lock_wait() if wait is None else wait)
     while True:
         try:
-            # An absolute path is never taken for ":memory:" or the address of a service.
-            connection = duckdb.connect(
-                database.absolute(), read_only, {"autoinstall_known_extensions": False}
-            )
+            connection = _open(database, read_only)
         except duckdb.Error as error:
             if not _LOCKED.search(str(error)):
                 raise UsageError(f"{database}: cannot be opened: {error}") from error
@@ -105,6 +104,17 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPy
         else:
             connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
             return connection
+
+
+def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
+    path = database.absolute()  # Which is never taken for ":memory:" or the address of a service.
+    if not (read_only and database.name.lower().partition(".")[0] == "data"):
+        return duckdb.connect(path, read_only, {"autoinstall_known_extensions": False})
+    # DuckDB names a database after its file, and would find `data.fleet` ambiguous.
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    literal = str(path).replace("'", "''")
+    connection.execute(f"ATTACH '{literal}' AS melva (READ_ONLY); USE melva; DETACH memory")
+    return connection
 
 
 def _check_signature(database: Path) -> None:

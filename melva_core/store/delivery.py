@@ -15,7 +15,7 @@ from melva_core.errors import UsageError
 from melva_core.store.counts import Counts
 
 FORMAT = 1
-Action = Literal["open", "sweep", "pages", "readings", "triples", "close"]
+Action = Literal["open", "sweep", "pages", "readings", "triples", "views", "close"]
 
 
 def utc_now() -> datetime:

@@ -9,6 +9,7 @@ from melva_core.store.outbox import Outbox
 from melva_core.store.pruning import drop_unused_blobs
 from melva_core.store.schema import SITE_TABLES
 from melva_core.store.site_lock import holding
+from melva_core.views.catalogue import drop_views
 
 
 def forget_site(database: Path, name: str) -> int:
@@ -24,6 +25,7 @@ def forget_site(database: Path, name: str) -> int:
         if outbox.obstacle:
             raise Busy(outbox.obstacle)
         with writing(database) as connection:
+            drop_views(connection, name)
             deleted = {
                 table: connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [name]).fetchall()[0][
                     0

@@ -11,6 +11,7 @@ from melva_core.store.page_landing import land_pages
 from melva_core.store.pruning import drop_unused_blobs, prune
 from melva_core.store.stamp import Stamp
 from melva_core.store.triple_landing import land_triples
+from melva_core.store.view_landing import land_views
 
 
 def land(connection: DuckDBPyConnection, delivery: Delivery) -> Counts:
@@ -33,6 +34,8 @@ def land(connection: DuckDBPyConnection, delivery: Delivery) -> Counts:
         connection.register("new_readings", tables["readings"])
         connection.execute("DELETE FROM _melva.readings WHERE site = ?", [delivery.details["site"]])
         connection.execute("INSERT INTO _melva.readings BY NAME FROM new_readings")
+    elif delivery.action == "views":
+        found = land_views(connection, stamp, delivery.details)
     elif delivery.action == "sweep":
         _note_sweep(connection, stamp, delivery.details)
     elif delivery.action == "close":

@@ -44,11 +44,15 @@ class Run:
             rows = [(p.site, p.url, p.stage, p.message, p.failure) for p in problems]
             tables["problems"] = to_arrow(rows, _PROBLEM_COLUMNS)
         self.totals += counts + self._outbox.send(Delivery(self.key, action, tables, details, counts))
-        self.problems = sorted([*self.problems, *problems], key=lambda p: not p.failure)[:_KEPT_PROBLEMS]
-        self._listener(self.totals, problems)
+        self.announce(problems)
         if self._outbox.obstacle and not self._was_blocked:
             self._was_blocked = True
             self._tell(f"{self._outbox.obstacle}. Finished batches wait in {outbox_of(self.database)}", False)
+
+    def announce(self, problems: Sequence[Problem]) -> None:
+        """Tells of problems that are already counted."""
+        self.problems = sorted([*self.problems, *problems], key=lambda p: not p.failure)[:_KEPT_PROBLEMS]
+        self._listener(self.totals, problems)
 
     def settle(self) -> bool:
         """Waits a while for the database. True if all that was sent has landed."""

@@ -75,7 +75,7 @@ CREATE TABLE _melva.views (
 );
 CREATE TABLE _melva.view_columns (
     site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,
-    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR
+    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR, reader VARCHAR
 );
 CREATE TABLE _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE _melva.view_tables (

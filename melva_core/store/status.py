@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.outbox import waiting_files
@@ -61,6 +62,14 @@ class SiteStatus:
     problems: tuple[tuple[str, str], ...]  # The first failures, each as URL and message.
 
 
+class DataView(NamedTuple):
+    site: str
+    name: str
+    kind: str
+    rows: int
+    columns: list[str]
+
+
 def site_statuses(database: Path) -> list[SiteStatus]:
     with reading_despite_lock(database) as connection:
         rows = connection.execute(_QUERY).fetchall()
@@ -68,6 +77,27 @@ def site_statuses(database: Path) -> list[SiteStatus]:
     return [
         replace(each, problems=tuple((url, text) for url, text in each.problems or ())) for each in statuses
     ]
+
+
+def data_views(database: Path) -> list[DataView]:
+    """For each site, that of its entities and then the largest first."""
+    with reading_despite_lock(database) as connection:
+        rows = connection.execute(
+            """SELECT site, view_name, v.kind, row_count, list(column_name ORDER BY position)
+               FROM data_views v JOIN data_columns USING (view_name)
+               GROUP BY ALL ORDER BY site, v.kind, row_count DESC, view_name"""
+        ).fetchall()
+    return [DataView(*row) for row in rows]
+
+
+def main_view(database: Path) -> str | None:
+    """The view of the last run's sites that a person would look at first."""
+    with reading_despite_lock(database) as connection:
+        [(name,)] = connection.execute(
+            """SELECT first(view_name ORDER BY kind, row_count DESC, view_name) FROM data_views
+               WHERE row_count > 0 AND site IN (SELECT unnest(arg_max(sites, run_id)) FROM runs)"""
+        ).fetchall()
+    return str(name) if name else None
 
 
 def waiting_batches(database: Path) -> int:

@@ -1,0 +1,1 @@
+"""The typed views of the schema `data`."""

@@ -1,0 +1,104 @@
+"""Groups a site's tables by their labels. A shape that has a view stays in it, so views are stable."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from melva_core import limits
+from melva_core.views.names import identifier
+from melva_core.views.shapes import Shape, folded
+
+_MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
+_NAME_WORDS = 6
+
+
+@dataclass(eq=False, slots=True)
+class Family:
+    layout: str
+    view_id: int | None = None
+    shapes: list[Shape] = field(default_factory=list)
+    marks: Counter[str] = field(default_factory=Counter)  # How many tables have each label.
+    captions: Counter[str] = field(default_factory=Counter)
+    size: int = 0
+    core: frozenset[str] = frozenset()  # The labels of at least half of the tables.
+
+    def add(self, shape: Shape, marks: frozenset[str]) -> None:
+        weight = max(shape.tables, 1)
+        self.shapes.append(shape)
+        self.size += weight
+        self.marks.update(dict.fromkeys(marks, weight))
+        self.captions[folded(shape.caption)] += weight
+        self.core = frozenset(mark for mark in self.core | marks if 2 * self.marks[mark] >= self.size)
+
+    def likeness(self, shape: Shape, marks: frozenset[str]) -> float:
+        """0 for a table that does not belong here."""
+        known, central = len(marks & self.marks.keys()), len(marks & self.core)
+        of_table, of_core = known / len(marks), central / max(len(self.core), 1)
+        if shape.caption and 2 * self.captions[folded(shape.caption)] >= self.size:
+            fits = self.layout != "horizontal" or min(of_table, of_core) >= 0.5 or max(of_table, of_core) == 1
+        elif self.layout == "vertical":  # Each product lists the attributes that it has.
+            fits = known >= 2 and max(of_table, of_core) > 0.5 and (known >= 4 or of_table + of_core > 1)
+        else:
+            fits = known >= 2 and min(of_table, of_core) >= 0.5 and of_table + of_core >= 1.45
+        return of_table + of_core if fits or of_table == of_core == 1 else 0.0
+
+    def names(self) -> list[str]:
+        """What its view could be called, best first."""
+        caption, uses = self.captions.most_common(1)[0]
+        common = [label for shape in self.shapes[:1] for label in shape.named]
+        by_labels = [identifier(" ".join(_words(common[:n])), "listing") for n in (2, 3)]
+        if not identifier(caption, "_").strip("_") or (2 * uses <= self.size and uses < 3):
+            return by_labels if common else ["unlabelled"]
+        title = " ".join(_words([caption]))
+        return [identifier(title, "listing"), identifier(" ".join([title, *_words(common[:1])]), "listing")]
+
+
+def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[Family], list[Shape]]:
+    """The families, and the shapes that are left over once there are too many."""
+    captions: Counter[tuple[int, str]] = Counter()
+    for shape, _ in shapes:
+        if not shape.named:
+            captions[len(shape.labels), folded(shape.caption)] += shape.tables
+    one_offs = Counter(width for (width, _), tables in captions.items() if tables == 1)
+
+    def marks_of(shape: Shape) -> frozenset[str]:
+        if named := shape.named:
+            return frozenset(map(folded, named))
+        width, caption = len(shape.labels), folded(shape.caption)
+        is_telling = captions[width, caption] > 1 or one_offs[width] < _MANY_CAPTIONS
+        return frozenset([f"\n{width} {caption * is_telling}"])
+
+    families: list[Family] = []
+    by_id: dict[int, Family] = {}
+    by_mark: dict[tuple[str, str], dict[Family, None]] = defaultdict(dict)
+    left_over = []
+    # The fullest tables come first, so that those with a few of their labels find them.
+    for shape, view_id in sorted(shapes, key=lambda pair: (pair[1] is None, -len(pair[0].labels))):
+        marks = marks_of(shape)
+        if view_id is None:
+            near = (family for mark in sorted(marks) for family in by_mark[shape.layout, mark])
+            family = _likest(dict.fromkeys(near), shape, marks)
+        else:
+            family = by_id.get(view_id)
+        if family is None:
+            if not shape.labels or (view_id is None and len(families) >= limits.MAX_VIEWS):
+                left_over += [shape] * bool(shape.labels)
+                continue
+            families.append(family := Family(shape.layout, view_id))
+            if view_id is not None:
+                by_id[view_id] = family
+        family.add(shape, marks)
+        for mark in marks:
+            by_mark[shape.layout, mark][family] = None
+    for family in families:
+        family.shapes.sort(key=lambda shape: -shape.tables)
+    return sorted(families, key=lambda family: -family.size), left_over
+
+
+def _likest(families: Iterable[Family], shape: Shape, marks: frozenset[str]) -> Family | None:
+    scores = {family: score for family in families if (score := family.likeness(shape, marks))}
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    return " ".join(texts).split()[:_NAME_WORDS]

@@ -1,0 +1,53 @@
+"""Names that need no quoting, from a page's text in any script."""
+
+import unicodedata
+from collections.abc import Container, Iterable
+from functools import cache
+from itertools import chain, count
+
+import duckdb
+
+from melva_core import limits
+
+_SIGNS = {"%": "pct", "#": "number", "&": "and", "+": "plus", "€": "eur", "£": "gbp", "'": "", "’": ""}
+
+
+def identifier(text: str, fallback: str) -> str:
+    """`FG%` gives `fg_pct`, `2019` gives `_2019`, and `Order` gives `order_`."""
+    plain = unicodedata.normalize("NFKC", text).lower()
+    name = "_".join("".join(map(_spelt, plain)).split())[: limits.MAX_NAME_CHARS].rstrip("_") or fallback
+    if name[0].isdigit():
+        return f"_{name}"
+    return f"{name}_" if name in _keywords() else name
+
+
+def joined(*parts: str) -> str:
+    return "_".join(part.strip("_") if n else part.rstrip("_") for n, part in enumerate(parts))
+
+
+def free_name(choices: Iterable[str], taken: Container[str]) -> str:
+    """The first choice that is free, or else the last one with a number."""
+    names = list(choices)
+    numbered = (joined(names[-1], str(number)) for number in count(2))
+    return next(name for name in chain(names, numbered) if name not in taken)
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _spelt(character: str) -> str:
+    if character in _SIGNS:
+        return _SIGNS[character] and f" {_SIGNS[character]} "
+    return character if unicodedata.category(character)[0] in "LMN" else " "
+
+
+@cache
+def _keywords() -> frozenset[str]:
+    """The words that DuckDB does not take for a column, and those it takes for one only in some places."""
+    with duckdb.connect() as connection:
+        words = connection.execute(
+            """SELECT keyword_name FROM duckdb_keywords()
+               WHERE keyword_category IN ('reserved', 'type_function')"""
+        ).fetchall()
+    return frozenset(word for (word,) in words)

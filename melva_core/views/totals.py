@@ -1,0 +1,83 @@
+"""Tells total rows from data, by their wording and their arithmetic. All of it is SQL over `staged`."""
+
+from collections.abc import Iterable, Sequence
+
+# Nothing else is called so.
+_CERTAIN = (
+    "totals|grand totals?|sub-? ?totals?|sous-total|total général|total general|totale complessivo|subtotale"
+    "|summe|gesamt|insgesamt|gesamtsumme|zwischensumme|zusammen|totaal|subtotaal|totalt|summa|i alt|yhteensä"
+    "|razem|ogółem|łącznie|celkem|spolu|összesen|toplam|genel toplam|ukupno|σύνολο|итого|всего|разом|усього"
+    "|合計|合计|総計|總計|总计|小計|小计|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
+)
+# A company, a film or a nutrient may be called so too.
+_LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah"
+_POSSIBLE = "career|overall|all|combined"
+_WORDS = f"{_CERTAIN}|{_LIKELY}"
+_PHRASE = rf"({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"
+_LABEL_COLUMNS = 3
+_SUMMED_COLUMNS = 6
+_NESTING = 4  # A total may cover this many sections, each with a subtotal.
+_ROUNDING = 0.005
+
+
+def wording(fields: int) -> str:
+    """SQL for the text that calls a row a total, if it has one."""
+    cases = (
+        f"WHEN regexp_full_match(c{n}, '(?i)({_PHRASE})[:.*]*') THEN c{n}"
+        for n in range(min(fields, _LABEL_COLUMNS))
+    )
+    return f"CASE {' '.join(cases)} END"
+
+
+def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
+    """A query for the totals among the rows of `typed`, given its numeric and its text columns."""
+    numbers = numbers[-_SUMMED_COLUMNS:]
+    each = range(len(numbers))
+    bare = "rtrim(lower(wording), ':.* ')"
+    described = _count(
+        f"{text} IS DISTINCT FROM wording AND regexp_matches({text}, '\\pL')" for text in texts
+    )
+    figures = "".join(
+        f""", {number}::DOUBLE AS v{n},
+            coalesce(sum(v{n}) FILTER (wording IS NULL) OVER so_far, 0) AS upto{n}"""
+        for n, number in enumerate(numbers)
+    )
+    sums = "".join(
+        f""", [upto{n}, last(upto{n}) OVER whole - upto{n},
+               lead(upto{n}) OVER marks - upto{n},
+               {", ".join(f"upto{n} - lag(upto{n}, {back + 1}) OVER marks" for back in range(_NESTING))}
+              ] AS sums{n}"""
+        for n in each
+    )
+    adds_up = _count(  # Ranks are no evidence: the third is the sum of the first two.
+        f"v{n} NOT IN (0, place) AND list_min([abs(s - v{n}) FOR s IN sums{n}]) <= {_ROUNDING} * abs(v{n})"
+        for n in each
+    )
+    # The running sum of a row with no wording includes the row itself.
+    exact = _count(f"v{n} <> 0 AND abs(upto{n} - 2 * v{n}) <= 1e-9 * abs(v{n})" for n in each)
+    filled = _count(f"v{n} <> 0" for n in each)
+    exceeds = _count(f"upto{n} > 0 AND v{n} >= upto{n} AND v{n} <> place" for n in each)
+    return f"""
+        WITH running AS (
+            SELECT member, record_index, wording, displaced, {described} AS described,
+                   row_number() OVER so_far AS place,
+                   lead(record_index) OVER so_far IS NULL AS is_last {figures}
+            FROM typed WINDOW so_far AS (PARTITION BY member ORDER BY record_index ROWS UNBOUNDED PRECEDING)
+        ), candidates AS (
+            SELECT * {sums} FROM running WHERE wording IS NOT NULL OR is_last
+            WINDOW marks AS (PARTITION BY member ORDER BY record_index),
+                   whole AS (marks ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+        )
+        SELECT member, record_index FROM candidates WHERE CASE
+            WHEN wording IS NULL THEN place > 3 AND 2 * ({exact}) > {filled}
+                AND ({exact} >= 2 OR described = 0 AND {bool(texts)})
+            WHEN displaced OR regexp_full_match({bare}, '{_CERTAIN}') THEN true
+            WHEN {adds_up} > 0 THEN described = 0 OR is_last AND place > 2 OR {adds_up} >= 2
+            WHEN described > 0 THEN false
+            WHEN regexp_full_match({bare}, '{_LIKELY}')
+                THEN {len(texts) > 1} OR is_last AND ({filled} = 0 OR {exceeds} > 0)
+            ELSE is_last AND place > 2 AND {exceeds} > 0 AND regexp_matches({bare}, '{_WORDS}') END"""
+
+
+def _count(conditions: Iterable[str]) -> str:
+    return f"({' + '.join(f'(({condition}) IS TRUE)::INTEGER' for condition in conditions) or '0'})"
