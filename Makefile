@@ -10,10 +10,11 @@ LINKS := .mypy_cache/packages
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml
-	$(BIN)/melva sql --db demo.duckdb "select data->>'Tea' as tea, data->>'Origin' as origin, \
-	data->>'Price per 100 g' as price from records where price is not null order by origin, tea"
-	$(BIN)/melva sql --db demo.duckdb "pivot (select subject, relation, object from triples \
-	where site = 'tea-almanac' and relation != 'name') on relation using string_agg(object, ', ') order by subject"
+	$(BIN)/melva status --db demo.duckdb
+	$(BIN)/melva sql --db demo.duckdb "select tea, origin, price_per_100_g from data.our_teas order by price_per_100_g"
+	$(BIN)/melva sql --db demo.duckdb "select sum(yield_kg_2025) as kg from data.garden_harvest where not is_total"
+	$(BIN)/melva sql --db demo.duckdb "select name, type, origin, flavour from data.tea_almanac order by name"
+	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
 test: setup
 	$(BIN)/pytest

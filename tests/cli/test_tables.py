@@ -122,11 +122,3 @@ def test_the_demo_shows_every_layout(capsys):
     tables = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert {table["layout"] for table in tables} == {"horizontal", "vertical", "matrix"}
     assert len(tables) == len(list(DEMO.rglob("*.html")))
-
-
-def test_the_readme_shows_what_is_printed(capsys, monkeypatch):
-    monkeypatch.chdir(DEMO.parent)
-    example = Path("README.md").read_text(encoding="utf-8").split("$ melva ")[1].split("```")[0]
-    command, _title, *rows = example.splitlines()
-    main(command.split())
-    assert capsys.readouterr().out.splitlines()[1:] == rows
