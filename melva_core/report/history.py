@@ -35,7 +35,7 @@ def problems(source: Source) -> Listing:
 
 
 def changes(source: Source) -> Listing:
-    found = source.first(limits.REPORT_LIST_ROWS, _CHANGES)
+    found = source.first(limits.REPORT_CHANGES, _CHANGES)
     return Listing([row | {"fields": _differences(row)} for row in found.rows], found.total)
 
 

@@ -15,7 +15,7 @@ def view_sql(view: str) -> str:
 
 def cells_sql(site: str, page: str, table: int) -> str:
     """`page` is a URL, or the end of a path."""
-    on_page = f"url = {_literal(page)}" if is_url(page) else f"ends_with('/' || url, {_literal('/' + page)})"
+    on_page = f"url = {_literal(page)}" if is_url(page) else f"ends_with(url, {_literal(page)})"
     return (
         "select row_index, col_index, role, text from cells\n"
         f"where site = {_literal(site)} and table_index = {table}\n  and {on_page};"
