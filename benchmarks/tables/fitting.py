@@ -26,7 +26,7 @@ from melva_core.tables.traits import Traits, measure
 
 VARIATION_WEIGHT = 0.4
 # The sets of whole pages are small, and nearest to what users bring.
-SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 1.0}
+SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 2.0}
 INVENTED_TABLES = 2000
 INVENTED_WEIGHT = 0.4
 # Losing a table of data is worse than keeping one that is not, so doubt goes to the table.

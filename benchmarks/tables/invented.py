@@ -24,8 +24,15 @@ Rows = list[list[Written]]
 
 def invented_tables(count: int) -> Iterator[tuple[Grid, str]]:
     random = Random(0)
-    kinds: list[Callable[[Nonsense], Rows]] = [_listing, _unlabelled, _facts, _matrix, _comparison]
-    for kind in random.choices(kinds, [9, 2, 6, 3, 1], k=count):
+    kinds: list[Callable[[Nonsense], Rows]] = [
+        _listing,
+        _unlabelled,
+        _facts,
+        _grouped_facts,
+        _matrix,
+        _comparison,
+    ]
+    for kind in random.choices(kinds, [9, 2, 6, 1, 3, 1], k=count):
         rows = kind(Nonsense(random))
         page = Page("", "", _html(rows, random).encode(), "text/html; charset=utf-8")
         for _, _, grid, _ in candidates(load_document(page), Settings()):
@@ -100,6 +107,17 @@ def _facts(text: Nonsense) -> Rows:
         ]
         for _ in range(text.random.choice([2, 2, 3, 3, 4, 6, 10]))
     ]
+
+
+def _grouped_facts(text: Nonsense) -> Rows:
+    """Labels of two levels, the outer one spanning the rows of its group."""
+    across, groups, size = text.random.choice([1, 1, 2]), text.random.randint(2, 4), text.random.randint(2, 3)
+
+    def fact(opens_group: bool) -> list[Written]:
+        outer = [_label(text.label(), f"rowspan={size}")] * opens_group
+        return [*outer, _label(text.label()), Written(text.values()(), "V")]
+
+    return [[cell for _ in range(across) for cell in fact(not row % size)] for row in range(groups * size)]
 
 
 def _matrix(text: Nonsense) -> Rows:

@@ -30,7 +30,8 @@ def label_column_costs(features: Features, most_rows: int, most_cols: int) -> ND
             costs[1:, 1] += _RULED_OUT
         if _columns_differ(features) and not features.own[:, 0, _COLON].any():
             costs[0, 1] += _UNLIKELY
-    return costs * height
+    costs *= height
+    return costs
 
 
 def _columns_differ(features: Features) -> bool:

@@ -19,9 +19,9 @@ from melva_core.tables.structure import Candidate, Doubts, doubts_of, rank_struc
 from melva_core.tables.surroundings import prior_input
 from melva_core.tables.traces import Trace, Verdict, digest, family_of, lines_of
 
-# Clustering moves a cell's log-odds by _CLUSTER_WEIGHT at most, so it can hardly overturn a larger lead.
+# Clustering moves a cell's log-odds by _CLUSTER_WEIGHT at most, and seldom by half as much.
 _SETTLED = 3.0
-_CLUSTER_WEIGHT = 1.0
+_CLUSTER_WEIGHT = 2.5
 _SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
 _TEMPERATURE = 1.3  # The prior is surer than it is right.
 _PROTEST = 0.1
@@ -107,6 +107,5 @@ def _confidence(chosen: Candidate, doubts: Doubts, log_odds: NDArray[np.float64]
     odds = {structure: math.exp(-doubt / _TEMPERATURE) for structure, doubt in doubts}
     # Cells that speak against their role hint at a structure that the search cannot express.
     protest = np.maximum(np.where(chosen.labels, -log_odds, log_odds), 0).sum()
-    return round(
-        odds.get(chosen.structure, 0.0) / sum(odds.values()) / (1 + _PROTEST * float(protest)) ** 0.5, 3
-    )
+    belief = odds.get(chosen.structure, 0.0) / sum(odds.values())
+    return round(belief / math.sqrt(1 + _PROTEST * float(protest)), 3)

@@ -14,7 +14,7 @@ _MAX_LABEL_ROWS = 6
 _MAX_LABEL_COLS = 4
 _RIVALS = 7
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
-_PAIRS_COST = 3.0
+_PAIRS_COST = 2.0
 _AXES_BONUS = 6.0  # For each label of a table whose corner names its axes.
 
 
