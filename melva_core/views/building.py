@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.typed.columns import ColumnType
+from melva_core.typed.model import ColumnType, Kind
 from melva_core.views.catalogue import Column, View
-from melva_core.views.names import free_name, identifier, joined, quoted
+from melva_core.views.names import free_name, identifier, joined, quoted, shortened
 from melva_core.views.staging import ROW_LABEL, Staged
 from melva_core.views.totals import total_rows, wording
 
@@ -36,6 +37,19 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
     return [f"nullif(c{n}, wording)" for n in range(len(staged.fields))]
 
 
+def former_types(
+    connection: DuckDBPyConnection, staged: Staged, queries: Mapping[str, str], old: Sequence[Column]
+) -> dict[str, ColumnType]:
+    """A typed column that has lost all its values keeps its type, so that queries on it still run."""
+    typed = {c.field: c for c in old if not c.suffix and c.kind != "text"}
+    types = {}
+    for field, (name, query) in zip(staged.fields, queries.items(), strict=True):
+        has_value = f"FROM ({query}) t(written) WHERE lower(written) NOT IN ('-', '–', '—', 'n/a') LIMIT 1"
+        if (was := typed.get(field)) and not connection.execute(has_value).fetchall():
+            types[name] = ColumnType(cast("Kind", was.kind), (("", f"NULL::{was.type.removesuffix('[]')}"),))
+    return types
+
+
 def build_rows(
     connection: DuckDBPyConnection,
     view: View,
@@ -52,7 +66,8 @@ def build_rows(
         displaced = " OR ".join(f"c{n} = wording" for n in typed) or "false"
         selected += ["wording", f"({displaced}) IS TRUE AS displaced"]
     connection.execute(
-        f"CREATE OR REPLACE TEMP TABLE typed AS SELECT member, record_index, {', '.join(selected)} FROM staged"
+        f"""CREATE OR REPLACE TEMP TABLE typed AS
+            SELECT member, record_index, {", ".join(selected)} FROM staged"""
     )
     sql_types = _types(connection, "typed")
     columns = {replace(column, type=sql_types[_inner(n)]): _inner(n) for n, column in enumerate(values)}
@@ -92,8 +107,8 @@ def _values(
         return names[field, suffix]
 
     bases = [  # First, so that a label "Price unit" is not displaced by the unit of "Price".
-        name_for(field, "", "label" if field == ROW_LABEL else identifier(field, f"column_{n + 1}"))
-        for n, field in enumerate(staged.fields)
+        name_for(field, "", "label" if field == ROW_LABEL else identifier(label, f"column_{n + 1}"))
+        for n, (field, label) in enumerate(zip(staged.fields, shortened(staged.fields), strict=True))
     ]
     values = {}
     for n, (field, kind, base) in enumerate(zip(staged.fields, types, bases, strict=True)):

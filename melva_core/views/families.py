@@ -1,11 +1,11 @@
 """Groups a site's tables by their labels. A shape that has a view stays in it, so views are stable."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from melva_core import limits
-from melva_core.views.names import identifier
+from melva_core.views.names import identifier, shortened
 from melva_core.views.shapes import Shape, folded
 
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
@@ -42,15 +42,23 @@ class Family:
             fits = known >= 2 and min(of_table, of_core) >= 0.5 and of_table + of_core >= 1.45
         return of_table + of_core if fits or of_table == of_core == 1 else 0.0
 
-    def names(self) -> list[str]:
-        """What its view could be called, best first."""
+    @property
+    def caption(self) -> str:
+        """The one that most of its tables have, if it has words."""
         caption, uses = self.captions.most_common(1)[0]
-        common = [label for shape in self.shapes[:1] for label in shape.named]
-        by_labels = [identifier(" ".join(_words(common[:n])), "listing") for n in (2, 3)]
-        if not identifier(caption, "_").strip("_") or (2 * uses <= self.size and uses < 3):
-            return by_labels if common else ["unlabelled"]
-        title = " ".join(_words([caption]))
-        return [identifier(title, "listing"), identifier(" ".join([title, *_words(common[:1])]), "listing")]
+        return caption if 2 * uses > self.size and any(map(str.isalnum, caption)) else ""
+
+    def names(self, headings: Container[str]) -> list[str]:
+        """What its view could be called, best first. `headings` stand above tables of many kinds."""
+        labels = shortened(self.shapes[0].named)
+        if self.caption and not (labels and self.caption in headings):
+            title = _words([self.caption])
+            return [_name(title), _name(title + _words(labels[:1]))]
+        return [_name(_words(labels[:n])) for n in (2, 3)] if labels else ["unlabelled"]
+
+
+def headings_of(families: Iterable[Family]) -> set[str]:
+    return {caption for caption, uses in Counter(family.caption for family in families).items() if uses >= 3}
 
 
 def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[Family], list[Shape]]:
@@ -101,4 +109,9 @@ def _likest(families: Iterable[Family], shape: Shape, marks: frozenset[str]) -> 
 
 
 def _words(texts: Iterable[str]) -> list[str]:
-    return " ".join(texts).split()[:_NAME_WORDS]
+    words = [word for word in " ".join(texts).split() if word not in "/|-–—"]
+    return list(dict.fromkeys(words))[:_NAME_WORDS]
+
+
+def _name(words: Sequence[str]) -> str:
+    return identifier(" ".join(words), "listing")

@@ -1,7 +1,8 @@
 """Names that need no quoting, from a page's text in any script."""
 
 import unicodedata
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import chain, count
 
@@ -9,6 +10,9 @@ import duckdb
 
 from melva_core import limits
 
+_SEPARATOR = " / "  # Between the levels of a label.
+_SHORT_LABEL = 24
+_GROUP_WORDS = 3
 _SIGNS = {"%": "pct", "#": "number", "&": "and", "+": "plus", "€": "eur", "£": "gbp", "'": "", "’": ""}
 
 
@@ -19,6 +23,23 @@ def identifier(text: str, fallback: str) -> str:
     if name[0].isdigit():
         return f"_{name}"
     return f"{name}_" if name in _keywords() else name
+
+
+def shortened(labels: Sequence[str]) -> list[str]:
+    """A long label loses the heading that it shares with others, if it is still told apart from them all."""
+    parts = [label.rpartition(_SEPARATOR) for label in labels]
+    groups = Counter(group for group, _, _ in parts)
+    leaves = Counter(identifier(leaf, "_") for _, _, leaf in parts)
+    short = []
+    for label, (group, _, leaf) in zip(labels, parts, strict=True):
+        is_clear = groups[group] >= 3 and leaves[identifier(leaf, "_")] == 1 and any(map(str.isalpha, leaf))
+        if is_clear and len(label) > _SHORT_LABEL:
+            short.append(leaf)
+        elif len(label) > limits.MAX_NAME_CHARS:  # Its end is what tells it from its neighbours.
+            short.append(" ".join([*group.split()[:_GROUP_WORDS], leaf]))
+        else:
+            short.append(label)
+    return short
 
 
 def joined(*parts: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from duckdb import DuckDBPyConnection
 
 from melva_core.errors import Problem
-from melva_core.typed.columns import ColumnType
+from melva_core.typed.model import ColumnType
 from melva_core.views.catalogue import Column, View
 
 STAGE = "views"

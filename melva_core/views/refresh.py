@@ -14,9 +14,9 @@ from melva_core import limits
 from melva_core.errors import Problem
 from melva_core.typed.columns import decide_types
 from melva_core.views import catalogue
-from melva_core.views.building import build_rows, texts_of
+from melva_core.views.building import build_rows, former_types, texts_of
 from melva_core.views.catalogue import View
-from melva_core.views.families import Family, group
+from melva_core.views.families import Family, group, headings_of
 from melva_core.views.names import free_name, identifier, joined
 from melva_core.views.notices import column_notices, notice
 from melva_core.views.renaming import rename_views
@@ -90,9 +90,10 @@ def _add_views(connection: DuckDBPyConnection, site: str, families: Sequence[Fam
     kept = {
         identifier(name, "site") for (name,) in connection.execute("SELECT name FROM _melva.sites").fetchall()
     }
+    headings = headings_of(families)
     for family in families:
         if family.view_id is None:
-            names = family.names()
+            names = family.names(headings)
             if holders.get(names[0], site) != site:
                 names = [joined(own_name, name) for name in names]
             family.view_id = add(free_name(names, kept | holders.keys()), "tables", family.layout)
@@ -141,7 +142,7 @@ def _rebuild(
     texts = dict(zip(staged.fields, texts_of(connection, view, staged), strict=True))
     decide = partial(decide_types, connection, language=language, settings=settings)
     queries = {f"c{n}": f"SELECT {sql} FROM staged" for n, sql in enumerate(texts.values())}
-    types = decide(queries)
+    types = decide(queries) | former_types(connection, staged, queries, old)
     columns = build_rows(connection, view, staged, [types[name] for name in queries], old)
     catalogue.store_columns(connection, view, columns)
     catalogue.publish(connection, view)

@@ -26,9 +26,8 @@ _MATRIX_ROWS = f"""
     ), lines AS (
         -- Where a row's label comes again, so does each of its columns.
         SELECT *, row_number() OVER (PARTITION BY url, table_index, run, key ORDER BY record_index) AS line
-        FROM (SELECT *, record_index
-                        - row_number() OVER (PARTITION BY url, table_index, label ORDER BY record_index) AS gap,
-                     (label, gap) AS run FROM cells)
+        FROM (SELECT *, (label, record_index - row_number() OVER alike) AS run FROM cells
+              WINDOW alike AS (PARTITION BY url, table_index, label ORDER BY record_index))
     )
     SELECT url, table_index, min(record_index) AS record_index,
            to_json(map(list_append(list(key), ''), list_append(list(value), any_value(label)))) AS data
@@ -45,7 +44,8 @@ class Staged:
 
 def stage_tables(connection: DuckDBPyConnection, view: View, family: Family, old: Sequence[Column]) -> Staged:
     spellings, left_out = _spellings(family, old)
-    pointers, texts = [], []
+    pointers: list[str] = []
+    texts = []
     for number, labels in enumerate(spellings.values()):
         places = [f"texts[{len(pointers) + n + 1}]" for n in range(len(labels))]
         texts.append(f"coalesce({', '.join(places)}) AS c{number}")
@@ -109,7 +109,7 @@ def _fields(columns: Sequence[Column]) -> list[str]:
 
 
 def _spellings(family: Family, old: Sequence[Column]) -> tuple[dict[str, list[str]], int]:
-    """The labels of each field, and how many fields had no room. `Crew` is `CREW`, unless a table has both."""
+    """The labels of each field, and how many had no room. `Crew` is `CREW`, unless a table has both."""
     uses: Counter[str] = Counter()
     twins: set[str] = set()
     for shape in family.shapes:

@@ -7,11 +7,11 @@ _CERTAIN = (
     "totals|grand totals?|sub-? ?totals?|sous-total|total général|total general|totale complessivo|subtotale"
     "|summe|gesamt|insgesamt|gesamtsumme|zwischensumme|zusammen|totaal|subtotaal|totalt|summa|i alt|yhteensä"
     "|razem|ogółem|łącznie|celkem|spolu|összesen|toplam|genel toplam|ukupno|σύνολο|итого|всего|разом|усього"
-    "|合計|合计|総計|總計|总计|小計|小计|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
+    "|.{0,20}[合総總总小] ?[計计]|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
 )
 # A company, a film or a nutrient may be called so too.
-_LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah"
-_POSSIBLE = "career|overall|all|combined"
+_LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah|career"
+_POSSIBLE = "overall|all|combined|averages?"
 _WORDS = f"{_CERTAIN}|{_LIKELY}"
 _PHRASE = rf"({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"
 _LABEL_COLUMNS = 3
@@ -22,10 +22,14 @@ _ROUNDING = 0.005
 
 def wording(fields: int) -> str:
     """SQL for the text that calls a row a total, if it has one."""
-    cases = (
-        f"WHEN regexp_full_match(c{n}, '(?i)({_PHRASE})[:.*]*') THEN c{n}"
-        for n in range(min(fields, _LABEL_COLUMNS))
-    )
+    cases = []
+    for n in range(min(fields, _LABEL_COLUMNS)):
+        is_first = " AND ".join(f"coalesce(c{before}, '-') IN ('-', '–', '—')" for before in range(n))
+        cases.append(
+            f"WHEN {is_first or 'true'} AND regexp_full_match(c{n}, '(?i)({_PHRASE})[:.*]*') THEN c{n}"
+        )
+        if n:  # Beside the name of its group, only the bare word counts.
+            cases.append(f"WHEN regexp_full_match(c{n}, '(?i)({_WORDS})[:.*]*') THEN c{n}")
     return f"CASE {' '.join(cases)} END"
 
 

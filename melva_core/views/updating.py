@@ -17,8 +17,9 @@ def update_views(run: Run, site: str, settings: ViewSettings | None = None) -> N
     if run.totals.notices > before:
         with suppress(Busy), reading(run.database, wait=0) as connection:
             rows = connection.execute(
-                """SELECT site, url, stage, message, failure FROM _melva.problems JOIN _melva.runs USING (run_id)
-                   WHERE key = ? AND site = ? AND stage = 'views' ORDER BY contains(message, ' stays text: ')""",
+                """SELECT site, url, stage, message, failure FROM _melva.problems
+                   JOIN _melva.runs USING (run_id) WHERE key = ? AND site = ? AND stage = 'views'
+                   ORDER BY contains(message, ' stays text: ')""",
                 [run.key, site],
             ).fetchall()
             problems = [Problem(*row) for row in rows[:_TOLD]]

@@ -183,3 +183,17 @@ def test_what_exceeds_the_limits_is_reported(store, monkeypatch):
     problems = store.land({"a": [fleet(store), store.table(["Tide"], ["high"])]})
     assert ["only in `records`" in problem.message for problem in problems] == [True, False]
     assert store.views() == {"fleet": 1}
+
+
+def test_a_column_with_no_value_left_keeps_its_type(store):
+    store.land({"a": [fleet(store)]})
+    assert store.land({"a": [fleet(store, ("Petrel", "Oban", "-"))]}) == []
+    assert store.rows("select sum(crew), count(*) from data.fleet") == [(None, 1)]
+
+
+def test_a_heading_above_many_tables_or_labels_is_left_out_of_their_names(store):
+    labels = [f"General information / {name}" for name in ("Brand", "Model", "Colour")]
+    kinds = [labels, ["Port", "Tide"], ["Deck", "Seats"]]
+    store.land({"a": [store.table(keys, ["x"] * len(keys), caption="Welcome") for keys in kinds]})
+    assert set(store.views()) == {"brand_model", "port_tide", "deck_seats"}
+    assert store.column("select colour from data.brand_model") == ["x"]
