@@ -1,6 +1,7 @@
 """A batch's rows as Arrow tables. Workers pack them, so that the one writer only has to copy."""
 
 import json
+import marshal
 from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -77,7 +78,7 @@ def pack(
         found = _rows_of(read)
         for name, new in found.items():
             rows[name].extend(key + row for row in new)
-        rows_hash = digest(json.dumps(found).encode())
+        rows_hash = digest(marshal.dumps(found, 2))  # Version 2 writes equal values alike, and quickly.
         described = (200, fetched_at, page.content_type, read.language)
         identity = (
             content_hash(page),

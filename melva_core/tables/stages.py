@@ -1,5 +1,8 @@
 """The stages from a page to its tables. The flow runs each as a task; `read_page` chains them."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -111,4 +114,17 @@ def generate(clustered: Clustered) -> PageTables:
 
 
 def read_page(page: Page, settings: Settings, reader: Reader) -> PageTables:
-    return generate(cluster(describe(locate(page, settings, reader), settings), settings, reader))
+    with _collector_paused():
+        return generate(cluster(describe(locate(page, settings, reader), settings), settings, reader))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large table is millions of live objects, which the cycle collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
