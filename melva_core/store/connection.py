@@ -20,7 +20,7 @@ _LOCKED = re.compile(
     "Could not set lock|different configuration than existing connections|Unique file handle"
 )
 _HOLDER = re.compile(r"held in (.+? \(PID \d+\))")
-_PATIENCE_SECONDS = 5.0  # No landing takes longer, so whoever still has the file is not writing to it.
+_PATIENCE_SECONDS = 5.0  # Few landings take longer.
 
 
 class StoreError(MelvaError):
@@ -53,15 +53,26 @@ def reading(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConne
 def reading_despite_lock(database: Path) -> Iterator[DuckDBPyConnection]:
     """Reads a copy if a client keeps the file to itself, as a DuckDB shell that was left open does."""
     with ExitStack() as stack:
-        try:
-            connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
-        except Busy:
-            copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
-            shutil.copyfile(database, copy)
-            with suppress(FileNotFoundError):
-                shutil.copyfile(f"{database}.wal", f"{copy}.wal")
-            connection = stack.enter_context(reading(copy))
+        connection = None
+        while connection is None:
+            try:
+                connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
+            except Busy:
+                copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
+                if _copy_at_rest(database, copy):
+                    connection = stack.enter_context(reading(copy))
         yield connection
+
+
+def _copy_at_rest(database: Path, copy: Path) -> bool:
+    """False, and no copy, if the file was written to meanwhile: its holder is at work, and will let go."""
+    before = database.stat().st_mtime_ns
+    shutil.copyfile(database, copy)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(f"{database}.wal", f"{copy}.wal")
+    if database.stat().st_mtime_ns != before:
+        copy.unlink()
+    return copy.exists()
 
 
 @contextmanager
