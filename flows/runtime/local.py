@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import certifi
 import httpx
@@ -75,7 +76,7 @@ def runtime(
             scheduler = _await_cluster(dask)
         stack.callback(_flush_prefect)
         own = {_SERVER: server, _CLUSTER: dask}
-        settings = {PREFECT_API_URL: api_url}  # In case Prefect was imported earlier.
+        settings: dict[Any, str] = {PREFECT_API_URL: api_url}  # In case Prefect was imported earlier.
         if server and dask:
             settings[PREFECT_API_SSL_CERT_FILE] = _one_certificate(server.folder)
         with temporary_settings(settings):
