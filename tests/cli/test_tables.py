@@ -106,7 +106,7 @@ def test_no_heavy_library_is_loaded():
 @pytest.mark.parametrize(("ending", "status"), [("closed pipe", 141), ("interrupt", 130)])
 def test_tables_stream_and_an_early_end_is_quiet(ending, status):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*MELVA, "tables", "teas.html", "-", "--site", "one"], **pipes) as process:
+    with subprocess.Popen([*MELVA, "tables", "teas.html", "-"], **pipes) as process:
         assert process.stdout.readline().startswith(b"teas.html")  # While it still waits for its input.
         if ending == "interrupt":
             process.send_signal(signal.SIGINT)
