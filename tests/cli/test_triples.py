@@ -20,7 +20,7 @@ QUICK = ("--learning", "network=false")
 
 @pytest.fixture(autouse=True)
 def demo(tmp_path, monkeypatch):
-    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("melva.toml"))
     monkeypatch.chdir(tmp_path)
 
 

@@ -19,6 +19,7 @@ from melva_core.page.model import Page
 
 T = TypeVar("T")
 
+_PAGES_FOR_EACH_BROWSER = 60  # A tab grows with every page that it has shown, and slows down.
 _ARGUMENTS = (
     # Routing misses sockets, preconnects and the like. They go to a proxy whose name never resolves.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -49,6 +50,7 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._tab: Tab | None = None
+        self._rendered = 0
 
     def start(self) -> None:
         """Raises `UsageError` if there is no browser that runs."""
@@ -78,6 +80,9 @@ class Chromium:
         return self._browser
 
     async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+        self._rendered += 1
+        if self._rendered % _PAGES_FOR_EACH_BROWSER == 0:
+            await self._drop_browser()
         browser = await self._started()
         seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
         died = asyncio.Event()
