@@ -42,7 +42,7 @@ def trimmed(text: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def words(text: str) -> tuple[str, ...]:
-    """Of a label, or of a name such as `datePublished` or `isbn_13`."""
+    """Of a label, or of a name such as `firstLit` or `tower_height`."""
     return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
 
 

@@ -9,7 +9,7 @@ _TAGS = frozenset({"nav", "footer", "head", "button", "menu", "dialog"})
 _ROLES = frozenset({"navigation", "contentinfo", "banner", "search", "menu", "menubar", "dialog"})
 # Not `nav` or `menu`, which sites also give to blocks of facts. Menus are told by never varying.
 _NAMES = re.compile(
-    r"navbar|navbox|footer|breadcrumbs?|comments?|related|similar|recommend\w*|share|sharing|social"
+    r"navbar|footer|breadcrumbs?|comments?|related|similar|recommend\w*|share|sharing|social"
     r"|login|signin|newsletter|cookies?|ads?|advert\w*|sponsored|promo|pagination|pager|toc|references|reflist"
 )
 _CONTROLS = ("input", "select", "textarea")
