@@ -10,7 +10,7 @@ _ROLES = frozenset({"navigation", "contentinfo", "banner", "search", "menu", "me
 # Not `nav` or `menu`, which sites also give to blocks of facts. Menus are told by never varying.
 _NAMES = re.compile(
     r"navbar|footer|breadcrumbs?|comments?|related|similar|recommend\w*|share|sharing|social"
-    r"|login|signin|newsletter|cookies?|ads?|advert\w*|sponsored|promo|pagination|pager|toc|references|reflist"
+    r"|login|signin|newsletter|cookies?|ads?|advert\w*|sponsored|promo|pagination|pager|toc|references"
 )
 _CONTROLS = ("input", "select", "textarea")
 
