@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from melva_core import limits
-from melva_core.crawl.model import Visit
-from melva_core.page.model import Page
+from melva_core.crawl.request import Request
+from melva_core.document.page import Page
 from melva_tasks.batch import Source
 
 _FIRST_BATCH_PAGES = 32
@@ -36,4 +36,4 @@ def _size_of(source: Source) -> int:
     if isinstance(source, Page):
         return len(source.body) + len(source.snapshot or "")
     # A page that is yet to be fetched is taken to be a large one.
-    return 200_000 if isinstance(source, Visit) else 0
+    return 200_000 if isinstance(source, Request) else 0

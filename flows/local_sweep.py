@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from melva_core.document.page import Page
+from melva_core.document.urls import is_path
 from melva_core.errors import Problem
-from melva_core.page.address import is_path
-from melva_core.page.model import Page
+from melva_core.extract.tables.stages import extractor_name
 from melva_core.sources.local import read_local
 from melva_core.sources.sites import Site, storable
 from melva_core.store.memory import Memory, url_table
 from melva_core.store.parcel import content_hash
 from melva_core.store.runs import Run
-from melva_core.tables.stages import extractor_name
 from melva_flows.batching import batches
 from melva_flows.cluster import worker_threads
 from melva_flows.pipeline import deliver, harvests

@@ -7,8 +7,8 @@ from typing import Any
 from prefect.futures import PrefectFuture
 
 from melva_core.crawl.urls import page_url
+from melva_core.document.page import Page
 from melva_core.errors import MelvaError, Problem
-from melva_core.page.model import Page
 from melva_core.store.counts import Counts
 from melva_core.store.memory import url_table
 from melva_core.store.parcel import Parcel

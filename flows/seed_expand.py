@@ -7,16 +7,16 @@ from typing import Any
 from prefect import flow
 from prefect.futures import PrefectFuture
 
+from melva_core.datasets.updating import update_views
 from melva_core.errors import MelvaError, Problem
-from melva_core.relations.request import Request
-from melva_core.relations.stages import pick_pages
-from melva_core.relations.summary import Summary
+from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.stages import sample_pages
+from melva_core.extract.triples.summary import Summary
 from melva_core.store.pages import stored_pages
 from melva_core.store.patterns import Learnt, store_patterns
 from melva_core.store.runs import Counts
 from melva_core.store.scope import Scope, scope_of
 from melva_core.store.triples import stored_summary
-from melva_core.views.updating import update_views
 from melva_flows.applying import apply_patterns
 from melva_flows.cluster import cause_in_words, outcome
 from melva_flows.observer import RunFailed
@@ -61,8 +61,8 @@ def _learn(database: Path, scope: Scope) -> tuple[Learnt, tuple[Problem, ...]]:
     steps = _Steps()
     surveys = []
     for site in scope.surveyed:
-        pages = pick_pages(stored_pages(database, site), seeds, settings)
-        surveys.append(steps.submit(learning.survey, site, Sealed(pages)))
+        pages = sample_pages(stored_pages(database, site), seeds, settings)
+        surveys.append(steps.submit(learning.sample_site, site, Sealed(pages)))
     state = steps.submit(learning.sow, surveys, Sealed(seeds), settings)
     embeddings = steps.submit(learning.embed, surveys, state, settings)
     model: object = Sealed(None)

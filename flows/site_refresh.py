@@ -7,7 +7,10 @@ from pathlib import Path
 
 from prefect import flow
 
-from melva_core.crawl.access import access_for
+from melva_core.crawl.http.access import access_for
+from melva_core.datasets.updating import update_views
+from melva_core.extract.tables.corrections import name_of, unused
+from melva_core.extract.tables.stages import extractor_name
 from melva_core.plan import Plan
 from melva_core.store.counts import Counts
 from melva_core.store.delivery import utc_now
@@ -16,9 +19,6 @@ from melva_core.store.pages import outdated_urls, stored_pages
 from melva_core.store.readings import readings_table, resettle
 from melva_core.store.runs import Run
 from melva_core.store.sites import register_sites
-from melva_core.tables.corrections import name_of, unused
-from melva_core.tables.stages import extractor_name
-from melva_core.views.updating import update_views
 from melva_flows.applying import apply_patterns
 from melva_flows.batching import batches
 from melva_flows.cluster import worker_threads

@@ -6,16 +6,16 @@ from datetime import datetime
 
 from melva_core import limits
 from melva_core.crawl.frontier import Frontier
-from melva_core.crawl.model import Visit, Visited
+from melva_core.crawl.request import Request, Visited
 from melva_core.crawl.urls import page_url
 from melva_core.errors import Problem
+from melva_core.extract.tables.stages import extractor_name
 from melva_core.plan import Plan
 from melva_core.store.blobs import digest
 from melva_core.store.counts import Counts
 from melva_core.store.delivery import utc_now
 from melva_core.store.memory import KnownAddress, Memory, address_table
 from melva_core.store.runs import Run
-from melva_core.tables.stages import extractor_name
 from melva_flows.batching import batches
 from melva_flows.cluster import cause_in_words, outcome, worker_threads
 from melva_flows.pipeline import deliver, harvests
@@ -103,13 +103,13 @@ class WebSweep:
             }
             yield Order(self._job, batch, known, wants_links=depth < self._plan.crawl.depth)
 
-    def _visit(self, url: str, depth: int) -> Visit:
+    def _visit(self, url: str, depth: int) -> Request:
         address = self._known(page_url(url), depth)
         page = self._memory.pages.get(address.page_url or "")
         # A 304 says nothing of what a page's scripts load, and brings no links for a wider crawl.
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
-            return Visit(url)
-        return Visit(url, address.etag, address.last_modified)
+            return Request(url)
+        return Request(url, address.etag, address.last_modified)
 
     def _land(self, harvest: Harvest, depth: int) -> None:
         landed = {*harvest.unchanged, *(harvest.parcel["pages"]["url"].to_pylist() if harvest.parcel else ())}

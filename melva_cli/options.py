@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 from melva_cli.output import Format
 from melva_core import limits
-from melva_core.relations.request import TUNING_NAMES, Request, make_request
+from melva_core.extract.triples.request import TUNING_NAMES, Request, make_request
 from melva_core.settings import CrawlSettings, Method, RenderMode, Settings
 from melva_core.validation import GENETIC_NAMES, parse_settings, validated
 

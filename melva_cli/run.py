@@ -39,8 +39,8 @@ def main(args: Namespace) -> int:
     from melva_cli import closing, project
     from melva_cli.expand import expand_topics
     from melva_cli.orchestration import orchestrated
+    from melva_core.browser.render import require_browser
     from melva_core.config.expansions import all_to_be_learnt, due_topics
-    from melva_core.page.render import require_browser
     from melva_core.store.connection import check_usable
 
     began = time.monotonic()

@@ -9,9 +9,9 @@ from tempfile import TemporaryFile
 from melva_cli import options
 from melva_cli.output import distinct_keys, inert, print_json, print_rows, report, say
 from melva_core.errors import Problem
+from melva_core.extract.tables.model import Table
 from melva_core.settings import Settings
 from melva_core.sources.sites import Site, group_sources
-from melva_core.tables.model import Table
 
 
 def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
@@ -43,9 +43,9 @@ def main(args: Namespace) -> int:
 
 
 def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[Table]:
-    from melva_core.page.render import require_browser
+    from melva_core.browser.render import require_browser
+    from melva_core.extract.tables.site import read_site
     from melva_core.sources.pages import rendered, site_pages
-    from melva_core.tables.site import read_site
 
     for site in group_sources(args.sources, args.site):
         settings = options.settings_from(args, _configured(args, site))

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from melva_cli import options
 from melva_cli.output import print_rows, report, say_lines
 from melva_core.errors import Problem, UsageError
-from melva_core.relations.model import Triple
+from melva_core.extract.triples.model import Triple
 
 if TYPE_CHECKING:
-    from melva_core.relations.summary import Summary
+    from melva_core.extract.triples.summary import Summary
 
 
 def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
@@ -33,8 +33,8 @@ def main(args: Namespace) -> int:
     if not request.seeds and not request.settings.discover:
         raise UsageError("give --seeds CSV, --discover, or both")
 
-    from melva_core.page.render import require_browser
-    from melva_core.relations.one_process import triples_of
+    from melva_core.browser.render import require_browser
+    from melva_core.extract.triples.one_process import triples_of
     from melva_core.sources.sites import group_sources
 
     sites = group_sources(args.sources, args.site)

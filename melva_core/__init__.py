@@ -8,13 +8,13 @@ __all__ = ["MelvaError", "Table", "Triple", "read_tables", "read_triples"]
 if TYPE_CHECKING:
     from melva_core.api import read_tables, read_triples
     from melva_core.errors import MelvaError
-    from melva_core.relations.model import Triple
-    from melva_core.tables.model import Table
+    from melva_core.extract.tables.model import Table
+    from melva_core.extract.triples.model import Triple
 else:
     _MODULES = {
         "MelvaError": "errors",
-        "Table": "tables.model",
-        "Triple": "relations.model",
+        "Table": "extract.tables.model",
+        "Triple": "extract.triples.model",
         "read_tables": "api",
         "read_triples": "api",
     }

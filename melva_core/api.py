@@ -5,17 +5,17 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from melva_core.browser.render import require_browser
+from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
-from melva_core.page.model import Page
-from melva_core.page.render import require_browser
-from melva_core.relations.model import Triple
-from melva_core.relations.request import make_request
-from melva_core.relations.summary import Summary
+from melva_core.extract.tables.model import Table
+from melva_core.extract.tables.site import read_site
+from melva_core.extract.triples.model import Triple
+from melva_core.extract.triples.request import make_request
+from melva_core.extract.triples.summary import Summary
 from melva_core.settings import Method, RenderMode
 from melva_core.sources.pages import rendered, site_pages
 from melva_core.sources.sites import group_sources
-from melva_core.tables.model import Table
-from melva_core.tables.site import read_site
 from melva_core.validation import parse_settings
 
 _TEXT_SOURCE = "<html>"
@@ -102,7 +102,7 @@ def read_triples(
 
     Notices, such as that a seed or a relation was not found, are always warnings.
     """
-    from melva_core.relations.one_process import triples_of  # Only triples need the learning code.
+    from melva_core.extract.triples.one_process import triples_of  # Only triples need the learning code.
 
     if not sources:
         raise UsageError("give at least one source")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from melva_core.datasets.settings import ViewSettings
 from melva_core.settings import CrawlSettings, Settings
 from melva_core.sources.sites import Site
-from melva_core.views.settings import ViewSettings
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,17 +6,17 @@ from datetime import datetime
 from typing import Generic, TypeVar
 from uuid import uuid4
 
-from melva_core.crawl.access import Access
-from melva_core.crawl.model import Visit, Visited
+from melva_core.crawl.http.access import Access
+from melva_core.crawl.request import Request, Visited
+from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.page.model import Page
+from melva_core.extract.tables.templates import Decisions
 from melva_core.settings import Settings
 from melva_core.store.parcel import Parcel
-from melva_core.tables.families import Readings
 
 T = TypeVar("T")
 
-Source = Visit | Page | Problem  # A URL to fetch, a stored page, or what the flow made of a local file.
+Source = Request | Page | Problem  # A URL to fetch, a stored page, or what the flow made of a local file.
 
 
 class Sealed(Generic[T]):
@@ -40,7 +40,7 @@ class Job:
     settings: Settings
     run: str
     access: Access | None = None  # Holds the site's secrets, so it travels sealed.
-    readings: Readings = field(default_factory=dict)
+    readings: Decisions = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

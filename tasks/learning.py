@@ -5,27 +5,27 @@ from typing import Any
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from melva_core.page.model import Page
-from melva_core.relations import stages
-from melva_core.relations.model import Seed
-from melva_core.relations.stages import State
-from melva_core.relations.survey import Survey
+from melva_core.document.page import Page
+from melva_core.extract.triples import stages
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.stages import State
 from melva_core.settings import LearningSettings
 from melva_core.store.patterns import Learnt
 from melva_tasks.batch import Sealed
 
-Surveys = list[Sealed[Survey]]
+Surveys = list[Sealed[SiteSample]]
 Trained = Sealed[Any]  # Embeddings or a network. Naming their types would load gensim and torch in the flow.
 
 
 @task(name="instances", cache_policy=NO_CACHE, persist_result=False)
-def survey(site: str, pages: Sealed[list[Page]]) -> Sealed[Survey]:
-    return Sealed(stages.survey(site, pages.value))
+def sample_site(site: str, pages: Sealed[list[Page]]) -> Sealed[SiteSample]:
+    return Sealed(stages.sample_site(site, pages.value))
 
 
 @task(name="seeds", cache_policy=NO_CACHE, persist_result=False)
 def sow(surveys: Surveys, seeds: Sealed[list[Seed]], settings: LearningSettings) -> Sealed[State]:
-    return Sealed(stages.sow(_opened(surveys), seeds.value, settings))
+    return Sealed(stages.match_seeds(_opened(surveys), seeds.value, settings))
 
 
 @task(name="embeddings", cache_policy=NO_CACHE, persist_result=False)
@@ -53,5 +53,5 @@ def finish(
     return Sealed(Learnt(rules, stages.model_bytes(model.value)))
 
 
-def _opened(surveys: Surveys) -> list[Survey]:
+def _opened(surveys: Surveys) -> list[SiteSample]:
     return [sealed.value for sealed in surveys]

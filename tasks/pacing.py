@@ -9,7 +9,7 @@ from typing import Any
 
 from distributed import get_client
 
-from melva_core.crawl.pacing import Turns
+from melva_core.crawl.http.rate_limit import RateLimits
 
 # From 200 requests a second on, asking for each turn would cost more than the request, so several are taken.
 _BUNDLE_SECONDS = 0.01
@@ -18,14 +18,16 @@ _BUNDLE_LIFE_SECONDS = 0.1
 _JITTER_SECONDS = 0.003  # Else the same worker could win every turn.
 
 
-class ClusterPacer:
+class ClusterRateLimiter:
     """Make it inside a task. Any thread may then use it."""
 
     def __init__(self) -> None:
         self._client = _with_handlers(get_client())
         self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
-        self._spare: dict[tuple[str, float], tuple[int, float]] = {}  # Turns in hand, and when they lapse.
+        self._spare: dict[
+            tuple[str, float], tuple[int, float]
+        ] = {}  # RateLimits in hand, and when they lapse.
 
     def wait(self, host: str, interval: float) -> None:
         with self._lock:
@@ -58,5 +60,5 @@ def _with_handlers(client: Any) -> Any:
 def _add_handlers(dask_scheduler: Any) -> None:
     # Handlers run one at a time on the scheduler's loop, by its clock: no lock, and no clocks to agree.
     if "melva_take" not in dask_scheduler.handlers:
-        turns = Turns()
+        turns = RateLimits()
         dask_scheduler.handlers.update(melva_take=turns.take, melva_hold=turns.hold)

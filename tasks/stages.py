@@ -6,23 +6,25 @@ from dataclasses import replace
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from melva_core.crawl.client import Crawler
+from melva_core.browser.render import render_pages
+from melva_core.crawl.crawler import Crawler
 from melva_core.crawl.links import same_site_links
-from melva_core.crawl.model import Visit, Visited
+from melva_core.crawl.request import Request, Visited
+from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.page.model import Page
-from melva_core.page.render import render_pages
+from melva_core.extract.tables import stages
+from melva_core.extract.tables.roles.labeler import RoleLabeler
+from melva_core.extract.tables.stages import Clustered, Described, Located
 from melva_core.store.delivery import utc_now
 from melva_core.store.parcel import content_hash, pack
-from melva_core.tables import stages
-from melva_core.tables.roles import Reader
-from melva_core.tables.stages import Clustered, Described, Located
 from melva_tasks.batch import Batch, Harvest, Job, Order, Sealed
-from melva_tasks.pacing import ClusterPacer
+from melva_tasks.pacing import ClusterRateLimiter
 
 
 def _crawler(job: Job) -> AbstractContextManager[Crawler | None]:
-    return nullcontext() if job.access is None else Crawler(job.site, job.access, ClusterPacer(), job.run)
+    return (
+        nullcontext() if job.access is None else Crawler(job.site, job.access, ClusterRateLimiter(), job.run)
+    )
 
 
 @task(name="sitemaps", cache_policy=NO_CACHE, persist_result=False)
@@ -37,7 +39,7 @@ def crawl(sealed: Sealed[Order]) -> Sealed[Batch]:
     """Fetch the URLs. Local files come already read, as workers share no folder with the flow."""
     order = sealed.value
     with _crawler(order.job) as crawler:
-        outcomes = crawler.fetch([s for s in order.sources if isinstance(s, Visit)]) if crawler else []
+        outcomes = crawler.fetch([s for s in order.sources if isinstance(s, Request)]) if crawler else []
     pages = tuple(page for page in (*order.sources, *(o.page for o in outcomes)) if isinstance(page, Page))
     problems = tuple(source for source in order.sources if isinstance(source, Problem))
     visited = tuple(Visited(replace(o, page=None), o.page.url if o.page else None) for o in outcomes)
@@ -78,7 +80,7 @@ def render(sealed: Sealed[Batch]) -> Sealed[Batch]:
 def locate(sealed: Sealed[Batch]) -> Sealed[tuple[Batch, list[Located]]]:
     batch = sealed.value
     job = batch.order.job
-    reader = Reader(job.settings.genetic, job.readings)
+    reader = RoleLabeler(job.settings.genetic, job.readings)
     return Sealed((batch, [stages.locate(page, job.settings, reader) for page in batch.pages]))
 
 
@@ -92,7 +94,7 @@ def describe(sealed: Sealed[tuple[Batch, list[Located]]]) -> Sealed[tuple[Batch,
 def cluster(sealed: Sealed[tuple[Batch, list[Described]]]) -> Sealed[tuple[Batch, list[Clustered]]]:
     batch, described = sealed.value
     job = batch.order.job
-    reader = Reader(job.settings.genetic, job.readings)
+    reader = RoleLabeler(job.settings.genetic, job.readings)
     return Sealed((batch, [stages.cluster(page, job.settings, reader) for page in described]))
 
 

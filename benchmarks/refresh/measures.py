@@ -79,12 +79,12 @@ def _warm_up(file: Path, ready: Barrier) -> None:
 
 
 def _count_records(files: Sequence[Path]) -> int:
-    from melva_core.page.model import Page
-    from melva_core.page.render import render_pages
+    from melva_core.browser.render import render_pages
+    from melva_core.document.page import Page
+    from melva_core.extract.tables.site import read_site
     from melva_core.settings import Settings
     from melva_core.sources.local import read_local
     from melva_core.sources.sites import group_sources
-    from melva_core.tables.site import read_site
 
     settings = Settings()
     [site] = group_sources([str(file) for file in files], "harbours")

@@ -1,1 +1,1 @@
-"""Tables: the prior, its cross-validation, and speed."""
+"""Tables: the classifiers, its cross-validation, and speed."""

@@ -10,23 +10,23 @@ from numpy.typing import NDArray
 
 from benchmarks.tables.corpus import SETS, Labelled, load, pages_of, role_f1
 from benchmarks.tables.fitting import fit, lesson_of
-from melva_core.page.model import Page
-from melva_core.page.render import render_pages
+from melva_core.browser.render import render_pages
+from melva_core.document.page import Page
+from melva_core.extract.tables.classifiers import Classifiers
+from melva_core.extract.tables.genetic.search import cluster_cells
+from melva_core.extract.tables.model import Table
+from melva_core.extract.tables.roles.labeler import RoleLabeler, sampled_points
+from melva_core.extract.tables.roles.sample import Sample
+from melva_core.extract.tables.site import read_site
+from melva_core.extract.tables.stages import PageTables, read_page
 from melva_core.settings import Settings
-from melva_core.tables.genetic.search import cluster_cells
-from melva_core.tables.model import Table
-from melva_core.tables.prior import Prior
-from melva_core.tables.roles import Reader, sampled_points
-from melva_core.tables.sample import Sample
-from melva_core.tables.site import read_site
-from melva_core.tables.stages import PageTables, read_page
 
 FOLDS = 5
 STATIC = Settings(render="never")
 Results = list[tuple[Labelled, Table | None]]
 
 
-class WithoutClustering(Reader):
+class WithoutClustering(RoleLabeler):
     def votes(self, sample: Sample, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.zeros(len(log_odds))
 
@@ -58,22 +58,23 @@ class CrossValidation:
                 self._fold.setdefault(group, number % FOLDS)
         lessons = [(self._fold[gold.group], lesson_of(gold)) for gold in self._gold]
         self._priors = [
-            Prior.from_data(fit([lesson for own, lesson in lessons if own != fold])) for fold in range(FOLDS)
+            Classifiers.from_data(fit([lesson for own, lesson in lessons if own != fold]))
+            for fold in range(FOLDS)
         ]
 
     def variants(self) -> Iterator[tuple[str, Outcome]]:
-        yield "default", self.read(Reader)
+        yield "default", self.read(RoleLabeler)
         yield "without clustering", self.read(WithoutClustering)
-        yield "without prior", self.read(WithoutPrior, keep_all=True)
-        yield "without site evidence", self.read(Reader, _page_by_page)
-        yield "`--method paper`", self.read(Reader, settings=Settings(render="never", method="paper"))
+        yield "without classifiers", self.read(WithoutPrior, keep_all=True)
+        yield "without site evidence", self.read(RoleLabeler, _page_by_page)
+        yield "`--method paper`", self.read(RoleLabeler, settings=Settings(render="never", method="paper"))
         rendered = render_pages(self._pages.values(), Settings(render="always"))
-        yield "default, styles from Chromium", self.read(Reader, pages=[page for page, _ in rendered])
+        yield "default, styles from Chromium", self.read(RoleLabeler, pages=[page for page, _ in rendered])
 
     def read(
         self,
-        kind: type[Reader],
-        method: Callable[[Iterable[Page], Settings, Reader], Iterable[PageTables]] = read_site,
+        kind: type[RoleLabeler],
+        method: Callable[[Iterable[Page], Settings, RoleLabeler], Iterable[PageTables]] = read_site,
         settings: Settings = STATIC,
         pages: list[Page] | None = None,
         keep_all: bool = False,
@@ -85,14 +86,14 @@ class CrossValidation:
         results: Results = []
         searches = tables = 0
         for group, golds in groups.items():
-            prior = self._priors[self._fold[group]]
+            classifiers = self._priors[self._fold[group]]
             if keep_all:  # Whatever no rule rejects.
-                prior = replace(prior, data_bias=1.0, data_weights=())
-            reader = kind(settings.genetic, prior=prior)
+                classifiers = replace(classifiers, data_bias=1.0, data_weights=())
+            labeler = kind(settings.genetic, classifiers=classifiers)
             site = [by_name[key] for key in dict.fromkeys((gold.set, gold.page) for gold in golds)]
-            found = {(t.source, t.index): t for page in method(site, settings, reader) for t in page.tables}
+            found = {(t.source, t.index): t for page in method(site, settings, labeler) for t in page.tables}
             results += [(gold, found.get((by_name[gold.set, gold.page].url, gold.index))) for gold in golds]
-            searches, tables = searches + reader.searches, tables + len(found)
+            searches, tables = searches + labeler.searches, tables + len(found)
         return Outcome(results, searches / tables)
 
 
@@ -107,8 +108,8 @@ def below_threshold(results: Results, threshold: float) -> tuple[float, float, f
     return float(low.mean()), float(low[loss > 0].mean()), float(loss @ low / loss.sum())
 
 
-def _page_by_page(pages: Iterable[Page], settings: Settings, reader: Reader) -> Iterator[PageTables]:
+def _page_by_page(pages: Iterable[Page], settings: Settings, labeler: RoleLabeler) -> Iterator[PageTables]:
     for page in pages:
-        alone = Reader(settings.genetic, prior=reader.prior)
+        alone = RoleLabeler(settings.genetic, classifiers=labeler.classifiers)
         yield read_page(page, settings, alone)
-        reader.searches += alone.searches
+        labeler.searches += alone.searches

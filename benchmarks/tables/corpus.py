@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from melva_core.page.document import load_document
-from melva_core.page.model import Page
-from melva_core.page.render import render_pages
+from melva_core.browser.render import render_pages
+from melva_core.document.page import Page
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.locate import candidates
+from melva_core.extract.tables.model import Table
 from melva_core.settings import Settings
-from melva_core.tables.grid import Grid
-from melva_core.tables.locate import candidates
-from melva_core.tables.model import Table
 
 SETS = ("web", "wiki", "reports", "grids")
 
@@ -45,7 +44,7 @@ def load(corpus: Path, settings: Settings) -> Iterator[Labelled]:
             entry = json.loads(line)
             gold[entry["page"]].append(entry)
         for page, _ in render_pages(pages_of(corpus, name), settings):
-            grids = {found.table: found.grid for found in candidates(load_document(page), settings)}
+            grids = {found.table: found.grid for found in candidates(page.document, settings)}
             for entry in gold[Path(page.url).name]:
                 yield Labelled(name, **entry, grid=grids.get(entry["index"]))
 

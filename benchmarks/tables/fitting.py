@@ -1,4 +1,4 @@
-"""Fits the prior on labelled tables. `python -m benchmarks.tables.fitting CORPUS` writes the shipped one."""
+"""Fits the classifiers on labelled tables. `python -m benchmarks.tables.fitting CORPUS` writes the shipped one."""
 
 import json
 import sys
@@ -17,19 +17,19 @@ from benchmarks.tables.corpus import Labelled, load
 from benchmarks.tables.invented import invented_tables
 from benchmarks.tables.perceptron import train
 from benchmarks.tables.variations import completed_roles, variations
+from melva_core.extract.tables.classifiers import WEIGHTS_FILE
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.roles.context_features import classifier_input
+from melva_core.extract.tables.roles.sample import take_sample
+from melva_core.extract.tables.table_features import TableFeatures, measure
 from melva_core.settings import Settings
-from melva_core.tables.grid import Grid
-from melva_core.tables.prior import PRIOR_FILE
-from melva_core.tables.sample import take_sample
-from melva_core.tables.surroundings import prior_input
-from melva_core.tables.traits import Traits, measure
 
 VARIATION_WEIGHT = 0.4
 # The sets of whole pages are small, and nearest to what users bring.
 SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 2.0}
 INVENTED_TABLES = 2000
 INVENTED_WEIGHT = 0.4
-# Losing a table of data is worse than keeping one that is not, so doubt goes to the table.
+# Losing a table of data is worse than keeping one that is not, so margin goes to the table.
 BENEFIT_OF_DOUBT = 1.5
 
 
@@ -42,7 +42,7 @@ class Examples:
 
 @dataclass(frozen=True)
 class Lesson:
-    """What one labelled table teaches each part of the prior."""
+    """What one labelled table teaches each part of the classifiers."""
 
     cells: list[Examples]
     tables: list[Examples]
@@ -78,7 +78,7 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
 
 def _cell_examples(grid: Grid, roles: str, weight: float) -> Examples:
     sample = take_sample(grid)
-    seen = prior_input(sample.features)
+    seen = classifier_input(sample.features)
     gold = np.array(list(roles))[sample.positions]
     top, _, left, _ = sample.extent
     # Deep inside a table nearly all cells are values: a third of them teach as much as all.
@@ -106,11 +106,11 @@ def _regress(examples: Examples) -> dict[str, Any]:
     return {
         "bias": round(float(model.intercept_[0] - weights @ centre) + BENEFIT_OF_DOUBT, 4),
         "weights": {
-            name: round(float(weight), 4) for name, weight in zip(Traits._fields, weights, strict=True)
+            name: round(float(weight), 4) for name, weight in zip(TableFeatures._fields, weights, strict=True)
         },
     }
 
 
 if __name__ == "__main__":
     fitted = fit([lesson_of(gold) for gold in load(Path(sys.argv[1]), Settings(render="never"))])
-    PRIOR_FILE.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")
+    WEIGHTS_FILE.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")

@@ -5,11 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.tables.nonsense import Nonsense, Writer
-from melva_core.page.document import load_document
-from melva_core.page.model import Page
+from melva_core.document.page import Page
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.locate import candidates
 from melva_core.settings import Settings
-from melva_core.tables.grid import Grid
-from melva_core.tables.locate import candidates
 
 
 class Written(NamedTuple):
@@ -35,7 +34,7 @@ def invented_tables(count: int) -> Iterator[tuple[Grid, str]]:
     for kind in random.choices(kinds, [9, 2, 6, 1, 3, 1], k=count):
         rows = kind(Nonsense(random))
         page = Page("", "", _html(rows, random).encode(), "text/html; charset=utf-8")
-        for _, _, grid, _ in candidates(load_document(page), Settings()):
+        for _, _, grid, _ in candidates(page.document, Settings()):
             if grid and min(grid.slots.shape) > 1:
                 yield grid, "".join(cell.role if cell.text else "-" for row in rows for cell in row)
 

@@ -1,4 +1,4 @@
-"""Trains the network of the prior, and gives it as plain lists."""
+"""Trains the network of the classifiers, and gives it as plain lists."""
 
 from typing import Any
 

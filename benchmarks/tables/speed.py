@@ -1,4 +1,4 @@
-"""Speed and memory of reading tables, as ratios within one run."""
+"""Speed and memory of roles tables, as ratios within one run."""
 
 import io
 import os
@@ -14,21 +14,21 @@ import pandas
 
 from benchmarks.tables.corpus import load, pages_of, role_f1
 from benchmarks.timing import cpu_seconds
+from melva_core.extract.tables.genetic.reference import evaluate_one_by_one
+from melva_core.extract.tables.paper import read_by_vote
+from melva_core.extract.tables.records import build_table
+from melva_core.extract.tables.roles.features import describe_slots
 from melva_core.settings import Settings
-from melva_core.tables.features import describe_slots
-from melva_core.tables.genetic.reference import evaluate_one_by_one
-from melva_core.tables.paper import read_by_vote
-from melva_core.tables.records import build_table
 
 STATIC = Settings(render="never")
 _MELVA = [sys.executable, "-m", "melva_cli", "tables", "--format", "jsonl"]
 # A process of its own, timed from its second page on, so that no cache is warm and no import is counted.
 _ONE_PASS = """
 import sys, time
-from melva_core.page.model import Page
+from melva_core.document.page import Page
 from melva_core.settings import Settings
-from melva_core.tables.site import read_site
-import melva_core.tables.genetic.search
+from melva_core.extract.tables.site import read_site
+import melva_core.extract.tables.genetic.search
 first, *pages = [Page("site", path, open(path, "rb").read()) for path in sys.argv[1:]]
 list(read_site([first], Settings(render="never")))
 start = time.process_time()
@@ -61,12 +61,10 @@ def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
     for evaluate in (None, evaluate_one_by_one):
         read_by_vote(features[0], STATIC.genetic, evaluate)  # Pays for the imports.
         start = time.process_time()
-        readings = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
+        decisions = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
         seconds.append(time.process_time() - start)
-        pairs = zip(golds, readings, strict=True)
-        scores.append(
-            mean(role_f1(roles, build_table("", grid, reading)) for (grid, roles), reading in pairs)
-        )
+        pairs = zip(golds, decisions, strict=True)
+        scores.append(mean(role_f1(roles, build_table("", grid, roles)) for (grid, roles), roles in pairs))
     return seconds[1] / seconds[0], scores[0], scores[1]
 
 

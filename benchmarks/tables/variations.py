@@ -1,6 +1,6 @@
 """Other ways in which a labelled table could have been written, with the roles that follow.
 
-They teach the prior kinds that the corpus has few of, and keep it from leaning on one site's markup.
+They teach the classifiers kinds that the corpus has few of, and keep it from leaning on one site's markup.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,9 +10,9 @@ from random import Random
 
 import numpy as np
 
-from melva_core.page.model import Style
-from melva_core.tables.grid import Grid, GridCell, Slots
-from melva_core.tables.pairs import cells_of
+from melva_core.document.css.style import Style
+from melva_core.extract.tables.grid import Grid, GridCell, Slots
+from melva_core.extract.tables.roles.pairs import cells_of
 
 Variation = tuple[Grid, str]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.triples.sites import gold_sites, learnt
-from melva_core.relations.extraction import extract
-from melva_core.relations.wording import value_key
+from melva_core.extract.triples.extraction import extract
+from melva_core.extract.triples.text_keys import value_key
 from melva_core.settings import LearningSettings
 
 NAMING = ("title", "name", "model")

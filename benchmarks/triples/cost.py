@@ -1,12 +1,11 @@
-"""CPU time of applying and of learning, as ratios within one run."""
+"""CPU time of applying and of learning, as ratios within one text_node."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.timing import cpu_seconds
 from benchmarks.triples.sites import gold_sites, learnt
-from melva_core.page.parse import parse_page
-from melva_core.relations.extraction import extract
+from melva_core.extract.triples.extraction import extract
 from melva_core.settings import LearningSettings
 
 
@@ -17,7 +16,7 @@ def applying_ratio(corpus: Path) -> float:
         rules = learnt({site.name: pages}, site.seeds(), LearningSettings(network=False))[site.name]
         jobs += [(page, rules) for page in pages]
     applying = cpu_seconds(lambda: sum(len(extract(page, rules)) for page, rules in jobs))
-    return applying / cpu_seconds(lambda: sum(len(parse_page(page)) for page, _ in jobs))
+    return applying / cpu_seconds(lambda: sum(len(page.tree.root) for page, _ in jobs))
 
 
 def learning_ratio(corpus: Path) -> float:

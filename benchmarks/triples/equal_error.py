@@ -16,15 +16,15 @@ from typing import NamedTuple, get_args
 import numpy as np
 import torch
 
-from melva_core.page.model import Page
-from melva_core.relations.instances import instance_of, sample_instances
-from melva_core.relations.matching import best_spot
-from melva_core.relations.model import Instance
-from melva_core.relations.similarity.calibration import equal_error_rate
-from melva_core.relations.similarity.embeddings import train_embeddings
-from melva_core.relations.similarity.network import Network, pair_energies
-from melva_core.relations.similarity.training import Example, train_network
-from melva_core.relations.survey import survey
+from melva_core.document.page import Page
+from melva_core.extract.triples.induction.matching import best_span
+from melva_core.extract.triples.model import Instance
+from melva_core.extract.triples.siamese.calibration import equal_error_rate
+from melva_core.extract.triples.siamese.embeddings import train_embeddings
+from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
+from melva_core.extract.triples.siamese.network import Network, pair_energies
+from melva_core.extract.triples.siamese.training import Example, train_network
+from melva_core.extract.triples.site_sample import sample_site
 from melva_core.settings import LearningSettings, Method
 
 _VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.
@@ -49,17 +49,17 @@ def load_topic(folder: Path) -> Topic:
     for gold in golds:
         site, values = gold.name.removesuffix(".gold.json"), json.loads(gold.read_text())["values"]
         pages = [Page(site, name, (folder / site / name).read_bytes()) for name in sorted(values)]
-        surveyed, texts = survey(site, pages), set()
-        for number, view in enumerate(surveyed.views):
-            for relation, answers in values[view.url].items():
+        surveyed, texts = sample_site(site, pages), set()
+        for number, doc in enumerate(surveyed.docs):
+            for relation, answers in values[doc.url].items():
                 for answer in answers[:_VALUES]:
-                    if (spot := best_spot(surveyed, number, answer)) is None:
+                    if (span := best_span(surveyed, number, answer)) is None:
                         continue
-                    example = Example(instance_of(surveyed, number, spot), relation, site, view.url)
+                    example = Example(instance_of(surveyed, number, span), relation, site, doc.url)
                     (topic.testing if number % 2 else topic.training).append(example)
                 if not number % 2:
                     texts.update(answers)
-        sample = sample_instances(survey(site, pages[::2]), _SAMPLE // len(golds))
+        sample = sample_instances(sample_site(site, pages[::2]), _SAMPLE // len(golds))
         topic.sample += [Example(each, None, site, "") for each in sample if each.text not in texts]
     return topic
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from melva_core.page.model import Page
-from melva_core.relations import stages
-from melva_core.relations.model import Seed
-from melva_core.relations.rules import SiteRules
-from melva_core.relations.seeds_file import page_key
+from melva_core.document.page import Page
+from melva_core.extract.triples import stages
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.seeds_file import page_key
 from melva_core.settings import LearningSettings
 
 
@@ -46,7 +46,7 @@ def gold_sites(corpus: Path, topic: str = "*") -> list[GoldSite]:
 def learnt(
     sites: dict[str, list[Page]], seeds: list[Seed], settings: LearningSettings
 ) -> dict[str, SiteRules]:
-    surveys = [
-        stages.survey(name, stages.pick_pages(pages, seeds, settings)) for name, pages in sites.items()
+    samples = [
+        stages.sample_site(name, stages.sample_pages(pages, seeds, settings)) for name, pages in sites.items()
     ]
-    return stages.learn(surveys, seeds, settings)[0]
+    return stages.learn(samples, seeds, settings)[0]

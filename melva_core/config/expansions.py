@@ -7,8 +7,8 @@ from pathlib import Path
 from melva_core.config.model import Config
 from melva_core.config.topics import Overrides, Topic, topics_of
 from melva_core.errors import Problem, UsageError
-from melva_core.relations.request import Request, make_request
-from melva_core.relations.seeds_file import page_key
+from melva_core.extract.triples.request import Request, make_request
+from melva_core.extract.triples.seeds_file import page_key
 from melva_core.store.pages import stored_sites, stored_urls
 from melva_core.store.patterns import learnt_from
 from melva_core.validation import suggestion

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from melva_core.config.model import Config
 from melva_core.errors import UsageError
-from melva_core.relations.request import Request, learning_settings, read_request
+from melva_core.extract.triples.request import Request, learning_settings, read_request
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,13 @@
 import hashlib
 import re
 
+from melva_core.browser.detection import needs_browser
 from melva_core.crawl.blocks import visible_text
 from melva_core.crawl.urls import page_url, site_of
+from melva_core.document.page import Page
+from melva_core.document.tree import outline
+from melva_core.document.urls import base_address, resolve
 from melva_core.errors import PageError
-from melva_core.page.address import base_address, resolve
-from melva_core.page.browser.need import needs_browser
-from melva_core.page.decode import decode_page
-from melva_core.page.engine import outline
-from melva_core.page.model import Page
 
 _HINT = re.compile(rb"<(?:link|LINK)\s[^<>]*(?i:canonical)[^<>]*")
 
@@ -23,7 +22,7 @@ def claimed_url(page: Page) -> str | None:
     try:
         if needs_browser(page):
             return None  # The shells of an application are all alike, whatever each will show.
-        root = outline(decode_page(page), "base, link")
+        root = outline(page.html, "base, link")
     except PageError:
         return None  # Extraction meets the same fault, and reports it.
     for link in root.iter("link"):

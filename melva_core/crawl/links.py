@@ -3,9 +3,9 @@
 from urllib.parse import urlsplit
 
 from melva_core.crawl.urls import page_url, site_of
+from melva_core.document.links import link_urls
+from melva_core.document.page import Page
 from melva_core.errors import PageError
-from melva_core.page.links import link_urls
-from melva_core.page.model import Page
 
 _DOWNLOADS = (
     *(".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".csv", ".ics", ".rss"),

@@ -9,16 +9,16 @@ import httpx
 from lxml import etree
 
 from melva_core import limits
+from melva_core.crawl.http.client import HttpClient, HttpRequest
+from melva_core.crawl.http.robots import Unwanted
 from melva_core.crawl.links import is_download
-from melva_core.crawl.robots import Unwanted
-from melva_core.crawl.session import Ask, Session
 from melva_core.crawl.urls import page_url, root_of, site_of
+from melva_core.document.urls import resolve
 from melva_core.errors import PageError
-from melva_core.page.address import resolve
 from melva_core.sources.bodies import GZIP_MAGIC, decompressed, looks_like_html, read_bounded
 
 
-def listed_urls(session: Session, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+def listed_urls(session: HttpClient, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
     """The site's pages, and each sitemap that could not be read in full, with the cause."""
     starts = [url for url in map(page_url, start_urls) if site_of(url)]
     sites = set(map(site_of, starts))
@@ -51,7 +51,7 @@ def listed_urls(session: Session, start_urls: Sequence[str]) -> tuple[list[str],
     return list(pages), faults + [(sitemap, left) for sitemap in islice(queue, 1)]
 
 
-def _first_sitemaps(session: Session, starts: Sequence[str]) -> tuple[list[str], list[str]]:
+def _first_sitemaps(session: HttpClient, starts: Sequence[str]) -> tuple[list[str], list[str]]:
     """Those that robots.txt names, and the usual address where it names none."""
     named, guessed = [], []
     for root in dict.fromkeys(_roots(starts)):
@@ -73,8 +73,8 @@ def _roots(urls: Iterable[str]) -> Iterator[str]:
             continue  # Fetching it names the fault.
 
 
-def _load(session: Session, url: str) -> bytes:
-    answer = session.send(Ask(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
+def _load(session: HttpClient, url: str) -> bytes:
+    answer = session.send(HttpRequest(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
     if not answer.head.is_success:
         raise Unwanted(answer.status_line)
     if answer.body.startswith(GZIP_MAGIC):

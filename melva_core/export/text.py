@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 
-from melva_core.csv_text import csv_line, spreadsheet_safe
-
 Rows = Iterable[Sequence[object]]
 
 _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
@@ -72,3 +70,21 @@ def _json(value: object) -> str:
     if isinstance(value, float | Decimal):
         return as_text(value) if math.isfinite(value) else f'"{value}"'
     return _encode(value)
+
+
+# The full-width forms count too: spreadsheets in East Asian locales read them as the plain ones.
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+# A signed number, perhaps with a currency or a unit, or a bare dash: none can call or refer to anything.
+_HARMLESS = re.compile(r"[+-] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°$€£¥]|[^\W\d_])+)?|[+-]+")
+_SPLITS = re.compile(r'[",;\t\r\n]')
+
+
+def spreadsheet_safe(text: str) -> str:
+    """The text, behind an apostrophe if it would be read as a formula. Negative numbers stay numbers."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def csv_line(fields: Iterable[str]) -> str:
+    """One record of RFC 4180. Semicolons and tabs are quoted too, since spreadsheets also split at them."""
+    quoted = ('"' + field.replace('"', '""') + '"' if _SPLITS.search(field) else field for field in fields)
+    return (",".join(quoted) or '""') + "\r\n"  # Readers skip a blank line.

@@ -1,12 +1,12 @@
 """Each family of tables with its least confident one, and the tables that were rejected."""
 
 from melva_core import limits
+from melva_core.extract.tables.model import Cell
 from melva_core.report import snippets
 from melva_core.report.addresses import Addresses
 from melva_core.report.drawing import draw
 from melva_core.report.previews import preview
 from melva_core.report.source import Listing, Row, Source
-from melva_core.tables.model import Cell
 
 CONFIDENT = 0.9  # A table below it is one to check.
 _CORNER = limits.REPORT_SAMPLE_ROWS, limits.REPORT_SAMPLE_COLUMNS

@@ -1,9 +1,9 @@
 """A table in a notebook, in the colours of the report."""
 
 from melva_core import limits
+from melva_core.extract.tables.model import Table
 from melva_core.report.drawing import draw
 from melva_core.report.markup import styles, templates
-from melva_core.tables.model import Table
 
 
 def table_html(table: Table) -> str:

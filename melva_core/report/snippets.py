@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from melva_core import limits
+from melva_core.extract.tables.model import Cell, Role
 from melva_core.sources.sites import is_url
-from melva_core.tables.model import Cell, Role
 
 
 def view_sql(view: str) -> str:

@@ -14,8 +14,8 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from melva_core import limits
+from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
-from melva_core.page.model import Page
 from melva_core.sources.bodies import GZIP_MAGIC, chunks_of, decompressed, read_bounded
 from melva_core.sources.folders import page_files
 from melva_core.sources.sites import STDIN, Site, storable

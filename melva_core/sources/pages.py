@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Any
 
+from melva_core.browser.render import render_pages
+from melva_core.browser.subrequests import Fetch, Reply, Subrequest, refuse
+from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.page.browser.subrequests import Fetch, Reply, Subrequest, refuse
-from melva_core.page.model import Page
-from melva_core.page.render import render_pages
 from melva_core.settings import Settings
 from melva_core.sources.local import read_local
 from melva_core.sources.sites import Site

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from melva_core import limits
+from melva_core.document.links import stylesheet_urls
+from melva_core.document.page import Page
 from melva_core.errors import PageError
-from melva_core.page.links import stylesheet_urls
-from melva_core.page.model import Page
 from melva_core.sources.sites import is_url
 
 

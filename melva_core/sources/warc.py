@@ -11,8 +11,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from melva_core import limits
+from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
-from melva_core.page.model import Page
 from melva_core.sources.bodies import HTML_TYPES, chunks_of, decompressed, media_type, read_bounded
 from melva_core.sources.sites import is_url
 from melva_core.sources.stylesheets import with_stylesheets

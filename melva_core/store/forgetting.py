@@ -3,13 +3,13 @@
 from difflib import get_close_matches
 from pathlib import Path
 
+from melva_core.datasets.catalogue import drop_views
 from melva_core.errors import UsageError
 from melva_core.store.connection import Busy, lock_wait, reading, writing
 from melva_core.store.outbox import Outbox
 from melva_core.store.pruning import drop_unused_blobs
 from melva_core.store.schema import SITE_TABLES
 from melva_core.store.site_lock import holding
-from melva_core.views.catalogue import drop_views
 
 
 def forget_site(database: Path, name: str) -> int:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from melva_core.extract.tables.templates import Decisions
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.outbox import waiting_files
 from melva_core.store.parcel import to_arrow
 from melva_core.store.readings import stored_readings
-from melva_core.tables.families import Readings
 
 
 class KnownPage(NamedTuple):
@@ -45,7 +45,7 @@ class Memory:
     pages: dict[str, KnownPage] = field(default_factory=dict)
     addresses: dict[str, KnownAddress] = field(default_factory=dict)
     unfinished_since: datetime | None = None  # When a refresh began that did not end.
-    readings: Readings = field(default_factory=dict)
+    readings: Decisions = field(default_factory=dict)
 
 
 def recall(database: Path, site: str, corrections: Collection[str] = ()) -> Memory:

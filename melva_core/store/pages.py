@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
-from melva_core.page.model import Page
+from melva_core.document.page import Page
 from melva_core.store.blobs import decompress
 from melva_core.store.connection import reading
 

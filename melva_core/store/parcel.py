@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from melva_core.page.model import Page
+from melva_core.document.page import Page
 from melva_core.store.blobs import Blobs, digest
 
 if TYPE_CHECKING:
-    from melva_core.tables.stages import PageTables
+    from melva_core.extract.tables.stages import PageTables
 
 Row = tuple[Any, ...]
 
@@ -121,7 +121,9 @@ def _rows_of(read: "PageTables") -> dict[str, list[Row]]:
             for c in table.cells
         ],
         "rejections": [(rejection.index, rejection.reason) for rejection in read.rejections],
-        "traces": [(t.table, t.family, t.content, t.claim is not None, t.to_json()) for t in read.traces],
+        "traces": [
+            (t.table, t.template, t.content, t.claim is not None, t.to_json()) for t in read.signatures
+        ],
     }
 
 

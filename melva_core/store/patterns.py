@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from melva_core.relations.model import Seed
+from melva_core.extract.triples.model import Seed
 from melva_core.settings import LearningSettings
 from melva_core.store.blobs import digest
 from melva_core.store.connection import reading, reading_despite_lock, writing
 from melva_core.store.parcel import encodable
 
 if TYPE_CHECKING:
-    from melva_core.relations.rules import SiteRules
+    from melva_core.extract.triples.patterns.rules import SiteRules
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from melva_core.errors import Problem, UsageError
-from melva_core.relations.model import Seed
-from melva_core.relations.request import Request, check_subject
-from melva_core.relations.seeds_file import page_key
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.request import Request, check_subject
+from melva_core.extract.triples.seeds_file import page_key
 from melva_core.store.pages import stored_sites, stored_urls
 from melva_core.store.patterns import stored_rules, stored_seeds
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from melva_core.relations.model import Precedent, Triple
-from melva_core.relations.summary import Summary
+from melva_core.extract.triples.model import Precedent, Triple
+from melva_core.extract.triples.summary import Summary
 from melva_core.store.connection import reading
 from melva_core.store.parcel import Parcel, to_arrow
 from melva_core.store.patterns import StoredRules

@@ -4,9 +4,9 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.refresh import refresh_views
 from melva_core.store.counts import Counts
 from melva_core.store.stamp import Stamp
-from melva_core.views.refresh import refresh_views
 
 
 def land_views(connection: DuckDBPyConnection, stamp: Stamp, details: dict[str, Any]) -> Counts:

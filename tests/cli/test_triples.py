@@ -85,7 +85,7 @@ def test_pages_are_fetched_once_and_a_lost_seed_is_only_a_note(serve_site, melva
     assert all(site.requests.count(path) == 1 for path in site.pages)
     assert "Atlantis" in done.stderr
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "melva_core.relations.extraction" in imported
+    assert "melva_core.extract.triples.extraction" in imported
     assert not imported & {"prefect", "dask", "duckdb", "torch"}
 
 

@@ -1,7 +1,7 @@
 from itertools import chain, count
 
 from melva_core import limits
-from melva_core.page.model import Page
+from melva_core.document.page import Page
 from melva_flows.batching import batches
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client, LocalCluster
 
-from melva_tasks.pacing import ClusterPacer
+from melva_tasks.pacing import ClusterRateLimiter
 
 
 @pytest.fixture(scope="module")
@@ -22,10 +22,10 @@ def client():
 
 def take_turns(client, worker, host, interval, count, hold=0):
     def task():
-        pacer = ClusterPacer()
-        pacer.hold(host, hold)
+        limiter = ClusterRateLimiter()
+        limiter.hold(host, hold)
         with ThreadPoolExecutor(4) as threads:
-            return list(threads.map(lambda _: pacer.wait(host, interval) or time.time(), range(count)))
+            return list(threads.map(lambda _: limiter.wait(host, interval) or time.time(), range(count)))
 
     return client.submit(task, workers=[worker], pure=False)
 

@@ -8,9 +8,9 @@ from uuid import uuid4
 import pytest
 
 from melva_core import limits
-from melva_core.crawl.access import access_for
-from melva_core.crawl.client import Crawler
-from melva_core.crawl.pacing import LocalPacer
+from melva_core.crawl.crawler import Crawler
+from melva_core.crawl.http.access import access_for
+from melva_core.crawl.http.rate_limit import LocalRateLimiter
 from melva_core.settings import CrawlSettings
 
 
@@ -64,11 +64,11 @@ def serve():
 def crawler(monkeypatch):
     """Makes the crawlers of one run."""
     monkeypatch.setattr(limits, "BACKOFF_SECONDS", 0.01)
-    run, pacer = uuid4().hex, LocalPacer()
+    run, limiter = uuid4().hex, LocalRateLimiter()
     with ExitStack() as stack:
 
         def make(url, **settings):
             access = access_for([url], CrawlSettings(**{"rate": 1000} | settings))
-            return stack.enter_context(Crawler("tea", access, pacer, run))
+            return stack.enter_context(Crawler("tea", access, limiter, run))
 
         yield make

@@ -4,15 +4,15 @@ import socket
 import pytest
 
 from melva_core import limits
-from melva_core.crawl.model import Visit
-from melva_core.crawl.retries import retry_after
-from melva_core.page.browser.subrequests import Subrequest
+from melva_core.browser.subrequests import Subrequest
+from melva_core.crawl.http.retries import retry_after
+from melva_core.crawl.request import Request
 
 CSS = (200, {"Content-Type": "text/css"}, "p { color: red }")
 
 
 def visits(site, *paths):
-    return [Visit(site.url + path) for path in paths]
+    return [Request(site.url + path) for path in paths]
 
 
 def moved(target, **headers):
@@ -67,7 +67,7 @@ def test_honest_pages_are_not_taken_for_blocks(serve, crawler, html):
 def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
     site = serve({"/a": [(200, {"ETag": '"1"'}, "<p>Tea"), (304, {}, ""), moved("/b")], "/b": "<p>Mate"})
     fetch = crawler(site.url, robots=False).fetch
-    again = [Visit(f"{site.url}/a", fetch(visits(site, "/a"))[0].etag)]
+    again = [Request(f"{site.url}/a", fetch(visits(site, "/a"))[0].etag)]
     (unchanged,), (replaced,) = fetch(again), fetch(again)
     assert (unchanged.kind, unchanged.etag, replaced.page.url) == ("unchanged", '"1"', f"{site.url}/b")
     assert [request.headers["If-None-Match"] for request in site.log] == [None, '"1"', '"1"', None]
@@ -132,7 +132,7 @@ def test_a_broken_section_is_not_retried_for_ever_and_hides_no_good_page(serve, 
 def test_a_silent_host_is_soon_given_up(crawler):
     with socket.create_server(("127.0.0.1", 0), backlog=100) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        outcomes = crawler(url, robots=False, timeout=0.1).fetch([Visit(f"{url}/{n}") for n in range(200)])
+        outcomes = crawler(url, robots=False, timeout=0.1).fetch([Request(f"{url}/{n}") for n in range(200)])
     assert outcomes[0].problem.message == "no answer for 0.1 s"
     assert sum("not asked" in outcome.problem.message for outcome in outcomes) > 180
 

@@ -6,11 +6,11 @@ from uuid import uuid4
 import httpcore
 import pytest
 
-from melva_core.crawl.access import access_for
-from melva_core.crawl.client import Crawler
-from melva_core.crawl.model import Visit
-from melva_core.crawl.pacing import LocalPacer
-from melva_core.page.browser.subrequests import Subrequest
+from melva_core.browser.subrequests import Subrequest
+from melva_core.crawl.crawler import Crawler
+from melva_core.crawl.http.access import access_for
+from melva_core.crawl.http.rate_limit import LocalRateLimiter
+from melva_core.crawl.request import Request
 from melva_core.settings import CrawlSettings
 
 PUBLIC = "93.184.216.34"
@@ -29,7 +29,7 @@ def no_sockets(monkeypatch):
 
     for name in ("socket", "getaddrinfo"):
         monkeypatch.setattr(socket, name, forbidden)
-    monkeypatch.setattr("melva_core.crawl.access.getproxies_environment", dict)
+    monkeypatch.setattr("melva_core.crawl.http.access.getproxies_environment", dict)
 
 
 class Network(httpcore.NetworkBackend):
@@ -47,8 +47,8 @@ class Network(httpcore.NetworkBackend):
 def crawl(start, target, resolver=NAMES.__getitem__, **settings):
     access = access_for([start], CrawlSettings(robots=False, rate=1000, **settings), resolver)
     network = Network(target)
-    with Crawler("tea", access, LocalPacer(), uuid4().hex, network=network) as crawler:
-        (outcome,) = crawler.fetch([Visit(start)])
+    with Crawler("tea", access, LocalRateLimiter(), uuid4().hex, network=network) as crawler:
+        (outcome,) = crawler.fetch([Request(start)])
         return outcome, crawler.subrequest(Subrequest(target, "GET", {}, None)), network.connections
 
 

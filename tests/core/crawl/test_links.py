@@ -1,5 +1,5 @@
 from melva_core.crawl.links import same_site_links
-from melva_core.page.model import Page
+from melva_core.document.page import Page
 
 
 def links(url, *targets):

@@ -9,11 +9,13 @@ from playwright.sync_api import sync_playwright
 
 from melva_cli.main import main
 from melva_core import limits
+from melva_core.browser.chromium import _ARGUMENTS
+from melva_core.browser.executable import installed_chromium
+from melva_core.datasets.refresh import refresh_views
+from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.page.browser.chromium import _ARGUMENTS
-from melva_core.page.browser.locate import installed_chromium
-from melva_core.page.model import Page
-from melva_core.relations.model import Triple
+from melva_core.extract.tables.site import read_site
+from melva_core.extract.triples.model import Triple
 from melva_core.report.document import report_html
 from melva_core.settings import Settings
 from melva_core.store.connection import writing
@@ -21,8 +23,6 @@ from melva_core.store.parcel import pack
 from melva_core.store.patterns import StoredRules
 from melva_core.store.runs import logged_run, utc_now
 from melva_core.store.triples import pack_triples
-from melva_core.tables.site import read_site
-from melva_core.views.refresh import refresh_views
 
 SITE = 'o\'hara "<b>".ferries'
 FOLDER = "/home/someone/saved"

@@ -4,9 +4,9 @@ import duckdb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from melva_core.extract.tables.model import Cell
 from melva_core.report import snippets
 from melva_core.settings import Correction
-from melva_core.tables.model import Cell
 
 TEXTS = st.text(
     st.sampled_from("'\"\\\n\r\x00\x7f\u202e.]#é😀") | st.characters(codec="utf-8"), min_size=1, max_size=12

@@ -5,8 +5,8 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.page.model import Page
 from melva_core.sources.local import read_local
 from melva_core.sources.sites import Site
 

@@ -6,8 +6,10 @@ import duckdb
 import pytest
 
 from melva_core import limits
+from melva_core.document.page import Page
 from melva_core.errors import Problem, UsageError
-from melva_core.page.model import Page
+from melva_core.extract.tables.model import Cell, Rejection, Table
+from melva_core.extract.tables.stages import PageTables
 from melva_core.sources.sites import group_sources
 from melva_core.store.connection import check_usable, writing
 from melva_core.store.delivery import Delivery
@@ -19,8 +21,6 @@ from melva_core.store.parcel import pack
 from melva_core.store.runs import Counts, logged_run, utc_now
 from melva_core.store.sites import register_sites
 from melva_core.store.status import site_statuses
-from melva_core.tables.model import Cell, Rejection, Table
-from melva_core.tables.stages import PageTables
 
 VIEWS = (
     "pages",

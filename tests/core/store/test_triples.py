@@ -5,17 +5,17 @@ from types import SimpleNamespace
 import duckdb
 import pytest
 
+from melva_core.document.page import Page
 from melva_core.errors import UsageError
-from melva_core.page.model import Page
-from melva_core.relations.model import Precedent, Seed, Triple
-from melva_core.relations.request import Request
+from melva_core.extract.tables.stages import PageTables
+from melva_core.extract.triples.model import Precedent, Seed, Triple
+from melva_core.extract.triples.request import Request
 from melva_core.settings import LearningSettings
 from melva_core.store.parcel import pack
 from melva_core.store.patterns import Learnt, store_patterns, stored_rules
 from melva_core.store.runs import logged_run, utc_now
 from melva_core.store.scope import scope_of
 from melva_core.store.triples import changed_sample, due_pages, pack_triples, stored_summary
-from melva_core.tables.stages import PageTables
 
 SETTINGS = LearningSettings()
 

@@ -1,0 +1,138 @@
+"""One Chromium process, shared by the pages of a batch and cut off from the network."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from melva_core import limits
+from melva_core.browser.executable import HOW_TO_INSTALL, installed_chromium
+from melva_core.browser.steps import Steps, longest_seconds
+from melva_core.browser.subrequests import Fetch
+from melva_core.browser.tab import Rendering, Tab
+from melva_core.document.page import Page
+from melva_core.errors import PageError, UsageError
+
+T = TypeVar("T")
+
+_PAGES_FOR_EACH_BROWSER = 60  # A tab grows with every page that it has shown, and slows down.
+_ARGUMENTS = (
+    # Routing misses sockets, preconnects and the like. They go to a proxy whose name never resolves.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--proxy-server=http://proxy.invalid",
+    "--proxy-bypass-list=<-loopback>",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--blink-settings=imagesEnabled=false",
+)
+
+
+class _Crash(PageError):
+    """The browser or its tab died."""
+
+
+class Chromium:
+    """Playwright runs on a thread of its own, since the caller's may have an event loop already."""
+
+    def __init__(self, setting: str | None) -> None:
+        self._path = installed_chromium(setting)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="melva-chromium")
+        self._runner = asyncio.Runner()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._tab: Tab | None = None
+        self._rendered = 0
+
+    def start(self) -> None:
+        """Raises `UsageError` if there is no browser that runs."""
+        self._run(self._started())
+
+    def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+        """Raises `PageError` if the page hangs, or crashes twice. The next page then gets a new browser."""
+        with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
+            return self._run(self._render(page, html, fetch, steps))
+        return self._run(self._render(page, html, fetch, steps))
+
+    def close(self) -> None:
+        with self._thread:
+            try:
+                self._run(self._stop())
+            finally:
+                self._thread.submit(self._runner.close).result()
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        return self._thread.submit(self._runner.run, work).result()
+
+    async def _started(self) -> Browser:
+        if self._playwright is None:
+            self._playwright = await async_playwright().start()
+        if self._browser is None:
+            self._browser = await _launch(self._playwright, self._path)
+        return self._browser
+
+    async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+        self._rendered += 1
+        if self._rendered % _PAGES_FOR_EACH_BROWSER == 0:
+            await self._drop_browser()
+        browser = await self._started()
+        seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
+        died = asyncio.Event()
+
+        async def visit() -> Rendering:
+            self._tab = self._tab or await Tab.open(browser)
+            with self._tab.on_crash(died.set):
+                return await self._tab.visit(page, html, fetch, steps)
+
+        # A call that is under way when the browser dies may never return.
+        work, death = asyncio.create_task(visit()), asyncio.create_task(died.wait())
+        await asyncio.wait((work, death), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        death.cancel()
+        if not work.done():
+            work.cancel()
+            await self._drop_browser()
+            if died.is_set():
+                raise _Crash("the browser crashed")
+            raise PageError(f"it did not finish within {seconds:g} seconds")
+        try:
+            return work.result()
+        except (Error, PageError) as error:
+            await self._drop_browser()
+            raise (_Crash if isinstance(error, Error) else PageError)(_first_line(error)) from error
+
+    async def _drop_browser(self) -> None:
+        browser, self._browser, self._tab = self._browser, None, None
+        if browser is not None:
+            with suppress(Error):  # It has crashed already.
+                await browser.close()
+
+    async def _stop(self) -> None:
+        await self._drop_browser()
+        if self._playwright is not None:
+            await self._playwright.stop()
+
+
+async def _launch(playwright: Playwright, path: str | None) -> Browser:
+    path = path or playwright.chromium.executable_path
+    if not Path(path).exists():
+        raise UsageError(f"Chromium was not found; {HOW_TO_INSTALL}")
+    with suppress(Error):  # The sandbox cannot start as root, nor in most containers.
+        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS, chromium_sandbox=True)
+    try:
+        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+    except Error as error:
+        raise UsageError(
+            f"Chromium at {path} did not start ({_first_line(error)}); {HOW_TO_INSTALL}"
+        ) from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]

@@ -1,0 +1,103 @@
+"""The `render` setting: which pages go through Chromium, and what happens when they cannot."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from melva_core.browser.detection import needs_browser
+from melva_core.browser.subrequests import Fetch, refuse
+from melva_core.document.page import Page
+from melva_core.document.tree import Tree
+from melva_core.errors import PageError, Problem, UsageError
+from melva_core.settings import Settings
+
+if TYPE_CHECKING:
+    from melva_core.browser.chromium import Chromium
+
+
+def render_pages(
+    pages: Iterable[Page], settings: Settings, *, fetch: Fetch = refuse
+) -> Iterator[tuple[Page, list[Problem]]]:
+    """Give every page back, in order, with a snapshot where a browser was used.
+
+    `fetch` makes all the requests of live pages; without one, they make none. A page that cannot be
+    read passes through untouched, for `load_document` to refuse.
+    """
+    with ExitStack() as stack:
+        browser: Chromium | UsageError | None = None
+        for page in pages:
+            html = _html_to_render(page, settings)
+            if html is None:
+                yield page, []
+                continue
+            try:
+                browser = browser or _start(settings, stack)
+                result = (
+                    _without(page, browser, settings)
+                    if isinstance(browser, UsageError)
+                    else _render(browser, page, html, fetch, settings)
+                )
+            except UsageError as error:
+                if settings.render == "always":
+                    raise
+                browser, result = error, _without(page, error, settings)
+            yield result
+
+
+def require_browser(settings: Settings) -> None:
+    """Raise `UsageError` now, before any work, if `render` is `always` and no browser runs."""
+    if settings.render == "always":
+        with ExitStack() as stack:
+            _start(settings, stack)
+
+
+def _html_to_render(page: Page, settings: Settings) -> str | None:
+    if settings.render == "never" or page.snapshot is not None:
+        return None
+    try:
+        if settings.render == "auto" and not settings.steps and not needs_browser(page):
+            return None
+        html = page.html
+        Tree(html)  # What is past the limits never reaches the browser.
+    except PageError:
+        return None
+    return html
+
+
+def _start(settings: Settings, stack: ExitStack) -> "Chromium":
+    from melva_core.browser.chromium import Chromium
+
+    browser = stack.enter_context(closing(Chromium(settings.chromium)))
+    browser.start()
+    return browser
+
+
+def _render(
+    browser: "Chromium", page: Page, html: str, fetch: Fetch, settings: Settings
+) -> tuple[Page, list[Problem]]:
+    try:
+        rendering = browser.render(page, html, fetch, settings.steps)
+    except PageError as error:
+        message = f"Chromium could not render the page, so it was read without its scripts: {error}"
+        return page, [Problem(page.site, page.url, "render", message)]
+    notices = []
+    if not rendering.at_rest:
+        notices.append("the page was still changing when it was read, so content may be missing")
+    if rendering.unanswered and (settings.render == "auto" or needs_browser(page)):
+        reason = "" if page.live else " (a saved page is kept off the network)"
+        notices.append(
+            f"content may be missing: {len(rendering.unanswered)} of the page's scripts and data files "
+            f"could not be loaded{reason}, such as {min(rendering.unanswered)[:200]}"
+        )
+    problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
+    if rendering.failed_step:
+        problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
+    return replace(page, snapshot=rendering.snapshot), problems
+
+
+def _without(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:
+    if settings.steps:
+        return page, [Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")]
+    message = f"scripts seem to build this page, but it was read without them: {cause}"
+    return page, [Problem(page.site, page.url, "render", message, failure=False)]

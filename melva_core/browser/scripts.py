@@ -1,0 +1,89 @@
+"""The JavaScript that runs inside a page."""
+
+from melva_core.document.snapshot import FORMAT
+from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES
+
+# Runs before the page's own scripts.
+PREPARE = """
+(() => {
+  // The tab outlives its pages. Some frames may not touch storage at all.
+  if (window === top) try { window.name = ""; sessionStorage.clear(); } catch {}
+  window.open = () => null;
+  delete window.RTCPeerConnection;
+  delete window.webkitRTCPeerConnection;
+  // Refusing the request would come too late: the parser stops when a navigation starts.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (!event.destination.sameDocument) event.preventDefault();
+  });
+
+  // Short timers are waited for, but not chains of them, which are clocks and carousels.
+  const waiting = new Set(), set = window.setTimeout, clear = window.clearTimeout;
+  let generation = 0;
+  window.setTimeout = (callback, delay, ...rest) => {
+    if (typeof callback !== "function") return set(callback, delay, ...rest);
+    const own = generation + 1;
+    const id = set(() => {
+      waiting.delete(id);
+      generation = own;
+      try { callback.apply(window, rest); } finally { generation = 0; }
+    }, delay);
+    if (!(delay > 2000) && own <= 2) waiting.add(id);
+    return id;
+  };
+  window.clearTimeout = (id) => { waiting.delete(id); clear(id); };
+  Object.defineProperty(window, "__melvaTimers", { get: () => waiting.size });
+})()
+"""
+
+PROGRESS = """
+`${document.readyState} ${window.__melvaTimers} ${document.getElementsByTagName("*").length}`
+"""
+
+# Runs in a world of its own, where the page's changes to built-in objects do not show.
+_SNAPSHOT = r"""
+((format, maxDepth, maxElements, maxBytes) => {
+  const properties = [
+    "display", "visibility", "vertical-align", "font-weight", "font-style", "font-size", "font-family",
+    "text-decoration-line", "color", "background-color", "text-align",
+    "border-top-style", "border-right-style", "border-bottom-style", "border-left-style",
+    "border-top-width", "border-right-width", "border-bottom-width", "border-left-width",
+  ];
+  const escape = (text) => text.toWellFormed()
+    .replace(/[\v\f]/g, " ").replace(/[\0-\x08\x0e-\x1f\ufffe\uffff]/g, "")
+    .replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+  // A form's fields shadow its properties, so these are read through the prototype.
+  const own = (node, name) => Reflect.get(Element.prototype, name, node);
+  const isName = (name) => /^[a-z_][\w.-]{0,200}$/i.test(name);
+
+  const xml = [], indices = [], styles = new Map();
+  const write = (element, depth) => {
+    if (depth > maxDepth) throw `the page nests elements more than ${maxDepth} deep`;
+    if (indices.length >= maxElements) throw `the page has more than ${maxElements} elements`;
+    const computed = getComputedStyle(element);
+    const style = JSON.stringify(properties.map((name) => computed.getPropertyValue(name).toLowerCase()));
+    if (!styles.has(style)) styles.set(style, styles.size);
+    indices.push(styles.get(style));
+
+    const tag = own(element, "localName").slice(0, 200).replace(/^[^a-z]|[^\w.-]/gi, "_");
+    const attributes = new Map([...own(element, "attributes")].map(({ name, value }) => [name, value]));
+    if (tag === "option") element.selected ? attributes.set("selected", "") : attributes.delete("selected");
+    xml.push("<", tag);
+    for (const [name, value] of attributes) {
+      if (isName(name) && name !== "xmlns") xml.push(` ${name}="${escape(value)}"`);
+    }
+    xml.push(">");
+    for (let child = own(element, "firstChild"); child; child = own(child, "nextSibling")) {
+      if (child instanceof Element) write(child, depth + 1);
+      else if (child instanceof Text && tag !== "script" && tag !== "style") xml.push(escape(child.data));
+    }
+    xml.push(`</${tag}>`);
+  };
+  if (!document.documentElement) throw "the page's scripts left it empty";
+  write(document.documentElement, 1);
+  const text = xml.join("");
+  if (text.length > maxBytes) throw `the rendered page is larger than ${maxBytes / 2 ** 20} MiB`;
+  const distinct = [...styles.keys()].map((style) => JSON.parse(style));
+  return JSON.stringify({ format, properties, styles: distinct, indices, xml: text });
+})
+"""
+SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"

@@ -1,0 +1,124 @@
+"""A page's stay in the browser: load it, let it come to rest, take the snapshot."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, Self
+
+from playwright.async_api import Browser, CDPSession, Error, Route
+from playwright.async_api import Page as PlaywrightPage
+
+from melva_core import limits
+from melva_core.browser import scripts
+from melva_core.browser.router import Router
+from melva_core.browser.saved_files import browser_url
+from melva_core.browser.steps import Steps, take_step
+from melva_core.browser.subrequests import Fetch
+from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from melva_core.document.page import Page
+from melva_core.document.urls import is_web
+from melva_core.errors import PageError
+
+_POLL_SECONDS = 0.05
+_QUIET_POLLS = 2
+_STORAGE = "local_storage,indexeddb,cache_storage"
+
+
+class Rendering(NamedTuple):
+    snapshot: str
+    at_rest: bool
+    unanswered: tuple[str, ...]
+    failed_step: str | None  # The steps after it were not taken.
+
+
+class Tab:
+    """Shows one page after another: opening a tab costs several times as much as loading a page."""
+
+    def __init__(self, tab: PlaywrightPage, session: CDPSession) -> None:
+        self._tab, self._session = tab, session
+        self._router: Router | None = None
+
+    @classmethod
+    async def open(cls, browser: Browser) -> Self:
+        context = await browser.new_context(
+            viewport={"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT},
+            service_workers="block",
+            accept_downloads=False,
+        )
+        await context.add_init_script(scripts.PREPARE)
+        page = await context.new_page()
+        tab = cls(page, await context.new_cdp_session(page))
+        await context.route("**/*", tab._route)
+        return tab
+
+    @contextmanager
+    def on_crash(self, notify: Callable[[], None]) -> Iterator[None]:
+        def listener(_: PlaywrightPage) -> None:
+            notify()
+
+        self._tab.on("crash", listener)
+        self._tab.on("close", listener)
+        try:
+            yield
+        finally:
+            self._tab.remove_listener("crash", listener)
+            self._tab.remove_listener("close", listener)
+
+    async def visit(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+        url, session = browser_url(page.url), self._session
+        has_scripts = "<script" in html.lower()
+        router = self._router = Router(page, html, fetch)
+        await self._tab.goto(url, wait_until="commit", timeout=0)
+        at_rest = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
+        failed_step = None
+        for number, step in enumerate(steps, 1):
+            if cause := await take_step(self._tab, step):
+                failed_step = f"step {number} failed, so content may be missing: {cause}"
+                break
+            at_rest = await _settle(session, router, _QUIET_POLLS)
+        frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
+        if not is_web(frame["url"]):
+            raise PageError("its scripts left the page")
+        world = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
+        snapshot = await _evaluate(session, scripts.SNAPSHOT, contextId=world["executionContextId"])
+        await self._forget(frame["securityOrigin"])
+        return Rendering(snapshot, at_rest, tuple(router.unanswered), failed_step)
+
+    async def _forget(self, origin: str) -> None:
+        """Leave no script running and nothing stored, so that no page changes the next one's result."""
+        self._router = None
+        await self._tab.goto("about:blank", wait_until="commit", timeout=0)
+        await self._session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORAGE})
+        await self._tab.context.clear_cookies()
+
+    async def _route(self, route: Route) -> None:
+        with suppress(Error):  # The page was closed, or gave up the request.
+            await (self._router.handle(route) if self._router else route.abort())
+
+
+async def _settle(session: CDPSession, router: Router, quiet_polls: int) -> bool:
+    """Whether requests, short timers and the number of elements all came to rest in time."""
+    start = time.monotonic()
+    quiet, before = 0, ("", 0)
+    while True:
+        now = (await _evaluate(session, scripts.PROGRESS), router.started)
+        is_idle = now[0].startswith("complete 0 ") and not router.pending
+        quiet = quiet + 1 if is_idle and now == before else 0
+        if is_idle and quiet >= quiet_polls:
+            return True
+        # Requests queue for the host's rate, so they get longer.
+        patience = limits.MAX_PENDING_SECONDS if router.pending else limits.MAX_SETTLE_SECONDS
+        # Half a page must not pass for the whole, so loading gets all the time that there is.
+        if time.monotonic() - start > patience and not now[0].startswith("loading"):
+            return False
+        before = now
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _evaluate(session: CDPSession, expression: str, **options: object) -> str:
+    answer = await session.send("Runtime.evaluate", {"expression": expression, **options})
+    result = answer["result"]
+    if "exceptionDetails" in answer:
+        raise PageError(str(result.get("value") or result.get("description")).partition("\n")[0])
+    return str(result["value"])

@@ -1,0 +1,1 @@
+"""The HTTP client: robots.txt, rate limits, retries and the address guard."""

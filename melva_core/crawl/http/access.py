@@ -1,0 +1,105 @@
+"""What a crawl of one site may reach, and the secrets that it carries there."""
+
+import os
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.request import getproxies_environment
+
+import httpx
+
+from melva_core.crawl.http.guard import Guard, Resolver, addresses_of, is_private, system_resolver
+from melva_core.crawl.urls import page_url, root_of
+from melva_core.errors import UsageError
+from melva_core.settings import CrawlSettings
+
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_HEADER_VALUE = re.compile(r"[\t -~]+")
+_SHORTEST_SECRET = 8  # Shorter values, such as a language, would blot out ordinary words.
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    start_urls: tuple[str, ...]  # Without passwords.
+    settings: CrawlSettings
+    guard: Guard
+    headers: Mapping[str, Mapping[str, str]] = field(repr=False)  # For each of the site's own origins.
+    proxies: Mapping[str, str] = field(repr=False)  # By scheme, with the exceptions under "no".
+
+    def secrets_for(self, url: httpx.URL) -> Mapping[str, str]:
+        return self.headers.get(root_of(url), {})
+
+    def redacted(self, message: str) -> str:
+        """A server may echo a secret, and an error may quote the server."""
+        for value in {value for headers in self.headers.values() for value in headers.values()}:
+            for secret in (value, *re.findall(r"[= ]([^;= ]+)", value)):
+                if len(secret) >= _SHORTEST_SECRET:
+                    message = message.replace(secret, "***")
+        return message
+
+
+def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver = system_resolver) -> Access:
+    """Raises `UsageError` if a variable that the settings name is missing or cannot be used."""
+    shared = _headers(settings)
+    headers: dict[str, dict[str, str]] = {}
+    hosts = set()
+    for url in _web_urls(urls):
+        hosts.add(url.raw_host.decode("ascii"))
+        # A secret may follow the site from http to https, but never back.
+        for own in (url, url.copy_with(scheme="https")) if url.port is None else (url,):
+            headers.setdefault(root_of(own), dict(shared)).update(_password(url))
+    private = frozenset(host for host in hosts if _is_on_private_address(host, resolver))
+    guard = Guard(private, bool(hosts) and private == hosts, resolver)
+    return Access(tuple(map(page_url, urls)), settings, guard, headers, _proxies(settings, private))
+
+
+def _web_urls(urls: Sequence[str]) -> Iterator[httpx.URL]:
+    for url in urls:
+        try:
+            parsed = httpx.URL(url)
+        except (httpx.InvalidURL, UnicodeError):
+            continue  # Fetching it names the fault.
+        if parsed.raw_host:
+            yield parsed.copy_with()  # Drops the default port after a scheme in capitals.
+
+
+def _is_on_private_address(host: str, resolver: Resolver) -> bool:
+    try:
+        return all(map(is_private, addresses_of(host, resolver)))
+    except (OSError, ValueError):
+        return False  # Fetching it names the fault.
+
+
+def _password(url: httpx.URL) -> dict[str, str]:
+    token = b64encode(f"{url.username}:{url.password}".encode()).decode()
+    return {"authorization": f"Basic {token}"} if url.userinfo else {}
+
+
+def _headers(settings: CrawlSettings) -> dict[str, str]:
+    variables = settings.headers_env | ({"Cookie": settings.cookies_env} if settings.cookies_env else {})
+    headers = {}
+    for name, variable in variables.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise UsageError(f"headers_env: {name!r} is not the name of a header")
+        headers[name.lower()] = value = _read(variable, f"the {name} header")
+        if not _HEADER_VALUE.fullmatch(value):
+            raise UsageError(f"the environment variable {variable} must hold one line of ASCII")
+    return headers
+
+
+def _proxies(settings: CrawlSettings, private_hosts: frozenset[str]) -> dict[str, str]:
+    if settings.proxy_env is None:
+        usual = getproxies_environment()
+        exceptions = ",".join(filter(None, (usual.get("no"), *private_hosts)))
+        return {} if usual.get("no") == "*" else usual | {"no": exceptions}
+    proxy = _read(settings.proxy_env, "the proxy")
+    if not any(url.scheme in ("http", "https") for url in _web_urls([proxy])):
+        raise UsageError(f"the environment variable {settings.proxy_env} must hold an http(s) URL of a proxy")
+    return {"all": proxy}
+
+
+def _read(variable: str, purpose: str) -> str:
+    if value := os.environ.get(variable, "").strip():
+        return value
+    raise UsageError(f"the environment variable {variable} is not set; it should hold {purpose}")

@@ -1,0 +1,175 @@
+"""Polite requests: each hop of each one passes robots.txt, the rate and the guard."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from typing import NamedTuple
+
+import httpx
+from protego import Protego
+
+from melva_core import limits
+from melva_core.crawl.http import robots
+from melva_core.crawl.http.access import Access
+from melva_core.crawl.http.cache import FetchCache
+from melva_core.crawl.http.guard import Refused
+from melva_core.crawl.http.retries import Transient, retry_after, with_retries
+from melva_core.crawl.http.transport import Transport
+from melva_core.crawl.request import RateLimiter
+from melva_core.crawl.urls import page_url, root_of
+from melva_core.document.urls import resolve
+from melva_core.errors import PageError
+from melva_core.sources.bodies import decompressed, read_bounded
+
+USER_AGENT = f"{robots.PRODUCT}/{version('melva')}"
+_OWN_HEADERS = {"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"}
+_PORTABLE_HEADERS = ("accept", "accept-language", "content-type", "origin")
+_TRANSIENT_STATUSES = (408, 425, 429, 500, 502, 503, 504, *range(520, 525))
+_SHORT_BODY_BYTES = 2**16
+
+Reader = Callable[[httpx.Response, Iterable[bytes]], bytes]
+
+
+class Endless(PageError):
+    """Redirects that lead nowhere."""
+
+
+class HttpRequest(NamedTuple):
+    url: str
+    read: Reader  # Takes what it wants of a successful response's decompressed body.
+    headers: Mapping[str, str] = {}  # With names in lower case.
+    method: str = "GET"
+    body: bytes | None = None
+    is_for_robots: bool = False
+
+
+class HttpResponse(NamedTuple):
+    head: httpx.Response
+    body: bytes
+
+    @property
+    def status_line(self) -> str:
+        return f"HTTP {self.head.status_code} {self.head.reason_phrase}".strip()
+
+
+class HttpClient:
+    def __init__(
+        self, access: Access, limiter: RateLimiter, memory: FetchCache, transport: Transport
+    ) -> None:
+        self._access, self._limiter, self._memory, self._transport = access, limiter, memory, transport
+        self._cookies = httpx.Cookies()
+        self._cookie_lock = threading.Lock()
+        self._is_closed = False
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._transport.close()
+
+    def send(self, ask: HttpRequest) -> HttpResponse:
+        """The answer at the end of the redirects. Raises `PageError` if there is none."""
+        try:
+            return self._follow(ask)
+        except (httpx.InvalidURL, UnicodeError) as error:
+            # After a password with a slash in it, the parser would quote a part of it as the port.
+            detail = "" if "@" in ask.url else f": {error}"
+            raise PageError(f"not a valid http(s) URL{detail}") from None
+
+    def rules(self, url: httpx.URL) -> Protego | str:
+        """The robots.txt that governs a URL, or why it cannot be had."""
+        return self._memory.robots.get(root_of(url), partial(self._load_rules, root_of(url)))
+
+    def _load_rules(self, root: str) -> Protego | str:
+        try:
+            answer = self.send(HttpRequest(f"{root}/robots.txt", robots.read, is_for_robots=True))
+        except Endless:
+            return robots.parse(b"")  # RFC 9309, 2.3.1.2.
+        except PageError as error:
+            return str(error)
+        if answer.head.is_server_error:
+            return answer.status_line
+        return robots.parse(answer.body if answer.head.is_success else b"")
+
+    def _follow(self, ask: HttpRequest) -> HttpResponse:
+        url = httpx.URL(ask.url)
+        asked: Counter[httpx.URL] = Counter()
+        for _ in range(limits.MAX_REDIRECTS + 1):
+            if url.scheme not in ("http", "https") or not url.raw_host or (url.port or 0) not in range(2**16):
+                raise Refused(f"refused: {page_url(str(url))[:200]} is not a valid http(s) URL")
+            url = url.copy_with(userinfo=b"", fragment=None)
+            asked[url] += 1
+            if asked[url] > 2:  # Once more is allowed: some sites set a cookie and send the visitor back.
+                raise Endless(f"redirect loop: {' -> '.join(page_url(str(hop)) for hop in (*asked, url))}")
+            answer = self._hop(url, ask)
+            if not answer.head.has_redirect_location:
+                return answer
+            target = httpx.URL(resolve(str(url), answer.head.headers["location"]))
+            url, ask = target, _redirected(ask, answer.head.status_code, root_of(target) == root_of(url))
+        raise Endless(f"more than {limits.MAX_REDIRECTS} redirects")
+
+    def _hop(self, url: httpx.URL, ask: HttpRequest) -> HttpResponse:
+        settings, host = self._access.settings, url.netloc.decode("ascii")
+        interval = 1 / settings.rate
+        if settings.robots and not ask.is_for_robots:
+            interval = max(interval, robots.delay_before(str(url), self.rules(url)))
+        retries = settings.retries if ask.method == "GET" else 0
+        attempt = partial(self._attempt, url, ask, host, interval)
+        return with_retries(attempt, host, retries, self._memory.health, self._limiter)
+
+    def _attempt(self, url: httpx.URL, ask: HttpRequest, host: str, interval: float) -> HttpResponse:
+        request = self._request(url, ask)
+        if not self._is_closed:
+            self._limiter.wait(host, interval)
+        if self._is_closed:
+            raise PageError("the crawl was stopped")
+        self._memory.health.check(host)
+        with self._transport.exchange(request) as (head, raw):
+            if "set-cookie" in head.headers:
+                with self._cookie_lock:
+                    self._cookies.extract_cookies(head)
+            if head.status_code in _TRANSIENT_STATUSES:
+                raise _transient(head)
+            chunks = partial(decompressed, raw, head.headers.get("content-encoding"))
+            if head.is_success:
+                return HttpResponse(head, ask.read(head, chunks()))
+            with suppress(PageError):  # The status is what counts. Reading on keeps the connection open.
+                return HttpResponse(head, read_bounded(chunks(), _SHORT_BODY_BYTES))
+            return HttpResponse(head, b"")
+
+    def _request(self, url: httpx.URL, ask: HttpRequest) -> httpx.Request:
+        secrets = self._access.secrets_for(url)
+        request = httpx.Request(ask.method, url, headers={**ask.headers, **_OWN_HEADERS}, content=ask.body)
+        with self._cookie_lock:
+            # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
+            if self._cookies and (secrets or not any(self._access.headers.values())):
+                self._cookies.set_cookie_header(request)
+        cookies = "; ".join(filter(None, (secrets.get("cookie"), request.headers.get("cookie"))))
+        request.headers.update(secrets)
+        if cookies:  # The server's newer value of a cookie replaces the configured one.
+            by_name = {cookie.partition("=")[0].strip(): cookie.strip() for cookie in cookies.split(";")}
+            request.headers["cookie"] = "; ".join(filter(None, by_name.values()))
+        return request
+
+
+def _transient(head: httpx.Response) -> Transient:
+    message = HttpResponse(head, b"").status_line
+    pause = retry_after(head.headers.get("retry-after"))
+    if pause:
+        message += f", with Retry-After of {pause:.0f} s"
+    elif head.status_code == 429:
+        pause = 0.0
+    return Transient(message, status=head.status_code, pause=pause)
+
+
+def _redirected(ask: HttpRequest, status: int, is_same_origin: bool) -> HttpRequest:
+    # Validators describe the first address only: a 304 from another would hide that the page has moved.
+    headers = {
+        name: value
+        for name, value in ask.headers.items()
+        if name in _PORTABLE_HEADERS or (is_same_origin and not name.startswith("if-"))
+    }
+    if status == 303 or (status in (301, 302) and ask.method == "POST"):
+        return ask._replace(headers=headers, method="GET", body=None)
+    return ask._replace(headers=headers)

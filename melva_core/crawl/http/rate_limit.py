@@ -1,0 +1,51 @@
+"""One rate for each host."""
+
+import math
+import threading
+import time
+from collections import defaultdict
+
+
+class RateLimits:
+    """Whose turn it is. Nothing is reserved ahead, so a caller that dies leaves nothing held."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, float] = {}
+        self._free: dict[str, float] = {}
+
+    def take(self, host: str, interval: float, count: int = 1) -> float:
+        """Takes `count` turns and returns 0, or returns the seconds after which to ask again."""
+        now = time.monotonic()
+        # Where two callers differ in their interval, the longer one lies between them.
+        due = max(self._last.get(host, -math.inf) + interval, self._free.get(host, -math.inf))
+        if now < due:
+            return due - now
+        self._last[host], self._free[host] = now, now + count * interval
+        return 0.0
+
+    def hold(self, host: str, seconds: float) -> None:
+        self._free[host] = max(self._free.get(host, -math.inf), time.monotonic() + seconds)
+
+
+class LocalRateLimiter:
+    """For the threads of one process."""
+
+    def __init__(self) -> None:
+        self._turns = RateLimits()
+        self._lock = threading.Lock()
+        self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def wait(self, host: str, interval: float) -> None:
+        with self._lock:
+            queue = self._queues[host]
+        with queue:
+            while delay := self._take(host, interval):
+                time.sleep(delay)
+
+    def hold(self, host: str, seconds: float) -> None:
+        with self._lock:
+            self._turns.hold(host, seconds)
+
+    def _take(self, host: str, interval: float) -> float:
+        with self._lock:
+            return self._turns.take(host, interval)

@@ -1,0 +1,49 @@
+"""What the crawler is asked, and what it answers."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from melva_core.document.page import Page
+from melva_core.errors import Problem
+
+
+class Request(NamedTuple):
+    """A URL to fetch, with the validators of the copy that is stored."""
+
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """`page` has a Page, under its final or canonical URL. `unchanged` is a 304, and `gone` a 404 or 410.
+
+    `failed` says nothing about the page: a timeout, a 5xx, a block page. `skipped` was not to be read.
+    """
+
+    url: str  # As asked for.
+    kind: Literal["page", "unchanged", "gone", "failed", "skipped"]
+    status: int | None = None
+    page: Page | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    problem: Problem | None = None
+
+
+class Visited(NamedTuple):
+    """An outcome without its page, which is large, but with the page's address and links."""
+
+    outcome: Response
+    page_url: str | None = None
+    links: tuple[str, ...] = ()
+
+
+class RateLimiter(Protocol):
+    """Keeps one rate for each host, among all who share it."""
+
+    def wait(self, host: str, interval: float) -> None:
+        """Returns when a request may start, at least `interval` seconds after the one before."""
+
+    def hold(self, host: str, seconds: float) -> None:
+        """Nobody may ask this host for so long."""

@@ -1,0 +1,50 @@
+"""The style sheets of fetched pages, each fetched once."""
+
+from functools import partial
+
+from melva_core.crawl.http.cache import FetchCache
+from melva_core.crawl.http.client import HttpClient, HttpRequest
+from melva_core.crawl.http.readers import read_sheet
+from melva_core.crawl.http.retries import Transient
+from melva_core.document.links import stylesheet_urls
+from melva_core.document.page import Page
+from melva_core.errors import PageError
+from melva_core.sources.stylesheets import with_stylesheets
+
+_ACCEPT = {"accept": "text/css,*/*;q=0.1"}
+
+
+class Sheets:
+    def __init__(self, session: HttpClient, memory: FetchCache) -> None:
+        self._session, self._memory = session, memory
+
+    def attach(self, page: Page) -> tuple[Page, tuple[str, str] | None]:
+        """The page with its sheets. The first page to miss a sheet also gets its URL and a message."""
+        missing: dict[str, str] = {}
+
+        def load(url: str) -> bytes | None:
+            try:
+                answer = self._session.send(HttpRequest(url, read_sheet, _ACCEPT))
+                if answer.head.is_success:
+                    return answer.body
+                missing[url] = answer.status_line
+            except PageError as error:
+                missing[url] = str(error)
+                if isinstance(error, Transient):
+                    self._memory.delayed_sheets.add(url)
+            return None
+
+        page = with_stylesheets(page, lambda url: self._memory.sheets.get(url, partial(load, url)))
+        if not missing:
+            return page, None
+        url, cause = next(iter(missing.items()))
+        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+        return page, (url, f"pages are read without this style sheet{others}: {cause}")
+
+    def are_delayed_for(self, page: Page) -> bool:
+        """Whether the page lacks a sheet that may come next time."""
+        delayed = self._memory.delayed_sheets
+        try:
+            return bool(delayed) and not delayed.isdisjoint(stylesheet_urls(page))
+        except PageError:
+            return False  # Extraction meets the same fault, and reports it.

@@ -1,0 +1,129 @@
+"""Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from melva_core import limits
+from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.grouping import TableGroup
+from melva_core.datasets.shapes import folded
+
+ROW_LABEL = ""  # The field for the labels of a matrix's rows. No other key is empty.
+
+_RECORDS = """
+    SELECT url, table_index, record_index, data FROM _melva.records
+    SEMI JOIN members USING (url, table_index) WHERE site = $site AND valid_to IS NULL"""
+
+# A matrix is put back as the page has it, so that each of its columns gets a type of its own.
+_MATRIX_ROWS = f"""
+    WITH cells AS (
+        SELECT url, table_index, record_index, data->>'row' AS label, data->>'column' AS key,
+               data->>'value' AS value
+        FROM ({_RECORDS})
+    ), lines AS (
+        -- Where a row's label comes again, so does each of its columns.
+        SELECT *, row_number() OVER (PARTITION BY url, table_index, run, key ORDER BY record_index) AS line
+        FROM (SELECT *, (label, record_index - row_number() OVER alike) AS run FROM cells
+              WINDOW alike AS (PARTITION BY url, table_index, label ORDER BY record_index))
+    )
+    SELECT url, table_index, min(record_index) AS record_index,
+           to_json(map(list_append(list(key), ''), list_append(list(value), any_value(label)))) AS data
+    FROM lines GROUP BY url, table_index, run, line"""
+
+
+@dataclass(frozen=True, slots=True)
+class Staged:
+    fields: list[str]
+    keys: list[Column]  # The columns that say where a row is from.
+    lists: frozenset[int] = frozenset()  # The fields with several values.
+    left_out: int = 0  # Fields beyond the limit.
+
+
+def stage_tables(
+    connection: DuckDBPyConnection, view: View, table_group: TableGroup, old: Sequence[Column]
+) -> Staged:
+    spellings, left_out = _spellings(table_group, old)
+    pointers: list[str] = []
+    texts = []
+    for number, labels in enumerate(spellings.values()):
+        places = [f"texts[{len(pointers) + n + 1}]" for n in range(len(labels))]
+        texts.append(f"coalesce({', '.join(places)}) AS c{number}")
+        pointers += ["/" + label.replace("~", "~0").replace("/", "~1") for label in labels]
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE members AS
+            SELECT url, table_index, caption, row_number() OVER (ORDER BY url, table_index) AS member
+            FROM _melva.view_tables JOIN _melva.tables USING (site, url, table_index)
+            WHERE view_id = {view.view_id}"""
+    )
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE staged AS
+            SELECT member, record_index, {", ".join(texts)}
+            FROM (SELECT member, record_index, json_extract_string(data, $pointers) AS texts
+                  FROM ({_MATRIX_ROWS if view.layout == "matrix" else _RECORDS})
+                  JOIN members USING (url, table_index))""",
+        {"site": view.site, "pointers": pointers},
+    )
+    keys = [Column("url"), Column("table_index", kind="integer")]
+    captions = {shape.caption for shape in table_group.shapes if shape.tables}
+    if len(captions) > 1 or any(column.name == "caption" and column.field is None for column in old):
+        keys.append(Column("caption"))
+    return Staged(list(spellings), keys, left_out=left_out)
+
+
+def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Column]) -> Staged:
+    connection.execute(
+        """CREATE OR REPLACE TEMP TABLE facts AS
+           SELECT url, relation, min(subject) AS subject, list(object ORDER BY rowid) AS objects
+           FROM _melva.triples WHERE site = ? AND valid_to IS NULL GROUP BY url, relation""",
+        [view.site],
+    )
+    found = connection.execute(
+        "SELECT relation, max(len(objects)) > 1 FROM facts GROUP BY relation ORDER BY count(*) DESC, relation"
+    ).fetchall()
+    many = {relation for relation, is_many in found if is_many}
+    many |= {column.field for column in old if column.type.endswith("[]")}
+    relations = list(dict.fromkeys([*_fields(old), *(relation for relation, _ in found)]))
+    fields = relations[: limits.MAX_VIEW_COLUMNS]
+    texts = (
+        f"any_value(objects{'' if relation in many else '[1]'}) FILTER (relation = ${n + 1}) AS c{n}"
+        for n, relation in enumerate(fields)
+    )
+    connection.execute(
+        """CREATE OR REPLACE TEMP TABLE members AS
+           SELECT url, min(subject) AS subject, row_number() OVER (ORDER BY url) AS member
+           FROM facts GROUP BY url"""
+    )
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE staged AS
+            SELECT member, 0 AS record_index, {", ".join(texts)}
+            FROM facts JOIN members USING (url) GROUP BY member""",
+        fields,
+    )
+    lists = frozenset(n for n, relation in enumerate(fields) if relation in many)
+    return Staged(fields, [Column("url"), Column("subject")], lists, len(relations) - len(fields))
+
+
+def _fields(columns: Sequence[Column]) -> list[str]:
+    return list(dict.fromkeys(column.field for column in columns if column.field is not None))
+
+
+def _spellings(table_group: TableGroup, old: Sequence[Column]) -> tuple[dict[str, list[str]], int]:
+    """The labels of each field, and how many had no room. `Crew` is `CREW`, unless a table has both."""
+    uses: Counter[str] = Counter()
+    twins: set[str] = set()
+    for shape in table_group.shapes:
+        uses.update(dict.fromkeys(shape.labels, shape.tables))
+        twins.update(fold for fold, count in Counter(map(folded, shape.labels)).items() if count > 1)
+    known = _fields(old) or [ROW_LABEL] * (table_group.layout == "matrix")
+    spellings = {field: [field] for field in known}
+    by_fold = {folded(field): field for field in reversed(known)}
+    for label in uses:
+        if label not in spellings:
+            field = label if folded(label) in twins else by_fold.setdefault(folded(label), label)
+            spellings.setdefault(field, []).append(label)
+    by_use = sorted(list(spellings)[len(known) :], key=lambda field: -uses[field])
+    left_out = set(by_use[max(limits.MAX_VIEW_COLUMNS - len(known), 0) :])
+    return {field: labels for field, labels in spellings.items() if field not in left_out}, len(left_out)

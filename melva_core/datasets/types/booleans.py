@@ -1,0 +1,49 @@
+"""Columns of yes and no."""
+
+from babel import Locale
+
+from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
+from melva_core.datasets.types.profile import Column, literal, nearly
+
+_EVERYWHERE = ("yes y true ✓ ✔ ☑ ✅", "no n false ✗ ✘ ✕ ✖ ☐ ❌")
+# Babel leaves out CLDR's words for yes and no.
+_BY_LANGUAGE = {
+    "cs": ("ano", "ne"),
+    "da": ("ja", "nej"),
+    "de": ("ja wahr", "nein falsch"),
+    "es": ("sí si verdadero", "falso"),
+    "fi": ("kyllä", "ei"),
+    "fr": ("oui vrai", "non faux"),
+    "hu": ("igen", "nem"),
+    "it": ("sì si vero", "falso"),
+    "ja": ("はい あり 有", "いいえ なし 無"),
+    "ko": ("예", "아니요 아니오"),
+    "nb": ("ja", "nei"),
+    "nl": ("ja", "nee"),
+    "no": ("ja", "nei"),
+    "pl": ("tak", "nie"),
+    "pt": ("sim", "não"),
+    "ru": ("да", "нет"),
+    "sv": ("ja", "nej"),
+    "tr": ("evet", "hayır"),
+    "uk": ("так", "ні"),
+    "zh": ("是", "否"),
+}
+# Norway, Slovenia, Niger, north, Japanese: without a plainer word beside them, these are codes.
+_CODES = {"NO", "SI", "NE", "N", "n", "Y", "y", "JA", "ja"}
+_PAIRS = ({"Y", "N"}, {"y", "n"})
+
+
+def read_booleans(
+    column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType | None:
+    local = _BY_LANGUAGE.get(locale.language if locale else "", ("", ""))
+    yes, no = (f"{common} {own}".split() for common, own in zip(_EVERYWHERE, local, strict=True))
+    written = {shape.form for shape in column.shapes}
+    known = {form for form in written if form.lower() in yes + no}
+    if known <= _CODES and known not in _PAIRS:
+        return None
+    if known != written:
+        return nearly(column, lambda shape: shape.form in known, "yes or no")
+    cases = " ".join(f"WHEN {literal(form)} THEN {form.lower() in yes}" for form in sorted(written))
+    return ColumnType("boolean", (("", f"CASE {column.text} {cases} END"),))

@@ -1,0 +1,126 @@
+"""Columns of numbers: bare, percentages, money and quantities."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from babel import Locale
+
+from melva_core.datasets.types import languages
+from melva_core.datasets.types.amounts import AFTER, BEFORE, DIGITS, PATTERN, Amount, parse_amount
+from melva_core.datasets.types.model import ColumnType, Hints, Kind, TypeSettings
+from melva_core.datasets.types.profile import Column, Shape, literal, nearly, quoted
+
+_BIGINT_DIGITS = 18
+_DECIMAL_DIGITS = 38
+_SUFFIXES = {"money": "_currency", "quantity": "_unit"}
+
+Amounts = dict[Shape, Amount]
+
+
+def read_numbers(
+    column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType | None:
+    if any(re.fullmatch("09+", shape.form) for shape in column.shapes):
+        return ColumnType()  # One leading zero shows that they are all codes.
+    amounts = {shape: amount for shape in column.shapes if (amount := parse_amount(shape.form, locale))}
+    kind = _commonest_kind(amounts)
+    amounts = {shape: amount for shape, amount in amounts.items() if _fits(amount, kind)}
+    if len(amounts) < len(column.shapes):
+        return nearly(column, amounts.get, "numbers")
+    if _are_identifiers(column):
+        return ColumnType()
+    if all(amount.sign == "(" for amount in amounts.values()):
+        return ColumnType(doubt="every value is in brackets, which need not mean that it is negative")
+    return _choose_mark(column, amounts, kind, locale, settings, peers)
+
+
+def _commonest_kind(amounts: Amounts) -> Kind:
+    counts: Counter[Kind] = Counter()
+    for shape, amount in amounts.items():
+        if amount.kind != "decimal":
+            counts[amount.kind] += shape.count
+    return counts.most_common(1)[0][0] if counts else "decimal"
+
+
+def _fits(amount: Amount, kind: Kind) -> bool:
+    """A bare number may lack the column's currency or unit, but 0.5 among percentages could be 50%."""
+    return amount.kind == kind or (amount.kind == "decimal" and (kind != "percent" or amount.digits == "0"))
+
+
+def _are_identifiers(column: Column) -> bool:
+    """Phone numbers and ISBNs, versions (3.9 beside 3.10), IP addresses and decades."""
+
+    def all_are(pattern: str) -> bool:
+        return all(re.fullmatch(pattern, shape.form) for shape in column.shapes)
+
+    def every_value(pattern: str) -> bool:
+        return bool(column.ask(f"bool_and(regexp_full_match({column.text}, '{pattern}'))")[0])
+
+    if all_are(r"9{10,}|999 999 999|\+(?:9 ?){9,}"):
+        return True
+    if all_are(r"9{1,3}(?:\.999){3}"):
+        return every_value(r"(?:(?:[01]?\d?\d|2[0-4]\d|25[0-5])\.?){4}")
+    if all_are("99s"):
+        return every_value(r"\d0s")
+    if all_are(r"[09]+(?:\.99?)?") and {"9", "99"} <= {s.form.partition(".")[2] for s in column.shapes}:
+        major, minor = (f"split_part({column.text}, '.', {part})" for part in (1, 2))
+        tens, ones = (f"list({major}) FILTER ({test})" for test in (f"{minor} = '10'", f"len({minor}) = 1"))
+        return bool(column.ask(f"list_has_any({tens}, {ones})")[0])
+    return False
+
+
+def _choose_mark(
+    column: Column, amounts: Amounts, kind: Kind, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType:
+    separators = {mark for amount in amounts.values() for mark in ".," if mark in amount.digits}
+    if not separators:
+        return _typed(column, amounts, kind, ".")
+
+    def misfits(mark: str) -> list[str]:
+        return [shape.example for shape, amount in amounts.items() if mark not in amount.marks]
+
+    if stated := settings.decimal_mark:
+        if misfits(stated):
+            return ColumnType(doubt=f'decimal_mark = "{stated}" does not fit {quoted(misfits(stated))}')
+        return _typed(column, amounts, kind, stated)
+    possible = [mark for mark in ".," if not misfits(mark)]
+    if not possible:
+        examples = quoted([misfits(",")[0], misfits(".")[0]])
+        return ColumnType(doubt=f"the values use different decimal marks: {examples}")
+    if len(possible) == 1:
+        return replace(_typed(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
+    suggested = peers.decimal_marks or {languages.decimal_mark(locale, separators)}
+    for mark in possible:
+        if suggested == {mark}:
+            return replace(_typed(column, amounts, kind, mark), ambiguous=True)
+    example = quoted([next(s.example for s, amount in amounts.items() if separators & set(amount.digits))])
+    doubt = f'{example} may have thousands or decimals: set decimal_mark to "." or ","'
+    return ColumnType(doubt=doubt, ambiguous=True)
+
+
+def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
+    halves = [amount.digits.partition(mark) for amount in amounts.values()]
+    scale = max(len(fraction) for _, _, fraction in halves)
+    width = scale + max(whole.count("9") for whole, _, _ in halves)
+    if width > (_DECIMAL_DIGITS if scale else _BIGINT_DIGITS):
+        longest = max(amounts, key=lambda shape: len(amounts[shape].digits))
+        return ColumnType(doubt=f"{quoted([longest.example])} has too many digits for an exact number")
+    precision = _BIGINT_DIGITS if width <= _BIGINT_DIGITS else _DECIMAL_DIGITS
+    sql_type = f"DECIMAL({precision}, {scale})" if scale else "BIGINT"
+
+    def part(group: int) -> str:
+        return f"regexp_extract({column.text}, {literal(PATTERN)}, {group})"
+
+    if all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts) and mark == ".":
+        # Plain numbers are the commonest, and need no more than setting the null markers aside.
+        number = f"regexp_extract({column.text}, '^-?[0-9][0-9.]*$')"
+    else:
+        number = f"replace(regexp_replace({part(DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
+        if any(amount.sign not in ("", "+") for amount in amounts.values()):
+            negative = f"regexp_matches({column.text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]')"
+            number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
+    templates = [("", f"TRY_CAST({number} AS {sql_type})")]
+    if kind in _SUFFIXES:
+        templates.append((_SUFFIXES[kind], f"nullif({part(BEFORE)} || {part(AFTER)}, '')"))
+    return ColumnType("integer" if kind == "decimal" and not scale else kind, tuple(templates))

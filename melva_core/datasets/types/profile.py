@@ -1,0 +1,111 @@
+"""Reduces a column of any length to its few shapes, such as `9,999.99`, inside DuckDB."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets.types.model import TEXT, ColumnType
+
+_MISSING = re.compile(r"[-—―]{0,3}|\?|…|\.\.\.?|#?n/a|n\.? ?a\.?|n\. ?d\.|k\. ?a\.|null|nan", re.IGNORECASE)
+_VARIANTS = "０１２３４５６７８９．，％＋（）／－−–‑’ʼ\u00a0\u202f\u2009\u2007\u3000"
+_PLAIN = "0123456789.,%+()/----''     "
+_INVISIBLE = "\u200b\u200e\u200f\u061c\ufe0f"
+_NEARLY_ALL = 0.8
+# No column of one type comes near these.
+_MAX_SHAPES = 5000
+_MAX_CHARS = 80
+_FIRST_ROWS = 4 * _MAX_SHAPES
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Texts that differ only in their digits. These are all 9, but a first digit 0 stays, as does m2."""
+
+    form: str
+    count: int
+    example: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """The shapes of the values that are not missing, commonest first."""
+
+    connection: DuckDBPyConnection
+    texts_sql: str
+    shapes: tuple[Shape, ...]
+    text: str  # A template for the text with plain digits, signs and spaces.
+
+    def ask(self, aggregates: str) -> tuple[Any, ...]:
+        """Evaluate a template of aggregates over the distinct values that hold a digit."""
+        [row] = self.connection.execute(
+            f"SELECT {aggregates.replace(TEXT, 'raw')}"
+            f" FROM (SELECT DISTINCT raw FROM ({self.texts_sql}) AS texts(raw))"
+            " WHERE regexp_matches(raw, '[0-9０-９]')"
+        ).fetchall()
+        return row
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+_TRANSLATED = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_PLAIN)})"
+# translate() is slow, and ASCII does not need it.
+_PLAIN_TEXT = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
+
+
+def survey(connection: DuckDBPyConnection, texts_sql: str) -> Column:
+    """A column with too many shapes to be anything but text is given none."""
+    # The first rows are enough to show that a column is prose, which is the costliest to group.
+    rows = _group(connection, f"FROM ({texts_sql}) LIMIT {_FIRST_ROWS}")
+    if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
+        rows = _group(connection, texts_sql)
+    if len(rows) > _MAX_SHAPES:
+        rows = []
+    shapes = tuple(
+        Shape(_form(nines, zero, power), count, example)
+        for count, example, nines, zero, power, _ in rows
+        if nines is not None and not _MISSING.fullmatch(nines)
+    )
+    return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
+
+
+def _group(connection: DuckDBPyConnection, texts_sql: str) -> list[tuple[Any, ...]]:
+    return connection.execute(
+        f"""
+        SELECT count(*) AS n, min(raw) AS example, regexp_replace(text, '[0-9]', '9', 'g'),
+               regexp_matches(text, '^[^0-9]*0'), regexp_extract(text, 'm([23])$', 1), bool_or(text <> raw)
+        FROM (SELECT raw, left({_PLAIN_TEXT.replace(TEXT, "raw")}, {_MAX_CHARS + 1}) AS text
+              FROM ({texts_sql}) AS texts(raw))
+        GROUP BY 3, 4, 5 ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
+        """
+    ).fetchall()
+
+
+def _form(nines: str, starts_with_zero: bool, power: str) -> str:
+    if len(nines) > _MAX_CHARS:
+        return ""  # Its end is unseen, so it fits nothing.
+    form = nines.replace("9", "0", 1) if starts_with_zero else nines
+    return form[:-1] + power if power else form
+
+
+def nearly(column: Column, fits: Callable[[Shape], object], what: str) -> ColumnType | None:
+    """Text with a doubt, if only a few values keep the column from being `what`."""
+    misfits = [shape for shape in column.shapes if not fits(shape)]
+    total, wrong = _count(column.shapes), _count(misfits)
+    if total - wrong < _NEARLY_ALL * total:
+        return None
+    examples = quoted([shape.example for shape in misfits])
+    return ColumnType(doubt=f"most values are {what}, but not {wrong} of {total}, such as {examples}")
+
+
+def quoted(texts: Sequence[str]) -> str:
+    """A few short examples, with control characters escaped."""
+    return ", ".join(repr(text if len(text) <= 40 else text[:39] + "…") for text in texts[:3])
+
+
+def _count(shapes: Iterable[Shape]) -> int:
+    return sum(shape.count for shape in shapes)

@@ -1,0 +1,140 @@
+"""Which declarations apply to an element, and in what order (CSS Cascade 5, section 6)."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from melva_core.document.css.declarations import Declarations, parse_block
+from melva_core.document.css.defaults import STYLING_ATTRIBUTES, default_declarations
+from melva_core.document.css.selectors import required_names
+from melva_core.document.css.sheet import Rule, Sheet, join_layers
+from melva_core.document.tree import Element, Tree, specificity
+
+_Attributes = tuple[tuple[str, str], ...]
+_READ = STYLING_ATTRIBUTES | {"style"}
+_specificity = lru_cache(maxsize=16384)(specificity)
+
+
+class _Candidate(NamedTuple):
+    layer: tuple[float, ...]
+    order: tuple[tuple[int, int, int], int, int]  # Specificity, sheet, place in the sheet.
+    normal: Declarations
+    important: Declarations
+    matches: frozenset[Element] | None  # None where the element's own names settle it.
+
+
+class _Kind(NamedTuple):
+    """What the elements with the same tag and styling attributes share."""
+
+    candidates: list[_Candidate]
+    tests: list[frozenset[Element]]
+    outcomes: dict[tuple[bool, ...], Declarations]
+
+
+class Cascade:
+    """Works lazily: a selector is run, once for the whole page, when an element asked about may match it."""
+
+    def __init__(self, tree: Tree, sheets: list[tuple[Sheet, str]]) -> None:
+        self._tree = tree
+        self._sheets = sheets
+        self._keys = {key for sheet, _ in sheets for key in sheet.rules}
+        self._classes: dict[str, str] = {}
+        self._kinds: dict[tuple[str, _Attributes], _Kind] = {}
+        self._filed: dict[str, list[_Candidate]] = {}
+        self._matches: dict[str, frozenset[Element]] = {}
+        self._layers: dict[str, int] = {}
+        for sheet, outer in sheets:
+            for name in (outer, *(join_layers(outer, inner) for inner in sheet.layers)):
+                for prefix in _prefixes(name):
+                    self._layers.setdefault(prefix, len(self._layers))
+
+    def declarations(self, element: Element) -> Declarations:
+        attributes = []
+        for pair in element.items():
+            name = pair[0]
+            if name in _READ or (name == "id" and f"#{pair[1].lower()}" in self._keys):
+                attributes.append(pair)
+            elif name == "class":
+                if styled := self._styled_classes(pair[1]):
+                    attributes.append(("class", styled))
+            elif name == "href":
+                attributes.append(("href", ""))
+        key = (str(element.tag), tuple(attributes))
+        kind = self._kinds.get(key)
+        if kind is None:
+            kind = self._kinds[key] = self._kind(key[0], dict(attributes))
+        outcome = tuple([element in matches for matches in kind.tests]) if kind.tests else ()
+        found = kind.outcomes.get(outcome)
+        if found is None:
+            found = kind.outcomes[outcome] = self._merge(element, dict(attributes), kind.candidates)
+        return found
+
+    def _styled_classes(self, names: str) -> str:
+        """Without the classes that no rule is filed under, far more elements are of one kind."""
+        if names not in self._classes:
+            self._classes[names] = " ".join(
+                name for name in names.split() if f".{name.lower()}" in self._keys
+            )
+        return self._classes[names]
+
+    def _kind(self, tag: str, attributes: dict[str, str]) -> _Kind:
+        names = {"*", tag, *(f".{name}" for name in attributes.get("class", "").split())}
+        if "id" in attributes:
+            names.add(f"#{attributes['id']}")
+        candidates = sorted((each for name in names for each in self._candidates(name)), key=lambda c: c[:2])
+        return _Kind(candidates, [each.matches for each in candidates if each.matches is not None], {})
+
+    def _candidates(self, name: str) -> list[_Candidate]:
+        if name not in self._filed:
+            self._filed[name] = [
+                candidate
+                for number, (sheet, layer) in enumerate(self._sheets)
+                for rule in sheet.rules.get(name.lower(), ())
+                if (candidate := self._candidate(name, rule, number, layer))
+            ]
+        return self._filed[name]
+
+    def _candidate(self, name: str, rule: Rule, sheet: int, layer: str) -> _Candidate | None:
+        selector, matches = rule.selector, None
+        if selector != name and (required := required_names(selector)) and not required <= self._page_names:
+            return None
+        normal, important = parse_block(rule.block)
+        if not normal and not important:
+            return None
+        if selector != name:
+            if selector not in self._matches:
+                self._matches[selector] = self._tree.select(selector)
+            if not (matches := self._matches[selector]):
+                return None
+        # What is in no layer, or directly in one, comes after the layers within.
+        rank = (*(self._layers[prefix] for prefix in _prefixes(join_layers(layer, rule.layer))), float("inf"))
+        return _Candidate(rank, (_specificity(selector), sheet, rule.position), normal, important, matches)
+
+    def _merge(self, element: Element, attributes: dict[str, str], rules: list[_Candidate]) -> Declarations:
+        matched = [rule for rule in rules if rule.matches is None or element in rule.matches]
+        inline, important_inline = parse_block(attributes.pop("style", ""))
+        attributes.pop("class", None)
+        merged = list(_defaults(str(element.tag), tuple(attributes.items()), self._tree.quirks))
+        for rule in matched:
+            merged += rule.normal
+        merged += inline
+        # Among important declarations the first layer wins.
+        for rule in sorted(matched, key=lambda rule: rule.layer, reverse=True):
+            merged += rule.important
+        return (*merged, *important_inline)
+
+    @cached_property
+    def _page_names(self) -> set[str]:
+        root = self._tree.root
+        classes = " ".join(set(root.xpath("//@class", smart_strings=False))).lower().split()
+        ids = root.xpath("//@id", smart_strings=False)
+        return {f".{name}" for name in classes} | {f"#{name.lower()}" for name in ids}
+
+
+@lru_cache(maxsize=4096)
+def _defaults(tag: str, attributes: _Attributes, quirks: bool) -> Declarations:
+    return default_declarations(tag, dict(attributes), quirks)
+
+
+def _prefixes(layer: str) -> list[str]:
+    parts = layer.split(".") if layer else []
+    return [".".join(parts[: end + 1]) for end in range(len(parts))]

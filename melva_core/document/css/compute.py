@@ -1,0 +1,167 @@
+"""From an element's declarations and its parent's style to its own. Snapshots take this path too."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from melva_core.document.css.declarations import SIDES, Declarations, expand
+from melva_core.document.css.style import Color, Style
+from melva_core.document.css.values import color, font_size, length
+from melva_core.limits import MAX_CSS_DEPTH, MAX_CSS_VALUE_CHARS
+
+_INITIAL = {"font-weight": "normal", "font-style": "normal", "font-size": "medium", "color": "black"}
+_INITIAL |= {"font-family": "times new roman", "text-align": "start", "visibility": "visible"}
+_BLOCKS = ("block", "flex", "grid", "table", "list-item", "flow-root", "-webkit-box", "-webkit-flex")
+_ALIGN = {"center": 0, "right": 1, "end": 1}
+_VARIABLE = re.compile(r"var\(\s*(--[^\s,()]*)\s*(?:,((?:[^()]|(?<!var)\([^()]*\))*))?\)")
+_BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side in SIDES]
+_FAULT = "\0"  # Stands for a variable that has no value.
+
+
+@dataclass(eq=False, slots=True)  # Hashed by identity, as part of a cache key.
+class Computed:
+    """A style, with what else its element hands down. Siblings that are declared alike share one."""
+
+    style: Style = field(default_factory=lambda: Style(family=_INITIAL["font-family"]))
+    weight: float = 400
+    align: str = "start"
+    rem: float = 16.0
+    variables: Mapping[str, str] = field(default_factory=dict)
+    link_color: Color = (0, 0, 238)
+    body_color: Color = (0, 0, 0)
+    cell_borders: str = ""
+    folded: bool = False  # A closed <details>.
+    lays_out_items: bool = False  # The children of a flex or grid container are blocks.
+
+
+@lru_cache(maxsize=8192)  # Across pages too, since those of one site are styled alike.
+def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
+    own, variables = _specified(declarations, parent.variables)
+    above = parent.style
+    display = own.get("display", "inline")
+    hidden = display == "none" or (parent.folded and tag != "summary")
+    out_of_flow = own.get("float") in ("left", "right") or own.get("position") in ("absolute", "fixed")
+    weight = _weight(own.get("font-weight", ""), parent.weight)
+    size = font_size(own["font-size"], above.size, parent.rem) if "font-size" in own else None
+    size = above.size if size is None else round(size, 3)
+    align = _align(own.get("text-align"), parent.align, tag)
+    ink = _ink(own.get("color", ""), parent)
+    style = Style(
+        displayed=above.displayed and not hidden,
+        visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
+        block=not hidden and (display.startswith(_BLOCKS) or out_of_flow or parent.lays_out_items),
+        bold=weight >= 600,
+        italic=own["font-style"].startswith(("italic", "oblique")) if "font-style" in own else above.italic,
+        underline=above.underline or "underline" in own.get("text-decoration-line", ""),
+        size=size,
+        family=own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family,
+        color=ink,
+        background=_paint(own.get("background-color", ""), above.background, ink),
+        align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
+        borders=_borders(own, parent.cell_borders if tag in ("td", "th") else ""),
+        hidden=hidden,
+        raised=own.get("vertical-align") == "super" or tag == "sup",
+    )
+    link = color(own["-link"]) if "-link" in own else None
+    return Computed(
+        style=_shared(style),
+        weight=weight,
+        align=align,
+        rem=size if tag == "html" else parent.rem,
+        variables=variables,
+        link_color=link[0] if link else parent.link_color,
+        body_color=ink if tag == "body" else parent.body_color,
+        cell_borders=own.get("-cell-borders", parent.cell_borders),
+        folded="-folded" in own,
+        lays_out_items=display.endswith(("flex", "grid")),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _shared(style: Style) -> Style:
+    """The first of the equal styles, so that comparing them is mostly a matter of identity."""
+    return style
+
+
+def _specified(
+    declared: Declarations, inherited: Mapping[str, str]
+) -> tuple[dict[str, str], Mapping[str, str]]:
+    """The winning value of each property, without those that just inherit, and the variables in scope."""
+    custom = {name: value for name, value in declared if name[1] == "-"}
+    variables = inherited
+    if custom:
+        scope = {**inherited, **custom}
+        variables = scope | {
+            name: _substitute(value, scope) for name, value in custom.items() if "var(" in value
+        }
+    own: dict[str, str] = {}
+    for name, value in declared:
+        if "var(" not in value:
+            own[name] = value
+        elif name[1] != "-":
+            filled = _substitute(value, variables).strip()
+            own.update(expand(name, "unset" if _FAULT in filled else filled))
+    for name, value in list(own.items()):
+        if value == "initial" and name in _INITIAL:
+            own[name] = _INITIAL[name]
+        elif value in ("inherit", "initial", "unset", "revert", "revert-layer"):
+            del own[name]
+    return own, variables
+
+
+def _substitute(value: str, variables: Mapping[str, str]) -> str:
+    def fill(match: re.Match[str]) -> str:
+        found = variables.get(match[1], _FAULT)
+        return match[2] if match[2] is not None and (_FAULT in found or found == "initial") else found
+
+    for _ in range(MAX_CSS_DEPTH):
+        if "var(" not in value:
+            return value
+        if len(value) > MAX_CSS_VALUE_CHARS:
+            break
+        value = _VARIABLE.sub(fill, value)
+    return _FAULT
+
+
+def _weight(value: str, inherited: float) -> float:
+    if value == "bolder":
+        return 400 if inherited < 350 else 700 if inherited < 550 else 900
+    if value == "lighter":
+        return 100 if inherited < 550 else 400 if inherited < 750 else 700
+    return float(value) if value.isdecimal() else {"normal": 400, "bold": 700}.get(value, inherited)
+
+
+def _align(value: str | None, inherited: str, tag: str) -> str:
+    if value == "-internal-center":  # A <th> is centred unless an ancestor says otherwise.
+        return "center" if inherited == "start" else inherited
+    known = value and value.removeprefix("-webkit-") in ("left", "right", "center", "justify", "start", "end")
+    align = value if value and known else inherited
+    # <center> and `align` place a table, not the text in it.
+    return "start" if tag == "table" and align.startswith("-webkit-") else align
+
+
+def _ink(value: str, parent: Computed) -> Color:
+    if value in ("-link", "-body"):
+        return parent.link_color if value == "-link" else parent.body_color
+    parsed = color(value) if value else None
+    return parsed[0] if parsed else parent.style.color
+
+
+def _paint(value: str, behind: Color, ink: Color) -> Color:
+    if value == "currentcolor":
+        return ink
+    if not value or not (parsed := color(value)):
+        return behind
+    front, alpha = parsed
+    red, green, blue = (round(a * alpha + b * (1 - alpha)) for a, b in zip(front, behind, strict=True))
+    return red, green, blue
+
+
+def _borders(own: Mapping[str, str], from_table: str) -> tuple[bool, bool, bool, bool]:
+    top, right, bottom, left = (
+        own.get(line, "inset" if side in from_table else "none") not in ("none", "hidden")
+        and length(own.get(width, "1"), 16) != 0
+        for side, line, width in _BORDER_NAMES
+    )
+    return top, right, bottom, left

@@ -1,0 +1,105 @@
+"""A style sheet, split into rules that are filed under what their subject must have."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from melva_core.document.css.conditions import is_supported, media_applies
+from melva_core.document.css.declarations import MAY_MATTER
+from melva_core.document.css.selectors import split_list, subject_key
+from melva_core.limits import MAX_CSS_DEPTH, MAX_CSS_VALUE_CHARS
+
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_COMMENT = re.compile(rf"""/\*.*?(?:\*/|\Z)|<!--|-->|({_STRING}|url\([^()"']*\))""", re.S)
+_STATEMENT = re.compile(
+    rf"""((?:[^{{}};"'\\(]++|{_STRING}|\\.|\([^(){{}}"']*\)|["'(\\])*+)([{{}};]|\Z)""", re.S
+)
+_FLAT_BLOCK = re.compile(rf"""((?:[^{{}}"'\\]++|{_STRING}|\\.|["'])*+)(?:}}|\Z)""", re.S)
+_AT_RULE = re.compile(r"@([\w-]*)\s*(.*)", re.S)
+_IMPORT = re.compile(
+    r"""(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)]+))\s*\)?\s*(layer(?:\(([^)]*)\))?)?"""
+    r"\s*(?:supports(\((?:[^()]|\([^()]*\))*\)))?(.*)",
+    re.I | re.S,
+)
+
+
+class Rule(NamedTuple):
+    selector: str
+    block: str  # Parsed only if the rule ever matches.
+    layer: str
+    position: int
+
+
+@dataclass(slots=True)
+class Sheet:
+    imports: list[tuple[str, str]] = field(default_factory=list)  # Reference and layer.
+    layers: list[str] = field(default_factory=list)  # In order of first mention.
+    rules: dict[str, list[Rule]] = field(default_factory=dict)  # By `subject_key`.
+
+
+class _Scope(NamedTuple):
+    applies: bool = True
+    layer: str = ""
+    selectors: str = ""  # Of the rule around, where rules are nested.
+
+
+@lru_cache(maxsize=64)  # The pages of a site share their sheets.
+def parse_sheet(text: str) -> Sheet:
+    text = _COMMENT.sub(lambda match: match[1] or "", text)
+    sheet, scopes, at = Sheet(), [_Scope()], 0
+    while at < len(text) and (statement := _STATEMENT.match(text, at)):
+        head, end, at, scope = statement[1].strip(), statement[2], statement.end(), scopes[-1]
+        if end != "{":
+            if head.startswith("@"):
+                _read_directive(sheet, scope, head)
+            else:
+                _add_rule(sheet, scope, head, at)
+            if end == "}" and len(scopes) > 1:
+                scopes.pop()
+            continue
+        inner = _enter(sheet, scope, head, at) if len(scopes) < MAX_CSS_DEPTH else _Scope(applies=False)
+        if block := _FLAT_BLOCK.match(text, at):
+            at = block.end()
+            _add_rule(sheet, inner, block[1], at)
+        else:
+            scopes.append(inner)
+    return sheet
+
+
+def join_layers(outer: str, inner: str) -> str:
+    return f"{outer}.{inner}" if outer and inner else outer or inner
+
+
+def _enter(sheet: Sheet, scope: _Scope, head: str, position: int) -> _Scope:
+    if not scope.applies:
+        return scope
+    if not (at_rule := _AT_RULE.match(head)):
+        if scope.selectors:
+            nested = (part if "&" in part else f"& {part}" for part in split_list(head))
+            head = ",".join(nested).replace("&", f":is({scope.selectors})")
+        return _Scope(len(head) <= MAX_CSS_VALUE_CHARS or not scope.selectors, scope.layer, head)
+    name, condition = at_rule[1].lower(), at_rule[2]
+    if name == "layer":
+        sheet.layers.append(join_layers(scope.layer, condition or f"@{position}"))
+        return scope._replace(layer=sheet.layers[-1])
+    applies = media_applies(condition) if name == "media" else name == "supports" and is_supported(condition)
+    return scope._replace(applies=applies)
+
+
+def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
+    if not scope.applies or not (at_rule := _AT_RULE.match(head)):
+        return
+    if at_rule[1].lower() == "layer":
+        sheet.layers += [join_layers(scope.layer, name.strip()) for name in at_rule[2].split(",")]
+    elif at_rule[1].lower() == "import" and not sheet.rules and (found := _IMPORT.match(at_rule[2])):
+        href = found[1] or found[2] or found[3]
+        if href and media_applies(found[7]) and (not found[6] or is_supported(found[6])):
+            sheet.imports.append((href, (found[5] or f"@{len(sheet.imports)}") if found[4] else ""))
+
+
+def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
+    if scope.applies and scope.selectors and MAY_MATTER.search(block):
+        for selector in split_list(scope.selectors):
+            if key := subject_key(selector):
+                sheet.rules.setdefault(key, []).append(Rule(selector, block, scope.layer, position))

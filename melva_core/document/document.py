@@ -1,0 +1,54 @@
+"""A parsed page whose elements can be asked for their style."""
+
+from collections.abc import Callable
+
+from melva_core.document.css.compute import Computed, compute
+from melva_core.document.css.declarations import Declarations
+from melva_core.document.css.style import Style
+from melva_core.document.tree import Element
+from melva_core.document.urls import base_address, resolve
+
+_OUTSIDE = Computed()  # What the root inherits from.
+
+
+class Document:
+    """Styles are computed when first asked for, so the tree must not be changed."""
+
+    def __init__(self, url: str, root: Element, declared: Callable[[Element], Declarations]) -> None:
+        self.url = url
+        self.root = root
+        self.base_url = base_address(url, root)
+        self.language = _language(root)
+        self._declared = declared
+        self._computed: dict[Element, Computed] = {root: compute(_OUTSIDE, "html", declared(root))}
+        self._resolved: dict[str, str] = {}
+
+    def style(self, element: Element) -> Style:
+        known = self._computed
+        pending = []
+        node: Element | None = element
+        while node not in known:
+            if node is None:
+                raise ValueError("the element is not in this document")
+            pending.append(node)
+            node = node.getparent()
+        current = known[node]
+        while pending:
+            node = pending.pop()
+            current = known[node] = compute(current, str(node.tag), self._declared(node))
+        return current.style
+
+    def resolve(self, href: str) -> str:
+        """Make a reference absolute, as far as the page's address allows."""
+        if href not in self._resolved:
+            self._resolved[href] = resolve(self.base_url, href)
+        return self._resolved[href]
+
+
+def _language(root: Element) -> str | None:
+    if declared := root.get("lang", "").strip():
+        return declared
+    for meta in root.iter("meta"):
+        if meta.get("http-equiv", "").lower() == "content-language":
+            return meta.get("content", "").partition(",")[0].strip() or None
+    return None

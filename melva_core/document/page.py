@@ -1,0 +1,66 @@
+"""A page as it was fetched or read, and the one place where it is parsed."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Self
+
+from melva_core.document.css.cascade import Cascade
+from melva_core.document.css.sources import PageSheets
+from melva_core.document.decode import decode_page
+from melva_core.document.document import Document
+from melva_core.document.snapshot import read_snapshot
+from melva_core.document.tree import Tree
+from melva_core.document.urls import base_address
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that extraction needs, so that it can be repeated without the network.
+
+    `tree` and `document` are built once, on first use, and raise `PageError` if the page cannot be read.
+    """
+
+    site: str
+    url: str  # An http(s) URL, a file's path, or "-".
+    body: bytes  # Decompressed, not yet decoded.
+    content_type: str | None = None  # The HTTP header, where there was one.
+    stylesheets: tuple[tuple[str, bytes], ...] = ()  # Linked sheets, by resolved URL or path.
+    live: bool = False  # Fetched in this run, so a browser may ask the network for its scripts.
+    snapshot: str | None = None  # The DOM as Chromium left it, with its computed styles.
+
+    @property
+    def html(self) -> str:
+        return decode_page(self.body, self.content_type)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The markup as it was served."""
+        return Tree(self.html)
+
+    @cached_property
+    def document(self) -> Document:
+        """The page as a reader has it: styled, and as its scripts left it if it was rendered."""
+        if self.snapshot is not None:
+            root, declared = read_snapshot(self.snapshot)
+            return Document(self.url, root, declared.__getitem__)
+        return Document(self.url, self.tree.root, Cascade(self.tree, self.sheets().sheets).declarations)
+
+    def sheets(self) -> PageSheets:
+        """The style sheets that apply, and the addresses of those that are not attached yet."""
+        root = self.tree.root
+        return PageSheets(dict(self.stylesheets), root, base_address(self.url, root))
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with another address, style sheets or snapshot, which shares this page's tree."""
+        copy = replace(self, **changes)
+        if "tree" in vars(self):
+            vars(copy)["tree"] = self.tree
+        return copy
+
+    def release(self) -> None:
+        """Frees the parsed tree, which takes many times the memory of the bytes."""
+        for name in ("tree", "document"):
+            vars(self).pop(name, None)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -1,0 +1,1 @@
+"""The extractors. Each turns a page's document into record sets."""

@@ -1,0 +1,74 @@
+"""What a person has said about a table, and the structure that obeys it."""
+
+from collections.abc import Iterable, Iterator
+
+from melva_core.errors import Problem
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.roles.assignment import assign_roles
+from melva_core.extract.tables.roles.sample import Sample
+from melva_core.extract.tables.roles.structures import Candidate, Structure
+from melva_core.extract.tables.signatures import Decision, digest
+from melva_core.settings import Correction
+
+
+def name_of(correction: Correction) -> str:
+    return digest(correction.model_dump_json(exclude_defaults=True), 8)
+
+
+def on_page(corrections: Iterable[Correction], url: str, index: int) -> list[Correction]:
+    """Those that may mean this table, by its address. `page` is an address, or the end of one."""
+    return [
+        correction
+        for correction in corrections
+        if correction.table in (None, index)
+        and (
+            not correction.page
+            or f"/{url}".endswith("/" + correction.page.removeprefix("./").removeprefix("/"))
+        )
+    ]
+
+
+def naming(corrections: Iterable[Correction], grid: Grid) -> Correction | None:
+    """The last one whose cells are all in the table."""
+    named = [c for c in corrections if all(_cells(grid, text) for text in (*c.labels, *c.values))]
+    return named[-1] if named else None
+
+
+def obeying(correction: Correction, grid: Grid, sample: Sample, ranked: list[Candidate]) -> Decision | None:
+    """The likeliest structure that agrees with all that was said, or None if none does."""
+    if not (correction.labels or correction.values or correction.layout):
+        return Decision(data=correction.data, correction=name_of(correction))
+    labels, values = (
+        [_cells(grid, text) for text in texts] for texts in (correction.labels, correction.values)
+    )
+    for candidate in ranked:
+        if _allows(candidate.structure, correction.layout):
+            given = assign_roles(grid, sample, candidate, 1.0).labels
+            if all(cells & given for cells in labels) and all(cells - given for cells in values):
+                return Decision(candidate.structure, correction.layout, correction.data, name_of(correction))
+    return None
+
+
+def unused(site: str, corrections: Iterable[Correction], decisions: Iterable[Decision]) -> Iterator[Problem]:
+    used = {decision.correction for decision in decisions}
+    for number, correction in enumerate(corrections, 1):
+        if name_of(correction) not in used:
+            said = correction.model_dump_json(exclude_defaults=True)
+            message = f"correction {number} fits no table, or no roles of one: {said}"
+            yield Problem(site, site, "corrections", message, failure=False)
+
+
+def _allows(structure: Structure, layout: str | None) -> bool:
+    rows, cols, pairs = structure
+    return {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}.get(
+        layout or "", True
+    )
+
+
+def _cells(grid: Grid, text: str) -> set[int]:
+    wanted = _key(text)
+    return {position for position, own in enumerate(grid.texts) if own and _key(own) == wanted}
+
+
+def _key(text: str) -> str:
+    return " ".join(text.split()).rstrip(" :：").casefold()

@@ -1,0 +1,1 @@
+"""Decides which cells of a table are labels."""

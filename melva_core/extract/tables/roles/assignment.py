@@ -1,0 +1,115 @@
+"""Carries a structure from the sampled cells over to the whole table."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.model import Layout
+from melva_core.extract.tables.roles.features import look
+from melva_core.extract.tables.roles.pairs import cells_of
+from melva_core.extract.tables.roles.sample import Sample
+from melva_core.extract.tables.roles.structures import Candidate
+from melva_core.extract.text_features import describe_text
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """All that is needed to turn a grid into records."""
+
+    layout: Layout
+    header_rows: frozenset[int]  # At the top, and wherever labels come again.
+    label_cols: int
+    pairs: bool
+    labels: frozenset[int]  # Positions of cells.
+    spanning_rows: dict[int, int]
+    confidence: float
+
+
+def assign_roles(grid: Grid, sample: Sample, candidate: Candidate, confidence: float) -> Roles:
+    label_rows, label_cols, pairs = candidate.structure
+    labels = set(sample.positions[candidate.labels].tolist())
+    top, rest = sample.body[:label_rows], sample.body[label_rows:]
+    again = _later_headers(grid, top, rest, label_cols) if top else []
+    data_rows = sorted(set(rest).difference(again))
+    if pairs:
+        labels |= _unsampled_pair_labels(grid, sample)
+    else:
+        labels = _line_labels(grid, top + again, data_rows, label_cols)
+    layout: Layout = "horizontal"
+    if label_cols:
+        layout = "matrix" if top and _holds_one_measure(grid, data_rows, label_cols) else "vertical"
+    return Roles(
+        layout, frozenset(top + again), label_cols, pairs, frozenset(labels), sample.spanning_rows, confidence
+    )
+
+
+def _line_labels(grid: Grid, header_rows: list[int], data_rows: list[int], label_cols: int) -> set[int]:
+    labels = {position for row in header_rows for position in grid.rows[row]}
+    if header_rows and data_rows:
+        # A cell that starts under the top row and reaches into the data is data.
+        labels -= set(grid.rows[data_rows[0]]).difference(grid.rows[header_rows[0]])
+    for row in data_rows if label_cols else ():
+        line = grid.rows[row]
+        labels.update(position for position in line[:label_cols] if position != line[label_cols])
+        if line[0] != line[-1]:
+            labels.add(line[0])
+    return labels
+
+
+def _unsampled_pair_labels(grid: Grid, sample: Sample) -> set[int]:
+    sampled = set(sample.features.slots.ravel().tolist())
+    return {position for row in sample.body for position in cells_of(grid.rows[row])[:-1:2]} - sampled
+
+
+def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int) -> list[int]:
+    """Rows that repeat the header, or that look like it and open a new block of data."""
+    texts = grid.texts
+    repeats = {tuple(texts[position] for position in grid.rows[row]) for row in top}
+    last_labels = {line[-1] for line in repeats}
+
+    def looks(row: int) -> set[tuple[object, ...]]:
+        return {look(grid.cells[p]) for p in grid.rows[row][label_cols:] if texts[p]}
+
+    def has_digits(row: int) -> bool:
+        cells = [p for p in cells_of(grid.rows[row][label_cols:]) if texts[p]]
+        return any(describe_text(texts[p])[0].digits > 0.4 for p in cells)
+
+    header_looks = set().union(*map(looks, top))
+    usual = Counter(kind for row in rest[:12] for kind in looks(row))
+    header_looks -= {kind for kind, count in usual.items() if 2 * count > len(rest[:12])}
+    header_digits = any(map(has_digits, top))
+    corner = texts[grid.rows[top[-1]][0]]
+
+    def repeats_header(row: int) -> bool:
+        line = grid.rows[row]
+        return texts[line[-1]] in last_labels and tuple(texts[position] for position in line) in repeats
+
+    def opens_block(row: int) -> bool:
+        line = grid.rows[row]
+        if (
+            row in (rest[0], rest[-1])
+            or not texts[line[-1]]
+            or look(grid.cells[line[-1]]) not in header_looks
+        ):
+            return False
+        cells = cells_of(line)
+        styled = (
+            len(cells) > 1 and all(texts[position] for position in cells[1:]) and looks(row) <= header_looks
+        )
+        # A row of totals is often styled as the header is. It differs in its numbers, or its corner.
+        return styled and (not has_digits(row) or (header_digits and texts[line[0]] == corner))
+
+    found = [row for row in rest if repeats_header(row) or (header_looks and opens_block(row))]
+    return found if len(found) < len(rest) else []
+
+
+def _holds_one_measure(grid: Grid, data_rows: list[int], label_cols: int) -> bool:
+    """A matrix has one kind of value throughout. Rows of different kinds are attributes."""
+    if grid.slots.shape[1] - label_cols < 2:
+        return False
+    numeric = []
+    for row in data_rows[:30]:
+        texts = [describe_text(grid.texts[p])[0] for p in grid.rows[row][label_cols:] if grid.texts[p]]
+        if written := [text.digits > 0.3 for text in texts if not text.placeholder]:
+            numeric.append(2 * sum(written) >= len(written))
+    return sum(numeric) >= 0.8 * len(numeric) or not any(numeric)

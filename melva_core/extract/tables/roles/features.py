@@ -1,0 +1,118 @@
+"""Visual, structural and lexical features of cells, and their deviations from row, column and table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.document.css.style import Color
+from melva_core.extract.tables.grid import Grid, GridCell, Slots
+from melva_core.extract.text_features import Lexical, describe_text
+
+Floats = NDArray[np.float32]
+
+VISUAL = (
+    "bold",
+    "italic",
+    "underline",
+    "size",
+    "ink",
+    "paper",
+    "tint",
+    "align",
+    "top",
+    "right",
+    "bottom",
+    "left",
+)
+STRUCTURAL = ("header", "head", "foot", "tall", "broad", "linked", "images", "controls", "breaks", "elements")
+NAMES = (*VISUAL, *STRUCTURAL, *Lexical._fields)
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """Matrices over some slots of a grid."""
+
+    slots: Slots
+    filled: NDArray[np.bool_]
+    own: Floats  # Rows x columns x NAMES, zero where a slot shows no text.
+    kinds: NDArray[np.int64]  # Rows x columns x 3: codes for the look, the shape and the text itself.
+
+
+def describe_slots(grid: Grid, slots: Slots) -> Features:
+    positions, inverse = np.unique(slots, return_inverse=True)
+    blank = (0.0,) * len(NAMES)
+    codes: dict[object, int] = {}
+    own: list[tuple[float, ...]] = []
+    kinds: list[tuple[int, int, int]] = []
+    for position in positions.tolist():
+        text = grid.texts[position]
+        if not text:
+            own.append(blank)
+            kinds.append((-1, -1, -1))
+            continue
+        cell = grid.cells[position]
+        lexical, shape = describe_text(text)
+        own.append(_markup_features(cell) + lexical)
+        kinds.append((codes.setdefault(look(cell), len(codes)), shape, codes.setdefault(text, len(codes))))
+    inverse = inverse.reshape(slots.shape)
+    by_slot = np.array(kinds, np.int64)[inverse]
+    return Features(slots, by_slot[..., 0] >= 0, np.array(own, np.float32)[inverse], by_slot)
+
+
+def look(cell: GridCell) -> tuple[object, ...]:
+    """Equal for cells that a labeler would say are styled alike. A link's colour says nothing."""
+    style = cell.content.style
+    ink = None if cell.content.link_share > 0.5 else style.color != (0, 0, 0) and style.color
+    return cell.header, cell.content.bold_share > 0.5, round(style.size), style.background, ink or None
+
+
+def line_means(values: Floats, filled: NDArray[np.bool_], axis: int | tuple[int, int]) -> Floats:
+    """Means over the slots with text: of each row (axis 1), each column (0) or the table."""
+    counts = np.maximum(filled.sum(axis, keepdims=True, dtype=np.float32), 1)
+    means: Floats = values.sum(axis, keepdims=True) / counts[..., None]
+    return means
+
+
+def clustering_input(features: Features) -> Floats:
+    """For each slot with text: its features and their three deviations, scaled from 0 to 1."""
+    filled = features.filled
+    nearness = 1 / (1 + np.moveaxis(np.indices(filled.shape, np.float32), 0, 2))  # To the top, and the left.
+    own = np.concatenate([features.own, nearness * filled[..., None]], axis=2)
+    deviations = [np.abs(own - line_means(own, filled, axis)) for axis in (1, 0, (0, 1))]
+    points = np.concatenate([own, *deviations], axis=2)[filled]
+    points -= points.min(axis=0)
+    spread = points.max(axis=0)
+    # Without the floor, rounding noise in a constant feature would be blown up into a signal.
+    scaled: Floats = np.where(spread > 1e-4, points / np.maximum(spread, 1e-4), 0).astype(np.float32)
+    return scaled
+
+
+def _markup_features(cell: GridCell) -> tuple[float, ...]:
+    box, header, content = cell
+    style = content.style
+    return (
+        content.bold_share,
+        style.italic,
+        style.underline,
+        min(style.size / 40, 1),
+        _lightness(style.color),
+        _lightness(style.background),
+        (max(style.background) - min(style.background)) / 255,
+        (style.align + 1) / 2,
+        *style.borders,
+        header,
+        box.group == "thead",
+        box.group == "tfoot",
+        box.rowspan > 1,
+        box.colspan > 1,
+        content.link_share,
+        content.images > 0,
+        content.controls > 0,
+        min(content.breaks / 4, 1),
+        min(content.elements / 8, 1),
+    )
+
+
+def _lightness(color: Color) -> float:
+    return sum(color) / 765

@@ -1,0 +1,60 @@
+"""The part of a table that is enough to tell its structure, whatever its size."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.roles.features import Features, describe_slots
+from melva_core.extract.tables.spanning_rows import find_spanning_rows
+
+_TOP_ROWS = 9
+_SPREAD_ROWS = 5
+_COLUMNS = 12
+_AXES = re.compile(r"[^\\:]+[\\＼╲][^\\]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    spanning_rows: dict[int, int]
+    body: list[int]  # The rows of the grid that are not spanning_rows.
+    features: Features
+    names_axes: bool  # Its corner reads like `From \ To`.
+    # One entry for each sampled cell with text:
+    positions: NDArray[np.intp]  # Its position among the grid's cells.
+    first_slot: NDArray[np.intp]  # Its top left slot, in the flattened sample.
+    extent: NDArray[np.intp]  # Top, bottom, left and right, the second of each pair exclusive.
+
+
+def body_rows(grid: Grid) -> tuple[dict[int, int], list[int]]:
+    """The spanning_rows, and the other rows."""
+    spanning_rows = find_spanning_rows(grid)
+    if len(spanning_rows) == len(grid.slots):
+        spanning_rows = {}
+    return spanning_rows, [row for row in range(len(grid.slots)) if row not in spanning_rows]
+
+
+def take_sample(grid: Grid) -> Sample:
+    spanning_rows, body = body_rows(grid)
+    rest = body[_TOP_ROWS:]
+    rows = body[:_TOP_ROWS] + rest[:: -max(1, -(-len(rest) // _SPREAD_ROWS))][::-1]
+    slots = grid.slots[rows, :_COLUMNS]
+    features = describe_slots(grid, slots)
+    flat = slots.ravel()
+    positions, first = np.unique(flat, return_index=True)
+    last = flat.size - 1 - np.unique(flat[::-1], return_index=True)[1]
+    with_text = features.filled.ravel()[first]
+    first, last = first[with_text], last[with_text]
+    (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
+    names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
+    return Sample(
+        spanning_rows,
+        body,
+        features,
+        names_axes,
+        positions[with_text],
+        first,
+        np.stack([top, bottom + 1, left, right + 1]),
+    )

@@ -1,0 +1,128 @@
+"""The search for the structure of a whole table that best fits the evidence of its cells."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melva_core.extract.tables.roles.features import NAMES, Features
+from melva_core.extract.tables.roles.pairs import decode_pairs
+from melva_core.extract.tables.roles.sample import Sample
+
+_MAX_LABEL_ROWS = 6
+_MAX_LABEL_COLS = 4
+_RIVALS = 7
+# In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
+_PAIRS_COST = 2.0
+_AXES_BONUS = 6.0  # For each label of a table whose corner names its axes.
+
+
+class Structure(NamedTuple):
+    """Labels in the top rows and the left columns, or in label and value pairs side by side."""
+
+    label_rows: int
+    label_cols: int
+    pairs: bool = False
+
+
+Margins = tuple[tuple[Structure, float], ...]
+
+
+class Candidate(NamedTuple):
+    structure: Structure
+    labels: NDArray[np.bool_]  # For each sampled cell.
+    score: float
+
+
+def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: bool = False) -> list[Candidate]:
+    """Best first. A score is the log-likelihood, relative to a table with no labels.
+
+    Pairs are costly to decode, and unless `every` is set are tried only where the evidence hints at them.
+    """
+    height, width = sample.features.slots.shape
+    top, bottom, left, right = sample.extent
+    in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
+    in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
+    labels = in_rows[:, None, :] | in_cols[None, :, :]
+    fits = labels @ log_odds
+    costs = label_column_costs(sample.features, *fits.shape)
+    if len(in_cols) > 1:  # What is taken from a column of labels goes to the listing with the same header.
+        gain = np.clip(fits[1:, 1] - fits[1:, 0], 0, costs[1:, 1])
+        fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
+    fits -= costs
+    if sample.names_axes and min(fits.shape) > 1:
+        fits[1, 1] += _AXES_BONUS * (height + width)
+    scores = fits.tolist()
+    possible = (np.count_nonzero(~labels, axis=2) > 0).tolist()
+    candidates = [
+        Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
+        for rows in range(len(in_rows))
+        for cols in range(len(in_cols))
+        if possible[rows][cols]
+    ]
+    if width >= 4 and (every or (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -3).any()):
+        paired = decode_pairs(sample, log_odds)
+        if paired is not None:
+            candidates.append(Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST))
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def margins_of(ranked: list[Candidate]) -> Margins:
+    """How far each of the best few structures trails the first, in log-odds, the nearest first.
+
+    The cells of a line mostly repeat each other's evidence, so n of them count as the root of n.
+    """
+    best = ranked[0]
+    rivals = [
+        (rival.structure, round((best.score - rival.score) / math.sqrt(differing), 2))
+        for rival in ranked[1:_RIVALS]
+        if (differing := np.count_nonzero(rival.labels != best.labels))
+    ]
+    return (best.structure, 0.0), *sorted(rivals, key=lambda rival: rival[1])
+
+
+def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:
+    """For 0, 1, 2... lines of labels: which cells are among them."""
+    lines = np.arange(min(most, size - 1) + 1)[:, None]
+    inside: NDArray[np.bool_] = (end <= lines) | ((start == 0) & (end < size) & (lines > 0))
+    return inside
+
+
+_DIGITS, _COLON = NAMES.index("digits"), NAMES.index("colon")
+# In log-odds, for each row.
+_IN_DOUBT = 0.5
+_UNLIKELY = 3.0
+_RULED_OUT = 9.0
+
+
+def label_column_costs(features: Features, most_rows: int, most_cols: int) -> NDArray[np.float64]:
+    """By the number of label rows and of label columns."""
+    height, width = features.slots.shape
+    filled, costs = features.filled, np.zeros((most_rows, most_cols))
+    if most_cols < 2:
+        return costs
+    if filled[0, 0]:
+        # A left column under a label of its own is the key of a listing, above all beside one other column.
+        costs[1:, 1:] += _UNLIKELY if width == 2 else _IN_DOUBT
+    if width > 2 and height > 1:
+        numeric, inner = features.own[1:, 1:, _DIGITS] > 0.3, filled[1:, 1:]
+        share = numeric.sum(axis=0) / np.maximum(inner.sum(axis=0), 1)
+        names, numbers = (share < 0.1) & (2 * inner.sum(axis=0) > height - 1), share > 0.9
+        # Names beside numbers are the fields of a record, not measurements of one kind.
+        if height > 3 and names[: 2 - filled[0, 1]].any() and numbers.sum() > 1:
+            costs[1:, 1] += _RULED_OUT
+        if _columns_differ(features) and not features.own[:, 0, _COLON].any():
+            costs[0, 1] += _UNLIKELY
+    costs *= height
+    return costs
+
+
+def _columns_differ(features: Features) -> bool:
+    """Each column keeps one shape of its own. An attribute's values would keep one along their row."""
+    shapes, filled = features.kinds[:, 1:, 1], features.filled[:, 1:]
+    down, across = filled[1:] & filled[:-1], filled[:, 1:] & filled[:, :-1]
+    if not (down.any() and across.any()):
+        return False
+    alike_down = (shapes[1:] == shapes[:-1])[down].mean()
+    return bool(alike_down > 0.8 and (shapes[:, 1:] == shapes[:, :-1])[across].mean() < 0.3)

@@ -1,0 +1,131 @@
+"""One name for a relation's different wordings. A wrong merge is worse than none."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from melva_core.extract.triples.siamese.instances import instance_of
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.text_keys import bare_key, label_key, phrase_similarity, words
+from melva_core.extract.triples.transfer.fields import Field
+from melva_core.extract.triples.value_shapes import Shape, shape_of
+
+if TYPE_CHECKING:
+    from melva_core.extract.triples.siamese.hashing import Vectors
+    from melva_core.extract.triples.siamese.network import Network
+
+_PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
+_ENOUGH = 1.0
+_MARGIN = 0.15  # By which a pair must beat a rival reading of either side.
+_EMBEDDED = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Wording:
+    """A label of one site, with its patterns."""
+
+    sample: SiteSample
+    name: str
+    fields: list[Field]
+
+    @property
+    def pages(self) -> set[tuple[str, int]]:
+        return {(self.sample.site, page) for field in self.fields for page in field.found}
+
+
+@dataclass(frozen=True, slots=True)
+class _Traits:
+    label: tuple[str, ...]
+    keys: frozenset[str]  # Of the values that would not coincide by chance, as figures and `yes` do.
+    shape: Shape
+    point: "Vectors | None"
+
+
+def common_names(wordings: list[Wording], model: "Network | None") -> dict[Wording, str]:
+    by_key: dict[str, list[Wording]] = {}
+    for each in wordings:
+        by_key.setdefault(label_key(each.name), []).append(each)
+    clusters = {each: cluster for cluster in by_key.values() for each in cluster}
+    for one, other in _pairs(wordings, model):
+        first, second = clusters[one], clusters[other]
+        if first is not second and not any(_are_distinct(a, b) for a in first for b in second):
+            first += second
+            clusters.update(dict.fromkeys(second, first))
+    return {each: _commonest(clusters[each]) for each in wordings}
+
+
+def _pairs(wordings: list[Wording], model: "Network | None") -> list[tuple[Wording, Wording]]:
+    """Those that seem one relation, the surest first."""
+    stems = {each: _stem(each.name) for each in wordings}
+    traits = {each: _traits(each, model) for each in wordings}
+    inflected, scores = [], {}
+    for one, other in combinations(wordings, 2):
+        if stems[one] == stems[other]:
+            if traits[one].shape.similarity(traits[other].shape) > 0.1:
+                inflected.append((one, other))
+        elif one.sample is not other.sample and (score := _similarity(traits[one], traits[other])):
+            scores[one, other] = score
+
+    def has_rival(pair: tuple[Wording, Wording]) -> bool:
+        return any(
+            score > scores[pair] - _MARGIN
+            and len(odd := list({*pair} ^ {*rival})) == 2
+            and odd[0].sample is odd[1].sample
+            and _are_distinct(*odd)
+            for rival, score in scores.items()
+        )
+
+    strong = [pair for pair, score in scores.items() if score >= _ENOUGH and not has_rival(pair)]
+    return inflected + sorted(strong, key=lambda pair: -scores[pair])
+
+
+def _similarity(one: _Traits, other: _Traits) -> float:
+    """Like labels need the support of their values. Unlike ones need most values in common."""
+    common = len(one.keys & other.keys)
+    shared = common / min(len(one.keys), len(other.keys)) * min(common / 3, 1.0) if common > 1 else 0.0
+    label = phrase_similarity(one.label, other.label)
+    if (label < 0.5 and not shared) or (shape := one.shape.similarity(other.shape)) < 0.15:
+        return 0.0
+    # `Price` and `List price` differ in just the word that tells them apart.
+    if {*one.label} < {*other.label} or {*other.label} < {*one.label}:
+        label = min(label, 0.5)
+    near = 0.0 if one.point is None or other.point is None else float(one.point @ other.point) - 0.5
+    return (
+        0.85 * label**2
+        + 1.3 * shared
+        + 0.25 * shape
+        + 0.25 * one.shape.shared_tokens(other.shape)
+        + 0.1 * near
+    )
+
+
+def _traits(wording: Wording, model: "Network | None") -> _Traits:
+    values = [value for field in wording.fields for value in field.values]
+    keys = frozenset(key for key in map(bare_key, values) if len(key) > 3 and any(map(str.isalpha, key)))
+    point = None
+    if model is not None:
+        found = list(wording.fields[0].found.items())[:_EMBEDDED]
+        instances = [instance_of(wording.sample, page, each[0].span) for page, each in found]
+        point = model.embed(instances).mean(axis=0)
+    return _Traits(words(wording.name), keys, shape_of(values), point)
+
+
+def _are_distinct(one: Wording, other: Wording) -> bool:
+    """A site words one relation in one way, but for its number."""
+    return one.sample is other.sample and (
+        _stem(one.name) != _stem(other.name) or not one.pages.isdisjoint(other.pages)
+    )
+
+
+def _stem(name: str) -> tuple[str, ...]:
+    singular = _PLURAL.sub("", re.sub(r"ies\b", "y", name.casefold()))
+    return *words(singular), *re.findall(r"[%#$€£¥+]", singular)
+
+
+def _commonest(cluster: list[Wording]) -> str:
+    counts: Counter[str] = Counter()
+    for each in cluster:
+        counts[each.name] += len(each.pages)
+    return min(counts, key=lambda name: (-counts[name], name))

@@ -1,0 +1,178 @@
+"""What each label of one page says, going by the page's markup alone."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from melva_core.document.boilerplate import controls, furniture
+from melva_core.document.text_index import BREAK, TextIndex
+from melva_core.extract.triples.discovery.extents import Extent, extent_after, one_row_tables, values_in
+from melva_core.extract.triples.patterns.anchors import (
+    LONGEST_LABEL,
+    branch,
+    has_colon,
+    is_like_label,
+    neighbour,
+)
+from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.spans import TEXT, Span, text_at, tightest
+from melva_core.extract.triples.text_keys import is_separator, label_key
+
+How = Literal["after", "before", "column", "inline"]
+
+_INLINE_LABEL = re.compile(r"([^\W\d][^:：,;!?(]{1,30})(?::\s+|：\s*)(?=\S)")
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
+_LONGEST_VALUE = 600
+
+
+class Pair(NamedTuple):
+    name: str  # The label as it is written.
+    text_node: int
+    how: How
+    values: list[Found]
+    marked: bool  # By a colon, or as a term or a header cell.
+    style: tuple[str, ...]  # Alike for the labels of one block of facts.
+    is_list: bool = False
+    ending: str = ""  # What was cut off the value.
+
+    @property
+    def key(self) -> str:
+        return label_key(self.name)
+
+
+PairsByPage = dict[int, list[Pair]]  # One label's pairs, by page.
+
+
+def pairs_of(doc: TextIndex) -> list[Pair]:
+    aside = furniture(doc)
+    found = {each.text_node: each for each in _columns(doc)}
+    spoken = {value.span.start for each in found.values() for value in each.values}
+    for at, text_node in enumerate(doc.text_nodes):
+        if aside[text_node.node] or at in found or (at in spoken and not has_colon(doc, at)):
+            continue
+        if each := _inline(doc, at) or _after(doc, at) or _before(doc, at):
+            found[at] = each
+            if each.marked:
+                spoken.update(value.span.start for value in each.values)
+    return [
+        each
+        for at, each in sorted(found.items())
+        if not aside[doc.text_nodes[at].node]
+        and all(len(value.text) <= _LONGEST_VALUE for value in each.values)
+    ]
+
+
+def _is_wording(text: str) -> bool:
+    if len(text) > LONGEST_LABEL or text.count(" ") > 5 or text[-1] in "!?…," or text[0] in "(,.[":
+        return False
+    letters = sum(map(str.isalpha, text))
+    return letters > 0 and 2 * sum(map(str.isdigit, text)) <= letters + 1
+
+
+def _pair(doc: TextIndex, at: int, how: How, spans: list[Span], marked: bool) -> Pair:
+    values = [Found(text_at(doc, span), span) for span in spans]
+    return Pair(doc.text_nodes[at].text.rstrip(" :："), at, how, values, marked, _style(doc, at, how))
+
+
+def _style(doc: TextIndex, at: int, how: How) -> tuple[str, ...]:
+    return how, *(doc.nodes[node].tag for node in doc.ancestors(doc.text_nodes[at].node)[:3])
+
+
+def _inline(doc: TextIndex, at: int) -> Pair | None:
+    """A label and its value in one text, which is a line of its own."""
+    text_node = doc.text_nodes[at]
+    match = _INLINE_LABEL.match(text_node.text)
+    if not match or not _is_wording(match[1]) or match[1].count(" ") > 3 or text_node.text[-1] in ":：":
+        return None
+    tags = {doc.nodes[node].tag for node in doc.ancestors(text_node.node)[:2]}
+    is_line = text_node.gap == BREAK and (
+        at + 1 == len(doc.text_nodes) or doc.text_nodes[at + 1].gap == BREAK
+    )
+    if not is_line or tags & {"a", "h1", *_HEADINGS}:  # Titles have colons too.
+        return None
+    value = Found(text_node.text[match.end() :], Span(TEXT, text_node.node, at, at + 1))
+    return Pair(match[1].strip(), at, "inline", [value], False, _style(doc, at, "inline"))
+
+
+def _after(doc: TextIndex, at: int) -> Pair | None:
+    if not _is_wording(doc.text_nodes[at].text) or (first := neighbour(doc, at, 1)) is None:
+        return None
+    own, colon = branch(doc, at, first), has_colon(doc, at)
+    if (own is None and not colon) or (own is not None and not _holds_only(doc, own, at)):
+        return None
+    ancestors = doc.ancestors(doc.text_nodes[at].node)
+    tags = {doc.nodes[node].tag for node in ancestors[: 0 if own is None else ancestors.index(own) + 1]}
+    marked = colon or bool(tags & {"th", "dt"})
+    if "h1" in tags or has_colon(doc, first):
+        return None
+    if not marked and ("a" in tags or doc.text_nodes[at].text[0].isdigit()):
+        return None
+    extent = extent_after(doc, at, first, colon)
+    if extent is None or not controls(doc).isdisjoint(range(at + 1, extent.end)):
+        return None
+    spans, is_list = values_in(doc, extent)
+    if not spans or ("th" in tags and is_like_label(doc, first, at)):
+        return None
+    if not marked and not _is_plain_pair(doc, at, extent, spans, is_list, bool(tags & _HEADINGS)):
+        return None
+    return _pair(doc, at, "after", spans, marked)._replace(is_list=is_list)
+
+
+def _is_plain_pair(
+    doc: TextIndex, at: int, extent: Extent, spans: list[Span], is_list: bool, heads: bool
+) -> bool:
+    """With no colon to go by, the two make up an element, or the label heads a list that is no menu."""
+    scope = doc.nodes[doc.around(doc.text_nodes[at].node, extent.start)]
+    linked = all(
+        any(doc.nodes[node].tag == "a" for node in doc.ancestors(doc.text_nodes[span.start].node)[:3])
+        for span in spans
+    )
+    if linked and (heads or extent.is_bulleted):
+        return False
+    if heads and is_list:
+        return extent.is_bulleted
+    if scope.tag == "tr":
+        return scope.start == at or (
+            _is_wording(doc.text_nodes[scope.start].text)
+            and all(
+                doc.nodes[doc.text_nodes[text_node].node].tag in ("b", "strong")
+                for text_node in (scope.start, at)
+            )
+        )
+    is_all = scope.start == at and (neighbour(doc, extent.end - 1, 1) or scope.end) >= scope.end
+    return is_all and (is_list or extent.end - extent.start <= 3)
+
+
+def _before(doc: TextIndex, at: int) -> Pair | None:
+    """A tile with a figure above its caption."""
+    if not at or not _is_wording(doc.text_nodes[at].text) or has_colon(doc, at):
+        return None
+    figure, node = doc.text_nodes[at - 1], doc.nodes[doc.text_nodes[at].node]
+    scope = doc.nodes[doc.around(figure.node, at)]
+    if (scope.start, scope.end) != (at - 1, at + 1) or doc.text_nodes[at].gap != BREAK or node.tag == "a":
+        return None
+    if scope.tag == "tr" or node.start != at or len(figure.text) > 12 or _is_wording(figure.text):
+        return None
+    spans = [Span(TEXT, figure.node, at - 1, at)]
+    return _pair(doc, at, "before", spans, False) if any(map(str.isdigit, figure.text)) else None
+
+
+def _columns(doc: TextIndex) -> Iterator[Pair]:
+    for top, row in one_row_tables(doc):
+        pairs = [(doc.nodes[h], doc.nodes[c]) for h, c in zip(top, row, strict=True)]
+        pairs = [(head, cell) for head, cell in pairs if head.end > head.start]
+        marked = all(head.tag == "th" and cell.tag == "td" for head, cell in pairs)
+        if len(pairs) < (2 if marked else 3) or not all(
+            head.end - head.start == 1 and _is_wording(doc.text_nodes[head.start].text) for head, _ in pairs
+        ):
+            continue
+        if not marked and any(head.tag == "th" or has_colon(doc, head.start) for head, _ in pairs):
+            continue  # Its labels stand beside their values.
+        for head, cell in pairs:
+            if 0 < cell.end - cell.start <= 3:
+                yield _pair(doc, head.start, "column", [tightest(doc, cell.start, cell.end)], marked)
+
+
+def _holds_only(doc: TextIndex, node: int, at: int) -> bool:
+    held = range(doc.nodes[node].start, doc.nodes[node].end)
+    return all(other == at or is_separator(doc.text_nodes[other].text) for other in held)

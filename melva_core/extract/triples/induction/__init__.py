@@ -1,0 +1,1 @@
+"""Induces a site's first patterns from its seeds."""

@@ -1,0 +1,142 @@
+"""Round 0: the seeds become the first rules of their sites."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from melva_core.errors import Problem
+from melva_core.extract.triples.induction.matching import nearest_text, occurrences
+from melva_core.extract.triples.induction.selection import Example, Trial, induce
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.labels import label_of, site_labels
+from melva_core.extract.triples.patterns.rules import Rule, SiteRules, guards
+from melva_core.extract.triples.patterns.spans import text_at
+from melva_core.extract.triples.patterns.templates import exemplars, signature_around
+from melva_core.extract.triples.seeds_file import page_key
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.text_keys import label_key, trimmed, value_key
+
+Placed = dict[Example, Seed]
+
+
+def place_seeds(
+    samples: Sequence[SiteSample], seeds: Sequence[Seed]
+) -> tuple[dict[str, dict[str, Placed]], list[Problem]]:
+    """The seeds that stand on their pages, by site and relation, and a notice for each other one."""
+    pages = {page_key(doc.url): (sample, page) for sample in samples for page, doc in enumerate(sample.docs)}
+    unreadable = {page_key(url): cause for sample in samples for url, cause in sample.unreadable.items()}
+    placed: dict[str, dict[str, Placed]] = defaultdict(lambda: defaultdict(dict))
+    problems = []
+    for seed in seeds:
+        home = _likeliest_page(samples, seed) if seed.page is None else pages.get(seed.page)
+        if home is None:
+            why = (
+                "is on none of the pages"
+                if seed.page is None
+                else "is for a page that is not among the sources"
+            )
+            why = (
+                f"is for a page that cannot be read: {unreadable[seed.page]}"
+                if seed.page in unreadable
+                else why
+            )
+            problems.append(_notice("", seed, f'"{seed.value}" {why}'))
+            continue
+        sample, page = home
+        doc = sample.docs[page]
+        if found := occurrences(doc, seed.value):
+            texts = (text_at(doc, span)[slice(*part or (None,))] for span, part in found)
+            example = Example(page, seed.value, frozenset(value_key(trimmed(text)) for text in texts))
+            placed[sample.site][seed.relation].setdefault(example, seed)
+        else:
+            nearest = nearest_text(doc, seed.value)
+            hint = f'the nearest text is "{nearest}"' if nearest else "the page has no text like it"
+            problems.append(_notice(sample.site, seed, f'"{seed.value}" is not on the page; {hint}'))
+    return placed, problems
+
+
+def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRules, list[Problem]]:
+    rules: list[Rule] = []
+    problems: list[Problem] = []
+    for relation, examples in placed.items():
+        claimed = {
+            (e.page, key)
+            for other, each in placed.items()
+            if other != relation
+            for e in each
+            for key in e.keys
+        }
+        trials = induce(sample, relation, list(examples), claimed)
+        rules += _rules_of(sample, relation, trials, examples)
+        problems += _disagreements(sample, relation, trials, examples)
+    marked = []
+    for page in sorted({example.page for examples in placed.values() for example in examples}):
+        doc = sample.docs[page]
+        spans = [found.span for rule in rules for found in rule.pattern.find(doc)[:1]]
+        marked.append(signature_around(sample, doc, spans))
+    values = {label_key(example.value) for examples in placed.values() for example in examples}
+    return SiteRules(tuple(rules), (exemplars(marked),), site_labels(sample) - values), problems
+
+
+def _is_exception(trial: Trial, trials: list[Trial]) -> bool:
+    """It would put a wrong value beside the right one on the other seed pages."""
+    return trial is not trials[0] and trial.strays >= len(trial.hits - trials[0].hits)
+
+
+def _rules_of(sample: SiteSample, relation: str, trials: list[Trial], examples: Placed) -> Iterator[Rule]:
+    values = [example.value for example in examples]
+    for trial in trials:
+        checks = guards(trial.pattern, values)
+        if _is_exception(trial, trials):
+            for page in sorted({example.page for example in trial.hits - trials[0].hits}):
+                here = [other for other in trials if any(example.page == page for example in other.hits)]
+                key = page_key(sample.docs[page].url)
+                yield from (Rule(relation, other.pattern, "seed", 0, 1, 1.0, page=key) for other in here)
+            continue
+        support = sum(bool(trial.pattern.find(doc)) for doc in sample.docs)
+        # Laplace's rule, with a label counted as much as several agreeing examples.
+        agreeing = len(trial.hits) + 6 * max(min(trial.merit, 2.0), 0.0)
+        confidence = round((agreeing + 1) / (agreeing + trial.strays + 2), 3)
+        yield Rule(relation, trial.pattern, "seed", 0, support, confidence, **checks)
+
+
+def _disagreements(
+    sample: SiteSample, relation: str, trials: list[Trial], examples: Placed
+) -> Iterator[Problem]:
+    explained = {example for trial in trials for example in trial.hits}
+    for example, seed in examples.items():
+        trial = next((trial for trial in trials if example in trial.hits), None)
+        if example not in explained or trial is None:
+            yield _notice(
+                sample.site, seed, f'"{seed.value}" is on the page, but no pattern of {relation} fits it'
+            )
+        elif _is_exception(trial, trials):
+            lines = ", ".join(map(str, sorted(examples[other].line for other in trials[0].hits)[:5]))
+            yield _notice(
+                sample.site,
+                seed,
+                f'"{seed.value}" contradicts line {lines}: it stands at [{trial.pattern.describe()}],'
+                f" but {relation} there at [{trials[0].pattern.describe()}]."
+                " It counts for its own page alone",
+            )
+
+
+def _likeliest_page(samples: Sequence[SiteSample], seed: Seed) -> tuple[SiteSample, int] | None:
+    """Where the value is a heading or has a label, rather than a link in some list."""
+    merits = []
+    for sample in samples:
+        for page, doc in enumerate(sample.docs):
+            for span, part in occurrences(doc, seed.value):
+                label = label_of(sample, doc, span)
+                tags = {doc.nodes[node].tag for node in doc.ancestors(span.node)[:3]}
+                beside = bool(label and label.firm and label.anchor.how != "column")
+                merit = (
+                    2 * (part is None) + 3 * ("h1" in tags) + 2 * beside + ("title" in tags) - ("a" in tags)
+                )
+                merits.append((merit, sample, page))
+    return max(merits, key=lambda found: found[0])[1:] if merits else None
+
+
+def _notice(site: str, seed: Seed, message: str) -> Problem:
+    return Problem(
+        site, seed.page or seed.file, "seeds", f"{seed.file}, line {seed.line}: {message}", failure=False
+    )

@@ -1,0 +1,1 @@
+"""The pattern language: where on a page a value stands."""

@@ -1,0 +1,159 @@
+"""Finding values by the label that they belong to."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from melva_core.document.text_index import BREAK, TextIndex, cached_per_page
+from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, TEXT, Span, tightest
+from melva_core.extract.triples.text_keys import is_separator, label_key
+
+LONGEST_LABEL = 60
+
+
+class Anchor(NamedTuple):
+    """`after` and `before` give the one value next to the label; `under` and `column` all that it heads."""
+
+    how: Literal["after", "before", "under", "column"]
+    label: str
+    reach: int = 0  # Steps up from the label to the element that holds both it and its values.
+    skip: int = 0  # How far apart the two may be. An empty field must not reach its neighbour's value.
+    distinct: bool = True  # Labels are marked up unlike their values, so the next label ends this one.
+
+    def describe(self) -> str:
+        return f'{"in column" if self.how == "column" else self.how} "{self.label}"'
+
+
+@cached_per_page
+def label_nodes(doc: TextIndex) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for at, text_node in enumerate(doc.text_nodes):
+        if len(text_node.text) <= LONGEST_LABEL:
+            found.setdefault(label_key(text_node.text), []).append(at)
+    return found
+
+
+def next_to(doc: TextIndex, anchor: Anchor, kind: str) -> Iterator[Span]:
+    for label, scope in _occurrences(doc, anchor):
+        at = neighbour(doc, label, 1 if anchor.how == "after" else -1)
+        if at is None or not doc.nodes[scope].start <= at < doc.nodes[scope].end:
+            continue
+        if distance(doc, label, at) > anchor.skip or (anchor.distinct and is_like_label(doc, at, label)):
+            continue
+        if span := grown(doc, at, label, kind):
+            yield span
+
+
+@cached_per_page
+def stretches(doc: TextIndex, anchor: Anchor) -> list[range]:
+    """The text_nodes that each occurrence of the label heads."""
+    found = []
+    for label, scope in _occurrences(doc, anchor):
+        following = range(label + 1, doc.nodes[scope].end)
+        ends = (at for at in following if anchor.distinct and is_like_label(doc, at, label))
+        found.append(range(label + 1, next(ends, following.stop)))
+    return found
+
+
+def in_column(doc: TextIndex, anchor: Anchor) -> Iterator[Span]:
+    for label in label_nodes(doc).get(anchor.label, ()):
+        if (head := cell_around(doc, label)) is None:
+            continue
+        rows = rows_beside(doc, doc.nodes[head].parent)
+        top = next(row for row in rows if head in row)
+        for row in rows[rows.index(top) + 1 :]:
+            cell = doc.nodes[row[top.index(head)]] if len(row) == len(top) else None
+            if cell and cell.end > cell.start and cell.start not in label_nodes(doc)[anchor.label]:
+                yield tightest(doc, cell.start, cell.end)
+
+
+def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
+    """The value of this kind that has the text_node `at` next to the label."""
+    text_node = doc.text_nodes[at]
+    if kind == TEXT:
+        return Span(TEXT, text_node.node, at, at + 1)
+    if kind == LINE and at > label:
+        end, limit = at + 1, doc.nodes[doc.around(text_node.node, label)].end
+        while end < limit and doc.text_nodes[end].gap != BREAK and not _starts_field(doc, end, label):
+            end += 1
+        return Span(LINE, doc.around(text_node.node, end - 1), at, end)
+    if kind == ELEMENT and (top := branch(doc, at, label)) is not None:
+        return tightest(doc, doc.nodes[top].start, doc.nodes[top].end)
+    return None
+
+
+def neighbour(doc: TextIndex, at: int, direction: int) -> int | None:
+    at += direction
+    while 0 <= at < len(doc.text_nodes):
+        if not is_separator(doc.text_nodes[at].text):
+            return at
+        at += direction
+    return None
+
+
+def branch(doc: TextIndex, at: int, other: int) -> int | None:
+    """The highest element that holds the one text_node and not the other."""
+    found, node = None, doc.text_nodes[at].node
+    while not doc.nodes[node].start <= other < doc.nodes[node].end:
+        found, node = node, doc.nodes[node].parent
+    return found
+
+
+def distance(doc: TextIndex, label: int, at: int) -> int:
+    """Sibling elements between a label and a text_node, and one more for a line break."""
+    one, other = branch(doc, label, at), branch(doc, at, label)
+    between = 0 if one is None or other is None else abs(doc.nodes[one].place - doc.nodes[other].place) - 1
+    return between + any(
+        text_node.gap == BREAK for text_node in doc.text_nodes[min(label, at) + 1 : max(label, at) + 1]
+    )
+
+
+def has_colon(doc: TextIndex, at: int) -> bool:
+    following = doc.text_nodes[at + 1].text[0] if at + 1 < len(doc.text_nodes) else ""
+    return doc.text_nodes[at].text[-1] in ":：" or following in (":", "：")
+
+
+def is_like_label(doc: TextIndex, at: int, label: int) -> bool:
+    one, other = doc.nodes[doc.text_nodes[at].node], doc.nodes[doc.text_nodes[label].node]
+    if one.tag != other.tag or is_separator(doc.text_nodes[at].text):
+        return False
+    if has_colon(doc, label):
+        return has_colon(doc, at)
+    same_class = one.tag in ("dt", "th", "h2", "h3", "h4") or one.attributes.get(
+        "class"
+    ) == other.attributes.get("class")
+    return one.start == at and same_class
+
+
+def cell_around(doc: TextIndex, at: int) -> int | None:
+    cell = next(
+        (node for node in doc.ancestors(doc.text_nodes[at].node) if doc.nodes[node].tag in ("td", "th")), None
+    )
+    return cell if cell is not None and doc.nodes[doc.nodes[cell].parent].tag == "tr" else None
+
+
+def rows_beside(doc: TextIndex, row: int) -> list[list[int]]:
+    """The cells of each row of this row's table."""
+    return _tables(doc)[doc.nodes[doc.nodes[row].parent].parent]
+
+
+@cached_per_page
+def _tables(doc: TextIndex) -> dict[int, list[list[int]]]:
+    rows: dict[int, list[int]] = {}
+    for cell in sorted(doc.by_tag.get("td", []) + doc.by_tag.get("th", [])):
+        rows.setdefault(doc.nodes[cell].parent, []).append(cell)
+    tables: dict[int, list[list[int]]] = {}
+    for row, cells in rows.items():
+        tables.setdefault(doc.nodes[doc.nodes[row].parent].parent, []).append(cells)
+    return tables
+
+
+def _starts_field(doc: TextIndex, at: int, label: int) -> bool:
+    in_own_element = branch(doc, label, at) is not None
+    return has_colon(doc, at) or (in_own_element and is_like_label(doc, at, label))
+
+
+def _occurrences(doc: TextIndex, anchor: Anchor) -> Iterator[tuple[int, int]]:
+    for label in label_nodes(doc).get(anchor.label, ()):
+        ancestors = doc.ancestors(doc.text_nodes[label].node)
+        if anchor.reach < len(ancestors):
+            yield label, ancestors[anchor.reach]

@@ -1,0 +1,66 @@
+"""Taking a value out of a longer text, by what stands around it."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from melva_core.extract.triples.text_keys import label_key, trimmed
+
+_LIST_MARKS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
+_LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
+_FIRST_TOKEN = re.compile(r"\s*(?:[^\w\s]\s?|[^\W\d]+)")
+_INLINE_LABEL = re.compile(r"[^:：]*[^\W\d][^:：]*[:：]\s*")
+_LONGEST_CONTEXT = 60
+
+
+class Delimiters(NamedTuple):
+    left: str = ""  # Must precede the value; empty for the start of the text.
+    right: str = ""
+    from_end: bool = False  # Look for both from the end of the text.
+    split: str = ""  # What parts the values of a list.
+
+    def apply(self, text: str) -> list[str]:
+        if self.from_end:
+            text, found, _ = text.rpartition(self.right) if self.right else (text, " ", "")
+            _, also, text = text.rpartition(self.left) if self.left else ("", " ", text)
+        else:
+            _, found, text = text.partition(self.left) if self.left else ("", " ", text)
+            text, also, _ = text.partition(self.right) if self.right else (text, " ", "")
+        if not (found and also):
+            return []
+        parts = text.split(self.split) if self.split else [text]
+        return [value for part in parts if (value := trimmed(part.strip()))]
+
+    @property
+    def label(self) -> str:
+        """Of a value that shares one text with its label, as in `Height: 41 m`."""
+        return label_key(self.left.strip()) if _INLINE_LABEL.fullmatch(self.left) else ""
+
+    def describe(self) -> str:
+        between = f'"{self.left}…{self.right}"' + " from the end" * self.from_end
+        parts = [f"as in {between}"] * bool(self.left or self.right) + [f'split at "{self.split}"'] * bool(
+            self.split
+        )
+        return ", ".join(parts)
+
+
+def delimiters_around(text: str, start: int, end: int) -> Iterator[Delimiters]:
+    """Cuts that give `text[start:end]`, perhaps among others."""
+    before, value, after = text[:start], text[start:end], text[end:]
+    lefts = _contexts(before, _LAST_TOKEN.search(before[-30:]), before[-1:])
+    rights = _contexts(after, _FIRST_TOKEN.match(after), after[:1])
+    cuts = [Delimiters(*choice) for choice in product(lefts, rights, (False, True))]
+    head, colon, _ = before.partition(":")
+    for mark in _LIST_MARKS:
+        if "://" not in text and (before.endswith(mark) or after.startswith(mark)):
+            cuts += [Delimiters(split=mark)] + [Delimiters(head + colon, split=mark)] * bool(colon)
+            break
+    return (cut for cut in cuts if trimmed(value) in cut.apply(text))
+
+
+def _contexts(whole: str, token: re.Match[str] | None, character: str) -> list[str]:
+    if not whole:
+        return [""]
+    found = [whole] * (len(whole) <= _LONGEST_CONTEXT) + ([token[0]] if token else [])
+    return list(dict.fromkeys(found + [character] * character.isspace()))

@@ -1,0 +1,158 @@
+"""Trains the network on examples, and calibrates its threshold on those that it has not yet seen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Generator, Tensor
+from torch.optim.adam import adam
+
+from melva_core.extract.triples.model import Instance
+from melva_core.extract.triples.siamese.calibration import calibrated_threshold
+from melva_core.extract.triples.siamese.embeddings import Embeddings
+from melva_core.extract.triples.siamese.inputs import Part, column_parts, network_inputs
+from melva_core.extract.triples.siamese.network import (
+    WIDTHS,
+    Network,
+    energy_to_nearest,
+    feature_map,
+    one_thread,
+    pair_energies,
+)
+from melva_core.settings import LearningSettings
+
+_STEPS, _FINAL_STEPS = 80, 30  # Before calibration, and after it with every example.
+_HOLD_ONE_IN = 4
+_HIDING = {Part.PATHS: 0.5, Part.LABEL: 0.4, Part.OBJECT: 0.3, Part.WORDING: 0.3, Part.SHAPE: 0.1}
+_ROUNDING = 1e-4  # An instance's energy to itself is not exactly 0.
+
+
+class Example(NamedTuple):
+    instance: Instance
+    relation: str | None  # None for background: an impostor to every relation, and genuine with nothing.
+    site: str
+    page: str
+
+
+def train_network(examples: Sequence[Example], embeddings: Embeddings, settings: LearningSettings) -> Network:
+    """Raises `ValueError` if no example has a relation."""
+    relations = tuple(sorted({each.relation for each in examples if each.relation is not None}))
+    if not relations:
+        raise ValueError("The network needs at least one example of a relation.")
+    classes = torch.tensor(
+        [BACKGROUND if e.relation is None else relations.index(e.relation) for e in examples]
+    )
+    inputs = network_inputs([each.instance for each in examples], embeddings, settings.method)
+    parts = torch.from_numpy(column_parts(embeddings, settings.method)) == torch.arange(len(Part))[:, None]
+    hiding = torch.tensor([0.0 if settings.method == "paper" else _HIDING[part] for part in Part])
+    held, chances = torch.tensor(held_out(examples)), torch.tensor(_chances(examples))
+    with one_thread():
+        descent = Descent(torch.from_numpy(inputs), classes, parts.float(), hiding, settings.seed % 2**32)
+        descent.text_node(chances * ~held, _STEPS)
+        threshold = _calibrate(descent.points(), classes, held)
+        descent.text_node(chances, _FINAL_STEPS)
+        points = descent.points()
+    layers = tuple(layer.detach().numpy() for layer in descent.layers)
+    references = tuple(points[classes == number].numpy() for number in range(len(relations)))
+    return Network(embeddings, settings.method, layers, relations, references, threshold)
+
+
+def held_out(examples: Sequence[Example]) -> list[bool]:
+    """Every fourth page of each relation, or every fourth example where it has one page. Never its first."""
+    pages: defaultdict[str | None, dict[tuple[str, str], int]] = defaultdict(dict)
+    for each in examples:
+        pages[each.relation].setdefault((each.site, each.page), len(pages[each.relation]))
+    seen: Counter[str | None] = Counter()
+    held = []
+    for each in examples:
+        numbers = pages[each.relation]
+        number = numbers[each.site, each.page] if len(numbers) > 1 else seen[each.relation]
+        held.append(number % _HOLD_ONE_IN == 1)
+        seen[each.relation] += 1
+    return held
+
+
+def _chances(examples: Sequence[Example]) -> list[float]:
+    """Relations weigh the same, and so do the sites within each, however many values they have."""
+    sizes = Counter((each.relation, each.site) for each in examples)
+    sites = Counter(relation for relation, _ in sizes)
+    return [1 / (sizes[each.relation, each.site] * sites[each.relation]) for each in examples]
+
+
+def _calibrate(points: Tensor, classes: Tensor, held: Tensor) -> float:
+    """A threshold from held-out examples. Trained ones stand in for a kind that has none."""
+    numbers = torch.arange(int(classes.max()) + 1)
+    energies = torch.stack(
+        [energy_to_nearest(points, points[(classes == n) & ~held]) for n in numbers], dim=1
+    )
+    own = classes[:, None] == numbers
+    genuine, impostor = (
+        energies[unseen if (unseen := kind & held[:, None]).any() else kind].numpy() for kind in (own, ~own)
+    )
+    if not len(impostor):  # Nothing says what differs, so only what is as close as the examples is similar.
+        return float(genuine.max()) + _ROUNDING
+    return calibrated_threshold(genuine, impostor)
+
+
+BACKGROUND = -1
+
+_EXAMPLES, _BACKGROUND_EXAMPLES = 48, 32  # In one batch.
+_RATE = 0.001
+
+
+def new_layers(inputs: int, random: Generator) -> list[Tensor]:
+    layers = []
+    for before, after in pairwise((inputs, *WIDTHS)):
+        layers += [torch.randn(after, before, generator=random) / before**0.5, torch.zeros(after)]
+    return [layer.requires_grad_() for layer in layers]
+
+
+def contrastive_loss(points: Tensor, classes: Tensor) -> Tensor:
+    """Equations 2 to 4 with Q = 1. Each kind of pair is averaged apart, as impostors are far more."""
+    energies = pair_energies(points, points)
+    same = classes[:, None] == classes
+    genuine = (same & (classes != BACKGROUND)).fill_diagonal_(False)
+    return _mean(2 * energies**3, genuine) + _mean(torch.exp(-energies), ~same)
+
+
+class Descent:
+    """Layers in training. `parts` masks groups of columns; `hiding` is each one's chance to be hidden."""
+
+    def __init__(self, inputs: Tensor, classes: Tensor, parts: Tensor, hiding: Tensor, seed: int) -> None:
+        self._inputs, self._classes, self._parts, self._hiding = inputs, classes, parts, hiding
+        self._random = Generator().manual_seed(seed)
+        self.layers = new_layers(inputs.shape[1], self._random)
+        self._means = [torch.zeros_like(layer) for layer in self.layers]
+        self._squares = [torch.zeros_like(layer) for layer in self.layers]
+        self._steps = [torch.zeros(()) for _ in self.layers]
+
+    def text_node(self, chances: Tensor, steps: int) -> None:
+        """`chances` weighs each example's draw."""
+        background = self._classes == BACKGROUND
+        pools = [(chances * ~background, _EXAMPLES), (chances * background, _BACKGROUND_EXAMPLES)]
+        pools = [(weights, count) for weights, count in pools if weights.any()]
+        for _ in range(steps):
+            rows = torch.cat([torch.multinomial(*pool, True, generator=self._random) for pool in pools])
+            # Another site keeps some clues and loses others, so no one of them may be relied on.
+            shown = torch.rand(len(rows), len(self._hiding), generator=self._random) >= self._hiding
+            batch = self._inputs[rows] * (shown.float() @ self._parts)
+            loss = contrastive_loss(feature_map(self.layers, batch), self._classes[rows])
+            self._step(list(torch.autograd.grad(loss, self.layers)))
+
+    def points(self) -> Tensor:
+        with torch.no_grad():
+            return feature_map(self.layers, self._inputs)
+
+    def _step(self, gradients: list[Tensor]) -> None:
+        # The class `Adam` imports torch's compiler, which takes longer than several trainings.
+        with torch.no_grad():
+            adam(
+                self.layers, gradients, self._means, self._squares, [], self._steps, fused=True,
+                lr=_RATE, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0, amsgrad=False, maximize=False,
+            )  # fmt: skip
+
+
+def _mean(losses: Tensor, chosen: Tensor) -> Tensor:
+    return (losses * chosen).sum() / chosen.sum().clamp(min=1)

@@ -1,0 +1,41 @@
+"""A sample of one site's pages, compared to tell its template from its data."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from melva_core.document.page import Page
+from melva_core.document.text_index import Node, TextIndex, index_of
+from melva_core.errors import PageError
+from melva_core.extract.triples.patterns.anchors import label_nodes
+from melva_core.extract.triples.patterns.paths import names_of
+
+
+@dataclass(slots=True)
+class SiteSample:
+    site: str
+    docs: list[TextIndex]
+    texts: Counter[str]  # On how many pages each short text stands, by its label key.
+    names: Counter[str]  # Likewise for each class, id and property name.
+    unreadable: dict[str, str]  # The cause, by URL.
+
+    def recurs(self, key: str) -> bool:
+        """Whether a text may be part of the template. On a site of one page, any may."""
+        return self.texts[key] >= min(2, len(self.docs))
+
+    def stable_names(self, node: Node) -> tuple[str, ...]:
+        """Without those that belong to one page, such as `#post-417`."""
+        if len(self.docs) == 1:
+            return tuple(name for name in names_of(node) if not any(map(str.isdigit, name)))
+        return tuple(name for name in names_of(node) if self.names[name] >= 2)
+
+
+def sample_site(site: str, pages: list[Page]) -> SiteSample:
+    docs, unreadable = [], {}
+    for page in pages:
+        try:
+            docs.append(index_of(page))
+        except PageError as error:
+            unreadable[page.url] = str(error)
+    texts = Counter(key for doc in docs for key in label_nodes(doc))
+    names = Counter(name for doc in docs for name in {name for node in doc.nodes for name in names_of(node)})
+    return SiteSample(site, docs, texts, names, unreadable)

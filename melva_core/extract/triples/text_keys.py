@@ -1,0 +1,76 @@
+"""When two texts are the same value, the same label, or made of like words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
+_SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
+_EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
+_ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
+_PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+@lru_cache(maxsize=2**16)
+def value_key(text: str) -> str:
+    """Equal despite case, spacing, typographic quotes and outer punctuation."""
+    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    return "".join(plain.split()).casefold().strip(":|,;.")
+
+
+def bare_key(text: str) -> str:
+    """Equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
+    return _PUNCTUATION.sub("", value_key(text))
+
+
+def label_key(text: str) -> str:
+    """Without its colon, and without an icon or bullet before it."""
+    key = text.rstrip(" :：").casefold()
+    return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
+
+
+def is_separator(text: str) -> bool:
+    return _SEPARATORS.issuperset(text)
+
+
+def trimmed(text: str) -> str:
+    """Without the punctuation that only parts it from its label or the next value."""
+    return _EDGES.sub("", text)
+
+
+@lru_cache(maxsize=2**14)
+def words(text: str) -> tuple[str, ...]:
+    """Of a label, or of a name such as `firstLit` or `tower_height`."""
+    return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
+
+
+@lru_cache(maxsize=2**16)
+def word_similarity(first: str, second: str) -> float:
+    """From 0 to 1. Inflections and compounds count: `directed` is like `director`."""
+    if first == second:
+        return 1.0
+    short, long = sorted((first, second), key=len)
+    if len(short) < 3 or short.isdigit():
+        return 0.0
+    shared = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    if shared >= 4 and shared >= 0.6 * len(short):
+        return 0.9 if shared >= 0.65 * len(long) else 0.7
+    if len(short) >= 4 and short in long:
+        return 0.7
+    return 0.5 if shared == len(short) else 0.0
+
+
+def phrase_similarity(first: tuple[str, ...], second: tuple[str, ...]) -> float:
+    """How far each phrase's words are found in the other. Long words weigh more."""
+    if not first or not second:
+        return 0.0
+
+    def found(these: tuple[str, ...], those: tuple[str, ...]) -> float:
+        weights = [min(len(word), 5) if word.isascii() else 5 for word in these]
+        best = [max(word_similarity(word, other) for other in those) for word in these]
+        return sum(w * b for w, b in zip(weights, best, strict=True)) / sum(weights)
+
+    one, other = found(first, second), found(second, first)
+    return 0.4 * max(one, other) + 0.6 * min(one, other)

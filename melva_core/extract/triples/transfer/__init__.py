@@ -1,0 +1,1 @@
+"""Finds known relations on pages and sites that have no seeds."""

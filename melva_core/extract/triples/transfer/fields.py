@@ -1,0 +1,198 @@
+"""Lines up like values across the pages of a template, with no example to go by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from melva_core.document.text_index import BREAK, Node, TextIndex, cached_per_page
+from melva_core.extract.triples.patterns.anchors import grown
+from melva_core.extract.triples.patterns.delimiters import Delimiters
+from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
+from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.spans import (
+    ATTRIBUTE,
+    ELEMENT,
+    JSON,
+    LINE,
+    TEXT,
+    Span,
+    line_spans,
+    sibling_count,
+    text_at,
+    text_spans,
+    tightest,
+)
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.text_keys import label_key, value_key
+
+Sighting = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
+
+_PAGES = 12
+_LONGEST = 400
+_MOST_RUNS = 6
+_ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
+_ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
+_INLINE_LABEL = re.compile(r"([^\W\d][^:：.,]{1,30}[:：])\s*(?!//)\S")
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    pattern: Pattern
+    label: str  # Empty where it has none.
+    firm: bool
+    found: dict[int, list[Found]]  # By page; only pages with a value.
+    pages: int  # How many were looked at.
+
+    @property
+    def values(self) -> list[str]:
+        return [found.text for each in self.found.values() for found in each]
+
+
+def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
+    pages = pages[:_PAGES]
+    gathered: dict[Pattern, dict[int, dict[str, Found]]] = defaultdict(dict)
+    labels: dict[Pattern, tuple[str, bool]] = {}
+    for page in pages:
+        for pattern, found, label in _page_fields(sample, page):
+            gathered[pattern].setdefault(page, {}).setdefault(value_key(found.text), found)
+            labels.setdefault(pattern, label)
+    fields = (
+        Field(
+            pattern,
+            *labels[pattern],
+            {page: list(each.values()) for page, each in by_page.items()},
+            len(pages),
+        )
+        for pattern, by_page in gathered.items()
+    )
+    return list(map(_without_site_name, fields))
+
+
+def _page_fields(sample: SiteSample, page: int) -> list[Sighting]:
+    doc = sample.docs[page]
+    if not (sightings := _sightings(doc)):
+        sightings += (
+            (pattern, Found(text, span), label)
+            for span in _spans(doc)
+            if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in ":："
+            for pattern, label in _patterns(sample, doc, span, whole)
+            for text in (pattern.cut.apply(whole) if pattern.cut else [whole])
+        )
+    return sightings
+
+
+@cached_per_page
+def _sightings(doc: TextIndex) -> list[Sighting]:
+    """Filled on first use, and kept for the later rounds."""
+    return []
+
+
+def _spans(doc: TextIndex) -> Iterator[Span]:
+    for holder, spans in text_spans(doc).items():
+        alone = doc.nodes[holder].end - doc.nodes[holder].start == 1
+        yield from [spans[0]._replace(kind=ELEMENT)] if alone else spans
+    for block, lines in line_spans(doc).items():
+        yield from lines if len(lines) > 2 and doc.nodes[block].tag == "p" else ()
+    for index, node in enumerate(doc.nodes):
+        if 1 < node.end - node.start <= _MOST_RUNS and node.tag in _ITEMS:
+            inner = doc.text_nodes[node.start + 1 : node.end]
+            is_small = (
+                all(len(text_node.text) < 25 for text_node in doc.text_nodes[node.start : node.end - 1])
+                and len(inner) < 3
+            )
+            if (
+                not is_list_of_links(doc, node)
+                and tightest(doc, node.start, node.end).node == index
+                and (is_small or all(r.gap < BREAK for r in inner))
+            ):
+                yield Span(ELEMENT, index, node.start, node.end)
+        if node.attributes.get("content", "").strip():
+            yield Span(ATTRIBUTE + "content", index, node.start, node.end)
+    yield from (Span(JSON, datum.node, at, at) for at, datum in enumerate(doc.data))
+
+
+def is_list_of_links(doc: TextIndex, node: Node) -> bool:
+    text_nodes = doc.text_nodes[node.start : node.end]
+    links = [text_node for text_node in text_nodes if doc.nodes[text_node.node].tag == "a"]
+    return len(links) > 1 and all(text_node in links or len(text_node.text) <= 3 for text_node in text_nodes)
+
+
+def refreshed(sample: SiteSample, field: Field) -> Field:
+    """With what its pattern really finds, which may be more than what suggested the pattern."""
+    found = {page: field.pattern.find(sample.docs[page]) for page in field.found}
+    return replace(field, found={page: each for page, each in found.items() if each})
+
+
+def _without_site_name(field: Field) -> Field:
+    """A title such as `Sencha | Leaf & Kettle` ends in the same words on every page."""
+    ending = _ENDING.search(field.values[0])
+    if not ending or field.pattern.cut or len(set(field.values)) < 2:
+        return field
+    cut = Delimiters(right=ending[0], from_end=True)
+    if not all(value.endswith(cut.right) and cut.apply(value) for value in field.values):
+        return field
+    found = {page: [Found(cut.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()}
+    return replace(field, pattern=field.pattern._replace(cut=cut), found=found)
+
+
+def _patterns(
+    sample: SiteSample, doc: TextIndex, span: Span, text: str
+) -> Iterator[tuple[Pattern, tuple[str, bool]]]:
+    if span.kind == JSON:
+        yield Pattern(JSON, Path((Step(doc.data[span.start].path),))), ("", False)
+        return
+    path = _path(sample, doc, span.node)
+    if span.is_text and (inline := _INLINE_LABEL.match(text)) and span.end - span.start == 1:
+        yield (
+            Pattern(TEXT, Path((Step(path.steps[0].tag),)), cut=Delimiters(inline[1])),
+            (label_key(inline[1]), True),
+        )
+    label = label_of(sample, doc, span)
+    if label and label.firm and (beside := _beside(doc, span, label)):
+        yield beside, (label.anchor.label, True)
+    if span.is_text and (item := _list_item(doc, span)):
+        heading = next(headings_of(sample, doc, span, 1), None)
+        if heading and (not (label and label.firm) or label.text_node == heading.text_node):
+            yield Pattern(span.kind, item, heading.anchor), (heading.anchor.label, heading.firm)
+    if label and label.firm:
+        return
+    hint = (label.anchor.label if label else "", False)
+    texts = text_spans(doc)[span.node] if span.kind == TEXT else []
+    yield Pattern(span.kind, path, ordinal=texts.index(span) + 1 if 0 < len(texts) < 6 else 0), hint
+    count = sibling_count(doc, span.node)
+    if span.kind == ELEMENT and 1 < count <= 6 and not path.steps[0].names:
+        own = path.steps[0]._replace(nth=doc.nodes[span.node].nth, of=count)
+        yield Pattern(ELEMENT, path._replace(steps=(own, *path.steps[1:]))), hint
+
+
+def _beside(doc: TextIndex, span: Span, label: Label) -> Pattern | None:
+    if label.anchor.how == "column":
+        return Pattern(ELEMENT, anchor=label.anchor)
+    edge = span.end - 1 if label.anchor.how == "before" else span.start
+    kind = span.kind if grown(doc, edge, label.text_node, span.kind) == span else TEXT
+    return Pattern(kind, anchor=label.anchor) if kind == span.kind or span.end - span.start == 1 else None
+
+
+def _list_item(doc: TextIndex, span: Span) -> Path | None:
+    """The steps up to the element that is repeated, if the value is all of its text."""
+    if span.kind == LINE:
+        return Path((Step("p"),))
+    steps = []
+    for index in doc.ancestors(span.node)[:3] if span.kind == ELEMENT else ():
+        node = doc.nodes[index]
+        if (node.start, node.end) != (span.start, span.end):
+            break
+        steps.append(Step(node.tag))
+        if node.tag in ("li", "dd") or (node.tag == "a" and doc.nodes[node.parent].tag != "li"):
+            return Path(tuple(steps))
+    return None
+
+
+def _path(sample: SiteSample, doc: TextIndex, node: int) -> Path:
+    ancestors = doc.ancestors(node)
+    steps = [Step(doc.nodes[index].tag, sample.stable_names(doc.nodes[index])) for index in ancestors[:8]]
+    length = 1 if doc.nodes[node].tag == "meta" else 2 if steps[0].names else 3
+    within = next((step.names[0] for step in steps[length:] if step.names), "") if length > 1 else ""
+    return Path(tuple(steps[:length]), within)

@@ -1,0 +1,135 @@
+"""A field, described in terms that carry from one site to another."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.triples.patterns.anchors import label_nodes
+from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.spans import JSON, Span
+from melva_core.extract.triples.patterns.templates import in_boilerplate
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.subject import title_of
+from melva_core.extract.triples.text_keys import bare_key, is_separator, label_key, value_key, words
+from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
+from melva_core.extract.triples.value_shapes import Shape, shape_of
+
+Phrase = tuple[str, ...]
+
+_HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
+# The schema.org types that describe the page or its site, not what it is about.
+_ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
+_PAGES = 6  # Enough to tell where a field stands.
+
+
+@dataclass(frozen=True, slots=True)
+class FieldProfile:
+    label: Phrase
+    firm: bool
+    names: tuple[tuple[Phrase, float], ...]  # Classes, ids and properties, the nearer the weightier.
+    keys: frozenset[str]
+    shape: Shape
+    per_page: float
+    variety: float  # From 0, one value on all pages, to 1, each value once.
+    coverage: float
+    names_page: float  # How far it is the name of what its page is about.
+    heading: float
+    echo: float  # How often the page repeats it.
+    mixed: float  # It text_nodes together what belongs apart.
+    aside: float  # It is hidden, or belongs to the frame of the page.
+    structured: bool  # JSON-LD or microdata.
+
+
+def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
+    values = field.values
+    firsts = [(sample.docs[page], each[0]) for page, each in field.found.items()][:_PAGES]
+    doc, first = firsts[0]
+    ancestors = [doc.nodes[node] for node in doc.ancestors(first.span.node)[:3]]
+    keys = frozenset(map(bare_key, values))
+    variety = (len(keys) - 1) / (len(values) - 1) if len(firsts) > 1 else 0.7
+    heading = max(_HEADINGS.get(node.tag, 0.0) for node in ancestors)
+    titled = _mean([min(3 * _share_of_title(found.text, doc), 1.0) for doc, found in firsts])
+    # The name of the site is in every title too, but it never changes.
+    names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
+    return FieldProfile(
+        label=words(field.label),
+        firm=field.firm,
+        names=_names(sample, doc, first.span),
+        keys=keys,
+        shape=shape_of(values),
+        per_page=len(values) / len(field.found),
+        variety=variety,
+        coverage=len(field.found) / field.pages,
+        names_page=names_page,
+        heading=heading,
+        echo=_mean([min(_times_stated(doc)[value_key(found.text)] - 1, 3) / 3 for doc, found in firsts]),
+        mixed=_mean([_is_mixed(sample, doc, found.span) for doc, found in firsts]),
+        aside=_mean([_aside(doc, found) for doc, found in firsts]),
+        structured=first.span.kind == JSON or any("itemprop" in node.attributes for node in ancestors[:2]),
+    )
+
+
+def _aside(doc: TextIndex, found: Found) -> float:
+    span = found.span
+    if span.is_text:
+        return float(doc.nodes[span.node].hidden) + 1.5 * in_boilerplate(doc, span.node)
+    # Metadata is trusted as far as the page shows the same.
+    unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
+    return unseen + (
+        1.5 * doc.data[span.start].path.startswith(_ABOUT_THE_PAGE) if span.kind == JSON else 0.7
+    )
+
+
+def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
+    """A list of links, a label with its value, or a heading with the template's words after it."""
+    if not span.is_text or span.end - span.start < 2:
+        return False
+    texts = [
+        text_node.text
+        for text_node in doc.text_nodes[span.start : span.end]
+        if not is_separator(text_node.text)
+    ]
+    fixed = [
+        len(text) > 5 and sample.texts[label_key(text)] >= max(2, 0.8 * len(sample.docs)) for text in texts
+    ]
+    is_labelled = any(text[-1] in ":：" for text in texts)
+    return is_labelled or (any(fixed) and not all(fixed)) or is_list_of_links(doc, doc.nodes[span.node])
+
+
+@cached_per_page
+def _times_stated(doc: TextIndex) -> Counter[str]:
+    contents = (doc.nodes[node].attributes.get("content", "") for node in doc.by_tag.get("meta", ()))
+    shown = Counter(value_key(text_node.text) for text_node in doc.text_nodes)
+    return (
+        shown
+        + Counter({value_key(text) for text in contents})
+        + Counter({value_key(d.text) for d in doc.data})
+    )
+
+
+def _names(sample: SiteSample, doc: TextIndex, span: Span) -> tuple[tuple[Phrase, float], ...]:
+    if span.kind == JSON:
+        parts = doc.data[span.start].path.split(".")[1:]
+        # In `author.name` it is the author that is meant; in `author.url`, not quite.
+        meant = parts[:-1] if len(parts) > 1 and parts[-1] in ("name", "value", "text") else parts
+        last = words(meant[-1])
+        return (words(" ".join(meant)), 1.0), (last, 0.7 ** (len(meant) - 1)), (last[-1:], 0.8 ** len(meant))
+    return tuple(
+        (words(name.partition("=")[2].rpartition(":")[2] or name), 0.85**level)
+        for level, node in enumerate(doc.ancestors(span.node)[:5])
+        for name in sample.stable_names(doc.nodes[node])
+    )
+
+
+def _share_of_title(text: str, doc: TextIndex) -> float:
+    value, title = value_key(text), value_key(title_of(doc))
+    if len(value) < 3 or not title:
+        return 0.0
+    if value in title:
+        return len(value) / len(title)
+    # A heading often adds to the name what the title does not, such as a year.
+    return 0.5 * len(value) / len(title) if len(value) >= 10 and value[: len(value) // 2] in title else 0.0
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)

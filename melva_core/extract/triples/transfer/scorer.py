@@ -1,0 +1,91 @@
+"""Ranks the fields of a template for each relation, by the evidence and the network together."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from melva_core.extract.triples.siamese.instances import instance_of
+from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.transfer.features import MatchFeatures, log_odds, weigh
+from melva_core.extract.triples.transfer.fields import Field, refreshed
+from melva_core.extract.triples.transfer.knowledge import Knowledge
+from melva_core.extract.triples.transfer.profile import profile_of
+
+if TYPE_CHECKING:
+    from melva_core.extract.triples.siamese.network import Network
+
+_SHORTLIST = 12
+_INSTANCES = 3  # Of each field, for the network.
+
+
+class ScoredField(NamedTuple):
+    field: Field
+    log_odds: float
+    evidence: MatchFeatures | None
+
+    @property
+    def confidence(self) -> float:
+        return round(min(1 / (1 + math.exp(-self.log_odds / 1.5)), 0.98), 3)
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    knowledge: Knowledge
+    network: "Network | None"
+    by_network_alone: bool  # As the paper does.
+
+    def rank(
+        self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
+    ) -> dict[str, list[ScoredField]]:
+        """The best few for each relation, best first."""
+        if self.by_network_alone:
+            fields = [field for field in fields if field.found[min(field.found)][0].span.is_text]
+            nearness = self._nearness(sample, fields)
+            return {
+                relation: _best(
+                    ScoredField(f, 4 * near, None) for f, near in zip(fields, nearness[relation], strict=True)
+                )
+                for relation in relations
+                if relation in nearness
+            }
+        profiles = [profile_of(sample, field) for field in fields]
+        ranked = {}
+        for relation in relations:
+            known = self.knowledge.profiles[relation]
+            weighed = [weigh(profile, relation, known) for profile in profiles]
+            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fields, weighed, strict=True))
+            fresh = [field for v in shortlist if (field := refreshed(sample, v.field)).found]
+            weighed = [weigh(profile_of(sample, field), relation, known) for field in fresh]
+            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fresh, weighed, strict=True))
+            near = self._nearness(sample, [scored.field for scored in shortlist]).get(relation)
+            ranked[relation] = _best(map(_with_network, shortlist, near)) if near else shortlist
+        return ranked
+
+    def _nearness(self, sample: SiteSample, fields: list[Field]) -> dict[str, list[float]]:
+        """By relation, for each field: 1 at no energy, 0 at the network's threshold, -1 well beyond it."""
+        if self.network is None or not fields:
+            return {}
+        firsts = [list(field.found.items())[:_INSTANCES] for field in fields]
+        instances = [
+            instance_of(sample, page, each[0].span)._replace(text=each[0].text)
+            for first in firsts
+            for page, each in first
+        ]
+        near = (1 - self.network.energies(instances) / self.network.threshold).clip(-1, 1)
+        means, start = [], 0
+        for first in firsts:
+            means.append(near[start : start + len(first)].mean(axis=0))
+            start += len(first)
+        return {
+            relation: [float(row[at]) for row in means] for at, relation in enumerate(self.network.relations)
+        }
+
+
+def _with_network(scored: ScoredField, nearness: float) -> ScoredField:
+    evidence = scored.evidence and scored.evidence._replace(network=max(nearness, 0.0))
+    return ScoredField(scored.field, log_odds(evidence), evidence) if evidence else scored
+
+
+def _best(scored_fields: Iterable[ScoredField]) -> list[ScoredField]:
+    return sorted(scored_fields, key=lambda scored: -scored.log_odds)[:_SHORTLIST]

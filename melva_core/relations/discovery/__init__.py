@@ -1,5 +1,0 @@
-"""Relations that no seed asked for, named by their labels."""
-
-from melva_core.relations.discovery.sites import discover
-
-__all__ = ["discover"]

@@ -1,0 +1,73 @@
+"""The static cascade against real Chromium, element by element."""
+
+from dataclasses import replace
+
+import pytest
+
+from melva_core.browser.render import render_pages
+from melva_core.document.content import read_content
+from melva_core.document.page import Page
+from melva_core.settings import Settings
+
+TABLE = """<table class=t id=fleet><caption>Fleet</caption><thead><tr><th>Ferry<th class=b>Port<tbody>
+<tr class=a><td class="a b">Petrel <span class=b>one</span><td data-k=v><a href=x.html>Oban</a>
+<tr><td style="color: teal"><b>Skua</b> <i>two</i><td class="md:x">9<sup><a href=#n>[1]</a></sup></table>"""
+SHEETS = {
+    "defaults": "",
+    "specificity": "#fleet td{color:red} .t .a{color:blue;font-weight:600} td{font-style:italic!important}",
+    "importance": "td{color:red!important} .a{color:blue} .A{display:none}",
+    "structure": r"tr:nth-child(even)>td{background:#eee} td+td,[data-k]{text-align:right} .md\:x{color:red}"
+    "td:not(.a,.b){font-size:80%} td:hover,td::before{display:none} a:link{text-decoration:none}",
+    "shorthands": "td{font:italic bold 12pt/1.4 'Gill Sans',serif;border:1px solid;border-width:0 1px}"
+    "th{background:url(a;b.png) rgba(0,0,255,.4);border-bottom:thin dotted} .b{font:inherit}",
+    "media": "@media print{td{display:none}} @media (max-width:600px){th{display:none}}"
+    "@media screen and (min-width:48em){td{color:red}} @media (900px<=width<1400px){th{color:blue}}"
+    "@supports not (display:grid){.a{display:none}} @keyframes k{from{color:red}}",
+    "layers": "@layer b,a;@layer a{td{color:red;font-size:9px!important}} td{font-style:italic}"
+    "@layer b{#fleet td{color:blue;font-style:normal;font-size:20px!important}}",
+    "variables": ":root{--c:#123;--w:var(--none,700);font-size:10px} .a{--c:hsl(120 100% 25%)}"
+    "td{color:var(--c);font-weight:var(--w);font-size:1.4rem} th{--x:var(--x);color:var(--x)}",
+    "nesting": ".t{color:red;.b{font-weight:bold} &>tbody{text-align:center}}",
+    "visibility": ".a{visibility:hidden} span{visibility:visible;float:left} thead{display:none}"
+    "td{display:flex}",
+    "faults": "/* td{color:red} */ td{color:blue;color:nonsense;;*display:none} .a{content:'}';font-size:2em",
+}
+LEGACY = """<body text=#333333 link=green bgcolor=ivory><center>
+<b><font size=+2 color=ff0000 face="Verdana,Arial">
+<table border=1 bgcolor=chucknorris><tr align=right bgcolor=#ccc><th>a<td align=center>b
+<td><font size=1>c</font>
+<tr><th><a href=x>d</a><td><table border=0><td><u>e</u></table><td><h3>f</h3><small>g</small>
+</table></font></b>
+</center><details><summary>h</summary><p>i</details><dialog>j</dialog><p hidden>k<template><td>l</template>"""
+LINKED = (
+    "<link rel=stylesheet href=../a.css><style>th{color:red}</style><style media=print>*{color:red}</style>"
+)
+LINKED_SHEETS = (
+    ("/a.css", b"@import 'b.css'; th,td{color:blue}"),
+    ("/b.css", b"td{color:red;font-size:9px}"),
+)
+
+PAGES = {name: f"<!doctype html><style>{css}</style>{TABLE}" for name, css in SHEETS.items()}
+PAGES |= {"quirks": LEGACY, "legacy": f"<!doctype html>{LEGACY}", "linked": LINKED + TABLE}
+
+
+@pytest.fixture(scope="module")
+def rendered():
+    pages = [Page(name, "/site/p.html", html.encode(), None, LINKED_SHEETS) for name, html in PAGES.items()]
+    return {page.site: page for page, _ in render_pages(pages, Settings(render="always"))}
+
+
+def described(page):
+    document = page.document
+    for element in document.root.find("body").iter():
+        style = document.style(element)
+        content = read_content(document, element)._replace(style=None)
+        yield element.tag, style._replace(size=round(style.size, 1))._asdict(), content
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_static_styles_and_content_are_chromiums(rendered, name):
+    page = rendered[name]
+    assert page.snapshot is not None
+    for static, drawn in zip(described(replace(page, snapshot=None)), described(page), strict=True):
+        assert static == drawn

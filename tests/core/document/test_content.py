@@ -1,0 +1,48 @@
+import pytest
+
+from melva_core.document.content import read_content
+from melva_core.document.page import Page
+
+
+def cells(html, **options):
+    document = Page("site", "https://a.test/", html.encode()).document
+    return [read_content(document, cell, **options) for cell in document.root.iter("td")]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (" a&nbsp;\n b ", "a b"),
+        ("Ulla<wbr>po&shy;ol", "Ullapool"),
+        ("<b>P</b>ort<br>Ellen<div>pier</div>2", "Port Ellen pier 2"),
+        ("<span hidden>0012</span>12<script>x</script><noscript><b>Enable</b></noscript>", "12"),
+        ("<i style='visibility:hidden'>0<b style='visibility:visible'>7</b>0</i>", "7"),
+        ("12<sup><a href=#n>[1]</a></sup> kn", "12 kn"),
+        ("12<sup>[<a href=#n>source needed</a>]</sup>", "12"),
+        ("12<a href=#n><sup>3</sup></a>", "12"),
+        ("12<a href=#n style='vertical-align:super'>3</a>", "12"),
+        ("m<sup>2</sup> <a href=km>km<sup>2</sup></a>", "m2 km2"),
+        ("<sup><a href=r>The annual report</a></sup>", "The annual report"),
+        ("<img alt=Yes> <img alt=twice>", "Yes twice"),
+        ("<img alt=Flag> Norway", "Norway"),
+        ("<select><option>a<option selected>b</select>", "b"),
+        ("<details>x<summary>More</summary>y<p>z</details>", "More"),
+        ("a<table><tr><td>b<td>c</table>d", "a b c d"),
+    ],
+)
+def test_visible_text(html, text):
+    assert cells(f"<table><td>{html}</table>")[0].text == text
+
+
+def test_counts_and_shares():
+    [cell] = cells("<table><td><h2>ab</h2><a href=x>cd</a><br>efgh<img><input><input type=hidden></table>")
+    assert (cell.bold_share, cell.link_share, cell.links) == (0.25, 0.25, ("https://a.test/x",))
+    assert (cell.images, cell.controls, cell.breaks, cell.elements, cell.headings) == (1, 1, 2, 5, 1)
+    assert cell.style.size == 24
+
+
+@pytest.mark.parametrize("hiding", ["display:none", "visibility:hidden"])
+def test_unhide_reveals_a_tab_but_not_what_is_hidden_inside_it(hiding):
+    html = f"<div style={hiding}><table><tr><td>a<td><b hidden>0</b>b<td hidden>c<tr hidden><td>d</table>"
+    assert [cell.text for cell in cells(html)] == ["", "", "", ""]
+    assert [cell.text for cell in cells(html, unhide=True)] == ["a", "b", "", ""]
