@@ -1,1 +1,1 @@
-"""Order, batching and fan-out."""
+"""The two Prefect flows. `runtime` starts the services that they run on."""

@@ -1,55 +1,68 @@
-"""The flows that deployments run. Each reads `melva.toml` afresh, so Prefect stores no setting or secret."""
+"""The flows `site-refresh` and `seed-expand`.
+
+Their parameters only name a `melva.toml`, which each run reads afresh, so Prefect stores no setting or secret.
+A command in this process has its work ready, and hands it over through `run_flow`.
+"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from prefect import flow, get_run_logger
 from prefect.client.schemas.objects import State
-from prefect.context import FlowRunContext
 from prefect.states import Completed
-from prefect_dask.task_runners import DaskTaskRunner
 
-from melva_core.config.expansions import all_to_be_learnt, asked_topics, due_topics
 from melva_core.config.loading import load_config
 from melva_core.config.model import Config
-from melva_core.config.topics import Overrides, Topic, topics_of
+from melva_core.config.topics import Overrides, topics_of
 from melva_core.errors import MelvaError, Problem, UsageError
+from melva_core.pipeline.expand import Expansion, expand
+from melva_core.pipeline.observer import Observer
+from melva_core.pipeline.refresh import Refresh, refresh
+from melva_core.pipeline.topics import asked_topics
 from melva_core.store.connection import check_usable
-from melva_core.store.runs import Counts
-from melva_flows.observer import RunFailed
+from melva_core.store.package import Counts
 from melva_flows.runtime.local import cluster
-from melva_flows.seed_expand import expand_sites
-from melva_flows.site_refresh import refresh_sites
+from melva_tasks.executor import on_cluster
 
 # How `melva serve` hands its cluster and its --db to the runs that it starts.
 SERVED_SCHEDULER = "MELVA__SCHEDULER"
 SERVED_DATABASE = "MELVA__DATABASE"
 
 
+@dataclass(frozen=True, slots=True)
+class Call:
+    work: Refresh | Expansion
+    scheduler: str
+    observer: Observer
+    config: str  # For Prefect's UI.
+
+
+class RunFailed(MelvaError):
+    """Ends a flow run as Failed, once everything that could be written has been."""
+
+    def __init__(self, counts: Counts) -> None:
+        super().__init__(counts)
+        self.counts = counts
+
+    def __str__(self) -> str:
+        return f"failures: {self.counts.failures:,}. `melva status` and the view `problems` name them"
+
+
+_call: ContextVar[Call | None] = ContextVar("call", default=None)
+
+
 @flow(name="site-refresh", persist_result=False)
 def site_refresh(config: str, site: str) -> State[Any]:
     """Refresh one site of the configuration, and expand its topic's seeds if that is still to do."""
-    project = load_config(Path(config))
-    names, database = project.chosen([site]), _database(project)
-    unusable = None
-    try:
-        topics = topics_of(project, names, Overrides())
-    except UsageError as error:  # A slip in the seeds must not stop the tables from being kept current.
-        topics, unusable = [], error
-    with _on_cluster(project):
-        relearns = all_to_be_learnt(database, names, topics)
-        totals = refresh_sites([project.plan(site)], database, triples=not relearns)
-        message = f"pages: {totals.pages:,}, changes: {totals.changes:,}"
-        if totals.waiting:
-            message += f", batches waiting for the database to be free: {totals.waiting:,}"
-        else:
-            totals += _expand(due_topics(database, topics), database)
-    if unusable:
-        raise unusable
-    return _ending(totals, message)
+    with _configured_refresh(config, site) as call, on_cluster(call.scheduler) as executor:
+        assert isinstance(call.work, Refresh)
+        totals = refresh(call.work, executor, call.observer, lambda due: run_flow(replace(call, work=due)))
+    return _ending(totals, f"pages: {totals.pages:,}, changes: {totals.changes:,}")
 
 
 @flow(name="seed-expand", persist_result=False)
@@ -64,13 +77,77 @@ def seed_expand(
         sites: The stored sites to expand.
         discover: Whether to find the relations that no seed names too.
     """
+    with (
+        _configured_expansion(config, seeds, sites or [], discover) as call,
+        on_cluster(call.scheduler) as executor,
+    ):
+        assert isinstance(call.work, Expansion)
+        totals = expand(call.work, executor, call.observer)
+    return _ending(totals, f"pages read again: {totals.pages:,}, their triples: {totals.triples:,}")
+
+
+def run_flow(call: Call) -> Counts:
+    """Runs the flow for this work, in this process."""
+    token = _call.set(call)
+    try:
+        if isinstance(call.work, Refresh):
+            state = site_refresh(
+                call.config, ", ".join(plan.site.name for plan in call.work.plans), return_state=True
+            )
+        else:
+            sites = [site for topic in call.work.topics for site in topic.sites]
+            state = seed_expand(call.config, sites=sites, return_state=True)
+        totals: Any = state.result()
+    except RunFailed as failed:
+        return failed.counts
+    finally:
+        _call.reset(token)
+    return Counts() + totals
+
+
+@contextmanager
+def _configured_refresh(config: str, site: str) -> Iterator[Call]:
+    if call := _call.get():
+        yield call
+        return
+    project, unusable = load_config(Path(config)), None
+    names = project.chosen([site])
+    try:
+        topics = topics_of(project, names, Overrides())
+    except UsageError as error:  # A slip in the seeds must not stop the tables from being kept current.
+        topics, unusable = [], error
+    with _deployed(project, Refresh(_database(project), [project.plan(site)], topics)) as call:
+        yield call
+    if unusable:
+        raise unusable
+
+
+@contextmanager
+def _configured_expansion(
+    config: str, seeds: str | None, sites: list[str], discover: bool | None
+) -> Iterator[Call]:
+    if call := _call.get():
+        yield call
+        return
     project = load_config(Path(config))
     database = _database(project)
     overrides = Overrides(str(project.path(seeds)) if seeds else None, {"discover": discover})
-    topics = asked_topics(project, database, sites or [], overrides)
-    with _on_cluster(project):
-        totals = _expand(topics, database)
-    return _ending(totals, f"pages read again: {totals.pages:,}, their triples: {totals.triples:,}")
+    with _deployed(project, Expansion(database, asked_topics(project, database, sites, overrides))) as call:
+        yield call
+
+
+@contextmanager
+def _deployed(project: Config, work: Refresh | Expansion) -> Iterator[Call]:
+    with cluster(os.environ.get(SERVED_SCHEDULER) or project.scheduler, project.workers) as scheduler:
+        yield Call(work, scheduler, _SeedNotices(), str(project.file))
+
+
+class _SeedNotices(Observer):
+    """Logs that a topic waits for another site. No run has that among its problems."""
+
+    def progress(self, totals: Counts, problems: Sequence[Problem]) -> None:
+        for problem in (problem for problem in problems if problem.stage == "seeds"):
+            get_run_logger().warning(problem.message)
 
 
 def _database(project: Config) -> Path:
@@ -79,37 +156,7 @@ def _database(project: Config) -> Path:
     return database
 
 
-@contextmanager
-def _on_cluster(project: Config) -> Iterator[None]:
-    """Which cluster it is becomes known only inside the run. A subflow would show every run twice."""
-    context = FlowRunContext.get()
-    if context is None:
-        raise MelvaError("this flow must be run by Prefect")
-    with (
-        cluster(os.environ.get(SERVED_SCHEDULER) or project.scheduler, project.workers) as scheduler,
-        DaskTaskRunner(address=scheduler) as runner,
-        context.model_copy(update={"task_runner": runner}),
-    ):
-        yield
-
-
-def _expand(topics: Iterable[Topic | Problem], database: Path) -> Counts:
-    """A topic that cannot be learnt does not hold up the others."""
-    totals, causes = Counts(), []
-    for topic in topics:
-        if isinstance(topic, Problem):
-            get_run_logger().warning(topic.message)
-            continue
-        try:
-            totals += expand_sites(topic.request, database, list(topic.sites))[0]
-        except MelvaError as error:
-            causes.append(str(error))
-    if causes:
-        raise MelvaError("\n".join(causes))
-    return totals
-
-
 def _ending(totals: Counts, message: str) -> State[Any]:
     if totals.failures:
         raise RunFailed(totals)
-    return Completed(message=message)
+    return Completed(message=message, data=totals)

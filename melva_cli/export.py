@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from melva_cli.options import add_project_options
-from melva_cli.output import say_lines
+from melva_cli.output import counted, say_lines
 from melva_core.errors import UsageError
 from melva_core.export.formats import FileFormat, export, format_of
 
@@ -27,7 +27,6 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
-    from melva_cli.progress import counted
     from melva_cli.project import config_from, database_from
     from melva_core.export.destination import whole_file
 

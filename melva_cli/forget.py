@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 from melva_cli.options import add_project_options
-from melva_cli.output import say
+from melva_cli.output import counted, say
 
 
 def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
@@ -14,9 +14,8 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
-    from melva_cli.progress import counted
     from melva_cli.project import config_from, database_from
-    from melva_core.store.forgetting import forget_site
+    from melva_core.pipeline.forget import forget_site
 
     config = config_from(args)
     database = database_from(args, config)

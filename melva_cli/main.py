@@ -1,6 +1,8 @@
 """The `melva` command: picks a subcommand, and turns its outcome into an exit status."""
 
+import gc
 import io
+import logging
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -24,17 +26,22 @@ COMMANDS = (
     "export",
     "forget",
 )
+_log = logging.getLogger("melva_core")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A large table is millions of live objects, which the cycle collector would scan again and again.
+    gc.set_threshold(50_000)
     try:
         args = _parse(sys.argv[1:] if argv is None else argv)
+        _show_log(args.verbose)
         status: int = import_module(f"melva_cli.{args.command}").main(args)
         sys.stdout.flush()
     except MelvaError as error:
+        _log.info("the command failed", exc_info=True)
         say(f"melva: {error}")
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
@@ -46,6 +53,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+class _LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record))  # A page's text may be in it.
+
+
+def _show_log(verbose: bool) -> None:
+    handler = _LogHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s", "%H:%M:%S"))
+    _log.handlers = [handler]
+    _log.propagate = False  # Prefect gives the root logger a handler of its own.
+    _log.setLevel(logging.DEBUG if verbose else logging.WARNING)
+
+
 def _parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(
         prog="melva", description="Turn web pages into records and triples, with no selectors to write."
@@ -55,6 +75,7 @@ def _parse(argv: Sequence[str]) -> Namespace:
         import_module(f"melva_cli.{name}").register(subparsers)
         command = subparsers.choices[name]
         command.allow_abbrev = False  # A later option with the same start would break a script.
+        command.add_argument("--verbose", action="store_true", help="show the log, with tracebacks")
         return command.parse_intermixed_args(argv[1:], Namespace(command=name))
 
     from importlib.metadata import version

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_page_options(parser: ArgumentParser) -> None:
-    """An option that is not given stays None, so that the defaults live in `Settings` alone."""
+    """Adds options that stay None unless given, so that the defaults live in `Settings` alone."""
     group = parser.add_argument_group("pages")
     group.add_argument("--site", metavar="NAME", help="treat all sources as one site of this name")
     group.add_argument(
@@ -97,6 +97,17 @@ def overrides_from(args: Namespace) -> "Overrides":
     return Overrides(args.seeds, _given(args, "method", "discover", "subject"), dict(args.learning or ()))
 
 
+def add_engine_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=("auto", "inline", "prefect"),
+        default="auto",
+        help="what does the work: this process, or Prefect on Dask"
+        " (default: auto, which is prefect if a server or a cluster is configured, or the job is large)",
+    )
+    add_cluster_options(parser)
+
+
 def add_cluster_options(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead of starting one")
@@ -109,7 +120,7 @@ def add_cluster_options(parser: ArgumentParser) -> None:
 
 
 def use_one_thread() -> None:
-    """As a worker does: the matrices are small, so threads only cost time. Call it before importing NumPy."""
+    """Keeps BLAS to one thread, as the matrices are small. Call it before importing NumPy."""
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
 

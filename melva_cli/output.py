@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Literal
 
-from melva_core.errors import Problem
+from melva_core.errors import Problem, log_problem
 from melva_core.export.text import as_text, csv_lines, json_lines
-from melva_core.export.text import distinct_keys as distinct_keys
 from melva_core.export.text import inert as inert
 
 Format = Literal["table", "jsonl", "csv"]
@@ -27,6 +26,7 @@ def say_lines(lines: Iterable[str]) -> None:
 
 
 def report(problem: Problem) -> None:
+    log_problem(problem)
     kind = "error" if problem.failure else "note"
     say(inert(f"{kind}: {problem.url}: {' '.join(problem.message.split())}"))
 
@@ -49,3 +49,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[object]], format:
         texts = [[inert(as_text(value)) for value in row] for row in chain([columns], rows)]
         for line in aligned_lines(texts, width):
             print(line)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"

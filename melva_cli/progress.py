@@ -1,25 +1,90 @@
-"""How a run is getting on, on standard error: a live line on a terminal, plain lines in a log."""
+"""What a run is doing and has done, on standard error: a live line on a terminal, plain lines in a log."""
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-
-from melva_cli.output import report, say
+from melva_cli.output import counted, report, say, say_lines
 from melva_core.errors import Problem
-from melva_core.store.runs import Counts
-from melva_flows.observer import Observer
+from melva_core.extract.triples.summary import Summary
+from melva_core.pipeline.observer import Observer
+from melva_core.store.package import Counts
+from melva_core.store.status import main_view
+
+if TYPE_CHECKING:
+    from rich.status import Status
 
 _SECONDS_BETWEEN_LINES = 5
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+class Progress(Observer, ExitStack):
+    def __init__(self, database: Path) -> None:
+        super().__init__()
+        self._database = database
+        self._began = self._last_line = time.monotonic()
+        self._live: Status | None = None
+        if sys.stderr.isatty():
+            from rich.console import Console
+
+            self._live = self.enter_context(Console(stderr=True).status("Reading"))
+
+    def begin(self, what: str) -> None:
+        if self._live:
+            self._live.update(what)
+        else:
+            say(what)
+
+    def progress(self, totals: Counts, problems: Sequence[Problem]) -> None:
+        for problem in problems:
+            report(problem)
+        if totals.pages and self._live:
+            self._live.update(f"Reading: {_in_words(totals)}")
+        elif totals.pages and time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
+            say(f"So far: {_in_words(totals)}")
+            self._last_line = time.monotonic()
+
+    def refreshed(self, totals: Counts) -> None:
+        say(f"Read {_in_words(totals)} into {self._database} in {time.monotonic() - self._began:.0f} s.")
+        if totals.pages or totals.retired_pages:
+            say(f"{_what_changed(totals).capitalize()}.")
+        if totals.waiting:
+            say(
+                f"Another program has {self._database} open. What was read waits on disk"
+                f" ({counted(totals.waiting, 'batch', 'batches')}), and lands in the next run."
+            )
+
+    def learning(self) -> None:
+        say("Learning patterns")
+
+    def learnt(self, totals: Counts, summaries: Sequence[Summary]) -> None:
+        for summary in summaries:
+            say_lines(summary.lines())
+        if totals.pages or totals.failures:
+            found = f"{counted(totals.triples, 'triple')} from {counted(totals.pages, 'page')}"
+            say(f"Read {found} into {self._database}.")
+        else:
+            say("The patterns and the pages are as they were, and so are the triples.")
+
+    def say_what_next(self, sql: str, totals: Counts) -> None:
+        """`sql` is the command that queries this database."""
+        if totals.failures:
+            say(f'{counted(totals.failures, "failure")}: {sql} "select * from problems where failure"')
+        if not totals.waiting and (query := self._worth_asking(totals)):
+            say(f'Next: {sql} "{query}"')
+
+    def _worth_asking(self, totals: Counts) -> str | None:
+        if totals.changes and totals.unchanged_pages:
+            return "select * from changes order by run_id desc limit 10"
+        if totals.triples or totals.records:
+            view = main_view(self._database)
+            return f"select * from {f'data.{view}' if view else 'triples' if totals.triples else 'records'} limit 10"
+        return "select * from rejected_tables" if totals.extracted and not totals.unchanged_pages else None
 
 
-def what_changed(totals: Counts) -> str:
+def _what_changed(totals: Counts) -> str:
     pages = {
         "extracted": totals.extracted,
         "unchanged": totals.unchanged_pages,
@@ -31,7 +96,7 @@ def what_changed(totals: Counts) -> str:
     )
 
 
-def in_words(totals: Counts) -> str:
+def _in_words(totals: Counts) -> str:
     counts = {
         "page": totals.pages,
         "table": totals.tables,
@@ -39,29 +104,3 @@ def in_words(totals: Counts) -> str:
         "triple": totals.triples,
     }
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count or noun == "page")
-
-
-@contextmanager
-def progress(opening: str) -> Iterator[Observer]:
-    """Show `opening` until the first batch lands, and then the totals."""
-    live = Console(stderr=True).status(opening) if sys.stderr.isatty() else None
-    last_line = time.monotonic()
-
-    def show(totals: Counts, problems: Sequence[Problem]) -> None:
-        nonlocal last_line
-        for problem in problems:
-            report(problem)
-        if not totals.pages:
-            return
-        if live:
-            live.update(f"Reading: {in_words(totals)}")
-        elif time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
-            say(f"So far: {in_words(totals)}")
-            last_line = time.monotonic()
-
-    if live:
-        with live:
-            yield show
-    else:
-        say(opening)
-        yield show

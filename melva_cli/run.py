@@ -1,27 +1,23 @@
-"""`melva run`: the `site-refresh` flow from the command line, and `seed-expand` after it where needed."""
+"""`melva run`: refresh some sites, and expand their seeds where that is needed."""
 
-import time
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from melva_cli import options
-from melva_core.errors import Problem, UsageError
+from melva_core.errors import UsageError
 
 if TYPE_CHECKING:
     from melva_core.config.model import Config
+    from melva_core.config.plan import Plan
     from melva_core.config.topics import Topic
-    from melva_core.plan import Plan
-    from melva_core.store.runs import Counts
 
 
 def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     parser = subparsers.add_parser(
         "run",
         help="read pages into a DuckDB database",
-        description="Crawl, extract tables and triples, and land them in DuckDB, on Prefect and Dask."
+        description="Crawl, extract tables and triples, and land them in DuckDB."
         " With no SOURCE it runs the sites of melva.toml, or the one that --site names;"
         " options then override the file.",
     )
@@ -32,41 +28,34 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     options.add_table_options(parser)
     options.add_learning_options(parser)
     options.add_method_option(parser)
-    options.add_cluster_options(parser)
+    options.add_engine_options(parser)
 
 
 def main(args: Namespace) -> int:
-    from melva_cli import closing, project
-    from melva_cli.expand import expand_topics
-    from melva_cli.orchestration import orchestrated
+    options.use_one_thread()
+    from melva_cli import project
+    from melva_cli.orchestration import execute
     from melva_core.browser.render import require_browser
-    from melva_core.config.expansions import all_to_be_learnt, due_topics
+    from melva_core.pipeline.refresh import Refresh
     from melva_core.store.connection import check_usable
 
-    began = time.monotonic()
     config = project.config_from(args)
-    database, (scheduler, workers) = project.database_from(args, config), project.cluster_from(args, config)
+    database = project.database_from(args, config)
     plans, topics = _of_sources(args) if args.sources else _of_config(args, config)
     if not topics and (args.subject or args.learning):
         raise UsageError("--subject and --learning need --seeds or --discover")
     check_usable(database)
-    if scheduler is None:  # Otherwise it is the workers that need a browser.
-        for settings in {plan.settings.chromium: plan.settings for plan in plans if _renders(plan)}.values():
+    if args.engine == "inline" or project.cluster_from(args, config)[0] is None:  # Else the workers need one.
+        for settings in {
+            p.settings.chromium: p.settings for p in plans if p.settings.render == "always"
+        }.values():
             require_browser(settings)
-    names = [plan.site.name for plan in plans]
-    relearns = bool(topics) if args.sources else all_to_be_learnt(database, names, topics)
-    with orchestrated(scheduler, workers) as scheduler:
-        totals = _refresh(plans, database, scheduler, triples=not relearns)
-        closing.say_read(totals, database, time.monotonic() - began)
-        if topics and not totals.waiting:
-            due = _as_stored(database, plans, topics[0]) if args.sources else due_topics(database, topics)
-            totals += expand_topics(list(due), database, scheduler)
-    return closing.say_what_next(args, totals, database)
+    return execute(Refresh(database, plans, topics), args, config)
 
 
 def _of_sources(args: Namespace) -> "tuple[list[Plan], list[Topic]]":
+    from melva_core.config.plan import Plan
     from melva_core.config.topics import Topic
-    from melva_core.plan import Plan
     from melva_core.sources.sites import group_sources
 
     settings, crawl, request = (
@@ -89,29 +78,3 @@ def _of_config(args: Namespace, config: "Config | None") -> "tuple[list[Plan], l
         for p in map(config.plan, names)
     ]
     return plans, topics_of(config, names, options.overrides_from(args))
-
-
-def _renders(plan: "Plan") -> bool:
-    return plan.settings.render == "always"
-
-
-def _refresh(plans: "list[Plan]", database: Path, scheduler: str, *, triples: bool) -> "Counts":
-    from melva_flows.cluster import on_cluster
-    from melva_flows.observer import RunFailed
-    from melva_flows.site_refresh import site_refresh
-    from melva_tasks.batch import Sealed
-
-    try:
-        return on_cluster(site_refresh, scheduler)(Sealed(plans), database, triples=triples)
-    except RunFailed as failed:
-        return failed.counts
-
-
-def _as_stored(database: Path, plans: "list[Plan]", topic: "Topic") -> "Iterable[Topic | Problem]":
-    """A site that gave no page has been reported, and the others are still expanded."""
-    from melva_core.store.pages import stored_sites
-    from melva_core.store.sites import register_sites
-
-    names = {site.name for site in register_sites(database, [plan.site for plan in plans])}
-    stored = sorted(names.intersection(stored_sites(database)))
-    return [replace(topic, sites=tuple(stored))] if stored else []

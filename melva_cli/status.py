@@ -32,7 +32,8 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 def main(args: Namespace) -> int:
     from melva_cli.project import command_line, config_from, database_from
     from melva_core.config.health import health_of
-    from melva_core.store.status import data_views, site_statuses, waiting_batches
+    from melva_core.store.outbox import waiting_files
+    from melva_core.store.status import data_views, site_statuses
 
     config = config_from(args)
     database = database_from(args, config)
@@ -48,7 +49,7 @@ def main(args: Namespace) -> int:
         print_rows(("site", "view", "rows", "columns"), listed, "table")
     if args.format == "table" and (lines := list(_troubles(sites, command_line("sql", args)))):
         print("", *map(inert, lines), sep="\n")
-    if waiting := waiting_batches(database):
+    if waiting := len(waiting_files(database)):
         say(
             f"Batches that found {database} locked: {waiting:,}. They wait on disk, and land in the next run."
         )

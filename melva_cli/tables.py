@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 
 from melva_cli import options
-from melva_cli.output import distinct_keys, inert, print_json, print_rows, report, say
+from melva_cli.output import inert, print_json, print_rows, report, say
 from melva_core.errors import Problem
-from melva_core.extract.tables.model import Table
+from melva_core.export.text import distinct_keys
+from melva_core.results import Table, table_of
 from melva_core.settings import Settings
 from melva_core.sources.sites import Site, group_sources
 
@@ -44,23 +45,23 @@ def main(args: Namespace) -> int:
 
 def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[Table]:
     from melva_core.browser.render import require_browser
-    from melva_core.extract.tables.site import read_site
-    from melva_core.sources.pages import rendered, site_pages
+    from melva_core.pipeline.batch import Job
+    from melva_core.pipeline.read import site_pages, site_tables
 
     for site in group_sources(args.sources, args.site):
         settings = options.settings_from(args, _configured(args, site))
         require_browser(settings)
-        for page in read_site(rendered(site_pages(site), settings, on_problem), settings):
-            yield from page.tables
+        for page in site_tables(site_pages(site, settings, on_problem), Job(site.name, settings)):
+            yield from (table_of(page.url, found) for found in page.record_sets.get("tables", ()))
             sys.stdout.flush()
             for problem in page.problems:
                 on_problem(problem)
-            for rejection in page.rejections if args.rejected else ():
+            for rejection in page.tables.rejections if args.rejected and page.tables else ():
                 say(inert(f"rejected: {page.url}: table {rejection.index}: {rejection.reason}"))
 
 
 def _configured(args: Namespace, site: Site) -> Settings | None:
-    """Only when asked for, so that a file in the current folder never changes what this command prints."""
+    """The settings of --config. A file in the current folder never changes what this command prints."""
     if args.config is None:
         return None
     from melva_core.config.loading import load_config

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from melva_cli import options
 from melva_cli.output import print_rows, report, say_lines
 from melva_core.errors import Problem, UsageError
-from melva_core.extract.triples.model import Triple
+from melva_core.results import Triple
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.summary import Summary
@@ -34,7 +34,7 @@ def main(args: Namespace) -> int:
         raise UsageError("give --seeds CSV, --discover, or both")
 
     from melva_core.browser.render import require_browser
-    from melva_core.extract.triples.one_process import triples_of
+    from melva_core.pipeline.read import topic_triples
     from melva_core.sources.sites import group_sources
 
     sites = group_sources(args.sources, args.site)
@@ -47,7 +47,7 @@ def main(args: Namespace) -> int:
         failed |= problem.failure
         report(problem)
 
-    triples = triples_of(sites, request, settings, on_problem, summaries.append)
+    triples = topic_triples(sites, request, settings, on_problem, summaries.append)
     first = list(islice(triples, 1))  # No header is printed if the seeds prove unusable.
     columns = [field.name for field in fields(Triple) if args.format != "table" or field.name != "xpath"]
     print_rows(columns, map(attrgetter(*columns), chain(first, triples)), args.format)

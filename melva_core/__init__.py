@@ -8,13 +8,12 @@ __all__ = ["MelvaError", "Table", "Triple", "read_tables", "read_triples"]
 if TYPE_CHECKING:
     from melva_core.api import read_tables, read_triples
     from melva_core.errors import MelvaError
-    from melva_core.extract.tables.model import Table
-    from melva_core.extract.triples.model import Triple
+    from melva_core.results import Table, Triple
 else:
     _MODULES = {
         "MelvaError": "errors",
-        "Table": "extract.tables.model",
-        "Triple": "extract.triples.model",
+        "Table": "results",
+        "Triple": "results",
         "read_tables": "api",
         "read_triples": "api",
     }

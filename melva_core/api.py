@@ -2,20 +2,19 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Literal
 
 from melva_core.browser.render import require_browser
 from melva_core.document.page import Page
-from melva_core.errors import PageError, Problem, UsageError
-from melva_core.extract.tables.model import Table
-from melva_core.extract.tables.site import read_site
-from melva_core.extract.triples.model import Triple
+from melva_core.errors import PageError, Problem, UsageError, log_problem
 from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.read import site_pages, site_tables, topic_triples
+from melva_core.results import Table, Triple, table_of
 from melva_core.settings import Method, RenderMode
-from melva_core.sources.pages import rendered, site_pages
-from melva_core.sources.sites import group_sources
+from melva_core.sources.sites import Site, group_sources
 from melva_core.validation import parse_settings
 
 _TEXT_SOURCE = "<html>"
@@ -59,15 +58,14 @@ def read_tables(
         | {"genetic": dict(genetic or {})}
     )
     require_browser(settings)
-    sites: list[Iterable[Page | Problem]] = [site_pages(site) for site in group_sources(names)]
+    sites: list[tuple[Site, list[Page]]] = [(site, []) for site in group_sources(names)]
     if html is not None:
-        sites.append([_page_of(html)])
-
+        sites.append((Site(_TEXT_SOURCE, _TEXT_SOURCE), [_page_of(html)]))
     tables: list[Table] = []
-    for pages in sites:
-        for found in read_site(rendered(pages, settings, notices.report), settings):
-            tables.extend(found.tables)
-            for problem in found.problems:
+    for site, held in sites:
+        for item in site_tables(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
+            tables += (table_of(item.url, found) for found in item.record_sets.get("tables", ()))
+            for problem in item.problems:
                 notices.report(problem)
     notices.warn()
     return tables
@@ -102,8 +100,6 @@ def read_triples(
 
     Notices, such as that a seed or a relation was not found, are always warnings.
     """
-    from melva_core.extract.triples.one_process import triples_of  # Only triples need the learning code.
-
     if not sources:
         raise UsageError("give at least one source")
     if seeds is None and not discover:
@@ -121,7 +117,7 @@ def read_triples(
             notices.report(Problem(summary.site, summary.site, "triples", message, failure=False))
 
     sites = group_sources([os.fspath(source) for source in sources])
-    triples = list(triples_of(sites, request, settings, notices.report, note_gaps))
+    triples = list(topic_triples(sites, request, settings, notices.report, note_gaps))
     notices.warn()
     return triples
 
@@ -137,6 +133,7 @@ class _Notices:
 
     def report(self, problem: Problem) -> None:
         self._messages.append(f"{problem.url}: {problem.message}")
+        log_problem(problem)
         if problem.failure and self._raises:
             raise PageError(self._messages[-1])
 

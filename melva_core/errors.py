@@ -1,6 +1,8 @@
 """What can go wrong, in words that a user can act on."""
 
-from dataclasses import dataclass
+import logging
+import traceback
+from dataclasses import dataclass, field
 
 
 class MelvaError(Exception):
@@ -24,3 +26,20 @@ class Problem:
     stage: str
     message: str
     failure: bool = True  # False for a notice, which leaves the exit status at 0.
+    traceback: str = field(default="", compare=False, repr=False)  # For the log, from whichever process.
+
+
+def problem_of(site: str, url: str, stage: str, error: Exception) -> Problem:
+    """The failure of one page. An exception that Melva did not raise on purpose keeps its traceback."""
+    if isinstance(error, MelvaError):
+        return Problem(site, url, stage, str(error))
+    message = f"unexpected {type(error).__name__}: {error}. --verbose shows the traceback"
+    return Problem(site, url, stage, message, traceback="".join(traceback.format_exception(error)))
+
+
+def log_problem(problem: Problem) -> None:
+    """Logs the traceback of an unexpected exception, if the problem is one."""
+    if problem.traceback:
+        logging.getLogger(__name__).info(
+            "%s, in %s:\n%s", problem.url, problem.stage, problem.traceback.rstrip()
+        )

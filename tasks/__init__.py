@@ -1,1 +1,1 @@
-"""One thin Prefect task for each stage, over a batch."""
+"""The named Prefect tasks, and the executor that submits them to Dask."""

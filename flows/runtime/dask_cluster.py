@@ -1,4 +1,4 @@
-"""The process of a local Dask cluster. Its scheduler stays clear of the flow's reading and landing."""
+"""The process of a local Dask cluster. Its scheduler stays clear of the flow's reading and writing."""
 
 import threading
 
@@ -31,7 +31,7 @@ def main() -> None:
         preload=["melva_flows.runtime.dask_worker"],
     )
     cluster.scale(workers)  # type: ignore[no-untyped-call]
-    import melva_tasks.stages  # noqa: F401  # The scheduler unpickles tasks. The workers start meanwhile.
+    import melva_tasks.executor  # noqa: F401  # The scheduler unpickles tasks. The workers start meanwhile.
 
     cluster.wait_for_workers(workers)
     draft = folder / "draft"

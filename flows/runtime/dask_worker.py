@@ -2,7 +2,7 @@
 
 import gc
 
-import melva_tasks.stages  # noqa: F401  # Imported now, while the Prefect server is still starting.
+import melva_tasks.executor  # noqa: F401  # Imported now, while the Prefect server is still starting.
 
 
 def dask_setup(_worker: object) -> None:

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import certifi
 import httpx
 
 from melva_core import limits
@@ -63,9 +61,9 @@ def runtime(
             dask = stack.enter_context(_started_cluster(workers))
 
         # These imports take seconds, which the services need too.
-        from prefect.settings import PREFECT_API_SSL_CERT_FILE, PREFECT_API_URL, temporary_settings
+        from prefect.settings import PREFECT_API_URL, temporary_settings
 
-        import melva_flows.site_refresh  # noqa: F401
+        import melva_tasks.executor  # noqa: F401
         from melva_flows.runtime.remote import check_cluster
 
         if scheduler is not None:
@@ -76,18 +74,8 @@ def runtime(
             scheduler = _await_cluster(dask)
         stack.callback(_flush_prefect)
         own = {_SERVER: server, _CLUSTER: dask}
-        settings: dict[Any, str] = {PREFECT_API_URL: api_url}  # In case Prefect was imported earlier.
-        if server and dask:
-            settings[PREFECT_API_SSL_CERT_FILE] = _one_certificate(server.folder)
-        with temporary_settings(settings):
+        with temporary_settings({PREFECT_API_URL: api_url}):  # In case Prefect was imported earlier.
             yield Runtime(api_url, str(scheduler), {name: one for name, one in own.items() if one})
-
-
-def _one_certificate(folder: Path) -> str:
-    """Prefect loads every root certificate anew for each task, though our own server speaks plain HTTP."""
-    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----")
-    (file := folder / "certificate.pem").write_text(f"{first}{end}\n")
-    return str(file)
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
+from melva_core.config.plan import Plan
 from melva_core.config.schedule import checked_cron, checked_zone
 from melva_core.datasets.settings import ViewSettings
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import learning_settings
-from melva_core.plan import Plan
 from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
 from melva_core.sources.sites import Site, is_url
 from melva_core.validation import suggestion

@@ -1,1 +1,1 @@
-"""The typed views of the schema `data`."""
+"""Datasets: the record sets of one kind, over all the pages of a site, as a typed view in `data`."""

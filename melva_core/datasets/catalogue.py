@@ -1,4 +1,4 @@
-"""What the database remembers of each view, so that its names outlast a refresh."""
+"""The stored names and columns of each view, which outlast a refresh."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import quoted
-from melva_core.store.parcel import to_arrow
+from melva_core.store.packing import to_arrow
 
 _COLUMN_FIELDS = ("column_name", "label", "field", "suffix", "type", "kind", "doubt", "reader")
 
@@ -73,12 +73,12 @@ def store_columns(connection: DuckDBPyConnection, view: View, columns: Sequence[
     )
 
 
-def store_groups(connection: DuckDBPyConnection, site: str, table_groups: Sequence[TableGroup]) -> None:
-    """A table_group with no table left remembers its shapes, in case they come back."""
+def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
+    """Stores which shapes each dataset has. One with no table left keeps them, in case they come back."""
     rows = [
-        (site, table_group.view_id, shape.key)
-        for table_group in table_groups
-        for shape in [shape for shape in table_group.shapes if shape.tables] or table_group.shapes
+        (site, dataset.view_id, shape.key)
+        for dataset in datasets
+        for shape in [shape for shape in dataset.shapes if shape.tables] or dataset.shapes
     ]
     types = {"site": pa.string(), "view_id": pa.int32(), "shape": pa.string()}
     connection.register("new_shapes", to_arrow(rows, types))
@@ -106,6 +106,6 @@ def drop_views(connection: DuckDBPyConnection, site: str) -> None:
 
 
 def _public(connection: DuckDBPyConnection, view: View) -> str:
-    """In full, because `data` alone is ambiguous in a file called data.duckdb."""
+    """The view's name in full, because `data` alone is ambiguous in a file called data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
     return f"{quoted(database)}.data.{quoted(view.name)}"

@@ -6,7 +6,6 @@ What is due is read from the database, so a run completes whatever an earlier on
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -25,22 +24,22 @@ from melva_core.datasets.types.columns import decide_types
 from melva_core.errors import Problem
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "1"
+_BUILDER_VERSION = "2"
 
 
-def refresh_views(connection: DuckDBPyConnection, site: str, given: dict[str, Any] | None) -> list[Problem]:
-    """With no settings `given`, the site's stored ones hold. Gives the notices."""
-    settings = _settings(connection, site, given)
+def refresh_views(connection: DuckDBPyConnection, site: str) -> list[Problem]:
+    """Rebuilds the views whose rows or settings have changed, and returns the notices."""
+    settings = _settings(connection, site)
     note_shapes(connection, site)
-    table_groups, left_over = group(site_shapes(connection, site))
+    datasets, left_over = group(site_shapes(connection, site))
     notices = []
     if tables := sum(shape.tables for shape in left_over):
         message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"
         notices.append(notice(site, message))
-    _add_views(connection, site, table_groups)
-    catalogue.store_groups(connection, site, table_groups)
+    _add_views(connection, site, datasets)
+    catalogue.store_groups(connection, site, datasets)
     notices += [notice(site, message) for message in rename_views(connection, site, settings.views)]
-    by_id = {table_group.view_id: table_group for table_group in table_groups}
+    by_id = {dataset.view_id: dataset for dataset in datasets}
     contents = _contents(connection, site)
     terms = _BUILDER_VERSION + settings.model_dump_json(exclude={"views"})
     for view in catalogue.stored_views(connection):
@@ -58,17 +57,12 @@ def refresh_views(connection: DuckDBPyConnection, site: str, given: dict[str, An
     return notices
 
 
-def _settings(connection: DuckDBPyConnection, site: str, given: dict[str, Any] | None) -> ViewSettings:
-    if given is None:
-        stored = connection.execute("SELECT settings FROM _melva.view_settings WHERE site = ?", [site])
-        return ViewSettings.model_validate_json(next(iter(stored.fetchall()), ("{}",))[0])
-    settings = ViewSettings.model_validate(given)
-    connection.execute("DELETE FROM _melva.view_settings WHERE site = ?", [site])
-    connection.execute("INSERT INTO _melva.view_settings VALUES (?, ?)", [site, settings.model_dump_json()])
-    return settings
+def _settings(connection: DuckDBPyConnection, site: str) -> ViewSettings:
+    stored = connection.execute("SELECT settings FROM _melva.view_settings WHERE site = ?", [site])
+    return ViewSettings.model_validate_json(next(iter(stored.fetchall()), ("{}",))[0])
 
 
-def _add_views(connection: DuckDBPyConnection, site: str, table_groups: Sequence[TableGroup]) -> None:
+def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
     views = catalogue.stored_views(connection)
     holders = {name: view.site for view in views for name in (view.name, view.given_name)}
     next_id = max((view.view_id for view in views), default=0) + 1
@@ -81,22 +75,20 @@ def _add_views(connection: DuckDBPyConnection, site: str, table_groups: Sequence
         next_id += 1
         return next_id - 1
 
-    has_triples = connection.execute(
-        "FROM _melva.triples WHERE site = ? AND valid_to IS NULL LIMIT 1", [site]
-    )
+    has_triples = connection.execute("FROM triples WHERE site = ? LIMIT 1", [site])
     if has_triples.fetchall() and not any(view.site == site and view.kind == "entities" for view in views):
         add(free_name([own_name, joined(own_name, "pages")], holders), "entities", None)
     # Each site's name is kept for the view of its entities.
     kept = {
         identifier(name, "site") for (name,) in connection.execute("SELECT name FROM _melva.sites").fetchall()
     }
-    headings = headings_of(table_groups)
-    for table_group in table_groups:
-        if table_group.view_id is None:
-            names = table_group.names(headings)
+    headings = headings_of(datasets)
+    for dataset in datasets:
+        if dataset.view_id is None:
+            names = dataset.names(headings)
             if holders.get(names[0], site) != site:
                 names = [joined(own_name, name) for name in names]
-            table_group.view_id = add(free_name(names, kept | holders.keys()), "tables", table_group.layout)
+            dataset.view_id = add(free_name(names, kept | holders.keys()), "tables", dataset.layout)
 
 
 def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:
@@ -106,9 +98,9 @@ def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int,
                SELECT view_id, url, concat(table_index, ' ', rows_hash) AS content
                FROM _melva.view_tables WHERE site = $1
                UNION ALL
-               SELECT view_id, url, to_json(list([subject, relation, object] ORDER BY t.rowid))::VARCHAR
-               FROM _melva.triples t JOIN _melva.views USING (site)
-               WHERE site = $1 AND valid_to IS NULL AND kind = 'entities' GROUP BY view_id, url
+               SELECT view_id, url, rows_hash FROM _melva.extractions
+               SEMI JOIN _melva.record_sets USING (site, url, extractor) JOIN _melva.views USING (site)
+               WHERE site = $1 AND extractor = 'triples' AND kind = 'entities'
            )
            SELECT view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
                   coalesce(list(DISTINCT language) FILTER (language <> ''), [])
@@ -120,7 +112,7 @@ def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int,
 
 
 def _language(languages: Sequence[str]) -> str | None:
-    """Pages in several languages are no evidence of how numbers are written."""
+    """The pages' one language. Pages in several are no evidence of how numbers are written."""
     for tags in ({tag.lower() for tag in languages}, {tag.lower().split("-")[0] for tag in languages}):
         if len(tags) == 1:
             return languages[0] if len(languages) == 1 else tags.pop()
@@ -130,15 +122,13 @@ def _language(languages: Sequence[str]) -> str | None:
 def _rebuild(
     connection: DuckDBPyConnection,
     view: View,
-    table_group: TableGroup | None,
+    dataset: TableGroup | None,
     language: str | None,
     settings: ViewSettings,
 ) -> Iterator[Problem]:
     old = catalogue.stored_columns(connection, view)
     staged = (
-        stage_tables(connection, view, table_group, old)
-        if table_group
-        else stage_entities(connection, view, old)
+        stage_tables(connection, view, dataset, old) if dataset else stage_entities(connection, view, old)
     )
     if old and not connection.execute("FROM staged LIMIT 1").fetchall():
         connection.execute(f"DELETE FROM {view.table}")  # Its columns keep their types.

@@ -36,4 +36,5 @@ def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str
     for view in moved:
         name = wishes.get(view.given_name, view.given_name)
         connection.execute("UPDATE _melva.views SET view_name = ? WHERE view_id = ?", [name, view.view_id])
-        publish(connection, replace(view, name=name))
+        if view.fingerprint is not None:  # Otherwise it has no table yet, and is published once built.
+            publish(connection, replace(view, name=name))

@@ -1,4 +1,4 @@
-"""What a table looks like from outside: all that decides which view it belongs to."""
+"""A table's shape: its layout, caption and labels, which decide the dataset that it belongs to."""
 
 import json
 import re
@@ -35,28 +35,18 @@ class Shape:
 
 
 def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
-    """Brings `view_tables` up to date. Only the records of changed pages are read."""
+    """Brings `view_tables` up to date with the site's record sets."""
     statements = (
         """CREATE OR REPLACE TEMP TABLE site_pages AS
-           SELECT url, concat(rows_hash, language) AS rows_hash FROM _melva.pages WHERE site = $site""",
+           SELECT url, concat(rows_hash, language) AS rows_hash FROM _melva.pages
+           JOIN _melva.extractions USING (site, url) WHERE site = $site AND extractor = 'tables'""",
         """DELETE FROM _melva.view_tables old WHERE site = $site AND NOT EXISTS (
                FROM site_pages new WHERE new.url = old.url AND new.rows_hash = old.rows_hash)""",
         """INSERT INTO _melva.view_tables BY NAME
-           WITH fresh AS MATERIALIZED (
-               SELECT * FROM _melva.tables JOIN site_pages USING (url)
-               ANTI JOIN _melva.view_tables USING (site, url) WHERE site = $site
-           ), key_lists AS (
-               SELECT url, table_index, min(record_index) AS first,
-                      CASE WHEN layout = 'matrix' THEN [data->>'column'] ELSE json_keys(data) END AS keys
-               FROM _melva.records JOIN fresh USING (site, url, table_index)
-               WHERE site = $site AND valid_to IS NULL GROUP BY url, table_index, keys
-           ), labelled AS (
-               SELECT url, table_index, flatten(list(keys ORDER BY first)) AS labels
-               FROM key_lists GROUP BY url, table_index
-           )
-           SELECT site, url, table_index, rows_hash,
-                  json_array(layout, caption, coalesce(labels, []))::VARCHAR AS shape
-           FROM fresh LEFT JOIN labelled USING (url, table_index)""",
+           SELECT site, url, set_index AS table_index, rows_hash,
+                  json_array(layout, caption, columns)::VARCHAR AS shape
+           FROM _melva.record_sets JOIN site_pages USING (url) ANTI JOIN _melva.view_tables USING (site, url)
+           WHERE site = $site AND extractor = 'tables'""",
     )
     for statement in statements:
         connection.execute(statement, {"site": site})

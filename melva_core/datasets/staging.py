@@ -13,26 +13,6 @@ from melva_core.datasets.shapes import folded
 
 ROW_LABEL = ""  # The field for the labels of a matrix's rows. No other key is empty.
 
-_RECORDS = """
-    SELECT url, table_index, record_index, data FROM _melva.records
-    SEMI JOIN members USING (url, table_index) WHERE site = $site AND valid_to IS NULL"""
-
-# A matrix is put back as the page has it, so that each of its columns gets a type of its own.
-_MATRIX_ROWS = f"""
-    WITH cells AS (
-        SELECT url, table_index, record_index, data->>'row' AS label, data->>'column' AS key,
-               data->>'value' AS value
-        FROM ({_RECORDS})
-    ), lines AS (
-        -- Where a row's label comes again, so does each of its columns.
-        SELECT *, row_number() OVER (PARTITION BY url, table_index, run, key ORDER BY record_index) AS line
-        FROM (SELECT *, (label, record_index - row_number() OVER alike) AS run FROM cells
-              WINDOW alike AS (PARTITION BY url, table_index, label ORDER BY record_index))
-    )
-    SELECT url, table_index, min(record_index) AS record_index,
-           to_json(map(list_append(list(key), ''), list_append(list(value), any_value(label)))) AS data
-    FROM lines GROUP BY url, table_index, run, line"""
-
 
 @dataclass(frozen=True, slots=True)
 class Staged:
@@ -43,31 +23,33 @@ class Staged:
 
 
 def stage_tables(
-    connection: DuckDBPyConnection, view: View, table_group: TableGroup, old: Sequence[Column]
+    connection: DuckDBPyConnection, view: View, dataset: TableGroup, old: Sequence[Column]
 ) -> Staged:
-    spellings, left_out = _spellings(table_group, old)
-    pointers: list[str] = []
+    spellings, left_out = _spellings(dataset, old)
+    labels: list[str] = []
     texts = []
-    for number, labels in enumerate(spellings.values()):
-        places = [f"texts[{len(pointers) + n + 1}]" for n in range(len(labels))]
-        texts.append(f"coalesce({', '.join(places)}) AS c{number}")
-        pointers += ["/" + label.replace("~", "~0").replace("/", "~1") for label in labels]
+    for number, (field, written) in enumerate(spellings.items()):
+        places = [f"texts[{len(labels) + n + 1}]" for n in range(len(written))]
+        texts.append(
+            f"{'label' if field == ROW_LABEL else 'coalesce(' + ', '.join(places) + ')'} AS c{number}"
+        )
+        labels += written
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
             SELECT url, table_index, caption, row_number() OVER (ORDER BY url, table_index) AS member
-            FROM _melva.view_tables JOIN _melva.tables USING (site, url, table_index)
-            WHERE view_id = {view.view_id}"""
+            FROM _melva.view_tables JOIN "tables" USING (site, url, table_index) WHERE view_id = {view.view_id}"""
     )
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, record_index, {", ".join(texts)}
-            FROM (SELECT member, record_index, json_extract_string(data, $pointers) AS texts
-                  FROM ({_MATRIX_ROWS if view.layout == "matrix" else _RECORDS})
-                  JOIN members USING (url, table_index))""",
-        {"site": view.site, "pointers": pointers},
+            SELECT member, row_index AS record_index, {", ".join(texts)}
+            FROM (SELECT member, row_index, label, [f.name FOR f IN fields] AS names,
+                         [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
+                  FROM _melva.rows r JOIN members m ON m.url = r.url AND table_index = set_index
+                  WHERE site = $site AND extractor = 'tables' AND valid_to IS NULL)""",
+        {"site": view.site, "labels": labels},
     )
     keys = [Column("url"), Column("table_index", kind="integer")]
-    captions = {shape.caption for shape in table_group.shapes if shape.tables}
+    captions = {shape.caption for shape in dataset.shapes if shape.tables}
     if len(captions) > 1 or any(column.name == "caption" and column.field is None for column in old):
         keys.append(Column("caption"))
     return Staged(list(spellings), keys, left_out=left_out)
@@ -76,8 +58,10 @@ def stage_tables(
 def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Column]) -> Staged:
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE facts AS
-           SELECT url, relation, min(subject) AS subject, list(object ORDER BY rowid) AS objects
-           FROM _melva.triples WHERE site = ? AND valid_to IS NULL GROUP BY url, relation""",
+           SELECT url, f.name AS relation, min(label) AS subject, list(f.text ORDER BY place) AS objects
+           FROM (SELECT url, label, unnest(fields) AS f, generate_subscripts(fields, 1) AS place
+                 FROM _melva.rows WHERE site = ? AND extractor = 'triples' AND valid_to IS NULL)
+           GROUP BY url, relation""",
         [view.site],
     )
     found = connection.execute(
@@ -110,14 +94,14 @@ def _fields(columns: Sequence[Column]) -> list[str]:
     return list(dict.fromkeys(column.field for column in columns if column.field is not None))
 
 
-def _spellings(table_group: TableGroup, old: Sequence[Column]) -> tuple[dict[str, list[str]], int]:
+def _spellings(dataset: TableGroup, old: Sequence[Column]) -> tuple[dict[str, list[str]], int]:
     """The labels of each field, and how many had no room. `Crew` is `CREW`, unless a table has both."""
     uses: Counter[str] = Counter()
     twins: set[str] = set()
-    for shape in table_group.shapes:
+    for shape in dataset.shapes:
         uses.update(dict.fromkeys(shape.labels, shape.tables))
         twins.update(fold for fold, count in Counter(map(folded, shape.labels)).items() if count > 1)
-    known = _fields(old) or [ROW_LABEL] * (table_group.layout == "matrix")
+    known = _fields(old) or ([ROW_LABEL] if dataset.layout == "matrix" else [])
     spellings = {field: [field] for field in known}
     by_fold = {folded(field): field for field in reversed(known)}
     for label in uses:

@@ -53,9 +53,13 @@ class Page:
     def changed(self, **changes: Any) -> Self:
         """A copy with another address, style sheets or snapshot, which shares this page's tree."""
         copy = replace(self, **changes)
-        if "tree" in vars(self):
+        if self.is_parsed:
             vars(copy)["tree"] = self.tree
         return copy
+
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in vars(self)
 
     def release(self) -> None:
         """Frees the parsed tree, which takes many times the memory of the bytes."""

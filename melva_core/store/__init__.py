@@ -1,1 +1,1 @@
-"""The DuckDB file: its schema, what lands in it, and how it is read."""
+"""The DuckDB file: its schema, its one writer, and the queries that read it."""

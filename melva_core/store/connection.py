@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -20,11 +21,15 @@ _LOCKED = re.compile(
     "Could not set lock|different configuration than existing connections|Unique file handle"
 )
 _HOLDER = re.compile(r"held in (.+? \(PID \d+\))")
-_PATIENCE_SECONDS = 5.0  # Few landings take longer.
+_PATIENCE_SECONDS = 5.0  # Few transactions take longer.
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "storage_compatibility_version": "v1.0.0",  # A new file then opens in DuckDB 1.x too.
+}
 
 
 class StoreError(MelvaError):
-    """The database is busy or cannot be written. What landed before is intact."""
+    """The database is busy or cannot be written. What was written before is intact."""
 
 
 class Busy(StoreError):
@@ -50,17 +55,22 @@ def reading(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConne
 
 
 @contextmanager
-def reading_despite_lock(database: Path) -> Iterator[DuckDBPyConnection]:
-    """Reads a copy if a client keeps the file to itself, as a DuckDB shell that was left open does."""
+def reading_despite_lock(database: Path, *, migrated: bool = False) -> Iterator[DuckDBPyConnection]:
+    """Reads a copy if a client keeps the file to itself, as a DuckDB shell that was left open does.
+
+    With `migrated`, the private tables are those of today's format, though the file could not be upgraded.
+    """
     with ExitStack() as stack:
         connection = None
         while connection is None:
             try:
                 connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
             except Busy:
+                connection = None
+            if connection is None or (migrated and schema.stored_version(connection) != schema.VERSION):
                 copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
-                if _copy_at_rest(database, copy):
-                    connection = stack.enter_context(reading(copy))
+                opened = writing(copy) if migrated else reading(copy)
+                connection = stack.enter_context(opened) if _copy_at_rest(database, copy) else None
         yield connection
 
 
@@ -82,8 +92,12 @@ def writing(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConne
         version = _supported_version(connection, database)
         try:
             connection.begin()
-            if version < schema.VERSION:
-                schema.migrate(connection, version)
+            if version == 0:
+                schema.create(connection)
+            elif version < schema.VERSION:
+                from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
+
+                upgrade_database(connection)
             yield connection
             connection.commit()  # Closing without this rolls back.
         except (duckdb.OperationalError, duckdb.FatalException) as error:
@@ -91,7 +105,7 @@ def writing(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConne
 
 
 def check_usable(database: Path) -> None:
-    """Refuse a file that a run could not land in, without touching it."""
+    """Refuse a file that a run could not write to, without touching it."""
     if database.exists():
         with reading_despite_lock(database):
             return
@@ -120,9 +134,9 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPy
 def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
     path = database.absolute()  # Which is never taken for ":memory:" or the address of a service.
     if not (read_only and database.name.lower().partition(".")[0] == "data"):
-        return duckdb.connect(path, read_only, {"autoinstall_known_extensions": False})
+        return duckdb.connect(path, read_only, dict(_CONFIG))
     # DuckDB names a database after its file, and would find `data.fleet` ambiguous.
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection = duckdb.connect(config=dict(_CONFIG))
     literal = str(path).replace("'", "''")
     connection.execute(f"ATTACH '{literal}' AS melva (READ_ONLY); USE melva; DETACH memory")
     return connection
@@ -152,7 +166,7 @@ def _supported_version(connection: DuckDBPyConnection, database: Path) -> int:
         )
     if version > schema.VERSION:
         raise UsageError(
-            f"{database}: made by a newer Melva (schema version {version}; this one reads up to"
+            f"{database}: made by a newer Melva (format version {version}; this one reads up to"
             f" {schema.VERSION}). Upgrade Melva to use it"
         )
     return version

@@ -1,99 +1,93 @@
-"""Which of a page's new records are which of its old ones. They are matched by content, not by place."""
+"""Pairs a page's new rows with its old ones: by key where they have one, else by content, never by place."""
 
-import json
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence, Set
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from typing import NamedTuple, TypeVar
 
-Fields = frozenset[tuple[str, str | None]]
-_MOST_COMPARISONS = 250_000  # Beyond this, edited records are paired by their key alone.
+T = TypeVar("T")
 
-
-class StoredRecord(NamedTuple):
-    identity: int
-    table: int
-    data: str  # JSON.
+_MOST_COMPARISONS = 250_000  # Beyond this, edited rows are paired by their first field alone.
 
 
-class Match(NamedTuple):
-    old: int
-    new: int
-    same: bool
+class Comparable(NamedTuple):
+    """What pairing needs to know of a row."""
+
+    position: int  # Among the page's old rows, or its new ones.
+    set_index: int
+    key: str | None
+    fields: frozenset[tuple[str, str | None]]
+    first: Hashable
 
 
-class _Record(NamedTuple):
-    identity: int
-    fields: Fields
-    key: Hashable  # The first field; in a matrix, the row and the column.
-    is_measurement: bool
+Rows = list[Comparable]
 
 
-def match_records(old: list[StoredRecord], new: list[StoredRecord]) -> Iterator[Match]:
-    """Records in no match were removed, or added."""
-    for before, after in _paired_tables(_tables(old), _tables(new)):
-        same, before, after = _pair_equal(before, after, lambda record: record.fields)
-        yield from (Match(one.identity, other.identity, True) for one, other in same)
-        yield from (
-            Match(one.identity, other.identity, False) for one, other in _edited(before, after, not same)
-        )
+def pair_rows(old: Rows, new: Rows) -> Iterator[tuple[int, int]]:
+    """The positions of each old row and its successor. Rows in no pair were removed, or added."""
+    for before, after in _pair_sets(_by_set(old), _by_set(new)):
+        same, before, after = pair_equal(before, after, lambda row: (row.key, row.fields))
+        keyed = pair_equal([row for row in before if row.key is not None], after, lambda row: row.key)[0]
+        before, after = ([row for row in rows if row.key is None] for rows in (before, after))
+        for one, other in (*same, *keyed, *_pair_edited(before, after, whole_set=not same)):
+            yield one.position, other.position
 
 
-def _tables(records: list[StoredRecord]) -> list[list[_Record]]:
-    tables: dict[int, list[_Record]] = defaultdict(list)
-    for identity, table, data in records:
-        fields = json.loads(data)
-        items, in_matrix = tuple(fields.items()), list(fields) == ["row", "column", "value"]
-        tables[table].append(_Record(identity, frozenset(items), items[: 1 + in_matrix], in_matrix))
-    return list(tables.values())
+def pair_equal(
+    old: Iterable[T], new: Iterable[T], key: Callable[[T], Hashable]
+) -> tuple[list[tuple[T, T]], list[T], list[T]]:
+    """The pairs with equal keys, and what is left of each side, in order."""
+    left = dict(enumerate(old))
+    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+    for position, item in left.items():
+        waiting[key(item)].append(position)
+    pairs, unpaired = [], []
+    for item in new:
+        if equal := waiting.get(key(item)):
+            pairs.append((left.pop(equal.popleft()), item))
+        else:
+            unpaired.append(item)
+    return pairs, list(left.values()), unpaired
 
 
-def _paired_tables(
-    old: list[list[_Record]], new: list[list[_Record]]
-) -> Iterator[tuple[list[_Record], list[_Record]]]:
-    """By the share of fields in common, then by labels, then by nearness of place."""
-    old_fields, new_fields = (
-        [{f for record in t for f in record.fields} for t in tables] for tables in (old, new)
-    )
-    old_labels, new_labels = (
-        [{key for key, _ in each} for each in fields] for fields in (old_fields, new_fields)
-    )
+def _by_set(rows: Rows) -> list[Rows]:
+    sets: dict[int, Rows] = defaultdict(list)
+    for row in rows:
+        sets[row.set_index].append(row)
+    return list(sets.values())
+
+
+def _pair_sets(old: list[Rows], new: list[Rows]) -> list[tuple[Rows, Rows]]:
+    """Equal ones first; then by the share of fields in common, by columns, and by nearness of place."""
+    same, old, new = pair_equal(old, new, lambda rows: tuple((row.key, row.fields) for row in rows))
+    old_sets, new_sets = (list(map(_contents, sets)) for sets in (old, new))
     offers = [
-        (-_overlap(old_fields[i], new_fields[j]), -labels, abs(i - j), i, j)
-        for i in range(len(old))
-        for j in range(len(new))
-        if (labels := _overlap(old_labels[i], new_labels[j])) >= 0.3
+        (-_overlap(old_fields, new_fields), -columns, abs(i - j), i, j)
+        for i, (old_fields, old_columns, old_keys) in enumerate(old_sets)
+        for j, (new_fields, new_columns, new_keys) in enumerate(new_sets)
+        if (columns := _overlap(old_columns, new_columns)) >= 0.3 or old_keys & new_keys
     ]
-    return ((old[i], new[j]) for i, j in _greedily(offers))
+    return same + [(old[i], new[j]) for i, j in _greedily(offers)]
 
 
-def _edited(old: list[_Record], new: list[_Record], whole_table: bool) -> list[tuple[_Record, _Record]]:
-    if whole_table and len(old) == len(new) == 1 and not old[0].is_measurement:
+def _contents(rows: Rows) -> tuple[set[object], set[str], set[str]]:
+    """The fields, the columns and the keys of a record set."""
+    fields = {field for row in rows for field in row.fields}
+    keys = {row.key for row in rows if row.key is not None}
+    return {*fields, *keys}, {column for column, _ in fields}, keys
+
+
+def _pair_edited(old: Rows, new: Rows, *, whole_set: bool) -> list[tuple[Comparable, Comparable]]:
+    if whole_set and len(old) == len(new) == 1:
         return [(old[0], new[0])]
-    if len(old) * len(new) > _MOST_COMPARISONS or any(record.is_measurement for record in new[:1]):
-        return _pair_equal(old, new, lambda record: record.key)[0]
+    if len(old) * len(new) > _MOST_COMPARISONS:
+        return pair_equal(old, new, lambda row: row.first)[0]
     offers = [
-        (-shared, one.key != other.key, abs(i - j), i, j)
+        (-shared, one.first != other.first, abs(i - j), i, j)
         for i, one in enumerate(old)
         for j, other in enumerate(new)
-        if 2 * (shared := len(one.fields & other.fields)) >= len(other.fields) or one.key == other.key
+        if 2 * (shared := len(one.fields & other.fields)) >= len(other.fields) or one.first == other.first
     ]
     return [(old[i], new[j]) for i, j in _greedily(offers)]
-
-
-def _pair_equal(
-    old: list[_Record], new: list[_Record], key: Callable[[_Record], Hashable]
-) -> tuple[list[tuple[_Record, _Record]], list[_Record], list[_Record]]:
-    """The pairs, and what is left of each side."""
-    unpaired: dict[Hashable, deque[_Record]] = defaultdict(deque)
-    for record in old:
-        unpaired[key(record)].append(record)
-    pairs = [(equal.popleft(), record) for record in new if (equal := unpaired.get(key(record)))]
-    used_old, used_new = {one.identity for one, _ in pairs}, {other.identity for _, other in pairs}
-    return (
-        pairs,
-        [r for r in old if r.identity not in used_old],
-        [r for r in new if r.identity not in used_new],
-    )
 
 
 def _greedily(offers: Sequence[tuple[float, float, int, int, int]]) -> Iterator[tuple[int, int]]:
@@ -106,4 +100,4 @@ def _greedily(offers: Sequence[tuple[float, float, int, int, int]]) -> Iterator[
 
 
 def _overlap(one: Set[object], other: Set[object]) -> float:
-    return len(one & other) / len(one | other)
+    return len(one & other) / (len(one | other) or 1)

@@ -1,15 +1,27 @@
-"""Lands deliveries in order. While the database is in use elsewhere, they wait in a folder beside it."""
+"""Writes load packages in order. While the database is in use elsewhere, they wait in a folder beside it."""
 
+import json
+import os
+import zipfile
 from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
+import pyarrow as pa
+from pydantic import TypeAdapter
+
+from melva_core.errors import UsageError
+from melva_core.store import schema
 from melva_core.store.connection import Busy, writing
-from melva_core.store.counts import Counts
-from melva_core.store.delivery import Delivery
-from melva_core.store.landing import land
+from melva_core.store.migration import upgrade_package
+from melva_core.store.package import Counts, Event, LoadPackage
+from melva_core.store.writer import write
 
-# Long enough for a query or another run's landing to end; short enough not to stall the workers.
+# Long enough for a query or another run's transaction to end; short enough not to stall the workers.
 _FIRST_WAIT_SECONDS = 2.0
+_EVENTS = {kind.__name__: kind for kind in get_args(Event)}
 
 
 def outbox_of(database: Path) -> Path:
@@ -21,35 +33,76 @@ def waiting_files(database: Path) -> list[Path]:
 
 
 class Outbox:
+    """`send` and `drain` return what only the database could count, for the packages of one run."""
+
     def __init__(self, database: Path) -> None:
         self._database = database
         self.obstacle: str | None = None  # What is in the way, while anything is.
 
-    def send(self, delivery: Delivery) -> Counts:
-        """What landed now for this delivery's run, beyond the counts that deliveries carry."""
+    def send(self, package: LoadPackage) -> Counts:
         wait = 0.0 if self.obstacle else _FIRST_WAIT_SECONDS
-        landed = self.drain(delivery.run, wait)
+        written = self.drain(package.run, wait)
         if self.obstacle is None:
             try:
                 with writing(self._database, wait) as connection:
-                    return landed + land(connection, delivery)
+                    return written + write(connection, package)
             except Busy as error:
                 self.obstacle = str(error)
-        outbox_of(self._database).mkdir(exist_ok=True)
-        delivery.save(outbox_of(self._database))
-        return landed
+        self.save(package)
+        return written
 
     def drain(self, run: str, wait: float) -> Counts:
-        """Lands what waits, from any run."""
-        landed, self.obstacle = Counts(), None
+        """Writes what waits, from any run."""
+        written, self.obstacle = Counts(), None
         for path in waiting_files(self._database):
             try:
                 with writing(self._database, wait) as connection, suppress(FileNotFoundError):
-                    delivery = Delivery.load(path)  # Gone, if another run has just landed it.
-                    counts = land(connection, delivery)
-                    landed += counts if delivery.run == run else Counts()
+                    package = load(path)  # Gone, if another run has just written it.
+                    counts = write(connection, package)
+                    written += counts if package.run == run else Counts()
             except Busy as error:
                 self.obstacle = str(error)
                 break
             path.unlink(missing_ok=True)
-        return landed
+        return written
+
+    def save(self, package: LoadPackage) -> None:
+        """Leaves a zip file of JSON and Arrow, whole or not at all, under a name that sorts by time."""
+        outbox_of(self._database).mkdir(exist_ok=True)
+        path = outbox_of(self._database) / f"{package.at:%Y%m%dT%H%M%S%f}-{package.key}.zip"
+        event = package.event and [type(package.event).__name__, asdict(package.event)]
+        header = {"format": schema.VERSION, "run": package.run, "event": event, "at": package.at}
+        header |= {"counts": asdict(package.counts), "key": package.key}
+        options = pa.ipc.IpcWriteOptions(compression="zstd")
+        with path.with_suffix(".part").open("wb") as file:
+            with zipfile.ZipFile(file, "w") as archive:
+                archive.writestr("header.json", json.dumps(header, default=datetime.isoformat))
+                for name, table in package.tables.items():
+                    with (
+                        archive.open(f"{name}.arrow", "w", force_zip64=True) as entry,
+                        pa.ipc.new_stream(entry, table.schema, options=options) as stream,
+                    ):
+                        stream.write_table(table)
+            file.flush()
+            os.fsync(file.fileno())
+        path.with_suffix(".part").replace(path)
+
+
+def load(path: Path) -> LoadPackage:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(archive.read("header.json"))
+            if header["format"] > schema.VERSION:
+                raise UsageError(f"{path}: left by a newer Melva. Upgrade Melva to land it")
+            names = [name for name in archive.namelist() if name.endswith(".arrow")]
+            tables = {Path(name).stem: pa.ipc.open_stream(archive.read(name)).read_all() for name in names}
+        if header["format"] == 1:
+            event, tables = upgrade_package(header["action"], header["details"], tables)
+        else:
+            event = header["event"] and TypeAdapter(_EVENTS[header["event"][0]]).validate_python(
+                header["event"][1]
+            )
+    except (zipfile.BadZipFile, KeyError, ValueError) as error:
+        raise UsageError(f"{path}: damaged ({error}). Delete it; its pages will be read again") from error
+    counts, at = Counts(**header["counts"]), datetime.fromisoformat(header["at"])
+    return LoadPackage(header["run"], event, tables, counts, at, header["key"])

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.document.page import Page
-from melva_core.store.blobs import decompress
 from melva_core.store.connection import reading
 
 
@@ -26,15 +26,21 @@ def stored_urls(database: Path, site: str) -> list[str]:
     return [url for (url,) in rows]
 
 
-def outdated_urls(database: Path, site: str, extractor: str) -> list[str]:
-    """The pages whose rows came from other code or settings."""
+def due_urls(database: Path, site: str, extractor: str, version: str) -> list[str]:
+    """The pages that this version of an extractor has not read as they now are."""
     with reading(database) as connection:
-        query = "SELECT url FROM _melva.pages WHERE site = ? AND extractor <> ? ORDER BY url"
-        return [url for (url,) in connection.execute(query, [site, extractor]).fetchall()]
+        rows = connection.execute(
+            """SELECT url FROM _melva.pages
+               ANTI JOIN (FROM _melva.extractions WHERE extractor = ? AND version = ?)
+                   USING (site, url, content_hash)
+               WHERE site = ? ORDER BY url""",
+            [extractor, version, site],
+        ).fetchall()
+    return [url for (url,) in rows]
 
 
 def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -> Iterator[Page]:
-    """A site's pages, or those at `urls`. The database is closed between batches, so the caller may land."""
+    """A site's pages, or those at `urls`. The database is closed between batches, so the caller may write."""
     urls = stored_urls(database, site) if urls is None else urls
     for start in range(0, len(urls), limits.MAX_BATCH_PAGES):
         with reading(database) as connection:
@@ -43,7 +49,7 @@ def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -
 
 
 def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) -> Iterator[Page]:
-    """Each is decompressed only when it is taken."""
+    """The pages, each decompressed only when it is taken."""
     rows = connection.execute(
         """SELECT url, content_type, body_hash, snapshot_hash, stylesheets FROM _melva.pages
            WHERE site = ? AND url IN (SELECT unnest(?::VARCHAR[])) ORDER BY url""",
@@ -62,7 +68,8 @@ def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) ->
     packed = {name: (zstd, size) for name, zstd, size in blobs}
 
     def content(name: str) -> bytes:
-        return decompress(*packed[name])
+        data: bytes = pa.decompress(*packed[name], codec="zstd", asbytes=True)
+        return data
 
     stylesheet = cache(content)  # Pages share these, in memory and on their way to a worker.
     return (

@@ -2,40 +2,30 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.model import Seed, StoredRules
+from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings
-from melva_core.store.blobs import digest
 from melva_core.store.connection import reading, reading_despite_lock, writing
-from melva_core.store.parcel import encodable
+from melva_core.store.packing import digest, encodable
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.patterns.rules import SiteRules
 
 
-@dataclass(frozen=True, slots=True)
-class StoredRules:
-    site: str
-    model: str
-    json: str
-
-
-@dataclass(frozen=True, slots=True)
-class Learnt:
-    """The outcome of one expansion."""
-
-    rules: Mapping[str, "SiteRules"]  # By site.
-    weights: bytes | None  # Of the network, where one was trained.
-
-
 def store_patterns(
-    database: Path, run: str, learnt: Learnt, seeds: Sequence[Seed], settings: LearningSettings
+    database: Path,
+    run: str,
+    rules: Mapping[str, "SiteRules"],
+    weights: bytes | None,
+    seeds: Sequence[Seed],
+    settings: LearningSettings,
 ) -> None:
-    """Replace the patterns of these sites in one transaction. Their pages are then due for extraction."""
-    texts = {site: rules.to_json() for site, rules in sorted(learnt.rules.items())}
+    """Replaces the patterns of these sites in one transaction. Their pages are then due for extraction."""
+    texts = {site: own.to_json() for site, own in sorted(rules.items())}
     examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
     # Named after its content, so that learning the same again leaves every page up to date.
     content = [texts, [example[2:] for example in examples], settings.model_dump()]
@@ -45,7 +35,7 @@ def store_patterns(
             connection.execute(f"DELETE FROM _melva.{table} WHERE model = ?", [model])
         connection.execute(
             "INSERT INTO _melva.models SELECT ?, max(run_id), ?, ? FROM _melva.runs WHERE key = ?",
-            [model, settings.model_dump_json(), learnt.weights, run],
+            [model, settings.model_dump_json(), weights, run],
         )
         if examples:
             rows = [(model, *example) for example in examples]
@@ -55,13 +45,13 @@ def store_patterns(
                 connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
             row = [site, model, _request_key(seeds, settings), encodable(text)]
             connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
-            if patterns := _pattern_rows(site, model, learnt.rules[site]):
+            if patterns := _pattern_rows(site, model, rules[site]):
                 connection.executemany(
                     "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
                 )
         connection.execute(
             """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
-                   SELECT model FROM _melva.rules UNION SELECT model FROM _melva.extractions)"""
+                   SELECT model FROM _melva.rules UNION SELECT model FROM triples)"""
         )
 
 
@@ -112,3 +102,20 @@ def _pattern_rows(site: str, model: str, rules: "SiteRules") -> list[tuple[objec
         described = encodable(rule.relation), encodable(rule.pattern.describe())
         rows.append((site, index, *described, rule.round, model, rule.origin, rule.support, rule.confidence))
     return rows
+
+
+def stored_summary(database: Path, site: str, seeded: Sequence[str]) -> Summary:
+    """What each relation came to on a site. `seeded` relations are listed even if nothing was found."""
+    summary = Summary(site, seeded)
+    with reading(database) as connection:
+        connection.execute(
+            """SELECT url, t.relation, object, coalesce(pattern, 'an earlier pattern')
+               FROM pages LEFT JOIN triples t USING (site, url)
+               LEFT JOIN patterns USING (site, model, pattern_index)
+               WHERE site = ? ORDER BY url, pattern_index, xpath, object""",
+            [site],
+        )
+        chunks = iter(lambda: connection.fetchmany(2048), [])
+        for _, rows in groupby((row for chunk in chunks for row in chunk), key=lambda row: row[0]):
+            summary.add_page((relation, text, pattern) for _, relation, text, pattern in rows if relation)
+    return summary

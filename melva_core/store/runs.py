@@ -1,95 +1,98 @@
-"""A run, as the database sees it: all that it writes goes through here."""
+"""A run, as the database sees it. All that it writes goes through here."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
-
-import pyarrow as pa
 
 from melva_core.errors import MelvaError, Problem
 from melva_core.store.connection import StoreError, lock_wait
-from melva_core.store.counts import Counts as Counts
-from melva_core.store.delivery import Action, Delivery
-from melva_core.store.delivery import utc_now as utc_now
 from melva_core.store.outbox import Outbox, outbox_of, waiting_files
-from melva_core.store.parcel import to_arrow
+from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables
+from melva_core.store.packing import problem_tables
+from melva_core.store.sites import locked
 
-Listener = Callable[[Counts, Sequence[Problem]], None]
-_PROBLEM_COLUMNS = dict.fromkeys(("site", "url", "stage", "message"), pa.string()) | {"failure": pa.bool_()}
+Listener = Callable[[Counts, Sequence[Problem]], None]  # Takes the totals so far, and the newest problems.
+
 _KEPT_PROBLEMS = 50
+_log = logging.getLogger(__name__)
 
 
 class Run:
-    def __init__(self, database: Path, listener: Listener) -> None:
-        self.database, self.key, self.totals = database, uuid4().hex, Counts()
+    def __init__(self, database: Path, started: RunStarted, listener: Listener) -> None:
+        self.database, self.started, self.key, self.totals = database, started, uuid4().hex, Counts()
         self.problems: list[Problem] = []  # The first few, failures before notices.
-        self._outbox, self._listener, self._was_blocked = Outbox(database), listener, False
-        self._has_waited = False
+        self._outbox, self._listener = Outbox(database), listener
+        self._was_blocked = self._gave_up = False
 
-    def send(
+    def write(
         self,
-        action: Action,
-        tables: Mapping[str, pa.Table] | None = None,
+        event: Event | None = None,
+        *,
+        tables: Tables | None = None,
         problems: Sequence[Problem] = (),
         counts: Counts | None = None,
-        **details: Any,
     ) -> None:
+        """Writes all this in one transaction, now or once the database is free."""
         failures = sum(problem.failure for problem in problems)
         counts = Counts(failures=failures, notices=len(problems) - failures) + (counts or Counts())
-        tables = dict(tables or {})
-        if problems:
-            rows = [(p.site, p.url, p.stage, p.message, p.failure) for p in problems]
-            tables["problems"] = to_arrow(rows, _PROBLEM_COLUMNS)
-        self.totals += counts + self._outbox.send(Delivery(self.key, action, tables, details, counts))
-        self.announce(problems)
+        tables = (tables or {}) | problem_tables(problems)
+        if event is None and not tables and counts == Counts():
+            return
+        _log.debug("writing %s", type(event).__name__ if event else {k: len(v) for k, v in tables.items()})
+        package = LoadPackage(self.key, event, tables, counts)
+        if self._gave_up:
+            self._outbox.save(package)
+        else:
+            counts += self._outbox.send(package)
+        self.announce(problems, counts)
         if self._outbox.obstacle and not self._was_blocked:
             self._was_blocked = True
-            self._tell(f"{self._outbox.obstacle}. Finished batches wait in {outbox_of(self.database)}", False)
+            self._tell_obstacle(f"Finished batches wait in {outbox_of(self.database)}", failure=False)
 
-    def announce(self, problems: Sequence[Problem]) -> None:
-        """Tells of problems that are already counted."""
+    def announce(self, problems: Sequence[Problem], counts: Counts) -> None:
+        """Tells of problems and counts that are written already."""
+        self.totals += counts
         self.problems = sorted([*self.problems, *problems], key=lambda p: not p.failure)[:_KEPT_PROBLEMS]
         self._listener(self.totals, problems)
 
-    def settle(self) -> bool:
-        """Waits a while for the database. True if all that was sent has landed."""
-        self.totals += self._outbox.drain(self.key, 0.0 if self._has_waited else lock_wait())
-        self._has_waited = self._outbox.obstacle is not None
-        return self._outbox.obstacle is None
+    def flush(self) -> bool:
+        """Waits a while for the database. False if it stays in use: all the rest then waits for the next run."""
+        if not self._gave_up:
+            self.totals += self._outbox.drain(self.key, lock_wait())
+            self._gave_up = self._outbox.obstacle is not None
+        return not self._gave_up
 
-    def close(self, status: str | None = None) -> None:
-        self.send("close", status=status or ("failed" if self.totals.failures else "done"))
-        if self._outbox.obstacle and not (status is None and self.settle()):
+    def end(self, ended: RunEnded, *, wait: bool) -> None:
+        self.write(ended)
+        if self._outbox.obstacle and not (wait and self.flush()):
             waiting = len(waiting_files(self.database))
             self.totals = replace(self.totals, waiting=waiting, failures=self.totals.failures + 1)
-            self._tell(
-                f"{self._outbox.obstacle}. {waiting} batches wait on disk, and land with the next run", True
-            )
+            self._tell_obstacle(f"{waiting} batches wait on disk, and land with the next run", failure=True)
 
-    def _tell(self, message: str, failure: bool) -> None:
-        problem = Problem("", str(self.database), "land", message.removeprefix(f"{self.database}: "), failure)
-        self.problems.insert(0, problem)
-        self._listener(self.totals, [problem])
+    def _tell_obstacle(self, consequence: str, *, failure: bool) -> None:
+        message = f"{self._outbox.obstacle}. {consequence}".removeprefix(f"{self.database}: ")
+        self.announce([Problem("", str(self.database), "write", message, failure)], Counts())
 
 
 @contextmanager
-def logged_run(
-    database: Path,
-    flow: str,
-    flow_run_id: str | None,
-    sites: Mapping[str, str],
-    listener: Listener,
-) -> Iterator[Run]:
-    """`sites` has each site's key by its name."""
-    run = Run(database, listener)
-    run.send("open", flow=flow, flow_run_id=flow_run_id, sites=dict(sites))
-    try:
-        yield run
-    except BaseException as error:
-        with suppress(StoreError):  # It must not hide what stopped the run.
-            run.close("failed" if isinstance(error, MelvaError) else "interrupted")
-        raise
-    run.close()
+def logged_run(database: Path, started: RunStarted, listener: Listener) -> Iterator[Run]:
+    """A run that holds its sites' locks, and is in the view `runs` however it ends."""
+
+    def on_wait(site: str) -> None:
+        listener(
+            Counts(), [Problem(site, site, "lock", "waiting for another run of this site to end", False)]
+        )
+
+    with locked(database, started.sites, on_wait):
+        run = Run(database, started, listener)
+        run.write(started)
+        try:
+            yield run
+        except BaseException as error:
+            with suppress(StoreError):  # It must not hide what stopped the run.
+                run.end(RunEnded("failed" if isinstance(error, MelvaError) else "interrupted"), wait=False)
+            raise
+        run.end(RunEnded("failed" if run.totals.failures else "done"), wait=True)

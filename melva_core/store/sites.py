@@ -1,24 +1,27 @@
-"""The names of sites, which stay the same from run to run."""
+"""The sites of a database: names that last from run to run, and locks that keep two runs apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
+from filelock import FileLock, Timeout
 
+from melva_core.errors import UsageError
 from melva_core.sources.sites import Site, distinct_name
 from melva_core.store.connection import Busy, reading_despite_lock, writing
-from melva_core.store.parcel import encodable
+from melva_core.store.packing import digest, encodable
 
 
 def register_sites(database: Path, sites: Sequence[Site]) -> list[Site]:
-    """Give each site the name that its key has in the database. A new one gets a name that no other has."""
+    """Gives each site the name that its key has in the database. A new one gets a name that no other has."""
     try:
         with writing(database, wait=2.0) as connection:
             names, new = _names(connection, sites)
             for key in new:
                 connection.execute("INSERT INTO _melva.sites (key, name) VALUES (?, ?)", [key, names[key]])
-    except Busy:  # The run's first delivery then registers them.
+    except Busy:  # The run's first package then registers them.
         with reading_despite_lock(database) as connection:
             names, _ = _names(connection, sites)
     return [replace(site, name=names.get(encodable(site.key), site.name)) for site in sites]
@@ -36,3 +39,21 @@ def _names(connection: DuckDBPyConnection, sites: Sequence[Site]) -> tuple[dict[
             names[key] = encodable(distinct_name(site, taken)) if name in taken else name
             new.append(key)
     return names, new
+
+
+@contextmanager
+def locked(database: Path, sites: Iterable[str], on_wait: Callable[[str], None]) -> Iterator[None]:
+    """Holds a lock on each site. The system lets go of it if the process dies."""
+    real = database.resolve()
+    folder = real.with_name(real.name + ".locks")
+    with ExitStack() as stack:
+        for site in sorted(set(sites)):  # Always in one order, so that two runs cannot wait for each other.
+            lock = FileLock(folder / digest(site.encode())[:16])
+            try:
+                stack.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                on_wait(site)
+                stack.enter_context(lock)
+            except OSError as error:
+                raise UsageError(f"{folder}: cannot be written: {error.strerror}") from error
+        yield

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from melva_core.store.connection import reading_despite_lock
-from melva_core.store.outbox import waiting_files
 
 _SHOWN_PROBLEMS = 5
 _QUERY = f"""
@@ -98,7 +97,3 @@ def main_view(database: Path) -> str | None:
                WHERE row_count > 0 AND site IN (SELECT unnest(arg_max(sites, run_id)) FROM runs)"""
         ).fetchall()
     return str(name) if name else None
-
-
-def waiting_batches(database: Path) -> int:
-    return len(waiting_files(database))

@@ -2,7 +2,7 @@
 
 import json
 
-from melva_core.plan import Plan
+from melva_core.config.plan import Plan
 from melva_core.settings import Settings
 from melva_core.sources.sites import Site
 from melva_core.store.connection import reading

@@ -1,10 +1,10 @@
-"""Records from a grid whose labels are known."""
+"""Builds a table's record set from its grid and the roles of its cells."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.model import Cell, Record, Role, Table
+from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
+from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
 from melva_core.extract.tables.spanning_rows import outline
@@ -20,21 +20,21 @@ class _Block:
     rows: list[tuple[list[int], str]] = field(default_factory=list)  # Slots, and the section.
 
 
-def build_table(source: str, grid: Grid, roles: Roles) -> Table:
+def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
     skipped = roles.header_rows.union(roles.spanning_rows)
     data_rows = [row for row in range(len(grid.rows)) if row not in skipped]
     context = outline(grid, roles.spanning_rows, roles.header_rows, data_rows)
-    records: list[Record] = []
+    rows: list[Row] = []
     for block in _blocks(grid, roles, context.sections):
         if roles.layout == "horizontal":
-            records += _horizontal(grid, roles, block, bool(context.sections))
+            rows += _horizontal(grid, roles, block, bool(context.sections))
         elif roles.layout == "matrix":
-            records += _matrix(grid, roles, block)
+            rows += _matrix(grid, roles, block)
         else:
-            records += _vertical(grid, roles, block)
+            rows += _vertical(grid, roles, block)
     caption = grid.caption or context.title or grid.heading
     cells = _cells(grid, roles, set(grid.slots[data_rows].ravel().tolist()))
-    return Table(source, grid.index, roles.layout, caption, roles.confidence, cells, tuple(records))
+    return RecordSet(grid.index, roles.layout, tuple(rows), caption, roles.confidence, cells)
 
 
 def unique_keys(labels: Iterable[str]) -> list[str]:
@@ -86,50 +86,51 @@ def _blocks(grid: Grid, roles: Roles, sections: dict[int, str]) -> list[_Block]:
     return [block for block in blocks if block.rows]
 
 
-def _horizontal(grid: Grid, roles: Roles, block: _Block, has_sections: bool) -> Iterator[Record]:
-    keys = unique_keys([*block.columns, "section"])
-    values = _values(grid, roles)
+def _horizontal(grid: Grid, roles: Roles, block: _Block, has_sections: bool) -> Iterator[Row]:
+    *keys, section_key = unique_keys([*block.columns, "section"])
     for line, section in block.rows:
-        record = dict(zip(keys, [values[position] for position in line], strict=False))
+        values = [_value(grid, roles, key, position) for key, position in zip(keys, line, strict=True)]
         if has_sections:
-            record[keys[-1]] = section or None
-        yield record
+            values.append(Value(section_key, section or None))
+        yield Row(tuple(values))
 
 
-def _matrix(grid: Grid, roles: Roles, block: _Block) -> Iterator[Record]:
-    values = _values(grid, roles)
+def _matrix(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
+    headings = [label or f"column_{n}" for n, label in enumerate(block.columns[roles.label_cols :], 1)]
+    keys = unique_keys(headings)
     for number, (line, section) in enumerate(block.rows, 1):
-        row = _join([section, _label(grid, roles, line)]) or f"row_{number}"
-        for col in range(roles.label_cols, len(line)):
-            if value := values[line[col]]:
-                column = block.columns[col] or f"column_{col + 1 - roles.label_cols}"
-                yield {"row": row, "column": column, "value": value}
+        label = _join([section, _label(grid, roles, line)]) or f"row_{number}"
+        places = zip(keys, line[roles.label_cols :], headings, strict=True)
+        yield Row(tuple(_value(grid, roles, *place) for place in places), label, key=label)
 
 
-def _vertical(grid: Grid, roles: Roles, block: _Block) -> Iterator[Record]:
-    values = _values(grid, roles)
+def _vertical(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     first = roles.label_cols
     if roles.pairs or _is_one_column(roles, block):
-        labels, found = zip(*_pairs(grid, roles, block), strict=True)
-        yield dict(zip(unique_keys(labels), found, strict=True))
+        labels, positions = zip(*_pairs(grid, roles, block), strict=True)
+        pairs = zip(unique_keys(labels), positions, strict=True)
+        yield Row(tuple(_value(grid, roles, *pair) for pair in pairs))
         return
     names = [_join([section, _label(grid, roles, line)]) for line, section in block.rows]
     # Labels above the columns say which thing each record is about.
-    named = any(block.columns[first:])
-    keys = unique_keys([block.columns[first - 1] or "column"] * named + names)
+    corner = [block.columns[first - 1] or "column"] if any(block.columns[first:]) else []
+    keys = unique_keys(corner + names)
     for col in range(first, len(block.columns)):
-        column = [block.columns[col] or None] * named + [values[line[col]] for line, _ in block.rows]
-        if any(column):
-            yield dict(zip(keys, column, strict=True))
+        values = [Value(keys[0], block.columns[col] or None)] if corner else []
+        lines = zip(keys[len(corner) :], block.rows, strict=True)
+        values += [_value(grid, roles, key, line[col]) for key, (line, _) in lines]
+        if any(value.text for value in values):
+            yield Row(tuple(values))
 
 
 def _is_one_column(roles: Roles, block: _Block) -> bool:
-    """A fact box in which a few values are split in parts is about one thing, not one for each part."""
+    """Whether it is a fact box about one thing, in which only a few values are split in parts."""
     whole = sum(len(cells_of(line[roles.label_cols :])) <= 1 for line, _ in block.rows)
     return not any(block.columns) and 3 * whole > 2 * len(block.rows)
 
 
-def _pairs(grid: Grid, roles: Roles, block: _Block) -> Iterator[tuple[str, str | None]]:
+def _pairs(grid: Grid, roles: Roles, block: _Block) -> Iterator[tuple[str, int]]:
+    """Each label with the position of its value."""
     seen: set[tuple[int, ...]] = set()
     for line, section in block.rows:
         groups: list[tuple[list[int], list[int]]] = []
@@ -140,17 +141,17 @@ def _pairs(grid: Grid, roles: Roles, block: _Block) -> Iterator[tuple[str, str |
             groups[-1][0 if is_label else 1].append(position)
         for labels, values in groups:
             label = _label(grid, roles, labels)
-            for position in [p for p in values if grid.texts[p]] or [-1] * bool(label):
+            for position in [p for p in values if grid.texts[p]] or ([NO_CELL] if label else []):
                 if (*labels, position) not in seen:  # A pair that spans rows comes once.
                     seen.add((*labels, position))
-                    yield _join([section, label]), grid.texts[position] or None
+                    yield _join([section, label]), position
 
 
-def _values(grid: Grid, roles: Roles) -> list[str | None]:
-    values: list[str | None] = [text or None for text in grid.texts]
-    for position in roles.labels:
-        values[position] = None
-    return values
+def _value(grid: Grid, roles: Roles, column: str, position: int, heading: str | None = None) -> Value:
+    if position == NO_CELL or position in roles.labels:
+        return Value(column, None, heading=heading)
+    content = grid.cells[position].content
+    return Value(column, content.text or None, content.links, position, heading)
 
 
 def _label(grid: Grid, roles: Roles, positions: Iterable[int]) -> str:

@@ -1,13 +1,13 @@
-"""Applies a site's rules to a page. No model is loaded."""
+"""Applies a site's patterns to a page. No model is loaded."""
 
 from collections import defaultdict
 
-from melva_core.document.page import Page
-from melva_core.document.text_index import TextIndex, index_of
-from melva_core.extract.triples.model import Triple
+from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import resolve
+from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import SiteRules
-from melva_core.extract.triples.patterns.spans import xpath_of
+from melva_core.extract.triples.patterns.spans import Span, xpath_of
 from melva_core.extract.triples.patterns.templates import template_of
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import main_heading
@@ -16,34 +16,39 @@ from melva_core.extract.triples.text_keys import value_key
 Values = dict[str, list[tuple[Found, int]]]  # By relation, each with the index of its rule.
 
 
-def extract(page: Page, rules: SiteRules) -> list[tuple[Triple, int]]:
-    """Each triple with the index of the rule that found it. Raises `PageError`."""
-    if not rules.rules:
-        return []
-    doc = index_of(page)
-    values = page_values(doc, rules)
+def entity_of(doc: TextIndex, values: Values, rules: SiteRules) -> tuple[RecordSet, ...]:
+    """A page's values as a record set of one row, under its subject. With no value there is no set."""
     if not values:
-        return []
+        return ()
     named = values.get(rules.subject or "")
     subject = named[0][0].text if named else main_heading(doc, rules.boilerplate)
-    return [
-        (
-            Triple(
-                page.url,
-                subject,
-                relation,
-                found.text,
-                rules.rules[at].confidence,
-                xpath_of(doc, found.span),
-            ),
-            at,
+    row = tuple(
+        Value(
+            relation,
+            text,
+            _links(doc, span),
+            xpath=xpath_of(doc, span),
+            confidence=rules.rules[at].confidence,
+            round=rules.rules[at].round,
+            pattern_index=at,
         )
         for relation, each in values.items()
-        for found, at in each
-    ]
+        for (text, span), at in each
+    )
+    return (RecordSet(0, "entity", (Row(row, subject, key=doc.url),)),)
+
+
+def _links(doc: TextIndex, span: Span) -> tuple[str, ...]:
+    """The addresses that a value's text links to."""
+    holders = {text.node for text in doc.text_nodes[span.start : span.end]} if span.is_text else set()
+    around = (doc.nodes[index] for index in sorted({n for holder in holders for n in doc.ancestors(holder)}))
+    return tuple(
+        resolve(doc.base, a.attributes["href"]) for a in around if a.tag == "a" and "href" in a.attributes
+    )
 
 
 def page_values(doc: TextIndex, rules: SiteRules) -> Values:
+    """The values that the patterns of the page's template find."""
     template = template_of(doc, rules.templates)
     if template is not None:
         values = _apply(doc, rules, template)

@@ -1,7 +1,12 @@
-"""What goes into learning, and what comes out of extraction."""
+"""The examples that learning starts from: seeds, and instances for the network."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
+
+# Raise it with any change that can alter what a pattern finds, so that stored pages are read again.
+VERSION = 2
+
+Facts = dict[str, list[str]]  # The values of a page, by relation.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,20 +31,9 @@ class Instance(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Triple:
-    """One value of one page. `xpath` leads to the element or attribute that holds it."""
+class StoredRules:
+    """A site's patterns as JSON, which can be passed around without loading the code that applies them."""
 
-    source: str
-    subject: str | None
-    relation: str
-    object: str
-    confidence: float
-    xpath: str
-
-
-@dataclass(frozen=True, slots=True)
-class Precedent:
-    """What some pages gave before their content changed."""
-
-    facts: dict[str, list[tuple[str, str]]]  # Relation and object, by URL.
-    changed_share: float  # Of all the site's pages that have triples.
+    site: str
+    model: str
+    json: str

@@ -1,14 +1,16 @@
-"""Notices that a site's patterns have stopped matching, and learns new ones from the known triples."""
+"""Wrapper repair: notices that patterns have stopped matching, and learns new ones from the known values."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.extraction import page_values
+from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
-from melva_core.extract.triples.model import Precedent, Seed
+from melva_core.extract.triples.model import Facts, Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.site_sample import SiteSample, sample_site
@@ -19,81 +21,86 @@ _SEED_PAGES = 6  # For each relation.
 _MOST_TEMPLATES = 5
 _RECOVERED = 0.7  # Of the pages that had a relation, so many must have it again.
 
-Facts = dict[str, list[str]]  # Objects by relation.
+
+class Damage(NamedTuple):
+    """How what the patterns find on a page compares with what they found before."""
+
+    relations: frozenset[str]  # Those that it had.
+    missing: frozenset[str]
+    moved: frozenset[str]  # The patterns find another value, though the old one still stands on the page.
+    unreadable: bool  # They find nothing, though most of the old values still stand.
+
+    @property
+    def is_suspect(self) -> bool:
+        return bool(self.missing or self.moved)
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    broken: tuple[str, ...] = ()  # Relations.
-    rules: SiteRules | None = None  # The mended ones, if mending worked.
+class Breakage(NamedTuple):
+    relations: list[str]
+    urls: set[str]
 
 
-def examine(pages: list[Page], rules: SiteRules, precedent: Precedent) -> Finding:
-    sampled = sample_site(pages[0].site, pages)
-    earlier = [_by_relation(precedent.facts[doc.url]) for doc in sampled.docs]
-    broken, affected = _damage(sampled, earlier, rules, precedent.changed_share)
-    if not broken:
-        return Finding()
-    sampled, earlier = (
-        sample_site(sampled.site, [p for p in pages if p.url in affected]),
-        [facts for doc, facts in zip(sampled.docs, earlier, strict=True) if doc.url in affected],
+def damage_of(doc: TextIndex, now: Values, before: Facts) -> Damage:
+    moved = frozenset(
+        relation
+        for relation in before.keys() & now.keys()
+        if {value_key(found.text) for found, _ in now[relation]}.isdisjoint(map(value_key, before[relation]))
+        and _still_stands(doc, before[relation][0])
     )
-    mended = _relearn(sampled, earlier, rules)
+    unreadable = not now and 2 * sum(_still_stands(doc, texts[0]) for texts in before.values()) > len(before)
+    return Damage(frozenset(before), frozenset(before.keys() - now.keys()), moved, unreadable)
+
+
+def breakage_of(changed: Mapping[str, Damage], entities: int) -> Breakage:
+    """The relations whose patterns fail, and the pages where they do, of a site with so many entities.
+
+    One field missing from a few pages is news, not damage: a product can sell out.
+    """
+    had = {relation for damage in changed.values() for relation in damage.relations}
+    failing: dict[str, set[str]] = defaultdict(set)
+    for url, damage in changed.items():
+        for relation in damage.missing | damage.moved if len(changed) > 2 else damage.missing:
+            failing[relation].add(url)
+    broken = {
+        relation
+        for relation, urls in failing.items()
+        if 2 * len(urls) > entities and (len(urls) > 2 or len(failing) == len(had))
+    }
+    unreadable = {url: damage.relations for url, damage in changed.items() if damage.unreadable}
+    urls = set(unreadable).union(*(failing[relation] for relation in broken))
+    return Breakage(sorted(broken.union(*unreadable.values())), urls)
+
+
+def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules) -> SiteRules | None:
+    """Patterns that find again what these pages gave before, or None if too little is recovered."""
+    sample = sample_site(pages[0].site, pages)
+    earlier = [before[doc.url] for doc in sample.docs]
+    repaired = _relearn(sample, earlier, rules)
     asked = {rule.relation for rule in rules.rules if rule.origin != "discovery"}
     had = Counter(relation for facts in earlier for relation in facts)
     has = Counter(
         relation
-        for doc, facts in zip(sampled.docs, earlier, strict=True)
-        for relation in page_values(doc, mended).keys() & facts.keys()
+        for doc, facts in zip(sample.docs, earlier, strict=True)
+        for relation in page_values(doc, repaired).keys() & facts.keys()
     )
     # A rare or a discovered relation may be lost without the whole site going stale.
-    needed = [r for r in had if r in asked and 2 * had[r] >= len(earlier)]
-    lost = [r for r in needed if has[r] < _RECOVERED * had[r]]
-    if lost or has.total() < _RECOVERED * had.total():
-        return Finding(tuple(lost or broken))
-    return Finding(tuple(broken), mended)
+    needed = [relation for relation in had if relation in asked and 2 * had[relation] >= len(earlier)]
+    if any(has[r] < _RECOVERED * had[r] for r in needed) or has.total() < _RECOVERED * had.total():
+        return None
+    return repaired
 
 
-def _damage(
-    sampled: SiteSample, earlier: list[Facts], rules: SiteRules, changed_share: float
-) -> tuple[list[str], set[str]]:
-    """The relations whose patterns fail, and the pages where they do.
-
-    One field missing from a few pages is news, not damage: a product can sell out.
-    """
-    had: Counter[str] = Counter()
-    failing: dict[str, set[str]] = defaultdict(set)
-    unreadable: dict[str, Facts] = {}
-    for doc, facts in zip(sampled.docs, earlier, strict=True):
-        now = page_values(doc, rules)
-        had.update(facts.keys())
-        for relation, objects in facts.items():
-            found = {value_key(value.text) for value, _ in now.get(relation, ())}
-            moved = found.isdisjoint(map(value_key, objects)) and _still_stands(doc, objects[0])
-            if not found or (moved and len(earlier) > 2):
-                failing[relation].add(doc.url)
-        if not now and 2 * sum(_still_stands(doc, objects[0]) for objects in facts.values()) > len(facts):
-            unreadable[doc.url] = facts
-    broken = {
-        relation
-        for relation, urls in failing.items()
-        if len(urls) / len(earlier) * changed_share > 0.5 and (len(urls) > 2 or len(failing) == len(had))
-    }
-    affected = set(unreadable).union(*(failing[relation] for relation in broken))
-    return sorted(broken.union(*unreadable.values())), affected
-
-
-def _relearn(sampled: SiteSample, earlier: list[Facts], rules: SiteRules) -> SiteRules:
+def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules) -> SiteRules:
     seeds, pages = [], Counter[str]()
-    for doc, facts in zip(sampled.docs, earlier, strict=True):
+    for doc, facts in zip(sample.docs, earlier, strict=True):
         for relation, objects in facts.items():
             if pages[relation] < _SEED_PAGES and all(occurrences(doc, text) for text in objects):
                 pages[relation] += 1
                 seeds += [Seed("", 0, page_key(doc.url), relation, text) for text in objects]
-    placed = place_seeds([sampled], seeds)[0].get(sampled.site)
+    placed = place_seeds([sample], seeds)[0].get(sample.site)
     if not placed:
         return rules
-    new = first_rules(sampled, placed)[0]
+    new = first_rules(sample, placed)[0]
     # The old templates stay behind the new one, for pages that are not redesigned yet.
     kept = [
         replace(rule, template=rule.template + 1)
@@ -110,7 +117,7 @@ def _relearn(sampled: SiteSample, earlier: list[Facts], rules: SiteRules) -> Sit
         (*learnt, *kept),
         (*new.templates, *rules.templates)[:_MOST_TEMPLATES],
         new.labels | rules.labels,
-        rules.boilerplate | shared_headings(sampled),
+        rules.boilerplate | shared_headings(sample),
         rules.subject,
     )
 
@@ -119,10 +126,3 @@ def _still_stands(doc: TextIndex, text: str) -> bool:
     return any(
         found.span.is_text and (found.part is None or len(text) > 5) for found in occurrences(doc, text)
     )
-
-
-def _by_relation(pairs: list[tuple[str, str]]) -> Facts:
-    facts: Facts = defaultdict(list)
-    for relation, text in pairs:
-        facts[relation].append(text)
-    return facts

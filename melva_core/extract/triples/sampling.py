@@ -19,27 +19,20 @@ Ranked = list[tuple[tuple[bool, bytes], Page]]
 def sample_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: LearningSettings) -> list[Page]:
     """The seed pages and a sample of the others. Chosen by content, so order and address do not matter."""
     named = {seed.page for seed in seeds}
-    homeless: dict[str, Ranked] = {seed.value: [] for seed in seeds if seed.page is None}
+    unplaced: dict[str, Ranked] = {seed.value: [] for seed in seeds if seed.page is None}
     seeded: Ranked = []
     sample: Ranked = []
     for page in pages:
         digest = hashlib.blake2b(page.body, digest_size=8).digest()
         if named and page_key(page.url) in named:
             seeded.append(((False, digest), page))
-        elif (len(sample) < settings.sample or digest < sample[-1][0][1]) and _is_readable(page):
+        elif len(sample) < settings.sample or digest < sample[-1][0][1]:
             _keep(sample, (False, digest), page, settings.sample)
-        for value, is_link in _values_on(page, homeless):
-            _keep(homeless[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
-    kept = [*seeded, *sample, *(entry for each in homeless.values() for entry in each)]
+        for value, is_link in _values_on(page, unplaced):
+            _keep(unplaced[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
+        page.release()
+    kept = [*seeded, *sample, *(entry for each in unplaced.values() for entry in each)]
     return list({page.url: page for _, page in sorted(kept, key=lambda entry: entry[0][1])}.values())
-
-
-def _is_readable(page: Page) -> bool:
-    try:
-        page.tree.root  # noqa: B018
-    except PageError:
-        return False  # Extraction reports it. It is never stored, so the flow could not sample it.
-    return True
 
 
 def _keep(kept: Ranked, rank: tuple[bool, bytes], page: Page, most: int) -> None:

@@ -36,6 +36,9 @@ def sample_site(site: str, pages: list[Page]) -> SiteSample:
             docs.append(index_of(page))
         except PageError as error:
             unreadable[page.url] = str(error)
+        except Exception as error:  # noqa: BLE001  # Extraction meets it again, and reports the page.
+            unreadable[page.url] = f"{type(error).__name__}: {error}"
+        page.release()
     texts = Counter(key for doc in docs for key in label_nodes(doc))
     names = Counter(name for doc in docs for name in {name for node in doc.nodes for name in names_of(node)})
     return SiteSample(site, docs, texts, names, unreadable)

@@ -1,18 +1,18 @@
-"""The stages from seeds to rules. The flow text_nodes each as a task; `learn` chains them."""
+"""The steps from seeds to patterns. The flow runs each as a task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from melva_core.errors import Problem, UsageError
+from melva_core.extract.records import RecordSet
 from melva_core.extract.triples.discovery import discover
+from melva_core.extract.triples.extraction import entity_of, page_values
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
-from melva_core.extract.triples.sampling import sample_pages as sample_pages
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances, sample_spans
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.site_sample import sample_site as sample_site
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.expansion import expand_site
@@ -31,13 +31,24 @@ _EXAMPLE_PAGES = 12  # Of each accepted field, and as many values of each page.
 
 @dataclass(frozen=True, slots=True)
 class State:
+    """Each site's patterns after a round."""
+
     rules: dict[str, SiteRules]
     round: int
     done: bool
     problems: tuple[Problem, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Learnt:
+    rules: dict[str, SiteRules]  # By site.
+    entities: dict[str, dict[str, tuple[RecordSet, ...]]]  # Of the sampled pages, by site and URL.
+    weights: bytes | None  # Of the network, where one was trained.
+    problems: tuple[Problem, ...]
+
+
 def match_seeds(samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: LearningSettings) -> State:
+    """Round 0: finds the seeds on their pages, and induces the first patterns."""
     placed, problems = place_seeds(samples, seeds)
     rules = {}
     for each in samples:
@@ -50,6 +61,7 @@ def match_seeds(samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: 
 
 
 def embed(samples: Sequence[SiteSample], state: State, settings: LearningSettings) -> "Embeddings | None":
+    """Trains word2vec on the tag sequences of the samples."""
     if not settings.network or state.done:
         return None
     from melva_core.extract.triples.siamese.embeddings import train_embeddings
@@ -61,7 +73,7 @@ def embed(samples: Sequence[SiteSample], state: State, settings: LearningSetting
 def train(
     samples: Sequence[SiteSample], state: State, embeddings: "Embeddings | None", settings: LearningSettings
 ) -> "Network | None":
-    """On the accepted instances, with other texts of the same pages as impostors."""
+    """Trains the network on the accepted instances, with other texts of the same pages as impostors."""
     if embeddings is None:
         return None
     from melva_core.extract.triples.siamese.training import Example, train_network
@@ -90,6 +102,7 @@ def train(
 def expand(
     samples: Sequence[SiteSample], state: State, model: "Network | None", settings: LearningSettings
 ) -> State:
+    """One round: adds patterns for the pages and sites that lack them."""
     scorer = Scorer(gather(samples, state.rules), model, by_network_alone=settings.method == "paper")
     round_ = state.round + 1
     rules = {
@@ -104,32 +117,23 @@ def expand(
 
 def finish(
     samples: Sequence[SiteSample], state: State, model: "Network | None", settings: LearningSettings
-) -> dict[str, SiteRules]:
+) -> Learnt:
+    """Adds the discovered relations, and applies each site's patterns to its sample, which is parsed already."""
     rules = {each.site: state.rules.get(each.site, SiteRules()) for each in samples}
     relations = {rule.relation.casefold(): rule.relation for site in rules.values() for rule in site.rules}
     subject = settings.subject or relations.get("title") or relations.get("name")
     if settings.discover:
         rules = discover(samples, rules, model, state.round + 1)
-    return {
-        each.site: replace(rules[each.site], boilerplate=shared_headings(each), subject=subject)
-        for each in samples
-    }
+    entities = {}
+    for each in samples:
+        own = rules[each.site] = replace(rules[each.site], boilerplate=shared_headings(each), subject=subject)
+        entities[each.site] = {doc.url: entity_of(doc, page_values(doc, own), own) for doc in each.docs}
+    return Learnt(rules, entities, _weights(model), state.problems)
 
 
-def model_bytes(model: "Network | None") -> bytes | None:
+def _weights(model: "Network | None") -> bytes | None:
     if model is None:
         return None
     from melva_core.extract.triples.siamese.storage import to_bytes
 
     return to_bytes(model)
-
-
-def learn(
-    samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: LearningSettings
-) -> tuple[dict[str, SiteRules], State]:
-    state = match_seeds(samples, seeds, settings)
-    embeddings, model = embed(samples, state, settings), None
-    while not state.done:
-        model = train(samples, state, embeddings, settings)
-        state = expand(samples, state, model, settings)
-    return finish(samples, state, model, settings), state

@@ -1,0 +1,75 @@
+"""The record set: what every extractor gives, and all that the store needs to know of one."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Role = Literal["label", "value", "context", "empty"]
+Record = dict[str, str | None]
+Layout = Literal["horizontal", "vertical", "matrix", "entity"]
+
+# People see these rows value by value, as measurements or as triples.
+MELTED_LAYOUTS = ("matrix", "entity")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One `td` or `th`. `row` and `col` are its top left slot in the grid, from 0."""
+
+    index: int
+    row: int
+    col: int
+    text: str
+    role: Role
+    links: tuple[str, ...] = ()
+    rowspan: int = 1
+    colspan: int = 1
+
+
+class Value(NamedTuple):
+    """A text with its links, and the place on the page that it came from."""
+
+    column: str  # Unique in a row, except that an entity may have several values for a relation.
+    text: str | None
+    links: tuple[str, ...] = ()
+    cell: int | None = None  # Its index among the cells of a table.
+    heading: str | None = None  # The label of a matrix's column as written, which others may share.
+    # Where a pattern found it:
+    xpath: str | None = None
+    confidence: float | None = None
+    round: int | None = None
+    pattern_index: int | None = None
+
+
+class Row(NamedTuple):
+    """A record of a table, a whole row of a matrix, or all the triples of a page."""
+
+    values: tuple[Value, ...]
+    label: str | None = None  # What the values are about: the label of a matrix's row, or a subject.
+    key: str | None = None  # Identifies it from one refresh to the next. With none, its content does.
+
+
+@dataclass(frozen=True, slots=True)
+class RecordSet:
+    """The rows of one table, or the one row of what a page is about."""
+
+    index: int  # Tells it from the others that its extractor found on the page.
+    layout: Layout
+    rows: tuple[Row, ...]
+    caption: str | None = None
+    confidence: float = 1.0
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(value.column for row in self.rows for value in row.values))
+
+    def records(self) -> list[Record]:
+        """A table's rows as the view `records` has them: a matrix gives one for each value."""
+        if self.layout != "matrix":
+            return [{value.column: value.text for value in row.values} for row in self.rows]
+        return [
+            {"row": row.label, "column": value.heading, "value": value.text}
+            for row in self.rows
+            for value in row.values
+            if value.text is not None
+        ]

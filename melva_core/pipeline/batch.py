@@ -1,0 +1,128 @@
+"""What travels through the stages: batches of one site's pages."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from melva_core import limits
+from melva_core.document.page import Page
+from melva_core.errors import Problem
+from melva_core.extract.records import RecordSet
+from melva_core.extract.tables import stages as tables
+from melva_core.extract.tables.roles.labeler import RoleLabeler
+from melva_core.extract.tables.templates import Decisions
+from melva_core.extract.triples import model as triples
+from melva_core.pipeline.executor import OpenCrawler
+from melva_core.settings import GeneticSettings, Settings
+
+if TYPE_CHECKING:
+    from melva_core.crawl.http.access import Access
+    from melva_core.crawl.request import Request, Response
+    from melva_core.extract.triples.repair import Damage
+    from melva_core.store.crawl_state import KnownPage
+
+T = TypeVar("T")
+
+_FIRST_BATCH_PAGES = 32
+_TREE_FACTOR = 10  # The size of a parsed tree, over that of its markup.
+_UNFETCHED_BYTES = 200_000  # A page that is yet to be fetched is taken to be a large one.
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What all the batches of one site share."""
+
+    site: str
+    settings: Settings = field(default_factory=Settings)
+    reads_tables: bool = True
+    decisions: Decisions = field(default_factory=dict)
+    rules: triples.StoredRules | None = None  # With none, no triples are extracted.
+    access: "Access | None" = None  # Holds the site's secrets.
+    open_crawler: OpenCrawler | None = None
+    new_labeler: Callable[[GeneticSettings, Decisions], RoleLabeler] = RoleLabeler
+
+    def versions(self) -> dict[str, str]:
+        """The extractors that this job runs, each with a text that changes whenever its rows could."""
+        versions = {}
+        if self.reads_tables:
+            versions["tables"] = tables.version(self.settings)
+        if self.rules:
+            versions["triples"] = f"{triples.VERSION}/{self.rules.model}"
+        return versions
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One page on its way. Each stage fills in more of it."""
+
+    url: str
+    page: Page | None = None  # None if there is no page, or it could not be read.
+    problems: tuple[Problem, ...] = ()
+    response: "Response | None" = None  # Without its page.
+    links: tuple[str, ...] = ()
+    unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
+    language: str | None = None
+    tables: "tables.PageTables | None" = None
+    record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
+    damage: "Damage | None" = None  # How its triples compare with the stored ones.
+
+    @classmethod
+    def of(cls, source: Page | Problem) -> Self:
+        return cls(source.url, source) if isinstance(source, Page) else cls(source.url, problems=(source,))
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """`items` is lazy, so that in one process each page passes every stage before the next is parsed."""
+
+    job: Job
+    items: Iterable[Item] = ()
+    requests: Sequence["Request"] = ()
+    known: Mapping[str, "KnownPage"] = field(default_factory=dict)  # What is stored of its pages, by URL.
+    wants_links: bool = False
+    stored: bool = False  # Its pages come from the database.
+
+    def computed(self) -> Self:
+        """The batch with its items worked out, to hand to another task. It holds no parsed tree."""
+        items = []
+        for item in self.items:
+            if item.page:
+                item.page.release()
+            items.append(item)
+        return replace(self, items=items)
+
+
+def content_hash(page: Page) -> str:
+    """A digest of all that extraction reads."""
+    snapshot = (page.snapshot or "").encode(errors="surrogatepass")
+    parts = [page.body, snapshot, (page.content_type or "").encode(), *(css for _, css in page.stylesheets)]
+    return sha256("".join(sha256(part).hexdigest() for part in parts).encode()).hexdigest()
+
+
+def chunks(sources: Iterable[T], workers: int, most: int = limits.MAX_BATCH_PAGES) -> Iterator[list[T]]:
+    """Items or requests for each batch. Batches start small, so that a small site uses every worker."""
+    chunk: list[T] = []
+    size = made = 0
+    most_pages = min(_FIRST_BATCH_PAGES, most)
+    for source in sources:
+        chunk.append(source)
+        size += _size_of(source)
+        if len(chunk) >= most_pages or size >= limits.MAX_BATCH_BYTES:
+            yield chunk
+            chunk, size, made = [], 0, made + 1
+            if made % workers == 0:
+                most_pages = min(12 * most_pages, most)
+    if chunk:
+        yield chunk
+
+
+def memory_of(page: Page) -> int:
+    """About how many bytes a page holds. Looking for its style sheets may have left it parsed."""
+    return len(page.body) * (_TREE_FACTOR if page.is_parsed else 1) + len(page.snapshot or "")
+
+
+def _size_of(source: object) -> int:
+    if not isinstance(source, Item):
+        return _UNFETCHED_BYTES
+    return memory_of(source.page) if source.page else 0

@@ -1,0 +1,130 @@
+"""Sends batches through the stages on an executor, and gives back their rows, ready to be written."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from melva_core.document.page import Page
+from melva_core.errors import Problem, problem_of
+from melva_core.pipeline import stages
+from melva_core.pipeline.batch import Batch, Item, content_hash
+from melva_core.pipeline.executor import Executor, Future, StepFailed
+from melva_core.store.package import Tables
+from melva_core.store.packing import Packer, record_set_tuples, table_tuples
+
+if TYPE_CHECKING:
+    from melva_core.crawl.request import Response
+    from melva_core.extract.triples.repair import Damage
+
+_log = logging.getLogger(__name__)
+
+
+class Crawled(NamedTuple):
+    """What became of one request."""
+
+    response: "Response"
+    page_url: str | None
+    links: tuple[str, ...]
+    is_whole: bool  # Its page was read without a failure.
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """All that a batch brings back."""
+
+    tables: Tables = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    unchanged: tuple[str, ...] = ()
+    crawled: tuple[Crawled, ...] = ()
+    damage: dict[str, "Damage"] = field(default_factory=dict)  # By URL, of the pages that had triples.
+
+
+def generate(batch: Batch) -> Result:
+    """The last stage of a refresh."""
+    return _pack(stages.build_records(batch))
+
+
+def extract_triples(batch: Batch) -> Result:
+    """The only stage for stored pages whose tables need not be read."""
+    return _pack(stages.parse(batch))
+
+
+def results(executor: Executor, batches: Iterable[Batch]) -> Iterator[Result]:
+    """Keeps a few batches in flight. Results come in the order given, whichever worker was quicker."""
+    window = executor.workers + 1  # One batch for each worker, and one ready while the last is written.
+    in_flight: deque[tuple[Batch, Future[Result]]] = deque()
+    for batch in batches:
+        future: Any = batch
+        for stage in _stages_of(batch):
+            future = executor.submit(stage, future)
+        in_flight.append((batch, future))
+        # What is finished is written at once, so that a crash loses only what was under way.
+        while in_flight and (len(in_flight) > window or in_flight[0][1].done()):
+            yield _collect(*in_flight.popleft())
+    while in_flight:
+        yield _collect(*in_flight.popleft())
+
+
+def _stages_of(batch: Batch) -> tuple[Callable[[Batch], Batch | Result], ...]:
+    if not batch.job.reads_tables:
+        return (extract_triples,)
+    reading = (stages.parse, stages.describe, stages.assign_roles, generate)
+    return reading if batch.stored else (stages.fetch, stages.render, *reading)
+
+
+def _collect(batch: Batch, future: Future[Result]) -> Result:
+    job = batch.job
+    try:
+        result = future.result()
+    except StepFailed as failed:
+        urls = [item.url for item in batch.items if item.page]
+        if batch.requests:
+            from melva_core.crawl.urls import page_url  # Leaves out a password.
+
+            urls += (page_url(request.url) for request in batch.requests)
+        lost = problem_of(job.site, "", failed.step, failed.cause)
+        earlier = (problem for item in batch.items for problem in item.problems)
+        result = Result(problems=(*earlier, *(replace(lost, url=url) for url in urls)))
+    _log.debug("%s: a batch is back, with %d problems", job.site, len(result.problems))
+    if job.access is None:
+        return result
+    hide = job.access.redacted
+    problems = (replace(p, message=hide(p.message), traceback=hide(p.traceback)) for p in result.problems)
+    return replace(result, problems=tuple(problems))
+
+
+def _pack(batch: Batch) -> Result:
+    packer, versions = Packer(), batch.job.versions()
+    seen: set[str] = set()  # Several addresses may lead to one page.
+    problems: list[Problem] = []
+    unchanged, crawled, damage = [], [], {}
+    for item in batch.items:
+        problems += item.problems
+        if item.response:
+            is_whole = item.page is not None and not any(problem.failure for problem in item.problems)
+            page_url = item.url if item.response.kind == "page" else None
+            crawled.append(Crawled(item.response, page_url, item.links, is_whole))
+        if item.page is None or item.url in seen:
+            continue
+        seen.add(item.url)
+        if item.unchanged:
+            unchanged.append(item.url)
+        else:
+            _pack_page(packer, batch, item, item.page, versions)
+        if item.damage:
+            damage[item.url] = item.damage
+    return Result(packer.tables(), tuple(problems), tuple(unchanged), tuple(crawled), damage)
+
+
+def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: dict[str, str]) -> None:
+    content, rules = content_hash(page), batch.job.rules
+    if not batch.stored:
+        unrendered = any(p.stage == "render" and (p.failure or not page.snapshot) for p in item.problems)
+        packer.add_page(page, content, unrendered=unrendered)
+    for extractor, sets in item.record_sets.items():
+        found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
+        if extractor == "tables" and item.tables:
+            found |= table_tuples(sets, item.tables)
+        packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)

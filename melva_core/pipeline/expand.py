@@ -1,0 +1,71 @@
+"""`seed-expand`: learn patterns from seeds and stored pages, and write the triples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from melva_core.config.topics import Topic
+from melva_core.errors import MelvaError
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.executor import Executor
+from melva_core.pipeline.observer import Observer
+from melva_core.pipeline.scope import scope_of
+from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.updater import SiteUpdater
+from melva_core.pipeline.views import build_views
+from melva_core.store.crawl_state import load_crawl_state
+from melva_core.store.package import Counts, RunStarted, Tables, ViewsRequested
+from melva_core.store.pages import stored_pages
+from melva_core.store.patterns import store_patterns, stored_summary
+from melva_core.store.runs import logged_run
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    database: Path
+    topics: Sequence[Topic]
+
+
+def expand(work: Expansion, executor: Executor, observer: Observer) -> Counts:
+    """Expands each topic. One that cannot be learnt does not hold up the others, and is raised at the end."""
+    totals, causes = Counts(), []
+    for topic in work.topics:
+        try:
+            totals += _expand_topic(work.database, topic, executor, observer)
+        except MelvaError as error:
+            if len(work.topics) == 1:
+                raise
+            causes.append(f"{', '.join(topic.sites)}: {error}")
+    if causes:
+        raise MelvaError("\n".join(causes))
+    return totals
+
+
+def _expand_topic(database: Path, topic: Topic, executor: Executor, observer: Observer) -> Counts:
+    """No stored pattern or triple changes until learning has succeeded."""
+    from melva_core.pipeline.learn import learn  # A refresh imports this module, and seldom learns.
+
+    observer.learning()
+    scope = scope_of(database, topic.request, topic.sites)
+    seeds, settings = scope.request.seeds, scope.request.settings
+    started = RunStarted("seed-expand", executor.flow_run_id(), {site: site for site in scope.sites})
+    with logged_run(database, started, observer.progress) as run:
+        run.write(problems=scope.request.notices)
+        learnt = learn(
+            executor, {site: stored_pages(database, site) for site in scope.sampled}, seeds, settings
+        )
+        rules = {site: learnt.rules[site] for site in scope.sites}
+        store_patterns(database, run.key, rules, learnt.weights, seeds, settings)
+        run.write(problems=learnt.problems)
+        for site in scope.sites:
+            state = load_crawl_state(database, site)
+            job = Job(site, reads_tables=False, rules=state.rules)
+            with Spool[Tables]() as held:
+                SiteUpdater(run, executor, job, state, held).finish(learnt.entities[site])
+            run.write(ViewsRequested(site, None))
+        build_views(run)
+    executor.run_ended(run)
+    seeded = [seed.relation for seed in seeds]
+    summarised = () if run.totals.waiting else scope.sites
+    observer.learnt(run.totals, [stored_summary(database, site, seeded) for site in summarised])
+    return run.totals

@@ -1,0 +1,141 @@
+"""Reads pages in this process, with no crawl and no database. A spool takes the database's place."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from melva_core.document.page import Page
+from melva_core.document.urls import is_path
+from melva_core.errors import Problem
+from melva_core.extract.tables.corrections import unused
+from melva_core.extract.tables.signatures import Signature
+from melva_core.extract.tables.templates import consensus, is_overturned
+from melva_core.extract.triples.model import StoredRules
+from melva_core.extract.triples.summary import Summary
+from melva_core.pipeline import stages
+from melva_core.pipeline.batch import Batch, Item, Job, memory_of
+from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.spool import Spool
+from melva_core.results import Triple, triples_of
+from melva_core.settings import CrawlSettings, Settings
+from melva_core.sources.local import read_local
+from melva_core.sources.sites import Site, storable
+
+if TYPE_CHECKING:
+    from melva_core.extract.triples.request import Request
+
+Report = Callable[[Problem], None]
+
+# Someone is waiting, as at a browser, which does not read robots.txt either.
+_NAMED_PAGES = CrawlSettings(robots=False, rate=10, retries=1)
+
+
+def site_pages(site: Site, settings: Settings, report: Report, held: Sequence[Page] = ()) -> Iterator[Page]:
+    """The pages that a site's sources name, and those `held`, each once and rendered. No link is followed."""
+    with InlineExecutor() as executor:
+        sources = (source for each in (held, read_local(site)) for source in each)
+        batch = Batch(Job(site.name, settings), map(Item.of, sources))
+        if site.urls:
+            from melva_core.crawl.http.access import access_for  # httpx is slow to import.
+            from melva_core.crawl.request import Request
+            from melva_core.crawl.urls import page_url
+
+            open_crawler = executor.crawlers(site.name, access_for(site.urls, _NAMED_PAGES), uuid4().hex)
+            requests = list({page_url(url): Request(url) for url in site.urls}.values())
+            batch = replace(batch, job=replace(batch.job, open_crawler=open_crawler), requests=requests)
+        seen = set()
+        for item in stages.render(stages.fetch(batch)).items:
+            if item.response and item.response.problem:
+                report(replace(item.response.problem, failure=item.response.kind != "page"))
+            for problem in item.problems:
+                report(problem)
+            if item.page and item.url not in seen:
+                seen.add(item.url)
+                yield item.page
+
+
+def site_tables(pages: Iterable[Page], job: Job) -> Iterator[Item]:
+    """Reads every page, decides one structure for each table template, and reads again where that differs."""
+    with Spool[Item]() as spool:
+
+        def first_pass() -> Iterator[Signature]:
+            for item in _extracted(job, pages):
+                spool.add(item, memory_of(item.page) if item.page else 0)
+                yield from item.tables.signatures if item.tables else ()
+
+        job = replace(job, decisions=consensus(first_pass()))
+        notices = tuple(unused(job.site, job.settings.corrections, job.decisions.values()))
+        for item in spool:
+            signatures = item.tables.signatures if item.tables else ()
+            if item.page and any(is_overturned(signature, job.decisions) for signature in signatures):
+                [item] = _extracted(job, [item.page])
+            yield replace(item, problems=item.problems + notices)
+            notices = ()
+
+
+def topic_triples(
+    sites: Sequence[Site],
+    request: "Request",
+    settings: Settings,
+    report: Report,
+    summarise: Callable[[Summary], None],
+) -> Iterator[Triple]:
+    """The triples of every page, in the order of the sources. Each site ends with a call of `summarise`."""
+    from melva_core.pipeline.learn import learn
+
+    for notice in request.notices:
+        report(notice)
+    with ExitStack() as stack:
+        spools = {site.name: stack.enter_context(Spool[tuple[str, Page]]()) for site in sites}
+
+        def spooled(site: Site) -> Iterator[Page]:
+            for given in site_pages(site, settings, report):
+                page = _as_stored(given)
+                yield page
+                page.release()
+                spools[site.name].add((given.url, page), memory_of(page))
+
+        pages = {site.name: spooled(site) for site in sites}
+        learnt = learn(InlineExecutor(), pages, request.seeds, request.settings)
+        for notice in learnt.problems:
+            report(notice)
+        for name in (name for name in spools if name in learnt.rules):
+            rules, sampled = learnt.rules[name], learnt.entities[name]
+            job = Job(name, reads_tables=False, rules=StoredRules(name, "", rules.to_json()))
+            patterns = [rule.pattern.describe() for rule in rules.rules]
+            summary = Summary(name, [seed.relation for seed in request.seeds])
+            items = (
+                Item(source, page, record_sets={"triples": sampled[page.url]} if page.url in sampled else {})
+                for source, page in spools[name]
+            )
+            for item in stages.parse(Batch(job, items)).items:
+                for problem in item.problems:
+                    report(problem)
+                if item.page:
+                    sets = item.record_sets["triples"]
+                    values = (value for each in sets for row in each.rows for value in row.values)
+                    summary.add_page((v.column, v.text or "", patterns[v.pattern_index or 0]) for v in values)
+                    yield from (triple for each in sets for triple in triples_of(item.url, each))
+            summarise(summary)
+
+
+def _extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
+    parsed = stages.parse(Batch(job, map(Item.of, pages)))
+    return stages.build_records(stages.assign_roles(stages.describe(parsed))).items
+
+
+def _as_stored(page: Page) -> Page:
+    """A file under its absolute path, as a database has it, so that its links resolve alike."""
+    if not is_path(page.url):
+        return page
+    given = os.path.dirname(page.url)  # noqa: PTH120
+    real = storable(os.path.realpath(given))
+
+    def moved(path: str) -> str:
+        return os.path.normpath(f"{real}/{os.path.relpath(path, given or '.')}") if is_path(path) else path
+
+    sheets = tuple((moved(path), sheet) for path, sheet in page.stylesheets)
+    return page.changed(url=moved(page.url), stylesheets=sheets)

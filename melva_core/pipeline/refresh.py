@@ -1,0 +1,105 @@
+"""`site-refresh`: crawl, extract, write, and build the typed views."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from melva_core.config.plan import Plan
+from melva_core.config.topics import Topic
+from melva_core.extract.tables.corrections import name_of
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.executor import Executor
+from melva_core.pipeline.expand import Expansion
+from melva_core.pipeline.files import read_files
+from melva_core.pipeline.observer import Observer
+from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.topics import all_to_be_learnt, due_topics
+from melva_core.pipeline.updater import SiteUpdater
+from melva_core.pipeline.views import build_views
+from melva_core.store.crawl_state import load_crawl_state
+from melva_core.store.package import Counts, CrawlEnded, RunStarted, ViewsRequested
+from melva_core.store.pages import stored_sites
+from melva_core.store.runs import Run, logged_run
+from melva_core.store.sites import register_sites
+
+if TYPE_CHECKING:
+    from melva_core.crawl.http.access import Access
+
+
+@dataclass(frozen=True, slots=True)
+class Refresh:
+    """Sites to bring up to date. A topic that names no site is that of all of them, and is always learnt."""
+
+    database: Path
+    plans: Sequence[Plan]
+    topics: Sequence[Topic] = ()
+
+
+def refresh(
+    work: Refresh, executor: Executor, observer: Observer, expand: Callable[[Expansion], Counts]
+) -> Counts:
+    """Refreshes the sites, then hands `expand` the topics that are still to be learnt."""
+    database, accesses = work.database, list(map(_access, work.plans))
+    sites = register_sites(database, [plan.site for plan in work.plans])
+    plans = [replace(plan, site=site) for plan, site in zip(work.plans, sites, strict=True)]
+    names = [site.name for site in sites]
+    of_all = next((topic for topic in work.topics if not topic.sites), None)
+    relearns = of_all is not None or all_to_be_learnt(database, names, work.topics)
+
+    started = RunStarted("site-refresh", executor.flow_run_id(), {site.name: site.key for site in sites})
+    with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
+        updaters = []
+        for plan, access in zip(plans, accesses, strict=True):
+            updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
+            _crawl(plan, updater)
+        for plan, updater in zip(plans, updaters, strict=True):
+            updater.finish()
+            run.write(ViewsRequested(plan.site.name, plan.views and plan.views.model_dump_json()))
+        build_views(run)
+    executor.run_ended(run)
+    observer.refreshed(run.totals)
+
+    if run.totals.waiting or not work.topics:
+        return run.totals
+    # A site that gave no page has been reported, and the others are still expanded.
+    stored = tuple(sorted(set(names).intersection(stored_sites(database))))
+    topics = [replace(of_all, sites=stored)] if of_all and stored else []
+    for due in () if of_all else due_topics(database, work.topics):
+        if isinstance(due, Topic):
+            topics.append(due)
+        else:
+            observer.progress(Counts(), [due])
+    return run.totals + expand(Expansion(database, topics)) if topics else run.totals
+
+
+def _access(plan: Plan) -> "Access | None":
+    if not plan.site.urls:
+        return None
+    from melva_core.crawl.http.access import access_for  # httpx is slow to import, and files do without it.
+
+    return access_for(plan.site.urls, plan.crawl)
+
+
+def _updater(
+    run: Run, executor: Executor, plan: Plan, access: "Access | None", relearns: bool, stack: ExitStack
+) -> SiteUpdater:
+    """If the site `relearns`, applying its old patterns would be in vain."""
+    site = plan.site.name
+    state = load_crawl_state(run.database, site, set(map(name_of, plan.settings.corrections)))
+    job = Job(site, plan.settings, decisions=state.decisions, rules=None if relearns else state.rules)
+    if access:
+        job = replace(job, access=access, open_crawler=executor.crawlers(site, access, run.key))
+    return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()))
+
+
+def _crawl(plan: Plan, updater: SiteUpdater) -> None:
+    if plan.site.paths:
+        read_files(plan.site, updater)
+    if plan.site.urls:
+        from melva_core.pipeline.web import WebCrawl
+
+        WebCrawl(plan, updater).run()
+    if plan.site.urls or plan.retention_days is not None:
+        updater.run.write(CrawlEnded(plan.site.name, plan.retention_days))

@@ -1,0 +1,151 @@
+"""The stages that every page passes, in order. Each takes a batch and gives it back, further filled in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from itertools import chain
+
+from melva_core.browser.render import Renderer
+from melva_core.browser.subrequests import refuse
+from melva_core.document.page import Page
+from melva_core.errors import Problem, problem_of
+from melva_core.extract.tables import stages as tables
+from melva_core.pipeline.batch import Batch, Item, content_hash
+
+
+def fetch(batch: Batch) -> Batch:
+    """Fetches the requests. Local files come already read, as workers share no folder with the flow."""
+
+    def fetched() -> Iterator[Item]:
+        if not (batch.requests and batch.job.open_crawler):
+            return
+        with batch.job.open_crawler() as crawler:
+            for response in crawler.fetch(batch.requests):
+                url = response.page.url if response.page else response.url
+                yield Item(url, response.page, response=replace(response, page=None))
+
+    return replace(batch, items=chain(batch.items, fetched()), requests=())
+
+
+def render(batch: Batch) -> Batch:
+    """Runs in Chromium the pages that need it. Only then is their content complete, and comparable."""
+    job, versions = batch.job, batch.job.versions()
+
+    def rendered() -> Iterator[Item]:
+        with ExitStack() as stack:
+            crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
+            renderer = stack.enter_context(Renderer(job.settings, crawler.subrequest if crawler else refuse))
+
+            def step(item: Item, page: Page) -> Item:
+                page, problems = renderer.render(page)
+                known = batch.known.get(page.url)
+                unchanged = known is not None and known.is_current(content_hash(page), versions)
+                return replace(item, page=page, problems=(*item.problems, *problems), unchanged=unchanged)
+
+            yield from _each_page(batch, "render", step).items
+
+    return replace(batch, items=rendered())
+
+
+def parse(batch: Batch) -> Batch:
+    """Does all that needs the page's document, and then frees it: links, the grids of tables, and triples."""
+    job = batch.job
+    labeler = job.new_labeler(job.settings.genetic, job.decisions) if job.reads_tables else None
+    find_triples = _triple_finder(batch) if job.rules else None
+
+    def step(item: Item, page: Page) -> Item:
+        try:
+            if batch.wants_links:
+                from melva_core.crawl.links import same_site_links  # Loads httpx.
+
+                item = replace(item, links=tuple(same_site_links(page)))
+            if item.unchanged:
+                return item
+            if labeler:
+                found = tables.locate(page.document, job.settings, labeler)
+                problems = (*item.problems, *_table_problems(page, found))
+                item = replace(item, tables=found, language=page.document.language, problems=problems)
+            return find_triples(item, page) if find_triples else item
+        finally:
+            page.release()
+
+    return _each_page(batch, "parse", step)
+
+
+def describe(batch: Batch) -> Batch:
+    """Computes the features of the tables' cells."""
+
+    def step(item: Item, _: Page) -> Item:
+        return replace(item, tables=item.tables and tables.describe(item.tables, batch.job.settings))
+
+    return _each_page(batch, "features", step)
+
+
+def assign_roles(batch: Batch) -> Batch:
+    """Tells labels from values, by the classifier, the template's decision and the genetic clustering."""
+    settings = batch.job.settings
+    labeler = batch.job.new_labeler(settings.genetic, batch.job.decisions)
+
+    def step(item: Item, page: Page) -> Item:
+        return replace(
+            item, tables=item.tables and tables.assign_roles(item.tables, page.url, settings, labeler)
+        )
+
+    return _each_page(batch, "GA-clustering", step)
+
+
+def build_records(batch: Batch) -> Batch:
+    """Turns each table into a record set."""
+
+    def step(item: Item, _: Page) -> Item:
+        if item.tables is None:
+            return item
+        sets = {"tables": tables.record_sets(item.tables), **item.record_sets}
+        return replace(item, record_sets=sets, tables=replace(item.tables, grids=(), roles=()))
+
+    return _each_page(batch, "record-generation", step)
+
+
+def _each_page(batch: Batch, stage: str, step: Callable[[Item, Page], Item]) -> Batch:
+    """Applies a step lazily. Whatever it raises costs that page alone, whose stored rows then stay."""
+
+    def apply(item: Item) -> Item:
+        if item.page is None:
+            return item
+        try:
+            return step(item, item.page)
+        except Exception as error:  # noqa: BLE001
+            problem = problem_of(batch.job.site, item.url, stage, error)
+            return Item(item.url, None, (*item.problems, problem), item.response, item.links)
+
+    return replace(batch, items=map(apply, batch.items))
+
+
+def _table_problems(page: Page, found: tables.PageTables) -> list[Problem]:
+    messages = [f"table {each.index} is {each.reason}" for each in found.rejections if each.failure]
+    if messages or found.grids:
+        return [Problem(page.site, page.url, "table-locate", message) for message in messages]
+    message = f"no data table ({len(found.rejections)} rejected)" if found.rejections else "no data table"
+    return [Problem(page.site, page.url, "table-locate", message, failure=False)]
+
+
+def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
+    # Imported here, as a site with no patterns has no use for them.
+    from melva_core.document.text_index import index_of
+    from melva_core.extract.triples.extraction import entity_of, page_values
+    from melva_core.extract.triples.patterns.rules import SiteRules
+    from melva_core.extract.triples.repair import damage_of
+
+    rules = SiteRules.from_json(batch.job.rules.json) if batch.job.rules else SiteRules()
+
+    def find(item: Item, page: Page) -> Item:
+        if "triples" in item.record_sets:  # Learning has read it, as one of the sample.
+            return item
+        if not rules.rules:
+            return replace(item, record_sets={"triples": ()})
+        doc = index_of(page)
+        values, known = page_values(doc, rules), batch.known.get(page.url)
+        damage = damage_of(doc, values, known.facts()) if known and known.triples else None
+        return replace(item, record_sets={"triples": entity_of(doc, values, rules)}, damage=damage)
+
+    return find

@@ -1,0 +1,77 @@
+"""Which topics are to be expanded, given what the database holds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from melva_core.config.model import Config
+from melva_core.config.topics import Overrides, Topic, topics_of
+from melva_core.errors import Problem, UsageError
+from melva_core.extract.triples.request import Request, make_request
+from melva_core.extract.triples.seeds_file import page_key
+from melva_core.store.pages import stored_sites, stored_urls
+from melva_core.store.patterns import learnt_from
+from melva_core.validation import suggestion
+
+
+def all_to_be_learnt(database: Path, names: Sequence[str], topics: Sequence[Topic]) -> bool:
+    """Whether these sites will all get new patterns, so that applying their old ones would be in vain."""
+    return bool(topics) and all(
+        any(name in topic.sites and not _is_learnt(database, [name], topic.request) for topic in topics)
+        for name in names
+    )
+
+
+def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Problem]:
+    """The topics with a site that has pages but no patterns from these seeds, or a notice if one must wait."""
+    stored = _stored(database) if topics else []
+    for topic in topics:
+        request, sites = topic.request, [site for site in topic.sites if site in stored]
+        if not sites or _is_learnt(database, sites, request):
+            continue
+        unread = [site for site in topic.sites if site not in stored]
+        on_named_pages = request.seeds and all(seed.page for seed in request.seeds)
+        if unread and on_named_pages and not _homes(database, sites, request):
+            message = f"no seed's page is stored yet. Triples follow once {' or '.join(unread)} has been read"
+            yield Problem(sites[0], request.seeds[0].file, "seeds", message, failure=False)
+        else:
+            yield Topic(request, tuple(sites))
+
+
+def asked_topics(
+    config: Config | None, database: Path, names: Sequence[str], overrides: Overrides
+) -> list[Topic]:
+    """The topics that a call of `seed-expand` means. Stored sites that the file does not list make one more topic."""
+    unlisted = make_request(overrides.seeds, overrides.tuning, **overrides.options)
+    if not (stored := _stored(database)):
+        raise UsageError(f"{database}: no page is stored. Read some first, with `melva run`")
+    if unknown := [name for name in names if name not in stored]:
+        raise UsageError(f"no page is stored for the site {unknown[0]!r}; {suggestion(unknown[0], stored)}")
+    if config is None or set(names or stored).isdisjoint(config.sites):
+        return [Topic(unlisted, tuple(names))]
+    meant = names or _homes(database, stored, unlisted) or stored
+    topics = [
+        replace(topic, sites=tuple(site for site in topic.sites if site in (names or stored)))
+        for topic in topics_of(config, [name for name in meant if name in config.sites], overrides)
+    ]
+    covered = {site for topic in topics for site in topic.sites}
+    idle = [name for name in meant if name in config.sites and name not in covered]
+    if idle and (names or not topics):
+        raise UsageError(f"{config.file} gives no seeds for {idle[0]}. Set its seeds or discover")
+    if any(name not in config.sites for name in meant) and (names or not topics):
+        topics.append(Topic(unlisted, tuple(name for name in names or stored if name not in config.sites)))
+    return topics
+
+
+def _is_learnt(database: Path, sites: Sequence[str], request: Request) -> bool:
+    return learnt_from(database, sites, request.seeds, request.settings)
+
+
+def _stored(database: Path) -> list[str]:
+    return stored_sites(database) if database.exists() else []
+
+
+def _homes(database: Path, sites: Sequence[str], request: Request) -> list[str]:
+    """The sites that hold the page of a seed."""
+    pages = {seed.page for seed in request.seeds if seed.page}
+    return [s for s in sites if pages and not pages.isdisjoint(map(page_key, stored_urls(database, s)))]

@@ -1,0 +1,191 @@
+"""Brings one site's stored rows up to date: writes each batch, and reads stored pages again where needed."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from melva_core.errors import Problem, problem_of
+from melva_core.extract.records import RecordSet
+from melva_core.extract.tables.corrections import name_of, unused
+from melva_core.pipeline.batch import Batch, Item, Job, chunks
+from melva_core.pipeline.dispatch import Result, results
+from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.spool import Spool
+from melva_core.store import packing, patterns
+from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage
+from melva_core.store.decisions import decide
+from melva_core.store.package import Counts, PatternsChecked, Tables, TemplatesDecided
+from melva_core.store.pages import due_urls, stored_pages
+from melva_core.store.runs import Run
+
+if TYPE_CHECKING:
+    from melva_core.extract.triples.repair import Breakage, Damage
+
+Entities = Mapping[str, tuple[RecordSet, ...]]  # By URL.
+
+_REPAIR_PAGES = 40
+_log = logging.getLogger(__name__)
+
+
+class SiteUpdater:
+    """All of a page's rows are written together.
+
+    A page that has lost triples is held back until the whole site is in, since only then can a sold-out
+    product be told from a redesign. From then on, so is a page with no earlier triples to be judged by.
+    """
+
+    def __init__(
+        self, run: Run, executor: Executor, job: Job, state: CrawlState, held: Spool[Tables]
+    ) -> None:
+        self.run, self.executor, self.job, self.state = run, executor, job, state
+        self._held = held
+        self._held_urls: set[str] = set()
+        self._damage: dict[str, Damage] = {}
+        self._is_wary = state.stale
+
+    def known(self, urls: Iterable[str]) -> dict[str, KnownPage]:
+        return {url: self.state.pages[url] for url in urls if url in self.state.pages}
+
+    def write(self, result: Result, addresses: Sequence[KnownAddress] = (), gone: Sequence[str] = ()) -> None:
+        site = self.job.site
+        packer = packing.Packer()
+        packer.add("addresses", ((site, *address) for address in addresses))
+        packer.add("unchanged", ((site, url) for url in result.unchanged))
+        packer.add("gone", ((site, url) for url in gone))
+        tables = result.tables | packer.tables()
+        if urls := self._to_hold(result):
+            held, tables = packing.split(tables, urls)
+            self._held.add(held, sum(table.nbytes for table in held.values()))
+            self._held_urls |= urls
+        fetched = sum(each.response.kind == "page" for each in result.crawled)
+        self.run.write(
+            tables=tables, problems=result.problems, counts=self._counts(tables) + Counts(fetched=fetched)
+        )
+
+    def finish(self, learnt: Entities | None = None) -> None:
+        """Does what is due by the database, so that a run completes whatever an earlier one left undone.
+
+        `learnt` has the triples of the pages that learning has just read.
+        """
+        if self.run.flush():
+            self._read_due(learnt or {})
+        breakage = self._release()
+        if not self.run.flush():
+            return
+        if self.job.rules and (breakage or self.state.stale):
+            self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
+        if self.job.reads_tables:
+            self._decide_templates()
+
+    def _to_hold(self, result: Result) -> set[str]:
+        self._damage |= result.damage
+        suspects = {url for url, damage in result.damage.items() if damage.is_suspect}
+        self._is_wary |= bool(suspects)
+        if not (self._is_wary and self.job.rules and "extractions" in result.tables):
+            return suspects
+        return suspects | set(result.tables["extractions"]["url"].to_pylist()) - result.damage.keys()
+
+    def _release(self) -> "Breakage | None":
+        """Writes the pages that were held back: without their triples, if the patterns are broken."""
+        breakage = None
+        if self._held_urls:
+            from melva_core.extract.triples.repair import breakage_of
+
+            found = breakage_of(self._damage, sum(bool(page.triples) for page in self.state.pages.values()))
+            breakage = found if found.relations else None
+            _log.info(
+                "%s: %d pages were held back; broken: %s",
+                self.job.site,
+                len(self._held_urls),
+                found.relations,
+            )
+        for tables in self._held:
+            tables = packing.without_extractor(tables, "triples") if breakage else tables
+            self.run.write(tables=tables, counts=self._counts(tables))
+        return breakage
+
+    def _repair(self, breakage: "Breakage") -> str | None:
+        """Learns new patterns, and applies them. Returns why the site is stale, if that fails."""
+        from melva_core.extract.triples.patterns.rules import SiteRules
+        from melva_core.extract.triples.repair import repair
+
+        database, site, old = self.run.database, self.job.site, self.job.rules
+        assert old is not None
+        urls = sorted(breakage.urls, key=lambda url: sha256(packing.encodable(url).encode()).digest())[
+            :_REPAIR_PAGES
+        ]
+        pages, facts = (
+            list(stored_pages(database, site, urls)),
+            {url: self.state.pages[url].facts() for url in urls},
+        )
+        names = ", ".join(breakage.relations)
+        try:
+            rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json)).result()
+            reason = f"the patterns of {names} no longer match, and could not be learnt again"
+        except StepFailed as failed:
+            cause = problem_of(site, site, failed.step, failed.cause).message
+            rules, reason = (
+                None,
+                f"the patterns of {names} no longer match, and learning them failed: {cause}",
+            )
+        if rules is None:
+            message = f"{reason}. Its triples are kept, but stale. Give it new seeds"
+            self.run.write(problems=[Problem(site, site, "redesign", message)])
+            return reason
+        seeds, settings = (
+            patterns.stored_seeds(database, old.model),
+            patterns.stored_settings(database, old.model),
+        )
+        patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
+        message = f"the site has changed: learnt new patterns for {names}"
+        self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])
+        job = replace(self.job, reads_tables=False, rules=patterns.stored_rules(database)[site])
+        for result in self._read_stored(job, self._due(job, "triples"), {}):
+            self._write_as_is(result)
+        return None
+
+    def _read_due(self, learnt: Entities) -> None:
+        with_tables = self._due(self.job, "tables")
+        triples_only = sorted(set(self._due(self.job, "triples")).difference(with_tables))
+        for job, due in ((self.job, with_tables), (replace(self.job, reads_tables=False), triples_only)):
+            for result in self._read_stored(job, [url for url in due if url not in self._held_urls], learnt):
+                self.write(result)
+
+    def _decide_templates(self) -> None:
+        """Settles one structure for each table template, and reads again the pages that had another."""
+        site, corrections = self.job.site, self.job.settings.corrections
+        decisions, overturned = decide(self.run.database, site, set(map(name_of, corrections)))
+        decided = TemplatesDecided(site, {template: each.to_json() for template, each in decisions.items()})
+        event = None if decisions == self.state.decisions and not corrections else decided
+        self.run.write(event, problems=list(unused(site, corrections, decisions.values())))
+        for result in self._read_stored(replace(self.job, decisions=decisions, rules=None), overturned, {}):
+            self._write_as_is(result)
+
+    def _due(self, job: Job, extractor: str) -> list[str]:
+        version = job.versions().get(extractor)
+        return due_urls(self.run.database, job.site, extractor, version) if version else []
+
+    def _read_stored(self, job: Job, urls: list[str], learnt: Entities) -> Iterator[Result]:
+        def items() -> Iterator[Item]:
+            for page in stored_pages(self.run.database, job.site, urls):
+                known = self.state.pages.get(page.url)
+                is_read = page.url in learnt and not (known and known.triples)
+                yield Item(page.url, page, record_sets={"triples": learnt[page.url]} if is_read else {})
+
+        if urls:
+            _log.info("%s: reading %d stored pages for %s", job.site, len(urls), " and ".join(job.versions()))
+        batches = (
+            Batch(job, chunk, known=self.known(item.url for item in chunk), stored=True)
+            for chunk in chunks(items(), self.executor.workers)
+        )
+        return results(self.executor, batches)
+
+    def _write_as_is(self, result: Result) -> None:
+        self.run.write(tables=result.tables, problems=result.problems, counts=self._counts(result.tables))
+
+    def _counts(self, tables: Tables) -> Counts:
+        counts = packing.counts_of(tables)
+        # An expansion fetches nothing, so its pages are those that it read again.
+        return counts if self.job.reads_tables else replace(counts, pages=len(tables.get("extractions", ())))

@@ -1,0 +1,190 @@
+"""Brings a database or a load package of format 1 to format 2.
+
+Both hold the same tables, so both are converted by the same queries, over relations named `old_NAME`.
+"""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby, islice, pairwise
+from operator import itemgetter
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from melva_core.store import package, schema
+from melva_core.store.package import Event, Tables
+from melva_core.store.packing import COLUMNS
+
+Row = dict[str, Any]
+
+_REPLACED = ("sites", "deliveries", "visits", "pages", "tables", "records", "traces", "readings")
+_REPLACED += ("extractions", "triples")
+_CHUNK_ROWS = 20_000
+
+# The new table, the old one that must be there, and the query. No version is current, so all is read again.
+_CONVERSIONS = (
+    ("sites", "sites", "SELECT key, name, stale, sweep_since AS crawl_since FROM old_sites"),
+    ("packages", "deliveries", "SELECT key, landed_at AS written_at FROM old_deliveries"),
+    ("addresses", "visits", "FROM old_visits"),
+    ("decisions", "readings", "SELECT site, family AS template, verdict AS decision FROM old_readings"),
+    ("signatures", "traces", "SELECT * RENAME (family AS template, trace AS signature) FROM old_traces"),
+    ("pages", "pages", "SELECT * EXCLUDE (extractor, rows_hash) FROM old_pages"),
+    (
+        "extractions",
+        "pages",
+        "SELECT site, url, 'tables' AS extractor, '1' AS version, content_hash, rows_hash FROM old_pages",
+    ),
+    (
+        "extractions",
+        "extractions",
+        """SELECT site, url, 'triples' AS extractor, '1' AS version, NULL::VARCHAR AS content_hash,
+                  fingerprint AS rows_hash FROM old_extractions""",
+    ),
+    (
+        "record_sets",
+        "tables",
+        """WITH labels AS (
+               SELECT site, url, table_index, min(record_index) AS first,
+                      if(layout = 'matrix', [data->>'column'], json_keys(data)) AS keys
+               FROM old_records JOIN old_tables USING (site, url, table_index)
+               WHERE valid_to IS NULL GROUP BY site, url, table_index, keys)
+           SELECT site, url, 'tables' AS extractor, table_index AS set_index, layout, caption, confidence,
+                  coalesce(flatten(list(keys ORDER BY first)), []) AS columns
+           FROM old_tables LEFT JOIN labels USING (site, url, table_index) GROUP BY ALL ORDER BY ALL""",
+    ),
+    (
+        "record_sets",
+        "triples",
+        """SELECT site, url, 'triples' AS extractor, 0 AS set_index, 'entity' AS layout, NULL::VARCHAR AS caption,
+                  1::DOUBLE AS confidence, list(DISTINCT relation) AS columns
+           FROM old_triples WHERE valid_to IS NULL GROUP BY site, url""",
+    ),
+)
+
+
+def upgrade_database(connection: DuckDBPyConnection) -> None:
+    """Works within the caller's transaction."""
+    for name in _REPLACED:
+        connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
+    schema.create(connection)
+    for name, table in _converted(connection, set(_REPLACED)):
+        connection.register("converted", table)
+        connection.execute(f"INSERT INTO _melva.{name} BY NAME FROM converted")
+
+
+def upgrade_package(action: str, details: dict[str, Any], old: Tables) -> tuple[Event | None, Tables]:
+    event = _event(action, details, old)
+    tables = {name: old[name] for name in COLUMNS.keys() & old.keys() - {"pages", "extractions"}}
+    with duckdb.connect() as connection:
+        for name, table in old.items():
+            if name in ("records", "triples"):
+                for column in ("valid_from", "valid_to"):
+                    table = table.append_column(column, pa.nulls(len(table), pa.timestamp("us")))
+            connection.register(f"old_{name}", table)
+        for name, table in _converted(connection, old.keys() - {"readings"}):
+            tables[name] = pa.concat_tables([tables[name], table]) if name in tables else table
+    if "pages" in old:
+        tables["pages"] = tables["pages"].select(list(COLUMNS["pages"]))
+        tables["extractions"] = tables["extractions"].append_column("language", old["pages"]["language"])
+    elif "extractions" in old:
+        languages = pa.nulls(len(old["extractions"]), pa.string())
+        tables["extractions"] = tables["extractions"].append_column("language", languages)
+    if details.get("again"):  # These pages were stored already.
+        tables.pop("pages", None)
+    return event, {name: table for name, table in tables.items() if len(table)}
+
+
+def _event(action: str, details: dict[str, Any], old: Tables) -> Event | None:
+    match action, details:
+        case "open", _:
+            return package.RunStarted(**details)
+        case "close", _:
+            return package.RunEnded(**details)
+        case "sweep", {"site": site, "since": None}:
+            return package.CrawlEnded(site, details.get("retention_days"))
+        case "sweep", {"site": site, "since": since}:
+            return package.CrawlStarted(site, datetime.fromisoformat(since))
+        case "readings", {"site": site}:
+            decisions = {row["family"]: row["verdict"] for row in old["readings"].to_pylist()}
+            return package.TemplatesDecided(site, decisions)
+        case "triples", {"stale": stale}:
+            return package.PatternsChecked(*next(iter(stale.items())))
+        case "views", {"site": site, "settings": settings}:
+            return package.ViewsRequested(site, settings and json.dumps(settings))
+    return None
+
+
+def _converted(connection: DuckDBPyConnection, present: set[str]) -> Iterator[tuple[str, pa.Table]]:
+    for name, source, query in _CONVERSIONS:
+        if source in present:
+            yield name, connection.execute(query).to_arrow_table()
+    for source, convert in (("records", _table_rows), ("triples", _entity_rows)):
+        rows = convert(connection) if source in present else iter(())
+        while chunk := list(islice(rows, _CHUNK_ROWS)):
+            yield "rows", pa.Table.from_pylist(chunk, pa.schema(COLUMNS["rows"]))
+
+
+def _table_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
+    # The layout of a table that has since changed is not known, but a matrix shows in its keys.
+    query = """SELECT * EXCLUDE (layout, caption, confidence), table_index AS set_index,
+                      if(valid_to IS NULL, layout, NULL) AS layout
+               FROM old_records LEFT JOIN old_tables USING (site, url, table_index)
+               ORDER BY site, url, table_index, record_index"""
+    for _, records in groupby(_dicts(connection, query), itemgetter("site", "url", "set_index")):
+        by_label: dict[str, list[Row]] = {}
+        for record in records:
+            data = json.loads(record["data"])
+            is_melted = list(data) == ["row", "column", "value"] and all(data.values())
+            if is_melted and record["layout"] in ("matrix", None):
+                value = {"name": data["column"], "heading": data["column"], "text": data["value"]}
+                by_label.setdefault(data["row"], []).append(record | value)
+            else:
+                fields = [
+                    {"name": name, "text": text, "links": [], "kept": False} for name, text in data.items()
+                ]
+                place = {"extractor": "tables", "layout": record["layout"] or "horizontal"}
+                yield record | place | {"row_index": record["record_index"], "fields": fields}
+        for label, values in by_label.items():
+            place = {"extractor": "tables", "layout": "matrix", "label": label, "key": label}
+            for version in _versions(values):
+                for line in _lines(version["fields"]):
+                    yield version | place | {"row_index": line[0]["record_index"], "fields": line}
+
+
+def _entity_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
+    query = """SELECT *, relation AS name, object AS text FROM (SELECT *, row_number() OVER () AS n FROM old_triples)
+               ORDER BY site, url, subject, n"""
+    for (_, url, subject), values in groupby(_dicts(connection, query), itemgetter("site", "url", "subject")):
+        place = {"extractor": "triples", "set_index": 0, "layout": "entity", "row_index": 0}
+        yield from (version | place | {"label": subject, "key": url} for version in _versions(list(values)))
+
+
+def _versions(values: list[Row]) -> Iterator[Row]:
+    """The versions of one row, from values that each have a time of their own. One begins at each change."""
+    moments = sorted({value[end] for value in values for end in ("valid_from", "valid_to") if value[end]})
+    for start, end in pairwise([*(moments or [None]), None]):
+        fields = [
+            value | {"links": [], "since": value["valid_from"], "kept": value["valid_to"] != end}
+            for value in values
+            if start is None or value["valid_from"] <= start < (value["valid_to"] or datetime.max)
+        ]
+        if fields:
+            yield values[0] | {"fields": fields, "valid_from": start, "valid_to": end}
+
+
+def _lines(fields: list[Row]) -> list[list[Row]]:
+    """Splits the values of matrix rows that share a label: a new row begins where a column comes again."""
+    lines: list[dict[str, Row]] = [{}]
+    for field in fields:
+        if field["name"] in lines[-1]:
+            lines.append({})
+        lines[-1][field["name"]] = field
+    return [list(line.values()) for line in lines]
+
+
+def _dicts(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:
+    for batch in connection.execute(query).to_arrow_table().to_batches(_CHUNK_ROWS):
+        yield from batch.to_pylist()

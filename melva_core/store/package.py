@@ -1,0 +1,94 @@
+"""The load package: all that one transaction writes."""
+
+from dataclasses import astuple, dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+from uuid import uuid4
+
+import pyarrow as pa
+
+Tables = dict[str, pa.Table]  # By the names in `packing.COLUMNS`.
+
+
+def utc_now() -> datetime:
+    """The time as the database keeps it."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What a batch, or a whole run, has done."""
+
+    pages: int = 0  # Extracted or unchanged.
+    changed_pages: int = 0  # New, or with other rows than before.
+    tables: int = 0
+    records: int = 0
+    failures: int = 0
+    notices: int = 0
+    triples: int = 0
+    fetched: int = 0  # Downloaded, which a 304 is not.
+    unchanged_pages: int = 0
+    extracted: int = 0
+    retired_pages: int = 0
+    changes: int = 0
+    waiting: int = 0  # Packages left in the outbox, because the database was in use.
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
+
+@dataclass(frozen=True, slots=True)
+class RunStarted:
+    flow: str
+    flow_run_id: str | None
+    sites: dict[str, str]  # Each site's key, by its name.
+
+
+@dataclass(frozen=True, slots=True)
+class RunEnded:
+    status: Literal["done", "failed", "interrupted"]
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlStarted:
+    site: str
+    since: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlEnded:
+    site: str
+    retention_days: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class TemplatesDecided:
+    site: str
+    decisions: dict[str, str]  # As JSON, by table template.
+
+
+@dataclass(frozen=True, slots=True)
+class PatternsChecked:
+    site: str
+    stale: str | None  # Why its triples are out of date, if they are.
+
+
+@dataclass(frozen=True, slots=True)
+class ViewsRequested:
+    site: str
+    settings: str | None  # As JSON. None keeps those that the site was last given.
+
+
+Event = (
+    RunStarted | RunEnded | CrawlStarted | CrawlEnded | TemplatesDecided | PatternsChecked | ViewsRequested
+)
+
+
+@dataclass(frozen=True, slots=True)
+class LoadPackage:
+    run: str  # The run's key. Its id is given out by the database, which may be out of reach.
+    event: Event | None
+    tables: Tables
+    counts: Counts
+    at: datetime = field(default_factory=utc_now)
+    key: str = field(default_factory=lambda: uuid4().hex)

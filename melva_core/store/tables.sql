@@ -1,0 +1,100 @@
+-- The private tables. Times are TIMESTAMP in UTC, because a bare Python client needs pytz for TIMESTAMPTZ.
+-- There are no keys or indexes: they slow bulk loads, and the one writer keeps rows unique.
+CREATE SCHEMA IF NOT EXISTS _melva;
+CREATE SCHEMA IF NOT EXISTS data;
+CREATE TABLE IF NOT EXISTS _melva.format AS SELECT 0 AS version;
+
+-- Sites and runs.
+CREATE TABLE IF NOT EXISTS _melva.sites (
+    key VARCHAR, name VARCHAR, stale VARCHAR,
+    crawl_since TIMESTAMP,  -- The start of a crawl that has not ended.
+    views_due BOOLEAN
+);
+CREATE TABLE IF NOT EXISTS _melva.runs (
+    run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
+    started_at TIMESTAMP, finished_at TIMESTAMP,
+    pages BIGINT DEFAULT 0, changed_pages BIGINT DEFAULT 0, tables BIGINT DEFAULT 0, records BIGINT DEFAULT 0,
+    failures BIGINT DEFAULT 0, notices BIGINT DEFAULT 0, triples BIGINT DEFAULT 0, fetched BIGINT DEFAULT 0,
+    unchanged_pages BIGINT DEFAULT 0, extracted BIGINT DEFAULT 0, retired_pages BIGINT DEFAULT 0,
+    changes BIGINT DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS _melva.packages (key VARCHAR, written_at TIMESTAMP);
+CREATE TABLE IF NOT EXISTS _melva.problems (
+    run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN
+);
+
+-- The crawl state, and the pages themselves.
+CREATE TABLE IF NOT EXISTS _melva.addresses (
+    site VARCHAR, url VARCHAR, depth INTEGER, page_url VARCHAR, etag VARCHAR, last_modified VARCHAR,
+    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP
+);
+CREATE TABLE IF NOT EXISTS _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
+CREATE TABLE IF NOT EXISTS _melva.pages (
+    site VARCHAR, url VARCHAR, status SMALLINT, fetched_at TIMESTAMP, run_id BIGINT,
+    content_type VARCHAR, language VARCHAR,
+    body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
+    content_hash VARCHAR
+);
+
+-- What the extractors gave. A page is due for one whose version or content_hash is out of date.
+CREATE TABLE IF NOT EXISTS _melva.extractions (
+    site VARCHAR, url VARCHAR, extractor VARCHAR, version VARCHAR, content_hash VARCHAR, rows_hash VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.record_sets (
+    site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER,
+    layout VARCHAR, caption VARCHAR, confidence DOUBLE, columns VARCHAR[]
+);
+-- Every version of every row. The values of a matrix or an entity also have a history of their own:
+-- `since` is set on one that is older than its version, and `kept` on one that outlived it.
+CREATE TABLE IF NOT EXISTS _melva.rows (
+    site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER,
+    layout VARCHAR, row_index INTEGER, label VARCHAR, key VARCHAR,
+    fields STRUCT(
+        name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR,
+        xpath VARCHAR, confidence DOUBLE, round INTEGER, pattern_index INTEGER,
+        model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN
+    )[],
+    valid_from TIMESTAMP, valid_to TIMESTAMP
+);
+CREATE TABLE IF NOT EXISTS _melva.changes (
+    run_id BIGINT, changed_at TIMESTAMP, site VARCHAR, url VARCHAR, entity VARCHAR, table_index INTEGER,
+    relation VARCHAR, kind VARCHAR, before JSON, after JSON
+);
+
+-- How the tables were read.
+CREATE TABLE IF NOT EXISTS _melva.cells (
+    site VARCHAR, url VARCHAR, table_index INTEGER, cell_index INTEGER, row_index INTEGER, col_index INTEGER,
+    row_span INTEGER, col_span INTEGER, text VARCHAR, role VARCHAR, links VARCHAR[]
+);
+CREATE TABLE IF NOT EXISTS _melva.rejections (site VARCHAR, url VARCHAR, table_index INTEGER, reason VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.signatures (
+    site VARCHAR, url VARCHAR, table_index INTEGER, template VARCHAR, content VARCHAR, claims BOOLEAN,
+    signature VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.decisions (site VARCHAR, template VARCHAR, decision VARCHAR);
+
+-- What was learnt from seeds.
+CREATE TABLE IF NOT EXISTS _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
+CREATE TABLE IF NOT EXISTS _melva.seeds (
+    model VARCHAR, file VARCHAR, line INTEGER, page VARCHAR, relation VARCHAR, value VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.rules (site VARCHAR, model VARCHAR, request VARCHAR, rules VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.patterns (
+    site VARCHAR, pattern_index INTEGER, relation VARCHAR, pattern VARCHAR, round INTEGER, model VARCHAR,
+    origin VARCHAR, support INTEGER, confidence DOUBLE
+);
+
+-- The typed views. The rows of view N are in the table _melva.rows_N.
+CREATE TABLE IF NOT EXISTS _melva.view_settings (site VARCHAR, settings JSON);
+CREATE TABLE IF NOT EXISTS _melva.views (
+    site VARCHAR, view_id INTEGER, view_name VARCHAR, given_name VARCHAR, kind VARCHAR, layout VARCHAR,
+    table_count BIGINT, row_count BIGINT, fingerprint VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.view_columns (
+    site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,
+    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR, reader VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.view_tables (
+    site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR
+);

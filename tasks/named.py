@@ -1,0 +1,64 @@
+"""The Prefect task of each step of the pipeline."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+from uuid import uuid4
+
+from prefect import Task
+from prefect.cache_policies import NO_CACHE
+
+from melva_core.extract.triples import repair, site_sample
+from melva_core.extract.triples import stages as learning
+from melva_core.pipeline import dispatch, stages, web
+from melva_core.pipeline.batch import Batch
+
+T = TypeVar("T")
+
+_NAMES: dict[Callable[..., Any], str] = {
+    # site-refresh
+    web.read_sitemaps: "sitemaps",
+    stages.fetch: "crawl",
+    stages.render: "render",
+    stages.parse: "table-locate",
+    stages.describe: "features",
+    stages.assign_roles: "GA-clustering",
+    dispatch.generate: "record-generation",
+    repair.repair: "redesign-check",
+    # seed-expand
+    site_sample.sample_site: "instances",
+    learning.match_seeds: "seeds",
+    learning.embed: "embeddings",
+    learning.train: "training",
+    learning.expand: "expansion",
+    learning.finish: "patterns",
+    dispatch.extract_triples: "extraction",
+}
+
+
+class Sealed(Generic[T]):
+    """Hides a value from Prefect and Dask, which would otherwise walk, hash and record all that it holds."""
+
+    __slots__ = ("_token", "value")  # With no __dict__, Prefect does not record the value either.
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._token = uuid4().hex
+
+    def __dask_tokenize__(self) -> str:
+        return self._token
+
+
+def run_step(step: Sealed[Callable[..., Any]], arguments: list[Any]) -> Sealed[Any]:
+    """Runs one step of the pipeline on a worker."""
+    result = step.value(*map(_opened, arguments))
+    return Sealed(result.computed() if isinstance(result, Batch) else result)
+
+
+def _opened(argument: Sealed[Any] | list[Any]) -> Any:
+    return list(map(_opened, argument)) if isinstance(argument, list) else argument.value
+
+
+TASKS = {
+    step: Task(run_step, name=name, cache_policy=NO_CACHE, persist_result=False)
+    for step, name in _NAMES.items()
+}

@@ -1,0 +1,19 @@
+"""Every row of every public view, in a form that can be stored and compared."""
+
+import json
+
+
+def public_views(connection):
+    """For each view, its columns with their types, and its rows as sorted lines of JSON."""
+    names = connection.execute(
+        "select schema_name || '.' || view_name from duckdb_views()"
+        " where not internal and schema_name in ('main', 'data') order by 1"
+    ).fetchall()
+    views = {}
+    for (name,) in names:
+        rows = connection.execute(f"from {name}").fetchall()
+        views[name] = {
+            "columns": [[column, str(kind)] for column, kind, *_ in connection.description],
+            "rows": sorted(json.dumps(row, default=str, ensure_ascii=False) for row in rows),
+        }
+    return views
