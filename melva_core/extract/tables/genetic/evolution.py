@@ -1,9 +1,9 @@
-"""The paper's genetic operators (its figures 3 to 5), on DEAP, with a random generator of their own."""
+"""The paper's genetic algorithm (its figures 3 to 5): the operators, on DEAP, and the generation loop."""
 
+import random
 from collections.abc import Callable, Sequence
-from random import Random
-from types import FunctionType
-from typing import Any, NamedTuple
+from threading import Lock, active_count
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from deap import base, tools  # type: ignore[import-untyped, unused-ignore]
@@ -13,18 +13,16 @@ from melva_core.settings import GeneticSettings
 
 # One byte a feature, 0 or 1. It is hashable for the cache, and immutable, so it is never cloned.
 Genome = bytes
+Result = TypeVar("Result")
+
+_GLOBAL_RANDOM = Lock()
+_MOST_TRIES = 10
 
 
 class Fitness(base.Fitness):  # type: ignore[misc]
     """High silhouette, low Davies-Bouldin, high Calinski-Harabasz."""
 
     weights = (1.0, -1.0, 1.0)
-    # DEAP's property divides by the weights on every read, and lexicase does little else than read.
-    values: tuple[float, ...] = ()
-
-    def __init__(self, values: Sequence[float]) -> None:
-        self.values = tuple(values)
-        self.setValues(values)
 
 
 class Individual(NamedTuple):
@@ -34,17 +32,15 @@ class Individual(NamedTuple):
 
 
 class Operators:
-    """The random steps of one search."""
+    """The random steps of one search, which all draw from one seeded generator."""
 
     def __init__(self, settings: GeneticSettings, features: int) -> None:
         self._settings = settings
         self._features = features
-        self._random = Random(settings.seed)
-        self._crossover = _drawing_from(self._random, tools.cxOnePoint)
-        self._lexicase = _drawing_from(self._random, tools.selLexicase)
+        self._random = random.Random(settings.seed)
 
     def initial_genomes(self) -> list[Genome]:
-        """PSIZE masks that take each feature with even odds. An empty one is drawn again."""
+        """Returns PSIZE masks that take each feature with even odds. An empty one is drawn again."""
         genomes: list[Genome] = []
         while len(genomes) < self._settings.psize:
             genome = (np.frombuffer(self._random.randbytes(self._features), np.uint8) & 1).tobytes()
@@ -53,7 +49,7 @@ class Operators:
         return genomes
 
     def offspring(self, parents: Sequence[Genome]) -> list[Genome]:
-        """LAMBDA x PSIZE times: cross two parents, or else mutate one, or else copy one.
+        """Breeds LAMBDA x PSIZE times: crosses two parents, or else mutates one, or else copies one.
 
         The last needs no work, as the parents compete with their offspring and the two form a set.
         """
@@ -61,8 +57,7 @@ class Operators:
         for _ in range(self._share(self._settings.lambda_)):
             if self._random.random() < self._settings.cxpb:
                 if len(parents) > 1 and self._features > 1:
-                    pair = map(bytearray, self._random.sample(parents, 2))
-                    children.extend(map(bytes, self._crossover(*pair)))
+                    children += self._cross(*self._random.sample(parents, 2))
             elif self._random.random() < self._settings.mutpb:
                 mutant = bytearray(self._random.choice(parents))
                 mutant[self._random.randrange(self._features)] ^= 1
@@ -70,24 +65,44 @@ class Operators:
         return [child for child in children if 1 in child]
 
     def survivors(self, candidates: Sequence[Individual]) -> list[Individual]:
-        """MU x PSIZE lexicase winners. One individual may win more than once."""
-        return list(self._lexicase(candidates, self._share(self._settings.mu)))
+        """Selects MU x PSIZE individuals by lexicase. One may be selected more than once."""
+        return self._select(candidates, self._share(self._settings.mu))
 
     def winner(self, population: Sequence[Individual]) -> Individual:
-        best: Individual = self._lexicase(population, 1)[0]
-        return best
+        return self._select(population, 1)[0]
+
+    def _cross(self, first: Genome, second: Genome) -> list[Genome]:
+        children = _seeded(self._random, lambda: tools.cxOnePoint(bytearray(first), bytearray(second)))
+        return list(map(bytes, children))
+
+    def _select(self, candidates: Sequence[Individual], count: int) -> list[Individual]:
+        return list(_seeded(self._random, lambda: tools.selLexicase(candidates, count)))
 
     def _share(self, fraction: float) -> int:
         return max(1, round(fraction * self._settings.psize))
 
 
-def _drawing_from(generator: Random, operator: FunctionType) -> Callable[..., Any]:
-    """A copy of a DEAP operator in which the name `random` means `generator`.
+def _seeded(generator: random.Random, operator: Callable[[], Result]) -> Result:
+    """Calls a DEAP operator so that it draws from `generator`, and restores the global random state.
 
-    DEAP draws from the global module. Seeding and restoring that, even under a lock, would not
-    keep out other threads of the process that draw from it.
+    DEAP draws only from the global `random` module. The lock keeps other searches out, but any other
+    thread may draw from it meanwhile, as Dask's do. So where there are threads, a second call must
+    confirm the result.
     """
-    return FunctionType(operator.__code__, {**operator.__globals__, "random": generator})
+    start, previous = generator.getstate(), None
+    with _GLOBAL_RANDOM:
+        saved = random.getstate()
+        try:
+            for _ in range(_MOST_TRIES):
+                random.setstate(start)
+                result, end = operator(), random.getstate()
+                if active_count() == 1 or (result, end) == previous:
+                    break
+                previous = result, end
+        finally:
+            random.setstate(saved)
+    generator.setstate(end)
+    return result
 
 
 class Evolution(NamedTuple):
@@ -97,7 +112,10 @@ class Evolution(NamedTuple):
 
 
 def evolve(points: Floats, settings: GeneticSettings, evaluate: Evaluator) -> Evolution:
-    """Search for the mask that splits the points best. To improve is to set a record in any score."""
+    """Searches for the feature mask that splits the points best.
+
+    It stops after `es` generations in a row in which no score reaches a new best.
+    """
     operators = Operators(settings, points.shape[1])
     cache: dict[Genome, Individual] = {}
 
@@ -108,13 +126,13 @@ def evolve(points: Floats, settings: GeneticSettings, evaluate: Evaluator) -> Ev
         return [cache[genome] for genome in distinct]
 
     population = scored(operators.initial_genomes())
-    records = _records(population)
+    best = _best_scores(population)
     generations = stalled = 0
     while generations < settings.ngen and stalled < settings.es:
         parents = [individual.genome for individual in population]
         population = operators.survivors(scored(parents + operators.offspring(parents)))
-        previous, records = records, list(map(max, records, _records(population)))
-        stalled = stalled + 1 if records == previous else 0
+        previous, best = best, list(map(max, best, _best_scores(population)))
+        stalled = stalled + 1 if best == previous else 0
         generations += 1
     return Evolution(operators.winner(population), generations, len(cache))
 
@@ -127,6 +145,10 @@ def _individuals(points: Floats, genomes: Sequence[Genome], evaluate: Evaluator)
     return list(map(Individual, genomes, map(Fitness, levelled), assignments))
 
 
-def _records(population: Sequence[Individual]) -> list[float]:
-    weighted = (individual.fitness.wvalues for individual in population)
-    return list(map(max, zip(*weighted, strict=True)))
+def _best_scores(population: Sequence[Individual]) -> list[float]:
+    """Returns the best value of each score, signed so that higher is better."""
+    scores = zip(*(individual.fitness.values for individual in population), strict=True)
+    return [
+        max(weight * value for value in values)
+        for weight, values in zip(Fitness.weights, scores, strict=True)
+    ]

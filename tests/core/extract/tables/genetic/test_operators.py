@@ -1,3 +1,8 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+from deap import tools
+
 from melva_core.extract.tables.genetic.evolution import Fitness, Individual, Operators
 from melva_core.settings import GeneticSettings
 
@@ -27,3 +32,19 @@ def test_the_best_at_each_score_survives_and_the_all_rounder_does_not():
     survivors = Operators(GeneticSettings(psize=100), 3).survivors(candidates)
     assert len(survivors) == 50
     assert {survivor.genome for survivor in survivors} == {b"sil", b"db", b"ch"}
+
+
+def test_a_draw_by_another_thread_during_an_operator_changes_nothing(monkeypatch):
+    def breed():
+        return Operators(GeneticSettings(cxpb=1), 64).offspring([b"\1" * 64, b"\0" * 64])
+
+    expected, crossover, disturbed = breed(), tools.cxOnePoint, iter([True, False, True])
+
+    def interrupted(first, second):
+        if next(disturbed, False):
+            pool.submit(random.random).result()
+        return crossover(first, second)
+
+    monkeypatch.setattr(tools, "cxOnePoint", interrupted)
+    with ThreadPoolExecutor(1) as pool:
+        assert breed() == expected
