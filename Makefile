@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test lint setup pins install-check prior bench bench-triples bench-refresh
+.PHONY: demo test lint setup pins install-check classifiers bench bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml
@@ -43,7 +43,7 @@ pins:
 install-check:
 	PYTHON=$(PYTHON) .ci/install-check
 
-prior: $(INSTALLED)
+classifiers: $(INSTALLED)
 	$(BIN)/python -m benchmarks.tables.fitting $(CORPUS)
 
 # One thread, as in the product's own processes.

@@ -1,6 +1,5 @@
 """How each family of a site's tables is read, and which stored pages were read otherwise."""
 
-import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -18,7 +17,7 @@ def stored_readings(
 ) -> dict[str, Decision]:
     """Without those of corrections that have been withdrawn."""
     rows = connection.execute("SELECT family, verdict FROM _melva.readings WHERE site = ?", [site]).fetchall()
-    verdicts = ((family, Decision.from_data(json.loads(text))) for family, text in rows)
+    verdicts = ((family, Decision.from_json(text)) for family, text in rows)
     return {
         family: each for family, each in verdicts if not each.correction or each.correction in corrections
     }
@@ -44,7 +43,7 @@ def resettle(
 
 
 def readings_table(site: str, readings: Decisions) -> pa.Table:
-    rows = [(site, family, json.dumps(verdict)) for family, verdict in readings.items()]
+    rows = [(site, family, verdict.to_json()) for family, verdict in readings.items()]
     return to_arrow(rows, dict.fromkeys(("site", "family", "verdict"), pa.string()))
 
 

@@ -1,8 +1,9 @@
-"""The small general classifiers that ships with Melva, as plain data. `make classifiers` refits it."""
+"""The cell classifier and the table classifier, which ship as JSON. `make classifiers` refits them."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from operator import mul
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +19,7 @@ WEIGHTS_FILE = Path(__file__).with_name("classifiers.json")
 
 @dataclass(frozen=True, slots=True)
 class Classifiers:
-    """A perceptron that tells labels from values, and a linear model that tells data from the rest."""
+    """A perceptron that tells labels from values, and a linear model that tells data tables from others."""
 
     layers: tuple[tuple[Floats, Floats], ...]  # Weights and biases.
     data_bias: float
@@ -46,3 +47,9 @@ class Classifiers:
 @cache
 def shipped_classifiers() -> Classifiers:
     return Classifiers.from_data(json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+@cache
+def classifiers_version() -> str:
+    """Returns a short digest of the shipped weights, which changes when they are refitted."""
+    return sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:8]

@@ -54,7 +54,7 @@ def unused(site: str, corrections: Iterable[Correction], decisions: Iterable[Dec
     for number, correction in enumerate(corrections, 1):
         if name_of(correction) not in used:
             said = correction.model_dump_json(exclude_defaults=True)
-            message = f"correction {number} fits no table, or no roles of one: {said}"
+            message = f"correction {number} fits no table, or no reading of one: {said}"
             yield Problem(site, site, "corrections", message, failure=False)
 
 

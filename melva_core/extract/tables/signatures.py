@@ -1,8 +1,10 @@
-"""What a table leaves behind for its template to be judged by: small, and free of the order of roles."""
+"""Table signatures, and the decisions that they lead to: one structure for all tables of a template."""
 
-import json
+from functools import cache
 from hashlib import blake2b
 from typing import Any, NamedTuple, Self
+
+from pydantic import TypeAdapter
 
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.model import Layout
@@ -13,20 +15,24 @@ _ROWS, _COLUMNS, _CELLS = 3, 3, 8
 
 
 class Decision(NamedTuple):
-    """How the tables of a template are read."""
+    """The structure of a template's tables, and what a correction says of them."""
 
     structure: Structure | None = None
     layout: Layout | None = None
     data: bool | None = None
     correction: str = ""  # Names the correction that it came from. Empty if it came from evidence.
 
+    def to_json(self) -> str:
+        return _adapter(Decision).dump_json(self).decode()
+
     @classmethod
-    def from_data(cls, data: list[Any]) -> Self:
-        return cls(data[0] and Structure(*data[0]), *data[1:])
+    def from_json(cls, text: str) -> Self:
+        decoded: Self = _adapter(cls).validate_json(text)
+        return decoded
 
 
 class Lines(NamedTuple):
-    """Digests of the texts where labels could be."""
+    """Digests of the texts in the rows and columns that could hold labels."""
 
     rows: tuple[tuple[str, ...], ...] = ()  # Of each cell of the top rows, beside the left column.
     columns: tuple[tuple[str, ...], ...] = ()  # Of each cell of the left columns, below the top row.
@@ -34,35 +40,30 @@ class Lines(NamedTuple):
 
 
 class Signature(NamedTuple):
+    """A small summary of a table, used to choose one structure for all tables of its template."""
+
     table: int
     template: str  # Its markup and its first text.
     place: str  # Its markup alone, for tables whose first text is no label.
     content: str = ""
     lines: Lines = Lines()
-    margins: Margins = ()  # How far each structure trails its best, by the classifiers.
+    margins: Margins = ()  # How far each structure trails the best, by the cell classifier.
     used: Structure | None = None  # None for a rejected table.
-    borrowed: bool = False  # It was read as one of a template, with no search of its own.
+    borrowed: bool = False  # It relies on its template, and had no genetic search of its own.
     claim: Decision | None = None  # From a correction that names this very table.
     obeyed: Decision | None = None  # The correction under which it was read.
 
     def to_json(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
+        return _adapter(Signature).dump_json(self).decode()
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        signature = cls(*json.loads(text))
-        rows, columns, width = signature.lines
-        return signature._replace(
-            lines=Lines(tuple(map(tuple, rows)), tuple(map(tuple, columns)), width),
-            margins=tuple((Structure(*structure), margin) for structure, margin in signature.margins),
-            used=signature.used and Structure(*signature.used),
-            claim=signature.claim and Decision.from_data(list(signature.claim)),
-            obeyed=signature.obeyed and Decision.from_data(list(signature.obeyed)),
-        )
+        decoded: Self = _adapter(cls).validate_json(text)
+        return decoded
 
 
 def template_of(grid: Grid, body: list[int]) -> str:
-    """Tables of one template share their markup, the spans of their top row and their first text."""
+    """Returns the id of a table's template: a digest of its markup, top row's spans and first text."""
     top = grid.rows[body[0]]
     first = next(
         ((col, grid.texts[position]) for col, position in enumerate(top) if grid.texts[position]), None
@@ -84,3 +85,9 @@ def lines_of(grid: Grid, sample: Sample) -> Lines:
 
 def digest(text: str, size: int = 4) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    """Returns the JSON codec of a type. It is built on first use, since `melva tables` needs none."""
+    return TypeAdapter(kind)

@@ -98,7 +98,7 @@ def test_a_family_can_be_marked_as_data_or_not(pages):
 
 def test_a_correction_that_fits_nothing_is_named(pages):
     [problem] = [problem for page in read(pages(marked), {"labels": ["Stoves"]}) for problem in page.problems]
-    assert problem.message.startswith('correction 1 fits no table, or no roles of one: {"labels":["Stoves"]}')
+    assert problem.message.startswith('correction 1 fits no table, or no reading of one: {"labels":["Stoves"]}')
 
 
 @pytest.mark.parametrize("correction", [{"layout": "vertical"}, {"page": "0.html", "table": 0}])
