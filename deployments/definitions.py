@@ -9,18 +9,19 @@ from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from melva_core.config.model import Config, SiteConfig
-from melva_core.errors import UsageError
+from melva_deployments.schedules import check_schedules, prefect_cron
 from melva_flows.configured import seed_expand, site_refresh
 
 TAG = "melva"
 
 
 def deployments_of(config: Config) -> list[RunnerDeployment]:
+    check_schedules(config)
     file = str(config.file.absolute())
     # A refresh that is due while the last one still runs would only repeat it. An expansion may differ.
     skip, wait = ConcurrencyLimitStrategy.CANCEL_NEW, ConcurrencyLimitStrategy.ENQUEUE
     refreshes = [
-        _deployment(site_refresh, name, {"config": file, "site": name}, skip, _schedules(name, site))
+        _deployment(site_refresh, name, {"config": file, "site": name}, skip, _schedules(site))
         for name, site in config.sites.items()
     ]
     return [*refreshes, _deployment(seed_expand, "default", {"config": file}, wait, [])]
@@ -45,8 +46,5 @@ def _deployment(
     return deployment.model_copy(update={"name": name})  # Prefect cuts the end off a name like shop.com.py.
 
 
-def _schedules(name: str, site: SiteConfig) -> list[Schedule]:
-    try:
-        return [Cron(site.schedule, timezone=site.timezone)] if site.schedule else []
-    except ValueError as error:
-        raise UsageError(f"sites.{name}.schedule: Prefect does not accept it: {error}") from error
+def _schedules(site: SiteConfig) -> list[Schedule]:
+    return [Cron(prefect_cron(site.schedule), timezone=site.timezone)] if site.schedule else []

@@ -85,7 +85,7 @@ def _claimed_home(database: Path) -> Iterator[Path]:
 def _welcome(config: "Config", started: "Runtime", status: str) -> Iterator[str]:
     from prefect.settings import get_current_settings
 
-    from melva_core.config.schedule import next_time
+    from melva_deployments.schedules import next_time
 
     yield f"Serving {config.file}. Ctrl-C stops."
     for name, site in config.sites.items():

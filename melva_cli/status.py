@@ -33,11 +33,14 @@ def main(args: Namespace) -> int:
     from melva_cli.project import command_line, config_from, database_from
     from melva_core.config.health import health_of
     from melva_core.store.status import data_views, site_statuses, waiting_batches
+    from melva_deployments.schedules import check_schedules, next_time
 
     config = config_from(args)
+    if config:
+        check_schedules(config)
     database = database_from(args, config)
     yet_to_run = config is not None and not args.db and not database.exists()
-    sites = health_of(config, [] if yet_to_run else site_statuses(database), datetime.now(UTC))
+    sites = health_of(config, [] if yet_to_run else site_statuses(database), datetime.now(UTC), next_time)
     columns = _FOR_READING if args.format == "table" else _IN_FULL
     views = [] if yet_to_run else data_views(database)
     rows = (_values(site, views) for site in sites)

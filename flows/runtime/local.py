@@ -16,7 +16,7 @@ from melva_flows.runtime import dask_cluster, prefect_server
 from melva_flows.runtime.service import Service, started
 
 _SERVER, _CLUSTER = "the Prefect server", "the Dask cluster"
-_NO_TELEMETRY = {
+NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
@@ -52,7 +52,7 @@ def runtime(
     scheduler: str | None = None, workers: int | None = None, lasting: LastingServer | None = None
 ) -> Iterator[Runtime]:
     """Make this process ready to run flows. Enter it before importing Prefect, to keep telemetry off."""
-    os.environ.update(_NO_TELEMETRY)
+    os.environ.update(NO_TELEMETRY)
     with ExitStack() as stack:
         server = dask = None
         if api_url := os.environ.get("PREFECT_API_URL"):
@@ -105,7 +105,7 @@ def cluster(scheduler: str | None, workers: int | None) -> Iterator[str]:
 
 def _started_cluster(workers: int | None) -> AbstractContextManager[Service]:
     count = workers or min(_cores(), limits.MAX_DEFAULT_WORKERS)
-    return started(dask_cluster.__name__, count, os.environ | _ONE_THREAD | _NO_TELEMETRY)
+    return started(dask_cluster.__name__, count, os.environ | _ONE_THREAD | NO_TELEMETRY)
 
 
 def _flush_prefect() -> None:
@@ -130,7 +130,7 @@ def _start_server(stack: ExitStack, lasting: LastingServer | None) -> tuple[Serv
     with prefect_server.listen(lasting.port if lasting else 0) as listener:
         port, descriptor = listener.getsockname()[1], listener.fileno()
         server = stack.enter_context(
-            started(prefect_server.__name__, descriptor, environment | _NO_TELEMETRY, [descriptor])
+            started(prefect_server.__name__, descriptor, environment | NO_TELEMETRY, [descriptor])
         )
     api_url = f"http://127.0.0.1:{port}/api"
     unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")

@@ -1,12 +1,13 @@
-"""What the database knows of each site, set against what the configuration expects of it."""
+"""Compares what the database holds of each site with what the configuration expects of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from melva_core.config.model import Config, SiteConfig
-from melva_core.config.schedule import next_time
 from melva_core.store.status import SiteStatus
+
+NextTime = Callable[[str, str, datetime], datetime]  # From a cron expression, a time zone and a start.
 
 _GRACE = timedelta(minutes=5)  # A run takes a while to start, and may wait behind others.
 
@@ -20,14 +21,16 @@ class Health:
     overdue_since: datetime | None
 
 
-def health_of(config: Config | None, statuses: Sequence[SiteStatus], now: datetime) -> list[Health]:
-    """Every site that is configured or stored, by name."""
+def health_of(
+    config: Config | None, statuses: Sequence[SiteStatus], now: datetime, next_time: NextTime
+) -> list[Health]:
+    """Returns the health of every site that is configured or stored, sorted by name."""
     configured = config.sites if config else {}
     stored = {name: _never_run(name) for name in configured} | {status.site: status for status in statuses}
-    return [_health(stored[name], configured.get(name), now) for name in sorted(stored)]
+    return [_health(stored[name], configured.get(name), now, next_time) for name in sorted(stored)]
 
 
-def _health(stored: SiteStatus, site: SiteConfig | None, now: datetime) -> Health:
+def _health(stored: SiteStatus, site: SiteConfig | None, now: datetime, next_time: NextTime) -> Health:
     upcoming = overdue = None
     if site and site.schedule:
         upcoming = next_time(site.schedule, site.timezone, now)

@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -80,9 +78,6 @@ def test_a_fresh_starter_says_what_it_lacks(melva):
     assert "new.toml lists no site" in melva("serve", "--config", "new.toml")[2]
 
 
-def test_status_shows_sites_that_never_ran_without_loading_prefect(melva):
-    script = (
-        "import sys; from melva_cli.main import main; main(['status']); sys.exit('prefect' in sys.modules)"
-    )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("never run")) == (0, 3), done.stderr
+def test_status_shows_sites_that_never_ran(melva):
+    status, printed, _ = melva("status")
+    assert (status, printed.count("never run")) == (0, 3)

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -9,6 +9,11 @@ from melva_core.store.status import SiteStatus
 
 MORNING = datetime(2031, 1, 6, 6, 0, 9)
 FINE = SiteStatus("shop", MORNING, "done", MORNING, 3, 1, 9, 0, 0, None, 0, 0, ())
+
+
+def daily_at_six(cron, zone, after):
+    assert (cron, zone) == ("0 6 * * *", "UTC")
+    return after.replace(hour=6, minute=0, second=0) + timedelta(days=after.hour >= 6)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +31,6 @@ def test_the_state_is_the_worst_that_is_known(tmp_path, differences, minute, sta
     file = tmp_path / "melva.toml"
     file.write_text('[sites]\nshop = { start = "a", schedule = "0 6 * * *" }\nnew = { start = "b" }')
     now = datetime(2031, 1, 7, 6, minute, tzinfo=UTC)
-    new, shop = health_of(load_config(file), [replace(FINE, **differences)], now)
+    new, shop = health_of(load_config(file), [replace(FINE, **differences)], now, daily_at_six)
     assert (new.state, shop.state) == ("never run", state)
     assert shop.next_run_at == datetime(2031, 1, 8, 6, tzinfo=UTC)

@@ -1,11 +1,9 @@
 import re
-from datetime import UTC, datetime
 from importlib.resources import files
 
 import pytest
 
 from melva_core.config.loading import load_config
-from melva_core.config.schedule import next_time
 from melva_core.errors import UsageError
 
 SITE = '[sites.shop]\nstart = "https://shop.example/"\n'
@@ -57,8 +55,7 @@ def test_a_site_becomes_a_plan_with_paths_beside_the_file(load, tmp_path):
         (SITE + 'steps = [{ click = "a", wait = 1 }]', "one wait or one click"),
         (SITE + "genetic = { lamda = 1 }", "did you mean lambda?"),
         (SITE + "learning = { round = 1 }", "did you mean rounds?"),
-        (SITE + 'schedule = "61 * * * *"', "not a cron schedule (bad minute)"),
-        (SITE + 'schedule = "0 0 30 2 *"', "not a cron schedule"),
+        (SITE + 'schedule = "0 6 * *"', "not a cron schedule (wrong number of fields)"),
         (SITE + 'schedule = "daily"', "did you mean @daily?"),
         (SITE + 'timezone = "Europe/Dubln"', "did you mean Europe/Dublin?"),
         (SITE + 'timezone = "tokyo"', "did you mean Asia/Tokyo?"),
@@ -89,12 +86,3 @@ def test_the_starter_is_valid_as_it_is_and_with_every_line_in_use(load):
     starter = files("melva_core.config").joinpath("starter.toml").read_text()
     assert load(starter).sites == {}
     assert load(re.sub(r"(?m)^# (?=\[|\w+ = )", "", starter)).sites["shop"].topic == "teas"
-
-
-@pytest.mark.parametrize("cron", ["30 6 * * mon-fri", "*/2 * * * * 10,40", "0 0 13 * 5", "0 12 L * *"])
-def test_the_next_time_is_the_one_that_prefect_will_choose(cron):
-    from prefect.server.schemas.schedules import CronSchedule
-
-    after = datetime(2031, 3, 28, 23, 0, 1, tzinfo=UTC)  # The clocks go forward that weekend.
-    expected = next(iter(CronSchedule(cron=cron, timezone="Europe/Dublin")._get_dates_generator(1, after)))
-    assert next_time(cron, "Europe/Dublin", after).timestamp() == expected.timestamp()
