@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.tables.corpus import SETS, Labelled, load, pages_of, role_f1
-from benchmarks.tables.fitting import fit, lesson_of
+from benchmarks.tables.fitting import examples_of, fit
 from melva_core.browser.render import render_pages
 from melva_core.document.page import Page
 from melva_core.extract.tables.classifiers import Classifiers
@@ -31,7 +31,7 @@ class WithoutClustering(RoleLabeler):
         return np.zeros(len(log_odds))
 
 
-class WithoutPrior(WithoutClustering):
+class WithoutClassifiers(WithoutClustering):
     """The cluster nearer to the top and left is taken for labels."""
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
@@ -56,16 +56,16 @@ class CrossValidation:
         for name in SETS:
             for number, group in enumerate(sorted({gold.group for gold in self._gold if gold.set == name})):
                 self._fold.setdefault(group, number % FOLDS)
-        lessons = [(self._fold[gold.group], lesson_of(gold)) for gold in self._gold]
-        self._priors = [
-            Classifiers.from_data(fit([lesson for own, lesson in lessons if own != fold]))
+        examples = [(self._fold[gold.group], examples_of(gold)) for gold in self._gold]
+        self._classifiers = [
+            Classifiers.from_data(fit([each for own, each in examples if own != fold]))
             for fold in range(FOLDS)
         ]
 
     def variants(self) -> Iterator[tuple[str, Outcome]]:
         yield "default", self.read(RoleLabeler)
         yield "without clustering", self.read(WithoutClustering)
-        yield "without classifiers", self.read(WithoutPrior, keep_all=True)
+        yield "without classifiers", self.read(WithoutClassifiers, keep_all=True)
         yield "without site evidence", self.read(RoleLabeler, _page_by_page)
         yield "`--method paper`", self.read(RoleLabeler, settings=Settings(render="never", method="paper"))
         rendered = render_pages(self._pages.values(), Settings(render="always"))
@@ -86,7 +86,7 @@ class CrossValidation:
         results: Results = []
         searches = tables = 0
         for group, golds in groups.items():
-            classifiers = self._priors[self._fold[group]]
+            classifiers = self._classifiers[self._fold[group]]
             if keep_all:  # Whatever no rule rejects.
                 classifiers = replace(classifiers, data_bias=1.0, data_weights=())
             labeler = kind(settings.genetic, classifiers=classifiers)

@@ -1,4 +1,4 @@
-"""Fits the classifiers on labelled tables. `python -m benchmarks.tables.fitting CORPUS` writes the shipped one."""
+"""Fits the classifiers. `python -m benchmarks.tables.fitting CORPUS` writes the shipped weights."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ from melva_core.extract.tables.classifiers import WEIGHTS_FILE
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.context_features import classifier_input
 from melva_core.extract.tables.roles.sample import take_sample
-from melva_core.extract.tables.table_features import TableFeatures, measure
+from melva_core.extract.tables.table_features import TableFeatures, describe_table
 from melva_core.settings import Settings
 
 VARIATION_WEIGHT = 0.4
@@ -29,7 +29,7 @@ VARIATION_WEIGHT = 0.4
 SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 2.0}
 INVENTED_TABLES = 2000
 INVENTED_WEIGHT = 0.4
-# Losing a table of data is worse than keeping one that is not, so margin goes to the table.
+# Losing a table of data is worse than keeping one that is not, so the bias leans towards data.
 BENEFIT_OF_DOUBT = 1.5
 
 
@@ -41,26 +41,28 @@ class Examples:
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What one labelled table teaches each part of the classifiers."""
+class TableExamples:
+    """The examples that one labelled table gives the cell classifier and the table classifier."""
 
     cells: list[Examples]
     tables: list[Examples]
 
 
-def lesson_of(gold: Labelled) -> Lesson:
+def examples_of(gold: Labelled) -> TableExamples:
     if gold.grid is None or min(gold.grid.slots.shape) < 2:
-        return Lesson([], [])
+        return TableExamples([], [])
     share = 0.3 if gold.layouts is None else 1.0
-    table = Examples(np.array([measure(gold.grid)], np.float32), np.array([gold.is_data]), np.array([share]))
+    table = Examples(
+        np.array([describe_table(gold.grid)], np.float32), np.array([gold.is_data]), np.array([share])
+    )
     if not gold.is_data:
-        return Lesson([], [table])
+        return TableExamples([], [table])
     roles, weight = completed_roles(gold.grid, gold.roles), SET_WEIGHTS[gold.set]
     cells = [_cell_examples(gold.grid, roles, weight)]
     for grid, changed in variations(gold.grid, roles, Random(f"{gold.set}/{gold.page}/{gold.index}")):
         if min(grid.slots.shape) > 1 and grid.filled.any(axis=1).all():
             cells.append(_cell_examples(grid, changed, weight * VARIATION_WEIGHT))
-    return Lesson(cells, [table])
+    return TableExamples(cells, [table])
 
 
 @cache
@@ -68,11 +70,11 @@ def _invented() -> list[Examples]:
     return [_cell_examples(grid, roles, INVENTED_WEIGHT) for grid, roles in invented_tables(INVENTED_TABLES)]
 
 
-def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
-    cells = _joined([part for lesson in lessons for part in lesson.cells] + _invented())
+def fit(labelled: Sequence[TableExamples]) -> dict[str, Any]:
+    cells = _joined([part for each in labelled for part in each.cells] + _invented())
     return {
         "label": train(cells.features, cells.targets, cells.weights),
-        "data": _regress(_joined([part for lesson in lessons for part in lesson.tables])),
+        "data": _regress(_joined([part for each in labelled for part in each.tables])),
     }
 
 
@@ -112,5 +114,5 @@ def _regress(examples: Examples) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    fitted = fit([lesson_of(gold) for gold in load(Path(sys.argv[1]), Settings(render="never"))])
+    fitted = fit([examples_of(gold) for gold in load(Path(sys.argv[1]), Settings(render="never"))])
     WEIGHTS_FILE.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")

@@ -81,7 +81,7 @@ def _two_levels(text: Nonsense, width: int) -> Rows:
     split = pick.randint(2, min(width - 1, 3))
     part = pick.choice([text.label, text.label, text.series()])
     spanning = pick.random() < 0.7  # Or else, an empty cell under each label that is not split.
-    top = [_label(text.label(), "rowspan=2" * spanning) for _ in range(width - split)]
+    top = [_label(text.label(), "rowspan=2" if spanning else "") for _ in range(width - split)]
     lower = [_label("") for _ in top if not spanning]
     place = pick.randint(1, len(top))
     top.insert(place, _label(text.label(), f"colspan={split}"))
@@ -113,8 +113,9 @@ def _grouped_facts(text: Nonsense) -> Rows:
     across, groups, size = text.random.choice([1, 1, 2]), text.random.randint(2, 4), text.random.randint(2, 3)
 
     def fact(opens_group: bool) -> list[Written]:
-        outer = [_label(text.label(), f"rowspan={size}")] * opens_group
-        return [*outer, _label(text.label()), Written(text.values()(), "V")]
+        outer, inner = _label(text.label(), f"rowspan={size}"), _label(text.label())
+        pair = [inner, Written(text.values()(), "V")]
+        return [outer, *pair] if opens_group else pair
 
     return [[cell for _ in range(across) for cell in fact(not row % size)] for row in range(groups * size)]
 

@@ -1,4 +1,4 @@
-"""Texts with the shapes that cells have and no meaning: the classifiers sees only shapes."""
+"""Texts with the shapes that cells have and no meaning: the cell classifier sees only shapes."""
 
 from collections.abc import Callable
 from random import Random

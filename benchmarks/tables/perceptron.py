@@ -1,4 +1,4 @@
-"""Trains the network of the classifiers, and gives it as plain lists."""
+"""Trains the cell classifier, and returns its weights as plain lists."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.tables.report CORPUS`: the accuracy and the speed of roles tables."""
+"""`python -m benchmarks.tables.report CORPUS`: the accuracy and the speed of reading tables."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Speed and memory of roles tables, as ratios within one run."""
+"""Speed and memory of reading tables, as ratios within one run."""
 
 import io
 import os
@@ -61,10 +61,10 @@ def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
     for evaluate in (None, evaluate_one_by_one):
         read_by_vote(features[0], STATIC.genetic, evaluate)  # Pays for the imports.
         start = time.process_time()
-        decisions = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
+        found = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
         seconds.append(time.process_time() - start)
-        pairs = zip(golds, decisions, strict=True)
-        scores.append(mean(role_f1(roles, build_table("", grid, roles)) for (grid, roles), roles in pairs))
+        pairs = zip(golds, found, strict=True)
+        scores.append(mean(role_f1(gold, build_table("", grid, roles)) for (grid, gold), roles in pairs))
     return seconds[1] / seconds[0], scores[0], scores[1]
 
 

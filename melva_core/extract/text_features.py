@@ -10,29 +10,9 @@ _SAMPLE = 120  # Characters that are enough to tell what kind of text this is.
 _RUNS = re.compile(r"(.)\1+")
 _NUMBER = re.compile(r"[-.,(+$ ]*9[9., ]*[%$) ]*")
 _YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![\d]|[.,]\d)")
-_MARKS = {
-    ":": ":",
-    ".": ".",
-    "。": ".",
-    "!": ".",
-    ",": ",",
-    "、": ",",
-    "%": "%",
-    "/": "/",
-    "−": "-",
-    "?": "?",
-}
-_CATEGORIES = {
-    "Lu": "A",
-    "Lt": "A",
-    "Ll": "a",
-    "Nd": "9",
-    "Sc": "$",
-    "Pd": "-",
-    "Ps": "(",
-    "Pe": ")",
-    "Zs": " ",
-}
+# The stand-in for each of these characters, and else for each of these Unicode categories.
+_MARKS = {mark: marks[0] for marks in (":", ".。!", ",、", "%", "/", "-−", "?") for mark in marks}
+_CATEGORIES = dict(zip(("Lu", "Lt", "Ll", "Nd", "Sc", "Pd", "Ps", "Pe", "Zs"), "AAa9$-() ", strict=True))
 
 
 class _Classes(dict[int, str]):
@@ -76,7 +56,7 @@ class Lexical(NamedTuple):
 
 @lru_cache(maxsize=2**15)
 def describe_text(text: str) -> tuple[Lexical, int]:
-    """The text's features, each from 0 to 1, and a code that texts of the same shape share."""
+    """Returns the text's features, each from 0 to 1, and a code that texts of the same shape share."""
     classes = (text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1]).translate(_CLASSES)
     size = len(classes) or 1
     digits, capitals, wide = classes.count("9"), classes.count("A"), classes.count("W")
@@ -111,6 +91,6 @@ def describe_text(text: str) -> tuple[Lexical, int]:
 
 @lru_cache(maxsize=2**12)
 def _shape(classes: str) -> int:
-    """`12 kg` and `1,450 tonnes` share a shape: digits, then letters."""
+    """Returns a code for the shape. `12 kg` and `1,450 tonnes` share one: digits, then letters."""
     plain = re.sub(r"[ .,]|^[-+(](?=9)", "", classes).replace("A", "a").replace("W", "a")
     return int.from_bytes(_RUNS.sub(r"\1", plain)[:5].encode())

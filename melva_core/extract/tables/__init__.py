@@ -1,1 +1,1 @@
-"""From a styled document to records."""
+"""Extracts tables: locates them, lays out their grids, labels their cells and makes records."""

@@ -21,7 +21,7 @@ WEIGHTS_FILE = Path(__file__).with_name("classifiers.json")
 class Classifiers:
     """A perceptron that tells labels from values, and a linear model that tells data tables from others."""
 
-    layers: tuple[tuple[Floats, Floats], ...]  # Weights and biases.
+    layers: tuple[tuple[Floats, Floats], ...]  # The cell classifier's weights and biases.
     data_bias: float
     data_weights: tuple[float, ...]
 
@@ -40,7 +40,7 @@ class Classifiers:
         log_odds: NDArray[np.float64] = (cells @ weights + bias)[:, 0].astype(np.float64)
         return log_odds
 
-    def expects_data(self, table_features: TableFeatures) -> bool:
+    def is_data_table(self, table_features: TableFeatures) -> bool:
         return self.data_bias + float(sum(map(mul, self.data_weights, table_features))) > 0
 
 

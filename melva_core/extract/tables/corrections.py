@@ -1,4 +1,4 @@
-"""What a person has said about a table, and the structure that obeys it."""
+"""Matches a user's corrections to tables, and finds the structure that agrees with each."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,30 +12,29 @@ from melva_core.settings import Correction
 
 
 def name_of(correction: Correction) -> str:
+    """Returns the digest by which decisions refer to a correction. Databases store it."""
     return digest(correction.model_dump_json(exclude_defaults=True), 8)
 
 
 def on_page(corrections: Iterable[Correction], url: str, index: int) -> list[Correction]:
-    """Those that may mean this table, by its address. `page` is an address, or the end of one."""
-    return [
-        correction
-        for correction in corrections
-        if correction.table in (None, index)
-        and (
-            not correction.page
-            or f"/{url}".endswith("/" + correction.page.removeprefix("./").removeprefix("/"))
-        )
-    ]
+    """Returns the corrections whose `page` and `table` allow this table. `page` may be the end of a URL."""
+
+    def is_here(page: str | None) -> bool:
+        return not page or f"/{url}".endswith("/" + page.removeprefix("./").removeprefix("/"))
+
+    return [each for each in corrections if each.table in (None, index) and is_here(each.page)]
 
 
-def naming(corrections: Iterable[Correction], grid: Grid) -> Correction | None:
-    """The last one whose cells are all in the table."""
+def matching_correction(corrections: Iterable[Correction], grid: Grid) -> Correction | None:
+    """Returns the last correction whose labels and values are all in the table."""
     named = [c for c in corrections if all(_cells(grid, text) for text in (*c.labels, *c.values))]
     return named[-1] if named else None
 
 
-def obeying(correction: Correction, grid: Grid, sample: Sample, ranked: list[Candidate]) -> Decision | None:
-    """The likeliest structure that agrees with all that was said, or None if none does."""
+def decision_from(
+    correction: Correction, grid: Grid, sample: Sample, ranked: list[Candidate]
+) -> Decision | None:
+    """Returns a decision for the likeliest structure that agrees with the correction, if any does."""
     if not (correction.labels or correction.values or correction.layout):
         return Decision(data=correction.data, correction=name_of(correction))
     labels, values = (
@@ -50,6 +49,7 @@ def obeying(correction: Correction, grid: Grid, sample: Sample, ranked: list[Can
 
 
 def unused(site: str, corrections: Iterable[Correction], decisions: Iterable[Decision]) -> Iterator[Problem]:
+    """Yields a notice for each correction that led to no decision."""
     used = {decision.correction for decision in decisions}
     for number, correction in enumerate(corrections, 1):
         if name_of(correction) not in used:
@@ -60,9 +60,8 @@ def unused(site: str, corrections: Iterable[Correction], decisions: Iterable[Dec
 
 def _allows(structure: Structure, layout: str | None) -> bool:
     rows, cols, pairs = structure
-    return {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}.get(
-        layout or "", True
-    )
+    allowed = {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}
+    return layout is None or allowed[layout]
 
 
 def _cells(grid: Grid, text: str) -> set[int]:

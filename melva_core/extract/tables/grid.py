@@ -1,18 +1,79 @@
-"""A table as a matrix of slots, free of the document that it came from."""
+"""Places a table's cells as a browser draws them, in a grid that no longer refers to the document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from lxml.etree import _Element as Element
 from numpy.typing import NDArray
 
 from melva_core.document.content import Content
-from melva_core.extract.tables.placement import Box, check_size
+from melva_core.errors import PageError
+from melva_core.extract.tables.markup import RowGroup, spans
+from melva_core.limits import MAX_GRID_SLOTS
 
 Slots = NDArray[np.intp]
 NO_CELL = -1
+
+
+class Box(NamedTuple):
+    """Where a cell is drawn. A hidden cell has no size."""
+
+    row: int
+    col: int
+    rowspan: int
+    colspan: int
+    group: str
+
+
+def place_cells(groups: list[RowGroup], shown: Callable[[Element], bool]) -> list[Box]:
+    """Returns a box for each cell, in document order."""
+    boxes: list[list[Box]] = [[] for _ in groups]
+    top = 0
+    for position in _drawing_order(groups):
+        boxes[position], top = _place_group(groups[position], top, shown)
+    return [box for group in boxes for box in group]
+
+
+def _check_size(rows: int, cols: int) -> None:
+    if rows * cols > MAX_GRID_SLOTS:
+        raise PageError(f"its grid of {rows:,} by {cols:,} is over the limit of {MAX_GRID_SLOTS:,} slots")
+
+
+def _drawing_order(groups: list[RowGroup]) -> list[int]:
+    """CSS 2.1, 17.2: the first header group goes on top and the first footer group at the bottom."""
+    kinds = [group.kind for group in groups]
+    rank = {kinds.index(kind): rank for kind, rank in (("thead", -1), ("tfoot", 1)) if kind in kinds}
+    return sorted(range(len(groups)), key=lambda position: rank.get(position, 0))
+
+
+def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) -> tuple[list[Box], int]:
+    drawn = [shown(element) for element, _ in group.rows]
+    end = row + sum(drawn)
+    boxes: list[Box] = []
+    hanging: list[Box] = []  # Cells of earlier rows that reach down into this one.
+    for (_, cells), row_is_drawn in zip(group.rows, drawn, strict=True):
+        if not row_is_drawn:
+            boxes += [Box(row, 0, 0, 0, group.kind)] * len(cells)
+            continue
+        hanging = [box for box in hanging if box.row + box.rowspan > row]
+        _check_size(end, len(hanging))
+        ahead = sorted(hanging, key=lambda box: -box.col)
+        col = 0
+        for cell in cells:
+            while ahead and ahead[-1].col <= col:
+                passed = ahead.pop()
+                col = max(col, passed.col + passed.colspan)
+            rowspan, colspan = spans(cell) if shown(cell) else (0, 0)
+            box = Box(row, col, min(rowspan, end - row), colspan, group.kind)
+            boxes.append(box)
+            if box.rowspan > 1:
+                hanging.append(box)
+            col += colspan
+        row += 1
+    return boxes, row
 
 
 class GridCell(NamedTuple):
@@ -23,7 +84,7 @@ class GridCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """`slots[row, col]` is the position in `cells` of the cell drawn there, or NO_CELL.
+    """A table as a matrix: `slots[row, col]` is the position in `cells` of the cell there, or NO_CELL.
 
     Spacer rows and columns are left out of `slots`, never out of `cells`.
     """
@@ -38,7 +99,7 @@ class Grid:
 
     @cached_property
     def texts(self) -> list[str]:
-        """By cell, with a last entry that NO_CELL indexes."""
+        """The text of each cell, and a last empty one that NO_CELL indexes."""
         return [*(cell.content.text for cell in self.cells), ""]
 
     @cached_property
@@ -54,7 +115,7 @@ class Grid:
 
 
 def lay_out(cells: Sequence[GridCell]) -> Slots:
-    """The slots of these cells, without the rows and columns that add no text of their own."""
+    """Returns the slots of these cells, without the rows and columns that add no text of their own."""
     drawn = [position for position, cell in enumerate(cells) if cell.box.colspan]
     if not drawn:
         return np.empty((0, 0), np.intp)
@@ -63,7 +124,7 @@ def lay_out(cells: Sequence[GridCell]) -> Slots:
     starts = np.unique(left)
     left, right = starts.searchsorted(np.stack([left, left + width]))
     bottom = top + height
-    check_size(int(bottom.max()), len(starts))
+    _check_size(int(bottom.max()), len(starts))
     slots = np.full((bottom.max(), len(starts)), NO_CELL, np.intp)
     for i in np.flatnonzero((height > 1) | (right - left > 1))[::-1]:
         slots[top[i] : bottom[i], left[i] : right[i]] = drawn[i]

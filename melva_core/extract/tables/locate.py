@@ -10,14 +10,20 @@ from lxml.etree import _Element as Element
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
 from melva_core.errors import PageError
-from melva_core.extract.tables.caption import nearest_headings, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
-from melva_core.extract.tables.corrections import name_of, naming, on_page
-from melva_core.extract.tables.grid import Grid, GridCell, lay_out
-from melva_core.extract.tables.markup import RowGroup, find_tables, is_header, markup_of, row_groups
+from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
+from melva_core.extract.tables.grid import Grid, GridCell, lay_out, place_cells
+from melva_core.extract.tables.markup import (
+    RowGroup,
+    find_tables,
+    is_header,
+    markup_of,
+    nearest_headings,
+    own_caption,
+    row_groups,
+)
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.paper import paper_rejection, without_duplicates
-from melva_core.extract.tables.placement import place_cells
 from melva_core.extract.tables.rejection import rejection_by_content, rejection_by_markup
 from melva_core.extract.tables.roles.sample import body_rows
 from melva_core.extract.tables.signatures import Decision, Signature, digest, template_of
@@ -35,55 +41,57 @@ _REASONS = {
 }
 
 
-class Candidate(NamedTuple):
+class FoundTable(NamedTuple):
     table: int
     place: str
-    grid: Grid | None  # None where it was not worth roles, or could not be read.
+    grid: Grid | None  # None where it was not worth laying out, or could not be read.
     rejection: Rejection | None  # By a rule.
 
 
 def locate_tables(
     document: Document, settings: Settings, classifiers: Classifiers, decisions: Decisions
 ) -> Iterator[Grid | tuple[Rejection, Signature | None]]:
-    """Each table in turn. A rejected one leaves a signature only where a correction may bring it back."""
+    """Yields a grid for each data table, and a rejection for each other one.
+
+    A rejection has a signature only if there are corrections, since only they can bring the table back.
+    """
     for index, place, grid, rejection in candidates(document, settings):
         if settings.method == "paper":
             yield (
                 without_duplicates(grid) if grid else (rejection or Rejection(index, _REASONS["empty"]), None)
             )
             continue
-        claim = order = None
+        claim = decision = None
         template = template_of(grid, body_rows(grid)[1]) if grid and settings.corrections else ""
         if grid and settings.corrections:
-            named = naming(on_page(settings.corrections, document.url, index), grid)
+            named = matching_correction(on_page(settings.corrections, document.url, index), grid)
             # To say how a table is read is to say that it is data.
             claim = Decision(data=named.data is not False, correction=name_of(named)) if named else None
-            order = claim or decision_for(template, place, decisions)
-        if order and order.correction and (order.data is not None or not rejection):
-            rejection = Rejection(index, _REASONS["corrected"]) if order.data is False else None
-        elif grid and not rejection and (purpose := rejection_by_content(grid, classifiers)):
-            rejection = Rejection(index, _REASONS[purpose])
+            decision = claim or decision_for(template, place, decisions)
+        if decision and decision.correction and (decision.data is not None or not rejection):
+            rejection = Rejection(index, _REASONS["corrected"]) if decision.data is False else None
+        elif grid and not rejection and (kind := rejection_by_content(grid, classifiers)):
+            rejection = Rejection(index, _REASONS[kind])
         if grid and not rejection:
             yield grid
         elif rejection:
-            obeyed = order if order and order.data is False else None
-            yield (
-                rejection,
-                Signature(index, template, place, claim=claim, obeyed=obeyed) if template else None,
-            )
+            obeyed = decision if decision and decision.data is False else None
+            signature = Signature(index, template, place, claim=claim, obeyed=obeyed) if template else None
+            yield rejection, signature
 
 
-def candidates(document: Document, settings: Settings) -> Iterator[Candidate]:
+def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
+    """Yields every table of the page with its grid, and any rejection that its markup alone decides."""
     tables = find_tables(document.root)
     headings = nearest_headings(document, tables)
-    alike: Counter[str] = Counter()
+    same_markup: Counter[str] = Counter()
     for index, table in enumerate(tables):
         style = document.style(table)
         hidden = not (style.displayed and style.visible)
         groups, markup = row_groups(table), markup_of(table)
-        alike[markup] += 1
+        same_markup[markup] += 1
         widest = max((len(cells) for group in groups for _, cells in group.rows), default=0)
-        place = digest(f"{markup} {alike[markup]} {widest}", 8)
+        place = digest(f"{markup} {same_markup[markup]} {widest}", 8)
         if settings.method == "paper":
             reason = paper_rejection(table, groups, hidden)
         elif hidden and not settings.keep_hidden:
@@ -92,24 +100,19 @@ def candidates(document: Document, settings: Settings) -> Iterator[Candidate]:
             reason = _REASONS.get(rejection_by_markup(table, groups))
         rejection = Rejection(index, reason) if reason else None
         if rejection and not any(correction.data for correction in settings.corrections):
-            yield Candidate(index, place, None, rejection)
+            yield FoundTable(index, place, None, rejection)
             continue
         try:
             grid = _read_grid(document, table, index, groups, unhide=hidden)
         except PageError as error:
-            yield Candidate(
-                index, place, None, rejection or Rejection(index, f"unreadable: {error}", failure=True)
-            )
+            unreadable = Rejection(index, f"unreadable: {error}", failure=True)
+            yield FoundTable(index, place, None, rejection or unreadable)
             continue
         if grid.slots.size:
-            yield Candidate(
-                index,
-                place,
-                replace(grid, heading=headings[table] or None, markup=markup, place=place),
-                rejection,
-            )
+            grid = replace(grid, heading=headings[table] or None, markup=markup, place=place)
+            yield FoundTable(index, place, grid, rejection)
         else:
-            yield Candidate(index, place, None, rejection or Rejection(index, _REASONS["empty"]))
+            yield FoundTable(index, place, None, rejection or Rejection(index, _REASONS["empty"]))
 
 
 def _read_grid(

@@ -1,4 +1,4 @@
-"""Finds the tables of a document, and the rows and cells that are each table's own."""
+"""Reads the markup of tables: where they are, their own rows and cells, their captions and headings."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
+
+from melva_core.document.content import read_content
+from melva_core.document.document import Document
 
 _ARIA_TABLES = frozenset({"table", "grid", "treegrid"})
 _ARIA_HEADERS = frozenset({"columnheader", "rowheader"})
@@ -18,6 +21,8 @@ _LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _DIGITS = re.compile(r"\d+")
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class Row(NamedTuple):
@@ -31,13 +36,13 @@ class RowGroup(NamedTuple):
 
 
 def find_tables(root: Element) -> list[Element]:
-    """Every table in the order of its index: `table` elements first, then ARIA tables."""
+    """Returns every table in index order: `table` elements first, then ARIA tables."""
     aria = [e for e in _MAY_BE_ARIA_TABLE(root) if e.tag != "table" and aria_role(e) in _ARIA_TABLES]
     return [*root.iter("table"), *aria]
 
 
 def row_groups(table: Element) -> list[RowGroup]:
-    """The table's own rows in document order. Those of nested tables are not among them."""
+    """Returns the table's own rows in document order, without those of nested tables."""
     if table.tag != "table":
         rows = _aria_parts(table, frozenset({"row"}))
         return [RowGroup("tbody", [Row(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
@@ -50,7 +55,7 @@ def row_groups(table: Element) -> list[RowGroup]:
 
 
 def markup_of(table: Element) -> str:
-    """Its path from a few elements up, with their classes. Digits differ by page, and are left out."""
+    """Returns the tags and classes of the table and three ancestors. Digits vary by page, so are dropped."""
     steps = (
         f"{e.tag!s}.{e.get('class', '').strip()}"
         for e in (table, *islice(table.iterancestors(), 3))
@@ -69,7 +74,7 @@ def is_header(cell: Element) -> bool:
 
 
 def spans(cell: Element) -> tuple[int, int]:
-    """Rows and columns that the cell asks for. A row span of 0 means the rest of its group."""
+    """Returns the cell's row span and column span. A row span of 0 means the rest of its group."""
     prefix = "" if cell.tag in ("td", "th") else "aria-"
     rows, cols = cell.get(prefix + "rowspan"), cell.get(prefix + "colspan")
     if rows is None and cols is None:
@@ -91,3 +96,30 @@ def _aria_parts(parent: Element, roles: frozenset[str]) -> Iterator[Element]:
             yield element
         elif role not in _ARIA_TABLES:
             pending.extend(reversed(element))
+
+
+def own_caption(document: Document, table: Element, *, unhide: bool) -> str | None:
+    """Returns the table's `caption`, that of the figure around it, or its accessible name."""
+    caption = table.find("caption")
+    parent = table.getparent()
+    if caption is None and parent is not None and parent.tag == "figure":
+        caption = parent.find("figcaption")
+    text = "" if caption is None else read_content(document, caption, unhide=unhide).text
+    return text or " ".join(table.get("aria-label", "").split()) or None
+
+
+def nearest_headings(document: Document, tables: list[Element]) -> dict[Element, str]:
+    """Returns the last visible heading before each of these tables, in one pass over the page."""
+    wanted = set(tables)
+    found: dict[Element, str] = {}
+    unread: list[Element] = []
+    text = ""
+    for element in document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}):
+        if element in wanted:
+            texts = (read_content(document, heading).text for heading in reversed(unread))
+            text = next(filter(None, texts), text)
+            unread = []
+            found[element] = text
+        elif element.tag in _HEADINGS:
+            unread.append(element)
+    return found

@@ -2,21 +2,18 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from lxml.etree import _Element as Element
 from numpy.typing import NDArray
 
+from melva_core.extract.tables.genetic.model import Evaluator
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup
 from melva_core.extract.tables.model import Layout
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.features import Features, clustering_input, line_means
 from melva_core.settings import GeneticSettings
-
-if TYPE_CHECKING:
-    from melva_core.extract.tables.genetic.model import Evaluator
 
 _ZERO = re.compile(r"\s*0+(px)?\s*")
 _ZERO_SIZE = re.compile(r"(^|;)\s*(width|height)\s*:\s*0+(px)?\s*(;|$)", re.IGNORECASE)
@@ -46,10 +43,9 @@ def without_duplicates(grid: Grid) -> Grid:
     return replace(grid, slots=slots)
 
 
-def read_by_vote(features: Features, settings: GeneticSettings, evaluate: "Evaluator | None" = None) -> Roles:
-    from melva_core.extract.tables.genetic.search import (
-        cluster_cells,  # The default method seldom needs DEAP.
-    )
+def read_by_vote(features: Features, settings: GeneticSettings, evaluate: Evaluator | None = None) -> Roles:
+    """Clusters the cells, and gives each row and column the role of its majority."""
+    from melva_core.extract.tables.genetic.search import cluster_cells  # Most pages never need DEAP.
 
     filled = features.filled
     clustering = cluster_cells(clustering_input(features), settings, evaluate)
@@ -81,7 +77,7 @@ def read_by_vote(features: Features, settings: GeneticSettings, evaluate: "Evalu
 
 
 def _label_cluster(assignment: NDArray[np.bool_], filled: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The cluster nearer to the top and left edges."""
+    """Returns the cluster that is nearer to the top and left edges."""
     if assignment.all() or not assignment.any():
         return np.zeros_like(assignment)
     row, col = np.nonzero(filled)

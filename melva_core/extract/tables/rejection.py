@@ -1,4 +1,4 @@
-"""What a table is there for, if not for data."""
+"""Rejects tables that hold no data, by rules and by the table classifier."""
 
 import re
 
@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup, aria_role, is_header
-from melva_core.extract.tables.table_features import likely_kind, measure
+from melva_core.extract.tables.table_features import TableFeatures, describe_table
 from melva_core.extract.text_features import describe_text
 
 _MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar"})
@@ -18,7 +18,7 @@ _TEXT = XPath("string()", smart_strings=False)
 
 
 def rejection_by_markup(table: Element, groups: list[RowGroup]) -> str:
-    """Decided before any text is read, which for the frame of a page would be all of the page."""
+    """Returns the kind of rejection, or "". It reads no cell: a page's frame holds all of its text."""
     rows = [cells for group in groups for _, cells in group.rows if cells]
     if not rows:
         return "empty"
@@ -39,7 +39,7 @@ def rejection_by_markup(table: Element, groups: list[RowGroup]) -> str:
 
 
 def _is_named_menu(table: Element) -> bool:
-    """The name alone is not enough: a café has a menu, and a fund a NAV."""
+    """Whether it is named like a menu and is mostly links. A café has a menu too, and a fund a NAV."""
     names = (f"{e.get('class', '')} {e.get('id', '')}" for e in (table, *table.iterancestors("table")))
     if not any(map(_MENU_NAME.search, names)):
         return False
@@ -47,35 +47,42 @@ def _is_named_menu(table: Element) -> bool:
 
 
 def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
+    """Returns the kind of rejection, or None for a data table. Rules decide first, then the classifier."""
     if min(grid.slots.shape) == 1:
-        return None if is_labelled_line(grid) else "line"
-    table_features = measure(grid)
-    if table_features.fields >= 0.6:
+        return None if _is_labelled_line(grid) else "line"
+    features = describe_table(grid)
+    if features.fields >= 0.6:
         return "form"
-    if _lists_figures(grid) and table_features.left_marked:
+    if _lists_figures(grid) and features.left_marked:
         return None
-    if table_features.link_kinds and not table_features.link_lists:
+    if features.link_kinds and not features.link_lists:
         return None
     if (
-        table_features.least_linked_column > 0.9
-        and table_features.top_marked == table_features.left_marked == 0
-        and table_features.digits < 0.2
+        features.least_linked_column > 0.9
+        and features.top_marked == features.left_marked == 0
+        and features.digits < 0.2
     ):
         return "menu"
-    if table_features.headed or table_features.sided or classifiers.expects_data(table_features):
+    if features.headed or features.sided or classifiers.is_data_table(features):
         return None
-    return likely_kind(table_features)
+    return _likely_kind(features)
+
+
+def _likely_kind(features: TableFeatures) -> str:
+    if features.controls >= 0.3:
+        return "form"
+    return "menu" if features.linked_text >= 0.5 and not features.nested else "framing"
 
 
 def _lists_figures(grid: Grid) -> bool:
-    """Each row is some words and then a number, linked or not."""
+    """Whether each row is some words and then a number, linked or not."""
     starts = (
         (describe_text(grid.texts[row[0]])[0], describe_text(grid.texts[row[1]])[0]) for row in grid.rows[:20]
     )
     return all(words.letters > 0.5 and figure.number for words, figure in starts)
 
 
-def is_labelled_line(grid: Grid) -> bool:
+def _is_labelled_line(grid: Grid) -> bool:
     """Whether a single row or column is plainly a label with its values."""
     first, *rest = (grid.cells[position] for position in grid.slots.ravel().tolist())
     values = [cell for cell in rest if not cell.header and cell.content.text]

@@ -27,7 +27,7 @@ class Decision(NamedTuple):
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        decoded: Self = _adapter(cls).validate_json(text)
+        decoded: Self = _adapter(Decision).validate_json(text)
         return decoded
 
 
@@ -58,7 +58,7 @@ class Signature(NamedTuple):
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        decoded: Self = _adapter(cls).validate_json(text)
+        decoded: Self = _adapter(Signature).validate_json(text)
         return decoded
 
 

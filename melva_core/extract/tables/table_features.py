@@ -1,4 +1,4 @@
-"""What tells a table of data from framing, menus and forms."""
+"""The table features, by which data tables are told from framing, menus and forms."""
 
 import math
 from collections import Counter
@@ -44,7 +44,7 @@ class TableFeatures(NamedTuple):
     headed: float  # A row of unlinked header cells stands over rows of plain cells.
 
 
-def measure(grid: Grid) -> TableFeatures:
+def describe_table(grid: Grid) -> TableFeatures:
     texts = grid.texts
     lines = [[p for p in cells_of(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
     full = [line for line in lines if len(line) > 1] or [line for line in lines if line]
@@ -115,17 +115,8 @@ def measure(grid: Grid) -> TableFeatures:
     )
 
 
-def likely_kind(table_features: TableFeatures) -> str:
-    """What a table that holds no data is there for."""
-    if table_features.controls >= 0.3:
-        return "form"
-    if table_features.linked_text >= 0.5 and not table_features.nested:
-        return "menu"
-    return "framing"
-
-
 def _has_kinds(links: list[list[str]]) -> bool:
-    """The links of a column share more of their beginning than those of the whole table."""
+    """Whether the links of each column share a longer prefix than those of the whole table."""
     linking = [column for column in links if len(column) > 3]
     common = _shared_start([link for column in linking for link in column])
     return len(linking) > 1 and all(_shared_start(column) > common + 2 for column in linking)

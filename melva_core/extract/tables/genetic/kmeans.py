@@ -1,4 +1,4 @@
-"""Two-means for many feature masks at once.
+"""Two-means clustering and its three scores, for many feature masks at once.
 
 The points are centred, so the sum of one cluster is minus the sum of the other. One vector a mask
 then gives both centroids, and a step of Lloyd's algorithm is two matrix products for all the masks.
@@ -15,7 +15,7 @@ _TIE = 1e-9
 
 
 def initial_split(centred: Floats, masks: Flags) -> Flags:
-    """Cut the points at their mean, across their approximate principal axis.
+    """Cuts the points at their mean, across their approximate principal axis.
 
     This needs no restarts and no random numbers, and an outlier sways it less than it does k-means++.
     """
@@ -29,7 +29,7 @@ def initial_split(centred: Floats, masks: Flags) -> Flags:
 
 
 def two_means(centred: Floats, masks: Flags) -> Flags:
-    """Run Lloyd's algorithm from the initial split until no point moves under any mask."""
+    """Runs Lloyd's algorithm from the initial split until no point moves under any mask."""
     assignments = initial_split(centred, masks)
     for _ in range(MAX_ITERATIONS):
         sizes = assignments.sum(axis=1, keepdims=True)
@@ -46,7 +46,7 @@ def two_means(centred: Floats, masks: Flags) -> Flags:
 
 
 def evaluate_batched(points: Floats, masks: Flags) -> Splits:
-    """Cluster by k-means under every mask, and score the clusters as scikit-learn defines it."""
+    """Clusters by k-means under every mask, and scores the clusters as scikit-learn defines it."""
     centred = points - points.sum(axis=0) / len(points)
     assignments = two_means(centred, masks)
     norms = masks @ np.square(centred).T

@@ -1,4 +1,4 @@
-"""What the search and its evaluators hand to each other."""
+"""The types that the genetic search and its evaluators share."""
 
 from collections.abc import Callable
 from typing import NamedTuple

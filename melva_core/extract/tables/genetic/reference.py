@@ -1,6 +1,6 @@
 """Scores masks one by one in scikit-learn: the paper's other clusterers, and the yardstick for k-means.
 
-Importing scikit-learn takes longer than roles most pages, so this module is loaded only on demand.
+Importing scikit-learn takes longer than reading most pages, so this module is loaded only on demand.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ _SINGLE_CLUSTER_SCORES = (-1.0, np.inf, 0.0)
 
 
 def evaluate_one_by_one(points: Floats, masks: Flags, clusterer: Clusterer = "kmeans") -> Splits:
-    """Project the points on each mask in turn, cluster them, and score the clusters."""
+    """Projects the points on each mask in turn, clusters them, and scores the clusters."""
     assignments, scores = [], []
     for mask in masks:
         projected = points[:, mask]

@@ -1,4 +1,4 @@
-"""The way in: from the features of a table's cells to two clusters of cells."""
+"""Clusters a table's cells in two: searches on a sample, then gives the rest to the nearer centroid."""
 
 from functools import partial
 from random import Random
@@ -12,16 +12,20 @@ from melva_core.extract.tables.genetic.kmeans import evaluate_batched
 from melva_core.extract.tables.genetic.model import Clustering, Evaluator, Flags, Floats
 from melva_core.settings import Clusterer, GeneticSettings
 
-__all__ = ["Clustering", "cluster_cells"]
-
 _MIN_CELLS = 3  # The scores are undefined when every cell is a cluster of its own.
 _MIN_RANGE = 1e-6  # A feature that varies less is constant but for rounding.
+
+_SAMPLE_CELLS = 128  # The silhouette is quadratic in this.
+# Labels and totals are few and sit at the ends, where an even sample would miss them.
+_FIRST_CELLS = 48
+_LAST_CELLS = 16
+_BLOCK_CELLS = 2048
 
 
 def cluster_cells(
     features: NDArray[Any], settings: GeneticSettings, evaluate: Evaluator | None = None
 ) -> Clustering:
-    """Split cells in two, given their features (cells by features, scaled to about 0 to 1).
+    """Splits cells in two, given their features (cells by features, scaled to about 0 to 1).
 
     The result depends on the arguments alone. `evaluate` overrides `settings.clusterer`.
     """
@@ -34,7 +38,7 @@ def cluster_cells(
     if count < _MIN_CELLS:
         return Clustering(assignment, mask, 0.0, 0, 0)
 
-    sampled = sample_cells(count)
+    sampled = _sample_cells(count)
     sample = features[sampled].astype(np.float64, copy=False)
     varying = np.ptp(sample, axis=0) > _MIN_RANGE
     if not varying.any():
@@ -48,7 +52,7 @@ def cluster_cells(
 
     mask[varying] = np.frombuffer(winner.genome, np.bool_)
     if len(sampled) < count:
-        assignment = nearest_centroid(features, mask, sample, winner.assignment)
+        assignment = _nearest_centroid(features, mask, sample, winner.assignment)
     assignment[sampled] = winner.assignment
     return Clustering(_smaller_side(assignment), mask, winner.fitness.values[0], generations, evaluations)
 
@@ -66,25 +70,18 @@ def _smaller_side(assignment: Flags) -> Flags:
     return assignment if excess < 0 or (excess == 0 and assignment[0]) else ~assignment
 
 
-SAMPLE_CELLS = 128  # The silhouette is quadratic in this.
-# Labels and totals are few and sit at the ends, where an even sample would miss them.
-_FIRST_CELLS = 48
-_LAST_CELLS = 16
-_BLOCK_CELLS = 2048
-
-
-def sample_cells(count: int) -> NDArray[np.intp]:
-    """The ascending indices of the cells to search on. They depend on the count alone."""
-    if count <= SAMPLE_CELLS:
+def _sample_cells(count: int) -> NDArray[np.intp]:
+    """Returns the ascending indices of the cells to search on. They depend on the count alone."""
+    if count <= _SAMPLE_CELLS:
         return np.arange(count)
     tail = count - _LAST_CELLS
     # At random, since a fixed stride can fall in step with the rows and see only one column.
-    middle = Random(0).sample(range(_FIRST_CELLS, tail), SAMPLE_CELLS - _FIRST_CELLS - _LAST_CELLS)
+    middle = Random(0).sample(range(_FIRST_CELLS, tail), _SAMPLE_CELLS - _FIRST_CELLS - _LAST_CELLS)
     return np.array([*range(_FIRST_CELLS), *sorted(middle), *range(tail, count)])
 
 
-def nearest_centroid(features: NDArray[Any], mask: Flags, sample: Floats, split: Flags) -> Flags:
-    """For each cell: under the mask, is it nearer to the flagged cluster of the sample?"""
+def _nearest_centroid(features: NDArray[Any], mask: Flags, sample: Floats, split: Flags) -> Flags:
+    """Returns whether each cell is nearer, under the mask, to the flagged cluster of the sample."""
     inside, outside = sample[split].mean(axis=0), sample[~split].mean(axis=0)
     normal = (inside - outside) * mask
     halfway = normal @ (inside + outside) / 2

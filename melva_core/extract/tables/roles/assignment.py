@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.model import Layout
-from melva_core.extract.tables.roles.features import look
+from melva_core.extract.tables.roles.features import style_key
 from melva_core.extract.tables.roles.pairs import cells_of
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import Candidate
@@ -14,7 +14,7 @@ from melva_core.extract.text_features import describe_text
 
 @dataclass(frozen=True, slots=True)
 class Roles:
-    """All that is needed to turn a grid into records."""
+    """A table's layout and label cells, from which its records are made."""
 
     layout: Layout
     header_rows: frozenset[int]  # At the top, and wherever labels come again.
@@ -62,21 +62,21 @@ def _unsampled_pair_labels(grid: Grid, sample: Sample) -> set[int]:
 
 
 def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int) -> list[int]:
-    """Rows that repeat the header, or that look like it and open a new block of data."""
+    """Returns the rows that repeat the header, or that are styled like it and open a new block of data."""
     texts = grid.texts
     repeats = {tuple(texts[position] for position in grid.rows[row]) for row in top}
     last_labels = {line[-1] for line in repeats}
 
-    def looks(row: int) -> set[tuple[object, ...]]:
-        return {look(grid.cells[p]) for p in grid.rows[row][label_cols:] if texts[p]}
+    def styles(row: int) -> set[tuple[object, ...]]:
+        return {style_key(grid.cells[p]) for p in grid.rows[row][label_cols:] if texts[p]}
 
     def has_digits(row: int) -> bool:
         cells = [p for p in cells_of(grid.rows[row][label_cols:]) if texts[p]]
         return any(describe_text(texts[p])[0].digits > 0.4 for p in cells)
 
-    header_looks = set().union(*map(looks, top))
-    usual = Counter(kind for row in rest[:12] for kind in looks(row))
-    header_looks -= {kind for kind, count in usual.items() if 2 * count > len(rest[:12])}
+    header_styles = set().union(*map(styles, top))
+    usual = Counter(kind for row in rest[:12] for kind in styles(row))
+    header_styles -= {kind for kind, count in usual.items() if 2 * count > len(rest[:12])}
     header_digits = any(map(has_digits, top))
     corner = texts[grid.rows[top[-1]][0]]
 
@@ -89,22 +89,22 @@ def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int)
         if (
             row in (rest[0], rest[-1])
             or not texts[line[-1]]
-            or look(grid.cells[line[-1]]) not in header_looks
+            or style_key(grid.cells[line[-1]]) not in header_styles
         ):
             return False
         cells = cells_of(line)
         styled = (
-            len(cells) > 1 and all(texts[position] for position in cells[1:]) and looks(row) <= header_looks
+            len(cells) > 1 and all(texts[position] for position in cells[1:]) and styles(row) <= header_styles
         )
         # A row of totals is often styled as the header is. It differs in its numbers, or its corner.
         return styled and (not has_digits(row) or (header_digits and texts[line[0]] == corner))
 
-    found = [row for row in rest if repeats_header(row) or (header_looks and opens_block(row))]
+    found = [row for row in rest if repeats_header(row) or (header_styles and opens_block(row))]
     return found if len(found) < len(rest) else []
 
 
 def _holds_one_measure(grid: Grid, data_rows: list[int], label_cols: int) -> bool:
-    """A matrix has one kind of value throughout. Rows of different kinds are attributes."""
+    """Whether all values are of one kind, as in a matrix. Rows of different kinds are attributes."""
     if grid.slots.shape[1] - label_cols < 2:
         return False
     numeric = []

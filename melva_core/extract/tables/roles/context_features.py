@@ -1,31 +1,19 @@
-"""What the classifiers sees of a cell: itself, its place, and how it differs from the cells around it."""
+"""The cell classifier's input: a cell's own features, its place, and how it differs from its neighbours."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.extract.tables.roles.features import NAMES, Features, Floats, line_means
 
-_COMPARED = [
-    NAMES.index(name)
-    for name in (
-        "bold",
-        "header",
-        "paper",
-        "align",
-        "linked",
-        "length",
-        "digits",
-        "has_digit",
-        "number",
-        "colon",
-    )
-]
-# Left out of the classifiers: on a small corpus these tell which site a table is from, not what a cell is.
+_COMPARED_MARKUP = ("bold", "header", "paper", "align", "linked")
+_COMPARED_TEXT = ("length", "digits", "has_digit", "number", "colon")
+_COMPARED = [NAMES.index(name) for name in (*_COMPARED_MARKUP, *_COMPARED_TEXT)]
+# Some are left out: on a small corpus they tell which site a table is from, not what a cell is.
 _OWN = [i for i, name in enumerate(NAMES) if name not in ("size", "wide", "top", "right", "bottom", "left")]
 
 
 def classifier_input(features: Features) -> Floats:
-    """Rows x columns x features."""
+    """Returns the input for each slot, as rows x columns x features."""
     slots, filled, kinds = features.slots, features.filled, features.kinds
     compared = features.own[..., _COMPARED]
     down = _along_columns(slots, filled, compared, kinds)
@@ -52,7 +40,7 @@ def classifier_input(features: Features) -> Floats:
 
 
 def _inner_uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> Floats:
-    """Whether values keep their shape down the columns, as in a listing, or along the rows."""
+    """Measures how far values keep their shape down the columns, as in a listing, and along the rows."""
     shapes, filled = shapes[1:, 1:], filled[1:, 1:]
     shares = []
     for codes, mask in ((shapes, filled), (shapes.T, filled.T)):

@@ -11,32 +11,20 @@ from melva_core.extract.text_features import Lexical, describe_text
 
 Floats = NDArray[np.float32]
 
-VISUAL = (
-    "bold",
-    "italic",
-    "underline",
-    "size",
-    "ink",
-    "paper",
-    "tint",
-    "align",
-    "top",
-    "right",
-    "bottom",
-    "left",
-)
+_BORDERS = ("top", "right", "bottom", "left")
+VISUAL = ("bold", "italic", "underline", "size", "ink", "paper", "tint", "align", *_BORDERS)
 STRUCTURAL = ("header", "head", "foot", "tall", "broad", "linked", "images", "controls", "breaks", "elements")
 NAMES = (*VISUAL, *STRUCTURAL, *Lexical._fields)
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """Matrices over some slots of a grid."""
+    """The cell features of some slots of a grid."""
 
     slots: Slots
     filled: NDArray[np.bool_]
     own: Floats  # Rows x columns x NAMES, zero where a slot shows no text.
-    kinds: NDArray[np.int64]  # Rows x columns x 3: codes for the look, the shape and the text itself.
+    kinds: NDArray[np.int64]  # Rows x columns x 3: codes for the style, the shape and the text itself.
 
 
 def describe_slots(grid: Grid, slots: Slots) -> Features:
@@ -54,28 +42,30 @@ def describe_slots(grid: Grid, slots: Slots) -> Features:
         cell = grid.cells[position]
         lexical, shape = describe_text(text)
         own.append(_markup_features(cell) + lexical)
-        kinds.append((codes.setdefault(look(cell), len(codes)), shape, codes.setdefault(text, len(codes))))
+        kinds.append(
+            (codes.setdefault(style_key(cell), len(codes)), shape, codes.setdefault(text, len(codes)))
+        )
     inverse = inverse.reshape(slots.shape)
     by_slot = np.array(kinds, np.int64)[inverse]
     return Features(slots, by_slot[..., 0] >= 0, np.array(own, np.float32)[inverse], by_slot)
 
 
-def look(cell: GridCell) -> tuple[object, ...]:
-    """Equal for cells that a labeler would say are styled alike. A link's colour says nothing."""
+def style_key(cell: GridCell) -> tuple[object, ...]:
+    """Returns a key that is equal for cells that are styled alike. A link's colour is ignored."""
     style = cell.content.style
     ink = None if cell.content.link_share > 0.5 else style.color != (0, 0, 0) and style.color
     return cell.header, cell.content.bold_share > 0.5, round(style.size), style.background, ink or None
 
 
 def line_means(values: Floats, filled: NDArray[np.bool_], axis: int | tuple[int, int]) -> Floats:
-    """Means over the slots with text: of each row (axis 1), each column (0) or the table."""
+    """Returns the means over the slots with text: of each row (axis 1), each column (0) or the table."""
     counts = np.maximum(filled.sum(axis, keepdims=True, dtype=np.float32), 1)
     means: Floats = values.sum(axis, keepdims=True) / counts[..., None]
     return means
 
 
 def clustering_input(features: Features) -> Floats:
-    """For each slot with text: its features and their three deviations, scaled from 0 to 1."""
+    """Returns the features of each slot with text, and their three deviations, scaled from 0 to 1."""
     filled = features.filled
     nearness = 1 / (1 + np.moveaxis(np.indices(filled.shape, np.float32), 0, 2))  # To the top, and the left.
     own = np.concatenate([features.own, nearness * filled[..., None]], axis=2)

@@ -1,4 +1,4 @@
-"""Decides how a table is read: by a correction, by its template, or by the classifiers and the genetic clustering."""
+"""Chooses a table's structure: by a correction, by its template, or by the cell classifier and clustering."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.extract.tables.classifiers import Classifiers, shipped_classifiers
-from melva_core.extract.tables.corrections import naming, obeying
+from melva_core.extract.tables.corrections import decision_from, matching_correction
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import Roles, assign_roles
 from melva_core.extract.tables.roles.context_features import classifier_input
@@ -20,16 +20,16 @@ from melva_core.extract.tables.templates import Decisions, decision_for, structu
 from melva_core.settings import Correction, GeneticSettings
 
 # Clustering moves a cell's log-odds by _CLUSTER_WEIGHT at most, and seldom by half as much.
-_SETTLED = 3.0
+_CLEAR_LEAD = 3.0
 _CLUSTER_WEIGHT = 2.5
 _SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
-_TEMPERATURE = 1.3  # The classifiers is surer than it is right.
-_PROTEST = 0.1
+_TEMPERATURE = 1.3  # The cell classifier is overconfident.
+_MISFIT_WEIGHT = 0.1
 
 
 @dataclass(slots=True)
 class RoleLabeler:
-    """Reads the tables of one site, or of one batch of it."""
+    """Labels the cells of one site's tables, or of one batch of them."""
 
     genetic: GeneticSettings
     decisions: Decisions = field(default_factory=dict)
@@ -40,39 +40,41 @@ class RoleLabeler:
     def read(
         self, grid: Grid, sample: Sample, corrections: Sequence[Correction] = ()
     ) -> tuple[Roles, Signature]:
+        """Returns the table's roles, and its signature for the consensus of its template."""
         template, content = template_of(grid, sample.body), digest("\n".join(grid.texts), 8)
         decision = decision_for(template, grid.place, self.decisions)
-        correction = naming(corrections, grid)
+        correction = matching_correction(corrections, grid)
         log_odds = self.log_odds(sample)
         ranked = rank_structures(sample, log_odds)
         margins = margins_of(ranked)
         signature = Signature(grid.index, template, grid.place, content, lines_of(grid, sample), margins)
         if correction or (decision and decision.correction):
             every = rank_structures(sample, log_odds, every=True)
-            claim = obeying(correction, grid, sample, every) if correction else None
-            if (order := claim or decision) and order.correction:
-                roles, used = _obey(order, grid, sample, every, _confidence(every[0], margins, log_odds))
-                return roles, signature._replace(used=used.structure, claim=claim, obeyed=order)
+            claim = decision_from(correction, grid, sample, every) if correction else None
+            if (applied := claim or decision) and applied.correction:
+                roles, used = _corrected_roles(
+                    applied, grid, sample, every, _confidence(every[0], margins, log_odds)
+                )
+                return roles, signature._replace(used=used.structure, claim=claim, obeyed=applied)
         # Once a template has two tables, their evidence decides, and a search would be wasted.
         borrowed = decision is not None or self._first_of_template.setdefault(template, content) != content
         structure = structure_under(decision, margins) if decision else margins[0][0]
-        if not borrowed and len(margins) > 1 and margins[1][1] < _SETTLED:
+        if not borrowed and len(margins) > 1 and margins[1][1] < _CLEAR_LEAD:
             self.searches += 1
-            structure = rank_structures(sample, log_odds + _CLUSTER_WEIGHT * self.votes(sample, log_odds))[
-                0
-            ].structure
+            with_votes = log_odds + _CLUSTER_WEIGHT * self.votes(sample, log_odds)
+            structure = rank_structures(sample, with_votes)[0].structure
         chosen = next((candidate for candidate in ranked if candidate.structure == structure), ranked[0])
         roles = assign_roles(grid, sample, chosen, _confidence(chosen, margins, log_odds))
         return roles, signature._replace(used=chosen.structure, borrowed=borrowed)
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
-        """For each sampled cell, that it is a label."""
+        """Returns the log-odds that each sampled cell is a label."""
         seen = classifier_input(sample.features)
         log_odds = self.classifiers.label_log_odds(seen.reshape(-1, seen.shape[2])[sample.first_slot])
         return _SUREST * np.tanh(log_odds / _SUREST)
 
     def votes(self, sample: Sample, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
-        """From -1 to 1 for each cell: towards label in the cluster that the classifiers finds more label-like."""
+        """Returns a vote from -1 to 1 for each cell, positive in the cluster that looks more like labels."""
         from melva_core.extract.tables.genetic.search import cluster_cells  # Most pages never need DEAP.
 
         inside = cluster_cells(sampled_points(sample), self.genetic).assignment
@@ -86,26 +88,29 @@ class RoleLabeler:
 
 
 def sampled_points(sample: Sample) -> NDArray[np.float32]:
-    """The input of the clustering, for each sampled cell."""
+    """Returns the input of the clustering for each sampled cell."""
     among_filled = np.cumsum(sample.features.filled.ravel())[sample.first_slot] - 1
     points: NDArray[np.float32] = clustering_input(sample.features)[among_filled]
     return points
 
 
-def _obey(
-    order: Decision, grid: Grid, sample: Sample, every: list[Candidate], unaided: float
+def _corrected_roles(
+    applied: Decision, grid: Grid, sample: Sample, every: list[Candidate], unaided: float
 ) -> tuple[Roles, Candidate]:
-    chosen = next((candidate for candidate in every if candidate.structure == order.structure), None)
+    chosen = next((candidate for candidate in every if candidate.structure == applied.structure), None)
     if chosen is None:  # The correction says only that it is data, or this table is too small for it.
         return assign_roles(grid, sample, every[0], unaided), every[0]
     roles = assign_roles(grid, sample, chosen, 1.0)
-    return replace(roles, layout=order.layout or roles.layout), chosen
+    return replace(roles, layout=applied.layout or roles.layout), chosen
 
 
 def _confidence(chosen: Candidate, margins: Margins, log_odds: NDArray[np.float64]) -> float:
-    """By the classifiers alone, so that it is the same in any batch. Under a half where the classifiers was overruled."""
+    """Returns the cell classifier's belief in the chosen structure: under a half if it was overruled.
+
+    No other evidence counts, so that it is the same in any batch.
+    """
     odds = {structure: math.exp(-margin / _TEMPERATURE) for structure, margin in margins}
     # Cells that speak against their role hint at a structure that the search cannot express.
-    protest = np.maximum(np.where(chosen.labels, -log_odds, log_odds), 0).sum()
+    misfit = np.maximum(np.where(chosen.labels, -log_odds, log_odds), 0).sum()
     belief = odds.get(chosen.structure, 0.0) / sum(odds.values())
-    return round(belief / math.sqrt(1 + _PROTEST * float(protest)), 3)
+    return round(belief / math.sqrt(1 + _MISFIT_WEIGHT * float(misfit)), 3)

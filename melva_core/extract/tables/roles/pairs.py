@@ -1,4 +1,4 @@
-"""Rows that read label, value, label, value, as forms and fact boxes do."""
+"""Decodes rows that go label, value, label, value, as in forms and fact boxes."""
 
 from itertools import pairwise
 
@@ -12,12 +12,12 @@ _REPEAT_COST = 2.0  # In log-odds, for a label after a label or a value after a 
 
 
 def cells_of(row: list[int]) -> list[int]:
-    """The cells drawn in a row of slots, each once."""
+    """Returns the cells drawn in a row of slots, each once."""
     return [position for position in dict.fromkeys(row) if position != NO_CELL]
 
 
 def decode_pairs(sample: Sample, log_odds: NDArray[np.float64]) -> tuple[NDArray[np.bool_], float] | None:
-    """The best labels and their score, or None if no row has two pairs."""
+    """Returns the best labels and their score, or None if no row has two pairs."""
     evidence = dict(zip(sample.positions.tolist(), log_odds.tolist(), strict=True))
     labels: set[int] = set()
     cost = 0.0
@@ -37,7 +37,7 @@ def decode_pairs(sample: Sample, log_odds: NDArray[np.float64]) -> tuple[NDArray
 
 
 def _best_roles(evidence: list[float | None]) -> list[bool]:
-    """Viterbi, from a label to a value. None is an empty cell, which is never a label."""
+    """Labels a row by Viterbi, from a label to a value. None is an empty cell, which is never a label."""
     as_label: tuple[float, list[bool]] = (-1e9, [])
     as_value: tuple[float, list[bool]] = (0.0, [])
     for log_odds in evidence:

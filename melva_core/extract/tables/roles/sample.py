@@ -1,4 +1,4 @@
-"""The part of a table that is enough to tell its structure, whatever its size."""
+"""Samples the rows and columns that are enough to tell a table's structure, whatever its size."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _AXES = re.compile(r"[^\\:]+[\\＼╲][^\\]+")
 @dataclass(frozen=True, slots=True)
 class Sample:
     spanning_rows: dict[int, int]
-    body: list[int]  # The rows of the grid that are not spanning_rows.
+    body: list[int]  # The rows of the grid that are not spanning rows.
     features: Features
     names_axes: bool  # Its corner reads like `From \ To`.
     # One entry for each sampled cell with text:
@@ -29,7 +29,7 @@ class Sample:
 
 
 def body_rows(grid: Grid) -> tuple[dict[int, int], list[int]]:
-    """The spanning_rows, and the other rows."""
+    """Returns the spanning rows, and the other rows."""
     spanning_rows = find_spanning_rows(grid)
     if len(spanning_rows) == len(grid.slots):
         spanning_rows = {}
@@ -49,12 +49,5 @@ def take_sample(grid: Grid) -> Sample:
     first, last = first[with_text], last[with_text]
     (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
     names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
-    return Sample(
-        spanning_rows,
-        body,
-        features,
-        names_axes,
-        positions[with_text],
-        first,
-        np.stack([top, bottom + 1, left, right + 1]),
-    )
+    extent = np.stack([top, bottom + 1, left, right + 1])
+    return Sample(spanning_rows, body, features, names_axes, positions[with_text], first, extent)

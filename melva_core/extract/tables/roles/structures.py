@@ -1,4 +1,4 @@
-"""The search for the structure of a whole table that best fits the evidence of its cells."""
+"""Ranks the structures that a table could have, by its cells' log-odds less the cost of unlikely ones."""
 
 import math
 from typing import NamedTuple
@@ -16,6 +16,12 @@ _RIVALS = 7
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
 _PAIRS_COST = 2.0
 _AXES_BONUS = 6.0  # For each label of a table whose corner names its axes.
+
+_DIGITS, _COLON = NAMES.index("digits"), NAMES.index("colon")
+# In log-odds, for each row.
+_IN_DOUBT = 0.5
+_UNLIKELY = 3.0
+_RULED_OUT = 9.0
 
 
 class Structure(NamedTuple):
@@ -36,7 +42,7 @@ class Candidate(NamedTuple):
 
 
 def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: bool = False) -> list[Candidate]:
-    """Best first. A score is the log-likelihood, relative to a table with no labels.
+    """Returns the structures, best first. A score is a log-likelihood, relative to having no labels.
 
     Pairs are costly to decode, and unless `every` is set are tried only where the evidence hints at them.
     """
@@ -46,7 +52,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
     fits = labels @ log_odds
-    costs = label_column_costs(sample.features, *fits.shape)
+    costs = _label_column_costs(sample.features, *fits.shape)
     if len(in_cols) > 1:  # What is taken from a column of labels goes to the listing with the same header.
         gain = np.clip(fits[1:, 1] - fits[1:, 0], 0, costs[1:, 1])
         fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
@@ -69,7 +75,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
 
 
 def margins_of(ranked: list[Candidate]) -> Margins:
-    """How far each of the best few structures trails the first, in log-odds, the nearest first.
+    """Returns how far each of the best few structures trails the first, in log-odds, nearest first.
 
     The cells of a line mostly repeat each other's evidence, so n of them count as the root of n.
     """
@@ -83,21 +89,14 @@ def margins_of(ranked: list[Candidate]) -> Margins:
 
 
 def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:
-    """For 0, 1, 2... lines of labels: which cells are among them."""
+    """Returns which cells lie in the first 0, 1, 2... rows or columns."""
     lines = np.arange(min(most, size - 1) + 1)[:, None]
     inside: NDArray[np.bool_] = (end <= lines) | ((start == 0) & (end < size) & (lines > 0))
     return inside
 
 
-_DIGITS, _COLON = NAMES.index("digits"), NAMES.index("colon")
-# In log-odds, for each row.
-_IN_DOUBT = 0.5
-_UNLIKELY = 3.0
-_RULED_OUT = 9.0
-
-
-def label_column_costs(features: Features, most_rows: int, most_cols: int) -> NDArray[np.float64]:
-    """By the number of label rows and of label columns."""
+def _label_column_costs(features: Features, most_rows: int, most_cols: int) -> NDArray[np.float64]:
+    """Returns the cost of taking left columns for labels, by the number of label rows and columns."""
     height, width = features.slots.shape
     filled, costs = features.filled, np.zeros((most_rows, most_cols))
     if most_cols < 2:
@@ -119,7 +118,7 @@ def label_column_costs(features: Features, most_rows: int, most_cols: int) -> ND
 
 
 def _columns_differ(features: Features) -> bool:
-    """Each column keeps one shape of its own. An attribute's values would keep one along their row."""
+    """Whether each column keeps a shape of its own. An attribute's values would keep one along their row."""
     shapes, filled = features.kinds[:, 1:, 1], features.filled[:, 1:]
     down, across = filled[1:] & filled[:-1], filled[:, 1:] & filled[:, :-1]
     if not (down.any() and across.any()):

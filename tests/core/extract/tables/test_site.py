@@ -1,4 +1,4 @@
-"""One roles for each template, and corrections."""
+"""One structure for each template, and corrections."""
 
 from random import Random
 
@@ -53,14 +53,14 @@ def test_the_line_that_repeats_across_pages_holds_the_labels(pages):
     )
 
 
-def test_neither_order_nor_spilling_to_disk_changes_a_reading(pages, monkeypatch):
+def test_neither_order_nor_spilling_to_disk_changes_a_structure(pages, monkeypatch):
     expected = {page.url: page.tables for page in read(pages(listing))}
     monkeypatch.setattr(site_module, "_BYTES_IN_MEMORY", 200)
     for seed in range(4):
         assert {page.url: page.tables for page in read(Random(seed).sample(pages(listing), 4))} == expected
 
 
-def test_a_family_that_was_read_needs_no_search(pages):
+def test_a_template_with_a_decision_needs_no_search(pages):
     first = RoleLabeler(Settings().genetic)
     signatures = [
         signature for page in read_site(pages(listing), Settings(), first) for signature in page.signatures
@@ -80,13 +80,13 @@ def test_a_doubtful_table_has_less_confidence_than_a_marked_one(pages):
     "correction",
     [{"labels": ["beds:"], "values": ["Lochaber"]}, {"page": "0.html", "table": 0, "layout": "vertical"}],
 )
-def test_a_correction_on_one_page_holds_for_its_family(pages, correction):
+def test_a_correction_on_one_page_holds_for_its_template(pages, correction):
     [table] = read(pages(marked), correction)[2].tables
     assert (table.layout, table.confidence) == ("vertical", 1.0)
     assert table.records == ({"Item": "Detail", "Beds": "6", "Area": "Sutherland"},)
 
 
-def test_a_family_can_be_marked_as_data_or_not(pages):
+def test_a_template_can_be_marked_as_data_or_not(pages):
     def links(n):
         return [f"<a href=a>{HUTS[n + row]}</a>|<a href=b>{AREAS[n + row]}</a>" for row in range(2)]
 
@@ -98,7 +98,9 @@ def test_a_family_can_be_marked_as_data_or_not(pages):
 
 def test_a_correction_that_fits_nothing_is_named(pages):
     [problem] = [problem for page in read(pages(marked), {"labels": ["Stoves"]}) for problem in page.problems]
-    assert problem.message.startswith('correction 1 fits no table, or no reading of one: {"labels":["Stoves"]}')
+    assert problem.message.startswith(
+        'correction 1 fits no table, or no reading of one: {"labels":["Stoves"]}'
+    )
 
 
 @pytest.mark.parametrize("correction", [{"layout": "vertical"}, {"page": "0.html", "table": 0}])
