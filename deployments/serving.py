@@ -1,4 +1,4 @@
-"""Registers the deployments, has them run, and watches over the processes that it takes."""
+"""Registers the deployments, starts Prefect's runner, and watches the processes that serve them."""
 
 import os
 import time
@@ -27,15 +27,15 @@ _LOOK_BACK = timedelta(minutes=5)  # The server's clock need not be ours.
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class EndedRun:
     deployment: str
     state: str
     message: str
 
 
 @contextmanager
-def serving(config: Config, database: Path | None, runtime: Runtime) -> Iterator[Iterator[Ending]]:
-    """Serve while inside, and give each run as it ends. `database` takes the place of the configured one."""
+def serving(config: Config, database: Path | None, runtime: Runtime) -> Iterator[Iterator[EndedRun]]:
+    """Serves while inside, and gives each run as it ends. `database` replaces the configured one."""
     file = str(config.file.absolute())
     environment = {
         **os.environ,
@@ -51,17 +51,17 @@ def serving(config: Config, database: Path | None, runtime: Runtime) -> Iterator
         try:
             with started(runner.__name__, _RUNS_AT_ONCE, environment) as service:
                 service.await_file(runner.READY_FILE, "Prefect's runner")
-                yield _endings(client, names, {**runtime.services, "Prefect's runner": service})
+                yield _ended_runs(client, names, {**runtime.services, "Prefect's runner": service})
         finally:
             with suppress(httpx.HTTPError, ObjectNotFound):  # The next start does it too.
                 upkeep.end_abandoned_runs(client, names)
 
 
-def _endings(
+def _ended_runs(
     client: SyncPrefectClient, names: Mapping[UUID, str], services: Mapping[str, Service]
-) -> Iterator[Ending]:
-    """Raises when a service dies: better that a supervisor restarts us than that nothing runs."""
-    told = {run.id for run in upkeep.ended_runs(client, names, datetime.now(UTC) - _LOOK_BACK)}
+) -> Iterator[EndedRun]:
+    """Yields runs as they end. Raises when a service dies, so that a supervisor can restart us."""
+    reported = {run.id for run in upkeep.ended_runs(client, names, datetime.now(UTC) - _LOOK_BACK)}
     while True:
         time.sleep(runner.POLL_SECONDS)
         for name, service in services.items():
@@ -73,6 +73,6 @@ def _endings(
         except (httpx.HTTPError, ObjectNotFound):
             continue  # The runner gives up on a server that stays away, and that is reported above.
         for run in ended:
-            if run.id not in told and run.state and run.deployment_id:
-                yield Ending(names[run.deployment_id], run.state.name or "", run.state.message or "")
-        told = {run.id for run in ended}
+            if run.id not in reported and run.state and run.deployment_id:
+                yield EndedRun(names[run.deployment_id], run.state.name or "", run.state.message or "")
+        reported = {run.id for run in ended}

@@ -17,7 +17,7 @@ _PAGE = 200  # The most that Prefect gives at once.
 
 
 def remove_others(client: SyncPrefectClient, kept: Collection[UUID], file: str | None) -> None:
-    """Delete the deployments of sites that have left `file`. With None, the server is ours, and all go."""
+    """Deletes the deployments of sites that have left `file`. With None, the server is ours, and all go."""
     tagged = DeploymentFilter.model_validate({"tags": {"all_": [TAG]}, "id": {"not_any_": list(kept)}})
     for deployment in client.read_deployments(deployment_filter=tagged):
         if deployment.work_pool_name is None and file in (None, deployment.parameters.get("config")):
@@ -25,7 +25,7 @@ def remove_others(client: SyncPrefectClient, kept: Collection[UUID], file: str |
 
 
 def end_abandoned_runs(client: SyncPrefectClient, deployments: Collection[UUID]) -> None:
-    """Call it while no runner works. A run that was cut off would hold its site's only slot for ever."""
+    """Marks cut-off runs as crashed, to free their sites' only slots. Call it while no runner works."""
     for run in list(runs_of(client, deployments, state=_in("PENDING", "RUNNING", "CANCELLING"))):
         client.set_flow_run_state(run.id, Crashed(message="melva serve stopped during this run"), force=True)
     for deployment in deployments:
@@ -35,7 +35,7 @@ def end_abandoned_runs(client: SyncPrefectClient, deployments: Collection[UUID])
 
 
 def drop_missed_runs(client: SyncPrefectClient, deployments: Collection[UUID]) -> None:
-    """Of the scheduled runs that are past their time, one for each site is enough to catch up."""
+    """Deletes all but one of each site's overdue scheduled runs, since one is enough to catch up."""
     past = {"before_": datetime.now(UTC)}
     late = list(runs_of(client, deployments, state=_in("SCHEDULED"), expected_start_time=past))
     first = {run.deployment_id: run.id for run in reversed(late) if run.auto_scheduled}

@@ -52,7 +52,7 @@ MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.
 # What the report shows. It says how much it left out.
 REPORT_SITES = 30
 REPORT_RUNS = 6
-REPORT_FAMILIES = 40
+REPORT_DATASETS = 40
 REPORT_RELATIONS = 100
 REPORT_LIST_ROWS = 25  # Of rejections, rounds and problems.
 REPORT_CHANGES = 15

@@ -10,7 +10,7 @@ Clusterer = Literal["kmeans", "complete", "single", "ward", "average", "spectral
 
 
 class Options(BaseModel):
-    """Immutable, and strict about names, so that a typing error is never ignored."""
+    """The base of all settings: immutable, and strict about names, so that a typing error shows."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -68,7 +68,7 @@ class BrowserStep(Options):
 
 
 class Correction(Options):
-    """Names a table by its page, or by some of its cells, and says how its family is to be read."""
+    """Names a table by its page, or by some of its cells, and says how its template's tables are read."""
 
     page: str | None = None
     table: int | None = Field(default=None, ge=0)

@@ -1,4 +1,4 @@
-"""Checking the settings that a user gave, with errors in the user's terms."""
+"""Validates the settings that a user gave, with errors in the user's terms."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ def parse_settings(values: Mapping[str, object]) -> Settings:
 
 
 def validated(model: type[M], values: Mapping[str, object], *, strict: bool = False) -> M:
-    """`strict` is for values that have types of their own, where a command line has only text."""
+    """Builds the model, or raises `UsageError`. `strict` is for typed values, which a command line lacks."""
     try:
         return model.model_validate(values, strict=strict)
     except ValidationError as error:
@@ -43,7 +43,7 @@ def nearest(word: str, choices: Collection[str]) -> str | None:
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
-    """The end of a message about a word that is none of the choices."""
+    """Returns the end of a message about a word that is none of the choices."""
     if close := nearest(word, choices):
         return f"did you mean {close}?"
     return f"choose from {', '.join(choices)}"

@@ -1,4 +1,4 @@
-"""Reading `melva.toml`."""
+"""Reads `melva.toml`."""
 
 import tomllib
 from pathlib import Path
@@ -11,7 +11,7 @@ DEFAULT_FILE = Path("melva.toml")
 
 
 def load_config(file: Path) -> Config:
-    """Raises `UsageError`, with the file's name, for whatever is wrong in it."""
+    """Returns the configuration, or raises `UsageError` with the file's name and what is wrong in it."""
     try:
         written = tomllib.loads(file.read_text(encoding="utf-8-sig"))
         contents = validated(Contents, {key: _frozen(value) for key, value in written.items()}, strict=True)
@@ -27,7 +27,7 @@ def load_config(file: Path) -> Config:
 
 
 def _frozen(value: object) -> object:
-    """Strict validation takes no list for a tuple."""
+    """Turns lists into tuples, since strict validation takes no list for a tuple."""
     if isinstance(value, dict):
         return {key: _frozen(item) for key, item in value.items()}
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

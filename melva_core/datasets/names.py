@@ -1,4 +1,4 @@
-"""Names that need no quoting, from a page's text in any script."""
+"""Makes SQL names from a page's text in any script, and quotes names."""
 
 import unicodedata
 from collections import Counter
@@ -17,7 +17,7 @@ _SIGNS = {"%": "pct", "#": "number", "&": "and", "+": "plus", "€": "eur", "£"
 
 
 def identifier(text: str, fallback: str) -> str:
-    """`FG%` gives `fg_pct`, `2019` gives `_2019`, and `Order` gives `order_`."""
+    """Returns a name that needs no quotes: `FG%` gives `fg_pct`, `2019` `_2019`, and `Order` `order_`."""
     plain = unicodedata.normalize("NFKC", text).lower()
     name = "_".join("".join(map(_spelt, plain)).split())[: limits.MAX_NAME_CHARS].rstrip("_") or fallback
     if name[0].isdigit():
@@ -26,7 +26,7 @@ def identifier(text: str, fallback: str) -> str:
 
 
 def shortened(labels: Sequence[str]) -> list[str]:
-    """A long label loses the heading that it shares with others, if it is still told apart from them all."""
+    """Drops the shared heading from each long label that is still unique without it."""
     parts = [label.rpartition(_SEPARATOR) for label in labels]
     groups = Counter(group for group, _, _ in parts)
     leaves = Counter(identifier(leaf, "_") for _, _, leaf in parts)
@@ -47,7 +47,7 @@ def joined(*parts: str) -> str:
 
 
 def free_name(choices: Iterable[str], taken: Container[str]) -> str:
-    """The first choice that is free, or else the last one with a number."""
+    """Returns the first choice that is free, or else the last one with a number."""
     names = list(choices)
     numbered = (joined(names[-1], str(number)) for number in count(2))
     return next(name for name in chain(names, numbered) if name not in taken)
@@ -65,7 +65,7 @@ def _spelt(character: str) -> str:
 
 @cache
 def _keywords() -> frozenset[str]:
-    """The words that DuckDB does not take for a column, and those it takes for one only in some places."""
+    """Returns the words that DuckDB refuses as a column's name, always or in some places."""
     with duckdb.connect() as connection:
         words = connection.execute(
             """SELECT keyword_name FROM duckdb_keywords()

@@ -21,7 +21,7 @@ _ROUNDING = 0.005
 
 
 def wording(fields: int) -> str:
-    """SQL for the text that calls a row a total, if it has one."""
+    """Returns SQL for the text that calls a row a total, if it has one."""
     cases = []
     for n in range(min(fields, _LABEL_COLUMNS)):
         is_first = " AND ".join(f"coalesce(c{before}, '-') IN ('-', '–', '—')" for before in range(n))
@@ -34,7 +34,7 @@ def wording(fields: int) -> str:
 
 
 def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
-    """A query for the totals among the rows of `typed`, given its numeric and its text columns."""
+    """Returns a query for the totals among the rows of `typed`, given its numeric and its text columns."""
     numbers = numbers[-_SUMMED_COLUMNS:]
     each = range(len(numbers))
     bare = "rtrim(lower(wording), ':.* ')"

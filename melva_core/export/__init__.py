@@ -1,1 +1,1 @@
-"""Rows of the database as files for other tools."""
+"""Writes rows of the database as files for other tools."""

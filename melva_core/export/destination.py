@@ -1,4 +1,4 @@
-"""A file that is written whole or not at all, and never over a database."""
+"""Writes a file whole or not at all, and never over a database."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from melva_core.errors import MelvaError, UsageError
 
 @contextmanager
 def whole_file(path: Path, database: Path) -> Iterator[IO[bytes]]:
-    """What was at `path` stays until the block has ended without an error."""
+    """Opens a draft that replaces `path` once the block has ended without an error."""
     try:
         _check(path, database)
         if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.

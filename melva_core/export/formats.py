@@ -1,4 +1,4 @@
-"""The formats of an export, and the writing of a view or query in one of them."""
+"""Exports a view or query in one of the file formats."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +20,7 @@ def format_of(path: Path) -> FileFormat:
 
 
 def export(database: Path, view_or_query: str, format: FileFormat, file: IO[bytes]) -> int:
-    """Streams the result into the file, and gives the number of its rows."""
+    """Streams the result into the file, and returns the number of its rows."""
     from melva_core.export.selection import query_for
     from melva_core.store.query import querying, relation_of, rows_of
 

@@ -1,4 +1,4 @@
-"""Triples as N-Triples. A page is the subject, since two pages may be about things of one name."""
+"""Writes N-Triples. A page is the subject, since two pages may be about things of one name."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _KEPT_IN_URL = "%/?:@!$&'()*+,;="  # RFC 3986, 3.3 to 3.5.
 
 
 def triple_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    """One line for each row that has a value, and a label for each page with a `subject`."""
+    """Yields a line for each row that has a value, and a label for each page with a `subject`."""
     names = [name.lower() for name in columns]
     if missing := [name for name in _NEEDED if name not in names]:
         raise UsageError(
@@ -50,5 +50,5 @@ def _page_iri(site: str, url: str) -> str:
 
 
 def _literal(value: object) -> str:
-    """The escapes that `inert` writes are all N-Triples' own too."""
+    """Returns a quoted literal. The escapes that `inert` writes are all valid in N-Triples."""
     return '"' + inert(as_text(value).replace("\\", "\\\\").replace('"', '\\"')) + '"'

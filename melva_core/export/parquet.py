@@ -1,4 +1,4 @@
-"""A query's result as Parquet, one row group in memory at a time."""
+"""Writes a query's result as Parquet, with one row group in memory at a time."""
 
 from typing import IO
 
@@ -15,7 +15,7 @@ _WITHOUT_EQUAL = ("interval", "bignum", "bit", "union")
 
 
 def write_parquet(result: DuckDBPyRelation, file: IO[bytes]) -> int:
-    """Gives the number of rows."""
+    """Writes the result to the file, and returns the number of rows."""
     names, kinds = distinct_keys(result.columns), result.types
     for name, kind in zip(names, kinds, strict=True):
         if kind.id in _WITHOUT_EQUAL:

@@ -1,10 +1,11 @@
-"""What to export: a view by its name, or else a query."""
+"""Turns a view's name, or a query, into the query to export."""
 
 import re
 from difflib import get_close_matches
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.names import quoted
 from melva_core.errors import UsageError
 
 _VIEWS = """
@@ -16,7 +17,7 @@ _NAME = re.compile(r"[\w.-]+")  # No query is one word.
 
 def query_for(connection: DuckDBPyConnection, view_or_query: str) -> str:
     views = {
-        (name if schema == "main" else f"{schema}.{name}"): f"{schema}.{_quoted(name)}"
+        (name if schema == "main" else f"{schema}.{name}"): f"{schema}.{quoted(name)}"
         for schema, name in connection.execute(_VIEWS).fetchall()
     }
     # A typed view may go without its schema, unless a main view has that name.
@@ -30,7 +31,3 @@ def query_for(connection: DuckDBPyConnection, view_or_query: str) -> str:
     nearest = get_close_matches(wanted, spellings, n=1)
     hint = f"Did you mean {spellings[nearest[0]]}?" if nearest else "`melva status` lists the typed views"
     raise UsageError(f"there is no view {view_or_query.strip()}. {hint}")
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -1,4 +1,4 @@
-"""Rows as lines of CSV or JSON, in which a page's text stays text."""
+"""Writes rows as CSV or JSON Lines, so that no terminal or spreadsheet acts on a page's text."""
 
 import json
 import math
@@ -16,9 +16,15 @@ _UNSAFE_IN_LINE = re.compile(f"[{_CONTROLS}{_REORDERING}\t\n\r]")
 _DECIMAL_DIGITS = 38  # The most that DuckDB's DECIMAL holds.
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
+# The full-width forms count too: spreadsheets in East Asian locales read them as the plain ones.
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+# A signed number, perhaps with a currency or a unit, or a bare dash: none can call or refer to anything.
+_HARMLESS = re.compile(r"[+-] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°$€£¥]|[^\W\d_])+)?|[+-]+")
+_SPLITS = re.compile(r'[",;\t\r\n]')
+
 
 def inert(text: str) -> str:
-    """The text on one line, with whatever a terminal would act on spelt out as JSON would."""
+    """Returns the text on one line, with whatever a terminal would act on escaped as in JSON."""
     return _UNSAFE_IN_LINE.sub(_spelt_out, text)
 
 
@@ -31,11 +37,11 @@ def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 def csv_lines(columns: Sequence[str], rows: Rows, *, for_terminal: bool = False) -> Iterator[str]:
     unsafe = _UNSAFE_IN_LINE if for_terminal else _UNSAFE_IN_FILE
     for row in chain([distinct_keys(columns)], rows):
-        yield csv_line(unsafe.sub(_spelt_out, spreadsheet_safe(as_text(value))) for value in row)
+        yield _csv_line(unsafe.sub(_spelt_out, spreadsheet_safe(as_text(value))) for value in row)
 
 
 def as_text(value: object) -> str:
-    """NULL is empty; booleans, lists and structs are written as in JSON."""
+    """Returns a value as text. NULL is empty; booleans, lists and structs are written as in JSON."""
     if value is None:
         return ""
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) <= _DECIMAL_DIGITS:
@@ -44,7 +50,7 @@ def as_text(value: object) -> str:
 
 
 def distinct_keys(names: Iterable[str]) -> list[str]:
-    """Repeated names become `name`, `name_2`, so that no column is lost to a reader that goes by name."""
+    """Numbers repeated names (`name`, `name_2`), so that a reader that goes by name loses no column."""
     keys: dict[str, None] = {}
     for name in names:
         key, number = name, 1
@@ -72,19 +78,12 @@ def _json(value: object) -> str:
     return _encode(value)
 
 
-# The full-width forms count too: spreadsheets in East Asian locales read them as the plain ones.
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-# A signed number, perhaps with a currency or a unit, or a bare dash: none can call or refer to anything.
-_HARMLESS = re.compile(r"[+-] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°$€£¥]|[^\W\d_])+)?|[+-]+")
-_SPLITS = re.compile(r'[",;\t\r\n]')
-
-
 def spreadsheet_safe(text: str) -> str:
-    """The text, behind an apostrophe if it would be read as a formula. Negative numbers stay numbers."""
+    """Puts an apostrophe before a text that would be read as a formula. Negative numbers stay numbers."""
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
-def csv_line(fields: Iterable[str]) -> str:
-    """One record of RFC 4180. Semicolons and tabs are quoted too, since spreadsheets also split at them."""
+def _csv_line(fields: Iterable[str]) -> str:
+    """Returns one record of RFC 4180. Semicolons and tabs are quoted too: spreadsheets split at them."""
     quoted = ('"' + field.replace('"', '""') + '"' if _SPLITS.search(field) else field for field in fields)
     return (",".join(quoted) or '""') + "\r\n"  # Readers skip a blank line.

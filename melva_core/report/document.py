@@ -1,4 +1,4 @@
-"""The report: one HTML file that runs no script and loads nothing."""
+"""Renders the report: one HTML file that runs no script and loads nothing."""
 
 from base64 import b64encode
 from dataclasses import asdict
@@ -8,10 +8,9 @@ from pathlib import Path
 
 from melva_core import limits
 from melva_core.errors import UsageError
-from melva_core.report import families, history, relations
-from melva_core.report.addresses import addresses_of
+from melva_core.report import sections
 from melva_core.report.markup import styles, templates
-from melva_core.report.source import Listing, Source
+from melva_core.report.source import Listing, Source, addresses_of
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.status import SiteStatus, site_statuses
 
@@ -25,26 +24,26 @@ def report_html(database: Path, site: str | None = None) -> str:
     with reading_despite_lock(database) as connection:
         source = Source(connection, [each.site for each in sites])
         addresses = addresses_of(source)
-        sections = {
-            "runs": history.runs(source),
-            "doubtful": families.doubtful_tables(source),
-            "families": families.families(source, addresses),
-            "rejections": families.rejections(source, addresses),
-            "relations": relations.relations(source),
-            "entities": relations.entities(source),
-            "rounds": relations.rounds(source),
-            "changes": history.changes(source),
-            "problems": history.problems(source),
+        content = {
+            "runs": sections.runs(source),
+            "doubtful": sections.doubtful_tables(source),
+            "datasets": sections.datasets(source, addresses),
+            "rejections": sections.rejections(source, addresses),
+            "relations": sections.relations(source),
+            "entities": sections.entities(source),
+            "rounds": sections.rounds(source),
+            "changes": sections.changes(source),
+            "problems": sections.problems(source),
         }
     template = templates().get_template("report.html")
     return template.render(
-        sections,
+        content,
         title=site or database.name,
         made_at=datetime.now(UTC),
         sites=Listing([asdict(each) for each in troubled_first[: limits.REPORT_SITES]], len(sites)),
         totals={name: sum(getattr(each, name) for each in sites) for name in _TOTALS},
         addresses=addresses,
-        confident=families.CONFIDENT,
+        confident=sections.CONFIDENT,
         css=css,
         css_hash=b64encode(sha256(css.encode()).digest()).decode(),
     )

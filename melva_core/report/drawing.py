@@ -1,4 +1,4 @@
-"""A table's cells as rows of HTML, with their spans, cut to a corner of the table."""
+"""Arranges a table's cells as rows of HTML, with their spans, cut to a corner of the table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ class Drawing:
 
 
 def draw(cells: Iterable[Cell], size: tuple[int, int], most: tuple[int, int]) -> Drawing:
-    """`size` is that of the whole table and `most` that of the corner, in rows and columns."""
+    """Returns the top left corner. `size` is the table's and `most` the corner's, in rows and columns."""
     height, width = map(min, size, most)
     starts = {(cell.row, cell.col): cell for cell in cells}
     covered: set[tuple[int, int]] = set()

@@ -43,5 +43,5 @@ def _legible(text: str, most: int) -> str:
     return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], cut)
 
 
-def _counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"

@@ -1,20 +1,21 @@
-"""SQL and TOML for a person to paste. Whatever a page wrote stays inside a string."""
+"""Writes SQL and TOML for a person to paste. Whatever a page wrote stays inside a string."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from melva_core import limits
+from melva_core.datasets.names import quoted
 from melva_core.extract.tables.model import Cell, Role
 from melva_core.sources.sites import is_url
 
 
 def view_sql(view: str) -> str:
-    return f"select * from data.{view if re.fullmatch('[a-z_][a-z0-9_]*', view) else identifier(view)};"
+    return f"select * from data.{view if re.fullmatch('[a-z_][a-z0-9_]*', view) else quoted(view)};"
 
 
 def cells_sql(site: str, page: str, table: int) -> str:
-    """`page` is a URL, or the end of a path."""
+    """Returns a query for a table's cells. `page` is a URL, or the end of a path."""
     on_page = f"url = {_literal(page)}" if is_url(page) else f"ends_with(url, {_literal(page)})"
     return (
         "select row_index, col_index, role, text from cells\n"
@@ -29,9 +30,9 @@ def relation_sql(site: str, relation: str) -> str:
     )
 
 
-def reading_toml(site: str, page: str, table: int, layout: str, cells: Sequence[Cell]) -> str:
-    """It states the present reading, so that a person has only to change what is wrong."""
-    lines = [_naming(site, page, table)]
+def correction_toml(site: str, page: str, table: int, layout: str, cells: Sequence[Cell]) -> str:
+    """Returns a correction that states how the table is read now, for a person to change what is wrong."""
+    lines = [_correction_head(site, page, table)]
     for key, texts in (("labels", _texts(cells, "label")), ("values", _texts(cells, "value"))):
         if texts:
             lines.append(f"{key} = [{', '.join(map(_string, texts))}]")
@@ -40,14 +41,10 @@ def reading_toml(site: str, page: str, table: int, layout: str, cells: Sequence[
 
 
 def acceptance_toml(site: str, page: str, table: int) -> str:
-    return f"{_naming(site, page, table)}\ndata = true"
+    return f"{_correction_head(site, page, table)}\ndata = true"
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def _naming(site: str, page: str, table: int) -> str:
+def _correction_head(site: str, page: str, table: int) -> str:
     key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else _string(site)
     return f"[[sites.{key}.corrections]]\npage = {_string(page)}\ntable = {table}"
 
@@ -60,7 +57,7 @@ def _texts(cells: Sequence[Cell], role: Role) -> list[str]:
 
 
 def _literal(text: str) -> str:
-    """Characters that would not survive being copied are given by number."""
+    """Returns an SQL string. Characters that would not survive being copied are given by number."""
     parts = []
     for printable, run in groupby(text, str.isprintable):
         if printable:

@@ -1,1 +1,1 @@
-"""The type of a column of texts, and the SQL that reads it."""
+"""Infers the type of a column of texts, and writes the SQL that converts it."""

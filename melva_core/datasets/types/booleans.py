@@ -1,9 +1,9 @@
-"""Columns of yes and no."""
+"""Recognises columns of yes and no."""
 
 from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
-from melva_core.datasets.types.profile import Column, literal, nearly
+from melva_core.datasets.types.profile import Column, literal, near_miss
 
 _EVERYWHERE = ("yes y true ✓ ✔ ☑ ✅", "no n false ✗ ✘ ✕ ✖ ☐ ❌")
 # Babel leaves out CLDR's words for yes and no.
@@ -44,6 +44,6 @@ def read_booleans(
     if known <= _CODES and known not in _PAIRS:
         return None
     if known != written:
-        return nearly(column, lambda shape: shape.form in known, "yes or no")
+        return near_miss(column, lambda shape: shape.form in known, "yes or no")
     cases = " ".join(f"WHEN {literal(form)} THEN {form.lower() in yes}" for form in sorted(written))
     return ColumnType("boolean", (("", f"CASE {column.text} {cases} END"),))

@@ -9,19 +9,7 @@ from melva_core.datasets.types.dates import read_dates
 from melva_core.datasets.types.languages import find_locale
 from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
 from melva_core.datasets.types.numbers import read_numbers
-from melva_core.datasets.types.profile import Column, survey
-
-
-def decide_type(
-    connection: DuckDBPyConnection,
-    texts_sql: str,
-    *,
-    language: str | None,
-    settings: TypeSettings,
-    peers: Hints | None = None,
-) -> ColumnType:
-    """The type of the one VARCHAR column that `texts_sql` selects."""
-    return _decide(survey(connection, texts_sql), language, settings, peers or Hints())
+from melva_core.datasets.types.profile import Column, profile_column
 
 
 def decide_types(
@@ -31,8 +19,8 @@ def decide_types(
     language: str | None,
     settings: TypeSettings,
 ) -> dict[str, ColumnType]:
-    """The types of a table's columns. What one of them proves settles what another leaves open."""
-    columns = {name: survey(connection, sql) for name, sql in texts_sql.items()}
+    """Returns the type of each column. A convention that one column proves decides for ambiguous ones."""
+    columns = {name: profile_column(connection, sql) for name, sql in texts_sql.items()}
     types = {name: _decide(column, language, settings, Hints()) for name, column in columns.items()}
     peers = Hints()
     for alone in types.values():
@@ -47,5 +35,5 @@ def _decide(column: Column, language: str | None, settings: TypeSettings, peers:
     if not column.shapes:
         return ColumnType()
     locale = find_locale(settings.language or language)
-    readings = (read(column, locale, settings, peers) for read in (read_numbers, read_dates, read_booleans))
-    return next(filter(None, readings), ColumnType())
+    types = (read(column, locale, settings, peers) for read in (read_numbers, read_dates, read_booleans))
+    return next(filter(None, types), ColumnType())

@@ -1,4 +1,4 @@
-"""Columns of whole dates with four-digit years."""
+"""Recognises columns of whole dates with four-digit years."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,7 @@ from babel import Locale
 
 from melva_core.datasets.types import languages
 from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
-from melva_core.datasets.types.profile import Column, literal, nearly, quoted
+from melva_core.datasets.types.profile import Column, literal, near_miss, shown
 
 _YEAR_FIRST = re.compile(r"9999([-/]|\. ?)99?\1[9]9?\.?|9999 ?[年년] ?99? ?[月월] ?99? ?[日일]")
 _YEAR_LAST = re.compile(r"99?([-/]|\. ?)99?\1[9]999(?:\.| ?[гр]\.)?")
@@ -24,7 +24,7 @@ def read_dates(
     numeric = {*year_last, *(shape for shape, form in forms.items() if _YEAR_FIRST.fullmatch(form))}
     named = {shape: month for shape, form in forms.items() if (month := _month_in(form, locale))}
     if len(numeric) + len(named) < len(forms):
-        return nearly(column, lambda shape: shape in numeric or shape in named, "dates")
+        return near_miss(column, lambda shape: shape in numeric or shape in named, "dates")
 
     stated = settings.date_order if settings.date_order in _ORDERS else None
     orders = [stated] if stated else list(_ORDERS if year_last else _ORDERS[:1])
@@ -32,9 +32,9 @@ def read_dates(
     misfits = {order: _first_misfit(column, sql[order]) for order in orders}
     typed = {order: ColumnType("date", (("", sql[order]),)) for order in orders if misfits[order] is None}
     if not typed:
-        examples = quoted(list(dict.fromkeys(filter(None, misfits.values()))))
-        reading = f'date_order = "{stated}"' if stated and year_last else "one reading of the dates"
-        return ColumnType(doubt=f"{reading} does not fit every value: see {examples}")
+        examples = shown(list(dict.fromkeys(filter(None, misfits.values()))))
+        rule = f'date_order = "{stated}"' if stated and year_last else "one reading of the dates"
+        return ColumnType(doubt=f"{rule} does not fit every value: see {examples}")
     if len(typed) == 1:
         [(order, only)] = typed.items()
         return replace(only, proves=Hints(date_orders=frozenset(typed))) if year_last else only
@@ -48,12 +48,12 @@ def read_dates(
     for order in _ORDERS:
         if suggested == {order}:
             return replace(typed[order], ambiguous=True)
-    doubt = f'{quoted([example])} may begin with the day or the month: set date_order to "dmy" or "mdy"'
+    doubt = f'{shown([example])} may begin with the day or the month: set date_order to "dmy" or "mdy"'
     return ColumnType(doubt=doubt, ambiguous=True)
 
 
 def _month_in(form: str, locale: Locale | None) -> tuple[str, int] | None:
-    """The month as written and its number, if the rest is a day, a year and words that add nothing."""
+    """Returns the month as written and its number, if the rest is a day, a year and filler words."""
     if sorted(re.findall("9+", form)) not in (["9", "9999"], ["99", "9999"]):
         return None
     months, fillers = languages.month_numbers(locale), languages.date_fillers(locale)
@@ -64,22 +64,21 @@ def _month_in(form: str, locale: Locale | None) -> tuple[str, int] | None:
 
 
 def _first_misfit(column: Column, date_sql: str) -> str | None:
-    example: str | None = column.ask(f"min({column.text}) FILTER ((year({date_sql}) {_YEARS}) IS NOT TRUE)")[
-        0
-    ]
+    misfit = f"(year({date_sql}) {_YEARS}) IS NOT TRUE"
+    example: str | None = column.ask(f"min({column.text}) FILTER ({misfit})")[0]
     return example
 
 
 def _date_sql(text: str, order: str, months: dict[str, int], numeric: bool) -> str:
-    readings = []
+    parsers = []
     if months:
-        readings.append(_named_sql(text, months))
+        parsers.append(_named_sql(text, months))
     if numeric:
         year_last = r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"
         dashed = rf"regexp_replace({text}, '^(\d+)\D+(\d+)\D+(\d+)\D*$', '\1-\2-\3')"
         iso = rf"regexp_replace({dashed}, '^(\d\d?)-(\d+)-(\d+)$', '{year_last}')"
-        readings.append(rf"regexp_extract({iso}, '^\d{{4}}-\d+-\d+$')")
-    return f"TRY_CAST(coalesce({', '.join(readings)}) AS DATE)"
+        parsers.append(rf"regexp_extract({iso}, '^\d{{4}}-\d+-\d+$')")
+    return f"TRY_CAST(coalesce({', '.join(parsers)}) AS DATE)"
 
 
 def _named_sql(text: str, months: dict[str, int]) -> str:

@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^0-9 .,/-]+")
 
 @lru_cache(maxsize=256)
 def find_locale(tag: str | None) -> Locale | None:
-    """The closest known locale. A region is never guessed: `en` is not `en-US`."""
+    """Returns the closest known locale. A region is never guessed: `en` is not `en-US`."""
     match = _TAG.fullmatch((tag or "").strip().lower().replace("_", "-"))
     if not match:
         return None
@@ -26,7 +26,7 @@ def find_locale(tag: str | None) -> Locale | None:
 
 
 def decimal_mark(locale: Locale | None, separators: set[str]) -> str | None:
-    """The locale's mark, provided that it writes numbers with these separators at all."""
+    """Returns the locale's decimal mark, if it writes numbers with these separators at all."""
     if locale is None or str(locale) == "es":  # Spain and Mexico disagree.
         return None
     mark = get_decimal_symbol(locale)
@@ -45,7 +45,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def month_numbers(locale: Locale | None) -> dict[str, int]:
-    """Lower-case names and abbreviations, in English too, that can mean only one month."""
+    """Maps each lower-case name or abbreviation that means only one month, in English too, to its number."""
     meanings = defaultdict(set, sept={9})
     for source in (ENGLISH, locale or ENGLISH):
         for context in ("format", "stand-alone"):
@@ -58,7 +58,7 @@ def month_numbers(locale: Locale | None) -> dict[str, int]:
 
 @lru_cache(maxsize=256)
 def date_fillers(locale: Locale | None) -> frozenset[str]:
-    """Words of a date that add nothing to it: weekdays, ordinal endings, the `de` of Spanish."""
+    """Returns the words that add nothing to a date: weekdays, ordinal endings, the `de` of Spanish."""
     texts = ["st nd rd th of er º °"]
     for source in (ENGLISH, locale or ENGLISH):
         for width in ("wide", "abbreviated"):

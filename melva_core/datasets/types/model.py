@@ -1,4 +1,4 @@
-"""What decides a column's type, and what is decided."""
+"""A column's type, and the settings and hints that decide it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -36,14 +36,14 @@ class Hints:
 
 @dataclass(frozen=True)
 class ColumnType:
-    """Holds for the values it was decided on: when they change, decide again."""
+    """A column's type, with the SQL that converts it. It holds only for the values it was decided on."""
 
     kind: Kind = "text"
     templates: tuple[tuple[str, str], ...] = (("", TEXT),)
-    doubt: str | None = None
+    doubt: str | None = None  # Why it stays text, where a person would expect a type.
     proves: Hints = Hints()
     ambiguous: bool = False  # Neither the settings nor the values said how to read it.
 
     def columns(self, expression_sql: str) -> list[tuple[str, str]]:
-        """The suffix of each resulting column's name, and its SQL over a VARCHAR expression."""
+        """Returns the suffix of each resulting column's name, and its SQL over a VARCHAR expression."""
         return [(suffix, sql.replace(TEXT, f"({expression_sql})")) for suffix, sql in self.templates]

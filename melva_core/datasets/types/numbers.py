@@ -1,19 +1,76 @@
-"""Columns of numbers: bare, percentages, money and quantities."""
+"""Recognises columns of numbers, each with its sign and any percent sign, currency or unit."""
 
 import re
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from babel import Locale
 
 from melva_core.datasets.types import languages
-from melva_core.datasets.types.amounts import AFTER, BEFORE, DIGITS, PATTERN, Amount, parse_amount
 from melva_core.datasets.types.model import ColumnType, Hints, Kind, TypeSettings
-from melva_core.datasets.types.profile import Column, Shape, literal, nearly, quoted
+from melva_core.datasets.types.profile import Column, Shape, literal, near_miss, shown
+from melva_core.datasets.types.units import is_currency, is_unit
+
+# Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
+_PATTERN = (
+    r"^([-+(△▲]?) ?([A-Za-z]+\.|[^-+(△▲0-9 .,]+)? ?([-+(△▲]?) ?"
+    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,]--?)?(\)?) ?([^0-9() ][^()]*)?(\)?)$"
+)
+_BEFORE, _DIGITS, _AFTER = 2, 4, 6
+_AMOUNT = re.compile(_PATTERN)
+# The shapes of a number by its decimal mark: ungrouped, in groups of three, or in Indian groups.
+_GRAMMARS = {
+    ".": re.compile(r"(?:0|9*|9{1,3}([, '])999(?:\1[9]99)*|99?(?:,99)+,999)(?:\.[09]+)?"),
+    ",": re.compile(r"(?:0|9*|9{1,3}([. '])999(?:\1[9]99)*)(?:,[09]+)?"),
+}
 
 _BIGINT_DIGITS = 18
 _DECIMAL_DIGITS = 38
 _SUFFIXES = {"money": "_currency", "quantity": "_unit"}
+
+
+@dataclass(frozen=True)
+class Amount:
+    kind: Kind  # "decimal" for any bare number.
+    sign: str
+    digits: str
+    marks: frozenset[str]  # The decimal marks with which the digits are a number.
+
+
+def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
+    match = _AMOUNT.fullmatch(form)
+    if not match:
+        return None
+    outer, before, inner, digits, closed, after, closed_late = match.groups("")
+    sign = outer + inner
+    if len(sign) > 1 or closed + closed_late != (")" if sign == "(" else ""):
+        return None
+    if sign == "▲" and (locale is None or locale.language != "ja"):  # Elsewhere it marks a rise.
+        return None
+    kind = _kind(before, after, locale)
+    marks = frozenset(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(digits))
+    if kind is None or not marks or _is_a_name(form):
+        return None
+    return Amount(kind, sign, digits, marks)
+
+
+def _kind(before: str, after: str, locale: Locale | None) -> Kind | None:
+    if before and after:
+        return None
+    beside = before or after
+    if not beside:
+        return "decimal"
+    if beside == "%":
+        return "percent"
+    if is_currency(beside, locale):
+        return "money"
+    return "quantity" if after and is_unit(after, locale) else None
+
+
+def _is_a_name(form: str) -> bool:
+    """Whether it is a name with digits: a seat 12A, the 1990s, a model CAD100 or RS-232."""
+    return re.fullmatch(r"9+[AJN]|9999s|[A-Z]{2,3}-?9+", form) is not None
+
 
 Amounts = dict[Shape, Amount]
 
@@ -23,11 +80,11 @@ def read_numbers(
 ) -> ColumnType | None:
     if any(re.fullmatch("09+", shape.form) for shape in column.shapes):
         return ColumnType()  # One leading zero shows that they are all codes.
-    amounts = {shape: amount for shape in column.shapes if (amount := parse_amount(shape.form, locale))}
+    amounts = {shape: amount for shape in column.shapes if (amount := _parse_amount(shape.form, locale))}
     kind = _commonest_kind(amounts)
     amounts = {shape: amount for shape, amount in amounts.items() if _fits(amount, kind)}
     if len(amounts) < len(column.shapes):
-        return nearly(column, amounts.get, "numbers")
+        return near_miss(column, amounts.get, "numbers")
     if _are_identifiers(column):
         return ColumnType()
     if all(amount.sign == "(" for amount in amounts.values()):
@@ -44,12 +101,12 @@ def _commonest_kind(amounts: Amounts) -> Kind:
 
 
 def _fits(amount: Amount, kind: Kind) -> bool:
-    """A bare number may lack the column's currency or unit, but 0.5 among percentages could be 50%."""
+    """Whether it suits the column. A unit may be left out, but 0.5 among percentages could be 50%."""
     return amount.kind == kind or (amount.kind == "decimal" and (kind != "percent" or amount.digits == "0"))
 
 
 def _are_identifiers(column: Column) -> bool:
-    """Phone numbers and ISBNs, versions (3.9 beside 3.10), IP addresses and decades."""
+    """Whether they are phone numbers, ISBNs, versions (3.9 beside 3.10), IP addresses or decades."""
 
     def all_are(pattern: str) -> bool:
         return all(re.fullmatch(pattern, shape.form) for shape in column.shapes)
@@ -82,11 +139,11 @@ def _choose_mark(
 
     if stated := settings.decimal_mark:
         if misfits(stated):
-            return ColumnType(doubt=f'decimal_mark = "{stated}" does not fit {quoted(misfits(stated))}')
+            return ColumnType(doubt=f'decimal_mark = "{stated}" does not fit {shown(misfits(stated))}')
         return _typed(column, amounts, kind, stated)
     possible = [mark for mark in ".," if not misfits(mark)]
     if not possible:
-        examples = quoted([misfits(",")[0], misfits(".")[0]])
+        examples = shown([misfits(",")[0], misfits(".")[0]])
         return ColumnType(doubt=f"the values use different decimal marks: {examples}")
     if len(possible) == 1:
         return replace(_typed(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
@@ -94,7 +151,7 @@ def _choose_mark(
     for mark in possible:
         if suggested == {mark}:
             return replace(_typed(column, amounts, kind, mark), ambiguous=True)
-    example = quoted([next(s.example for s, amount in amounts.items() if separators & set(amount.digits))])
+    example = shown([next(s.example for s, amount in amounts.items() if separators & set(amount.digits))])
     doubt = f'{example} may have thousands or decimals: set decimal_mark to "." or ","'
     return ColumnType(doubt=doubt, ambiguous=True)
 
@@ -105,22 +162,22 @@ def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnTyp
     width = scale + max(whole.count("9") for whole, _, _ in halves)
     if width > (_DECIMAL_DIGITS if scale else _BIGINT_DIGITS):
         longest = max(amounts, key=lambda shape: len(amounts[shape].digits))
-        return ColumnType(doubt=f"{quoted([longest.example])} has too many digits for an exact number")
+        return ColumnType(doubt=f"{shown([longest.example])} has too many digits for an exact number")
     precision = _BIGINT_DIGITS if width <= _BIGINT_DIGITS else _DECIMAL_DIGITS
     sql_type = f"DECIMAL({precision}, {scale})" if scale else "BIGINT"
 
     def part(group: int) -> str:
-        return f"regexp_extract({column.text}, {literal(PATTERN)}, {group})"
+        return f"regexp_extract({column.text}, {literal(_PATTERN)}, {group})"
 
     if all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts) and mark == ".":
         # Plain numbers are the commonest, and need no more than setting the null markers aside.
         number = f"regexp_extract({column.text}, '^-?[0-9][0-9.]*$')"
     else:
-        number = f"replace(regexp_replace({part(DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
+        number = f"replace(regexp_replace({part(_DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
         if any(amount.sign not in ("", "+") for amount in amounts.values()):
             negative = f"regexp_matches({column.text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]')"
             number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
     templates = [("", f"TRY_CAST({number} AS {sql_type})")]
     if kind in _SUFFIXES:
-        templates.append((_SUFFIXES[kind], f"nullif({part(BEFORE)} || {part(AFTER)}, '')"))
+        templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || {part(_AFTER)}, '')"))
     return ColumnType("integer" if kind == "decimal" and not scale else kind, tuple(templates))

@@ -31,7 +31,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Column:
-    """The shapes of the values that are not missing, commonest first."""
+    """A column's profile: the shapes of the values that are not missing, commonest first."""
 
     connection: DuckDBPyConnection
     texts_sql: str
@@ -39,7 +39,7 @@ class Column:
     text: str  # A template for the text with plain digits, signs and spaces.
 
     def ask(self, aggregates: str) -> tuple[Any, ...]:
-        """Evaluate a template of aggregates over the distinct values that hold a digit."""
+        """Evaluates a template of aggregates over the distinct values that hold a digit."""
         [row] = self.connection.execute(
             f"SELECT {aggregates.replace(TEXT, 'raw')}"
             f" FROM (SELECT DISTINCT raw FROM ({self.texts_sql}) AS texts(raw))"
@@ -57,8 +57,8 @@ _TRANSLATED = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_P
 _PLAIN_TEXT = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
 
 
-def survey(connection: DuckDBPyConnection, texts_sql: str) -> Column:
-    """A column with too many shapes to be anything but text is given none."""
+def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
+    """Returns the column's profile. One with too many shapes to be anything but text is given none."""
     # The first rows are enough to show that a column is prose, which is the costliest to group.
     rows = _group(connection, f"FROM ({texts_sql}) LIMIT {_FIRST_ROWS}")
     if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
@@ -92,18 +92,18 @@ def _form(nines: str, starts_with_zero: bool, power: str) -> str:
     return form[:-1] + power if power else form
 
 
-def nearly(column: Column, fits: Callable[[Shape], object], what: str) -> ColumnType | None:
-    """Text with a doubt, if only a few values keep the column from being `what`."""
+def near_miss(column: Column, fits: Callable[[Shape], object], what: str) -> ColumnType | None:
+    """Returns the text type with a reason, if only a few values keep the column from being `what`."""
     misfits = [shape for shape in column.shapes if not fits(shape)]
     total, wrong = _count(column.shapes), _count(misfits)
     if total - wrong < _NEARLY_ALL * total:
         return None
-    examples = quoted([shape.example for shape in misfits])
+    examples = shown([shape.example for shape in misfits])
     return ColumnType(doubt=f"most values are {what}, but not {wrong} of {total}, such as {examples}")
 
 
-def quoted(texts: Sequence[str]) -> str:
-    """A few short examples, with control characters escaped."""
+def shown(texts: Sequence[str]) -> str:
+    """Returns a few short examples for a message, with control characters escaped."""
     return ", ".join(repr(text if len(text) <= 40 else text[:39] + "…") for text in texts[:3])
 
 

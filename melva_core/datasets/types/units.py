@@ -1,4 +1,4 @@
-"""The words and signs beside a number that are a currency or a unit. Any other makes it text."""
+"""Recognises the currency or unit beside a number. Any other word makes the value text."""
 
 import re
 import unicodedata

@@ -136,7 +136,7 @@ def test_text_shows_as_written(tab):
     assert len(texts(tab, "#problems .row")) == 1  # That of the first run is past.
 
 
-def test_the_doubtful_family_comes_first_with_its_spans_and_rows(tab):
+def test_the_least_confident_dataset_comes_first_with_its_spans_and_rows(tab):
     first = tab.locator("#tables article").first
     assert "1 to check" in first.inner_text()
     assert texts(first, "[rowspan='2'], [colspan='2']") == ["Day", "Tide"]

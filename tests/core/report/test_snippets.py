@@ -16,7 +16,7 @@ TEXTS = st.text(
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(site=TEXTS, page=TEXTS, label=TEXTS)
 def test_any_text_comes_back_from_toml(site, page, label):
-    lines = snippets.reading_toml(site, page, 2, "vertical", [Cell(0, 0, 0, label, "label")])
+    lines = snippets.correction_toml(site, page, 2, "vertical", [Cell(0, 0, 0, label, "label")])
     [written] = tomllib.loads(lines)["sites"][site]["corrections"]
     assert Correction(**written) == Correction(page=page, table=2, labels=(label,), layout="vertical")
 

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from melva_core.datasets.types.columns import decide_type
+from melva_core.datasets.types.columns import decide_types
 from melva_core.datasets.types.model import TypeSettings
 
 
@@ -17,7 +17,8 @@ def read(connection):
 
     def read(texts, language=None, /, **settings):
         connection.execute("CREATE OR REPLACE TABLE page AS SELECT unnest(?::VARCHAR[]) AS cell", [texts])
-        decided = decide_type(connection, "FROM page", language=language, settings=TypeSettings(**settings))
+        texts_sql, stated = {"cell": "FROM page"}, TypeSettings(**settings)
+        decided = decide_types(connection, texts_sql, language=language, settings=stated)["cell"]
         selected = ", ".join(sql for _, sql in decided.columns("cell"))
         rows = connection.execute(f"SELECT {selected} FROM page").fetchall()
         return decided, [row if len(row) > 1 else row[0] for row in rows]
