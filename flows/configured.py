@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from prefect import flow, get_run_logger
 from prefect.client.schemas.objects import State
@@ -97,12 +97,11 @@ def run_flow(call: Call) -> Counts:
         else:
             sites = [site for topic in call.work.topics for site in topic.sites]
             state = seed_expand(call.config, sites=sites, return_state=True)
-        totals: Any = state.result()
+        return cast(Counts, state.result())
     except RunFailed as failed:
         return failed.counts
     finally:
         _call.reset(token)
-    return Counts() + totals
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from melva_cli import options
 from melva_cli.output import inert, print_json, print_rows, report, say
 from melva_core.errors import Problem
 from melva_core.export.text import distinct_keys
-from melva_core.results import Table, table_of
+from melva_core.results import Table
 from melva_core.settings import Settings
 from melva_core.sources.sites import Site, group_sources
 
@@ -52,7 +52,7 @@ def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[
         settings = options.settings_from(args, _configured(args, site))
         require_browser(settings)
         for page in site_tables(site_pages(site, settings, on_problem), Job(site.name, settings)):
-            yield from (table_of(page.url, found) for found in page.record_sets.get("tables", ()))
+            yield from page.found_tables()
             sys.stdout.flush()
             for problem in page.problems:
                 on_problem(problem)

@@ -12,7 +12,7 @@ from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.read import site_pages, site_tables, topic_triples
-from melva_core.results import Table, Triple, table_of
+from melva_core.results import Table, Triple
 from melva_core.settings import Method, RenderMode
 from melva_core.sources.sites import Site, group_sources
 from melva_core.validation import parse_settings
@@ -64,7 +64,7 @@ def read_tables(
     tables: list[Table] = []
     for site, held in sites:
         for item in site_tables(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
-            tables += (table_of(item.url, found) for found in item.record_sets.get("tables", ()))
+            tables += item.found_tables()
             for problem in item.problems:
                 notices.report(problem)
     notices.warn()

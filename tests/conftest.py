@@ -17,6 +17,12 @@ for _name in [name for name in os.environ if name.startswith("PREFECT_")]:
 os.environ.update(PREFECT_HOME=_PREFECT_HOME.name, DO_NOT_TRACK="1")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "services" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_unconfigure():
     _PREFECT_HOME.cleanup()
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,17 +16,16 @@ def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", README, re.S | re.M)
 
 
-def test_the_commands_print_what_is_shown(services, melva_command, tmp_path):
+@pytest.mark.slow
+def test_the_commands_print_what_is_shown(melva_command, tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")
-    melva = shlex.quote(melva_command)
-    on_shared_cluster = (
-        f'melva() {{ [ "$1" = run ] && set -- "$@" --scheduler {services.scheduler}; {melva} "$@"; }}\n'
-    )
+    environment = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
+    environment["PATH"] = f"{Path(melva_command).parent}{os.pathsep}{environment['PATH']}"
     examples = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks("console")), re.M)
     assert len(examples) == README.count("\n$ ") > 0
     for command, shown in examples:
         done = subprocess.run(
-            ["sh", "-c", on_shared_cluster + command], cwd=tmp_path, capture_output=True, encoding="utf-8"
+            ["sh", "-c", command], cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
         )
         assert (done.returncode, done.stdout) == (0, shown), f"{command}\n{done.stderr}"
 

@@ -14,6 +14,7 @@ from melva_core.extract.tables.roles.labeler import RoleLabeler
 from melva_core.extract.tables.templates import Decisions
 from melva_core.extract.triples import model as triples
 from melva_core.pipeline.executor import OpenCrawler
+from melva_core.results import Table, Triple, table_of, triples_of
 from melva_core.settings import GeneticSettings, Settings
 
 if TYPE_CHECKING:
@@ -66,6 +67,12 @@ class Item:
     tables: "tables.PageTables | None" = None
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
+
+    def found_tables(self) -> list[Table]:
+        return [table_of(self.url, found) for found in self.record_sets.get("tables", ())]
+
+    def found_triples(self) -> list[Triple]:
+        return [each for found in self.record_sets.get("triples", ()) for each in triples_of(self.url, found)]
 
     @classmethod
     def of(cls, source: Page | Problem) -> Self:

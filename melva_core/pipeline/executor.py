@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:
@@ -79,7 +78,8 @@ class InlineExecutor(ExitStack):
         from melva_core.crawl.crawler import Crawler  # httpx is slow to import, and files do without it.
         from melva_core.crawl.http.rate_limit import LocalRateLimiter
 
-        return partial(nullcontext, self.enter_context(Crawler(site, access, LocalRateLimiter(), run_key)))
+        crawler = self.enter_context(Crawler(site, access, LocalRateLimiter(), run_key))
+        return lambda: nullcontext(crawler)
 
     def flow_run_id(self) -> None:
         return None

@@ -19,7 +19,7 @@ from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.spool import Spool
-from melva_core.results import Triple, triples_of
+from melva_core.results import Triple
 from melva_core.settings import CrawlSettings, Settings
 from melva_core.sources.local import read_local
 from melva_core.sources.sites import Site, storable
@@ -62,7 +62,7 @@ def site_tables(pages: Iterable[Page], job: Job) -> Iterator[Item]:
     with Spool[Item]() as spool:
 
         def first_pass() -> Iterator[Signature]:
-            for item in _extracted(job, pages):
+            for item in extracted(job, pages):
                 spool.add(item, memory_of(item.page) if item.page else 0)
                 yield from item.tables.signatures if item.tables else ()
 
@@ -71,7 +71,7 @@ def site_tables(pages: Iterable[Page], job: Job) -> Iterator[Item]:
         for item in spool:
             signatures = item.tables.signatures if item.tables else ()
             if item.page and any(is_overturned(signature, job.decisions) for signature in signatures):
-                [item] = _extracted(job, [item.page])
+                [item] = extracted(job, [item.page])
             yield replace(item, problems=item.problems + notices)
             notices = ()
 
@@ -118,11 +118,12 @@ def topic_triples(
                     sets = item.record_sets["triples"]
                     values = (value for each in sets for row in each.rows for value in row.values)
                     summary.add_page((v.column, v.text or "", patterns[v.pattern_index or 0]) for v in values)
-                    yield from (triple for each in sets for triple in triples_of(item.url, each))
+                    yield from item.found_triples()
             summarise(summary)
 
 
-def _extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
+def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
+    """Each page with its record sets, read on its own."""
     parsed = stages.parse(Batch(job, map(Item.of, pages)))
     return stages.build_records(stages.assign_roles(stages.describe(parsed))).items
 

@@ -56,7 +56,7 @@ def refresh(
             _crawl(plan, updater)
         for plan, updater in zip(plans, updaters, strict=True):
             updater.finish()
-            run.write(ViewsRequested(plan.site.name, plan.views and plan.views.model_dump_json()))
+            run.write(ViewsRequested(plan.site.name, plan.views.model_dump_json() if plan.views else None))
         build_views(run)
     executor.run_ended(run)
     observer.refreshed(run.totals)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
 
-from melva_core.extract.tables.model import Cell
+from melva_core.extract.records import Cell
 
 
 @dataclass(frozen=True, slots=True)

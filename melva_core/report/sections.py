@@ -3,7 +3,7 @@
 import json
 
 from melva_core import limits
-from melva_core.extract.tables.model import Cell
+from melva_core.extract.records import Cell
 from melva_core.report import snippets
 from melva_core.report.drawing import draw
 from melva_core.report.source import Addresses, Listing, Row, Source, preview

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from melva_core import limits
 from melva_core.datasets.names import quoted
-from melva_core.extract.tables.model import Cell, Role
+from melva_core.extract.records import Cell, Role
 from melva_core.sources.sites import is_url
 
 

@@ -108,7 +108,8 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
 
 def _by_extraction(connection: DuckDBPyConnection, query: str) -> dict[tuple[str, str, str], list[Row]]:
     groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
-    for row in connection.execute(f"{query} ORDER BY set_index, row_index").to_arrow_table().to_pylist():
+    table: pa.Table = connection.sql(f"{query} ORDER BY set_index, row_index").to_arrow_table()
+    for row in table.to_pylist():
         groups[row["site"], row["url"], row["extractor"]].append(row)
     return groups
 

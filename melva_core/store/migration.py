@@ -20,8 +20,7 @@ from melva_core.store.packing import COLUMNS
 
 Row = dict[str, Any]
 
-_REPLACED = ("sites", "deliveries", "visits", "pages", "tables", "records", "traces", "readings")
-_REPLACED += ("extractions", "triples")
+_REPLACED = "sites deliveries visits pages tables records traces readings extractions triples".split()  # noqa: SIM905
 _CHUNK_ROWS = 20_000
 
 # The new table, the old one that must be there, and the query. No version is current, so all is read again.
@@ -120,7 +119,7 @@ def _event(action: str, details: dict[str, Any], old: Tables) -> Event | None:
 def _converted(connection: DuckDBPyConnection, present: set[str]) -> Iterator[tuple[str, pa.Table]]:
     for name, source, query in _CONVERSIONS:
         if source in present:
-            yield name, connection.execute(query).to_arrow_table()
+            yield name, connection.sql(query).to_arrow_table()
     for source, convert in (("records", _table_rows), ("triples", _entity_rows)):
         rows = convert(connection) if source in present else iter(())
         while chunk := list(islice(rows, _CHUNK_ROWS)):
@@ -166,7 +165,7 @@ def _versions(values: list[Row]) -> Iterator[Row]:
     """The versions of one row, from values that each have a time of their own. One begins at each change."""
     moments = sorted({value[end] for value in values for end in ("valid_from", "valid_to") if value[end]})
     for start, end in pairwise([*(moments or [None]), None]):
-        fields = [
+        fields: list[Row] = [
             value | {"links": [], "since": value["valid_from"], "kept": value["valid_to"] != end}
             for value in values
             if start is None or value["valid_from"] <= start < (value["valid_to"] or datetime.max)
@@ -186,5 +185,6 @@ def _lines(fields: list[Row]) -> list[list[Row]]:
 
 
 def _dicts(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:
-    for batch in connection.execute(query).to_arrow_table().to_batches(_CHUNK_ROWS):
+    table: pa.Table = connection.sql(query).to_arrow_table()
+    for batch in table.to_batches(_CHUNK_ROWS):
         yield from batch.to_pylist()

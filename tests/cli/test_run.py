@@ -123,6 +123,7 @@ def alive(process):
 
 
 # Ctrl-C is tested in tests/refresh, and SIGTERM with `melva serve`.
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [None, signal.SIGKILL], ids=["done", "kill"])
 def test_its_own_server_and_cluster_stay_on_loopback_and_leave_nothing_behind(
     ending, melva_command, rows, tmp_path, tmp_path_factory

@@ -4,18 +4,14 @@ import os
 import pytest
 
 from melva_core.errors import UsageError
-from melva_core.store.connection import writing
 from melva_core.store.query import run_query
+from tests.storing import store, table
 
 
 @pytest.fixture
 def database(tmp_path):
     path = tmp_path / "melva.duckdb"
-    with writing(path) as connection:
-        connection.execute(
-            "insert into _melva.records values ('s', 'a.html', 0, 0, ?, null, null)",
-            ['{"Port": "Oban", "Berth": null}'],
-        )
+    store(path, {"a.html": [table({"Port": "Oban", "Berth": None})]})
     return path
 
 
@@ -70,7 +66,7 @@ def test_every_way_of_reading_works(database, query):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("delete from _melva.records", "read-only"),
+        ("delete from _melva.rows", "read-only"),
         ("copy records to 'out.csv'", "read-only"),
         ("explain analyze copy records to 'out.csv'", "no other file"),
         ("attach 'out.duckdb'", "read-only"),

@@ -27,13 +27,14 @@ def origin():
 
 
 @pytest.fixture
-def new_project(services, tmp_path):
+def new_project(tmp_path):
+    """Makes a project that runs inline, or on Prefect: with a `scheduler`, or with `workers` of its own."""
     projects = []
 
-    def make(scheduler=services.scheduler):
+    def make(scheduler=None, workers=None):
         folder = tmp_path / f"{FLOW_FOLDER}-{len(projects)}"
         folder.mkdir()
-        projects.append(Project(folder, scheduler))
+        projects.append(Project(folder, scheduler, workers))
         return projects[-1]
 
     yield make

@@ -32,6 +32,7 @@ _CONTENT = {
 class Project:
     folder: Path
     scheduler: str | None
+    workers: int | None
     processes: list = field(default_factory=list)
 
     @property
@@ -41,7 +42,8 @@ class Project:
     def configure(self, **sites):
         """A site is its settings, or only its Origin."""
         lines = ['database = "melva.duckdb"']
-        lines.append(f'scheduler = "{self.scheduler}"' if self.scheduler else "workers = 2")
+        cluster = {"scheduler": self.scheduler, "workers": self.workers}
+        lines += [f"{key} = {_toml(value)}" for key, value in cluster.items() if value]
         for name, site in sites.items():
             settings = site if isinstance(site, dict) else {"start": site.url}
             if settings["start"].startswith("http"):
@@ -56,14 +58,14 @@ class Project:
         return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
 
     def run(self, *arguments, expect=0):
-        done = self.melva("run", "--config", "melva.toml", *arguments)
+        done = self.melva("run", *self._options(), *arguments)
         assert expect is None or done.returncode == expect, done.stderr
         return done
 
     def start(self, *arguments, **options):
         """A run in a process of its own. What it prints is in `said`."""
         with (self.folder / "said").open("wb") as said:
-            command = [COMMAND, "run", "--config", "melva.toml", *arguments]
+            command = [COMMAND, "run", *self._options(), *arguments]
             return self.spawn(command, stdout=said, stderr=said, **options)
 
     def spawn(self, command, **options):
@@ -112,6 +114,10 @@ class Project:
 
     def waiting_batches(self):
         return [path for path in (self.folder / "melva.duckdb.outbox").rglob("*") if path.is_file()]
+
+    def _options(self):
+        """The engine is named, since another test may have left a Prefect server running."""
+        return "--config", "melva.toml", "--engine", "prefect" if self.scheduler or self.workers else "inline"
 
     def _connect(self):
         try:

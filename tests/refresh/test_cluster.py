@@ -19,7 +19,7 @@ def secrets_in(text):
 
 
 def test_workers_refresh_a_folder_that_they_never_open(new_project, cluster):
-    project = new_project(scheduler=None)
+    project = new_project(workers=2)
     (saved := project.folder / "saved").mkdir()
     (saved / "site.css").write_text(".old { display: none }")
     hidden = '<link rel="stylesheet" href="site.css"><div class="old">' + fleet("old") + "</div>"

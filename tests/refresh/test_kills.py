@@ -5,6 +5,7 @@ import signal
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from tests.refresh.cluster import is_browser
 from tests.refresh.origin import PATIENCE
@@ -40,9 +41,9 @@ def is_writing(process, database):
     return False
 
 
-def test_a_flow_killed_at_three_points_resumes_and_ends_as_if_undisturbed(new_project, origin):
+def test_a_flow_killed_at_three_points_resumes_and_ends_as_if_undisturbed(new_project, origin, services):
     site = origin(deep_site(levels=5, width=12))
-    reference, project = undisturbed(new_project(), site), new_project()
+    reference, project = undisturbed(new_project(), site), new_project(services.scheduler)
     expected = reference.content()
     assert set(expected) == set(site.pages)
     project.configure(isles=site)
@@ -129,9 +130,11 @@ def test_a_killed_browser_neither_loses_a_page_nor_retires_its_rows(new_project,
     assert project.rows(LOGGED) == reference.rows(LOGGED)
 
 
-def test_ctrl_c_in_the_middle_of_a_crawl_leaves_no_process(new_project, origin):
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [None, 2], ids=["inline", "prefect"])
+def test_ctrl_c_in_the_middle_of_a_crawl_leaves_no_process(new_project, origin, workers):
     site = origin(flat_site(["/app/a"]) | scripted("a"))
-    gate, project = site.gate("/rows/"), new_project(scheduler=None)
+    gate, project = site.gate("/rows/"), new_project(workers=workers)
     project.configure(isles=site)
     alone = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.

@@ -1,42 +1,38 @@
-import duckdb
+from dataclasses import replace
+
 import pytest
 
 from melva_core.datasets.settings import ViewSettings
-from melva_core.datasets.updating import update_views
-from melva_core.document.page import Page
-from melva_core.extract.tables.model import Table
-from melva_core.extract.tables.stages import PageTables
-from melva_core.store.parcel import pack
-from melva_core.store.runs import logged_run, utc_now
+from melva_core.pipeline.views import build_views
+from melva_core.store.package import ViewsRequested
+from tests import storing
 
 
 class Store:
-    """Lands tables as a refresh does, without reading any page."""
+    """Writes record sets and builds their views, as a refresh does."""
 
     def __init__(self, database):
         self.database = database
 
     @staticmethod
-    def table(labels, *rows, caption=None, layout="horizontal"):
-        return layout, caption, tuple(dict(zip(labels, row, strict=True)) for row in rows)
-
-    def opened(self, site="ferries"):
-        return logged_run(self.database, "site-refresh", None, {site: site}, lambda *_: None)
+    def table(labels, *rows, **rest):
+        return storing.table(*(dict(zip(labels, row, strict=True)) for row in rows), **rest)
 
     def land(self, pages, site="ferries", build=True, **settings):
-        results = []
-        for url, specs in pages.items():
-            tables = tuple(Table(url, n, *spec[:2], 0.9, (), spec[2]) for n, spec in enumerate(specs))
-            results.append((Page(site, url, ascii(specs).encode()), PageTables(site, url, None, tables)))
-        with self.opened(site) as run:
-            run.send("pages", pack(results, "1", utc_now()))
+        numbered = {
+            url: [replace(each, index=n) for n, each in enumerate(sets)] for url, sets in pages.items()
+        }
+        with storing.opened(self.database, site) as run:
+            run.write(tables=storing.packed(numbered, site))
             if build:
-                update_views(run, site, ViewSettings(**settings) if settings else None)
+                run.write(
+                    ViewsRequested(site, ViewSettings(**settings).model_dump_json() if settings else None)
+                )
+                build_views(run)
         return run.problems
 
     def rows(self, query):
-        with duckdb.connect(self.database, read_only=True) as connection:
-            return connection.execute(query).fetchall()
+        return storing.rows(self.database, query)
 
     def column(self, query):
         return [value for (value,) in self.rows(query)]

@@ -1,13 +1,12 @@
 import duckdb
-import pyarrow as pa
 import pytest
 
 from melva_core import limits
 from melva_core.config.loading import load_config
-from melva_core.datasets.updating import update_views
 from melva_core.errors import UsageError
-from melva_core.store.forgetting import forget_site
+from melva_core.pipeline.forget import forget_site
 from melva_core.store.query import run_query
+from tests.storing import entity, matrix
 
 
 def fleet(store, *rows, labels=("Ferry", "Port", "Crew")):
@@ -45,8 +44,8 @@ def test_sparse_specifications_make_one_view(store):
 
 
 def test_a_matrix_is_laid_out_as_on_the_page_and_loses_no_repeated_row(store):
-    cells = [("North", "Q1", "1"), ("North", "Q2", "2"), ("North", "Q1", "3"), ("South", "Q2", "4")]
-    store.land({"a": [store.table(["row", "column", "value"], *cells, caption="Sales", layout="matrix")]})
+    lines = [("North", "1", "2"), ("North", "3", None), ("South", None, "4")]
+    store.land({"a": [matrix(["Q1", "Q2"], *lines, caption="Sales")]})
     assert store.rows("select label, q1, q2 from data.sales") == [
         ("North", 1, 2),
         ("North", 3, None),
@@ -150,17 +149,8 @@ def test_a_wrong_name_is_refused(tmp_path, line, error):
 
 
 def test_triples_pivot_with_lists_for_many_values(store):
-    store.land({"a": [], "b": []})
-    facts = [("a", "crew", "12"), ("a", "Deck", "2"), ("a", "Deck", "1"), ("b", "Deck", "7")]
-    triples = [
-        {"site": "ferries", "url": u, "subject": u * 2, "relation": r, "object": o} for u, r, o in facts
-    ]
-    read = [{"site": "ferries", "url": url} for url in "ab"]
-    with store.opened() as run:
-        run.send(
-            "triples", {"triples": pa.Table.from_pylist(triples), "extractions": pa.Table.from_pylist(read)}
-        )
-        update_views(run, "ferries")
+    first, second = entity("aa", ("crew", "12"), ("Deck", "2"), ("Deck", "1")), entity("bb", ("Deck", "7"))
+    store.land({"a": [first], "b": [second]})
     assert store.rows("select url, subject, crew, deck from data.ferries") == [
         ("a", "aa", 12, [2, 1]),
         ("b", "bb", None, [7]),
@@ -197,3 +187,10 @@ def test_a_heading_above_many_tables_or_labels_is_left_out_of_their_names(store)
     store.land({"a": [store.table(keys, ["x"] * len(keys), caption="Welcome") for keys in kinds]})
     assert set(store.views()) == {"brand_model", "port_tide", "deck_seats"}
     assert store.column("select colour from data.brand_model") == ["x"]
+
+
+def test_a_view_can_be_renamed_before_its_first_run(store):
+    store.land(
+        {"a": [store.table(["Ferry", "Crew"], ("Skua", "9"), caption="Fleet")]}, views={"fleet": "boats"}
+    )
+    assert store.rows("select ferry, crew from data.boats") == [("Skua", 9)]

@@ -3,6 +3,7 @@ import io
 import json
 from datetime import date
 from decimal import Decimal
+from itertools import groupby
 
 import duckdb
 import pytest
@@ -11,6 +12,7 @@ from rdflib import RDFS, Graph, Literal, URIRef
 from melva_core.errors import UsageError
 from melva_core.export.formats import export
 from melva_core.store.connection import writing
+from tests.storing import entity, store
 
 TYPED = """select -12345678901234567890.12::decimal(38, 2) as price, 0::decimal(18, 9) as trace,
     date '2025-05-01' as built, true as is_total, [1.50, null] as drafts, '00120' as code,
@@ -33,9 +35,9 @@ def exported(database, source, format):
 
 
 def graph_of(tmp_path, triples):
-    with writing(path := tmp_path / "melva.duckdb") as connection:
-        columns = "site, url, subject, relation, object"
-        connection.executemany(f"insert into _melva.triples ({columns}) values (?, ?, ?, ?, ?)", triples)
+    path = tmp_path / "melva.duckdb"
+    for (site, url, subject), rows in groupby(triples, key=lambda triple: triple[:3]):
+        store(path, {url: [entity(subject, *(triple[3:] for triple in rows))]}, site)
     return Graph().parse(data=exported(path, "triples", "nt"), format="nt")
 
 

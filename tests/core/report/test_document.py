@@ -14,15 +14,15 @@ from melva_core.browser.executable import installed_chromium
 from melva_core.datasets.refresh import refresh_views
 from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.extract.tables.site import read_site
-from melva_core.extract.triples.model import Triple
+from melva_core.pipeline.batch import Batch, Item, Job, content_hash
+from melva_core.pipeline.dispatch import results
+from melva_core.pipeline.executor import InlineExecutor
 from melva_core.report.document import report_html
 from melva_core.settings import Settings
 from melva_core.store.connection import writing
-from melva_core.store.parcel import pack
-from melva_core.store.patterns import StoredRules
-from melva_core.store.runs import logged_run, utc_now
-from melva_core.store.triples import pack_triples
+from melva_core.store.packing import Packer, record_set_tuples
+from tests.reading import read_site
+from tests.storing import entity, opened
 
 SITE = 'o\'hara "<b>".ferries'
 FOLDER = "/home/someone/saved"
@@ -55,15 +55,23 @@ def pages(crew=12):
     return [Page(SITE, url, body.encode()) for url, body in bodies.items()]
 
 
+def packed(site_pages):
+    [result] = results(InlineExecutor(), [Batch(Job(SITE), map(Item.of, site_pages))])
+    return result.tables
+
+
 def refresh(database, site_pages):
     problems = [Problem(SITE, "javascript:alert(1)", "fetch", f"<svg onload=alert(1)> {FOLDER}/x {LONG}")]
-    port = Triple(WEB_PAGE, None, RELATION, "<iframe src=y.html>", 1.0, "/p")
-    results = zip(site_pages, read_site(site_pages, Settings()), strict=True)
-    with logged_run(database, "site-refresh", None, {SITE: SITE}, lambda *_: None) as run:
-        run.send("pages", pack(list(results), "1", utc_now()), problems)
-        run.send("triples", pack_triples(StoredRules(SITE, "m", ""), [1], [(WEB_PAGE, "f", [(port, 0)])]))
+    port = entity(None, (RELATION, "<iframe src=y.html>"))
+    with opened(database, SITE) as run:
+        run.write(tables=packed(site_pages), problems=problems)
+        packer, page = Packer(), site_pages[-1]
+        packer.add_extraction(
+            page, content_hash(page), None, "triples", "v", record_set_tuples("triples", [port], "m")
+        )
+        run.write(tables=packer.tables())
     with writing(database) as connection:
-        refresh_views(connection, SITE, None)
+        refresh_views(connection, SITE)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +82,7 @@ def database(tmp_path_factory):
     with writing(path) as connection:
         values = [SITE, RELATION, 'td under "</code>"']
         connection.execute("INSERT INTO _melva.patterns VALUES (?, 0, ?, ?, 1, 'm', 'seed', 1, 0.9)", values)
-        connection.execute("UPDATE _melva.tables SET confidence = if(url = ?, 0.6, 0.95)", [WEB_PAGE])
+        connection.execute("UPDATE _melva.record_sets SET confidence = if(url = ?, 0.6, 0.95)", [WEB_PAGE])
     return path
 
 
@@ -186,7 +194,7 @@ def test_an_empty_database_says_what_to_do(tmp_path):
 def test_one_site_leaves_out_the_others(database, tmp_path):
     both = tmp_path / "both.duckdb"
     both.write_bytes(database.read_bytes())
-    with logged_run(both, "site-refresh", None, {"quiet": "quiet"}, lambda *_: None):
+    with opened(both, "quiet"):
         pass
     html = report_html(both, "quiet")
     assert "No data table was found" in html
@@ -207,8 +215,8 @@ def test_bad_options_are_named_and_harm_nothing(database, tmp_path, capsys):
 
 def test_tables_are_shown_while_their_run_has_yet_to_make_views(tmp_path):
     path, tides = tmp_path / "running.duckdb", pages()[-1:]
-    with logged_run(path, "site-refresh", None, {SITE: SITE}, lambda *_: None) as run:
-        run.send("pages", pack(list(zip(tides, read_site(tides, Settings()), strict=True)), "1", utc_now()))
+    with opened(path, SITE) as run:
+        run.write(tables=packed(tides))
         html = report_html(path)
     assert "Not in a view yet" in html
     assert ">Tuesday</td>" in html

@@ -1,7 +1,7 @@
 from lxml import html
 
-from melva_core import limits
-from melva_core.extract.tables.model import Cell, Table
+from melva_core import Table, limits
+from melva_core.extract.records import Cell
 
 
 def shown(*cells, caption=None):

@@ -4,7 +4,7 @@ import duckdb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from melva_core.extract.tables.model import Cell
+from melva_core.extract.records import Cell
 from melva_core.report import snippets
 from melva_core.settings import Correction
 

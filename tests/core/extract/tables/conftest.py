@@ -1,13 +1,13 @@
 import pytest
 
 from melva_core.document.page import Page
-from melva_core.extract.tables.site import read_site
 from melva_core.settings import Settings
+from tests.reading import read_site
 
 
 @pytest.fixture(scope="session")
 def read():
-    """Reads a page of this body, and gives its PageTables."""
+    """Reads a page of this body, and gives what was found on it."""
 
     def read(body, **settings):
         page = Page("site", "page.html", f"<!doctype html><meta charset=utf-8>{body}".encode())

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client, LocalCluster
 
-from melva_tasks.pacing import ClusterRateLimiter
+from melva_tasks.rate_limit import ClusterRateLimiter
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ import pytest
 from pydantic import ValidationError
 
 from melva_core.document.page import Page
-from melva_core.extract.tables import site as site_module
 from melva_core.extract.tables.roles.labeler import RoleLabeler
 from melva_core.extract.tables.signatures import Signature
-from melva_core.extract.tables.site import read_site
 from melva_core.extract.tables.templates import consensus
+from melva_core.pipeline import spool
 from melva_core.settings import Settings
+from tests.reading import read_site
 
 HUTS = ["Corrour", "Shenavall", "Kearvaig", "Suardalan", "Glencoul", "Maol", "Bearnais", "Uags"]
 AREAS = ["Lochaber", "Ross", "Sutherland", "Assynt", "Reay", "Kintail", "Attadale", "Applecross"]
@@ -55,20 +55,25 @@ def test_the_line_that_repeats_across_pages_holds_the_labels(pages):
 
 def test_neither_order_nor_spilling_to_disk_changes_a_structure(pages, monkeypatch):
     expected = {page.url: page.tables for page in read(pages(listing))}
-    monkeypatch.setattr(site_module, "_BYTES_IN_MEMORY", 200)
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 200)
     for seed in range(4):
         assert {page.url: page.tables for page in read(Random(seed).sample(pages(listing), 4))} == expected
 
 
 def test_a_template_with_a_decision_needs_no_search(pages):
-    first = RoleLabeler(Settings().genetic)
-    signatures = [
-        signature for page in read_site(pages(listing), Settings(), first) for signature in page.signatures
-    ]
+    def read_under(decisions):
+        labelers = []
+
+        def new_labeler(*arguments):
+            labelers.append(RoleLabeler(*arguments))
+            return labelers[-1]
+
+        found = read_site(pages(listing), Settings(), decisions=decisions, new_labeler=new_labeler)
+        return sum(each.searches for each in labelers), [each for page in found for each in page.signatures]
+
+    searches, signatures = read_under({})
     assert [Signature.from_json(signature.to_json()) for signature in signatures] == signatures
-    later = RoleLabeler(Settings().genetic, consensus(signatures))
-    list(read_site(pages(listing), Settings(), later))
-    assert (first.searches, later.searches) == (1, 0)
+    assert (searches, read_under(consensus(signatures))[0]) == (1, 0)
 
 
 def test_a_doubtful_table_has_less_confidence_than_a_marked_one(pages):

@@ -2,8 +2,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from melva_core.errors import Problem
-from melva_core.store.counts import Counts
-from melva_flows.reporting import summary
+from melva_core.store.package import Counts
+from melva_tasks.artifacts import summary
 
 
 def parsed(text):

@@ -8,19 +8,19 @@ import pytest
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem, UsageError
-from melva_core.extract.tables.model import Cell, Rejection, Table
-from melva_core.extract.tables.stages import PageTables
+from melva_core.extract.records import Cell
+from melva_core.extract.tables.model import Rejection
+from melva_core.pipeline.forget import forget_site
 from melva_core.sources.sites import group_sources
 from melva_core.store.connection import check_usable, writing
-from melva_core.store.delivery import Delivery
-from melva_core.store.forgetting import forget_site
-from melva_core.store.memory import KnownAddress, address_table, recall
-from melva_core.store.outbox import outbox_of, waiting_files
+from melva_core.store.crawl_state import KnownAddress, load_crawl_state
+from melva_core.store.outbox import Outbox, load, waiting_files
+from melva_core.store.package import Counts, CrawlEnded
+from melva_core.store.packing import Packer
 from melva_core.store.pages import stored_pages
-from melva_core.store.parcel import pack
-from melva_core.store.runs import Counts, logged_run, utc_now
 from melva_core.store.sites import register_sites
 from melva_core.store.status import site_statuses
+from tests.storing import entity, opened, packed, rows, store, table
 
 VIEWS = (
     "pages",
@@ -40,29 +40,24 @@ def database(tmp_path):
     return tmp_path / "melva.duckdb"
 
 
-def result(url, *ports, failed=False, **page_fields):
+def result(url, *ports, **page_fields):
     cells = tuple(Cell(n, n, 0, port, "value", (f"/{port}",)) for n, port in enumerate(ports))
-    records = tuple({"Port": port, "Berth": None} for port in ports)
-    tables = (Table(url, 1, "horizontal", "Ports", 0.9, cells, records),) if ports else ()
+    records = ({"Port": port, "Berth": None} for port in ports)
     page = Page("ferries", url, f"<p>{url} {ports!a}".encode(errors="replace"), **page_fields)
-    return page, PageTables("ferries", url, "en", tables, (Rejection(0, "a menu"),), (), failed)
+    return page, [table(*records, index=1, caption="Ports", confidence=0.9, cells=cells)] if ports else []
 
 
-def opened(database):
-    return logged_run(database, "site-refresh", None, {"ferries": "ferries"}, lambda *_: None)
+def pack(*results, **options):
+    return packed(dict(results), rejections=(Rejection(0, "a menu"),), **options)
 
 
-def run(database, *results, problems=(), visits=()):
-    unrendered = {problem.url for problem in problems if problem.stage == "render"}
-    parcel = pack(results, "1", utc_now(), unrendered) | {"visits": address_table("ferries", list(visits))}
+def run(database, *results, problems=(), addresses=()):
+    packer = Packer()
+    packer.add("addresses", (("ferries", *address) for address in addresses))
+    tables = pack(*results, unrendered=any(problem.stage == "render" for problem in problems))
     with opened(database) as current:
-        current.send("pages", parcel, problems)
+        current.write(tables=tables | packer.tables(), problems=problems)
     return current.totals
-
-
-def rows(database, query):
-    with duckdb.connect(database, read_only=True) as connection:
-        return connection.execute(query).fetchall()
 
 
 def ports(database):
@@ -84,17 +79,17 @@ def test_rows_land_in_the_views_with_their_keys_in_order(database):
     assert rows(database, "select status, changed_pages, failures from runs") == [("failed", 1, 1)]
 
 
-def test_landing_twice_adds_nothing_twice(database):
+def test_writing_twice_adds_nothing_twice(database):
     run(database, result("a", "Oban"), result("a", "Oban"))
     assert run(database, result("a", "Oban")).changed_pages == 0
-    for table in ("pages", "tables", "records", "cells", "rejections", "blobs"):
-        assert rows(database, f"select count(*) from _melva.{table}") == [(1,)], table
+    for name in ("pages", "record_sets", "rows", "cells", "rejections", "blobs"):
+        assert rows(database, f"select count(*) from _melva.{name}") == [(1,)], name
 
 
 def test_a_page_reached_twice_in_one_run_counts_once(database):
     with opened(database) as current:
-        current.send("pages", pack([result("a", "Oban")], "1", utc_now()))
-        current.send("pages", pack([result("a", "Uig"), result("b", "Wick")], "1", utc_now()))
+        current.write(tables=pack(result("a", "Oban")))
+        current.write(tables=pack(result("a", "Uig"), result("b", "Wick")))
     assert ports(database) == ["Oban", "Wick"]
     assert rows(database, "select changed_pages from runs") == [(2,)]
 
@@ -104,7 +99,7 @@ def test_a_changed_page_replaces_only_its_own_rows(database):
     assert run(database, result("a", "Mallaig"), result("b", "Wick"), result("c")).changed_pages == 2
     assert ports(database) == ["Mallaig", "Wick"]
     assert rows(database, "select text from cells order by url") == [("Mallaig",), ("Wick",)]
-    assert rows(database, "select count(*) from _melva.records where valid_to is not null") == [(3,)]
+    assert rows(database, "select count(*) from records_history where valid_to is not null") == [(3,)]
     assert rows(database, "select count(*) from _melva.blobs") == [(3,)]
 
 
@@ -112,12 +107,6 @@ def test_a_new_page_beside_a_changed_one_keeps_its_records(database):
     run(database, result("a", "Oban"))
     run(database, result("a", "Uig"), result("b", "Wick"))
     assert ports(database) == ["Uig", "Wick"]
-
-
-def test_a_page_that_fails_keeps_its_last_good_rows(database):
-    run(database, result("a", "Oban"))
-    assert run(database, result("a", failed=True)).changed_pages == 0
-    assert ports(database) == ["Oban"]
 
 
 def test_scripted_rows_outlast_a_run_in_which_chromium_fails(database):
@@ -128,13 +117,15 @@ def test_scripted_rows_outlast_a_run_in_which_chromium_fails(database):
     assert ports(database) == []
 
 
-def test_a_batch_that_breaks_half_way_leaves_no_trace(database):
-    run(database, result("a", "Oban"))
-    parcel = pack([result("a", "Uig")], "1", utc_now())
-    broken = parcel | {"blobs": parcel["blobs"].rename_columns(["hash", "size", "unknown"])}
+def test_a_batch_that_breaks_half_way_leaves_neither_records_nor_triples(database):
+    store(database, {"a": [table({"Port": "Oban"}), entity("Skua", ("port", "Oban"))]})
+    tables = packed({"a": [table({"Port": "Uig"}), entity("Skua", ("port", "Uig"))]})
+    broken = tables | {"record_sets": tables["record_sets"].rename_columns({"caption": "unknown"})}
+
     with pytest.raises(duckdb.BinderException), opened(database) as current:
-        current.send("pages", broken)
-    assert ports(database) == ["Oban"]
+        current.write(tables=broken)
+
+    assert (ports(database), rows(database, "select object from triples")) == (["Oban"], [("Oban",)])
     assert rows(database, "select status from runs order by run_id") == [("done",), ("interrupted",)]
 
 
@@ -223,25 +214,30 @@ def test_batches_wait_on_disk_for_a_client_and_land_once(database, monkeypatch):
     with subprocess.Popen([sys.executable, "-c", hold, database], **pipes) as shell:
         shell.stdout.readline()
         with opened(database) as blocked:
-            blocked.send("pages", pack([result("a", "Uig")], "1", utc_now()))
+            blocked.write(tables=pack(result("a", "Uig")))
         assert f"PID {shell.pid}" in blocked.problems[0].message
         assert (blocked.totals.waiting, blocked.totals.failures) == (3, 1)
-        assert recall(database, "ferries").pages["a"].content_hash == ""
+        assert load_crawl_state(database, "ferries").pages["a"].content_hash == ""
         shell.communicate(b"\n")
-    batch = Delivery.load(waiting_files(database)[1])
+    batch = load(waiting_files(database)[1])
     run(database)
     assert (ports(database), waiting_files(database)) == (["Uig"], [])
 
     run(database, result("a", "Wick"))
-    batch.save(outbox_of(database))  # As if the run had died before it removed the file.
+    Outbox(database).save(batch)  # As if the run had died before it removed the file.
     run(database)
     assert ports(database) == ["Wick"]
 
 
 def test_a_moved_page_is_retired_but_one_diverted_to_a_login_is_kept(database):
-    run(database, result("a", "Oban"), result("b", "Uig"), visits=[KnownAddress(url, 1, url) for url in "ab"])
-    visits = [KnownAddress("a", 1, "new"), KnownAddress("b", 1, "login")]
-    counts = run(database, result("new", "Oban"), result("login"), visits=visits)
+    run(
+        database,
+        result("a", "Oban"),
+        result("b", "Uig"),
+        addresses=[KnownAddress(url, 1, url) for url in "ab"],
+    )
+    addresses = [KnownAddress("a", 1, "new"), KnownAddress("b", 1, "login")]
+    counts = run(database, result("new", "Oban"), result("login"), addresses=addresses)
     assert rows(database, "select url from records order by url") == [("b",), ("new",)]
     assert (counts.retired_pages, counts.failures) == (1, 1)
     [status] = site_statuses(database)
@@ -253,7 +249,7 @@ def test_retention_prunes_history_and_never_current_rows(database):
     run(database, result("a", "Uig", "Wick"))
     for days, kept in ((1, 3), (0, 2)):
         with opened(database) as current:
-            current.send("sweep", site="ferries", since=None, retention_days=days)
+            current.write(CrawlEnded("ferries", days))
         assert rows(database, "select count(*) from records_history") == [(kept,)]
     assert (ports(database), rows(database, "from changes")) == (["Uig", "Wick"], [])
 

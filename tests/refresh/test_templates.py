@@ -1,8 +1,11 @@
-"""A family's reading in the flow: stored, overturned by new pages, and corrected."""
+"""A table template's structure in a refresh: stored, overturned by new pages, and corrected."""
 
 import json
 
 from melva_core.config.plan import Plan
+from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.observer import Observer
+from melva_core.pipeline.refresh import Refresh, refresh
 from melva_core.settings import Settings
 from melva_core.sources.sites import Site
 from melva_core.store.connection import reading
@@ -10,11 +13,7 @@ from melva_core.store.connection import reading
 HUTS = ["Corrour", "Shenavall", "Kearvaig", "Suardalan", "Glencoul", "Maol", "Bearnais", "Uags"]
 
 
-def test_new_pages_overturn_a_reading_and_a_correction_outlasts_its_page(services, tmp_path):
-    from melva_flows.cluster import on_cluster
-    from melva_flows.site_refresh import site_refresh
-    from melva_tasks.batch import Sealed
-
+def test_new_pages_overturn_a_structure_and_a_correction_outlasts_its_page(tmp_path):
     folder, database = tmp_path / "huts", tmp_path / "melva.duckdb"
     folder.mkdir()
 
@@ -24,7 +23,7 @@ def test_new_pages_overturn_a_reading_and_a_correction_outlasts_its_page(service
 
     def first_record(number, *corrections):
         plan = Plan(Site("huts", "huts", (str(folder),)), Settings(corrections=corrections))
-        on_cluster(site_refresh, services.scheduler)(Sealed([plan]), database)
+        refresh(Refresh(database, [plan]), InlineExecutor(), Observer(), expand=None)
         with reading(database) as connection:
             query = "select data from records where ends_with(url, ?) and record_index = 0"
             return json.loads(connection.execute(query, [f"/{number}.html"]).fetchone()[0])

@@ -1,0 +1,128 @@
+"""Versions of rows, and the changes that are logged between them."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.store.diff import Comparable, pair_rows
+from tests.storing import entity, matrix, rows, store, table
+
+HUTS = [
+    {"Hut": "Corrour", "Area": "Lochaber", "Beds": "12"},
+    {"Hut": "Shenavall", "Area": "Ross", "Beds": "9"},
+]
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "melva.duckdb"
+
+
+@pytest.fixture
+def changes(database):
+    """Stores a page's record sets day by day, and gives the last day's changes as (before, after)."""
+
+    def changes(*days):
+        for sets in days:
+            store(database, {"a": sets})
+        found = rows(
+            database, "select before, after from changes where run_id = (select max(run_id) from runs)"
+        )
+        return [tuple(side and json.loads(side) for side in change) for change in found]
+
+    return changes
+
+
+def test_an_inserted_table_with_the_same_labels_changes_none_after_it(changes, database):
+    other = {"Hut": "Kearvaig", "Area": "Cape", "Beds": "3"}
+    assert changes([table(*HUTS)], [table(other), table(*HUTS, index=1)]) == [(None, other)]
+    dates = rows(database, "select table_index, valid_from, valid_to from records_history order by 1")
+    assert [(index, end) for index, _, end in dates] == [(0, None), (1, None), (1, None)]
+    assert dates[0][1] > dates[1][1] == dates[2][1]
+
+
+def test_an_edited_first_field_is_a_change_but_another_row_is_not(changes):
+    renamed, other = HUTS[0] | {"Hut": "Corrour Bothy"}, {"Hut": "Kearvaig", "Area": "Cape", "Beds": "3"}
+    assert changes([table(*HUTS)], [table(other, renamed)]) == [
+        (None, other),
+        (HUTS[0], renamed),
+        (HUTS[1], None),
+    ]
+
+
+def test_rows_with_keys_are_paired_by_them_alone(changes):
+    def keyed(*pairs):
+        return RecordSet(0, "horizontal", tuple(Row((Value("Beds", beds),), key=key) for key, beds in pairs))
+
+    found = changes([keyed(("x", "1"), ("y", "2"))], [keyed(("x", "2"), ("z", "1"))])
+    assert found == [({"Beds": "1"}, {"Beds": "2"}), (None, {"Beds": "1"}), ({"Beds": "2"}, None)]
+
+
+def test_a_matrix_is_stored_wide_and_changes_value_by_value(changes, database):
+    def cell(row, column, value):
+        return {"row": row, "column": column, "value": value}
+
+    months = ["May", "June"]
+    first = matrix(months, ("North", "1", "5"), ("South", "2", None))
+    assert changes([first], [matrix(months, ("North", "2", "5"), ("West", None, "2"))]) == [
+        (cell("North", "May", "1"), cell("North", "May", "2")),
+        (None, cell("West", "June", "2")),
+        (cell("South", "May", "2"), None),
+    ]
+    assert rows(database, "select count(*) from _melva.rows where valid_to is null") == [(2,)]
+    history = """select data->>'value', record_index, valid_from = (select min(valid_from) from records_history),
+                 valid_to is null from records_history where data->>'row' = 'North' order by 1"""
+    assert rows(database, history) == [("1", 0, True, False), ("2", 0, False, True), ("5", 1, True, True)]
+
+
+def test_a_triple_that_stands_keeps_its_date_through_later_versions(changes, database):
+    days = [("Oban", "Uig"), ("Wick", "Oban"), ("Oban", "Ayr")]
+    found = changes(*([entity("Skua", *(("port", port) for port in ports))] for ports in days))
+    assert found == [({"subject": "Skua", "object": "Wick"}, {"subject": "Skua", "object": "Ayr"})]
+    ayr, oban, uig, wick = rows(database, "select valid_from, valid_to from triples_history order by object")
+    assert (oban, uig[1], wick[1], ayr[1]) == ((uig[0], None), wick[0], ayr[0], None)
+
+
+def test_a_new_subject_changes_each_triple_and_two_new_values_are_not_paired(changes):
+    found = changes(
+        [entity("Skua", ("crew", "9"), ("port", "Uig"))],
+        [entity("Tern", ("crew", "9"), ("port", "Ayr"), ("port", "Wick"))],
+    )
+    said = [tuple(side and f"{side['subject']} {side['object']}" for side in change) for change in found]
+    assert said == [("Skua 9", "Tern 9"), (None, "Tern Ayr"), (None, "Tern Wick"), ("Skua Uig", None)]
+
+
+def test_what_is_added_and_what_is_removed_read_alike(changes, database):
+    """The one is written by SQL in bulk, and the other by Python."""
+    odd = 'a "b" \\ é\t'
+    changes(
+        [table({odd: odd, "None": None}), matrix([odd], (odd, odd), index=1), entity(odd, (odd, odd))], []
+    )
+    added, removed = (
+        rows(
+            database,
+            f"select entity, table_index, relation, {side} from changes where {side} is not null order by all",
+        )
+        for side in ("after", "before")
+    )
+    assert added == removed
+    assert len(added) == 3
+
+
+@settings(derandomize=True, max_examples=100)
+@given(
+    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("123")), min_size=1), st.randoms(), st.data()
+)
+def test_reordering_pairs_every_row_with_an_equal_one(old, random, data):
+    def comparable(huts):
+        fields = (frozenset({("Hut", hut), ("Beds", beds)}) for hut, beds in huts)
+        return [Comparable(n, 0, None, each, huts[n][0]) for n, each in enumerate(fields)]
+
+    new = random.sample([*old, (data.draw(st.sampled_from("abcd")), "1")], len(old) + 1)
+    pairs = list(pair_rows(comparable(old), comparable(new)))
+    assert sorted(before for before, _ in pairs) == list(range(len(old)))
+    assert len({after for _, after in pairs}) == len(old)
+    assert all(old[before] == new[after] for before, after in pairs)

@@ -1,0 +1,80 @@
+"""Stored patterns and triples, with stand-ins for what was learnt."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from melva_core.errors import UsageError
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.request import Request
+from melva_core.pipeline.scope import scope_of
+from melva_core.settings import LearningSettings
+from melva_core.store.crawl_state import load_crawl_state
+from melva_core.store.pages import due_urls
+from melva_core.store.patterns import store_patterns, stored_rules, stored_summary
+from tests.storing import entity, store
+
+SETTINGS = LearningSettings()
+
+
+@pytest.fixture
+def database(tmp_path):
+    path = tmp_path / "melva.duckdb"
+    for site, urls in {"shop": ["/shop/1", "/shop/2"], "wiki": ["/wiki/1"], "cars": ["/cars/1"]}.items():
+        store(path, dict.fromkeys(urls, ()), site)
+    return path
+
+
+def seed(page):
+    return Seed("seeds.csv", 2, page, "port", "Oban")
+
+
+def learn(database, sites, pattern="after Port", page="/shop/1"):
+    described = SimpleNamespace(describe=lambda: pattern)
+    rule = SimpleNamespace(
+        relation="port", pattern=described, round=0, origin="seed", support=1, confidence=1.0
+    )
+    rules = SimpleNamespace(rules=(rule,), to_json=lambda: pattern)
+    store_patterns(database, "", dict.fromkeys(sites, rules), b"weights", [seed(page)], SETTINGS)
+    return stored_rules(database)[sites[0]]
+
+
+def test_a_page_is_due_for_another_version_of_an_extractor(database):
+    assert due_urls(database, "shop", "triples", "v") == []
+    assert due_urls(database, "shop", "triples", "w") == ["/shop/1", "/shop/2"]
+
+
+def test_a_page_is_judged_only_by_triples_of_the_present_patterns(database):
+    ports = entity(None, ("port", "Wick"), ("port", "Oban"))
+    store(database, {"/shop/1": [ports]}, "shop", model=learn(database, ["shop"]).model)
+    assert load_crawl_state(database, "shop").pages["/shop/1"].facts() == {"port": ["Wick", "Oban"]}
+    learn(database, ["shop"], "in bold")
+    assert load_crawl_state(database, "shop").pages["/shop/1"].facts() == {}
+
+
+def test_the_summary_names_coverage_values_and_patterns(database):
+    ports = entity(None, ("port", "Wick"), ("port", "Oban"))
+    store(database, {"/shop/1": [ports]}, "shop", model=learn(database, ["shop"], "in bold").model)
+    assert list(stored_summary(database, "shop", ["port", "crew"]).lines()) == [
+        "shop, 2 pages",
+        "  port: 50% of pages (1), such as Oban | Wick",
+        "      in bold",
+        "  crew: nothing found on this site",
+    ]
+
+
+def test_seeds_on_one_topic_leave_the_sites_of_other_seeds_alone(database):
+    learn(database, ["shop", "wiki"])
+    learn(database, ["cars"], page="/cars/1")
+    request = Request(SETTINGS, (seed("/shop/2"),))
+
+    scope = scope_of(database, request, [])
+    assert scope.sites == ("shop", "wiki")
+    assert [notice.site for notice in scope.request.notices] == ["cars"]
+    named = scope_of(database, request, ["cars"])
+    assert (named.sites, named.sampled) == (("cars",), ("cars", "shop"))
+    assert scope_of(database, Request(SETTINGS), ["wiki"]).request.seeds == (seed("/shop/1"),)
+    with pytest.raises(UsageError, match="different seeds"):
+        scope_of(database, Request(SETTINGS), [])
+    with pytest.raises(UsageError, match="choose from cars, shop, wiki"):
+        scope_of(database, request, ["shoop"])

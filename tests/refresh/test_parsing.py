@@ -1,0 +1,76 @@
+"""How often a page is parsed, counted at the parser."""
+
+import re
+from collections import Counter
+
+import pytest
+import turbohtml
+
+from tests.refresh.pages import fleet
+
+NAMES = [f"Petrel{letter}" for letter in "ABCDEFGH"]
+
+
+def counter():
+    """A nested function travels by value, so that a worker can run it without importing the tests."""
+
+    def count_parses():
+        """Starts to count in this process, and returns the counts by page since the last call."""
+        if not hasattr(turbohtml.parse, "counts"):
+            counts, parse = Counter(), turbohtml.parse
+
+            def counting(text, **options):
+                counts.update(re.findall(r"<title>(Petrel\w)", text))
+                return parse(text, **options)
+
+            counting.counts, turbohtml.parse = counts, counting
+        found = Counter(turbohtml.parse.counts)
+        turbohtml.parse.counts.clear()
+        return found
+
+    return count_parses
+
+
+def site_of(price):
+    pages = {"/": fleet("home", links=[f"/{name}" for name in NAMES]), "/site.css": ".old { display: none }"}
+    for number, name in enumerate(NAMES):
+        head = f'<title>{name}</title><link rel="stylesheet" href="/site.css"><link rel=canonical href="/{name}">'
+        facts = f"<dl><dt>Fare</dt><dd>£{price + number}.50</dd><dt>Keel</dt><dd>19{70 + number}</dd></dl>"
+        pages[f"/{name}"] = head + fleet(name, f'{facts}<a href="/">Home</a>')
+    return pages
+
+
+@pytest.fixture(params=["inline", pytest.param("prefect", marks=pytest.mark.slow)])
+def engine(request, new_project, monkeypatch):
+    """A project, the most parses that a refresh may take, and a function that gives the counts."""
+    monkeypatch.setattr(turbohtml, "parse", turbohtml.parse)
+    count_parses = counter()
+    count_parses()
+    if request.param == "inline":
+        yield new_project(), 1, count_parses
+        return
+    from distributed import Client
+
+    scheduler = request.getfixturevalue("services").scheduler
+    with Client(scheduler, set_as_default=False) as client:
+        client.run(count_parses)
+        yield new_project(scheduler), 2, lambda: sum(client.run(count_parses).values(), count_parses())
+
+
+def test_a_refresh_parses_each_page_once_for_styles_links_tables_and_triples(engine, origin):
+    project, most, parses = engine
+    site = origin(site_of(10))
+    seeds = f"page,relation,value\n{site.url}/PetrelA,fare,£10.50\n{site.url}/PetrelB,fare,£11.50\n"
+    (project.folder / "seeds.csv").write_text(seeds)
+    project.configure(isles={"start": site.url, "seeds": "seeds.csv", "learning": {"network": False}})
+
+    project.run()
+    assert parses() == dict.fromkeys(NAMES, most + 1)  # All are sampled for learning.
+
+    site.pages = site_of(30)
+    project.run()
+    assert parses() == dict.fromkeys(NAMES, most)
+    assert project.value("select min(object) from triples") == "£30.50"
+
+    project.run()
+    assert parses() == {}

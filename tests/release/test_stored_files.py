@@ -1,0 +1,138 @@
+"""What release 45e4a61 stored opens whole: its database, its patterns and its outbox."""
+
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from melva_cli.main import main
+from melva_core.store.connection import writing
+from melva_core.store.outbox import Outbox, waiting_files
+from tests.release import shop
+from tests.release.views import public_views
+from tests.storing import rows
+
+DATABASE = Path("melva.duckdb")
+
+
+@pytest.fixture(autouse=True)
+def released_files(tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    (tmp_path / "melva.toml").write_text(shop.CONFIG)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with shop.serving() as started:
+        monkeypatch.setenv("SHOP_PROXY", started.proxy)
+        yield started
+
+
+def views(database=DATABASE):
+    with duckdb.connect(database, read_only=True) as connection:
+        return public_views(connection)
+
+
+def expected(name):
+    return json.loads(Path(name).read_text())
+
+
+def test_it_is_read_without_being_changed(capsys):
+    before = DATABASE.read_bytes()
+    for call in (["status"], ["report"], ["export", "triples", "all.nt"], ["sql", "from data.lamps"]):
+        assert main(call) == 0
+    assert "Kestrel" in capsys.readouterr().out
+    assert DATABASE.read_bytes() == before
+
+
+def test_every_row_of_every_view_outlasts_the_migration():
+    with writing(DATABASE):
+        pass
+    assert rows(DATABASE, "from _melva.format") == [(2,)]
+    assert views() == expected("stored.json")
+    assert all(view["rows"] for name, view in views().items() if name != "main.rejected_tables")
+
+
+def test_a_migrated_file_has_the_tables_of_a_new_one():
+    columns = """select table_name, column_name, data_type from duckdb_columns() where schema_name = '_melva'
+                 and not regexp_matches(table_name, '^rows_') order by table_name, column_index"""
+    for database in (DATABASE, Path("new.duckdb")):
+        with writing(database):
+            pass
+    assert rows(DATABASE, columns) == rows("new.duckdb", columns)
+
+
+def test_the_outbox_is_written_as_that_release_would_have():
+    Outbox(DATABASE).drain("", 0)
+    found, wanted = views(), expected("drained.json")
+    assert waiting_files(DATABASE) == []
+    # The typed views are built at the end of the next run. A page whose triples changed now counts as changed.
+    for name in wanted.keys() - {"main.runs"}:
+        if not name.startswith("data."):
+            assert found[name] == wanted[name], name
+    assert rows(DATABASE, "select status, changes from runs order by run_id") == sorted_runs(wanted)
+
+
+def sorted_runs(wanted):
+    names = [name for name, _ in wanted["main.runs"]["columns"]]
+    runs = sorted(map(json.loads, wanted["main.runs"]["rows"]))
+    return [(run[names.index("status")], run[names.index("changes")]) for run in runs]
+
+
+def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
+    server.day = 6
+    assert main(["run"]) == 0
+    last = "from changes where run_id = (select max(run_id) from runs)"
+    changes = rows(DATABASE, f"select url, coalesce(after->>'Price', after->>'object') {last} order by all")
+    assert changes == [
+        (f"{shop.URL}/", "€27.50"),
+        (f"{shop.URL}/avocet", "€99.00"),
+        (f"{shop.URL}/plover", "€27.50"),
+    ]
+    prices = [(name, float(lamp[1][1:])) for name, lamp in sorted(shop.lamps(6).items())]
+    for view, name in (("lamps", "lamp"), ("shop", "name")):
+        assert rows(DATABASE, f"select {name}, price::double from data.{view} order by 1") == prices
+    before, after = expected("drained.json"), views()
+    assert {name: view["columns"] for name, view in after.items()} == {
+        n: v["columns"] for n, v in before.items()
+    }
+    assert after["data.postage"] == before["data.postage"]
+    history = "select object from triples_history where url like '%plover' and relation = 'price' order by valid_from"
+    assert rows(DATABASE, history) == [("€29.90",), ("€31.00",), ("€27.50",)]
+
+
+def test_its_stored_seeds_can_be_expanded_again():
+    shutil.rmtree("melva.duckdb.outbox")
+    assert (
+        main(["expand", "--config", "/dev/null", "--db", str(DATABASE), "--learning", "network=false"]) == 0
+    )
+    assert rows(DATABASE, "select object from triples where url like '%plover' and relation = 'price'") == [
+        ("€31.00",)
+    ]
+
+
+def test_a_refresh_waits_in_the_outbox_while_the_old_file_cannot_be_migrated(server, monkeypatch):
+    monkeypatch.setenv("MELVA_LOCK_WAIT", "0")
+    server.day = 6
+    with duckdb.connect(DATABASE, read_only=True):
+        assert main(["run"]) == 1
+    server.day = 5
+    Outbox(DATABASE).drain("", 0)
+    assert rows(DATABASE, "select object from triples where url like '%plover' and relation = 'price'") == [
+        ("€27.50",)
+    ]
+
+
+def test_the_documented_conversion_keeps_every_row():
+    manual = (Path(__file__).parents[2] / "docs" / "sql.md").read_text()
+    [statements] = [block for block in manual.split("```") if "STORAGE_VERSION" in block]
+    with duckdb.connect() as connection:
+        connection.execute(statements.removeprefix("sql"))
+    assert views("converted.duckdb") == expected("stored.json")
+    assert Path("converted.duckdb").read_bytes()[12] == 64  # The storage version of DuckDB 1.0.
