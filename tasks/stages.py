@@ -39,7 +39,7 @@ def crawl(sealed: Sealed[Order]) -> Sealed[Batch]:
     """Fetch the URLs. Local files come already read, as workers share no folder with the flow."""
     order = sealed.value
     with _crawler(order.job) as crawler:
-        outcomes = crawler.fetch([s for s in order.sources if isinstance(s, Request)]) if crawler else []
+        outcomes = [*crawler.fetch([s for s in order.sources if isinstance(s, Request)])] if crawler else []
     pages = tuple(page for page in (*order.sources, *(o.page for o in outcomes)) if isinstance(page, Page))
     problems = tuple(source for source in order.sources if isinstance(source, Problem))
     visited = tuple(Visited(replace(o, page=None), o.page.url if o.page else None) for o in outcomes)

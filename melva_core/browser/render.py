@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.browser.detection import needs_browser
 from melva_core.browser.subrequests import Fetch, refuse
 from melva_core.document.page import Page
-from melva_core.document.tree import Tree
 from melva_core.errors import PageError, Problem, UsageError
 from melva_core.settings import Settings
 
@@ -22,13 +20,12 @@ def render_pages(
     """Give every page back, in order, with a snapshot where a browser was used.
 
     `fetch` makes all the requests of live pages; without one, they make none. A page that cannot be
-    read passes through untouched, for `load_document` to refuse.
+    read passes through untouched, for extraction to report.
     """
     with ExitStack() as stack:
         browser: Chromium | UsageError | None = None
         for page in pages:
-            html = _html_to_render(page, settings)
-            if html is None:
+            if not _should_render(page, settings):
                 yield page, []
                 continue
             try:
@@ -36,7 +33,7 @@ def render_pages(
                 result = (
                     _without(page, browser, settings)
                     if isinstance(browser, UsageError)
-                    else _render(browser, page, html, fetch, settings)
+                    else _render(browser, page, fetch, settings)
                 )
             except UsageError as error:
                 if settings.render == "always":
@@ -52,17 +49,16 @@ def require_browser(settings: Settings) -> None:
             _start(settings, stack)
 
 
-def _html_to_render(page: Page, settings: Settings) -> str | None:
+def _should_render(page: Page, settings: Settings) -> bool:
     if settings.render == "never" or page.snapshot is not None:
-        return None
+        return False
     try:
         if settings.render == "auto" and not settings.steps and not needs_browser(page):
-            return None
-        html = page.html
-        Tree(html)  # What is past the limits never reaches the browser.
+            return False
+        _ = page.tree  # A page that is past the limits never reaches the browser.
     except PageError:
-        return None
-    return html
+        return False
+    return True
 
 
 def _start(settings: Settings, stack: ExitStack) -> "Chromium":
@@ -73,11 +69,9 @@ def _start(settings: Settings, stack: ExitStack) -> "Chromium":
     return browser
 
 
-def _render(
-    browser: "Chromium", page: Page, html: str, fetch: Fetch, settings: Settings
-) -> tuple[Page, list[Problem]]:
+def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -> tuple[Page, list[Problem]]:
     try:
-        rendering = browser.render(page, html, fetch, settings.steps)
+        rendering = browser.render(page, page.html, fetch, settings.steps)
     except PageError as error:
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
         return page, [Problem(page.site, page.url, "render", message)]
@@ -93,7 +87,8 @@ def _render(
     problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
     if rendering.failed_step:
         problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
-    return replace(page, snapshot=rendering.snapshot), problems
+    page.release()  # From here on only the snapshot is read.
+    return page.changed(snapshot=rendering.snapshot), problems
 
 
 def _without(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:

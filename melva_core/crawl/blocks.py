@@ -28,18 +28,13 @@ _PHRASES = re.compile(
 _WIDGETS = re.compile(rb"g-recaptcha|h-captcha|cf-turnstile|px-captcha|captcha-delivery\.com|_cf_chl_opt")
 
 
-def visible_text(body: bytes) -> bytes:
-    """Rough, and far quicker than parsing."""
-    return b" ".join(_UNSEEN.sub(b" ", body).split())
-
-
 def is_block_page(head: httpx.Response, body: bytes) -> bool:
     if head.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in head.headers:
         return True
     # A page with a grid of cells or many paragraphs has content, whatever it says.
     if len(body) > _LARGEST_BYTES or body.count(b"<td") > 8 or body.count(b"</p>") > 30:
         return False
-    text = visible_text(body)
+    text = b" ".join(_UNSEEN.sub(b" ", body).split())  # Rough, and far quicker than parsing.
     if len(text) > _MOST_TEXT:
         return False
     if _PHRASES.search(_plain(text)):

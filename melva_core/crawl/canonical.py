@@ -1,36 +1,34 @@
-"""The address that a page claims for itself, and the means to check the claim."""
+"""A page's rel=canonical URL, and the digest by which that claim is checked."""
 
 import hashlib
 import re
 
 from melva_core.browser.detection import needs_browser
-from melva_core.crawl.blocks import visible_text
 from melva_core.crawl.urls import page_url, site_of
+from melva_core.document.content import read_content
+from melva_core.document.links import canonical_link
 from melva_core.document.page import Page
-from melva_core.document.tree import outline
-from melva_core.document.urls import base_address, resolve
 from melva_core.errors import PageError
 
-_HINT = re.compile(rb"<(?:link|LINK)\s[^<>]*(?i:canonical)[^<>]*")
+_CANONICAL_TAG = re.compile(rb"<(?:link|LINK)\s[^<>]*(?i:canonical)[^<>]*")
 
 
-def claimed_url(page: Page) -> str | None:
-    """Its rel=canonical, if that is another address of the same site."""
-    hint = _HINT.search(page.body)
-    if hint is None or f'"{page.url}"'.encode() in hint[0]:
-        return None
+def canonical_url(page: Page) -> str | None:
+    """The page's rel=canonical, if that is another address of the same site."""
+    tag = _CANONICAL_TAG.search(page.body)
+    if tag is None or f'"{page.url}"'.encode() in tag[0]:
+        return None  # Without parsing, which an unchanged page may never need.
     try:
-        if needs_browser(page):
-            return None  # The shells of an application are all alike, whatever each will show.
-        root = outline(page.html, "base, link")
+        # The shells of an application are all alike, whatever each will show.
+        link = None if needs_browser(page) else canonical_link(page.document)
     except PageError:
-        return None  # Extraction meets the same fault, and reports it.
-    for link in root.iter("link"):
-        if "canonical" in link.get("rel", "").lower().split() and (href := link.get("href")):
-            url = page_url(resolve(base_address(page.url, root), href))
-            return url if url != page.url and site_of(url) == site_of(page.url) else None
-    return None
+        return None  # Extraction meets the same error, and reports it.
+    url = page_url(link.url) if link else page.url
+    return url if url != page.url and site_of(url) == site_of(page.url) else None
 
 
-def text_digest(body: bytes) -> bytes:
-    return hashlib.sha256(visible_text(body)).digest()
+def text_digest(page: Page) -> bytes | None:
+    """A digest of the page's title and visible text; None if it shows no text to compare."""
+    root = page.document.root
+    text = read_content(page.document, root).text
+    return hashlib.sha256(f"{root.findtext('head/title')}\n{text}".encode()).digest() if text else None

@@ -1,8 +1,9 @@
 """The crawler: what became of each page that was asked for."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 from typing import Literal, Self
 
@@ -11,7 +12,7 @@ import httpcore
 from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
-from melva_core.crawl.canonical import claimed_url, text_digest
+from melva_core.crawl.canonical import canonical_url, text_digest
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
@@ -30,6 +31,8 @@ from melva_core.sources.bodies import media_type
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
+
+_log = logging.getLogger(__name__)
 
 
 class Crawler:
@@ -58,11 +61,16 @@ class Crawler:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._session.close()
 
-    def fetch(self, visits: Sequence[Request]) -> list[Response]:
-        """In order. A page's `problem`, if it has one, is a notice of style sheets that it lacks."""
-        if len(visits) == 1:  # In the caller's thread, Ctrl-C can interrupt it.
-            return [self._visit(visits[0])]
-        return list(self._threads.map(self._visit, visits))
+    def fetch(self, requests: Sequence[Request]) -> Iterator[Response]:
+        """The responses, in order. Take them all before the crawler is closed.
+
+        Threads download ahead, but a page is parsed only when its response is taken, so a caller that
+        releases each page holds one tree at a time.
+        """
+        if len(requests) == 1:  # In the caller's thread, Ctrl-C can interrupt it.
+            return map(self._response, requests, [partial(self._download, requests[0])])
+        downloads = [self._threads.submit(self._download, request).result for request in requests]
+        return map(self._response, requests, downloads)
 
     def subrequest(self, request: Subrequest) -> Reply | None:
         """The `fetch` of `render_pages`."""
@@ -77,18 +85,22 @@ class Crawler:
         urls, faults = listed_urls(self._session, start_urls)
         return urls, [self._problem(url, cause, failure=False) for url, cause in faults]
 
-    def _visit(self, visit: Request) -> Response:
-        validators = {"if-none-match": visit.etag, "if-modified-since": visit.last_modified}
+    def _download(self, request: Request) -> HttpResponse:
+        validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
+        return self._session.send(HttpRequest(request.url, read_page, _ACCEPT_PAGE | conditions))
+
+    def _response(self, request: Request, download: Callable[[], HttpResponse]) -> Response:
         try:
-            return self._outcome(
-                visit, self._session.send(HttpRequest(visit.url, read_page, _ACCEPT_PAGE | conditions))
-            )
+            return self._outcome(request, download())
         except Unwanted as error:
-            return self._without_page(visit, "skipped", str(error))
+            return self._without_page(request, "skipped", str(error))
         except PageError as error:
             status = error.status if isinstance(error, Transient) else None
-            return self._without_page(visit, "failed", str(error), status)
+            return self._without_page(request, "failed", str(error), status)
+        except Exception as error:  # noqa: BLE001 (a bug must cost this page, not the rest of the batch)
+            _log.debug("Fetching %s failed", page_url(request.url), exc_info=True)
+            return self._without_page(request, "failed", f"unexpected {type(error).__name__}: {error}")
 
     def _outcome(self, visit: Request, answer: HttpResponse) -> Response:
         head, status = answer.head, answer.head.status_code
@@ -111,27 +123,29 @@ class Crawler:
         page, missing = self._sheets.attach(
             Page(self._site, url, answer.body, head.headers.get("content-type"), live=True)
         )
-        if self._sheets.are_delayed_for(page):
+        if self._sheets.may_get_more(page):
             etag = modified = None  # Else a 304 would keep it without its styles for ever.
         notice = self._problem(*missing, failure=False) if missing else None
         return Response(visit.url, "page", status, self._under_canonical(page), etag, modified, notice)
 
     def _under_canonical(self, page: Page) -> Page:
-        """Many sites name the wrong page, so the claim holds only if that page has the same text."""
-        url = claimed_url(page)
+        """The page under its canonical URL, if that has the same text. Many sites name the wrong page."""
+        url = canonical_url(page)
         if url is None or not self._scope.allows(url):
             return page
-        if self._memory.texts.get(url, partial(self._text_at, url)) != text_digest(page.body):
+        digest = self._memory.texts.get(url, partial(self._digest_at, url))
+        if digest is None or digest != text_digest(page):
             return page
         # Relative links to style sheets must still find them from the new address.
-        return self._sheets.attach(replace(page, url=url, stylesheets=()))[0]
+        return self._sheets.attach(page.changed(url=url, stylesheets=()))[0]
 
-    def _text_at(self, url: str) -> bytes | None:
-        try:
+    def _digest_at(self, url: str) -> bytes | None:
+        with suppress(PageError):  # The page then keeps its own address.
             head, body = self._session.send(HttpRequest(url, read_page, _ACCEPT_PAGE))
-        except PageError:
-            return None  # The page keeps its own address.
-        return text_digest(body) if head.is_success and page_url(str(head.url)) == url else None
+            if head.is_success and page_url(str(head.url)) == url:
+                page = Page(self._site, url, body, head.headers.get("content-type"))
+                return text_digest(self._sheets.attach(page)[0])  # Sheets decide what is visible.
+        return None
 
     def _relay(self, request: Subrequest) -> Reply | None:
         ask = HttpRequest(

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from melva_core.crawl.urls import page_url, site_of
-from melva_core.document.links import link_urls
+from melva_core.document.links import page_links
 from melva_core.document.page import Page
 from melva_core.errors import PageError
 
@@ -20,9 +20,9 @@ def same_site_links(page: Page) -> list[str]:
     if home is None:
         return []
     try:
-        urls = dict.fromkeys(page_url(url) for url in link_urls(page))
+        urls = dict.fromkeys(page_url(link.url) for link in page_links(page.document))
     except PageError:
-        return []  # Extraction meets the same fault, and reports it.
+        return []  # Extraction meets the same error, and reports it.
     return [url for url in urls if url != page.url and site_of(url) == home and not is_download(url)]
 
 

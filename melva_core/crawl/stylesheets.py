@@ -6,10 +6,9 @@ from melva_core.crawl.http.cache import FetchCache
 from melva_core.crawl.http.client import HttpClient, HttpRequest
 from melva_core.crawl.http.readers import read_sheet
 from melva_core.crawl.http.retries import Transient
-from melva_core.document.links import stylesheet_urls
 from melva_core.document.page import Page
 from melva_core.errors import PageError
-from melva_core.sources.stylesheets import with_stylesheets
+from melva_core.sources.stylesheets import missing_stylesheets, with_stylesheets
 
 _ACCEPT = {"accept": "text/css,*/*;q=0.1"}
 
@@ -41,10 +40,7 @@ class Sheets:
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
         return page, (url, f"pages are read without this style sheet{others}: {cause}")
 
-    def are_delayed_for(self, page: Page) -> bool:
-        """Whether the page lacks a sheet that may come next time."""
+    def may_get_more(self, page: Page) -> bool:
+        """Whether the page lacks a sheet that may load next time."""
         delayed = self._memory.delayed_sheets
-        try:
-            return bool(delayed) and not delayed.isdisjoint(stylesheet_urls(page))
-        except PageError:
-            return False  # Extraction meets the same fault, and reports it.
+        return bool(delayed) and not delayed.isdisjoint(missing_stylesheets(page))

@@ -1,40 +1,37 @@
-"""What a page refers to: style sheets to fetch with it, and pages to visit after it."""
+"""The links of a document."""
 
-import re
+from dataclasses import dataclass, field
 
-from melva_core.document.css.sources import PageSheets
-from melva_core.document.page import Page
-from melva_core.document.tree import outline
-from melva_core.document.urls import base_address, is_path, is_web, resolve
-
-_SHEET_LINK = re.compile(rb"<[lL][iI][nN][kK]\s[^<>]*(?i:stylesheet)")
-_MENTION = re.compile(r"<(?i:link|base)\s|@(?i:import)")
-_END_OF_MENTION = re.compile(r"</(?i:style|head)>")
-_IMPORT = re.compile(rb"@(?i:import)")
+from melva_core.document.content import read_content
+from melva_core.document.document import Document
+from melva_core.document.tree import Element
 
 
-def stylesheet_urls(page: Page) -> list[str]:
-    """The URLs or paths of the linked and imported sheets that the page does not hold yet.
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An element with an `href`. It keeps its document alive, so store its `url` instead."""
 
-    Call it until it gives nothing, adding each sheet to `page.stylesheets`, empty if it could not be had.
-    Raises `PageError` for a page that cannot be read.
-    """
-    is_utf16 = b"\0" in page.body[:8]
-    if not (is_utf16 or _SHEET_LINK.search(page.body) or _IMPORT.search(page.body)):
-        return []
-    text = page.html
-    # Sheets are nearly always in the head, and nothing after the last mention of one can add another.
-    last = max((match.end() for match in _MENTION.finditer(text)), default=0)
-    end = _END_OF_MENTION.search(text, last)
-    root = outline(text[: end.end()] if end else text, "base, link, style")
-    missing = PageSheets(dict(page.stylesheets), root, base_address(page.url, root)).missing
-    return [url for url in dict.fromkeys(missing) if is_web(url) or (is_path(url) and is_path(page.url))]
+    url: str  # Absolute where the page's address allows, with its fragment.
+    rel: frozenset[str]  # In lower case.
+    element: Element = field(repr=False)
+    document: Document = field(repr=False)
+
+    @property
+    def text(self) -> str:
+        """The visible text, computed on each use."""
+        return read_content(self.document, self.element).text
 
 
-def link_urls(page: Page) -> list[str]:
-    """The distinct http(s) addresses that the page links to, without fragments."""
-    root = page.document.root
-    base = base_address(page.url, root)
-    hrefs = dict.fromkeys(element.get("href") for element in root.iter("a", "area"))
-    urls = (resolve(base, href).partition("#")[0] for href in hrefs if href is not None)
-    return list(dict.fromkeys(filter(is_web, urls)))
+def page_links(document: Document, tags: tuple[str, ...] = ("a", "area")) -> list[Link]:
+    """The links in document order, including hidden and repeated ones."""
+    return [
+        Link(document.resolve(href), frozenset(element.get("rel", "").lower().split()), element, document)
+        for element in document.root.iter(*tags)
+        if (href := element.get("href")) is not None
+    ]
+
+
+def canonical_link(document: Document) -> Link | None:
+    """The first `<link rel=canonical>` that names an address."""
+    links = page_links(document, ("link",))
+    return next((link for link in links if "canonical" in link.rel and link.element.get("href")), None)

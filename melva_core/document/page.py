@@ -11,11 +11,12 @@ from melva_core.document.document import Document
 from melva_core.document.snapshot import read_snapshot
 from melva_core.document.tree import Tree
 from melva_core.document.urls import base_address
+from melva_core.errors import PageError
 
 
 @dataclass(frozen=True)
 class Page:
-    """All that extraction needs, so that it can be repeated without the network.
+    """A page's bytes, with all else that extraction needs, so that it can be repeated offline.
 
     `tree` and `document` are built once, on first use, and raise `PageError` if the page cannot be read.
     """
@@ -25,7 +26,7 @@ class Page:
     body: bytes  # Decompressed, not yet decoded.
     content_type: str | None = None  # The HTTP header, where there was one.
     stylesheets: tuple[tuple[str, bytes], ...] = ()  # Linked sheets, by resolved URL or path.
-    live: bool = False  # Fetched in this run, so a browser may ask the network for its scripts.
+    live: bool = False  # Fetched in this run, so a browser may load its scripts from the network.
     snapshot: str | None = None  # The DOM as Chromium left it, with its computed styles.
 
     @property
@@ -34,12 +35,17 @@ class Page:
 
     @cached_property
     def tree(self) -> Tree:
-        """The markup as it was served."""
-        return Tree(self.html)
+        """The parsed markup, as it was served."""
+        if "_error" not in vars(self):
+            try:
+                return Tree(self.html)
+            except PageError as error:
+                vars(self)["_error"] = str(error)  # Every stage tries, and a refusal can take seconds.
+        raise PageError(vars(self)["_error"])
 
     @cached_property
     def document(self) -> Document:
-        """The page as a reader has it: styled, and as its scripts left it if it was rendered."""
+        """The styled page, built from the snapshot if it was rendered."""
         if self.snapshot is not None:
             root, declared = read_snapshot(self.snapshot)
             return Document(self.url, root, declared.__getitem__)
@@ -53,8 +59,7 @@ class Page:
     def changed(self, **changes: Any) -> Self:
         """A copy with another address, style sheets or snapshot, which shares this page's tree."""
         copy = replace(self, **changes)
-        if "tree" in vars(self):
-            vars(copy)["tree"] = self.tree
+        vars(copy).update({name: value for name, value in vars(self).items() if name in ("tree", "_error")})
         return copy
 
     def release(self) -> None:

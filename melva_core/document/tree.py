@@ -15,7 +15,8 @@ from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
 Element = etree._Element
 
 _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
-_FIRST_PROBE = 2**17  # Characters.
+_UNPROBED_CHARS = 2**22  # However deep it nests, a page of this size is parsed in seconds.
+_FIRST_PROBE_CHARS = 2**17
 _DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
 
 
@@ -36,43 +37,26 @@ class Tree:
         if len(self._nodes) > MAX_DEPTH:
             _check_depth(self._dom)
         self.root = _to_lxml(html, len(self._nodes))
-
-    @cached_property
-    def quirks(self) -> bool:
-        """Whether the doctype asks for quirks mode, where class names match in any case."""
-        for node in self._dom.children:
-            if isinstance(node, turbohtml.Doctype):
-                return bool(_parse(f"{node.to_source()}<p class=A>").select(".a"))
-        return True
+        self.quirks = _is_in_quirks_mode(html)
 
     def select(self, selector: str) -> frozenset[Element]:
         """The elements that match; none for a selector that is not understood."""
         try:
-            return frozenset(self._twins[node] for node in self._dom.select(selector))
+            return frozenset(self._lxml_elements[node] for node in self._dom.select(selector))
         except ValueError:
             return frozenset()
 
     @cached_property
-    def _twins(self) -> dict[turbohtml.Element, Element]:
+    def _lxml_elements(self) -> dict[turbohtml.Element, Element]:
         return dict(zip(self._nodes, self.root.iter(), strict=True))
 
 
-def outline(text: str, selector: str) -> Element:
-    """Only the matching elements, side by side under one root: far cheaper than the whole tree."""
-    xml = turbohtml.Html(xml=True)
-    found = _parse(text).select(selector)
-    for node in found:
-        if node.tag != "style":
-            node.clear()
-    return _from_xml(f"<html>{''.join(node.serialize(xml) for node in found)}</html>")[0]
-
-
 def _parse(text: str) -> turbohtml.Document:
-    """Refuses a large page that is past the limits before its whole tree is built, where it can."""
+    """Parses a page. The start of a very large one is checked first, to refuse it early and cheaply."""
     if len(text) > 3 * MAX_ELEMENTS and text.count("<") - text.count("</") > MAX_ELEMENTS:
         raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
-    end = _FIRST_PROBE
-    while 4 * end < len(text):
+    end = _FIRST_PROBE_CHARS
+    while len(text) > max(_UNPROBED_CHARS, 4 * end):
         _check_depth(_build(text[:end]))
         end *= 4
     return _build(text)
@@ -88,16 +72,25 @@ def _build(text: str) -> turbohtml.Document:
     return turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
 
 
+def _is_in_quirks_mode(html: turbohtml.Element) -> bool:
+    # The library has no property for it, but only in quirks mode do class names match in any case.
+    probe = turbohtml.Element("p", {"class": "A"})
+    html.append(probe)
+    matches = probe.matches(".a")
+    probe.extract()
+    return matches
+
+
 def _to_lxml(html: turbohtml.Element, count: int) -> Element:
-    """Go by way of XML text, twice as fast as the library's own conversion, where that loses nothing."""
-    root, is_sound = _from_xml(html.serialize(turbohtml.Html(xml=True)))
-    if not is_sound or root.xpath("count(//*)") != count:
+    """Converts the tree. XML text is twice as fast as the library's bridge, but can lose elements."""
+    root, is_intact = _from_xml(html.serialize(turbohtml.Html(xml=True)))
+    if not is_intact or root.xpath("count(//*)") != count:
         root = bridge.to_lxml(bridge.ElementView(html))
     return root
 
 
 def _from_xml(xml: str) -> tuple[Element, bool]:
-    """The root, and whether undeclared prefixes, as in <o:p>, were the only fault."""
+    """The parsed root, and whether undeclared prefixes, as in <o:p>, were the only fault."""
     parser = etree.XMLParser(
         huge_tree=True, recover=True, remove_comments=True, remove_pis=True, collect_ids=False
     )

@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from itertools import chain
@@ -81,7 +80,7 @@ def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Ite
     except (OSError, PageError) as error:
         yield _problem(site, path, error)
     else:
-        yield replace(with_stylesheets(Page(site, path, body), load), url=storable(path))
+        yield with_stylesheets(Page(site, path, body), load).changed(url=storable(path))
 
 
 def _rewindable(start: bytes, file: BinaryIO, stack: ExitStack) -> BinaryIO:

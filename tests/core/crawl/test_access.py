@@ -24,7 +24,7 @@ def test_secrets_go_to_the_site_and_nowhere_else(serve, crawler):
     site = serve({"/": page, "/away": away})
     start = site.url.replace("://", "://me:hush-word@")
     client = crawler(start, robots=False, **SECRETS)
-    outcomes = client.fetch([Request(start)]) + client.fetch([Request(f"{start}/away")])
+    outcomes = [*client.fetch([Request(start)]), *client.fetch([Request(f"{start}/away")])]
     client.subrequest(Subrequest(f"{other.url}/s.js", "GET", {}, None))
     client.subrequest(Subrequest(f"{site.url}/away", "GET", {"authorization": "hush"}, None))
     assert [request.headers["Cookie"] for request in site.log[:2]] == ["id=hush-cookie", "id=hush-renewed"]
@@ -38,7 +38,7 @@ def test_a_proxy_carries_the_requests(serve, crawler, monkeypatch):
     site = serve({})
     proxy = serve({f"{site.url}/": "<p>Tea"})
     monkeypatch.setenv("TEA_PROXY", proxy.url.replace("://", "://me:hush@"))
-    assert crawler(site.url, proxy_env="TEA_PROXY").fetch([Request(site.url)])[0].kind == "page"
+    assert next(crawler(site.url, proxy_env="TEA_PROXY").fetch([Request(site.url)])).kind == "page"
     assert (site.log, proxy.log[-1].headers["Proxy-Authorization"]) == ([], "Basic bWU6aHVzaA==")
 
 

@@ -61,13 +61,13 @@ def test_a_bad_page_is_named_and_the_next_delivered(serve, crawler, monkeypatch,
 )
 def test_honest_pages_are_not_taken_for_blocks(serve, crawler, html):
     site = serve({"/": html})
-    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == "page"
+    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == "page"
 
 
 def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
     site = serve({"/a": [(200, {"ETag": '"1"'}, "<p>Tea"), (304, {}, ""), moved("/b")], "/b": "<p>Mate"})
     fetch = crawler(site.url, robots=False).fetch
-    again = [Request(f"{site.url}/a", fetch(visits(site, "/a"))[0].etag)]
+    again = [Request(f"{site.url}/a", next(fetch(visits(site, "/a"))).etag)]
     (unchanged,), (replaced,) = fetch(again), fetch(again)
     assert (unchanged.kind, unchanged.etag, replaced.page.url) == ("unchanged", '"1"', f"{site.url}/b")
     assert [request.headers["If-None-Match"] for request in site.log] == [None, '"1"', '"1"', None]
@@ -75,7 +75,7 @@ def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
 
 def test_a_cookie_that_a_redirect_sets_is_sent_back(serve, crawler):
     site = serve({"/": [moved("/", **{"Set-Cookie": "seen=1"}), "<p>Tea"]})
-    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == "page"
+    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == "page"
     assert site.log[-1].headers["Cookie"] == "seen=1"
 
 
@@ -90,7 +90,7 @@ def test_only_a_start_url_may_redirect_to_another_site(serve, crawler):
 )
 def test_a_robots_file_that_cannot_be_had(serve, crawler, status, kind):
     site = serve({"/robots.txt": (status, {}, "User-agent: *\nDisallow: /"), "/": "<p>Tea"})
-    assert crawler(site.url).fetch(visits(site, "/"))[0].kind == kind
+    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == kind
     assert ("/" in site.paths) == (kind == "page")
 
 
@@ -109,7 +109,7 @@ def test_crawl_delay_holds_for_pages_sheets_and_scripts_each_fetched_once(serve,
 
 def test_retry_after_is_waited_for(serve, crawler):
     site = serve({"/": [(429, {"Retry-After": 1}, ""), (500, {}, ""), "<p>Tea"]})
-    assert crawler(site.url, robots=False).fetch(visits(site, "/"))[0].kind == "page"
+    assert next(crawler(site.url, robots=False).fetch(visits(site, "/"))).kind == "page"
     assert site.log[1].time - site.log[0].time >= 1
     assert retry_after("Fri, 01 Jan 2100 00:00:00 GMT") > 10**9
     assert (retry_after("Sun, 06 Nov 1994 08:49:37 GMT"), retry_after("soon")) == (0, None)
@@ -119,20 +119,21 @@ def test_a_host_that_twice_asks_for_a_long_pause_is_left_alone(serve, crawler, m
     monkeypatch.setattr(limits, "MAX_HOLD_SECONDS", 0.05)
     site = serve({"/": (429, {"Retry-After": 86400}, "")})
     fetch = crawler(site.url, robots=False).fetch
-    assert [fetch(visits(site, "/"))[0].kind for _ in range(5)] == ["failed"] * 5
+    assert [next(fetch(visits(site, "/"))).kind for _ in range(5)] == ["failed"] * 5
     assert len(site.log) == 2
 
 
 def test_a_broken_section_is_not_retried_for_ever_and_hides_no_good_page(serve, crawler):
     site = serve({f"/{number}": (500, {}, "") for number in range(40)} | {"/good": "<p>Tea"})
-    assert crawler(site.url).fetch(visits(site, *site.pages))[-1].kind == "page"
+    assert list(crawler(site.url).fetch(visits(site, *site.pages)))[-1].kind == "page"
     assert len(site.log) < 60
 
 
 def test_a_silent_host_is_soon_given_up(crawler):
     with socket.create_server(("127.0.0.1", 0), backlog=100) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        outcomes = crawler(url, robots=False, timeout=0.1).fetch([Request(f"{url}/{n}") for n in range(200)])
+        requests = [Request(f"{url}/{n}") for n in range(200)]
+        outcomes = list(crawler(url, robots=False, timeout=0.1).fetch(requests))
     assert outcomes[0].problem.message == "no answer for 0.1 s"
     assert sum("not asked" in outcome.problem.message for outcome in outcomes) > 180
 
@@ -164,3 +165,26 @@ def test_a_page_whose_sheet_may_yet_come_keeps_no_validator(serve, crawler, stat
     )
     (outcome,) = crawler(site.url).fetch(visits(site, "/"))
     assert (outcome.kind, outcome.etag, outcome.problem.failure) == ("page", etag, False)
+
+
+@pytest.mark.parametrize(
+    ("css", "path"),
+    [
+        ("i { display: none }", "/list"),
+        ("i { color: red }", "/list?2"),
+        ("body { display: none }", "/list?2"),
+    ],
+)
+def test_the_canonical_check_compares_visible_text(serve, crawler, css, path):
+    html = "<link rel=canonical href=/list><link rel=stylesheet href=/s.css><p>Sencha <i>{}</i>"
+    sheet = (200, {"Content-Type": "text/css"}, css)
+    site = serve({"/list": html.format(1), "/list?2": html.format(2), "/s.css": sheet})
+    assert next(crawler(site.url).fetch(visits(site, "/list?2"))).page.url == site.url + path
+
+
+def test_an_unexpected_error_costs_one_page(serve, crawler, monkeypatch):
+    monkeypatch.setattr("melva_core.crawl.crawler.is_block_page", lambda _, body: {b"<p>B": False}[body])
+    site = serve({"/a": "<p>A", "/b": "<p>B"})
+    bad, good = crawler(site.url).fetch(visits(site, "/a", "/b"))
+    assert (bad.kind, good.kind) == ("failed", "page")
+    assert "unexpected KeyError" in bad.problem.message

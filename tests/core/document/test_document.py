@@ -79,3 +79,13 @@ CSS += " color: font: border: background: font-size: font-weight: rgb( hsl( calc
 def test_no_style_sheet_makes_a_page_unreadable(css):
     document = load(f"<style>{css}</style><style>td{{{css}}}</style><table><td class=a>text</table>")
     assert read_content(document, document.root.find(".//td")).text == "text"
+
+
+@pytest.mark.parametrize(
+    ("doctype", "quirks"),
+    [("", True), ("<!doctype html>", False), ('<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 3.2//EN">', True)],
+)
+def test_the_doctype_decides_quirks_mode(doctype, quirks):
+    tree = Page("site", "-", f"{doctype}<p>".encode()).tree
+    assert tree.quirks is quirks
+    assert tree.select("p") == {tree.root.find("body/p")}

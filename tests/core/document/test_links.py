@@ -1,31 +1,24 @@
-from dataclasses import replace
-
-from melva_core.document.links import link_urls, stylesheet_urls
+from melva_core.document.links import canonical_link, page_links
 from melva_core.document.page import Page
 
 
-def test_sheets_are_asked_for_until_all_are_there():
-    html = b"""<LINK REL=StyleSheet href="css/a.css?v=2"><link rel=stylesheet media=print href=print.css>
-    <link rel="alternate stylesheet" href=alt.css><style>@import url(https://a.test/f?w=1;2);</style>"""
-    page = Page("site", "/site/page.html", html)
-    assert stylesheet_urls(page) == ["/site/css/a.css", "https://a.test/f?w=1;2"]
-    page = replace(
-        page, stylesheets=(("/site/css/a.css", b"@import 'b.css';"), ("https://a.test/f?w=1;2", b""))
+def load(html):
+    return Page("site", "https://a.test/", html.encode()).document
+
+
+def test_links_have_an_absolute_url_relations_and_visible_text():
+    document = load(
+        "<base href=/x/><a name=top></a><a href=a#1 rel='NEXT nofollow'><b>More</b> <i hidden>x</i></a>"
+        "<a href=mailto:a@a.test><img alt=Mail></a><area href=/b>"
     )
-    assert stylesheet_urls(page) == ["/site/css/b.css"]
-    page = replace(page, stylesheets=(*page.stylesheets, ("/site/css/b.css", b"@import 'a.css';")))
-    assert stylesheet_urls(page) == []
+    assert [(link.url, link.rel, link.text) for link in page_links(document)] == [
+        ("https://a.test/x/a#1", {"next", "nofollow"}, "More"),
+        ("mailto:a@a.test", set(), "Mail"),
+        ("https://a.test/b", set(), ""),
+    ]
 
 
-def test_a_web_page_cannot_name_a_local_sheet():
-    html = (
-        b"<base href=file:///site/><link rel=stylesheet href=file:///site/a.css><link rel=stylesheet href=/b>"
-    )
-    assert stylesheet_urls(Page("site", "https://a.test/", html)) == ["https://a.test/b"]
-
-
-def test_links_are_absolute_distinct_and_without_fragments():
-    html = (
-        b"<base href=/x/><a href=a#1><b>a</b></a><a href=a#2></a><a href=mailto:a@a.test></a><area href=/b>"
-    )
-    assert link_urls(Page("site", "https://a.test/", html)) == ["https://a.test/x/a", "https://a.test/b"]
+def test_the_canonical_link_is_the_first_that_names_an_address():
+    document = load("<link rel=canonical href><link rel=next href=n><link rel=Canonical href=c>")
+    assert canonical_link(document).url == "https://a.test/c"
+    assert canonical_link(load("<a rel=canonical href=c>")) is None
