@@ -54,6 +54,7 @@ _SNAPSHOT = r"""
   // A form's fields shadow its properties, so these are read through the prototype.
   const own = (node, name) => Reflect.get(Element.prototype, name, node);
   const isName = (name) => /^[a-z_][\w.-]{0,200}$/i.test(name);
+  const isJson = (type) => /^\s*application\/([\w.-]+\+)?json\s*(;|$)/i.test(type);
 
   const xml = [], indices = [], styles = new Map();
   const write = (element, depth) => {
@@ -72,9 +73,11 @@ _SNAPSHOT = r"""
       if (isName(name) && name !== "xmlns") xml.push(` ${name}="${escape(value)}"`);
     }
     xml.push(">");
+    // Code is of no use once it has run, but JSON-LD and a framework's embedded state are data.
+    const keepsText = tag === "script" ? isJson(attributes.get("type") ?? "") : tag !== "style";
     for (let child = own(element, "firstChild"); child; child = own(child, "nextSibling")) {
       if (child instanceof Element) write(child, depth + 1);
-      else if (child instanceof Text && tag !== "script" && tag !== "style") xml.push(escape(child.data));
+      else if (child instanceof Text && keepsText) xml.push(escape(child.data));
     }
     xml.push(`</${tag}>`);
   };

@@ -1,7 +1,8 @@
 """The stored form of a page as Chromium left it. Reading one needs no browser.
 
 A snapshot is JSON: `xml` is the DOM, `styles` lists the distinct computed styles as values of
-`properties`, and `indices` gives each element's style, in document order.
+`properties`, and `indices` gives each element's style, in document order. Of scripts, only those
+that hold JSON keep their text.
 """
 
 import json

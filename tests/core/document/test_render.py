@@ -1,4 +1,5 @@
 import asyncio
+import json
 import pickle
 
 import psutil
@@ -84,6 +85,22 @@ def test_a_live_page_fetches_through_the_seam_even_under_an_event_loop(counting_
     assert (cells(page), problems) == (["Petrel"], [])
     assert asked == [f"{counting_server.url}/rows"]
     assert counting_server.connections == 1
+
+
+def test_rendering_keeps_data_scripts_but_no_code():
+    book = '{"@type": "Book", "name": "Tea & <Cake> \\"é\\"", "price": 9.90}'
+    html = f"""{SHELL}<script type=application/ld+json>{book}</script>
+    <script type="Application/JSON; charset=utf-8">[1]</script><script>document.body.append(
+    Object.assign(document.createElement('script'), {{type: 'application/ld+json', text: '[2]'}}))</script>"""
+    [(page, _)] = render_pages([page_of(html)], Settings())
+    assert [script.text for script in page.document.root.iter("script")] == [None, book, "[1]", None, "[2]"]
+    assert not any(data in read_content(page.document, page.document.root).text for data in ("Book", "["))
+
+
+def test_a_snapshot_whose_data_scripts_are_empty_loads():
+    xml = '<html><script type="application/ld+json"></script><td>Sole</td></html>'
+    snapshot = {"format": 1, "properties": ["display"], "styles": [["block"]], "indices": [0] * 3, "xml": xml}
+    assert cells(page_of(SHELL, snapshot=json.dumps(snapshot))) == ["Sole"]
 
 
 def test_a_hung_page_is_reported_and_the_others_go_on(monkeypatch):
