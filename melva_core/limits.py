@@ -4,6 +4,7 @@ MAX_PAGE_BYTES = 64 * 2**20  # After decompression.
 MAX_GRID_SLOTS = 2_000_000  # Rows times columns, once spans are laid out.
 MAX_STYLESHEET_BYTES = 8 * 2**20  # Each, after decompression.
 MAX_STYLESHEETS = 100  # For one page, imports included.
+MAX_CONTENT_CODINGS = 3  # Layers of compression on one body. Each takes a buffer of its own.
 MAX_REDIRECTS = 20  # As in the Fetch standard.
 MAX_FETCH_SECONDS = 180.0  # For one response, however steadily it trickles.
 MAX_ELEMENTS = 2_000_000  # In one page.

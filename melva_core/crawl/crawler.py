@@ -27,7 +27,6 @@ from melva_core.crawl.stylesheets import Sheets
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
-from melva_core.sources.bodies import media_type
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
@@ -76,9 +75,9 @@ class Crawler:
         """The `fetch` of `render_pages`."""
         if request.method != "GET":
             return self._relay(request)
-        if sheet := self._memory.sheets.get(request.url, lambda: None, keep=lambda _: False):
+        if sheet := self._memory.sheets.peek(request.url):
             return Reply(request.url, 200, {"content-type": "text/css"}, sheet)
-        return self._memory.scripts.get(request.url, partial(self._relay, request), keep=_is_static)
+        return self._memory.scripts.get(request.url, partial(self._relay, request))
 
     def sitemap_urls(self, start_urls: Sequence[str]) -> tuple[list[str], list[Problem]]:
         """Pages of the same site, before include and exclude. The problems are notices."""
@@ -133,7 +132,7 @@ class Crawler:
         url = canonical_url(page)
         if url is None or not self._scope.allows(url):
             return page
-        digest = self._memory.texts.get(url, partial(self._digest_at, url))
+        digest = self._memory.digests.get(url, partial(self._digest_at, url))
         if digest is None or digest != text_digest(page):
             return page
         # Relative links to style sheets must still find them from the new address.
@@ -172,10 +171,3 @@ class Crawler:
 
     def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
         return Problem(self._site, page_url(url), STAGE, self._access.redacted(message), failure)
-
-
-def _is_static(reply: Reply | None) -> bool:
-    """Scripts and sheets are the same for every page. Data may not be."""
-    if reply is None or reply.status != 200:
-        return False
-    return media_type(reply.headers.get("content-type")).endswith(("javascript", "css"))

@@ -1,20 +1,15 @@
 """Bytes to text, in a browser's order: byte-order mark, header, meta, detection (HTML 13.2.3)."""
 
-import codecs
 import re
 
-from melva_core.document.tree import decode_as, guess_encodings
+from turbohtml import detect
+from w3lib import encoding
+
 from melva_core.errors import PageError
 from melva_core.limits import MAX_PAGE_BYTES
 
-_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
-_CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.I)
-_META = re.compile(rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|(meta[\s/][^<>]*))", re.I | re.S)
-_META_CHARSET = re.compile(
-    r"""http-equiv\s*=\s*["']?content-type|^meta(?:[^"']|"[^"]*"|'[^']*')*?charset""", re.I
-)
-_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
-_SHEET_CHARSET = re.compile(rb'@charset "([\w-]+)"')
+# A rule that can be read as ASCII cannot truly mean UTF-16 (CSS Syntax 3, 3.2).
+_SHEET_CHARSET = re.compile(rb'@charset "(?!utf-16|unicode|ucs-2)([\w-]+)"', re.I)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SIGNATURES = (b"%PDF-", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
 _OTHER_LATIN = {"windows-1250", "windows-1254", "windows-1257", "windows-1258"} | {
@@ -22,18 +17,14 @@ _OTHER_LATIN = {"windows-1250", "windows-1254", "windows-1257", "windows-1258"} 
 }
 # A sign such as £ or ½ inside a word shows that the byte is a letter of another alphabet.
 _SIGN_IN_WORD = re.compile(r"[^\W\d_][£¥¦©¬®¯±³¶¹»¼¾¿][^\W\d_]|[\x80-\x9f]")
-_SNIFFED = 2048
-_META_WINDOW = 2**16  # Browsers also obey a meta that comes after the first 1,024 bytes.
+_SNIFFED_CHARS = 2048
 
 
 def decode_page(body: bytes, content_type: str | None) -> str:
-    """The text of a page. Refuses what is empty, binary or too large."""
+    """The text of a page. Raises `PageError` if it is empty, binary or too large."""
     if len(body) > MAX_PAGE_BYTES:
         raise PageError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")
-    text = "" if body.startswith(_SIGNATURES) else _decode(body, content_type)
-    start = text[:_SNIFFED]
-    # A stray control character is common in real pages; a tenth of random bytes are.
-    if body.startswith(_SIGNATURES) or len(_CONTROLS.findall(start)) > _allowed_controls(start):
+    if body.startswith(_SIGNATURES) or _is_binary(text := _decode(body, content_type, is_html=True)):
         raise PageError("the content is binary, not HTML")
     if not text or text.isspace():
         raise PageError("the page is empty")
@@ -42,62 +33,43 @@ def decode_page(body: bytes, content_type: str | None) -> str:
 
 def decode_sheet(data: bytes) -> str:
     """The text of a linked style sheet."""
-    declared = _SHEET_CHARSET.match(data)
-    return _by_mark(data) or (declared and _by_own_label(data, declared[1].decode())) or _by_content(data)
+    rule = _SHEET_CHARSET.match(data)
+    return _decode(data, f"text/css; charset={rule[1].decode()}" if rule else None, is_html=False)
 
 
-def _allowed_controls(start: str) -> int:
-    return len(start) // (4 if start.lstrip().startswith("<") else 25)
+def _is_binary(text: str) -> bool:
+    # A stray control character is common in real pages; a tenth of random bytes are.
+    start = text[:_SNIFFED_CHARS]
+    return len(_CONTROLS.findall(start)) > len(start) // (4 if start.lstrip().startswith("<") else 25)
 
 
-def _decode(data: bytes, content_type: str | None) -> str:
-    if (text := _by_mark(data)) is not None:
-        return text
-    header = _CHARSET.search(content_type or "")
-    return (header and decode_as(data, header[1])) or _by_meta(data) or _by_content(data)
+def _decode(data: bytes, content_type: str | None, *, is_html: bool) -> str:
+    is_declared = (
+        encoding.read_bom(data)[0]
+        or encoding.http_content_type_encoding(content_type)
+        or (is_html and encoding.html_body_declared_encoding(data))
+    )
+    return encoding.html_to_unicode(content_type, data)[1] if is_declared else _decode_undeclared(data)
 
 
-def _by_mark(data: bytes) -> str | None:
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return data[len(mark) :].decode(codec, "replace")
-    return None
-
-
-def _by_meta(data: bytes) -> str | None:
-    for match in _META.finditer(data, 0, _META_WINDOW):
-        tag = (match[1] or b"").decode("latin-1")
-        label = _CHARSET.search(tag)
-        if label and _META_CHARSET.search(tag) and (text := _by_own_label(data, label[1])):
-            return text
-    declared = _XML_ENCODING.match(data)
-    return _by_own_label(data, declared[1].decode()) if declared else None
-
-
-def _by_own_label(data: bytes, label: str) -> str | None:
-    """A label that could be read as ASCII cannot truly mean UTF-16."""
-    if label.lower().startswith(("utf-16", "unicode", "ucs-2")):
-        label = "utf-8"
-    return decode_as(data, "windows-1252" if label.lower() == "x-user-defined" else label)
-
-
-def _by_content(data: bytes) -> str:
+def _decode_undeclared(data: bytes) -> str:
+    """Decodes by detection, guarding against its two common mistakes: damaged UTF-8, and £4 as Ł4."""
     if b"\x1b$" not in data:  # ISO-2022-JP is also valid UTF-8.
         text = data.decode("utf-8", "replace")
-        faults = text.count("\ufffd") - data.count("\ufffd".encode())
+        errors = text.count("\ufffd") - data.count("\ufffd".encode())
         # A download cut short, or one stray byte, does not make a page of UTF-8 something else.
-        if not faults or len(text) - len(text.encode("ascii", "ignore")) > 10 * faults:
+        if not errors or len(text) - len(text.encode("ascii", "ignore")) > 10 * errors:
             return text
-    guesses = guess_encodings(data)
-    western = decode_as(data, "windows-1252") or ""
-    if not guesses or (guesses[0][0] in _OTHER_LATIN and _reads_as_western(western, dict(guesses))):
+    guesses = {each.encoding.lower(): each.confidence for each in detect.detect_all(data) if each.encoding}
+    best, western = next(iter(guesses), None), encoding.to_unicode(data, "windows-1252")
+    if best is None or (best in _OTHER_LATIN and _reads_as_western(western, guesses)):
         return western
-    return decode_as(data, guesses[0][0]) or western
+    return encoding.to_unicode(data, best)
 
 
-def _reads_as_western(text: str, shares: dict[str, float]) -> bool:
-    """Detection takes a lone £ or ± for a Polish or Czech letter, so it needs letters in words to win."""
+def _reads_as_western(text: str, confidences: dict[str, float]) -> bool:
+    # Detection takes a lone £ or ± for a Polish or Czech letter, so it needs letters in words to win.
     if _SIGN_IN_WORD.search(text):
         return False
     has_letters = re.search("[À-ÖØ-öø-ÿŠšŽžŒœŸ]", text) is not None
-    return not has_letters or shares.get("windows-1252", 0) >= 0.8 * max(shares.values())
+    return not has_letters or confidences.get("windows-1252", 0) >= 0.8 * max(confidences.values())

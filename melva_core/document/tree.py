@@ -1,13 +1,13 @@
-"""The one module that knows turbohtml: HTML5 parsing, selectors and the web's character sets."""
+"""Parses HTML5, CSS selectors and CSS declarations, with turbohtml."""
 
 import re
 from functools import cached_property
 
 import turbohtml
 from lxml import etree
-from turbohtml import convert, detect
+from turbohtml import convert
 from turbohtml import etree as bridge
-from turbohtml._html import css_parse_declarations
+from turbohtml.cssom import StyleDeclaration
 
 from melva_core.errors import PageError
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
@@ -18,6 +18,12 @@ _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
 _UNPROBED_CHARS = 2**22  # However deep it nests, a page of this size is parsed in seconds.
 _FIRST_PROBE_CHARS = 2**17
 _DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
+# Up to a semicolon that is not escaped, quoted, or inside a comment or brackets.
+_DECLARATION = re.compile(
+    r"""(?:[^;\\"'/({]++|\\.|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|/\*.*?(?:\*/|\Z)"""
+    r"|\([^()]*+\)|\{[^{}]*+\}|[^;])++",
+    re.S,
+)
 
 
 class Tree:
@@ -99,6 +105,7 @@ def _from_xml(xml: str) -> tuple[Element, bool]:
 
 
 def specificity(selector: str) -> tuple[int, int, int]:
+    """The specificity of one selector; zero for one that is not understood."""
     try:
         return convert.css_specificity(selector)[0]
     except ValueError:
@@ -107,18 +114,6 @@ def specificity(selector: str) -> tuple[int, int, int]:
 
 def split_declarations(block: str) -> list[tuple[str, str, bool]]:
     """Each property of a declaration block, with its value and whether it is `!important`."""
-    # The public class keeps only the last of a name, but an earlier one stands in for an invalid one.
-    return [declaration[:3] for declaration in css_parse_declarations(block)]
-
-
-def decode_as(data: bytes, label: str) -> str | None:
-    """Decode by a label of the WHATWG Encoding Standard; None if it is no such label."""
-    try:
-        return data.decode(f"whatwg-{label.strip().lower()}")
-    except (LookupError, ValueError):
-        return None
-
-
-def guess_encodings(data: bytes) -> list[tuple[str, float]]:
-    """Labels that the bytes may be in, the likeliest first, each with its share of the evidence."""
-    return [(match.encoding.lower(), match.confidence) for match in detect.detect_all(data) if match.encoding]
+    # One at a time: the library keeps only the last of a name, which may be the invalid one.
+    parsed = map(StyleDeclaration.parse, _DECLARATION.findall(block))
+    return [(name, each[name], each.important(name)) for each in parsed for name in each]

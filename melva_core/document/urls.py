@@ -2,7 +2,9 @@
 
 import os
 import re
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote
+
+from ada_url import join_url
 
 from melva_core.document.tree import Element
 
@@ -29,14 +31,16 @@ def base_address(url: str, root: Element) -> str:
 
 
 def resolve(base: str, href: str) -> str:
-    """Make a reference absolute, as far as the base allows. A malformed one stays as written."""
+    """Makes a reference absolute, as far as the base allows. A malformed one stays as written."""
     href = href.strip(_BLANKS).replace("\n", "").replace("\t", "").replace("\r", "")
     if _SCHEME.match(href) or base == "-":
         return href
     if is_path(base):
         return _resolve_path(base, href)
     try:
-        return urljoin(base, href)
+        # Resolved as in a browser, but spelled as in the page: links are data, and "é" is easier to read
+        # than "%C3%A9". The percent signs are escaped so that only the parser's own escapes are undone.
+        return unquote(join_url(base.replace("%", "%25"), href.replace("%", "%25")))
     except ValueError:
         return href
 

@@ -1,16 +1,20 @@
 """Reading a body within a limit, whether it comes from a file, an archive or the network."""
 
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from melva_core.errors import PageError
+from melva_core.limits import MAX_CONTENT_CODINGS
 
 GZIP_MAGIC = b"\x1f\x8b"
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SNIFFED_BYTES = 1024
 _HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<table")
 _CHUNK_BYTES = 2**16
+_DAMAGED = "the compressed data is damaged"
+_CUT_SHORT = "the compressed data is cut short"
 
 
 def chunks_of(read: Callable[[int], bytes]) -> Iterator[bytes]:
@@ -28,15 +32,18 @@ def read_bounded(chunks: Iterable[bytes], limit: int) -> bytes:
 
 
 def decompressed(chunks: Iterable[bytes], content_encoding: str | None) -> Iterable[bytes]:
-    """Undo a Content-Encoding (RFC 9110, 8.4.1) a little at a time.
+    """Undoes a Content-Encoding (RFC 9110, 8.4.1) a little at a time. Raises `PageError` for bad data.
 
-    The decoders of httpx and warcio inflate a whole chunk at once, and accept a stream that is cut short.
+    The wrappers in httpx, urllib3 and warcio are not used, since they accept a stream that is cut short.
     """
-    for coding in reversed((content_encoding or "").lower().replace(",", " ").split()):
-        if coding in ("gzip", "x-gzip", "deflate"):
-            chunks = _inflated(chunks)
-        elif coding in ("br", "zstd", "compress"):
-            raise PageError(f"compressed with {coding}, which is not supported")
+    codings = (content_encoding or "").lower().replace(",", " ").split()
+    if "compress" in codings:
+        raise PageError("compressed with compress, which is not supported")
+    decoders = [_DECODERS[coding] for coding in reversed(codings) if coding in _DECODERS]
+    if len(decoders) > MAX_CONTENT_CODINGS:
+        raise PageError(f"compressed more than {MAX_CONTENT_CODINGS} times over")
+    for decoder in decoders:
+        chunks = decoder(filter(None, chunks))
     return chunks
 
 
@@ -45,12 +52,12 @@ def media_type(content_type: str | None) -> str:
 
 
 def looks_like_html(body: bytes) -> bool:
-    """For bodies whose name or header does not say what they are."""
+    """Whether a body starts like HTML, for when its name or header does not say."""
     start = body[:SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     return start.startswith(b"<") and any(opening in start for opening in _HTML_OPENINGS)
 
 
-def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def _decode_zlib(chunks: Iterable[bytes]) -> Iterator[bytes]:
     inflater = None
     pending = b""
     for chunk in chunks:
@@ -67,15 +74,58 @@ def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
             try:
                 yield inflater.decompress(pending, _CHUNK_BYTES)
             except zlib.error as error:
-                raise PageError(f"the compressed data is damaged ({error})") from error
+                raise PageError(f"{_DAMAGED} ({error})") from error
             pending = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
     if inflater is not None:
         yield inflater.flush()
     if pending or (inflater is not None and not inflater.eof):
-        raise PageError("the compressed data is cut short")
+        raise PageError(_CUT_SHORT)
 
 
 def _window_bits(start: bytes) -> int:
     # Some servers send "deflate" without the zlib header (RFC 1950, 2.2) that it should have.
     has_zlib_header = start[0] & 0x0F == 8 and int.from_bytes(start[:2]) % 31 == 0
     return 32 + zlib.MAX_WBITS if has_zlib_header or start.startswith(GZIP_MAGIC) else -zlib.MAX_WBITS
+
+
+def _decode_brotli(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    import brotli
+
+    decoder = None
+    for chunk in chunks:
+        decoder = decoder or brotli.Decompressor()
+        try:
+            while output := decoder.process(chunk, output_buffer_limit=_CHUNK_BYTES):
+                yield output
+                chunk = b""
+        except brotli.error as error:
+            raise PageError(f"{_DAMAGED} ({error})") from error
+    if decoder and not decoder.is_finished():
+        raise PageError(_CUT_SHORT)
+
+
+def _decode_zstd(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    decoder = None
+    for chunk in chunks:
+        while chunk or (decoder and not decoder.needs_input and not decoder.eof):
+            if decoder is None or decoder.eof:  # One for each frame.
+                decoder = zstd.ZstdDecompressor()
+            try:
+                yield decoder.decompress(chunk, _CHUNK_BYTES)
+            except zstd.ZstdError as error:
+                raise PageError(f"{_DAMAGED} ({error})") from error
+            chunk = decoder.unused_data
+    if decoder and not decoder.eof:
+        raise PageError(_CUT_SHORT)
+
+
+_DECODERS = {
+    **dict.fromkeys(("gzip", "x-gzip", "deflate"), _decode_zlib),
+    "br": _decode_brotli,
+    "zstd": _decode_zstd,
+}

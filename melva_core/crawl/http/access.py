@@ -44,11 +44,13 @@ def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver 
     shared = _headers(settings)
     headers: dict[str, dict[str, str]] = {}
     hosts = set()
-    for url in _web_urls(urls):
-        hosts.add(url.raw_host.decode("ascii"))
-        # A secret may follow the site from http to https, but never back.
-        for own in (url, url.copy_with(scheme="https")) if url.port is None else (url,):
-            headers.setdefault(root_of(own), dict(shared)).update(_password(url))
+    for written in _web_urls(urls):
+        # The normal form may spell the host otherwise, as 127.0.0.1 for 127.1. Either may be requested.
+        for url in (written, *_web_urls([page_url(str(written))])):
+            hosts.add(url.raw_host.decode("ascii"))
+            # A secret may follow the site from http to https, but never back.
+            for own in (url, url.copy_with(scheme="https")) if url.port is None else (url,):
+                headers.setdefault(root_of(own), dict(shared)).update(_password(written))
     private = frozenset(host for host in hosts if _is_on_private_address(host, resolver))
     guard = Guard(private, bool(hosts) and private == hosts, resolver)
     return Access(tuple(map(page_url, urls)), settings, guard, headers, _proxies(settings, private))

@@ -1,74 +1,58 @@
 """What the tasks of one run share within a process, so that it is fetched once."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Generic, TypeVar
 
+from cachetools import LRUCache, cached
 from protego import Protego
 
 from melva_core import limits
 from melva_core.browser.subrequests import Reply
 from melva_core.crawl.http.retries import HostHealth
+from melva_core.sources.bodies import media_type
 
 T = TypeVar("T")
 
 _ENTRY_BYTES = 2**12  # So that small entries are bounded in number too.
-_LOCK = threading.Lock()
 
 
-class Once(Generic[T]):
-    """A cache in which threads that want the same key wait for the first. The least used entries go."""
+class LoadingCache(Generic[T]):
+    """An LRU cache, bounded in bytes, in which threads that want the same key wait for the first."""
 
     def __init__(self, size: Callable[[T], int] = lambda _: 0) -> None:
-        self._size = size
-        self._values: OrderedDict[str, T] = OrderedDict()
-        self._bytes = 0
-        self._loading: set[str] = set()
-        self._changed = threading.Condition()
+        self._values: LRUCache[str, T] = LRUCache(limits.MAX_CACHE_BYTES, lambda it: size(it) + _ENTRY_BYTES)
+        self._condition = threading.Condition()
 
-    def get(self, key: str, load: Callable[[], T], keep: Callable[[T], bool] = lambda _: True) -> T:
-        with self._changed:
-            self._changed.wait_for(lambda: key not in self._loading)
-            if key in self._values:
-                self._values.move_to_end(key)
-                return self._values[key]
-            self._loading.add(key)
-        try:
-            value = load()
-            if keep(value):
-                self._store(key, value)
-            return value
-        finally:
-            with self._changed:
-                self._loading.remove(key)
-                self._changed.notify_all()
+        @cached(self._values, key=lambda key, _: key, condition=self._condition)
+        def get(key: str, load: Callable[[], T]) -> T:
+            return load()
 
-    def _store(self, key: str, value: T) -> None:
-        with self._changed:
-            self._values[key] = value
-            self._bytes += self._size(value) + _ENTRY_BYTES
-            while self._bytes > limits.MAX_CACHE_BYTES:
-                self._bytes -= self._size(self._values.popitem(last=False)[1]) + _ENTRY_BYTES
+        self.get = get
+
+    def peek(self, key: str) -> T | None:
+        with self._condition:
+            return self._values.get(key)
 
 
-@dataclass(frozen=True, slots=True)
 class FetchCache:
-    robots: Once[Protego | str] = field(default_factory=Once)  # The rules, or why they cannot be had.
-    sheets: Once[bytes | None] = field(default_factory=lambda: Once(lambda sheet: len(sheet or b"")))
-    scripts: Once[Reply | None] = field(default_factory=lambda: Once(lambda it: len(it.body) if it else 0))
-    texts: Once[bytes | None] = field(default_factory=Once)  # Digests of pages named as canonical.
-    delayed_sheets: set[str] = field(default_factory=set)  # Those that failed, but may come next time.
-    health: HostHealth = field(default_factory=HostHealth)
+    def __init__(self) -> None:
+        self.robots = LoadingCache[Protego | str]()  # The rules, or why they could not be read.
+        self.sheets = LoadingCache[bytes | None](lambda sheet: len(sheet or b""))
+        self.scripts = LoadingCache(_script_size)
+        self.digests = LoadingCache[bytes | None]()  # Of the text of pages named as canonical.
+        self.delayed_sheets: set[str] = set()  # Those that failed, but may load next time.
+        self.health = HostHealth()
 
 
+@cached(LRUCache(limits.MAX_CACHED_RUNS), condition=threading.Condition())
 def cache_of(site_name: str, cache_key: str) -> FetchCache:
-    with _LOCK:
-        return _memory(site_name, cache_key)
-
-
-@lru_cache(maxsize=limits.MAX_CACHED_RUNS)
-def _memory(site_name: str, cache_key: str) -> FetchCache:
+    """The cache of one site and run."""
     return FetchCache()
+
+
+def _script_size(reply: Reply | None) -> int:
+    kind = media_type(reply.headers.get("content-type")) if reply else ""
+    if reply and reply.status == 200 and kind.endswith(("javascript", "css")):
+        return len(reply.body)
+    return limits.MAX_CACHE_BYTES  # Too large to be kept: unlike a script, data may differ for each page.

@@ -25,7 +25,7 @@ from melva_core.errors import PageError
 from melva_core.sources.bodies import decompressed, read_bounded
 
 USER_AGENT = f"{robots.PRODUCT}/{version('melva')}"
-_OWN_HEADERS = {"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"}
+_OWN_HEADERS = {"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate, br, zstd"}
 _PORTABLE_HEADERS = ("accept", "accept-language", "content-type", "origin")
 _TRANSIENT_STATUSES = (408, 425, 429, 500, 502, 503, 504, *range(520, 525))
 _SHORT_BODY_BYTES = 2**16

@@ -188,3 +188,9 @@ def test_an_unexpected_error_costs_one_page(serve, crawler, monkeypatch):
     bad, good = crawler(site.url).fetch(visits(site, "/a", "/b"))
     assert (bad.kind, good.kind) == ("failed", "page")
     assert "unexpected KeyError" in bad.problem.message
+
+
+def test_data_that_a_script_requests_is_not_cached(serve, crawler):
+    site = serve({"/rows": [(200, {"Content-Type": "application/json"}, body) for body in "12"]})
+    client, request = crawler(site.url), Subrequest(f"{site.url}/rows", "GET", {}, None)
+    assert [client.subrequest(request).body for _ in range(2)] == [b"1", b"2"]

@@ -15,6 +15,23 @@ def test_one_spelling():
     assert page_url(f"{HOME}?utm_medium=x") == f"{HOME}/"
 
 
+@pytest.mark.parametrize(
+    ("url", "stored"),
+    [
+        ("http://Tea.test:80?", "http://tea.test/"),
+        ("http://tea.test:443/A//b/?b=2&a=1&&a", None),
+        ("https://tea.test/%7e%2F%27%5E%5C%25%zz?%41=%c3%a9+%27", None),
+        ("https://tea.test/o'a^b|c\\d[e]?q=O'Brien^{}\\", None),
+        ("https://thé.test/thé vert?q=é è", "https://xn--th-cja.test/th%C3%A9%20vert?q=%C3%A9%20%C3%A8"),
+        ("http://me:pw@[::1]:8000/", "http://[::1]:8000/"),
+        ("http://me:pw@[broken/", "http://[broken/"),
+        ("shop/a b.html", None),
+    ],
+)
+def test_the_spelling_that_databases_hold_does_not_change(url, stored):
+    assert page_url(url) == page_url(page_url(url)) == (stored or url)
+
+
 def test_include_and_exclude():
     scope = Scope(
         [HOME], CrawlSettings(include=("/teas/*", "/list", f"{HOME}/thé?id=*"), exclude=("*sort=*",))

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from melva_core.document import decode
-from melva_core.document.decode import decode_page
+from melva_core.document.decode import decode_page, decode_sheet
 from melva_core.errors import PageError
 
 
@@ -30,6 +30,18 @@ def decoded(body, header=None):
 )
 def test_an_undeclared_encoding_is_detected(text, codec):
     assert decoded(f"<td>{text}".encode(codec)) == f"<td>{text}"
+
+
+def test_a_stray_byte_does_not_spoil_undeclared_utf8():
+    assert decoded(("é" * 30).encode() + b"\xff.") == "é" * 30 + "\ufffd."
+
+
+@pytest.mark.parametrize(
+    ("rule", "codec"),
+    [("", "utf-8"), ("", "utf-16"), ('@charset "koi8-r";', "koi8-r"), ('@charset "utf-16";', "utf-8")],
+)
+def test_a_style_sheet_is_decoded_by_its_mark_its_rule_or_its_bytes(rule, codec):
+    assert decode_sheet(f"{rule}.цена {{}}".encode(codec)) == f"{rule}.цена {{}}"
 
 
 def test_the_mark_beats_the_header_which_beats_the_meta():

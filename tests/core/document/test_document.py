@@ -49,6 +49,8 @@ def test_too_many_elements_are_refused(monkeypatch):
     [
         ("https://a.test/x/y", "", " z?q=1 ", "https://a.test/x/z?q=1"),
         ("https://a.test/x/y", "<base href=/k/>", "z", "https://a.test/k/z"),
+        ("https://a.test/%C3%A9/", "", "é f%20g?q='", "https://a.test/%C3%A9/é f%20g?q='"),
+        ("https://a.test/x//y", "", "a\\b//c", "https://a.test/x//a/b//c"),
         ("https://a.test/", "", "//[bad", "//[bad"),
         ("/site/a#1/page.html", "", "../b%20c.html#top", "/site/b c.html#top"),
         ("/site/page.html", "<base href=https://a.test/>", "z", "https://a.test/z"),
@@ -57,6 +59,11 @@ def test_too_many_elements_are_refused(monkeypatch):
 )
 def test_references_resolve(url, head, href, expected):
     assert load(f"{head}<p>", url).resolve(href) == expected
+
+
+def test_an_earlier_declaration_stands_in_for_an_invalid_one():
+    document = load("<p style='color: red; color: nonsense; content: \"; color: blue;\" /*;color: blue;*/'>")
+    assert document.style(document.root.find(".//p")).color == (255, 0, 0)
 
 
 def test_language():

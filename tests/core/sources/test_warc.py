@@ -61,7 +61,7 @@ def test_transfer_and_content_encodings_are_undone(read):
 def test_one_unreadable_page_leaves_the_others(read):
     problem, page = read(archive(("a", b"??", {"Content-Encoding": "zstd"}), ("b", b"<p>B</p>", {})))
     assert (problem.url, page.url) == (HOME + "a", HOME + "b")
-    assert "zstd" in problem.message
+    assert "damaged" in problem.message
 
 
 def test_a_page_captured_twice_comes_once(read):
