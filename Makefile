@@ -6,10 +6,10 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test lint setup pins install-check classifiers bench bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup pins install-check classifiers bench bench-triples bench-refresh
 
 demo: setup
-	$(BIN)/melva run --config data/melva.toml
+	$(BIN)/melva run --config data/melva.toml --engine prefect
 	$(BIN)/melva status --db demo.duckdb
 	$(BIN)/melva sql --db demo.duckdb "select tea, origin, price_per_100_g from data.our_teas order by price_per_100_g"
 	$(BIN)/melva sql --db demo.duckdb "select sum(yield_kg_2025) as kg from data.garden_harvest where not is_total"
@@ -18,6 +18,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest
+
+test-quick: setup
+	$(BIN)/pytest -m "not slow" --numprocesses auto
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -57,4 +60,5 @@ bench-triples: setup
 	$(BIN)/python -m benchmarks.triples.report $(CORPUS)
 
 bench-refresh: setup
+	$(BIN)/python -m benchmarks.refresh.small_job
 	$(BIN)/python -m benchmarks.refresh.scale

@@ -45,6 +45,8 @@ class _TaskFuture(Generic[T]):
 
 
 class PrefectExecutor:
+    is_inline = False
+
     def __init__(self, runner: DaskTaskRunner) -> None:
         self._runner = runner
 

@@ -79,15 +79,11 @@ def _warm_up(file: Path, ready: Barrier) -> None:
 
 
 def _count_records(files: Sequence[Path]) -> int:
-    from melva_core.browser.render import render_pages
-    from melva_core.document.page import Page
-    from melva_core.extract.tables.site import read_site
-    from melva_core.settings import Settings
-    from melva_core.sources.local import read_local
+    from melva_core.pipeline.batch import Job
+    from melva_core.pipeline.read import site_pages, site_tables
     from melva_core.sources.sites import group_sources
 
-    settings = Settings()
     [site] = group_sources([str(file) for file in files], "harbours")
-    pages = (page for page in read_local(site) if isinstance(page, Page))
-    rendered = (page for page, _ in render_pages(pages, settings))
-    return sum(len(table.records) for page in read_site(rendered, settings) for table in page.tables)
+    job = Job(site.name)
+    items = site_tables(site_pages(site, job.settings, print), job)
+    return sum(len(table.records) for item in items for table in item.found_tables())

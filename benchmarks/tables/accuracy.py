@@ -3,27 +3,29 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.tables.corpus import SETS, Labelled, load, pages_of, role_f1
 from benchmarks.tables.fitting import examples_of, fit
-from melva_core.browser.render import render_pages
+from melva_core.browser.render import Renderer
 from melva_core.document.page import Page
+from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.genetic.search import cluster_cells
-from melva_core.extract.tables.model import Table
-from melva_core.extract.tables.roles.labeler import RoleLabeler, sampled_points
+from melva_core.extract.tables.labeler import RoleLabeler, sampled_points
 from melva_core.extract.tables.roles.sample import Sample
-from melva_core.extract.tables.site import read_site
-from melva_core.extract.tables.stages import PageTables, read_page
+from melva_core.pipeline.batch import Item, Job
+from melva_core.pipeline.read import extracted, site_tables
 from melva_core.settings import Settings
 
 FOLDS = 5
 STATIC = Settings(render="never")
-Results = list[tuple[Labelled, Table | None]]
+Results = list[tuple[Labelled, RecordSet | None]]
 
 
 class WithoutClustering(RoleLabeler):
@@ -68,13 +70,14 @@ class CrossValidation:
         yield "without classifiers", self.read(WithoutClassifiers, keep_all=True)
         yield "without site evidence", self.read(RoleLabeler, _page_by_page)
         yield "`--method paper`", self.read(RoleLabeler, settings=Settings(render="never", method="paper"))
-        rendered = render_pages(self._pages.values(), Settings(render="always"))
-        yield "default, styles from Chromium", self.read(RoleLabeler, pages=[page for page, _ in rendered])
+        with Renderer(Settings(render="always")) as renderer:
+            rendered = [renderer.render(page)[0] for page in self._pages.values()]
+        yield "default, styles from Chromium", self.read(RoleLabeler, pages=rendered)
 
     def read(
         self,
         kind: type[RoleLabeler],
-        method: Callable[[Iterable[Page], Settings, RoleLabeler], Iterable[PageTables]] = read_site,
+        method: Callable[[Iterable[Page], Job], Iterable[Item]] = site_tables,
         settings: Settings = STATIC,
         pages: list[Page] | None = None,
         keep_all: bool = False,
@@ -84,16 +87,19 @@ class CrossValidation:
         for gold in self._gold:
             groups[gold.group].append(gold)
         results: Results = []
-        searches = tables = 0
+        labelers: list[RoleLabeler] = []
+        tables = 0
         for group, golds in groups.items():
             classifiers = self._classifiers[self._fold[group]]
             if keep_all:  # Whatever no rule rejects.
                 classifiers = replace(classifiers, data_bias=1.0, data_weights=())
-            labeler = kind(settings.genetic, classifiers=classifiers)
+            job = Job(group, settings, new_labeler=partial(_new_labeler, kind, classifiers, labelers))
             site = [by_name[key] for key in dict.fromkeys((gold.set, gold.page) for gold in golds)]
-            found = {(t.source, t.index): t for page in method(site, settings, labeler) for t in page.tables}
+            read = method(site, job)
+            found = {(item.url, t.index): t for item in read for t in item.record_sets.get("tables", ())}
             results += [(gold, found.get((by_name[gold.set, gold.page].url, gold.index))) for gold in golds]
-            searches, tables = searches + labeler.searches, tables + len(found)
+            tables += len(found)
+        searches = sum(labeler.searches for labeler in labelers)
         return Outcome(results, searches / tables)
 
 
@@ -108,8 +114,13 @@ def below_threshold(results: Results, threshold: float) -> tuple[float, float, f
     return float(low.mean()), float(low[loss > 0].mean()), float(loss @ low / loss.sum())
 
 
-def _page_by_page(pages: Iterable[Page], settings: Settings, labeler: RoleLabeler) -> Iterator[PageTables]:
+def _page_by_page(pages: Iterable[Page], job: Job) -> Iterator[Item]:
     for page in pages:
-        alone = RoleLabeler(settings.genetic, classifiers=labeler.classifiers)
-        yield read_page(page, settings, alone)
-        labeler.searches += alone.searches
+        yield from extracted(job, [page])
+
+
+def _new_labeler(
+    kind: type[RoleLabeler], classifiers: Classifiers, made: list[RoleLabeler], *arguments: Any
+) -> RoleLabeler:
+    made.append(kind(*arguments, classifiers=classifiers))
+    return made[-1]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from melva_core.browser.render import render_pages
 from melva_core.document.page import Page
+from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.locate import candidates
-from melva_core.extract.tables.model import Table
 from melva_core.settings import Settings
 
 SETS = ("web", "wiki", "reports", "grids")
@@ -43,13 +42,13 @@ def load(corpus: Path, settings: Settings) -> Iterator[Labelled]:
         for line in (corpus / "tables" / name / "gold.jsonl").read_text().splitlines():
             entry = json.loads(line)
             gold[entry["page"]].append(entry)
-        for page, _ in render_pages(pages_of(corpus, name), settings):
+        for page in pages_of(corpus, name):
             grids = {found.table: found.grid for found in candidates(page.document, settings)}
             for entry in gold[Path(page.url).name]:
                 yield Labelled(name, **entry, grid=grids.get(entry["index"]))
 
 
-def role_f1(roles: str, table: Table | None) -> float:
+def role_f1(roles: str, table: RecordSet | None) -> float:
     if table is None:
         return 0.0
     guesses = [{"label": "L", "value": "V"}.get(cell.role) for cell in table.cells]
@@ -59,7 +58,7 @@ def role_f1(roles: str, table: Table | None) -> float:
     return mean(_f1((want == kind, guess == kind) for want, guess in pairs) for kind in classes)
 
 
-def measures(results: Iterable[tuple[Labelled, Table | None]]) -> dict[str, float]:
+def measures(results: Iterable[tuple[Labelled, RecordSet | None]]) -> dict[str, float]:
     """Role F1 by set, with `SET.layout` and `SET.locate` where the gold has layouts."""
     scores: dict[str, list[float]] = defaultdict(list)
     located: dict[str, list[tuple[bool, bool]]] = defaultdict(list)

@@ -16,7 +16,7 @@ from benchmarks.tables.corpus import load, pages_of, role_f1
 from benchmarks.timing import cpu_seconds
 from melva_core.extract.tables.genetic.reference import evaluate_one_by_one
 from melva_core.extract.tables.paper import read_by_vote
-from melva_core.extract.tables.records import build_table
+from melva_core.extract.tables.records import build_record_set
 from melva_core.extract.tables.roles.features import describe_slots
 from melva_core.settings import Settings
 
@@ -27,13 +27,15 @@ _ONE_PASS = """
 import sys, time
 from melva_core.document.page import Page
 from melva_core.settings import Settings
-from melva_core.extract.tables.site import read_site
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.read import site_tables
 import melva_core.extract.tables.genetic.search
 first, *pages = [Page("site", path, open(path, "rb").read()) for path in sys.argv[1:]]
-list(read_site([first], Settings(render="never")))
+job = Job("site", Settings(render="never"))
+list(site_tables([first], job))
 start = time.process_time()
-read = read_site(pages, Settings(render="never"))
-records = sum(len(table.records) for page in read for table in page.tables)
+read = site_tables(pages, job)
+records = sum(len(table.records) for page in read for table in page.found_tables())
 print(time.process_time() - start, records)
 """
 
@@ -64,7 +66,7 @@ def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
         found = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
         seconds.append(time.process_time() - start)
         pairs = zip(golds, found, strict=True)
-        scores.append(mean(role_f1(gold, build_table("", grid, roles)) for (grid, gold), roles in pairs))
+        scores.append(mean(role_f1(gold, build_record_set(grid, roles)) for (grid, gold), roles in pairs))
     return seconds[1] / seconds[0], scores[0], scores[1]
 
 

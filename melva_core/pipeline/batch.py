@@ -10,7 +10,7 @@ from melva_core.document.page import Page
 from melva_core.errors import Problem
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables import stages as tables
-from melva_core.extract.tables.roles.labeler import RoleLabeler
+from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.templates import Decisions
 from melva_core.extract.triples import model as triples
 from melva_core.pipeline.executor import OpenCrawler

@@ -35,6 +35,10 @@ class Executor(Protocol):
     def workers(self) -> int:
         """How many steps can run at once."""
 
+    @property
+    def is_inline(self) -> bool:
+        """Whether steps run in this process, and so can use a tree that was parsed here."""
+
     def submit(self, step: Callable[..., T], *arguments: object) -> Future[T]:
         """A future among the arguments, or in a list there, stands for its result, which stays where it is."""
 
@@ -64,7 +68,7 @@ class _Finished(Generic[T]):
 class InlineExecutor(ExitStack):
     """Runs each step at once, in this process. Leaving it closes its crawlers."""
 
-    workers = 1
+    workers, is_inline = 1, True
 
     def submit(self, step: Callable[..., T], *arguments: object) -> Future[T]:
         try:

@@ -21,6 +21,8 @@ def read_files(site: Site, updater: SiteUpdater) -> None:
     def due() -> Iterator[Item]:
         for source in read_local(site, absolute=True):
             met.add(source.url)
+            if isinstance(source, Page) and not updater.executor.is_inline:
+                source.release()
             known = stored.get(source.url)
             if isinstance(source, Page) and known and known.is_current(content_hash(source), versions):
                 unchanged.append(source.url)

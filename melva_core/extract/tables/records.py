@@ -7,7 +7,7 @@ from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
-from melva_core.extract.tables.spanning_rows import outline
+from melva_core.extract.tables.roles.spanning_rows import outline
 
 SEPARATOR = " / "
 

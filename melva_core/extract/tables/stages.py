@@ -8,13 +8,13 @@ from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.classifiers import classifiers_version
 from melva_core.extract.tables.corrections import on_page
 from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.locate import locate_tables
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.paper import read_by_vote
 from melva_core.extract.tables.records import build_record_set
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.features import Features, describe_slots
-from melva_core.extract.tables.roles.labeler import RoleLabeler
 from melva_core.extract.tables.roles.sample import Sample, take_sample
 from melva_core.extract.tables.signatures import Signature
 from melva_core.settings import Settings

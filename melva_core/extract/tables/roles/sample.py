@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.features import Features, describe_slots
-from melva_core.extract.tables.spanning_rows import find_spanning_rows
+from melva_core.extract.tables.roles.spanning_rows import find_spanning_rows
 
 _TOP_ROWS = 9
 _SPREAD_ROWS = 5

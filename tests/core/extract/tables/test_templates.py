@@ -6,7 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from melva_core.document.page import Page
-from melva_core.extract.tables.roles.labeler import RoleLabeler
+from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.signatures import Signature
 from melva_core.extract.tables.templates import consensus
 from melva_core.pipeline import spool
