@@ -41,7 +41,7 @@ class _Crash(PageError):
 
 
 class Chromium:
-    """Playwright runs on a thread of its own, since the caller's may have an event loop already."""
+    """A browser, driven from a thread of its own since the caller's may have an event loop already."""
 
     def __init__(self, setting: str | None) -> None:
         self._path = installed_chromium(setting)
@@ -53,11 +53,11 @@ class Chromium:
         self._rendered = 0
 
     def start(self) -> None:
-        """Raises `UsageError` if there is no browser that runs."""
+        """Starts the browser. Raises `UsageError` if there is no browser that runs."""
         self._run(self._started())
 
     def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
-        """Raises `PageError` if the page hangs, or crashes twice. The next page then gets a new browser."""
+        """Renders a page. If it hangs or crashes twice, raises `PageError` and replaces the browser."""
         with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
             return self._run(self._render(page, html, fetch, steps))
         return self._run(self._render(page, html, fetch, steps))
@@ -87,13 +87,13 @@ class Chromium:
         seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
         died = asyncio.Event()
 
-        async def visit() -> Rendering:
+        async def render() -> Rendering:
             self._tab = self._tab or await Tab.open(browser)
             with self._tab.on_crash(died.set):
-                return await self._tab.visit(page, html, fetch, steps)
+                return await self._tab.render(page, html, fetch, steps)
 
         # A call that is under way when the browser dies may never return.
-        work, death = asyncio.create_task(visit()), asyncio.create_task(died.wait())
+        work, death = asyncio.create_task(render()), asyncio.create_task(died.wait())
         await asyncio.wait((work, death), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         death.cancel()
         if not work.done():

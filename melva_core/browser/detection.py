@@ -35,7 +35,7 @@ _TEXT = re.compile(rb">([^<>]+)<")
 
 
 def needs_browser(page: Page) -> bool:
-    """Most scripts are advertising, so a script alone is no reason. Raises `PageError` for bad UTF-16."""
+    """Whether scripts seem to build the content. Raises `PageError` for bad UTF-16."""
     html = (page.html.encode() if b"\0" in page.body[:8] else page.body).lower()
     if b"<script" not in html:
         return False
@@ -73,7 +73,7 @@ def _awaits_rows(markup: bytes) -> bool:
 
 
 def _text_length(markup: bytes) -> int:
-    """Counts no further than it must."""
+    """The length of the text, counted only up to `_LITTLE_TEXT`."""
     total = 0
     for match in _TEXT.finditer(markup):
         total += len(match[1].strip())

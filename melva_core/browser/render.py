@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def render_pages(
     pages: Iterable[Page], settings: Settings, *, fetch: Fetch = refuse
 ) -> Iterator[tuple[Page, list[Problem]]]:
-    """Give every page back, in order, with a snapshot where a browser was used.
+    """Yields every page, in order, with a snapshot where a browser was used.
 
     `fetch` makes all the requests of live pages; without one, they make none. A page that cannot be
     read passes through untouched, for extraction to report.
@@ -31,19 +31,19 @@ def render_pages(
             try:
                 browser = browser or _start(settings, stack)
                 result = (
-                    _without(page, browser, settings)
+                    _unrendered(page, browser, settings)
                     if isinstance(browser, UsageError)
                     else _render(browser, page, fetch, settings)
                 )
             except UsageError as error:
                 if settings.render == "always":
                     raise
-                browser, result = error, _without(page, error, settings)
+                browser, result = error, _unrendered(page, error, settings)
             yield result
 
 
 def require_browser(settings: Settings) -> None:
-    """Raise `UsageError` now, before any work, if `render` is `always` and no browser runs."""
+    """Raises `UsageError` now, before any work, if `render` is `always` and no browser runs."""
     if settings.render == "always":
         with ExitStack() as stack:
             _start(settings, stack)
@@ -76,13 +76,13 @@ def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
         return page, [Problem(page.site, page.url, "render", message)]
     notices = []
-    if not rendering.at_rest:
+    if not rendering.is_settled:
         notices.append("the page was still changing when it was read, so content may be missing")
-    if rendering.unanswered and (settings.render == "auto" or needs_browser(page)):
+    if rendering.failed_requests and (settings.render == "auto" or needs_browser(page)):
         reason = "" if page.live else " (a saved page is kept off the network)"
         notices.append(
-            f"content may be missing: {len(rendering.unanswered)} of the page's scripts and data files "
-            f"could not be loaded{reason}, such as {min(rendering.unanswered)[:200]}"
+            f"content may be missing: {len(rendering.failed_requests)} of the page's scripts and data files "
+            f"could not be loaded{reason}, such as {min(rendering.failed_requests)[:200]}"
         )
     problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
     if rendering.failed_step:
@@ -91,7 +91,7 @@ def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -
     return page.changed(snapshot=rendering.snapshot), problems
 
 
-def _without(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:
+def _unrendered(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:
     if settings.steps:
         return page, [Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")]
     message = f"scripts seem to build this page, but it was read without them: {cause}"

@@ -1,14 +1,17 @@
-"""Answers every request that one page makes."""
+"""Serves a page's requests from its stored sheets, the files beside it or the crawler."""
 
 import asyncio
-from urllib.parse import urlsplit
+import mimetypes
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
 
 from playwright.async_api import Request, Route
 
-from melva_core.browser.saved_files import saved_reply
 from melva_core.browser.subrequests import Fetch, Reply, Subrequest, end_to_end
+from melva_core.document.decode import decode_sheet
 from melva_core.document.page import Page
-from melva_core.document.urls import is_web
+from melva_core.document.urls import is_path, is_web
+from melva_core.limits import MAX_PAGE_BYTES
 
 _DATA = ("xhr", "fetch")
 _WANTED = ("script", "stylesheet", *_DATA)
@@ -21,16 +24,16 @@ class Router:
         self._html: str | None = html
         self.pending = 0
         self.started = 0
-        self.unanswered: list[str] = []  # Scripts and data that the page asked for in vain.
+        self.failed_requests: list[str] = []  # Scripts and data that could not be loaded.
 
     async def handle(self, route: Route) -> None:
         self.pending += 1
         try:
-            await self._answer(route, route.request)
+            await self._fulfill(route, route.request)
         finally:
             self.pending -= 1
 
-    async def _answer(self, route: Route, request: Request) -> None:
+    async def _fulfill(self, route: Route, request: Request) -> None:
         if request.is_navigation_request():
             html, self._html = self._html, None
             # After the page itself, "No Content" leaves the browser where it is.
@@ -44,7 +47,7 @@ class Router:
         self.started += 1
         reply = await self._reply(request)
         if request.resource_type != "stylesheet" and (reply is None or reply.status >= 400):
-            self.unanswered.append(request.url)
+            self.failed_requests.append(request.url)
         if reply is None:
             await route.abort()
             return
@@ -63,3 +66,45 @@ class Router:
         if reply and moved and request.resource_type in _DATA and _ALLOW_ORIGIN not in reply.headers:
             return None
         return reply
+
+
+# No such host can exist (RFC 2606). Under a file: URL, a page could read any file.
+_ORIGIN = "https://saved.invalid"
+
+
+def browser_url(address: str) -> str:
+    """The URL under which the browser loads a page or file."""
+    if is_web(address):
+        return address.partition("#")[0]
+    return _ORIGIN + quote("/" + Path(address).absolute().as_posix().lstrip("/"), errors="surrogateescape")
+
+
+def saved_reply(page: Page, url: str, is_sheet: bool) -> Reply | None:
+    is_local = url.startswith(f"{_ORIGIN}/")
+    if is_sheet:
+        wanted = unquote(url.partition("?")[0] if is_local else url)
+        for address, data in page.stylesheets:
+            if data and unquote(browser_url(address)) == wanted:
+                return _reply(url, "text/css", data)
+    if not is_local or not is_path(page.url):
+        return None
+    try:
+        return _file_reply(Path(page.url).absolute().parent, url)
+    except (OSError, ValueError):
+        return None  # To the page, a file that cannot be read is a file that is not there.
+
+
+def _file_reply(folder: Path, url: str) -> Reply | None:
+    path = unquote(urlsplit(url).path, errors="surrogateescape")
+    # The second is for references from the site's root, as in "/app.js".
+    for candidate in (Path(path), folder / path.lstrip("/")):
+        file = candidate.resolve()
+        if file.is_relative_to(folder.resolve()) and file.is_file() and file.stat().st_size <= MAX_PAGE_BYTES:
+            return _reply(url, mimetypes.guess_type(candidate.name)[0] or "text/plain", file.read_bytes())
+    return None
+
+
+def _reply(url: str, media_type: str, data: bytes) -> Reply:
+    if media_type.endswith(("css", "javascript")):  # They would take the page's encoding, which is now UTF-8.
+        media_type, data = f"{media_type}; charset=utf-8", decode_sheet(data).encode()
+    return Reply(url, 200, {"content-type": media_type}, data)

@@ -1,4 +1,4 @@
-"""What a user asks to be done on each page before it is read."""
+"""The waits and clicks that a user configures for each page."""
 
 import asyncio
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ def longest_seconds(steps: Steps) -> float:
 
 
 async def take_step(tab: Page, step: BrowserStep) -> str | None:
-    """Why the step failed, or None. Raises Playwright's `Error` if the browser is at fault."""
+    """Takes a step, and returns why it failed or None. Raises `Error` if the browser failed."""
     milliseconds = 1000 * limits.MAX_STEP_SECONDS
     selector = None
     try:

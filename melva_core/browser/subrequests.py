@@ -1,4 +1,4 @@
-"""The seam through which a live page reaches the network. The browser itself never does."""
+"""The requests of a live page, which the crawler makes: the browser has no network."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A page's stay in the browser: load it, let it come to rest, take the snapshot."""
+"""Loads a page in a tab, waits for it to settle and takes the snapshot."""
 
 import asyncio
 import time
@@ -11,8 +11,7 @@ from playwright.async_api import Page as PlaywrightPage
 
 from melva_core import limits
 from melva_core.browser import scripts
-from melva_core.browser.router import Router
-from melva_core.browser.saved_files import browser_url
+from melva_core.browser.router import Router, browser_url
 from melva_core.browser.steps import Steps, take_step
 from melva_core.browser.subrequests import Fetch
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
@@ -27,8 +26,8 @@ _STORAGE = "local_storage,indexeddb,cache_storage"
 
 class Rendering(NamedTuple):
     snapshot: str
-    at_rest: bool
-    unanswered: tuple[str, ...]
+    is_settled: bool
+    failed_requests: tuple[str, ...]
     failed_step: str | None  # The steps after it were not taken.
 
 
@@ -65,28 +64,28 @@ class Tab:
             self._tab.remove_listener("crash", listener)
             self._tab.remove_listener("close", listener)
 
-    async def visit(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+    async def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
         url, session = browser_url(page.url), self._session
         has_scripts = "<script" in html.lower()
         router = self._router = Router(page, html, fetch)
         await self._tab.goto(url, wait_until="commit", timeout=0)
-        at_rest = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
+        is_settled = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
         failed_step = None
         for number, step in enumerate(steps, 1):
             if cause := await take_step(self._tab, step):
                 failed_step = f"step {number} failed, so content may be missing: {cause}"
                 break
-            at_rest = await _settle(session, router, _QUIET_POLLS)
+            is_settled = await _settle(session, router, _QUIET_POLLS)
         frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
         if not is_web(frame["url"]):
             raise PageError("its scripts left the page")
         world = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
         snapshot = await _evaluate(session, scripts.SNAPSHOT, contextId=world["executionContextId"])
-        await self._forget(frame["securityOrigin"])
-        return Rendering(snapshot, at_rest, tuple(router.unanswered), failed_step)
+        await self._reset(frame["securityOrigin"])
+        return Rendering(snapshot, is_settled, tuple(router.failed_requests), failed_step)
 
-    async def _forget(self, origin: str) -> None:
-        """Leave no script running and nothing stored, so that no page changes the next one's result."""
+    async def _reset(self, origin: str) -> None:
+        """Stops scripts and clears storage, so that no page changes the next one's result."""
         self._router = None
         await self._tab.goto("about:blank", wait_until="commit", timeout=0)
         await self._session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORAGE})
@@ -108,17 +107,17 @@ async def _settle(session: CDPSession, router: Router, quiet_polls: int) -> bool
         if is_idle and quiet >= quiet_polls:
             return True
         # Requests queue for the host's rate, so they get longer.
-        patience = limits.MAX_PENDING_SECONDS if router.pending else limits.MAX_SETTLE_SECONDS
+        timeout = limits.MAX_PENDING_SECONDS if router.pending else limits.MAX_SETTLE_SECONDS
         # Half a page must not pass for the whole, so loading gets all the time that there is.
-        if time.monotonic() - start > patience and not now[0].startswith("loading"):
+        if time.monotonic() - start > timeout and not now[0].startswith("loading"):
             return False
         before = now
         await asyncio.sleep(_POLL_SECONDS)
 
 
 async def _evaluate(session: CDPSession, expression: str, **options: object) -> str:
-    answer = await session.send("Runtime.evaluate", {"expression": expression, **options})
-    result = answer["result"]
-    if "exceptionDetails" in answer:
+    response = await session.send("Runtime.evaluate", {"expression": expression, **options})
+    result = response["result"]
+    if "exceptionDetails" in response:
         raise PageError(str(result.get("value") or result.get("description")).partition("\n")[0])
     return str(result["value"])

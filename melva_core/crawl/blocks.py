@@ -1,4 +1,4 @@
-"""Telling a block, captcha or challenge page from the page that was asked for."""
+"""Detects block, captcha and challenge pages."""
 
 import re
 from html import unescape

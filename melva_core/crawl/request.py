@@ -1,4 +1,4 @@
-"""What the crawler is asked, and what it answers."""
+"""The crawler's requests and responses, and the rate limiter that it needs."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
@@ -17,12 +17,13 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """`page` has a Page, under its final or canonical URL. `unchanged` is a 304, and `gone` a 404 or 410.
+    """The result of one request. For a page, `problem` is a notice of style sheets that it lacks.
 
+    `page` has a Page, under its final or canonical URL. `unchanged` is a 304, and `gone` a 404 or 410.
     `failed` says nothing about the page: a timeout, a 5xx, a block page. `skipped` was not to be read.
     """
 
-    url: str  # As asked for.
+    url: str  # As requested.
     kind: Literal["page", "unchanged", "gone", "failed", "skipped"]
     status: int | None = None
     page: Page | None = None
@@ -46,4 +47,4 @@ class RateLimiter(Protocol):
         """Returns when a request may start, at least `interval` seconds after the one before."""
 
     def hold(self, host: str, seconds: float) -> None:
-        """Nobody may ask this host for so long."""
+        """Pauses all requests to this host."""

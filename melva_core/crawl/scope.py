@@ -32,7 +32,7 @@ class Scope:
         self.capped: list[str] = []  # One message for each kind of cap that was reached.
 
     def allows(self, url: str) -> bool:
-        """Takes a URL as `page_url` spells it."""
+        """Whether a URL, in the form of `page_url`, is on the site and passes include and exclude."""
         if url in self._starts:
             return True
         if site_of(url) not in self._sites or any(glob.matches(url) for glob in self._exclude):
@@ -44,7 +44,7 @@ class Scope:
         if url in self._starts or hash(url) in self._admitted:
             return True
         parts = urlsplit(url)
-        cause = _malformed(url, parts) or self._calendar(parts) or self._variants(parts)
+        cause = _check_shape(url, parts) or self._check_calendar(parts) or self._check_query(parts)
         if cause is None:
             self._admitted.add(hash(url))
         elif cause not in self._causes:
@@ -52,7 +52,7 @@ class Scope:
             self.capped.append(f"links were not followed to {cause}, such as {url[:200]}")
         return cause is None
 
-    def _calendar(self, parts: SplitResult) -> str | None:
+    def _check_calendar(self, parts: SplitResult) -> str | None:
         target = unquote(f"{parts.path}?{parts.query}")
         found = _DATE.search(target) or _YEAR_PARAMETER.search(target)
         age = date.today().year - int(found["year"]) if found else 0
@@ -65,7 +65,7 @@ class Scope:
             return f"more than {most} dates of one calendar in the {era}"
         return None
 
-    def _variants(self, parts: SplitResult) -> str | None:
+    def _check_query(self, parts: SplitResult) -> str | None:
         if not parts.query:
             return None
         pairs = parts.query.split("&")
@@ -81,12 +81,12 @@ class Scope:
         values.update(pairs)
         return None
 
-    def _count(self, kind: str, family: str) -> int:
-        self._counts[kind, family] += 1
-        return self._counts[kind, family]
+    def _count(self, kind: str, key: str) -> int:
+        self._counts[kind, key] += 1
+        return self._counts[kind, key]
 
 
-def _malformed(url: str, parts: SplitResult) -> str | None:
+def _check_shape(url: str, parts: SplitResult) -> str | None:
     if len(url) > limits.MAX_URL_CHARS:
         return f"URLs of more than {limits.MAX_URL_CHARS} characters"
     segments = [segment for segment in parts.path.split("/") if segment]
@@ -99,7 +99,7 @@ def _malformed(url: str, parts: SplitResult) -> str | None:
 
 
 class _Glob:
-    """`*` is any text. All else stands for itself, since `?` and brackets are common in URLs."""
+    """A URL pattern in which only `*` is special, since `?` and brackets are common in URLs."""
 
     def __init__(self, pattern: str) -> None:
         self._is_whole = pattern.startswith(("http://", "https://"))

@@ -10,7 +10,7 @@ from lxml import etree
 
 from melva_core import limits
 from melva_core.crawl.http.client import HttpClient, HttpRequest
-from melva_core.crawl.http.robots import Unwanted
+from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import page_url, root_of, site_of
 from melva_core.document.urls import resolve
@@ -18,21 +18,21 @@ from melva_core.errors import PageError
 from melva_core.sources.bodies import GZIP_MAGIC, decompressed, looks_like_html, read_bounded
 
 
-def listed_urls(session: HttpClient, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+def listed_urls(client: HttpClient, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
     """The site's pages, and each sitemap that could not be read in full, with the cause."""
     starts = [url for url in map(page_url, start_urls) if site_of(url)]
     sites = set(map(site_of, starts))
-    named, guessed = _first_sitemaps(session, starts)
+    named, guessed = _first_sitemaps(client, starts)
     known = dict.fromkeys(url for url in (*named, *guessed) if site_of(url) in sites)
     queue = deque(known)
     pages: dict[str, None] = {}
-    faults: list[tuple[str, str]] = []
+    errors: list[tuple[str, str]] = []
     for _ in range(limits.MAX_SITEMAPS):
         if not queue:
             break
         sitemap = queue.popleft()
         try:
-            for is_sitemap, location in _entries(_load(session, sitemap)):
+            for is_sitemap, location in _entries(_load(client, sitemap)):
                 url = page_url(resolve(sitemap, location))
                 if site_of(url) not in sites or len(url) > limits.MAX_URL_CHARS:
                     continue
@@ -43,19 +43,19 @@ def listed_urls(session: HttpClient, start_urls: Sequence[str]) -> tuple[list[st
                     pages[url] = None
                 if len(pages) + len(known) > limits.MAX_SITEMAP_URLS:
                     cause = f"sitemaps list more than {limits.MAX_SITEMAP_URLS:,} URLs; the rest are left out"
-                    return list(pages), [*faults, (sitemap, cause)]
+                    return list(pages), [*errors, (sitemap, cause)]
         except PageError as error:
-            if not (sitemap in guessed and isinstance(error, Unwanted)):
-                faults.append((sitemap, f"the sitemap could not be read: {error}"))
+            if not (sitemap in guessed and isinstance(error, Skipped)):
+                errors.append((sitemap, f"the sitemap could not be read: {error}"))
     left = f"only {limits.MAX_SITEMAPS} sitemaps are read; this one and {len(queue) - 1} more are left out"
-    return list(pages), faults + [(sitemap, left) for sitemap in islice(queue, 1)]
+    return list(pages), errors + [(sitemap, left) for sitemap in islice(queue, 1)]
 
 
-def _first_sitemaps(session: HttpClient, starts: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Those that robots.txt names, and the usual address where it names none."""
+def _first_sitemaps(client: HttpClient, starts: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The sitemaps that robots.txt names, and the usual address where it names none."""
     named, guessed = [], []
     for root in dict.fromkeys(_roots(starts)):
-        rules = session.rules(httpx.URL(root))
+        rules = client.rules(httpx.URL(root))
         if isinstance(rules, str):
             continue  # Every page reports it.
         urls = [page_url(resolve(root, url)) for url in rules.sitemaps]
@@ -70,18 +70,18 @@ def _roots(urls: Iterable[str]) -> Iterator[str]:
         try:
             yield root_of(httpx.URL(url))
         except (httpx.InvalidURL, UnicodeError):
-            continue  # Fetching it names the fault.
+            continue  # Fetching it names the error.
 
 
-def _load(session: HttpClient, url: str) -> bytes:
-    answer = session.send(HttpRequest(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
-    if not answer.head.is_success:
-        raise Unwanted(answer.status_line)
-    if answer.body.startswith(GZIP_MAGIC):
-        return read_bounded(decompressed([answer.body], "gzip"), limits.MAX_SITEMAP_BYTES)
-    if looks_like_html(answer.body):
-        raise Unwanted("it is an HTML page")
-    return answer.body
+def _load(client: HttpClient, url: str) -> bytes:
+    response = client.send(HttpRequest(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
+    if not response.head.is_success:
+        raise Skipped(response.status_line)
+    if response.body.startswith(GZIP_MAGIC):
+        return read_bounded(decompressed([response.body], "gzip"), limits.MAX_SITEMAP_BYTES)
+    if looks_like_html(response.body):
+        raise Skipped("it is an HTML page")
+    return response.body
 
 
 def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
@@ -91,7 +91,7 @@ def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
         yield from ((False, line) for line in body.decode(errors="replace").splitlines())
         return
     if not body.startswith(b"<"):
-        raise Unwanted("it is neither XML nor a list of URLs")
+        raise Skipped("it is neither XML nor a list of URLs")
     tags = ("{*}url", "{*}sitemap")
     try:
         for _, entry in etree.iterparse(BytesIO(body), tag=tags, resolve_entities=False, no_network=True):

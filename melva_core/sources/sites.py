@@ -29,7 +29,7 @@ def is_url(source: str) -> bool:
 
 
 def storable(path: str) -> str:
-    """A file name need not be UTF-8, but JSON and the database must be."""
+    """The path as valid UTF-8, which JSON and the database need but a file name need not be."""
     return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
@@ -46,7 +46,7 @@ def group_sources(sources: Sequence[str], name: str | None = None) -> list[Site]
         Site(key, title, tuple(s for s in group if not is_url(s)), tuple(s for s in group if is_url(s)))
         for (key, title), group in groups.items()
     ]
-    return _told_apart(sites)
+    return _with_distinct_names(sites)
 
 
 def distinct_name(site: Site, taken: Collection[str]) -> str:
@@ -65,7 +65,7 @@ def _names(site: Site) -> Iterator[str]:
     yield from (f"{site.name}-{number}" for number in count(2))
 
 
-def _told_apart(sites: list[Site]) -> list[Site]:
+def _with_distinct_names(sites: list[Site]) -> list[Site]:
     # Every party to a clash is renamed, in the order of the keys, so the order of arguments never matters.
     uses = Counter(site.name for site in sites)
     taken = set(uses)
@@ -94,7 +94,7 @@ def _host(url: str) -> tuple[str, str]:
     except ValueError:
         host = ""
     if not host:
-        return "invalid-url", "invalid-url"  # Fetching it names the fault.
+        return "invalid-url", "invalid-url"  # Fetching it names the error.
     if ":" in host:
         host = f"[{host}]"
     key = f"{host}:{port or default}"

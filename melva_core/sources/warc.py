@@ -124,7 +124,7 @@ def _captures(file: BinaryIO, coding: str | None) -> Iterator[_Capture]:
 
 
 def _finish(record: Any) -> None:
-    """Read to the record's end. warcio would take half a record for a whole one."""
+    """Reads to the record's end. warcio would take half a record for a whole one."""
     for _ in chunks_of(record.raw_stream.read):
         pass
     if record.raw_stream.limit:

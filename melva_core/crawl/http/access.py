@@ -31,7 +31,7 @@ class Access:
         return self.headers.get(root_of(url), {})
 
     def redacted(self, message: str) -> str:
-        """A server may echo a secret, and an error may quote the server."""
+        """The message with secrets masked. A server may echo one, and an error may quote the server."""
         for value in {value for headers in self.headers.values() for value in headers.values()}:
             for secret in (value, *re.findall(r"[= ]([^;= ]+)", value)):
                 if len(secret) >= _SHORTEST_SECRET:
@@ -40,7 +40,7 @@ class Access:
 
 
 def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver = system_resolver) -> Access:
-    """Raises `UsageError` if a variable that the settings name is missing or cannot be used."""
+    """Builds a site's `Access`. Raises `UsageError` for a missing or unusable environment variable."""
     shared = _headers(settings)
     headers: dict[str, dict[str, str]] = {}
     hosts = set()
@@ -61,7 +61,7 @@ def _web_urls(urls: Sequence[str]) -> Iterator[httpx.URL]:
         try:
             parsed = httpx.URL(url)
         except (httpx.InvalidURL, UnicodeError):
-            continue  # Fetching it names the fault.
+            continue  # Fetching it names the error.
         if parsed.raw_host:
             yield parsed.copy_with()  # Drops the default port after a scheme in capitals.
 
@@ -70,7 +70,7 @@ def _is_on_private_address(host: str, resolver: Resolver) -> bool:
     try:
         return all(map(is_private, addresses_of(host, resolver)))
     except (OSError, ValueError):
-        return False  # Fetching it names the fault.
+        return False  # Fetching it names the error.
 
 
 def _password(url: httpx.URL) -> dict[str, str]:

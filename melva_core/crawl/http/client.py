@@ -1,4 +1,4 @@
-"""Polite requests: each hop of each one passes robots.txt, the rate and the guard."""
+"""The HTTP client. Every request and redirect passes robots.txt, the rate limit and the address guard."""
 
 import threading
 from collections import Counter
@@ -16,7 +16,7 @@ from melva_core.crawl.http import robots
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import FetchCache
 from melva_core.crawl.http.guard import Refused
-from melva_core.crawl.http.retries import Transient, retry_after, with_retries
+from melva_core.crawl.http.retries import TransientError, retry_after, with_retries
 from melva_core.crawl.http.transport import Transport
 from melva_core.crawl.request import RateLimiter
 from melva_core.crawl.urls import page_url, root_of
@@ -33,13 +33,13 @@ _SHORT_BODY_BYTES = 2**16
 Reader = Callable[[httpx.Response, Iterable[bytes]], bytes]
 
 
-class Endless(PageError):
-    """Redirects that lead nowhere."""
+class RedirectLoop(PageError):
+    """Redirects that repeat, or too many of them."""
 
 
 class HttpRequest(NamedTuple):
     url: str
-    read: Reader  # Takes what it wants of a successful response's decompressed body.
+    read: Reader  # Reads a successful response's decompressed body.
     headers: Mapping[str, str] = {}  # With names in lower case.
     method: str = "GET"
     body: bytes | None = None
@@ -56,10 +56,8 @@ class HttpResponse(NamedTuple):
 
 
 class HttpClient:
-    def __init__(
-        self, access: Access, limiter: RateLimiter, memory: FetchCache, transport: Transport
-    ) -> None:
-        self._access, self._limiter, self._memory, self._transport = access, limiter, memory, transport
+    def __init__(self, access: Access, limiter: RateLimiter, cache: FetchCache, transport: Transport) -> None:
+        self._access, self._limiter, self._cache, self._transport = access, limiter, cache, transport
         self._cookies = httpx.Cookies()
         self._cookie_lock = threading.Lock()
         self._is_closed = False
@@ -68,108 +66,113 @@ class HttpClient:
         self._is_closed = True
         self._transport.close()
 
-    def send(self, ask: HttpRequest) -> HttpResponse:
-        """The answer at the end of the redirects. Raises `PageError` if there is none."""
+    def send(self, request: HttpRequest) -> HttpResponse:
+        """The response at the end of the redirects. Raises `PageError` if there is none."""
         try:
-            return self._follow(ask)
+            return self._follow(request)
         except (httpx.InvalidURL, UnicodeError) as error:
             # After a password with a slash in it, the parser would quote a part of it as the port.
-            detail = "" if "@" in ask.url else f": {error}"
+            detail = "" if "@" in request.url else f": {error}"
             raise PageError(f"not a valid http(s) URL{detail}") from None
 
     def rules(self, url: httpx.URL) -> Protego | str:
-        """The robots.txt that governs a URL, or why it cannot be had."""
-        return self._memory.robots.get(root_of(url), partial(self._load_rules, root_of(url)))
+        """The robots.txt that governs a URL, or why it could not be read."""
+        return self._cache.robots.get(root_of(url), partial(self._load_rules, root_of(url)))
 
     def _load_rules(self, root: str) -> Protego | str:
         try:
-            answer = self.send(HttpRequest(f"{root}/robots.txt", robots.read, is_for_robots=True))
-        except Endless:
+            response = self.send(HttpRequest(f"{root}/robots.txt", robots.read, is_for_robots=True))
+        except RedirectLoop:
             return robots.parse(b"")  # RFC 9309, 2.3.1.2.
         except PageError as error:
             return str(error)
-        if answer.head.is_server_error:
-            return answer.status_line
-        return robots.parse(answer.body if answer.head.is_success else b"")
+        if response.head.is_server_error:
+            return response.status_line
+        return robots.parse(response.body if response.head.is_success else b"")
 
-    def _follow(self, ask: HttpRequest) -> HttpResponse:
-        url = httpx.URL(ask.url)
-        asked: Counter[httpx.URL] = Counter()
+    def _follow(self, request: HttpRequest) -> HttpResponse:
+        url = httpx.URL(request.url)
+        requested: Counter[httpx.URL] = Counter()
         for _ in range(limits.MAX_REDIRECTS + 1):
             if url.scheme not in ("http", "https") or not url.raw_host or (url.port or 0) not in range(2**16):
                 raise Refused(f"refused: {page_url(str(url))[:200]} is not a valid http(s) URL")
             url = url.copy_with(userinfo=b"", fragment=None)
-            asked[url] += 1
-            if asked[url] > 2:  # Once more is allowed: some sites set a cookie and send the visitor back.
-                raise Endless(f"redirect loop: {' -> '.join(page_url(str(hop)) for hop in (*asked, url))}")
-            answer = self._hop(url, ask)
-            if not answer.head.has_redirect_location:
-                return answer
-            target = httpx.URL(resolve(str(url), answer.head.headers["location"]))
-            url, ask = target, _redirected(ask, answer.head.status_code, root_of(target) == root_of(url))
-        raise Endless(f"more than {limits.MAX_REDIRECTS} redirects")
+            requested[url] += 1
+            if requested[url] > 2:  # Once more is allowed: some sites set a cookie and send the client back.
+                raise RedirectLoop(
+                    f"redirect loop: {' -> '.join(page_url(str(hop)) for hop in (*requested, url))}"
+                )
+            response = self._hop(url, request)
+            if not response.head.has_redirect_location:
+                return response
+            target = httpx.URL(resolve(str(url), response.head.headers["location"]))
+            request = _redirected(request, response.head.status_code, root_of(target) == root_of(url))
+            url = target
+        raise RedirectLoop(f"more than {limits.MAX_REDIRECTS} redirects")
 
-    def _hop(self, url: httpx.URL, ask: HttpRequest) -> HttpResponse:
+    def _hop(self, url: httpx.URL, request: HttpRequest) -> HttpResponse:
         settings, host = self._access.settings, url.netloc.decode("ascii")
         interval = 1 / settings.rate
-        if settings.robots and not ask.is_for_robots:
+        if settings.robots and not request.is_for_robots:
             interval = max(interval, robots.delay_before(str(url), self.rules(url)))
-        retries = settings.retries if ask.method == "GET" else 0
-        attempt = partial(self._attempt, url, ask, host, interval)
-        return with_retries(attempt, host, retries, self._memory.health, self._limiter)
+        retries = settings.retries if request.method == "GET" else 0
+        attempt = partial(self._attempt, url, request, host, interval)
+        return with_retries(attempt, host, retries, self._cache.health, self._limiter)
 
-    def _attempt(self, url: httpx.URL, ask: HttpRequest, host: str, interval: float) -> HttpResponse:
-        request = self._request(url, ask)
+    def _attempt(self, url: httpx.URL, request: HttpRequest, host: str, interval: float) -> HttpResponse:
+        outgoing = self._request(url, request)
         if not self._is_closed:
             self._limiter.wait(host, interval)
         if self._is_closed:
             raise PageError("the crawl was stopped")
-        self._memory.health.check(host)
-        with self._transport.exchange(request) as (head, raw):
+        self._cache.health.check(host)
+        with self._transport.exchange(outgoing) as (head, raw):
             if "set-cookie" in head.headers:
                 with self._cookie_lock:
                     self._cookies.extract_cookies(head)
             if head.status_code in _TRANSIENT_STATUSES:
-                raise _transient(head)
+                raise _transient_error(head)
             chunks = partial(decompressed, raw, head.headers.get("content-encoding"))
             if head.is_success:
-                return HttpResponse(head, ask.read(head, chunks()))
+                return HttpResponse(head, request.read(head, chunks()))
             with suppress(PageError):  # The status is what counts. Reading on keeps the connection open.
                 return HttpResponse(head, read_bounded(chunks(), _SHORT_BODY_BYTES))
             return HttpResponse(head, b"")
 
-    def _request(self, url: httpx.URL, ask: HttpRequest) -> httpx.Request:
+    def _request(self, url: httpx.URL, request: HttpRequest) -> httpx.Request:
         secrets = self._access.secrets_for(url)
-        request = httpx.Request(ask.method, url, headers={**ask.headers, **_OWN_HEADERS}, content=ask.body)
+        outgoing = httpx.Request(
+            request.method, url, headers={**request.headers, **_OWN_HEADERS}, content=request.body
+        )
         with self._cookie_lock:
             # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
             if self._cookies and (secrets or not any(self._access.headers.values())):
-                self._cookies.set_cookie_header(request)
-        cookies = "; ".join(filter(None, (secrets.get("cookie"), request.headers.get("cookie"))))
-        request.headers.update(secrets)
+                self._cookies.set_cookie_header(outgoing)
+        cookies = "; ".join(filter(None, (secrets.get("cookie"), outgoing.headers.get("cookie"))))
+        outgoing.headers.update(secrets)
         if cookies:  # The server's newer value of a cookie replaces the configured one.
             by_name = {cookie.partition("=")[0].strip(): cookie.strip() for cookie in cookies.split(";")}
-            request.headers["cookie"] = "; ".join(filter(None, by_name.values()))
-        return request
+            outgoing.headers["cookie"] = "; ".join(filter(None, by_name.values()))
+        return outgoing
 
 
-def _transient(head: httpx.Response) -> Transient:
+def _transient_error(head: httpx.Response) -> TransientError:
     message = HttpResponse(head, b"").status_line
     pause = retry_after(head.headers.get("retry-after"))
     if pause:
         message += f", with Retry-After of {pause:.0f} s"
     elif head.status_code == 429:
         pause = 0.0
-    return Transient(message, status=head.status_code, pause=pause)
+    return TransientError(message, status=head.status_code, pause=pause)
 
 
-def _redirected(ask: HttpRequest, status: int, is_same_origin: bool) -> HttpRequest:
+def _redirected(request: HttpRequest, status: int, is_same_origin: bool) -> HttpRequest:
     # Validators describe the first address only: a 304 from another would hide that the page has moved.
     headers = {
         name: value
-        for name, value in ask.headers.items()
+        for name, value in request.headers.items()
         if name in _PORTABLE_HEADERS or (is_same_origin and not name.startswith("if-"))
     }
-    if status == 303 or (status in (301, 302) and ask.method == "POST"):
-        return ask._replace(headers=headers, method="GET", body=None)
-    return ask._replace(headers=headers)
+    if status == 303 or (status in (301, 302) and request.method == "POST"):
+        return request._replace(headers=headers, method="GET", body=None)
+    return request._replace(headers=headers)

@@ -13,7 +13,7 @@ Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], list[str]]  # Raises OSError for an unknown name.
 
 # IPv6 ranges that end in the IPv4 address which they lead to: mapped, translated, compatible and NAT64.
-_CARRIERS = tuple(map(ip_network, ("::ffff:0:0/96", "::ffff:0:0:0/96", "::/96", "64:ff9b::/96")))
+_IPV4_EMBEDDINGS = tuple(map(ip_network, ("::ffff:0:0/96", "::ffff:0:0:0/96", "::/96", "64:ff9b::/96")))
 
 
 class Refused(PageError):
@@ -26,7 +26,7 @@ def system_resolver(host: str) -> list[str]:
 
 
 def addresses_of(host: str, resolver: Resolver) -> list[Address]:
-    """Numbers in any form, such as 0x7f.1 or 2130706433, never reach the resolver."""
+    """A host's IP addresses. Numbers in any form, such as 0x7f.1, never reach the resolver."""
     try:
         return [ip_address(host)]
     except ValueError:
@@ -38,15 +38,15 @@ def addresses_of(host: str, resolver: Resolver) -> list[Address]:
 
 
 def is_private(address: Address) -> bool:
-    address = _carried(address)
+    address = _embedded_ipv4(address)
     is_site_local = isinstance(address, IPv6Address) and address.is_site_local
     return not address.is_global or address.is_multicast or address.is_reserved or is_site_local
 
 
-def _carried(address: Address) -> Address:
+def _embedded_ipv4(address: Address) -> Address:
     if isinstance(address, IPv4Address) or address.is_loopback:
         return address
-    if any(address in carrier for carrier in _CARRIERS):
+    if any(address in carrier for carrier in _IPV4_EMBEDDINGS):
         return IPv4Address(address.packed[-4:])
     return address.sixtofour or address
 
@@ -64,13 +64,13 @@ class Guard:
             return addresses
         for address in addresses:
             # Clouds hand out credentials on a link-local address, so even an intranet may not lead there.
-            if _carried(address).is_link_local or (is_private(address) and not self.private):
+            if _embedded_ipv4(address).is_link_local or (is_private(address) and not self.private):
                 raise Refused(f"refused: {host} is on a private address ({address}) outside the site")
         return addresses
 
 
 class GuardedBackend(httpcore.NetworkBackend):
-    """Connects to the very address that was checked, so that DNS cannot change its answer in between."""
+    """Connects to the very address that was checked, so that DNS cannot change it in between."""
 
     def __init__(self, guard: Guard, network: httpcore.NetworkBackend) -> None:
         self._guard, self._network = guard, network

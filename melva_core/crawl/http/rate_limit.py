@@ -1,4 +1,4 @@
-"""One rate for each host."""
+"""Limits the rate of requests to each host."""
 
 import math
 import threading
@@ -7,14 +7,14 @@ from collections import defaultdict
 
 
 class RateLimits:
-    """Whose turn it is. Nothing is reserved ahead, so a caller that dies leaves nothing held."""
+    """When each host may next be requested. Nothing is reserved, so a caller that dies holds nothing."""
 
     def __init__(self) -> None:
         self._last: dict[str, float] = {}
         self._free: dict[str, float] = {}
 
     def take(self, host: str, interval: float, count: int = 1) -> float:
-        """Takes `count` turns and returns 0, or returns the seconds after which to ask again."""
+        """Takes `count` request slots and returns 0, or returns the seconds after which to try again."""
         now = time.monotonic()
         # Where two callers differ in their interval, the longer one lies between them.
         due = max(self._last.get(host, -math.inf) + interval, self._free.get(host, -math.inf))
@@ -28,10 +28,10 @@ class RateLimits:
 
 
 class LocalRateLimiter:
-    """For the threads of one process."""
+    """A rate limiter for the threads of one process."""
 
     def __init__(self) -> None:
-        self._turns = RateLimits()
+        self._limits = RateLimits()
         self._lock = threading.Lock()
         self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -44,8 +44,8 @@ class LocalRateLimiter:
 
     def hold(self, host: str, seconds: float) -> None:
         with self._lock:
-            self._turns.hold(host, seconds)
+            self._limits.hold(host, seconds)
 
     def _take(self, host: str, interval: float) -> float:
         with self._lock:
-            return self._turns.take(host, interval)
+            return self._limits.take(host, interval)

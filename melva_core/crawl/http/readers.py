@@ -1,12 +1,12 @@
-"""How much of a response is read, by what was asked for."""
+"""Reads the body of a page, style sheet or other resource, checking its type and size."""
 
 from collections.abc import Iterable
 
 import httpx
 
 from melva_core import limits
-from melva_core.crawl.http.retries import Transient
-from melva_core.crawl.http.robots import Unwanted
+from melva_core.crawl.http.retries import TransientError
+from melva_core.crawl.http.robots import Skipped
 from melva_core.errors import PageError
 from melva_core.sources.bodies import HTML_TYPES, looks_like_html, media_type, read_bounded
 
@@ -16,17 +16,17 @@ _UNDECLARED_TYPES = ("", "application/octet-stream", "text/plain")
 def read_page(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
     kind = _declared(head, HTML_TYPES)
     if head.status_code == 206:
-        raise Transient("the response is only a part of the page")
+        raise TransientError("the response is only a part of the page")
     body = read_bounded(chunks, limits.MAX_PAGE_BYTES)
     if not body or body.isspace():
         raise PageError("the response is empty")
     if kind not in HTML_TYPES and not looks_like_html(body):
-        raise Unwanted(f"the response is {kind or 'of no stated type'}, not text/html")
+        raise Skipped(f"the response is {kind or 'of no stated type'}, not text/html")
     # With no stated length, a broken connection looks like the end. Only the page itself can tell.
     if not any(name in head.headers for name in ("content-length", "transfer-encoding", "content-encoding")):
         html = body.lower()
         if html.rfind(b"<table") > max(html.rfind(end) for end in (b"</table", b"</body", b"</html")):
-            raise Transient("the transfer failed: the page ends in the middle of a table")
+            raise TransientError("the transfer failed: the page ends in the middle of a table")
     return body
 
 
@@ -42,5 +42,5 @@ def read_anything(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
 def _declared(head: httpx.Response, types: tuple[str, ...]) -> str:
     kind = media_type(head.headers.get("content-type"))
     if kind not in types + _UNDECLARED_TYPES:
-        raise Unwanted(f"the response is {kind}, not {types[0]}")
+        raise Skipped(f"the response is {kind}, not {types[0]}")
     return kind

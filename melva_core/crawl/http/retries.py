@@ -1,4 +1,4 @@
-"""Trying again, and knowing when to leave a host alone."""
+"""Retries with backoff, and suspends hosts that keep failing."""
 
 import time
 from collections import Counter
@@ -14,8 +14,8 @@ from melva_core.errors import PageError
 T = TypeVar("T")
 
 
-class Transient(PageError):
-    """A failure that may pass. `stalled` if it cost time; `pause` if the host asked for one, 0 for any."""
+class TransientError(PageError):
+    """A failure worth a retry. `stalled` for a timeout; `pause` is the Retry-After, 0 for a bare 429."""
 
     def __init__(
         self, message: str, *, status: int | None = None, stalled: bool = False, pause: float | None = None
@@ -30,20 +30,20 @@ class HostHealth:
     def __init__(self) -> None:
         self._failures: Counter[str] = Counter()
         self._stalls: Counter[str] = Counter()
-        self._resting: dict[str, tuple[float, str]] = {}
+        self._suspended: dict[str, tuple[float, str]] = {}
 
     def check(self, host: str) -> None:
-        until, cause = self._resting.get(host, (0.0, ""))
+        until, cause = self._suspended.get(host, (0.0, ""))
         if time.monotonic() < until:
-            raise PageError(f"not asked, since {host} keeps failing: {cause}")
+            raise PageError(f"not requested, since {host} keeps failing: {cause}")
 
     def is_worth_retrying(self, host: str) -> bool:
         return self._failures[host] < limits.FAILURES_BEFORE_NO_RETRY
 
-    def answered(self, host: str) -> None:
+    def succeeded(self, host: str) -> None:
         self._failures[host] = self._stalls[host] = 0
 
-    def failed(self, host: str, error: Transient) -> None:
+    def failed(self, host: str, error: TransientError) -> None:
         self._failures[host] += 1
         pause = error.pause or 0.0
         if pause > limits.MAX_HOLD_SECONDS:  # Once may be one page's quirk. Twice, the host means it.
@@ -51,7 +51,7 @@ class HostHealth:
         elif error.stalled or error.pause is not None:
             self._stalls[host] += 1
         if self._stalls[host] >= limits.STALLS_BEFORE_REST:
-            self._resting[host] = time.monotonic() + max(pause, limits.HOST_REST_SECONDS), str(error)
+            self._suspended[host] = time.monotonic() + max(pause, limits.HOST_REST_SECONDS), str(error)
 
 
 def with_retries(
@@ -62,7 +62,7 @@ def with_retries(
         health.check(host)
         try:
             result = attempt()
-        except Transient as error:
+        except TransientError as error:
             if error.pause is not None:
                 limiter.hold(host, min(max(error.pause, backoff), limits.MAX_HOLD_SECONDS))
             is_far_off = (error.pause or 0) > limits.MAX_HOLD_SECONDS
@@ -73,12 +73,12 @@ def with_retries(
                 time.sleep(backoff)
             retries, backoff = retries - 1, min(2 * backoff, limits.MAX_HOLD_SECONDS)
         else:
-            health.answered(host)
+            health.succeeded(host)
             return result
 
 
 def retry_after(header: str | None) -> float | None:
-    """Seconds, from either form of the header (RFC 9110, 10.2.3)."""
+    """The seconds of a Retry-After header, in either form (RFC 9110, 10.2.3)."""
     if header is None:
         return None
     if header.replace(".", "", 1).isdecimal():

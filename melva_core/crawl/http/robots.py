@@ -11,12 +11,12 @@ from melva_core.errors import PageError
 PRODUCT = "Melva"
 
 
-class Unwanted(PageError):
-    """The URL is not to be read, and nothing is wrong."""
+class Skipped(PageError):
+    """The URL is deliberately not read, which is a notice and no failure."""
 
 
 def read(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
-    """The file up to the limit, in whole lines."""
+    """Reads the file up to the limit, in whole lines."""
     body = bytearray()
     for chunk in chunks:
         body += chunk
@@ -33,10 +33,12 @@ def parse(body: bytes) -> Protego:
 def delay_before(url: str, rules: Protego | str) -> float:
     """The Crawl-delay of a URL that may be fetched. Raises `PageError` for one that may not."""
     if isinstance(rules, str):
-        raise PageError(f"not asked, since robots.txt could not be read: {rules}")
+        raise PageError(f"not requested, since robots.txt could not be read: {rules}")
     if not rules.can_fetch(url, PRODUCT):
-        raise Unwanted("robots.txt disallows it")
+        raise Skipped("robots.txt disallows it")
     delay = rules.crawl_delay(PRODUCT) or 0.0
     if delay > limits.MAX_CRAWL_DELAY_SECONDS:
-        raise PageError(f"not asked, since robots.txt wants {delay:g} s between requests, too long to wait")
+        raise PageError(
+            f"not requested, since robots.txt wants {delay:g} s between requests, which is too long"
+        )
     return delay

@@ -1,4 +1,4 @@
-"""One request and its answer, through the guard or a proxy."""
+"""Sends one request, through the guard or a proxy."""
 
 import ssl
 import threading
@@ -14,14 +14,14 @@ import httpx
 from melva_core import limits
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.guard import GuardedBackend
-from melva_core.crawl.http.retries import Transient
+from melva_core.crawl.http.retries import TransientError
 from melva_core.errors import PageError
 
 _KEEP_ALIVE_SECONDS = 4.0  # Apache closes after five.
 
 
 class Transport:
-    """Uses httpcore, since httpx has no way to choose the address that it connects to."""
+    """Connection pools. They are httpcore's, since httpx cannot choose the address that it connects to."""
 
     def __init__(self, access: Access, network: httpcore.NetworkBackend | None = None) -> None:
         self._access = access
@@ -37,8 +37,8 @@ class Transport:
     @contextmanager
     def exchange(self, request: httpx.Request) -> Iterator[tuple[httpx.Response, Iterator[bytes]]]:
         """The response's head, and its body as it arrives. Raises `PageError`."""
-        silence = self._access.settings.timeout
-        timeouts = dict.fromkeys(("connect", "read", "write"), silence)
+        timeout = self._access.settings.timeout
+        timeouts = dict.fromkeys(("connect", "read", "write"), timeout)
         try:
             with self._pool(request.url).stream(
                 request.method,
@@ -46,20 +46,20 @@ class Transport:
                 headers=request.headers.raw,
                 content=request.content,
                 extensions={"timeout": timeouts},
-            ) as answer:
-                head = httpx.Response(answer.status, headers=answer.headers, request=request)
-                yield head, _in_time(answer.iter_stream())
+            ) as response:
+                head = httpx.Response(response.status, headers=response.headers, request=request)
+                yield head, _with_deadline(response.iter_stream())
         except httpcore.TimeoutException as error:
-            raise Transient(f"no answer for {silence:g} s", stalled=True) from error
+            raise TransientError(f"no response for {timeout:g} s", stalled=True) from error
         except httpcore.ConnectError as error:
-            kind = PageError if "CERTIFICATE_VERIFY_FAILED" in str(error) else Transient
+            kind = PageError if "CERTIFICATE_VERIFY_FAILED" in str(error) else TransientError
             raise kind(f"cannot connect: {error}") from error
         except httpcore.ProxyError as error:
-            raise Transient(f"the proxy refused: {error}") from error
+            raise TransientError(f"the proxy refused: {error}") from error
         except httpcore.LocalProtocolError:
             raise PageError("the request has a header that cannot be sent") from None  # It may be a secret.
         except (httpcore.NetworkError, httpcore.ProtocolError) as error:
-            raise Transient(f"the transfer failed: {str(error) or type(error).__name__}") from error
+            raise TransientError(f"the transfer failed: {str(error) or type(error).__name__}") from error
 
     def _pool(self, url: httpx.URL) -> httpcore.ConnectionPool:
         proxies, host = self._access.proxies, url.raw_host.decode("ascii")
@@ -104,7 +104,7 @@ def _core_proxy(address: str) -> httpcore.Proxy:
     return httpcore.Proxy(_core_url(proxy.url), auth=proxy.raw_auth)
 
 
-def _in_time(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def _with_deadline(chunks: Iterable[bytes]) -> Iterator[bytes]:
     deadline = time.monotonic() + limits.MAX_FETCH_SECONDS
     for chunk in chunks:
         if time.monotonic() > deadline:

@@ -22,24 +22,24 @@ class _Candidate(NamedTuple):
     matches: frozenset[Element] | None  # None where the element's own names settle it.
 
 
-class _Kind(NamedTuple):
+class _ElementGroup(NamedTuple):
     """What the elements with the same tag and styling attributes share."""
 
     candidates: list[_Candidate]
     tests: list[frozenset[Element]]
-    outcomes: dict[tuple[bool, ...], Declarations]
+    merged: dict[tuple[bool, ...], Declarations]
 
 
 class Cascade:
-    """Works lazily: a selector is run, once for the whole page, when an element asked about may match it."""
+    """A page's cascade. A selector is run once for the page, and only when an element may match it."""
 
     def __init__(self, tree: Tree, sheets: list[tuple[Sheet, str]]) -> None:
         self._tree = tree
         self._sheets = sheets
         self._keys = {key for sheet, _ in sheets for key in sheet.rules}
         self._classes: dict[str, str] = {}
-        self._kinds: dict[tuple[str, _Attributes], _Kind] = {}
-        self._filed: dict[str, list[_Candidate]] = {}
+        self._groups: dict[tuple[str, _Attributes], _ElementGroup] = {}
+        self._by_name: dict[str, list[_Candidate]] = {}
         self._matches: dict[str, frozenset[Element]] = {}
         self._layers: dict[str, int] = {}
         for sheet, outer in sheets:
@@ -59,39 +59,41 @@ class Cascade:
             elif name == "href":
                 attributes.append(("href", ""))
         key = (str(element.tag), tuple(attributes))
-        kind = self._kinds.get(key)
-        if kind is None:
-            kind = self._kinds[key] = self._kind(key[0], dict(attributes))
-        outcome = tuple([element in matches for matches in kind.tests]) if kind.tests else ()
-        found = kind.outcomes.get(outcome)
+        group = self._groups.get(key)
+        if group is None:
+            group = self._groups[key] = self._group(key[0], dict(attributes))
+        matched = tuple([element in matches for matches in group.tests]) if group.tests else ()
+        found = group.merged.get(matched)
         if found is None:
-            found = kind.outcomes[outcome] = self._merge(element, dict(attributes), kind.candidates)
+            found = group.merged[matched] = self._merge(element, dict(attributes), group.candidates)
         return found
 
     def _styled_classes(self, names: str) -> str:
-        """Without the classes that no rule is filed under, far more elements are of one kind."""
+        """The classes that some rule uses. Without the others, far more elements share a group."""
         if names not in self._classes:
             self._classes[names] = " ".join(
                 name for name in names.split() if f".{name.lower()}" in self._keys
             )
         return self._classes[names]
 
-    def _kind(self, tag: str, attributes: dict[str, str]) -> _Kind:
+    def _group(self, tag: str, attributes: dict[str, str]) -> _ElementGroup:
         names = {"*", tag, *(f".{name}" for name in attributes.get("class", "").split())}
         if "id" in attributes:
             names.add(f"#{attributes['id']}")
         candidates = sorted((each for name in names for each in self._candidates(name)), key=lambda c: c[:2])
-        return _Kind(candidates, [each.matches for each in candidates if each.matches is not None], {})
+        return _ElementGroup(
+            candidates, [each.matches for each in candidates if each.matches is not None], {}
+        )
 
     def _candidates(self, name: str) -> list[_Candidate]:
-        if name not in self._filed:
-            self._filed[name] = [
+        if name not in self._by_name:
+            self._by_name[name] = [
                 candidate
                 for number, (sheet, layer) in enumerate(self._sheets)
                 for rule in sheet.rules.get(name.lower(), ())
                 if (candidate := self._candidate(name, rule, number, layer))
             ]
-        return self._filed[name]
+        return self._by_name[name]
 
     def _candidate(self, name: str, rule: Rule, sheet: int, layer: str) -> _Candidate | None:
         selector, matches = rule.selector, None

@@ -1,4 +1,4 @@
-"""From an element's declarations and its parent's style to its own. Snapshots take this path too."""
+"""Computes an element's style from its declarations and its parent's style, for snapshots too."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _BLOCKS = ("block", "flex", "grid", "table", "list-item", "flow-root", "-webkit-
 _ALIGN = {"center": 0, "right": 1, "end": 1}
 _VARIABLE = re.compile(r"var\(\s*(--[^\s,()]*)\s*(?:,((?:[^()]|(?<!var)\([^()]*\))*))?\)")
 _BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side in SIDES]
-_FAULT = "\0"  # Stands for a variable that has no value.
+_INVALID = "\0"  # Stands for a variable that has no value.
 
 
 @dataclass(eq=False, slots=True)  # Hashed by identity, as part of a cache key.
@@ -46,7 +46,7 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     size = font_size(own["font-size"], above.size, parent.rem) if "font-size" in own else None
     size = above.size if size is None else round(size, 3)
     align = _align(own.get("text-align"), parent.align, tag)
-    ink = _ink(own.get("color", ""), parent)
+    text_color = _text_color(own.get("color", ""), parent)
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
@@ -56,8 +56,8 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
         underline=above.underline or "underline" in own.get("text-decoration-line", ""),
         size=size,
         family=own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family,
-        color=ink,
-        background=_paint(own.get("background-color", ""), above.background, ink),
+        color=text_color,
+        background=_background(own.get("background-color", ""), above.background, text_color),
         align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
         borders=_borders(own, parent.cell_borders if tag in ("td", "th") else ""),
         hidden=hidden,
@@ -65,13 +65,13 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     )
     link = color(own["-link"]) if "-link" in own else None
     return Computed(
-        style=_shared(style),
+        style=_interned(style),
         weight=weight,
         align=align,
         rem=size if tag == "html" else parent.rem,
         variables=variables,
         link_color=link[0] if link else parent.link_color,
-        body_color=ink if tag == "body" else parent.body_color,
+        body_color=text_color if tag == "body" else parent.body_color,
         cell_borders=own.get("-cell-borders", parent.cell_borders),
         folded="-folded" in own,
         lays_out_items=display.endswith(("flex", "grid")),
@@ -79,7 +79,7 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
 
 
 @lru_cache(maxsize=4096)
-def _shared(style: Style) -> Style:
+def _interned(style: Style) -> Style:
     """The first of the equal styles, so that comparing them is mostly a matter of identity."""
     return style
 
@@ -101,7 +101,7 @@ def _specified(
             own[name] = value
         elif name[1] != "-":
             filled = _substitute(value, variables).strip()
-            own.update(expand(name, "unset" if _FAULT in filled else filled))
+            own.update(expand(name, "unset" if _INVALID in filled else filled))
     for name, value in list(own.items()):
         if value == "initial" and name in _INITIAL:
             own[name] = _INITIAL[name]
@@ -112,8 +112,8 @@ def _specified(
 
 def _substitute(value: str, variables: Mapping[str, str]) -> str:
     def fill(match: re.Match[str]) -> str:
-        found = variables.get(match[1], _FAULT)
-        return match[2] if match[2] is not None and (_FAULT in found or found == "initial") else found
+        found = variables.get(match[1], _INVALID)
+        return match[2] if match[2] is not None and (_INVALID in found or found == "initial") else found
 
     for _ in range(MAX_CSS_DEPTH):
         if "var(" not in value:
@@ -121,7 +121,7 @@ def _substitute(value: str, variables: Mapping[str, str]) -> str:
         if len(value) > MAX_CSS_VALUE_CHARS:
             break
         value = _VARIABLE.sub(fill, value)
-    return _FAULT
+    return _INVALID
 
 
 def _weight(value: str, inherited: float) -> float:
@@ -141,16 +141,16 @@ def _align(value: str | None, inherited: str, tag: str) -> str:
     return "start" if tag == "table" and align.startswith("-webkit-") else align
 
 
-def _ink(value: str, parent: Computed) -> Color:
+def _text_color(value: str, parent: Computed) -> Color:
     if value in ("-link", "-body"):
         return parent.link_color if value == "-link" else parent.body_color
     parsed = color(value) if value else None
     return parsed[0] if parsed else parent.style.color
 
 
-def _paint(value: str, behind: Color, ink: Color) -> Color:
+def _background(value: str, behind: Color, text_color: Color) -> Color:
     if value == "currentcolor":
-        return ink
+        return text_color
     if not value or not (parsed := color(value)):
         return behind
     front, alpha = parsed

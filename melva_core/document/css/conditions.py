@@ -1,4 +1,4 @@
-"""Media and feature queries, answered for a desktop screen."""
+"""Media and feature queries, evaluated for a desktop screen."""
 
 import operator
 import re
@@ -41,14 +41,14 @@ def media_applies(queries: str) -> bool:
 
 
 def is_supported(condition: str) -> bool:
-    """Takes the browser to support everything but other makers' prefixes."""
+    """Whether a `@supports` condition holds. Everything does, but other vendors' prefixes."""
     return _holds(
         condition.lower(), lambda feature: not re.search("-(moz|ms|o|apple)-|touch-callout", feature)
     )
 
 
 def _holds(condition: str, test: Callable[[str], bool]) -> bool:
-    """Reduce brackets from the inside out, each to the word yes or no."""
+    """Evaluates a condition by reducing its brackets, from the inside out, to yes or no."""
 
     def reduce(match: re.Match[str]) -> str:
         function, inner = match.groups()

@@ -47,7 +47,7 @@ STYLING_ATTRIBUTES = frozenset(
 
 
 def default_declarations(tag: str, attributes: Mapping[str, str], quirks: bool) -> Declarations:
-    """Names that start with one hyphen carry facts from an element to its descendants."""
+    """An element's default declarations. Names that start with one hyphen inform its descendants."""
     found = [
         pair
         for tags, block in _DEFAULTS.items()

@@ -31,9 +31,9 @@ def split_list(selectors: str) -> list[str]:
 
 def subject_key(selector: str) -> str | None:
     """An "#id", ".class" or tag that a match must have, in lower case, or "*". None if nothing can match."""
-    outline = _outline(selector)
-    compounds = _COMPOUND.findall(outline)
-    if not compounds or (":" in outline and _PSEUDO_ELEMENT.search(outline)):
+    plain = _without_brackets(selector)
+    compounds = _COMPOUND.findall(plain)
+    if not compounds or (":" in plain and _PSEUDO_ELEMENT.search(plain)):
         return None
     names = [name for name in _SIMPLE.findall(compounds[-1]) if name[0] != ":"]
     if not names:
@@ -45,11 +45,11 @@ def subject_key(selector: str) -> str | None:
 def required_names(selector: str) -> frozenset[str]:
     """Each "#id" and ".class" that a page must have somewhere for the selector to match, in lower case."""
     return frozenset(
-        _unescape(name).lower() for name in _SIMPLE.findall(_outline(selector)) if name[0] in ".#"
+        _unescape(name).lower() for name in _SIMPLE.findall(_without_brackets(selector)) if name[0] in ".#"
     )
 
 
-def _outline(selector: str) -> str:
+def _without_brackets(selector: str) -> str:
     """The selector with a star in the place of each bracketed part."""
     for _ in range(MAX_CSS_DEPTH):
         if "(" not in selector and "[" not in selector:

@@ -33,7 +33,7 @@ def words(value: str) -> list[str]:
 
 
 def length(value: str, em: float, rem: float = 16.0) -> float | None:
-    """Pixels. Of `calc()`, only sums and differences are understood."""
+    """A length in pixels, or None. Of `calc()`, only sums and differences are understood."""
     if value.startswith("calc(") and value.count("(") == 1:
         terms = [length(term.strip(), em, rem) for term in value[5:-1].replace(" - ", " + -").split(" + ")]
         return None if None in terms else sum(term or 0.0 for term in terms)

@@ -24,14 +24,14 @@ def test_secrets_go_to_the_site_and_nowhere_else(serve, crawler):
     site = serve({"/": page, "/away": away})
     start = site.url.replace("://", "://me:hush-word@")
     client = crawler(start, robots=False, **SECRETS)
-    outcomes = [*client.fetch([Request(start)]), *client.fetch([Request(f"{start}/away")])]
+    responses = [*client.fetch([Request(start)]), *client.fetch([Request(f"{start}/away")])]
     client.subrequest(Subrequest(f"{other.url}/s.js", "GET", {}, None))
     client.subrequest(Subrequest(f"{site.url}/away", "GET", {"authorization": "hush"}, None))
     assert [request.headers["Cookie"] for request in site.log[:2]] == ["id=hush-cookie", "id=hush-renewed"]
     assert all(each.headers["X-Key"] == "hush-key-1" and each.headers["Authorization"] for each in site.log)
     assert other.paths == ["/s.css", "/there", "/s.js", "/there"]
     assert not any(each.headers[name] for each in other.log for name in ("X-Key", "Cookie", "Authorization"))
-    assert "hush" not in repr([(outcome.page, outcome.problem) for outcome in outcomes])
+    assert "hush" not in repr([(response.page, response.problem) for response in responses])
 
 
 def test_a_proxy_carries_the_requests(serve, crawler, monkeypatch):

@@ -48,28 +48,28 @@ def crawl(start, target, resolver=NAMES.__getitem__, **settings):
     access = access_for([start], CrawlSettings(robots=False, rate=1000, **settings), resolver)
     network = Network(target)
     with Crawler("tea", access, LocalRateLimiter(), uuid4().hex, network=network) as crawler:
-        (outcome,) = crawler.fetch([Request(start)])
-        return outcome, crawler.subrequest(Subrequest(target, "GET", {}, None)), network.connections
+        (response,) = crawler.fetch([Request(start)])
+        return response, crawler.subrequest(Subrequest(target, "GET", {}, None)), network.connections
 
 
 @pytest.mark.parametrize("target", [*(f"http://{host}/" for host in PRIVATE_HOSTS), "file:///notes.html"])
 def test_a_public_site_leads_to_nothing_private(target):
-    outcome, reply, connections = crawl("http://tea.test/", target)
-    assert (outcome.kind, reply, connections) == ("failed", None, [PUBLIC])
-    assert outcome.problem.message.startswith("refused")
+    response, reply, connections = crawl("http://tea.test/", target)
+    assert (response.kind, reply, connections) == ("failed", None, [PUBLIC])
+    assert response.problem.message.startswith("refused")
 
 
 def test_a_name_that_turns_private_is_refused():
     answers = iter([[PUBLIC], [PUBLIC]])
-    outcome, _, connections = crawl("http://tea.test/", "/next", lambda _: next(answers, ["10.0.0.5"]))
-    assert "private address" in outcome.problem.message
+    response, _, connections = crawl("http://tea.test/", "/next", lambda _: next(answers, ["10.0.0.5"]))
+    assert "private address" in response.problem.message
     assert connections == [PUBLIC]
 
 
 def test_a_proxy_is_not_asked_for_a_private_address(monkeypatch):
     monkeypatch.setenv("TEA_PROXY", "http://proxy.test:3128")
-    outcome, reply, connections = crawl("http://tea.test/", "http://inner.test/", proxy_env="TEA_PROXY")
-    assert (outcome.kind, reply, connections) == ("failed", None, ["proxy.test"])
+    response, reply, connections = crawl("http://tea.test/", "http://inner.test/", proxy_env="TEA_PROXY")
+    assert (response.kind, reply, connections) == ("failed", None, ["proxy.test"])
 
 
 @pytest.mark.parametrize(
@@ -83,5 +83,5 @@ def test_a_private_site_may_lead_anywhere_but_to_link_local_addresses(host, kind
     "target", ["http://[broken", "//[broken", "http://tea.test:99999/", "http://xn--/", "http:"]
 )
 def test_a_malformed_redirect_fails_the_page(target):
-    outcome, reply, connections = crawl("http://tea.test/", target, lambda host: NAMES.get(host, []))
-    assert (outcome.kind, reply, connections) == ("failed", None, [PUBLIC])
+    response, reply, connections = crawl("http://tea.test/", target, lambda host: NAMES.get(host, []))
+    assert (response.kind, reply, connections) == ("failed", None, [PUBLIC])

@@ -11,7 +11,7 @@ from melva_core.crawl.request import Request
 CSS = (200, {"Content-Type": "text/css"}, "p { color: red }")
 
 
-def visits(site, *paths):
+def requests_for(site, *paths):
     return [Request(site.url + path) for path in paths]
 
 
@@ -43,7 +43,7 @@ def test_a_bad_page_is_named_and_the_next_delivered(serve, crawler, monkeypatch,
     site = serve(
         {"/robots.txt": "\ufeffUser-agent: melva\nDisallow: /private", "/x": page, "/good": "<p>Tea"}
     )
-    bad, good = crawler(site.url).fetch(visits(site, "/x", "/good"))
+    bad, good = crawler(site.url).fetch(requests_for(site, "/x", "/good"))
     assert (bad.kind, bad.problem.failure, good.page.body) == (kind, kind != "skipped", b"<p>Tea")
     assert cause in bad.problem.message
     assert "/private" not in site.paths
@@ -61,13 +61,13 @@ def test_a_bad_page_is_named_and_the_next_delivered(serve, crawler, monkeypatch,
 )
 def test_honest_pages_are_not_taken_for_blocks(serve, crawler, html):
     site = serve({"/": html})
-    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == "page"
+    assert next(crawler(site.url).fetch(requests_for(site, "/"))).kind == "page"
 
 
 def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
     site = serve({"/a": [(200, {"ETag": '"1"'}, "<p>Tea"), (304, {}, ""), moved("/b")], "/b": "<p>Mate"})
     fetch = crawler(site.url, robots=False).fetch
-    again = [Request(f"{site.url}/a", next(fetch(visits(site, "/a"))).etag)]
+    again = [Request(f"{site.url}/a", next(fetch(requests_for(site, "/a"))).etag)]
     (unchanged,), (replaced,) = fetch(again), fetch(again)
     assert (unchanged.kind, unchanged.etag, replaced.page.url) == ("unchanged", '"1"', f"{site.url}/b")
     assert [request.headers["If-None-Match"] for request in site.log] == [None, '"1"', '"1"', None]
@@ -75,14 +75,17 @@ def test_validators_are_kept_and_sent_to_their_own_address_only(serve, crawler):
 
 def test_a_cookie_that_a_redirect_sets_is_sent_back(serve, crawler):
     site = serve({"/": [moved("/", **{"Set-Cookie": "seen=1"}), "<p>Tea"]})
-    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == "page"
+    assert next(crawler(site.url).fetch(requests_for(site, "/"))).kind == "page"
     assert site.log[-1].headers["Cookie"] == "seen=1"
 
 
 def test_only_a_start_url_may_redirect_to_another_site(serve, crawler):
     other = serve({"/": "<p>Coffee"})
     site = serve({"/": moved(other.url), "/out": moved(other.url)})
-    assert [each.kind for each in crawler(site.url).fetch(visits(site, "/", "/out"))] == ["page", "skipped"]
+    assert [each.kind for each in crawler(site.url).fetch(requests_for(site, "/", "/out"))] == [
+        "page",
+        "skipped",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,7 @@ def test_only_a_start_url_may_redirect_to_another_site(serve, crawler):
 )
 def test_a_robots_file_that_cannot_be_had(serve, crawler, status, kind):
     site = serve({"/robots.txt": (status, {}, "User-agent: *\nDisallow: /"), "/": "<p>Tea"})
-    assert next(crawler(site.url).fetch(visits(site, "/"))).kind == kind
+    assert next(crawler(site.url).fetch(requests_for(site, "/"))).kind == kind
     assert ("/" in site.paths) == (kind == "page")
 
 
@@ -100,7 +103,7 @@ def test_crawl_delay_holds_for_pages_sheets_and_scripts_each_fetched_once(serve,
     rules = "User-agent: *\nCrawl-delay: 0.1\nDisallow: /no"
     site = serve({"/robots.txt": rules, "/a": styled, "/b": styled, "/s.css": CSS, "/s.js": script})
     for each in (crawler(site.url), crawler(site.url)):
-        assert all(outcome.page.stylesheets for outcome in each.fetch(visits(site, "/a", "/b")))
+        assert all(response.page.stylesheets for response in each.fetch(requests_for(site, "/a", "/b")))
         assert each.subrequest(Subrequest(f"{site.url}/s.js", "GET", {}, None)).body == b"go()"
         assert each.subrequest(Subrequest(f"{site.url}/no.js", "GET", {}, None)) is None
     assert sorted(site.paths) == ["/a", "/a", "/b", "/b", "/robots.txt", "/s.css", "/s.js"]
@@ -109,7 +112,7 @@ def test_crawl_delay_holds_for_pages_sheets_and_scripts_each_fetched_once(serve,
 
 def test_retry_after_is_waited_for(serve, crawler):
     site = serve({"/": [(429, {"Retry-After": 1}, ""), (500, {}, ""), "<p>Tea"]})
-    assert next(crawler(site.url, robots=False).fetch(visits(site, "/"))).kind == "page"
+    assert next(crawler(site.url, robots=False).fetch(requests_for(site, "/"))).kind == "page"
     assert site.log[1].time - site.log[0].time >= 1
     assert retry_after("Fri, 01 Jan 2100 00:00:00 GMT") > 10**9
     assert (retry_after("Sun, 06 Nov 1994 08:49:37 GMT"), retry_after("soon")) == (0, None)
@@ -119,13 +122,13 @@ def test_a_host_that_twice_asks_for_a_long_pause_is_left_alone(serve, crawler, m
     monkeypatch.setattr(limits, "MAX_HOLD_SECONDS", 0.05)
     site = serve({"/": (429, {"Retry-After": 86400}, "")})
     fetch = crawler(site.url, robots=False).fetch
-    assert [next(fetch(visits(site, "/"))).kind for _ in range(5)] == ["failed"] * 5
+    assert [next(fetch(requests_for(site, "/"))).kind for _ in range(5)] == ["failed"] * 5
     assert len(site.log) == 2
 
 
 def test_a_broken_section_is_not_retried_for_ever_and_hides_no_good_page(serve, crawler):
     site = serve({f"/{number}": (500, {}, "") for number in range(40)} | {"/good": "<p>Tea"})
-    assert list(crawler(site.url).fetch(visits(site, *site.pages)))[-1].kind == "page"
+    assert list(crawler(site.url).fetch(requests_for(site, *site.pages)))[-1].kind == "page"
     assert len(site.log) < 60
 
 
@@ -133,9 +136,9 @@ def test_a_silent_host_is_soon_given_up(crawler):
     with socket.create_server(("127.0.0.1", 0), backlog=100) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         requests = [Request(f"{url}/{n}") for n in range(200)]
-        outcomes = list(crawler(url, robots=False, timeout=0.1).fetch(requests))
-    assert outcomes[0].problem.message == "no answer for 0.1 s"
-    assert sum("not asked" in outcome.problem.message for outcome in outcomes) > 180
+        responses = list(crawler(url, robots=False, timeout=0.1).fetch(requests))
+    assert responses[0].problem.message == "no response for 0.1 s"
+    assert sum("not requested" in response.problem.message for response in responses) > 180
 
 
 def test_a_canonical_address_counts_only_for_the_same_text(serve, crawler):
@@ -153,8 +156,8 @@ def test_a_canonical_address_counts_only_for_the_same_text(serve, crawler):
             "/app/7": shell,
         }
     )
-    outcomes = crawler(site.url).fetch(visits(site, *site.pages))
-    paths = [outcome.page.url.removeprefix(site.url) for outcome in outcomes]
+    responses = crawler(site.url).fetch(requests_for(site, *site.pages))
+    paths = [response.page.url.removeprefix(site.url) for response in responses]
     assert paths == ["/list", "/list", "/list?page=2", "/lost", "/app", "/app/7"]
 
 
@@ -163,8 +166,8 @@ def test_a_page_whose_sheet_may_yet_come_keeps_no_validator(serve, crawler, stat
     site = serve(
         {"/": (200, {"ETag": '"1"'}, "<link rel=stylesheet href=s.css>"), "/s.css": (status, {}, "")}
     )
-    (outcome,) = crawler(site.url).fetch(visits(site, "/"))
-    assert (outcome.kind, outcome.etag, outcome.problem.failure) == ("page", etag, False)
+    (response,) = crawler(site.url).fetch(requests_for(site, "/"))
+    assert (response.kind, response.etag, response.problem.failure) == ("page", etag, False)
 
 
 @pytest.mark.parametrize(
@@ -179,13 +182,13 @@ def test_the_canonical_check_compares_visible_text(serve, crawler, css, path):
     html = "<link rel=canonical href=/list><link rel=stylesheet href=/s.css><p>Sencha <i>{}</i>"
     sheet = (200, {"Content-Type": "text/css"}, css)
     site = serve({"/list": html.format(1), "/list?2": html.format(2), "/s.css": sheet})
-    assert next(crawler(site.url).fetch(visits(site, "/list?2"))).page.url == site.url + path
+    assert next(crawler(site.url).fetch(requests_for(site, "/list?2"))).page.url == site.url + path
 
 
 def test_an_unexpected_error_costs_one_page(serve, crawler, monkeypatch):
     monkeypatch.setattr("melva_core.crawl.crawler.is_block_page", lambda _, body: {b"<p>B": False}[body])
     site = serve({"/a": "<p>A", "/b": "<p>B"})
-    bad, good = crawler(site.url).fetch(visits(site, "/a", "/b"))
+    bad, good = crawler(site.url).fetch(requests_for(site, "/a", "/b"))
     assert (bad.kind, good.kind) == ("failed", "page")
     assert "unexpected KeyError" in bad.problem.message
 
