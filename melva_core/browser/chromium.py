@@ -1,6 +1,8 @@
 """One Chromium process, shared by the pages of a batch and cut off from the network."""
 
 import asyncio
+import os
+import shutil
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,7 +12,6 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from melva_core import limits
-from melva_core.browser.executable import HOW_TO_INSTALL, installed_chromium
 from melva_core.browser.steps import Steps, longest_seconds
 from melva_core.browser.subrequests import Fetch
 from melva_core.browser.tab import Rendering, Tab
@@ -19,6 +20,8 @@ from melva_core.errors import PageError, UsageError
 
 T = TypeVar("T")
 
+HOW_TO_INSTALL = "install it with `python -m playwright install chromium`, or set MELVA_CHROMIUM to its path"
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _PAGES_FOR_EACH_BROWSER = 60  # A tab grows with every page that it has shown, and slows down.
 _ARGUMENTS = (
     # Routing misses sockets, preconnects and the like. They go to a proxy whose name never resolves.
@@ -136,3 +139,16 @@ async def _launch(playwright: Playwright, path: str | None) -> Browser:
 
 def _first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
+
+
+def installed_chromium(setting: str | None) -> str | None:
+    """The browser that the setting, the environment or PATH names. None leaves Playwright's own."""
+    for origin, named in (
+        ("the setting `chromium`", setting),
+        ("MELVA_CHROMIUM", os.getenv("MELVA_CHROMIUM")),
+    ):
+        if named:
+            if found := shutil.which(Path(named).expanduser()):
+                return found
+            raise UsageError(f"{origin} names {named}, which is not a program; {HOW_TO_INSTALL}")
+    return next(filter(None, map(shutil.which, _NAMES)), None)

@@ -99,9 +99,8 @@ class HttpClient:
             url = url.copy_with(userinfo=b"", fragment=None)
             requested[url] += 1
             if requested[url] > 2:  # Once more is allowed: some sites set a cookie and send the client back.
-                raise RedirectLoop(
-                    f"redirect loop: {' -> '.join(page_url(str(hop)) for hop in (*requested, url))}"
-                )
+                hops = " -> ".join(page_url(str(hop)) for hop in (*requested, url))
+                raise RedirectLoop(f"redirect loop: {hops}")
             response = self._hop(url, request)
             if not response.head.has_redirect_location:
                 return response

@@ -81,9 +81,8 @@ class Cascade:
         if "id" in attributes:
             names.add(f"#{attributes['id']}")
         candidates = sorted((each for name in names for each in self._candidates(name)), key=lambda c: c[:2])
-        return _ElementGroup(
-            candidates, [each.matches for each in candidates if each.matches is not None], {}
-        )
+        tests = [each.matches for each in candidates if each.matches is not None]
+        return _ElementGroup(candidates, tests, {})
 
     def _candidates(self, name: str) -> list[_Candidate]:
         if name not in self._by_name:

@@ -9,8 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from melva_cli.main import main
 from melva_core import limits
-from melva_core.browser.chromium import _ARGUMENTS
-from melva_core.browser.executable import installed_chromium
+from melva_core.browser.chromium import _ARGUMENTS, installed_chromium
 from melva_core.datasets.refresh import refresh_views
 from melva_core.document.page import Page
 from melva_core.errors import Problem
