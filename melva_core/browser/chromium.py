@@ -1,6 +1,8 @@
 """One Chromium process, shared by the pages of a batch and cut off from the network."""
 
 import asyncio
+import os
+import shutil
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,7 +12,6 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from melva_core import limits
-from melva_core.browser.executable import HOW_TO_INSTALL, installed_chromium
 from melva_core.browser.steps import Steps, longest_seconds
 from melva_core.browser.subrequests import Fetch
 from melva_core.browser.tab import Rendering, Tab
@@ -19,6 +20,8 @@ from melva_core.errors import PageError, UsageError
 
 T = TypeVar("T")
 
+HOW_TO_INSTALL = "install it with `python -m playwright install chromium`, or set MELVA_CHROMIUM to its path"
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _PAGES_FOR_EACH_BROWSER = 60  # A tab grows with every page that it has shown, and slows down.
 _ARGUMENTS = (
     # Routing misses sockets, preconnects and the like. They go to a proxy whose name never resolves.
@@ -41,7 +44,7 @@ class _Crash(PageError):
 
 
 class Chromium:
-    """Playwright runs on a thread of its own, since the caller's may have an event loop already."""
+    """A browser, driven from a thread of its own since the caller's may have an event loop already."""
 
     def __init__(self, setting: str | None) -> None:
         self._path = installed_chromium(setting)
@@ -53,11 +56,11 @@ class Chromium:
         self._rendered = 0
 
     def start(self) -> None:
-        """Raises `UsageError` if there is no browser that runs."""
+        """Starts the browser. Raises `UsageError` if there is no browser that runs."""
         self._run(self._started())
 
     def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
-        """Raises `PageError` if the page hangs, or crashes twice. The next page then gets a new browser."""
+        """Renders a page. If it hangs or crashes twice, raises `PageError` and replaces the browser."""
         with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
             return self._run(self._render(page, html, fetch, steps))
         return self._run(self._render(page, html, fetch, steps))
@@ -87,13 +90,13 @@ class Chromium:
         seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
         died = asyncio.Event()
 
-        async def visit() -> Rendering:
+        async def render() -> Rendering:
             self._tab = self._tab or await Tab.open(browser)
             with self._tab.on_crash(died.set):
-                return await self._tab.visit(page, html, fetch, steps)
+                return await self._tab.render(page, html, fetch, steps)
 
         # A call that is under way when the browser dies may never return.
-        work, death = asyncio.create_task(visit()), asyncio.create_task(died.wait())
+        work, death = asyncio.create_task(render()), asyncio.create_task(died.wait())
         await asyncio.wait((work, death), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         death.cancel()
         if not work.done():
@@ -136,3 +139,16 @@ async def _launch(playwright: Playwright, path: str | None) -> Browser:
 
 def _first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
+
+
+def installed_chromium(setting: str | None) -> str | None:
+    """The browser that the setting, the environment or PATH names. None leaves Playwright's own."""
+    for origin, named in (
+        ("the setting `chromium`", setting),
+        ("MELVA_CHROMIUM", os.getenv("MELVA_CHROMIUM")),
+    ):
+        if named:
+            if found := shutil.which(Path(named).expanduser()):
+                return found
+            raise UsageError(f"{origin} names {named}, which is not a program; {HOW_TO_INSTALL}")
+    return next(filter(None, map(shutil.which, _NAMES)), None)
