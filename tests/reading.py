@@ -2,11 +2,18 @@
 
 from types import SimpleNamespace
 
+from melva_core.browser.render import Renderer
+from melva_core.browser.subrequests import refuse
 from melva_core.extract.triples.model import StoredRules
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.learn import learn
 from melva_core.pipeline.read import extracted, site_tables
+
+
+def render_pages(pages, settings, fetch=refuse):
+    with Renderer(settings, fetch) as renderer:
+        yield from map(renderer.render, pages)
 
 
 def read_site(pages, settings, **job):

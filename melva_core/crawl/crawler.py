@@ -1,9 +1,9 @@
 """Fetches pages with their style sheets, and classifies each response."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Literal, Self
 
@@ -26,12 +26,10 @@ from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.document.page import Page
-from melva_core.errors import PageError, Problem
+from melva_core.errors import PageError, Problem, problem_of
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
-
-_log = logging.getLogger(__name__)
 
 
 class Crawler:
@@ -75,7 +73,7 @@ class Crawler:
         return map(self._response, requests, downloads)
 
     def subrequest(self, request: Subrequest) -> Reply | None:
-        """Makes a request for a page in the browser. Pass it as the `fetch` of `render_pages`."""
+        """Makes a request for a page in the browser. Pass it as the `fetch` of a `Renderer`."""
         if request.method != "GET":
             return self._relay(request)
         if sheet := self._cache.sheets.peek(request.url):
@@ -101,8 +99,9 @@ class Crawler:
             status = error.status if isinstance(error, TransientError) else None
             return self._without_page(request, "failed", str(error), status)
         except Exception as error:  # noqa: BLE001 (a bug must cost this page, not the rest of the batch)
-            _log.debug("Fetching %s failed", page_url(request.url), exc_info=True)
-            return self._without_page(request, "failed", f"unexpected {type(error).__name__}: {error}")
+            problem, hide = problem_of(self._site, page_url(request.url), STAGE, error), self._access.redacted
+            problem = replace(problem, message=hide(problem.message), traceback=hide(problem.traceback))
+            return Response(request.url, "failed", problem=problem)
 
     def _interpret(self, request: Request, response: HttpResponse) -> Response:
         head, status = response.head, response.head.status_code

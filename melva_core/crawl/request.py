@@ -32,14 +32,6 @@ class Response:
     problem: Problem | None = None
 
 
-class Visited(NamedTuple):
-    """An outcome without its page, which is large, but with the page's address and links."""
-
-    outcome: Response
-    page_url: str | None = None
-    links: tuple[str, ...] = ()
-
-
 class RateLimiter(Protocol):
     """Keeps one rate for each host, among all who share it."""
 

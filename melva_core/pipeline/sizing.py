@@ -9,7 +9,7 @@ from melva_core import limits
 from melva_core.config.plan import Plan
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.refresh import Refresh
-from melva_core.sources.folders import page_files
+from melva_core.sources.local import page_files
 from melva_core.store.pages import stored_sites, stored_urls
 
 # Work is counted in ordinary static pages, of which one process reads some 40 a second.

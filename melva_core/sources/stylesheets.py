@@ -7,7 +7,6 @@ from pathlib import Path
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path, is_web
-from melva_core.errors import PageError
 
 _SHEET_LINK = re.compile(rb"<[lL][iI][nN][kK]\s[^<>]*(?i:stylesheet)")
 _IMPORT = re.compile(rb"@(?i:import)")
@@ -20,7 +19,7 @@ def missing_stylesheets(page: Page) -> list[str]:
         return []  # Without parsing, which an unchanged page may never need.
     try:
         missing = page.sheets().missing
-    except PageError:
+    except Exception:  # noqa: BLE001
         return []  # Extraction meets the same error, and reports it.
     return [url for url in dict.fromkeys(missing) if is_web(url) or (is_path(url) and is_path(page.url))]
 

@@ -7,13 +7,15 @@ import pytest
 
 from melva_core import limits
 from melva_core.browser.detection import needs_browser
-from melva_core.browser.render import render_pages, require_browser
+from melva_core.browser.render import require_browser
 from melva_core.browser.subrequests import Reply
-from melva_core.crawl.fetch import named_crawler
+from melva_core.crawl.http.access import access_for
 from melva_core.document.content import read_content
 from melva_core.document.page import Page
 from melva_core.errors import UsageError
-from melva_core.settings import BrowserStep, Settings
+from melva_core.pipeline.executor import InlineExecutor
+from melva_core.settings import BrowserStep, CrawlSettings, Settings
+from tests.reading import render_pages
 
 SHELL = "<table id=t></table><script>const add = (text) => t.insertRow().insertCell().append(text)</script>"
 ARTICLE = "<p>" + "The ferry sails at dawn. " * 60
@@ -75,7 +77,8 @@ def test_a_live_page_fetches_through_the_seam_even_under_an_event_loop(counting_
 
     def fetch(request):
         asked.append(request.url)
-        with named_crawler("site", [counting_server.url]) as crawler:
+        access = access_for([counting_server.url], CrawlSettings(robots=False))
+        with InlineExecutor() as executor, executor.crawlers("site", access, "one")() as crawler:
             return crawler.subrequest(request)
 
     async def in_a_notebook():

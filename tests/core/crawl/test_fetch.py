@@ -5,7 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from melva_core import limits, read_tables
-from melva_core.crawl.fetch import named_crawler, named_pages
+from melva_core.pipeline.read import site_pages
+from melva_core.settings import Settings
+from melva_core.sources.sites import Site
 
 HTML = {"Content-Type": "text/html"}
 STYLED = b'<link rel="stylesheet" href="/s.css"><link rel="stylesheet" href="/lost.css"><p>Tea</p>'
@@ -33,8 +35,11 @@ ROUTES = {
 
 
 def fetch_pages(site, urls):
-    with named_crawler(site, urls) as crawler:
-        return list(named_pages(crawler, urls))
+    """The pages and the problems, in the order in which they came."""
+    found = []
+    for page in site_pages(Site(site, site, urls=tuple(urls)), Settings(render="never"), found.append):
+        found.append(page)
+    return found
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -61,7 +66,7 @@ def server():
 
 
 def test_style_sheets_are_fetched_once_for_all_pages(server):
-    a, notice, b = fetch_pages("tea", [f"{server.url}/a", f"{server.url}/b"])
+    notice, a, b = fetch_pages("tea", [f"{server.url}/a", f"{server.url}/b"])
     assert (a.body, b.body, a.live) == (STYLED, STYLED, True)
     assert a.stylesheets == b.stylesheets == ((f"{server.url}/s.css", b"p { color: red }"),)
     assert (notice.url, notice.failure) == (f"{server.url}/lost.css", False)

@@ -3,7 +3,6 @@
 import pytest
 import turbohtml
 
-from melva_core.browser.render import render_pages
 from melva_core.crawl.links import same_site_links
 from melva_core.crawl.request import Request
 from melva_core.document.links import canonical_link, page_links
@@ -11,6 +10,7 @@ from melva_core.errors import PageError
 from melva_core.settings import Settings
 from melva_core.sources.local import read_local
 from melva_core.sources.sites import Site
+from tests.reading import render_pages
 
 PAGE = "<!doctype html><link rel=stylesheet href=a.css><link rel=canonical href=tea><a href=next>More</a>"
 SHEETS = {"a.css": "@import 'b.css';", "b.css": "a { font-weight: bold }"}

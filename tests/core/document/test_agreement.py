@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from melva_core.browser.render import render_pages
 from melva_core.document.content import read_content
 from melva_core.document.page import Page
 from melva_core.settings import Settings
+from tests.reading import render_pages
 
 TABLE = """<table class=t id=fleet><caption>Fleet</caption><thead><tr><th>Ferry<th class=b>Port<tbody>
 <tr class=a><td class="a b">Petrel <span class=b>one</span><td data-k=v><a href=x.html>Oban</a>
