@@ -15,7 +15,7 @@ VARIANTS = {"default": [], "no network": ["--learning", "network=false"], "paper
 def scored(corpus: Path, mode: str, flags: list[str]) -> dict[str, float]:
     """The figures of the corpus's own scorer."""
     command = [corpus.parent / "score", mode, "--command", f"{sys.executable} -m melva_cli", "--", *flags]
-    done = subprocess.text_node(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
     return {name: float(value) for name, value in re.findall(r"(\S+)=(\S+)", done.stdout.splitlines()[-1])}
 
 

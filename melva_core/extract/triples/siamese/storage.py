@@ -1,4 +1,4 @@
-"""A network as bytes: arrays and JSON in an npz archive, which text_nodes no code when loaded."""
+"""A network as bytes: arrays and JSON in an npz archive, which runs no code when loaded."""
 
 import io
 import json
@@ -6,11 +6,12 @@ import zipfile
 import zlib
 
 import numpy as np
+import torch
 from numpy.typing import ArrayLike
 
 from melva_core.errors import MelvaError
 from melva_core.extract.triples.siamese.embeddings import Embeddings
-from melva_core.extract.triples.siamese.network import WIDTHS, Network
+from melva_core.extract.triples.siamese.network import FeatureMap, Network
 
 _VERSION = 1
 
@@ -27,7 +28,7 @@ def to_bytes(network: Network) -> bytes:
     arrays: dict[str, ArrayLike] = {
         "header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
         "vectors": network.embeddings.vectors,
-        **{f"layer{number}": layer for number, layer in enumerate(network.layers)},
+        **{f"layer{n}": each.detach().numpy() for n, each in enumerate(network.feature_map.parameters())},
         **{f"references{number}": points for number, points in enumerate(network.references)},
     }
     buffer = io.BytesIO()
@@ -39,7 +40,7 @@ def to_bytes(network: Network) -> bytes:
 
 
 def from_bytes(stored: bytes) -> Network:
-    """Raises `MelvaError` for bytes that are damaged, or from a later release."""
+    """Loads a stored network. Raises `MelvaError` for bytes that are damaged, or from a later release."""
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(stored), allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
@@ -47,13 +48,24 @@ def from_bytes(stored: bytes) -> Network:
                 raise MelvaError(
                     f"The stored model has format {header['version']}: upgrade Melva to read it."
                 )
+            feature_map = FeatureMap(arrays["layer0"].shape[1], torch.Generator())
+            layers = enumerate(feature_map.state_dict())
+            feature_map.load_state_dict({name: torch.tensor(arrays[f"layer{n}"]) for n, name in layers})
             return Network(
                 Embeddings(tuple(header["tokens"]), arrays["vectors"], header["length"]),
                 header["method"],
-                tuple(arrays[f"layer{number}"] for number in range(2 * len(WIDTHS))),
+                feature_map,
                 tuple(header["relations"]),
                 tuple(arrays[f"references{number}"] for number in range(len(header["relations"]))),
                 header["threshold"],
             )
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise MelvaError(f"The stored model is damaged: {error}") from error

@@ -2,30 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor
-from torch.optim.adam import adam
 
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.calibration import calibrated_threshold
 from melva_core.extract.triples.siamese.embeddings import Embeddings
 from melva_core.extract.triples.siamese.inputs import Part, column_parts, network_inputs
 from melva_core.extract.triples.siamese.network import (
-    WIDTHS,
+    FeatureMap,
     Network,
     energy_to_nearest,
-    feature_map,
     one_thread,
     pair_energies,
 )
 from melva_core.settings import LearningSettings
 
+BACKGROUND = -1  # The class of examples that have no relation.
+
+_BATCH, _BACKGROUND_BATCH = 48, 32
+_LEARNING_RATE = 0.001
 _STEPS, _FINAL_STEPS = 80, 30  # Before calibration, and after it with every example.
 _HOLD_ONE_IN = 4
-_HIDING = {Part.PATHS: 0.5, Part.LABEL: 0.4, Part.OBJECT: 0.3, Part.WORDING: 0.3, Part.SHAPE: 0.1}
+_DROPOUT = {Part.PATHS: 0.5, Part.LABEL: 0.4, Part.OBJECT: 0.3, Part.WORDING: 0.3, Part.SHAPE: 0.1}
 _ROUNDING = 1e-4  # An instance's energy to itself is not exactly 0.
 
 
@@ -37,7 +38,7 @@ class Example(NamedTuple):
 
 
 def train_network(examples: Sequence[Example], embeddings: Embeddings, settings: LearningSettings) -> Network:
-    """Raises `ValueError` if no example has a relation."""
+    """Trains and calibrates a network. Raises `ValueError` if no example has a relation."""
     relations = tuple(sorted({each.relation for each in examples if each.relation is not None}))
     if not relations:
         raise ValueError("The network needs at least one example of a relation.")
@@ -46,17 +47,16 @@ def train_network(examples: Sequence[Example], embeddings: Embeddings, settings:
     )
     inputs = network_inputs([each.instance for each in examples], embeddings, settings.method)
     parts = torch.from_numpy(column_parts(embeddings, settings.method)) == torch.arange(len(Part))[:, None]
-    hiding = torch.tensor([0.0 if settings.method == "paper" else _HIDING[part] for part in Part])
+    dropout = torch.tensor([0.0 if settings.method == "paper" else _DROPOUT[part] for part in Part])
     held, chances = torch.tensor(held_out(examples)), torch.tensor(_chances(examples))
     with one_thread():
-        descent = Descent(torch.from_numpy(inputs), classes, parts.float(), hiding, settings.seed % 2**32)
-        descent.text_node(chances * ~held, _STEPS)
-        threshold = _calibrate(descent.points(), classes, held)
-        descent.text_node(chances, _FINAL_STEPS)
-        points = descent.points()
-    layers = tuple(layer.detach().numpy() for layer in descent.layers)
+        trainer = _Trainer(torch.from_numpy(inputs), classes, parts.float(), dropout, settings.seed % 2**32)
+        trainer.train(chances * ~held, _STEPS)
+        threshold = _calibrate(trainer.points(), classes, held)
+        trainer.train(chances, _FINAL_STEPS)
+        points = trainer.points()
     references = tuple(points[classes == number].numpy() for number in range(len(relations)))
-    return Network(embeddings, settings.method, layers, relations, references, threshold)
+    return Network(embeddings, settings.method, trainer.feature_map, relations, references, threshold)
 
 
 def held_out(examples: Sequence[Example]) -> list[bool]:
@@ -75,7 +75,7 @@ def held_out(examples: Sequence[Example]) -> list[bool]:
 
 
 def _chances(examples: Sequence[Example]) -> list[float]:
-    """Relations weigh the same, and so do the sites within each, however many values they have."""
+    """Each example's weight in a draw: relations weigh the same, and so do the sites within each."""
     sizes = Counter((each.relation, each.site) for each in examples)
     sites = Counter(relation for relation, _ in sizes)
     return [1 / (sizes[each.relation, each.site] * sites[each.relation]) for each in examples]
@@ -96,19 +96,6 @@ def _calibrate(points: Tensor, classes: Tensor, held: Tensor) -> float:
     return calibrated_threshold(genuine, impostor)
 
 
-BACKGROUND = -1
-
-_EXAMPLES, _BACKGROUND_EXAMPLES = 48, 32  # In one batch.
-_RATE = 0.001
-
-
-def new_layers(inputs: int, random: Generator) -> list[Tensor]:
-    layers = []
-    for before, after in pairwise((inputs, *WIDTHS)):
-        layers += [torch.randn(after, before, generator=random) / before**0.5, torch.zeros(after)]
-    return [layer.requires_grad_() for layer in layers]
-
-
 def contrastive_loss(points: Tensor, classes: Tensor) -> Tensor:
     """Equations 2 to 4 with Q = 1. Each kind of pair is averaged apart, as impostors are far more."""
     energies = pair_energies(points, points)
@@ -117,41 +104,33 @@ def contrastive_loss(points: Tensor, classes: Tensor) -> Tensor:
     return _mean(2 * energies**3, genuine) + _mean(torch.exp(-energies), ~same)
 
 
-class Descent:
-    """Layers in training. `parts` masks groups of columns; `hiding` is each one's chance to be hidden."""
+class _Trainer:
+    """A feature map in training. `parts` masks groups of columns, and `dropout` is the rate for each."""
 
-    def __init__(self, inputs: Tensor, classes: Tensor, parts: Tensor, hiding: Tensor, seed: int) -> None:
-        self._inputs, self._classes, self._parts, self._hiding = inputs, classes, parts, hiding
+    def __init__(self, inputs: Tensor, classes: Tensor, parts: Tensor, dropout: Tensor, seed: int) -> None:
+        self._inputs, self._classes, self._parts, self._dropout = inputs, classes, parts, dropout
         self._random = Generator().manual_seed(seed)
-        self.layers = new_layers(inputs.shape[1], self._random)
-        self._means = [torch.zeros_like(layer) for layer in self.layers]
-        self._squares = [torch.zeros_like(layer) for layer in self.layers]
-        self._steps = [torch.zeros(()) for _ in self.layers]
+        self.feature_map = FeatureMap(inputs.shape[1], self._random)
+        self._optimizer = torch.optim.Adam(self.feature_map.parameters(), lr=_LEARNING_RATE, fused=True)
 
-    def text_node(self, chances: Tensor, steps: int) -> None:
-        """`chances` weighs each example's draw."""
+    def train(self, chances: Tensor, steps: int) -> None:
+        """Takes some steps, on batches that are drawn by these weights."""
         background = self._classes == BACKGROUND
-        pools = [(chances * ~background, _EXAMPLES), (chances * background, _BACKGROUND_EXAMPLES)]
+        pools = [(chances * ~background, _BATCH), (chances * background, _BACKGROUND_BATCH)]
         pools = [(weights, count) for weights, count in pools if weights.any()]
         for _ in range(steps):
             rows = torch.cat([torch.multinomial(*pool, True, generator=self._random) for pool in pools])
-            # Another site keeps some clues and loses others, so no one of them may be relied on.
-            shown = torch.rand(len(rows), len(self._hiding), generator=self._random) >= self._hiding
-            batch = self._inputs[rows] * (shown.float() @ self._parts)
-            loss = contrastive_loss(feature_map(self.layers, batch), self._classes[rows])
-            self._step(list(torch.autograd.grad(loss, self.layers)))
+            # Another site keeps some parts and loses others, so no one of them may be relied on.
+            kept = torch.rand(len(rows), len(self._dropout), generator=self._random) >= self._dropout
+            batch = self._inputs[rows] * (kept.float() @ self._parts)
+            torch.autograd.backward(contrastive_loss(self.feature_map(batch), self._classes[rows]))
+            self._optimizer.step()
+            self._optimizer.zero_grad()
 
     def points(self) -> Tensor:
         with torch.no_grad():
-            return feature_map(self.layers, self._inputs)
-
-    def _step(self, gradients: list[Tensor]) -> None:
-        # The class `Adam` imports torch's compiler, which takes longer than several trainings.
-        with torch.no_grad():
-            adam(
-                self.layers, gradients, self._means, self._squares, [], self._steps, fused=True,
-                lr=_RATE, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0, amsgrad=False, maximize=False,
-            )  # fmt: skip
+            points: Tensor = self.feature_map(self._inputs)
+        return points
 
 
 def _mean(losses: Tensor, chosen: Tensor) -> Tensor:

@@ -100,7 +100,13 @@ def test_background_alone_is_refused():
 def test_shapes(network):
     assert network.embed(instances(page(6))).shape == (9, 128)
     assert network.energies([]).shape == (0, 3)
-    assert [layer.ndim for layer in network.layers] == [2, 1] * 5
+    stored = np.load(io.BytesIO(to_bytes(network)))
+    assert [stored[f"layer{number}"].ndim for number in range(10)] == [2, 1] * 5
+    assert set(stored) - {f"layer{n}" for n in range(10)} == {
+        "header",
+        "vectors",
+        *(f"references{n}" for n in range(3)),
+    }
 
 
 def test_the_loss_is_the_papers_and_background_has_no_pairs_of_its_own():
@@ -128,9 +134,7 @@ def test_another_process_trains_the_same_bytes(network):
         "sys.stdout.buffer.write(here['to_bytes'](here['train'](here['EXAMPLES'])))"
     )
     environment = os.environ | {"PYTHONHASHSEED": "123"}
-    done = subprocess.text_node(
-        [sys.executable, "-c", script, __file__], env=environment, capture_output=True
-    )
+    done = subprocess.run([sys.executable, "-c", script, __file__], env=environment, capture_output=True)
     assert done.stdout == to_bytes(network), done.stderr.decode()
     assert done.stdout != to_bytes(train(EXAMPLES, seed=1))
 
