@@ -1,45 +1,50 @@
-"""The parts of a page that say nothing of its subject: footers, forms, links to other things."""
+"""The parts of a page that say nothing of its subject: menus, footers, links to other things."""
 
 import re
+from enum import IntEnum
 
+from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
-from melva_core.extract.triples.text_keys import words
 
-_TAGS = frozenset({"nav", "footer", "head", "button", "menu", "dialog"})
+_CERTAIN_TAGS = frozenset({"nav", "footer", "head"})
+_LIKELY_TAGS = frozenset({"button", "menu", "dialog", "select", "textarea"})
 _ROLES = frozenset({"navigation", "contentinfo", "banner", "search", "menu", "menubar", "dialog"})
 # Not `nav` or `menu`, which sites also give to blocks of facts. Menus are told by never varying.
 _NAMES = re.compile(
     r"navbar|footer|breadcrumbs?|comments?|related|similar|recommend\w*|share|sharing|social"
     r"|login|signin|newsletter|cookies?|ads?|advert\w*|sponsored|promo|pagination|pager|toc|references"
 )
-_CONTROLS = ("input", "select", "textarea")
+
+
+class Boilerplate(IntEnum):
+    NO = 0
+    LIKELY = 1  # A control, or so its role, id or class suggests.
+    CERTAIN = 2  # Its tag says so. Stored template signatures leave out just these.
+
+
+def in_boilerplate(doc: TextIndex, node: int, least: Boilerplate = Boilerplate.LIKELY) -> bool:
+    """Whether the element or an ancestor is boilerplate, with at least this certainty."""
+    return _certainties(doc)[node] >= least
 
 
 @cached_per_page
-def furniture(doc: TextIndex) -> list[bool]:
-    """For each node. Parents come before their children."""
-    inside: list[bool] = []
-    for node in doc.nodes:
-        inside.append((node.parent >= 0 and inside[node.parent]) or _is_furniture(doc, node))
-    return inside
+def _certainties(doc: TextIndex) -> list[Boilerplate]:
+    found: list[Boilerplate] = []
+    for node in doc.nodes:  # Parents come before their children.
+        above = found[node.parent] if node.parent >= 0 else Boilerplate.NO
+        if node.tag in _CERTAIN_TAGS:
+            found.append(Boilerplate.CERTAIN)
+        else:
+            found.append(Boilerplate.LIKELY if not above and _is_likely(doc, node) else above)
+    return found
 
 
-@cached_per_page
-def controls(doc: TextIndex) -> frozenset[int]:
-    """The text_nodes that follow a form's control."""
-    nodes = (doc.nodes[index] for tag in _CONTROLS for index in doc.by_tag.get(tag, ()))
-    return frozenset(node.start for node in nodes if node.attributes.get("type") != "hidden")
-
-
-def _is_furniture(doc: TextIndex, node: Node) -> bool:
-    if node.tag in _TAGS or node.attributes.get("role") in _ROLES:
+def _is_likely(doc: TextIndex, node: Node) -> bool:
+    if node.tag in _LIKELY_TAGS or node.attributes.get("role") in _ROLES:
         return True
     # A name such as `has-comments` may be given to the whole page, or to its article.
-    if (
-        not node.attributes
-        or node.tag in ("main", "article")
-        or 2 * (node.end - node.start) > len(doc.text_nodes)
-    ):
+    is_main = node.tag in ("main", "article") or 2 * (node.end - node.start) > len(doc.text_nodes)
+    if is_main or not node.attributes:
         return False
     names = [node.attributes.get("id", ""), *node.attributes.get("class", "").split()[:2]]
     return any(_NAMES.fullmatch(word) for name in names for word in words(name))

@@ -4,17 +4,12 @@ from typing import NamedTuple
 
 from melva_core.document.css.style import Style
 from melva_core.document.document import Document
-from melva_core.document.text import collapse, is_folded, is_footnote_mark, selected_text
+from melva_core.document.text import BREAK, SPECIAL_TAGS, Text, alt_text, collapse, walk
 from melva_core.document.tree import Element
 
-# What these hold is code, or a fallback that a browser does not show.
-_OPAQUE = frozenset(
-    {"script", "style", "noscript", "template", "iframe", "noembed", "noframes", "video", "audio", "title"}
-    | {"desc", "annotation", "annotation-xml", "canvas"}
-)
 _CONTROLS = frozenset({"input", "select", "button", "textarea"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_SPECIAL = _OPAQUE | _CONTROLS | _HEADINGS | {"a", "img", "svg", "br", "table", "details"}
+_SPECIAL = SPECIAL_TAGS | _CONTROLS | _HEADINGS | {"table"}
 _TABLE_ROLES = ("table", "grid", "treegrid")
 
 
@@ -28,126 +23,56 @@ class Content(NamedTuple):
     link_share: float
     images: int
     controls: int  # Visible inputs, selects, buttons and text areas.
-    breaks: int  # Line breaks and block boundaries between runs of text.
+    breaks: int  # Line breaks and block boundaries between text nodes.
     elements: int  # Visible descendants.
     tables: int  # Visible tables among them.
     headings: int  # Visible h1 to h6 among them.
 
 
 def read_content(document: Document, element: Element, *, unhide: bool = False) -> Content:
-    """With `unhide`, read as if the element's table and all around it were shown, as for a hidden tab."""
+    """Reads an element. With `unhide`, as if its table and all around it were shown, as in an open tab."""
     style = document.style(element)
     if not style.displayed and (not unhide or _hidden_within_table(document, element)):
         return Content("", (), style, 0.0, 0.0, 0, 0, 0, 0, 0, 0)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
-    if not len(element) and element.tag not in _SPECIAL:
+    if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
         text = collapse(element.text or "") if style.visible or reveal else ""
         return Content(text, (), style, float(style.bold and bool(text)), 0.0, 0, 0, 0, 0, 0, 0)
-    return _Reader(document, reveal).read(element, style)
+    return _read(document, element, style, reveal)
 
 
-class _Reader:
-    """One walk over an element, with a stack of its own because pages nest deeper than Python."""
-
-    def __init__(self, document: Document, reveal: bool) -> None:
-        self.document, self.reveal = document, reveal
-        self.parts: list[str] = []
-        self.links: list[str] = []
-        self.alts: list[str] = []
-        self.first: Style | None = None
-        self.at_break = False
-        self.characters = self.bold = self.linked = 0
-        self.images = self.controls = self.breaks = self.elements = self.tables = self.headings = 0
-
-    def read(self, element: Element, style: Style) -> Content:
-        self._walk(element, style)
-        text = collapse("".join(self.parts) if self.characters else " ".join(self.alts))
-        total = self.characters or 1
-        return Content(
-            text,
-            tuple(self.links),
-            self.first or style,
-            self.bold / total,
-            self.linked / total,
-            self.images,
-            self.controls,
-            self.breaks,
-            self.elements,
-            self.tables,
-            self.headings,
-        )
-
-    def _walk(self, top: Element, top_style: Style) -> None:
-        style_of = self.document.style
-        # Each entry is an element to enter, or one to leave, with the style and the link around it.
-        stack: list[tuple[Element, Style | None, Style, Element | None]] = [(top, None, top_style, None)]
-        while stack:
-            node, entered, around, link = stack.pop()
-            if entered is None:
-                style = style_of(node)
-                if node is top or not (style.hidden or (style.raised and is_footnote_mark(node, link))):
-                    stack.append((node, style, around, link))
-                    self._enter(node, style, link, node is not top, stack)
-                    continue
-            elif entered.block:
-                self.at_break = True
-            if node is not top and (tail := node.tail) and not is_folded(node.getparent()):
-                self._add(tail, around, link)
-
-    def _enter(
-        self,
-        node: Element,
-        style: Style,
-        link: Element | None,
-        inner: bool,
-        stack: list[tuple[Element, Style | None, Style, Element | None]],
-    ) -> None:
-        tag, text = node.tag, node.text
-        seen = style.visible or self.reveal
-        self.elements += seen and inner
-        self.at_break |= style.block or tag == "br"
-        if tag in _SPECIAL:
-            if tag in _OPAQUE:
-                return
-            if tag == "a" and (href := node.get("href")) is not None:
-                link = node
-                if seen:
-                    self.links.append(self.document.resolve(href))
-            elif seen:
-                self._count(node, inner)
-            if tag == "select":
-                self._add(f" {selected_text(node)} ", style, link)
-                return
-            if is_folded(node):
-                text = None
-        if text:
-            self._add(text, style, link)
-        if len(node):
-            stack.extend([(child, None, style, link) for child in reversed(node)])
-
-    def _count(self, node: Element, inner: bool) -> None:
-        tag = node.tag
-        if tag in ("img", "svg") or (tag == "input" and node.get("type", "").lower() == "image"):
-            self.images += 1
-            self.alts.append(node.get("alt") or node.get("aria-label") or node.findtext("title") or "")
-        self.controls += tag in _CONTROLS
-        self.tables += inner and tag == "table"
-        self.headings += inner and tag in _HEADINGS
-
-    def _add(self, text: str, style: Style, link: Element | None) -> None:
-        if not (style.visible or self.reveal):
-            return
-        if count := len(collapse(text)):
-            if self.first is None:
-                self.first = style
-            elif self.at_break:
-                self.breaks += 1
-                self.parts.append(" ")
-            self.at_break = False
-            self.characters += count
-            self.bold += count * style.bold
-            self.linked += count * (link is not None)
-        self.parts.append(text)
+def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:
+    parts: list[str] = []
+    links, alts = [], []
+    characters = bold = linked = controls = breaks = elements = tables = headings = 0
+    for item in walk(document.style, top, reveal=reveal):
+        if item is None or item.hidden:
+            continue
+        if isinstance(item, Text):
+            if not parts:
+                style = item.style
+            elif item.gap:
+                parts.append(" ")
+                breaks += item.gap == BREAK
+            parts.append(item.text)
+            characters += (count := len(item.text))
+            bold += count if item.style.bold else 0
+            linked += 0 if item.link is None else count
+            continue
+        element = item.element
+        elements += (is_inner := element is not top)
+        if (tag := element.tag) == "a":
+            if (href := element.get("href")) is not None:
+                links.append(document.resolve(href))
+        elif tag in _SPECIAL:
+            if (alt := alt_text(element)) is not None:
+                alts.append(alt)
+            controls += tag in _CONTROLS
+            tables += is_inner and tag == "table"
+            headings += is_inner and tag in _HEADINGS
+    text, total = "".join(parts) or " ".join(filter(None, alts)), characters or 1
+    counts = len(alts), controls, breaks, elements, tables, headings
+    return Content(text, tuple(links), style, bold / total, linked / total, *counts)
 
 
 def _is_table(element: Element) -> bool:

@@ -1,10 +1,13 @@
-"""A parsed page whose elements can be asked for their style."""
+"""A parsed page, with its styles, text index and JSON-LD, each worked out on first use."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from melva_core.document.css.compute import Computed, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
+from melva_core.document.structured_data import JsonLdValue, read_json_ld
+from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve
 
@@ -12,7 +15,7 @@ _OUTSIDE = Computed()  # What the root inherits from.
 
 
 class Document:
-    """Styles are computed when first asked for, so the tree must not be changed."""
+    """What every extractor reads a page through. Results are kept, so the tree must not be changed."""
 
     def __init__(self, url: str, root: Element, declared: Callable[[Element], Declarations]) -> None:
         self.url = url
@@ -23,7 +26,16 @@ class Document:
         self._computed: dict[Element, Computed] = {root: compute(_OUTSIDE, "html", declared(root))}
         self._resolved: dict[str, str] = {}
 
+    @cached_property
+    def json_ld(self) -> list[JsonLdValue]:
+        return read_json_ld(self.root)
+
+    @cached_property
+    def text_index(self) -> TextIndex:
+        return build_index(self.url, self.base_url, self.root, self.style, self.json_ld)
+
     def style(self, element: Element) -> Style:
+        """The computed style of one of this document's elements."""
         known = self._computed
         pending = []
         node: Element | None = element
@@ -39,7 +51,7 @@ class Document:
         return current.style
 
     def resolve(self, href: str) -> str:
-        """Make a reference absolute, as far as the page's address allows."""
+        """Makes a reference absolute, as far as the page's address allows."""
         if href not in self._resolved:
             self._resolved[href] = resolve(self.base_url, href)
         return self._resolved[href]

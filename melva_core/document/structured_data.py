@@ -6,22 +6,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from melva_core.document.text import collapse
+from melva_core.document.tree import Element
 
 _DEEPEST = 4
 
 
-class Datum(NamedTuple):
+class JsonLdValue(NamedTuple):
     path: str
     text: str
-    node: int  # Its script element.
+    script: Element
 
 
-def read_linked_data(scripts: list[tuple[int, str]]) -> list[Datum]:
-    things = [(node, thing) for node, text in scripts for thing in _things(text)]
+def read_json_ld(root: Element) -> list[JsonLdValue]:
+    """The texts and numbers of all JSON-LD scripts, in document order."""
+    scripts = [script for script in root.iter("script") if "ld+json" in script.get("type", "")]
+    things = [(script, thing) for script in scripts for thing in _things(script.text or "")]
     by_id = {thing["@id"]: thing for _, thing in things if isinstance(thing.get("@id"), str)}
     return [
-        Datum(path, text, node)
-        for node, thing in things
+        JsonLdValue(path, text, script)
+        for script, thing in things
         for path, text in _leaves(thing, _type_of(thing), by_id, 0)
     ]
 

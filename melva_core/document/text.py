@@ -1,22 +1,139 @@
-"""The rules for what counts as text."""
+"""The one rule for visible text: a walk over elements, which table cells and the text index share."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
+from melva_core.document.css.style import Style
 from melva_core.document.tree import Element
 
-_UNSEEN = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and other hints on where to break lines.
-_MARK = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
+StyleOf = Callable[[Element], Style]
+
+JOINED, SPACE, BREAK = 0, 1, 2  # How a text is set apart from the one before.
+
+# What these hold is code, or a fallback that a browser does not show.
+_OPAQUE = frozenset(
+    {"script", "style", "noscript", "template", "iframe", "noembed", "noframes", "video", "audio", "title"}
+    | {"desc", "annotation", "annotation-xml", "canvas"}
+)
+# Any other element with no children reads as its own text.
+SPECIAL_TAGS = _OPAQUE | {"a", "br", "details", "img", "input", "select", "svg"}
+_BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the like.
+_FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+class Text(NamedTuple):
+    """A text node that is not blank, with its white space collapsed."""
+
+    text: str
+    element: Element
+    style: Style
+    hidden: int  # 0 if shown. A sort key within a closed tab is hidden twice.
+    gap: int  # From the last text that is shown whenever this one is.
+    link: Element | None
+
+
+class Start(NamedTuple):
+    """The start of an element. Its end is `None`."""
+
+    element: Element
+    hidden: int
+
+
+def walk(
+    style_of: StyleOf, top: Element, *, keep_hidden: bool = False, reveal: bool = False
+) -> Iterator[Start | Text | None]:
+    """Yields the starts, text nodes and ends of an element and its descendants, in document order.
+
+    `top` is read as if it were displayed. With `keep_hidden`, what is not displayed within it is walked too.
+    With `reveal`, the `visibility` property is ignored.
+    """
+    # A stack of its own, because pages nest deeper than Python.
+    stack: list[tuple[Element, Style, Iterator[Element], Element | None, int | None]] = []
+    element, style, link = top, style_of(top), None
+    depth = 0  # Open elements with `display: none`.
+    gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
+    child: Element | None = top
+    while True:
+        if child is not None:
+            own = style_of(child)
+            is_inner = child is not top
+            if is_inner and (
+                (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
+            ):
+                text = child.tail
+            else:
+                outer_gap = None
+                if own.hidden and is_inner:
+                    outer_gap, gap, unseen_gap, depth = gap, BREAK, BREAK, depth + 1
+                element, style, text, children = child, own, child.text, iter(child)
+                yield Start(element, depth + (not (style.visible or reveal)))
+                if style.block:
+                    gap = unseen_gap = BREAK
+                if (tag := element.tag) in SPECIAL_TAGS:
+                    if tag == "a" and element.get("href") is not None:
+                        link = element
+                    elif tag == "br":
+                        gap = unseen_gap = BREAK
+                    elif tag == "select":
+                        text, children = f" {_selected_text(element)} ", iter(())
+                    elif tag in _OPAQUE and not (keep_hidden and _is_page_title(element)):
+                        text, children = None, iter(())
+                stack.append((element, style, children, link, outer_gap))
+        else:
+            ended, own, _, _, outer_gap = stack.pop()
+            yield None
+            if not stack:
+                return
+            if outer_gap is not None:
+                gap, unseen_gap, depth = outer_gap, outer_gap, depth - 1
+            elif own.block:
+                gap = unseen_gap = BREAK
+            element, style, children, link, _ = stack[-1]
+            text = ended.tail
+        if text and (text.isascii() or (text := _BREAK_HINTS.sub("", text))):
+            unseen = not (style.visible or reveal) or (element.tag == "details" and _is_closed(element))
+            if text[0].isspace():
+                unseen_gap = unseen_gap or SPACE
+                gap = gap if unseen else gap or SPACE
+            if collapsed := " ".join(text.split()):
+                yield Text(collapsed, element, style, depth + unseen, unseen_gap if unseen else gap, link)
+                unseen_gap = SPACE if text[-1].isspace() else JOINED
+                gap = gap if unseen else unseen_gap
+        child = next(children, None)
 
 
 def collapse(text: str) -> str:
-    return " ".join((text if text.isascii() else _UNSEEN.sub("", text)).split())
+    """The text with single spaces, and without hints on where to break lines."""
+    return " ".join((text if text.isascii() else _BREAK_HINTS.sub("", text)).split())
 
 
-def is_folded(element: Element | None) -> bool:
-    return element is not None and element.tag == "details" and element.get("open") is None
+@lru_cache(maxsize=2**14)
+def words(text: str) -> tuple[str, ...]:
+    """The lower-case words of a label, or of a name such as `firstLit` or `tower_height`."""
+    return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
 
 
-def selected_text(select: Element) -> str:
+def alt_text(element: Element) -> str | None:
+    """What an image stands for, which is read where a cell has no text. None for any other element."""
+    tag = element.tag
+    if tag in ("img", "svg") or (tag == "input" and element.get("type", "").lower() == "image"):
+        return collapse(element.get("alt") or element.get("aria-label") or element.findtext("title") or "")
+    return None
+
+
+def _is_closed(details: Element) -> bool:
+    return details.get("open") is None
+
+
+def _is_page_title(element: Element) -> bool:
+    return element.tag == "title" and next(element.iterancestors("svg"), None) is None
+
+
+def _selected_text(select: Element) -> str:
     options = list(select.iter("option"))
     chosen = [option for option in options if option.get("selected") is not None]
     if select.get("multiple") is None:
@@ -24,14 +141,14 @@ def selected_text(select: Element) -> str:
     return " ".join(option.get("label") or _all_text(option) for option in chosen)
 
 
-def is_footnote_mark(superscript: Element, link: Element | None) -> bool:
-    """A short superscript that is all link. The 2 of a linked "km²" is not one: the link says more."""
+def _is_footnote_marker(superscript: Element, link: Element | None) -> bool:
+    """Whether a superscript is short and all link. The 2 of a linked "km²" is not: the link says more."""
     text = _all_text(superscript)
     if link is not None:
         linked = _all_text(link)
     else:
         linked = "".join(_all_text(a) for a in superscript.iter("a") if a.get("href") is not None)
-    return bool(linked) and _letters(linked) == _letters(text) and _MARK.fullmatch(text) is not None
+    return bool(linked) and _letters(linked) == _letters(text) and _FOOTNOTE.fullmatch(text) is not None
 
 
 def _all_text(element: Element) -> str:

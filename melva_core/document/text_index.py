@@ -1,74 +1,83 @@
-"""A page as flat lists of elements and text_nodes of text: quick to search, and free of lxml."""
+"""A page as flat lists of elements and text nodes: quick to search, and free of lxml."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
-from lxml import etree
-
-from melva_core.document.page import Page
-from melva_core.document.structured_data import Datum, read_linked_data
-from melva_core.document.text import collapse, is_footnote_mark
+from melva_core.document.structured_data import JsonLdValue
+from melva_core.document.text import StyleOf, Text, alt_text, walk
 from melva_core.document.tree import Element
-from melva_core.document.urls import base_address
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-JOINED, SPACE, BREAK = 0, 1, 2
-
+# Stored patterns count lines by these tags and <br>, so that no style sheet can shift them.
 BLOCKS = frozenset(
     {"address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl"}
     | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head"}
     | {"header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table"}
     | {"tbody", "td", "tfoot", "th", "thead", "title", "tr", "ul"}
 )
-_UNREAD = frozenset({"script", "style", "noscript", "iframe", "select", "textarea", "svg", "noframes"})
-_HIDING = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_LINE_BREAKS = BLOCKS | {"br"}
+_CELL_TAGS = ("td", "th", "dd")
+_CELL_ROLES = ("cell", "gridcell", "rowheader", "columnheader")
 
 
 @dataclass(slots=True)
 class Node:
+    """An element. Nodes and text nodes are referred to by their positions in the index."""
+
     tag: str
     parent: int  # -1 for the root.
     attributes: dict[str, str]
     nth: int  # Among its siblings of the same tag, from 1.
     place: int  # Among all its sibling elements.
-    hidden: bool  # By its own markup, or an ancestor's. Style sheets are not consulted.
-    start: int  # Its text_nodes of text.
+    hidden: bool
+    start: int  # The range of its text nodes.
     end: int = 0
 
 
 class TextNode(NamedTuple):
     text: str
     node: int
-    gap: int  # What parts it from the text_node before.
+    hidden: int  # As in `Text`.
+    spaced: bool  # A reader sees it apart from the text before.
+    starts_line: bool  # By the markup.
+    is_alt: bool = False  # It stands for the images of a cell that has no text.
+
+
+class Datum(NamedTuple):
+    """A value of the page's JSON-LD."""
+
+    path: str
+    text: str
+    node: int  # Its script element.
 
 
 @dataclass(slots=True)
 class TextIndex:
+    """A page's elements and text nodes in document order. Hidden ones are kept: a value may be in a tab."""
+
     url: str
     base: str
     nodes: list[Node] = field(default_factory=list)
     text_nodes: list[TextNode] = field(default_factory=list)
     by_tag: dict[str, list[int]] = field(default_factory=dict)
     data: list[Datum] = field(default_factory=list)
-    memo: dict[object, object] = field(default_factory=dict)  # Searches already made.
+    cache: dict[object, object] = field(default_factory=dict)  # Of `cached_per_page`.
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
-        return None, {name: getattr(self, name) for name in self.__dataclass_fields__} | {"memo": {}}
+        return None, {name: getattr(self, name) for name in self.__dataclass_fields__} | {"cache": {}}
 
     def text(self, start: int, end: int) -> str:
-        """Hidden text_nodes among visible ones, such as sort keys, are left out."""
+        """The text of a range of text nodes, without those that are more hidden than the rest."""
         if end - start == 1:
             return self.text_nodes[start].text
-        text_nodes = self.text_nodes[start:end]
-        shown = [text_node for text_node in text_nodes if not self.nodes[text_node.node].hidden] or text_nodes
-        return "".join(
-            " " + text_node.text if text_node.gap else text_node.text for text_node in shown
-        ).lstrip()
+        held = self.text_nodes[start:end]
+        least = min(((each.hidden, each.is_alt) for each in held), default=None)
+        shown = (each for each in held if (each.hidden, each.is_alt) == least)
+        return "".join(" " + each.text if each.spaced else each.text for each in shown).lstrip()
 
     def ancestors(self, node: int) -> list[int]:
         """The node and its ancestors, upwards."""
@@ -79,78 +88,91 @@ class TextIndex:
         return found
 
     def around(self, node: int, text_node: int) -> int:
-        """The lowest of the node and its ancestors that holds this text_node."""
+        """The lowest of the node and its ancestors that holds this text node."""
         nodes = self.nodes
         while not nodes[node].start <= text_node < nodes[node].end:
             node = nodes[node].parent
         return node
 
+    def holder(self, text_node: int) -> Node:
+        """The element that a text node stands in."""
+        return self.nodes[self.text_nodes[text_node].node]
+
 
 def cached_per_page(search: Callable[Concatenate[TextIndex, P], T]) -> Callable[Concatenate[TextIndex, P], T]:
-    """Keeps a search's result with the doc, so that both are freed together."""
+    """Keeps a search's result in the index, so that both are freed together."""
 
     @wraps(search)
     def once(doc: TextIndex, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (search, args)
-        if key not in doc.memo:
-            doc.memo[key] = search(doc, *args, **kwargs)
-        return cast(T, doc.memo[key])
+        if key not in doc.cache:
+            doc.cache[key] = search(doc, *args, **kwargs)
+        return cast(T, doc.cache[key])
 
     return once
 
 
-def index_of(page: Page) -> TextIndex:
-    """Raises `PageError` for a page that cannot be read."""
-    root = page.document.root
-    doc = TextIndex(page.url, base_address(page.url, root))
-    doc.data = read_linked_data(_flatten(root, doc))
+# `Document` and `Page` import this module, so they are named here by their shape.
+class _Document(Protocol):
+    @property
+    def text_index(self) -> TextIndex: ...
+
+
+class _Page(Protocol):
+    @property
+    def document(self) -> _Document: ...
+
+
+def index_of(page: _Page) -> TextIndex:
+    """The text index of a page's document. Raises `PageError` for a page that cannot be read."""
+    return page.document.text_index
+
+
+def build_index(
+    url: str, base: str, root: Element, style_of: StyleOf, json_ld: list[JsonLdValue]
+) -> TextIndex:
+    doc = TextIndex(url, base)
+    nodes, text_nodes = doc.nodes, doc.text_nodes
+    scripts: dict[Element, int] = {}
+    alts: list[TextNode] = []
+    counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
+    current, starts_line = -1, True
+    for item in walk(style_of, root, keep_hidden=True):
+        if isinstance(item, Text):
+            text_nodes.append(TextNode(item.text, current, item.hidden, bool(item.gap), starts_line))
+            starts_line = False
+            continue
+        if item is None:
+            node = nodes[current]
+            if alts and (node.tag in _CELL_TAGS or node.attributes.get("role") in _CELL_ROLES):
+                _add_alts(doc, current, alts)
+            node.end, current = len(text_nodes), node.parent
+            counts.pop()
+        else:
+            element, siblings = item.element, counts[-1]
+            tag = str(element.tag)
+            nth = siblings[tag] = siblings.get(tag, 0) + 1
+            place = siblings[""] = siblings.get("", 0) + (tag != "br")
+            node = Node(tag, current, dict(element.items()), nth, place, bool(item.hidden), len(text_nodes))
+            current = len(nodes)
+            nodes.append(node)
+            doc.by_tag.setdefault(tag, []).append(current)
+            counts.append({})
+            if tag == "script":
+                scripts[element] = current
+            elif alt := alt_text(element):
+                alts.append(TextNode(alt, current, item.hidden, True, True, is_alt=True))
+        starts_line = starts_line or node.tag in _LINE_BREAKS
+    doc.data = [Datum(path, text, scripts.get(script, 0)) for path, text, script in json_ld]
     return doc
 
 
-def _flatten(root: Element, doc: TextIndex) -> list[tuple[int, str]]:
-    """Fills the doc, and gives the JSON-LD scripts with their nodes."""
-    nodes, text_nodes, by_tag = doc.nodes, doc.text_nodes, doc.by_tag
-    scripts = []
-    counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
-    current, gap, just_closed = -1, BREAK, False
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        if event == "start":
-            tag, attributes, siblings = str(element.tag), dict(element.items()), counts[-1]
-            nth = siblings[tag] = siblings.get(tag, 0) + 1
-            place = siblings[""] = siblings.get("", 0) + (tag != "br")
-            hidden = (current >= 0 and nodes[current].hidden) or "hidden" in attributes
-            if "style" in attributes and not hidden:
-                hidden = _HIDING.search(attributes["style"]) is not None
-            nodes.append(Node(tag, current, attributes, nth, place, hidden, len(text_nodes)))
-            current = len(nodes) - 1
-            by_tag.setdefault(tag, []).append(current)
-            counts.append({})
-            text = element.text
-            if tag in _UNREAD or (tag == "sup" and is_footnote_mark(element, None)):
-                if text and "ld+json" in attributes.get("type", ""):
-                    scripts.append((current, text))
-                walk.skip_subtree()
-                continue
-        else:
-            node = nodes[current]
-            tag, node.end, current, text = node.tag, len(text_nodes), node.parent, element.tail
-            counts.pop()
-            just_closed = not text
-        if tag in BLOCKS or tag == "br":
-            gap = BREAK
-        if not text:
-            continue
-        if text.isspace() or not (words := collapse(text)):
-            gap = gap or SPACE
-            continue
-        if not gap and (text[0].isspace() or (just_closed and _are_words_apart(text_nodes[-1].text, words))):
-            gap = SPACE
-        text_nodes.append(TextNode(words, current, gap))
-        gap, just_closed = SPACE if text[-1].isspace() else JOINED, False
-    return scripts
-
-
-def _are_words_apart(before: str, after: str) -> bool:
-    """In `<b>200</b><i>g</i>` a style sheet makes the space. In `<b>P</b><i>ear</i>` there is none."""
-    return after[0].isalpha() and (before[-1].isdigit() or (len(before) > 1 and before[-1].isalpha()))
+def _add_alts(doc: TextIndex, cell: int, alts: list[TextNode]) -> None:
+    """Gives a cell that shows no text the alt text of its images, which are taken off `alts`."""
+    own: list[TextNode] = []
+    while alts and alts[-1].node > cell:
+        own.insert(0, alts.pop())
+    least = min((alt.hidden for alt in own), default=None)
+    if least is not None and all(each.hidden > least for each in doc.text_nodes[doc.nodes[cell].start :]):
+        text = " ".join(alt.text for alt in own if alt.hidden == least)
+        doc.text_nodes.append(TextNode(text, cell, least, True, True, is_alt=True))

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+LONGEST_LABEL = 60
+
 _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
 _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
 _ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_INLINE_LABEL = re.compile(r"([^:：]+)[:：](?!//)\s*")
 
 
 @lru_cache(maxsize=2**16)
@@ -31,6 +32,18 @@ def label_key(text: str) -> str:
     return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
 
 
+def could_be_label(text: str) -> bool:
+    """Whether a text is a few words, rather than a figure or a paragraph."""
+    letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
+    return letters > 0 and text.count(" ") < 7 and 2 * sum(map(str.isdigit, text)) <= letters + 1
+
+
+def inline_label(text: str) -> str:
+    """The label that opens a text such as `Height: 41 m`, with its colon and space. Empty if there is none."""
+    match = _INLINE_LABEL.match(text)
+    return match[0] if match and could_be_label(match[1]) else ""
+
+
 def is_separator(text: str) -> bool:
     return _SEPARATORS.issuperset(text)
 
@@ -38,12 +51,6 @@ def is_separator(text: str) -> bool:
 def trimmed(text: str) -> str:
     """Without the punctuation that only parts it from its label or the next value."""
     return _EDGES.sub("", text)
-
-
-@lru_cache(maxsize=2**14)
-def words(text: str) -> tuple[str, ...]:
-    """Of a label, or of a name such as `firstLit` or `tower_height`."""
-    return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
 
 
 @lru_cache(maxsize=2**16)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from melva_core.document.text_index import BLOCKS, BREAK, TextIndex
+from melva_core.document.text_index import BLOCKS, TextIndex
 from melva_core.extract.triples.patterns.anchors import branch, cell_around, grown, rows_beside
 from melva_core.extract.triples.patterns.spans import LINE, TEXT, Span, tightest
 from melva_core.extract.triples.text_keys import is_separator
@@ -53,7 +53,7 @@ def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
         )
         spans = [tightest(doc, item.start, item.end) for item in items]
         return spans if is_plain else [], True
-    links = [at for at in text_nodes if doc.nodes[doc.text_nodes[at].node].tag == "a"]
+    links = [at for at in text_nodes if doc.holder(at).tag == "a"]
     joints = [doc.text_nodes[at].text for at in text_nodes if at not in links]
     is_linked = len(joints) < len(links) <= _MOST_ITEMS and (links[0], links[-1]) == (
         text_nodes[0],
@@ -63,7 +63,7 @@ def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
         return [Span(TEXT, doc.text_nodes[at].node, at, at + 1) for at in links], True
     if len(text_nodes) > _MOST_RUNS or any(doc.text_nodes[at].text[-1] in ":：" for at in text_nodes):
         return [], False
-    if len(text_nodes) == 2 and links == text_nodes[1:] and doc.text_nodes[text_nodes[1]].gap == BREAK:
+    if len(text_nodes) == 2 and links == text_nodes[1:] and doc.text_nodes[text_nodes[1]].starts_line:
         # A link on a line of its own leads to more, and is no part of the value.
         return [Span(TEXT, doc.text_nodes[text_nodes[0]].node, text_nodes[0], text_nodes[0] + 1)], False
     return [extent.whole], False
@@ -85,7 +85,7 @@ def _block_at(doc: TextIndex, at: int, label: int) -> str:
 
 
 def _is_plain_cell(doc: TextIndex, at: int, label: int) -> bool:
-    tags = [doc.nodes[doc.text_nodes[text_node].node].tag for text_node in (at, label)]
+    tags = [doc.holder(text_node).tag for text_node in (at, label)]
     return tags[0] != tags[1] or tags[0] not in ("th", "b", "strong")
 
 

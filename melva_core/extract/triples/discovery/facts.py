@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import filterfalse
 from statistics import median
 
-from melva_core.document.text_index import BREAK
 from melva_core.extract.triples.discovery.more_links import more_links_among, without_more_links
 from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage, pairs_of
 from melva_core.extract.triples.patterns.pattern import Found
@@ -104,7 +103,7 @@ def _by_lines(sample: SiteSample, stated: PairsByPage) -> PairsByPage:
         held = range(span.start, span.end)
         is_plain = each.how == "after" and span.kind == ELEMENT and not each.is_list
         if not is_plain or any(
-            text_nodes[at].node != span.node or text_nodes[at].gap != BREAK for at in held
+            text_nodes[at].node != span.node or not text_nodes[at].starts_line for at in held
         ):
             return stated
         lines = [Found(text_nodes[at].text, Span(TEXT, span.node, at, at + 1)) for at in held]

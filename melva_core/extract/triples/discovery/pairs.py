@@ -1,14 +1,12 @@
 """What each label of one page says, going by the page's markup alone."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from melva_core.document.boilerplate import controls, furniture
-from melva_core.document.text_index import BREAK, TextIndex
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.discovery.extents import Extent, extent_after, one_row_tables, values_in
 from melva_core.extract.triples.patterns.anchors import (
-    LONGEST_LABEL,
     branch,
     has_colon,
     is_like_label,
@@ -16,11 +14,11 @@ from melva_core.extract.triples.patterns.anchors import (
 )
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import TEXT, Span, text_at, tightest
-from melva_core.extract.triples.text_keys import is_separator, label_key
+from melva_core.extract.triples.text_keys import could_be_label, inline_label, is_separator, label_key
 
 How = Literal["after", "before", "column", "inline"]
 
-_INLINE_LABEL = re.compile(r"([^\W\d][^:：,;!?(]{1,30})(?::\s+|：\s*)(?=\S)")
+_CONTROLS = ("input", "select", "textarea")
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _LONGEST_VALUE = 600
 
@@ -44,11 +42,15 @@ PairsByPage = dict[int, list[Pair]]  # One label's pairs, by page.
 
 
 def pairs_of(doc: TextIndex) -> list[Pair]:
-    aside = furniture(doc)
     found = {each.text_node: each for each in _columns(doc)}
     spoken = {value.span.start for each in found.values() for value in each.values}
     for at, text_node in enumerate(doc.text_nodes):
-        if aside[text_node.node] or at in found or (at in spoken and not has_colon(doc, at)):
+        if (
+            in_boilerplate(doc, text_node.node)
+            or text_node.is_alt
+            or at in found
+            or (at in spoken and not has_colon(doc, at))
+        ):
             continue
         if each := _inline(doc, at) or _after(doc, at) or _before(doc, at):
             found[at] = each
@@ -57,16 +59,21 @@ def pairs_of(doc: TextIndex) -> list[Pair]:
     return [
         each
         for at, each in sorted(found.items())
-        if not aside[doc.text_nodes[at].node]
+        if not in_boilerplate(doc, doc.text_nodes[at].node)
         and all(len(value.text) <= _LONGEST_VALUE for value in each.values)
     ]
 
 
-def _is_wording(text: str) -> bool:
-    if len(text) > LONGEST_LABEL or text.count(" ") > 5 or text[-1] in "!?…," or text[0] in "(,.[":
-        return False
-    letters = sum(map(str.isalpha, text))
-    return letters > 0 and 2 * sum(map(str.isdigit, text)) <= letters + 1
+def _could_name_relation(text: str) -> bool:
+    """Whether a text could be a label, and is not punctuated as a sentence or a remark."""
+    return could_be_label(text) and text[-1] not in "!?…," and text[0] not in "(,.["
+
+
+@cached_per_page
+def _after_controls(doc: TextIndex) -> frozenset[int]:
+    """The first text node in or after each control of a form."""
+    nodes = (doc.nodes[index] for tag in _CONTROLS for index in doc.by_tag.get(tag, ()))
+    return frozenset(node.start for node in nodes if node.attributes.get("type") != "hidden")
 
 
 def _pair(doc: TextIndex, at: int, how: How, spans: list[Span], marked: bool) -> Pair:
@@ -81,21 +88,23 @@ def _style(doc: TextIndex, at: int, how: How) -> tuple[str, ...]:
 def _inline(doc: TextIndex, at: int) -> Pair | None:
     """A label and its value in one text, which is a line of its own."""
     text_node = doc.text_nodes[at]
-    match = _INLINE_LABEL.match(text_node.text)
-    if not match or not _is_wording(match[1]) or match[1].count(" ") > 3 or text_node.text[-1] in ":：":
+    label = inline_label(text_node.text)
+    name = label.rstrip(" :：")
+    # With no space after it, a colon belongs to a time, a ratio or a code.
+    if not label.endswith((" ", "：")) or text_node.text[-1] in ":：":
+        return None
+    if not name[0].isalpha() or name.count(" ") > 3 or any(sign in name for sign in ",;!?("):
         return None
     tags = {doc.nodes[node].tag for node in doc.ancestors(text_node.node)[:2]}
-    is_line = text_node.gap == BREAK and (
-        at + 1 == len(doc.text_nodes) or doc.text_nodes[at + 1].gap == BREAK
-    )
+    is_line = text_node.starts_line and (at + 1 == len(doc.text_nodes) or doc.text_nodes[at + 1].starts_line)
     if not is_line or tags & {"a", "h1", *_HEADINGS}:  # Titles have colons too.
         return None
-    value = Found(text_node.text[match.end() :], Span(TEXT, text_node.node, at, at + 1))
-    return Pair(match[1].strip(), at, "inline", [value], False, _style(doc, at, "inline"))
+    value = Found(text_node.text.removeprefix(label), Span(TEXT, text_node.node, at, at + 1))
+    return Pair(name, at, "inline", [value], False, _style(doc, at, "inline"))
 
 
 def _after(doc: TextIndex, at: int) -> Pair | None:
-    if not _is_wording(doc.text_nodes[at].text) or (first := neighbour(doc, at, 1)) is None:
+    if not _could_name_relation(doc.text_nodes[at].text) or (first := neighbour(doc, at, 1)) is None:
         return None
     own, colon = branch(doc, at, first), has_colon(doc, at)
     if (own is None and not colon) or (own is not None and not _holds_only(doc, own, at)):
@@ -108,7 +117,7 @@ def _after(doc: TextIndex, at: int) -> Pair | None:
     if not marked and ("a" in tags or doc.text_nodes[at].text[0].isdigit()):
         return None
     extent = extent_after(doc, at, first, colon)
-    if extent is None or not controls(doc).isdisjoint(range(at + 1, extent.end)):
+    if extent is None or not _after_controls(doc).isdisjoint(range(at + 1, extent.end)):
         return None
     spans, is_list = values_in(doc, extent)
     if not spans or ("th" in tags and is_like_label(doc, first, at)):
@@ -133,11 +142,8 @@ def _is_plain_pair(
         return extent.is_bulleted
     if scope.tag == "tr":
         return scope.start == at or (
-            _is_wording(doc.text_nodes[scope.start].text)
-            and all(
-                doc.nodes[doc.text_nodes[text_node].node].tag in ("b", "strong")
-                for text_node in (scope.start, at)
-            )
+            _could_name_relation(doc.text_nodes[scope.start].text)
+            and all(doc.holder(text_node).tag in ("b", "strong") for text_node in (scope.start, at))
         )
     is_all = scope.start == at and (neighbour(doc, extent.end - 1, 1) or scope.end) >= scope.end
     return is_all and (is_list or extent.end - extent.start <= 3)
@@ -145,13 +151,13 @@ def _is_plain_pair(
 
 def _before(doc: TextIndex, at: int) -> Pair | None:
     """A tile with a figure above its caption."""
-    if not at or not _is_wording(doc.text_nodes[at].text) or has_colon(doc, at):
+    if not at or not _could_name_relation(doc.text_nodes[at].text) or has_colon(doc, at):
         return None
-    figure, node = doc.text_nodes[at - 1], doc.nodes[doc.text_nodes[at].node]
+    figure, node = doc.text_nodes[at - 1], doc.holder(at)
     scope = doc.nodes[doc.around(figure.node, at)]
-    if (scope.start, scope.end) != (at - 1, at + 1) or doc.text_nodes[at].gap != BREAK or node.tag == "a":
+    if (scope.start, scope.end) != (at - 1, at + 1) or not doc.text_nodes[at].starts_line or node.tag == "a":
         return None
-    if scope.tag == "tr" or node.start != at or len(figure.text) > 12 or _is_wording(figure.text):
+    if scope.tag == "tr" or node.start != at or len(figure.text) > 12 or _could_name_relation(figure.text):
         return None
     spans = [Span(TEXT, figure.node, at - 1, at)]
     return _pair(doc, at, "before", spans, False) if any(map(str.isdigit, figure.text)) else None
@@ -163,7 +169,8 @@ def _columns(doc: TextIndex) -> Iterator[Pair]:
         pairs = [(head, cell) for head, cell in pairs if head.end > head.start]
         marked = all(head.tag == "th" and cell.tag == "td" for head, cell in pairs)
         if len(pairs) < (2 if marked else 3) or not all(
-            head.end - head.start == 1 and _is_wording(doc.text_nodes[head.start].text) for head, _ in pairs
+            head.end - head.start == 1 and _could_name_relation(doc.text_nodes[head.start].text)
+            for head, _ in pairs
         ):
             continue
         if not marked and any(head.tag == "th" or has_colon(doc, head.start) for head, _ in pairs):

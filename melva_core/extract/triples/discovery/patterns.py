@@ -60,7 +60,7 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
     paths = _paths(sample, doc, span.node)
     if pair.how == "inline":
         label = Delimiters(doc.text_nodes[pair.text_node].text.removesuffix(pair.values[0].text))
-        yield from (Pattern(TEXT, path, cut=label) for path in paths[1:])
+        yield from (Pattern(TEXT, path, delimiters=label) for path in paths[1:])
         return
     if pair.how == "column":
         patterns = [Pattern(ELEMENT, path, Anchor("column", pair.key)) for path in (Path(), *paths[1:])]
@@ -70,7 +70,7 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
             under = anchor._replace(how="under", skip=0)
             yield from (Pattern(span.kind, path, under) for path in _item_paths(doc, span, paths))
         cut = Delimiters(right=pair.ending, from_end=True) if pair.ending else None
-        patterns = [Pattern(span.kind, path, anchor, cut=cut) for path in (Path(), paths[-1])]
+        patterns = [Pattern(span.kind, path, anchor, delimiters=cut) for path in (Path(), paths[-1])]
     yield from patterns
     yield patterns[-1]._replace(first=True)
 

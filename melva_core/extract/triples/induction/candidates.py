@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.anchors import Anchor, grown
@@ -19,9 +21,8 @@ from melva_core.extract.triples.patterns.spans import (
     spans_in,
     text_at,
 )
-from melva_core.extract.triples.patterns.templates import in_boilerplate
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import phrase_similarity, words
+from melva_core.extract.triples.text_keys import phrase_similarity
 
 Proposal = tuple[Pattern, float]
 _LEVELS = 4
@@ -35,7 +36,7 @@ def proposals(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: s
     base = _place_merit(doc, span)
     for pattern, merit in _places(sample, doc, span, relation):
         for cut in cuts:
-            yield pattern._replace(cut=cut), base + merit + _cut_merit(cut, relation)
+            yield pattern._replace(delimiters=cut), base + merit + _cut_merit(cut, relation)
 
 
 def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> Iterator[Proposal]:

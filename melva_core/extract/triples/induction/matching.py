@@ -105,7 +105,7 @@ def _all_spans(doc: TextIndex) -> Iterator[Span]:
             label = neighbour(doc, span.start, -1)
             rest = (
                 None
-                if label is None or doc.text_nodes[span.start].gap > 1
+                if label is None or doc.text_nodes[span.start].starts_line
                 else grown(doc, span.start, label, LINE)
             )
             if rest and rest.end > span.end:

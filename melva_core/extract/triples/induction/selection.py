@@ -131,7 +131,7 @@ def _list_merit(
     """People copy a few values of a list, not all. None unless these others belong to the same list."""
     pages = Counter(example.page for example in hits)
     several = max(pages.values()) > 1
-    is_split = bool(pattern.cut and pattern.cut.split)
+    is_split = bool(pattern.delimiters and pattern.delimiters.split)
     labelled = all(_fill_label(sample.docs[page], pattern, each) for page, each in found.items())
     if not (several or labelled or is_split or pattern.kind == JSON):
         return None
@@ -152,7 +152,7 @@ def _list_merit(
 
 def _fill_label(doc: TextIndex, pattern: Pattern, values: list[Found]) -> bool:
     """Whether the values follow the label and each other with nothing but punctuation between."""
-    if not pattern.anchor or pattern.cut or not values:
+    if not pattern.anchor or pattern.delimiters or not values:
         return False
     label, *before = (neighbour(doc, value.span.start, -1) for value in values)
     in_a_row = all(at == value.span.end - 1 for at, value in zip(before, values, strict=False))

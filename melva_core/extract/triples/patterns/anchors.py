@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from melva_core.document.text_index import BREAK, TextIndex, cached_per_page
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, TEXT, Span, tightest
-from melva_core.extract.triples.text_keys import is_separator, label_key
-
-LONGEST_LABEL = 60
+from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, label_key
 
 
 class Anchor(NamedTuple):
@@ -27,20 +25,22 @@ class Anchor(NamedTuple):
 def label_nodes(doc: TextIndex) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for at, text_node in enumerate(doc.text_nodes):
-        if len(text_node.text) <= LONGEST_LABEL:
+        if len(text_node.text) <= LONGEST_LABEL and not text_node.is_alt:
             found.setdefault(label_key(text_node.text), []).append(at)
     return found
 
 
 def next_to(doc: TextIndex, anchor: Anchor, kind: str) -> Iterator[Span]:
     for label, scope in _occurrences(doc, anchor):
-        at = neighbour(doc, label, 1 if anchor.how == "after" else -1)
-        if at is None or not doc.nodes[scope].start <= at < doc.nodes[scope].end:
-            continue
-        if distance(doc, label, at) > anchor.skip or (anchor.distinct and is_like_label(doc, at, label)):
-            continue
-        if span := grown(doc, at, label, kind):
-            yield span
+        direction, within = 1 if anchor.how == "after" else -1, doc.nodes[scope]
+        # An image between a label and a text is an ornament, and the value only where no text is.
+        for at in dict.fromkeys(neighbour(doc, label, direction, alts) for alts in (False, True)):
+            if at is None or not within.start <= at < within.end or distance(doc, label, at) > anchor.skip:
+                continue
+            if not (anchor.distinct and is_like_label(doc, at, label)):
+                if span := grown(doc, at, label, kind):
+                    yield span
+                break
 
 
 @cached_per_page
@@ -73,7 +73,7 @@ def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
         return Span(TEXT, text_node.node, at, at + 1)
     if kind == LINE and at > label:
         end, limit = at + 1, doc.nodes[doc.around(text_node.node, label)].end
-        while end < limit and doc.text_nodes[end].gap != BREAK and not _starts_field(doc, end, label):
+        while end < limit and not doc.text_nodes[end].starts_line and not _starts_field(doc, end, label):
             end += 1
         return Span(LINE, doc.around(text_node.node, end - 1), at, end)
     if kind == ELEMENT and (top := branch(doc, at, label)) is not None:
@@ -81,10 +81,10 @@ def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
     return None
 
 
-def neighbour(doc: TextIndex, at: int, direction: int) -> int | None:
+def neighbour(doc: TextIndex, at: int, direction: int, alts: bool = False) -> int | None:
     at += direction
     while 0 <= at < len(doc.text_nodes):
-        if not is_separator(doc.text_nodes[at].text):
+        if not is_separator(doc.text_nodes[at].text) and (alts or not doc.text_nodes[at].is_alt):
             return at
         at += direction
     return None
@@ -103,7 +103,7 @@ def distance(doc: TextIndex, label: int, at: int) -> int:
     one, other = branch(doc, label, at), branch(doc, at, label)
     between = 0 if one is None or other is None else abs(doc.nodes[one].place - doc.nodes[other].place) - 1
     return between + any(
-        text_node.gap == BREAK for text_node in doc.text_nodes[min(label, at) + 1 : max(label, at) + 1]
+        text_node.starts_line for text_node in doc.text_nodes[min(label, at) + 1 : max(label, at) + 1]
     )
 
 
@@ -113,8 +113,8 @@ def has_colon(doc: TextIndex, at: int) -> bool:
 
 
 def is_like_label(doc: TextIndex, at: int, label: int) -> bool:
-    one, other = doc.nodes[doc.text_nodes[at].node], doc.nodes[doc.text_nodes[label].node]
-    if one.tag != other.tag or is_separator(doc.text_nodes[at].text):
+    one, other = doc.holder(at), doc.holder(label)
+    if one.tag != other.tag or doc.text_nodes[at].is_alt or is_separator(doc.text_nodes[at].text):
         return False
     if has_colon(doc, label):
         return has_colon(doc, at)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from melva_core.extract.triples.text_keys import label_key, trimmed
+from melva_core.extract.triples.text_keys import inline_label, label_key, trimmed
 
 _LIST_MARKS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
 _FIRST_TOKEN = re.compile(r"\s*(?:[^\w\s]\s?|[^\W\d]+)")
-_INLINE_LABEL = re.compile(r"[^:：]*[^\W\d][^:：]*[:：]\s*")
 _LONGEST_CONTEXT = 60
 
 
@@ -35,7 +34,7 @@ class Delimiters(NamedTuple):
     @property
     def label(self) -> str:
         """Of a value that shares one text with its label, as in `Height: 41 m`."""
-        return label_key(self.left.strip()) if _INLINE_LABEL.fullmatch(self.left) else ""
+        return label_key(self.left.strip()) if inline_label(self.left) == self.left else ""
 
     def describe(self) -> str:
         between = f'"{self.left}…{self.right}"' + " from the end" * self.from_end

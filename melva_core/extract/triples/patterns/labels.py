@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.anchors import (
-    LONGEST_LABEL,
     Anchor,
     branch,
     cell_around,
@@ -22,7 +21,7 @@ from melva_core.extract.triples.patterns.anchors import (
 )
 from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import is_separator, label_key
+from melva_core.extract.triples.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})
@@ -52,7 +51,7 @@ def headings_of(sample: SiteSample, doc: TextIndex, span: Span, most: int = 3) -
     """Labels further back that head the value, the nearest first."""
     for at in range(span.start - 1, max(span.start - _LOOK_BACK, 0) - 1, -1):
         text = doc.text_nodes[at].text
-        if not (_is_wording(text) and sample.recurs(label_key(text))):
+        if not (could_be_label(text) and sample.recurs(label_key(text))):
             continue
         tags = {doc.nodes[node].tag for node in _own_elements(doc, at, span.start)}
         if not (
@@ -69,7 +68,7 @@ def headings_of(sample: SiteSample, doc: TextIndex, span: Span, most: int = 3) -
 def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after", "before"]) -> Label | None:
     edge = span.start if how == "after" else span.end - 1
     at = neighbour(doc, edge, -1 if how == "after" else 1)
-    if at is None or not _is_wording(doc.text_nodes[at].text):
+    if at is None or not could_be_label(doc.text_nodes[at].text):
         return None
     own = _own_elements(doc, at, edge)
     tags = {doc.nodes[node].tag for node in own}
@@ -124,7 +123,7 @@ def _above(sample: SiteSample, doc: TextIndex, span: Span) -> Label | None:
     if head not in heads or len(heads) < 2 or not all(len(text) <= LONGEST_LABEL for text in texts):
         return None
     if not all_th and (
-        len(top) < 3 or not all(_is_wording(t) and sample.recurs(label_key(t)) for t in texts)
+        len(top) < 3 or not all(could_be_label(t) and sample.recurs(label_key(t)) for t in texts)
     ):
         return None
     return Label(Anchor("column", label_key(doc.text_nodes[head.start].text)), head.start, True)
@@ -152,11 +151,6 @@ def _is_named_label(doc: TextIndex, at: int, other: int) -> bool:
     return any(_LABEL_CLASS.search(doc.nodes[node].attributes.get("class", "")) for node in own)
 
 
-def _is_wording(text: str) -> bool:
-    letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
-    return letters > 0 and text.count(" ") < 7 and 2 * sum(map(str.isdigit, text)) <= letters + 1
-
-
 def site_labels(sample: SiteSample) -> frozenset[str]:
     """The texts that several pages end with a colon, or set as a term."""
     counts = Counter(
@@ -164,11 +158,8 @@ def site_labels(sample: SiteSample) -> frozenset[str]:
         for doc in sample.docs
         for key, text_nodes in label_nodes(doc).items()
         if sample.recurs(key)
-        and all(
-            doc.text_nodes[at].text[-1] in ":：" or doc.nodes[doc.text_nodes[at].node].tag == "dt"
-            for at in text_nodes
-        )
+        and all(doc.text_nodes[at].text[-1] in ":：" or doc.holder(at).tag == "dt" for at in text_nodes)
     )
     return frozenset(
-        key for key, count in counts.items() if 2 * count > sample.texts[key] and _is_wording(key)
+        key for key, count in counts.items() if 2 * count > sample.texts[key] and could_be_label(key)
     )

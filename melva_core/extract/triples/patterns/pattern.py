@@ -1,11 +1,13 @@
 """A readable rule for where a value stands. It applies to a page with no model."""
 
-from typing import Any, NamedTuple, Self
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.anchors import Anchor, in_column, next_to, stretches
 from melva_core.extract.triples.patterns.delimiters import Delimiters
-from melva_core.extract.triples.patterns.paths import Path, Step, is_on, nodes_on
+from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
 from melva_core.extract.triples.patterns.spans import ELEMENT, JSON, Span, spans_in, text_at
 from melva_core.extract.triples.text_keys import is_separator, value_key
 
@@ -20,7 +22,7 @@ class Pattern(NamedTuple):
     path: Path = Path()  # For JSON, one step whose tag is the path of the data.
     anchor: Anchor | None = None
     ordinal: int = 0  # Which of the element's texts or lines, from 1; 0 for all.
-    cut: Delimiters | None = None
+    delimiters: Annotated[Delimiters | None, Field(validation_alias="cut")] = None
     first: bool = False  # Only the first value of the page.
 
     def find(self, doc: TextIndex) -> list[Found]:
@@ -28,7 +30,7 @@ class Pattern(NamedTuple):
         found: dict[str, Found] = {}
         for span in self._spans(doc):
             whole = text_at(doc, span)
-            for text in self.cut.apply(whole) if self.cut else [whole]:
+            for text in self.delimiters.apply(whole) if self.delimiters else [whole]:
                 if not is_separator(text):
                     found.setdefault(value_key(text), Found(text, span))
             if self.first and found:
@@ -54,26 +56,10 @@ class Pattern(NamedTuple):
 
     def describe(self) -> str:
         what = "JSON-LD" if self.kind == JSON else "" if self.kind == ELEMENT else self.kind
-        what += f" {self.ordinal}" * bool(self.ordinal)
+        if self.ordinal:
+            what += f" {self.ordinal}"
         where = self.path.describe()
         if what and where and self.kind != JSON:
             what += " of"
-        parts = ["first" * self.first, what, where, self.anchor.describe() if self.anchor else ""]
-        return " ".join(filter(None, parts)) + (f", {self.cut.describe()}" if self.cut else "")
-
-    def to_data(self) -> dict[str, Any]:
-        return self._asdict() | {
-            "path": {"steps": [step._asdict() for step in self.path.steps], "within": self.path.within},
-            "anchor": self.anchor and self.anchor._asdict(),
-            "cut": self.cut and self.cut._asdict(),
-        }
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        steps = tuple(Step(**step)._replace(names=tuple(step["names"])) for step in data["path"]["steps"])
-        parts: dict[str, Any] = {
-            "path": Path(steps, data["path"]["within"]),
-            "anchor": data["anchor"] and Anchor(**data["anchor"]),
-            "cut": data["cut"] and Delimiters(**data["cut"]),
-        }
-        return cls(data["kind"], **parts, ordinal=data["ordinal"], first=data["first"])
+        parts = ["first" if self.first else "", what, where, self.anchor.describe() if self.anchor else ""]
+        return " ".join(filter(None, parts)) + (f", {self.delimiters.describe()}" if self.delimiters else "")

@@ -1,8 +1,10 @@
-"""What was learnt about a site, and its stored form: JSON, which text_nodes no code."""
+"""What was learnt about a site, and its stored form: JSON, which runs no code."""
 
 import json
-from dataclasses import dataclass, fields
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import PlainSerializer, TypeAdapter
 
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import UsageError
@@ -10,16 +12,24 @@ from melva_core.extract.triples.patterns.pattern import Found, Pattern
 from melva_core.extract.triples.text_keys import label_key
 
 FORMAT = 1
+_STORED_KEYS = {"delimiters": "cut"}
 Origin = Literal["seed", "expansion", "transfer", "discovery", "redesign"]
 TemplateSignature = frozenset[str]
 
 
+def _as_object(value: Any) -> Any:
+    """Named tuples with their keys, where pydantic would write arrays."""
+    if hasattr(value, "_asdict"):
+        return {_STORED_KEYS.get(key, key): _as_object(each) for key, each in value._asdict().items()}
+    return list(map(_as_object, value)) if isinstance(value, tuple) else value
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """Of a relation's rules, those of a later round apply only where the earlier ones find nothing."""
+    """A pattern for a relation. One of a later round applies only where the earlier ones find nothing."""
 
     relation: str
-    pattern: Pattern
+    pattern: Annotated[Pattern, PlainSerializer(_as_object)]
     origin: Origin
     round: int
     support: int  # Sampled pages on which it finds a value.
@@ -42,38 +52,36 @@ class Rule:
 
 @dataclass(frozen=True, slots=True)
 class SiteRules:
+    """All that is needed to extract a site's triples."""
+
     rules: tuple[Rule, ...] = ()
-    templates: tuple[tuple[TemplateSignature, ...], ...] = ()  # For each, the marks of a few of its pages.
+    templates: tuple[
+        tuple[TemplateSignature, ...], ...
+    ] = ()  # For each, the signatures of a few of its pages.
     labels: frozenset[str] = frozenset()  # The site's labels, which are never values.
     boilerplate: frozenset[str] = frozenset()  # Headings that most pages share, which name no subject.
     subject: str | None = None  # The relation that does.
 
     def to_json(self) -> str:
-        rules = [
-            {field.name: getattr(rule, field.name) for field in fields(rule)}
-            | {"pattern": rule.pattern.to_data()}
-            for rule in self.rules
-        ]
-        own = {field.name: getattr(self, field.name) for field in fields(self)}
-        return json.dumps({"format": FORMAT, **own, "rules": rules}, default=sorted)
+        """The same text for the same rules: sets are sorted."""
+        return json.dumps({"format": FORMAT, **_ADAPTER.dump_python(self)}, default=sorted)
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        data: dict[str, Any] = json.loads(text)
+    @staticmethod
+    def from_json(text: str) -> "SiteRules":
+        data = json.loads(text)
         if data["format"] > FORMAT:
             raise UsageError("these patterns were learnt by a newer version of Melva")
-        return cls(
-            tuple(Rule(**rule | {"pattern": Pattern.from_data(rule["pattern"])}) for rule in data["rules"]),
-            tuple(tuple(map(frozenset, template)) for template in data["templates"]),
-            frozenset(data["labels"]),
-            frozenset(data["boilerplate"]),
-            data["subject"],
-        )
+        return _ADAPTER.validate_python(data)
+
+
+_ADAPTER = TypeAdapter(SiteRules)
 
 
 def guards(pattern: Pattern, values: list[str]) -> dict[str, Any]:
     """The checks on shape that a rule with this pattern needs, given its known values."""
-    if (pattern.anchor and pattern.anchor.how != "under") or (pattern.cut and pattern.cut.label):
+    if (pattern.anchor and pattern.anchor.how != "under") or (
+        pattern.delimiters and pattern.delimiters.label
+    ):
         return {}
     numeric = all(sum(map(str.isdigit, value)) >= 0.3 * len(value) for value in values)
     return {"needs_digit": numeric, "longest": 6 * max(map(len, values)) + 120}

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from melva_core.document.text import collapse
-from melva_core.document.text_index import BLOCKS, BREAK, TextIndex, cached_per_page
+from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.document.urls import resolve
 from melva_core.extract.triples.text_keys import is_separator, trimmed
 
@@ -63,7 +63,7 @@ def text_spans(doc: TextIndex) -> dict[int, list[Span]]:
 def line_spans(doc: TextIndex) -> dict[int, list[Span]]:
     """By the block that each line is in."""
     found: dict[int, list[Span]] = {}
-    starts = [at for at, text_node in enumerate(doc.text_nodes) if text_node.gap == BREAK]
+    starts = [at for at, text_node in enumerate(doc.text_nodes) if text_node.starts_line]
     for start, end in zip(starts, [*starts[1:], len(doc.text_nodes)], strict=False):
         block = doc.text_nodes[start].node
         while doc.nodes[block].tag not in BLOCKS:

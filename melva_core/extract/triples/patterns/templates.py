@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from melva_core.document.boilerplate import Boilerplate, in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import TemplateSignature
@@ -11,7 +12,6 @@ from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key
 
 _BEFORE, _AFTER = 3, 20  # Runs of text around a value that make its neighbourhood.
-_CHROME = frozenset({"nav", "footer", "head"})
 _SAME_TEMPLATE = 0.4
 _SAME_FAMILY = 0.45
 MOST_EXEMPLARS = 4
@@ -24,11 +24,11 @@ def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) 
     for span in spans:
         if span.kind == JSON:
             marks.add(_data_mark(doc.data[span.start].path))
-        elif not in_boilerplate(doc, span.node):
+        elif not in_boilerplate(doc, span.node, Boilerplate.CERTAIN):
             near.update(range(max(span.start - _BEFORE, 0), min(span.start + _AFTER, len(doc.text_nodes))))
     for at in near:
         text_node = doc.text_nodes[at]
-        if not in_boilerplate(doc, text_node.node):
+        if not in_boilerplate(doc, text_node.node, Boilerplate.CERTAIN):
             marks.add(_markup_mark(doc, text_node.node))
             if (
                 sample.recurs(key := label_key(text_node.text))
@@ -77,24 +77,12 @@ def group_by_template(sample: SiteSample, pages: list[int]) -> list[list[int]]:
     return sorted(groups, key=len, reverse=True)
 
 
-def in_boilerplate(doc: TextIndex, node: int) -> bool:
-    return _chrome(doc)[node]
-
-
-@cached_per_page
-def _chrome(doc: TextIndex) -> list[bool]:
-    inside: list[bool] = []
-    for node in doc.nodes:
-        inside.append(node.tag in _CHROME or (node.parent >= 0 and inside[node.parent]))
-    return inside
-
-
 @cached_per_page
 def _marks_present(doc: TextIndex) -> TemplateSignature:
     markup = {
         _markup_mark(doc, node)
         for node in {text_node.node for text_node in doc.text_nodes}
-        if not in_boilerplate(doc, node)
+        if not in_boilerplate(doc, node, Boilerplate.CERTAIN)
     }
     return frozenset(markup | {_data_mark(datum.path) for datum in doc.data})
 

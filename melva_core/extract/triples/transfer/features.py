@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from melva_core.extract.triples.text_keys import phrase_similarity, words
+from melva_core.document.text import words
+from melva_core.extract.triples.text_keys import phrase_similarity
 from melva_core.extract.triples.transfer.profile import FieldProfile, Phrase
 
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.

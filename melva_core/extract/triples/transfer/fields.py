@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from melva_core.document.text_index import BREAK, Node, TextIndex, cached_per_page
+from melva_core.document.text_index import Node, TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import grown
 from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
@@ -25,7 +25,7 @@ from melva_core.extract.triples.patterns.spans import (
     tightest,
 )
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import label_key, value_key
+from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 
 Sighting = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
@@ -34,7 +34,6 @@ _LONGEST = 400
 _MOST_RUNS = 6
 _ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
 _ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
-_INLINE_LABEL = re.compile(r"([^\W\d][^:：.,]{1,30}[:：])\s*(?!//)\S")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,21 +71,24 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
 
 def _page_fields(sample: SiteSample, page: int) -> list[Sighting]:
     doc = sample.docs[page]
-    if not (sightings := _sightings(doc)):
-        sightings += (
+    compared, candidates = _last_candidates(doc)
+    # Later rounds ask again. Another sample of the same page has other labels and stable names.
+    if not compared or compared[0] is not sample.texts:
+        compared[:] = [sample.texts]
+        candidates[:] = (
             (pattern, Found(text, span), label)
             for span in _spans(doc)
             if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in ":："
             for pattern, label in _patterns(sample, doc, span, whole)
-            for text in (pattern.cut.apply(whole) if pattern.cut else [whole])
+            for text in (pattern.delimiters.apply(whole) if pattern.delimiters else [whole])
         )
-    return sightings
+    return candidates
 
 
 @cached_per_page
-def _sightings(doc: TextIndex) -> list[Sighting]:
-    """Filled on first use, and kept for the later rounds."""
-    return []
+def _last_candidates(doc: TextIndex) -> tuple[list[object], list[Sighting]]:
+    """Where a page's candidates are kept, with what identifies the sample that they were found in."""
+    return [], []
 
 
 def _spans(doc: TextIndex) -> Iterator[Span]:
@@ -105,7 +107,7 @@ def _spans(doc: TextIndex) -> Iterator[Span]:
             if (
                 not is_list_of_links(doc, node)
                 and tightest(doc, node.start, node.end).node == index
-                and (is_small or all(r.gap < BREAK for r in inner))
+                and (is_small or all(not r.starts_line for r in inner))
             ):
                 yield Span(ELEMENT, index, node.start, node.end)
         if node.attributes.get("content", "").strip():
@@ -128,13 +130,13 @@ def refreshed(sample: SiteSample, field: Field) -> Field:
 def _without_site_name(field: Field) -> Field:
     """A title such as `Sencha | Leaf & Kettle` ends in the same words on every page."""
     ending = _ENDING.search(field.values[0])
-    if not ending or field.pattern.cut or len(set(field.values)) < 2:
+    if not ending or field.pattern.delimiters or len(set(field.values)) < 2:
         return field
     cut = Delimiters(right=ending[0], from_end=True)
     if not all(value.endswith(cut.right) and cut.apply(value) for value in field.values):
         return field
     found = {page: [Found(cut.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()}
-    return replace(field, pattern=field.pattern._replace(cut=cut), found=found)
+    return replace(field, pattern=field.pattern._replace(delimiters=cut), found=found)
 
 
 def _patterns(
@@ -144,10 +146,10 @@ def _patterns(
         yield Pattern(JSON, Path((Step(doc.data[span.start].path),))), ("", False)
         return
     path = _path(sample, doc, span.node)
-    if span.is_text and (inline := _INLINE_LABEL.match(text)) and span.end - span.start == 1:
+    if span.is_text and span.end - span.start == 1 and (inline := inline_label(text).rstrip()):
         yield (
-            Pattern(TEXT, Path((Step(path.steps[0].tag),)), cut=Delimiters(inline[1])),
-            (label_key(inline[1]), True),
+            Pattern(TEXT, Path((Step(path.steps[0].tag),)), delimiters=Delimiters(inline)),
+            (label_key(inline), True),
         )
     label = label_of(sample, doc, span)
     if label and label.firm and (beside := _beside(doc, span, label)):

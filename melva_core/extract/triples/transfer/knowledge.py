@@ -56,7 +56,7 @@ def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> Fie
     page, (first, *_) = next(iter(found.items()))
     label = label_of(sample, sample.docs[page], first.span)
     firm = bool(label and label.firm)
-    if pattern.cut and pattern.cut.label:
-        return Field(pattern, pattern.cut.label, True, found, len(found))
+    if pattern.delimiters and pattern.delimiters.label:
+        return Field(pattern, pattern.delimiters.label, True, found, len(found))
     anchor = pattern.anchor or (label.anchor if label and firm else None)
     return Field(pattern, anchor.label if anchor else "", firm, found, len(found))

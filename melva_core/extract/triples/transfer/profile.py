@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.patterns.templates import in_boilerplate
 from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.subject import title_of
-from melva_core.extract.triples.text_keys import bare_key, is_separator, label_key, value_key, words
+from melva_core.extract.triples.text_keys import bare_key, is_separator, label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
@@ -72,7 +73,7 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
 def _aside(doc: TextIndex, found: Found) -> float:
     span = found.span
     if span.is_text:
-        return float(doc.nodes[span.node].hidden) + 1.5 * in_boilerplate(doc, span.node)
+        return 1.5 if in_boilerplate(doc, span.node) else float(doc.nodes[span.node].hidden)
     # Metadata is trusted as far as the page shows the same.
     unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
     return unseen + (
