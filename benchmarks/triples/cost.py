@@ -1,4 +1,4 @@
-"""CPU time of applying and of learning, as ratios within one text_node."""
+"""CPU time of applying and of learning, as ratios within one process."""
 
 from dataclasses import replace
 from pathlib import Path

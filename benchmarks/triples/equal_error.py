@@ -19,11 +19,10 @@ import torch
 from melva_core.document.page import Page
 from melva_core.extract.triples.induction.matching import best_span
 from melva_core.extract.triples.model import Instance
-from melva_core.extract.triples.siamese.calibration import equal_error_rate
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies
-from melva_core.extract.triples.siamese.training import Example, train_network
+from melva_core.extract.triples.siamese.training import Example, equal_error_rate, train_network
 from melva_core.extract.triples.site_sample import sample_site
 from melva_core.settings import LearningSettings, Method
 
@@ -49,13 +48,13 @@ def load_topic(folder: Path) -> Topic:
     for gold in golds:
         site, values = gold.name.removesuffix(".gold.json"), json.loads(gold.read_text())["values"]
         pages = [Page(site, name, (folder / site / name).read_bytes()) for name in sorted(values)]
-        surveyed, texts = sample_site(site, pages), set()
-        for number, doc in enumerate(surveyed.docs):
+        site_sample, texts = sample_site(site, pages), set()
+        for number, doc in enumerate(site_sample.docs):
             for relation, answers in values[doc.url].items():
                 for answer in answers[:_VALUES]:
-                    if (span := best_span(surveyed, number, answer)) is None:
+                    if (span := best_span(site_sample, number, answer)) is None:
                         continue
-                    example = Example(instance_of(surveyed, number, span), relation, site, doc.url)
+                    example = Example(instance_of(site_sample, number, span), relation, site, doc.url)
                     (topic.testing if number % 2 else topic.training).append(example)
                 if not number % 2:
                     texts.update(answers)

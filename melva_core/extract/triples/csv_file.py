@@ -1,26 +1,25 @@
-"""The rows of a CSV file, however a spreadsheet saved it or a person typed it."""
+"""Reads the rows of a CSV file, however a spreadsheet saved it or a person typed it."""
 
 import codecs
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 from melva_core.document.text import collapse
 from melva_core.errors import UsageError
 
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Among all code pages, a few short values are too little to choose by: "£5" would be Japanese.
+_NARROW_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
 
 
 class Row(NamedTuple):
@@ -37,8 +36,8 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(path: Path, name: str, required: Collection[str]) -> Sheet:
-    """The header is the first line with the `required` columns. Errors call the file `name`."""
-    lines = io.StringIO(_text_of(path, name), newline="").readlines()
+    """Reads the rows from the first line with the `required` columns on. Errors call the file `name`."""
+    lines = io.StringIO(_decode(path, name), newline="").readlines()
     start, delimiter = _find_header(lines, name, required)
     header, *rows = _rows(lines, start, delimiter, name)
     header = header._replace(cells=[cell.casefold() for cell in header.cells])
@@ -48,35 +47,23 @@ def read_sheet(path: Path, name: str, required: Collection[str]) -> Sheet:
     return Sheet(delimiter, header, rows, width)
 
 
-def _text_of(path: Path, name: str) -> str:
+def _decode(path: Path, name: str) -> str:
     try:
         content = path.read_bytes()
     except OSError as error:
         raise UsageError(f"{name}: {(error.strerror or 'cannot be read').lower()}") from error
     if content.startswith(_WORKBOOKS):
         raise UsageError(f"{name}: this is a workbook or an archive. Save the sheet as CSV")
-    encoding = _declared_encoding(content)
-    try:
-        text = content.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise UsageError(f"{name}, line {line}: the text is damaged. Save it again as UTF-8") from error
-        text = content.decode("cp1252", "replace")
-    if "\0" in text:
-        raise UsageError(f"{name}: this is not a text file. Save it as CSV")
+    encodings = _WIDE_ENCODINGS if b"\0" in content else _NARROW_ENCODINGS
+    if content.startswith(codecs.BOM_UTF8):
+        encodings = ["utf_8"]
+    # Values may be all symbols, so no text is too odd. Of the narrow encodings, the first that fits is right.
+    matches = from_bytes(content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    fitting = (each for codec in _NARROW_ENCODINGS for each in matches if codec in each.could_be_from_charset)
+    best = next(fitting, matches.best())
+    if best is None or "\0" in (text := str(best)):
+        raise UsageError(f"{name}: the text is damaged, or this is not a text file. Save it as CSV in UTF-8")
     return text.removesuffix("\x1a")  # DOS ended files so.
-
-
-def _declared_encoding(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows in the zero byte beside each ASCII character.
-    even, odd = content[0::2].count(0), content[1::2].count(0)
-    if 10 * max(even, odd) > len(content) and max(even, odd) > 4 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
 
 
 def _find_header(lines: list[str], name: str, required: Collection[str]) -> tuple[int, str]:

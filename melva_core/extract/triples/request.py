@@ -24,7 +24,7 @@ class Request:
 def make_request(
     seeds: str | os.PathLike[str] | None, tuning: Mapping[str, object], **options: object
 ) -> Request:
-    """`options` are the settings with an option of their own, or None where one was not given."""
+    """Reads and checks a request. `options` are the settings with a flag of their own; None if not given."""
     return read_request([] if seeds is None else [seeds], learning_settings(tuning, **options))
 
 

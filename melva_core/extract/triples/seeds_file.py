@@ -16,7 +16,7 @@ _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab"}
 
 
 def page_key(address: str) -> str:
-    """What is equal for a seed's page and a `Page.url`, however each is spelt."""
+    """A key that is equal for a seed's page and a `Page.url`, however each is spelt."""
     if address == STDIN:
         return address
     if is_url(address):
@@ -58,7 +58,7 @@ def read_seeds(path: str | os.PathLike[str], report: Callable[[Problem], None] |
 def _fault(sheet: Sheet, row: Row, relation: str, value: str) -> str | None:
     if not relation or not value:
         return f"there is no {'value' if relation else 'relation'} in {row.written.strip()[:80]!r}"
-    if _is_cut(sheet, row):
+    if _has_split_cell(sheet, row):
         delimiter = _DELIMITER_NAMES.get(sheet.delimiter, sheet.delimiter)
         return (
             f"an unquoted {delimiter} splits a cell of {row.written.strip()[:80]!r}. Put the cell in quotes"
@@ -66,7 +66,7 @@ def _fault(sheet: Sheet, row: Row, relation: str, value: str) -> str | None:
     return None
 
 
-def _is_cut(sheet: Sheet, row: Row) -> bool:
+def _has_split_cell(sheet: Sheet, row: Row) -> bool:
     columns = len(sheet.header.cells)
     at = sheet.header.cells.index("value")
     if any(row.cells[columns:]):

@@ -19,15 +19,15 @@ def main_heading(doc: TextIndex, boilerplate: frozenset[str]) -> str | None:
     title = title_of(doc)
     title_words = set(words(title))
 
-    def merit(candidate: tuple[str, float]) -> float:
+    def score(candidate: tuple[str, float]) -> float:
         text, rank = candidate
         own = words(text)
         shared = sum(word in title_words for word in own)
         repeated = shared / max(len(own), 1) + 0.8 * shared / max(len(title_words), 1)
         return rank + 1.5 * repeated - 1.8 * (label_key(text) in boilerplate)
 
-    best = max(_candidates(doc, title), key=merit, default=None)
-    return best[0] if best and merit(best) > 0.3 else title or None
+    best = max(_candidates(doc, title), key=score, default=None)
+    return best[0] if best and score(best) > 0.3 else title or None
 
 
 def shared_headings(sample: SiteSample) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""When two texts are the same value, the same label, or made of like words."""
+"""Compares texts as values and as labels, and tells which could be labels."""
 
 import re
 import unicodedata
@@ -16,18 +16,18 @@ _INLINE_LABEL = re.compile(r"([^:：]+)[:：](?!//)\s*")
 
 @lru_cache(maxsize=2**16)
 def value_key(text: str) -> str:
-    """Equal despite case, spacing, typographic quotes and outer punctuation."""
+    """A key that is equal despite case, spacing, typographic quotes and outer punctuation."""
     plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return "".join(plain.split()).casefold().strip(":|,;.")
 
 
 def bare_key(text: str) -> str:
-    """Equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
+    """A key that is equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
     return _PUNCTUATION.sub("", value_key(text))
 
 
 def label_key(text: str) -> str:
-    """Without its colon, and without an icon or bullet before it."""
+    """A label in lower case, without its colon or an icon or bullet before it."""
     key = text.rstrip(" :：").casefold()
     return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
 
@@ -39,7 +39,7 @@ def could_be_label(text: str) -> bool:
 
 
 def inline_label(text: str) -> str:
-    """The label that opens a text such as `Height: 41 m`, with its colon and space. Empty if there is none."""
+    """The label that opens a text such as `Height: 41 m`, with its colon and space; else empty."""
     match = _INLINE_LABEL.match(text)
     return match[0] if match and could_be_label(match[1]) else ""
 
@@ -49,13 +49,13 @@ def is_separator(text: str) -> bool:
 
 
 def trimmed(text: str) -> str:
-    """Without the punctuation that only parts it from its label or the next value."""
+    """A value without the punctuation that only parts it from its label or the next value."""
     return _EDGES.sub("", text)
 
 
 @lru_cache(maxsize=2**16)
 def word_similarity(first: str, second: str) -> float:
-    """From 0 to 1. Inflections and compounds count: `directed` is like `director`."""
+    """How alike two words are, from 0 to 1. Inflections and compounds count: `directed`, `director`."""
     if first == second:
         return 1.0
     short, long = sorted((first, second), key=len)

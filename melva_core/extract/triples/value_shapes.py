@@ -23,17 +23,17 @@ _MOST_VALUES = 40
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    traits: NDArray[np.float64]
+    features: NDArray[np.float64]
     tokens: dict[str, float]  # Of unit length. A number counts by its length, so `$12` is like `$95`.
     usual_words: tuple[str, ...]  # Those that nearly all values have.
 
     @property
     def digits(self) -> float:
         """The share of values that have a digit."""
-        return float(self.traits[Lexical._fields.index("has_digit")])
+        return float(self.features[Lexical._fields.index("has_digit")])
 
     def similarity(self, other: "Shape") -> float:
-        return math.exp(-float(np.abs(self.traits - other.traits) @ _WEIGHT_VECTOR))
+        return math.exp(-float(np.abs(self.features - other.features) @ _WEIGHT_VECTOR))
 
     def shared_tokens(self, other: "Shape") -> float:
         return sum(weight * other.tokens.get(token, 0.0) for token, weight in self.tokens.items())
@@ -49,17 +49,17 @@ def shape_of(values: Sequence[str]) -> Shape:
         for token, count in seen.items()
     }
     norm = math.sqrt(sum(count**2 for count in counts.values())) or 1.0
-    traits = sum((traits for traits, _ in described[1:]), described[0][0]) / len(described)
+    features = sum((features for features, _ in described[1:]), described[0][0]) / len(described)
     usual = tuple(
         t for t, count in seen.items() if t.isalpha() and len(t) > 1 and count >= max(2, 0.8 * len(described))
     )
-    return Shape(traits, {token: count / norm for token, count in counts.items()}, usual)
+    return Shape(features, {token: count / norm for token, count in counts.items()}, usual)
 
 
 def fit(value: str, examples: Sequence[str]) -> float:
     """From 0 to 1: how like the nearest of the examples a value is."""
-    traits = _described(value)[0]
-    distances = np.abs(np.array([_described(example)[0] for example in examples[:_MOST_VALUES]]) - traits)
+    features = _described(value)[0]
+    distances = np.abs(np.array([_described(example)[0] for example in examples[:_MOST_VALUES]]) - features)
     return math.exp(-float((distances @ _WEIGHT_VECTOR).min()))
 
 

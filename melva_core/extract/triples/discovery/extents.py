@@ -8,7 +8,7 @@ from melva_core.extract.triples.patterns.anchors import branch, cell_around, gro
 from melva_core.extract.triples.patterns.spans import LINE, TEXT, Span, tightest
 from melva_core.extract.triples.text_keys import is_separator
 
-_MOST_RUNS = 8  # Of one value.
+_MOST_TEXT_NODES = 8  # Of one value.
 _MOST_ITEMS = 60
 _LONGEST_JOINT = 5  # Of the words between a list's links, such as `and`.
 
@@ -34,20 +34,20 @@ def extent_after(doc: TextIndex, label: int, first: int, colon: bool) -> Extent 
         return None  # A row of a listing.
     if node.tag == "tr" and not colon and doc.nodes[cell_around(doc, first) or top].end < end:
         return None  # A row of several cells under a section's heading.
-    items = (_item_around(doc, at, label) for at in range(first, min(end, first + _MOST_RUNS)))
+    items = (_item_around(doc, at, label) for at in range(first, min(end, first + _MOST_TEXT_NODES)))
     return Extent(first, end, tightest(doc, node.start, node.end), all(item is not None for item in items))
 
 
 def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
-    """The values, and whether they are set as a list. There are none in a stretch of mixed content."""
-    if extent.end - extent.start > _MOST_RUNS * _MOST_ITEMS:
+    """The values, and whether they are set as a list. Mixed content has none."""
+    if extent.end - extent.start > _MOST_TEXT_NODES * _MOST_ITEMS:
         return [], False
     text_nodes = [at for at in range(extent.start, extent.end) if not is_separator(doc.text_nodes[at].text)]
     if extent.is_bulleted:
         found = dict.fromkeys(_item_around(doc, at, extent.start - 1) for at in text_nodes)
         items = [doc.nodes[item] for item in found if item is not None]
         is_plain = len(items) <= _MOST_ITEMS and all(
-            item.end - item.start <= _MOST_RUNS
+            item.end - item.start <= _MOST_TEXT_NODES
             and not any(text_node.text[-1] in ":：" for text_node in doc.text_nodes[item.start : item.end])
             for item in items
         )
@@ -61,7 +61,7 @@ def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
     )
     if is_linked and all(len(joint) <= _LONGEST_JOINT for joint in joints):
         return [Span(TEXT, doc.text_nodes[at].node, at, at + 1) for at in links], True
-    if len(text_nodes) > _MOST_RUNS or any(doc.text_nodes[at].text[-1] in ":：" for at in text_nodes):
+    if len(text_nodes) > _MOST_TEXT_NODES or any(doc.text_nodes[at].text[-1] in ":：" for at in text_nodes):
         return [], False
     if len(text_nodes) == 2 and links == text_nodes[1:] and doc.text_nodes[text_nodes[1]].starts_line:
         # A link on a line of its own leads to more, and is no part of the value.

@@ -1,4 +1,4 @@
-"""Which of a site's labelled texts are facts about their pages, going by how the pages compare."""
+"""Tells which label-value pairs are facts about their pages, by comparing the pages of a site."""
 
 from collections import defaultdict
 from itertools import filterfalse
@@ -11,13 +11,13 @@ from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
 from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import value_key
 
-_NEAR = 8  # Runs of text between the facts of one block.
+_NEAR = 8  # Text nodes between the facts of one block.
 _BESIDE = 2
 _USUAL = 0.3  # The share of pages on which a label shows that it is the template's, with no colon to say so.
 
 
 def facts_of(sample: SiteSample) -> tuple[dict[str, PairsByPage], frozenset[str]]:
-    """The facts by label, and the links that only pose as their values.
+    """The facts by label, and the texts of the site's "more" links.
 
     Facts that vary vouch for the constant and the rare ones that stand among them.
     """
@@ -25,61 +25,61 @@ def facts_of(sample: SiteSample) -> tuple[dict[str, PairsByPage], frozenset[str]
     for page, doc in enumerate(sample.docs):
         for each in pairs_of(doc):
             groups[each.key, each.style].setdefault(page, []).append(each)
-    singles = [single for stated in groups.values() if (single := _without_listings(stated))]
+    singles = [single for by_page in groups.values() if (single := _without_listings(by_page))]
     more_links = more_links_among(sample, singles)
     candidates = [
         _by_lines(sample, kept)
-        for stated in singles
-        if (kept := without_more_links(sample, stated, more_links))
+        for by_page in singles
+        if (kept := without_more_links(sample, by_page, more_links))
     ]
-    sure = [_is_sure(sample, stated) for stated in candidates]
+    sure = [_is_sure(sample, by_page) for by_page in candidates]
     if not any(sure):  # One page, or pages that are all alike: markup is all there is to go by.
-        sure = [2 * len(stated) > len(sample.docs) and _first(stated).marked for stated in candidates]
+        sure = [2 * len(by_page) > len(sample.docs) and _first(by_page).marked for by_page in candidates]
     accepted = _with_vouched(candidates, sure)
     labels: dict[int, set[int]] = defaultdict(set)
-    for page, pairs in (entry for stated in accepted for entry in stated.items()):
+    for page, pairs in (entry for by_page in accepted for entry in by_page.items()):
         labels[page].add(pairs[0].text_node)
     facts: dict[str, PairsByPage] = {}
-    for stated in sorted(accepted, key=len, reverse=True):
+    for by_page in sorted(accepted, key=len, reverse=True):
         # A heading over other facts is not one itself.
-        if 2 * sum(_covers(each[0], labels[page]) for page, each in stated.items()) < len(stated):
-            key = _first(stated).key
-            facts[key] = stated | facts.get(key, {})
+        if 2 * sum(_covers(each[0], labels[page]) for page, each in by_page.items()) < len(by_page):
+            key = _first(by_page).key
+            facts[key] = by_page | facts.get(key, {})
     return facts, more_links
 
 
 def _with_vouched(candidates: list[PairsByPage], sure: list[bool]) -> list[PairsByPage]:
-    """A doubtful fact must stand near another of its style or, if it is marked as one, near any sure one."""
-    accepted = [stated for stated, is_sure in zip(candidates, sure, strict=True) if is_sure]
-    doubtful = [stated for stated, is_sure in zip(candidates, sure, strict=True) if not is_sure]
+    """The sure facts, and doubtful ones near another of their style or, if marked, near any sure one."""
+    accepted = [by_page for by_page, is_sure in zip(candidates, sure, strict=True) if is_sure]
+    doubtful = [by_page for by_page, is_sure in zip(candidates, sure, strict=True) if not is_sure]
     by_style: dict[tuple[int, tuple[str, ...]], set[int]] = defaultdict(set)
-    by_page: dict[int, set[int]] = defaultdict(set)
-    for page, pairs in (entry for stated in accepted for entry in stated.items()):
-        by_page[page].update(_surroundings(pairs[0], _BESIDE))
+    near_any: dict[int, set[int]] = defaultdict(set)
+    for page, pairs in (entry for by_page in accepted for entry in by_page.items()):
+        near_any[page].update(_neighbourhood(pairs[0], _BESIDE))
 
-    def is_vouched(stated: PairsByPage) -> bool:
-        first = _first(stated)
+    def is_vouched(by_page: PairsByPage) -> bool:
+        first = _first(by_page)
         if not first.marked and first.name[0].islower():
             return False
-        loosely = first.marked and len(stated) > 1 and not first.is_list
+        loosely = first.marked and len(by_page) > 1 and not first.is_list
         among = (
             each[0].text_node in by_style[page, first.style]
-            or (loosely and each[0].text_node in by_page[page])
-            for page, each in stated.items()
+            or (loosely and each[0].text_node in near_any[page])
+            for page, each in by_page.items()
         )
-        return 2 * sum(among) > len(stated)
+        return 2 * sum(among) > len(by_page)
 
     latest = accepted
     while latest:
-        for page, pairs in (entry for stated in latest for entry in stated.items()):
-            by_style[page, pairs[0].style].update(_surroundings(pairs[0], _NEAR))
+        for page, pairs in (entry for by_page in latest for entry in by_page.items()):
+            by_style[page, pairs[0].style].update(_neighbourhood(pairs[0], _NEAR))
         latest = list(filter(is_vouched, doubtful))
         doubtful = list(filterfalse(is_vouched, doubtful))
         accepted = accepted + latest
     return accepted
 
 
-def _surroundings(pair: Pair, reach: int) -> range:
+def _neighbourhood(pair: Pair, reach: int) -> range:
     return range(pair.text_node - reach, pair.values[-1].span.end + reach)
 
 
@@ -88,47 +88,47 @@ def _covers(pair: Pair, labels: set[int]) -> bool:
     return any(at in labels and at != pair.text_node for at in held)
 
 
-def _without_listings(stated: PairsByPage) -> PairsByPage:
-    """A label that a page repeats with other values belongs to the entries of a listing."""
-    counts = {page: len({_said(each) for each in pairs}) for page, pairs in stated.items()}
-    single = {page: stated[page] for page, count in counts.items() if count == 1}
-    return single if single and (median(counts.values()) < 2 or len(single) > 0.4 * len(stated)) else {}
+def _without_listings(by_page: PairsByPage) -> PairsByPage:
+    """Drops the pages that repeat the label with other values, as the entries of a listing do."""
+    counts = {page: len({_value_keys(each) for each in pairs}) for page, pairs in by_page.items()}
+    single = {page: by_page[page] for page, count in counts.items() if count == 1}
+    return single if single and (median(counts.values()) < 2 or len(single) > 0.4 * len(by_page)) else {}
 
 
-def _by_lines(sample: SiteSample, stated: PairsByPage) -> PairsByPage:
-    """Lines are a list if some pages have one and others more. An address always has several."""
+def _by_lines(sample: SiteSample, by_page: PairsByPage) -> PairsByPage:
+    """Splits values into lines if some pages have one and others more. An address always has several."""
     split: PairsByPage = {}
-    for page, (each, *_) in stated.items():
+    for page, (each, *_) in by_page.items():
         text_nodes, span = sample.docs[page].text_nodes, each.values[0].span
         held = range(span.start, span.end)
         is_plain = each.how == "after" and span.kind == ELEMENT and not each.is_list
         if not is_plain or any(
             text_nodes[at].node != span.node or not text_nodes[at].starts_line for at in held
         ):
-            return stated
+            return by_page
         lines = [Found(text_nodes[at].text, Span(TEXT, span.node, at, at + 1)) for at in held]
         split[page] = [each._replace(values=lines, is_list=True)]
     counts = {len(each[0].values) for each in split.values()}
-    return split if min(counts) == 1 < max(counts) else stated
+    return split if min(counts) == 1 < max(counts) else by_page
 
 
-def _is_sure(sample: SiteSample, stated: PairsByPage) -> bool:
-    first = _first(stated)
-    said = {_said(pairs[0]) for pairs in stated.values()}
-    if len(said) < 2:
+def _is_sure(sample: SiteSample, by_page: PairsByPage) -> bool:
+    first = _first(by_page)
+    distinct = {_value_keys(pairs[0]) for pairs in by_page.values()}
+    if len(distinct) < 2:
         return False
     if first.marked:
         return True
-    if first.name[0].islower() and len(stated) < len(sample.docs):
+    if first.name[0].islower() and len(by_page) < len(sample.docs):
         return False
     # A text that mostly stands with no such value is a menu's entry, or a value itself.
-    is_label = first.how == "inline" or 2 * len(stated) > sample.texts[first.key]
-    return is_label and len(stated) >= _USUAL * len(sample.docs) and len(said) > 0.2 * len(stated)
+    is_label = first.how == "inline" or 2 * len(by_page) > sample.texts[first.key]
+    return is_label and len(by_page) >= _USUAL * len(sample.docs) and len(distinct) > 0.2 * len(by_page)
 
 
-def _first(stated: PairsByPage) -> Pair:
-    return next(iter(stated.values()))[0]
+def _first(by_page: PairsByPage) -> Pair:
+    return next(iter(by_page.values()))[0]
 
 
-def _said(pair: Pair) -> frozenset[str]:
+def _value_keys(pair: Pair) -> frozenset[str]:
     return frozenset(value_key(value.text) for value in pair.values)

@@ -1,4 +1,4 @@
-"""One name for a relation's different wordings. A wrong merge is worse than none."""
+"""Gives a relation's different wordings one name. A wrong merge is worse than none."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
 if TYPE_CHECKING:
-    from melva_core.extract.triples.siamese.hashing import Vectors
+    from melva_core.extract.triples.siamese.embeddings import Vectors
     from melva_core.extract.triples.siamese.network import Network
 
 _PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
@@ -37,7 +37,7 @@ class Wording:
 
 
 @dataclass(frozen=True, slots=True)
-class _Traits:
+class _Features:
     label: tuple[str, ...]
     keys: frozenset[str]  # Of the values that would not coincide by chance, as figures and `yes` do.
     shape: Shape
@@ -58,15 +58,15 @@ def common_names(wordings: list[Wording], model: "Network | None") -> dict[Wordi
 
 
 def _pairs(wordings: list[Wording], model: "Network | None") -> list[tuple[Wording, Wording]]:
-    """Those that seem one relation, the surest first."""
+    """The pairs of wordings that seem one relation, the surest first."""
     stems = {each: _stem(each.name) for each in wordings}
-    traits = {each: _traits(each, model) for each in wordings}
+    features = {each: _features(each, model) for each in wordings}
     inflected, scores = [], {}
     for one, other in combinations(wordings, 2):
         if stems[one] == stems[other]:
-            if traits[one].shape.similarity(traits[other].shape) > 0.1:
+            if features[one].shape.similarity(features[other].shape) > 0.1:
                 inflected.append((one, other))
-        elif one.sample is not other.sample and (score := _similarity(traits[one], traits[other])):
+        elif one.sample is not other.sample and (score := _similarity(features[one], features[other])):
             scores[one, other] = score
 
     def has_rival(pair: tuple[Wording, Wording]) -> bool:
@@ -82,8 +82,8 @@ def _pairs(wordings: list[Wording], model: "Network | None") -> list[tuple[Wordi
     return inflected + sorted(strong, key=lambda pair: -scores[pair])
 
 
-def _similarity(one: _Traits, other: _Traits) -> float:
-    """Like labels need the support of their values. Unlike ones need most values in common."""
+def _similarity(one: _Features, other: _Features) -> float:
+    """Scores a merge. Like labels need like values; unlike ones need most values in common."""
     common = len(one.keys & other.keys)
     shared = common / min(len(one.keys), len(other.keys)) * min(common / 3, 1.0) if common > 1 else 0.0
     label = phrase_similarity(one.label, other.label)
@@ -102,7 +102,7 @@ def _similarity(one: _Traits, other: _Traits) -> float:
     )
 
 
-def _traits(wording: Wording, model: "Network | None") -> _Traits:
+def _features(wording: Wording, model: "Network | None") -> _Features:
     values = [value for field in wording.fields for value in field.values]
     keys = frozenset(key for key in map(bare_key, values) if len(key) > 3 and any(map(str.isalpha, key)))
     point = None
@@ -110,11 +110,11 @@ def _traits(wording: Wording, model: "Network | None") -> _Traits:
         found = list(wording.fields[0].found.items())[:_EMBEDDED]
         instances = [instance_of(wording.sample, page, each[0].span) for page, each in found]
         point = model.embed(instances).mean(axis=0)
-    return _Traits(words(wording.name), keys, shape_of(values), point)
+    return _Features(words(wording.name), keys, shape_of(values), point)
 
 
 def _are_distinct(one: Wording, other: Wording) -> bool:
-    """A site words one relation in one way, but for its number."""
+    """Whether two wordings must be two relations: a site words one in one way, but for its plural."""
     return one.sample is other.sample and (
         _stem(one.name) != _stem(other.name) or not one.pages.isdisjoint(other.pages)
     )

@@ -1,4 +1,4 @@
-"""Links such as `See more`, which stand among values and are none. They are known by use, not by wording."""
+"""Finds "more" links, which stand among values and are none. They are known by use, not by wording."""
 
 from collections import Counter, defaultdict
 
@@ -15,8 +15,8 @@ _LABELS = 3
 def more_links_among(sample: SiteSample, candidates: list[PairsByPage]) -> frozenset[str]:
     """The link texts that stand last under several labels. A rarer text needs more labels."""
     labels: dict[str, set[str]] = defaultdict(set)
-    for stated in candidates:
-        for page, (pair, *_) in stated.items():
+    for by_page in candidates:
+        for page, (pair, *_) in by_page.items():
             if (at := _last_link(sample.docs[page], pair.values[-1].span)) is not None:
                 labels[label_key(sample.docs[page].text_nodes[at].text)].add(pair.key)
     return frozenset(
@@ -27,15 +27,15 @@ def more_links_among(sample: SiteSample, candidates: list[PairsByPage]) -> froze
     )
 
 
-def without_more_links(sample: SiteSample, stated: PairsByPage, more_links: frozenset[str]) -> PairsByPage:
-    endings = {page: _ending(sample.docs[page], each[0]) for page, each in stated.items()}
+def without_more_links(sample: SiteSample, by_page: PairsByPage, more_links: frozenset[str]) -> PairsByPage:
+    endings = {page: _ending(sample.docs[page], each[0]) for page, each in by_page.items()}
     counts = Counter(endings.values())
     kept: PairsByPage = {}
-    for page, (pair, *_) in stated.items():
+    for page, (pair, *_) in by_page.items():
         values = [value for value in pair.values if label_key(value.text) not in more_links]
-        # A link that ends differing values alike is a prompt too.
+        # A link that ends differing values alike is a "more" link too.
         ending = endings[page]
-        if values and ending and counts[ending] > max(2, 0.6 * len(stated)):
+        if values and ending and counts[ending] > max(2, 0.6 * len(by_page)):
             value = values[0]._replace(text=values[0].text.removesuffix(ending).strip())
             kept[page] = [pair._replace(values=[value], ending=ending)]
         elif values:

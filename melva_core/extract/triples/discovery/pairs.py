@@ -1,4 +1,4 @@
-"""What each label of one page says, going by the page's markup alone."""
+"""Finds the label-value pairs of one page, by its markup alone."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -31,7 +31,7 @@ class Pair(NamedTuple):
     marked: bool  # By a colon, or as a term or a header cell.
     style: tuple[str, ...]  # Alike for the labels of one block of facts.
     is_list: bool = False
-    ending: str = ""  # What was cut off the value.
+    ending: str = ""  # A "more" link that was taken off the value.
 
     @property
     def key(self) -> str:
@@ -43,19 +43,16 @@ PairsByPage = dict[int, list[Pair]]  # One label's pairs, by page.
 
 def pairs_of(doc: TextIndex) -> list[Pair]:
     found = {each.text_node: each for each in _columns(doc)}
-    spoken = {value.span.start for each in found.values() for value in each.values}
+    used = {value.span.start for each in found.values() for value in each.values}
     for at, text_node in enumerate(doc.text_nodes):
-        if (
-            in_boilerplate(doc, text_node.node)
-            or text_node.is_alt
-            or at in found
-            or (at in spoken and not has_colon(doc, at))
-        ):
+        if text_node.is_alt or in_boilerplate(doc, text_node.node):
+            continue
+        if at in found or (at in used and not has_colon(doc, at)):
             continue
         if each := _inline(doc, at) or _after(doc, at) or _before(doc, at):
             found[at] = each
             if each.marked:
-                spoken.update(value.span.start for value in each.values)
+                used.update(value.span.start for value in each.values)
     return [
         each
         for at, each in sorted(found.items())
@@ -104,6 +101,7 @@ def _inline(doc: TextIndex, at: int) -> Pair | None:
 
 
 def _after(doc: TextIndex, at: int) -> Pair | None:
+    """A label with the value or list that follows it."""
     if not _could_name_relation(doc.text_nodes[at].text) or (first := neighbour(doc, at, 1)) is None:
         return None
     own, colon = branch(doc, at, first), has_colon(doc, at)
@@ -130,7 +128,7 @@ def _after(doc: TextIndex, at: int) -> Pair | None:
 def _is_plain_pair(
     doc: TextIndex, at: int, extent: Extent, spans: list[Span], is_list: bool, heads: bool
 ) -> bool:
-    """With no colon to go by, the two make up an element, or the label heads a list that is no menu."""
+    """Whether label and value make up an element, or the label heads a list that is no menu."""
     scope = doc.nodes[doc.around(doc.text_nodes[at].node, extent.start)]
     linked = all(
         any(doc.nodes[node].tag == "a" for node in doc.ancestors(doc.text_nodes[span.start].node)[:3])

@@ -1,4 +1,4 @@
-"""The patterns that find what one label was seen to say, and nothing else."""
+"""Chooses the patterns that find the values of one label's pairs, and nothing else."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,21 +18,21 @@ _CANDIDATES = 16
 _MOST_PATTERNS = 3
 
 
-def fields_for(sample: SiteSample, label: str, stated: PairsByPage, barred: frozenset[str]) -> list[Field]:
-    """The first explains most pages. Each further one serves pages where those before it find nothing."""
+def fields_for(sample: SiteSample, label: str, by_page: PairsByPage, barred: frozenset[str]) -> list[Field]:
+    """A label's fields. The first explains most pages, and each further one some that are left."""
     wanted = {
         page: {value_key(value.text) for each in pairs for value in each.values}
-        for page, pairs in stated.items()
+        for page, pairs in by_page.items()
     }
     proposed = Counter(
         pattern
-        for page, pairs in stated.items()
+        for page, pairs in by_page.items()
         for pattern in _proposals(sample, sample.docs[page], pairs[0])
     )
     finds = {pattern: _finds(sample, pattern, barred) for pattern, _ in proposed.most_common(_CANDIDATES)}
     served: set[int] = set()
 
-    def merit(pattern: Pattern) -> float:
+    def score(pattern: Pattern) -> float:
         total = 0.0
         for page in finds[pattern].keys() - served:
             keys, right = {value_key(found.text) for found in finds[pattern][page]}, wanted.get(page, set())
@@ -40,7 +40,7 @@ def fields_for(sample: SiteSample, label: str, stated: PairsByPage, barred: froz
         return total
 
     fields: list[Field] = []
-    while len(fields) < _MOST_PATTERNS and merit(best := max(finds, key=merit)) > 0:
+    while len(fields) < _MOST_PATTERNS and score(best := max(finds, key=score)) > 0:
         found = {page: each for page, each in finds[best].items() if page not in served}
         fields.append(Field(best, label, True, found, len(sample.docs)))
         served.update(found)
@@ -55,7 +55,7 @@ def _finds(sample: SiteSample, pattern: Pattern, barred: frozenset[str]) -> dict
 
 
 def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Pattern]:
-    """The most general first."""
+    """Patterns that would find a pair's values, the most general first."""
     span = pair.values[0].span
     paths = _paths(sample, doc, span.node)
     if pair.how == "inline":
@@ -69,8 +69,8 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
         if pair.is_list:
             under = anchor._replace(how="under", skip=0)
             yield from (Pattern(span.kind, path, under) for path in _item_paths(doc, span, paths))
-        cut = Delimiters(right=pair.ending, from_end=True) if pair.ending else None
-        patterns = [Pattern(span.kind, path, anchor, delimiters=cut) for path in (Path(), paths[-1])]
+        delimiters = Delimiters(right=pair.ending, from_end=True) if pair.ending else None
+        patterns = [Pattern(span.kind, path, anchor, delimiters=delimiters) for path in (Path(), paths[-1])]
     yield from patterns
     yield patterns[-1]._replace(first=True)
 
@@ -88,14 +88,14 @@ def _anchor(doc: TextIndex, pair: Pair, span: Span) -> Anchor:
 
 
 def _item_paths(doc: TextIndex, span: Span, paths: list[Path]) -> list[Path]:
-    """The item itself comes first, as other items may be marked up differently within."""
+    """Paths to a list's items. The item itself comes first, as items may differ within."""
     tags = [doc.nodes[node].tag for node in doc.ancestors(span.node)[:3]]
     items = [Path((Step(tag),)) for tag in tags if tag in ("li", "dd") and span.kind == ELEMENT]
     return list(dict.fromkeys(items[:1] + paths))
 
 
 def _paths(sample: SiteSample, doc: TextIndex, node: int) -> list[Path]:
-    """From the bare tag to the named steps above it."""
+    """Paths to an element, from the bare tag to the named steps above it."""
     nodes = [doc.nodes[index] for index in doc.ancestors(node)[:8]]
     named = [Step(each.tag, sample.stable_names(each)) for each in nodes]
     bare = [Step(each.tag) for each in nodes]

@@ -26,14 +26,14 @@ from melva_core.extract.triples.text_keys import label_key, value_key
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.network import Network
 
-_MOST_FAMILIES = 4
-_MARKED_PAGES = 6
+_MOST_PAGE_GROUPS = 4
+_SIGNATURE_PAGES = 6
 
 
 def discover(
     samples: Sequence[SiteSample], rules: dict[str, SiteRules], model: "Network | None", round_: int
 ) -> dict[str, SiteRules]:
-    """The rules that were there keep their indices."""
+    """Each site's rules with the discovered ones added. Those that were there keep their indices."""
     before, wordings = {}, {}
     for sample in samples:
         own = rules.get(sample.site, SiteRules())
@@ -53,20 +53,20 @@ def discover(
 def _wordings(
     sample: SiteSample, facts: dict[str, PairsByPage], labels: frozenset[str], known: list[Values]
 ) -> Iterator[Wording]:
-    for label, stated in facts.items():
-        fields = fields_for(sample, label, stated, labels)
+    for label, by_page in facts.items():
+        fields = fields_for(sample, label, by_page, labels)
         taken = [
             any(_is_taken(found, known[page]) for found in each)
             for field in fields
             for page, each in field.found.items()
         ]
         if 2 * sum(taken) < len(taken):
-            spellings = Counter(pairs[0].name for pairs in stated.values())
+            spellings = Counter(pairs[0].name for pairs in by_page.values())
             yield Wording(sample, spellings.most_common(1)[0][0], fields)
 
 
 def _is_taken(found: Found, known: Values) -> bool:
-    """In the same place, or the same text elsewhere if that is too long to be chance."""
+    """Whether a known value has the same place, or the same text if that is too long to be chance."""
     key, span = value_key(found.text), found.span
     return any(
         (other.span.is_text and other.span.start < span.end and span.start < other.span.end)
@@ -85,7 +85,7 @@ def _extended(
     if not wordings:
         return rules
     templates = rules.templates + _new_template(sample, rules, wordings)
-    homes = [template_of(doc, templates) for doc in sample.docs]
+    page_templates = [template_of(doc, templates) for doc in sample.docs]
     new = [
         Rule(
             names[each],
@@ -99,7 +99,7 @@ def _extended(
         for each in wordings
         for tier, field in enumerate(each.fields)
         for template in range(len(templates))
-        if any(homes[page] == template for page in field.found)
+        if any(page_templates[page] == template for page in field.found)
     ]
     return replace(rules, rules=(*rules.rules, *new), templates=templates)
 
@@ -107,7 +107,7 @@ def _extended(
 def _new_template(
     sample: SiteSample, rules: SiteRules, wordings: list[Wording]
 ) -> tuple[tuple[TemplateSignature, ...], ...]:
-    """One for all the pages that have none, unless it would draw others away from their rules."""
+    """One template for all the pages that have none, unless it would draw others away from their rules."""
     spans: dict[int, list[Span]] = {}
     for field in (field for each in wordings for field in each.fields):
         for page, found in field.found.items():
@@ -115,16 +115,16 @@ def _new_template(
     read = [doc for doc in sample.docs if page_values(doc, rules)]
     # A page with a stray fact or two, where others have many, is a list that quotes them.
     usual = sorted(map(len, spans.values()))[len(spans) // 2]
-    homeless = [
+    unmatched = [
         page
         for page in sorted(spans)
         if 3 * len(spans[page]) > usual and template_of(sample.docs[page], rules.templates) is None
     ]
     template = tuple(
-        marks
-        for pages in group_by_template(sample, homeless)[:_MOST_FAMILIES]
-        for marks in exemplars(
-            [signature_around(sample, sample.docs[page], spans[page]) for page in pages[:_MARKED_PAGES]]
+        signature
+        for pages in group_by_template(sample, unmatched)[:_MOST_PAGE_GROUPS]
+        for signature in exemplars(
+            [signature_around(sample, sample.docs[page], spans[page]) for page in pages[:_SIGNATURE_PAGES]]
         )
     )
     if not template or any(

@@ -1,4 +1,4 @@
-"""Finds where a value that a person copied stands on its page."""
+"""Seed matching: finds where a value that a person copied stands on its page."""
 
 import difflib
 import html
@@ -28,7 +28,7 @@ _LINKS = ("href", "src", "data-src", "poster")
 _NOT_VALUES = frozenset(
     {"class", "id", "style", "type", "rel", "width", "height", "colspan", "rowspan", "name"}
 )
-_MOST_RUNS = 60
+_MOST_TEXT_NODES = 60
 _MOST_PARTS = 12
 _EITHER = {"'": "['‘’´`]", '"': '["“”„]', "-": "[-‐‑‒–—−]", "/": "[/⁄]"}
 
@@ -39,7 +39,7 @@ class Occurrence(NamedTuple):
 
 
 def occurrences(doc: TextIndex, value: str) -> list[Occurrence]:
-    """As a whole span, and as part of one. Failing both, with any punctuation."""
+    """Where a value stands, as a whole span or part of one. Failing both, with any punctuation."""
     for written in dict.fromkeys((value, html.unescape(value))):
         whole = [Occurrence(span) for span in _by_key(doc).get(value_key(written), ())]
         if found := whole + list(_parts(doc, written)):
@@ -54,10 +54,10 @@ def occurrences(doc: TextIndex, value: str) -> list[Occurrence]:
 
 
 def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
-    """The likeliest home of a value, judged on one page alone."""
+    """The likeliest span of a value, judged on one page alone."""
     doc = sample.docs[page]
 
-    def merit(found: Occurrence) -> tuple[bool, ...]:
+    def score(found: Occurrence) -> tuple[bool, ...]:
         label = label_of(sample, doc, found.span)
         tags = {doc.nodes[node].tag for node in doc.ancestors(found.span.node)}
         return (
@@ -68,7 +68,7 @@ def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
             bool(label and label.firm),
         )
 
-    best = max(occurrences(doc, value), key=merit, default=None)
+    best = max(occurrences(doc, value), key=score, default=None)
     return best and best.span
 
 
@@ -91,7 +91,7 @@ def _by_key(doc: TextIndex) -> dict[str, list[Span]]:
 
 def _all_spans(doc: TextIndex) -> Iterator[Span]:
     for index, node in enumerate(doc.nodes):
-        if 0 < node.end - node.start <= _MOST_RUNS:
+        if 0 < node.end - node.start <= _MOST_TEXT_NODES:
             yield Span(ELEMENT, index, node.start, node.end)
         for name, value in node.attributes.items():
             if name not in _NOT_VALUES and not name.startswith("on") and value.strip() and len(value) < 2000:
@@ -103,13 +103,10 @@ def _all_spans(doc: TextIndex) -> Iterator[Span]:
     for spans in text_spans(doc).values():  # The rest of a line, after what may be its label.
         for span in spans:
             label = neighbour(doc, span.start, -1)
-            rest = (
-                None
-                if label is None or doc.text_nodes[span.start].starts_line
-                else grown(doc, span.start, label, LINE)
-            )
-            if rest and rest.end > span.end:
-                yield rest
+            if label is not None and not doc.text_nodes[span.start].starts_line:
+                rest = grown(doc, span.start, label, LINE)
+                if rest and rest.end > span.end:
+                    yield rest
     for at, datum in enumerate(doc.data):
         yield Span(JSON, datum.node, at, at)
 
@@ -135,9 +132,9 @@ def _spreads(doc: TextIndex, span: Span, key: str) -> bool:
 
 
 def _searcher(value: str) -> Callable[[str], re.Match[str] | None]:
-    """Whole words and whole numbers only: 205 is no part of 1,205 or of 205.5."""
+    """A search for the value as whole words and numbers: 205 is no part of 1,205 or of 205.5."""
     letters = [_EITHER.get(value_key(c), re.escape(c)) for c in value.strip(" :|,;") if not c.isspace()]
-    edges = value.strip()[:1], value.strip()[-1:]
-    start = r"(?<!\d)(?<!\d[.,])" if edges[0].isdigit() else r"(?<![A-Za-zÀ-ɏЀ-ӿ])" * edges[0].isalpha()
-    end = r"(?!\d|[.,]\d)" if edges[1].isdigit() else r"(?![A-Za-zÀ-ɏЀ-ӿ])" * edges[1].isalpha()
+    first, last = value.strip()[:1], value.strip()[-1:]
+    start = r"(?<!\d)(?<!\d[.,])" if first.isdigit() else r"(?<![A-Za-zÀ-ɏЀ-ӿ])" if first.isalpha() else ""
+    end = r"(?!\d|[.,]\d)" if last.isdigit() else r"(?![A-Za-zÀ-ɏЀ-ӿ])" if last.isalpha() else ""
     return re.compile(start + r"\s*".join(letters) + end, re.IGNORECASE).search

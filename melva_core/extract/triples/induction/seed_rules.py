@@ -29,16 +29,12 @@ def place_seeds(
     for seed in seeds:
         home = _likeliest_page(samples, seed) if seed.page is None else pages.get(seed.page)
         if home is None:
-            why = (
-                "is on none of the pages"
-                if seed.page is None
-                else "is for a page that is not among the sources"
-            )
-            why = (
-                f"is for a page that cannot be read: {unreadable[seed.page]}"
-                if seed.page in unreadable
-                else why
-            )
+            if seed.page is None:
+                why = "is on none of the pages"
+            elif seed.page in unreadable:
+                why = f"is for a page that cannot be read: {unreadable[seed.page]}"
+            else:
+                why = "is for a page that is not among the sources"
             problems.append(_notice("", seed, f'"{seed.value}" {why}'))
             continue
         sample, page = home
@@ -55,6 +51,7 @@ def place_seeds(
 
 
 def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRules, list[Problem]]:
+    """A site's rules from its seeds, and a notice for each seed that they do not bear out."""
     rules: list[Rule] = []
     problems: list[Problem] = []
     for relation, examples in placed.items():
@@ -68,17 +65,17 @@ def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRule
         trials = induce(sample, relation, list(examples), claimed)
         rules += _rules_of(sample, relation, trials, examples)
         problems += _disagreements(sample, relation, trials, examples)
-    marked = []
+    signatures = []
     for page in sorted({example.page for examples in placed.values() for example in examples}):
         doc = sample.docs[page]
         spans = [found.span for rule in rules for found in rule.pattern.find(doc)[:1]]
-        marked.append(signature_around(sample, doc, spans))
+        signatures.append(signature_around(sample, doc, spans))
     values = {label_key(example.value) for examples in placed.values() for example in examples}
-    return SiteRules(tuple(rules), (exemplars(marked),), site_labels(sample) - values), problems
+    return SiteRules(tuple(rules), (exemplars(signatures),), site_labels(sample) - values), problems
 
 
 def _is_exception(trial: Trial, trials: list[Trial]) -> bool:
-    """It would put a wrong value beside the right one on the other seed pages."""
+    """Whether a pattern would put a wrong value beside the right one on the other seed pages."""
     return trial is not trials[0] and trial.strays >= len(trial.hits - trials[0].hits)
 
 
@@ -94,7 +91,7 @@ def _rules_of(sample: SiteSample, relation: str, trials: list[Trial], examples: 
             continue
         support = sum(bool(trial.pattern.find(doc)) for doc in sample.docs)
         # Laplace's rule, with a label counted as much as several agreeing examples.
-        agreeing = len(trial.hits) + 6 * max(min(trial.merit, 2.0), 0.0)
+        agreeing = len(trial.hits) + 6 * max(min(trial.score, 2.0), 0.0)
         confidence = round((agreeing + 1) / (agreeing + trial.strays + 2), 3)
         yield Rule(relation, trial.pattern, "seed", 0, support, confidence, **checks)
 
@@ -121,19 +118,19 @@ def _disagreements(
 
 
 def _likeliest_page(samples: Sequence[SiteSample], seed: Seed) -> tuple[SiteSample, int] | None:
-    """Where the value is a heading or has a label, rather than a link in some list."""
-    merits = []
+    """The page where the value is a heading or has a label, rather than a link in some list."""
+    scores = []
     for sample in samples:
         for page, doc in enumerate(sample.docs):
             for span, part in occurrences(doc, seed.value):
                 label = label_of(sample, doc, span)
                 tags = {doc.nodes[node].tag for node in doc.ancestors(span.node)[:3]}
                 beside = bool(label and label.firm and label.anchor.how != "column")
-                merit = (
+                score = (
                     2 * (part is None) + 3 * ("h1" in tags) + 2 * beside + ("title" in tags) - ("a" in tags)
                 )
-                merits.append((merit, sample, page))
-    return max(merits, key=lambda found: found[0])[1:] if merits else None
+                scores.append((score, sample, page))
+    return max(scores, key=lambda found: found[0])[1:] if scores else None
 
 
 def _notice(site: str, seed: Seed, message: str) -> Problem:

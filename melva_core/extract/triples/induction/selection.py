@@ -34,19 +34,19 @@ class Trial:
     """A pattern, tried on the pages with examples."""
 
     pattern: Pattern
-    merit: float
+    score: float
     hits: frozenset[Example]
     strays: int  # Values found there that are neither examples nor their fellows in a list.
 
-    def score(self, wanted: set[Example]) -> float:
+    def total(self, wanted: set[Example]) -> float:
         hits = len(self.hits & wanted)
-        return self.merit + 6.0 * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
+        return self.score + 6.0 * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
 
 
 def induce(
     sample: SiteSample, relation: str, examples: list[Example], claimed: set[tuple[int, str]]
 ) -> list[Trial]:
-    """The first pattern explains most examples, and each further one some of the rest.
+    """Chooses patterns: the first explains most examples, and each further one some of the rest.
 
     `claimed` has the page and key of the values that other relations' examples name.
     """
@@ -56,16 +56,16 @@ def induce(
         open_examples = [example for example in examples if example in wanted]
         trials = [
             trial
-            for pattern, merit in _candidates(sample, relation, open_examples).items()
-            for trial in _try(sample, pattern, merit, examples, claimed)
+            for pattern, score in _candidates(sample, relation, open_examples).items()
+            for trial in _try(sample, pattern, score, examples, claimed)
             if trial.hits & wanted
         ]
         if not trials:
             break
-        trials.sort(key=lambda trial: -trial.score(wanted))
+        trials.sort(key=lambda trial: -trial.total(wanted))
         finalists = _varied(trials, wanted)
         fits = _fit_elsewhere(sample, finalists, examples)
-        chosen.append(max(finalists, key=lambda trial: trial.score(wanted) + fits[trial.pattern]))
+        chosen.append(max(finalists, key=lambda trial: trial.total(wanted) + fits[trial.pattern]))
         wanted -= chosen[-1].hits
     return chosen
 
@@ -84,28 +84,28 @@ def _candidates(sample: SiteSample, relation: str, examples: list[Example]) -> d
         each.sort(key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text))
         nodes = list(dict.fromkeys(o.span.start for o in each))[:_OCCURRENCES]
         for occurrence in (o for o in each if o.span.start in nodes):
-            for pattern, merit in proposals(sample, sample.docs[example.page], occurrence, relation):
-                candidates[pattern] = max(merit, candidates.get(pattern, merit))
+            for pattern, score in proposals(sample, sample.docs[example.page], occurrence, relation):
+                candidates[pattern] = max(score, candidates.get(pattern, score))
     return candidates
 
 
 def _try(
-    sample: SiteSample, pattern: Pattern, merit: float, examples: list[Example], claimed: set[tuple[int, str]]
+    sample: SiteSample, pattern: Pattern, score: float, examples: list[Example], claimed: set[tuple[int, str]]
 ) -> Iterator[Trial]:
     found = {page: pattern.find(sample.docs[page]) for page in {example.page for example in examples}}
-    yield _judge(sample, pattern, merit, found, examples, claimed)
+    yield _trial(sample, pattern, score, found, examples, claimed)
     if any(len(each) > 1 for each in found.values()):
         firsts = {page: each[:1] for page, each in found.items()}
         # Where the first item of a list is missing, the second takes its place.
         shifts = all(_are_items(sample.docs[page], each) for page, each in found.items())
         cost = 1.9 if shifts and not pattern.anchor else 0.6
-        yield _judge(sample, pattern._replace(first=True), merit - cost, firsts, examples, claimed)
+        yield _trial(sample, pattern._replace(first=True), score - cost, firsts, examples, claimed)
 
 
-def _judge(
+def _trial(
     sample: SiteSample,
     pattern: Pattern,
-    merit: float,
+    score: float,
     found: dict[int, list[Found]],
     examples: list[Example],
     claimed: set[tuple[int, str]],
@@ -116,19 +116,19 @@ def _judge(
     others = [(page, key) for page, each in keys.items() for key in each if (page, key) not in named]
     if others and hits and claimed.isdisjoint(others):
         fellows = [(page, keys[page][key]) for page, key in others]
-        if (bonus := _list_merit(sample, pattern, found, hits, fellows)) is not None:
-            return Trial(pattern, merit + bonus, hits, 0)
-    return Trial(pattern, merit, hits, len(others))
+        if (bonus := _list_score(sample, pattern, found, hits, fellows)) is not None:
+            return Trial(pattern, score + bonus, hits, 0)
+    return Trial(pattern, score, hits, len(others))
 
 
-def _list_merit(
+def _list_score(
     sample: SiteSample,
     pattern: Pattern,
     found: dict[int, list[Found]],
     hits: frozenset[Example],
     fellows: list[tuple[int, Found]],
 ) -> float | None:
-    """People copy a few values of a list, not all. None unless these others belong to the same list."""
+    """A bonus if the other values belong to the examples' list, else None. People copy only a few items."""
     pages = Counter(example.page for example in hits)
     several = max(pages.values()) > 1
     is_split = bool(pattern.delimiters and pattern.delimiters.split)
@@ -171,14 +171,14 @@ def _are_items(doc: TextIndex, values: list[Found]) -> bool:
 
 
 def _varied(trials: list[Trial], wanted: set[Example]) -> list[Trial]:
-    """The best, but not too many variants of one place, lest another place is never tried."""
+    """The best trials, with few variants of any one place, so that other places are tried too."""
     seen: Counter[object] = Counter()
     finalists = []
     for trial in trials:
         pattern = trial.pattern
         place = pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
         seen[place] += 1
-        if seen[place] <= 5 and trial.score(wanted) > trials[0].score(wanted) - 2.5:
+        if seen[place] <= 5 and trial.total(wanted) > trials[0].total(wanted) - 2.5:
             finalists.append(trial)
     return finalists[:_FINALISTS]
 

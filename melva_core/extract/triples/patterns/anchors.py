@@ -1,4 +1,4 @@
-"""Finding values by the label that they belong to."""
+"""Finds values by the label that they belong to."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, la
 
 
 class Anchor(NamedTuple):
-    """`after` and `before` give the one value next to the label; `under` and `column` all that it heads."""
+    """A label, for the one value `after` or `before` it, or all `under` it or in its `column`."""
 
     how: Literal["after", "before", "under", "column"]
     label: str
@@ -23,6 +23,7 @@ class Anchor(NamedTuple):
 
 @cached_per_page
 def label_nodes(doc: TextIndex) -> dict[str, list[int]]:
+    """The page's short text nodes, by their label key."""
     found: dict[str, list[int]] = {}
     for at, text_node in enumerate(doc.text_nodes):
         if len(text_node.text) <= LONGEST_LABEL and not text_node.is_alt:
@@ -45,7 +46,7 @@ def next_to(doc: TextIndex, anchor: Anchor, kind: str) -> Iterator[Span]:
 
 @cached_per_page
 def stretches(doc: TextIndex, anchor: Anchor) -> list[range]:
-    """The text_nodes that each occurrence of the label heads."""
+    """The text nodes that each occurrence of the label heads."""
     found = []
     for label, scope in _occurrences(doc, anchor):
         following = range(label + 1, doc.nodes[scope].end)
@@ -67,7 +68,7 @@ def in_column(doc: TextIndex, anchor: Anchor) -> Iterator[Span]:
 
 
 def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
-    """The value of this kind that has the text_node `at` next to the label."""
+    """The value of this kind that has the text node `at` next to the label."""
     text_node = doc.text_nodes[at]
     if kind == TEXT:
         return Span(TEXT, text_node.node, at, at + 1)
@@ -82,6 +83,7 @@ def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
 
 
 def neighbour(doc: TextIndex, at: int, direction: int, alts: bool = False) -> int | None:
+    """The next text node in a direction that is not punctuation, nor alt text unless `alts`."""
     at += direction
     while 0 <= at < len(doc.text_nodes):
         if not is_separator(doc.text_nodes[at].text) and (alts or not doc.text_nodes[at].is_alt):
@@ -91,7 +93,7 @@ def neighbour(doc: TextIndex, at: int, direction: int, alts: bool = False) -> in
 
 
 def branch(doc: TextIndex, at: int, other: int) -> int | None:
-    """The highest element that holds the one text_node and not the other."""
+    """The highest element that holds the one text node and not the other."""
     found, node = None, doc.text_nodes[at].node
     while not doc.nodes[node].start <= other < doc.nodes[node].end:
         found, node = node, doc.nodes[node].parent
@@ -99,7 +101,7 @@ def branch(doc: TextIndex, at: int, other: int) -> int | None:
 
 
 def distance(doc: TextIndex, label: int, at: int) -> int:
-    """Sibling elements between a label and a text_node, and one more for a line break."""
+    """The number of sibling elements between a label and a text node, and one more for a line break."""
     one, other = branch(doc, label, at), branch(doc, at, label)
     between = 0 if one is None or other is None else abs(doc.nodes[one].place - doc.nodes[other].place) - 1
     return between + any(
@@ -113,15 +115,14 @@ def has_colon(doc: TextIndex, at: int) -> bool:
 
 
 def is_like_label(doc: TextIndex, at: int, label: int) -> bool:
+    """Whether a text node is marked up as this label is."""
     one, other = doc.holder(at), doc.holder(label)
     if one.tag != other.tag or doc.text_nodes[at].is_alt or is_separator(doc.text_nodes[at].text):
         return False
     if has_colon(doc, label):
         return has_colon(doc, at)
-    same_class = one.tag in ("dt", "th", "h2", "h3", "h4") or one.attributes.get(
-        "class"
-    ) == other.attributes.get("class")
-    return one.start == at and same_class
+    same_class = one.attributes.get("class") == other.attributes.get("class")
+    return one.start == at and (same_class or one.tag in ("dt", "th", "h2", "h3", "h4"))
 
 
 def cell_around(doc: TextIndex, at: int) -> int | None:

@@ -1,4 +1,4 @@
-"""Taking a value out of a longer text, by what stands around it."""
+"""Takes a value out of a longer text, by what stands around it."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from melva_core.extract.triples.text_keys import inline_label, label_key, trimmed
 
-_LIST_MARKS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
+_LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
 _FIRST_TOKEN = re.compile(r"\s*(?:[^\w\s]\s?|[^\W\d]+)")
 _LONGEST_CONTEXT = 60
@@ -33,33 +33,40 @@ class Delimiters(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Of a value that shares one text with its label, as in `Height: 41 m`."""
+        """The label that `left` is, as in `Height: 41 m`; empty if it is none."""
         return label_key(self.left.strip()) if inline_label(self.left) == self.left else ""
 
     def describe(self) -> str:
-        between = f'"{self.left}…{self.right}"' + " from the end" * self.from_end
-        parts = [f"as in {between}"] * bool(self.left or self.right) + [f'split at "{self.split}"'] * bool(
-            self.split
-        )
+        parts = []
+        if self.left or self.right:
+            parts.append(f'as in "{self.left}…{self.right}"' + (" from the end" if self.from_end else ""))
+        if self.split:
+            parts.append(f'split at "{self.split}"')
         return ", ".join(parts)
 
 
 def delimiters_around(text: str, start: int, end: int) -> Iterator[Delimiters]:
-    """Cuts that give `text[start:end]`, perhaps among others."""
+    """The delimiters that give `text[start:end]`, perhaps among others."""
     before, value, after = text[:start], text[start:end], text[end:]
     lefts = _contexts(before, _LAST_TOKEN.search(before[-30:]), before[-1:])
     rights = _contexts(after, _FIRST_TOKEN.match(after), after[:1])
-    cuts = [Delimiters(*choice) for choice in product(lefts, rights, (False, True))]
+    choices = [Delimiters(*choice) for choice in product(lefts, rights, (False, True))]
     head, colon, _ = before.partition(":")
-    for mark in _LIST_MARKS:
-        if "://" not in text and (before.endswith(mark) or after.startswith(mark)):
-            cuts += [Delimiters(split=mark)] + [Delimiters(head + colon, split=mark)] * bool(colon)
+    for separator in _LIST_SEPARATORS:
+        if "://" not in text and (before.endswith(separator) or after.startswith(separator)):
+            choices.append(Delimiters(split=separator))
+            if colon:
+                choices.append(Delimiters(head + colon, split=separator))
             break
-    return (cut for cut in cuts if trimmed(value) in cut.apply(text))
+    return (choice for choice in choices if trimmed(value) in choice.apply(text))
 
 
 def _contexts(whole: str, token: re.Match[str] | None, character: str) -> list[str]:
     if not whole:
         return [""]
-    found = [whole] * (len(whole) <= _LONGEST_CONTEXT) + ([token[0]] if token else [])
-    return list(dict.fromkeys(found + [character] * character.isspace()))
+    found = [whole] if len(whole) <= _LONGEST_CONTEXT else []
+    if token:
+        found.append(token[0])
+    if character.isspace():
+        found.append(character)
+    return list(dict.fromkeys(found))

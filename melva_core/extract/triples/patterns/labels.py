@@ -1,4 +1,4 @@
-"""Which label, if any, a value has."""
+"""Finds the label of a value, and the labels of a site."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ from melva_core.extract.triples.text_keys import LONGEST_LABEL, could_be_label, 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})
 _LABEL_CLASS = re.compile(r"label|key\b|term\b|head|title|caption", re.IGNORECASE)
-_LOOK_BACK = 120  # Runs of text, in search of the heading of a list.
+_LOOK_BACK = 120  # Text nodes, in search of the heading of a list.
 
 
 class Label(NamedTuple):
@@ -141,7 +141,7 @@ def _anchor(doc: TextIndex, how: Literal["after", "before", "under"], at: int, s
 
 
 def _own_elements(doc: TextIndex, at: int, other: int) -> list[int]:
-    """The elements around the one text_node that do not hold the other, upwards."""
+    """The elements around the one text node that do not hold the other, upwards."""
     ancestors = doc.ancestors(doc.text_nodes[at].node)
     return ancestors[: ancestors.index(doc.around(ancestors[0], other))]
 

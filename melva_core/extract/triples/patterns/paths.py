@@ -29,6 +29,7 @@ class Path(NamedTuple):
 
 
 def names_of(node: Node) -> tuple[str, ...]:
+    """An element's naming attributes, id and classes, as selectors."""
     if not (attributes := node.attributes):
         return ()
     own = tuple(f"[{key}={attributes[key]}]" for key in _NAMING if key in attributes)
@@ -37,7 +38,8 @@ def names_of(node: Node) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2**13)
 def _id_and_classes(identifier: str | None, classes: str | None) -> tuple[str, ...]:
-    return (f"#{identifier}",) * bool(identifier) + tuple(f".{name}" for name in (classes or "").split())
+    names = tuple(f".{name}" for name in (classes or "").split())
+    return (f"#{identifier}", *names) if identifier else names
 
 
 @cached_per_page

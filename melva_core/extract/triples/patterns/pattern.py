@@ -26,7 +26,7 @@ class Pattern(NamedTuple):
     first: bool = False  # Only the first value of the page.
 
     def find(self, doc: TextIndex) -> list[Found]:
-        """In document order, each value once."""
+        """The page's values in document order, each once."""
         found: dict[str, Found] = {}
         for span in self._spans(doc):
             whole = text_at(doc, span)

@@ -1,4 +1,4 @@
-"""The places on a page that can hold a value."""
+"""Spans: the places on a page that can hold a value."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ ADDRESS = "->"  # Likewise, for a reference made absolute.
 class Span(NamedTuple):
     kind: str
     node: int
-    start: int  # Its text_nodes; for JSON, its place in the page's data.
+    start: int  # The range of its text nodes; for JSON, its position in the page's data.
     end: int
 
     @property
@@ -52,6 +52,7 @@ def spans_in(doc: TextIndex, node: int, kind: str) -> list[Span]:
 
 @cached_per_page
 def text_spans(doc: TextIndex) -> dict[int, list[Span]]:
+    """The page's text nodes that are more than punctuation, by their element."""
     found: dict[int, list[Span]] = {}
     for at, text_node in enumerate(doc.text_nodes):
         if not is_separator(text_node.text):
@@ -61,7 +62,7 @@ def text_spans(doc: TextIndex) -> dict[int, list[Span]]:
 
 @cached_per_page
 def line_spans(doc: TextIndex) -> dict[int, list[Span]]:
-    """By the block that each line is in."""
+    """The page's lines, by the block that each is in."""
     found: dict[int, list[Span]] = {}
     starts = [at for at, text_node in enumerate(doc.text_nodes) if text_node.starts_line]
     for start, end in zip(starts, [*starts[1:], len(doc.text_nodes)], strict=False):
@@ -73,7 +74,7 @@ def line_spans(doc: TextIndex) -> dict[int, list[Span]]:
 
 
 def tightest(doc: TextIndex, start: int, end: int) -> Span:
-    """The lowest element around these text_nodes."""
+    """The lowest element around these text nodes."""
     node = doc.around(doc.text_nodes[start].node, end - 1)
     return Span(ELEMENT, node, doc.nodes[node].start, doc.nodes[node].end)
 

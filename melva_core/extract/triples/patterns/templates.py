@@ -1,4 +1,4 @@
-"""Which template a page is made from. Lists, logins and other pages about nothing match none."""
+"""Tells which page template a page is made from. Lists, logins and other pages about nothing match none."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,51 +11,57 @@ from melva_core.extract.triples.patterns.spans import JSON, Span
 from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key
 
-_BEFORE, _AFTER = 3, 20  # Runs of text around a value that make its neighbourhood.
+_BEFORE, _AFTER = 3, 20  # Text nodes around a value that make its neighbourhood.
 _SAME_TEMPLATE = 0.4
-_SAME_FAMILY = 0.45
-MOST_EXEMPLARS = 4
+_SAME_GROUP = 0.45
+_MOST_EXEMPLARS = 4
 
 
 def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) -> TemplateSignature:
-    """The markup and the template's words near these values. The frame that all pages share is no mark."""
-    marks = set()
+    """A template signature: the markup and the recurring words near these values, outside boilerplate."""
+    signature = set()
     near: set[int] = set()
     for span in spans:
         if span.kind == JSON:
-            marks.add(_data_mark(doc.data[span.start].path))
+            signature.add(_data_token(doc.data[span.start].path))
         elif not in_boilerplate(doc, span.node, Boilerplate.CERTAIN):
             near.update(range(max(span.start - _BEFORE, 0), min(span.start + _AFTER, len(doc.text_nodes))))
     for at in near:
         text_node = doc.text_nodes[at]
         if not in_boilerplate(doc, text_node.node, Boilerplate.CERTAIN):
-            marks.add(_markup_mark(doc, text_node.node))
+            signature.add(_markup_token(doc, text_node.node))
             if (
                 sample.recurs(key := label_key(text_node.text))
                 and len(sample.docs) > 1
                 and any(map(str.isalpha, key))
             ):
-                marks.add(key)
-    return frozenset(marks)
+                signature.add(key)
+    return frozenset(signature)
 
 
-def exemplars(marked: list[TemplateSignature]) -> tuple[TemplateSignature, ...]:
-    """Of the marks of some pages of one template, those that are not one page's own."""
-    counts = Counter(mark for marks in marked for mark in marks)
-    shared = [frozenset(mark for mark in marks if 2 * counts[mark] > len(marked)) for marks in marked]
-    kept = [
-        common if 3 * len(common) >= len(marks) else marks
-        for common, marks in zip(shared, marked, strict=True)
+def exemplars(signatures: list[TemplateSignature]) -> tuple[TemplateSignature, ...]:
+    """The signatures to store for a template: those of some pages, less what few of them share."""
+    counts = Counter(token for signature in signatures for token in signature)
+    shared = [
+        frozenset(token for token in signature if 2 * counts[token] > len(signatures))
+        for signature in signatures
     ]
-    return tuple(dict.fromkeys(kept))[:MOST_EXEMPLARS]
+    kept = [
+        common if 3 * len(common) >= len(signature) else signature
+        for common, signature in zip(shared, signatures, strict=True)
+    ]
+    return tuple(dict.fromkeys(kept))[:_MOST_EXEMPLARS]
 
 
 def template_of(doc: TextIndex, templates: tuple[tuple[TemplateSignature, ...], ...]) -> int | None:
-    present, words = _marks_present(doc), label_nodes(doc)
+    """The number of the template with a signature that the page fits best, if it fits any."""
+    present, words = _page_signature(doc), label_nodes(doc)
     shares = [
         max(
-            sum(mark in present or mark in words for mark in marks) / len(marks) if marks else 1.0
-            for marks in each
+            sum(token in present or token in words for token in signature) / len(signature)
+            if signature
+            else 1.0
+            for signature in each
         )
         for each in templates
     ]
@@ -66,10 +72,10 @@ def group_by_template(sample: SiteSample, pages: list[int]) -> list[list[int]]:
     """These pages in groups of like markup, the largest first."""
     groups: list[list[int]] = []
     for page in pages:
-        own = _marks_present(sample.docs[page])
+        own = _page_signature(sample.docs[page])
         for group in groups:
-            others = (_marks_present(sample.docs[other]) for other in group[:4])
-            if any(len(own & other) >= _SAME_FAMILY * len(own | other) for other in others):
+            others = (_page_signature(sample.docs[other]) for other in group[:4])
+            if any(len(own & other) >= _SAME_GROUP * len(own | other) for other in others):
                 group.append(page)
                 break
         else:
@@ -78,16 +84,16 @@ def group_by_template(sample: SiteSample, pages: list[int]) -> list[list[int]]:
 
 
 @cached_per_page
-def _marks_present(doc: TextIndex) -> TemplateSignature:
+def _page_signature(doc: TextIndex) -> TemplateSignature:
     markup = {
-        _markup_mark(doc, node)
+        _markup_token(doc, node)
         for node in {text_node.node for text_node in doc.text_nodes}
         if not in_boilerplate(doc, node, Boilerplate.CERTAIN)
     }
-    return frozenset(markup | {_data_mark(datum.path) for datum in doc.data})
+    return frozenset(markup | {_data_token(datum.path) for datum in doc.data})
 
 
-def _markup_mark(doc: TextIndex, index: int) -> str:
+def _markup_token(doc: TextIndex, index: int) -> str:
     node = doc.nodes[index]
     parent = doc.nodes[node.parent]
     return f"<{parent.tag}.{_first_class(parent.attributes)}>{node.tag}.{_first_class(node.attributes)}"
@@ -97,5 +103,5 @@ def _first_class(attributes: dict[str, str]) -> str:
     return attributes["class"].strip().partition(" ")[0].rstrip("0123456789") if "class" in attributes else ""
 
 
-def _data_mark(path: str) -> str:
+def _data_token(path: str) -> str:
     return "<" + path.partition(".")[0]

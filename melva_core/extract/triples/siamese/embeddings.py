@@ -1,16 +1,22 @@
-"""Skip-gram vectors for tag sequences: label path, label, object path, object."""
+"""Skip-gram vectors for tag sequences: label path, label, value path, value. Unseen text is hashed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from melva_core.extract.triples.model import Instance
-from melva_core.extract.triples.siamese.hashing import Vectors, hashed, trigrams, unit
 from melva_core.settings import LearningSettings
 
+Vectors = NDArray[np.float32]
+
+_WORD = re.compile(r"\w+")
+_DIGIT = re.compile(r"\d")
 _TEXT_CHARS = 60  # A text's beginning stands for it.
 _SEQUENCES = 2500
 _TRAINED_TOKENS = 60_000  # Over all epochs.
@@ -43,7 +49,7 @@ class Embeddings:
 
 
 def tag_sequence(instance: Instance, length: int) -> list[str]:
-    """Exactly `length` tokens. Paths are cut or padded at the root, so that each slot keeps its meaning."""
+    """Exactly `length` tokens. Paths are trimmed or padded at the root, so each slot keeps its meaning."""
     slot = label_slot(length)
     return [
         *_nearest_tags(instance.label_path, slot),
@@ -95,3 +101,25 @@ def _without_index(token: str) -> str:
 
 def _pieces(token: str) -> list[str]:
     return [token, _without_index(token)] if _is_tag(token) else trigrams(token)
+
+
+def hashed(pieces: Iterable[str], size: int) -> Vectors:
+    """A unit vector, or zeros for no pieces. Unlike `hash`, CRC-32 is the same in every process."""
+    sums = [0] * size
+    for piece in pieces:
+        code = crc32(piece.encode(errors="replace"))
+        sums[(code >> 1) % size] += 1 if code & 1 else -1
+    return unit(np.array(sums, dtype=np.float32))
+
+
+def unit(vector: Vectors) -> Vectors:
+    length = float(vector @ vector) ** 0.5
+    return vector / length if length else vector
+
+
+def trigrams(text: str) -> list[str]:
+    """The trigrams of each word with its edges, whatever its case and whichever its digits."""
+    plain = _DIGIT.sub("0", text.casefold())
+    return [
+        f"<{word}>"[at : at + 3] for word in _WORD.findall(plain) or plain.split() for at in range(len(word))
+    ]

@@ -10,8 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from melva_core.extract.triples.model import Instance
-from melva_core.extract.triples.siamese.embeddings import Embeddings
-from melva_core.extract.triples.siamese.hashing import Vectors
+from melva_core.extract.triples.siamese.embeddings import Embeddings, Vectors
 from melva_core.extract.triples.siamese.inputs import network_inputs
 from melva_core.settings import Method
 
@@ -28,7 +27,7 @@ class FeatureMap(nn.Module):
         self.layers = nn.Sequential()
         for before, after in pairwise((inputs, *WIDTHS)):
             # A layer's own initialisation would draw on torch's global random state.
-            linear = nn.utils.skip_init(nn.Linear, before, after)
+            linear = nn.Linear(before, after, device="meta").to_empty(device="cpu")
             nn.init.normal_(linear.weight, std=before**-0.5, generator=random)
             nn.init.zeros_(linear.bias)
             self.layers.extend([nn.ELU(), linear] if self.layers else [linear])

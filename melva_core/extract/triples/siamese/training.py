@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Generator, Tensor
 
 from melva_core.extract.triples.model import Instance
-from melva_core.extract.triples.siamese.calibration import calibrated_threshold
-from melva_core.extract.triples.siamese.embeddings import Embeddings
+from melva_core.extract.triples.siamese.embeddings import Embeddings, Vectors
 from melva_core.extract.triples.siamese.inputs import Part, column_parts, network_inputs
 from melva_core.extract.triples.siamese.network import (
     FeatureMap,
@@ -27,6 +27,7 @@ _LEARNING_RATE = 0.001
 _STEPS, _FINAL_STEPS = 80, 30  # Before calibration, and after it with every example.
 _HOLD_ONE_IN = 4
 _DROPOUT = {Part.PATHS: 0.5, Part.LABEL: 0.4, Part.OBJECT: 0.3, Part.WORDING: 0.3, Part.SHAPE: 0.1}
+_SLACK = 0.01  # Around the equal error rate.
 _ROUNDING = 1e-4  # An instance's energy to itself is not exactly 0.
 
 
@@ -135,3 +136,21 @@ class _Trainer:
 
 def _mean(losses: Tensor, chosen: Tensor) -> Tensor:
     return (losses * chosen).sum() / chosen.sum().clamp(min=1)
+
+
+def equal_error_rate(genuine: Vectors, impostor: Vectors) -> float:
+    """The rate where false accepts are as common as false rejects. Each kind needs one energy or more."""
+    levels = np.unique(np.concatenate([genuine, impostor]))
+    rejected = 1 - np.searchsorted(np.sort(genuine), levels, side="right") / len(genuine)
+    accepted = np.searchsorted(np.sort(impostor), levels, side="right") / len(impostor)
+    best = np.abs(rejected - accepted).argmin()
+    return float(rejected[best] + accepted[best]) / 2
+
+
+def calibrated_threshold(genuine: Vectors, impostor: Vectors) -> float:
+    """The middle of the energies at which both errors are within a point of the equal error rate.
+
+    The exact crossing is brittle: a few true values among the background pull it to almost 0.
+    """
+    error = min(equal_error_rate(genuine, impostor) + _SLACK, 1)
+    return float(np.quantile(genuine, 1 - error) + np.quantile(impostor, error)) / 2

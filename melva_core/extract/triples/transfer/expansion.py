@@ -26,6 +26,7 @@ _LONE_ODDS = 3.5
 
 
 def expand_site(sample: SiteSample, rules: SiteRules, scorer: Scorer, round_: int) -> SiteRules:
+    """The site's rules, with those that this round adds."""
     values = scorer.knowledge.values[sample.site]
     by_template: dict[int, list[int]] = {}
     for page, found in enumerate(values):
@@ -52,26 +53,29 @@ def _with_template(
     chosen = _assign(scorer, scorer.rank(sample, _recurring(fields_of(sample, pages)), relations), set())
     chosen = _plausible(scorer, chosen, set())
     # Any page has a heading. That is enough only for the template of most of the site's pages.
-    telling = [v.field for relation, v in chosen.items() if not _is_heading(scorer, relation)]
+    telling = [scored.field for relation, scored in chosen.items() if not _is_heading(scorer, relation)]
     if not telling and (rules.templates or 2 * len(pages) <= len(sample.docs)):
         return rules
-    votes = Counter(page for field in telling or [v.field for v in chosen.values()] for page in field.found)
+    votes = Counter(
+        page for field in telling or [scored.field for scored in chosen.values()] for page in field.found
+    )
     if not votes or (rules.templates and len(chosen) < 2):
         return rules
-    marked = [
+    signatures = [
         signature_around(
             sample,
             sample.docs[page],
-            [v.field.found[page][0].span for v in chosen.values() if page in v.field.found],
+            [scored.field.found[page][0].span for scored in chosen.values() if page in scored.field.found],
         )
         for page, count in votes.most_common(6)
         if 2 * count > max(votes.values())
     ]
     new = [
-        _rule(sample, relation, v, "transfer", round_, len(rules.templates)) for relation, v in chosen.items()
+        _rule(sample, relation, scored, "transfer", round_, len(rules.templates))
+        for relation, scored in chosen.items()
     ]
     return SiteRules(
-        (*rules.rules, *new), (*rules.templates, exemplars(marked)), rules.labels or site_labels(sample)
+        (*rules.rules, *new), (*rules.templates, exemplars(signatures)), rules.labels or site_labels(sample)
     )
 
 
@@ -108,7 +112,7 @@ def _further_rules(
 
 
 def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
-    """Reaching further from a known label is not: past an empty field lies the next one."""
+    """Whether a pattern is new. Reaching further from a known label is not: there lies the next field."""
     own = pattern.anchor
     anchors = [other.anchor for other in tried if other.anchor]
     further = own and any(own.label == other.label and own.skip > max(other.skip, 1) for other in anchors)
@@ -116,7 +120,7 @@ def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
 
 
 def _is_same_relation(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> bool:
-    """Where the value is known, the new pattern must find it or nothing. A neighbouring field fails this."""
+    """Whether a field fits the relation. Where the value is known, its pattern must find that or nothing."""
     pattern = scored.field.pattern
     agrees = [
         keys.issuperset(value_key(value.text) for value in found)
@@ -125,10 +129,10 @@ def _is_same_relation(sample: SiteSample, scored: ScoredField, known: dict[int, 
     ]
     if agrees.count(False) > 0.1 * len(agrees) or any(step.nth for step in pattern.path.steps):
         return False
-    evidence = scored.evidence
-    if evidence is None:
+    features = scored.features
+    if features is None:
         return scored.log_odds > 0
-    worded = max(evidence.label, evidence.names) >= 0.5 or evidence.titled > 0.5
+    worded = max(features.label, features.names) >= 0.5 or features.titled > 0.5
     if len(agrees) >= 2:
         return scored.log_odds > 0 and (worded or scored.field.firm)
     return worded and scored.log_odds > _GAP_ODDS
@@ -137,7 +141,7 @@ def _is_same_relation(sample: SiteSample, scored: ScoredField, known: dict[int, 
 def _assign(
     scorer: Scorer, ranked: dict[str, list[ScoredField]], taken: set[tuple[int, str]]
 ) -> dict[str, ScoredField]:
-    """The surest pairs first. A field serves two relations only if it does so where they are known."""
+    """A field for each relation, surest first. Two relations share one only if their known values agree."""
     chosen: dict[str, ScoredField] = {}
     offers = [
         (relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > 0
@@ -174,7 +178,7 @@ def _is_heading(scorer: Scorer, relation: str) -> bool:
 
 
 def _recurring(fields: list[Field]) -> list[Field]:
-    """A field known only by its place among its siblings must be there on most pages."""
+    """The fields that enough pages have: most, for one known only by its place among its siblings."""
 
     def least(field: Field) -> float:
         return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25

@@ -1,4 +1,4 @@
-"""How strongly a field of one site resembles a relation as it is known from others."""
+"""The features by which a field of one site is matched to a relation that is known from others."""
 
 import math
 from collections.abc import Sequence
@@ -28,12 +28,12 @@ class MatchFeatures(NamedTuple):
     variety_gap: float
     coverage: float
     mixed: float
-    aside: float
+    peripheral: float
     structured: float
     network: float = 0.0
 
 
-# Log-odds for each unit of evidence.
+# Log-odds for each unit of a feature.
 _BIAS = -7.6
 _WEIGHTS = MatchFeatures(
     label=7.0,
@@ -52,18 +52,18 @@ _WEIGHTS = MatchFeatures(
     variety_gap=-1.5,
     coverage=3.0,
     mixed=-3.0,
-    aside=-1.0,
+    peripheral=-1.0,
     structured=0.8,
     network=1.0,
 )
 
 
-def log_odds(evidence: MatchFeatures) -> float:
-    return _BIAS + sum(weight * amount for weight, amount in zip(_WEIGHTS, evidence, strict=True))
+def log_odds(features: MatchFeatures) -> float:
+    return _BIAS + sum(weight * amount for weight, amount in zip(_WEIGHTS, features, strict=True))
 
 
-def weigh(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:
-    """Against the most like of the known fields, for each kind of evidence."""
+def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:
+    """Compares a field with the known ones, taking the most similar for each feature."""
     wordings = _wordings(relation, known)
     label = max(phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
     # A unit may stand in the label on one site and in the values on another.
@@ -79,9 +79,8 @@ def weigh(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> 
     shape = max(field.shape.similarity(other.shape) for other in known)
     names_page = max(other.names_page for other in known)
     shared = max(len(field.keys & other.keys) / min(len(field.keys), len(other.keys)) for other in known)
-    brevity = min(
-        sum(map(len, field.keys)) / len(field.keys) / 5, 1.0
-    )  # Values such as 12 coincide by chance.
+    # Values such as 12 coincide by chance.
+    brevity = min(sum(map(len, field.keys)) / len(field.keys) / 5, 1.0)
     most = max(other.per_page for other in known)
     both_lists = min(field.per_page, most) > _LIST_LENGTH
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
@@ -105,7 +104,7 @@ def weigh(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> 
         variety_gap=max(0.0, min(other.variety for other in known) - field.variety),
         coverage=field.coverage,
         mixed=field.mixed,
-        aside=field.aside,
+        peripheral=field.peripheral,
         structured=float(field.structured),
     )
 

@@ -27,17 +27,19 @@ from melva_core.extract.triples.patterns.spans import (
 from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 
-Sighting = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
+Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
 _PAGES = 12
 _LONGEST = 400
-_MOST_RUNS = 6
+_MOST_TEXT_NODES = 6
 _ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
 _ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A pattern with what it finds on some pages of one template."""
+
     pattern: Pattern
     label: str  # Empty where it has none.
     firm: bool
@@ -69,7 +71,7 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
     return list(map(_without_site_name, fields))
 
 
-def _page_fields(sample: SiteSample, page: int) -> list[Sighting]:
+def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:
     doc = sample.docs[page]
     compared, candidates = _last_candidates(doc)
     # Later rounds ask again. Another sample of the same page has other labels and stable names.
@@ -86,7 +88,7 @@ def _page_fields(sample: SiteSample, page: int) -> list[Sighting]:
 
 
 @cached_per_page
-def _last_candidates(doc: TextIndex) -> tuple[list[object], list[Sighting]]:
+def _last_candidates(doc: TextIndex) -> tuple[list[object], list[Candidate]]:
     """Where a page's candidates are kept, with what identifies the sample that they were found in."""
     return [], []
 
@@ -98,7 +100,7 @@ def _spans(doc: TextIndex) -> Iterator[Span]:
     for block, lines in line_spans(doc).items():
         yield from lines if len(lines) > 2 and doc.nodes[block].tag == "p" else ()
     for index, node in enumerate(doc.nodes):
-        if 1 < node.end - node.start <= _MOST_RUNS and node.tag in _ITEMS:
+        if 1 < node.end - node.start <= _MOST_TEXT_NODES and node.tag in _ITEMS:
             inner = doc.text_nodes[node.start + 1 : node.end]
             is_small = (
                 all(len(text_node.text) < 25 for text_node in doc.text_nodes[node.start : node.end - 1])
@@ -107,7 +109,7 @@ def _spans(doc: TextIndex) -> Iterator[Span]:
             if (
                 not is_list_of_links(doc, node)
                 and tightest(doc, node.start, node.end).node == index
-                and (is_small or all(not r.starts_line for r in inner))
+                and (is_small or all(not each.starts_line for each in inner))
             ):
                 yield Span(ELEMENT, index, node.start, node.end)
         if node.attributes.get("content", "").strip():
@@ -122,21 +124,23 @@ def is_list_of_links(doc: TextIndex, node: Node) -> bool:
 
 
 def refreshed(sample: SiteSample, field: Field) -> Field:
-    """With what its pattern really finds, which may be more than what suggested the pattern."""
+    """The field with all that its pattern finds, which may be more than what suggested the pattern."""
     found = {page: field.pattern.find(sample.docs[page]) for page in field.found}
     return replace(field, found={page: each for page, each in found.items() if each})
 
 
 def _without_site_name(field: Field) -> Field:
-    """A title such as `Sencha | Leaf & Kettle` ends in the same words on every page."""
+    """Takes off an ending that all values share, as in the title `Sencha | Leaf & Kettle`."""
     ending = _ENDING.search(field.values[0])
     if not ending or field.pattern.delimiters or len(set(field.values)) < 2:
         return field
-    cut = Delimiters(right=ending[0], from_end=True)
-    if not all(value.endswith(cut.right) and cut.apply(value) for value in field.values):
+    delimiters = Delimiters(right=ending[0], from_end=True)
+    if not all(value.endswith(delimiters.right) and delimiters.apply(value) for value in field.values):
         return field
-    found = {page: [Found(cut.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()}
-    return replace(field, pattern=field.pattern._replace(delimiters=cut), found=found)
+    found = {
+        page: [Found(delimiters.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()
+    }
+    return replace(field, pattern=field.pattern._replace(delimiters=delimiters), found=found)
 
 
 def _patterns(

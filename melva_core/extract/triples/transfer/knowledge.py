@@ -24,6 +24,7 @@ class Knowledge:
 
 
 def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowledge:
+    """Applies the rules to the site samples, and profiles the fields of the trusted ones."""
     values: dict[str, list[Values]] = {}
     trusted: dict[str, list[tuple[SiteSample, Field]]] = defaultdict(list)
     for sample in samples:
@@ -42,13 +43,13 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
 
 
 def _with_one_name(profiles: dict[str, list[FieldProfile]]) -> dict[str, list[FieldProfile]]:
-    """A title may repeat the author too, but only one relation is the name of the page."""
+    """Lets only one relation name the page, though a title may repeat the author too."""
     naming = max(profiles, key=lambda r: max(p.names_page + p.heading / 2 for p in profiles[r]), default=None)
 
-    def settled(relation: str, profile: FieldProfile) -> FieldProfile:
+    def adjusted(relation: str, profile: FieldProfile) -> FieldProfile:
         return replace(profile, names_page=float(relation == naming and profile.names_page > 0.4))
 
-    return {relation: [settled(relation, p) for p in each] for relation, each in profiles.items()}
+    return {relation: [adjusted(relation, p) for p in each] for relation, each in profiles.items()}
 
 
 def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> Field:

@@ -1,4 +1,4 @@
-"""A field, described in terms that carry from one site to another."""
+"""Field profiles: a field described in terms that carry from one site to another."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -36,8 +36,8 @@ class FieldProfile:
     names_page: float  # How far it is the name of what its page is about.
     heading: float
     echo: float  # How often the page repeats it.
-    mixed: float  # It text_nodes together what belongs apart.
-    aside: float  # It is hidden, or belongs to the frame of the page.
+    mixed: float  # It joins what belongs apart.
+    peripheral: float  # It is hidden, or in boilerplate.
     structured: bool  # JSON-LD or microdata.
 
 
@@ -65,12 +65,12 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
         heading=heading,
         echo=_mean([min(_times_stated(doc)[value_key(found.text)] - 1, 3) / 3 for doc, found in firsts]),
         mixed=_mean([_is_mixed(sample, doc, found.span) for doc, found in firsts]),
-        aside=_mean([_aside(doc, found) for doc, found in firsts]),
+        peripheral=_mean([_peripheral(doc, found) for doc, found in firsts]),
         structured=first.span.kind == JSON or any("itemprop" in node.attributes for node in ancestors[:2]),
     )
 
 
-def _aside(doc: TextIndex, found: Found) -> float:
+def _peripheral(doc: TextIndex, found: Found) -> float:
     span = found.span
     if span.is_text:
         return 1.5 if in_boilerplate(doc, span.node) else float(doc.nodes[span.node].hidden)
@@ -82,7 +82,7 @@ def _aside(doc: TextIndex, found: Found) -> float:
 
 
 def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
-    """A list of links, a label with its value, or a heading with the template's words after it."""
+    """Whether a span is a list of links, a label with its value, or a heading with fixed words added."""
     if not span.is_text or span.end - span.start < 2:
         return False
     texts = [

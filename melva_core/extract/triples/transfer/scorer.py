@@ -1,4 +1,4 @@
-"""Ranks the fields of a template for each relation, by the evidence and the network together."""
+"""Ranks the fields of a template for each relation, by their features and the network together."""
 
 import math
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.transfer.features import MatchFeatures, log_odds, weigh
+from melva_core.extract.triples.transfer.features import MatchFeatures, log_odds, match_features
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.knowledge import Knowledge
 from melva_core.extract.triples.transfer.profile import profile_of
@@ -22,7 +22,7 @@ _INSTANCES = 3  # Of each field, for the network.
 class ScoredField(NamedTuple):
     field: Field
     log_odds: float
-    evidence: MatchFeatures | None
+    features: MatchFeatures | None
 
     @property
     def confidence(self) -> float:
@@ -38,31 +38,32 @@ class Scorer:
     def rank(
         self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
     ) -> dict[str, list[ScoredField]]:
-        """The best few for each relation, best first."""
+        """The best few fields for each relation, best first."""
         if self.by_network_alone:
             fields = [field for field in fields if field.found[min(field.found)][0].span.is_text]
-            nearness = self._nearness(sample, fields)
+            similarity = self._similarities(sample, fields)
             return {
                 relation: _best(
-                    ScoredField(f, 4 * near, None) for f, near in zip(fields, nearness[relation], strict=True)
+                    ScoredField(f, 4 * near, None)
+                    for f, near in zip(fields, similarity[relation], strict=True)
                 )
                 for relation in relations
-                if relation in nearness
+                if relation in similarity
             }
         profiles = [profile_of(sample, field) for field in fields]
         ranked = {}
         for relation in relations:
             known = self.knowledge.profiles[relation]
-            weighed = [weigh(profile, relation, known) for profile in profiles]
-            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fields, weighed, strict=True))
-            fresh = [field for v in shortlist if (field := refreshed(sample, v.field)).found]
-            weighed = [weigh(profile_of(sample, field), relation, known) for field in fresh]
-            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fresh, weighed, strict=True))
-            near = self._nearness(sample, [scored.field for scored in shortlist]).get(relation)
+            matches = [match_features(profile, relation, known) for profile in profiles]
+            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fields, matches, strict=True))
+            fresh = [field for each in shortlist if (field := refreshed(sample, each.field)).found]
+            matches = [match_features(profile_of(sample, field), relation, known) for field in fresh]
+            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fresh, matches, strict=True))
+            near = self._similarities(sample, [scored.field for scored in shortlist]).get(relation)
             ranked[relation] = _best(map(_with_network, shortlist, near)) if near else shortlist
         return ranked
 
-    def _nearness(self, sample: SiteSample, fields: list[Field]) -> dict[str, list[float]]:
+    def _similarities(self, sample: SiteSample, fields: list[Field]) -> dict[str, list[float]]:
         """By relation, for each field: 1 at no energy, 0 at the network's threshold, -1 well beyond it."""
         if self.network is None or not fields:
             return {}
@@ -82,9 +83,9 @@ class Scorer:
         }
 
 
-def _with_network(scored: ScoredField, nearness: float) -> ScoredField:
-    evidence = scored.evidence and scored.evidence._replace(network=max(nearness, 0.0))
-    return ScoredField(scored.field, log_odds(evidence), evidence) if evidence else scored
+def _with_network(scored: ScoredField, similarity: float) -> ScoredField:
+    features = scored.features and scored.features._replace(network=max(similarity, 0.0))
+    return ScoredField(scored.field, log_odds(features), features) if features else scored
 
 
 def _best(scored_fields: Iterable[ScoredField]) -> list[ScoredField]:

@@ -37,6 +37,16 @@ def test_every_way_of_saving_gives_the_same_seed(read, tmp_path, content, line):
     assert seed.page == page_key(str(tmp_path / "books" / "1.html"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("value", ["£5", "™ ½", "ÅÄÖ ÉÈ", "½ cup crème fraîche", "charset=koi8-r é"])
+def test_a_short_or_odd_value_does_not_mislead_decoding(read, encoding, value):
+    assert [seed.value for seed in read(f"relation,value\na,{value}\n".encode(encoding))] == [value]
+
+
+def test_a_byte_of_an_unknown_code_page_costs_only_its_own_value(read):
+    assert read(b"relation,value\na,\x81\x8d\nb,Salt\n")[1].value == "Salt"
+
+
 def test_a_seed_needs_no_page_and_a_relation_has_one_spelling(read):
     seeds = read('relation,value\nAuthor,"A.\nMarsh"\nauthor,B. Fen')
     assert [(seed.line, seed.page, seed.relation) for seed in seeds] == [
@@ -71,7 +81,8 @@ def test_an_unusable_row_is_named_and_the_others_are_used(read, header, row, cau
         ("relation,value\n", "no usable seed"),
         ('relation,value\na,b\ntitle,"Salt\nauthor,Fen\n', "line 3: a quotation mark"),
         (b"PK\x03\x04", "workbook"),
-        (PLAIN.encode("utf-16")[:-1], "line 2: the text is damaged"),
+        (PLAIN.encode("utf-16")[:-1], "the text is damaged"),
+        (b"\xef\xbb\xbf" + PLAIN.encode("cp1252"), "the text is damaged"),
     ],
 )
 def test_a_malformed_file_names_the_cause(read, content, message):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from melva_core.extract.triples.siamese.calibration import calibrated_threshold, equal_error_rate
+from melva_core.extract.triples.siamese.training import calibrated_threshold, equal_error_rate
 
 
 @pytest.mark.parametrize(

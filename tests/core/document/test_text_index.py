@@ -1,0 +1,86 @@
+import pickle
+
+import pytest
+
+from melva_core.document.boilerplate import Boilerplate, in_boilerplate
+from melva_core.document.content import read_content
+from melva_core.document.page import Page
+from melva_core.document.text_index import index_of
+from melva_core.extract.triples.patterns.anchors import Anchor
+from melva_core.extract.triples.patterns.pattern import Pattern
+from melva_core.extract.triples.patterns.spans import ELEMENT
+
+STYLE = ".off{display:none} .unseen{visibility:hidden} .box{display:block} .up{vertical-align:super}"
+
+
+def page_of(html):
+    return Page("site", "https://a.test/", f"<!doctype html><style>{STYLE}</style>{html}".encode())
+
+
+@pytest.mark.parametrize("tab", ["", "off"])
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<span class=off>0012</span>12", "12"),
+        ("1<div class=off> sort key </div>2", "12"),
+        ("1 <span class=off>key</span>2", "1 2"),
+        ("1<span class=unseen>0 </span>2", "12"),
+        ("12<sup><a href=#n>[1]</a></sup> kn", "12 kn"),
+        ("12<a href=#n><sup>3</sup></a>", "12"),
+        ("12<a href=#n class=up>3</a>", "12"),
+        ("m<sup>2</sup>", "m2"),
+        ("<select><option>S<option selected>M</select>", "M"),
+        ("Size<select><option>S</select>only", "Size S only"),
+        ("<img alt=Yes> <img alt=twice><img class=off alt=No>", "Yes twice"),
+        ("<span class=off>1</span><img alt=Yes>", "Yes"),
+        ("<img alt=Flag> Norway", "Norway"),
+        ("<svg><title>Tick</title></svg>", "Tick"),
+        ("<span class=box>200</span><span class=box>300</span>", "200 300"),
+        ("<span style=display:flex><b>200</b><i>g</i></span>", "200 g"),
+        ("<div style=display:inline>P</div><i>ear</i>", "Pear"),
+        ("Ulla<wbr>po&shy;ol<br>pier", "Ullapool pier"),
+        ("<details>x<summary>More</summary>y<p>z</details>", "More"),
+        ("<video>No video</video>Clip<script>x</script>", "Clip"),
+    ],
+)
+def test_an_element_reads_the_same_as_a_cell_and_as_a_triples_value(html, text, tab):
+    document = page_of(f"<div class='{tab}'><table><tr><th>Label<td>{html}</table></div>").document
+    [cell] = document.root.iter("td")
+    pattern = Pattern(ELEMENT, anchor=Anchor("after", "label", reach=1, skip=1))
+    assert read_content(document, cell, unhide=True).text == text
+    assert [found.text for found in pattern.find(document.text_index)] == [text]
+
+
+def test_an_image_between_a_label_and_its_value_is_passed_over():
+    doc = index_of(page_of("<table><tr><th>Label<td><img alt=arrow><td>12</table>"))
+    pattern = Pattern(ELEMENT, anchor=Anchor("after", "label", reach=1, skip=2))
+    assert [found.text for found in pattern.find(doc)] == ["12"]
+
+
+def test_hidden_text_and_the_title_are_kept_and_flagged():
+    doc = index_of(page_of("<title>Lights</title><p>Shown<p class=off>Tab<p class=unseen>Unseen"))
+    hidden = {each.text: doc.nodes[each.node].hidden for each in doc.text_nodes}
+    assert hidden == {"Lights": True, "Shown": False, "Tab": True, "Unseen": True}
+
+
+def test_lines_go_by_the_markup_whatever_the_styles():
+    doc = index_of(page_of("<p>a<span class=box>b</span><br>c<li style=display:inline>d"))
+    assert [each.text for each in doc.text_nodes if each.starts_line] == ["a", "c", "d"]
+
+
+def test_the_index_is_built_once_and_can_be_pickled():
+    page = page_of('<script type=application/ld+json>{"@type": "Book", "price": 9.90}</script><p>a')
+    doc = index_of(page)
+    assert doc is page.document.text_index
+    assert doc.data == [("Book.price", "9.90", doc.by_tag["script"][0])]
+    assert pickle.loads(pickle.dumps(doc)) == doc
+
+
+def test_boilerplate_is_certain_by_its_tag_and_likely_by_its_name():
+    doc = index_of(page_of("<nav><a>a</a></nav><div class=relatedItems><p>b</div><p>c"))
+    assert [in_boilerplate(doc, each.node) for each in doc.text_nodes] == [True, True, False]
+    assert [in_boilerplate(doc, each.node, Boilerplate.CERTAIN) for each in doc.text_nodes] == [
+        True,
+        False,
+        False,
+    ]
