@@ -17,13 +17,15 @@ import numpy as np
 import torch
 
 from melva_core.document.page import Page
-from melva_core.extract.triples.induction.matching import best_span
+from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.model import Instance
+from melva_core.extract.triples.patterns.labels import label_of
+from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies
 from melva_core.extract.triples.siamese.training import Example, equal_error_rate, train_network
-from melva_core.extract.triples.site_sample import sample_site
+from melva_core.extract.triples.site_sample import SiteSample, sample_site
 from melva_core.settings import LearningSettings, Method
 
 _VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.
@@ -41,6 +43,24 @@ class Topic:
     training: list[Example] = field(default_factory=list)
     testing: list[Example] = field(default_factory=list)
     sample: list[Example] = field(default_factory=list)  # Of the training pages, without their gold values.
+
+
+def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
+    """The likeliest span of a value, judged on one page alone."""
+    doc = sample.docs[page]
+
+    def score(found: Occurrence) -> tuple[bool, ...]:
+        label, tags = label_of(sample, doc, found.span), doc.tags(found.span.node)
+        return (
+            not found.part,
+            found.span.is_text,
+            "head" not in tags,
+            "h1" in tags,
+            bool(label and label.firm),
+        )
+
+    best = max(occurrences(doc, value), key=score, default=None)
+    return best and best.span
 
 
 def load_topic(folder: Path) -> Topic:

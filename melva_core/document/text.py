@@ -23,6 +23,7 @@ _BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the li
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_new = tuple.__new__  # A named tuple's own constructor would add a tenth to the time of reading a cell.
 
 
 class Text(NamedTuple):
@@ -59,8 +60,8 @@ def walk(
     child: Element | None = top
     while True:
         if child is not None:
-            own = style_of(child)
             is_inner = child is not top
+            own = style_of(child) if is_inner else style
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
             ):
@@ -70,7 +71,7 @@ def walk(
                 if own.hidden and is_inner:
                     outer_gap, gap, unseen_gap, depth = gap, BREAK, BREAK, depth + 1
                 element, style, text, children = child, own, child.text, iter(child)
-                yield Start(element, depth + (not (style.visible or reveal)))
+                yield _new(Start, (element, depth + (not (style.visible or reveal))))
                 if style.block:
                     gap = unseen_gap = BREAK
                 if (tag := element.tag) in SPECIAL_TAGS:
@@ -95,12 +96,15 @@ def walk(
             element, style, children, link, _ = stack[-1]
             text = ended.tail
         if text and (text.isascii() or (text := _BREAK_HINTS.sub("", text))):
-            unseen = not (style.visible or reveal) or (element.tag == "details" and _is_closed(element))
+            unseen = not (style.visible or reveal) or (
+                element.tag == "details" and element.get("open") is None
+            )
             if text[0].isspace():
                 unseen_gap = unseen_gap or SPACE
                 gap = gap if unseen else gap or SPACE
             if collapsed := " ".join(text.split()):
-                yield Text(collapsed, element, style, depth + unseen, unseen_gap if unseen else gap, link)
+                before = unseen_gap if unseen else gap
+                yield _new(Text, (collapsed, element, style, depth + unseen, before, link))
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
         child = next(children, None)
@@ -123,10 +127,6 @@ def alt_text(element: Element) -> str | None:
     if tag in ("img", "svg") or (tag == "input" and element.get("type", "").lower() == "image"):
         return collapse(element.get("alt") or element.get("aria-label") or element.findtext("title") or "")
     return None
-
-
-def _is_closed(details: Element) -> bool:
-    return details.get("open") is None
 
 
 def _is_page_title(element: Element) -> bool:

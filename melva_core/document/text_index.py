@@ -65,7 +65,7 @@ class TextIndex:
     text_nodes: list[TextNode] = field(default_factory=list)
     by_tag: dict[str, list[int]] = field(default_factory=dict)
     data: list[Datum] = field(default_factory=list)
-    cache: dict[object, object] = field(default_factory=dict)  # Of `cached_per_page`.
+    cache: dict[object, object] = field(default_factory=dict)  # Results of searches. Not pickled.
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
         return None, {name: getattr(self, name) for name in self.__dataclass_fields__} | {"cache": {}}
@@ -86,6 +86,10 @@ class TextIndex:
             found.append(node)
             node = self.nodes[node].parent
         return found
+
+    def tags(self, node: int, levels: int | None = None) -> set[str]:
+        """The tags of the node and its ancestors, or of the nearest few of them."""
+        return {self.nodes[each].tag for each in self.ancestors(node)[:levels]}
 
     def around(self, node: int, text_node: int) -> int:
         """The lowest of the node and its ancestors that holds this text node."""

@@ -63,6 +63,4 @@ def _last_link(doc: TextIndex, span: Span) -> int | None:
     at = neighbour(doc, span.end, -1)
     if at is None or at < span.start:
         return None
-    return (
-        at if any(doc.nodes[node].tag == "a" for node in doc.ancestors(doc.text_nodes[at].node)[:2]) else None
-    )
+    return at if "a" in doc.tags(doc.text_nodes[at].node, 2) else None

@@ -6,12 +6,7 @@ from typing import Literal, NamedTuple
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.discovery.extents import Extent, extent_after, one_row_tables, values_in
-from melva_core.extract.triples.patterns.anchors import (
-    branch,
-    has_colon,
-    is_like_label,
-    neighbour,
-)
+from melva_core.extract.triples.patterns.anchors import branch, has_colon, is_like_label, neighbour
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import TEXT, Span, text_at, tightest
 from melva_core.extract.triples.text_keys import could_be_label, inline_label, is_separator, label_key
@@ -92,7 +87,7 @@ def _inline(doc: TextIndex, at: int) -> Pair | None:
         return None
     if not name[0].isalpha() or name.count(" ") > 3 or any(sign in name for sign in ",;!?("):
         return None
-    tags = {doc.nodes[node].tag for node in doc.ancestors(text_node.node)[:2]}
+    tags = doc.tags(text_node.node, 2)
     is_line = text_node.starts_line and (at + 1 == len(doc.text_nodes) or doc.text_nodes[at + 1].starts_line)
     if not is_line or tags & {"a", "h1", *_HEADINGS}:  # Titles have colons too.
         return None
@@ -130,10 +125,7 @@ def _is_plain_pair(
 ) -> bool:
     """Whether label and value make up an element, or the label heads a list that is no menu."""
     scope = doc.nodes[doc.around(doc.text_nodes[at].node, extent.start)]
-    linked = all(
-        any(doc.nodes[node].tag == "a" for node in doc.ancestors(doc.text_nodes[span.start].node)[:3])
-        for span in spans
-    )
+    linked = all("a" in doc.tags(doc.text_nodes[span.start].node, 3) for span in spans)
     if linked and (heads or extent.is_bulleted):
         return False
     if heads and is_list:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage
-from melva_core.extract.triples.patterns.anchors import Anchor, distance, is_like_label
+from melva_core.extract.triples.patterns.anchors import Anchor
 from melva_core.extract.triples.patterns.delimiters import Delimiters
+from melva_core.extract.triples.patterns.labels import anchor_for
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
 from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
@@ -65,7 +66,7 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
     if pair.how == "column":
         patterns = [Pattern(ELEMENT, path, Anchor("column", pair.key)) for path in (Path(), *paths[1:])]
     else:
-        anchor = _anchor(doc, pair, span)
+        anchor = anchor_for(doc, "before" if pair.how == "before" else "after", pair.text_node, span)
         if pair.is_list:
             under = anchor._replace(how="under", skip=0)
             yield from (Pattern(span.kind, path, under) for path in _item_paths(doc, span, paths))
@@ -73,18 +74,6 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
         patterns = [Pattern(span.kind, path, anchor, delimiters=delimiters) for path in (Path(), paths[-1])]
     yield from patterns
     yield patterns[-1]._replace(first=True)
-
-
-def _anchor(doc: TextIndex, pair: Pair, span: Span) -> Anchor:
-    at = pair.text_node
-    ancestors = doc.ancestors(doc.text_nodes[at].node)
-    return Anchor(
-        "before" if pair.how == "before" else "after",
-        pair.key,
-        reach=ancestors.index(doc.around(ancestors[0], span.start)),
-        skip=distance(doc, at, span.start),
-        distinct=not is_like_label(doc, span.start, at),
-    )
 
 
 def _item_paths(doc: TextIndex, span: Span, paths: list[Path]) -> list[Path]:

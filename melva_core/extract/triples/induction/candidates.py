@@ -140,8 +140,7 @@ def _name_score(relation: str, name: str) -> float:
 
 
 def _span_score(doc: TextIndex, span: Span) -> float:
-    ancestors = doc.ancestors(span.node)
-    in_heading = any(doc.nodes[index].tag == "h1" for index in ancestors[:3])
+    in_heading = "h1" in doc.tags(span.node, 3)
     whole = {ELEMENT: 0.1, LINE: 0.05, TEXT: 0.0, JSON: 0.0}.get(span.kind, -0.3)
     is_peripheral = span.kind != JSON and (doc.nodes[span.node].hidden or in_boilerplate(doc, span.node))
     return whole + 0.6 * in_heading - 0.4 * is_peripheral

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import grown, neighbour
-from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.spans import (
     ADDRESS,
     ATTRIBUTE,
@@ -21,7 +20,6 @@ from melva_core.extract.triples.patterns.spans import (
     text_at,
     text_spans,
 )
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import bare_key, value_key
 
 _LINKS = ("href", "src", "data-src", "poster")
@@ -51,25 +49,6 @@ def occurrences(doc: TextIndex, value: str) -> list[Occurrence]:
         if bare and bare_key(key) == bare
         for span in spans
     ]
-
-
-def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
-    """The likeliest span of a value, judged on one page alone."""
-    doc = sample.docs[page]
-
-    def score(found: Occurrence) -> tuple[bool, ...]:
-        label = label_of(sample, doc, found.span)
-        tags = {doc.nodes[node].tag for node in doc.ancestors(found.span.node)}
-        return (
-            found.part is None,
-            found.span.is_text,
-            "head" not in tags,
-            "h1" in tags,
-            bool(label and label.firm),
-        )
-
-    best = max(occurrences(doc, value), key=score, default=None)
-    return best and best.span
 
 
 def nearest_text(doc: TextIndex, value: str) -> str | None:

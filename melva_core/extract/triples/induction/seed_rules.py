@@ -124,7 +124,7 @@ def _likeliest_page(samples: Sequence[SiteSample], seed: Seed) -> tuple[SiteSamp
         for page, doc in enumerate(sample.docs):
             for span, part in occurrences(doc, seed.value):
                 label = label_of(sample, doc, span)
-                tags = {doc.nodes[node].tag for node in doc.ancestors(span.node)[:3]}
+                tags = doc.tags(span.node, 3)
                 beside = bool(label and label.firm and label.anchor.how != "column")
                 score = (
                     2 * (part is None) + 3 * ("h1" in tags) + 2 * beside + ("title" in tags) - ("a" in tags)

@@ -58,7 +58,7 @@ def headings_of(sample: SiteSample, doc: TextIndex, span: Span, most: int = 3) -
             has_colon(doc, at) or tags & (_LABEL_TAGS | _EMPHASIS) or _is_named_label(doc, at, span.start)
         ):
             continue
-        anchor = _anchor(doc, "under", at, span)._replace(skip=0)
+        anchor = anchor_for(doc, "under", at, span)._replace(skip=0)
         if any(span.start in stretch and stretch.start == at + 1 for stretch in stretches(doc, anchor)):
             yield Label(anchor, at, has_colon(doc, at) or bool(tags & _LABEL_TAGS))
             if not (most := most - 1):
@@ -89,7 +89,7 @@ def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after"
     if how == "before":
         if not (recurs and paired and own and not has_colon(doc, at) and "a" not in tags) or is_heading:
             return None
-        return Label(_anchor(doc, how, at, span), at, _is_named_label(doc, at, edge))
+        return Label(anchor_for(doc, how, at, span), at, _is_named_label(doc, at, edge))
     marked = has_colon(doc, at) or (alone and bool(tags & _LABEL_TAGS) and doc.nodes[span.node].tag != "th")
     if not marked and not (recurs and (alone or paired)):
         return None
@@ -99,7 +99,7 @@ def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after"
     in_cells = "td" in tags and plain and alone
     opens_text = value is None and bool(tags & _EMPHASIS) and doc.nodes[own[-1]].start == scope.start
     firm = not is_heading and distance(doc, at, edge) <= 3 and (marked or in_pair or in_cells or opens_text)
-    return Label(_anchor(doc, how, at, span), at, firm)
+    return Label(anchor_for(doc, how, at, span), at, firm)
 
 
 def _above(sample: SiteSample, doc: TextIndex, span: Span) -> Label | None:
@@ -129,7 +129,8 @@ def _above(sample: SiteSample, doc: TextIndex, span: Span) -> Label | None:
     return Label(Anchor("column", label_key(doc.text_nodes[head.start].text)), head.start, True)
 
 
-def _anchor(doc: TextIndex, how: Literal["after", "before", "under"], at: int, span: Span) -> Anchor:
+def anchor_for(doc: TextIndex, how: Literal["after", "before", "under"], at: int, span: Span) -> Anchor:
+    """The anchor that leads from the label at this text node to the span."""
     edge = span.end - 1 if how == "before" else span.start
     return Anchor(
         how,

@@ -30,11 +30,8 @@ def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) 
         text_node = doc.text_nodes[at]
         if not in_boilerplate(doc, text_node.node, Boilerplate.CERTAIN):
             signature.add(_markup_token(doc, text_node.node))
-            if (
-                sample.recurs(key := label_key(text_node.text))
-                and len(sample.docs) > 1
-                and any(map(str.isalpha, key))
-            ):
+            key = label_key(text_node.text)
+            if sample.recurs(key) and len(sample.docs) > 1 and any(map(str.isalpha, key)):
                 signature.add(key)
     return frozenset(signature)
 
@@ -42,28 +39,16 @@ def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) 
 def exemplars(signatures: list[TemplateSignature]) -> tuple[TemplateSignature, ...]:
     """The signatures to store for a template: those of some pages, less what few of them share."""
     counts = Counter(token for signature in signatures for token in signature)
-    shared = [
-        frozenset(token for token in signature if 2 * counts[token] > len(signatures))
-        for signature in signatures
-    ]
-    kept = [
-        common if 3 * len(common) >= len(signature) else signature
-        for common, signature in zip(shared, signatures, strict=True)
-    ]
+    common = {token for token, count in counts.items() if 2 * count > len(signatures)}
+    kept = [each & common if 3 * len(each & common) >= len(each) else each for each in signatures]
     return tuple(dict.fromkeys(kept))[:_MOST_EXEMPLARS]
 
 
 def template_of(doc: TextIndex, templates: tuple[tuple[TemplateSignature, ...], ...]) -> int | None:
     """The number of the template with a signature that the page fits best, if it fits any."""
-    present, words = _page_signature(doc), label_nodes(doc)
+    present = _page_signature(doc).union(label_nodes(doc))
     shares = [
-        max(
-            sum(token in present or token in words for token in signature) / len(signature)
-            if signature
-            else 1.0
-            for signature in each
-        )
-        for each in templates
+        max(len(each & present) / len(each) if each else 1.0 for each in stored) for stored in templates
     ]
     return shares.index(max(shares)) if shares and max(shares) >= _SAME_TEMPLATE else None
 

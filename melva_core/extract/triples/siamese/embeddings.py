@@ -64,7 +64,7 @@ def label_slot(length: int) -> int:
 
 
 def train_embeddings(instances: Sequence[Instance], settings: LearningSettings) -> Embeddings:
-    from gensim.models import Word2Vec  # Slow to import, and stored embeddings do without it.
+    from gensim.models import Word2Vec  # Slow to import, and only training needs it.
 
     sample = Random(settings.seed).sample(instances, min(len(instances), _SEQUENCES))
     sequences = [[token for token in tag_sequence(each, settings.length) if token] for each in sample]

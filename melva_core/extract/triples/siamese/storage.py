@@ -3,20 +3,17 @@
 import io
 import json
 import zipfile
-import zlib
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike
 
-from melva_core.errors import MelvaError
-from melva_core.extract.triples.siamese.embeddings import Embeddings
-from melva_core.extract.triples.siamese.network import FeatureMap, Network
+from melva_core.extract.triples.siamese.network import Network
 
 _VERSION = 1
 
 
 def to_bytes(network: Network) -> bytes:
+    """The same bytes for the same network. Each layer is two arrays: its weight, then its bias."""
     header = {
         "version": _VERSION,
         "method": network.method,
@@ -37,35 +34,3 @@ def to_bytes(network: Network) -> bytes:
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:  # With a fixed date.
                 np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
-
-
-def from_bytes(stored: bytes) -> Network:
-    """Loads a stored network. Raises `MelvaError` for bytes that are damaged, or from a later release."""
-    try:
-        with np.lib.npyio.NpzFile(io.BytesIO(stored), allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if header["version"] != _VERSION:
-                raise MelvaError(
-                    f"The stored model has format {header['version']}: upgrade Melva to read it."
-                )
-            feature_map = FeatureMap(arrays["layer0"].shape[1], torch.Generator())
-            layers = enumerate(feature_map.state_dict())
-            feature_map.load_state_dict({name: torch.tensor(arrays[f"layer{n}"]) for n, name in layers})
-            return Network(
-                Embeddings(tuple(header["tokens"]), arrays["vectors"], header["length"]),
-                header["method"],
-                feature_map,
-                tuple(header["relations"]),
-                tuple(arrays[f"references{number}"] for number in range(len(header["relations"]))),
-                header["threshold"],
-            )
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise MelvaError(f"The stored model is damaged: {error}") from error

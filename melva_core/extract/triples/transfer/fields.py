@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
-from melva_core.document.text_index import Node, TextIndex, cached_per_page
+from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.triples.patterns.anchors import grown
 from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
@@ -59,38 +60,27 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
         for pattern, found, label in _page_fields(sample, page):
             gathered[pattern].setdefault(page, {}).setdefault(value_key(found.text), found)
             labels.setdefault(pattern, label)
-    fields = (
-        Field(
-            pattern,
-            *labels[pattern],
-            {page: list(each.values()) for page, each in by_page.items()},
-            len(pages),
-        )
-        for pattern, by_page in gathered.items()
-    )
-    return list(map(_without_site_name, fields))
+    fields = []
+    for pattern, by_page in gathered.items():
+        values = {page: list(each.values()) for page, each in by_page.items()}
+        fields.append(_without_site_name(Field(pattern, *labels[pattern], values, len(pages))))
+    return fields
 
 
 def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:
     doc = sample.docs[page]
-    compared, candidates = _last_candidates(doc)
-    # Later rounds ask again. Another sample of the same page has other labels and stable names.
-    if not compared or compared[0] is not sample.texts:
-        compared[:] = [sample.texts]
-        candidates[:] = (
+    # Kept for later rounds, with the sample's counts: another sample has other labels and stable names.
+    counts, candidates = cast(tuple[object, list[Candidate]], doc.cache.get(_page_fields, (None, [])))
+    if counts is not sample.texts:
+        candidates = [
             (pattern, Found(text, span), label)
             for span in _spans(doc)
             if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in ":："
             for pattern, label in _patterns(sample, doc, span, whole)
             for text in (pattern.delimiters.apply(whole) if pattern.delimiters else [whole])
-        )
+        ]
+        doc.cache[_page_fields] = sample.texts, candidates
     return candidates
-
-
-@cached_per_page
-def _last_candidates(doc: TextIndex) -> tuple[list[object], list[Candidate]]:
-    """Where a page's candidates are kept, with what identifies the sample that they were found in."""
-    return [], []
 
 
 def _spans(doc: TextIndex) -> Iterator[Span]:

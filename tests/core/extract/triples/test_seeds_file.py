@@ -47,6 +47,10 @@ def test_a_byte_of_an_unknown_code_page_costs_only_its_own_value(read):
     assert read(b"relation,value\na,\x81\x8d\nb,Salt\n")[1].value == "Salt"
 
 
+def test_composed_and_decomposed_accents_are_one_relation(read):
+    assert {seed.relation for seed in read("relation,value\nanne\u0301e,1\nann\xe9e,2\n")} == {"année"}
+
+
 def test_a_seed_needs_no_page_and_a_relation_has_one_spelling(read):
     seeds = read('relation,value\nAuthor,"A.\nMarsh"\nauthor,B. Fen')
     assert [(seed.line, seed.page, seed.relation) for seed in seeds] == [

@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 import torch
 
-from melva_core.errors import MelvaError
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
-from melva_core.extract.triples.siamese.storage import from_bytes, to_bytes
+from melva_core.extract.triples.siamese.storage import to_bytes
 from melva_core.extract.triples.siamese.training import (
     BACKGROUND,
     Example,
@@ -100,7 +99,11 @@ def test_background_alone_is_refused():
 def test_shapes(network):
     assert network.embed(instances(page(6))).shape == (9, 128)
     assert network.energies([]).shape == (0, 3)
-    stored = np.load(io.BytesIO(to_bytes(network)))
+
+
+def test_the_stored_form_is_plain_arrays(network):
+    stored = np.load(io.BytesIO(to_bytes(network)), allow_pickle=False)
+    assert json.loads(stored["header"].tobytes())["relations"] == ["height", "name", "price"]
     assert [stored[f"layer{number}"].ndim for number in range(10)] == [2, 1] * 5
     assert set(stored) - {f"layer{n}" for n in range(10)} == {
         "header",
@@ -139,24 +142,7 @@ def test_another_process_trains_the_same_bytes(network):
     assert done.stdout != to_bytes(train(EXAMPLES, seed=1))
 
 
-def test_a_stored_or_pickled_network_is_the_same(network):
-    for copy in from_bytes(to_bytes(network)), pickle.loads(pickle.dumps(network)):
-        assert np.array_equal(copy.energies(instances(page(6))), network.energies(instances(page(6))))
-        assert to_bytes(copy) == to_bytes(network)
-
-
-def archive(header):
-    buffer = io.BytesIO()
-    np.savez(buffer, header=header)
-    return buffer.getvalue()
-
-
-def test_unreadable_models_name_the_cause(network):
-    for stored, cause in [
-        (b"", "damaged"),
-        (to_bytes(network)[:-100], "damaged"),
-        (archive(np.array([{"version": 1}], dtype=object)), "allow_pickle"),
-        (archive(np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8)), "upgrade"),
-    ]:
-        with pytest.raises(MelvaError, match=cause):
-            from_bytes(stored)
+def test_a_pickled_network_is_the_same(network):
+    copy = pickle.loads(pickle.dumps(network))
+    assert np.array_equal(copy.energies(instances(page(6))), network.energies(instances(page(6))))
+    assert to_bytes(copy) == to_bytes(network)
