@@ -73,12 +73,24 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
 def _peripheral(doc: TextIndex, found: Found) -> float:
     span = found.span
     if span.is_text:
-        return 1.5 if in_boilerplate(doc, span.node) else float(doc.nodes[span.node].hidden)
+        if in_boilerplate(doc, span.node):
+            return 1.5
+        return float(doc.nodes[span.node].hidden and not _is_shown_elsewhere(doc, span))
     # Metadata is trusted as far as the page shows the same.
     unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
     return unseen + (
         1.5 * doc.data[span.start].path.startswith(_ABOUT_THE_PAGE) if span.kind == JSON else 0.7
     )
+
+
+def _is_shown_elsewhere(doc: TextIndex, span: Span) -> bool:
+    """Whether hidden text has a shown copy, as on a page with one layout for each width of screen."""
+    return all(text_node.text in _shown_texts(doc) for text_node in doc.text_nodes[span.start : span.end])
+
+
+@cached_per_page
+def _shown_texts(doc: TextIndex) -> set[str]:
+    return {text_node.text for text_node in doc.text_nodes if not text_node.hidden}
 
 
 def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
