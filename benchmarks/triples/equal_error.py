@@ -17,14 +17,15 @@ import numpy as np
 import torch
 
 from melva_core.document.page import Page
-from melva_core.extract.triples.induction.matching import best_span
+from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.model import Instance
-from melva_core.extract.triples.siamese.calibration import equal_error_rate
+from melva_core.extract.triples.patterns.labels import label_of
+from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies
-from melva_core.extract.triples.siamese.training import Example, train_network
-from melva_core.extract.triples.site_sample import sample_site
+from melva_core.extract.triples.siamese.training import Example, equal_error_rate, train_network
+from melva_core.extract.triples.site_sample import SiteSample, sample_site
 from melva_core.settings import LearningSettings, Method
 
 _VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.
@@ -44,18 +45,36 @@ class Topic:
     sample: list[Example] = field(default_factory=list)  # Of the training pages, without their gold values.
 
 
+def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
+    """The likeliest span of a value, judged on one page alone."""
+    doc = sample.docs[page]
+
+    def score(found: Occurrence) -> tuple[bool, ...]:
+        label, tags = label_of(sample, doc, found.span), doc.tags(found.span.node)
+        return (
+            not found.part,
+            found.span.is_text,
+            "head" not in tags,
+            "h1" in tags,
+            bool(label and label.firm),
+        )
+
+    best = max(occurrences(doc, value), key=score, default=None)
+    return best and best.span
+
+
 def load_topic(folder: Path) -> Topic:
     topic, golds = Topic(), sorted(folder.glob("*.gold.json"))
     for gold in golds:
         site, values = gold.name.removesuffix(".gold.json"), json.loads(gold.read_text())["values"]
         pages = [Page(site, name, (folder / site / name).read_bytes()) for name in sorted(values)]
-        surveyed, texts = sample_site(site, pages), set()
-        for number, doc in enumerate(surveyed.docs):
+        site_sample, texts = sample_site(site, pages), set()
+        for number, doc in enumerate(site_sample.docs):
             for relation, answers in values[doc.url].items():
                 for answer in answers[:_VALUES]:
-                    if (span := best_span(surveyed, number, answer)) is None:
+                    if (span := best_span(site_sample, number, answer)) is None:
                         continue
-                    example = Example(instance_of(surveyed, number, span), relation, site, doc.url)
+                    example = Example(instance_of(site_sample, number, span), relation, site, doc.url)
                     (topic.testing if number % 2 else topic.training).append(example)
                 if not number % 2:
                     texts.update(answers)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.patterns.templates import in_boilerplate
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import label_key, words
+from melva_core.extract.triples.text_keys import label_key
 
 _RANK = {"h1": 1.2, "h2": 0.5, "h3": 0.3, "h4": 0.2, "h5": 0.2}
 _OF_EACH_TAG = 12
@@ -18,15 +19,15 @@ def main_heading(doc: TextIndex, boilerplate: frozenset[str]) -> str | None:
     title = title_of(doc)
     title_words = set(words(title))
 
-    def merit(candidate: tuple[str, float]) -> float:
+    def score(candidate: tuple[str, float]) -> float:
         text, rank = candidate
         own = words(text)
         shared = sum(word in title_words for word in own)
         repeated = shared / max(len(own), 1) + 0.8 * shared / max(len(title_words), 1)
         return rank + 1.5 * repeated - 1.8 * (label_key(text) in boilerplate)
 
-    best = max(_candidates(doc, title), key=merit, default=None)
-    return best[0] if best and merit(best) > 0.3 else title or None
+    best = max(_candidates(doc, title), key=score, default=None)
+    return best[0] if best and score(best) > 0.3 else title or None
 
 
 def shared_headings(sample: SiteSample) -> frozenset[str]:

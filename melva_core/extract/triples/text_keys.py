@@ -1,34 +1,47 @@
-"""When two texts are the same value, the same label, or made of like words."""
+"""Compares texts as values and as labels, and tells which could be labels."""
 
 import re
 import unicodedata
 from functools import lru_cache
+
+LONGEST_LABEL = 60
 
 _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
 _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
 _ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_INLINE_LABEL = re.compile(r"([^:：]+)[:：](?!//)\s*")
 
 
 @lru_cache(maxsize=2**16)
 def value_key(text: str) -> str:
-    """Equal despite case, spacing, typographic quotes and outer punctuation."""
+    """A key that is equal despite case, spacing, typographic quotes and outer punctuation."""
     plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return "".join(plain.split()).casefold().strip(":|,;.")
 
 
 def bare_key(text: str) -> str:
-    """Equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
+    """A key that is equal despite any punctuation, but for a decimal mark: 1.5 is not 15."""
     return _PUNCTUATION.sub("", value_key(text))
 
 
 def label_key(text: str) -> str:
-    """Without its colon, and without an icon or bullet before it."""
+    """A label in lower case, without its colon or an icon or bullet before it."""
     key = text.rstrip(" :：").casefold()
     return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
+
+
+def could_be_label(text: str) -> bool:
+    """Whether a text is a few words, rather than a figure or a paragraph."""
+    letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
+    return letters > 0 and text.count(" ") < 7 and 2 * sum(map(str.isdigit, text)) <= letters + 1
+
+
+def inline_label(text: str) -> str:
+    """The label that opens a text such as `Height: 41 m`, with its colon and space; else empty."""
+    match = _INLINE_LABEL.match(text)
+    return match[0] if match and could_be_label(match[1]) else ""
 
 
 def is_separator(text: str) -> bool:
@@ -36,19 +49,13 @@ def is_separator(text: str) -> bool:
 
 
 def trimmed(text: str) -> str:
-    """Without the punctuation that only parts it from its label or the next value."""
+    """A value without the punctuation that only parts it from its label or the next value."""
     return _EDGES.sub("", text)
-
-
-@lru_cache(maxsize=2**14)
-def words(text: str) -> tuple[str, ...]:
-    """Of a label, or of a name such as `firstLit` or `tower_height`."""
-    return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
 
 
 @lru_cache(maxsize=2**16)
 def word_similarity(first: str, second: str) -> float:
-    """From 0 to 1. Inflections and compounds count: `directed` is like `director`."""
+    """How alike two words are, from 0 to 1. Inflections and compounds count: `directed`, `director`."""
     if first == second:
         return 1.0
     short, long = sorted((first, second), key=len)

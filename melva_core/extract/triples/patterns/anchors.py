@@ -1,17 +1,15 @@
-"""Finding values by the label that they belong to."""
+"""Finds values by the label that they belong to."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from melva_core.document.text_index import BREAK, TextIndex, cached_per_page
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, TEXT, Span, tightest
-from melva_core.extract.triples.text_keys import is_separator, label_key
-
-LONGEST_LABEL = 60
+from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, label_key
 
 
 class Anchor(NamedTuple):
-    """`after` and `before` give the one value next to the label; `under` and `column` all that it heads."""
+    """A label, for the one value `after` or `before` it, or all `under` it or in its `column`."""
 
     how: Literal["after", "before", "under", "column"]
     label: str
@@ -25,27 +23,30 @@ class Anchor(NamedTuple):
 
 @cached_per_page
 def label_nodes(doc: TextIndex) -> dict[str, list[int]]:
+    """The page's short text nodes, by their label key."""
     found: dict[str, list[int]] = {}
     for at, text_node in enumerate(doc.text_nodes):
-        if len(text_node.text) <= LONGEST_LABEL:
+        if len(text_node.text) <= LONGEST_LABEL and not text_node.is_alt:
             found.setdefault(label_key(text_node.text), []).append(at)
     return found
 
 
 def next_to(doc: TextIndex, anchor: Anchor, kind: str) -> Iterator[Span]:
     for label, scope in _occurrences(doc, anchor):
-        at = neighbour(doc, label, 1 if anchor.how == "after" else -1)
-        if at is None or not doc.nodes[scope].start <= at < doc.nodes[scope].end:
-            continue
-        if distance(doc, label, at) > anchor.skip or (anchor.distinct and is_like_label(doc, at, label)):
-            continue
-        if span := grown(doc, at, label, kind):
-            yield span
+        direction, within = 1 if anchor.how == "after" else -1, doc.nodes[scope]
+        # An image between a label and a text is an ornament, and the value only where no text is.
+        for at in dict.fromkeys(neighbour(doc, label, direction, alts) for alts in (False, True)):
+            if at is None or not within.start <= at < within.end or distance(doc, label, at) > anchor.skip:
+                continue
+            if not (anchor.distinct and is_like_label(doc, at, label)):
+                if span := grown(doc, at, label, kind):
+                    yield span
+                break
 
 
 @cached_per_page
 def stretches(doc: TextIndex, anchor: Anchor) -> list[range]:
-    """The text_nodes that each occurrence of the label heads."""
+    """The text nodes that each occurrence of the label heads."""
     found = []
     for label, scope in _occurrences(doc, anchor):
         following = range(label + 1, doc.nodes[scope].end)
@@ -67,13 +68,13 @@ def in_column(doc: TextIndex, anchor: Anchor) -> Iterator[Span]:
 
 
 def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
-    """The value of this kind that has the text_node `at` next to the label."""
+    """The value of this kind that has the text node `at` next to the label."""
     text_node = doc.text_nodes[at]
     if kind == TEXT:
         return Span(TEXT, text_node.node, at, at + 1)
     if kind == LINE and at > label:
         end, limit = at + 1, doc.nodes[doc.around(text_node.node, label)].end
-        while end < limit and doc.text_nodes[end].gap != BREAK and not _starts_field(doc, end, label):
+        while end < limit and not doc.text_nodes[end].starts_line and not _starts_field(doc, end, label):
             end += 1
         return Span(LINE, doc.around(text_node.node, end - 1), at, end)
     if kind == ELEMENT and (top := branch(doc, at, label)) is not None:
@@ -81,17 +82,18 @@ def grown(doc: TextIndex, at: int, label: int, kind: str) -> Span | None:
     return None
 
 
-def neighbour(doc: TextIndex, at: int, direction: int) -> int | None:
+def neighbour(doc: TextIndex, at: int, direction: int, alts: bool = False) -> int | None:
+    """The next text node in a direction that is not punctuation, nor alt text unless `alts`."""
     at += direction
     while 0 <= at < len(doc.text_nodes):
-        if not is_separator(doc.text_nodes[at].text):
+        if not is_separator(doc.text_nodes[at].text) and (alts or not doc.text_nodes[at].is_alt):
             return at
         at += direction
     return None
 
 
 def branch(doc: TextIndex, at: int, other: int) -> int | None:
-    """The highest element that holds the one text_node and not the other."""
+    """The highest element that holds the one text node and not the other."""
     found, node = None, doc.text_nodes[at].node
     while not doc.nodes[node].start <= other < doc.nodes[node].end:
         found, node = node, doc.nodes[node].parent
@@ -99,11 +101,11 @@ def branch(doc: TextIndex, at: int, other: int) -> int | None:
 
 
 def distance(doc: TextIndex, label: int, at: int) -> int:
-    """Sibling elements between a label and a text_node, and one more for a line break."""
+    """The number of sibling elements between a label and a text node, and one more for a line break."""
     one, other = branch(doc, label, at), branch(doc, at, label)
     between = 0 if one is None or other is None else abs(doc.nodes[one].place - doc.nodes[other].place) - 1
     return between + any(
-        text_node.gap == BREAK for text_node in doc.text_nodes[min(label, at) + 1 : max(label, at) + 1]
+        text_node.starts_line for text_node in doc.text_nodes[min(label, at) + 1 : max(label, at) + 1]
     )
 
 
@@ -113,15 +115,14 @@ def has_colon(doc: TextIndex, at: int) -> bool:
 
 
 def is_like_label(doc: TextIndex, at: int, label: int) -> bool:
-    one, other = doc.nodes[doc.text_nodes[at].node], doc.nodes[doc.text_nodes[label].node]
-    if one.tag != other.tag or is_separator(doc.text_nodes[at].text):
+    """Whether a text node is marked up as this label is."""
+    one, other = doc.holder(at), doc.holder(label)
+    if one.tag != other.tag or doc.text_nodes[at].is_alt or is_separator(doc.text_nodes[at].text):
         return False
     if has_colon(doc, label):
         return has_colon(doc, at)
-    same_class = one.tag in ("dt", "th", "h2", "h3", "h4") or one.attributes.get(
-        "class"
-    ) == other.attributes.get("class")
-    return one.start == at and same_class
+    same_class = one.attributes.get("class") == other.attributes.get("class")
+    return one.start == at and (same_class or one.tag in ("dt", "th", "h2", "h3", "h4"))
 
 
 def cell_around(doc: TextIndex, at: int) -> int | None:

@@ -1,4 +1,4 @@
-"""Which label, if any, a value has."""
+"""Finds the label of a value, and the labels of a site."""
 
 import re
 from collections import Counter
@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.anchors import (
-    LONGEST_LABEL,
     Anchor,
     branch,
     cell_around,
@@ -22,12 +21,12 @@ from melva_core.extract.triples.patterns.anchors import (
 )
 from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import is_separator, label_key
+from melva_core.extract.triples.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})
 _LABEL_CLASS = re.compile(r"label|key\b|term\b|head|title|caption", re.IGNORECASE)
-_LOOK_BACK = 120  # Runs of text, in search of the heading of a list.
+_LOOK_BACK = 120  # Text nodes, in search of the heading of a list.
 
 
 class Label(NamedTuple):
@@ -52,14 +51,14 @@ def headings_of(sample: SiteSample, doc: TextIndex, span: Span, most: int = 3) -
     """Labels further back that head the value, the nearest first."""
     for at in range(span.start - 1, max(span.start - _LOOK_BACK, 0) - 1, -1):
         text = doc.text_nodes[at].text
-        if not (_is_wording(text) and sample.recurs(label_key(text))):
+        if not (could_be_label(text) and sample.recurs(label_key(text))):
             continue
         tags = {doc.nodes[node].tag for node in _own_elements(doc, at, span.start)}
         if not (
             has_colon(doc, at) or tags & (_LABEL_TAGS | _EMPHASIS) or _is_named_label(doc, at, span.start)
         ):
             continue
-        anchor = _anchor(doc, "under", at, span)._replace(skip=0)
+        anchor = anchor_for(doc, "under", at, span)._replace(skip=0)
         if any(span.start in stretch and stretch.start == at + 1 for stretch in stretches(doc, anchor)):
             yield Label(anchor, at, has_colon(doc, at) or bool(tags & _LABEL_TAGS))
             if not (most := most - 1):
@@ -69,7 +68,7 @@ def headings_of(sample: SiteSample, doc: TextIndex, span: Span, most: int = 3) -
 def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after", "before"]) -> Label | None:
     edge = span.start if how == "after" else span.end - 1
     at = neighbour(doc, edge, -1 if how == "after" else 1)
-    if at is None or not _is_wording(doc.text_nodes[at].text):
+    if at is None or not could_be_label(doc.text_nodes[at].text):
         return None
     own = _own_elements(doc, at, edge)
     tags = {doc.nodes[node].tag for node in own}
@@ -90,7 +89,7 @@ def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after"
     if how == "before":
         if not (recurs and paired and own and not has_colon(doc, at) and "a" not in tags) or is_heading:
             return None
-        return Label(_anchor(doc, how, at, span), at, _is_named_label(doc, at, edge))
+        return Label(anchor_for(doc, how, at, span), at, _is_named_label(doc, at, edge))
     marked = has_colon(doc, at) or (alone and bool(tags & _LABEL_TAGS) and doc.nodes[span.node].tag != "th")
     if not marked and not (recurs and (alone or paired)):
         return None
@@ -100,7 +99,7 @@ def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after"
     in_cells = "td" in tags and plain and alone
     opens_text = value is None and bool(tags & _EMPHASIS) and doc.nodes[own[-1]].start == scope.start
     firm = not is_heading and distance(doc, at, edge) <= 3 and (marked or in_pair or in_cells or opens_text)
-    return Label(_anchor(doc, how, at, span), at, firm)
+    return Label(anchor_for(doc, how, at, span), at, firm)
 
 
 def _above(sample: SiteSample, doc: TextIndex, span: Span) -> Label | None:
@@ -124,13 +123,14 @@ def _above(sample: SiteSample, doc: TextIndex, span: Span) -> Label | None:
     if head not in heads or len(heads) < 2 or not all(len(text) <= LONGEST_LABEL for text in texts):
         return None
     if not all_th and (
-        len(top) < 3 or not all(_is_wording(t) and sample.recurs(label_key(t)) for t in texts)
+        len(top) < 3 or not all(could_be_label(t) and sample.recurs(label_key(t)) for t in texts)
     ):
         return None
     return Label(Anchor("column", label_key(doc.text_nodes[head.start].text)), head.start, True)
 
 
-def _anchor(doc: TextIndex, how: Literal["after", "before", "under"], at: int, span: Span) -> Anchor:
+def anchor_for(doc: TextIndex, how: Literal["after", "before", "under"], at: int, span: Span) -> Anchor:
+    """The anchor that leads from the label at this text node to the span."""
     edge = span.end - 1 if how == "before" else span.start
     return Anchor(
         how,
@@ -142,7 +142,7 @@ def _anchor(doc: TextIndex, how: Literal["after", "before", "under"], at: int, s
 
 
 def _own_elements(doc: TextIndex, at: int, other: int) -> list[int]:
-    """The elements around the one text_node that do not hold the other, upwards."""
+    """The elements around the one text node that do not hold the other, upwards."""
     ancestors = doc.ancestors(doc.text_nodes[at].node)
     return ancestors[: ancestors.index(doc.around(ancestors[0], other))]
 
@@ -152,11 +152,6 @@ def _is_named_label(doc: TextIndex, at: int, other: int) -> bool:
     return any(_LABEL_CLASS.search(doc.nodes[node].attributes.get("class", "")) for node in own)
 
 
-def _is_wording(text: str) -> bool:
-    letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
-    return letters > 0 and text.count(" ") < 7 and 2 * sum(map(str.isdigit, text)) <= letters + 1
-
-
 def site_labels(sample: SiteSample) -> frozenset[str]:
     """The texts that several pages end with a colon, or set as a term."""
     counts = Counter(
@@ -164,11 +159,8 @@ def site_labels(sample: SiteSample) -> frozenset[str]:
         for doc in sample.docs
         for key, text_nodes in label_nodes(doc).items()
         if sample.recurs(key)
-        and all(
-            doc.text_nodes[at].text[-1] in ":：" or doc.nodes[doc.text_nodes[at].node].tag == "dt"
-            for at in text_nodes
-        )
+        and all(doc.text_nodes[at].text[-1] in ":：" or doc.holder(at).tag == "dt" for at in text_nodes)
     )
     return frozenset(
-        key for key, count in counts.items() if 2 * count > sample.texts[key] and _is_wording(key)
+        key for key, count in counts.items() if 2 * count > sample.texts[key] and could_be_label(key)
     )

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
-from melva_core.document.text_index import BREAK, Node, TextIndex, cached_per_page
+from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.triples.patterns.anchors import grown
 from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
@@ -25,20 +26,21 @@ from melva_core.extract.triples.patterns.spans import (
     tightest,
 )
 from melva_core.extract.triples.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import label_key, value_key
+from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 
-Sighting = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
+Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
 _PAGES = 12
 _LONGEST = 400
-_MOST_RUNS = 6
+_MOST_TEXT_NODES = 6
 _ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
 _ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
-_INLINE_LABEL = re.compile(r"([^\W\d][^:：.,]{1,30}[:：])\s*(?!//)\S")
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A pattern with what it finds on some pages of one template."""
+
     pattern: Pattern
     label: str  # Empty where it has none.
     firm: bool
@@ -58,35 +60,27 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
         for pattern, found, label in _page_fields(sample, page):
             gathered[pattern].setdefault(page, {}).setdefault(value_key(found.text), found)
             labels.setdefault(pattern, label)
-    fields = (
-        Field(
-            pattern,
-            *labels[pattern],
-            {page: list(each.values()) for page, each in by_page.items()},
-            len(pages),
-        )
-        for pattern, by_page in gathered.items()
-    )
-    return list(map(_without_site_name, fields))
+    fields = []
+    for pattern, by_page in gathered.items():
+        values = {page: list(each.values()) for page, each in by_page.items()}
+        fields.append(_without_site_name(Field(pattern, *labels[pattern], values, len(pages))))
+    return fields
 
 
-def _page_fields(sample: SiteSample, page: int) -> list[Sighting]:
+def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:
     doc = sample.docs[page]
-    if not (sightings := _sightings(doc)):
-        sightings += (
+    # Kept for later rounds, with the sample's counts: another sample has other labels and stable names.
+    counts, candidates = cast(tuple[object, list[Candidate]], doc.cache.get(_page_fields, (None, [])))
+    if counts is not sample.texts:
+        candidates = [
             (pattern, Found(text, span), label)
             for span in _spans(doc)
             if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in ":："
             for pattern, label in _patterns(sample, doc, span, whole)
-            for text in (pattern.cut.apply(whole) if pattern.cut else [whole])
-        )
-    return sightings
-
-
-@cached_per_page
-def _sightings(doc: TextIndex) -> list[Sighting]:
-    """Filled on first use, and kept for the later rounds."""
-    return []
+            for text in (pattern.delimiters.apply(whole) if pattern.delimiters else [whole])
+        ]
+        doc.cache[_page_fields] = sample.texts, candidates
+    return candidates
 
 
 def _spans(doc: TextIndex) -> Iterator[Span]:
@@ -96,7 +90,7 @@ def _spans(doc: TextIndex) -> Iterator[Span]:
     for block, lines in line_spans(doc).items():
         yield from lines if len(lines) > 2 and doc.nodes[block].tag == "p" else ()
     for index, node in enumerate(doc.nodes):
-        if 1 < node.end - node.start <= _MOST_RUNS and node.tag in _ITEMS:
+        if 1 < node.end - node.start <= _MOST_TEXT_NODES and node.tag in _ITEMS:
             inner = doc.text_nodes[node.start + 1 : node.end]
             is_small = (
                 all(len(text_node.text) < 25 for text_node in doc.text_nodes[node.start : node.end - 1])
@@ -105,7 +99,7 @@ def _spans(doc: TextIndex) -> Iterator[Span]:
             if (
                 not is_list_of_links(doc, node)
                 and tightest(doc, node.start, node.end).node == index
-                and (is_small or all(r.gap < BREAK for r in inner))
+                and (is_small or all(not each.starts_line for each in inner))
             ):
                 yield Span(ELEMENT, index, node.start, node.end)
         if node.attributes.get("content", "").strip():
@@ -120,21 +114,23 @@ def is_list_of_links(doc: TextIndex, node: Node) -> bool:
 
 
 def refreshed(sample: SiteSample, field: Field) -> Field:
-    """With what its pattern really finds, which may be more than what suggested the pattern."""
+    """The field with all that its pattern finds, which may be more than what suggested the pattern."""
     found = {page: field.pattern.find(sample.docs[page]) for page in field.found}
     return replace(field, found={page: each for page, each in found.items() if each})
 
 
 def _without_site_name(field: Field) -> Field:
-    """A title such as `Sencha | Leaf & Kettle` ends in the same words on every page."""
+    """Takes off an ending that all values share, as in the title `Sencha | Leaf & Kettle`."""
     ending = _ENDING.search(field.values[0])
-    if not ending or field.pattern.cut or len(set(field.values)) < 2:
+    if not ending or field.pattern.delimiters or len(set(field.values)) < 2:
         return field
-    cut = Delimiters(right=ending[0], from_end=True)
-    if not all(value.endswith(cut.right) and cut.apply(value) for value in field.values):
+    delimiters = Delimiters(right=ending[0], from_end=True)
+    if not all(value.endswith(delimiters.right) and delimiters.apply(value) for value in field.values):
         return field
-    found = {page: [Found(cut.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()}
-    return replace(field, pattern=field.pattern._replace(cut=cut), found=found)
+    found = {
+        page: [Found(delimiters.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()
+    }
+    return replace(field, pattern=field.pattern._replace(delimiters=delimiters), found=found)
 
 
 def _patterns(
@@ -144,10 +140,10 @@ def _patterns(
         yield Pattern(JSON, Path((Step(doc.data[span.start].path),))), ("", False)
         return
     path = _path(sample, doc, span.node)
-    if span.is_text and (inline := _INLINE_LABEL.match(text)) and span.end - span.start == 1:
+    if span.is_text and span.end - span.start == 1 and (inline := inline_label(text).rstrip()):
         yield (
-            Pattern(TEXT, Path((Step(path.steps[0].tag),)), cut=Delimiters(inline[1])),
-            (label_key(inline[1]), True),
+            Pattern(TEXT, Path((Step(path.steps[0].tag),)), delimiters=Delimiters(inline)),
+            (label_key(inline), True),
         )
     label = label_of(sample, doc, span)
     if label and label.firm and (beside := _beside(doc, span, label)):

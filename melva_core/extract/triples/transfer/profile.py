@@ -1,16 +1,17 @@
-"""A field, described in terms that carry from one site to another."""
+"""Field profiles: a field described in terms that carry from one site to another."""
 
 from collections import Counter
 from dataclasses import dataclass
 
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.patterns.templates import in_boilerplate
 from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.subject import title_of
-from melva_core.extract.triples.text_keys import bare_key, is_separator, label_key, value_key, words
+from melva_core.extract.triples.text_keys import bare_key, is_separator, label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
@@ -35,8 +36,8 @@ class FieldProfile:
     names_page: float  # How far it is the name of what its page is about.
     heading: float
     echo: float  # How often the page repeats it.
-    mixed: float  # It text_nodes together what belongs apart.
-    aside: float  # It is hidden, or belongs to the frame of the page.
+    mixed: float  # It joins what belongs apart.
+    peripheral: float  # It is hidden, or in boilerplate.
     structured: bool  # JSON-LD or microdata.
 
 
@@ -64,15 +65,17 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
         heading=heading,
         echo=_mean([min(_times_stated(doc)[value_key(found.text)] - 1, 3) / 3 for doc, found in firsts]),
         mixed=_mean([_is_mixed(sample, doc, found.span) for doc, found in firsts]),
-        aside=_mean([_aside(doc, found) for doc, found in firsts]),
+        peripheral=_mean([_peripheral(doc, found) for doc, found in firsts]),
         structured=first.span.kind == JSON or any("itemprop" in node.attributes for node in ancestors[:2]),
     )
 
 
-def _aside(doc: TextIndex, found: Found) -> float:
+def _peripheral(doc: TextIndex, found: Found) -> float:
     span = found.span
     if span.is_text:
-        return float(doc.nodes[span.node].hidden) + 1.5 * in_boilerplate(doc, span.node)
+        if in_boilerplate(doc, span.node):
+            return 1.5
+        return float(doc.nodes[span.node].hidden and not _is_shown_elsewhere(doc, span))
     # Metadata is trusted as far as the page shows the same.
     unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
     return unseen + (
@@ -80,8 +83,18 @@ def _aside(doc: TextIndex, found: Found) -> float:
     )
 
 
+def _is_shown_elsewhere(doc: TextIndex, span: Span) -> bool:
+    """Whether hidden text has a shown copy, as on a page with one layout for each width of screen."""
+    return all(text_node.text in _shown_texts(doc) for text_node in doc.text_nodes[span.start : span.end])
+
+
+@cached_per_page
+def _shown_texts(doc: TextIndex) -> set[str]:
+    return {text_node.text for text_node in doc.text_nodes if not text_node.hidden}
+
+
 def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
-    """A list of links, a label with its value, or a heading with the template's words after it."""
+    """Whether a span is a list of links, a label with its value, or a heading with fixed words added."""
     if not span.is_text or span.end - span.start < 2:
         return False
     texts = [

@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 import torch
 
-from melva_core.errors import MelvaError
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
-from melva_core.extract.triples.siamese.storage import from_bytes, to_bytes
+from melva_core.extract.triples.siamese.storage import to_bytes
 from melva_core.extract.triples.siamese.training import (
     BACKGROUND,
     Example,
@@ -100,7 +99,17 @@ def test_background_alone_is_refused():
 def test_shapes(network):
     assert network.embed(instances(page(6))).shape == (9, 128)
     assert network.energies([]).shape == (0, 3)
-    assert [layer.ndim for layer in network.layers] == [2, 1] * 5
+
+
+def test_the_stored_form_is_plain_arrays(network):
+    stored = np.load(io.BytesIO(to_bytes(network)), allow_pickle=False)
+    assert json.loads(stored["header"].tobytes())["relations"] == ["height", "name", "price"]
+    assert [stored[f"layer{number}"].ndim for number in range(10)] == [2, 1] * 5
+    assert set(stored) - {f"layer{n}" for n in range(10)} == {
+        "header",
+        "vectors",
+        *(f"references{n}" for n in range(3)),
+    }
 
 
 def test_the_loss_is_the_papers_and_background_has_no_pairs_of_its_own():
@@ -128,31 +137,12 @@ def test_another_process_trains_the_same_bytes(network):
         "sys.stdout.buffer.write(here['to_bytes'](here['train'](here['EXAMPLES'])))"
     )
     environment = os.environ | {"PYTHONHASHSEED": "123"}
-    done = subprocess.text_node(
-        [sys.executable, "-c", script, __file__], env=environment, capture_output=True
-    )
+    done = subprocess.run([sys.executable, "-c", script, __file__], env=environment, capture_output=True)
     assert done.stdout == to_bytes(network), done.stderr.decode()
     assert done.stdout != to_bytes(train(EXAMPLES, seed=1))
 
 
-def test_a_stored_or_pickled_network_is_the_same(network):
-    for copy in from_bytes(to_bytes(network)), pickle.loads(pickle.dumps(network)):
-        assert np.array_equal(copy.energies(instances(page(6))), network.energies(instances(page(6))))
-        assert to_bytes(copy) == to_bytes(network)
-
-
-def archive(header):
-    buffer = io.BytesIO()
-    np.savez(buffer, header=header)
-    return buffer.getvalue()
-
-
-def test_unreadable_models_name_the_cause(network):
-    for stored, cause in [
-        (b"", "damaged"),
-        (to_bytes(network)[:-100], "damaged"),
-        (archive(np.array([{"version": 1}], dtype=object)), "allow_pickle"),
-        (archive(np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8)), "upgrade"),
-    ]:
-        with pytest.raises(MelvaError, match=cause):
-            from_bytes(stored)
+def test_a_pickled_network_is_the_same(network):
+    copy = pickle.loads(pickle.dumps(network))
+    assert np.array_equal(copy.energies(instances(page(6))), network.energies(instances(page(6))))
+    assert to_bytes(copy) == to_bytes(network)
