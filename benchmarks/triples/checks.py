@@ -4,8 +4,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.triples.sites import gold_sites, learnt
-from melva_core.extract.triples.extraction import extract
+from benchmarks.triples.sites import entity_rows, gold_sites, learnt
 from melva_core.extract.triples.text_keys import value_key
 from melva_core.settings import LearningSettings
 
@@ -23,7 +22,7 @@ def subject_agreement(corpus: Path) -> float:
         for page in pages:
             values = site.gold["values"][Path(page.url).name]
             if names := [value_key(name) for relation in NAMING for name in values.get(relation, ())]:
-                subject = value_key(next((triple.subject or "" for triple, _ in extract(page, rules)), ""))
+                subject = value_key(next((row.subject or "" for row in entity_rows(page, rules)), ""))
                 agrees.append(bool(subject) and any(subject in name or name in subject for name in names))
     return mean(agrees)
 
@@ -34,5 +33,9 @@ def foreign_triples(corpus: Path, seeded: str, other: str) -> Counter[str]:
     pages = {site.name: site.pages() for site in (*homes, *others)}
     rules = learnt(pages, [seed for site in homes for seed in site.seeds()], LearningSettings())
     return Counter(
-        t.relation for site in others for page in pages[site.name] for t, _ in extract(page, rules[site.name])
+        value.label
+        for site in others
+        for page in pages[site.name]
+        for row in entity_rows(page, rules[site.name])
+        for value in row.values
     )

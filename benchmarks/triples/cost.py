@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.timing import cpu_seconds
-from benchmarks.triples.sites import gold_sites, learnt
-from melva_core.extract.triples.extraction import extract
+from benchmarks.triples.sites import entity_rows, gold_sites, learnt
 from melva_core.settings import LearningSettings
 
 
@@ -15,8 +14,8 @@ def applying_ratio(corpus: Path) -> float:
         pages = site.pages()
         rules = learnt({site.name: pages}, site.seeds(), LearningSettings(network=False))[site.name]
         jobs += [(page, rules) for page in pages]
-    applying = cpu_seconds(lambda: sum(len(extract(page, rules)) for page, rules in jobs))
-    return applying / cpu_seconds(lambda: sum(len(page.tree.root) for page, _ in jobs))
+    applying = cpu_seconds(lambda: sum(len(entity_rows(page, rules)) for page, rules in jobs))
+    return applying / cpu_seconds(lambda: sum(len(page.changed().tree.root) for page, _ in jobs))
 
 
 def learning_ratio(corpus: Path) -> float:

@@ -20,12 +20,12 @@ from melva_core.document.page import Page
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.labels import label_of
+from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies
 from melva_core.extract.triples.siamese.training import Example, equal_error_rate, train_network
-from melva_core.extract.triples.site_sample import SiteSample, sample_site
 from melva_core.settings import LearningSettings, Method
 
 _VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.

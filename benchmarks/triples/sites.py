@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from melva_core.document.page import Page
-from melva_core.extract.triples import stages
+from melva_core.extract.records import Row
+from melva_core.extract.triples.extraction import entity_of, page_values
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.seeds_file import page_key
+from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.learn import learn
 from melva_core.settings import LearningSettings
 
 
@@ -46,7 +49,11 @@ def gold_sites(corpus: Path, topic: str = "*") -> list[GoldSite]:
 def learnt(
     sites: dict[str, list[Page]], seeds: list[Seed], settings: LearningSettings
 ) -> dict[str, SiteRules]:
-    samples = [
-        stages.sample_site(name, stages.sample_pages(pages, seeds, settings)) for name, pages in sites.items()
-    ]
-    return stages.learn(samples, seeds, settings)[0]
+    return learn(InlineExecutor(), sites, seeds, settings).rules
+
+
+def entity_rows(page: Page, rules: SiteRules) -> list[Row]:
+    """The page's one row of values, or none."""
+    doc = page.document.text_index
+    page.release()
+    return [row for entity in entity_of(doc, page_values(doc, rules), rules) for row in entity.rows]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from melva_core.document.structured_data import JsonLdValue
 from melva_core.document.text import StyleOf, Text, alt_text, walk
@@ -114,22 +114,6 @@ def cached_per_page(search: Callable[Concatenate[TextIndex, P], T]) -> Callable[
         return cast(T, doc.cache[key])
 
     return once
-
-
-# `Document` and `Page` import this module, so they are named here by their shape.
-class _Document(Protocol):
-    @property
-    def text_index(self) -> TextIndex: ...
-
-
-class _Page(Protocol):
-    @property
-    def document(self) -> _Document: ...
-
-
-def index_of(page: _Page) -> TextIndex:
-    """The text index of a page's document. Raises `PageError` for a page that cannot be read."""
-    return page.document.text_index
 
 
 def build_index(

@@ -7,8 +7,8 @@ from melva_core.document.page import Page
 from melva_core.errors import MelvaError, problem_of
 from melva_core.extract.triples import stages
 from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.site_sample import sample_site
 from melva_core.extract.triples.sampling import sample_pages
-from melva_core.extract.triples.site_sample import sample_site
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.settings import LearningSettings
 

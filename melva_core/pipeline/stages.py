@@ -131,7 +131,6 @@ def _table_problems(page: Page, found: tables.PageTables) -> list[Problem]:
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     # Imported here, as a site with no patterns has no use for them.
-    from melva_core.document.text_index import index_of
     from melva_core.extract.triples.extraction import entity_of, page_values
     from melva_core.extract.triples.patterns.rules import SiteRules
     from melva_core.extract.triples.repair import damage_of
@@ -143,7 +142,7 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
             return item
         if not rules.rules:
             return replace(item, record_sets={"triples": ()})
-        doc = index_of(page)
+        doc = page.document.text_index
         values, known = page_values(doc, rules), batch.known.get(page.url)
         damage = damage_of(doc, values, known.facts()) if known and known.triples else None
         return replace(item, record_sets={"triples": entity_of(doc, values, rules)}, damage=damage)

@@ -21,7 +21,7 @@ class Seed:
 
 
 class Instance(NamedTuple):
-    """A candidate value with its label, as the network sees it. Paths text_node from the root: `tr[8]`, `td`."""
+    """A candidate value with its label, as the network sees it. Paths run from the root: `tr[8]`, `td`."""
 
     label_path: tuple[str, ...]
     label: str  # Empty, with an empty path, where the value has no label.

@@ -12,8 +12,8 @@ from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
 from melva_core.extract.triples.model import Facts, Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from melva_core.document.page import Page
-from melva_core.document.text_index import index_of
 from melva_core.errors import PageError
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.model import Seed
@@ -48,7 +47,7 @@ def _values_on(page: Page, values: Iterable[str]) -> list[tuple[str, bool]]:
         likely = [
             v for v in values if max(re.findall("[a-z0-9]+", v.casefold()), key=len, default="") in text
         ]
-        doc = index_of(page) if likely else None
+        doc = page.document.text_index if likely else None
     except PageError:
         return []  # Extraction reports the page.
     return [

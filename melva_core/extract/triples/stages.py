@@ -11,8 +11,8 @@ from melva_core.extract.triples.extraction import entity_of, page_values
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances, sample_spans
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.expansion import expand_site

@@ -5,7 +5,6 @@ import pytest
 from melva_core.document.boilerplate import Boilerplate, in_boilerplate
 from melva_core.document.content import read_content
 from melva_core.document.page import Page
-from melva_core.document.text_index import index_of
 from melva_core.extract.triples.patterns.anchors import Anchor
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.spans import ELEMENT
@@ -52,32 +51,32 @@ def test_an_element_reads_the_same_as_a_cell_and_as_a_triples_value(html, text, 
 
 
 def test_an_image_between_a_label_and_its_value_is_passed_over():
-    doc = index_of(page_of("<table><tr><th>Label<td><img alt=arrow><td>12</table>"))
+    doc = page_of("<table><tr><th>Label<td><img alt=arrow><td>12</table>").document.text_index
     pattern = Pattern(ELEMENT, anchor=Anchor("after", "label", reach=1, skip=2))
     assert [found.text for found in pattern.find(doc)] == ["12"]
 
 
 def test_hidden_text_and_the_title_are_kept_and_flagged():
-    doc = index_of(page_of("<title>Lights</title><p>Shown<p class=off>Tab<p class=unseen>Unseen"))
+    doc = page_of("<title>Lights</title><p>Shown<p class=off>Tab<p class=unseen>Unseen").document.text_index
     hidden = {each.text: doc.nodes[each.node].hidden for each in doc.text_nodes}
     assert hidden == {"Lights": True, "Shown": False, "Tab": True, "Unseen": True}
 
 
 def test_lines_go_by_the_markup_whatever_the_styles():
-    doc = index_of(page_of("<p>a<span class=box>b</span><br>c<li style=display:inline>d"))
+    doc = page_of("<p>a<span class=box>b</span><br>c<li style=display:inline>d").document.text_index
     assert [each.text for each in doc.text_nodes if each.starts_line] == ["a", "c", "d"]
 
 
 def test_the_index_is_built_once_and_can_be_pickled():
     page = page_of('<script type=application/ld+json>{"@type": "Book", "price": 9.90}</script><p>a')
-    doc = index_of(page)
+    doc = page.document.text_index
     assert doc is page.document.text_index
     assert doc.data == [("Book.price", "9.90", doc.by_tag["script"][0])]
     assert pickle.loads(pickle.dumps(doc)) == doc
 
 
 def test_boilerplate_is_certain_by_its_tag_and_likely_by_its_name():
-    doc = index_of(page_of("<nav><a>a</a></nav><div class=relatedItems><p>b</div><p>c"))
+    doc = page_of("<nav><a>a</a></nav><div class=relatedItems><p>b</div><p>c").document.text_index
     assert [in_boilerplate(doc, each.node) for each in doc.text_nodes] == [True, True, False]
     assert [in_boilerplate(doc, each.node, Boilerplate.CERTAIN) for each in doc.text_nodes] == [
         True,

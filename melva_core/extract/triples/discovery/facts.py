@@ -7,8 +7,8 @@ from statistics import median
 from melva_core.extract.triples.discovery.more_links import more_links_among, without_more_links
 from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage, pairs_of
 from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import value_key
 
 _NEAR = 8  # Text nodes between the facts of one block.

@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from melva_core.document.text import words
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of

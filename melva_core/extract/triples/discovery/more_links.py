@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage
 from melva_core.extract.triples.patterns.anchors import neighbour
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import Span
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key
 
 _LABELS = 3

@@ -10,8 +10,8 @@ from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import anchor_for
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field
 

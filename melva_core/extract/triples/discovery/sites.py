@@ -13,6 +13,7 @@ from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, TemplateSignature
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.patterns.templates import (
     exemplars,
@@ -20,7 +21,6 @@ from melva_core.extract.triples.patterns.templates import (
     signature_around,
     template_of,
 )
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key, value_key
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from melva_core.extract.triples.patterns.delimiters import Delimiters, delimiter
 from melva_core.extract.triples.patterns.labels import headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Pattern
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import (
     ELEMENT,
     JSON,
@@ -21,7 +22,6 @@ from melva_core.extract.triples.patterns.spans import (
     spans_in,
     text_at,
 )
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import phrase_similarity
 
 Proposal = tuple[Pattern, float]

@@ -9,10 +9,10 @@ from melva_core.extract.triples.induction.selection import Example, Trial, induc
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.labels import label_of, site_labels
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, guards
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import text_at
 from melva_core.extract.triples.patterns.templates import exemplars, signature_around
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key, trimmed, value_key
 
 Placed = dict[Example, Seed]

@@ -10,8 +10,8 @@ from melva_core.extract.triples.induction.candidates import proposals
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.patterns.anchors import neighbour
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.value_shapes import fit
 

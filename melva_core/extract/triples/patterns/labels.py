@@ -19,8 +19,8 @@ from melva_core.extract.triples.patterns.anchors import (
     rows_beside,
     stretches,
 )
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import Span
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})

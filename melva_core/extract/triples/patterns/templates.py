@@ -7,8 +7,8 @@ from melva_core.document.boilerplate import Boilerplate, in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import TemplateSignature
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import label_key
 
 _BEFORE, _AFTER = 3, 20  # Text nodes around a value that make its neighbourhood.

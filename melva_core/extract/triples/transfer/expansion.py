@@ -7,13 +7,13 @@ from dataclasses import replace
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Origin, Rule, SiteRules, guards
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.templates import (
     exemplars,
     group_by_template,
     signature_around,
     template_of,
 )
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.fields import Field, fields_of
 from melva_core.extract.triples.transfer.scorer import ScoredField, Scorer

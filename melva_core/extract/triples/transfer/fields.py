@@ -12,6 +12,7 @@ from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import (
     ATTRIBUTE,
     ELEMENT,
@@ -25,7 +26,6 @@ from melva_core.extract.triples.patterns.spans import (
     text_spans,
     tightest,
 )
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 
 Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.

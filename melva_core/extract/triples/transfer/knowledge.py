@@ -8,7 +8,7 @@ from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
-from melva_core.extract.triples.site_sample import SiteSample
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.transfer.profile import FieldProfile, profile_of
 

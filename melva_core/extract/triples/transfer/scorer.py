@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of
-from melva_core.extract.triples.site_sample import SiteSample
 from melva_core.extract.triples.transfer.features import MatchFeatures, log_odds, match_features
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.knowledge import Knowledge

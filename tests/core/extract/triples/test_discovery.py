@@ -1,15 +1,14 @@
 import pytest
 
 from melva_core.document.page import Page
-from melva_core.document.text_index import index_of
-from melva_core.extract.triples import stages
 from melva_core.extract.triples.discovery import discover
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.patterns.site_sample import sample_site
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.site_sample import sample_site
 from melva_core.settings import LearningSettings
+from tests.reading import learn_from
 
 LANDS = ["Norway", "Chile", "Ghana", "Nepal", "Spain", "Tonga"]
 KEEPERS = ["Ada Brook", "Ben Cole", "Cy Dunn", "Di East", "Ed Frost", "Flo Gray"]
@@ -129,16 +128,14 @@ def test_fields_of_one_page_never_merge_nor_does_an_ambiguous_one():
 
 @pytest.mark.parametrize("network", [False, True])
 def test_seeded_values_are_not_discovered_again(network):
-    samples = [
-        site(name, [rows(("Land", a), ("Keeper", b)) for a, b in zip(LANDS, KEEPERS, strict=True)])
-        for name in "ab"
-    ]
+    bodies = [rows(("Land", a), ("Keeper", b)) for a, b in zip(LANDS, KEEPERS, strict=True)]
+    sites = [[page(name, f"Light{n}", body) for n, body in enumerate(bodies)] for name in "ab"]
     seeds = [Seed("seeds.csv", n, page_key(f"https://a.test/Light{n}"), "country", LANDS[n]) for n in (0, 1)]
-    rules, state = stages.learn(samples, seeds, LearningSettings(discover=True, network=network))
-    earlier = state.rules["a"].rules
+    rules = learn_from(sites, seeds, LearningSettings(discover=True, network=network)).rules
+    earlier = learn_from(sites, seeds, LearningSettings(network=network)).rules["a"].rules
     assert rules["a"].rules[: len(earlier)] == earlier
     assert {rule.origin for rule in rules["a"].rules[len(earlier) :]} == {"discovery"}
-    unseen = index_of(page("a", "New", rows(("Land", "Peru"), ("Keeper", "Gus Hale"))))
+    unseen = page("a", "New", rows(("Land", "Peru"), ("Keeper", "Gus Hale"))).document.text_index
     assert read(unseen, rules["a"]) == {"country": ["Peru"], "Keeper": ["Gus Hale"]}
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from melva_core.document.page import Page
 from melva_core.errors import UsageError
-from melva_core.extract.triples import stages
-from melva_core.extract.triples.extraction import extract
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.sampling import sample_pages
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.settings import LearningSettings
+from tests.reading import learn_from, triples_on
 
 LIGHTS = [
     ("Bell Rock", "Angus", "35 m", "1810", ["Fog horn", "Radar beacon"]),
@@ -57,16 +57,13 @@ def seeds(site_name, *rows):
 
 def learn(sites, given, **options):
     settings = LearningSettings(**{"network": len(sites) > 1} | options)
-    samples = [
-        stages.sample_site(pages[0].site, stages.sample_pages(pages, given, settings)) for pages in sites
-    ]
-    rules, state = stages.learn(samples, given, settings)
-    return {name: SiteRules.from_json(each.to_json()) for name, each in rules.items()}, state
+    learnt = learn_from(sites, given, settings)
+    return {name: SiteRules.from_json(each.to_json()) for name, each in learnt.rules.items()}, learnt
 
 
 def values(pages, rules, relation):
     return [
-        [t.object for t, _ in extract(page, rules[page.site]) if t.relation == relation] for page in pages
+        [t.object for t in triples_on(page, rules[page.site]) if t.relation == relation] for page in pages
     ]
 
 
@@ -184,7 +181,7 @@ def test_seeds_on_two_templates_serve_both():
 def test_one_node_serves_two_relations_on_a_site_of_one_page():
     pages = site("a", [guide(*LIGHTS[0])])
     rules, _ = learn([pages], seeds("a", (0, "built", "1810"), (None, "lit", "1810")))
-    assert [(t.subject, t.relation, t.object, t.xpath) for t, _ in extract(pages[0], rules["a"])] == [
+    assert [(t.subject, t.relation, t.object, t.xpath) for t in triples_on(pages[0], rules["a"])] == [
         ("Bell Rock", "built", "1810", "/html/body/main/dl/dd[3]"),
         ("Bell Rock", "lit", "1810", "/html/body/main/dl/dd[3]"),
     ]
@@ -234,7 +231,7 @@ def test_no_usable_seed_is_a_wrong_call():
 def test_the_sample_is_bounded_and_does_not_depend_on_order():
     pages = site("a", [guide(f"Light {n}", *LIGHTS[0][1:]) for n in range(50)])
     given, settings = seeds("a", (49, "name", "Light 49")), LearningSettings(sample=5)
-    picked = stages.sample_pages(pages, given, settings)
+    picked = sample_pages(pages, given, settings)
     assert len(picked) == 6
     assert pages[49] in picked
-    assert picked == stages.sample_pages(reversed(pages), given, settings)
+    assert picked == sample_pages(reversed(pages), given, settings)

@@ -1,5 +1,4 @@
 from melva_core.document.page import Page
-from melva_core.document.text_index import index_of
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.repair import breakage_of, damage_of, repair
@@ -26,7 +25,7 @@ BEFORE = facts(PAGES, RULES)
 
 
 def broken(changed):
-    docs = [index_of(page) for page in changed]
+    docs = [page.document.text_index for page in changed]
     damage = {doc.url: damage_of(doc, page_values(doc, RULES), BEFORE[doc.url]) for doc in docs}
     return breakage_of(damage, len(PAGES)).relations
 

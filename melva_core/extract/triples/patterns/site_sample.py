@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from melva_core.document.page import Page
-from melva_core.document.text_index import Node, TextIndex, index_of
+from melva_core.document.text_index import Node, TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.paths import names_of
@@ -33,7 +33,7 @@ def sample_site(site: str, pages: list[Page]) -> SiteSample:
     docs, unreadable = [], {}
     for page in pages:
         try:
-            docs.append(index_of(page))
+            docs.append(page.document.text_index)
         except PageError as error:
             unreadable[page.url] = str(error)
         except Exception as error:  # noqa: BLE001  # Extraction meets it again, and reports the page.
