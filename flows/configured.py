@@ -1,6 +1,6 @@
 """The flows `site-refresh` and `seed-expand`.
 
-Their parameters only name a `melva.toml`, which each run reads afresh, so Prefect stores no setting or secret.
+Their parameters only name a `melva.toml`, which each run reads afresh. Prefect stores no setting or secret.
 A command in this process has its work ready, and hands it over through `run_flow`.
 """
 

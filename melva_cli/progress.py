@@ -80,7 +80,8 @@ class Progress(Observer, ExitStack):
             return "select * from changes order by run_id desc limit 10"
         if totals.triples or totals.records:
             view = main_view(self._database)
-            return f"select * from {f'data.{view}' if view else 'triples' if totals.triples else 'records'} limit 10"
+            source = f"data.{view}" if view else "triples" if totals.triples else "records"
+            return f"select * from {source} limit 10"
         return "select * from rejected_tables" if totals.extracted and not totals.unchanged_pages else None
 
 

@@ -7,8 +7,9 @@ from uuid import uuid4
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
 
-from melva_core.extract.triples import repair, site_sample
+from melva_core.extract.triples import repair
 from melva_core.extract.triples import stages as learning
+from melva_core.extract.triples.patterns import site_sample
 from melva_core.pipeline import dispatch, stages, web
 from melva_core.pipeline.batch import Batch
 

@@ -37,7 +37,8 @@ def stage_tables(
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
             SELECT url, table_index, caption, row_number() OVER (ORDER BY url, table_index) AS member
-            FROM _melva.view_tables JOIN "tables" USING (site, url, table_index) WHERE view_id = {view.view_id}"""
+            FROM _melva.view_tables JOIN "tables" USING (site, url, table_index)
+            WHERE view_id = {view.view_id}"""
     )
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS

@@ -40,7 +40,7 @@ class Executor(Protocol):
         """Whether steps run in this process, and so can use a tree that was parsed here."""
 
     def submit(self, step: Callable[..., T], *arguments: object) -> Future[T]:
-        """A future among the arguments, or in a list there, stands for its result, which stays where it is."""
+        """A future among the arguments, or in a list there, stands for its result. That is not moved."""
 
     def crawlers(self, site: str, access: "Access", run_key: str) -> OpenCrawler:
         """What a step calls to get a crawler. All of them keep one rate for each host."""

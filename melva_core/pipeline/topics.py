@@ -23,7 +23,7 @@ def all_to_be_learnt(database: Path, names: Sequence[str], topics: Sequence[Topi
 
 
 def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Problem]:
-    """The topics with a site that has pages but no patterns from these seeds, or a notice if one must wait."""
+    """The topics with a site that has pages but no patterns from these seeds, or a notice if one waits."""
     stored = _stored(database) if topics else []
     for topic in topics:
         request, sites = topic.request, [site for site in topic.sites if site in stored]
@@ -41,7 +41,7 @@ def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Prob
 def asked_topics(
     config: Config | None, database: Path, names: Sequence[str], overrides: Overrides
 ) -> list[Topic]:
-    """The topics that a call of `seed-expand` means. Stored sites that the file does not list make one more topic."""
+    """The topics that a call of `seed-expand` means. Stored sites not in the file make one more."""
     unlisted = make_request(overrides.seeds, overrides.tuning, **overrides.options)
     if not (stored := _stored(database)):
         raise UsageError(f"{database}: no page is stored. Read some first, with `melva run`")

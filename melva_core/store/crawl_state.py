@@ -71,7 +71,8 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
             [site],
         ).fetchall()
         addresses = connection.execute(
-            f"SELECT {', '.join(KnownAddress._fields)} FROM _melva.addresses WHERE site = ? ORDER BY depth, url",
+            f"SELECT {', '.join(KnownAddress._fields)} FROM _melva.addresses "
+            "WHERE site = ? ORDER BY depth, url",
             [site],
         ).fetchall()
         [(since, stale, model, rules)] = connection.execute(

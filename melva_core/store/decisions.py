@@ -25,7 +25,8 @@ def decide(database: Path, site: str, corrections: Collection[str]) -> tuple[dic
         stored = stored_decisions(connection, site, corrections)
         connection.execute(
             f"""SELECT url, signature FROM _melva.signatures WHERE site = ? QUALIFY claims
-                OR dense_rank() OVER (PARTITION BY template, content = '' ORDER BY content) <= {MOST_VOTERS}""",
+                OR dense_rank() OVER (PARTITION BY template, content = '' ORDER BY content)
+                   <= {MOST_VOTERS}""",
             [site],
         )
         corrected = {key: decision for key, decision in stored.items() if decision.correction}

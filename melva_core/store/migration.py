@@ -57,7 +57,8 @@ _CONVERSIONS = (
     (
         "record_sets",
         "triples",
-        """SELECT site, url, 'triples' AS extractor, 0 AS set_index, 'entity' AS layout, NULL::VARCHAR AS caption,
+        """SELECT site, url, 'triples' AS extractor, 0 AS set_index, 'entity' AS layout,
+                  NULL::VARCHAR AS caption,
                   1::DOUBLE AS confidence, list(DISTINCT relation) AS columns
            FROM old_triples WHERE valid_to IS NULL GROUP BY site, url""",
     ),
@@ -154,7 +155,8 @@ def _table_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
 
 
 def _entity_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
-    query = """SELECT *, relation AS name, object AS text FROM (SELECT *, row_number() OVER () AS n FROM old_triples)
+    query = """SELECT *, relation AS name, object AS text
+               FROM (SELECT *, row_number() OVER () AS n FROM old_triples)
                ORDER BY site, url, subject, n"""
     for (_, url, subject), values in groupby(_dicts(connection, query), itemgetter("site", "url", "subject")):
         place = {"extractor": "triples", "set_index": 0, "layout": "entity", "row_index": 0}

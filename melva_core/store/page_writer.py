@@ -121,7 +121,8 @@ def _keep_diverted(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
                 FROM diverted new WHERE {_SAME_PAGE};
             INSERT INTO _melva.problems BY NAME
                 SELECT {stamp.run_id} AS run_id, site, url, 'crawl' AS stage, true AS failure,
-                       'now leads to ' || page_url || ', which is not the same page. Its rows are kept' AS message
+                       'now leads to ' || page_url || ', which is not the same page. Its rows are kept'
+                       AS message
                 FROM diverted"""
     ).fetchall()
     return Counts(failures=count)

@@ -59,7 +59,7 @@ class Run:
         self._listener(self.totals, problems)
 
     def flush(self) -> bool:
-        """Waits a while for the database. False if it stays in use: all the rest then waits for the next run."""
+        """Waits a while for the database. False if it stays in use: the rest waits for the next run."""
         if not self._gave_up:
             self.totals += self._outbox.drain(self.key, lock_wait())
             self._gave_up = self._outbox.obstacle is not None

@@ -49,7 +49,8 @@ def _start_run(connection: DuckDBPyConnection, load: LoadPackage, run: RunStarte
     )
     for name, key in run.sites.items():
         connection.execute(
-            "INSERT INTO _melva.sites (key, name) SELECT $1, $2 WHERE $2 NOT IN (SELECT name FROM _melva.sites)",
+            "INSERT INTO _melva.sites (key, name) SELECT $1, $2 "
+            "WHERE $2 NOT IN (SELECT name FROM _melva.sites)",
             [key, name],
         )
 

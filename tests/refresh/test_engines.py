@@ -31,7 +31,8 @@ def contents(project):
     """The rows of every public view. Of a time, only whether there is one."""
     found = {}
     for (view,) in project.rows(
-        "select schema_name || '.' || view_name from duckdb_views() where not internal and schema_name <> '_melva'"
+        "select schema_name || '.' || view_name from duckdb_views() "
+        "where not internal and schema_name <> '_melva'"
     ):
         names = [name for name, *_ in project.rows(f"describe {view}") if name != "flow_run_id"]
         columns = ", ".join(f'"{name}" is null' if name in IDS_AND_TIMES else f'"{name}"' for name in names)

@@ -1,4 +1,4 @@
-"""An unexpected exception on one page costs that page alone, and all of a page's rows are written together."""
+"""An unexpected exception on one page costs that page alone, and a page's rows are written together."""
 
 import pytest
 

@@ -34,7 +34,8 @@ def counter():
 def site_of(price):
     pages = {"/": fleet("home", links=[f"/{name}" for name in NAMES]), "/site.css": ".old { display: none }"}
     for number, name in enumerate(NAMES):
-        head = f'<title>{name}</title><link rel="stylesheet" href="/site.css"><link rel=canonical href="/{name}">'
+        head = f'<title>{name}</title><link rel="stylesheet" href="/site.css">'
+        head += f'<link rel=canonical href="/{name}">'
         facts = f"<dl><dt>Fare</dt><dd>£{price + number}.50</dd><dt>Keel</dt><dd>19{70 + number}</dd></dl>"
         pages[f"/{name}"] = head + fleet(name, f'{facts}<a href="/">Home</a>')
     return pages

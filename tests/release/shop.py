@@ -84,7 +84,8 @@ def pages(day):
             f"<main><h1>{name}</h1><dl><dt>Maker</dt><dd>{maker}</dd><dt>Price</dt><dd>{price}</dd></dl>"
             f'<h2>Colours</h2><ul class="colours">{"".join(f"<li>{c}</li>" for c in colours)}</ul>'
             f"<table><caption>Measures</caption><tr><th>Height</th><td>{height}</td></tr>"
-            f"<tr><th>Cord</th><td>{len(name)} m</td></tr><tr><th>Fitting</th><td>E27</td></tr></table></main>",
+            f"<tr><th>Cord</th><td>{len(name)} m</td></tr>"
+            "<tr><th>Fitting</th><td>E27</td></tr></table></main>",
         )
     return {
         path: f'<!doctype html><html lang="en-IE"><title>{title}</title>{body}</html>'

@@ -53,7 +53,15 @@ steps = [{ click = "#all" }, { wait = 2 }]
 method = "default"
 keep_hidden = true
 chromium = "chromium"
-genetic = { cxpb = 0.1, mutpb = 0.04, ngen = 5, es = 3, psize = 10, mu = 0.5, lambda = 0.9, clusterer = "kmeans", seed = 1 }
+genetic.clusterer = "kmeans"
+genetic.cxpb = 0.1
+genetic.mutpb = 0.04
+genetic.ngen = 5
+genetic.es = 3
+genetic.psize = 10
+genetic.mu = 0.5
+genetic.lambda = 0.9
+genetic.seed = 1
 proxy_env = "SHOP_PROXY"
 cookies_env = "SHOP_COOKIES"
 headers_env = { Authorization = "SHOP_AUTH" }
@@ -66,7 +74,9 @@ decimal_mark = "."
 date_order = "dmy"
 language = "en-IE"
 views = { our_lamps = "lamps" }
-corrections = [{ page = "index.html", table = 0, labels = ["Lamp"], values = ["Wren"], layout = "horizontal", data = true }]
+corrections = [
+  { page = "index.html", table = 0, labels = ["Lamp"], values = ["Wren"], layout = "horizontal", data = true }
+]
 """
 TABLE_FIELDS = ["source", "index", "layout", "caption", "confidence", "cells", "records"]
 TRIPLE_FIELDS = ["source", "subject", "relation", "object", "confidence", "xpath"]

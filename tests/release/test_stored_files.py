@@ -72,7 +72,7 @@ def test_the_outbox_is_written_as_that_release_would_have():
     Outbox(DATABASE).drain("", 0)
     found, wanted = views(), expected("drained.json")
     assert waiting_files(DATABASE) == []
-    # The typed views are built at the end of the next run. A page whose triples changed now counts as changed.
+    # The typed views are built at the end of the next run. A page with changed triples counts as changed.
     for name in wanted.keys() - {"main.runs"}:
         if not name.startswith("data."):
             assert found[name] == wanted[name], name
@@ -103,7 +103,8 @@ def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
         n: v["columns"] for n, v in before.items()
     }
     assert after["data.postage"] == before["data.postage"]
-    history = "select object from triples_history where url like '%plover' and relation = 'price' order by valid_from"
+    history = "select object from triples_history where url like '%plover' and relation = 'price'"
+    history += " order by valid_from"
     assert rows(DATABASE, history) == [("€29.90",), ("€31.00",), ("€27.50",)]
 
 

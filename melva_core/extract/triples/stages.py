@@ -118,7 +118,7 @@ def expand(
 def finish(
     samples: Sequence[SiteSample], state: State, model: "Network | None", settings: LearningSettings
 ) -> Learnt:
-    """Adds the discovered relations, and applies each site's patterns to its sample, which is parsed already."""
+    """Adds the discovered relations, and applies each site's patterns to its sample, already parsed."""
     rules = {each.site: state.rules.get(each.site, SiteRules()) for each in samples}
     relations = {rule.relation.casefold(): rule.relation for site in rules.values() for rule in site.rules}
     subject = settings.subject or relations.get("title") or relations.get("name")

@@ -73,7 +73,8 @@ def test_a_matrix_is_stored_wide_and_changes_value_by_value(changes, database):
         (cell("South", "May", "2"), None),
     ]
     assert rows(database, "select count(*) from _melva.rows where valid_to is null") == [(2,)]
-    history = """select data->>'value', record_index, valid_from = (select min(valid_from) from records_history),
+    history = """select data->>'value', record_index,
+        valid_from = (select min(valid_from) from records_history),
                  valid_to is null from records_history where data->>'row' = 'North' order by 1"""
     assert rows(database, history) == [("1", 0, True, False), ("2", 0, False, True), ("5", 1, True, True)]
 
@@ -104,7 +105,8 @@ def test_what_is_added_and_what_is_removed_read_alike(changes, database):
     added, removed = (
         rows(
             database,
-            f"select entity, table_index, relation, {side} from changes where {side} is not null order by all",
+            f"select entity, table_index, relation, {side} from changes "
+            f"where {side} is not null order by all",
         )
         for side in ("after", "before")
     )
