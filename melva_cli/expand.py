@@ -1,17 +1,11 @@
 """`melva expand`: learn patterns from seeds and the stored pages."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 
 from melva_cli import options
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    parser = subparsers.add_parser(
-        "expand",
-        help="learn patterns from seeds, and land the triples of the stored pages",
-        description="Learn patterns from seeds, and land the triples of the stored pages."
-        " With no --seeds, it uses those of melva.toml, or else the stored ones.",
-    )
+def add_arguments(parser: ArgumentParser) -> None:
     options.add_project_options(parser)
     parser.add_argument(
         "--site",
@@ -27,6 +21,9 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
+    """Learn patterns from seeds, and land the triples of the stored pages. With no --seeds, it uses those of
+    melva.toml, or else the stored ones.
+    """
     options.use_one_thread()
     from melva_cli import project
     from melva_cli.orchestration import execute

@@ -1,7 +1,7 @@
 """`melva export`: a view or query, as a file for other tools."""
 
 import sys
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import get_args
 
@@ -11,12 +11,7 @@ from melva_core.errors import UsageError
 from melva_core.export.formats import FileFormat, export, format_of
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    parser = subparsers.add_parser(
-        "export",
-        help="write a view or query as Parquet, CSV, JSON Lines or N-Triples",
-        description="Write a view or a read-only query to a file, whole or not at all.",
-    )
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="VIEW_OR_QUERY", help="such as data.fleet, triples, or a SELECT")
     parser.add_argument("file", metavar="FILE", nargs="?", help="where to write; - is standard output")
     parser.add_argument("--output", metavar="FILE", help="the same as FILE")
@@ -27,6 +22,7 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
+    """Write a view or a read-only query to a file, whole or not at all."""
     from melva_cli.project import config_from, database_from
     from melva_core.export.destination import whole_file
 

@@ -1,14 +1,12 @@
 """`melva forget`: remove a site from the database."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 
 from melva_cli.options import add_project_options
 from melva_cli.output import counted, say
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "remove a site from the database, with its pages, rows, history and patterns"
-    parser = subparsers.add_parser("forget", help=summary, description=f"{summary.capitalize()}.")
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("site", metavar="SITE", help="its name, as `melva status` shows it")
     add_project_options(parser)
 

@@ -1,6 +1,6 @@
 """`melva init`: write a `melva.toml` to start from."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from importlib.resources import files
 
 from melva_cli.options import add_config_option
@@ -8,9 +8,8 @@ from melva_cli.output import say
 from melva_core.errors import UsageError
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "write a commented melva.toml to start from"
-    add_config_option(subparsers.add_parser("init", help=summary, description=f"{summary.capitalize()}."))
+def add_arguments(parser: ArgumentParser) -> None:
+    add_config_option(parser)
 
 
 def main(args: Namespace) -> int:

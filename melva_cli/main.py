@@ -12,20 +12,20 @@ from importlib import import_module
 from melva_cli.output import say
 from melva_core.errors import MelvaError, UsageError
 
-# Each is a module of this package with `register(subparsers)` and `main(args) -> int`.
-COMMANDS = (
-    "tables",
-    "triples",
-    "init",
-    "run",
-    "expand",
-    "serve",
-    "status",
-    "sql",
-    "report",
-    "export",
-    "forget",
-)
+# Each is a module here, with `add_arguments(parser)` and `main(args)`, whose docstring `--help` shows.
+COMMANDS = {
+    "tables": "print the tables of some pages, with no crawl and no database",
+    "triples": "learn from a few examples and print the triples of some pages, with no database",
+    "init": "write a commented melva.toml to start from",
+    "run": "read pages into a DuckDB database",
+    "expand": "learn patterns from seeds, and land the triples of the stored pages",
+    "serve": "refresh the sites of melva.toml on their schedules",
+    "status": "show each site's last run, counts, staleness, views and problems",
+    "sql": "query the database",
+    "report": "write an HTML report of tables, relations, changes and problems",
+    "export": "write a view or query as Parquet, CSV, JSON Lines or N-Triples",
+    "forget": "remove a site from the database, with its pages, rows, history and patterns",
+}
 _log = logging.getLogger("melva_core")
 
 
@@ -67,20 +67,21 @@ def _show_log(verbose: bool) -> None:
 
 
 def _parse(argv: Sequence[str]) -> Namespace:
-    parser = ArgumentParser(
-        prog="melva", description="Turn web pages into records and triples, with no selectors to write."
-    )
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     if argv and (name := argv[0]) in COMMANDS:
-        import_module(f"melva_cli.{name}").register(subparsers)
-        command = subparsers.choices[name]
-        command.allow_abbrev = False  # A later option with the same start would break a script.
+        module, summary = import_module(f"melva_cli.{name}"), COMMANDS[name]
+        about = module.main.__doc__ or f"{summary[0].upper()}{summary[1:]}."
+        # With abbreviations, a later option with the same start would break a script.
+        command = ArgumentParser(f"melva {name}", description=about, allow_abbrev=False)
+        module.add_arguments(command)
         command.add_argument("--verbose", action="store_true", help="show the log, with tracebacks")
         return command.parse_intermixed_args(argv[1:], Namespace(command=name))
 
     from importlib.metadata import version
 
+    about = "Turn web pages into records and triples, with no selectors to write."
+    parser = ArgumentParser("melva", description=about)
     parser.add_argument("--version", action="version", version=f"melva {version('melva')}")
-    for name in COMMANDS:
-        import_module(f"melva_cli.{name}").register(subparsers)
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparsers.add_parser(name, help=summary)
     return parser.parse_args(argv)

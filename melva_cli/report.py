@@ -1,6 +1,6 @@
 """`melva report`: what the database holds and how it was read, as one HTML file."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from melva_cli import options
@@ -8,9 +8,7 @@ from melva_cli.output import say
 from melva_core.errors import UsageError
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "write an HTML report of tables, relations, changes and problems"
-    parser = subparsers.add_parser("report", help=summary, description=f"W{summary[1:]}.")
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output",
         metavar="FILE",

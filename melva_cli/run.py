@@ -1,6 +1,6 @@
 """`melva run`: refresh some sites, and expand their seeds where that is needed."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,14 +13,7 @@ if TYPE_CHECKING:
     from melva_core.config.topics import Topic
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    parser = subparsers.add_parser(
-        "run",
-        help="read pages into a DuckDB database",
-        description="Crawl, extract tables and triples, and land them in DuckDB."
-        " With no SOURCE it runs the sites of melva.toml, or the one that --site names;"
-        " options then override the file.",
-    )
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="*", metavar="SOURCE", help="a file, folder, WARC file, URL, or -")
     options.add_project_options(parser)
     options.add_crawl_options(parser)
@@ -32,6 +25,9 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
+    """Crawl, extract tables and triples, and land them in DuckDB. With no SOURCE it runs the sites of
+    melva.toml, or the one that --site names; options then override the file.
+    """
     options.use_one_thread()
     from melva_cli import project
     from melva_cli.orchestration import execute

@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import sys
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -21,13 +21,7 @@ if TYPE_CHECKING:
     from melva_flows.runtime.local import Runtime
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    parser = subparsers.add_parser(
-        "serve",
-        help="refresh the sites of melva.toml on their schedules",
-        description="Register site-refresh/SITE and seed-expand/default with Prefect, and run them until"
-        " stopped. It starts a Prefect server unless PREFECT_API_URL names one.",
-    )
+def add_arguments(parser: ArgumentParser) -> None:
     options.add_project_options(parser)
     parser.add_argument(
         "--port",
@@ -39,6 +33,9 @@ def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def main(args: Namespace) -> int:
+    """Register site-refresh/SITE and seed-expand/default with Prefect, and run them until stopped. It starts a
+    Prefect server unless PREFECT_API_URL names one.
+    """
     from melva_cli import project
     from melva_cli.orchestration import exit_on_sigterm, quieten_libraries
     from melva_core.config.topics import Overrides, topics_of

@@ -1,6 +1,6 @@
 """`melva status`: how each site is doing, from the database and the configuration alone."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -22,9 +22,7 @@ _IN_FULL = (
 )
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "show each site's last run, counts, staleness, views and problems"
-    parser = subparsers.add_parser("status", help=summary, description=f"{summary.capitalize()}.")
+def add_arguments(parser: ArgumentParser) -> None:
     options.add_project_options(parser)
     options.add_format_option(parser)
 

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 
@@ -15,9 +15,7 @@ from melva_core.settings import Settings
 from melva_core.sources.sites import Site, group_sources
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "print the tables of some pages, with no crawl and no database"
-    parser = subparsers.add_parser("tables", help=summary, description=f"{summary.capitalize()}.")
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
     )

@@ -1,6 +1,6 @@
 """`melva triples`: learn from seeds and print the triples, in this process and with no database."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from itertools import chain, islice
 from operator import attrgetter
@@ -15,9 +15,7 @@ if TYPE_CHECKING:
     from melva_core.extract.triples.summary import Summary
 
 
-def register(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
-    summary = "learn from a few examples and print the triples of some pages, with no database"
-    parser = subparsers.add_parser("triples", help=summary, description=f"{summary.capitalize()}.")
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
     )

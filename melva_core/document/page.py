@@ -31,7 +31,7 @@ class Page:
 
     @property
     def html(self) -> str:
-        return decode_page(self.body, self.content_type)
+        return decode_page(self.body, self.content_type, self.url)
 
     @cached_property
     def tree(self) -> Tree:

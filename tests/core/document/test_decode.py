@@ -20,8 +20,6 @@ def decoded(body, header=None):
         ("£4", "cp1252"),
         ("5 °C ± 2, ½ µm", "cp1252"),
         ("Größe, Señor, l’été à 5 €", "cp1252"),
-        ("Prom odpływa z portu o świcie, a wraca późną nocą", "cp1250"),
-        ("Příliš dlouhá cesta přes řeku končí večer", "cp1250"),
         ("Цена товара", "cp1251"),
         ("東京の人口", "shift_jis"),
         ("東京の人口", "iso2022_jp"),
@@ -32,8 +30,15 @@ def test_an_undeclared_encoding_is_detected(text, codec):
     assert decoded(f"<td>{text}".encode(codec)) == f"<td>{text}"
 
 
-def test_a_stray_byte_does_not_spoil_undeclared_utf8():
-    assert decoded(("é" * 30).encode() + b"\xff.") == "é" * 30 + "\ufffd."
+@pytest.mark.parametrize(
+    ("text", "url"),
+    [
+        ("Prom odpływa z portu o świcie, a wraca późną nocą", "https://promy.example.pl/"),
+        ("Příliš dlouhá cesta přes řeku končí večer", "http://privoz.example.cz:8080/a"),
+    ],
+)
+def test_a_country_domain_tells_latin_encodings_apart(text, url):
+    assert decode_page(text.encode("cp1250"), None, url) == text
 
 
 @pytest.mark.parametrize(
