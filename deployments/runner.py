@@ -20,7 +20,7 @@ def main() -> None:
 async def _serve(folder: Path, limit: int) -> None:
     from prefect.runner import Runner
 
-    from melva_core.config.loading import load_config
+    from melva_core.config.model import load_config
     from melva_deployments.definitions import deployments_of
 
     # A run fetched ahead of its time would hold its site's slot while it waits.

@@ -16,8 +16,7 @@ from prefect import flow, get_run_logger
 from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
-from melva_core.config.loading import load_config
-from melva_core.config.model import Config
+from melva_core.config.model import Config, load_config
 from melva_core.config.topics import Overrides, topics_of
 from melva_core.errors import MelvaError, Problem, UsageError
 from melva_core.pipeline.expand import Expansion, expand

@@ -28,8 +28,7 @@ def main(args: Namespace) -> int:
     from melva_cli import project
     from melva_cli.orchestration import execute
     from melva_core.pipeline.expand import Expansion
-    from melva_core.pipeline.scope import scope_of
-    from melva_core.pipeline.topics import asked_topics
+    from melva_core.pipeline.topics import asked_topics, scope_of
 
     config = project.config_from(args)
     database = project.database_from(args, config)

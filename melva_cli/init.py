@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    from melva_core.config.loading import DEFAULT_FILE
+    from melva_core.config.model import DEFAULT_FILE
 
     file = args.config or DEFAULT_FILE
     try:

@@ -31,6 +31,16 @@ def report(problem: Problem) -> None:
     say(inert(f"{kind}: {problem.url}: {' '.join(problem.message.split())}"))
 
 
+class Reporter:
+    """Reports problems, and remembers whether one was a failure."""
+
+    failed = False
+
+    def __call__(self, problem: Problem) -> None:
+        self.failed |= problem.failure
+        report(problem)
+
+
 def print_json(value: object) -> None:
     """One line, from plain JSON types."""
     print(inert(json.dumps(value, ensure_ascii=False)))  # JSON reads the spelt-out form as the original.

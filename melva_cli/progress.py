@@ -86,22 +86,13 @@ class Progress(Observer, ExitStack):
 
 
 def _what_changed(totals: Counts) -> str:
-    pages = {
-        "extracted": totals.extracted,
-        "unchanged": totals.unchanged_pages,
-        "retired": totals.retired_pages,
-    }
-    fates = ", ".join(f"{counted(count, 'page')} {fate}" for fate, count in pages.items() if count)
-    return "; ".join(
-        filter(None, [fates, counted(totals.changes, "change") if totals.changes else "no change"])
-    )
+    counts = totals.extracted, totals.unchanged_pages, totals.retired_pages
+    pages = zip(("extracted", "unchanged", "retired"), counts, strict=True)
+    fates = ", ".join(f"{counted(count, 'page')} {fate}" for fate, count in pages if count)
+    changes = counted(totals.changes, "change") if totals.changes else "no change"
+    return f"{fates}; {changes}" if fates else changes
 
 
 def _in_words(totals: Counts) -> str:
-    counts = {
-        "page": totals.pages,
-        "table": totals.tables,
-        "record": totals.records,
-        "triple": totals.triples,
-    }
+    counts = {noun: getattr(totals, f"{noun}s") for noun in ("page", "table", "record", "triple")}
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count or noun == "page")

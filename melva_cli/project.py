@@ -4,8 +4,7 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from melva_core.config.loading import DEFAULT_FILE, load_config
-from melva_core.config.model import DEFAULT_DATABASE, Config
+from melva_core.config.model import DEFAULT_DATABASE, DEFAULT_FILE, Config, load_config
 
 
 def config_from(args: Namespace) -> Config | None:

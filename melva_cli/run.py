@@ -8,13 +8,12 @@ from melva_cli import options
 from melva_core.errors import UsageError
 
 if TYPE_CHECKING:
-    from melva_core.config.model import Config
-    from melva_core.config.plan import Plan
+    from melva_core.config.model import Config, Plan
     from melva_core.config.topics import Topic
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="*", metavar="SOURCE", help="a file, folder, WARC file, URL, or -")
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=options.SOURCE_HELP)
     options.add_project_options(parser)
     options.add_crawl_options(parser)
     options.add_page_options(parser)
@@ -42,23 +41,19 @@ def main(args: Namespace) -> int:
         raise UsageError("--subject and --learning need --seeds or --discover")
     check_usable(database)
     if args.engine == "inline" or project.cluster_from(args, config)[0] is None:  # Else the workers need one.
-        for settings in {
-            p.settings.chromium: p.settings for p in plans if p.settings.render == "always"
-        }.values():
+        by_browser = {p.settings.chromium: p.settings for p in plans if p.settings.render == "always"}
+        for settings in by_browser.values():
             require_browser(settings)
     return execute(Refresh(database, plans, topics), args, config)
 
 
 def _of_sources(args: Namespace) -> "tuple[list[Plan], list[Topic]]":
-    from melva_core.config.plan import Plan
+    from melva_core.config.model import Plan
     from melva_core.config.topics import Topic
     from melva_core.sources.sites import group_sources
 
-    settings, crawl, request = (
-        options.settings_from(args),
-        options.crawl_from(args),
-        options.request_from(args),
-    )
+    settings, crawl = options.settings_from(args), options.crawl_from(args)
+    request = options.request_from(args)
     plans = [Plan(site, settings, crawl) for site in group_sources(args.sources, args.site)]
     return plans, [Topic(request, ())] if request.seeds or request.settings.discover else []
 

@@ -33,8 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    """Register site-refresh/SITE and seed-expand/default with Prefect, and run them until stopped. It starts a
-    Prefect server unless PREFECT_API_URL names one.
+    """Register site-refresh/SITE and seed-expand/default with Prefect, and run them until stopped.
+    It starts a Prefect server unless PREFECT_API_URL names one.
     """
     from melva_cli import project
     from melva_cli.orchestration import exit_on_sigterm, quieten_libraries

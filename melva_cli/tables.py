@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 
 from melva_cli import options
-from melva_cli.output import inert, print_json, print_rows, report, say
+from melva_cli.output import Reporter, inert, print_json, print_rows, say
 from melva_core.errors import Problem
 from melva_core.export.text import distinct_keys
 from melva_core.results import Table
@@ -16,9 +16,7 @@ from melva_core.sources.sites import Site, group_sources
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
-    )
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=options.SOURCE_HELP)
     options.add_format_option(parser)
     parser.add_argument("--rejected", action="store_true", help="list the tables left out, with the reasons")
     options.add_config_option(parser)
@@ -29,16 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     options.use_one_thread()
-    failed = False
-
-    def on_problem(problem: Problem) -> None:
-        nonlocal failed
-        failed |= problem.failure
-        report(problem)
+    on_problem = Reporter()
 
     printers = {"table": _print_for_reading, "jsonl": _print_jsonl, "csv": _print_csv}
     printers[args.format](_tables(args, on_problem))
-    return int(failed)
+    return int(on_problem.failed)
 
 
 def _tables(args: Namespace, on_problem: Callable[[Problem], None]) -> Iterator[Table]:
@@ -62,7 +55,7 @@ def _configured(args: Namespace, site: Site) -> Settings | None:
     """The settings of --config. A file in the current folder never changes what this command prints."""
     if args.config is None:
         return None
-    from melva_core.config.loading import load_config
+    from melva_core.config.model import load_config
 
     config = load_config(args.config)
     only = list(config.sites) if args.site is None and len(config.sites) == 1 else [site.name]
@@ -75,17 +68,8 @@ def _print_jsonl(tables: Iterable[Table]) -> None:
             {"index": cell.index, "row": cell.row, "col": cell.col, "text": cell.text, "role": cell.role}
             for cell in table.cells
         ]
-        print_json(
-            {
-                "source": table.source,
-                "index": table.index,
-                "layout": table.layout,
-                "caption": table.caption,
-                "confidence": table.confidence,
-                "cells": cells,
-                "records": table.records,
-            }
-        )
+        head = {name: getattr(table, name) for name in ("source", "index", "layout", "caption", "confidence")}
+        print_json(head | {"cells": cells, "records": table.records})
 
 
 def _print_for_reading(tables: Iterable[Table]) -> None:

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from melva_cli import options
-from melva_cli.output import print_rows, report, say_lines
-from melva_core.errors import Problem, UsageError
+from melva_cli.output import Reporter, print_rows, say_lines
+from melva_core.errors import UsageError
 from melva_core.results import Triple
 
 if TYPE_CHECKING:
@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "sources", nargs="+", metavar="SOURCE", help="an HTML or WARC file, a folder, an http(s) URL, or -"
-    )
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=options.SOURCE_HELP)
     options.add_format_option(parser)
     options.add_learning_options(parser)
     options.add_method_option(parser)
@@ -37,13 +35,8 @@ def main(args: Namespace) -> int:
 
     sites = group_sources(args.sources, args.site)
     require_browser(settings)
-    failed = False
+    on_problem = Reporter()
     summaries: list[Summary] = []
-
-    def on_problem(problem: Problem) -> None:
-        nonlocal failed
-        failed |= problem.failure
-        report(problem)
 
     triples = topic_triples(sites, request, settings, on_problem, summaries.append)
     first = list(islice(triples, 1))  # No header is printed if the seeds prove unusable.
@@ -51,4 +44,4 @@ def main(args: Namespace) -> int:
     print_rows(columns, map(attrgetter(*columns), chain(first, triples)), args.format)
     for summary in summaries:
         say_lines(summary.lines())
-    return int(failed)
+    return int(on_problem.failed)

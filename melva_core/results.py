@@ -31,11 +31,10 @@ class Table:
         return pandas.DataFrame(list(self.records), dtype="string")
 
     def _repr_html_(self) -> str:
-        from melva_core.report.notebook import table_html
+        from melva_core.report.drawing import table_html
 
-        return table_html(
-            self.cells, self.caption, self.index, self.layout, len(self.records), self.confidence
-        )
+        about = {name: getattr(self, name) for name in ("caption", "index", "layout", "confidence")}
+        return table_html(self.cells, records=len(self.records), **about)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,15 +11,8 @@ _LONGEST_LINE = 400
 
 def summary(flow: str, sites: list[str], totals: Counts, problems: list[Problem]) -> str:
     counts = [f"| {name.replace('_', ' ')} | {count:,} |" for name, count in asdict(totals).items() if count]
-    lines = [
-        f"# {flow}",
-        "",
-        f"Sites: {', '.join(map(_literal, sites))}",
-        "",
-        "| What | Count |",
-        "|---|--:|",
-        *counts,
-    ]
+    lines = [f"# {flow}", "", f"Sites: {', '.join(map(_literal, sites))}", ""]
+    lines += ["| What | Count |", "|---|--:|", *counts]
     if problems:
         lines += ["", "## Problems", ""]
         lines += [

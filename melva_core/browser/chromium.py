@@ -12,9 +12,8 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from melva_core import limits
-from melva_core.browser.steps import Steps, longest_seconds
 from melva_core.browser.subrequests import Fetch
-from melva_core.browser.tab import Rendering, Tab
+from melva_core.browser.tab import Rendering, Steps, Tab, longest_seconds
 from melva_core.document.page import Page
 from melva_core.errors import PageError, UsageError
 

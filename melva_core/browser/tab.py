@@ -1,23 +1,25 @@
-"""Loads a page in a tab, waits for it to settle and takes the snapshot."""
+"""Loads a page in a tab, takes the user's steps, waits for it to settle and takes the snapshot."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
-from playwright.async_api import Browser, CDPSession, Error, Route
+from playwright.async_api import Browser, CDPSession, Error, Locator, Route, TimeoutError
 from playwright.async_api import Page as PlaywrightPage
 
 from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.router import Router, browser_url
-from melva_core.browser.steps import Steps, take_step
 from melva_core.browser.subrequests import Fetch
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from melva_core.document.page import Page
 from melva_core.document.urls import is_web
 from melva_core.errors import PageError
+from melva_core.settings import BrowserStep
+
+Steps = Sequence[BrowserStep]
 
 _POLL_SECONDS = 0.05
 _QUIET_POLLS = 2
@@ -121,3 +123,32 @@ async def _evaluate(session: CDPSession, expression: str, **options: object) -> 
     if "exceptionDetails" in response:
         raise PageError(str(result.get("value") or result.get("description")).partition("\n")[0])
     return str(result["value"])
+
+
+def longest_seconds(steps: Steps) -> float:
+    pauses = sum(step.wait for step in steps if isinstance(step.wait, float | int))
+    return pauses + len(steps) * (limits.MAX_STEP_SECONDS + limits.MAX_PENDING_SECONDS)
+
+
+async def take_step(tab: PlaywrightPage, step: BrowserStep) -> str | None:
+    """Takes a step, and returns why it failed or None. Raises `Error` if the browser failed."""
+    milliseconds = 1000 * limits.MAX_STEP_SECONDS
+    selector = None
+    try:
+        if isinstance(step.wait, str):
+            await _first_visible(tab, selector := step.wait).wait_for(timeout=milliseconds)
+        elif step.wait is not None:
+            await asyncio.sleep(step.wait)
+        if step.click is not None:
+            await _first_visible(tab, selector := step.click).click(timeout=milliseconds)
+    except TimeoutError:
+        return f"nothing that matches `{selector}` was visible and ready within {limits.MAX_STEP_SECONDS:g} s"
+    except Error as error:
+        if "selector" not in error.message.partition("\n")[0]:
+            raise
+        return f"`{selector}` is not a valid CSS selector"
+    return None
+
+
+def _first_visible(tab: PlaywrightPage, selector: str) -> Locator:
+    return tab.locator(f"css={selector}").filter(visible=True).first

@@ -1,24 +1,34 @@
-"""The keys of `melva.toml`. A site takes every crawl and extraction setting under its own name."""
+"""Reads `melva.toml`, and gives each site's plan. A site takes every setting under its own name."""
 
 import re
+import tomllib
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
-from melva_core.config.plan import Plan
 from melva_core.config.schedule import checked_cron, checked_zone
 from melva_core.datasets.settings import ViewSettings
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import learning_settings
 from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
 from melva_core.sources.sites import Site, is_url
-from melva_core.validation import suggestion
+from melva_core.validation import suggestion, validated
 
 DEFAULT_DATABASE = "melva.duckdb"
-
 Part = TypeVar("Part", bound=Options)
 Text = Annotated[str, Field(min_length=1)]
+DEFAULT_FILE = Path("melva.toml")
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    site: Site
+    settings: Settings = field(default_factory=Settings)
+    crawl: CrawlSettings = field(default_factory=CrawlSettings)
+    retention_days: int | None = None  # History older than this is pruned. None keeps all.
+    views: ViewSettings | None = None  # None keeps those that the site was last given.
 
 
 def _listed(value: object) -> object:
@@ -114,3 +124,26 @@ class Config(Contents):
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
         settings, crawl = site.part(Settings), site.part(CrawlSettings)
         return Plan(sources, settings, crawl, self.retention_days, site.part(ViewSettings))
+
+
+def load_config(file: Path) -> Config:
+    """Returns the configuration, or raises `UsageError` with the file's name and what is wrong in it."""
+    try:
+        written = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        contents = validated(Contents, {key: _frozen(value) for key, value in written.items()}, strict=True)
+    except FileNotFoundError as error:
+        raise UsageError(f"{file}: no such file. `melva init` writes one to start from") from error
+    except OSError as error:
+        raise UsageError(f"{file}: cannot be read: {error.strerror}") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{file}: not valid TOML: {error}") from error
+    except UsageError as error:
+        raise UsageError(f"{file}: {error}") from None
+    return Config.model_construct(file=file, **dict(contents))
+
+
+def _frozen(value: object) -> object:
+    """Turns lists into tuples, since strict validation takes no list for a tuple."""
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

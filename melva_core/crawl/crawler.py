@@ -12,7 +12,6 @@ import httpcore
 from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
-from melva_core.crawl.canonical import canonical_url, text_digest
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
@@ -20,6 +19,7 @@ from melva_core.crawl.http.readers import read_anything, read_page
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.http.transport import Transport
+from melva_core.crawl.links import canonical_url, text_digest
 from melva_core.crawl.request import RateLimiter, Request, Response
 from melva_core.crawl.scope import Scope
 from melva_core.crawl.sitemaps import listed_urls

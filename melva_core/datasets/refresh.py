@@ -12,13 +12,11 @@ from duckdb import DuckDBPyConnection
 from melva_core import limits
 from melva_core.datasets import catalogue
 from melva_core.datasets.building import build_rows, former_types, texts_of
-from melva_core.datasets.catalogue import View
-from melva_core.datasets.grouping import TableGroup, group, headings_of
+from melva_core.datasets.catalogue import View, rename_views
+from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, site_shapes
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import column_notices, notice
-from melva_core.datasets.renaming import rename_views
 from melva_core.datasets.settings import ViewSettings
-from melva_core.datasets.shapes import note_shapes, site_shapes
 from melva_core.datasets.staging import stage_entities, stage_tables
 from melva_core.datasets.types.columns import decide_types
 from melva_core.errors import Problem

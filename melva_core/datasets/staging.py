@@ -8,8 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.grouping import TableGroup
-from melva_core.datasets.shapes import folded
+from melva_core.datasets.grouping import TableGroup, folded
 
 ROW_LABEL = ""  # The field for the labels of a matrix's rows. No other key is empty.
 

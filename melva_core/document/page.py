@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from melva_core.document.css.cascade import Cascade
-from melva_core.document.css.sources import PageSheets
+from melva_core.document.css.sheet import PageSheets
 from melva_core.document.decode import decode_page
 from melva_core.document.document import Document
 from melva_core.document.snapshot import read_snapshot

@@ -9,8 +9,8 @@ from melva_core.errors import MelvaError
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.observer import Observer
-from melva_core.pipeline.scope import scope_of
 from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.topics import scope_of
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state

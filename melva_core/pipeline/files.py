@@ -43,11 +43,8 @@ def read_files(site: Site, updater: SiteUpdater) -> None:
 
 def _absolute(source: str) -> Path:
     path = Path(source)
-    return Path(
-        storable(
-            os.path.realpath(path) if path.is_dir() else str(Path(os.path.realpath(path.parent), path.name))
-        )
-    )
+    real = os.path.realpath(path) if path.is_dir() else str(Path(os.path.realpath(path.parent), path.name))
+    return Path(storable(real))
 
 
 def _was_deleted(url: str, roots: list[Path], met: set[str]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from melva_core.config.plan import Plan
+from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from melva_core import limits
-from melva_core.config.plan import Plan
+from melva_core.config.model import Plan
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.refresh import Refresh
 from melva_core.sources.local import page_files

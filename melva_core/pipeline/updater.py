@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from melva_core.errors import Problem, problem_of
@@ -14,8 +13,7 @@ from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.pipeline.spool import Spool
 from melva_core.store import packing, patterns
-from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage
-from melva_core.store.decisions import decide
+from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
 from melva_core.store.package import Counts, PatternsChecked, Tables, TemplatesDecided
 from melva_core.store.pages import due_urls, stored_pages
 from melva_core.store.runs import Run
@@ -95,12 +93,7 @@ class SiteUpdater:
 
             found = breakage_of(self._damage, sum(bool(page.triples) for page in self.state.pages.values()))
             breakage = found if found.relations else None
-            _log.info(
-                "%s: %d pages were held back; broken: %s",
-                self.job.site,
-                len(self._held_urls),
-                found.relations,
-            )
+            _log.info("%s: held %d pages; broken: %s", self.job.site, len(self._held_urls), found.relations)
         for tables in self._held:
             tables = packing.without_extractor(tables, "triples") if breakage else tables
             self.run.write(tables=tables, counts=self._counts(tables))
@@ -113,31 +106,24 @@ class SiteUpdater:
 
         database, site, old = self.run.database, self.job.site, self.job.rules
         assert old is not None
-        urls = sorted(breakage.urls, key=lambda url: sha256(packing.encodable(url).encode()).digest())[
-            :_REPAIR_PAGES
-        ]
-        pages, facts = (
-            list(stored_pages(database, site, urls)),
-            {url: self.state.pages[url].facts() for url in urls},
-        )
+        shuffled = sorted(breakage.urls, key=lambda url: packing.digest(packing.encodable(url).encode()))
+        urls = shuffled[:_REPAIR_PAGES]
+        pages = list(stored_pages(database, site, urls))
+        facts = {url: self.state.pages[url].facts() for url in urls}
         names = ", ".join(breakage.relations)
         try:
             rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json)).result()
             reason = f"the patterns of {names} no longer match, and could not be learnt again"
         except StepFailed as failed:
             cause = problem_of(site, site, failed.step, failed.cause).message
-            rules, reason = (
-                None,
-                f"the patterns of {names} no longer match, and learning them failed: {cause}",
-            )
+            rules = None
+            reason = f"the patterns of {names} no longer match, and learning them failed: {cause}"
         if rules is None:
             message = f"{reason}. Its triples are kept, but stale. Give it new seeds"
             self.run.write(problems=[Problem(site, site, "redesign", message)])
             return reason
-        seeds, settings = (
-            patterns.stored_seeds(database, old.model),
-            patterns.stored_settings(database, old.model),
-        )
+        seeds = patterns.stored_seeds(database, old.model)
+        settings = patterns.stored_settings(database, old.model)
         patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
         message = f"the site has changed: learnt new patterns for {names}"
         self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from melva_core import limits
-from melva_core.config.plan import Plan
+from melva_core.config.model import Plan
 from melva_core.crawl.frontier import Frontier
 from melva_core.crawl.request import Request
 from melva_core.crawl.urls import page_url

@@ -1,10 +1,12 @@
-"""Arranges a table's cells as rows of HTML, with their spans, cut to a corner of the table."""
+"""Draws a corner of a table in the colours of its roles, for the report and for notebooks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from melva_core import limits
 from melva_core.extract.records import Cell
+from melva_core.report.markup import styles, templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +31,12 @@ def draw(cells: Iterable[Cell], size: tuple[int, int], most: tuple[int, int]) ->
         covered.update(product(range(row, row + down), range(col, col + across)))
         rows[row].append(replace(cell, rowspan=down, colspan=across))
     return Drawing(rows, size[0] - height, size[1] - width)
+
+
+def table_html(cells: Sequence[Cell], **about: object) -> str:
+    """`about` has the table's caption, index, layout, confidence and number of records."""
+    height = max((cell.row + cell.rowspan for cell in cells), default=0)
+    width = max((cell.col + cell.colspan for cell in cells), default=0)
+    drawing = draw(cells, (height, width), (limits.NOTEBOOK_ROWS, limits.NOTEBOOK_COLUMNS))
+    template = templates().get_template("notebook.html")
+    return template.render(drawing=drawing, css=styles("roles.css"), **about)

@@ -2,13 +2,18 @@
 
 from dataclasses import asdict
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from melva_core.store import package
-from melva_core.store.history import Stamp
-from melva_core.store.package import Counts, LoadPackage, RunStarted
-from melva_core.store.page_writer import write_pages
+from melva_core.store.history import Stamp, add_rows, replace_rows
+from melva_core.store.package import Counts, LoadPackage, RunStarted, Tables
+from melva_core.store.packing import COLUMNS, to_arrow
 from melva_core.store.retention import drop_unused_blobs, prune
+
+# Tables that hold only what is current for a page, each with SQL for the extractor that a row is from.
+_EXTRACTED = {"record_sets": "extractor"} | dict.fromkeys(("cells", "rejections", "signatures"), "'tables'")
+_SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
 def write(connection: DuckDBPyConnection, load: LoadPackage) -> Counts:
@@ -86,3 +91,130 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                     DELETE FROM _melva.packages WHERE written_at < {stamp.now} - INTERVAL 90 DAYS"""
             )
             drop_unused_blobs(connection)
+
+
+def write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
+    """Returns the counts that only the database can tell, such as how many rows changed."""
+    for name, table in ({"rows": to_arrow([], COLUMNS["rows"])} | tables).items():
+        # A join may shuffle rows, and people expect the order of the page.
+        connection.register(f"new_{name}", table.append_column("position", pa.arange(0, len(table))))
+    counts = Counts()
+    if "unchanged" in tables:
+        connection.execute(
+            f"""UPDATE _melva.pages old SET fetched_at = {stamp.now}, run_id = {stamp.run_id}
+                FROM (SELECT DISTINCT site, url FROM new_unchanged) new WHERE {_SAME_PAGE}"""
+        )
+    if "pages" in tables:
+        _write_content(connection, stamp)
+    if "extractions" in tables:
+        counts += _write_extractions(connection, stamp, tables)
+    if "addresses" in tables:
+        counts += _write_addresses(connection, stamp)
+    if "gone" in tables:
+        counts += _retire(connection, stamp, "new_gone")
+    return counts
+
+
+def _write_content(connection: DuckDBPyConnection, stamp: Stamp) -> None:
+    # The stored page stays where this run has written it already, as when a link redirects to it, or
+    # where Chromium failed this time, and the page's scripted tables would seem to be gone.
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE accepted AS
+                SELECT new.*, old.language FROM new_pages new LEFT JOIN _melva.pages old USING (site, url)
+                WHERE old.run_id IS DISTINCT FROM {stamp.run_id}
+                    AND NOT (new.unrendered AND old.snapshot_hash IS NOT NULL);
+            INSERT INTO _melva.blobs BY NAME
+                SELECT * EXCLUDE (position) FROM new_blobs ANTI JOIN _melva.blobs USING (hash);
+            DELETE FROM _melva.pages old USING accepted new WHERE {_SAME_PAGE};
+            INSERT INTO _melva.pages BY NAME
+                SELECT * EXCLUDE (unrendered, position), 200 AS status, {stamp.run_id} AS run_id
+                FROM accepted ORDER BY position"""
+    )
+
+
+def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
+    """Takes only those of the content that is stored, so that a page and its rows always agree."""
+    [(changed, replaced)] = connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE arrived AS
+                SELECT new.* EXCLUDE (position), old.url IS NOT NULL AS known,
+                       new.rows_hash IS DISTINCT FROM old.rows_hash AS changed
+                FROM new_extractions new JOIN _melva.pages page USING (site, url)
+                LEFT JOIN _melva.extractions old USING (site, url, extractor)
+                WHERE coalesce(new.content_hash = page.content_hash, true);
+            DELETE FROM _melva.extractions old USING arrived new
+                WHERE known AND {_SAME_PAGE} AND old.extractor = new.extractor;
+            INSERT INTO _melva.extractions BY NAME SELECT * EXCLUDE (language, known, changed) FROM arrived;
+            UPDATE _melva.pages old SET language = new.language FROM arrived new
+                WHERE {_SAME_PAGE} AND extractor = 'tables' AND old.language IS DISTINCT FROM new.language;
+            SELECT count(DISTINCT url), count(*) FILTER (known) FROM arrived WHERE changed"""
+    ).fetchall()
+    changes = add_rows(connection, stamp, "FROM arrived WHERE NOT known") if "rows" in tables else 0
+    if replaced:  # Spares a first run from scanning the large tables.
+        changes += replace_rows(connection, stamp, "FROM arrived WHERE known AND changed")
+    for name, extractor in _EXTRACTED.items():
+        is_changed = f"(site, url, {extractor}) IN (SELECT site, url, extractor FROM arrived WHERE changed)"
+        if replaced:
+            connection.execute(f"DELETE FROM _melva.{name} WHERE {is_changed}")
+        if name in tables:
+            connection.execute(
+                f"""INSERT INTO _melva.{name} BY NAME
+                    SELECT * EXCLUDE (position) FROM new_{name} WHERE {is_changed} ORDER BY position"""
+            )
+    return Counts(changed_pages=changed, changes=changes)
+
+
+def _write_addresses(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
+    """Also retires each page that no address leads to any more."""
+    [(left,)] = connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE checked AS
+                SELECT new.* EXCLUDE (position), old.page_url AS left_page FROM new_addresses new
+                LEFT JOIN _melva.addresses old ON {_SAME_PAGE} AND old.page_url IS DISTINCT FROM new.page_url;
+            SELECT count(left_page) FROM checked"""
+    ).fetchall()
+    counts = _keep_diverted(connection, stamp) if left else Counts()
+    connection.execute(
+        f"""DELETE FROM _melva.addresses old USING checked new WHERE {_SAME_PAGE};
+            INSERT INTO _melva.addresses BY NAME SELECT * EXCLUDE (left_page) FROM checked"""
+    )
+    if not left:
+        return counts
+    connection.execute(
+        """CREATE OR REPLACE TEMP TABLE orphans AS
+           SELECT DISTINCT site, left_page AS url FROM checked c WHERE left_page IS NOT NULL
+           AND NOT EXISTS (FROM _melva.addresses a WHERE a.site = c.site AND a.page_url = c.left_page)"""
+    )
+    return counts + _retire(connection, stamp, "orphans")
+
+
+def _keep_diverted(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
+    """Keeps a page whose address now redirects to a login or the home page, since that is no move."""
+    [(count,)] = connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE diverted AS
+                SELECT site, url, page_url FROM checked c
+                WHERE left_page IS NOT NULL AND page_url IS NOT NULL AND (
+                    (SELECT count(DISTINCT url)
+                     FROM (SELECT site, url, page_url FROM checked
+                           UNION SELECT site, url, page_url FROM _melva.addresses) a
+                     WHERE a.site = c.site AND a.page_url = c.page_url AND a.url <> a.page_url) > 2
+                    OR EXISTS (FROM "tables" t WHERE t.site = c.site AND t.url = c.left_page)
+                    AND NOT EXISTS (FROM "tables" t WHERE t.site = c.site AND t.url = c.page_url));
+            UPDATE checked old SET page_url = left_page, left_page = NULL, etag = NULL, last_modified = NULL
+                FROM diverted new WHERE {_SAME_PAGE};
+            INSERT INTO _melva.problems BY NAME
+                SELECT {stamp.run_id} AS run_id, site, url, 'crawl' AS stage, true AS failure,
+                       'now leads to ' || page_url || ', which is not the same page. Its rows are kept'
+                       AS message
+                FROM diverted"""
+    ).fetchall()
+    return Counts(failures=count)
+
+
+def _retire(connection: DuckDBPyConnection, stamp: Stamp, gone: str) -> Counts:
+    """Removes the pages of the relation `gone`. Their rows pass into history."""
+    changes = replace_rows(
+        connection, stamp, f"FROM _melva.extractions SEMI JOIN {gone} USING (site, url)", gone=True
+    )
+    for name in (*_EXTRACTED, "extractions", "pages"):
+        connection.execute(f"DELETE FROM _melva.{name} old USING {gone} new WHERE {_SAME_PAGE}")
+    [(pages,)] = connection.fetchall()
+    return Counts(retired_pages=pages, changes=changes)

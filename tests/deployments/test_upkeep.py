@@ -7,7 +7,7 @@ import pytest
 from prefect import get_client
 from prefect.states import Pending
 
-from melva_core.config.loading import load_config
+from melva_core.config.model import load_config
 from melva_deployments import upkeep
 from melva_deployments.definitions import deployments_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from melva_core.config.plan import Plan
+from melva_core.config.model import Plan
 from melva_core.pipeline.refresh import Refresh
 from melva_core.pipeline.sizing import gains_by_cluster
 from melva_core.settings import CrawlSettings

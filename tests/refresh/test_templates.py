@@ -2,7 +2,7 @@
 
 import json
 
-from melva_core.config.plan import Plan
+from melva_core.config.model import Plan
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.refresh import Refresh, refresh

@@ -16,8 +16,7 @@ from melva_core.extract.triples.siamese.instances import instance_of, sample_ins
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.expansion import expand_site
-from melva_core.extract.triples.transfer.knowledge import gather
-from melva_core.extract.triples.transfer.scorer import Scorer
+from melva_core.extract.triples.transfer.scorer import Scorer, gather
 from melva_core.settings import LearningSettings
 
 if TYPE_CHECKING:
@@ -134,6 +133,6 @@ def finish(
 def _weights(model: "Network | None") -> bytes | None:
     if model is None:
         return None
-    from melva_core.extract.triples.siamese.storage import to_bytes
+    from melva_core.extract.triples.siamese.network import to_bytes
 
     return to_bytes(model)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from melva_core.config.health import health_of
-from melva_core.config.loading import load_config
+from melva_core.config.model import load_config
 from melva_core.store.status import SiteStatus
 
 MORNING = datetime(2031, 1, 6, 6, 0, 9)

@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from melva_core.config.loading import load_config
+from melva_core.config.model import load_config
 from melva_core.errors import UsageError
 
 SITE = '[sites.shop]\nstart = "https://shop.example/"\n'

@@ -1,6 +1,6 @@
 import pytest
 
-from melva_core.config.loading import load_config
+from melva_core.config.model import load_config
 from melva_core.config.topics import Overrides, topics_of
 from melva_core.errors import UsageError
 

@@ -2,7 +2,7 @@ import duckdb
 import pytest
 
 from melva_core import limits
-from melva_core.config.loading import load_config
+from melva_core.config.model import load_config
 from melva_core.errors import UsageError
 from melva_core.pipeline.forget import forget_site
 from melva_core.store.query import run_query

@@ -7,7 +7,7 @@ import pytest
 from melva_core.errors import UsageError
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.request import Request
-from melva_core.pipeline.scope import scope_of
+from melva_core.pipeline.topics import scope_of
 from melva_core.settings import LearningSettings
 from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.pages import due_urls

@@ -7,10 +7,9 @@ from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.anchors import Anchor, grown
-from melva_core.extract.triples.patterns.delimiters import Delimiters, delimiters_around
 from melva_core.extract.triples.patterns.labels import headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
-from melva_core.extract.triples.patterns.pattern import Pattern
+from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import (
     ELEMENT,

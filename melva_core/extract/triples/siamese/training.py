@@ -10,11 +10,13 @@ from torch import Generator, Tensor
 
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import Embeddings, Vectors
-from melva_core.extract.triples.siamese.inputs import Part, column_parts, network_inputs
 from melva_core.extract.triples.siamese.network import (
     FeatureMap,
     Network,
+    Part,
+    column_parts,
     energy_to_nearest,
+    network_inputs,
     one_thread,
     pair_energies,
 )

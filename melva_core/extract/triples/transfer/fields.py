@@ -8,10 +8,9 @@ from typing import cast
 
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.triples.patterns.anchors import grown
-from melva_core.extract.triples.patterns.delimiters import Delimiters
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
-from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import (
     ATTRIBUTE,

@@ -12,7 +12,7 @@ import torch
 
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
-from melva_core.extract.triples.siamese.storage import to_bytes
+from melva_core.extract.triples.siamese.network import to_bytes
 from melva_core.extract.triples.siamese.training import (
     BACKGROUND,
     Example,
