@@ -9,14 +9,13 @@ from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from melva_core.config.model import Config, SiteConfig
-from melva_deployments.schedules import check_schedules, prefect_cron
+from melva_deployments.schedules import prefect_cron
 from melva_flows.configured import seed_expand, site_refresh
 
 TAG = "melva"
 
 
 def deployments_of(config: Config) -> list[RunnerDeployment]:
-    check_schedules(config)
     file = str(config.file.absolute())
     # A refresh that is due while the last one still runs would only repeat it. An expansion may differ.
     skip, wait = ConcurrencyLimitStrategy.CANCEL_NEW, ConcurrencyLimitStrategy.ENQUEUE

@@ -18,6 +18,7 @@ from prefect.exceptions import ObjectNotFound
 from melva_core.config.model import Config
 from melva_deployments import runner, upkeep
 from melva_deployments.definitions import deployments_of
+from melva_deployments.schedules import check_schedules
 from melva_flows.configured import SERVED_DATABASE, SERVED_SCHEDULER
 from melva_flows.runtime.local import Runtime
 from melva_flows.runtime.service import Service, started
@@ -36,6 +37,7 @@ class EndedRun:
 @contextmanager
 def serving(config: Config, database: Path | None, runtime: Runtime) -> Iterator[Iterator[EndedRun]]:
     """Serves while inside, and gives each run as it ends. `database` replaces the configured one."""
+    check_schedules(config)
     file = str(config.file.absolute())
     environment = {
         **os.environ,

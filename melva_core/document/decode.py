@@ -2,7 +2,6 @@
 
 import re
 
-from turbohtml import detect
 from w3lib.encoding import html_to_unicode
 
 from melva_core.errors import PageError
@@ -12,7 +11,7 @@ from melva_core.limits import MAX_PAGE_BYTES
 _SHEET_CHARSET = re.compile(rb'@charset "(?!utf-16|unicode|ucs-2)([\w-]+)"', re.I)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SIGNATURES = (b"%PDF-", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
-_COUNTRY = re.compile(r"https?://[^/]+\.([a-z]{2})(?::\d+)?/")
+_COUNTRY = re.compile(r"https?://[^/]+\.[a-z]{2}(?::\d+)?/")
 _SNIFFED_CHARS = 2048
 
 
@@ -41,5 +40,4 @@ def _is_binary(text: str) -> bool:
 
 def _decode(data: bytes, content_type: str | None, url: str = "") -> str:
     # Browsers take a country's domain as a hint. With none, Western: else a lone £ is read as the Polish Ł.
-    hint = detect.Detection(tld=country[1] if (country := _COUNTRY.match(url)) else "uk")
-    return html_to_unicode(content_type, data, auto_detect_fun=lambda b: detect.detect(b, hint).encoding)[1]
+    return html_to_unicode(content_type, data, url=url if _COUNTRY.match(url) else "https://example.uk/")[1]

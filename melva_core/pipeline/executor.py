@@ -74,9 +74,9 @@ class InlineExecutor(ExitStack):
         try:
             return _Finished(step(*map(_resolved, arguments)))
         except StepFailed as earlier:
-            return _Finished[T](earlier)
+            return _Finished(earlier)
         except Exception as error:  # noqa: BLE001  # Whoever asks for the result gets it.
-            return _Finished[T](StepFailed(step.__name__, error))
+            return _Finished(StepFailed(step.__name__, error))
 
     def crawlers(self, site: str, access: "Access", run_key: str) -> OpenCrawler:
         from melva_core.crawl.crawler import Crawler  # httpx is slow to import, and files do without it.

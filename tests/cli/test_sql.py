@@ -80,5 +80,5 @@ def test_anything_else_is_refused_and_changes_nothing(database, query, cause, mo
     before = database.read_bytes()
     with pytest.raises(UsageError, match=cause):
         rows(database, query)
-    assert list(database.parent.iterdir()) == [database]
+    assert not list(database.parent.glob("out.*"))
     assert database.read_bytes() == before

@@ -30,7 +30,7 @@ def rows(query):
 
 
 def stored():
-    return [sorted(rows(f"from {name}"), key=str) for name in ("_melva.triples", "patterns")]
+    return [sorted(rows(f"from {name}"), key=str) for name in ("triples_history", "patterns")]
 
 
 def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(services, melva_process, tmp_path):
@@ -62,7 +62,7 @@ def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(servic
     assert stored()[1] == before[1]
     origins = "select subject, object from triples where relation = 'origin' and url like '%kettle%ncha.html'"
     assert sorted(rows(origins)) == [("Bancha", "Japan"), ("Sencha", "Korea")]
-    assert rows("select object from _melva.triples where valid_to is not null") == [("Japan",)]
+    assert rows("select object from triples_history where valid_to is not null") == [("Japan",)]
     assert rows("select status from runs order by run_id") == [("done",)] * 3 + [("failed",), ("done",)]
 
 

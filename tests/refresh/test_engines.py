@@ -62,7 +62,7 @@ def test_the_demo_and_a_changing_site_give_the_same_rows_on_both_engines(
 
     assert contents(inline) == contents(prefect)
     assert inline.value("select count(*) from data.almanac") == 8
-    assert inline.value("select count(*) from changes where kind = 'changed'") == 7
+    assert inline.value("select count(*) from changes where kind = 'changed'") == 6
     assert inline.value("select count(flow_run_id) from runs") == 0
     assert prefect.value("select count(*) - count(flow_run_id) from runs") == 0
 

@@ -44,7 +44,8 @@ def test_a_bug_costs_one_page_and_the_log_has_its_traceback(
             (project.folder / path[1:]).write_text(html)
         project.configure(isles={"start": "."})
     else:
-        project.configure(isles=origin({"/": "".join(f'<a href="{path}">See</a>' for path in pages)} | pages))
+        links = "".join(f'<a href="{path}">See</a>' for path in pages).replace("cursed", "c&#117;rsed")
+        project.configure(isles=origin({"/": links} | pages))
     with monkeypatch.context() as patch:
         break_on(patch, module, name, "cursed")
         quiet, verbose = project.run(expect=1), project.run("--verbose", expect=1)

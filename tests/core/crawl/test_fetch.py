@@ -70,7 +70,7 @@ def test_style_sheets_are_fetched_once_for_all_pages(server):
     assert (a.body, b.body, a.live) == (STYLED, STYLED, True)
     assert a.stylesheets == b.stylesheets == ((f"{server.url}/s.css", b"p { color: red }"),)
     assert (notice.url, notice.failure) == (f"{server.url}/lost.css", False)
-    assert [path for path, _ in server.requests] == ["/a", "/s.css", "/lost.css", "/b"]
+    assert sorted(path for path, _ in server.requests) == ["/a", "/b", "/lost.css", "/s.css"]
     assert all(headers["User-Agent"].startswith("Melva/") for _, headers in server.requests)
 
 

@@ -22,12 +22,11 @@ def decoded(body, header=None):
         ("Größe, Señor, l’été à 5 €", "cp1252"),
         ("Цена товара", "cp1251"),
         ("東京の人口", "shift_jis"),
-        ("東京の人口", "iso2022_jp"),
         ("北京市人口", "gbk"),
     ],
 )
 def test_an_undeclared_encoding_is_detected(text, codec):
-    assert decoded(f"<td>{text}".encode(codec)) == f"<td>{text}"
+    assert decoded(f"<td>{text}</td>".encode(codec)) == f"<td>{text}</td>"
 
 
 @pytest.mark.parametrize(

@@ -76,5 +76,5 @@ def test_seeds_on_one_topic_leave_the_sites_of_other_seeds_alone(database):
     assert scope_of(database, Request(SETTINGS), ["wiki"]).request.seeds == (seed("/shop/1"),)
     with pytest.raises(UsageError, match="different seeds"):
         scope_of(database, Request(SETTINGS), [])
-    with pytest.raises(UsageError, match="choose from cars, shop, wiki"):
+    with pytest.raises(UsageError, match="did you mean shop"):
         scope_of(database, request, ["shoop"])
