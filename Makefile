@@ -20,7 +20,7 @@ test: setup
 	$(BIN)/pytest
 
 test-quick: setup
-	$(BIN)/pytest -m "not slow" --numprocesses auto
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -m "not slow" --numprocesses auto
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

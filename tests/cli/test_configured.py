@@ -26,6 +26,7 @@ def melva(tmp_path, monkeypatch, capsys):
     return lambda *arguments: (main(arguments), *capsys.readouterr())
 
 
+@pytest.mark.slow
 def test_a_topic_is_learnt_when_needed_and_status_and_forget_follow(melva, tmp_path):
     def run(*arguments):
         return melva("run", "--engine", "inline", *arguments)

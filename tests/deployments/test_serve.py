@@ -47,6 +47,7 @@ def served(melva_command, tmp_path):
         process.terminate()
 
 
+@pytest.mark.slow
 def test_a_schedule_fires_and_seed_expand_runs_through_prefects_own_command(
     served, melva_command, melva_process, tmp_path
 ):

@@ -3,6 +3,8 @@
 import gzip
 from itertools import combinations
 
+import pytest
+
 from melva_core import limits
 from tests.refresh.origin import answer, cut_off, in_turn, redirect, stall, statuses
 from tests.refresh.pages import flat_site, fleet, scripted
@@ -17,6 +19,7 @@ def oversized():
     return answer(200, body, {"Content-Encoding": "gzip"})
 
 
+@pytest.mark.slow
 def test_good_pages_land_and_bad_ones_are_problems_within_the_rules(project, origin):
     good = [f"/good/{number}" for number in range(70)]  # Enough for both workers.
     recovering = {

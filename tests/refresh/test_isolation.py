@@ -32,6 +32,7 @@ def break_on(monkeypatch, module, name, word):
 
 @pytest.mark.parametrize(("module", "name"), STEPS, ids=[name for _, name in STEPS])
 @pytest.mark.parametrize("saved", [False, True], ids=["web", "files"])
+@pytest.mark.slow
 def test_a_bug_costs_one_page_and_the_log_has_its_traceback(
     project, origin, monkeypatch, module, name, saved
 ):

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.refresh.project import OF_LAST_COMMAND, path_of
 
 WORDS = ("Salt", "Tide", "Amber", "Winter", "Glass", "Hollow", "Iron", "Lantern")
@@ -63,6 +65,7 @@ def share_right(found, expected):
     return len(found & expected) / max(len(found), len(expected))
 
 
+@pytest.mark.slow
 def test_patterns_are_relearnt_after_a_redesign_or_the_data_is_kept_and_marked_stale(project, origin):
     books = {f"/books/{number}": book(number) for number in range(30)}
     site = origin(shop(OLD, books))

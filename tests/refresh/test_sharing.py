@@ -4,6 +4,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.refresh.origin import PATIENCE, answer
 from tests.refresh.pages import deep_site
 from tests.refresh.project import COMMAND, eventually
@@ -23,6 +25,7 @@ def open_client(project):
     return eventually(attempt, "the database to be free")
 
 
+@pytest.mark.slow
 def test_two_sites_refresh_at_once_and_one_is_forgotten(project, origin):
     north, south = origin(deep_site(levels=4, width=6)), origin(deep_site(levels=4, width=5))
     project.configure(north=north, south=south)
@@ -86,6 +89,7 @@ def test_a_query_works_during_a_run_and_batches_wait_for_a_client_to_close(proje
     assert project.waiting_batches() == []
 
 
+@pytest.mark.slow
 def test_batches_outlast_a_client_that_stays_open_and_land_in_the_next_run(project, origin, monkeypatch):
     monkeypatch.setenv("MELVA_LOCK_WAIT", "1")
     site = origin(deep_site(levels=1, width=4))

@@ -118,6 +118,7 @@ def test_its_stored_seeds_can_be_expanded_again():
     ]
 
 
+@pytest.mark.slow
 def test_a_refresh_waits_in_the_outbox_while_the_old_file_cannot_be_migrated(server, monkeypatch):
     monkeypatch.setenv("MELVA_LOCK_WAIT", "0")
     server.day = 6

@@ -10,6 +10,7 @@ from lxml.etree import _Element as Element
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
 from melva_core.errors import PageError
+from melva_core.extract.tables.captions import nearest_headings, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
 from melva_core.extract.tables.grid import Grid, GridCell, lay_out, place_cells
@@ -18,8 +19,6 @@ from melva_core.extract.tables.markup import (
     find_tables,
     is_header,
     markup_of,
-    nearest_headings,
-    own_caption,
     row_groups,
 )
 from melva_core.extract.tables.model import Rejection

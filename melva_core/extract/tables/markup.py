@@ -1,4 +1,4 @@
-"""Reads the markup of tables: where they are, their own rows and cells, their captions and headings."""
+"""Reads the markup of tables: where they are, and their own rows and cells."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
-
-from melva_core.document.content import read_content
-from melva_core.document.document import Document
 
 _ARIA_TABLES = frozenset({"table", "grid", "treegrid"})
 _ARIA_HEADERS = frozenset({"columnheader", "rowheader"})
@@ -21,8 +18,6 @@ _LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _DIGITS = re.compile(r"\d+")
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
-
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class Row(NamedTuple):
@@ -96,30 +91,3 @@ def _aria_parts(parent: Element, roles: frozenset[str]) -> Iterator[Element]:
             yield element
         elif role not in _ARIA_TABLES:
             pending.extend(reversed(element))
-
-
-def own_caption(document: Document, table: Element, *, unhide: bool) -> str | None:
-    """Returns the table's `caption`, that of the figure around it, or its accessible name."""
-    caption = table.find("caption")
-    parent = table.getparent()
-    if caption is None and parent is not None and parent.tag == "figure":
-        caption = parent.find("figcaption")
-    text = "" if caption is None else read_content(document, caption, unhide=unhide).text
-    return text or " ".join(table.get("aria-label", "").split()) or None
-
-
-def nearest_headings(document: Document, tables: list[Element]) -> dict[Element, str]:
-    """Returns the last visible heading before each of these tables, in one pass over the page."""
-    wanted = set(tables)
-    found: dict[Element, str] = {}
-    unread: list[Element] = []
-    text = ""
-    for element in document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}):
-        if element in wanted:
-            texts = (read_content(document, heading).text for heading in reversed(unread))
-            text = next(filter(None, texts), text)
-            unread = []
-            found[element] = text
-        elif element.tag in _HEADINGS:
-            unread.append(element)
-    return found

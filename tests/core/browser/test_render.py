@@ -106,6 +106,7 @@ def test_a_snapshot_whose_data_scripts_are_empty_loads():
     assert cells(page_of(SHELL, snapshot=json.dumps(snapshot))) == ["Sole"]
 
 
+@pytest.mark.slow
 def test_a_hung_page_is_reported_and_the_others_go_on(monkeypatch):
     def pages():
         yield page_of(SHELL)  # Starts the browser, which the short limit leaves no time for.
@@ -141,6 +142,7 @@ def test_without_a_browser_auto_names_the_pages_and_always_fails(tmp_path):
         list(render_pages(pages, always))
 
 
+@pytest.mark.slow
 def test_steps_are_taken_in_order_and_a_failed_one_is_named(monkeypatch):
     monkeypatch.setattr(limits, "MAX_STEP_SECONDS", 3)
     button = """<button onclick="setTimeout(() => t.innerHTML = '<td>Sole', 2100)">More</button>"""
@@ -155,6 +157,7 @@ def test_steps_are_taken_in_order_and_a_failed_one_is_named(monkeypatch):
     assert "`a[` is not a valid CSS selector" in problem.message
 
 
+@pytest.mark.slow
 def test_a_killed_browser_costs_a_page_one_more_try():
     others = set(psutil.Process().children(recursive=True))
     kills = {"once": 1, "never": 0, "always": 9}

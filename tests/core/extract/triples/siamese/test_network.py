@@ -131,6 +131,7 @@ def test_training_leaves_torch_as_it_was():
     assert torch.get_num_threads() == threads
 
 
+@pytest.mark.slow
 def test_another_process_trains_the_same_bytes(network):
     script = (
         "import runpy, sys; here = runpy.run_path(sys.argv[1]);"
