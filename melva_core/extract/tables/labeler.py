@@ -14,7 +14,14 @@ from melva_core.extract.tables.roles.assignment import Roles, assign_roles
 from melva_core.extract.tables.roles.context_features import classifier_input
 from melva_core.extract.tables.roles.features import clustering_input
 from melva_core.extract.tables.roles.sample import Sample
-from melva_core.extract.tables.roles.structures import Candidate, Margins, margins_of, rank_structures
+from melva_core.extract.tables.roles.structures import (
+    Candidate,
+    Margins,
+    Structure,
+    margins_of,
+    rank_structures,
+    reads_down,
+)
 from melva_core.extract.tables.signatures import Decision, Signature, digest, lines_of, template_of
 from melva_core.extract.tables.templates import Decisions, decision_for, structure_under
 from melva_core.settings import Correction, GeneticSettings
@@ -65,6 +72,8 @@ class RoleLabeler:
             structure = rank_structures(sample, with_votes)[0].structure
         chosen = next((candidate for candidate in ranked if candidate.structure == structure), ranked[0])
         roles = assign_roles(grid, sample, chosen, _confidence(chosen, margins, log_odds))
+        if roles.layout == "vertical" and (listing := _as_listing(sample, chosen, ranked)):
+            roles = assign_roles(grid, sample, listing, roles.confidence)
         return roles, signature._replace(used=chosen.structure, borrowed=borrowed)
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
@@ -92,6 +101,14 @@ def sampled_points(sample: Sample) -> NDArray[np.float32]:
     among_filled = np.cumsum(sample.features.filled.ravel())[sample.first_slot] - 1
     points: NDArray[np.float32] = clustering_input(sample.features)[among_filled]
     return points
+
+
+def _as_listing(sample: Sample, chosen: Candidate, ranked: list[Candidate]) -> Candidate | None:
+    """Returns the structure with the same header and no label column, if the rows are plainly the records."""
+    wanted = Structure(chosen.structure.label_rows, 0)
+    if not (sample.declared_rows and reads_down(sample.features, chosen.structure)):
+        return None
+    return next((candidate for candidate in ranked if candidate.structure == wanted), None)
 
 
 def _corrected_roles(

@@ -8,9 +8,11 @@ from lxml.etree import _Element as Element
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup, aria_role, is_header
+from melva_core.extract.tables.roles.declared import thead_rows
 from melva_core.extract.tables.table_features import TableFeatures, describe_table
 from melva_core.extract.text_features import describe_text
 
+_BAR_ROWS = 2
 _MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar"})
 _MENU_NAME = re.compile(r"nav|menu|footer|breadcrumb|pager|pagination|toolbar", re.IGNORECASE)
 _LINK_TEXT = XPath(".//a[@href]//text()", smart_strings=False)
@@ -48,11 +50,16 @@ def _is_named_menu(table: Element) -> bool:
 
 def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
     """Returns the kind of rejection, or None for a data table. Rules decide first, then the classifier."""
+    is_headed = _is_plainly_headed(grid)
     if min(grid.slots.shape) == 1:
-        return None if _is_labelled_line(grid) else "line"
+        return None if is_headed or _is_labelled_line(grid) else "line"
     features = describe_table(grid)
     if features.fields >= 0.6:
         return "form"
+    if is_headed:
+        return None
+    if not (features.headed or features.sided) and _is_link_bar(grid):
+        return "menu"
     if _lists_figures(grid) and features.left_marked:
         return None
     if features.link_kinds and not features.link_lists:
@@ -66,6 +73,24 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
     if features.headed or features.sided or classifiers.is_data_table(features):
         return None
     return _likely_kind(features)
+
+
+def _is_plainly_headed(grid: Grid) -> bool:
+    """Whether a `thead` of `th` cells stands over rows that hold no further tables."""
+    rows = thead_rows(grid, list(range(len(grid.rows))))
+    return 0 < rows < len(grid.rows) and not any(cell.content.tables for cell in grid.cells)
+
+
+def _is_link_bar(grid: Grid) -> bool:
+    """Whether it is a few rows of short links in a line, such as Prev and Next, with no figure or label."""
+    if len(grid.rows) > _BAR_ROWS or grid.caption:
+        return False
+    written = {p: grid.cells[p].content for line in grid.rows for p in line if grid.texts[p]}
+    links = {p for p, content in written.items() if content.link_share > 0.9 and len(content.text) < 30}
+    side_by_side = any(len(links.intersection(line)) > 1 for line in grid.rows)
+    texts = (describe_text(content.text)[0] for content in written.values())
+    has_data = any(text.digits > text.letters or text.colon for text in texts)
+    return 2 * len(links) >= len(written) and side_by_side and not has_data
 
 
 def _likely_kind(features: TableFeatures) -> str:

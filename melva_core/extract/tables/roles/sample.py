@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.roles.declared import declared_rows
 from melva_core.extract.tables.roles.features import Features, describe_slots
 from melva_core.extract.tables.roles.spanning_rows import find_spanning_rows
 
@@ -21,6 +22,7 @@ class Sample:
     spanning_rows: dict[int, int]
     body: list[int]  # The rows of the grid that are not spanning rows.
     features: Features
+    declared_rows: int  # How many of those the author has marked as the header.
     names_axes: bool  # Its corner reads like `From \ To`.
     # One entry for each sampled cell with text:
     positions: NDArray[np.intp]  # Its position among the grid's cells.
@@ -50,4 +52,5 @@ def take_sample(grid: Grid) -> Sample:
     (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
     names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
     extent = np.stack([top, bottom + 1, left, right + 1])
-    return Sample(spanning_rows, body, features, names_axes, positions[with_text], first, extent)
+    declared = declared_rows(grid, body)
+    return Sample(spanning_rows, body, features, declared, names_axes, positions[with_text], first, extent)

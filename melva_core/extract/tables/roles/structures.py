@@ -16,6 +16,7 @@ _RIVALS = 7
 # In log-odds. Pairs can fit almost any evidence, so they must fit clearly better.
 _PAIRS_COST = 2.0
 _AXES_BONUS = 6.0  # For each label of a table whose corner names its axes.
+_OVERRULED = 30.0  # For each cell, where a structure denies the declared header. Only a correction can.
 
 _DIGITS, _COLON = NAMES.index("digits"), NAMES.index("colon")
 # In log-odds, for each row.
@@ -48,6 +49,8 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     """
     height, width = sample.features.slots.shape
     top, bottom, left, right = sample.extent
+    if sample.declared_rows == len(sample.body) and sample.spanning_rows:  # A listing with nothing to list.
+        return [Candidate(Structure(sample.declared_rows, 0), np.ones(len(top), np.bool_), 0.0)]
     in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
@@ -57,6 +60,8 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
         gain = np.clip(fits[1:, 1] - fits[1:, 0], 0, costs[1:, 1])
         fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
     fits -= costs
+    overruled = _OVERRULED * len(log_odds) if 0 < sample.declared_rows < len(fits) else 0.0
+    fits[: sample.declared_rows] -= overruled
     if sample.names_axes and min(fits.shape) > 1:
         fits[1, 1] += _AXES_BONUS * (height + width)
     scores = fits.tolist()
@@ -70,7 +75,9 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     if width >= 4 and (every or (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -3).any()):
         paired = decode_pairs(sample, log_odds)
         if paired is not None:
-            candidates.append(Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST))
+            candidates.append(
+                Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST - overruled)
+            )
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
@@ -119,9 +126,22 @@ def _label_column_costs(features: Features, most_rows: int, most_cols: int) -> N
 
 def _columns_differ(features: Features) -> bool:
     """Whether each column keeps a shape of its own. An attribute's values would keep one along their row."""
-    shapes, filled = features.kinds[:, 1:, 1], features.filled[:, 1:]
+    down, across = _likeness(features.kinds[:, 1:, 1], features.filled[:, 1:])
+    return down > 0.8 and across < 0.3
+
+
+def reads_down(features: Features, structure: Structure) -> bool:
+    """Whether the values keep their shape down the columns more than along the rows, as in a listing."""
+    values = np.s_[structure.label_rows :, structure.label_cols :]
+    slots = features.slots[values]
+    spans = (slots[:, :, None] == slots[:, None, :]).sum(axis=2) > 1  # "Did not start" has no column.
+    down, across = _likeness(features.kinds[values][..., 1], features.filled[values] & ~spans)
+    return down > 0.6 and down > across + 0.15
+
+
+def _likeness(shapes: NDArray[np.generic], filled: NDArray[np.bool_]) -> tuple[float, float]:
+    """Returns the share of neighbouring texts with the same shape: down the columns, and along the rows."""
     down, across = filled[1:] & filled[:-1], filled[:, 1:] & filled[:, :-1]
     if not (down.any() and across.any()):
-        return False
-    alike_down = (shapes[1:] == shapes[:-1])[down].mean()
-    return bool(alike_down > 0.8 and (shapes[:, 1:] == shapes[:, :-1])[across].mean() < 0.3)
+        return 0.0, 0.0
+    return (shapes[1:] == shapes[:-1])[down].mean(), (shapes[:, 1:] == shapes[:, :-1])[across].mean()

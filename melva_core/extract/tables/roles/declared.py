@@ -1,0 +1,35 @@
+"""The header that a table's author has declared, which no classifier may overrule."""
+
+from itertools import takewhile
+
+from melva_core.extract.tables.grid import Grid, GridCell
+
+_RULED_ROWS = 12  # Rows that are looked at for a second rule.
+
+
+def declared_rows(grid: Grid, body: list[int]) -> int:
+    """Returns how many of the first `body` rows are a header: `th` cells in a `thead`, or a ruled row."""
+    return thead_rows(grid, body) or int(_is_ruled_off(grid, body))
+
+
+def thead_rows(grid: Grid, body: list[int]) -> int:
+    def is_header(row: int) -> bool:
+        return all(cell.header and cell.box.group == "thead" for cell in _written(grid, row))
+
+    return sum(1 for _ in takewhile(is_header, body))
+
+
+def _is_ruled_off(grid: Grid, body: list[int]) -> bool:
+    """Whether a line runs under the first row, and under no other."""
+    if len(body) < 3 or grid.slots.shape[1] < 3 or len(first := _written(grid, body[0])) < 3:
+        return False
+    rest = (cell for row in body[1:_RULED_ROWS] for cell in _written(grid, row))
+    return all(map(_is_underlined, first)) and not any(map(_is_underlined, rest))
+
+
+def _is_underlined(cell: GridCell) -> bool:
+    return cell.content.style.borders[2]
+
+
+def _written(grid: Grid, row: int) -> list[GridCell]:
+    return [grid.cells[position] for position in dict.fromkeys(grid.rows[row]) if grid.texts[position]]
