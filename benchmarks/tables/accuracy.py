@@ -18,12 +18,14 @@ from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.genetic.search import cluster_cells
 from melva_core.extract.tables.labeler import RoleLabeler, sampled_points
+from melva_core.extract.tables.roles.contrast import contrast_input
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.pipeline.batch import Item, Job
 from melva_core.pipeline.read import extracted, site_tables
 from melva_core.settings import Settings
 
 FOLDS = 5
+_KINDS = {"web": 0, "wiki": 0, "reports": 1, "grids": 2}
 STATIC = Settings(render="never")
 Results = list[tuple[Labelled, RecordSet | None]]
 
@@ -31,6 +33,11 @@ Results = list[tuple[Labelled, RecordSet | None]]
 class WithoutClustering(RoleLabeler):
     def votes(self, sample: Sample, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.zeros(len(log_odds))
+
+
+class WithContrasts(RoleLabeler):
+    def points(self, sample: Sample) -> NDArray[np.float32]:
+        return sampled_points(sample, contrast_input)
 
 
 class WithoutClassifiers(WithoutClustering):
@@ -51,22 +58,29 @@ class Outcome:
 
 
 class CrossValidation:
-    def __init__(self, corpus: Path) -> None:
+    def __init__(self, corpus: Path, *, by_kind: bool = False) -> None:
+        """With `by_kind`, the cell classifier has seen no table of the kind that it reads."""
         self._gold = list(load(corpus, STATIC))
         self._pages = {(name, Path(page.url).name): page for name in SETS for page in pages_of(corpus, name)}
         self._fold: dict[str, int] = {}
         for name in SETS:
             for number, group in enumerate(sorted({gold.group for gold in self._gold if gold.set == name})):
-                self._fold.setdefault(group, number % FOLDS)
+                self._fold.setdefault(group, _KINDS[name] if by_kind else number % FOLDS)
         examples = [(self._fold[gold.group], examples_of(gold)) for gold in self._gold]
+        # Only whole pages have tables that are not data, so no kind is kept from the table classifier.
+        every = [each for _, each in examples] if by_kind else None
         self._classifiers = [
-            Classifiers.from_data(fit([each for own, each in examples if own != fold]))
-            for fold in range(FOLDS)
+            Classifiers.from_data(fit([each for own, each in examples if own != fold], every))
+            for fold in sorted(set(self._fold.values()))
         ]
 
-    def variants(self) -> Iterator[tuple[str, Outcome]]:
+    def clusterings(self) -> Iterator[tuple[str, Outcome]]:
         yield "default", self.read(RoleLabeler)
         yield "without clustering", self.read(WithoutClustering)
+        yield "clustering on the paper's features", self.read(WithContrasts)
+
+    def variants(self) -> Iterator[tuple[str, Outcome]]:
+        yield from self.clusterings()
         yield "without classifiers", self.read(WithoutClassifiers, keep_all=True)
         yield "without site evidence", self.read(RoleLabeler, _page_by_page)
         yield "`--method paper`", self.read(RoleLabeler, settings=Settings(render="never", method="paper"))

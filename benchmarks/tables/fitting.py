@@ -70,11 +70,12 @@ def _invented() -> list[Examples]:
     return [_cell_examples(grid, roles, INVENTED_WEIGHT) for grid, roles in invented_tables(INVENTED_TABLES)]
 
 
-def fit(labelled: Sequence[TableExamples]) -> dict[str, Any]:
+def fit(labelled: Sequence[TableExamples], tables: Sequence[TableExamples] | None = None) -> dict[str, Any]:
+    """`tables` are for the table classifier, if it is to have others than the cell classifier."""
     cells = _joined([part for each in labelled for part in each.cells] + _invented())
     return {
         "label": train(cells.features, cells.targets, cells.weights),
-        "data": _regress(_joined([part for each in labelled for part in each.tables])),
+        "data": _regress(_joined([part for each in tables or labelled for part in each.tables])),
     }
 
 

@@ -17,7 +17,7 @@ from benchmarks.timing import cpu_seconds
 from melva_core.extract.tables.genetic.reference import evaluate_one_by_one
 from melva_core.extract.tables.paper import read_by_vote
 from melva_core.extract.tables.records import build_record_set
-from melva_core.extract.tables.roles.features import describe_slots
+from melva_core.extract.tables.roles.features import clustering_input, describe_slots
 from melva_core.settings import Settings
 
 STATIC = Settings(render="never")
@@ -54,16 +54,16 @@ def against_pandas(corpus: Path) -> float:
 
 
 def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
-    """On every third data table: the ratio, then role F1 of the paper's vote, batched and mask by mask."""
+    """On every third data table, with the default's features: the ratio, and F1 batched and mask by mask."""
     golds = [(g.grid, g.roles) for g in load(corpus, STATIC) if g.grid and g.is_data and g.roles.strip("-")][
         ::3
     ]
     features = [describe_slots(grid, grid.slots) for grid, _ in golds]
     seconds, scores = [], []
     for evaluate in (None, evaluate_one_by_one):
-        read_by_vote(features[0], STATIC.genetic, evaluate)  # Pays for the imports.
+        read_by_vote(features[0], STATIC.genetic, evaluate, clustering_input)  # Pays for the imports.
         start = time.process_time()
-        found = [read_by_vote(each, STATIC.genetic, evaluate) for each in features]
+        found = [read_by_vote(each, STATIC.genetic, evaluate, clustering_input) for each in features]
         seconds.append(time.process_time() - start)
         pairs = zip(golds, found, strict=True)
         scores.append(mean(role_f1(gold, build_record_set(grid, roles)) for (grid, gold), roles in pairs))

@@ -106,7 +106,9 @@ def test_no_heavy_library_is_loaded():
 @pytest.mark.parametrize(("ending", "status"), [("closed pipe", 141), ("interrupt", 130)])
 def test_tables_stream_and_an_early_end_is_quiet(ending, status):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
     with subprocess.Popen([*MELVA, "tables", "teas.html", "-"], **pipes) as process:
+        signal.signal(signal.SIGINT, before)
         assert process.stdout.readline().startswith(b"teas.html")  # While it still waits for its input.
         if ending == "interrupt":
             process.send_signal(signal.SIGINT)

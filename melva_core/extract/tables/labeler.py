@@ -1,7 +1,7 @@
 """Chooses a table's structure: by a correction, by its template, or by the cell classifier and clustering."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,8 @@ from melva_core.extract.tables.corrections import decision_from, matching_correc
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import Roles, assign_roles
 from melva_core.extract.tables.roles.context_features import classifier_input
-from melva_core.extract.tables.roles.features import clustering_input
+from melva_core.extract.tables.roles.features import Features, Floats, clustering_input
+from melva_core.extract.tables.roles.oddities import oddities
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import (
     Candidate,
@@ -32,6 +33,7 @@ _CLUSTER_WEIGHT = 2.5
 _SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
 _TEMPERATURE = 1.3  # The cell classifier is overconfident.
 _MISFIT_WEIGHT = 0.1
+_ODD = 0.45  # What is left of the confidence after each oddity. One is enough to have a table checked.
 
 
 @dataclass(slots=True)
@@ -74,6 +76,7 @@ class RoleLabeler:
         roles = assign_roles(grid, sample, chosen, _confidence(chosen, margins, log_odds))
         if roles.layout == "vertical" and (listing := _as_listing(sample, chosen, ranked)):
             roles = assign_roles(grid, sample, listing, roles.confidence)
+        roles = replace(roles, confidence=round(roles.confidence * _ODD ** len([*oddities(grid, roles)]), 3))
         return roles, signature._replace(used=chosen.structure, borrowed=borrowed)
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
@@ -82,11 +85,15 @@ class RoleLabeler:
         log_odds = self.classifiers.label_log_odds(seen.reshape(-1, seen.shape[2])[sample.first_slot])
         return _SUREST * np.tanh(log_odds / _SUREST)
 
+    def points(self, sample: Sample) -> Floats:
+        """Returns what the sampled cells are clustered on."""
+        return sampled_points(sample)
+
     def votes(self, sample: Sample, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
         """Returns a vote from -1 to 1 for each cell, positive in the cluster that looks more like labels."""
         from melva_core.extract.tables.genetic.search import cluster_cells  # Most pages never need DEAP.
 
-        inside = cluster_cells(sampled_points(sample), self.genetic).assignment
+        inside = cluster_cells(self.points(sample), self.genetic).assignment
         if inside.all() or not inside.any():
             return np.zeros(len(inside))
         chance = 1 / (1 + np.exp(-log_odds))
@@ -96,10 +103,10 @@ class RoleLabeler:
         return votes
 
 
-def sampled_points(sample: Sample) -> NDArray[np.float32]:
+def sampled_points(sample: Sample, points_of: Callable[[Features], Floats] = clustering_input) -> Floats:
     """Returns the input of the clustering for each sampled cell."""
     among_filled = np.cumsum(sample.features.filled.ravel())[sample.first_slot] - 1
-    points: NDArray[np.float32] = clustering_input(sample.features)[among_filled]
+    points: Floats = points_of(sample.features)[among_filled]
     return points
 
 

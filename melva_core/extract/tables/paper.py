@@ -1,6 +1,7 @@
 """The published method: its rules for locating, its duplicate removal and its majority vote."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,8 @@ from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup
 from melva_core.extract.tables.model import Layout
 from melva_core.extract.tables.roles.assignment import Roles
-from melva_core.extract.tables.roles.features import Features, clustering_input, line_means
+from melva_core.extract.tables.roles.contrast import contrast_input
+from melva_core.extract.tables.roles.features import Features, Floats, line_means
 from melva_core.settings import GeneticSettings
 
 _ZERO = re.compile(r"\s*0+(px)?\s*")
@@ -43,12 +45,17 @@ def without_duplicates(grid: Grid) -> Grid:
     return replace(grid, slots=slots)
 
 
-def read_by_vote(features: Features, settings: GeneticSettings, evaluate: Evaluator | None = None) -> Roles:
+def read_by_vote(
+    features: Features,
+    settings: GeneticSettings,
+    evaluate: Evaluator | None = None,
+    points_of: Callable[[Features], Floats] = contrast_input,
+) -> Roles:
     """Clusters the cells, and gives each row and column the role of its majority."""
     from melva_core.extract.tables.genetic.search import cluster_cells  # Most pages never need DEAP.
 
     filled = features.filled
-    clustering = cluster_cells(clustering_input(features), settings, evaluate)
+    clustering = cluster_cells(points_of(features), settings, evaluate)
     is_label = np.zeros(filled.shape, bool)
     is_label[filled] = _label_cluster(clustering.assignment, filled)
     rows = 2 * is_label.sum(axis=1) > filled.sum(axis=1)

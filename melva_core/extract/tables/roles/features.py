@@ -70,12 +70,16 @@ def clustering_input(features: Features) -> Floats:
     nearness = 1 / (1 + np.moveaxis(np.indices(filled.shape, np.float32), 0, 2))  # To the top, and the left.
     own = np.concatenate([features.own, nearness * filled[..., None]], axis=2)
     deviations = [np.abs(own - line_means(own, filled, axis)) for axis in (1, 0, (0, 1))]
-    points = np.concatenate([own, *deviations], axis=2)[filled]
-    points -= points.min(axis=0)
+    return scaled(np.concatenate([own, *deviations], axis=2)[filled])
+
+
+def scaled(points: Floats) -> Floats:
+    """Returns the points with each feature scaled from 0 to 1."""
+    points = points - points.min(axis=0)
     spread = points.max(axis=0)
     # Without the floor, rounding noise in a constant feature would be blown up into a signal.
-    scaled: Floats = np.where(spread > 1e-4, points / np.maximum(spread, 1e-4), 0).astype(np.float32)
-    return scaled
+    result: Floats = np.where(spread > 1e-4, points / np.maximum(spread, 1e-4), 0).astype(np.float32)
+    return result
 
 
 def _markup_features(cell: GridCell) -> tuple[float, ...]:

@@ -25,3 +25,14 @@ def test_the_vote_finds_a_column_of_labels(records):
 
 def test_the_same_page_gives_the_same_result(read, table):
     assert read(table(*HUTS), method="paper") == read(table(*HUTS), method="paper")
+
+
+def test_links_among_the_values_do_not_split_the_clusters(records):
+    rows = [
+        "<a href=o.html>Oban</a>|4.1|Sand",
+        "Wick|3.5|<a href=r.html>Rock</a>",
+        "Leith|5.6|Mud",
+        "Ayr|3.0|Sand",
+    ]
+    found = records("*Port|*Range|*Bed", *rows, method="paper")
+    assert [record["Port"] for record in found] == ["Oban", "Wick", "Leith", "Ayr"]
