@@ -27,8 +27,8 @@ def consensus(signatures: Iterable[Signature], earlier: Decisions | None = None)
     claims: dict[str, Decision] = {}
     for signature in signatures:
         if signature.claim:
-            key = _scope(signature, signature.claim)
-            claims[key] = max(claims.get(key, signature.claim), signature.claim, key=repr)
+            for key in _scopes(signature, signature.claim):
+                claims[key] = max(claims.get(key, signature.claim), signature.claim, key=repr)
         if signature.margins:
             own = voters[signature.template]
             own[signature.content] = min(
@@ -70,9 +70,11 @@ def is_overturned(signature: Signature, decisions: Decisions) -> bool:
     return structure_under(decision, signature.margins) != signature.used if decision else signature.borrowed
 
 
-def _scope(signature: Signature, claim: Decision) -> str:
-    """Returns the key of a correction's decision. Rejected or unlabelled tables share no first text."""
-    return signature.place if claim.data or claim.structure == Structure(0, 0) else signature.template
+def _scopes(signature: Signature, claim: Decision) -> tuple[str, ...]:
+    """Returns the keys of a correction's decision. Rejected or unlabelled tables may share no first text."""
+    if claim.structure == Structure(0, 0):
+        return (signature.place,)
+    return (signature.place, signature.template) if claim.data else (signature.template,)
 
 
 def _best_structure(signatures: list[Signature]) -> Decision:

@@ -1,5 +1,7 @@
 import pytest
 
+from melva_core.settings import Correction
+
 HUTS = ("*Hut|*Area|*Beds", "Corrour|Lochaber|12", "Shenavall|Ross|9")
 
 
@@ -68,3 +70,15 @@ def test_aria_tables_are_numbered_after_the_others(read, table):
     ).tables
     assert (first.index, second.index, second.caption) == (0, 1, "Beds")
     assert second.records[0] == {"Hut": "Corrour", "Beds": "12"}
+
+
+def test_a_correction_brings_back_the_like_tables_of_its_own_page(read, table):
+    def related(*names):
+        return table(f"{link('Huts')}|{link('Maps')}", *(f"{link(name)}|{link('Map')}" for name in names))
+
+    html = related("Corrour", "Ben Alder") + related("Shenavall", "Suileag")
+    assert not read(html).tables
+    assert [
+        each.index
+        for each in read(html, corrections=[Correction(page="page.html", table=0, data=True)]).tables
+    ] == [0, 1]
