@@ -5,6 +5,7 @@ import re
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
+from melva_core.document.content import Content
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup, aria_role, is_header
@@ -86,11 +87,16 @@ def _is_link_bar(grid: Grid) -> bool:
     if len(grid.rows) > _BAR_ROWS or grid.caption:
         return False
     written = {p: grid.cells[p].content for line in grid.rows for p in line if grid.texts[p]}
-    links = {p for p, content in written.items() if content.link_share > 0.9 and len(content.text) < 30}
+    links = {p for p, content in written.items() if _is_short_link(content)}
     side_by_side = any(len(links.intersection(line)) > 1 for line in grid.rows)
     texts = (describe_text(content.text)[0] for content in written.values())
     has_data = any(text.digits > text.letters or text.colon for text in texts)
     return 2 * len(links) >= len(written) and side_by_side and not has_data
+
+
+def _is_short_link(content: Content) -> bool:
+    is_arrow = bool(content.links and content.images)  # Its text is the image's alt.
+    return (content.link_share > 0.9 or is_arrow) and len(content.text) < 30
 
 
 def _likely_kind(features: TableFeatures) -> str:

@@ -60,6 +60,7 @@ def test_a_correction_still_overrules_a_thead(read):
     [
         (("*4.2 Gezeiten>4", "[Zurück]|[Hoch]|*Kapitel Vier|[Weiter]"), False),
         (("[Zurück]|[Hoch]|[Weiter]", "4.1 Wetter|[Anfang]|4.3 Strömung"), False),
+        (("[<img alt=Back>]||[<img alt=On>]", "Part one|[<img alt=Start>]|Part three"), False),
         (("*Ferry|*Port", "[Petrel]|[Oban]"), True),
         (("*Visitors|[8.5]|[Reviews]", "*Critics|[7.0]|[Reviews]"), True),
     ],
