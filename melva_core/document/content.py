@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from melva_core.document.css.style import Style
 from melva_core.document.document import Document
-from melva_core.document.text import BREAK, SPECIAL_TAGS, Text, alt_text, collapse, walk
+from melva_core.document.icons import icon_text
+from melva_core.document.joints import BREAK
+from melva_core.document.text import SPECIAL_TAGS, Text, alt_text, collapse, walk
 from melva_core.document.tree import Element
 
 _CONTROLS = frozenset({"input", "select", "button", "textarea"})
@@ -36,23 +38,23 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
         return Content("", (), style, 0.0, 0.0, 0, 0, 0, 0, 0, 0)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
     if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
-        text = collapse(element.text or "") if style.visible or reveal else ""
+        text = collapse(element.text or "") if (style.visible or reveal) and not style.wordless else ""
         return Content(text, (), style, float(style.bold and bool(text)), 0.0, 0, 0, 0, 0, 0, 0)
     return _read(document, element, style, reveal)
 
 
 def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:
     parts: list[str] = []
-    links, alts = [], []
+    links, alts, icons = [], [], []
     characters = bold = linked = controls = breaks = elements = tables = headings = 0
-    for item in walk(document.style, top, reveal=reveal):
+    for item in walk(document.style, top, reveal=reveal, note_marks=document.note_marks):
         if item is None or item.hidden:
             continue
         if isinstance(item, Text):
             if not parts:
                 style = item.style
-            elif item.gap:
-                parts.append(" ")
+            else:
+                parts.append(item.joint)
                 breaks += item.gap == BREAK
             parts.append(item.text)
             characters += (count := len(item.text))
@@ -61,6 +63,8 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
             continue
         element = item.element
         elements += (is_inner := element is not top)
+        if not parts and (icon := icon_text(element)):
+            icons.append(collapse(icon))
         if (tag := element.tag) == "a":
             if (href := element.get("href")) is not None:
                 links.append(document.resolve(href))
@@ -70,7 +74,7 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
             controls += tag in _CONTROLS
             tables += is_inner and tag == "table"
             headings += is_inner and tag in _HEADINGS
-    text, total = "".join(parts) or " ".join(filter(None, alts)), characters or 1
+    text, total = "".join(parts) or " ".join(filter(None, alts)) or "; ".join(icons), characters or 1
     counts = len(alts), controls, breaks, elements, tables, headings
     return Content(text, tuple(links), style, bold / total, linked / total, *counts)
 

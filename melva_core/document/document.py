@@ -6,6 +6,7 @@ from functools import cached_property
 from melva_core.document.css.compute import Computed, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
+from melva_core.document.joints import read_note_marks
 from melva_core.document.structured_data import JsonLdValue, read_json_ld
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
@@ -25,6 +26,7 @@ class Document:
         self._declared = declared
         self._computed: dict[Element, Computed] = {root: compute(_OUTSIDE, "html", declared(root))}
         self._resolved: dict[str, str] = {}
+        self._note_marks: frozenset[str] | None = None
 
     @cached_property
     def json_ld(self) -> list[JsonLdValue]:
@@ -32,7 +34,13 @@ class Document:
 
     @cached_property
     def text_index(self) -> TextIndex:
-        return build_index(self.url, self.base_url, self.root, self.style, self.json_ld)
+        return build_index(self.url, self.base_url, self.root, self.style, self.json_ld, self.note_marks)
+
+    def note_marks(self) -> frozenset[str]:
+        """The raised marks that the page's notes explain."""
+        if self._note_marks is None:
+            self._note_marks = read_note_marks(self.root)
+        return self._note_marks
 
     def style(self, element: Element) -> Style:
         """The computed style of one of this document's elements."""

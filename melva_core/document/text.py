@@ -6,11 +6,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from melva_core.document.css.style import Style
+from melva_core.document.joints import (
+    APART,
+    BREAK,
+    JOINED,
+    SPACE,
+    NoteMarks,
+    gap_joint,
+    is_note_mark,
+    math_joint,
+    raised_joint,
+)
 from melva_core.document.tree import Element
 
 StyleOf = Callable[[Element], Style]
-
-JOINED, SPACE, BREAK = 0, 1, 2  # How a text is set apart from the one before.
 
 # What these hold is code, or a fallback that a browser does not show.
 _OPAQUE = frozenset(
@@ -19,6 +28,7 @@ _OPAQUE = frozenset(
 )
 # Any other element with no children reads as its own text.
 SPECIAL_TAGS = _OPAQUE | {"a", "br", "details", "img", "input", "select", "svg"}
+_MATH = frozenset({"mn", "mi", "mo", "mrow", "mfrac", "msup", "msqrt", "mtext"})
 _BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the like.
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -35,6 +45,7 @@ class Text(NamedTuple):
     hidden: int  # 0 if shown. A sort key within a closed tab is hidden twice.
     gap: int  # From the last text that is shown whenever this one is.
     link: Element | None
+    joint: str  # What is written between that text and this one.
 
 
 class Start(NamedTuple):
@@ -45,7 +56,12 @@ class Start(NamedTuple):
 
 
 def walk(
-    style_of: StyleOf, top: Element, *, keep_hidden: bool = False, reveal: bool = False
+    style_of: StyleOf,
+    top: Element,
+    *,
+    keep_hidden: bool = False,
+    reveal: bool = False,
+    note_marks: NoteMarks = frozenset,
 ) -> Iterator[Start | Text | None]:
     """Yields the starts, text nodes and ends of an element and its descendants, in document order.
 
@@ -53,15 +69,28 @@ def walk(
     With `reveal`, the `visibility` property is ignored.
     """
     # A stack of its own, because pages nest deeper than Python.
-    stack: list[tuple[Element, Style, Iterator[Element], Element | None, int | None]] = []
+    stack: list[tuple[Element, Style, Iterator[Element], Element | None, tuple[int, str] | None]] = []
     element, style, link = top, style_of(top), None
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
+    line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
     child: Element | None = top
     while True:
         if child is not None:
             is_inner = child is not top
             own = style_of(child) if is_inner else style
+            if is_inner and not own.hidden:
+                if own.raised:
+                    raised, tail = _all_text(child), child.tail or ""
+                    before = "" if gap == BREAK else line
+                    if is_note_mark(before, raised, tail, note_marks):
+                        own = own._replace(hidden=True)
+                    elif not gap and not _is_footnote_marker(child, link):
+                        mark = raised_joint(before, raised, tail)
+                elif child.tag in _MATH:
+                    mark = math_joint(child, line) or mark
+                elif child.get("aria-hidden") == "true" and _is_said_twice(child, style_of):
+                    own = own._replace(hidden=True)
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
             ):
@@ -69,11 +98,14 @@ def walk(
             else:
                 outer_gap = None
                 if own.hidden and is_inner:
-                    outer_gap, gap, unseen_gap, depth = gap, BREAK, BREAK, depth + 1
+                    outer_gap, gap, unseen_gap, depth = (gap, line), BREAK, BREAK, depth + 1
+                    line = ""
                 element, style, text, children = child, own, child.text, iter(child)
                 yield _new(Start, (element, depth + (not (style.visible or reveal))))
                 if style.block:
                     gap = unseen_gap = BREAK
+                elif style.apart[0]:
+                    gap = unseen_gap = max(gap, APART)
                 if (tag := element.tag) in SPECIAL_TAGS:
                     if tag == "a" and element.get("href") is not None:
                         link = element
@@ -90,21 +122,31 @@ def walk(
             if not stack:
                 return
             if outer_gap is not None:
-                gap, unseen_gap, depth = outer_gap, outer_gap, depth - 1
+                gap, line = outer_gap
+                unseen_gap, depth = gap, depth - 1
             elif own.block:
                 gap = unseen_gap = BREAK
+            elif own.apart[1] or (own.raised and line[-1:].isdigit() and (ended.tail or "")[:1].isdigit()):
+                gap = unseen_gap = max(gap, APART)
+            if own.raised:
+                mark = ""
             element, style, children, link, _ = stack[-1]
             text = ended.tail
         if text and (text.isascii() or (text := _BREAK_HINTS.sub("", text))):
-            unseen = not (style.visible or reveal) or (
-                element.tag == "details" and element.get("open") is None
+            unseen = (
+                style.wordless
+                or not (style.visible or reveal)
+                or (element.tag == "details" and element.get("open") is None)
             )
             if text[0].isspace():
                 unseen_gap = unseen_gap or SPACE
                 gap = gap if unseen else gap or SPACE
             if collapsed := " ".join(text.split()):
                 before = unseen_gap if unseen else gap
-                yield _new(Text, (collapsed, element, style, depth + unseen, before, link))
+                joint = mark or gap_joint(line, collapsed, before)
+                yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
+                if not unseen:
+                    line, mark = (line + joint + collapsed)[-40:], ""
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
         child = next(children, None)
@@ -149,6 +191,18 @@ def _is_footnote_marker(superscript: Element, link: Element | None) -> bool:
     else:
         linked = "".join(_all_text(a) for a in superscript.iter("a") if a.get("href") is not None)
     return bool(linked) and _letters(linked) == _letters(text) and _FOOTNOTE.fullmatch(text) is not None
+
+
+def _is_said_twice(element: Element, style_of: StyleOf) -> bool:
+    """Whether a copy for screen readers stands beside the element, and says all that it does."""
+    text = _letters(_all_text(element))
+    return bool(text) and any(
+        twin is not None
+        and (style := style_of(twin)).clipped
+        and not style.hidden
+        and text in _letters(_all_text(twin))
+        for twin in (element.getprevious(), element.getnext())
+    )
 
 
 def _all_text(element: Element) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
+from melva_core.document.icons import icon_text
+from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
-from melva_core.document.text import StyleOf, Text, alt_text, walk
+from melva_core.document.text import StyleOf, Text, alt_text, collapse, walk
 from melva_core.document.tree import Element
 
 P = ParamSpec("P")
@@ -45,6 +47,7 @@ class TextNode(NamedTuple):
     spaced: bool  # A reader sees it apart from the text before.
     starts_line: bool  # By the markup.
     is_alt: bool = False  # It stands for the images of a cell that has no text.
+    joint: str = ""  # As in `Text`.
 
 
 class Datum(NamedTuple):
@@ -76,8 +79,9 @@ class TextIndex:
             return self.text_nodes[start].text
         held = self.text_nodes[start:end]
         least = min(((each.hidden, each.is_alt) for each in held), default=None)
-        shown = (each for each in held if (each.hidden, each.is_alt) == least)
-        return "".join(" " + each.text if each.spaced else each.text for each in shown).lstrip()
+        shown = [each for each in held if (each.hidden, each.is_alt) == least]
+        rest = ((each.joint or " " * each.spaced) + each.text for each in shown[1:])
+        return shown[0].text + "".join(rest) if shown else ""
 
     def ancestors(self, node: int) -> list[int]:
         """The node and its ancestors, upwards."""
@@ -117,7 +121,12 @@ def cached_per_page(search: Callable[Concatenate[TextIndex, P], T]) -> Callable[
 
 
 def build_index(
-    url: str, base: str, root: Element, style_of: StyleOf, json_ld: list[JsonLdValue]
+    url: str,
+    base: str,
+    root: Element,
+    style_of: StyleOf,
+    json_ld: list[JsonLdValue],
+    note_marks: NoteMarks = frozenset,
 ) -> TextIndex:
     doc = TextIndex(url, base)
     nodes, text_nodes = doc.nodes, doc.text_nodes
@@ -125,9 +134,11 @@ def build_index(
     alts: list[TextNode] = []
     counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
     current, starts_line = -1, True
-    for item in walk(style_of, root, keep_hidden=True):
+    for item in walk(style_of, root, keep_hidden=True, note_marks=note_marks):
         if isinstance(item, Text):
-            text_nodes.append(TextNode(item.text, current, item.hidden, bool(item.gap), starts_line))
+            text_nodes.append(
+                TextNode(item.text, current, item.hidden, bool(item.gap), starts_line, False, item.joint)
+            )
             starts_line = False
             continue
         if item is None:
@@ -148,7 +159,7 @@ def build_index(
             counts.append({})
             if tag == "script":
                 scripts[element] = current
-            elif alt := alt_text(element):
+            elif alt := alt_text(element) or collapse(icon_text(element)):
                 alts.append(TextNode(alt, current, item.hidden, True, True, is_alt=True))
         starts_line = starts_line or node.tag in _LINE_BREAKS
     doc.data = [Datum(path, text, scripts.get(script, 0)) for path, text, script in json_ld]

@@ -23,6 +23,7 @@ from melva_core.sources.bodies import (
     looks_like_html,
     read_bounded,
 )
+from melva_core.sources.mhtml import is_mhtml, read_mhtml
 from melva_core.sources.sites import STDIN, Site, storable
 from melva_core.sources.stylesheets import load_saved_stylesheet, with_stylesheets
 
@@ -83,10 +84,11 @@ def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Ite
             body = read_bounded(chunks, limits.MAX_PAGE_BYTES)
         if not body:
             raise PageError("standard input is empty" if path == STDIN else "the file is empty")
+        page = read_mhtml(site, path, body) if is_mhtml(body) else Page(site, path, body)
     except (OSError, PageError) as error:
         yield _problem(site, path, error)
     else:
-        yield with_stylesheets(Page(site, path, body), load).changed(url=storable(path))
+        yield with_stylesheets(page, load).changed(url=storable(path))
 
 
 def _rewindable(start: bytes, file: BinaryIO, stack: ExitStack) -> BinaryIO:
@@ -105,7 +107,7 @@ def _problem(site: str, path: str, error: OSError | PageError) -> Problem:
     return Problem(site, storable(path), STAGE, message)
 
 
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".warc")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc")
 
 
 def page_files(folder: str) -> Iterator[str | OSError]:

@@ -16,6 +16,9 @@ _BLOCKS = ("block", "flex", "grid", "table", "list-item", "flow-root", "-webkit-
 _ALIGN = {"center": 0, "right": 1, "end": 1}
 _VARIABLE = re.compile(r"var\(\s*(--[^\s,()]*)\s*(?:,((?:[^()]|(?<!var)\([^()]*\))*))?\)")
 _BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side in SIDES]
+_ICON_FONT = re.compile(r"material (icons|symbols)|\bicons?\b")
+_CLIPPED = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)")
+_STRUCTURE = frozenset({"html", "body", "table", "thead", "tbody", "tfoot", "tr", "td", "th"})
 _INVALID = "\0"  # Stands for a variable that has no value.
 
 
@@ -42,6 +45,12 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     display = own.get("display", "inline")
     hidden = display == "none" or (parent.folded and tag != "summary")
     out_of_flow = own.get("float") in ("left", "right") or own.get("position") in ("absolute", "fixed")
+    block = display.startswith(_BLOCKS) or out_of_flow or parent.lays_out_items
+    struck = "line-through" in own.get("text-decoration-line", "") and tag not in _STRUCTURE
+    # A transparent block mostly waits to be faded in, and a transparent field has a drawn twin.
+    transparent = own.get("opacity") in ("0", "0.0", "0%") and not block and tag not in ("input", "img")
+    hidden = hidden or struck or transparent or tag == "rt"
+    family = own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family
     weight = _weight(own.get("font-weight", ""), parent.weight)
     size = font_size(own["font-size"], above.size, parent.rem) if "font-size" in own else None
     size = above.size if size is None else round(size, 3)
@@ -50,18 +59,21 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
-        block=not hidden and (display.startswith(_BLOCKS) or out_of_flow or parent.lays_out_items),
+        block=block and not hidden,
         bold=weight >= 600,
         italic=own["font-style"].startswith(("italic", "oblique")) if "font-style" in own else above.italic,
         underline=above.underline or "underline" in own.get("text-decoration-line", ""),
         size=size,
-        family=own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family,
+        family=family,
         color=text_color,
         background=_background(own.get("background-color", ""), above.background, text_color),
         align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
         borders=_borders(own, parent.cell_borders if tag in ("td", "th") else ""),
         hidden=hidden,
         raised=own.get("vertical-align") == "super" or tag == "sup",
+        wordless=size == 0 or _ICON_FONT.search(family) is not None,
+        clipped=_CLIPPED.match(own.get("clip", "")) is not None,
+        apart=(False, False) if block or hidden else (_apart(own, "left", size), _apart(own, "right", size)),
     )
     link = color(own["-link"]) if "-link" in own else None
     return Computed(
@@ -122,6 +134,12 @@ def _substitute(value: str, variables: Mapping[str, str]) -> str:
             break
         value = _VARIABLE.sub(fill, value)
     return _INVALID
+
+
+def _apart(own: Mapping[str, str], side: str, size: float) -> bool:
+    """Whether the room on one side is wider than the thin gap that groups a number's digits."""
+    room = sum(length(own.get(f"{box}-{side}", "0"), size) or 0 for box in ("margin", "padding"))
+    return room > 0.26 * size
 
 
 def _weight(value: str, inherited: float) -> float:

@@ -11,11 +11,14 @@ Declarations = tuple[tuple[str, str], ...]  # Properties and values. The last on
 SIDES = ("top", "right", "bottom", "left")
 WIDE_KEYWORDS = frozenset({"inherit", "initial", "unset", "revert", "revert-layer"})
 MAY_MATTER = re.compile(
-    r"display|visibility|font|color|background|border|text-[ad]|vertical-|float|position|--", re.I
+    r"display|visibility|font|color|background|border|text-[ad]|vertical-|float|position|--"
+    r"|opacity|clip|margin|padding",
+    re.I,
 )
 
 _PLAIN = {"display", "visibility", "float", "position", "vertical-align", "text-align", "font-weight"}
-_PLAIN |= {"font-style", "font-family", "text-decoration-line"}
+_PLAIN |= {"font-style", "font-family", "text-decoration-line", "opacity", "clip"}
+_PLAIN |= {"margin-left", "margin-right", "padding-left", "padding-right"}
 _PLAIN |= {f"border-{side}-{part}" for side in SIDES for part in ("style", "width")}
 _FONT = ("font-style", "font-weight", "font-size", "font-family")
 _LINES = {"none", "hidden", "solid", "dotted", "dashed", "double", "groove", "ridge", "inset", "outset"}
@@ -57,6 +60,9 @@ def expand(name: str, value: str) -> Declarations:
             value if wide else next((word for word in reversed(words(value)) if color(word)), "transparent")
         )
         return (("background-color", paint),)
+    if name in ("margin", "padding") and 1 <= len(sizes := words(value)) <= 4:
+        right = sizes[min(1, len(sizes) - 1)]
+        return (f"{name}-left", sizes[3] if len(sizes) == 4 else right), (f"{name}-right", right)
     if name == "font":
         return tuple((longhand, value) for longhand in _FONT) if wide else _font(value)
     if border := _BORDER.fullmatch(name):

@@ -17,6 +17,7 @@ _DEFAULTS = {
     "b strong": "font-weight: bolder",
     "th h1 h2 h3 h4 h5 h6": "font-weight: bold",
     "address cite dfn em i var": "font-style: italic",
+    "del s strike": "text-decoration: line-through",
     "u ins": "text-decoration: underline",
     "code kbd listing plaintext pre samp tt xmp": "font-family: monospace",
     "h1": "font-size: 2em",

@@ -20,5 +20,8 @@ class Style(NamedTuple):
     background: Color = (255, 255, 255)  # What shows behind it, painted by itself or an ancestor.
     align: int = -1  # Left -1, centre 0, right 1.
     borders: tuple[bool, bool, bool, bool] = (False, False, False, False)  # Top, right, bottom, left.
-    hidden: bool = False  # It has `display: none` itself, whatever its ancestors have.
+    hidden: bool = False  # It is itself undisplayed, struck out, transparent or a ruby reading.
     raised: bool = False  # It is itself a superscript.
+    wordless: bool = False  # Its own text has no size, or is drawn as an icon.
+    clipped: bool = False  # It is cut away for all but screen readers.
+    apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.

@@ -34,7 +34,7 @@ def page_of(html):
         ("<span class=off>1</span><img alt=Yes>", "Yes"),
         ("<img alt=Flag> Norway", "Norway"),
         ("<svg><title>Tick</title></svg>", "Tick"),
-        ("<span class=box>200</span><span class=box>300</span>", "200 300"),
+        ("<span class=box>200</span><span class=box>300</span>", "200; 300"),
         ("<span style=display:flex><b>200</b><i>g</i></span>", "200 g"),
         ("<div style=display:inline>P</div><i>ear</i>", "Pear"),
         ("Ulla<wbr>po&shy;ol<br>pier", "Ullapool pier"),

@@ -1,0 +1,72 @@
+"""What stands between two texts, so that two numbers never run into one."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Container
+
+from melva_core.document.tree import Element
+
+NoteMarks = Callable[[], Container[str]]
+
+JOINED, SPACE, APART, BREAK = 0, 1, 2, 3  # How a text is set apart from the one before.
+
+_GROUP = re.compile(r"\d{3}(?!\d)")
+_WHOLE = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:([.,])\d{3})+)$")
+_BRACKETED = re.compile(r"\[.{1,40}\]|\(\w{1,2}\)")
+_ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "ère", "ème", "e", "º", "ª"})
+_SLASHES = ("/", "\u2044", "\u2215")
+_MATH_JOINTS = {"msup": "^", "mfrac": "/", "msub": "_", "msubsup": "^", "mroot": "^1/"}
+
+
+def gap_joint(before: str, after: str, gap: int) -> str:
+    """A space, unless a line break or a box could then be taken for a thousands separator."""
+    if gap > SPACE and before[-1:].isdigit() and _GROUP.match(after):
+        return "; "
+    return " " if gap else ""
+
+
+def raised_joint(before: str, raised: str, tail: str) -> str:
+    """What sets raised text apart from a number: as its cents, a fraction, or else a power."""
+    if not before[-1:].isdigit() or raised in _ORDINALS or not any(map(str.isalnum, raised)):
+        return ""
+    if raised.isdigit() and tail.lstrip().startswith(_SLASHES):
+        return " "
+    if raised[0] in ".," and raised[1:].isdigit():
+        return ""
+    return _decimal_mark(before, raised, tail) or "^"
+
+
+def math_joint(element: Element, before: str) -> str:
+    """What MathML shows by position alone: an exponent, or the parts of a fraction."""
+    parent = element.getparent()
+    if parent is not None and parent.tag in _MATH_JOINTS and element.getprevious() is not None:
+        return _MATH_JOINTS[str(parent.tag)]
+    return " " if element.tag == "mfrac" and before[-1:].isdigit() else ""
+
+
+def is_note_mark(before: str, raised: str, tail: str, note_marks: NoteMarks) -> bool:
+    """Whether raised text is bracketed, or follows a number and is explained by a note."""
+    if _BRACKETED.fullmatch(raised):
+        return bool(before) or not tail.strip()  # Otherwise it starts the note itself.
+    if raised_joint(before, raised, tail) != "^" or re.search(r"(?<![\d.,])(10|2)$", before):
+        return False  # A power of ten or two may equal a note's mark by chance.
+    return raised in note_marks()
+
+
+def read_note_marks(root: Element) -> frozenset[str]:
+    """The raised marks with which the page's notes start."""
+    found = root.xpath(
+        "//sup[not(preceding-sibling::node()[self::br or normalize-space()][1][not(self::br)])]"
+        "[not(parent::span or parent::a) or not(../preceding-sibling::node()[normalize-space()])]"
+    )
+    notes = (each for each in found if any(map(str.isalpha, each.tail or "")))
+    return frozenset("".join(each.itertext()).strip() for each in notes)
+
+
+def _decimal_mark(before: str, raised: str, tail: str) -> str:
+    if len(raised) != 2 or not raised.isdigit() or not (whole := _WHOLE.search(before)):
+        return ""
+    beside = before[: whole.start()].rstrip()[-1:] + tail.lstrip()[:1]
+    if not any(unicodedata.category(sign) == "Sc" for sign in beside):
+        return ""
+    return "," if whole[1] == "." else "."
