@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from melva_core.document.css.cascade import Cascade
 from melva_core.document.css.sheet import PageSheets
+from melva_core.document.curtain import uncovered
 from melva_core.document.decode import decode_page
 from melva_core.document.document import Document
 from melva_core.document.snapshot import read_snapshot
@@ -49,7 +50,10 @@ class Page:
         if self.snapshot is not None:
             root, declared = read_snapshot(self.snapshot)
             return Document(self.url, root, declared.__getitem__)
-        return Document(self.url, self.tree.root, Cascade(self.tree, self.sheets().sheets).declarations)
+        sheets = self.sheets()
+        declarations = Cascade(self.tree, sheets.sheets).declarations
+        document = Document(self.url, self.tree.root, declarations)
+        return uncovered(document, declarations) if sheets.missing else document
 
     def sheets(self) -> PageSheets:
         """The style sheets that apply, and the addresses of those that are not attached yet."""

@@ -82,11 +82,11 @@ def walk(
             if is_inner and not own.hidden:
                 if own.raised:
                     raised, tail = _all_text(child), child.tail or ""
-                    before = "" if gap == BREAK else line
-                    if is_note_mark(before, raised, tail, note_marks):
+                    base = "" if gap == BREAK else line
+                    if is_note_mark(base, raised, tail, note_marks):
                         own = own._replace(hidden=True)
                     elif not gap and not _is_footnote_marker(child, link):
-                        mark = raised_joint(before, raised, tail)
+                        mark = raised_joint(base, raised, tail)
                 elif child.tag in _MATH:
                     mark = math_joint(child, line) or mark
                 elif child.get("aria-hidden") == "true" and _is_said_twice(child, style_of):

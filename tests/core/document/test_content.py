@@ -46,3 +46,9 @@ def test_unhide_reveals_a_tab_but_not_what_is_hidden_inside_it(hiding):
     html = f"<div style={hiding}><table><tr><td>a<td><b hidden>0</b>b<td hidden>c<tr hidden><td>d</table>"
     assert [cell.text for cell in cells(html)] == ["", "", "", ""]
     assert [cell.text for cell in cells(html, unhide=True)] == ["a", "b", "", ""]
+
+
+@pytest.mark.parametrize(("link", "text"), [("<link rel=stylesheet href=gone.css>", "7"), ("", "")])
+def test_a_page_hidden_until_a_missing_sheet_loads_is_read(link, text):
+    html = f"<style>main{{display:none}}</style>{link}<main><table><tr><td>7</table></main>"
+    assert cells(html)[0].text == text
