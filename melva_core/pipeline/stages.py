@@ -124,7 +124,15 @@ def _each_page(batch: Batch, stage: str, step: Callable[[Item, Page], Item]) -> 
 def _table_problems(page: Page, found: tables.PageTables) -> list[Problem]:
     messages = [f"table {each.index} is {each.reason}" for each in found.rejections if each.failure]
     if messages or found.grids:
-        return [Problem(page.site, page.url, "table-locate", message) for message in messages]
+        notices = [
+            f"table {grid.index} lacks {grid.missing_rows:,} of the rows that its aria-rowcount states"
+            for grid in found.grids
+            if grid.missing_rows
+        ]
+        return [
+            *(Problem(page.site, page.url, "table-locate", message) for message in messages),
+            *(Problem(page.site, page.url, "table-locate", notice, failure=False) for notice in notices),
+        ]
     message = f"no data table ({len(found.rejections)} rejected)" if found.rejections else "no data table"
     return [Problem(page.site, page.url, "table-locate", message, failure=False)]
 

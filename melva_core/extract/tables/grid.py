@@ -1,7 +1,7 @@
 """Places a table's cells as a browser draws them, in a grid that no longer refers to the document."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -96,6 +96,10 @@ class Grid:
     slots: Slots
     markup: str = ""  # Where it stands in the page, and with which classes.
     place: str = ""  # The same, told apart from like tables of its page.
+    signs: dict[int, int] = field(default_factory=dict)  # The figure that took in each, by position.
+    indents: dict[int, float] = field(default_factory=dict)  # In pixels, for indented first cells.
+    borrowed: int = 0  # How many of the last cells are a header from elsewhere, with rows below 0.
+    missing_rows: int = 0  # Those that the table says it has, but that are not in the page.
 
     @cached_property
     def texts(self) -> list[str]:
@@ -123,6 +127,7 @@ def lay_out(cells: Sequence[GridCell]) -> Slots:
     # Only columns in which a cell starts count, so a title with colspan=1000 costs nothing.
     starts = np.unique(left)
     left, right = starts.searchsorted(np.stack([left, left + width]))
+    top = top - min(top.min(), 0)
     bottom = top + height
     _check_size(int(bottom.max()), len(starts))
     slots = np.full((bottom.max(), len(starts)), NO_CELL, np.intp)

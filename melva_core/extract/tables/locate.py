@@ -3,26 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from lxml.etree import _Element as Element
-
-from melva_core.document.content import read_content
 from melva_core.document.document import Document
 from melva_core.errors import PageError
+from melva_core.extract.tables.borrowed_headers import is_header_of
 from melva_core.extract.tables.captions import nearest_headings, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
-from melva_core.extract.tables.grid import Grid, GridCell, lay_out, place_cells
+from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import (
-    RowGroup,
     find_tables,
-    is_header,
+    is_part_of_grid,
     markup_of,
     row_groups,
 )
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.paper import paper_rejection, without_duplicates
+from melva_core.extract.tables.reading import read_grid, read_plain_grid
 from melva_core.extract.tables.rejection import rejection_by_content, rejection_by_markup
 from melva_core.extract.tables.roles.sample import body_rows
 from melva_core.extract.tables.signatures import Decision, Signature, digest, template_of
@@ -34,6 +33,8 @@ _REASONS = {
     "empty": "empty: it has no text",
     "line": "framing: a single row or column with no labels",
     "framing": "framing: it arranges parts of the page",
+    "header": "framing: it is the header of the next table, and is read with it",
+    "part": "framing: it is part of an ARIA grid, and is read with it",
     "menu": "menu: it holds links to other pages",
     "corrected": "corrected: a correction says that it is not data",
     "form": "form: it arranges input fields",
@@ -83,6 +84,8 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
     """Yields every table of the page with its grid, and any rejection that its markup alone decides."""
     tables = find_tables(document.root)
     headings = nearest_headings(document, tables)
+    heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body)}
+    lent = set(heads.values())
     same_markup: Counter[str] = Counter()
     for index, table in enumerate(tables):
         style = document.style(table)
@@ -95,6 +98,10 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
             reason = paper_rejection(table, groups, hidden)
         elif hidden and not settings.keep_hidden:
             reason = _REASONS["hidden"]
+        elif table in lent:
+            reason = _REASONS["header"]
+        elif is_part_of_grid(table, groups):
+            reason = _REASONS["part"]
         else:
             reason = _REASONS.get(rejection_by_markup(table, groups))
         rejection = Rejection(index, reason) if reason else None
@@ -102,25 +109,17 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
             yield FoundTable(index, place, None, rejection)
             continue
         try:
-            grid = _read_grid(document, table, index, groups, unhide=hidden)
+            if settings.method == "paper":
+                grid = read_plain_grid(document, index, groups, unhide=hidden)
+            else:
+                grid = read_grid(document, table, index, groups, heads.get(table), unhide=hidden)
         except PageError as error:
             unreadable = Rejection(index, f"unreadable: {error}", failure=True)
             yield FoundTable(index, place, None, rejection or unreadable)
             continue
         if grid.slots.size:
+            grid = replace(grid, caption=own_caption(document, table, unhide=hidden))
             grid = replace(grid, heading=headings[table] or None, markup=markup, place=place)
             yield FoundTable(index, place, grid, rejection)
         else:
             yield FoundTable(index, place, None, rejection or Rejection(index, _REASONS["empty"]))
-
-
-def _read_grid(
-    document: Document, table: Element, index: int, groups: list[RowGroup], *, unhide: bool
-) -> Grid:
-    boxes = place_cells(groups, lambda element: not document.style(element).hidden)
-    elements = [cell for group in groups for _, cells in group.rows for cell in cells]
-    cells = tuple(
-        GridCell(box, is_header(element), read_content(document, element, unhide=unhide and box.colspan > 0))
-        for box, element in zip(boxes, elements, strict=True)
-    )
-    return Grid(index, own_caption(document, table, unhide=unhide), None, cells, lay_out(cells))

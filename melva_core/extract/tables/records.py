@@ -7,7 +7,7 @@ from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
-from melva_core.extract.tables.roles.spanning_rows import outline
+from melva_core.extract.tables.roles.spanning_rows import Outline, outline
 
 SEPARATOR = " / "
 
@@ -18,6 +18,7 @@ class _Block:
 
     columns: list[str]  # The label of each column; empty where it has none.
     rows: list[tuple[list[int], str]] = field(default_factory=list)  # Slots, and the section.
+    notes: list[str | None] = field(default_factory=list)  # For each row.
 
 
 def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
@@ -25,9 +26,9 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
     data_rows = [row for row in range(len(grid.rows)) if row not in skipped]
     context = outline(grid, roles.spanning_rows, roles.header_rows, data_rows)
     rows: list[Row] = []
-    for block in _blocks(grid, roles, context.sections):
+    for block in _blocks(grid, roles, context):
         if roles.layout == "horizontal":
-            rows += _horizontal(grid, roles, block, bool(context.sections))
+            rows += _horizontal(grid, roles, block, context)
         elif roles.layout == "matrix":
             rows += _matrix(grid, roles, block)
         else:
@@ -53,45 +54,60 @@ def unique_keys(labels: Iterable[str]) -> list[str]:
 
 def _cells(grid: Grid, roles: Roles, in_data: set[int]) -> tuple[Cell, ...]:
     cells = []
-    for position, (box, _, content) in enumerate(grid.cells):
+    for position, (box, _, content) in enumerate(grid.cells[: len(grid.cells) - grid.borrowed]):
+        whole = grid.signs.get(position, position)
         role: Role = "empty"
         if content.text:
-            role = "label" if position in roles.labels else "value" if position in in_data else "context"
+            role = "label" if whole in roles.labels else "value" if whole in in_data else "context"
         cells.append(
             Cell(position, box.row, box.col, content.text, role, content.links, box.rowspan, box.colspan)
         )
     return tuple(cells)
 
 
-def _blocks(grid: Grid, roles: Roles, sections: dict[int, str]) -> list[_Block]:
+def _blocks(grid: Grid, roles: Roles, context: Outline) -> list[_Block]:
     blocks = [_Block([""] * grid.slots.shape[1])]
     header: list[list[int]] = []
     section = ""
     for row, line in enumerate(grid.rows):
+        section = context.sections.get(row, section)
         if row in roles.header_rows:
             header.append(line)
-        elif row in roles.spanning_rows:
-            section = _join([sections[row]]) if row in sections else section
-        else:
+        elif row not in roles.spanning_rows:
             if header:
                 columns = [_label(grid, roles, column) for column in zip(*header, strict=True)]
                 # A repeat of the header, or of its lowest level alone, goes on with the same keys.
                 if not all(
                     f"{SEPARATOR}{old}".endswith(SEPARATOR + new)
                     for old, new in zip(blocks[-1].columns, columns, strict=True)
-                ):
+                ) and not _repeats_nearly(blocks[-1].columns, columns, [grid.texts[p] for p in line]):
                     blocks.append(_Block(columns))
                 header = []
             blocks[-1].rows.append((line, section))
+            blocks[-1].notes.append(context.notes.get(row))
     return [block for block in blocks if block.rows]
 
 
-def _horizontal(grid: Grid, roles: Roles, block: _Block, has_sections: bool) -> Iterator[Row]:
-    *keys, section_key = unique_keys([*block.columns, "section"])
-    for line, section in block.rows:
+def _repeats_nearly(old: list[str], new: list[str], values: list[str]) -> bool:
+    """Whether one label alone differs, and only announces its values, as `May` does over `May 1`.
+
+    Any other change may name another measure, so it renames the column.
+    """
+    changed = [(now, value) for was, now, value in zip(old, new, values, strict=True) if was != now]
+    if len(changed) != 1 or len(old) < 3:
+        return False
+    [(label, value)] = changed
+    return label[:3].isalpha() and any(word.startswith(label[:3]) for word in value.split())
+
+
+def _horizontal(grid: Grid, roles: Roles, block: _Block, context: Outline) -> Iterator[Row]:
+    *keys, section_key, note_key = unique_keys([*block.columns, "section", "note"])
+    for (line, section), note in zip(block.rows, block.notes, strict=True):
         values = [_value(grid, roles, key, position) for key, position in zip(keys, line, strict=True)]
-        if has_sections:
+        if context.sections:
             values.append(Value(section_key, section or None))
+        if context.notes:
+            values.append(Value(note_key, note))
         yield Row(tuple(values))
 
 

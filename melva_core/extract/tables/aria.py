@@ -1,0 +1,38 @@
+"""Reads what ARIA attributes say of a table: the places of its cells, and how many rows it has in all."""
+
+from lxml.etree import _Element as Element
+
+from melva_core.extract.tables.grid import Box
+from melva_core.extract.tables.markup import RowGroup
+
+
+def indexed_boxes(groups: list[RowGroup], boxes: list[Box]) -> list[Box]:
+    """Moves cells to their `aria-rowindex` and `aria-colindex`, unless two would then share a place."""
+    rows = [row for group in groups for row in group.rows if row.cells]
+    indexes = [_number(row, "aria-rowindex") or _number(cells[0], "aria-rowindex") for row, cells in rows]
+    if not any(indexes) and not any("aria-colindex" in cell.attrib for row in rows for cell in row.cells):
+        return boxes
+    ranks = {index: rank for rank, index in enumerate(sorted(set(indexes)))}
+    for by_row in (True, False) if all(indexes) else (False,):
+        moved, remaining = [], iter(boxes)
+        for (row, cells), index in zip(rows, indexes, strict=True):
+            shift = max(_number(row, "aria-colindex") - 1, 0)
+            for cell, box in zip(cells, remaining, strict=False):
+                if col := _number(cell, "aria-colindex"):
+                    shift = col - 1 - box.col
+                place = box._replace(row=ranks[index] if by_row else box.row, col=box.col + shift)
+                moved.append(place if box.colspan else box)
+        places = [box[:2] for box in moved if box.colspan]
+        if len(set(places)) == len(places):
+            return moved
+    return boxes
+
+
+def missing_rows(table: Element, boxes: list[Box]) -> int:
+    """Returns how many of the rows that `aria-rowcount` states are not in the page."""
+    return max(_number(table, "aria-rowcount") - len({box.row for box in boxes if box.colspan}), 0)
+
+
+def _number(element: Element, name: str) -> int:
+    value = element.get(name, "").strip()
+    return int(value) if value.isdecimal() and len(value) < 10 else 0

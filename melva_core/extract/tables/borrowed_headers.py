@@ -1,0 +1,77 @@
+"""Finds a header that is not among a table's own cells: in the table before it, or in attributes."""
+
+from collections.abc import Sequence
+
+from lxml.etree import XPath
+from lxml.etree import _Element as Element
+
+from melva_core.extract.tables.grid import Box, GridCell
+from melva_core.extract.tables.markup import is_header, row_groups, spans
+
+_LABEL_ATTRIBUTES = ("data-label", "data-th")
+_TEXT = XPath("normalize-space()", smart_strings=False)
+
+
+def is_header_of(head: Element, body: Element) -> bool:
+    """Whether two tables are the fixed header and the scrolling body of one."""
+    if head.tag != "table" or body.tag != "table":
+        return False
+    above = [(group.kind, row.cells) for group in row_groups(head) for row in group.rows if row.cells]
+    if not above or not all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above):
+        return False
+    below = [(group.kind, row.cells) for group in row_groups(body) for row in group.rows if row.cells]
+    if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):
+        return False
+    width, other = (sum(spans(cell)[1] for cell in rows[0][1]) for rows in (above, below))
+    # A header may end with an empty cell over the scroll bar.
+    fits = width == other or (width == other + 1 and not _TEXT(above[0][1][-1]))
+    return fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)
+
+
+def lifted(cells: Sequence[GridCell]) -> list[GridCell]:
+    """Returns a header's cells, moved above row 0."""
+    height = max(cell.box.row + cell.box.rowspan for cell in cells)
+    return [cell._replace(box=cell.box._replace(row=cell.box.row - height)) for cell in cells]
+
+
+def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> list[GridCell]:
+    """Returns a header from `data-label`, if the table starts with data and each column has one label."""
+    labels: dict[int, str] = {}
+    for cell, element in zip(cells, elements, strict=True):
+        label = " ".join(next(filter(None, map(element.get, _LABEL_ATTRIBUTES)), "").split())
+        if not cell.box.colspan:
+            continue
+        if cell.box.row == 0 and cell.content.text and (not label or label == cell.content.text):
+            return []
+        if cell.box.group == "thead" or (label and labels.setdefault(cell.box.col, label) != label):
+            return []
+    if len(set(labels.values())) < 2:
+        return []
+    model = next(cell.content for cell in cells if cell.box.colspan)
+    plain = model._replace(links=(), link_share=0.0, images=0, controls=0, breaks=0, elements=0, tables=0)
+    bold = plain._replace(style=model.style._replace(bold=True), bold_share=1.0)
+    return [
+        GridCell(Box(-1, col, 1, 1, "thead"), True, bold._replace(text=text)) for col, text in labels.items()
+    ]
+
+
+def _are_neighbours(first: Element, second: Element) -> bool:
+    """Whether no text stands between them."""
+    around = set(second.iterancestors())
+    if first in around:
+        return False
+    node: Element | None = first
+    while node is not None and node is not second:
+        if node in around:
+            if (node.text or "").strip():
+                return False
+            node = node[0]
+            continue
+        if node is not first and isinstance(node.tag, str) and _TEXT(node):
+            return False
+        while node is not None and not (node.tail or "").strip() and node.getnext() is None:
+            node = node.getparent()
+        if node is None or (node.tail or "").strip():
+            return False
+        node = node.getnext()
+    return node is second

@@ -1,0 +1,94 @@
+"""Makes one value of a figure that is set in several cells, as financial statements align them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots
+
+_FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,'’٫٬]*[^\w]{0,4}(?:\(\w\))?|[-–—−]+")
+_CLOSING = re.compile(r"[)）%％‰](?: ?[)）%％‰])?")
+_CURRENCY = re.compile(r"[(（]? ?[A-Z]{0,3}(\W) ?[(（]?")
+_LONGEST_SIGN = 6
+
+
+def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell], dict[int, int]]:
+    """Returns the cells with each figure made whole, and the figure's position for each sign's."""
+    texts = [*(cell.content.text for cell in cells), ""]
+    signs = {p for p, text in enumerate(texts) if 0 < len(text) <= _LONGEST_SIGN and _is_sign(text)}
+    if not signs:
+        return list(cells), {}
+    other_text = np.array([bool(text) and p not in signs for p, text in enumerate(texts)])[slots]
+    apart: dict[tuple[int, int], bool] = {}
+    owners: dict[int, int] = {}
+    for line in slots.tolist():
+        filled = [p for p in dict.fromkeys(line) if texts[p]]
+        for sign, figure in _attachments(filled, texts, signs):
+            a, b = line.index(sign), line.index(figure)
+            if (a, b) not in apart:
+                # Under labels of their own, as "Currency" and "Amount", they are two values.
+                both = other_text[:, a] & other_text[:, b] & (slots[:, a] != slots[:, b])
+                apart[a, b] = bool(both.any())
+            unmatched = ")" in texts[sign] and "(" in texts[figure] and ")" not in texts[figure]
+            if (unmatched or not apart[a, b]) and cells[sign].box.rowspan == cells[figure].box.rowspan:
+                owners[sign] = figure
+    parts = defaultdict(list)
+    for sign, figure in owners.items():
+        parts[figure].append(sign)
+    joined = list(cells)
+    for figure, own in parts.items():
+        text = "".join(texts[p] for p in sorted([figure, *own], key=lambda p: cells[p].box.col))
+        joined[figure] = cells[figure]._replace(content=cells[figure].content._replace(text=text))
+    return joined, owners
+
+
+def merge_figure_columns(cells: Sequence[GridCell], slots: Slots) -> Slots:
+    """Makes one of neighbouring columns that a figure spans, unless some row tells them apart."""
+    wide = [cell.box.colspan > 1 and bool(_FIGURE.fullmatch(cell.content.text)) for cell in cells]
+    if not any(wide) or not slots.size:
+        return slots
+    spans = np.array([*wide, False])
+    has_text = np.array([*(bool(cell.content.text) for cell in cells), False])
+    columns = [slots[:, 0]]
+    for right in slots.T[1:]:
+        left = columns[-1]
+        differ = has_text[left] & has_text[right] & (left != right)
+        if (spans[left] & (left == right)).any() and not differ.any():
+            columns[-1] = np.where(has_text[left] | (right == NO_CELL), left, right)
+        else:
+            columns.append(right)
+    return np.stack(columns, axis=1)
+
+
+def _is_currency(text: str) -> bool:
+    match = _CURRENCY.fullmatch(text)
+    return match is not None and unicodedata.category(match[1]) == "Sc"
+
+
+def _is_sign(text: str) -> bool:
+    return text in ("(", "（") or bool(_CLOSING.fullmatch(text)) or _is_currency(text)
+
+
+def _attachments(line: list[int], texts: list[str], signs: set[int]) -> Iterator[tuple[int, int]]:
+    """Yields each sign of a row with the figure that it belongs to."""
+    if signs.isdisjoint(line):
+        return
+    figures = {p for p in line if _FIGURE.fullmatch(texts[p])}
+    currencies = [(p, after) for p, after in pairwise([*line, NO_CELL]) if _is_currency(texts[p])]
+    # In `12 | € | 15 | €` only the last sign shows which side they all stand on.
+    trails = bool(currencies) and currencies[-1][1] not in figures | signs
+    trails = trails and all(
+        before in figures | signs for before, p in pairwise([NO_CELL, *line]) if _is_currency(texts[p])
+    )
+    closing = {p for p in line if _CLOSING.fullmatch(texts[p]) or (trails and _is_currency(texts[p]))}
+    for order, attached in ((line, closing), (line[::-1], signs.intersection(line) - closing)):
+        figure = None
+        for position in order:
+            if position not in attached:
+                figure = position if position in figures else None
+            elif figure is not None:
+                yield position, figure

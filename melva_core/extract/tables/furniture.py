@@ -1,0 +1,79 @@
+"""Finds what a table shows that is no part of its data: filters, a sheet's margins, labels inside cells."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from string import ascii_uppercase
+
+from lxml.etree import XPath
+from lxml.etree import _Element as Element
+
+from melva_core.extract.tables.grid import GridCell
+
+_FIELDS = XPath(".//select | .//input[not(@type) or contains('text search number date', @type)]")
+_OWN_TEXT = XPath(".//text()[normalize-space()][not(ancestor::select or ancestor::button)]")
+
+
+def filter_cells(cells: Sequence[GridCell], elements: Sequence[Element]) -> set[int]:
+    """Returns the cells of header rows that hold nothing but fields to search by."""
+    found: set[int] = set()
+    for top in {cell.box.row for cell in cells if cell.content.controls and _in_header(cell)}:
+        if top > 5:
+            continue
+        row = [p for p in range(len(elements)) if cells[p].box.row == top and cells[p].box.colspan]
+        if (
+            all(_in_header(cells[p]) and not _OWN_TEXT(elements[p]) for p in row)
+            and any(_FIELDS(elements[p]) for p in row)
+            and any(_in_header(cell) and cell.content.text and cell.box.row != top for cell in cells)
+        ):
+            found.update(row)
+    return found
+
+
+def sheet_margins(cells: Sequence[GridCell]) -> set[int]:
+    """Returns the column letters and row numbers around a spreadsheet."""
+    top = [p for p, cell in enumerate(cells) if cell.box.row == 0 and cell.box.colspan]
+    letters = [cells[p].content.text for p in top if cells[p].content.text]
+    if (
+        len(letters) < 2
+        or cells[top[0]].content.text
+        or letters[:26] != list(ascii_uppercase[: len(letters)])
+    ):
+        return set()
+    left = [p for p, cell in enumerate(cells) if cell.box.col == 0 and cell.content.text]
+    if len(left) < 2 or [cells[p].content.text for p in left] != [str(n + 1) for n in range(len(left))]:
+        return set()
+    # Options A and B for cases 1 and 2 look the same, but have no second header inside the margins.
+    first = [cell.content for cell in cells if cell.box.row == cells[left[0]].box.row and cell.box.col]
+    named = all(not any(map(str.isdigit, content.text)) and len(content.text) != 1 for content in first)
+    marked = any(content.bold_share > 0.9 for content in first)
+    return {*top, *left} if cells[left[0]].header and (named or marked) else set()
+
+
+def without_inner_labels(cells: list[GridCell]) -> list[GridCell]:
+    """Drops the copy of its column's label that each cell carries for narrow screens."""
+    drawn = (p for p, cell in enumerate(cells) if cell.box.colspan and cell.content.text)
+    labels = {cell.box.col: cell.content.text for cell in cells if cell.box.row <= 0 and _in_header(cell)}
+    if len(labels) < 2:
+        return cells
+    values: dict[int, str] = {}
+    for _, positions in groupby(drawn, key=lambda p: cells[p].box.row):
+        row = [p for p in positions if not _in_header(cells[p]) and cells[p].box.colspan == 1]
+        found = {p: rest for p in row if (rest := _after(labels.get(cells[p].box.col), cells[p])) is not None}
+        if len(found) > 1 and len(found) >= len(row) - 1:
+            values |= found
+        elif len(row) > 1 and not values:
+            return cells
+    return [
+        cell._replace(content=cell.content._replace(text=values[p], bold_share=0.0)) if p in values else cell
+        for p, cell in enumerate(cells)
+    ]
+
+
+def _after(label: str | None, cell: GridCell) -> str | None:
+    if not label or not cell.content.elements or not cell.content.text.startswith(label):
+        return None
+    return cell.content.text.removeprefix(label).lstrip(":： ")
+
+
+def _in_header(cell: GridCell) -> bool:
+    return cell.header or cell.box.group == "thead"
