@@ -82,7 +82,15 @@ def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int)
 
     def repeats_header(row: int) -> bool:
         line = grid.rows[row]
-        return texts[line[-1]] in last_labels and tuple(texts[position] for position in line) in repeats
+        if texts[line[-1]] in last_labels and tuple(texts[position] for position in line) in repeats:
+            return True
+        if len(line) < 3 or (texts[line[-1]] not in last_labels and texts[line[0]] != corner):
+            return False
+        # With one label changed it is the header still. Empty cells agree by chance, so they do not count.
+        lowest = grid.rows[top[-1]]
+        same = {p for p, above in zip(line, lowest, strict=True) if texts[p] and texts[p] == texts[above]}
+        marked = all(grid.cells[position].header for position in cells_of(line))
+        return marked and row != rest[-1] and len(same) >= max(2, len(cells_of(line)) - 1)
 
     def opens_block(row: int) -> bool:
         line = grid.rows[row]
