@@ -34,7 +34,13 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
         else:
             rows += _vertical(grid, roles, block)
     caption = grid.caption or context.title or grid.heading
-    cells = _cells(grid, roles, set(grid.slots[data_rows].ravel().tolist()))
+    # A section's heading that stands within the column of labels is one of them.
+    headings = {
+        position
+        for row, position in roles.spanning_rows.items()
+        if roles.label_cols and row in context.sections and position not in grid.rows[row][roles.label_cols :]
+    }
+    cells = _cells(grid, roles.labels | headings, set(grid.slots[data_rows].ravel().tolist()))
     return RecordSet(grid.index, roles.layout, tuple(rows), caption, roles.confidence, cells)
 
 
@@ -52,13 +58,13 @@ def unique_keys(labels: Iterable[str]) -> list[str]:
     return keys
 
 
-def _cells(grid: Grid, roles: Roles, in_data: set[int]) -> tuple[Cell, ...]:
+def _cells(grid: Grid, labels: frozenset[int], in_data: set[int]) -> tuple[Cell, ...]:
     cells = []
     for position, (box, _, content) in enumerate(grid.cells[: len(grid.cells) - grid.borrowed]):
         whole = grid.signs.get(position, position)
         role: Role = "empty"
         if content.text:
-            role = "label" if whole in roles.labels else "value" if whole in in_data else "context"
+            role = "label" if whole in labels else "value" if whole in in_data else "context"
         cells.append(
             Cell(position, box.row, box.col, content.text, role, content.links, box.rowspan, box.colspan)
         )
