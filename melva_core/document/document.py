@@ -58,8 +58,9 @@ class Document:
 
 
 def _language(root: Element) -> str | None:
-    if declared := root.get("lang", "").strip():
-        return declared
+    for name in ("lang", "{http://www.w3.org/XML/1998/namespace}lang", "xml:lang"):
+        if declared := root.get(name, "").strip():
+            return declared
     for meta in root.iter("meta"):
         if meta.get("http-equiv", "").lower() == "content-language":
             return meta.get("content", "").partition(",")[0].strip() or None

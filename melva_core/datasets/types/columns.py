@@ -10,6 +10,7 @@ from melva_core.datasets.types.languages import find_locale
 from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
 from melva_core.datasets.types.numbers import read_numbers
 from melva_core.datasets.types.profile import Column, profile_column
+from melva_core.datasets.types.timestamps import read_timestamps
 
 
 def decide_types(
@@ -35,5 +36,6 @@ def _decide(column: Column, language: str | None, settings: TypeSettings, peers:
     if not column.shapes:
         return ColumnType()
     locale = find_locale(settings.language or language)
-    types = (read(column, locale, settings, peers) for read in (read_numbers, read_dates, read_booleans))
+    readers = read_numbers, read_dates, read_timestamps, read_booleans
+    types = (read(column, locale, settings, peers) for read in readers)
     return next(filter(None, types), ColumnType())

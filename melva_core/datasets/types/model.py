@@ -7,7 +7,7 @@ from pydantic import Field
 
 from melva_core.settings import Options
 
-Kind = Literal["text", "integer", "decimal", "percent", "money", "quantity", "date", "boolean"]
+Kind = Literal["text", "integer", "decimal", "percent", "money", "quantity", "date", "timestamp", "boolean"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from babel import Locale
 
 from melva_core.datasets.types import languages
-from melva_core.datasets.types.model import ColumnType, Hints, Kind, TypeSettings
-from melva_core.datasets.types.profile import Column, Shape, literal, near_miss, shown
-from melva_core.datasets.types.units import is_currency, is_unit
+from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, TypeSettings
+from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
+from melva_core.datasets.types.units import is_currency, is_unit, is_whole_currency
 
 # Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
 _PATTERN = (
     r"^([-+(△▲]?) ?([A-Za-z]+\.|[^-+(△▲0-9 .,]+)? ?([-+(△▲]?) ?"
-    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,]--?)?(\)?) ?([^0-9() ][^()]*)?(\)?)$"
+    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,]--?)?([)-]?) ?([^0-9() ][^()]*)?(\)?)$"
 )
 _BEFORE, _DIGITS, _AFTER = 2, 4, 6
 _AMOUNT = re.compile(_PATTERN)
@@ -23,6 +23,10 @@ _GRAMMARS = {
     ".": re.compile(r"(?:0|9*|9{1,3}([, '])999(?:\1[9]99)*|99?(?:,99)+,999)(?:\.[09]+)?"),
     ",": re.compile(r"(?:0|9*|9{1,3}([. '])999(?:\1[9]99)*)(?:,[09]+)?"),
 }
+
+# The languages in which a triangle is a minus. Elsewhere it marks a rise.
+_TRIANGLES = {"△": ("ja", "ko"), "▲": ("ja",)}
+_TRAILING_MINUS = "9-"
 
 _BIGINT_DIGITS = 18
 _DECIMAL_DIGITS = 38
@@ -35,6 +39,7 @@ class Amount:
     sign: str
     digits: str
     marks: frozenset[str]  # The decimal marks with which the digits are a number.
+    beside: str  # Its currency or unit.
 
 
 def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
@@ -43,15 +48,20 @@ def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
         return None
     outer, before, inner, digits, closed, after, closed_late = match.groups("")
     sign = outer + inner
-    if len(sign) > 1 or closed + closed_late != (")" if sign == "(" else ""):
+    # Without decimals it may be an open range, as in 2010-, or close a price, as in ¥1,000-.
+    if closed == "-" and not sign and re.search("[.,][09]{2}$", digits):
+        sign, closed = _TRAILING_MINUS, ""
+    elif len(sign) > 1:
         return None
-    if sign == "▲" and (locale is None or locale.language != "ja"):  # Elsewhere it marks a rise.
+    if closed + closed_late != (")" if sign == "(" else ""):
+        return None
+    if sign in _TRIANGLES and (locale is None or locale.language not in _TRIANGLES[sign]):
         return None
     kind = _kind(before, after, locale)
     marks = frozenset(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(digits))
     if kind is None or not marks or _is_a_name(form):
         return None
-    return Amount(kind, sign, digits, marks)
+    return Amount(kind, sign, digits, marks, before or after)
 
 
 def _kind(before: str, after: str, locale: Locale | None) -> Kind | None:
@@ -89,7 +99,18 @@ def read_numbers(
         return ColumnType()
     if all(amount.sign == "(" for amount in amounts.values()):
         return ColumnType(doubt="every value is in brackets, which need not mean that it is negative")
+    if all(amount.sign == _TRAILING_MINUS for amount in amounts.values()):
+        return ColumnType(doubt="every value ends in a dash, which need not mean that it is negative")
+    if kind == "quantity" and (lettered := _lettered(amounts)):
+        return ColumnType(doubt=f"the letter in {shown(lettered)} may be a footnote and not a unit")
     return _choose_mark(column, amounts, kind, locale, settings, peers)
+
+
+def _lettered(amounts: Amounts) -> list[str]:
+    """Returns the values that end in a lone letter, if all the others are bare and some are not 0."""
+    lettered = [shape.example for shape, amount in amounts.items() if re.fullmatch("[A-Za-z]", amount.beside)]
+    bare = [amount.digits for amount in amounts.values() if not amount.beside]
+    return lettered if set(bare) - {"0"} and len(lettered) + len(bare) == len(amounts) else []
 
 
 def _commonest_kind(amounts: Amounts) -> Kind:
@@ -147,7 +168,13 @@ def _choose_mark(
         return ColumnType(doubt=f"the values use different decimal marks: {examples}")
     if len(possible) == 1:
         return replace(_typed(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
+    if column.ask(f"bool_or(contains({TEXT}, '{ARABIC_DECIMAL_MARK}'))")[0]:
+        return _typed(column, amounts, kind, ".")
     suggested = peers.decimal_marks or {languages.decimal_mark(locale, separators)}
+    if kind == "money":  # Rp 15.000 is not fifteen, though the page is in English.
+        whole = [amount.digits for amount in amounts.values() if is_whole_currency(amount.beside)]
+        if any(mark in digits for mark in filter(None, suggested) for digits in whole):
+            suggested = frozenset()
     for mark in possible:
         if suggested == {mark}:
             return replace(_typed(column, amounts, kind, mark), ambiguous=True)
@@ -175,7 +202,7 @@ def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnTyp
     else:
         number = f"replace(regexp_replace({part(_DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
         if any(amount.sign not in ("", "+") for amount in amounts.values()):
-            negative = f"regexp_matches({column.text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]')"
+            negative = f"regexp_matches({column.text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]|[0-9]-')"
             number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
     templates = [("", f"TRY_CAST({number} AS {sql_type})")]
     if kind in _SUFFIXES:

@@ -10,8 +10,12 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.types.model import TEXT, ColumnType
 
 _MISSING = re.compile(r"[-—―]{0,3}|\?|…|\.\.\.?|#?n/a|n\.? ?a\.?|n\. ?d\.|k\. ?a\.|null|nan", re.IGNORECASE)
-_VARIANTS = "０１２３４５６７８９．，％＋（）／－−–‑’ʼ\u00a0\u202f\u2009\u2007\u3000"
-_PLAIN = "0123456789.,%+()/----''     "
+# Full-width, Arabic, Persian, Devanagari, Bengali and Thai.
+_ZEROS = "\uff10\u0660\u06f0\u0966\u09e6\u0e50"
+_DIGITS = "".join(chr(ord(zero) + n) for zero in _ZEROS for n in range(10))
+ARABIC_DECIMAL_MARK = "\u066b"
+_VARIANTS = _DIGITS + ARABIC_DECIMAL_MARK + "\u066c\u066a．，％＋（）／－−–‑’ʼ\u00a0\u202f\u2009\u2007\u3000"
+_PLAIN = "0123456789" * len(_ZEROS) + ".'%.,%+()/----''     "
 _INVISIBLE = "\u200b\u200e\u200f\u061c\ufe0f"
 _NEARLY_ALL = 0.8
 # No column of one type comes near these.
@@ -43,7 +47,7 @@ class Column:
         [row] = self.connection.execute(
             f"SELECT {aggregates.replace(TEXT, 'raw')}"
             f" FROM (SELECT DISTINCT raw FROM ({self.texts_sql}) AS texts(raw))"
-            " WHERE regexp_matches(raw, '[0-9０-９]')"
+            f" WHERE regexp_matches(raw, '[0-9{_DIGITS}]')"
         ).fetchall()
         return row
 

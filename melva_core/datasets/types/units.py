@@ -5,7 +5,8 @@ import unicodedata
 from functools import cache, lru_cache
 
 from babel import Locale
-from babel.numbers import get_territory_currencies
+from babel.core import get_global
+from babel.numbers import get_currency_symbol, get_territory_currencies
 from babel.units import format_unit
 
 from melva_core.datasets.types.languages import ENGLISH
@@ -16,6 +17,8 @@ def _set(names: str) -> frozenset[str]:
 
 
 _CURRENCY_WORDS = _set("kr zł kč lei лв руб грн 円 元 원 rs fr rp euro euros dollar dollars yen")
+# Signs of currencies with no decimals that CLDR has only in their own languages.
+_WHOLE_AT_HOME = _set("rp ft ￥ ₲ 円 원")
 _CODES_THAT_ARE_WORDS = _set("ALL AMD BOB CUP GEL MAD MOP PEN PHP SOS TOP")
 # Not K, M, B or T, which are scales as often as not.
 _LETTERS = _set('m g l L t s h V W A J N ° " ″ ′ ‰')
@@ -46,6 +49,19 @@ def is_currency(text: str, locale: Locale | None) -> bool:
     if text == "Ft":  # Feet, elsewhere.
         return locale is not None and locale.language == "hu"
     return text.lower().removesuffix(".") in _CURRENCY_WORDS or (text.isupper() and text in _codes())
+
+
+def is_whole_currency(text: str) -> bool:
+    """Whether prices in it have no decimals."""
+    return text.lower().removesuffix(".") in _whole_currencies()
+
+
+@cache
+def _whole_currencies() -> frozenset[str]:
+    fractions = get_global("currency_fractions")  # Digits and rounding, in accounts and then in cash.
+    codes = [code for code in _codes() if code in fractions and fractions[code][2] == 0]
+    symbols = [get_currency_symbol(code, ENGLISH) for code in codes]
+    return frozenset(name.lower() for name in codes + symbols) | _WHOLE_AT_HOME
 
 
 def is_unit(text: str, locale: Locale | None) -> bool:

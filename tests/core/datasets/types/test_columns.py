@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal as D
 
 import pytest
@@ -19,9 +19,33 @@ MARCH_4, APRIL_3 = date(2021, 3, 4), date(2021, 4, 3)
         (["12,34,567", "1,000"], None, "integer", [1234567, 1000]),
         (
             ["(45)", "−45", "+3", "△45", "１２", "-", ".."],
-            None,
+            "ja",
             "integer",
             [-45, -45, 3, -45, 12, None, None],
+        ),
+        (["٤٬٠٦١", "۱۲", "-"], "ar", "integer", [4061, 12, None]),
+        (["١٫٩١١"], "de", "decimal", [D("1.911")]),
+        (["2.400,75-", "3,00", "4,-"], "de", "decimal", [D("-2400.75"), 3, 4]),
+        (["Rp 15.000"], "id", "money", [(15000, "Rp")]),
+        (["$3.459"], "en", "money", [(D("3.459"), "$")]),
+        (["03/04/2021 2:05 PM", "-"], "en-US", "timestamp", [datetime(2021, 3, 4, 14, 5), None]),
+        (["March 4, 2021 at 12:05 a.m."], "en", "timestamp", [datetime(2021, 3, 4, 0, 5)]),
+        (["4.3.2021, 9:05 Uhr"], "de", "timestamp", [datetime(2021, 3, 4, 9, 5)]),
+        (
+            [
+                "2021-03-04T09:00:00-05:30",
+                "2021-03-04T09:00Z",
+                "2021-03-04 09:00 CST",
+                "2021-03-04 9:00 +0100",
+            ],
+            None,
+            "timestamp",
+            [
+                (datetime(2021, 3, 4, 9), "-05:30", datetime(2021, 3, 4, 14, 30)),
+                (datetime(2021, 3, 4, 9), "Z", datetime(2021, 3, 4, 9)),
+                (datetime(2021, 3, 4, 9), "CST", None),
+                (datetime(2021, 3, 4, 9), "+0100", datetime(2021, 3, 4, 8)),
+            ],
         ),
         (["▲45"], "ja", "integer", [-45]),
         (["1,320"], "en", "integer", [1320]),
@@ -73,6 +97,7 @@ def test_reads(read, texts, language, kind, values):
             "1st",
             "10-12 kg",
         ],
+        *["△3|0", "2010-|1999", "¥1,000-|¥500", "1.50-|2.50-", "4120^1|85", "12^m|15", "^1|5", "12m|15|18g"],
         *["12:30", "2010-11", "1.2.3", "3.9|3.10", "+4915112345678", "612 345 678", "555-1234", "1e5"],
         *["9780306406157", "192.168.100.200", "2010 Audi", "12 Main Street", "1.2M", "$1.2M", "3 million"],
         *[
@@ -91,7 +116,14 @@ def test_reads(read, texts, language, kind, values):
             "1.|2.",
         ],
         *["5%|0.5", "$5|5 kg", "1,23,4", "6'5\"", "3/4/21", "March 2021", "3-4 May 2021", "2021年"],
-        *["2021-03-04 12:30", "'; DROP TABLE page; --", "5 \0", "5\n"],
+        *[
+            "2021-03-04 09:00-10:00",
+            "2021-03-04 25:30",
+            "2021-03-04 13:30 pm",
+            "'; DROP TABLE page; --",
+            "5 \0",
+            "5\n",
+        ],
     ],
 )
 def test_is_not_misread(read, column):
@@ -104,6 +136,8 @@ def test_is_not_misread(read, column):
     ("texts", "language", "named"),
     [
         (["1,320", "5"], None, "decimal_mark"),
+        (["Rp 15.000"], "en", "decimal_mark"),
+        (["CLP 15.000"], "en", "decimal_mark"),
         (["1,320"], "es", "decimal_mark"),
         (["1.320"], "fr", "decimal_mark"),
         (["1,320"], "../unknown", "decimal_mark"),
