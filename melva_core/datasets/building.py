@@ -8,14 +8,16 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.names import free_name, identifier, joined, quoted, shortened
+from melva_core.datasets.scales import scale_of
 from melva_core.datasets.staging import ROW_LABEL, Staged
-from melva_core.datasets.totals import total_rows, wording
+from melva_core.datasets.totals import further_summaries, total_rows, wording
 from melva_core.datasets.types.model import ColumnType, Kind
 
 _OWN_NAMES = {
     "tables": ("url", "table_index", "caption", "is_total", "total_label"),
     "entities": ("url", "subject"),
 }
+_SCALE = "_scale"  # Marks that column, whose name a label may have taken.
 _NUMERIC = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "DECIMAL", "DOUBLE")
 
 
@@ -32,7 +34,10 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
             FROM (SELECT rowid AS place, {wording(len(staged.fields))} AS label FROM staged)
             WHERE label IS NOT NULL;
             ALTER TABLE staged ADD COLUMN wording VARCHAR;
-            UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place"""
+            UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place;
+            CREATE OR REPLACE TEMP TABLE summaries AS {further_summaries()};
+            ALTER TABLE staged ADD COLUMN is_summary BOOLEAN;
+            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place"""
     )
     return [f"nullif(c{n}, wording)" for n in range(len(staged.fields))]
 
@@ -63,7 +68,7 @@ def build_rows(
     selected = [f"{sql} AS {_inner(n)}" for n, sql in enumerate(values.values())]
     if has_totals(view):
         # A label such as "Total" in a column of years is kept beside the row.
-        displaced = " OR ".join(f"c{n} = wording" for n in typed) or "false"
+        displaced = " OR ".join(["is_summary", *(f"c{n} = wording" for n in typed)])
         selected += ["wording", f"({displaced}) IS TRUE AS displaced"]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE typed AS
@@ -73,6 +78,8 @@ def build_rows(
     columns = {replace(column, type=sql_types[_inner(n)]): _inner(n) for n, column in enumerate(values)}
     outputs = {key: key.name for key in staged.keys} | columns
     source = "typed JOIN members USING (member)"
+    if view.kind == "tables" and (scale := _scale(connection, old, [*old, *outputs])):
+        outputs[scale] = "scale"
     if has_totals(view):
         main = {column: sql for column, sql in columns.items() if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
@@ -90,6 +97,18 @@ def build_rows(
     )
     sql_types = _types(connection, view.table)
     return [replace(column, type=sql_types[column.name]) for column in outputs]
+
+
+def _scale(connection: DuckDBPyConnection, old: Sequence[Column], others: Sequence[Column]) -> Column | None:
+    """Adds `scale` to `members`, and gives the view's column for it if it needs one."""
+    connection.execute(
+        f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {scale_of('caption')} AS scale FROM members"
+    )
+    if had := next((column for column in old if column.suffix == _SCALE), None):
+        return had
+    if not connection.execute("FROM members WHERE scale IS NOT NULL LIMIT 1").fetchall():
+        return None
+    return Column(free_name(["scale"], {column.name for column in others}), suffix=_SCALE)
 
 
 def _values(
@@ -113,6 +132,10 @@ def _values(
     values = {}
     for n, (field, kind, base) in enumerate(zip(staged.fields, types, bases, strict=True)):
         parts = _parts(kind, n, n in staged.lists, has_totals(view))
+        if most := staged.links[n] if staged.links else 0:
+            parts["_link"] = f"links{n}[1]"
+            if most > 1 or (field, "_links") in had:
+                parts["_links"] = f"links{n}"
         parts |= {s: f"NULL::{c.type}" for (f, s), c in had.items() if f == field and s not in parts}
         for suffix, sql in parts.items():
             column = Column(name_for(field, suffix, joined(base, suffix)), field or None, field, suffix)

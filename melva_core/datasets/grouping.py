@@ -15,6 +15,8 @@ from melva_core.datasets.names import identifier, shortened
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
+_MANY_SUBJECTS = 200
+_NUMBERING = re.compile(r"^\w+\.? (?:\w\.)?\d[\d.-]*")  # As in "Table 3.1."
 _NAME_WORDS = 6
 
 
@@ -29,11 +31,14 @@ class Shape:
     caption: str
     labels: tuple[str, ...]  # Of a matrix, those of its columns.
     tables: int  # How many the site now has.
+    is_wordy: bool = False  # Hardly any of its values are figures. Known only until it has a view.
 
     @classmethod
-    def parse(cls, key: str, tables: int) -> Self:
+    def parse(cls, key: str, tables: int, is_wordy: bool) -> Self:
         layout, caption, labels = json.loads(key)
-        return cls(key, layout, caption or "", tuple(map(sys.intern, dict.fromkeys(labels))), tables)
+        return cls(
+            key, layout, caption or "", tuple(map(sys.intern, dict.fromkeys(labels))), tables, is_wordy
+        )
 
     @property
     def named(self) -> list[str]:
@@ -67,7 +72,22 @@ def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[Shape, 
            FULL JOIN (FROM _melva.view_shapes WHERE site = $1) USING (shape) ORDER BY 2 DESC, shape""",
         [site],
     ).fetchall()
-    return [(Shape.parse(key, tables), view_id) for key, tables, view_id in rows]
+    wordy = connection.execute(
+        r"""SELECT shape FROM _melva.view_tables JOIN _melva.rows r USING (site, url)
+            WHERE site = ? AND view_id IS NULL AND table_index = set_index AND extractor = 'tables'
+                AND valid_to IS NULL AND layout = 'horizontal'
+            GROUP BY shape
+            HAVING avg(list_bool_or([regexp_matches(f.text, '^\PL{0,3}\d') FOR f IN fields])::INTEGER)
+                < 0.5""",
+        [site],
+    ).fetchall()
+    keys = {key for (key,) in wordy}
+    return [(Shape.parse(key, tables, key in keys), view_id) for key, tables, view_id in rows]
+
+
+def page_count(connection: DuckDBPyConnection, site: str) -> int:
+    [(pages,)] = connection.execute("SELECT count(*) FROM _melva.pages WHERE site = ?", [site]).fetchall()
+    return int(pages)
 
 
 @dataclass(eq=False, slots=True)
@@ -95,12 +115,20 @@ class TableGroup:
         known, central = len(keys & self.uses.keys()), len(keys & self.core)
         of_table, of_core = known / len(keys), central / max(len(self.core), 1)
         if shape.caption and 2 * self.captions[folded(shape.caption)] >= self.size:
-            fits = self.layout != "horizontal" or min(of_table, of_core) >= 0.5 or max(of_table, of_core) == 1
+            overlaps = known >= 2 and min(of_table, of_core) >= 0.5
+            fits = self.layout != "horizontal" or overlaps or max(of_table, of_core) == 1
         elif self.layout == "vertical":  # Each product lists the attributes that it has.
             fits = known >= 2 and max(of_table, of_core) > 0.5 and (known >= 4 or of_table + of_core > 1)
         else:
             fits = known >= 2 and min(of_table, of_core) >= 0.5 and of_table + of_core >= 1.45
         return of_table + of_core if fits or of_table == of_core == 1 else 0.0
+
+    def has_other_subject(self, shape: Shape, keys: frozenset[str]) -> bool:
+        """Whether only two labels, such as Name and Description, speak for a table with another title."""
+        if len(keys & self.uses.keys()) > 2 or not (words := _title_words(shape.caption)):
+            return False
+        titles = [_title_words(each.caption) for each in self.shapes if each.tables]
+        return bool(titles) and all(t and 2 * len(t & words) <= min(len(t), len(words)) for t in titles)
 
     @property
     def caption(self) -> str:
@@ -123,7 +151,7 @@ def headings_of(datasets: Iterable[TableGroup]) -> set[str]:
     return {caption for caption, uses in captions.items() if uses >= 3}
 
 
-def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[TableGroup], list[Shape]]:
+def group(shapes: Sequence[tuple[Shape, int | None]], pages: int) -> tuple[list[TableGroup], list[Shape]]:
     """Returns the datasets, largest first, and the shapes left over once there are too many."""
     captions: Counter[tuple[int, str]] = Counter()
     for shape, _ in shapes:
@@ -139,6 +167,12 @@ def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[TableGroup],
         is_telling = captions[width, caption] > 1 or one_offs[width] < _MANY_CAPTIONS
         return frozenset([f"\n{width} {caption if is_telling else ''}"])
 
+    alike: Counter[frozenset[str]] = Counter()
+    for shape, _ in shapes:
+        alike[keys_of(shape)] += shape.tables
+    # Labels that come on most pages belong to the site's template, and the titles above them name the pages.
+    usual = min(max(_MANY_CAPTIONS, pages // 2), _MANY_SUBJECTS)
+
     datasets: list[TableGroup] = []
     by_id: dict[int, TableGroup] = {}
     by_key: dict[tuple[str, str], dict[TableGroup, None]] = defaultdict(dict)
@@ -148,7 +182,10 @@ def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[TableGroup],
         keys = keys_of(shape)
         if view_id is None:
             near = (dataset for key in sorted(keys) for dataset in by_key[shape.layout, key])
-            dataset = _most_similar(dict.fromkeys(near), shape, keys)
+            candidates = list(dict.fromkeys(near))
+            if shape.is_wordy and shape.named and alike[keys] < usual:
+                candidates = [each for each in candidates if not each.has_other_subject(shape, keys)]
+            dataset = _most_similar(candidates, shape, keys)
         else:
             dataset = by_id.get(view_id)
         if dataset is None:
@@ -171,6 +208,10 @@ def group(shapes: Sequence[tuple[Shape, int | None]]) -> tuple[list[TableGroup],
 def _most_similar(datasets: Iterable[TableGroup], shape: Shape, keys: frozenset[str]) -> TableGroup | None:
     scores = {dataset: score for dataset in datasets if (score := dataset.similarity(shape, keys))}
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def _title_words(caption: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", _NUMBERING.sub("", folded(caption))))
 
 
 def _words(texts: Iterable[str]) -> list[str]:

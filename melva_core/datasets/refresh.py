@@ -13,7 +13,7 @@ from melva_core import limits
 from melva_core.datasets import catalogue
 from melva_core.datasets.building import build_rows, former_types, texts_of
 from melva_core.datasets.catalogue import View, rename_views
-from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, site_shapes
+from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import column_notices, notice
 from melva_core.datasets.settings import ViewSettings
@@ -22,14 +22,14 @@ from melva_core.datasets.types.columns import decide_types
 from melva_core.errors import Problem
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "2"
+_BUILDER_VERSION = "3"
 
 
 def refresh_views(connection: DuckDBPyConnection, site: str) -> list[Problem]:
     """Rebuilds the views whose rows or settings have changed, and returns the notices."""
     settings = _settings(connection, site)
     note_shapes(connection, site)
-    datasets, left_over = group(site_shapes(connection, site))
+    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site))
     notices = []
     if tables := sum(shape.tables for shape in left_over):
         message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"

@@ -1,4 +1,7 @@
-"""Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field."""
+"""Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field.
+
+For tables, `linksN` has that field's links.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +22,7 @@ class Staged:
     keys: list[Column]  # The columns that say where a row is from.
     lists: frozenset[int] = frozenset()  # The fields with several values.
     left_out: int = 0  # Fields beyond the limit.
+    links: tuple[int, ...] = ()  # For each field of a table, the most links that one value has.
 
 
 def stage_tables(
@@ -27,11 +31,16 @@ def stage_tables(
     spellings, left_out = _spellings(dataset, old)
     labels: list[str] = []
     texts = []
-    for number, (field, written) in enumerate(spellings.items()):
-        places = [f"texts[{len(labels) + n + 1}]" for n in range(len(written))]
-        texts.append(
-            f"{'label' if field == ROW_LABEL else 'coalesce(' + ', '.join(places) + ')'} AS c{number}"
-        )
+    linked = _linked_labels(connection, view)
+    links = []
+    for number, (name, written) in enumerate(spellings.items()):
+        places = [len(labels) + n + 1 for n in range(len(written))]
+        text = f"coalesce({', '.join(f'texts[{place}]' for place in places)})"
+        texts.append(f"{'label' if name == ROW_LABEL else text} AS c{number}")
+        links.append(max(linked.get(label, 0) for label in written))
+        if links[-1]:
+            found = (f"fields[list_position(names, $labels[{place}])].links" for place in places)
+            texts.append(f"coalesce({', '.join(found)}) AS links{number}")
         labels += written
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
@@ -42,7 +51,7 @@ def stage_tables(
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, {", ".join(texts)}
-            FROM (SELECT member, row_index, label, [f.name FOR f IN fields] AS names,
+            FROM (SELECT member, row_index, label, fields, [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
                   FROM _melva.rows r JOIN members m ON m.url = r.url AND table_index = set_index
                   WHERE site = $site AND extractor = 'tables' AND valid_to IS NULL)""",
@@ -52,7 +61,20 @@ def stage_tables(
     captions = {shape.caption for shape in dataset.shapes if shape.tables}
     if len(captions) > 1 or any(column.name == "caption" and column.field is None for column in old):
         keys.append(Column("caption"))
-    return Staged(list(spellings), keys, left_out=left_out)
+    return Staged(list(spellings), keys, left_out=left_out, links=tuple(links))
+
+
+def _linked_labels(connection: DuckDBPyConnection, view: View) -> dict[str, int]:
+    """The labels whose values have links, each with the most that one value has."""
+    rows = connection.execute(
+        """SELECT f.name, max(len(f.links)) FROM (
+               SELECT unnest(fields) AS f FROM _melva.rows r
+               JOIN _melva.view_tables t ON t.site = r.site AND t.url = r.url AND table_index = set_index
+               WHERE r.site = ? AND view_id = ? AND extractor = 'tables' AND valid_to IS NULL)
+           WHERE len(f.links) > 0 GROUP BY ALL""",
+        [view.site, view.view_id],
+    )
+    return dict(rows.fetchall())
 
 
 def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Column]) -> Staged:

@@ -13,7 +13,8 @@ _CERTAIN = (
 _LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah|career"
 _POSSIBLE = "overall|all|combined|averages?"
 _WORDS = f"{_CERTAIN}|{_LIKELY}"
-_PHRASE = rf"({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"
+_SECTION = "(.* / )?"  # A row's label may begin with that of its section.
+_PHRASE = rf"{_SECTION}({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"
 _LABEL_COLUMNS = 3
 _SUMMED_COLUMNS = 6
 _NESTING = 4  # A total may cover this many sections, each with a subtotal.
@@ -33,11 +34,31 @@ def wording(fields: int) -> str:
     return f"CASE {' '.join(cases)} END"
 
 
+def further_summaries() -> str:
+    """Returns a query for the rows of `staged` that go on summing up a list of years or numbers.
+
+    They end the table after its total, and are named in words, as "2 seasons" is after "Career".
+    """
+    return rf"""
+        WITH totals AS (
+            SELECT member, min(record_index) AS total FROM staged
+            WHERE regexp_full_match(wording, '(?i)({_WORDS})[:.*]*') AND wording = c0 GROUP BY member
+        ), marked AS (
+            SELECT staged.rowid AS place, member, record_index, total,
+                   coalesce(regexp_matches(c0, '\pL') AND NOT regexp_matches(c0, '\d{{4}}'), false) AS worded,
+                   coalesce(regexp_matches(c0, '^\d\PL*$'), false) AS numbered
+            FROM staged JOIN totals USING (member)
+        )
+        SELECT place FROM marked WINDOW whole AS (PARTITION BY member)
+        QUALIFY record_index > total AND count(*) FILTER (record_index < total) OVER whole >= 2
+            AND bool_and(if(record_index < total, numbered, worded)) OVER whole"""
+
+
 def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
     """Returns a query for the totals among the rows of `typed`, given its numeric and its text columns."""
     numbers = numbers[-_SUMMED_COLUMNS:]
     each = range(len(numbers))
-    bare = "rtrim(lower(wording), ':.* ')"
+    bare = f"rtrim(lower(regexp_replace(wording, '^{_SECTION}', '')), ':.* ')"
     described = _count(
         f"{text} IS DISTINCT FROM wording AND regexp_matches({text}, '\\pL')" for text in texts
     )

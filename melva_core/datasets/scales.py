@@ -1,0 +1,25 @@
+"""Finds the scale that a caption states for its table's figures, such as "in thousands"."""
+
+from melva_core.datasets.types.profile import literal
+
+_WORDS = (
+    "thousands?|millions?|billions?|trillions?|bn|mn|mln|lakhs?|crores?|tausend|tsd|teur|mio|mrd|millionen"
+    "|milliarden|milliers|milliards?|miles de|millones|milhares|milhões|bilhões|migliaia|milioni|miliardi"
+    r"|duizend(?:en)?|miljoen(?:en)?|tusen(?:tal)?|miljoner|tys|mld|тыс\pL*|млн|млрд"
+)
+_SCALE = rf"(?:{_WORDS}|[$€£'’]000s?|000s)"
+_REST = r"(?:[^\pL()][^()]*)?"
+# The rest of the phrase comes too, since it often names exceptions. A digit before the word makes an amount.
+_PATTERNS = (
+    rf"(?i)\(((?:[^()0-9]*[^\pL()0-9 ]|[^()0-9]* )?{_SCALE}{_REST})\)",
+    rf"(?i)(?:^|\PL)((?:in|en|em|w|в) (?:[^ 0-9]{{1,3}} ?)?{_SCALE}{_REST})(?:$|[()])",
+    r"[(（]([^()（）0-9]*(?:千|万|億|亿|천|백만|억) ?(?:円|元|원|人|株|ドル)[^()（）]*)[)）]",
+)
+_RATE = rf"(?i)\b(?:per|pro|par|por|je) {_SCALE}"
+
+
+def scale_of(caption: str) -> str:
+    """Returns SQL for the words that state the scale, as written, given SQL for the caption."""
+    text = f"regexp_replace({caption}, {literal(_RATE)}, '', 'g')"
+    found = (f"nullif(trim(regexp_extract({text}, {literal(pattern)}, 1)), '')" for pattern in _PATTERNS)
+    return f"coalesce({', '.join(found)})"
