@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from melva_cli.notes import Notes
 from melva_cli.output import counted, report, say, say_lines
 from melva_core.errors import Problem
 from melva_core.extract.triples.summary import Summary
@@ -24,6 +25,7 @@ class Progress(Observer, ExitStack):
     def __init__(self, database: Path) -> None:
         super().__init__()
         self._database = database
+        self._notes = Notes()
         self._began = self._last_line = time.monotonic()
         self._live: Status | None = None
         if sys.stderr.isatty():
@@ -38,7 +40,7 @@ class Progress(Observer, ExitStack):
             say(what)
 
     def progress(self, totals: Counts, problems: Sequence[Problem]) -> None:
-        for problem in problems:
+        for problem in filter(self._notes.admit, problems):
             report(problem)
         if totals.pages and self._live:
             self._live.update(f"Reading: {_in_words(totals)}")
@@ -70,6 +72,8 @@ class Progress(Observer, ExitStack):
 
     def say_what_next(self, sql: str, totals: Counts) -> None:
         """`sql` is the command that queries this database."""
+        if unshown := list(self._notes.summary()):
+            say_lines([*unshown, f'Every note: {sql} "select * from problems where not failure"'])
         if totals.failures:
             say(f'{counted(totals.failures, "failure")}: {sql} "select * from problems where failure"')
         if not totals.waiting and (query := self._worth_asking(totals)):

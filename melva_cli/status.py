@@ -25,6 +25,12 @@ _IN_FULL = (
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_project_options(parser)
     options.add_format_option(parser)
+    parser.add_argument(
+        "--search",
+        default="",
+        metavar="TEXT",
+        help="list only the views with this in a name, label or caption",
+    )
 
 
 def main(args: Namespace) -> int:
@@ -41,13 +47,17 @@ def main(args: Namespace) -> int:
     yet_to_run = config is not None and not args.db and not database.exists()
     sites = health_of(config, [] if yet_to_run else site_statuses(database), datetime.now(UTC), next_time)
     columns = _FOR_READING if args.format == "table" else _IN_FULL
-    views = [] if yet_to_run else data_views(database)
+    views = [] if yet_to_run else data_views(database, args.search)
     rows = (_values(site, views) for site in sites)
     print_rows(columns, ([values[name] for name in columns] for values in rows), args.format)
     if args.format == "table" and views:
         print()
-        listed = ((site, f"data.{name}", count, _first(names)) for site, name, _, count, names in views)
-        print_rows(("site", "view", "rows", "columns"), listed, "table")
+        listed = (
+            (v.site, f"data.{v.name}", v.rows, _first(v.columns), v.caption or "", _origin(v)) for v in views
+        )
+        print_rows(("site", "view", "rows", "columns", "caption", "from"), listed, "table")
+    if args.search and not views:
+        say(f"No view has {args.search!r} in its name, labels or captions.")
     if args.format == "table" and (lines := list(_troubles(sites, command_line("sql", args)))):
         print("", *map(inert, lines), sep="\n")
     if waiting := len(waiting_files(database)):
@@ -61,6 +71,10 @@ def _first(columns: Sequence[str]) -> str:
     own = [name for name in columns if name not in ("url", "table_index")]
     more = f" and {len(own) - _LISTED_COLUMNS} more" if len(own) > _LISTED_COLUMNS else ""
     return ", ".join(own[:_LISTED_COLUMNS]) + more
+
+
+def _origin(view: "DataView") -> str:
+    return (view.url or "") + (f" and {view.pages - 1:,} more" if view.pages > 1 else "")
 
 
 def _values(site: "Health", views: "Sequence[DataView]") -> dict[str, object]:

@@ -67,6 +67,9 @@ class DataView(NamedTuple):
     kind: str
     rows: int
     columns: list[str]
+    caption: str | None  # The commonest.
+    url: str | None  # The first of its pages.
+    pages: int
 
 
 def site_statuses(database: Path) -> list[SiteStatus]:
@@ -78,13 +81,32 @@ def site_statuses(database: Path) -> list[SiteStatus]:
     ]
 
 
-def data_views(database: Path) -> list[DataView]:
-    """For each site, that of its entities and then the largest first."""
+def data_views(database: Path, search: str = "") -> list[DataView]:
+    """For each site, that of its entities and then the largest first.
+
+    `search` keeps those that have the text in their name, or in a column, label or caption, in any case.
+    """
     with reading_despite_lock(database) as connection:
         rows = connection.execute(
-            """SELECT site, view_name, v.kind, row_count, list(column_name ORDER BY position)
-               FROM data_views v JOIN data_columns USING (view_name)
-               GROUP BY ALL ORDER BY site, v.kind, row_count DESC, view_name"""
+            """WITH sources AS (
+                   SELECT view_name, url, caption FROM "tables"
+                   UNION ALL
+                   SELECT DISTINCT view_name, url, NULL FROM triples JOIN data_views USING (site)
+                   WHERE kind = 'entities'
+               ), origins AS (
+                   SELECT view_name, mode(caption ORDER BY caption) AS caption, min(url) AS url,
+                          count(DISTINCT url) AS pages, bool_or(contains(lower(caption), lower($1))) AS titled
+                   FROM sources GROUP BY view_name
+               ), columns AS (
+                   SELECT view_name, list(column_name ORDER BY position) AS names,
+                          bool_or(contains(lower(concat_ws(chr(10), view_name, column_name, label)),
+                                           lower($1))) AS named
+                   FROM data_columns GROUP BY view_name
+               )
+               SELECT site, view_name, kind, row_count, names, caption, url, coalesce(pages, 0)
+               FROM data_views JOIN columns USING (view_name) LEFT JOIN origins USING (view_name)
+               WHERE named OR titled ORDER BY site, kind, row_count DESC, view_name""",
+            [search],
         ).fetchall()
     return [DataView(*row) for row in rows]
 
