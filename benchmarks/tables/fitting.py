@@ -27,7 +27,7 @@ from melva_core.settings import Settings
 VARIATION_WEIGHT = 0.4
 # The sets of whole pages are small, and nearest to what users bring.
 SET_WEIGHTS = {"web": 2.0, "wiki": 1.5, "reports": 0.6, "grids": 2.0}
-INVENTED_TABLES = 2000
+INVENTED_TABLES = 2300
 INVENTED_WEIGHT = 0.4
 # Losing a table of data is worse than keeping one that is not, so the bias leans towards data.
 BENEFIT_OF_DOUBT = 1.5

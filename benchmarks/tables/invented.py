@@ -30,8 +30,9 @@ def invented_tables(count: int) -> Iterator[tuple[Grid, str]]:
         _grouped_facts,
         _matrix,
         _comparison,
+        _reference,
     ]
-    for kind in random.choices(kinds, [9, 2, 6, 1, 3, 1], k=count):
+    for kind in random.choices(kinds, [9, 2, 6, 1, 3, 1, 3], k=count):
         rows = kind(Nonsense(random))
         page = Page("", "", _html(rows, random).encode(), "text/html; charset=utf-8")
         for _, _, grid, _ in candidates(page.document, Settings()):
@@ -87,6 +88,18 @@ def _two_levels(text: Nonsense, width: int) -> Rows:
     top.insert(place, _label(text.label(), f"colspan={split}"))
     lower[place:place] = [_label(part()) for _ in range(split)]
     return [top, lower]
+
+
+def _reference(text: Nonsense) -> Rows:
+    """A table of a manual: names from code, perhaps their types, and what they are for."""
+    between = [
+        text.random.choice([text.code(), text.values()]) for _ in range(text.random.choice([0, 0, 1, 2]))
+    ]
+    columns = [text.code(), *between, text.sentence]
+    return [
+        [_label(text.label()) for _ in columns],
+        *_body(text, columns, text.random.choice([1, 2, 3, 5, 10])),
+    ]
 
 
 def _unlabelled(text: Nonsense) -> Rows:

@@ -48,6 +48,15 @@ class Nonsense:
         most = self.random.choice([1, 1, 2, 3])
         return lambda: self.words(1, most).title()
 
+    def code(self) -> Writer:
+        """Names as programs have them: options, functions or constants."""
+        form = self.random.choice(["{}", "{}", "--{}", "{}()", "{}_t", "%{}"])
+        case = self.random.choices([str.lower, str.upper], [3, 1])[0]
+        return lambda: form.format(case("_".join(self.words(1, 3).split())))
+
+    def sentence(self) -> str:
+        return self.words(4, 14).capitalize() + "."
+
     def values(self) -> Writer:
         pick = self.random
         few = [self.words(1, 1).capitalize() for _ in range(pick.randint(2, 3))]
@@ -58,6 +67,6 @@ class Nonsense:
             lambda: f"{pick.randint(1, 28)} {self.words(1, 1).title()} {pick.randint(1900, 2030)}",
             lambda: f"{self.words(1, 1)[:2].upper()}{pick.randint(1, 9999)}",
             lambda: self.words(1, 4),
-            lambda: self.words(4, 14).capitalize() + ".",
+            self.sentence,
         ]
         return pick.choices([self.numbers(), self.names(), pick.choice(writers)], [4, 2, 4])[0]

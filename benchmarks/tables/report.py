@@ -7,7 +7,7 @@ from benchmarks.tables import paper, speed
 from benchmarks.tables.accuracy import CrossValidation, below_threshold
 from benchmarks.tables.corpus import SETS, measures
 
-THRESHOLDS = (0.5, 0.9)
+THRESHOLDS = (0.5, 0.7)
 
 
 def print_accuracy(corpus: Path) -> None:

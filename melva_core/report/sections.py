@@ -8,7 +8,7 @@ from melva_core.report import snippets
 from melva_core.report.drawing import draw
 from melva_core.report.source import Addresses, Listing, Row, Source, preview
 
-CONFIDENT = 0.9  # A table below it is one to check.
+CONFIDENT = 0.5  # A table below it is one to check.
 _CORNER = limits.REPORT_SAMPLE_ROWS, limits.REPORT_SAMPLE_COLUMNS
 
 # Tables get their view at the end of a run. Those that have none yet are shown as one dataset.

@@ -13,7 +13,7 @@ from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import Roles, assign_roles
 from melva_core.extract.tables.roles.context_features import classifier_input
 from melva_core.extract.tables.roles.features import Features, Floats, clustering_input
-from melva_core.extract.tables.roles.oddities import oddities
+from melva_core.extract.tables.roles.oddities import plausibility
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import (
     Candidate,
@@ -33,7 +33,6 @@ _CLUSTER_WEIGHT = 2.5
 _SUREST = 12.0  # No cell is so sure that it outweighs the rest of its line.
 _TEMPERATURE = 1.3  # The cell classifier is overconfident.
 _MISFIT_WEIGHT = 0.1
-_ODD = 0.45  # What is left of the confidence after each oddity. One is enough to have a table checked.
 
 
 @dataclass(slots=True)
@@ -76,7 +75,7 @@ class RoleLabeler:
         roles = assign_roles(grid, sample, chosen, _confidence(chosen, margins, log_odds))
         if roles.layout == "vertical" and (listing := _as_listing(sample, chosen, ranked)):
             roles = assign_roles(grid, sample, listing, roles.confidence)
-        roles = replace(roles, confidence=round(roles.confidence * _ODD ** len([*oddities(grid, roles)]), 3))
+        roles = replace(roles, confidence=round(roles.confidence * plausibility(grid, roles), 3))
         return roles, signature._replace(used=chosen.structure, borrowed=borrowed)
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:

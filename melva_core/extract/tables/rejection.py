@@ -61,6 +61,10 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
         return None
     if not (features.headed or features.sided) and _is_link_bar(grid):
         return "menu"
+    if not any(cell.header for cell in grid.cells) and _only_frames_buttons(grid):
+        return "form"
+    if _is_box_with_icon(grid):
+        return "framing"
     if _lists_figures(grid) and features.left_marked:
         return None
     if features.link_kinds and not features.link_lists:
@@ -95,8 +99,30 @@ def _is_link_bar(grid: Grid) -> bool:
 
 
 def _is_short_link(content: Content) -> bool:
-    is_arrow = bool(content.links and content.images)  # Its text is the image's alt.
-    return (content.link_share > 0.9 or is_arrow) and len(content.text) < 30
+    return (content.link_share > 0.9 or _is_picture_link(content)) and len(content.text) < 30
+
+
+def _is_picture_link(content: Content) -> bool:
+    """Whether its only text is the `alt` of a linked image, as on an arrow or a button."""
+    return bool(content.links and content.images) and not content.link_share and len(content.text) < 30
+
+
+def _only_frames_buttons(grid: Grid) -> bool:
+    """Whether no two texts stand side by side but for a button or a lone link, as in a buy box."""
+    cells = (dict.fromkeys(line) for line in grid.rows)
+    lines = ([grid.cells[p].content for p in line if grid.texts[p]] for line in cells)
+    pairs = [line for line in lines if len(line) > 1]
+    if any(len(line) > 2 or line[0].text.endswith((":", "：")) for line in pairs):
+        return False
+    if len(pairs) == 1:
+        return bool(pairs[0][1].controls) or _is_short_link(pairs[0][1])
+    return bool(pairs) and all(_is_picture_link(last) for _, last in pairs)
+
+
+def _is_box_with_icon(grid: Grid) -> bool:
+    """Whether it is one picture beside a title and its text, as a manual's warning is."""
+    icon, *others = dict.fromkeys(line[0] for line in grid.rows)
+    return grid.slots.shape == (2, 2) and not others and grid.cells[icon].content.images > 0
 
 
 def _likely_kind(features: TableFeatures) -> str:

@@ -81,7 +81,7 @@ def database(tmp_path_factory):
     with writing(path) as connection:
         values = [SITE, RELATION, 'td under "</code>"']
         connection.execute("INSERT INTO _melva.patterns VALUES (?, 0, ?, ?, 1, 'm', 'seed', 1, 0.9)", values)
-        connection.execute("UPDATE _melva.record_sets SET confidence = if(url = ?, 0.6, 0.95)", [WEB_PAGE])
+        connection.execute("UPDATE _melva.record_sets SET confidence = if(url = ?, 0.4, 0.95)", [WEB_PAGE])
     return path
 
 

@@ -4,12 +4,12 @@ from itertools import takewhile
 
 from melva_core.extract.tables.grid import Grid, GridCell
 
-_RULED_ROWS = 12  # Rows that are looked at for a second rule.
+_ROWS = 12  # Rows that are looked at for a second rule, or for more `th` cells.
 
 
 def declared_rows(grid: Grid, body: list[int]) -> int:
-    """Returns how many of the first `body` rows are a header: `th` cells in a `thead`, or a ruled row."""
-    return thead_rows(grid, body) or int(_is_ruled_off(grid, body))
+    """Returns how many of the first `body` rows are a header: by `thead`, by `th` alone, or by a rule."""
+    return thead_rows(grid, body) or _th_rows(grid, body) or int(_is_ruled_off(grid, body))
 
 
 def thead_rows(grid: Grid, body: list[int]) -> int:
@@ -19,11 +19,18 @@ def thead_rows(grid: Grid, body: list[int]) -> int:
     return sum(1 for _ in takewhile(is_header, body))
 
 
+def _th_rows(grid: Grid, body: list[int]) -> int:
+    """The rows of `th` cells at the top, if the rows below them have none."""
+    marks = [{cell.header for cell in _written(grid, row)} for row in body[:_ROWS]]
+    count = sum(1 for _ in takewhile({True}.__eq__, marks))
+    return count if count < len(marks) and not any(True in row for row in marks[count:]) else 0
+
+
 def _is_ruled_off(grid: Grid, body: list[int]) -> bool:
     """Whether a line runs under the first row, and under no other."""
     if len(body) < 3 or grid.slots.shape[1] < 3 or len(first := _written(grid, body[0])) < 3:
         return False
-    rest = (cell for row in body[1:_RULED_ROWS] for cell in _written(grid, row))
+    rest = (cell for row in body[1:_ROWS] for cell in _written(grid, row))
     return all(map(_is_underlined, first)) and not any(map(_is_underlined, rest))
 
 

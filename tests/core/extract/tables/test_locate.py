@@ -16,6 +16,7 @@ def link(text):
         (("Name:|<input>", "Town:|<input>", "|<button>Send</button>"), "form"),
         (("Welcome|to the hills",), "framing"),
         (("|", "|"), "empty"),
+        ((f"Hill Stores|{link('Buy')}", "£14.90, post free>2"), "form"),
     ],
 )
 def test_a_rejected_table_keeps_its_reason(read, table, rows, reason):
@@ -82,3 +83,9 @@ def test_a_correction_brings_back_the_like_tables_of_its_own_page(read, table):
         each.index
         for each in read(html, corrections=[Correction(page="page.html", table=0, data=True)]).tables
     ] == [0, 1]
+
+
+def test_a_warning_beside_its_icon_is_not_data(read):
+    icon = "<td rowspan=2><img src=sign.png alt='[Achtung]'>"
+    page = read(f"<table><tr>{icon}<th>Achtung<tr><td>Die Hütte ist im Winter geschlossen.</table>")
+    assert page.rejections[0].reason.startswith("framing")

@@ -83,7 +83,7 @@ def test_a_doubtful_table_has_less_confidence_than_a_marked_one(pages):
 
 @pytest.mark.parametrize(
     "correction",
-    [{"labels": ["beds:"], "values": ["Lochaber"]}, {"page": "0.html", "table": 0, "layout": "vertical"}],
+    [{"labels": ["beds:", "area"], "values": ["4"]}, {"page": "0.html", "table": 0, "layout": "vertical"}],
 )
 def test_a_correction_on_one_page_holds_for_its_template(pages, correction):
     [table] = read(pages(marked), correction)[2].tables
