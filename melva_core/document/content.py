@@ -74,7 +74,7 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
             controls += tag in _CONTROLS
             tables += is_inner and tag == "table"
             headings += is_inner and tag in _HEADINGS
-    text, total = "".join(parts) or " ".join(filter(None, alts)) or "; ".join(icons), characters or 1
+    text, total = "".join(parts) or " ".join(filter(None, alts)) or " ".join(icons), characters or 1
     counts = len(alts), controls, breaks, elements, tables, headings
     return Content(text, tuple(links), style, bold / total, linked / total, *counts)
 

@@ -9,7 +9,7 @@ import json
 
 from lxml import etree
 
-from melva_core.document.css.declarations import Declarations
+from melva_core.document.css.declarations import Declarations, parse_block
 from melva_core.document.tree import Element
 from melva_core.errors import PageError
 
@@ -28,6 +28,12 @@ def read_snapshot(snapshot: str) -> tuple[Element, dict[Element, Declarations]]:
         declared = {element: styles[at] for element, at in zip(root.iter(), data["indices"], strict=True)}
     except (ValueError, LookupError, TypeError, etree.XMLSyntaxError) as error:
         raise PageError(f"the rendered page cannot be read: {error}") from error
+    # A property that the snapshot did not record is still known where the element states it.
+    recorded = set(data["properties"])
+    for element in root.iterfind(".//*[@style]"):
+        normal, important = parse_block(element.get("style", ""))
+        stated = tuple(each for each in normal + important if each[0] not in recorded)
+        declared[element] = stated + declared[element]
     for details in root.iter("details"):  # No computed style shows that it is closed.
         if details.get("open") is None:
             declared[details] += (("-folded", "yes"),)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from melva_core.document.css.style import Style
+from melva_core.document.icons import ICON_TAGS, icon_text, is_part_of_value
 from melva_core.document.joints import (
     APART,
     BREAK,
@@ -33,6 +34,7 @@ _BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the li
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SMALL = 0.85  # Of the size of the text before.
 _new = tuple.__new__  # A named tuple's own constructor would add a tenth to the time of reading a cell.
 
 
@@ -74,6 +76,7 @@ def walk(
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
+    size = 0.0  # Of the last text that was seen.
     child: Element | None = top
     while True:
         if child is not None:
@@ -115,6 +118,9 @@ def walk(
                         text, children = f" {_selected_text(element)} ", iter(())
                     elif tag in _OPAQUE and not (keep_hidden and _is_page_title(element)):
                         text, children = None, iter(())
+                if tag in ICON_TAGS and not text and (icon := _icon_in_line(element, style_of)):
+                    text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
+                    style = style._replace(wordless=style.struck, apart=(True, True))
                 stack.append((element, style, children, link, outer_gap))
         else:
             ended, own, _, _, outer_gap = stack.pop()
@@ -144,9 +150,12 @@ def walk(
             if collapsed := " ".join(text.split()):
                 before = unseen_gap if unseen else gap
                 joint = mark or gap_joint(line, collapsed, before)
+                # Small digits right after large ones are cents or a mark, however they were lifted.
+                if not (joint or unseen) and style.size < _SMALL * size and collapsed[0].isdigit():
+                    joint = raised_joint(line, collapsed, element.tail or "")
                 yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
                 if not unseen:
-                    line, mark = (line + joint + collapsed)[-40:], ""
+                    line, mark, size = (line + joint + collapsed)[-40:], "", style.size
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
         child = next(children, None)
@@ -193,16 +202,23 @@ def _is_footnote_marker(superscript: Element, link: Element | None) -> bool:
     return bool(linked) and _letters(linked) == _letters(text) and _FOOTNOTE.fullmatch(text) is not None
 
 
+def _icon_in_line(element: Element, style_of: StyleOf) -> str:
+    """What a field or an icon adds to its cell's text, unless a copy for screen readers says it."""
+    if element.tag == "input":  # What is spoken beside a field is its label.
+        return icon_text(element) if is_part_of_value(element) else ""
+    return icon_text(element) if is_part_of_value(element) and not _spoken_copies(element, style_of) else ""
+
+
 def _is_said_twice(element: Element, style_of: StyleOf) -> bool:
     """Whether a copy for screen readers stands beside the element, and says all that it does."""
     text = _letters(_all_text(element))
-    return bool(text) and any(
-        twin is not None
-        and (style := style_of(twin)).clipped
-        and not style.hidden
-        and text in _letters(_all_text(twin))
-        for twin in (element.getprevious(), element.getnext())
-    )
+    return bool(text) and any(text in _letters(_all_text(copy)) for copy in _spoken_copies(element, style_of))
+
+
+def _spoken_copies(element: Element, style_of: StyleOf) -> list[Element]:
+    """The element's neighbours that only screen readers show."""
+    beside = (each for each in (element.getprevious(), element.getnext()) if each is not None)
+    return [each for each in beside if (style := style_of(each)).clipped and not style.hidden]
 
 
 def _all_text(element: Element) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
-from melva_core.document.icons import icon_text
+from melva_core.document.icons import icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
 from melva_core.document.text import StyleOf, Text, alt_text, collapse, walk
@@ -22,8 +22,6 @@ BLOCKS = frozenset(
     | {"tbody", "td", "tfoot", "th", "thead", "title", "tr", "ul"}
 )
 _LINE_BREAKS = BLOCKS | {"br"}
-_CELL_TAGS = ("td", "th", "dd")
-_CELL_ROLES = ("cell", "gridcell", "rowheader", "columnheader")
 
 
 @dataclass(slots=True)
@@ -143,7 +141,7 @@ def build_index(
             continue
         if item is None:
             node = nodes[current]
-            if alts and (node.tag in _CELL_TAGS or node.attributes.get("role") in _CELL_ROLES):
+            if alts and is_cell(node.tag, node.attributes.get("role")):
                 _add_alts(doc, current, alts)
             node.end, current = len(text_nodes), node.parent
             counts.pop()

@@ -17,8 +17,13 @@ _ALIGN = {"center": 0, "right": 1, "end": 1}
 _VARIABLE = re.compile(r"var\(\s*(--[^\s,()]*)\s*(?:,((?:[^()]|(?<!var)\([^()]*\))*))?\)")
 _BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side in SIDES]
 _ICON_FONT = re.compile(r"material (icons|symbols)|\bicons?\b")
-_CLIPPED = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)")
-_STRUCTURE = frozenset({"html", "body", "table", "thead", "tbody", "tfoot", "tr", "td", "th"})
+_EMPTY_SHAPE = re.compile(
+    r"(?:rect|polygon)\((?:[01](?:px|%)?(?:[\s,]+|(?=\))))+\)"
+    r"|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?[ )]"
+)
+_WHOLES = frozenset({"html", "body", "table", "thead", "tbody", "tfoot"})
+_CELLS = ("td", "th")
+_THIN_GAP = 0.26  # In ems. Up to this, a gap only groups the digits of a number.
 _INVALID = "\0"  # Stands for a variable that has no value.
 
 
@@ -46,16 +51,19 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
     hidden = display == "none" or (parent.folded and tag != "summary")
     out_of_flow = own.get("float") in ("left", "right") or own.get("position") in ("absolute", "fixed")
     block = display.startswith(_BLOCKS) or out_of_flow or parent.lays_out_items
-    struck = "line-through" in own.get("text-decoration-line", "") and tag not in _STRUCTURE
+    struck = "line-through" in own.get("text-decoration-line", "") and tag not in _WHOLES and not hidden
     # A transparent block mostly waits to be faded in, and a transparent field has a drawn twin.
     transparent = own.get("opacity") in ("0", "0.0", "0%") and not block and tag not in ("input", "img")
-    hidden = hidden or struck or transparent or tag == "rt"
+    hidden = hidden or (struck and tag not in ("tr", *_CELLS)) or transparent or tag == "rt"
+    struck = struck or (above.struck and above.displayed and not hidden)
     family = own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family
     weight = _weight(own.get("font-weight", ""), parent.weight)
     size = font_size(own["font-size"], above.size, parent.rem) if "font-size" in own else None
     size = above.size if size is None else round(size, 3)
     align = _align(own.get("text-align"), parent.align, tag)
     text_color = _text_color(own.get("color", ""), parent)
+    left, right = (_room(own, tag, side, size, parent.rem) for side in ("left", "right"))
+    text_indent = length(own.get("text-indent", ""), size, parent.rem)
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
@@ -68,12 +76,15 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
         color=text_color,
         background=_background(own.get("background-color", ""), above.background, text_color),
         align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
-        borders=_borders(own, parent.cell_borders if tag in ("td", "th") else ""),
+        borders=_borders(own, parent.cell_borders if tag in _CELLS else ""),
         hidden=hidden,
         raised=own.get("vertical-align") == "super" or tag == "sup",
-        wordless=size == 0 or _ICON_FONT.search(family) is not None,
-        clipped=_CLIPPED.match(own.get("clip", "")) is not None,
-        apart=(False, False) if block or hidden else (_apart(own, "left", size), _apart(own, "right", size)),
+        struck=struck,
+        wordless=size == 0 or struck or _ICON_FONT.search(family) is not None,
+        clipped=any(_EMPTY_SHAPE.match(own.get(name, "")) for name in ("clip", "clip-path")),
+        apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
+        inset=left,
+        text_indent=above.text_indent if text_indent is None else text_indent,
     )
     link = color(own["-link"]) if "-link" in own else None
     return Computed(
@@ -136,10 +147,10 @@ def _substitute(value: str, variables: Mapping[str, str]) -> str:
     return _INVALID
 
 
-def _apart(own: Mapping[str, str], side: str, size: float) -> bool:
-    """Whether the room on one side is wider than the thin gap that groups a number's digits."""
-    room = sum(length(own.get(f"{box}-{side}", "0"), size) or 0 for box in ("margin", "padding"))
-    return room > 0.26 * size
+def _room(own: Mapping[str, str], tag: str, side: str, size: float, rem: float) -> float:
+    """The margin and padding on one side, in pixels."""
+    boxes = ("padding",) if tag in _CELLS else ("margin", "padding")
+    return sum(length(own.get(f"{box}-{side}", "0"), size, rem) or 0.0 for box in boxes)
 
 
 def _weight(value: str, inherited: float) -> float:

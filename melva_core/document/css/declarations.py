@@ -11,17 +11,18 @@ Declarations = tuple[tuple[str, str], ...]  # Properties and values. The last on
 SIDES = ("top", "right", "bottom", "left")
 WIDE_KEYWORDS = frozenset({"inherit", "initial", "unset", "revert", "revert-layer"})
 MAY_MATTER = re.compile(
-    r"display|visibility|font|color|background|border|text-[ad]|vertical-|float|position|--"
+    r"display|visibility|font|color|background|border|text-[adi]|vertical-|float|position|--"
     r"|opacity|clip|margin|padding",
     re.I,
 )
 
 _PLAIN = {"display", "visibility", "float", "position", "vertical-align", "text-align", "font-weight"}
-_PLAIN |= {"font-style", "font-family", "text-decoration-line", "opacity", "clip"}
+_PLAIN |= {"font-style", "font-family", "text-decoration-line", "text-indent", "opacity", "clip", "clip-path"}
 _PLAIN |= {"margin-left", "margin-right", "padding-left", "padding-right"}
 _PLAIN |= {f"border-{side}-{part}" for side in SIDES for part in ("style", "width")}
 _FONT = ("font-style", "font-weight", "font-size", "font-family")
 _LINES = {"none", "hidden", "solid", "dotted", "dashed", "double", "groove", "ridge", "inset", "outset"}
+_INLINE_BOX = re.compile(r"(margin|padding)-inline(-start|-end)?")  # Taken as written left to right.
 _BORDER = re.compile(r"border(?:-(top|right|bottom|left))?(?:-(style|width))?")
 
 
@@ -63,6 +64,9 @@ def expand(name: str, value: str) -> Declarations:
     if name in ("margin", "padding") and 1 <= len(sizes := words(value)) <= 4:
         right = sizes[min(1, len(sizes) - 1)]
         return (f"{name}-left", sizes[3] if len(sizes) == 4 else right), (f"{name}-right", right)
+    if (logical := _INLINE_BOX.fullmatch(name)) and (sizes := words(value)):
+        sides = {"-start": ("left",), "-end": ("right",), None: ("left", "right")}[logical[2]]
+        return tuple(zip((f"{logical[1]}-{side}" for side in sides), (sizes[0], sizes[-1]), strict=False))
     if name == "font":
         return tuple((longhand, value) for longhand in _FONT) if wide else _font(value)
     if border := _BORDER.fullmatch(name):

@@ -22,6 +22,9 @@ class Style(NamedTuple):
     borders: tuple[bool, bool, bool, bool] = (False, False, False, False)  # Top, right, bottom, left.
     hidden: bool = False  # It is itself undisplayed, struck out, transparent or a ruby reading.
     raised: bool = False  # It is itself a superscript.
-    wordless: bool = False  # Its own text has no size, or is drawn as an icon.
+    struck: bool = False  # It is struck out, or stands in a row or cell that is.
+    wordless: bool = False  # Its own text has no size, is struck out, or is drawn as an icon.
     clipped: bool = False  # It is cut away for all but screen readers.
     apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.
+    inset: float = 0.0  # Its left margin and padding, in pixels.
+    text_indent: float = 0.0

@@ -1,19 +1,25 @@
-"""Finds a table's title: its own caption, the title line above it, or the heading that it stands under."""
+"""Finds a table's title: its caption, title line or heading, and the subtitles under that."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice, pairwise
 
 from lxml.etree import _Element as Element
 
-from melva_core.document.content import read_content
+from melva_core.document.content import Content, read_content
 from melva_core.document.document import Document
+from melva_core.document.text import collapse
+from melva_core.extract.tables.scale_lines import closing_scale, is_scale_line
 from melva_core.extract.text_features import describe_text
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PARAGRAPHS = ("p", "ul", "ol", "dl", "pre", "blockquote")
 _TITLE_NAME = re.compile(r"title|caption", re.IGNORECASE)
 _ASIDE_NAME = re.compile(r"\b(?:aside|tip|note|warning|caution|admonition|callout|alert)\b", re.IGNORECASE)
+_BRACKETED = re.compile(r"[(（].{1,160}[)）]")
+_LINE_TAGS = ("p", "div", "b", "strong", "span", "center", "header", "small", "i", "em", "font")
+_SUBTITLES = 3
 _RECENT_HEADINGS = 8
 _WRAPPERS = 4
 _TITLE_ELEMENTS = 40
@@ -46,10 +52,58 @@ def nearest_headings(document: Document, tables: list[Element]) -> dict[Element,
             above = _block_above(element)
             own = (each for each in recent if not _heads_another_box(each, element, above))
             heading = next(own, recent[0] if recent else None)
-            found[element] = _title_line(document, above) or ("" if heading is None else text_of(heading))
+            found[element] = _title_line(document, _lines_above(document, element)[1]) or (
+                "" if heading is None else text_of(heading)
+            )
         elif element.tag in _HEADINGS:
             headings.append(element)
     return found
+
+
+def subtitles_above(document: Document, table: Element) -> list[str]:
+    """Returns the bracketed and scale lines right above the table, and a scale that ends the text before."""
+    lines, block = _lines_above(document, table)
+    content = _read_line(document, block)
+    scale = closing_scale(content.text) if content else ""
+    return [scale, *lines] if scale else lines
+
+
+def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
+    """Returns the title, followed in brackets by each subtitle that it does not hold yet."""
+    caption = title or ""
+    for line in subtitles:
+        if line not in caption:
+            caption += f" {line}" if _BRACKETED.fullmatch(line) else f" ({line.rstrip(':')})"
+    return caption.lstrip() or None
+
+
+def _lines_above(document: Document, table: Element) -> tuple[list[str], Element | None]:
+    """Returns the subtitles right above the table, from the top down, and the block above them."""
+    lines: list[str] = []
+    block = _block_above(table)
+    while block is not None and len(lines) < _SUBTITLES:
+        content = _read_line(document, block)
+        if content is None or content.links or not _is_subtitle(content):
+            break
+        lines.insert(0, content.text)
+        block = _block_above(block)
+    return lines, block
+
+
+def _is_subtitle(content: Content) -> bool:
+    if _BRACKETED.fullmatch(content.text):
+        return True
+    return is_scale_line(content.text) and not content.breaks
+
+
+def _read_line(document: Document, block: Element | None) -> Content | None:
+    """Reads a block if it holds a little text and nothing else."""
+    if block is None or block.tag not in _LINE_TAGS:
+        return None
+    if next(islice(block.iter(), _TITLE_ELEMENTS, None), None) is not None:
+        return None
+    content = read_content(document, block)
+    return None if content.tables or content.controls else content
 
 
 def _block_above(table: Element) -> Element | None:
@@ -57,7 +111,7 @@ def _block_above(table: Element) -> Element | None:
     for element in islice((table, *table.iterancestors()), _WRAPPERS):
         if element.tag in ("td", "th", "li"):
             break
-        for earlier in islice(element.itersiblings(preceding=True), 3):
+        for earlier in islice(element.itersiblings(preceding=True), 4):
             if (earlier.tail or "").strip():
                 return None
             if _has_text(earlier):
@@ -69,13 +123,12 @@ def _block_above(table: Element) -> Element | None:
 
 def _title_line(document: Document, block: Element | None) -> str:
     """Returns the text of a block that is one short line, and is bold or named as a title."""
-    if block is None or block.tag not in ("p", "div", "b", "strong", "span", "center", "header"):
+    content = _read_line(document, block)
+    if block is None or content is None or content.headings or content.link_share > 0.5:
         return ""
-    if next(islice(block.iter(), _TITLE_ELEMENTS, None), None) is not None:
-        return ""
-    content = read_content(document, block)
-    if content.breaks or content.tables or content.controls or content.headings or content.link_share > 0.5:
-        return ""
+    if content.breaks:  # Only a bold title with its scale under it.
+        is_title = content.style.bold and closing_scale(content.text) and len(content.text) <= _LONGEST_TITLE
+        return content.text if is_title else ""
     is_named = _TITLE_NAME.search(block.get("class", "")) is not None
     is_bold = content.bold_share > 0.9 and describe_text(content.text)[0].letters > 0.5
     return content.text if (is_named or is_bold) and len(content.text) <= _LONGEST_TITLE else ""
@@ -97,4 +150,4 @@ def _heads_another_box(heading: Element, table: Element, above: Element | None) 
 
 
 def _has_text(element: Element) -> bool:
-    return element.tag not in ("script", "style") and any(text.strip() for text in element.itertext())
+    return element.tag not in ("script", "style") and any(map(collapse, element.itertext()))

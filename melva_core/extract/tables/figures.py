@@ -16,6 +16,11 @@ _CURRENCY = re.compile(r"[(（]? ?[A-Z]{0,3}(\W) ?[(（]?")
 _LONGEST_SIGN = 6
 
 
+def is_figure(text: str) -> bool:
+    """Whether a text is a number with its signs, or a dash in place of one."""
+    return _FIGURE.fullmatch(text) is not None
+
+
 def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell], dict[int, int]]:
     """Returns the cells with each figure made whole, and the figure's position for each sign's."""
     texts = [*(cell.content.text for cell in cells), ""]
@@ -48,7 +53,7 @@ def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell],
 
 def merge_figure_columns(cells: Sequence[GridCell], slots: Slots) -> Slots:
     """Makes one of neighbouring columns that a figure spans, unless some row tells them apart."""
-    wide = [cell.box.colspan > 1 and bool(_FIGURE.fullmatch(cell.content.text)) for cell in cells]
+    wide = [cell.box.colspan > 1 and is_figure(cell.content.text) for cell in cells]
     if not any(wide) or not slots.size:
         return slots
     spans = np.array([*wide, False])
@@ -77,7 +82,7 @@ def _attachments(line: list[int], texts: list[str], signs: set[int]) -> Iterator
     """Yields each sign of a row with the figure that it belongs to."""
     if signs.isdisjoint(line):
         return
-    figures = {p for p in line if _FIGURE.fullmatch(texts[p])}
+    figures = {p for p in line if is_figure(texts[p])}
     currencies = [(p, after) for p, after in pairwise([*line, NO_CELL]) if _is_currency(texts[p])]
     # In `12 | € | 15 | €` only the last sign shows which side they all stand on.
     trails = bool(currencies) and currencies[-1][1] not in figures | signs

@@ -1,5 +1,6 @@
-"""Finds what a table shows that is no part of its data: filters, a sheet's margins, labels inside cells."""
+"""Finds what a table shows that is no part of its data: filters, margins, scales, labels inside cells."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from string import ascii_uppercase
@@ -7,8 +8,12 @@ from string import ascii_uppercase
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
-from melva_core.extract.tables.grid import GridCell
+from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots
+from melva_core.extract.tables.scale_lines import is_scale_line
 
+_TOP_ROWS = 5
+_PERIOD = re.compile(r"(?:19|20)\d\d|\d{1,2}\.\d{1,2}\.\d{2,4}")
 _FIELDS = XPath(".//select | .//input[not(@type) or contains('text search number date', @type)]")
 _OWN_TEXT = XPath(".//text()[normalize-space()][not(ancestor::select or ancestor::button)]")
 
@@ -17,7 +22,7 @@ def filter_cells(cells: Sequence[GridCell], elements: Sequence[Element]) -> set[
     """Returns the cells of header rows that hold nothing but fields to search by."""
     found: set[int] = set()
     for top in {cell.box.row for cell in cells if cell.content.controls and _in_header(cell)}:
-        if top > 5:
+        if top > _TOP_ROWS:
             continue
         row = [p for p in range(len(elements)) if cells[p].box.row == top and cells[p].box.colspan]
         if (
@@ -47,6 +52,39 @@ def sheet_margins(cells: Sequence[GridCell]) -> set[int]:
     named = all(not any(map(str.isdigit, content.text)) and len(content.text) != 1 for content in first)
     marked = any(content.bold_share > 0.9 for content in first)
     return {*top, *left} if cells[left[0]].header and (named or marked) else set()
+
+
+def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set[int]]:
+    """Returns the cells at the top that state the scale of all the figures, and those alone in their rows.
+
+    A scale over only some of the columns is not among them, and stays a label of those.
+    """
+    found, alone = [], set()
+    has_columns = False
+    for number, line in enumerate(slots[: min(_TOP_ROWS, len(slots) - 1)].tolist()):
+        filled = [p for p in dict.fromkeys(line) if p != NO_CELL and cells[p].content.text]
+        if not filled:
+            continue
+        first, text = filled[0], cells[filled[0]].content.text
+        if len(filled) == 1:
+            if is_scale_line(text) and (not has_columns or first == line[0] or set(line[1:]) == {first}):
+                found.append(first)
+                alone.add(first)
+            continue
+        if first == line[0]:  # The corner of the header, or else the first row of data.
+            if is_scale_line(text) and _is_corner(cells, slots, number):
+                found.append(first)
+            break
+        has_columns = True
+    return found, alone
+
+
+def _is_corner(cells: Sequence[GridCell], slots: Slots, row: int) -> bool:
+    """Whether a row's first cell stands over labels and beside labels, so that it names neither's figures."""
+    texts = [*(cell.content.text for cell in cells), ""]
+    amounts = [p for p in slots[row, 1:] if is_figure(texts[p]) and not _PERIOD.fullmatch(texts[p])]
+    under = texts[slots[-1, 0]]
+    return not amounts and (not is_figure(under) or _PERIOD.fullmatch(under) is not None)
 
 
 def without_inner_labels(cells: list[GridCell]) -> list[GridCell]:

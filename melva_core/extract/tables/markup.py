@@ -16,9 +16,6 @@ _MAY_BE_ARIA_TABLE = XPath("//@role[contains(., 'table') or contains(., 'grid')]
 # HTML, "rules for parsing non-negative integers": what follows the digits is ignored.
 _LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _DIGITS = re.compile(r"\d+")
-_INDENT = re.compile(r"(?<![\w-])(padding|margin|text-indent)(-left|-inline-start)?\s*:([^;]*)")
-_LENGTH = re.compile(r"(-?[0-9]*\.?[0-9]+)([a-z]*)")
-_PIXELS = {"pt": 4 / 3, "em": 16.0, "rem": 16.0, "in": 96.0, "cm": 37.8, "mm": 3.78}
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
 
@@ -71,21 +68,6 @@ def is_part_of_grid(table: Element, groups: list[RowGroup]) -> bool:
         return False
     outer = next((e for e in table.iterancestors() if aria_role(e) in _ARIA_TABLES | {"row"}), None)
     return outer is not None and outer.tag != "table" and aria_role(outer) != "row"
-
-
-def indent_of(cell: Element) -> float:
-    """Returns how far inline styles and fixed spaces push the cell's text in, in pixels."""
-    pixels = 0.0
-    element: Element | None = cell
-    while element is not None:
-        for _, _, value in _INDENT.findall(element.get("style", "").lower()):
-            sides = value.replace("!important", "").split() or [""]
-            if length := _LENGTH.match(sides[3 if len(sides) > 3 else 1 if len(sides) > 1 else 0]):
-                pixels += float(length[1]) * _PIXELS.get(length[2], 1.0)
-        text = (element.text or "").lstrip(" \t\r\n")
-        pixels += 4 * (len(text) - len(text.lstrip()))
-        element = None if text.strip() else next(element.iterchildren("*"), None)
-    return pixels
 
 
 def aria_role(element: Element) -> str:

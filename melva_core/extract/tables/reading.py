@@ -6,12 +6,14 @@ from lxml.etree import _Element as Element
 
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
+from melva_core.document.indents import indent_of
 from melva_core.extract.tables.aria import indexed_boxes, missing_rows
 from melva_core.extract.tables.borrowed_headers import attribute_header, lifted
+from melva_core.extract.tables.captions import subtitles_above
 from melva_core.extract.tables.figures import join_signs, merge_figure_columns
-from melva_core.extract.tables.furniture import filter_cells, sheet_margins, without_inner_labels
+from melva_core.extract.tables.furniture import filter_cells, scale_cells, sheet_margins, without_inner_labels
 from melva_core.extract.tables.grid import Grid, GridCell, Slots, lay_out, place_cells
-from melva_core.extract.tables.markup import RowGroup, indent_of, is_header, row_groups
+from melva_core.extract.tables.markup import RowGroup, is_header, row_groups
 
 
 def read_plain_grid(document: Document, index: int, groups: list[RowGroup], *, unhide: bool) -> Grid:
@@ -31,7 +33,7 @@ def read_grid(
 ) -> Grid:
     """Returns the grid with whole figures and no furniture. `head` is a table that holds its header."""
     cells = _read_cells(document, groups, unhide)
-    elements = [cell for group in groups for _, cells in group.rows for cell in cells]
+    elements = _elements(groups)
     missing = missing_rows(table, [cell.box for cell in cells])
     left_out = filter_cells(cells, elements) | sheet_margins(cells)
     if head is None:
@@ -39,16 +41,18 @@ def read_grid(
     else:
         head_groups = row_groups(head)
         header = lifted(_read_cells(document, head_groups, unhide))
-        head_elements = [cell for group in head_groups for _, cells in group.rows for cell in cells]
-        left_out |= {len(cells) + position for position in filter_cells(header, head_elements)}
+        left_out |= {len(cells) + position for position in filter_cells(header, _elements(head_groups))}
     cells = without_inner_labels(cells + header)
     slots = _lay_out(cells, left_out, {})
+    scales, scale_rows = scale_cells(cells, slots)
+    subtitles = subtitles_above(document, table if head is None else head)
+    subtitles += [cells[position].content.text for position in scales]
     cells, signs = join_signs(cells, slots)
-    if signs:
-        slots = _lay_out(cells, left_out, signs)
+    if signs or scale_rows:
+        slots = _lay_out(cells, left_out | scale_rows, signs)
     slots = merge_figure_columns(cells, slots)
     firsts = (p for p in slots[:, :1].ravel().tolist() if 0 <= p < len(elements))
-    indents = {p: indent for p in firsts if (indent := indent_of(elements[p]))}
+    indents = {p: indent for p in firsts if (indent := indent_of(document, elements[p]))}
     return Grid(
         index,
         None,
@@ -59,20 +63,28 @@ def read_grid(
         borrowed=len(header),
         missing_rows=missing,
         indents=indents,
+        subtitles=tuple(subtitles),
     )
 
 
 def _read_cells(document: Document, groups: list[RowGroup], unhide: bool) -> list[GridCell]:
-    boxes = indexed_boxes(groups, place_cells(groups, lambda element: not document.style(element).hidden))
-    elements = [cell for group in groups for _, cells in group.rows for cell in cells]
+    def takes_room(element: Element) -> bool:
+        style = document.style(element)
+        return style.struck or not style.hidden
+
+    boxes = indexed_boxes(groups, place_cells(groups, takes_room))
     return [
         GridCell(
             box,
             is_header(element),
             read_content(document, element, unhide=unhide and box.colspan > 0),
         )
-        for box, element in zip(boxes, elements, strict=True)
+        for box, element in zip(boxes, _elements(groups), strict=True)
     ]
+
+
+def _elements(groups: list[RowGroup]) -> list[Element]:
+    return [cell for group in groups for _, cells in group.rows for cell in cells]
 
 
 def _lay_out(cells: Sequence[GridCell], left_out: set[int], signs: dict[int, int]) -> Slots:

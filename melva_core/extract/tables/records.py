@@ -1,9 +1,13 @@
 """Builds a table's record set from its grid and the roles of its cells."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
+from melva_core.extract.tables.captions import whole_caption
+from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.grand_totals import without_grand_totals
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
@@ -25,6 +29,7 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
     skipped = roles.header_rows.union(roles.spanning_rows)
     data_rows = [row for row in range(len(grid.rows)) if row not in skipped]
     context = outline(grid, roles.spanning_rows, roles.header_rows, data_rows)
+    context = replace(context, sections=without_grand_totals(grid, context.sections, data_rows, SEPARATOR))
     rows: list[Row] = []
     for block in _blocks(grid, roles, context):
         if roles.layout == "horizontal":
@@ -33,7 +38,7 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
             rows += _matrix(grid, roles, block)
         else:
             rows += _vertical(grid, roles, block)
-    caption = grid.caption or context.title or grid.heading
+    caption = whole_caption(grid.caption or context.title or grid.heading, grid.subtitles)
     # A section's heading that stands within the column of labels is one of them.
     headings = {
         position
@@ -109,7 +114,7 @@ def _repeats_nearly(old: list[str], new: list[str], values: list[str]) -> bool:
 def _horizontal(grid: Grid, roles: Roles, block: _Block, context: Outline) -> Iterator[Row]:
     *keys, section_key, note_key = unique_keys([*block.columns, "section", "note"])
     for (line, section), note in zip(block.rows, block.notes, strict=True):
-        values = [_value(grid, roles, key, position) for key, position in zip(keys, line, strict=True)]
+        values = [_value(grid, roles, *place) for place in zip(keys, _figures_once(grid, line), strict=True)]
         if context.sections:
             values.append(Value(section_key, section or None))
         if context.notes:
@@ -122,7 +127,7 @@ def _matrix(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     keys = unique_keys(headings)
     for number, (line, section) in enumerate(block.rows, 1):
         label = _join([section, _label(grid, roles, line)]) or f"row_{number}"
-        places = zip(keys, line[roles.label_cols :], headings, strict=True)
+        places = zip(keys, _figures_once(grid, line[roles.label_cols :]), headings, strict=True)
         yield Row(tuple(_value(grid, roles, *place) for place in places), label, key=label)
 
 
@@ -167,6 +172,14 @@ def _pairs(grid: Grid, roles: Roles, block: _Block) -> Iterator[tuple[str, int]]
                 if (*labels, position) not in seen:  # A pair that spans rows comes once.
                     seen.add((*labels, position))
                     yield _join([section, label]), position
+
+
+def _figures_once(grid: Grid, line: list[int]) -> list[int]:
+    """Leaves a number that spans columns in the first of them, so that no sum counts it twice."""
+    return [
+        NO_CELL if position == left and is_figure(grid.texts[position]) else position
+        for left, position in pairwise([NO_CELL, *line])
+    ]
 
 
 def _value(grid: Grid, roles: Roles, column: str, position: int, heading: str | None = None) -> Value:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from melva_core.document.content import read_content
+from melva_core.document.indents import indent_of
 from melva_core.document.page import Page
 from melva_core.settings import Settings
 from tests.reading import render_pages
@@ -30,6 +31,10 @@ SHEETS = {
     "nesting": ".t{color:red;.b{font-weight:bold} &>tbody{text-align:center}}",
     "visibility": ".a{visibility:hidden} span{visibility:visible;float:left} thead{display:none}"
     "td{display:flex}",
+    "unseen": "span{opacity:0} i{text-decoration:line-through} caption{opacity:0}"
+    "b{position:absolute;clip:rect(1px,1px,1px,1px)} .a .a+td,thead tr{text-decoration:line-through}",
+    "room": "span{margin:0 .5em 0 1px} i{padding-inline-start:1rem} b{margin-right:2px;padding:0 3px}"
+    "td{padding:0 9px} .a .a{padding-left:2em;margin-left:5em}",
     "faults": "/* td{color:red} */ td{color:blue;color:nonsense;;*display:none} .a{content:'}';font-size:2em",
 }
 LEGACY = """<body text=#333333 link=green bgcolor=ivory><center>
@@ -62,7 +67,9 @@ def described(page):
     for element in document.root.find("body").iter():
         style = document.style(element)
         content = read_content(document, element)._replace(style=None)
-        yield element.tag, style._replace(size=round(style.size, 1))._asdict(), content
+        # A browser's own margins and padding are the same in every row, so the cascade leaves them out.
+        style = style._replace(size=round(style.size, 1), inset=0)
+        yield element.tag, style._asdict(), content
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -71,3 +78,9 @@ def test_static_styles_and_content_are_chromiums(rendered, name):
     assert page.snapshot is not None
     for static, drawn in zip(described(replace(page, snapshot=None)), described(page), strict=True):
         assert static == drawn
+
+
+def test_indents_are_chromiums(rendered):
+    for page in (rendered["room"], replace(rendered["room"], snapshot=None)):
+        document = page.document
+        assert [indent_of(document, cell) for cell in document.root.iter("td")] == [32, 9, 12, 9]

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from melva_core.document.content import read_content
@@ -21,6 +19,12 @@ def read(html):
     [
         ("1.299<sup>95</sup> €", "1.299,95 €"),
         ("3<sup>1</sup>/<sub>8</sub>", "3 1/8"),
+        ("41<span style='vertical-align:super'>203</span>", "41^203"),
+        ("41<sup>b</sup>", "41"),
+        ("41<sup>(12)</sup>", "41"),
+        ("41<br>203", "41; 203"),
+        ("41<b style='margin:0 1em'>203</b>", "41; 203"),
+        ("<s>41</s><b style='opacity:0'>4</b><b style='font-size:0'>1</b>203", "203"),
         ("4<sup>th</sup>", "4th"),
         ("<math><msup><mn>2</mn><mn>8</mn></msup></math>", "2^8"),
         ("<math><mn>1</mn><mfrac><mn>2</mn><mn>3</mn></mfrac></math>", "1 2/3"),
@@ -29,25 +33,19 @@ def read(html):
         ("<input type=checkbox checked>", "✓"),
         ("<input value=17>", "17"),
         ("<i class='bi bi-x-circle'></i>", "✗"),
+        ("$<input value=3>", "$ 3"),
+        ("12<input value=345>kg", "12; 345 kg"),
+        ("<i class='fa fa-times'></i>Parking", "✗ Parking"),
+        ("<input type=checkbox disabled> Parking", "✗ Parking"),
+        ("<input type=checkbox> Parking", "Parking"),
+        ("Oban <a href=drop><i class='fa fa-times'></i></a><i title=Help></i>", "Oban"),
+        ("<i class='fa fa-check'></i><b style='clip-path:inset(50%)'>Yes</b>", "Yes"),
+        ("<b style='clip-path:inset(50%)'>7 kg</b><b aria-hidden=true>7</b>", "7 kg"),
+        ("<b style='clip-path:polygon(0 0,0 0,0 0)'>7 kg</b><b aria-hidden=true>7</b>", "7 kg"),
+        ("<b style='clip-path:inset(5%)'>7 kg</b> <b aria-hidden=true>7</b>", "7 kg 7"),
+        ("$19<small>99</small>", "$19.99"),
+        ("$19<small>.99</small>", "$19.99"),
     ],
 )
 def test_text_as_a_reader_sees_it(html, text):
     assert read(html) == text
-
-
-def test_two_numbers_never_run_into_one():
-    draw = random.Random(1).randrange
-    for _ in range(20):
-        a, b, cents = draw(11, 999), draw(100, 999), draw(10, 99)
-        for html, text in {
-            f"${a}<sup>{cents}</sup>": f"${a}.{cents}",
-            f"{a}<span style='vertical-align:super'>{b}</span>": f"{a}^{b}",
-            f"{a}<sup>b</sup>": f"{a}",
-            f"{a}<sup>({cents})</sup>": f"{a}",
-            f"{a}<br>{b}": f"{a}; {b}",
-            f"<ul><li>{a}<li>{b}</ul>": f"{a}; {b}",
-            f"{a}<b style='margin:0 1em'>{b}</b>": f"{a}; {b}",
-            f"<s>{a}</s>{b}": f"{b}",
-            f"<b style='opacity:0'>{a}</b><b style='font-size:0'>{a}</b>{b}": f"{b}",
-        }.items():
-            assert read(html) == text

@@ -86,6 +86,53 @@ def test_a_section_ends_with_its_indent(records):
     assert [record["row"] for record in found[::2]] == ["Ferries / Cars", "Barges / Cars", "All traffic"]
 
 
+@pytest.mark.parametrize(
+    "cars",
+    ["<td class=in>Cars", "<td><a id=x></a><div><span class=in>Cars</span></div>", "<td class=first>Cars"],
+)
+def test_indents_by_a_class(read, cars):
+    rows = f"<td>Ferries<td><td><tr>{cars}<td>510<td>480<tr><td>Barges<td>35<td>41"
+    style = "<style>td{padding:4px} .in{padding-left:1rem} .first{text-indent:9pt}</style>"
+    found = only(read(f"{style}<table><tr><td><th>2031<th>2030<tr>{rows}</table>"))
+    assert [record["row"] for record in found[::2]] == ["Ferries / Cars", "Barges"]
+
+
+@pytest.mark.parametrize(("last", "label"), [("585|560", "All"), ("12|11", "Barges / All")])
+def test_a_grand_total_leaves_the_last_section(records, last, label):
+    step = "&nbsp;" * 2
+    found = records(
+        "|*2031|*2030",
+        "Ferries:||",
+        f"{step}Cars|510|480",
+        "Barges:||",
+        f"{step}Cars|80|90",
+        f"{step}Refunds|(5)|(10)",
+        f"{step * 2}Sum|75|80",
+        f"{step * 3}All|{last}",
+    )
+    assert [record["row"] for record in found[-4::2]] == ["Barges / Sum", label]
+
+
+def test_a_number_under_two_labels_comes_once_and_a_word_under_both(records):
+    found = records("*Boat|*Port|*Deck|*Hold", "Tern|Hull|4|9", "Skua|Leith|12>2", "Auk|Wick|closed>2")
+    assert [(each["Deck"], each["Hold"]) for each in found] == [
+        ("4", "9"),
+        ("12", None),
+        ("closed", "closed"),
+    ]
+
+
+@pytest.mark.parametrize("aria", [False, True])
+def test_struck_cells_keep_their_place_and_struck_rows_go(read, table, aria):
+    html = table(HEAD, *BODY, "Loon|Ayr|3").replace("<tr><td colspan=1>Loon", "<tr class=old><td>Loon")
+    html = html.replace("colspan=1>Hull", "class=old>Hull")
+    if aria:
+        for tag, role in {"table": "table", "tr": "row", "th": "columnheader", "td": "cell"}.items():
+            html = html.replace(f"<{tag}", f"<div role={role}").replace(f"</{tag}", "</div")
+    found = only(read("<style>.old{text-decoration:line-through}</style>" + html))
+    assert found == [{**BOATS[0], "Port": None}, *BOATS[1:]]
+
+
 def test_a_row_after_each_record_is_its_note(records):
     notes = ["In dock", "At sea", "For sale"]
     rows = [row for line, note in zip(BODY, notes, strict=True) for row in (line, f"{note}>3")]
