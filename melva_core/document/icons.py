@@ -7,9 +7,11 @@ from melva_core.document.tree import Element
 ICON_TAGS = frozenset({"i", "span", "input"})
 _CELL_TAGS = ("td", "th", "dd")
 _CELL_ROLES = ("cell", "gridcell", "rowheader", "columnheader")
-_ICON = re.compile(r"(?:^|\s)(?:fa|bi|mdi|ti|icon|glyphicon)-(\w+)(?:-(?:circle|square|lg|fill))*(?!\S)")
-_SIGNS = dict.fromkeys(("check", "checkmark", "tick", "ok", "yes"), "✓")
-_SIGNS |= dict.fromkeys(("times", "xmark", "x", "cross", "no"), "✗")
+_ICON = re.compile(
+    r"(?:^|\s)(?:fa|bi|mdi|ti|icon|glyphicon)-(?:circle-|square-)?(\w+)(?:-(?:circle|square|lg|fill))*(?!\S)"
+)
+_SIGNS = dict.fromkeys(("check", "checkmark", "check_circle", "done", "tick", "ok", "yes"), "✓")
+_SIGNS |= dict.fromkeys(("times", "xmark", "x", "cross", "close", "no"), "✗")
 _VALUE_TYPES = frozenset({"text", "number", "date", "time", "datetime-local", "email", "tel", "url"})
 _BOXES = ("checkbox", "radio")
 
@@ -49,4 +51,7 @@ def is_part_of_value(element: Element) -> bool:
 
 
 def _sign(icon: Element) -> str:
-    return next((_SIGNS[name] for name in _ICON.findall(icon.get("class", "")) if name in _SIGNS), "")
+    classes = icon.get("class", "")
+    # Material's fonts draw the icon that the element's text names.
+    names = [(icon.text or "").strip()] if "material-" in classes else _ICON.findall(classes)
+    return next((_SIGNS[name] for name in names if name in _SIGNS), "")

@@ -10,12 +10,18 @@ NoteMarks = Callable[[], Container[str]]
 
 JOINED, SPACE, APART, BREAK = 0, 1, 2, 3  # How a text is set apart from the one before.
 
+_SMALL = 0.85  # Of the size of the text beside it.
 _GROUP = re.compile(r"\d{3}(?!\d)")
-_WHOLE = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:([.,])\d{3})+)$")
+_WHOLE = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:([., ])\d{3})+)$")
+_FIGURE_END = re.compile(r"\d ?[^\w\s.,]$")  # As in `12 €`, `12%` and `(12)`.
 _BRACKETED = re.compile(r"\[.{1,40}\]|\(\w{1,2}\)")
 _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "ère", "ème", "e", "º", "ª"})
 _SLASHES = ("/", "\u2044", "\u2215")
 _MATH_JOINTS = {"msup": "^", "mfrac": "/", "msub": "_", "msubsup": "^", "mroot": "^1/"}
+
+
+def is_currency_sign(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Sc"
 
 
 def gap_joint(before: str, after: str, gap: int) -> str:
@@ -25,7 +31,7 @@ def gap_joint(before: str, after: str, gap: int) -> str:
     return " " if gap else ""
 
 
-def raised_joint(before: str, raised: str, tail: str) -> str:
+def raised_joint(before: str, raised: str, tail: str, note_marks: NoteMarks = frozenset) -> str:
     """What sets raised text apart from a number: as its cents, a fraction, or else a power."""
     if not before[-1:].isdigit() or raised in _ORDINALS or not any(map(str.isalnum, raised)):
         return ""
@@ -33,7 +39,17 @@ def raised_joint(before: str, raised: str, tail: str) -> str:
         return " "
     if raised[0] in ".," and raised[1:].isdigit():
         return ""
-    return _decimal_mark(before, raised, tail) or "^"
+    point = _decimal_mark(before, raised, tail)
+    return point if point and raised not in note_marks() else "^"  # Cents that a note explains are in doubt.
+
+
+def size_joint(before: str, after: str, tail: str, was: float, now: float, note_marks: NoteMarks) -> str:
+    """What sets small digits apart from large ones. They are cents or a mark, however they were lifted."""
+    if not (before[-1:].isdigit() and after[0].isdigit()):
+        return ""
+    if now < _SMALL * was:
+        return raised_joint(before, after, tail, note_marks)
+    return gap_joint(before, after, APART) if was < _SMALL * now else ""
 
 
 def math_joint(element: Element, before: str) -> str:
@@ -48,6 +64,8 @@ def is_note_mark(before: str, raised: str, tail: str, note_marks: NoteMarks) -> 
     """Whether raised text is bracketed, or follows a number and is explained by a note."""
     if _BRACKETED.fullmatch(raised):
         return bool(before) or not tail.strip()  # Otherwise it starts the note itself.
+    if _FIGURE_END.search(before):
+        return raised in note_marks()
     if raised_joint(before, raised, tail) != "^" or re.search(r"(?<![\d.,])(10|2)$", before):
         return False  # A power of ten or two may equal a note's mark by chance.
     return raised in note_marks()
@@ -66,7 +84,11 @@ def read_note_marks(root: Element) -> frozenset[str]:
 def _decimal_mark(before: str, raised: str, tail: str) -> str:
     if len(raised) != 2 or not raised.isdigit() or not (whole := _WHOLE.search(before)):
         return ""
-    beside = before[: whole.start()].rstrip()[-1:] + tail.lstrip()[:1]
-    if not any(unicodedata.category(sign) == "Sc" for sign in beside):
+    leads, trails = (
+        is_currency_sign(before[: whole.start()].rstrip()[-1:]),
+        is_currency_sign(tail.lstrip()[:1]),
+    )
+    if not (leads or trails):
         return ""
-    return "," if whole[1] == "." else "."
+    # With no thousands to go by: where the currency is written last, so is a decimal comma.
+    return {".": ",", ",": "."}.get(whole[1]) or ("." if leads else ",")

@@ -17,6 +17,7 @@ from melva_core.document.joints import (
     is_note_mark,
     math_joint,
     raised_joint,
+    size_joint,
 )
 from melva_core.document.tree import Element
 
@@ -34,7 +35,6 @@ _BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the li
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_SMALL = 0.85  # Of the size of the text before.
 _new = tuple.__new__  # A named tuple's own constructor would add a tenth to the time of reading a cell.
 
 
@@ -89,7 +89,7 @@ def walk(
                     if is_note_mark(base, raised, tail, note_marks):
                         own = own._replace(hidden=True)
                     elif not gap and not _is_footnote_marker(child, link):
-                        mark = raised_joint(base, raised, tail)
+                        mark = raised_joint(base, raised, tail, note_marks)
                 elif child.tag in _MATH:
                     mark = math_joint(child, line) or mark
                 elif child.get("aria-hidden") == "true" and _is_said_twice(child, style_of):
@@ -150,9 +150,8 @@ def walk(
             if collapsed := " ".join(text.split()):
                 before = unseen_gap if unseen else gap
                 joint = mark or gap_joint(line, collapsed, before)
-                # Small digits right after large ones are cents or a mark, however they were lifted.
-                if not (joint or unseen) and style.size < _SMALL * size and collapsed[0].isdigit():
-                    joint = raised_joint(line, collapsed, element.tail or "")
+                if not (joint or unseen) and style.size != size:
+                    joint = size_joint(line, collapsed, element.tail or "", size, style.size, note_marks)
                 yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
                 if not unseen:
                     line, mark, size = (line + joint + collapsed)[-40:], "", style.size

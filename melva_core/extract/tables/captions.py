@@ -22,6 +22,7 @@ _LINE_TAGS = ("p", "div", "b", "strong", "span", "center", "header", "small", "i
 _SUBTITLES = 3
 _RECENT_HEADINGS = 8
 _WRAPPERS = 4
+_EMPTY_ELEMENTS = 200  # Anchors and blank lines.
 _TITLE_ELEMENTS = 40
 _LONGEST_TITLE = 160
 
@@ -64,8 +65,11 @@ def subtitles_above(document: Document, table: Element) -> list[str]:
     """Returns the bracketed and scale lines right above the table, and a scale that ends the text before."""
     lines, block = _lines_above(document, table)
     content = _read_line(document, block)
-    scale = closing_scale(content.text) if content else ""
-    return [scale, *lines] if scale else lines
+    if content and (scale := closing_scale(content.text)):
+        return [scale, *lines]
+    if block is not None and _title_line(document, block):  # Such as a period, under the statement's scale.
+        return [*filter(is_scale_line, _lines_above(document, block)[0]), *lines]
+    return lines
 
 
 def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
@@ -111,8 +115,8 @@ def _block_above(table: Element) -> Element | None:
     for element in islice((table, *table.iterancestors()), _WRAPPERS):
         if element.tag in ("td", "th", "li"):
             break
-        for earlier in islice(element.itersiblings(preceding=True), 4):
-            if (earlier.tail or "").strip():
+        for passed, earlier in enumerate(element.itersiblings(preceding=True)):
+            if passed > _EMPTY_ELEMENTS or (earlier.tail or "").strip():
                 return None
             if _has_text(earlier):
                 return earlier

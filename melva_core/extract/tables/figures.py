@@ -1,19 +1,24 @@
 """Makes one value of a figure that is set in several cells, as financial statements align them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from melva_core.document.joints import is_currency_sign
 from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots
 
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,'’٫٬]*[^\w]{0,4}(?:\(\w\))?|[-–—−]+")
 _CLOSING = re.compile(r"[)）%％‰](?: ?[)）%％‰])?")
 _CURRENCY = re.compile(r"[(（]? ?[A-Z]{0,3}(\W) ?[(（]?")
+_MINUS = "-–−△▲"
+_NUMBER = re.compile(r"\d[\d\s.,'’]*")
+_DECIMALS = re.compile(r"[.,]\d+")
+_UNIT = re.compile(r"[^\W\d]{1,4}")
 _LONGEST_SIGN = 6
+_HEADER_ROWS = 4
 
 
 def is_figure(text: str) -> bool:
@@ -24,29 +29,15 @@ def is_figure(text: str) -> bool:
 def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell], dict[int, int]]:
     """Returns the cells with each figure made whole, and the figure's position for each sign's."""
     texts = [*(cell.content.text for cell in cells), ""]
-    signs = {p for p, text in enumerate(texts) if 0 < len(text) <= _LONGEST_SIGN and _is_sign(text)}
-    if not signs:
-        return list(cells), {}
-    other_text = np.array([bool(text) and p not in signs for p, text in enumerate(texts)])[slots]
-    apart: dict[tuple[int, int], bool] = {}
-    owners: dict[int, int] = {}
-    for line in slots.tolist():
-        filled = [p for p in dict.fromkeys(line) if texts[p]]
-        for sign, figure in _attachments(filled, texts, signs):
-            a, b = line.index(sign), line.index(figure)
-            if (a, b) not in apart:
-                # Under labels of their own, as "Currency" and "Amount", they are two values.
-                both = other_text[:, a] & other_text[:, b] & (slots[:, a] != slots[:, b])
-                apart[a, b] = bool(both.any())
-            unmatched = ")" in texts[sign] and "(" in texts[figure] and ")" not in texts[figure]
-            if (unmatched or not apart[a, b]) and cells[sign].box.rowspan == cells[figure].box.rowspan:
-                owners[sign] = figure
+    owners = _owners_of_signs(cells, texts, slots) | _owners_of_parts(cells, texts, slots)
+    owners = {part: owners.get(figure, figure) for part, figure in owners.items()}  # In `3 | .5 | %`.
     parts = defaultdict(list)
     for sign, figure in owners.items():
         parts[figure].append(sign)
     joined = list(cells)
     for figure, own in parts.items():
-        text = "".join(texts[p] for p in sorted([figure, *own], key=lambda p: cells[p].box.col))
+        pieces = (texts[p] for p in sorted([figure, *own], key=lambda p: cells[p].box.col))
+        text = "".join(f" {piece}" if piece.isalpha() else piece for piece in pieces)
         joined[figure] = cells[figure]._replace(content=cells[figure].content._replace(text=text))
     return joined, owners
 
@@ -69,9 +60,56 @@ def merge_figure_columns(cells: Sequence[GridCell], slots: Slots) -> Slots:
     return np.stack(columns, axis=1)
 
 
+def _owners_of_parts(cells: Sequence[GridCell], texts: list[str], slots: Slots) -> dict[int, int]:
+    """Finds minus signs, decimals and units that have a column to themselves, under their figures' label.
+
+    Anywhere else, a dash or `.5` is a value.
+    """
+    owners: dict[int, int] = {}
+    top = slots[:_HEADER_ROWS]
+    shared = ((top[:, :-1] == top[:, 1:]) & (top[:, 1:] != top[:, :1]) & (top[:, 1:] != NO_CELL)).any(axis=0)
+    for col in np.flatnonzero(shared).tolist():
+        pairs = [(a, b) for a, b in slots[:, col : col + 2].tolist() if a != b]
+        before = {a: b for a, b in pairs if texts[a]}
+        after = {b: a for a, b in pairs if texts[b]}
+        units = {texts[p] for p in after}
+        if all(
+            len(texts[a]) == 1 and texts[a] in _MINUS and _NUMBER.fullmatch(texts[b])
+            for a, b in before.items()
+        ):
+            owners |= before
+        elif all(_NUMBER.fullmatch(texts[a].lstrip(_MINUS)) for a in after.values()) and (
+            all(map(_DECIMALS.fullmatch, units)) or (len(units) == 1 < len(after) and _UNIT.fullmatch(*units))
+        ):
+            owners |= after
+    return {p: figure for p, figure in owners.items() if cells[p].box.rowspan == cells[figure].box.rowspan}
+
+
+def _owners_of_signs(cells: Sequence[GridCell], texts: list[str], slots: Slots) -> dict[int, int]:
+    """Finds the currencies, brackets and per cent signs that belong to a figure of their row."""
+    signs = {p for p, text in enumerate(texts) if 0 < len(text) <= _LONGEST_SIGN and _is_sign(text)}
+    if not signs:
+        return {}
+    other_text = np.array([bool(text) and p not in signs for p, text in enumerate(texts)])[slots]
+    apart: dict[tuple[int, int], bool] = {}
+    owners: dict[int, int] = {}
+    for line in slots.tolist():
+        filled = [p for p in dict.fromkeys(line) if texts[p]]
+        for sign, figure in _attachments(filled, texts, signs):
+            a, b = line.index(sign), line.index(figure)
+            if (a, b) not in apart:
+                # Under labels of their own, as "Currency" and "Amount", they are two values.
+                both = other_text[:, a] & other_text[:, b] & (slots[:, a] != slots[:, b])
+                apart[a, b] = bool(both.any())
+            unmatched = ")" in texts[sign] and "(" in texts[figure] and ")" not in texts[figure]
+            if (unmatched or not apart[a, b]) and cells[sign].box.rowspan == cells[figure].box.rowspan:
+                owners[sign] = figure
+    return owners
+
+
 def _is_currency(text: str) -> bool:
     match = _CURRENCY.fullmatch(text)
-    return match is not None and unicodedata.category(match[1]) == "Sc"
+    return match is not None and is_currency_sign(match[1])
 
 
 def _is_sign(text: str) -> bool:

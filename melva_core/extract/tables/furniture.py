@@ -9,7 +9,7 @@ from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.extract.tables.figures import is_figure
-from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots
+from melva_core.extract.tables.grid import GridCell, Slots
 from melva_core.extract.tables.scale_lines import is_scale_line
 
 _TOP_ROWS = 5
@@ -59,32 +59,31 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
 
     A scale over only some of the columns is not among them, and stays a label of those.
     """
+    texts = [*(cell.content.text for cell in cells), ""]
     found, alone = [], set()
     has_columns = False
     for number, line in enumerate(slots[: min(_TOP_ROWS, len(slots) - 1)].tolist()):
-        filled = [p for p in dict.fromkeys(line) if p != NO_CELL and cells[p].content.text]
+        filled = [p for p in dict.fromkeys(line) if texts[p]]
         if not filled:
             continue
-        first, text = filled[0], cells[filled[0]].content.text
-        if len(filled) == 1:
-            if is_scale_line(text) and (not has_columns or first == line[0] or set(line[1:]) == {first}):
+        first, text = filled[0], texts[filled[0]]
+        is_whole = {texts[p] for p in line[1:]} == {text}
+        if is_scale_line(text) and (is_whole or (len(filled) == 1 and (not has_columns or first == line[0]))):
+            found.append(first)
+            alone.update(filled)
+        elif len(filled) > 1:
+            if any(is_figure(texts[p]) and not _PERIOD.fullmatch(texts[p]) for p in filled):
+                break  # The header has ended.
+            has_columns = True
+            # In the corner, over labels, it can be meant for no one column.
+            under = texts[slots[-1, 0]]
+            if (
+                first == line[0]
+                and is_scale_line(text)
+                and (not is_figure(under) or _PERIOD.fullmatch(under))
+            ):
                 found.append(first)
-                alone.add(first)
-            continue
-        if first == line[0]:  # The corner of the header, or else the first row of data.
-            if is_scale_line(text) and _is_corner(cells, slots, number):
-                found.append(first)
-            break
-        has_columns = True
     return found, alone
-
-
-def _is_corner(cells: Sequence[GridCell], slots: Slots, row: int) -> bool:
-    """Whether a row's first cell stands over labels and beside labels, so that it names neither's figures."""
-    texts = [*(cell.content.text for cell in cells), ""]
-    amounts = [p for p in slots[row, 1:] if is_figure(texts[p]) and not _PERIOD.fullmatch(texts[p])]
-    under = texts[slots[-1, 0]]
-    return not amounts and (not is_figure(under) or _PERIOD.fullmatch(under) is not None)
 
 
 def without_inner_labels(cells: list[GridCell]) -> list[GridCell]:

@@ -35,6 +35,8 @@ def without_grand_totals(
         shared = [name for name, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
         if shared != paths[row + 1]:
             ended[row] = separator.join(shared)
+    if len(set(filter(None, sections.values()))) > 1:  # A footer is that of the whole table.
+        ended |= {row: "" for row in data_rows if grid.cells[max(grid.rows[row])].box.group == "tfoot"}
     return ended
 
 

@@ -5,7 +5,7 @@ from melva_core.document.page import Page
 
 
 def read(html):
-    body = f"<table><tr><td>{html}</table><p><sup>b</sup> A guess."
+    body = f"<table><tr><td>{html}</table><p><sup>b</sup> A guess.<p><sup>12</sup> Another."
     document = Page("site", "https://a.test/", body.encode()).document
     text = read_content(document, next(document.root.iter("td"))).text
     index = document.text_index
@@ -43,6 +43,11 @@ def read(html):
         ("<b style='clip-path:inset(50%)'>7 kg</b><b aria-hidden=true>7</b>", "7 kg"),
         ("<b style='clip-path:polygon(0 0,0 0,0 0)'>7 kg</b><b aria-hidden=true>7</b>", "7 kg"),
         ("<b style='clip-path:inset(5%)'>7 kg</b> <b aria-hidden=true>7</b>", "7 kg 7"),
+        ("<i class='fas fa-circle-xmark'></i>", "✗"),
+        ("<i class=material-icons style='font-family:Material Icons'>done</i>", "✓"),
+        ("1 299<sup>95</sup> €", "1 299,95 €"),
+        ("$41<sup>12</sup>", "$41^12"),
+        ("<small>2</small>41", "2 41"),
         ("$19<small>99</small>", "$19.99"),
         ("$19<small>.99</small>", "$19.99"),
     ],

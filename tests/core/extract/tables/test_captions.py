@@ -31,6 +31,8 @@ FIGURES = ("Fares|9,100|8,300", "Fuel|410|395", "Fines|31|7")
     [
         ("<p><b>Costs</b><p>(In millions)<p>(audited)</p>", [], "Costs (In millions) (audited)"),
         ("<p><b>Costs</b><p><b>(In millions)</b></p><p>&#x200b;</p>", [], "Costs (In millions)"),
+        ("<p><b>Costs</b><p>(In millions)</p>" + "<a id=x></a>" * 9, [], "Costs (In millions)"),
+        ("<p>(In millions)<p><b>First half</b></p>", [], "First half (In millions)"),
         ("<p><b>Costs</b><br>(In millions)</p>", [], "Costs (In millions)"),
         ("<h2>Kosten</h2><p>Angaben in Tsd. €</p>", [], "Kosten (Angaben in Tsd. €)"),
         ("<h2>Costs</h2><p>They were as follows (in millions):</p>", [], "Costs (in millions)"),
@@ -51,6 +53,8 @@ def test_the_scale_joins_the_caption(read, table, before, top, caption):
     [
         (["*dollars in millions|*2031|*2030"], "(dollars in millions)"),
         (["|*2031|*2030", "|*(in millions)>2"], "(in millions)"),
+        (["|*2031|*2030", "|TEUR|TEUR"], "(TEUR)"),
+        (["*Costs|*June|*June", "*(in millions)|*2031|*2030"], "(in millions)"),
         (["|*Sales|*Staff", "|*(in millions)|"], None),
     ],
 )

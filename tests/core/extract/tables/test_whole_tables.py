@@ -36,6 +36,21 @@ def test_a_currency_may_follow_its_figure(records):
     assert figures(found)[:4] == ["1.200€", "1.150€", "90€", "85€"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "values"),
+    [
+        (["Miete||1.200||900", "Strom|−|90|△|85"], ["1.200", "900", "−90", "△85"]),
+        (["Miete|12|,5|9|", "Strom|-3|,25|8|,1"], ["12,5", "9", "-3,25", "8,1"]),
+        (["Miete|120|EUR|9|EUR", "Strom|30|EUR|8|EUR"], ["120 EUR", "9 EUR", "30 EUR", "8 EUR"]),
+        (["Miete|4|12|7|9", "Strom|-|90|.5|85"], ["4", "12", "7", "9", "-", "90", ".5", "85"]),
+    ],
+    ids=["minus", "decimals", "unit", "values"],
+)
+def test_parts_of_a_figure_in_a_column_of_their_own(records, rows, values):
+    found = figures(records("|*2031>2|*2030>2", *rows))
+    assert [value for value in found if value not in ("Miete", "Strom")] == values
+
+
 def test_signs_under_their_own_label_stay_apart(records):
     found = records("*Shop|*Currency|*Price", "Oban|£|12", "Cork|€|14", "Reno|$|15")
     assert found[1] == {"Shop": "Cork", "Currency": "€", "Price": "14"}
@@ -111,6 +126,12 @@ def test_a_grand_total_leaves_the_last_section(records, last, label):
         f"{step * 3}All|{last}",
     )
     assert [record["row"] for record in found[-4::2]] == ["Barges / Sum", label]
+
+
+def test_a_footer_is_in_no_section(read, table):
+    html = table(HEAD, "*North>3", *BODY[:2], "*South>3", BODY[2], "All||20")
+    found = only(read("<tfoot><tr>".join(html.rsplit("<tr>", 1))))
+    assert [record["section"] for record in found] == ["North", "North", "South", None]
 
 
 def test_a_number_under_two_labels_comes_once_and_a_word_under_both(records):
