@@ -62,7 +62,7 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
     texts = [*(cell.content.text for cell in cells), ""]
     found, alone = [], set()
     has_columns = False
-    for number, line in enumerate(slots[: min(_TOP_ROWS, len(slots) - 1)].tolist()):
+    for line in slots[: min(_TOP_ROWS, len(slots) - 1)].tolist():
         filled = [p for p in dict.fromkeys(line) if texts[p]]
         if not filled:
             continue
