@@ -45,7 +45,8 @@ _SNAPSHOT = r"""
   const properties = [
     "display", "visibility", "vertical-align", "font-weight", "font-style", "font-size", "font-family",
     "text-decoration-line", "color", "background-color", "text-align",
-    "opacity", "clip", "margin-left", "margin-right", "padding-left", "padding-right",
+    "opacity", "clip", "clip-path", "text-indent",
+    "margin-left", "margin-right", "padding-left", "padding-right",
     "border-top-style", "border-right-style", "border-bottom-style", "border-left-style",
     "border-top-width", "border-right-width", "border-bottom-width", "border-left-width",
   ];

@@ -1,5 +1,6 @@
 """Finds the spanning rows, which hold one text across the table: titles, sections and notes."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,7 +32,9 @@ def find_spanning_rows(grid: Grid) -> dict[int, int]:
         return {}
     # A cell that also covers a row with other text is that row's data.
     shared = set(first[~alone].tolist())
-    usual = {style_key(grid.cells[position]) for position in list(shared)[:50]}
+    styles = Counter(style_key(grid.cells[position]) for position in sorted(shared)[:50])
+    # The header and the totals may be as bold as a section's heading, but they are few.
+    usual = {style for style, count in styles.items() if 2 * count > styles.total()}
     return {
         row: position
         for row, position in zip(np.flatnonzero(alone).tolist(), first[alone].tolist(), strict=True)

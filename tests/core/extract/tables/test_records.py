@@ -123,3 +123,17 @@ def test_to_pandas_keeps_the_text(read, table):
 @given(st.lists(st.sampled_from(["", "a", "a_2", "a_3", "a_2_2", "column_1", "column_2", "column_2_2"])))
 def test_keys_never_collide(labels):
     assert len(set(unique_keys(labels))) == len(labels)
+
+
+def test_a_section_may_be_as_bold_as_a_total(records):
+    found = records(
+        "*Posten|*2025|*2024",
+        "<b>Anlagen</b>||",
+        "Grundstücke|120|110",
+        "Maschinen|80|70",
+        "<b>Vorräte</b>||",
+        "Rohstoffe|30|20",
+        "Waren|10|15",
+        "<b>Summe</b>|240|215",
+    )
+    assert [record["section"] for record in found[:4]] == ["Anlagen", "Anlagen", "Vorräte", "Vorräte"]
