@@ -68,7 +68,8 @@ def main(args: Namespace) -> int:
 
 
 def _first(columns: Sequence[str]) -> str:
-    own = [name for name in columns if name not in ("url", "table_index")]
+    links = {name + suffix for name in columns for suffix in ("_link", "_links")}
+    own = [name for name in columns if name not in ("url", "table_index") and name not in links]
     more = f" and {len(own) - _LISTED_COLUMNS} more" if len(own) > _LISTED_COLUMNS else ""
     return ", ".join(own[:_LISTED_COLUMNS]) + more
 

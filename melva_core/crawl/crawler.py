@@ -120,8 +120,9 @@ class Crawler:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
+        content_type, language = head.headers.get("content-type"), head.headers.get("content-language")
         page, missing = self._sheets.attach(
-            Page(self._site, url, response.body, head.headers.get("content-type"), live=True)
+            Page(self._site, url, response.body, content_type, live=True, content_language=language)
         )
         if self._sheets.may_get_more(page):
             etag = modified = None  # Else a 304 would keep it without its styles for ever.

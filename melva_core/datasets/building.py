@@ -10,7 +10,7 @@ from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.names import free_name, identifier, joined, quoted, shortened
 from melva_core.datasets.scales import scale_of
 from melva_core.datasets.staging import ROW_LABEL, Staged
-from melva_core.datasets.totals import further_summaries, total_rows, wording
+from melva_core.datasets.totals import footer_totals, further_summaries, named_footers, total_rows, wording
 from melva_core.datasets.types.model import ColumnType, Kind
 
 _OWN_NAMES = {
@@ -33,11 +33,11 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
         f"""CREATE OR REPLACE TEMP TABLE worded AS
             FROM (SELECT rowid AS place, {wording(len(staged.fields))} AS label FROM staged)
             WHERE label IS NOT NULL;
-            ALTER TABLE staged ADD COLUMN wording VARCHAR;
             UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place;
             CREATE OR REPLACE TEMP TABLE summaries AS {further_summaries()};
             ALTER TABLE staged ADD COLUMN is_summary BOOLEAN;
-            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place"""
+            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place;
+            UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})"""
     )
     return [f"nullif(c{n}, wording)" for n in range(len(staged.fields))]
 
@@ -69,7 +69,7 @@ def build_rows(
     if has_totals(view):
         # A label such as "Total" in a column of years is kept beside the row.
         displaced = " OR ".join(["is_summary", *(f"c{n} = wording" for n in typed)])
-        selected += ["wording", f"({displaced}) IS TRUE AS displaced"]
+        selected += ["wording", "footer", f"({displaced}) IS TRUE AS displaced"]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE typed AS
             SELECT member, record_index, {", ".join(selected)} FROM staged"""
@@ -84,12 +84,16 @@ def build_rows(
         main = {column: sql for column, sql in columns.items() if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
         texts = [sql for column, sql in main.items() if column.kind == "text" and column.field != "section"]
-        connection.execute(f"CREATE OR REPLACE TEMP TABLE totals AS {total_rows(numbers, texts)}")
+        totals = f"FROM ({total_rows(numbers, texts)}) UNION FROM ({footer_totals(numbers)})"
+        connection.execute(f"CREATE OR REPLACE TEMP TABLE totals AS {totals}")
         source += " LEFT JOIN (SELECT *, true AS marked FROM totals) USING (member, record_index)"
         outputs[Column("is_total", kind="boolean")] = "marked IS NOT NULL"
         had_label = any(column.name == "total_label" for column in old)
         if had_label or connection.execute("FROM typed WHERE displaced LIMIT 1").fetchall():
             outputs[Column("total_label")] = "if(marked, wording, NULL)"
+    # A query may take columns by position, so new ones come after all that the view has had.
+    positions = {column.name: position for position, column in enumerate(old)}
+    outputs = dict(sorted(outputs.items(), key=lambda output: positions.get(output[0].name, len(old))))
     connection.execute(
         f"""CREATE OR REPLACE TABLE {view.table} AS
             SELECT {", ".join(f"{sql} AS {quoted(column.name)}" for column, sql in outputs.items())}
@@ -132,7 +136,7 @@ def _values(
     values = {}
     for n, (field, kind, base) in enumerate(zip(staged.fields, types, bases, strict=True)):
         parts = _parts(kind, n, n in staged.lists, has_totals(view))
-        if most := staged.links[n] if staged.links else 0:
+        if most := staged.links[n]:
             parts["_link"] = f"links{n}[1]"
             if most > 1 or (field, "_links") in had:
                 parts["_links"] = f"links{n}"

@@ -6,6 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 from duckdb import DuckDBPyConnection
@@ -16,7 +17,8 @@ from melva_core.datasets.names import identifier, shortened
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
 _MANY_SUBJECTS = 200
-_NUMBERING = re.compile(r"^\w+\.? (?:\w\.)?\d[\d.-]*")  # As in "Table 3.1."
+_NUMBERING = re.compile(r"^(?:\w+\.? )?(?:\w\.)?\d[\d.-]*")  # As in "Table 3.1." and "F.2."
+_WORD = re.compile(r"[^\W\d]+")
 _NAME_WORDS = 6
 
 
@@ -127,8 +129,13 @@ class TableGroup:
         """Whether only two labels, such as Name and Description, speak for a table with another title."""
         if len(keys & self.uses.keys()) > 2 or not (words := _title_words(shape.caption)):
             return False
-        titles = [_title_words(each.caption) for each in self.shapes if each.tables]
-        return bool(titles) and all(t and 2 * len(t & words) <= min(len(t), len(words)) for t in titles)
+        members = [each for each in self.shapes if each.tables]
+        if not any(each.is_wordy for each in (shape, *members)):
+            return False
+        # Most titles must be like it, or else one short title would link all kinds of subject.
+        titles = [_title_words(each.caption) for each in members]
+        like = sum(not title or 2 * len(title & words) > min(len(title), len(words)) for title in titles)
+        return bool(titles) and 2 * like <= len(titles)
 
     @property
     def caption(self) -> str:
@@ -142,7 +149,16 @@ class TableGroup:
         if self.caption and not (labels and self.caption in headings):
             title = _words([self.caption])
             return [_name(title), _name(title + _words(labels[:1]))]
-        return [_name(_words(labels[:n])) for n in (2, 3)] if labels else ["unlabelled"]
+        if not labels:
+            return ["unlabelled"]
+        names = [_name(_words(labels[:n])) for n in (2, 3)]
+        return [*names, _name(shared)] if len(shared := self._shared_title()) > 1 else names
+
+    def _shared_title(self) -> list[str]:
+        """The words that all its captions have, in order."""
+        first, *others = self.captions
+        shared = _title_words(first).intersection(*map(_title_words, others))
+        return _words(word for word in _WORD.findall(first) if word in shared)
 
 
 def headings_of(datasets: Iterable[TableGroup]) -> set[str]:
@@ -183,7 +199,7 @@ def group(shapes: Sequence[tuple[Shape, int | None]], pages: int) -> tuple[list[
         if view_id is None:
             near = (dataset for key in sorted(keys) for dataset in by_key[shape.layout, key])
             candidates = list(dict.fromkeys(near))
-            if shape.is_wordy and shape.named and alike[keys] < usual:
+            if shape.named and alike[keys] < usual:
                 candidates = [each for each in candidates if not each.has_other_subject(shape, keys)]
             dataset = _most_similar(candidates, shape, keys)
         else:
@@ -210,8 +226,9 @@ def _most_similar(datasets: Iterable[TableGroup], shape: Shape, keys: frozenset[
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _title_words(caption: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]+", _NUMBERING.sub("", folded(caption))))
+@lru_cache(maxsize=4096)
+def _title_words(caption: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(_NUMBERING.sub("", folded(caption))))
 
 
 def _words(texts: Iterable[str]) -> list[str]:

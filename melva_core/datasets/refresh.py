@@ -13,6 +13,7 @@ from melva_core import limits
 from melva_core.datasets import catalogue
 from melva_core.datasets.building import build_rows, former_types, texts_of
 from melva_core.datasets.catalogue import View, rename_views
+from melva_core.datasets.datetimes import adopt_datetimes
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import column_notices, notice
@@ -22,7 +23,7 @@ from melva_core.datasets.types.columns import decide_types
 from melva_core.errors import Problem
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "3"
+_BUILDER_VERSION = "4"
 
 
 def refresh_views(connection: DuckDBPyConnection, site: str) -> list[Problem]:
@@ -133,6 +134,7 @@ def _rebuild(
         return
     texts = dict(zip(staged.fields, texts_of(connection, view, staged), strict=True))
     decide = partial(decide_types, connection, language=language, settings=settings)
+    adopt_datetimes(connection, staged, old, decide)
     queries = {f"c{n}": f"SELECT {sql} FROM staged" for n, sql in enumerate(texts.values())}
     types = decide(queries) | former_types(connection, staged, queries, old)
     columns = build_rows(connection, view, staged, [types[name] for name in queries], old)

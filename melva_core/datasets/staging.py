@@ -1,10 +1,10 @@
 """Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field.
 
-For tables, `linksN` has that field's links.
+`linksN` has that field's links, and `datetimeN` the `datetime` of its `time` element, if any row has one.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -22,7 +22,8 @@ class Staged:
     keys: list[Column]  # The columns that say where a row is from.
     lists: frozenset[int] = frozenset()  # The fields with several values.
     left_out: int = 0  # Fields beyond the limit.
-    links: tuple[int, ...] = ()  # For each field of a table, the most links that one value has.
+    links: tuple[int, ...] = ()  # For each field, the most links that one row has.
+    timed: tuple[int, ...] = ()  # The fields with a `datetime`.
 
 
 def stage_tables(
@@ -31,16 +32,18 @@ def stage_tables(
     spellings, left_out = _spellings(dataset, old)
     labels: list[str] = []
     texts = []
-    linked = _linked_labels(connection, view)
-    links = []
+    most_links, with_datetimes = _extras(connection, view)
+    links, timed = [], []
     for number, (name, written) in enumerate(spellings.items()):
-        places = [len(labels) + n + 1 for n in range(len(written))]
+        places = range(len(labels) + 1, len(labels) + len(written) + 1)
         text = f"coalesce({', '.join(f'texts[{place}]' for place in places)})"
         texts.append(f"{'label' if name == ROW_LABEL else text} AS c{number}")
-        links.append(max(linked.get(label, 0) for label in written))
+        links.append(max(most_links.get(label, 0) for label in written))
         if links[-1]:
-            found = (f"fields[list_position(names, $labels[{place}])].links" for place in places)
-            texts.append(f"coalesce({', '.join(found)}) AS links{number}")
+            texts.append(f"{_extra('links', name, places)} AS links{number}")
+        if with_datetimes.intersection(written):
+            timed.append(number)
+            texts.append(f"{_extra('datetime', name, places)} AS datetime{number}")
         labels += written
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
@@ -50,8 +53,9 @@ def stage_tables(
     )
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, row_index AS record_index, {", ".join(texts)}
-            FROM (SELECT member, row_index, label, fields, [f.name FOR f IN fields] AS names,
+            SELECT member, row_index AS record_index, footer, NULL::VARCHAR AS wording, {", ".join(texts)}
+            FROM (SELECT member, row_index, label, label_links, label_datetime, footer, fields,
+                         [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
                   FROM _melva.rows r JOIN members m ON m.url = r.url AND table_index = set_index
                   WHERE site = $site AND extractor = 'tables' AND valid_to IS NULL)""",
@@ -61,41 +65,59 @@ def stage_tables(
     captions = {shape.caption for shape in dataset.shapes if shape.tables}
     if len(captions) > 1 or any(column.name == "caption" and column.field is None for column in old):
         keys.append(Column("caption"))
-    return Staged(list(spellings), keys, left_out=left_out, links=tuple(links))
+    return Staged(list(spellings), keys, left_out=left_out, links=tuple(links), timed=tuple(timed))
 
 
-def _linked_labels(connection: DuckDBPyConnection, view: View) -> dict[str, int]:
-    """The labels whose values have links, each with the most that one value has."""
+def _extras(connection: DuckDBPyConnection, view: View) -> tuple[dict[str, int], set[str]]:
+    """For each label, the most links that one of its values has; and the labels with a `datetime`."""
     rows = connection.execute(
-        """SELECT f.name, max(len(f.links)) FROM (
-               SELECT unnest(fields) AS f FROM _melva.rows r
+        """WITH own AS (
+               SELECT r.* FROM _melva.rows r
                JOIN _melva.view_tables t ON t.site = r.site AND t.url = r.url AND table_index = set_index
                WHERE r.site = ? AND view_id = ? AND extractor = 'tables' AND valid_to IS NULL)
-           WHERE len(f.links) > 0 GROUP BY ALL""",
-        [view.site, view.view_id],
-    )
-    return dict(rows.fetchall())
+           SELECT name, coalesce(max(len(links)), 0), count(datetime) FROM (
+               SELECT f.name, f.links, f.datetime FROM (SELECT unnest(fields) AS f FROM own)
+               UNION ALL SELECT ?, label_links, label_datetime FROM own)
+           GROUP BY name""",
+        [view.site, view.view_id, ROW_LABEL],
+    ).fetchall()
+    return {name: links for name, links, _ in rows}, {name for name, _, datetimes in rows if datetimes}
+
+
+def _extra(part: str, field: str, places: Iterable[int]) -> str:
+    """SQL for the `links` or the `datetime` of a field, whose spellings are at these places in `$labels`."""
+    if field == ROW_LABEL:
+        return f"label_{part}"
+    found = (f"fields[list_position(names, $labels[{place}])].{part}" for place in places)
+    return f"coalesce({', '.join(found)})"
 
 
 def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Column]) -> Staged:
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE facts AS
-           SELECT url, f.name AS relation, min(label) AS subject, list(f.text ORDER BY place) AS objects
+           SELECT url, f.name AS relation, min(label) AS subject, list(f.text ORDER BY place) AS objects,
+                  flatten(list(f.links ORDER BY place)) AS links
            FROM (SELECT url, label, unnest(fields) AS f, generate_subscripts(fields, 1) AS place
                  FROM _melva.rows WHERE site = ? AND extractor = 'triples' AND valid_to IS NULL)
            GROUP BY url, relation""",
         [view.site],
     )
     found = connection.execute(
-        "SELECT relation, max(len(objects)) > 1 FROM facts GROUP BY relation ORDER BY count(*) DESC, relation"
+        """SELECT relation, max(len(objects)) > 1, max(len(links)) FROM facts
+           GROUP BY relation ORDER BY count(*) DESC, relation"""
     ).fetchall()
-    many = {relation for relation, is_many in found if is_many}
+    most_links = {relation: links for relation, _, links in found}
+    many = {relation for relation, is_many, _ in found if is_many}
     many |= {column.field for column in old if column.type.endswith("[]")}
-    relations = list(dict.fromkeys([*_fields(old), *(relation for relation, _ in found)]))
+    relations = list(dict.fromkeys([*_fields(old), *most_links]))
     fields = relations[: limits.MAX_VIEW_COLUMNS]
-    texts = (
+    texts = [
         f"any_value(objects{'' if relation in many else '[1]'}) FILTER (relation = ${n + 1}) AS c{n}"
         for n, relation in enumerate(fields)
+    ]
+    links = tuple(most_links.get(relation, 0) for relation in fields)
+    texts += (
+        f"any_value(links) FILTER (relation = ${n + 1}) AS links{n}" for n, most in enumerate(links) if most
     )
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE members AS
@@ -109,7 +131,7 @@ def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Col
         fields,
     )
     lists = frozenset(n for n, relation in enumerate(fields) if relation in many)
-    return Staged(fields, [Column("url"), Column("subject")], lists, len(relations) - len(fields))
+    return Staged(fields, [Column("url"), Column("subject")], lists, len(relations) - len(fields), links)
 
 
 def _fields(columns: Sequence[Column]) -> list[str]:

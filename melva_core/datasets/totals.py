@@ -1,4 +1,4 @@
-"""Tells total rows from data, by their wording and their arithmetic. All of it is SQL over `staged`."""
+"""Tells total rows from data, by their wording, arithmetic and markup. All of it is SQL over `staged`."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +12,11 @@ _CERTAIN = (
 # A company, a film or a nutrient may be called so too.
 _LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah|career"
 _POSSIBLE = "overall|all|combined|averages?"
+# In a `tfoot` these name a summary, wherever they stand in its label.
+_STATISTIC = (
+    "mean|median|averages?|avg|min|max|minimum|maximum|overall|all|moyenne|médiane|ensemble|durchschnitt"
+    "|mittel(wert)?|media|média|mediana|promedio|gemiddelde?|średnia|среднее|平均|평균"
+)
 _WORDS = f"{_CERTAIN}|{_LIKELY}"
 _SECTION = "(.* / )?"  # A row's label may begin with that of its section.
 _PHRASE = rf"{_SECTION}({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"
@@ -52,6 +57,44 @@ def further_summaries() -> str:
         SELECT place FROM marked WINDOW whole AS (PARTITION BY member)
         QUALIFY record_index > total AND count(*) FILTER (record_index < total) OVER whole >= 2
             AND bool_and(if(record_index < total, numbered, worded)) OVER whole"""
+
+
+def named_footers() -> str:
+    """Returns a query for the footer rows of `staged` whose first text is a summary's name, not a value."""
+    return rf"""
+        SELECT rowid FROM staged WHERE footer IS NOT NULL AND wording IS NULL AND (
+            regexp_matches(c0, '(?i)(^|\PL)({_STATISTIC})(\PL|$)')
+            OR footer = 'distinct' AND regexp_matches(c0, '\pL') AND (
+                NOT regexp_matches(c0, '\d')
+                OR member NOT IN (SELECT member FROM staged WHERE footer IS NULL AND regexp_matches(c0, '\pL'))
+            ))"""
+
+
+def footer_totals(numbers: Sequence[str]) -> str:
+    """Returns a query for the footer rows of `typed` that sum up the body, and those that follow them.
+
+    A row that only looks like one more record must show it by its name or its figures.
+    """
+    values = [f"{number}::DOUBLE" for number in numbers[-_SUMMED_COLUMNS:]]
+
+    def of_body(aggregate: str, value: str) -> str:
+        return f"{aggregate}({value}) FILTER (footer IS NULL AND wording IS NULL) OVER whole"
+
+    sums_up = _count(
+        f"""{of_body("count", v)} > 1 AND {v} <> 0 AND (
+            abs({v} - {of_body("sum", v)}) <= {_ROUNDING} * abs({v})
+            OR abs({v} - {of_body("avg", v)}) <= {_ROUNDING} * abs({v})
+            OR {of_body("count", v)} > 2 AND {of_body("min", v)} >= 0 AND {v} > {of_body("sum", v)})"""
+        for v in values
+    )
+    filled = _count(f"{v} <> 0" for v in values)
+    return f"""
+        SELECT member, record_index FROM (
+            SELECT member, record_index, footer,
+                   footer = 'distinct' OR wording IS NOT NULL OR 2 * {sums_up} > {filled} AS is_summary
+            FROM typed WHERE member IN (SELECT member FROM typed WHERE footer IS NOT NULL)
+            WINDOW whole AS (PARTITION BY member))
+        WHERE footer IS NOT NULL QUALIFY bool_or(is_summary) OVER (PARTITION BY member ORDER BY record_index)"""
 
 
 def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:

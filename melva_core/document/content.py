@@ -11,7 +11,7 @@ from melva_core.document.tree import Element
 
 _CONTROLS = frozenset({"input", "select", "button", "textarea"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_SPECIAL = SPECIAL_TAGS | _CONTROLS | _HEADINGS | {"table"}
+_SPECIAL = SPECIAL_TAGS | _CONTROLS | _HEADINGS | {"table", "time"}
 _TABLE_ROLES = ("table", "grid", "treegrid")
 
 
@@ -29,6 +29,7 @@ class Content(NamedTuple):
     elements: int  # Visible descendants.
     tables: int  # Visible tables among them.
     headings: int  # Visible h1 to h6 among them.
+    datetime: str | None = None  # Of a `time` element that holds all the text.
 
 
 def read_content(document: Document, element: Element, *, unhide: bool = False) -> Content:
@@ -45,7 +46,7 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
 
 def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:
     parts: list[str] = []
-    links, alts, icons = [], [], []
+    links, alts, icons, times = [], [], [], []
     characters = bold = linked = controls = breaks = elements = tables = headings = 0
     for item in walk(document.style, top, reveal=reveal, note_marks=document.note_marks):
         if item is None or item.hidden:
@@ -71,12 +72,16 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
         elif tag in _SPECIAL:
             if (alt := alt_text(element)) is not None:
                 alts.append(alt)
+            if tag == "time" and is_inner:
+                times.append(element)
             controls += tag in _CONTROLS
             tables += is_inner and tag == "table"
             headings += is_inner and tag in _HEADINGS
     text, total = "".join(parts) or " ".join(filter(None, alts)) or "; ".join(icons), characters or 1
     counts = len(alts), controls, breaks, elements, tables, headings
-    return Content(text, tuple(links), style, bold / total, linked / total, *counts)
+    is_time = len(times) == 1 and _read(document, times[0], style, reveal).text == text
+    datetime = times[0].get("datetime", "").strip() or None if is_time else None
+    return Content(text, tuple(links), style, bold / total, linked / total, *counts, datetime)
 
 
 def _is_table(element: Element) -> bool:

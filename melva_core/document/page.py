@@ -29,10 +29,17 @@ class Page:
     stylesheets: tuple[tuple[str, bytes], ...] = ()  # Linked sheets, by resolved URL or path.
     live: bool = False  # Fetched in this run, so a browser may load its scripts from the network.
     snapshot: str | None = None  # The DOM as Chromium left it, with its computed styles.
+    content_language: str | None = None  # The HTTP header, where there was one.
 
     @property
     def html(self) -> str:
         return decode_page(self.body, self.content_type, self.url)
+
+    @property
+    def language(self) -> str | None:
+        """That of the markup, or else of the header. A header with several names the readers' languages."""
+        header = (self.content_language or "").strip()
+        return self.document.language or (header if header and "," not in header else None)
 
     @cached_property
     def tree(self) -> Tree:
@@ -50,15 +57,29 @@ class Page:
         if self.snapshot is not None:
             root, declared = read_snapshot(self.snapshot)
             return Document(self.url, root, declared.__getitem__)
-        sheets = self.sheets()
-        declarations = Cascade(self.tree, sheets.sheets).declarations
-        document = Document(self.url, self.tree.root, declarations)
+        return self._styled(self.tree)
+
+    @property
+    def has_commented_tables(self) -> bool:
+        """Never once it was rendered: its scripts have then shown those that are meant to be seen."""
+        return self.snapshot is None and self.tree.has_commented_tables
+
+    def uncommented(self) -> Document:
+        """The document, with the tables of its comments as hidden ones."""
+        return self._styled(Tree(self.html, uncommented=True)) if self.has_commented_tables else self.document
+
+    def _styled(self, tree: Tree) -> Document:
+        sheets = self._sheets_of(tree)
+        declarations = Cascade(tree, sheets.sheets).declarations
+        document = Document(self.url, tree.root, declarations)
         return uncovered(document, declarations) if sheets.missing else document
 
     def sheets(self) -> PageSheets:
         """The style sheets that apply, and the addresses of those that are not attached yet."""
-        root = self.tree.root
-        return PageSheets(dict(self.stylesheets), root, base_address(self.url, root))
+        return self._sheets_of(self.tree)
+
+    def _sheets_of(self, tree: Tree) -> PageSheets:
+        return PageSheets(dict(self.stylesheets), tree.root, base_address(self.url, tree.root))
 
     def changed(self, **changes: Any) -> Self:
         """A copy with another address, style sheets or snapshot, which shares this page's tree."""

@@ -9,6 +9,7 @@ from turbohtml import convert
 from turbohtml import etree as bridge
 from turbohtml.cssom import StyleDeclaration
 
+from melva_core.document.comments import table_comments, uncomment
 from melva_core.errors import PageError
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
 
@@ -29,9 +30,12 @@ _DECLARATION = re.compile(
 class Tree:
     """A page parsed by the HTML5 rules, as lxml elements that CSS selectors can find."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, uncommented: bool = False) -> None:
         # XML cannot hold these two, and dropping them would join words.
         self._dom = _parse(text.replace("\f", " ").replace("\v", " "))
+        self.has_commented_tables = bool(table_comments(self._dom))
+        if uncommented:
+            uncomment(self._dom)
         for template in self._dom.select("template"):
             template.replace_with(turbohtml.Element("template"))
         html = self._dom.root

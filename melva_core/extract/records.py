@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 Role = Literal["label", "value", "context", "empty"]
 Record = dict[str, str | None]
 Layout = Literal["horizontal", "vertical", "matrix", "entity"]
+Footer = Literal["distinct", "alike"]  # How a row of a `tfoot` looks beside those of the body.
 
 # People see these rows value by value, as measurements or as triples.
 MELTED_LAYOUTS = ("matrix", "entity")
@@ -38,6 +39,7 @@ class Value(NamedTuple):
     confidence: float | None = None
     round: int | None = None
     pattern_index: int | None = None
+    datetime: str | None = None  # Of the `time` element that the whole text is.
 
 
 class Row(NamedTuple):
@@ -46,6 +48,9 @@ class Row(NamedTuple):
     values: tuple[Value, ...]
     label: str | None = None  # What the values are about: the label of a matrix's row, or a subject.
     key: str | None = None  # Identifies it from one refresh to the next. With none, its content does.
+    label_links: tuple[str, ...] = ()
+    label_datetime: str | None = None
+    footer: Footer | None = None
 
 
 @dataclass(frozen=True, slots=True)

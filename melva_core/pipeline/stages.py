@@ -12,6 +12,8 @@ from melva_core.errors import Problem, problem_of
 from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, content_hash
 
+_COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
+
 
 def fetch(batch: Batch) -> Batch:
     """Fetches the requests. Local files come already read, as workers share no folder with the flow."""
@@ -62,9 +64,12 @@ def parse(batch: Batch) -> Batch:
             if item.unchanged:
                 return item
             if labeler:
-                found = tables.locate(page.document, job.settings, labeler)
-                problems = (*item.problems, *_table_problems(page, found))
-                item = replace(item, tables=found, language=page.document.language, problems=problems)
+                document = page.uncommented() if job.settings.keep_hidden else page.document
+                found = tables.locate(document, job.settings, labeler)
+                problems = [*item.problems, *_table_problems(page, found)]
+                if page.has_commented_tables and not job.settings.keep_hidden:
+                    problems.append(Problem(page.site, page.url, "table-locate", _COMMENTED, failure=False))
+                item = replace(item, tables=found, language=page.language, problems=tuple(problems))
             return find_triples(item, page) if find_triples else item
         finally:
             page.release()

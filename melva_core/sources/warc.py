@@ -30,6 +30,11 @@ class _Capture:
     record: Any
     headers: Any  # None for a `resource` record, which has no HTTP message around its body.
 
+    def page(self, site: str) -> Page:
+        language = None if self.headers is None else self.headers.get_header("Content-Language")
+        body = self.read(limits.MAX_PAGE_BYTES)
+        return Page(site, self.url, body, self.content_type, content_language=language)
+
     def read(self, limit: int) -> bytes:
         if reason := self.record.rec_headers.get_header("WARC-Truncated"):
             raise PageError(f"only a part of the page was archived ({reason})")
@@ -84,7 +89,7 @@ def read_warc(site: str, path: str, file: BinaryIO, coding: str | None) -> Itera
         for number, capture in zip(numbers, _captures(file, coding), strict=False):
             if latest.get(capture.url) == number:
                 try:
-                    page = Page(site, capture.url, capture.read(limits.MAX_PAGE_BYTES), capture.content_type)
+                    page = capture.page(site)
                 except PageError as error:
                     yield Problem(site, capture.url, _STAGE, str(error))
                 else:

@@ -30,7 +30,11 @@ _CONVERSIONS = (
     ("addresses", "visits", "FROM old_visits"),
     ("decisions", "readings", "SELECT site, family AS template, verdict AS decision FROM old_readings"),
     ("signatures", "traces", "SELECT * RENAME (family AS template, trace AS signature) FROM old_traces"),
-    ("pages", "pages", "SELECT * EXCLUDE (extractor, rows_hash) FROM old_pages"),
+    (
+        "pages",
+        "pages",
+        "SELECT * EXCLUDE (extractor, rows_hash), NULL::VARCHAR AS content_language FROM old_pages",
+    ),
     (
         "extractions",
         "pages",

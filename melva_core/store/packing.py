@@ -26,7 +26,8 @@ _SET = _PAGE | {"extractor": _TEXT, "set_index": _INT, "layout": _TEXT}
 _TABLE = _PAGE | {"table_index": _INT}
 _FIELD = pa.struct(
     {"name": _TEXT, "text": _TEXT, "links": _TEXTS, "cell": _INT, "heading": _TEXT, "xpath": _TEXT}
-    | {"confidence": _REAL, "round": _INT, "pattern_index": _INT}  # So far, the fields of a `Value`.
+    | {"confidence": _REAL, "round": _INT, "pattern_index": _INT}
+    | {"datetime": _TEXT}  # So far, the fields of a `Value`.
     | {"model": _TEXT, "record_index": _INT, "since": _TIME, "kept": _FLAG}
 )
 
@@ -35,13 +36,15 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "pages": _PAGE
     | {"fetched_at": _TIME, "content_type": _TEXT, "body_hash": _TEXT, "snapshot_hash": _TEXT}
     | {"stylesheets": pa.list_(pa.struct({"url": _TEXT, "hash": _TEXT})), "content_hash": _TEXT}
+    | {"content_language": _TEXT}
     | {"unrendered": _FLAG},  # Chromium was needed, and failed.
     "blobs": {"hash": _TEXT, "size": pa.int64(), "zstd": pa.large_binary()},
     "extractions": _PAGE
     | dict.fromkeys(("extractor", "version", "content_hash", "rows_hash", "language"), _TEXT),
     "record_sets": _SET | {"caption": _TEXT, "confidence": _REAL, "columns": _TEXTS},
     "rows": _SET
-    | {"row_index": _INT, "label": _TEXT, "key": _TEXT, "fields": pa.list_(_FIELD)}
+    | {"row_index": _INT, "label": _TEXT, "key": _TEXT}
+    | {"label_links": _TEXTS, "label_datetime": _TEXT, "footer": _TEXT, "fields": pa.list_(_FIELD)}
     | {"valid_from": _TIME, "valid_to": _TIME},
     "cells": _TABLE
     | dict.fromkeys(("cell_index", "row_index", "col_index", "row_span", "col_span"), _INT)
@@ -76,8 +79,8 @@ class Packer:
         """Adds the page itself, so that it can be read again without fetching. `content` is its hash."""
         snapshot = None if page.snapshot is None else self._blob(page.snapshot.encode(errors="surrogatepass"))
         sheets = [(url, self._blob(sheet)) for url, sheet in page.stylesheets]
-        stored = (page.content_type, self._blob(page.body), snapshot, sheets, content, unrendered)
-        self.add("pages", [(page.site, page.url, utc_now(), *stored)])
+        stored = (page.content_type, self._blob(page.body), snapshot, sheets, content, page.content_language)
+        self.add("pages", [(page.site, page.url, utc_now(), *stored, unrendered)])
 
     def add_extraction(
         self, page: "Page", content: str, language: str | None, extractor: str, version: str, found: Tuples
@@ -110,7 +113,8 @@ def record_set_tuples(extractor: str, sets: Sequence[RecordSet], model: str | No
                 (*value, model, next(melted) if each.layout == "matrix" and value.text else None, None, False)
                 for value in row.values
             ]
-            found["rows"].append((*place, index, row.label, row.key, fields, None, None))
+            about = (row.label, row.key, row.label_links, row.label_datetime, row.footer)
+            found["rows"].append((*place, index, *about, fields, None, None))
     return found
 
 

@@ -51,13 +51,14 @@ def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -
 def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) -> Iterator[Page]:
     """The pages, each decompressed only when it is taken."""
     rows = connection.execute(
-        """SELECT url, content_type, body_hash, snapshot_hash, stylesheets FROM _melva.pages
+        """SELECT url, content_type, content_language, body_hash, snapshot_hash, stylesheets
+           FROM _melva.pages
            WHERE site = ? AND url IN (SELECT unnest(?::VARCHAR[])) ORDER BY url""",
         [site, list(urls)],
     ).fetchall()
     hashes = {
         name
-        for _, _, body, snapshot, sheets in rows
+        for *_, body, snapshot, sheets in rows
         for name in (body, snapshot, *(sheet["hash"] for sheet in sheets))
         if name is not None
     }
@@ -80,6 +81,7 @@ def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) ->
             content_type,
             stylesheets=tuple((sheet["url"], stylesheet(sheet["hash"])) for sheet in sheets),
             snapshot=None if snapshot is None else content(snapshot).decode(errors="surrogatepass"),
+            content_language=language,
         )
-        for url, content_type, body, snapshot, sheets in rows
+        for url, content_type, language, body, snapshot, sheets in rows
     )

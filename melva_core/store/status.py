@@ -67,8 +67,8 @@ class DataView(NamedTuple):
     kind: str
     rows: int
     columns: list[str]
-    caption: str | None  # The commonest.
-    url: str | None  # The first of its pages.
+    caption: str | None  # The commonest, of those that a search has found if there are any.
+    url: str | None  # The first page with that caption.
     pages: int
 
 
@@ -94,9 +94,12 @@ def data_views(database: Path, search: str = "") -> list[DataView]:
                    SELECT DISTINCT view_name, url, NULL FROM triples JOIN data_views USING (site)
                    WHERE kind = 'entities'
                ), origins AS (
-                   SELECT view_name, mode(caption ORDER BY caption) AS caption, min(url) AS url,
-                          count(DISTINCT url) AS pages, bool_or(contains(lower(caption), lower($1))) AS titled
-                   FROM sources GROUP BY view_name
+                   SELECT view_name, count(DISTINCT url) AS pages, bool_or(is_hit) AS titled,
+                          first(caption ORDER BY is_hit DESC, uses DESC, caption, url) AS caption,
+                          first(url ORDER BY is_hit DESC, uses DESC, caption, url) AS url
+                   FROM (SELECT *, contains(lower(caption), lower($1)) IS TRUE AS is_hit,
+                                count(*) OVER (PARTITION BY view_name, caption) AS uses FROM sources)
+                   GROUP BY view_name
                ), columns AS (
                    SELECT view_name, list(column_name ORDER BY position) AS names,
                           bool_or(contains(lower(concat_ws(chr(10), view_name, column_name, label)),

@@ -33,7 +33,7 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     site VARCHAR, url VARCHAR, status SMALLINT, fetched_at TIMESTAMP, run_id BIGINT,
     content_type VARCHAR, language VARCHAR,
     body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
-    content_hash VARCHAR
+    content_hash VARCHAR, content_language VARCHAR
 );
 
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.
@@ -49,9 +49,10 @@ CREATE TABLE IF NOT EXISTS _melva.record_sets (
 CREATE TABLE IF NOT EXISTS _melva.rows (
     site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER,
     layout VARCHAR, row_index INTEGER, label VARCHAR, key VARCHAR,
+    label_links VARCHAR[], label_datetime VARCHAR, footer VARCHAR,
     fields STRUCT(
         name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR,
-        xpath VARCHAR, confidence DOUBLE, round INTEGER, pattern_index INTEGER,
+        xpath VARCHAR, confidence DOUBLE, round INTEGER, pattern_index INTEGER, datetime VARCHAR,
         model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN
     )[],
     valid_from TIMESTAMP, valid_to TIMESTAMP

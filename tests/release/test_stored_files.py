@@ -99,7 +99,7 @@ def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
     for view, name in (("lamps", "lamp"), ("shop", "name")):
         assert rows(DATABASE, f"select {name}, price::double from data.{view} order by 1") == prices
     before, after = expected("drained.json"), views()
-    after["data.lamps"]["columns"].remove(["lamp_link", "VARCHAR"])  # A column may be added.
+    assert after["data.lamps"]["columns"].pop() == ["lamp_link", "VARCHAR"]  # A new column comes last.
     assert {name: view["columns"] for name, view in after.items()} == {
         n: v["columns"] for n, v in before.items()
     }

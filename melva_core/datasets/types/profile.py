@@ -58,7 +58,9 @@ def literal(text: str) -> str:
 
 _TRANSLATED = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_PLAIN)})"
 # translate() is slow, and ASCII does not need it.
-_PLAIN_TEXT = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
+_PLAIN_CHARS = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
+# Whether a raised 1 is a footnote or a power, the number is the same without it.
+_PLAIN_TEXT = rf"regexp_replace({_PLAIN_CHARS}, '(\d)\^1$', '\1')"
 
 
 def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:

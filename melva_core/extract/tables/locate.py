@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from melva_core.document.comments import is_commented
 from melva_core.document.document import Document
 from melva_core.errors import PageError
 from melva_core.extract.tables.borrowed_headers import is_header_of
@@ -82,7 +83,7 @@ def locate_tables(
 
 def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
     """Yields every table of the page with its grid, and any rejection that its markup alone decides."""
-    tables = find_tables(document.root)
+    tables = sorted(find_tables(document.root), key=is_commented)  # The others keep their indexes.
     headings = nearest_headings(document, tables)
     heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body)}
     lent = set(heads.values())

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
+from melva_core.extract.tables.footers import Footers
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
@@ -108,22 +109,28 @@ def _repeats_nearly(old: list[str], new: list[str], values: list[str]) -> bool:
 
 def _horizontal(grid: Grid, roles: Roles, block: _Block, context: Outline) -> Iterator[Row]:
     *keys, section_key, note_key = unique_keys([*block.columns, "section", "note"])
+    footers = Footers(grid, (line for line, _ in block.rows))
     for (line, section), note in zip(block.rows, block.notes, strict=True):
         values = [_value(grid, roles, key, position) for key, position in zip(keys, line, strict=True)]
         if context.sections:
             values.append(Value(section_key, section or None))
         if context.notes:
             values.append(Value(note_key, note))
-        yield Row(tuple(values))
+        yield Row(tuple(values), footer=footers.kind_of(line))
 
 
 def _matrix(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     headings = [label or f"column_{n}" for n, label in enumerate(block.columns[roles.label_cols :], 1)]
     keys = unique_keys(headings)
+    footers = Footers(grid, (line for line, _ in block.rows))
     for number, (line, section) in enumerate(block.rows, 1):
         label = _join([section, _label(grid, roles, line)]) or f"row_{number}"
         places = zip(keys, line[roles.label_cols :], headings, strict=True)
-        yield Row(tuple(_value(grid, roles, *place) for place in places), label, key=label)
+        values = tuple(_value(grid, roles, *place) for place in places)
+        heads = [grid.cells[p].content for p in cells_of(line[: roles.label_cols]) if p != NO_CELL]
+        links = tuple(link for head in heads for link in head.links)
+        datetime = next((head.datetime for head in heads if head.text == label), None)
+        yield Row(values, label, label, links, datetime, footers.kind_of(line))
 
 
 def _vertical(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
@@ -173,7 +180,7 @@ def _value(grid: Grid, roles: Roles, column: str, position: int, heading: str | 
     if position == NO_CELL or position in roles.labels:
         return Value(column, None, heading=heading)
     content = grid.cells[position].content
-    return Value(column, content.text or None, content.links, position, heading)
+    return Value(column, content.text or None, content.links, position, heading, datetime=content.datetime)
 
 
 def _label(grid: Grid, roles: Roles, positions: Iterable[int]) -> str:

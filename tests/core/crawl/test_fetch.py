@@ -23,6 +23,9 @@ ROUTES = {
         {"Content-Type": "text/javascript; charset=utf-8"},
         f"root.innerHTML = '{TABLE}'".encode(),
     ),
+    "/swiss": (200, HTML | {"Content-Language": "de-CH"}, b"<p>Tee"),
+    "/marked": (200, HTML | {"Content-Language": "de-CH"}, b"<html lang=fr><p>Menthe"),
+    "/both": (200, HTML | {"Content-Language": "de, en"}, b"<p>Mate"),
     "/untyped": (200, {}, b"<!doctype html><p>Tea</p>"),
     "/moved": (301, {"Location": "/untyped#top"}, b""),
     "/loop": (302, {"Location": "/loop"}, b""),
@@ -72,6 +75,11 @@ def test_style_sheets_are_fetched_once_for_all_pages(server):
     assert (notice.url, notice.failure) == (f"{server.url}/lost.css", False)
     assert sorted(path for path, _ in server.requests) == ["/a", "/b", "/lost.css", "/s.css"]
     assert all(headers["User-Agent"].startswith("Melva/") for _, headers in server.requests)
+
+
+def test_the_header_gives_the_language_that_the_markup_does_not(server):
+    pages = fetch_pages("tea", [f"{server.url}/{name}" for name in ("swiss", "marked", "both")])
+    assert [page.language for page in pages] == ["de-CH", "fr", None]
 
 
 def test_a_page_comes_once_under_its_final_address(server):

@@ -36,6 +36,11 @@ def read(tmp_path):
     return read
 
 
+def test_the_language_of_a_response_is_kept(read):
+    [page] = read(archive(("a", b"<p>Tee", {"Content-Language": "de-CH"})))
+    assert page.language == "de-CH"
+
+
 @pytest.mark.parametrize("packing", ["plain", "each record", "whole"])
 def test_html_responses_come_with_their_style_sheets(read, packing):
     html = b'<link rel="stylesheet" href="/s.css"><p>Sencha</p>'
