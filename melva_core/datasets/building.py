@@ -1,6 +1,6 @@
 """From the texts in `staged` to a view's table of typed rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -17,7 +17,7 @@ _OWN_NAMES = {
     "tables": ("url", "table_index", "caption", "is_total", "total_label"),
     "entities": ("url", "subject"),
 }
-_SCALE = "_scale"  # Marks that column, whose name a label may have taken.
+_SCALE, _REMARK = "_scale", "_remark"  # They mark those columns, whose names a label may have taken.
 _NUMERIC = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "DECIMAL", "DOUBLE")
 
 
@@ -25,8 +25,13 @@ def has_totals(view: View) -> bool:
     return view.layout in ("horizontal", "matrix")
 
 
+def own_text(n: int) -> str:
+    """SQL for the text of a table's Nth field, unless it is a total's label or a remark on the whole row."""
+    return f"nullif(nullif(c{n}, wording), remark)"
+
+
 def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list[str]:
-    """SQL for the texts of each field that are to decide its type. A total's label is not among them."""
+    """SQL for the texts of each field that are to decide its type."""
     if not has_totals(view):
         return [f"unnest(c{n})" if n in staged.lists else f"c{n}" for n in range(len(staged.fields))]
     connection.execute(
@@ -39,7 +44,7 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
             UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place;
             UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})"""
     )
-    return [f"nullif(c{n}, wording)" for n in range(len(staged.fields))]
+    return [own_text(n) for n in range(len(staged.fields))]
 
 
 def former_types(
@@ -70,6 +75,8 @@ def build_rows(
         # A label such as "Total" in a column of years is kept beside the row.
         displaced = " OR ".join(["is_summary", *(f"c{n} = wording" for n in typed)])
         selected += ["wording", "footer", f"({displaced}) IS TRUE AS displaced"]
+        in_typed = ", ".join(["NULL", *(f"c{n}" for n in typed)])
+        selected.append(f"if(remark IN ({in_typed}), nullif(remark, wording), NULL) AS remark")
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE typed AS
             SELECT member, record_index, {", ".join(selected)} FROM staged"""
@@ -78,8 +85,12 @@ def build_rows(
     columns = {replace(column, type=sql_types[_inner(n)]): _inner(n) for n, column in enumerate(values)}
     outputs = {key: key.name for key in staged.keys} | columns
     source = "typed JOIN members USING (member)"
-    if view.kind == "tables" and (scale := _scale(connection, old, [*old, *outputs])):
-        outputs[scale] = "scale"
+    if view.kind == "tables":
+        connection.execute(
+            f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {scale_of('caption')} AS scale FROM members"
+        )
+        if scale := _optional(connection, _SCALE, "members", old, outputs):
+            outputs[scale] = "scale"
     if has_totals(view):
         main = {column: sql for column, sql in columns.items() if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
@@ -91,6 +102,8 @@ def build_rows(
         had_label = any(column.name == "total_label" for column in old)
         if had_label or connection.execute("FROM typed WHERE displaced LIMIT 1").fetchall():
             outputs[Column("total_label")] = "if(marked, wording, NULL)"
+        if remark := _optional(connection, _REMARK, "typed", old, outputs):
+            outputs[remark] = "remark"
     # A query may take columns by position, so new ones come after all that the view has had.
     positions = {column.name: position for position, column in enumerate(old)}
     outputs = dict(sorted(outputs.items(), key=lambda output: positions.get(output[0].name, len(old))))
@@ -103,16 +116,16 @@ def build_rows(
     return [replace(column, type=sql_types[column.name]) for column in outputs]
 
 
-def _scale(connection: DuckDBPyConnection, old: Sequence[Column], others: Sequence[Column]) -> Column | None:
-    """Adds `scale` to `members`, and gives the view's column for it if it needs one."""
-    connection.execute(
-        f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {scale_of('caption')} AS scale FROM members"
-    )
-    if had := next((column for column in old if column.suffix == _SCALE), None):
+def _optional(
+    connection: DuckDBPyConnection, mark: str, table: str, old: Sequence[Column], others: Iterable[Column]
+) -> Column | None:
+    """The view's column for the scale or the remarks, if it has had one or `table` has a value for it."""
+    if had := next((column for column in old if column.suffix == mark), None):
         return had
-    if not connection.execute("FROM members WHERE scale IS NOT NULL LIMIT 1").fetchall():
+    name = mark.removeprefix("_")
+    if not connection.execute(f"FROM {table} WHERE {name} IS NOT NULL LIMIT 1").fetchall():
         return None
-    return Column(free_name(["scale"], {column.name for column in others}), suffix=_SCALE)
+    return Column(free_name([name], {column.name for column in (*old, *others)}), suffix=mark)
 
 
 def _values(
@@ -154,7 +167,7 @@ def _values(
 def _parts(kind: ColumnType, n: int, is_list: bool, may_be_label: bool) -> dict[str, str]:
     if is_list:
         return {suffix: f"list_transform(c{n}, lambda item: {sql})" for suffix, sql in kind.columns("item")}
-    return dict(kind.columns(f"nullif(c{n}, wording)" if may_be_label and kind.kind != "text" else f"c{n}"))
+    return dict(kind.columns(own_text(n) if may_be_label and kind.kind != "text" else f"c{n}"))
 
 
 def _inner(number: int) -> str:

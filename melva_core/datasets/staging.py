@@ -14,6 +14,9 @@ from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.grouping import TableGroup, folded
 
 ROW_LABEL = ""  # The field for the labels of a matrix's rows. No other key is empty.
+# Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
+_REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
+                 AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +56,10 @@ def stage_tables(
     )
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, row_index AS record_index, footer, NULL::VARCHAR AS wording, {", ".join(texts)}
+            SELECT member, row_index AS record_index, footer, NULL::VARCHAR AS wording,
+                   {_REMARK} AS remark, {", ".join(texts)}
             FROM (SELECT member, row_index, label, label_links, label_datetime, footer, fields,
+                         fields[len(fields) // 2 + 1] AS middle,
                          [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
                   FROM _melva.rows r JOIN members m ON m.url = r.url AND table_index = set_index

@@ -66,7 +66,8 @@ def named_footers() -> str:
             regexp_matches(c0, '(?i)(^|\PL)({_STATISTIC})(\PL|$)')
             OR footer = 'distinct' AND regexp_matches(c0, '\pL') AND (
                 NOT regexp_matches(c0, '\d')
-                OR member NOT IN (SELECT member FROM staged WHERE footer IS NULL AND regexp_matches(c0, '\pL'))
+                OR member NOT IN (SELECT member FROM staged
+                                  WHERE footer IS NULL AND regexp_matches(c0, '\pL'))
             ))"""
 
 
@@ -94,7 +95,8 @@ def footer_totals(numbers: Sequence[str]) -> str:
                    footer = 'distinct' OR wording IS NOT NULL OR 2 * {sums_up} > {filled} AS is_summary
             FROM typed WHERE member IN (SELECT member FROM typed WHERE footer IS NOT NULL)
             WINDOW whole AS (PARTITION BY member))
-        WHERE footer IS NOT NULL QUALIFY bool_or(is_summary) OVER (PARTITION BY member ORDER BY record_index)"""
+        WHERE footer IS NOT NULL
+        QUALIFY bool_or(is_summary) OVER (PARTITION BY member ORDER BY record_index)"""
 
 
 def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:

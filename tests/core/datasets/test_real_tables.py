@@ -92,7 +92,7 @@ def test_a_time_element_gives_its_datetime_to_the_view_alone(store, run):
     ]
     run(table("Trips", ["Ship", "Left", "Back", "Took", "Remark"], *rows))
     assert store.rows("select left_, back, back_zone, took, remark from data.trips limit 1") == [
-        (date(2024, 5, 2), datetime(2024, 5, 2, 8, 30), "Z", 2, "Not then")  # noqa: DTZ001
+        (date(2024, 5, 2), datetime(2024, 5, 2, 8, 30), "Z", 2, "Not then")
     ]
     assert store.column("select data->>'Left' from records") == ["lately", "lately"]
 
@@ -127,6 +127,20 @@ def test_the_name_of_a_footer_row_leaves_its_column_typed(store, run):
     run(table("Cups", ["Year", "Won"], *rows, footer="<tr><td>Best 2 years<td>13"))
     assert store.rows("select year, won, total_label from data.cups where is_total") == [
         (None, 13, "Best 2 years")
+    ]
+
+
+def test_words_across_a_row_leave_its_columns_typed(store):
+    labels = ["Laps", "Buoys", "Points"]
+    sailed = (
+        Value("Boat", "Tern", cell=0),
+        *(Value(label, "4", cell=n) for n, label in enumerate(labels, 1)),
+    )
+    absent = (Value("Boat", "Auk", cell=4), *(Value(label, "Did not start", cell=5) for label in labels))
+    store.land({"a": [RecordSet(0, "horizontal", (Row(sailed), Row(absent)), "Race")]})
+    assert store.rows("select boat, laps, points, is_total, remark from data.race") == [
+        ("Tern", 4, 4, False, None),
+        ("Auk", None, None, False, "Did not start"),
     ]
 
 
