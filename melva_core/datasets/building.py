@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.names import free_name, identifier, joined, quoted, shortened
-from melva_core.datasets.scales import scale_of
+from melva_core.datasets.scales import mentions_scale, scale_of
 from melva_core.datasets.staging import ROW_LABEL, Staged
 from melva_core.datasets.totals import footer_totals, further_summaries, named_footers, total_rows, wording
 from melva_core.datasets.types.model import ColumnType, Kind
@@ -41,9 +41,10 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
             UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place;
             CREATE OR REPLACE TEMP TABLE summaries AS {further_summaries()};
             ALTER TABLE staged ADD COLUMN is_summary BOOLEAN;
-            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place;
-            UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})"""
+            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place"""
     )
+    if _has_footer(connection):
+        connection.execute(f"UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})")
     return [own_text(n) for n in range(len(staged.fields))]
 
 
@@ -86,16 +87,18 @@ def build_rows(
     outputs = {key: key.name for key in staged.keys} | columns
     source = "typed JOIN members USING (member)"
     if view.kind == "tables":
-        connection.execute(
-            f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {scale_of('caption')} AS scale FROM members"
-        )
+        may_have_scale = connection.execute(f"FROM members WHERE {mentions_scale('caption')} LIMIT 1")
+        words = scale_of("caption") if may_have_scale.fetchall() else "NULL::VARCHAR"
+        connection.execute(f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {words} AS scale FROM members")
         if scale := _optional(connection, _SCALE, "members", old, outputs):
             outputs[scale] = "scale"
     if has_totals(view):
         main = {column: sql for column, sql in columns.items() if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
         texts = [sql for column, sql in main.items() if column.kind == "text" and column.field != "section"]
-        totals = f"FROM ({total_rows(numbers, texts)}) UNION FROM ({footer_totals(numbers)})"
+        totals = total_rows(numbers, texts)
+        if _has_footer(connection):
+            totals = f"FROM ({totals}) UNION FROM ({footer_totals(numbers)})"
         connection.execute(f"CREATE OR REPLACE TEMP TABLE totals AS {totals}")
         source += " LEFT JOIN (SELECT *, true AS marked FROM totals) USING (member, record_index)"
         outputs[Column("is_total", kind="boolean")] = "marked IS NOT NULL"
@@ -114,6 +117,11 @@ def build_rows(
     )
     sql_types = _types(connection, view.table)
     return [replace(column, type=sql_types[column.name]) for column in outputs]
+
+
+def _has_footer(connection: DuckDBPyConnection) -> bool:
+    """Few views have one, and merely planning the queries about it would slow a site with many views."""
+    return bool(connection.execute("FROM staged WHERE footer IS NOT NULL LIMIT 1").fetchall())
 
 
 def _optional(

@@ -8,14 +8,20 @@ _WORDS = (
     r"|duizend(?:en)?|miljoen(?:en)?|tusen(?:tal)?|miljoner|tys|mld|тыс\pL*|млн|млрд"
 )
 _SCALE = rf"(?:{_WORDS}|[$€£'’]000s?|000s)"
+_EAST_ASIAN = "千|万|億|亿|천|백만|억"
 _REST = r"(?:[^\pL()][^()]*)?"
 # The rest of the phrase comes too, since it often names exceptions. A digit before the word makes an amount.
 _PATTERNS = (
     rf"(?i)\(((?:[^()0-9]*[^\pL()0-9 ]|[^()0-9]* )?{_SCALE}{_REST})\)",
     rf"(?i)(?:^|\PL)((?:in|en|em|w|в) (?:[^ 0-9]{{1,3}} ?)?{_SCALE}{_REST})(?:$|[()])",
-    r"[(（]([^()（）0-9]*(?:千|万|億|亿|천|백만|억) ?(?:円|元|원|人|株|ドル)[^()（）]*)[)）]",
+    rf"[(（]([^()（）0-9]*(?:{_EAST_ASIAN}) ?(?:円|元|원|人|株|ドル)[^()（）]*)[)）]",
 )
 _RATE = rf"(?i)\b(?:per|pro|par|por|je) {_SCALE}"
+
+
+def mentions_scale(caption: str) -> str:
+    """Returns SQL for a first test, which takes far less time to compile than `scale_of`."""
+    return f"regexp_matches({caption}, {literal(f'(?i){_SCALE}|{_EAST_ASIAN}')})"
 
 
 def scale_of(caption: str) -> str:
