@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
+from melva_core.extract.tables.scale_lines import closing_scale
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
@@ -147,7 +148,7 @@ class TableGroup:
         """Returns names for its view, best first. `headings` stand above tables of many kinds."""
         labels = shortened(self.shapes[0].named)
         if self.caption and not (labels and self.caption in headings):
-            title = _words([self.caption])
+            title = _words([self.caption.removesuffix(closing_scale(self.caption))])
             return [_name(title), _name(title + _words(labels[:1]))]
         if not labels:
             return ["unlabelled"]

@@ -1,13 +1,9 @@
 """Finds the scale that a caption states for its table's figures, such as "in thousands"."""
 
 from melva_core.datasets.types.profile import literal
+from melva_core.extract.tables.scale_lines import SCALE_WORDS
 
-_WORDS = (
-    "thousands?|millions?|billions?|trillions?|bn|mn|mln|lakhs?|crores?|tausend|tsd|teur|mio|mrd|millionen"
-    "|milliarden|milliers|milliards?|miles de|millones|milhares|milhões|bilhões|migliaia|milioni|miliardi"
-    r"|duizend(?:en)?|miljoen(?:en)?|tusen(?:tal)?|miljoner|tys|mld|тыс\pL*|млн|млрд"
-)
-_SCALE = rf"(?:{_WORDS}|[$€£'’]000s?|000s)"
+_SCALE = rf"(?:{SCALE_WORDS}|[$€£'’]000s?|000s)"
 _EAST_ASIAN = "千|万|億|亿|천|백만|억"
 _REST = r"(?:[^\pL()][^()]*)?"
 # The rest of the phrase comes too, since it often names exceptions. A digit before the word makes an amount.

@@ -88,6 +88,8 @@ def _blocks(grid: Grid, roles: Roles, context: Outline) -> list[_Block]:
         elif row not in roles.spanning_rows:
             if header:
                 columns = [_label(grid, roles, column) for column in zip(*header, strict=True)]
+                if roles.layout == "matrix":  # Its corner names no column, and may change freely.
+                    columns[: roles.label_cols] = blocks[-1].columns[: roles.label_cols]
                 # A repeat of the header, or of its lowest level alone, goes on with the same keys.
                 if not all(
                     f"{SEPARATOR}{old}".endswith(SEPARATOR + new)

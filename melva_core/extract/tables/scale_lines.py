@@ -2,12 +2,15 @@
 
 import re
 
-_WORDS = (
+# DuckDB matches these too, and its `\w` knows only ASCII.
+SCALE_WORDS = (
     "thousands?|millions?|billions?|trillions?|bn|mn|mln|lakhs?|crores?|tausend|tsd|teur|mio|mrd|millionen"
     "|milliarden|milliers|milliards?|miles de|millones|milhares|milhões|bilhões|migliaia|milioni|miliardi"
-    r"|duizend(?:en)?|miljoen(?:en)?|tusen(?:tal)?|miljoner|tys|mld|тыс\w*|млн|млрд"
+    r"|duizend(?:en)?|miljoen(?:en)?|tusen(?:tal)?|miljoner|tys|mld|тыс[а-я]*|млн|млрд"
 )
-_SCALE = rf"(?:\b(?:{_WORDS})\b|(?:[$€£'’]000s?|\b000s)\b|\bT€|[千万億亿천만억] ?(?:円|元|원|人|株|ドル))"
+_SCALE = (
+    rf"(?:\b(?:{SCALE_WORDS})\b|(?:[$€£'’]000s?|\b000s)\b|\bT€|[千万億亿천만억] ?(?:円|元|원|人|株|ドル))"
+)
 # A digit before the word makes an amount.
 _BRACKETED = rf"[(（][^()（）\d]*{_SCALE}[^()（）]*[)）]"
 _LEAD = (

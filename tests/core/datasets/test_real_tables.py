@@ -144,6 +144,19 @@ def test_words_across_a_row_leave_its_columns_typed(store):
     ]
 
 
+def test_a_score_sheet_has_a_row_for_each_boat(store, run):
+    def header(corner):
+        return "<tr>" + "".join(f"<th scope=col>{label}" for label in (corner, "Laps", "Buoys", "Points"))
+
+    def boats(*names):
+        return "".join(f"<tr><th scope=row>{name}<td>{len(name)}<td>5<td>7" for name in names)
+
+    absent = "".join(f"<tr><th scope=row>{name}<td colspan=3>Did not start" for name in ("Rook", "Wren"))
+    head = f"<caption>Race</caption><thead><tr><th><th colspan=3>Scores{header('Yachts')}</thead>"
+    run(f"<table>{head}{boats('Tern', 'Auk', 'Skua')}{header('Dinghies')}{boats('Stint')}{absent}</table>")
+    assert store.column("select scores_laps from data.race") == [4, 3, 4, 5, None, None]
+
+
 def test_a_table_in_a_comment_is_noted_and_can_be_read(store, run):
     hidden = table("", ["Rope", "Fathoms"], ["Warp", 30], ["Sheet", 8])
     page = f"<h2>Ropes</h2><!-- {hidden} -->" + table("Flags", ["Flag", "Count"], ["Red", 1], ["Blue", 2])

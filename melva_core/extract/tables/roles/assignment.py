@@ -43,6 +43,13 @@ def assign_roles(grid: Grid, sample: Sample, candidate: Candidate, confidence: f
     )
 
 
+def is_matrix_but_for_remarks(grid: Grid, sample: Sample, roles: Roles) -> bool:
+    """Whether only rows that are one wide cell, such as "Did not start", keep it from being a matrix."""
+    first = roles.label_cols
+    rows = [r for r in sample.body if r not in roles.header_rows and len(cells_of(grid.rows[r][first:])) > 1]
+    return bool(sample.declared_rows and rows) and not roles.pairs and _holds_one_measure(grid, rows, first)
+
+
 def _line_labels(grid: Grid, header_rows: list[int], data_rows: list[int], label_cols: int) -> set[int]:
     labels = {position for row in header_rows for position in grid.rows[row]}
     if header_rows and data_rows:
