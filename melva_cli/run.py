@@ -21,6 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_learning_options(parser)
     options.add_method_option(parser)
     options.add_engine_options(parser)
+    once = parser.add_argument_group("for this run alone")
+    once.add_argument(
+        "--accept-loss", action="store_true", help="believe a loss of pages or rows that a run has refused"
+    )
+    once.add_argument("--retype", action="store_true", help="decide the types of all columns afresh")
 
 
 def main(args: Namespace) -> int:
@@ -37,6 +42,7 @@ def main(args: Namespace) -> int:
     config = project.config_from(args)
     database = project.database_from(args, config)
     plans, topics = _of_sources(args) if args.sources else _of_config(args, config)
+    plans = [replace(plan, accept_loss=args.accept_loss, retype=args.retype) for plan in plans]
     if not topics and (args.subject or args.learning):
         raise UsageError("--subject and --learning need --seeds or --discover")
     check_usable(database)

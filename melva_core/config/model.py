@@ -29,6 +29,8 @@ class Plan:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     retention_days: int | None = None  # History older than this is pruned. None keeps all.
     views: ViewSettings | None = None  # None keeps those that the site was last given.
+    accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
+    retype: bool = False  # For one run: the types of columns are decided afresh.
 
 
 def _listed(value: object) -> object:

@@ -56,7 +56,8 @@ def refresh(
             _crawl(plan, updater)
         for plan, updater in zip(plans, updaters, strict=True):
             updater.finish()
-            run.write(ViewsRequested(plan.site.name, plan.views.model_dump_json() if plan.views else None))
+            settings = plan.views.model_dump_json() if plan.views else None
+            run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
         build_views(run)
     executor.run_ended(run)
     observer.refreshed(run.totals)

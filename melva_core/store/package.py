@@ -77,6 +77,8 @@ class PatternsChecked:
 class ViewsRequested:
     site: str
     settings: str | None  # As JSON. None keeps those that the site was last given.
+    accept_loss: bool = False
+    retype: bool = False
 
 
 Event = (

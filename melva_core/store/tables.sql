@@ -8,7 +8,7 @@ CREATE TABLE IF NOT EXISTS _melva.format AS SELECT 0 AS version;
 CREATE TABLE IF NOT EXISTS _melva.sites (
     key VARCHAR, name VARCHAR, stale VARCHAR,
     crawl_since TIMESTAMP,  -- The start of a crawl that has not ended.
-    views_due BOOLEAN
+    views_due BOOLEAN, accept_loss BOOLEAN, retype BOOLEAN  -- What was asked of the next build of its views.
 );
 CREATE TABLE IF NOT EXISTS _melva.runs (
     run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
@@ -33,7 +33,8 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     site VARCHAR, url VARCHAR, status SMALLINT, fetched_at TIMESTAMP, run_id BIGINT,
     content_type VARCHAR, language VARCHAR,
     body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
-    content_hash VARCHAR, content_language VARCHAR
+    content_hash VARCHAR, content_language VARCHAR,
+    stale VARCHAR  -- Why the last attempt to refresh it failed, if it did.
 );
 
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.

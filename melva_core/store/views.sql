@@ -1,6 +1,7 @@
 -- The public views. They keep to SQL that DuckDB 1.0 can run.
 CREATE OR REPLACE VIEW pages AS
-    SELECT site, url, status, fetched_at, run_id, content_type, language, snapshot_hash IS NOT NULL AS rendered
+    SELECT site, url, status, fetched_at, run_id, content_type, language, snapshot_hash IS NOT NULL AS rendered,
+           stale
     FROM _melva.pages;
 CREATE OR REPLACE VIEW "tables" AS
     SELECT t.site, t.url, t.set_index AS table_index, t.layout, t.caption, t.confidence, v.view_name

@@ -79,8 +79,12 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
                 [site, list(decisions), list(decisions.values())],
             )
-        case package.ViewsRequested(site, settings):
-            set_of_site(site, "views_due", True)
+        case package.ViewsRequested(site, settings, accept_loss, retype):
+            connection.execute(
+                """UPDATE _melva.sites SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
+                   WHERE name = ?""",
+                [accept_loss, retype, site],
+            )
             if settings is not None:
                 connection.execute("DELETE FROM _melva.view_settings WHERE site = ?", [site])
                 connection.execute("INSERT INTO _melva.view_settings VALUES (?, ?)", [site, settings])
