@@ -74,3 +74,14 @@ def _names_beside(model: type[BaseModel], path: Sequence[str | int]) -> tuple[st
             next(parts, None)
         model = next(t for t in members or [annotation] if isinstance(t, type) and issubclass(t, BaseModel))
     return names_of(model)
+
+
+def listed(value: object) -> object:
+    """Lets one text stand for a list of them."""
+    return (value,) if isinstance(value, str) else value
+
+
+def toml_string(text: str) -> str:
+    """The text as `melva.toml` would have it."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'

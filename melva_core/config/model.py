@@ -14,7 +14,7 @@ from melva_core.errors import UsageError
 from melva_core.extract.triples.request import learning_settings
 from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
 from melva_core.sources.sites import Site, is_url
-from melva_core.validation import suggestion, validated
+from melva_core.validation import listed, suggestion, validated
 
 DEFAULT_DATABASE = "melva.duckdb"
 Part = TypeVar("Part", bound=Options)
@@ -33,12 +33,8 @@ class Plan:
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
 
-def _listed(value: object) -> object:
-    return (value,) if isinstance(value, str) else value
-
-
 class SiteConfig(CrawlSettings, Settings, ViewSettings):
-    start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(_listed)]
+    start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(listed)]
     schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
     timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
     topic: Text | None = None
@@ -47,7 +43,7 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings):
     subject: Text | None = None
     learning: dict[str, object] = Field(default_factory=dict)
 
-    _one_or_more = field_validator("include", "exclude", mode="before")(_listed)
+    _one_or_more = field_validator("include", "exclude", mode="before")(listed)
 
     @field_validator("start")
     @classmethod

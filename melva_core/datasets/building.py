@@ -1,28 +1,28 @@
-"""From the texts in `staged` to a view's table of typed rows."""
+"""From the texts in `staged` to typed rows in the temporary table `built`.
+
+Its columns `t0`, `t1` and so on are those of the view. Until the last step no name comes from a page, so none
+can clash with those used here.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import cast
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.names import free_name, identifier, joined, quoted, shortened
+from melva_core.datasets.names import free_name, joined
 from melva_core.datasets.scales import mentions_scale, scale_of
-from melva_core.datasets.staging import ROW_LABEL, Staged
+from melva_core.datasets.staging import Staged
 from melva_core.datasets.totals import footer_totals, further_summaries, named_footers, total_rows, wording
-from melva_core.datasets.types.model import ColumnType, Kind
+from melva_core.datasets.types.model import ColumnType
 
 _OWN_NAMES = {
     "tables": ("url", "table_index", "caption", "is_total", "total_label"),
     "entities": ("url", "subject"),
 }
 _SCALE, _REMARK = "_scale", "_remark"  # They mark those columns, whose names a label may have taken.
+_LABEL = "coalesce(wording, c0, '')"  # By which a row that is no longer current is known for a total.
 _NUMERIC = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "DECIMAL", "DOUBLE")
-
-
-def has_totals(view: View) -> bool:
-    return view.layout in ("horizontal", "matrix")
 
 
 def own_text(n: int) -> str:
@@ -30,10 +30,15 @@ def own_text(n: int) -> str:
     return f"nullif(nullif(c{n}, wording), remark)"
 
 
-def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list[str]:
+def texts_of(view: View, staged: Staged) -> list[str]:
     """SQL for the texts of each field that are to decide its type."""
-    if not has_totals(view):
-        return [f"unnest(c{n})" if n in staged.lists else f"c{n}" for n in range(len(staged.fields))]
+    if view.has_totals:
+        return [own_text(n) for n in range(len(staged.fields))]
+    return [f"unnest(c{n})" if n in staged.lists else f"c{n}" for n in range(len(staged.fields))]
+
+
+def mark_wordings(connection: DuckDBPyConnection, staged: Staged) -> None:
+    """Sets `wording` on the rows that are called a total, or stand where one does."""
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE worded AS
             FROM (SELECT rowid AS place, {wording(len(staged.fields))} AS label FROM staged)
@@ -45,20 +50,15 @@ def texts_of(connection: DuckDBPyConnection, view: View, staged: Staged) -> list
     )
     if _has_footer(connection):
         connection.execute(f"UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})")
-    return [own_text(n) for n in range(len(staged.fields))]
 
 
-def former_types(
-    connection: DuckDBPyConnection, staged: Staged, queries: Mapping[str, str], old: Sequence[Column]
-) -> dict[str, ColumnType]:
-    """A typed column that has lost all its values keeps its type, so that queries on it still run."""
-    typed = {c.field: c for c in old if not c.suffix and c.kind != "text"}
-    types = {}
-    for field, (name, query) in zip(staged.fields, queries.items(), strict=True):
-        has_value = f"FROM ({query}) t(written) WHERE lower(written) NOT IN ('-', '–', '—', 'n/a') LIMIT 1"
-        if (was := typed.get(field)) and not connection.execute(has_value).fetchall():
-            types[name] = ColumnType(cast("Kind", was.kind), (("", f"NULL::{was.type.removesuffix('[]')}"),))
-    return types
+def mark_past_wordings(connection: DuckDBPyConnection, staged: Staged, total_labels: Sequence[str]) -> None:
+    """The same for past rows. Those around them are not at hand, so they go by the view's known totals."""
+    connection.execute(
+        f"""UPDATE staged
+            SET wording = coalesce({wording(len(staged.fields))}, if(c0 IN $1::VARCHAR[], c0, NULL))""",
+        [list(total_labels)],
+    )
 
 
 def build_rows(
@@ -67,24 +67,23 @@ def build_rows(
     staged: Staged,
     types: Sequence[ColumnType],
     old: Sequence[Column],
+    has_captions: bool,
 ) -> list[Column]:
-    """Replaces the view's table, and gives its columns."""
+    """Fills `built`, and gives the view's columns."""
     values = _values(view, staged, types, old)
-    typed = [n for n, kind in enumerate(types) if kind.kind != "text"]
-    selected = [f"{sql} AS {_inner(n)}" for n, sql in enumerate(values.values())]
-    if has_totals(view):
+    selected = [f"{sql} AS t{n}" for n, sql in enumerate(values.values())]
+    if view.has_totals:
         # A label such as "Total" in a column of years is kept beside the row.
-        displaced = " OR ".join(["is_summary", *(f"c{n} = wording" for n in typed)])
+        displaced = " OR ".join(["is_summary", *(f"c{n} = wording" for n in _typed(types))])
         selected += ["wording", "footer", f"({displaced}) IS TRUE AS displaced"]
-        in_typed = ", ".join(["NULL", *(f"c{n}" for n in typed)])
-        selected.append(f"if(remark IN ({in_typed}), nullif(remark, wording), NULL) AS remark")
+        selected += [f"{_remark(types)} AS remark", f"{_LABEL} AS label"]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE typed AS
-            SELECT member, record_index, {", ".join(selected)} FROM staged"""
+            SELECT member, record_index, valid_from, {", ".join(selected)} FROM staged"""
     )
     sql_types = _types(connection, "typed")
-    columns = {replace(column, type=sql_types[_inner(n)]): _inner(n) for n, column in enumerate(values)}
-    outputs = {key: key.name for key in staged.keys} | columns
+    columns = {replace(column, type=sql_types[f"t{n}"]): f"typed.t{n}" for n, column in enumerate(values)}
+    outputs = {key: key.name for key in _places(view, old, has_captions)} | columns
     source = "typed JOIN members USING (member)"
     if view.kind == "tables":
         may_have_scale = connection.execute(f"FROM members WHERE {mentions_scale('caption')} LIMIT 1")
@@ -92,8 +91,8 @@ def build_rows(
         connection.execute(f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {words} AS scale FROM members")
         if scale := _optional(connection, _SCALE, "members", old, outputs):
             outputs[scale] = "scale"
-    if has_totals(view):
-        main = {column: sql for column, sql in columns.items() if not column.suffix}
+    if view.has_totals:
+        main = {column: f"t{n}" for n, column in enumerate(columns) if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
         texts = [sql for column, sql in main.items() if column.kind == "text" and column.field != "section"]
         totals = total_rows(numbers, texts)
@@ -108,15 +107,63 @@ def build_rows(
         if remark := _optional(connection, _REMARK, "typed", old, outputs):
             outputs[remark] = "remark"
     # A query may take columns by position, so new ones come after all that the view has had.
-    positions = {column.name: position for position, column in enumerate(old)}
-    outputs = dict(sorted(outputs.items(), key=lambda output: positions.get(output[0].name, len(old))))
+    positions = {column.source: position for position, column in enumerate(old)}
+    outputs = dict(sorted(outputs.items(), key=lambda output: positions.get(output[0].source, len(old))))
+    total = "if(marked, label, NULL)" if view.has_totals else "NULL::VARCHAR"
     connection.execute(
-        f"""CREATE OR REPLACE TABLE {view.table} AS
-            SELECT {", ".join(f"{sql} AS {quoted(column.name)}" for column, sql in outputs.items())}
+        f"""CREATE OR REPLACE TEMP TABLE built AS
+            SELECT member, record_index, url, caption, valid_from, {total} AS total,
+                   {", ".join(f"{sql} AS t{n}" for n, sql in enumerate(outputs.values()))}
             FROM {source} ORDER BY member, record_index"""
     )
-    sql_types = _types(connection, view.table)
-    return [replace(column, type=sql_types[column.name]) for column in outputs]
+    sql_types = _types(connection, "built")
+    return [replace(column, type=sql_types[f"t{n}"]) for n, column in enumerate(outputs)]
+
+
+def build_past_rows(
+    connection: DuckDBPyConnection,
+    view: View,
+    staged: Staged,
+    types: Sequence[ColumnType],
+    columns: Sequence[Column],
+    total_labels: Sequence[str],
+) -> None:
+    """Fills `past` as `built` is filled, and with the same columns."""
+    is_total = f"list_contains($labels::VARCHAR[], {_LABEL})"
+    own = {"is_total": is_total, "total_label": f"if({is_total}, wording, NULL)"}
+    marked = {_SCALE: scale_of("caption"), _REMARK: _remark(types)}
+    parts = {field.key: _parts(view, staged, n, types[n]) for n, field in enumerate(staged.fields)}
+
+    def sql_of(column: Column) -> str:
+        if column.field is None:
+            return marked.get(column.suffix) or own.get(column.name, column.name)
+        return parts[column.field].get(column.suffix, "NULL")
+
+    selected = (f"({sql_of(column)})::{column.type} AS t{n}" for n, column in enumerate(columns))
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE past AS
+            SELECT member, record_index, url, caption, valid_from, valid_to, {", ".join(selected)}
+            FROM staged JOIN members USING (member)""",
+        {"labels": list(total_labels)} if view.has_totals else {},
+    )
+
+
+def _places(view: View, old: Sequence[Column], has_captions: bool) -> list[Column]:
+    """The columns that say where a row is from."""
+    if view.kind == "entities":
+        return [Column("url"), Column("subject")]
+    places = [Column("url"), Column("table_index", kind="integer")]
+    return [*places, Column("caption")] if has_captions or Column("caption") in old else places
+
+
+def _typed(types: Sequence[ColumnType]) -> list[int]:
+    return [n for n, kind in enumerate(types) if kind.kind != "text"]
+
+
+def _remark(types: Sequence[ColumnType]) -> str:
+    """SQL for a remark that a typed column has no place for."""
+    in_typed = ", ".join(["NULL", *(f"c{n}" for n in _typed(types))])
+    return f"if(remark IN ({in_typed}), nullif(remark, wording), NULL)"
 
 
 def _has_footer(connection: DuckDBPyConnection) -> bool:
@@ -141,8 +188,11 @@ def _values(
 ) -> dict[Column, str]:
     """Each column with its SQL. One that the view has had keeps its name, and is never dropped."""
     had = {(column.field, column.suffix): column for column in old}
-    taken = {*_OWN_NAMES[view.kind], *(column.name for column in old)}
-    names = {key: column.name for key, column in had.items()}
+    # A contract may rename a column, and with it those of its units and links.
+    renamed = {f.key for f in staged.fields if (was := had.get((f.key, ""))) and was.name != f.name}
+    kept = [column for column in old if column.field not in renamed]
+    taken = {*_OWN_NAMES[view.kind], *(column.name for column in kept)}
+    names = {(column.field, column.suffix): column.name for column in kept}
 
     def name_for(field: str, suffix: str, wish: str) -> str:
         if (field, suffix) not in names:
@@ -150,37 +200,32 @@ def _values(
             taken.add(names[field, suffix])
         return names[field, suffix]
 
-    bases = [  # First, so that a label "Price unit" is not displaced by the unit of "Price".
-        name_for(field, "", "label" if field == ROW_LABEL else identifier(label, f"column_{n + 1}"))
-        for n, (field, label) in enumerate(zip(staged.fields, shortened(staged.fields), strict=True))
-    ]
+    # First, so that a label "Price unit" is not displaced by the unit of "Price".
+    bases = [name_for(field.key, "", field.name) for field in staged.fields]
     values = {}
-    for n, (field, kind, base) in enumerate(zip(staged.fields, types, bases, strict=True)):
-        parts = _parts(kind, n, n in staged.lists, has_totals(view))
-        if most := staged.links[n]:
-            parts["_link"] = f"links{n}[1]"
-            if most > 1 or (field, "_links") in had:
-                parts["_links"] = f"links{n}"
-        parts |= {s: f"NULL::{c.type}" for (f, s), c in had.items() if f == field and s not in parts}
+    for n, ((key, *_), kind, base) in enumerate(zip(staged.fields, types, bases, strict=True)):
+        parts = _parts(view, staged, n, kind)
+        if staged.links[n] == 1 and (key, "_links") not in had:
+            del parts["_links"]
+        parts |= {s: f"NULL::{c.type}" for (f, s), c in had.items() if f == key and s not in parts}
         for suffix, sql in parts.items():
-            column = Column(name_for(field, suffix, joined(base, suffix)), field or None, field, suffix)
+            column = Column(name_for(key, suffix, joined(base, suffix)), key or None, key, suffix)
             if not suffix:
-                column = replace(
-                    column, kind=kind.kind, doubt=kind.doubt, reader=kind.columns("written")[0][1]
+                doubt = kind.doubt or (
+                    had[key, ""].doubt if (key, "") in had and kind.kind == "text" else None
                 )
+                column = replace(column, kind=kind.kind, doubt=doubt, convention=kind.convention)
             values[column] = sql
     return values
 
 
-def _parts(kind: ColumnType, n: int, is_list: bool, may_be_label: bool) -> dict[str, str]:
-    if is_list:
-        return {suffix: f"list_transform(c{n}, lambda item: {sql})" for suffix, sql in kind.columns("item")}
-    return dict(kind.columns(own_text(n) if may_be_label and kind.kind != "text" else f"c{n}"))
-
-
-def _inner(number: int) -> str:
-    """Until the last step, no name comes from a page, so none can clash with those used here."""
-    return f"t{number}"
+def _parts(view: View, staged: Staged, n: int, kind: ColumnType) -> dict[str, str]:
+    """SQL for each column of the Nth field, by its suffix."""
+    if n in staged.lists:
+        parts = {suffix: f"list_transform(c{n}, lambda item: {sql})" for suffix, sql in kind.columns("item")}
+    else:
+        parts = dict(kind.columns(own_text(n) if view.has_totals and kind.kind != "text" else f"c{n}"))
+    return parts | {"_link": f"links{n}[1]", "_links": f"links{n}"} if staged.links[n] else parts
 
 
 def _types(connection: DuckDBPyConnection, table: str) -> Mapping[str, str]:

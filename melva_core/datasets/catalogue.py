@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
+from typing import cast
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, quoted
+from melva_core.datasets.types.model import Kind, Reading
 from melva_core.store.packing import to_arrow
 from melva_core.validation import suggestion
 
-_COLUMN_FIELDS = ("column_name", "label", "field", "suffix", "type", "kind", "doubt", "reader")
+_COLUMN_FIELDS = ("column_name", "label", "field", "suffix", "type", "kind", "doubt", "convention")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +25,20 @@ class View:
     kind: str
     layout: str | None
     fingerprint: str | None  # Of the rows and settings that it was last built from.
+    type_settings: str | None = None  # Those under which its types were decided.
+    total_labels: list[str] | None = None  # Of all the rows that it has ever marked as totals.
 
     @property
     def table(self) -> str:
         return f"_melva.rows_{self.view_id}"
+
+    @property
+    def history_table(self) -> str:
+        return f"_melva.history_{self.view_id}"
+
+    @property
+    def has_totals(self) -> bool:
+        return self.layout in ("horizontal", "matrix")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,20 +50,40 @@ class Column:
     type: str = "VARCHAR"
     kind: str = "text"
     doubt: str | None = None
-    reader: str | None = None  # SQL that reads the text `written`.
+    convention: str | None = None  # Its decimal mark or its order of dates.
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it holds the values of a field, and not their units or links."""
+        return self.field is not None and not self.suffix
+
+    @property
+    def source(self) -> tuple[str | None, str]:
+        """What identifies it, even when a contract renames it."""
+        return self.field, self.name if self.field is None else self.suffix
+
+    @property
+    def is_link(self) -> bool:
+        return self.suffix in ("_link", "_links")
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(cast("Kind", self.kind), self.type.removesuffix("[]"), self.convention)
 
 
 def stored_views(connection: DuckDBPyConnection) -> list[View]:
     rows = connection.execute(
-        """SELECT site, view_id, view_name, given_name, kind, layout, fingerprint FROM _melva.views
-           ORDER BY view_id"""
+        """SELECT site, view_id, view_name, given_name, kind, layout, fingerprint, type_settings,
+                  total_labels FROM _melva.views ORDER BY view_id"""
     )
     return [View(*row) for row in rows.fetchall()]
 
 
 def add_view(connection: DuckDBPyConnection, view: View) -> None:
     connection.execute(
-        "INSERT INTO _melva.views VALUES (?, ?, ?, ?, ?, ?, 0, 0, NULL)",
+        """INSERT INTO _melva.views (site, view_id, view_name, given_name, kind, layout, table_count,
+            row_count)
+           VALUES (?, ?, ?, ?, ?, ?, 0, 0)""",
         [view.site, view.view_id, view.name, view.given_name, view.kind, view.layout],
     )
 
@@ -92,24 +124,30 @@ def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[T
 
 
 def publish(connection: DuckDBPyConnection, view: View) -> None:
-    connection.execute(f"CREATE OR REPLACE VIEW {_public(connection, view)} AS FROM {view.table}")
+    connection.execute(
+        f"""CREATE OR REPLACE VIEW {_public(connection, "data", view)} AS FROM {view.table};
+            CREATE OR REPLACE VIEW {_public(connection, "history", view)} AS FROM {view.history_table}"""
+    )
 
 
 def withdraw(connection: DuckDBPyConnection, view: View) -> None:
-    connection.execute(f"DROP VIEW IF EXISTS {_public(connection, view)}")
+    for schema in ("data", "history"):
+        connection.execute(f"DROP VIEW IF EXISTS {_public(connection, schema, view)}")
 
 
 def drop_views(connection: DuckDBPyConnection, site: str) -> None:
     for view in stored_views(connection):
         if view.site == site:
             withdraw(connection, view)
-            connection.execute(f"DROP TABLE IF EXISTS {view.table}")
+            connection.execute(
+                f"DROP TABLE IF EXISTS {view.table}; DROP TABLE IF EXISTS {view.history_table}"
+            )
 
 
-def _public(connection: DuckDBPyConnection, view: View) -> str:
+def _public(connection: DuckDBPyConnection, schema: str, view: View) -> str:
     """The view's name in full, because `data` alone is ambiguous in a file called data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
-    return f"{quoted(database)}.data.{quoted(view.name)}"
+    return f"{quoted(database)}.{schema}.{quoted(view.name)}"
 
 
 def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str, str]) -> Iterator[str]:

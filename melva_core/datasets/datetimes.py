@@ -1,22 +1,31 @@
 """Lets the `datetime` of `time` elements stand for their texts, such as "2 days ago"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.building import own_text
-from melva_core.datasets.catalogue import Column
-from melva_core.datasets.notices import Decide
 from melva_core.datasets.staging import Staged
+from melva_core.datasets.types.model import ColumnType, Reading
 
 
-def adopt_datetimes(
-    connection: DuckDBPyConnection, staged: Staged, old: Sequence[Column], decide: Decide
-) -> None:
-    """Replaces the texts in `staged` where that gives dates or timestamps, and changes no column's type."""
-    kinds = {column.field: column.kind for column in old if not column.suffix}
+def fields_with_datetimes(
+    connection: DuckDBPyConnection,
+    staged: Staged,
+    readings: Mapping[int, Reading],
+    decide: Callable[[Mapping[int, str]], Mapping[int, ColumnType]],
+) -> list[int]:
+    """Those where that gives dates or timestamps, and changes no column's type."""
+    adopted = []
     for n in staged.timed:
-        texts = f"SELECT coalesce(datetime{n}, {own_text(n)}) FROM staged"
-        kind = decide({"texts": texts})["texts"].kind
-        if kind in ("date", "timestamp") and kinds.get(staged.fields[n], "text") in ("text", kind):
-            connection.execute(f"UPDATE staged SET c{n} = datetime{n} WHERE datetime{n} IS NOT NULL")
+        # In a published column one stray text must not change where all the others are read from.
+        texts = f"datetime{n}" if n in readings else f"coalesce(datetime{n}, {own_text(n)})"
+        kind = decide({n: f"SELECT {texts} FROM staged"})[n].kind
+        if kind in ("date", "timestamp") and (n not in readings or readings[n].kind == kind):
+            adopted.append(n)
+    return adopted
+
+
+def adopt_datetimes(connection: DuckDBPyConnection, staged: Staged, fields: Collection[int]) -> None:
+    for n in set(fields).intersection(staged.timed):
+        connection.execute(f"UPDATE staged SET c{n} = datetime{n} WHERE datetime{n} IS NOT NULL")

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
 from melva_core.extract.tables.scale_lines import closing_scale
+from melva_core.store.history import SHAPE
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.
@@ -37,7 +38,7 @@ class Shape:
     is_wordy: bool = False  # Hardly any of its values are figures. Known only until it has a view.
 
     @classmethod
-    def parse(cls, key: str, tables: int, is_wordy: bool) -> Self:
+    def parse(cls, key: str, tables: int = 0, is_wordy: bool = False) -> Self:
         layout, caption, labels = json.loads(key)
         return cls(
             key, layout, caption or "", tuple(map(sys.intern, dict.fromkeys(labels))), tables, is_wordy
@@ -50,16 +51,17 @@ class Shape:
 
 
 def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
-    """Brings `view_tables` up to date with the site's record sets."""
+    """Brings `view_tables` up to date with the site's record sets. What it loses goes to `left_tables`."""
     statements = (
         """CREATE OR REPLACE TEMP TABLE site_pages AS
            SELECT url, concat(rows_hash, language) AS rows_hash FROM _melva.pages
            JOIN _melva.extractions USING (site, url) WHERE site = $site AND extractor = 'tables'""",
+        """CREATE OR REPLACE TEMP TABLE left_tables AS
+           FROM (FROM _melva.view_tables WHERE site = $site) ANTI JOIN site_pages USING (url, rows_hash)""",
         """DELETE FROM _melva.view_tables old WHERE site = $site AND NOT EXISTS (
                FROM site_pages new WHERE new.url = old.url AND new.rows_hash = old.rows_hash)""",
-        """INSERT INTO _melva.view_tables BY NAME
-           SELECT site, url, set_index AS table_index, rows_hash,
-                  json_array(layout, caption, columns)::VARCHAR AS shape
+        f"""INSERT INTO _melva.view_tables BY NAME
+           SELECT site, url, set_index AS table_index, rows_hash, {SHAPE} AS shape
            FROM _melva.record_sets JOIN site_pages USING (url) ANTI JOIN _melva.view_tables USING (site, url)
            WHERE site = $site AND extractor = 'tables'""",
     )
@@ -76,10 +78,10 @@ def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[Shape, 
         [site],
     ).fetchall()
     wordy = connection.execute(
-        r"""SELECT shape FROM _melva.view_tables JOIN _melva.rows r USING (site, url)
+        r"""SELECT t.shape FROM _melva.view_tables t JOIN _melva.rows r USING (site, url)
             WHERE site = ? AND view_id IS NULL AND table_index = set_index AND extractor = 'tables'
                 AND valid_to IS NULL AND layout = 'horizontal'
-            GROUP BY shape
+            GROUP BY t.shape
             HAVING avg(list_bool_or([regexp_matches(f.text, '^\PL{0,3}\d') FOR f IN fields])::INTEGER)
                 < 0.5""",
         [site],
@@ -168,8 +170,13 @@ def headings_of(datasets: Iterable[TableGroup]) -> set[str]:
     return {caption for caption, uses in captions.items() if uses >= 3}
 
 
-def group(shapes: Sequence[tuple[Shape, int | None]], pages: int) -> tuple[list[TableGroup], list[Shape]]:
-    """Returns the datasets, largest first, and the shapes left over once there are too many."""
+def group(
+    shapes: Sequence[tuple[Shape, int | None]], pages: int, aliases: Mapping[str, str]
+) -> tuple[list[TableGroup], list[Shape]]:
+    """Returns the datasets, largest first, and the shapes left over once there are too many.
+
+    `aliases` has the label that each of some others means, both folded.
+    """
     captions: Counter[tuple[int, str]] = Counter()
     for shape, _ in shapes:
         if not shape.named:
@@ -179,7 +186,7 @@ def group(shapes: Sequence[tuple[Shape, int | None]], pages: int) -> tuple[list[
     def keys_of(shape: Shape) -> frozenset[str]:
         """Returns what a table is matched by: its labels or, with none, its width and caption."""
         if named := shape.named:
-            return frozenset(map(folded, named))
+            return frozenset(aliases.get(label, label) for label in map(folded, named))
         width, caption = len(shape.labels), folded(shape.caption)
         is_telling = captions[width, caption] > 1 or one_offs[width] < _MANY_CAPTIONS
         return frozenset([f"\n{width} {caption if is_telling else ''}"])

@@ -4,61 +4,119 @@ What is due is read from the database, so a run completes whatever an earlier on
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from hashlib import sha256
 
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets import catalogue
-from melva_core.datasets.building import build_rows, former_types, texts_of
 from melva_core.datasets.catalogue import View, rename_views
-from melva_core.datasets.datetimes import adopt_datetimes
+from melva_core.datasets.fields import contract_aliases
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
+from melva_core.datasets.history import note_past_shapes
+from melva_core.datasets.moves import relog_changes
 from melva_core.datasets.names import free_name, identifier, joined
-from melva_core.datasets.notices import column_notices, notice
+from melva_core.datasets.notices import STAGE, notice
+from melva_core.datasets.rebuild import Options, Outcome, Rebuild
 from melva_core.datasets.settings import ViewSettings
-from melva_core.datasets.staging import stage_entities, stage_tables
-from melva_core.datasets.types.columns import decide_types
+from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
+from melva_core.validation import suggestion
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "4"
+_BUILDER_VERSION = "5"
 
 
-def refresh_views(connection: DuckDBPyConnection, site: str) -> list[Problem]:
-    """Rebuilds the views whose rows or settings have changed, and returns the notices."""
-    settings = _settings(connection, site)
+def refresh_views(connection: DuckDBPyConnection, site: str) -> tuple[list[Problem], int]:
+    """Rebuilds the views whose rows or settings have changed.
+
+    Returns the problems, and how many changes the site's last run has gained, which is mostly negative.
+    """
+    options = _options(connection, site)
+    settings = options.settings
+    datasets, problems = _group_tables(connection, site, settings)
+    problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
+    views = [view for view in catalogue.stored_views(connection) if view.site == site]
+    problems += _idle_contracts(connection, site, settings, views)
+    contents = _contents(connection, site)
+    identities = {}
+    for view in views:
+        content, languages = contents.get(view.view_id, (0, []))
+        contract = settings.contracts.get(view.name)
+        terms = _BUILDER_VERSION, settings.of_types(), contract and contract.model_dump_json(), content
+        fingerprint = sha256(repr(terms).encode()).hexdigest()
+        if fingerprint != view.fingerprint or options.retype:
+            outcome = Rebuild(connection, view, options, _language(languages)).run(datasets.get(view.view_id))
+            _note_outcome(connection, view, outcome, fingerprint, settings)
+            problems += outcome.problems
+            if outcome.identity:
+                identities[view.view_id] = outcome.identity
+    return problems, relog_changes(connection, site, identities)
+
+
+def _group_tables(
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings
+) -> tuple[dict[int | None, TableGroup], list[Problem]]:
+    """Gives each table of the site a view. Returns the dataset of each view."""
     note_shapes(connection, site)
-    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site))
+    inherit_views(connection, site)
+    aliases = contract_aliases(settings.contracts.values())
+    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site), aliases)
+    _add_views(connection, site, datasets)
+    note_past_shapes(connection, site, datasets)
+    catalogue.store_groups(connection, site, datasets)
     notices = []
     if tables := sum(shape.tables for shape in left_over):
         message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"
         notices.append(notice(site, message))
-    _add_views(connection, site, datasets)
-    catalogue.store_groups(connection, site, datasets)
-    notices += [notice(site, message) for message in rename_views(connection, site, settings.views)]
-    by_id = {dataset.view_id: dataset for dataset in datasets}
-    contents = _contents(connection, site)
-    terms = _BUILDER_VERSION + settings.model_dump_json(exclude={"views"})
-    for view in catalogue.stored_views(connection):
-        if view.site == site:
-            content, languages = contents.get(view.view_id, (0, []))
-            if (fingerprint := sha256(f"{terms}{content}".encode()).hexdigest()) != view.fingerprint:
-                notices += _rebuild(connection, view, by_id.get(view.view_id), _language(languages), settings)
-                connection.execute(
-                    f"""UPDATE _melva.views SET fingerprint = '{fingerprint}',
-                            row_count = (SELECT count(*) FROM {view.table}),
-                            table_count = (SELECT count(*) FROM _melva.view_tables
-                                           WHERE view_id = {view.view_id})
-                        WHERE view_id = {view.view_id}"""
-                )
-    return notices
+    return {dataset.view_id: dataset for dataset in datasets}, notices
 
 
-def _settings(connection: DuckDBPyConnection, site: str) -> ViewSettings:
-    stored = connection.execute("SELECT settings FROM _melva.view_settings WHERE site = ?", [site])
-    return ViewSettings.model_validate_json(next(iter(stored.fetchall()), ("{}",))[0])
+def _idle_contracts(
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings, views: Sequence[View]
+) -> Iterator[Problem]:
+    """A contract that checks nothing would give false comfort, so it fails the run."""
+    names = [view.name for view in views]
+    for name in sorted(settings.contracts.keys() - set(names)):
+        entities = identifier(site, "site")
+        is_early = not connection.execute("FROM _melva.rules WHERE site = ?", [site]).fetchall()
+        if not (
+            is_early and name == settings.views.get(entities, entities)
+        ):  # It comes with the first triples.
+            hint = f"; {suggestion(name, names)}" if names else ""
+            yield Problem(
+                site, site, STAGE, f"contracts.{name} in melva.toml names no view of this site{hint}"
+            )
+
+
+def _note_outcome(
+    connection: DuckDBPyConnection, view: View, outcome: Outcome, fingerprint: str, settings: ViewSettings
+) -> None:
+    own = f"WHERE view_id = {view.view_id}"
+    if outcome.held:  # With no fingerprint that can match, it is tried again by every run.
+        connection.execute(
+            f"""INSERT INTO _melva.holds SELECT site, view_id, (
+                    SELECT max(run_id) FROM _melva.runs WHERE list_contains(sites, site))
+                        FROM _melva.views {own};
+                UPDATE _melva.views SET stale = ?, fingerprint = '' {own}""",
+            [outcome.held],
+        )
+        return
+    connection.execute(
+        f"""UPDATE _melva.views SET fingerprint = ?, type_settings = ?, stale = NULL,
+                row_count = (SELECT count(*) FROM {view.table}),
+                table_count = (SELECT count(*) FROM _melva.view_tables {own}) {own}""",
+        [fingerprint, settings.of_types()],
+    )
+
+
+def _options(connection: DuckDBPyConnection, site: str) -> Options:
+    [(settings, accept_loss, retype)] = connection.execute(
+        """SELECT coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
+           FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
+        [site],
+    ).fetchall()
+    return Options(ViewSettings.model_validate_json(settings), accept_loss, retype)
 
 
 def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
@@ -116,31 +174,3 @@ def _language(languages: Sequence[str]) -> str | None:
         if len(tags) == 1:
             return languages[0] if len(languages) == 1 else tags.pop()
     return None
-
-
-def _rebuild(
-    connection: DuckDBPyConnection,
-    view: View,
-    dataset: TableGroup | None,
-    language: str | None,
-    settings: ViewSettings,
-) -> Iterator[Problem]:
-    old = catalogue.stored_columns(connection, view)
-    staged = (
-        stage_tables(connection, view, dataset, old) if dataset else stage_entities(connection, view, old)
-    )
-    if old and not connection.execute("FROM staged LIMIT 1").fetchall():
-        connection.execute(f"DELETE FROM {view.table}")  # Its columns keep their types.
-        return
-    texts = dict(zip(staged.fields, texts_of(connection, view, staged), strict=True))
-    decide = partial(decide_types, connection, language=language, settings=settings)
-    adopt_datetimes(connection, staged, old, decide)
-    queries = {f"c{n}": f"SELECT {sql} FROM staged" for n, sql in enumerate(texts.values())}
-    types = decide(queries) | former_types(connection, staged, queries, old)
-    columns = build_rows(connection, view, staged, [types[name] for name in queries], old)
-    catalogue.store_columns(connection, view, columns)
-    catalogue.publish(connection, view)
-    yield from column_notices(connection, view, old, columns, texts, decide)
-    if staged.left_out:
-        message = f"data.{view.name} has no room for {staged.left_out:,} rare labels. They are in `records`"
-        yield notice(view.site, message)

@@ -1,19 +1,17 @@
 """Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field.
 
 `linksN` has that field's links, and `datetimeN` the `datetime` of its `time` element, if any row has one.
+`members` has a row for each table or page that they are from.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from melva_core import limits
-from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.grouping import TableGroup, folded
+from melva_core.datasets.catalogue import View
+from melva_core.datasets.fields import ROW_LABEL, Field
 
-ROW_LABEL = ""  # The field for the labels of a matrix's rows. No other key is empty.
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
                  AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
@@ -21,142 +19,139 @@ _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, 
 
 @dataclass(frozen=True, slots=True)
 class Staged:
-    fields: list[str]
-    keys: list[Column]  # The columns that say where a row is from.
-    lists: frozenset[int] = frozenset()  # The fields with several values.
-    left_out: int = 0  # Fields beyond the limit.
-    links: tuple[int, ...] = ()  # For each field, the most links that one row has.
+    fields: Sequence[Field]
+    links: tuple[int, ...]  # For each field, the most links that one row has.
     timed: tuple[int, ...] = ()  # The fields with a `datetime`.
+    lists: frozenset[int] = frozenset()  # The fields that are lists.
+    crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
 
 
-def stage_tables(
-    connection: DuckDBPyConnection, view: View, dataset: TableGroup, old: Sequence[Column]
-) -> Staged:
-    spellings, left_out = _spellings(dataset, old)
+def versions_of(view: View, *, past: bool = False) -> str:
+    """A query for the view's current or `past` rows in `_melva.rows`, each with its `caption`."""
+    own = f"view_id = {view.view_id}"
+    if view.kind == "entities":
+        return f"""SELECT *, NULL::VARCHAR AS caption FROM _melva.rows
+                   WHERE site = (SELECT site FROM _melva.views WHERE {own}) AND extractor = 'triples'
+                       AND valid_to IS {"NOT" if past else ""} NULL"""
+    if past:
+        return f"""SELECT *, shape->>1 AS caption FROM _melva.rows
+                   SEMI JOIN (FROM _melva.past_shapes WHERE {own}) USING (site, shape)"""
+    return f"""SELECT r.*, caption FROM _melva.rows r
+               JOIN (SELECT site, url, table_index AS set_index, shape->>1 AS caption
+                     FROM _melva.view_tables WHERE {own}) USING (site, url, set_index)
+               WHERE extractor = 'tables' AND valid_to IS NULL"""
+
+
+def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:
     labels: list[str] = []
     texts = []
-    most_links, with_datetimes = _extras(connection, view)
+    most_links, with_datetimes = _extras(connection, versions)
     links, timed = [], []
-    for number, (name, written) in enumerate(spellings.items()):
-        places = range(len(labels) + 1, len(labels) + len(written) + 1)
-        text = f"coalesce({', '.join(f'texts[{place}]' for place in places)})"
-        texts.append(f"{'label' if name == ROW_LABEL else text} AS c{number}")
-        links.append(max(most_links.get(label, 0) for label in written))
+    for number, field in enumerate(fields):
+        places = range(len(labels) + 1, len(labels) + len(field.labels) + 1)
+        text = f"coalesce({', '.join([*(f'texts[{place}]' for place in places), 'NULL::VARCHAR'])})"
+        texts.append(f"{'label' if field.key == ROW_LABEL else text} AS c{number}")
+        links.append(max((most_links.get(label, 0) for label in field.labels), default=0))
         if links[-1]:
-            texts.append(f"{_extra('links', name, places)} AS links{number}")
-        if with_datetimes.intersection(written):
+            texts.append(f"{_extra('links', field, places)} AS links{number}")
+        if with_datetimes.intersection(field.labels):
             timed.append(number)
-            texts.append(f"{_extra('datetime', name, places)} AS datetime{number}")
-        labels += written
+            texts.append(f"{_extra('datetime', field, places)} AS datetime{number}")
+        labels += field.labels
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
-            SELECT url, table_index, caption, row_number() OVER (ORDER BY url, table_index) AS member
-            FROM _melva.view_tables JOIN "tables" USING (site, url, table_index)
-            WHERE view_id = {view.view_id}"""
+            SELECT *, row_number() OVER (ORDER BY url, table_index, caption) AS member
+            FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({versions}));
+            CREATE OR REPLACE TEMP TABLE staged AS
+            SELECT member, row_index AS record_index, valid_from, valid_to, footer, NULL::VARCHAR AS wording,
+                   {_REMARK} AS remark, {", ".join(texts)}
+            FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle, [f.name FOR f IN fields]
+                AS names,
+                         [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
+                  FROM ({versions}) r JOIN members m ON m.url = r.url AND table_index = set_index
+                      AND m.caption IS NOT DISTINCT FROM r.caption)""",
+        {"labels": labels},
     )
+    return Staged(fields, tuple(links), tuple(timed))
+
+
+def relations_of(connection: DuckDBPyConnection, versions: str) -> dict[str, bool]:
+    """For each relation, commonest first: whether a row has several values for it."""
+    rows = connection.execute(
+        f"""SELECT relation, max(objects) > 1 FROM (
+                SELECT f.name AS relation, count(*) AS objects
+                FROM (SELECT url, valid_from, unnest(fields) AS f FROM ({versions})) GROUP BY url,
+                    valid_from, relation)
+            GROUP BY relation ORDER BY count(*) DESC, relation"""
+    ).fetchall()
+    return dict(rows)
+
+
+def stage_entities(
+    connection: DuckDBPyConnection, versions: str, fields: Sequence[Field], lists: Collection[int]
+) -> Staged:
+    numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE members AS
+            SELECT url, label AS subject, caption, valid_from AS since,
+                   row_number() OVER (ORDER BY url, valid_from) AS member FROM ({versions});
+            CREATE OR REPLACE TEMP TABLE facts AS
+            SELECT member, valid_from, valid_to, ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)]
+                AS field,
+                   list(f.text ORDER BY place) AS objects, flatten(list(f.links ORDER BY place)) AS links
+            FROM (SELECT member, valid_from, valid_to, unnest(fields) AS f, generate_subscripts(fields,
+                1) AS place
+                  FROM ({versions}) r JOIN members m ON m.url = r.url AND since = valid_from)
+            GROUP BY member, valid_from, valid_to, field""",
+        [list(numbers), list(numbers.values())],
+    )
+    found = connection.execute("SELECT field, max(len(objects)), max(len(links)) FROM facts GROUP BY field")
+    sizes = {n: (objects, links) for n, objects, links in found.fetchall()}
+    texts, links, crowded = [], [], []
+    for n in range(len(fields)):
+        most_objects, most_links = sizes.get(n, (0, 0))
+        parts = {"c": "objects" if n in lists else "if(len(objects) = 1, objects[1], NULL)"}
+        if most_objects > 1 and n not in lists:
+            crowded.append(n)
+            parts["several"] = "if(len(objects) > 1, array_to_string(objects, '; '), NULL)"
+        if most_links:
+            parts["links"] = "links"
+        links.append(most_links)
+        texts += (f"any_value({sql}) FILTER (field = {n}) AS {name}{n}" for name, sql in parts.items())
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, row_index AS record_index, footer, NULL::VARCHAR AS wording,
-                   {_REMARK} AS remark, {", ".join(texts)}
-            FROM (SELECT member, row_index, label, label_links, label_datetime, footer, fields,
-                         fields[len(fields) // 2 + 1] AS middle,
-                         [f.name FOR f IN fields] AS names,
-                         [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
-                  FROM _melva.rows r JOIN members m ON m.url = r.url AND table_index = set_index
-                  WHERE site = $site AND extractor = 'tables' AND valid_to IS NULL)""",
-        {"site": view.site, "labels": labels},
+            SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
+            FROM facts GROUP BY member, valid_from, valid_to"""
     )
-    keys = [Column("url"), Column("table_index", kind="integer")]
-    captions = {shape.caption for shape in dataset.shapes if shape.tables}
-    if len(captions) > 1 or any(column.name == "caption" and column.field is None for column in old):
-        keys.append(Column("caption"))
-    return Staged(list(spellings), keys, left_out=left_out, links=tuple(links), timed=tuple(timed))
+    return Staged(fields, tuple(links), lists=frozenset(lists), crowded=tuple(crowded))
 
 
-def _extras(connection: DuckDBPyConnection, view: View) -> tuple[dict[str, int], set[str]]:
+def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Sequence[str]) -> None:
+    """Sets to NULL the words that a contract says mean a missing value."""
+    for n, field in enumerate(staged.fields):
+        if words := [word.lower() for word in (*everywhere, *field.terms.missing)]:
+            kept = f"if(lower(c{n}) IN $1, NULL, c{n})"
+            if n in staged.lists:
+                kept = f"nullif([text FOR text IN c{n} IF NOT list_contains($1, lower(text))], [])"
+            connection.execute(f"UPDATE staged SET c{n} = {kept}", [words])
+
+
+def _extras(connection: DuckDBPyConnection, versions: str) -> tuple[dict[str, int], set[str]]:
     """For each label, the most links that one of its values has; and the labels with a `datetime`."""
     rows = connection.execute(
-        """WITH own AS (
-               SELECT r.* FROM _melva.rows r
-               JOIN _melva.view_tables t ON t.site = r.site AND t.url = r.url AND table_index = set_index
-               WHERE r.site = ? AND view_id = ? AND extractor = 'tables' AND valid_to IS NULL)
-           SELECT name, coalesce(max(len(links)), 0), count(datetime) FROM (
-               SELECT f.name, f.links, f.datetime FROM (SELECT unnest(fields) AS f FROM own)
-               UNION ALL SELECT ?, label_links, label_datetime FROM own)
-           GROUP BY name""",
-        [view.site, view.view_id, ROW_LABEL],
+        f"""WITH own AS ({versions})
+            SELECT name, coalesce(max(len(links)), 0), count(datetime) FROM (
+                SELECT f.name, f.links, f.datetime FROM (SELECT unnest(fields) AS f FROM own)
+                UNION ALL SELECT ?, label_links, label_datetime FROM own)
+            GROUP BY name""",
+        [ROW_LABEL],
     ).fetchall()
     return {name: links for name, links, _ in rows}, {name for name, _, datetimes in rows if datetimes}
 
 
-def _extra(part: str, field: str, places: Iterable[int]) -> str:
-    """SQL for the `links` or the `datetime` of a field, whose spellings are at these places in `$labels`."""
-    if field == ROW_LABEL:
+def _extra(part: str, field: Field, places: Iterable[int]) -> str:
+    """SQL for the `links` or the `datetime` of a field, whose labels are at these places in `$labels`."""
+    if field.key == ROW_LABEL:
         return f"label_{part}"
     found = (f"fields[list_position(names, $labels[{place}])].{part}" for place in places)
     return f"coalesce({', '.join(found)})"
-
-
-def stage_entities(connection: DuckDBPyConnection, view: View, old: Sequence[Column]) -> Staged:
-    connection.execute(
-        """CREATE OR REPLACE TEMP TABLE facts AS
-           SELECT url, f.name AS relation, min(label) AS subject, list(f.text ORDER BY place) AS objects,
-                  flatten(list(f.links ORDER BY place)) AS links
-           FROM (SELECT url, label, unnest(fields) AS f, generate_subscripts(fields, 1) AS place
-                 FROM _melva.rows WHERE site = ? AND extractor = 'triples' AND valid_to IS NULL)
-           GROUP BY url, relation""",
-        [view.site],
-    )
-    found = connection.execute(
-        """SELECT relation, max(len(objects)) > 1, max(len(links)) FROM facts
-           GROUP BY relation ORDER BY count(*) DESC, relation"""
-    ).fetchall()
-    most_links = {relation: links for relation, _, links in found}
-    many = {relation for relation, is_many, _ in found if is_many}
-    many |= {column.field for column in old if column.type.endswith("[]")}
-    relations = list(dict.fromkeys([*_fields(old), *most_links]))
-    fields = relations[: limits.MAX_VIEW_COLUMNS]
-    texts = [
-        f"any_value(objects{'' if relation in many else '[1]'}) FILTER (relation = ${n + 1}) AS c{n}"
-        for n, relation in enumerate(fields)
-    ]
-    links = tuple(most_links.get(relation, 0) for relation in fields)
-    texts += (
-        f"any_value(links) FILTER (relation = ${n + 1}) AS links{n}" for n, most in enumerate(links) if most
-    )
-    connection.execute(
-        """CREATE OR REPLACE TEMP TABLE members AS
-           SELECT url, min(subject) AS subject, row_number() OVER (ORDER BY url) AS member
-           FROM facts GROUP BY url"""
-    )
-    connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, 0 AS record_index, {", ".join(texts)}
-            FROM facts JOIN members USING (url) GROUP BY member""",
-        fields,
-    )
-    lists = frozenset(n for n, relation in enumerate(fields) if relation in many)
-    return Staged(fields, [Column("url"), Column("subject")], lists, len(relations) - len(fields), links)
-
-
-def _fields(columns: Sequence[Column]) -> list[str]:
-    return list(dict.fromkeys(column.field for column in columns if column.field is not None))
-
-
-def _spellings(dataset: TableGroup, old: Sequence[Column]) -> tuple[dict[str, list[str]], int]:
-    """The labels of each field, and how many had no room. `Crew` is `CREW`, unless a table has both."""
-    uses: Counter[str] = Counter()
-    twins: set[str] = set()
-    for shape in dataset.shapes:
-        uses.update(dict.fromkeys(shape.labels, shape.tables))
-        twins.update(fold for fold, count in Counter(map(folded, shape.labels)).items() if count > 1)
-    known = _fields(old) or ([ROW_LABEL] if dataset.layout == "matrix" else [])
-    spellings = {field: [field] for field in known}
-    by_fold = {folded(field): field for field in reversed(known)}
-    for label in uses:
-        if label not in spellings:
-            field = label if folded(label) in twins else by_fold.setdefault(folded(label), label)
-            spellings.setdefault(field, []).append(label)
-    by_use = sorted(list(spellings)[len(known) :], key=lambda field: -uses[field])
-    left_out = set(by_use[max(limits.MAX_VIEW_COLUMNS - len(known), 0) :])
-    return {field: labels for field, labels in spellings.items() if field not in left_out}, len(left_out)

@@ -21,13 +21,18 @@ def build_views(run: Run) -> None:
             if not due:
                 return
             [(site,), *others] = due
-            notices = refresh_views(connection, site)
-            connection.execute("UPDATE _melva.sites SET views_due = false WHERE name = ?", [site])
-            counts = Counts(notices=len(notices))
-            write(connection, LoadPackage(run.key, None, problem_tables(notices), counts))
+            problems, gained = refresh_views(connection, site)
+            connection.execute(
+                "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name = ?",
+                [site],
+            )
+            failures = [problem for problem in problems if problem.failure]
+            counts = Counts(failures=len(failures), notices=len(problems) - len(failures))
+            write(connection, LoadPackage(run.key, None, problem_tables(problems), counts))
+        notices = [problem for problem in problems if not problem.failure]
         told = sorted(notices, key=lambda notice: " stays text: " in notice.message)[:_TOLD]
         if more := len(notices) - len(told):
             told.append(Problem(site, site, "views", f"and {more:,} more notes in `problems`", failure=False))
-        run.announce(told, counts)
+        run.announce([*failures, *told], counts + Counts(changes=gained if site in run.started.sites else 0))
         if not others:
             return

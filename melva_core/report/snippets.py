@@ -8,6 +8,7 @@ from melva_core import limits
 from melva_core.datasets.names import quoted
 from melva_core.extract.records import Cell, Role
 from melva_core.sources.sites import is_url
+from melva_core.validation import toml_string
 
 
 def view_sql(view: str) -> str:
@@ -35,8 +36,8 @@ def correction_toml(site: str, page: str, table: int, layout: str, cells: Sequen
     lines = [_correction_head(site, page, table)]
     for key, texts in (("labels", _texts(cells, "label")), ("values", _texts(cells, "value"))):
         if texts:
-            lines.append(f"{key} = [{', '.join(map(_string, texts))}]")
-    lines.append(f"layout = {_string(layout)}  # horizontal, vertical or matrix")
+            lines.append(f"{key} = [{', '.join(map(toml_string, texts))}]")
+    lines.append(f"layout = {toml_string(layout)}  # horizontal, vertical or matrix")
     return "\n".join([*lines, "# data = false  # if it is not data at all"])
 
 
@@ -45,8 +46,8 @@ def acceptance_toml(site: str, page: str, table: int) -> str:
 
 
 def _correction_head(site: str, page: str, table: int) -> str:
-    key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else _string(site)
-    return f"[[sites.{key}.corrections]]\npage = {_string(page)}\ntable = {table}"
+    key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else toml_string(site)
+    return f"[[sites.{key}.corrections]]\npage = {toml_string(page)}\ntable = {table}"
 
 
 def _texts(cells: Sequence[Cell], role: Role) -> list[str]:
@@ -65,8 +66,3 @@ def _literal(text: str) -> str:
         else:
             parts.extend(f"chr({ord(character)})" for character in run)
     return " || ".join(parts) or "''"
-
-
-def _string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'

@@ -1,35 +1,107 @@
-"""Pairs a page's new rows with its old ones: by key where they have one, else by content, never by place."""
+"""Pairs new rows with the old ones that they continue: by content or by key, and in linear time."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
-from typing import NamedTuple, TypeVar
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from melva_core.extract.records import MELTED_LAYOUTS
 
 T = TypeVar("T")
-
-_MOST_COMPARISONS = 250_000  # Beyond this, edited rows are paired by their first field alone.
-
-
-class Comparable(NamedTuple):
-    """What pairing needs to know of a row."""
-
-    position: int  # Among the page's old rows, or its new ones.
-    set_index: int
-    key: str | None
-    fields: frozenset[tuple[str, str | None]]
-    first: Hashable
+Row = dict[
+    str, Any
+]  # With the columns of `_melva.rows`, its `caption`, and in `home` its page's address now.
+Field = dict[str, Any]  # One of a row's `fields`.
+Succession = tuple[Row | None, Row | None]  # Before and after.
 
 
-Rows = list[Comparable]
+class Identity(NamedTuple):
+    """How the rows of one view are told apart."""
+
+    # The labels of each part of the key. With no parts, a table has one row; with None, there is no key.
+    key: tuple[frozenset[str], ...] | None = None
+    by_link: bool = False  # The key is the link of its field, and not the text.
+    spans_pages: bool = False  # A row is the same row on any page.
+    is_paginated: bool = False  # Its captions may count the pages.
+
+    def key_of(self, row: Row) -> Hashable:
+        if row["layout"] == "entity" and not self.key:
+            return ()
+        if row["layout"] == "matrix" or self.key is None:
+            return row["key"]
+        parts = tuple(self._part(row, labels) for labels in self.key)
+        return None if parts and not any(parts) else parts
+
+    def place_of(self, row: Row) -> Hashable:
+        """What two rows must share to be one."""
+        caption = re.sub(r"\d", "", row["caption"] or "") if self.is_paginated else row["caption"]
+        return None if self.spans_pages else row["home"], caption
+
+    def _part(self, row: Row, labels: frozenset[str]) -> str | None:
+        field = next((each for each in row["fields"] if each["name"] in labels), None)
+        if field is None:
+            return None
+        return next(iter(field["links"]), None) if self.by_link else field["text"]  # type: ignore[no-any-return]
 
 
-def pair_rows(old: Rows, new: Rows) -> Iterator[tuple[int, int]]:
-    """The positions of each old row and its successor. Rows in no pair were removed, or added."""
-    for before, after in _pair_sets(_by_set(old), _by_set(new)):
-        same, before, after = pair_equal(before, after, lambda row: (row.key, row.fields))
-        keyed = pair_equal([row for row in before if row.key is not None], after, lambda row: row.key)[0]
-        before, after = ([row for row in rows if row.key is None] for rows in (before, after))
-        for one, other in (*same, *keyed, *_pair_edited(before, after, whole_set=not same)):
-            yield one.position, other.position
+def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]:
+    """Pairs the rows of one page. No view is known yet, so a row's first field stands in for its key."""
+    lasting = {row["caption"] for row in old} & {row["caption"] for row in new}
+
+    def place(row: Row) -> Hashable:
+        """A caption that came or went may only have been reworded."""
+        return row["layout"], row["caption"] in lasting and row["caption"]
+
+    def key(row: Row) -> Hashable:
+        if row["layout"] == "entity":
+            return ()
+        first = row["fields"][0] if row["fields"] else {"name": None, "text": None}
+        return row["key"] or (first["name"], row["layout"] == "vertical" or first["text"])
+
+    return _successions(
+        old,
+        new,
+        equal=[lambda row: (row["caption"], content(row)), lambda row: (place(row), content(row))],
+        edited=[lambda row: (place(row), key(row)), lambda row: (place(row), row["set_index"], key(row))],
+    )
+
+
+def pair_in_view(old: Sequence[Row], new: Sequence[Row], identity: Identity) -> Iterator[Succession]:
+    """Pairs the rows that one view has lost with those that it has gained, on any of its pages."""
+
+    def keyed(place: Callable[[Row], Hashable], *, across: bool = False) -> Callable[[Row], Hashable]:
+        def key(row: Row) -> Hashable:
+            own = identity.key_of(row)
+            return id(row) if own is None or (across and own == ()) else (place(row), own)
+
+        return key
+
+    return _successions(
+        old,
+        new,
+        equal=[
+            lambda row: (row["home"], row["caption"], content(row)),
+            lambda row: (identity.place_of(row), content(row)),
+        ],
+        edited=[
+            keyed(lambda row: (row["home"], row["caption"])),
+            keyed(lambda row: (row["home"], row["set_index"])),
+            keyed(identity.place_of, across=True),
+        ],
+    )
+
+
+def stated(row: Row | None) -> list[Field]:
+    """The fields that count. An empty cell of a matrix is no record."""
+    if row is None:
+        return []
+    return [each for each in row["fields"] if each["text"] is not None or row["layout"] not in MELTED_LAYOUTS]
+
+
+def content(row: Row) -> Hashable:
+    """Equal for rows that say the same. An entity's key is only the address of its page."""
+    fields = frozenset((field["name"], field["text"]) for field in stated(row))
+    return row["layout"], row["label"], row["layout"] != "entity" and row["key"], fields
 
 
 def pair_equal(
@@ -49,55 +121,26 @@ def pair_equal(
     return pairs, list(left.values()), unpaired
 
 
-def _by_set(rows: Rows) -> list[Rows]:
-    sets: dict[int, Rows] = defaultdict(list)
-    for row in rows:
-        sets[row.set_index].append(row)
-    return list(sets.values())
+def pair_unique(
+    old: Sequence[T], new: Sequence[T], key: Callable[[T], Hashable]
+) -> tuple[list[tuple[T, T]], list[T], list[T]]:
+    """Like `pair_equal`, but a key that either side has twice pairs nothing."""
+    uses = Counter(map(key, old)) | Counter(map(key, new))
+    return pair_equal(old, new, lambda item: own if uses[own := key(item)] == 1 else id(item))
 
 
-def _pair_sets(old: list[Rows], new: list[Rows]) -> list[tuple[Rows, Rows]]:
-    """Equal ones first; then by the share of fields in common, by columns, and by nearness of place."""
-    same, old, new = pair_equal(old, new, lambda rows: tuple((row.key, row.fields) for row in rows))
-    old_sets, new_sets = (list(map(_contents, sets)) for sets in (old, new))
-    offers = [
-        (-_overlap(old_fields, new_fields), -columns, abs(i - j), i, j)
-        for i, (old_fields, old_columns, old_keys) in enumerate(old_sets)
-        for j, (new_fields, new_columns, new_keys) in enumerate(new_sets)
-        if (columns := _overlap(old_columns, new_columns)) >= 0.3 or old_keys & new_keys
-    ]
-    return same + [(old[i], new[j]) for i, j in _greedily(offers)]
-
-
-def _contents(rows: Rows) -> tuple[set[object], set[str], set[str]]:
-    """The fields, the columns and the keys of a record set."""
-    fields = {field for row in rows for field in row.fields}
-    keys = {row.key for row in rows if row.key is not None}
-    return {*fields, *keys}, {column for column, _ in fields}, keys
-
-
-def _pair_edited(old: Rows, new: Rows, *, whole_set: bool) -> list[tuple[Comparable, Comparable]]:
-    if whole_set and len(old) == len(new) == 1:
-        return [(old[0], new[0])]
-    if len(old) * len(new) > _MOST_COMPARISONS:
-        return pair_equal(old, new, lambda row: row.first)[0]
-    offers = [
-        (-shared, one.first != other.first, abs(i - j), i, j)
-        for i, one in enumerate(old)
-        for j, other in enumerate(new)
-        if 2 * (shared := len(one.fields & other.fields)) >= len(other.fields) or one.first == other.first
-    ]
-    return [(old[i], new[j]) for i, j in _greedily(offers)]
-
-
-def _greedily(offers: Sequence[tuple[float, float, int, int, int]]) -> Iterator[tuple[int, int]]:
-    used_old, used_new = set(), set()
-    for *_, i, j in sorted(offers):
-        if i not in used_old and j not in used_new:
-            used_old.add(i)
-            used_new.add(j)
-            yield i, j
-
-
-def _overlap(one: Set[object], other: Set[object]) -> float:
-    return len(one & other) / (len(one | other) or 1)
+def _successions(
+    old: Sequence[Row],
+    new: Sequence[Row],
+    equal: Iterable[Callable[[Row], Hashable]],
+    edited: Iterable[Callable[[Row], Hashable]],
+) -> Iterator[Succession]:
+    """Each new row after the old one that it continues, if any; then the old rows that are gone."""
+    predecessors: dict[int, Row] = {}
+    lost, won = list(old), list(new)
+    for pair, keys in ((pair_equal, equal), (pair_unique, edited)):
+        for key in keys:
+            pairs, lost, won = pair(lost, won, key)
+            predecessors |= {id(after): before for before, after in pairs}
+    yield from ((predecessors.get(id(row)), row) for row in new)
+    yield from ((row, None) for row in lost)

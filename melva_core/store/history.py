@@ -1,23 +1,19 @@
 """Replaces rows by their new versions, keeps the old ones, and logs the changes."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from melva_core.extract.records import MELTED_LAYOUTS
-from melva_core.store.diff import Comparable, pair_equal, pair_rows
-from melva_core.store.packing import COLUMNS, to_arrow
+from melva_core.store.changes import Change, compare, log_changes
+from melva_core.store.diff import Row, pair_in_page
+from melva_core.store.packing import COLUMNS
 
-Row = dict[str, Any]  # With the columns of `_melva.rows`.
-Field = dict[str, Any]  # One of a row's `fields`.
-
-_CHANGE_COLUMNS = dict.fromkeys(("site", "url", "entity", "relation", "kind", "before", "after"), pa.string())
-_CHANGE_COLUMNS["table_index"] = pa.int32()
+# Of a record set. Record sets of one shape share a typed view.
+SHAPE = "json_array(layout, caption, columns)::VARCHAR"
+_VERSION = pa.schema(COLUMNS["rows"] | {"shape": pa.string()})
 
 
 class Stamp(NamedTuple):
@@ -30,26 +26,6 @@ class Stamp(NamedTuple):
     def now(self) -> str:
         """The time, as SQL."""
         return f"TIMESTAMP '{self.at}'"
-
-
-class _Fact(NamedTuple):
-    """What one line of `changes` is about: a record, or one value of a matrix or an entity."""
-
-    row: Row
-    field: Field | None = None
-
-    def to_json(self) -> str:
-        row, field = self
-        if field is None:
-            return json.dumps({each["name"]: each["text"] for each in row["fields"]}, ensure_ascii=False)
-        if row["layout"] == "matrix":
-            record = {"row": row["label"], "column": field["heading"], "value": field["text"]}
-            return json.dumps(record, ensure_ascii=False)
-        triple = {"subject": row["label"], "object": field["text"]}
-        return json.dumps(triple, ensure_ascii=False, separators=(",", ":"))
-
-
-_Change = tuple[_Fact | None, _Fact | None]  # Before and after.
 
 
 def add_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str) -> int:
@@ -80,96 +56,41 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
     Returns the number of changes. A row that only moved keeps its `valid_from`, and is no change.
     """
     chosen = f"SEMI JOIN ({pages}) USING (site, url, extractor)"
-    old = _by_extraction(connection, f"FROM _melva.rows {chosen} WHERE valid_to IS NULL")
-    new = _by_extraction(connection, f"FROM new_rows {chosen} WHERE {not gone}")
+    old = _by_extraction(
+        connection, f"FROM _melva.rows {chosen} WHERE valid_to IS NULL", "_melva.record_sets"
+    )
+    new = _by_extraction(connection, f"FROM new_rows {chosen} WHERE {not gone}", "new_record_sets")
     versions: list[Row] = []
-    changes: list[_Change] = []
+    changes: list[Change] = []
     for extraction in sorted(old.keys() | new.keys()):
-        for before, after in _successions(old[extraction], new[extraction]):
-            found = list(_compare(before, after))
+        for before, after in pair_in_page(old[extraction], new[extraction]):
+            found = list(compare(before, after))
             changes += found
             if before and found:
-                versions.append(before | {"valid_to": stamp.at})
+                versions.append(before | {"valid_to": stamp.at, "shape": before["set_shape"]})
             if after:
                 versions.append(
                     after | {"valid_from": before["valid_from"] if before and not found else stamp.at}
                 )
-    connection.register("versions", pa.Table.from_pylist(versions, pa.schema(COLUMNS["rows"])))
-    connection.register("new_changes", to_arrow([_logged(*change) for change in changes], _CHANGE_COLUMNS))
+    connection.register("versions", pa.Table.from_pylist(versions, _VERSION))
     connection.execute(
         f"""DELETE FROM _melva.rows old USING ({pages}) new WHERE valid_to IS NULL
                 AND old.site = new.site AND old.url = new.url AND old.extractor = new.extractor;
-            INSERT INTO _melva.rows BY NAME FROM versions;
-            INSERT INTO _melva.changes BY NAME
-                SELECT *, {stamp.run_id} AS run_id, {stamp.now} AS changed_at FROM new_changes"""
+            INSERT INTO _melva.rows BY NAME FROM versions"""
     )
+    log_changes(connection, *stamp, changes)
     return len(changes)
 
 
-def _by_extraction(connection: DuckDBPyConnection, query: str) -> dict[tuple[str, str, str], list[Row]]:
+def _by_extraction(
+    connection: DuckDBPyConnection, rows: str, record_sets: str
+) -> dict[tuple[str, str, str], list[Row]]:
     groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
-    table: pa.Table = connection.sql(f"{query} ORDER BY set_index, row_index").to_arrow_table()
+    table: pa.Table = connection.sql(
+        f"""FROM ({rows}) LEFT JOIN (
+                SELECT site, url, extractor, set_index, caption, {SHAPE} AS set_shape FROM {record_sets})
+            USING (site, url, extractor, set_index) ORDER BY set_index, row_index"""
+    ).to_arrow_table()
     for row in table.to_pylist():
         groups[row["site"], row["url"], row["extractor"]].append(row)
     return groups
-
-
-def _successions(old: list[Row], new: list[Row]) -> Iterator[tuple[Row | None, Row | None]]:
-    """Each new row after the old one that it continues, if any; then the old rows that are gone."""
-    pairs = pair_rows(*([_comparable(*each) for each in enumerate(rows)] for rows in (old, new)))
-    predecessors = {after: before for before, after in pairs}
-    for position, row in enumerate(new):
-        yield old[predecessors[position]] if position in predecessors else None, row
-    continued = set(predecessors.values())
-    yield from ((row, None) for position, row in enumerate(old) if position not in continued)
-
-
-def _comparable(position: int, row: Row) -> Comparable:
-    fields = [(field["name"], field["text"]) for field in _stated(row)]
-    return Comparable(position, row["set_index"], row["key"], frozenset(fields), tuple(fields[:1]))
-
-
-def _stated(row: Row | None) -> list[Field]:
-    """The fields that count. An empty cell of a matrix is no record."""
-    if row is None:
-        return []
-    return [each for each in row["fields"] if each["text"] is not None or row["layout"] not in MELTED_LAYOUTS]
-
-
-def _compare(before: Row | None, after: Row | None) -> Iterator[_Change]:
-    """The changes between two versions of a row. Sets `since` and `kept` on the values that go on."""
-    if (before or after or {})["layout"] not in MELTED_LAYOUTS:
-        if not (before and after and _comparable(0, before).fields == _comparable(0, after).fields):
-            yield _Fact(before) if before else None, _Fact(after) if after else None
-        return
-    lost, won = _stated(before), _stated(after)
-    if before and after:
-        same, lost, won = pair_equal(
-            lost, won, lambda field: (field["heading"] or field["name"], field["text"])
-        )
-        if before["label"] == after["label"]:
-            for old, new in same:
-                old["kept"], new["since"] = True, old["since"] or before["valid_from"]
-            same = []
-        edited, lost, won = _pair_edited_values(lost, won)
-        yield from ((_Fact(before, old), _Fact(after, new)) for old, new in (*same, *edited))
-    yield from ((None, _Fact(after, field)) for field in won if after)
-    yield from ((_Fact(before, field), None) for field in lost if before)
-
-
-def _pair_edited_values(
-    lost: list[Field], won: list[Field]
-) -> tuple[list[tuple[Field, Field]], list[Field], list[Field]]:
-    """One value gone and one come, under the same name, is one change."""
-    names = Counter(field["name"] for field in lost) | Counter(field["name"] for field in won)
-    return pair_equal(lost, won, lambda field: field["name"] if names[field["name"]] == 1 else id(field))
-
-
-def _logged(before: _Fact | None, after: _Fact | None) -> tuple[Any, ...]:
-    """A change, with the columns of `_CHANGE_COLUMNS`."""
-    row, field = next(filter(None, (after, before)))
-    kind = "added" if before is None else "removed" if after is None else "changed"
-    texts = before and before.to_json(), after and after.to_json()
-    if field and row["layout"] == "entity":
-        return row["site"], row["url"], "triple", field["name"], kind, *texts, None
-    return row["site"], row["url"], "record", None, kind, *texts, row["set_index"]

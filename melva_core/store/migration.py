@@ -20,13 +20,22 @@ from melva_core.store.packing import COLUMNS
 
 Row = dict[str, Any]
 
-_REPLACED = "sites deliveries visits pages tables records traces readings extractions triples".split()  # noqa: SIM905
+_REPLACED = (
+    *("sites", "deliveries", "visits", "pages", "tables", "records", "traces", "readings", "extractions"),
+    *("triples", "views", "view_columns"),
+)
 _CHUNK_ROWS = 20_000
 
 # The new table, the old one that must be there, and the query. No version is current, so all is read again.
 _CONVERSIONS = (
-    ("sites", "sites", "SELECT key, name, stale, sweep_since AS crawl_since FROM old_sites"),
+    (
+        "sites",
+        "sites",
+        "SELECT key, name, stale, sweep_since AS crawl_since, true AS views_due FROM old_sites",
+    ),
     ("packages", "deliveries", "SELECT key, landed_at AS written_at FROM old_deliveries"),
+    ("views", "views", "FROM old_views"),
+    ("view_columns", "view_columns", "SELECT * EXCLUDE (reader) FROM old_view_columns"),
     ("addresses", "visits", "FROM old_visits"),
     ("decisions", "readings", "SELECT site, family AS template, verdict AS decision FROM old_readings"),
     ("signatures", "traces", "SELECT * RENAME (family AS template, trace AS signature) FROM old_traces"),
@@ -77,6 +86,22 @@ def upgrade_database(connection: DuckDBPyConnection) -> None:
     for name, table in _converted(connection, set(_REPLACED)):
         connection.register("converted", table)
         connection.execute(f"INSERT INTO _melva.{name} BY NAME FROM converted")
+    for (view_id,) in connection.execute("SELECT view_id FROM old_views").fetchall():
+        # The next build fills it. Until then, it lets the view be renamed or kept as it is.
+        connection.execute(
+            f"""CREATE TABLE _melva.history_{view_id:d} AS
+                SELECT *, NULL::TIMESTAMP AS valid_from, NULL::TIMESTAMP AS valid_to
+                FROM _melva.rows_{view_id:d} LIMIT 0"""
+        )
+    # An ended row's caption was not kept, so that of the table in its place stands in.
+    connection.execute(
+        """UPDATE _melva.rows r SET shape = json_array(
+               layout,
+               (SELECT max(caption) FROM old_tables t
+                WHERE (t.site, t.url, t.table_index) = (r.site, r.url, r.set_index)),
+               [f.name FOR f IN fields])
+           WHERE valid_to IS NOT NULL"""
+    )
 
 
 def upgrade_package(action: str, details: dict[str, Any], old: Tables) -> tuple[Event | None, Tables]:

@@ -34,7 +34,7 @@ def delete_site(connection: DuckDBPyConnection, site: str) -> int:
     [(pages,)] = connection.execute("SELECT count(*) FROM _melva.pages WHERE site = ?", [site]).fetchall()
     tables = connection.execute(
         """SELECT table_name FROM duckdb_columns() WHERE schema_name = '_melva' AND column_name = 'site'
-           AND NOT regexp_full_match(table_name, 'rows_[0-9]+')"""
+           AND NOT regexp_full_match(table_name, '(rows|history)_[0-9]+')"""
     ).fetchall()
     for (table,) in tables:
         connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])

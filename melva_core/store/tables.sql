@@ -2,6 +2,7 @@
 -- There are no keys or indexes: they slow bulk loads, and the one writer keeps rows unique.
 CREATE SCHEMA IF NOT EXISTS _melva;
 CREATE SCHEMA IF NOT EXISTS data;
+CREATE SCHEMA IF NOT EXISTS history;
 CREATE TABLE IF NOT EXISTS _melva.format AS SELECT 0 AS version;
 
 -- Sites and runs.
@@ -56,7 +57,8 @@ CREATE TABLE IF NOT EXISTS _melva.rows (
         xpath VARCHAR, confidence DOUBLE, round INTEGER, pattern_index INTEGER, datetime VARCHAR,
         model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN
     )[],
-    valid_from TIMESTAMP, valid_to TIMESTAMP
+    valid_from TIMESTAMP, valid_to TIMESTAMP,
+    shape VARCHAR  -- Of its record set, once the version has ended.
 );
 CREATE TABLE IF NOT EXISTS _melva.changes (
     run_id BIGINT, changed_at TIMESTAMP, site VARCHAR, url VARCHAR, entity VARCHAR, table_index INTEGER,
@@ -86,17 +88,26 @@ CREATE TABLE IF NOT EXISTS _melva.patterns (
     origin VARCHAR, support INTEGER, confidence DOUBLE
 );
 
--- The typed views. The rows of view N are in the table _melva.rows_N.
+-- The typed views. The rows of view N are in the table _melva.rows_N, and their versions in _melva.history_N.
 CREATE TABLE IF NOT EXISTS _melva.view_settings (site VARCHAR, settings JSON);
 CREATE TABLE IF NOT EXISTS _melva.views (
     site VARCHAR, view_id INTEGER, view_name VARCHAR, given_name VARCHAR, kind VARCHAR, layout VARCHAR,
-    table_count BIGINT, row_count BIGINT, fingerprint VARCHAR
+    table_count BIGINT, row_count BIGINT, fingerprint VARCHAR,
+    type_settings VARCHAR, total_labels VARCHAR[], stale VARCHAR
 );
 CREATE TABLE IF NOT EXISTS _melva.view_columns (
     site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,
-    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR, reader VARCHAR
+    suffix VARCHAR, type VARCHAR, kind VARCHAR, doubt VARCHAR, convention VARCHAR
 );
 CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE IF NOT EXISTS _melva.view_tables (
     site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR
+);
+-- The views of the shapes that rows no longer have, and labels that go on an earlier one's column.
+CREATE TABLE IF NOT EXISTS _melva.past_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.rewordings (site VARCHAR, view_id INTEGER, label VARCHAR, earlier VARCHAR);
+-- The runs after which a view kept its last good rows.
+CREATE TABLE IF NOT EXISTS _melva.holds (site VARCHAR, view_id INTEGER, run_id BIGINT);
+CREATE TABLE IF NOT EXISTS _melva.misfits (
+    site VARCHAR, view_id INTEGER, column_name VARCHAR, url VARCHAR, text VARCHAR
 );

@@ -45,10 +45,12 @@ CREATE OR REPLACE VIEW patterns AS
     FROM _melva.patterns;
 
 CREATE OR REPLACE VIEW data_views AS
-    SELECT site, view_name, kind, layout, table_count, row_count FROM _melva.views;
+    SELECT site, view_name, kind, layout, table_count, row_count, stale FROM _melva.views;
 CREATE OR REPLACE VIEW data_columns AS
     SELECT view_name, column_name, position, label, type, c.kind
     FROM _melva.view_columns c JOIN _melva.views USING (view_id);
+CREATE OR REPLACE VIEW misfits AS
+    SELECT view_name, column_name, url, text FROM _melva.misfits JOIN _melva.views USING (view_id);
 
 CREATE OR REPLACE VIEW changes AS
     SELECT run_id, site, url, entity, table_index, relation, kind, before, after, changed_at

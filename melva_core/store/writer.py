@@ -81,7 +81,8 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             )
         case package.ViewsRequested(site, settings, accept_loss, retype):
             connection.execute(
-                """UPDATE _melva.sites SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
+                """UPDATE _melva.sites SET views_due = true, accept_loss = accept_loss OR ?,
+                    retype = retype OR ?
                    WHERE name = ?""",
                 [accept_loss, retype, site],
             )
@@ -99,7 +100,8 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
 
 def write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
     """Returns the counts that only the database can tell, such as how many rows changed."""
-    for name, table in ({"rows": to_arrow([], COLUMNS["rows"])} | tables).items():
+    always = {name: to_arrow([], COLUMNS[name]) for name in ("rows", "record_sets")}
+    for name, table in (always | tables).items():
         # A join may shuffle rows, and people expect the order of the page.
         connection.register(f"new_{name}", table.append_column("position", pa.arange(0, len(table))))
     counts = Counts()

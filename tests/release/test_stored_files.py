@@ -35,8 +35,10 @@ def server(monkeypatch):
 
 
 def views(database=DATABASE):
+    """Those of the release, each with as many columns as it had then. New ones must come last."""
+    widths = {name: len(view["columns"]) for name, view in expected("drained.json").items()}
     with duckdb.connect(database, read_only=True) as connection:
-        return public_views(connection)
+        return public_views(connection, widths)
 
 
 def expected(name):
@@ -61,7 +63,7 @@ def test_every_row_of_every_view_outlasts_the_migration():
 
 def test_a_migrated_file_has_the_tables_of_a_new_one():
     columns = """select table_name, column_name, data_type from duckdb_columns() where schema_name = '_melva'
-                 and not regexp_matches(table_name, '^rows_') order by table_name, column_index"""
+                 and not regexp_matches(table_name, '^(rows|history)_') order by table_name, column_index"""
     for database in (DATABASE, Path("new.duckdb")):
         with writing(database):
             pass
@@ -99,7 +101,6 @@ def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
     for view, name in (("lamps", "lamp"), ("shop", "name")):
         assert rows(DATABASE, f"select {name}, price::double from data.{view} order by 1") == prices
     before, after = expected("drained.json"), views()
-    assert after["data.lamps"]["columns"].pop() == ["lamp_link", "VARCHAR"]  # A new column comes last.
     assert {name: view["columns"] for name, view in after.items()} == {
         n: v["columns"] for n, v in before.items()
     }
@@ -107,6 +108,9 @@ def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
     history = "select object from triples_history where url like '%plover' and relation = 'price'"
     history += " order by valid_from"
     assert rows(DATABASE, history) == [("€29.90",), ("€31.00",), ("€27.50",)]
+    for view, name in (("lamps", "lamp"), ("shop", "name")):
+        typed = f"select price::double, valid_to is null from history.{view} where {name} = 'Plover'"
+        assert rows(DATABASE, f"{typed} order by valid_from") == [(29.9, False), (31, False), (27.5, True)]
 
 
 def test_its_stored_seeds_can_be_expanded_again():

@@ -2,7 +2,7 @@
 
 from babel import Locale
 
-from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
+from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.profile import Column, literal, near_miss
 
 _EVERYWHERE = ("yes y true ✓ ✔ ☑ ✅", "no n false ✗ ✘ ✕ ✖ ☐ ❌")
@@ -37,13 +37,29 @@ _PAIRS = ({"Y", "N"}, {"y", "n"})
 def read_booleans(
     column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
-    local = _BY_LANGUAGE.get(locale.language if locale else "", ("", ""))
-    yes, no = (f"{common} {own}".split() for common, own in zip(_EVERYWHERE, local, strict=True))
+    yes, no = _words(locale)
     written = {shape.form for shape in column.shapes}
     known = {form for form in written if form.lower() in yes + no}
     if known <= _CODES and known not in _PAIRS:
         return None
     if known != written:
         return near_miss(column, lambda shape: shape.form in known, "yes or no")
-    cases = " ".join(f"WHEN {literal(form)} THEN {form.lower() in yes}" for form in sorted(written))
-    return ColumnType("boolean", (("", f"CASE {column.text} {cases} END"),))
+    return keep_booleans(column, Reading("boolean"), locale, settings, peers)
+
+
+def keep_booleans(
+    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType:
+    yes, no = _words(locale)
+    known = sorted({shape.form for shape in column.shapes if shape.form.lower() in yes + no})
+    cases = " ".join(f"WHEN {literal(form)} THEN {form.lower() in yes}" for form in known)
+    sql = f"CASE {column.text} {cases} END" if known else "NULL::BOOLEAN"
+    return ColumnType(
+        "boolean", (("", sql),), has_misfits=column.is_partial or len(known) < len(column.shapes)
+    )
+
+
+def _words(locale: Locale | None) -> tuple[list[str], list[str]]:
+    local = _BY_LANGUAGE.get(locale.language if locale else "", ("", ""))
+    yes, no = (f"{common} {own}".split() for common, own in zip(_EVERYWHERE, local, strict=True))
+    return yes, no

@@ -1,41 +1,57 @@
-"""Decides the type of columns. A type is given only if every value fits it or marks a missing one."""
+"""Decides the type of new columns, and reads published ones as they were read before."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
 
+from babel import Locale
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.types.booleans import read_booleans
-from melva_core.datasets.types.dates import read_dates
+from melva_core.datasets.types.booleans import keep_booleans, read_booleans
+from melva_core.datasets.types.dates import keep_dates, read_dates
 from melva_core.datasets.types.languages import find_locale
-from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
-from melva_core.datasets.types.numbers import read_numbers
-from melva_core.datasets.types.profile import Column, profile_column
-from melva_core.datasets.types.timestamps import read_timestamps
+from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
+from melva_core.datasets.types.numbers import keep_numbers, read_numbers
+from melva_core.datasets.types.profile import Column, profile_column, without_stray_words
+from melva_core.datasets.types.timestamps import keep_timestamps, read_timestamps
+
+K = TypeVar("K")
+
+_KEEPERS = {"date": keep_dates, "timestamp": keep_timestamps, "boolean": keep_booleans}
 
 
 def decide_types(
     connection: DuckDBPyConnection,
-    texts_sql: Mapping[str, str],
+    texts_sql: Mapping[K, str],
+    readings: Mapping[K, Reading] | None = None,
     *,
     language: str | None,
     settings: TypeSettings,
-) -> dict[str, ColumnType]:
+) -> dict[K, ColumnType]:
     """Returns the type of each column. A convention that one column proves decides for ambiguous ones."""
-    columns = {name: profile_column(connection, sql) for name, sql in texts_sql.items()}
-    types = {name: _decide(column, language, settings, Hints()) for name, column in columns.items()}
+    locale, fixed = find_locale(settings.language or language), readings or {}
+    texts = {name for name, reading in fixed.items() if reading.kind == "text"}
+    columns = {name: profile_column(connection, sql) for name, sql in texts_sql.items() if name not in texts}
+
+    def decide(name: K, peers: Hints) -> ColumnType:
+        if name in texts:
+            return ColumnType()
+        if reading := fixed.get(name):
+            return _KEEPERS.get(reading.kind, keep_numbers)(columns[name], reading, locale, settings, peers)
+        return _decide(columns[name], locale, settings, peers)
+
+    types = {name: decide(name, Hints()) for name in texts_sql}
     peers = Hints()
     for alone in types.values():
         peers |= alone.proves
-    return {
-        name: _decide(columns[name], language, settings, peers) if alone.ambiguous else alone
-        for name, alone in types.items()
-    }
+    return {name: decide(name, peers) if alone.ambiguous else alone for name, alone in types.items()}
 
 
-def _decide(column: Column, language: str | None, settings: TypeSettings, peers: Hints) -> ColumnType:
+def _decide(column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints) -> ColumnType:
+    """A type is given only if every value fits it, marks a missing one, or is one of a few stray words."""
     if not column.shapes:
         return ColumnType()
-    locale = find_locale(settings.language or language)
+    column = without_stray_words(column)
     readers = read_numbers, read_dates, read_timestamps, read_booleans
-    types = (read(column, locale, settings, peers) for read in readers)
-    return next(filter(None, types), ColumnType())
+    found = next(filter(None, (read(column, locale, settings, peers) for read in readers)), ColumnType())
+    return replace(found, has_misfits=column.is_partial and found.kind != "text")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from babel import Locale
 
 from melva_core.datasets.types import languages
-from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
-from melva_core.datasets.types.profile import Column, literal, near_miss, shown
+from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
+from melva_core.datasets.types.profile import Column, Shape, literal, near_miss, shown
 
 _YEAR_FIRST = re.compile(r"9999([-/]|\. ?)99?\1[9]9?\.?|9999 ?[年년] ?99? ?[月월] ?99? ?[日일]")
 _YEAR_LAST = re.compile(r"99?([-/]|\. ?)99?\1[9]999(?:\.| ?[гр]\.)?")
@@ -19,11 +19,8 @@ _YEARS = "BETWEEN 1500 AND 2399"
 def read_dates(
     column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
-    forms = {shape: shape.form.replace("0", "9") for shape in column.shapes}
-    year_last = [shape for shape, form in forms.items() if _YEAR_LAST.fullmatch(form)]
-    numeric = {*year_last, *(shape for shape, form in forms.items() if _YEAR_FIRST.fullmatch(form))}
-    named = {shape: month for shape, form in forms.items() if (month := _month_in(form, locale))}
-    if len(numeric) + len(named) < len(forms):
+    year_last, numeric, named = _date_shapes(column, locale)
+    if len(numeric) + len(named) < len(column.shapes):
         return near_miss(column, lambda shape: shape in numeric or shape in named, "dates")
 
     stated = settings.date_order if settings.date_order in _ORDERS else None
@@ -37,7 +34,8 @@ def read_dates(
         return ColumnType(doubt=f"{rule} does not fit every value: see {examples}")
     if len(typed) == 1:
         [(order, only)] = typed.items()
-        return replace(only, proves=Hints(date_orders=frozenset(typed))) if year_last else only
+        proven = replace(only, proves=Hints(date_orders=frozenset(typed)), convention=order)
+        return proven if year_last else only
     [example] = column.ask(f"min({column.text}) FILTER ({sql['dmy']} <> {sql['mdy']})")
     if example is None:
         return typed["dmy"]
@@ -47,9 +45,45 @@ def read_dates(
     suggested = peers.date_orders or {customary}
     for order in _ORDERS:
         if suggested == {order}:
-            return replace(typed[order], ambiguous=True)
+            return replace(typed[order], ambiguous=True, convention=order)
     doubt = f'{shown([example])} may begin with the day or the month: set date_order to "dmy" or "mdy"'
     return ColumnType(doubt=doubt, ambiguous=True)
+
+
+def keep_dates(
+    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType:
+    """Reads the values that are dates in the column's order. No value changes that order."""
+    year_last, numeric, named = _date_shapes(column, locale)
+    order = settings.date_order if settings.date_order in _ORDERS else reading.convention
+    is_ambiguous = False
+    if order is None and year_last:
+        chosen = read_dates(column.only(year_last), locale, settings, peers) or ColumnType()
+        order, is_ambiguous = chosen.convention, chosen.ambiguous
+        if chosen.kind == "text":
+            numeric = numeric.difference(year_last)
+    column = column.only(shape for shape in column.shapes if shape in numeric or shape in named)
+    sql = _date_sql(column.text, order or "dmy", dict(named.values()), bool(numeric) or not named)
+    has_impossible = _first_misfit(column, sql) is not None
+    return ColumnType(
+        "date",
+        (("", f"CASE WHEN year({sql}) {_YEARS} THEN {sql} END" if has_impossible else sql),),
+        proves=Hints(date_orders=frozenset([order] if order and not is_ambiguous else [])),
+        ambiguous=is_ambiguous,
+        convention=order if year_last else reading.convention,
+        has_misfits=column.is_partial or has_impossible,
+    )
+
+
+def _date_shapes(
+    column: Column, locale: Locale | None
+) -> tuple[list[Shape], set[Shape], dict[Shape, tuple[str, int]]]:
+    """Those that end with the year; all that are in digits; and those that name their month, with it."""
+    forms = {shape: shape.form.replace("0", "9") for shape in column.shapes}
+    year_last = [shape for shape, form in forms.items() if _YEAR_LAST.fullmatch(form)]
+    numeric = {*year_last, *(shape for shape, form in forms.items() if _YEAR_FIRST.fullmatch(form))}
+    named = {shape: month for shape, form in forms.items() if (month := _month_in(form, locale))}
+    return year_last, numeric, named
 
 
 def _month_in(form: str, locale: Locale | None) -> tuple[str, int] | None:

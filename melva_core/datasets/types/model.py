@@ -1,7 +1,7 @@
 """A column's type, and the settings and hints that decide it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -34,6 +34,14 @@ class Hints:
         return Hints(self.decimal_marks | other.decimal_marks, self.date_orders | other.date_orders)
 
 
+class Reading(NamedTuple):
+    """How a column's texts must be read, because it is published so or a contract says so."""
+
+    kind: Kind
+    sql_type: str | None = None  # None leaves the number of decimals to the values.
+    convention: str | None = None  # Its decimal mark or its order of dates, once a value has depended on it.
+
+
 @dataclass(frozen=True)
 class ColumnType:
     """A column's type, with the SQL that converts it. It holds only for the values it was decided on."""
@@ -43,6 +51,8 @@ class ColumnType:
     doubt: str | None = None  # Why it stays text, where a person would expect a type.
     proves: Hints = Hints()
     ambiguous: bool = False  # Neither the settings nor the values said how to read it.
+    convention: str | None = None  # As in `Reading`.
+    has_misfits: bool = False  # Some values give NULL, though they do not mark a missing one.
 
     def columns(self, expression_sql: str) -> list[tuple[str, str]]:
         """Returns the suffix of each resulting column's name, and its SQL over a VARCHAR expression."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from babel import Locale
 
 from melva_core.datasets.types import languages
-from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, TypeSettings
+from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Reading, TypeSettings
 from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
 from melva_core.datasets.types.units import is_currency, is_unit, is_whole_currency
 
@@ -106,6 +106,45 @@ def read_numbers(
     return _choose_mark(column, amounts, kind, locale, settings, peers)
 
 
+def keep_numbers(
+    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType:
+    """Reads the values that are exactly such numbers. Nothing is rounded, and no value changes the mark."""
+    kind: Kind = "decimal" if reading.kind == "integer" else reading.kind
+    parsed = ((shape, _parse_amount(shape.form, locale)) for shape in column.shapes)
+    amounts = {shape: amount for shape, amount in parsed if amount and _fits(amount, kind)}
+    mark, is_ambiguous = settings.decimal_mark or reading.convention, False
+    if mark is None and _separators(amounts):
+        chosen = _choose_mark(column.only(amounts), amounts, kind, locale, settings, peers)
+        mark, is_ambiguous = chosen.convention, chosen.ambiguous
+    marks = {mark} if mark else {".", ","}
+    amounts = {
+        shape: amount
+        for shape, amount in amounts.items()
+        if marks <= amount.marks and (mark or not _separators({shape: amount}))
+    }
+    sql_type = "BIGINT" if reading.kind == "integer" else reading.sql_type
+    if sql_type is None:  # A contract has named the kind, and later values may well have cents.
+        sql_type = _sql_type(amounts, mark or ".", least_scale=2) or f"DECIMAL({_DECIMAL_DIGITS}, 2)"
+    precision, scale = map(int, re.findall(r"\d+", sql_type) or (_BIGINT_DIGITS, 0))
+    sizes = {shape: _size(amount, mark or ".") for shape, amount in amounts.items()}
+    amounts = {s: a for s, a in amounts.items() if sizes[s][0] <= precision - scale and sizes[s][1] <= scale}
+    column = column.only(amounts)
+    convention = mark if _separators(amounts) else reading.convention
+    return ColumnType(
+        reading.kind,
+        _templates(column, amounts, kind, mark or ".", sql_type),
+        proves=Hints(frozenset([convention] if convention and not is_ambiguous else [])),
+        ambiguous=is_ambiguous,
+        convention=convention,
+        has_misfits=column.is_partial,
+    )
+
+
+def _separators(amounts: Amounts) -> set[str]:
+    return {mark for amount in amounts.values() for mark in ".," if mark in amount.digits}
+
+
 def _lettered(amounts: Amounts) -> list[str]:
     """Returns the values that end in a lone letter, if all the others are bare and some are not 0."""
     lettered = [shape.example for shape, amount in amounts.items() if re.fullmatch("[A-Za-z]", amount.beside)]
@@ -151,7 +190,7 @@ def _are_identifiers(column: Column) -> bool:
 def _choose_mark(
     column: Column, amounts: Amounts, kind: Kind, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType:
-    separators = {mark for amount in amounts.values() for mark in ".," if mark in amount.digits}
+    separators = _separators(amounts)
     if not separators:
         return _typed(column, amounts, kind, ".")
 
@@ -184,15 +223,36 @@ def _choose_mark(
 
 
 def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
-    halves = [amount.digits.partition(mark) for amount in amounts.values()]
-    scale = max(len(fraction) for _, _, fraction in halves)
-    width = scale + max(whole.count("9") for whole, _, _ in halves)
-    if width > (_DECIMAL_DIGITS if scale else _BIGINT_DIGITS):
+    sql_type = _sql_type(amounts, mark)
+    if sql_type is None:
         longest = max(amounts, key=lambda shape: len(amounts[shape].digits))
         return ColumnType(doubt=f"{shown([longest.example])} has too many digits for an exact number")
-    precision = _BIGINT_DIGITS if width <= _BIGINT_DIGITS else _DECIMAL_DIGITS
-    sql_type = f"DECIMAL({precision}, {scale})" if scale else "BIGINT"
+    return ColumnType(
+        "integer" if kind == "decimal" and sql_type == "BIGINT" else kind,
+        _templates(column, amounts, kind, mark, sql_type),
+        convention=mark if _separators(amounts) else None,
+    )
 
+
+def _size(amount: Amount, mark: str) -> tuple[int, int]:
+    """The number of its digits before the decimal mark, and after it."""
+    whole, _, fraction = amount.digits.partition(mark)
+    return whole.count("9"), len(fraction)
+
+
+def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
+    """The type that holds them all exactly, if one does."""
+    wholes, scales = zip((0, least_scale), *(_size(amount, mark) for amount in amounts.values()), strict=True)
+    scale, width = max(scales), max(wholes) + max(scales)
+    if width > (_DECIMAL_DIGITS if scale else _BIGINT_DIGITS):
+        return None
+    precision = _BIGINT_DIGITS if width <= _BIGINT_DIGITS else _DECIMAL_DIGITS
+    return f"DECIMAL({precision},{scale})" if scale else "BIGINT"
+
+
+def _templates(
+    column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str
+) -> tuple[tuple[str, str], ...]:
     def part(group: int) -> str:
         return f"regexp_extract({column.text}, {literal(_PATTERN)}, {group})"
 
@@ -207,4 +267,4 @@ def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnTyp
     templates = [("", f"TRY_CAST({number} AS {sql_type})")]
     if kind in _SUFFIXES:
         templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || {part(_AFTER)}, '')"))
-    return ColumnType("integer" if kind == "decimal" and not scale else kind, tuple(templates))
+    return tuple(templates)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from duckdb import DuckDBPyConnection
 
@@ -31,6 +31,11 @@ class Shape:
     form: str
     count: int
     example: str
+    key: str  # What `_KEY` gives for its texts.
+
+    def cut(self, length: int) -> Self:
+        """The shape of the start of its texts, which must end in no unit."""
+        return replace(self, form=self.form[:length], key=self.key[: length + 2])
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,16 @@ class Column:
     texts_sql: str
     shapes: tuple[Shape, ...]
     text: str  # A template for the text with plain digits, signs and spaces.
+    is_partial: bool = False  # Some values have none of its shapes.
+
+    def only(self, shapes: Iterable[Shape]) -> Self:
+        """The column with NULL for the text of all values but those of these shapes."""
+        kept = tuple(shapes)
+        if len(kept) == len(self.shapes):
+            return self
+        keys = ", ".join(["NULL", *(literal(shape.key) for shape in kept)])
+        text = f"CASE WHEN {_KEY.replace(TEXT, self.text)} IN ({keys}) THEN {self.text} END"
+        return replace(self, shapes=kept, text=text, is_partial=True)
 
     def ask(self, aggregates: str) -> tuple[Any, ...]:
         """Evaluates a template of aggregates over the distinct values that hold a digit."""
@@ -61,6 +76,17 @@ _TRANSLATED = f"translate({TEXT}, {literal(_VARIANTS + _INVISIBLE)}, {literal(_P
 _PLAIN_CHARS = f"trim(CASE WHEN strlen({TEXT}) = length({TEXT}) THEN {TEXT} ELSE {_TRANSLATED} END)"
 # Whether a raised 1 is a footnote or a power, the number is the same without it.
 _PLAIN_TEXT = rf"regexp_replace({_PLAIN_CHARS}, '(\d)\^1$', '\1')"
+# All digits become 9. The ends tell a first digit 0 and the power of a unit.
+_KEY = (
+    f"regexp_matches({TEXT}, '^[^0-9]*0')::INTEGER"
+    f" || coalesce(nullif(regexp_extract({TEXT}, 'm([23])$', 1), ''), '-')"
+    f" || regexp_replace(left({TEXT}, {_MAX_CHARS + 1}), '[0-9]', '9', 'g')"
+)
+
+
+def is_missing(text: str) -> str:
+    """Returns SQL that tells whether a text marks a missing value."""
+    return f"regexp_full_match({_PLAIN_TEXT.replace(TEXT, text)}, {literal(_MISSING.pattern)}, 'i')"
 
 
 def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
@@ -70,11 +96,11 @@ def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
     if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
         rows = _group(connection, texts_sql)
     if len(rows) > _MAX_SHAPES:
-        rows = []
+        return Column(connection, texts_sql, (), TEXT, is_partial=True)
     shapes = tuple(
-        Shape(_form(nines, zero, power), count, example)
-        for count, example, nines, zero, power, _ in rows
-        if nines is not None and not _MISSING.fullmatch(nines)
+        Shape(_form(key), count, example, key)
+        for count, example, key, _ in rows
+        if key is not None and not _MISSING.fullmatch(key[2:])
     )
     return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
 
@@ -82,20 +108,25 @@ def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
 def _group(connection: DuckDBPyConnection, texts_sql: str) -> list[tuple[Any, ...]]:
     return connection.execute(
         f"""
-        SELECT count(*) AS n, min(raw) AS example, regexp_replace(text, '[0-9]', '9', 'g'),
-               regexp_matches(text, '^[^0-9]*0'), regexp_extract(text, 'm([23])$', 1), bool_or(text <> raw)
-        FROM (SELECT raw, left({_PLAIN_TEXT.replace(TEXT, "raw")}, {_MAX_CHARS + 1}) AS text
-              FROM ({texts_sql}) AS texts(raw))
-        GROUP BY 3, 4, 5 ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
+        SELECT count(*) AS n, min(raw) AS example, {_KEY.replace(TEXT, "text")} AS key, bool_or(text <> raw)
+        FROM (SELECT raw, {_PLAIN_TEXT.replace(TEXT, "raw")} AS text FROM ({texts_sql}) AS texts(raw))
+        GROUP BY key ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
         """
     ).fetchall()
 
 
-def _form(nines: str, starts_with_zero: bool, power: str) -> str:
+def _form(key: str) -> str:
+    starts_with_zero, power, nines = key[0] == "1", key[1], key[2:]
     if len(nines) > _MAX_CHARS:
         return ""  # Its end is unseen, so it fits nothing.
     form = nines.replace("9", "0", 1) if starts_with_zero else nines
-    return form[:-1] + power if power else form
+    return form if power == "-" else form[:-1] + power
+
+
+def without_stray_words(column: Column) -> Column:
+    """Returns the column without its values that have no digit, if they are few."""
+    figures = [shape for shape in column.shapes if "9" in shape.key[2:]]
+    return column.only(figures) if _count(figures) >= _NEARLY_ALL * _count(column.shapes) else column
 
 
 def near_miss(column: Column, fits: Callable[[Shape], object], what: str) -> ColumnType | None:

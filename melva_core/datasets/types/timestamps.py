@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from babel import Locale
 
-from melva_core.datasets.types.dates import read_dates
-from melva_core.datasets.types.model import ColumnType, Hints, TypeSettings
-from melva_core.datasets.types.profile import Column, literal, shown
+from melva_core.datasets.types.dates import keep_dates, read_dates
+from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
+from melva_core.datasets.types.profile import Column, Shape, literal, shown
 
 # Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
 _PATTERN = (
@@ -18,21 +18,46 @@ _PATTERN = (
 _HOUR, _MINUTE, _SECOND, _HALF, _ZONE = range(1, 6)
 _TIME = re.compile(_PATTERN)
 
+Times = dict[Shape, re.Match[str]]
+
 
 def read_timestamps(
     column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
-    times = {shape: time for shape in column.shapes if (time := _TIME.search(shape.form))}
-    if len(times) < len(column.shapes) or any(map(_may_be_a_range, times.values())):
+    times = _times(column)
+    if len(times) < len(column.shapes):
         return None
-    days = replace(
-        column,
-        shapes=tuple(replace(shape, form=shape.form[: time.start()]) for shape, time in times.items()),
-        text=f"regexp_replace({column.text}, {literal(_PATTERN)}, '')",
-    )
-    dates = read_dates(days, locale, settings, peers)
+    dates = read_dates(_days(column, times), locale, settings, peers)
     if dates is None or dates.kind == "text":
         return dates
+    moments, misfit = _with_times(column, dates, times)
+    return ColumnType(doubt=f"{shown([misfit])} has no possible time of day") if misfit else moments
+
+
+def keep_timestamps(
+    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+) -> ColumnType:
+    times = _times(column)
+    column = column.only(times)
+    dates = keep_dates(_days(column, times), reading, locale, settings, peers)
+    moments, misfit = _with_times(column, dates, times)
+    return replace(moments, has_misfits=dates.has_misfits or misfit is not None)
+
+
+def _times(column: Column) -> Times:
+    found = ((shape, _TIME.search(shape.form)) for shape in column.shapes)
+    return {shape: time for shape, time in found if time and not _may_be_a_range(time)}
+
+
+def _days(column: Column, times: Times) -> Column:
+    """The column without the times of day."""
+    forms = (shape.cut(time.start()) for shape, time in times.items())
+    text = f"regexp_replace({column.text}, {literal(_PATTERN)}, '')"
+    return replace(column, shapes=tuple(forms), text=text)
+
+
+def _with_times(column: Column, dates: ColumnType, times: Times) -> tuple[ColumnType, str | None]:
+    """The type of the whole values, and one that gives no timestamp if there is any."""
 
     def part(group: int) -> str:
         return f"regexp_extract({column.text}, {literal(_PATTERN)}, {group})"
@@ -43,15 +68,13 @@ def read_timestamps(
     clock = f"({of_day}) || ':' || {part(_MINUTE)} || ':' || coalesce(nullif({part(_SECOND)}, ''), '00')"
     moment = f"TRY_CAST({dates.templates[0][1]} || ' ' || {clock} AS TIMESTAMP)"
     [misfit] = column.ask(f"min({column.text}) FILTER ({moment} IS NULL)")
-    if misfit is not None:
-        return ColumnType(doubt=f"{shown([misfit])} has no possible time of day")
     templates = [("", moment)]
     zones = [time[_ZONE] for time in times.values() if time[_ZONE]]
     if zones:
         templates.append(("_zone", f"nullif({part(_ZONE)}, '')"))
     if any(re.search("^Z|UTC|GMT|[-+]", zone) for zone in zones):
         templates.append(("_utc", f"{moment} - to_minutes({_offset_minutes(part(_ZONE))})"))
-    return replace(dates, kind="timestamp", templates=tuple(templates))
+    return replace(dates, kind="timestamp", templates=tuple(templates)), misfit
 
 
 def _may_be_a_range(time: re.Match[str]) -> bool:

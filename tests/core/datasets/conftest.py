@@ -18,16 +18,15 @@ class Store:
     def table(labels, *rows, **rest):
         return storing.table(*(dict(zip(labels, row, strict=True)) for row in rows), **rest)
 
-    def land(self, pages, site="ferries", build=True, **settings):
+    def land(self, pages, site="ferries", build=True, accept_loss=False, retype=False, **settings):
         numbered = {
             url: [replace(each, index=n) for n, each in enumerate(sets)] for url, sets in pages.items()
         }
         with storing.opened(self.database, site) as run:
             run.write(tables=storing.packed(numbered, site))
             if build:
-                run.write(
-                    ViewsRequested(site, ViewSettings(**settings).model_dump_json() if settings else None)
-                )
+                stated = ViewSettings(**settings).model_dump_json() if settings else None
+                run.write(ViewsRequested(site, stated, accept_loss, retype))
                 build_views(run)
         return run.problems
 
@@ -36,6 +35,20 @@ class Store:
 
     def column(self, query):
         return [value for (value,) in self.rows(query)]
+
+    def changes(self):
+        """The kinds of the last run's changes."""
+        return self.column(
+            "select kind from changes where run_id = (select max(run_id) from runs) order by 1"
+        )
+
+    def versions(self, columns, view):
+        """Each version in a view's history, with the numbers of the runs that began and ended it."""
+        return self.rows(
+            f"""select {columns}, a.run_id, b.run_id from history.{view}
+                join runs a on a.started_at = valid_from left join runs b on b.started_at = valid_to
+                order by all"""
+        )
 
     def views(self):
         return dict(self.rows("select view_name, row_count from data_views"))

@@ -99,15 +99,6 @@ def test_the_label_of_a_total_in_a_column_of_years_is_kept_beside_it(store):
     ]
 
 
-def test_a_value_that_does_not_fit_makes_text_and_is_named_once(store):
-    store.land({"a": [fleet(store, ("Petrel", "Oban", "12"), ("Auk", "Uig", "-"))]})
-    [problem] = store.land({"b": [fleet(store, ("Tern", "Uig", "a few"))]})
-    assert (problem.url, problem.failure) == ("b", False)
-    assert "data.fleet.crew was integer, and is now text: 'a few'" in problem.message
-    assert store.column("select crew from data.fleet") == ["12", "-", "a few"]
-    assert store.land({"c": [fleet(store)]}) == []
-
-
 def test_settings_decide_a_doubt_and_are_remembered(store):
     [problem] = store.land({"a": [store.table(["Ferry", "Due"], ["Tern", "03/04/2020"], caption="Refits")]})
     assert "date_order" in problem.message

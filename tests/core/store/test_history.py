@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from melva_core.extract.records import RecordSet, Row, Value
-from melva_core.store.diff import Comparable, pair_rows
+from melva_core.store.diff import pair_in_page
 from tests.storing import entity, matrix, rows, store, table
 
 HUTS = [
@@ -44,12 +44,12 @@ def test_an_inserted_table_with_the_same_labels_changes_none_after_it(changes, d
     assert dates[0][1] > dates[1][1] == dates[2][1]
 
 
-def test_an_edited_first_field_is_a_change_but_another_row_is_not(changes):
-    renamed, other = HUTS[0] | {"Hut": "Corrour Bothy"}, {"Hut": "Kearvaig", "Area": "Cape", "Beds": "3"}
-    assert changes([table(*HUTS)], [table(other, renamed)]) == [
+def test_rows_that_share_most_fields_but_not_the_first_are_two_things(changes):
+    other, edited = HUTS[0] | {"Hut": "Staoineag"}, HUTS[1] | {"Area": "Fisherfield", "Beds": "10"}
+    assert changes([table(*HUTS)], [table(other, edited)]) == [
         (None, other),
-        (HUTS[0], renamed),
-        (HUTS[1], None),
+        (HUTS[1], edited),
+        (HUTS[0], None),
     ]
 
 
@@ -119,12 +119,14 @@ def test_what_is_added_and_what_is_removed_read_alike(changes, database):
     st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("123")), min_size=1), st.randoms(), st.data()
 )
 def test_reordering_pairs_every_row_with_an_equal_one(old, random, data):
-    def comparable(huts):
-        fields = (frozenset({("Hut", hut), ("Beds", beds)}) for hut, beds in huts)
-        return [Comparable(n, 0, None, each, huts[n][0]) for n, each in enumerate(fields)]
+    def rows_of(huts):
+        place = {"layout": "horizontal", "caption": None, "set_index": 0, "label": None, "key": None}
+        return [
+            place | {"fields": [{"name": "Hut", "text": hut}, {"name": "Beds", "text": beds}]}
+            for hut, beds in huts
+        ]
 
     new = random.sample([*old, (data.draw(st.sampled_from("abcd")), "1")], len(old) + 1)
-    pairs = list(pair_rows(comparable(old), comparable(new)))
-    assert sorted(before for before, _ in pairs) == list(range(len(old)))
-    assert len({after for _, after in pairs}) == len(old)
-    assert all(old[before] == new[after] for before, after in pairs)
+    pairs = list(pair_in_page(rows_of(old), rows_of(new)))
+    assert [before == after for before, after in pairs if before] == [True] * len(old)
+    assert len(pairs) == len(new)

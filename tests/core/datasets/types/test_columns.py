@@ -150,7 +150,7 @@ def test_is_not_misread(read, column):
         (["4/3/2564"], "th", "'4/3/2564'"),
         (["1", "9" * 19], None, "too many digits"),
         (["(1998)", "(2004)"], None, "brackets"),
-        (["1", "2", "3", "4", "soon\x1b"], None, r"1 of 5, such as 'soon\x1b'"),
+        (["1", "2", "3", "4", "5 or so\x1b"], None, r"1 of 5, such as '5 or so\x1b'"),
     ],
 )
 def test_says_why_it_stays_text(read, texts, language, named):
@@ -180,7 +180,7 @@ def test_peers_come_before_the_language_unless_they_disagree(connection):
 
 
 def test_one_misfit_in_a_long_column_is_found(connection):
-    query = "SELECT if(i = 29999, 'many', i::VARCHAR) FROM range(30000) AS numbers(i)"
+    query = "SELECT if(i = 29999, '3 or 4', i::VARCHAR) FROM range(30000) AS numbers(i)"
     decided = decide_types(connection, {"n": query}, language=None, settings=TypeSettings())["n"]
     assert decided.kind == "text"
-    assert "'many'" in decided.doubt
+    assert "'3 or 4'" in decided.doubt

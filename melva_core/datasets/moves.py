@@ -1,0 +1,68 @@
+"""Logs a run's changes again, now that all its pages are in: a row that only moved is no change."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from melva_core.store.changes import compare, log_changes
+from melva_core.store.diff import Identity, Row, pair_in_view
+
+# The address that each page of `$site` has moved to.
+HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
+           WHERE site = $site AND url <> page_url GROUP BY url"""
+
+
+def relog_changes(connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity]) -> int:
+    """Does so for the site's last run, with the identity of each view. Returns how many changes it gained."""
+    [(run_id, start)] = connection.execute(
+        "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
+    ).fetchall()
+    window = {"site": site, "start": start}
+    if not connection.execute(
+        "FROM _melva.rows WHERE site = $site AND valid_to >= $start LIMIT 1", window
+    ).fetchall():
+        return 0
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE touched AS
+            SELECT r.*, coalesce(home, url) AS home, coalesce(r.shape, t.shape)->>1 AS caption,
+                   CASE WHEN extractor = 'triples' THEN e.view_id
+                        WHEN valid_to IS NULL THEN t.view_id ELSE p.view_id END AS view_id
+            FROM (FROM _melva.rows WHERE site = $site AND coalesce(valid_to, valid_from) >= $start) r
+            LEFT JOIN ({HOMES}) USING (url)
+            LEFT JOIN (SELECT site, url, table_index AS set_index, 'tables' AS extractor, view_id, shape
+                       FROM _melva.view_tables) t USING (site, url, extractor, set_index)
+            LEFT JOIN _melva.past_shapes p ON p.site = r.site AND p.shape = r.shape
+            LEFT JOIN _melva.views e ON e.site = r.site AND e.kind = 'entities'""",
+        window,
+    )
+    # Where a view has only gained rows, as on a first run, what was logged stands.
+    connection.execute(
+        """CREATE OR REPLACE TEMP TABLE relogged AS SELECT DISTINCT url FROM touched
+            WHERE valid_to IS NOT NULL
+           OR view_id IN (SELECT view_id FROM touched WHERE valid_from < ?)""",
+        [start],
+    )
+    table: pa.Table = connection.sql(
+        """FROM touched SEMI JOIN relogged USING (url) WHERE valid_to IS NULL OR valid_from < ?
+           ORDER BY url, set_index, row_index""",
+        params=[start],
+    ).to_arrow_table()
+    sides: dict[int, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+    for row in table.to_pylist():
+        sides[row["view_id"]][row["valid_to"] is None].append(row)
+    changes = [
+        change
+        for view_id, (lost, won) in sides.items()
+        for succession in pair_in_view(lost, won, identities.get(view_id, Identity()))
+        for change in compare(*succession)
+    ]
+    [(at,)] = connection.execute("SELECT max(coalesce(valid_to, valid_from)) FROM touched").fetchall()
+    [(dropped,)] = connection.execute(
+        "DELETE FROM _melva.changes WHERE run_id = ? AND site = ? AND url IN (FROM relogged)", [run_id, site]
+    ).fetchall()
+    log_changes(connection, run_id, at, changes)
+    gained: int = len(changes) - dropped
+    connection.execute("UPDATE _melva.runs SET changes = changes + ? WHERE run_id = ?", [gained, run_id])
+    return gained

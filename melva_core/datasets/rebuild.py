@@ -1,0 +1,196 @@
+"""Builds one view anew, and publishes it with its history unless it must keep its last good rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets import building, catalogue, contracts, notices, staging
+from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.datetimes import adopt_datetimes, fields_with_datetimes
+from melva_core.datasets.fields import ROW_LABEL, Field, fields_of
+from melva_core.datasets.grouping import TableGroup
+from melva_core.datasets.history import past_labels, write_history
+from melva_core.datasets.identity import find_key, identity_of
+from melva_core.datasets.misfits import store_misfits
+from melva_core.datasets.names import quoted
+from melva_core.datasets.pagination import is_paginated, unread_page
+from melva_core.datasets.settings import Contract, ViewSettings
+from melva_core.datasets.staging import Staged
+from melva_core.datasets.successors import stored_rewordings
+from melva_core.datasets.types.columns import decide_types
+from melva_core.datasets.types.model import ColumnType, Reading
+from melva_core.errors import Problem
+from melva_core.store.diff import Identity
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the user has asked of all the views of a site."""
+
+    settings: ViewSettings
+    accept_loss: bool
+    retype: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    problems: list[Problem]
+    identity: Identity | None  # None if no row of the view has ever ended.
+    held: str | None = None  # Why it keeps its last good rows, if it does.
+
+
+class Rebuild:
+    def __init__(
+        self, connection: DuckDBPyConnection, view: View, options: Options, language: str | None
+    ) -> None:
+        self._connection, self._view, self._options, self._language = connection, view, options, language
+        self._contract = options.settings.contracts.get(view.name, Contract())
+        self._old = catalogue.stored_columns(connection, view)
+        self._current, self._past = staging.versions_of(view), staging.versions_of(view, past=True)
+        self._has_past = bool(connection.execute(f"FROM ({self._past}) LIMIT 1").fetchall())
+        # Other settings ask for other types, as their notice had proposed.
+        self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
+
+    def run(self, dataset: TableGroup | None) -> Outcome:
+        """`dataset` is None for the view of a site's entities."""
+        connection, view, old = self._connection, self._view, self._old
+        fields, lists, left_out = self._table_fields(dataset) if dataset else self._entity_fields()
+        staged = self._stage(self._current, fields, lists)
+        if view.has_totals:
+            building.mark_wordings(connection, staged)
+        readings = self._readings(fields)
+        timed = fields_with_datetimes(connection, staged, readings, self._decide)
+        types = self._types(staged, readings, timed)
+        has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
+        columns = building.build_rows(connection, view, staged, types, old, has_captions)
+        misfits = store_misfits(connection, view, staged, types, columns)
+
+        breaches = [
+            *contracts.misfit_breaches(misfits, self._contract),
+            *contracts.contract_breaches(connection, self._contract, columns),
+        ]
+        identity = None
+        if self._has_past:
+            paginated = is_paginated(connection, view)
+            key = find_key(connection, view, columns, fields, paginated)
+            identity = identity_of(key, columns, fields, paginated)
+            if old and not self._options.accept_loss:
+                # New pages beside an old one would lose or double the rows that have shifted.
+                if paginated and (url := unread_page(connection, view)):
+                    breaches.append(f"{url}, a page of its listing, could not be read")
+                if self._contract.max_removed is not None:
+                    breaches += contracts.loss_breaches(connection, view, self._contract, old, columns, key)
+        if breaches:
+            return self._hold(columns, breaches, identity)
+
+        problems = list(notices.column_notices(view, old, columns, misfits))
+        if old:
+            problems += notices.emptiness_notices(connection, view, old, columns)
+        if left_out:
+            message = f"data.{view.name} has no room for {left_out:,} rare labels. They are in `records`"
+            problems.append(notices.notice(view.site, message))
+        total_labels = self._note_total_labels()
+        if self._has_past:
+            self._build_past(staged, columns, timed, total_labels)
+        self._publish(columns, identity)
+        catalogue.store_columns(connection, view, columns)
+        return Outcome(problems, identity)
+
+    def _table_fields(self, dataset: TableGroup) -> tuple[list[Field], set[int], int]:
+        lead = (ROW_LABEL,) if dataset.layout == "matrix" else ()
+        label_sets = [((*lead, *shape.labels), shape.tables) for shape in dataset.shapes]
+        if self._has_past:
+            label_sets += [((label,), 0) for label in sorted(past_labels(self._connection, self._view))]
+        rewordings = stored_rewordings(self._connection, self._view)
+        fields, left_out = fields_of(label_sets, self._old, self._contract, rewordings)
+        # A label that only past rows have finds their column, but makes none.
+        current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)}
+        published = {column.field for column in self._old}
+        return [f for f in fields if f.key in published or not current.isdisjoint(f.labels)], set(), left_out
+
+    def _entity_fields(self) -> tuple[list[Field], set[int], int]:
+        relations = staging.relations_of(self._connection, self._current)
+        fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
+        published = {c.field: c.type.endswith("[]") for c in self._old if c.is_main}
+
+        def is_list(field: Field) -> bool:
+            if field.terms.single is not None:
+                return not field.terms.single
+            is_many = any(relations.get(label, False) for label in field.labels)
+            return is_many if self._retypes else published.get(field.key, is_many)
+
+        return fields, {n for n, field in enumerate(fields) if is_list(field)}, left_out
+
+    def _stage(self, versions: str, fields: Sequence[Field], lists: set[int] | frozenset[int]) -> Staged:
+        if self._view.kind == "entities":
+            staged = staging.stage_entities(self._connection, versions, fields, lists)
+        else:
+            staged = staging.stage_tables(self._connection, versions, fields)
+        staging.blank_missing(self._connection, staged, self._contract.missing)
+        return staged
+
+    def _readings(self, fields: Sequence[Field]) -> dict[int, Reading]:
+        """A published column is read as before, unless its contract names another type."""
+        published = {} if self._retypes else {c.field: c.reading for c in self._old if c.is_main}
+        readings = {}
+        for n, field in enumerate(fields):
+            reading, kind = published.get(field.key), field.terms.type
+            if kind and not (reading and reading.kind == kind):
+                reading = Reading(kind)
+            if reading:
+                readings[n] = reading
+        return readings
+
+    def _decide(
+        self, queries: Mapping[int, str], readings: Mapping[int, Reading] | None = None
+    ) -> dict[int, ColumnType]:
+        settings = self._options.settings
+        return decide_types(self._connection, queries, readings, language=self._language, settings=settings)
+
+    def _types(self, staged: Staged, readings: Mapping[int, Reading], timed: list[int]) -> list[ColumnType]:
+        adopt_datetimes(self._connection, staged, timed)
+        texts = building.texts_of(self._view, staged)
+        queries = {n: f"SELECT {sql} FROM staged" for n, sql in enumerate(texts)}
+        return list(self._decide(queries, readings).values())
+
+    def _build_past(
+        self, current: Staged, columns: Sequence[Column], timed: list[int], total_labels: list[str]
+    ) -> None:
+        staged = self._stage(self._past, current.fields, current.lists)
+        if self._view.has_totals:
+            building.mark_past_wordings(self._connection, staged, total_labels)
+        by_field = {column.field: column.reading for column in columns if column.is_main}
+        readings = {n: by_field[field.key] for n, field in enumerate(staged.fields)}
+        types = self._types(staged, readings, timed)
+        building.build_past_rows(self._connection, self._view, staged, types, columns, total_labels)
+
+    def _note_total_labels(self) -> list[str]:
+        if not self._view.has_totals:
+            return []
+        found = self._connection.execute(
+            "SELECT DISTINCT total FROM built WHERE total IS NOT NULL"
+        ).fetchall()
+        labels = sorted({*(self._view.total_labels or ()), *(label for (label,) in found)})
+        if labels != (self._view.total_labels or []):
+            query = "UPDATE _melva.views SET total_labels = ? WHERE view_id = ?"
+            self._connection.execute(query, [labels, self._view.view_id])
+        return labels
+
+    def _hold(self, columns: Sequence[Column], reasons: list[str], identity: Identity | None) -> Outcome:
+        view = self._view
+        consequence = "keeps its last good rows"
+        if not self._old:  # It has none, but queries on it should run. Its columns are not settled yet.
+            consequence = "stays empty"
+            self._connection.execute("DELETE FROM built")
+            self._publish(columns, None)
+        messages = (f"data.{view.name} {consequence}: {reason}" for reason in reasons)
+        failures = [Problem(view.site, view.site, notices.STAGE, message) for message in messages]
+        return Outcome(failures, identity, reasons[0])
+
+    def _publish(self, columns: Sequence[Column], identity: Identity | None) -> None:
+        connection, view = self._connection, self._view
+        selected = ", ".join(f"t{n} AS {quoted(column.name)}" for n, column in enumerate(columns))
+        connection.execute(f"CREATE OR REPLACE TABLE {view.table} AS SELECT {selected} FROM built")
+        write_history(connection, view, columns, identity)
+        catalogue.publish(connection, view)
