@@ -9,6 +9,7 @@ from melva_core.errors import PageError
 from melva_core.limits import MAX_CONTENT_CODINGS
 
 GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SNIFFED_BYTES = 1024
 _HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<table")

@@ -3,14 +3,14 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import BinaryIO
+from tempfile import NamedTemporaryFile, TemporaryFile
+from typing import TYPE_CHECKING
 
 from melva_core import limits
 from melva_core.document.page import Page
@@ -18,6 +18,7 @@ from melva_core.errors import PageError, Problem
 from melva_core.sources.bodies import (
     GZIP_MAGIC,
     SNIFFED_BYTES,
+    ZIP_MAGIC,
     chunks_of,
     decompressed,
     looks_like_html,
@@ -27,31 +28,52 @@ from melva_core.sources.mhtml import is_mhtml, read_mhtml
 from melva_core.sources.sites import STDIN, Site, storable
 from melva_core.sources.stylesheets import load_saved_stylesheet, with_stylesheets
 
+if TYPE_CHECKING:
+    from melva_core.sources.archives import Archives
+
 STAGE = "read"
+_START_BYTES = 4096  # Enough for a gzip header and the first bytes after it.
 _WARC_MAGIC = b"WARC/"
 
 
 def read_local(site: Site, *, absolute: bool = False) -> Iterator[Page | Problem]:
     """Each page of the site's paths once, lazily. Its `url` is its path as given, or the absolute one."""
-    load_stylesheet = lru_cache(maxsize=limits.MAX_STYLESHEETS)(load_saved_stylesheet)
-    files: set[str] = set()
     digests: dict[str, bytes] = {}
+    for item in _read_paths(site.name, list(_distinct_files(site, absolute))):
+        if isinstance(item, Problem):
+            yield item
+        elif item.url not in digests:
+            digests[item.url] = sha256(item.body).digest()
+            yield item
+        elif digests[item.url] != sha256(item.body).digest():  # A pipe is read apart from other archives.
+            message = "another capture of this page came later, and is left out"
+            yield Problem(site.name, item.url, STAGE, message, failure=False)
+
+
+def _read_paths(site: str, paths: list[str | Problem]) -> Iterator[Page | Problem]:
+    load_stylesheet = lru_cache(maxsize=limits.MAX_STYLESHEETS)(load_saved_stylesheet)
+    archives = None
+    with ExitStack() as stack:
+        for path in paths:
+            if isinstance(path, Problem):
+                yield path
+            elif _is_archive_file(path):
+                if archives is None:  # Any of them may hold the newest capture of a page.
+                    files = {p: Path(p) for p in paths if isinstance(p, str) and _is_archive_file(p)}
+                    archives = stack.enter_context(_opened_archives(site, files))
+                yield from archives.read(path)
+            else:
+                yield from _read_file(site, path, load_stylesheet)
+
+
+def _distinct_files(site: Site, absolute: bool) -> Iterator[str | Problem]:
+    seen: set[str] = set()
     for path in chain.from_iterable(_files(site.name, source, absolute) for source in site.paths):
         if isinstance(path, Problem):
             yield path
-            continue
-        if (real := os.path.realpath(path)) in files:
-            continue
-        files.add(real)
-        for item in _read_file(site.name, path, load_stylesheet):
-            if isinstance(item, Problem):
-                yield item
-            elif item.url not in digests:
-                digests[item.url] = sha256(item.body).digest()
-                yield item
-            elif digests[item.url] != sha256(item.body).digest():
-                message = f"{storable(path)} holds another capture of this page, which is left out"
-                yield Problem(site.name, item.url, STAGE, message, failure=False)
+        elif (real := os.path.realpath(path)) not in seen:
+            seen.add(real)
+            yield path
 
 
 def _files(site: str, source: str, absolute: bool) -> Iterator[str | Problem]:
@@ -73,14 +95,15 @@ def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Ite
     try:
         with ExitStack() as stack:
             file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
-            start = file.read(4096)  # Enough for a gzip header and the first bytes after it.
-            coding = "gzip" if start.startswith(GZIP_MAGIC) else None
-            if next(iter(decompressed([start], coding)), b"").startswith(_WARC_MAGIC):
-                from melva_core.sources.warc import read_warc
-
-                yield from read_warc(site, storable(path), _rewindable(start, file, stack), coding)
+            start = file.read(_START_BYTES)
+            if _starts_archive(start):  # From a pipe, which cannot be read twice.
+                copy = stack.enter_context(NamedTemporaryFile())
+                copy.write(start)
+                shutil.copyfileobj(file, copy)
+                copy.flush()
+                yield from stack.enter_context(_opened_archives(site, {path: Path(copy.name)})).read(path)
                 return
-            chunks = decompressed(chain([start], chunks_of(file.read)), coding)
+            chunks = decompressed(chain([start], chunks_of(file.read)), _coding(start))
             body = read_bounded(chunks, limits.MAX_PAGE_BYTES)
         if not body:
             raise PageError("standard input is empty" if path == STDIN else "the file is empty")
@@ -91,13 +114,31 @@ def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Ite
         yield with_stylesheets(page, load).changed(url=storable(path))
 
 
-def _rewindable(start: bytes, file: BinaryIO, stack: ExitStack) -> BinaryIO:
-    if file.seekable():
-        return file
-    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
-    copy.write(start)
-    shutil.copyfileobj(file, copy)
-    return copy
+def _coding(start: bytes) -> str | None:
+    return "gzip" if start.startswith(GZIP_MAGIC) else None
+
+
+def _starts_archive(start: bytes) -> bool:
+    plain = next(iter(decompressed([start], _coding(start))), b"")
+    return plain.startswith(_WARC_MAGIC) or start.startswith(ZIP_MAGIC)
+
+
+def _is_archive_file(path: str) -> bool:
+    try:
+        if path == STDIN or not Path(path).is_file():
+            return False
+        with Path(path).open("rb") as file:
+            return _starts_archive(file.read(_START_BYTES))
+    except (OSError, PageError):
+        return False  # Reading it gives the cause.
+
+
+@contextmanager
+def _opened_archives(site: str, files: Mapping[str, Path]) -> Iterator["Archives"]:
+    from melva_core.sources.archives import Archives  # Most runs do without warcio.
+
+    with TemporaryFile() as spool:
+        yield Archives(site, files, spool)
 
 
 def _problem(site: str, path: str, error: OSError | PageError) -> Problem:
@@ -107,7 +148,7 @@ def _problem(site: str, path: str, error: OSError | PageError) -> Problem:
     return Problem(site, storable(path), STAGE, message)
 
 
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc", ".wacz")
 
 
 def page_files(folder: str) -> Iterator[str | OSError]:
