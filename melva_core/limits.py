@@ -11,6 +11,8 @@ MAX_ELEMENTS = 2_000_000  # In one page.
 MAX_DEPTH = 510  # Elements within elements. From 512 on, browsers flatten the tree and tables fall apart.
 MAX_CSS_DEPTH = 16  # Sheets that import sheets, nested rules, and variables that name variables.
 MAX_CSS_VALUE_CHARS = 10_000  # A value once its variables are filled in, or a nested selector.
+MAX_JSON_LD_DEPTH = 64  # Objects and arrays within one another.
+MAX_JSON_LD_VALUES = 100_000  # Of one page, in nodes with an @id that lie two or more properties deep.
 MAX_RENDER_SECONDS = 30.0  # For one page in Chromium, from the first byte to the snapshot.
 MAX_SETTLE_SECONDS = 10.0  # Of those, waiting for its requests and scripts to come to rest.
 
@@ -21,6 +23,7 @@ MAX_DEFAULT_WORKERS = 8  # Each takes seconds to start, and may hold a browser.
 LOCK_WAIT_SECONDS = 30  # For another process to close the database.
 CONNECT_SECONDS = 5  # For a Prefect server or Dask scheduler that is said to be running.
 WORKER_WAIT_SECONDS = 30  # For the first worker of such a scheduler.
+SERVER_SILENCE_SECONDS = 20  # Of the Prefect server, after which a run gives up.
 SERVICE_START_SECONDS = 180
 SERVICE_STOP_SECONDS = 5
 

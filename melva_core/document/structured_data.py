@@ -1,14 +1,38 @@
-"""The values of a page's JSON-LD, each under a path such as `Book.author.name`."""
+"""A page's JSON-LD: its nodes, and their values, each under a path such as `Book.author.name`."""
 
 import html
 import json
-from collections.abc import Iterator
+import re
+from collections import ChainMap
+from collections.abc import Iterator, MutableMapping
+from dataclasses import dataclass, field
+from html.entities import html5
 from typing import Any, NamedTuple
 
+from melva_core import limits
 from melva_core.document.text import collapse
 from melva_core.document.tree import Element
 
-_DEEPEST = 4
+_LONGEST_PATH = 4  # In properties.
+_CHARACTER_REFERENCE = re.compile(r"&(#\w{1,9}\b;?|\w+[;=]?)", re.ASCII)
+
+
+class Number(str):
+    """A JSON number as it was written: 9.90 is not 9.9."""
+
+    __slots__ = ()
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One thing that the page describes. References are resolved, so nodes may form cycles."""
+
+    id: str | None
+    types: tuple[str, ...] = ()  # As written.
+    properties: MutableMapping[str, list["Value"]] = field(default_factory=dict, repr=False)
+
+
+Value = str | Number | bool | Node
 
 
 class JsonLdValue(NamedTuple):
@@ -17,44 +41,122 @@ class JsonLdValue(NamedTuple):
     script: Element
 
 
-def read_json_ld(root: Element) -> list[JsonLdValue]:
-    """The texts and numbers of all JSON-LD scripts, in document order."""
-    scripts = [script for script in root.iter("script") if "ld+json" in script.get("type", "")]
-    things = [(script, thing) for script in scripts for thing in _things(script.text or "")]
-    by_id = {thing["@id"]: thing for _, thing in things if isinstance(thing.get("@id"), str)}
+def read_nodes(root: Element) -> list[tuple[Node, Element]]:
+    """The nodes at the top of each JSON-LD script or of its `@graph`, with the script, in document order."""
+    graph = _Graph()
     return [
-        JsonLdValue(path, text, script)
-        for script, thing in things
-        for path, text in _leaves(thing, _type_of(thing), by_id, 0)
+        (graph.top_node(thing), script)
+        for script in root.iter("script")
+        if "ld+json" in script.get("type", "").lower()
+        for thing in _things(_parsed(script.text or ""))
     ]
 
 
-def _things(text: str) -> list[dict[str, Any]]:
+def read_json_ld(root: Element) -> list[JsonLdValue]:
+    """The texts, numbers and booleans of all JSON-LD scripts, in document order."""
+    allowance = limits.MAX_JSON_LD_VALUES
+
+    def leaves(path: str, trail: tuple[Node, ...]) -> Iterator[tuple[str, str]]:
+        nonlocal allowance
+        for name, values in trail[-1].properties.items():
+            for value in values:
+                # References to references multiply, and may lead back to where they began.
+                is_far = any(node.id for node in trail[2:])
+                allowance -= is_far
+                if is_far and allowance < 0:
+                    return
+                if not isinstance(value, Node):
+                    yield f"{path}.{name}", json.dumps(value) if isinstance(value, bool) else str(value)
+                elif len(trail) < _LONGEST_PATH and not _leads_back(value, trail):
+                    yield from leaves(f"{path}.{name}", (*trail, value))
+
+    return [
+        JsonLdValue(path, text, script)
+        for node, script in read_nodes(root)
+        for path, text in leaves(node.types[0].rpartition("/")[2] if node.types else "Thing", (node,))
+    ]
+
+
+def _leads_back(node: Node, trail: tuple[Node, ...]) -> bool:
+    """Whether it is a mere reference to a node on the way here. One that is spelt out is always read."""
+    is_reference = node.id is not None and not isinstance(node.properties, ChainMap)
+    return is_reference and len(trail) > 1 and any(node.id == earlier.id for earlier in trail)
+
+
+class _Graph:
+    """Makes nodes. All objects with one `@id` describe one thing (JSON-LD 1.1, 3.3), in whichever script."""
+
+    def __init__(self) -> None:
+        self._described: dict[str, Node] = {}
+
+    def top_node(self, thing: dict[str, Any]) -> Node:
+        node = self._as_written(thing, 0)
+        if node.id is not None:
+            whole = self._whole(node.id)
+            whole.types = node.types or whole.types
+            whole.properties.update(node.properties)
+        return node
+
+    def _inner_node(self, thing: dict[str, Any], depth: int) -> Node:
+        node = self._as_written(thing, depth)
+        if node.id is None:
+            return node
+        whole = self._whole(node.id)
+        whole.types = whole.types or node.types
+        for name, values in node.properties.items():
+            whole.properties.setdefault(name, values)
+        if not node.properties:
+            return whole
+        return Node(node.id, node.types or whole.types, ChainMap(node.properties, whole.properties))
+
+    def _whole(self, identifier: str) -> Node:
+        return self._described.setdefault(identifier, Node(identifier))
+
+    def _as_written(self, thing: dict[str, Any], depth: int) -> Node:
+        identifier = thing.get("@id")
+        return Node(
+            identifier if isinstance(identifier, str) else None,
+            tuple(name for name in _as_list(thing.get("@type")) if isinstance(name, str)),
+            {key: list(self._values(item, depth + 1)) for key, item in thing.items() if key[:1] != "@"},
+        )
+
+    def _values(self, item: Any, depth: int) -> Iterator[Value]:
+        if isinstance(item, Number | bool):
+            yield item
+        elif isinstance(item, str):
+            if text := collapse(_CHARACTER_REFERENCE.sub(_character, item)):
+                yield text.encode(errors="replace").decode()
+        elif depth > limits.MAX_JSON_LD_DEPTH:
+            return
+        elif isinstance(item, list):
+            for each in item:
+                yield from self._values(each, depth + 1)
+        elif isinstance(item, dict):
+            if wrapper := next((key for key in ("@value", "@list", "@set") if key in item), None):
+                yield from self._values(item[wrapper], depth + 1)
+            else:
+                yield self._inner_node(item, depth)
+
+
+def _character(reference: re.Match[str]) -> str:
+    """Many sites escape their JSON as HTML. As in an attribute, the `&region=` of an address is no `®`."""
+    return html.unescape(reference[0]) if reference[1] in html5 or reference[1][0] == "#" else reference[0]
+
+
+def _parsed(text: str) -> Any:
     try:
-        # Numbers stay as written: 9.90 is not 9.9.
-        parsed = json.loads(text, strict=False, parse_float=str, parse_int=str)
+        return json.loads(text, strict=False, parse_float=Number, parse_int=Number)
     except (ValueError, RecursionError):
-        return []  # Browsers ignore a broken block too, and the page's text is still read.
-    tops = [item for item in _as_list(parsed) if isinstance(item, dict)]
-    return [thing for top in tops for thing in _as_list(top.get("@graph", top)) if isinstance(thing, dict)]
+        return None  # Browsers ignore a broken block too, and the page's text is still read.
 
 
-def _type_of(thing: dict[str, Any]) -> str:
-    first = next(iter(_as_list(thing.get("@type"))), None)
-    return first.rpartition("/")[2] if isinstance(first, str) else "Thing"
-
-
-def _leaves(value: Any, path: str, by_id: dict[str, dict[str, Any]], depth: int) -> Iterator[tuple[str, str]]:
-    for item in _as_list(value):
-        if isinstance(item, str) and (text := collapse(html.unescape(item))):
-            yield path, text.encode(errors="replace").decode()
-        elif isinstance(item, dict) and depth < _DEEPEST:
-            # JSON-LD 1.1, 3.3: an object with only an @id stands for the one described elsewhere.
-            if len(item) == 1 and depth == 1 and isinstance(item.get("@id"), str):
-                item = by_id.get(item["@id"], item)
-            for key, inner in item.items():
-                if key == "@value" or not key.startswith("@"):
-                    yield from _leaves(inner, path if key == "@value" else f"{path}.{key}", by_id, depth + 1)
+def _things(parsed: Any) -> Iterator[dict[str, Any]]:
+    pending = _as_list(parsed)[::-1]
+    while pending:
+        if isinstance(thing := pending.pop(), dict):
+            if "@graph" not in thing or any(key[:1] != "@" for key in thing):
+                yield thing
+            pending += _as_list(thing.get("@graph"))[::-1]
 
 
 def _as_list(value: Any) -> list[Any]:
