@@ -53,10 +53,8 @@ class Progress(Observer, ExitStack):
         if totals.pages or totals.retired_pages:
             say(f"{_what_changed(totals).capitalize()}.")
         if totals.waiting:
-            say(
-                f"Another program has {self._database} open. What was read waits on disk"
-                f" ({counted(totals.waiting, 'batch', 'batches')}), and lands in the next run."
-            )
+            batches = counted(totals.waiting, "batch", "batches")
+            say(f"What was read waits on disk ({batches}), and lands in the next run on {self._database}.")
 
     def learning(self) -> None:
         say("Learning patterns")
@@ -67,6 +65,8 @@ class Progress(Observer, ExitStack):
         if totals.pages or totals.failures:
             found = f"{counted(totals.triples, 'triple')} from {counted(totals.pages, 'page')}"
             say(f"Read {found} into {self._database}.")
+            if totals.changes:
+                say(f"{counted(totals.changes, 'change')}.")
         else:
             say("The patterns and the pages are as they were, and so are the triples.")
 

@@ -60,29 +60,41 @@ def reading_despite_lock(database: Path, *, migrated: bool = False) -> Iterator[
 
     With `migrated`, the private tables are those of today's format, though the file could not be upgraded.
     """
+    deadline = time.monotonic() + lock_wait()
     with ExitStack() as stack:
-        connection = None
-        while connection is None:
+        while True:
+            written = _last_write(database)
             try:
                 connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
+                if not migrated or schema.stored_version(connection) == schema.VERSION:
+                    break
+                written = _last_write(database)
             except Busy:
-                connection = None
-            if connection is None or (migrated and schema.stored_version(connection) != schema.VERSION):
-                copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
-                opened = writing(copy) if migrated else reading(copy)
-                connection = stack.enter_context(opened) if _copy_at_rest(database, copy) else None
+                pass
+            if copy := _copy_at_rest(database, written, stack):
+                connection = stack.enter_context(writing(copy) if migrated else reading(copy))
+                break
+            if time.monotonic() > deadline:
+                raise Busy(f"{database}: another program has it open, and keeps writing to it")
         yield connection
 
 
-def _copy_at_rest(database: Path, copy: Path) -> bool:
-    """False, and no copy, if the file was written to meanwhile: its holder is at work, and will let go."""
-    before = database.stat().st_mtime_ns
+def _last_write(database: Path) -> int | None:
+    return database.stat().st_mtime_ns if database.exists() else None
+
+
+def _copy_at_rest(database: Path, written: int | None, stack: ExitStack) -> Path | None:
+    """None if the file has been written to since: its holder is at work, and may soon let go."""
+    if _last_write(database) != written:
+        return None
+    copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
     shutil.copyfile(database, copy)
     with suppress(FileNotFoundError):
         shutil.copyfile(f"{database}.wal", f"{copy}.wal")
-    if database.stat().st_mtime_ns != before:
-        copy.unlink()
-    return copy.exists()
+    if _last_write(database) == written:
+        return copy
+    copy.unlink()
+    return None
 
 
 @contextmanager

@@ -1,27 +1,34 @@
-"""Writes load packages in order. While the database is in use elsewhere, they wait in a folder beside it."""
+"""Writes load packages in order. While the database is in use or gone, they wait in a folder beside it."""
 
 import json
 import os
 import zipfile
-from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 from pydantic import TypeAdapter
 
 from melva_core.errors import UsageError
 from melva_core.store import schema
-from melva_core.store.connection import Busy, writing
+from melva_core.store.connection import Busy, StoreError, writing
 from melva_core.store.migration import upgrade_package
-from melva_core.store.package import Counts, Event, LoadPackage
+from melva_core.store.package import Counts, Event, LoadPackage, RunStarted
 from melva_core.store.writer import write
 
 # Long enough for a query or another run's transaction to end; short enough not to stall the workers.
 _FIRST_WAIT_SECONDS = 2.0
 _EVENTS = {kind.__name__: kind for kind in get_args(Event)}
+
+
+class _OtherDatabase(StoreError):
+    """The file at the database's path, if there is one, is not the one in which a run began."""
+
+    def __init__(self, database: Path) -> None:
+        super().__init__(f"{database}: it was moved or replaced during the run")
 
 
 def outbox_of(database: Path) -> Path:
@@ -37,7 +44,13 @@ class Outbox:
 
     def __init__(self, database: Path) -> None:
         self._database = database
+        self._file = self._file_now()
         self.obstacle: str | None = None  # What is in the way, while anything is.
+        self.strays: set[Path] = set()  # Left by runs of another database, for which they are kept.
+
+    def is_displaced(self) -> bool:
+        """Whether the database's path has ceased to lead to the same file."""
+        return self._file is not None and self._file != self._file_now()
 
     def send(self, package: LoadPackage) -> Counts:
         wait = 0.0 if self.obstacle else _FIRST_WAIT_SECONDS
@@ -45,26 +58,48 @@ class Outbox:
         if self.obstacle is None:
             try:
                 with writing(self._database, wait) as connection:
-                    return written + write(connection, package)
-            except Busy as error:
+                    return written + self._write(connection, package)
+            except (Busy, _OtherDatabase) as error:
                 self.obstacle = str(error)
         self.save(package)
         return written
 
     def drain(self, run: str, wait: float) -> Counts:
-        """Writes what waits, from any run."""
-        written, self.obstacle = Counts(), None
+        """Writes what waits, from any run of this database."""
+        written = Counts()
+        self.obstacle = str(_OtherDatabase(self._database)) if self.is_displaced() else None
         for path in waiting_files(self._database):
+            if self.obstacle or path in self.strays:
+                continue
             try:
-                with writing(self._database, wait) as connection, suppress(FileNotFoundError):
-                    package = load(path)  # Gone, if another run has just written it.
-                    counts = write(connection, package)
-                    written += counts if package.run == run else Counts()
-            except Busy as error:
-                self.obstacle = str(error)
-                break
-            path.unlink(missing_ok=True)
+                with writing(self._database, wait) as connection:
+                    package = load(path)
+                    counts = self._write(connection, package)
+            except FileNotFoundError:
+                pass  # Another run has just written it.
+            except (Busy, _OtherDatabase) as error:
+                if isinstance(error, Busy) or package.run == run or self.is_displaced():
+                    self.obstacle = str(error)
+                else:
+                    self.strays.add(path)
+            else:
+                written += counts if package.run == run else Counts()
+                path.unlink(missing_ok=True)
         return written
+
+    def _write(self, connection: DuckDBPyConnection, package: LoadPackage) -> Counts:
+        known = connection.execute("FROM _melva.runs WHERE key = ?", [package.run]).fetchall()
+        if self.is_displaced() or not (known or isinstance(package.event, RunStarted)):
+            raise _OtherDatabase(self._database)
+        self._file = self._file_now()
+        return write(connection, package)
+
+    def _file_now(self) -> tuple[int, int] | None:
+        try:
+            found = self._database.stat()
+        except FileNotFoundError:
+            return None
+        return found.st_dev, found.st_ino
 
     def save(self, package: LoadPackage) -> None:
         """Leaves a zip file of JSON and Arrow, whole or not at all, under a name that sorts by time."""

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
-from melva_core.errors import MelvaError, Problem
-from melva_core.store.connection import StoreError, lock_wait
+from melva_core.errors import MelvaError, Problem, UsageError
+from melva_core.store.connection import StoreError, lock_wait, reading_despite_lock
 from melva_core.store.outbox import Outbox, outbox_of, waiting_files
 from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables
 from melva_core.store.packing import problem_tables
@@ -52,6 +52,18 @@ class Run:
             self._was_blocked = True
             self._tell_obstacle(f"Finished batches wait in {outbox_of(self.database)}", failure=False)
 
+    def start(self) -> None:
+        self.write(self.started)
+        if strays := len(self._outbox.strays):
+            message = (
+                f"{strays} batches belong to a database that was moved or replaced."
+                " Move them to its outbox, or delete them"
+            )
+            self.write(problems=[Problem("", str(outbox_of(self.database)), "write", message, failure=False)])
+
+    def has_lost_database(self) -> bool:
+        return self._outbox.is_displaced()
+
     def announce(self, problems: Sequence[Problem], counts: Counts) -> None:
         """Tells of problems and counts that are written already."""
         self.totals += counts
@@ -59,7 +71,7 @@ class Run:
         self._listener(self.totals, problems)
 
     def flush(self) -> bool:
-        """Waits a while for the database. False if it stays in use: the rest waits for the next run."""
+        """Waits a while for the database. False if it stays in use or is gone, and the rest must wait."""
         if not self._gave_up:
             self.totals += self._outbox.drain(self.key, lock_wait())
             self._gave_up = self._outbox.obstacle is not None
@@ -68,9 +80,19 @@ class Run:
     def end(self, ended: RunEnded, *, wait: bool) -> None:
         self.write(ended)
         if self._outbox.obstacle and not (wait and self.flush()):
-            waiting = len(waiting_files(self.database))
+            waiting = len(set(waiting_files(self.database)) - self._outbox.strays)
             self.totals = replace(self.totals, waiting=waiting, failures=self.totals.failures + 1)
             self._tell_obstacle(f"{waiting} batches wait on disk, and land with the next run", failure=True)
+        elif self._was_blocked and wait:
+            self._recount()
+
+    def _recount(self) -> None:
+        """Takes the database's counts, since another run may have landed batches of this one."""
+        with reading_despite_lock(self.database) as connection:
+            [(changed, retired, changes)] = connection.execute(
+                "SELECT changed_pages, retired_pages, changes FROM _melva.runs WHERE key = ?", [self.key]
+            ).fetchall()
+        self.totals = replace(self.totals, changed_pages=changed, retired_pages=retired, changes=changes)
 
     def _tell_obstacle(self, consequence: str, *, failure: bool) -> None:
         message = f"{self._outbox.obstacle}. {consequence}".removeprefix(f"{self.database}: ")
@@ -88,11 +110,13 @@ def logged_run(database: Path, started: RunStarted, listener: Listener) -> Itera
 
     with locked(database, started.sites, on_wait):
         run = Run(database, started, listener)
-        run.write(started)
+        run.start()
         try:
             yield run
         except BaseException as error:
             with suppress(StoreError):  # It must not hide what stopped the run.
                 run.end(RunEnded("failed" if isinstance(error, MelvaError) else "interrupted"), wait=False)
+            if isinstance(error, UsageError) and run.has_lost_database():  # The call was not wrong.
+                raise StoreError(f"{database}: the run cannot go on without it") from error
             raise
         run.end(RunEnded("failed" if run.totals.failures else "done"), wait=True)

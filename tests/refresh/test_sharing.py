@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.refresh.origin import PATIENCE, answer
+from tests.refresh.origin import PATIENCE, answer, redirect
 from tests.refresh.pages import deep_site
 from tests.refresh.project import COMMAND, eventually
 
@@ -113,3 +113,32 @@ def test_batches_outlast_a_client_that_stays_open_and_land_in_the_next_run(proje
         ("changed", 1),
     ]
     assert project.waiting_batches() == []
+
+
+@pytest.mark.slow
+def test_a_run_whose_database_is_moved_fails_and_its_rows_land_once_it_is_back(project, origin):
+    site = origin(deep_site(levels=2, width=2))
+    project.configure(isles=site)
+    aside = project.folder / "aside.duckdb"
+    site.once("/2/", lambda _: project.database.rename(aside))
+
+    done = project.run(expect=1)
+
+    assert "moved or replaced" in done.stderr
+    aside.rename(project.database)
+    site.pages |= dict.fromkeys(site.pages, answer(503))  # So rows can only come from the batches that wait.
+    project.run(expect=1)
+    assert (project.paths("records"), project.waiting_batches()) == (set(site.pages), [])
+
+
+@pytest.mark.slow
+def test_every_failure_is_printed_and_counted_once(project, origin):
+    site = origin(deep_site(levels=1, width=4))
+    project.configure(isles=site)
+    project.run()
+    site.pages |= {"/1/0": answer(500), "/1/1": redirect("/login"), "/login": "<input type=password>Sign in"}
+
+    done = project.run(expect=1)
+
+    assert project.last_failures() == {"/1/0", "/1/1"}
+    assert done.stderr.count("error: ") == project.last_run("failures")[0] == 2
