@@ -36,21 +36,41 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A large table is millions of live objects, which the cycle collector would scan again and again.
     gc.set_threshold(50_000)
     try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130  # 128 and the signal's number, as in a shell.
+    except OSError as error:
+        _drop_unwritable_output()
+        if isinstance(error, BrokenPipeError):
+            return 141  # The reader has left, as `head` does.
+        _log.info("the command failed", exc_info=True)
+        cause = error.strerror.lower() if error.strerror else error
+        say(f"melva: {error.filename}: {cause}" if error.filename else f"melva: {cause}")
+        return 1
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        args = _parse(argv)
         _show_log(args.verbose)
         status: int = import_module(f"melva_cli.{args.command}").main(args)
-        sys.stdout.flush()
     except MelvaError as error:
         _log.info("the command failed", exc_info=True)
         say(f"melva: {error}")
         return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        return 130  # 128 and the signal's number, as in a shell.
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python flushes once more at exit, which must not fail.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     return status
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes both streams once more at exit, which must not fail."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _LogHandler(logging.Handler):

@@ -1,8 +1,11 @@
 import csv
 import json
+import subprocess
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
+import pytest
 from rich.cells import cell_len
 
 from melva_cli.alignment import aligned_lines
@@ -52,3 +55,13 @@ def test_long_cells_wrap_to_the_screen_and_lose_nothing():
     lines = list(aligned_lines([["Tea", "Notes"], ["茶" * 30, "hay " * 30]], 40))
     assert max(map(cell_len, lines)) <= 40
     assert ("".join(lines).count("茶"), "".join(lines).count("hay")) == (30, 30)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("rows", [3, 2000], ids=["at the last flush", "midway"])
+def test_output_to_a_full_disk_gives_one_line(melva_command, rows):
+    page = "<table><tr><th>Tea<th>Price" + "".join(f"<tr><td>Tea {n}<td>{n}" for n in range(rows))
+    with Path("/dev/full").open("w") as full:
+        command = [melva_command, "tables", "-", "--format", "csv"]
+        done = subprocess.run(command, input=page, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "melva: no space left on device\n")
