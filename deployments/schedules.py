@@ -40,7 +40,11 @@ def next_time(cron: str, zone: str, after: datetime) -> datetime:
 
 
 def prefect_cron(cron: str) -> str:
-    """Returns the expression as Prefect spells it: the last Friday, `5L`, is `L5` there."""
+    """Returns the expression as Prefect spells it.
+
+    There the last Friday, `5L`, is `L5`, and a range of one value, such as `9-9`, would mean every value.
+    """
+    cron = re.sub(r"\b0*(\w+)-0*\1\b(?:/\d+)?", r"\1", cron, flags=re.IGNORECASE)
     return re.sub(r"\b([0-7])[Ll]\b", r"L\1", cron)
 
 

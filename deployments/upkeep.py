@@ -1,25 +1,32 @@
 """Keeps what Prefect holds in step with the configuration, and with what is really running."""
 
-from collections.abc import Collection, Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Collection, Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import count
+from typing import TypeVar
 from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
 from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
-from prefect.client.schemas.sorting import FlowRunSort
+from prefect.client.schemas.sorting import DeploymentSort, FlowRunSort
 from prefect.states import Crashed
 
 from melva_deployments.definitions import TAG
 
+T = TypeVar("T")
+
 _PAGE = 200  # The most that Prefect gives at once.
+_LONGEST_DELAY = timedelta(hours=1)  # Of a run that waits for its turn, and is then cancelled.
 
 
 def remove_others(client: SyncPrefectClient, kept: Collection[UUID], file: str | None) -> None:
     """Deletes the deployments of sites that have left `file`. With None, the server is ours, and all go."""
     tagged = DeploymentFilter.model_validate({"tags": {"all_": [TAG]}, "id": {"not_any_": list(kept)}})
-    for deployment in client.read_deployments(deployment_filter=tagged):
+    read = partial(client.read_deployments, deployment_filter=tagged, sort=DeploymentSort.CREATED_DESC)
+    for deployment in list(_paged(read)):
         if deployment.work_pool_name is None and file in (None, deployment.parameters.get("config")):
             client.delete_deployment(deployment.id)
 
@@ -45,21 +52,29 @@ def drop_missed_runs(client: SyncPrefectClient, deployments: Collection[UUID]) -
 
 
 def ended_runs(client: SyncPrefectClient, deployments: Collection[UUID], since: datetime) -> list[FlowRun]:
-    ended = _in("COMPLETED", "FAILED", "CRASHED")
-    return list(runs_of(client, deployments, state=ended, end_time={"after_": since}))
+    ended = _in("COMPLETED", "FAILED", "CRASHED", "CANCELLED")
+    # A run that never started has no end time.
+    unstarted = {"end_time": {"is_null_": True}, "expected_start_time": {"after_": since - _LONGEST_DELAY}}
+    return [
+        *runs_of(client, deployments, state=ended, end_time={"after_": since}),
+        *runs_of(client, deployments, state=ended, **unstarted),
+    ]
 
 
 def runs_of(
     client: SyncPrefectClient, deployments: Collection[UUID], **criteria: object
 ) -> Iterator[FlowRun]:
     wanted = FlowRunFilter.model_validate({"deployment_id": {"any_": list(deployments)}, **criteria})
-    offset, order = 0, FlowRunSort.EXPECTED_START_TIME_ASC
-    while True:
-        page = client.read_flow_runs(flow_run_filter=wanted, sort=order, limit=_PAGE, offset=offset)
+    order = FlowRunSort.EXPECTED_START_TIME_ASC
+    return _paged(partial(client.read_flow_runs, flow_run_filter=wanted, sort=order))
+
+
+def _paged(read: Callable[..., list[T]]) -> Iterator[T]:
+    for offset in count(0, _PAGE):
+        page = read(limit=_PAGE, offset=offset)
         yield from page
         if len(page) < _PAGE:
             return
-        offset += _PAGE
 
 
 def _in(*states: str) -> dict[str, object]:

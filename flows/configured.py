@@ -60,7 +60,11 @@ def site_refresh(config: str, site: str) -> State[Any]:
     """Refresh one site of the configuration, and expand its topic's seeds if that is still to do."""
     with _configured_refresh(config, site) as call, on_cluster(call.scheduler) as executor:
         assert isinstance(call.work, Refresh)
-        totals = refresh(call.work, executor, call.observer, lambda due: run_flow(replace(call, work=due)))
+
+        def expand_due(due: Expansion) -> Counts:
+            return replace(run_flow(replace(call, work=due)), pages=0)  # The refresh has counted them.
+
+        totals = refresh(call.work, executor, call.observer, expand_due)
     return _ending(totals, f"pages: {totals.pages:,}, changes: {totals.changes:,}")
 
 
@@ -82,7 +86,10 @@ def seed_expand(
     ):
         assert isinstance(call.work, Expansion)
         totals = expand(call.work, executor, call.observer)
-    return _ending(totals, f"pages read again: {totals.pages:,}, their triples: {totals.triples:,}")
+    return _ending(
+        totals,
+        f"pages read again: {totals.pages:,}, their triples: {totals.triples:,}, changes: {totals.changes:,}",
+    )
 
 
 def run_flow(call: Call) -> Counts:

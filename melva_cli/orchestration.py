@@ -1,14 +1,16 @@
 """Runs a refresh or an expansion on the engine that `--engine` chooses."""
 
+import logging
 import os
 import signal
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
 from melva_cli import project
+from melva_cli.output import say
 from melva_core.config.model import Config
 from melva_core.errors import UsageError
 
@@ -31,7 +33,7 @@ def execute(work: "Refresh | Expansion", args: Namespace, config: Config | None)
 
             quieten_libraries()
             progress.begin("Starting Prefect and Dask")
-            with runtime(scheduler, workers) as started:
+            with exit_on_lost_server(progress), runtime(scheduler, workers) as started, started.watched():
                 from melva_flows.configured import Call, run_flow  # Only now is telemetry off.
 
                 totals = run_flow(Call(work, started.scheduler, progress, str(config.file) if config else ""))
@@ -62,8 +64,23 @@ def quieten_libraries() -> None:
     os.environ.setdefault(
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", os.environ.get("PREFECT_LOGGING_LEVEL", "CRITICAL")
     )
+    logging.raiseExceptions = False  # Or Prefect prints each log record that it fails to send.
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     os.environ.setdefault("DASK_DISTRIBUTED__ADMIN__LARGE_GRAPH_WARNING_THRESHOLD", "1GB")  # Pages are in it.
+
+
+@contextmanager
+def exit_on_lost_server(display: ExitStack | None = None) -> Iterator[None]:
+    """Ends the process at once, since Prefect's exit handlers would wait for the server for minutes."""
+    from melva_flows.runtime.watchdog import ServerLost
+
+    try:
+        yield
+    except ServerLost as error:
+        if display:
+            display.close()
+        say(f"melva: {error}")
+        os._exit(1)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,7 +37,7 @@ def main(args: Namespace) -> int:
     It starts a Prefect server unless PREFECT_API_URL names one.
     """
     from melva_cli import project
-    from melva_cli.orchestration import exit_on_sigterm, quieten_libraries
+    from melva_cli.orchestration import exit_on_lost_server, exit_on_sigterm, quieten_libraries
     from melva_core.config.topics import Overrides, topics_of
     from melva_core.store.connection import check_usable
     from melva_flows.runtime.local import LastingServer, runtime
@@ -49,12 +49,14 @@ def main(args: Namespace) -> int:
     if args.port is not None and os.environ.get("PREFECT_API_URL"):
         raise UsageError("--port is for Melva's own Prefect server, but PREFECT_API_URL names another")
     quieten_libraries()
-    with exit_on_sigterm(), _claimed_home(database) as home:
+    with exit_on_sigterm(), exit_on_lost_server(), _claimed_home(database) as home:
         say("Starting Prefect and Dask")
         with runtime(*project.cluster_from(args, config), LastingServer(home, args.port)) as started:
             from melva_deployments.serving import serving
 
-            with serving(config, args.db, started) as endings:
+            # Someone else's server may come back, and Prefect's runner waits for it.
+            watched = started.watched() if started.has_own_server else nullcontext()
+            with watched, serving(config, args.db, started) as endings:
                 say_lines(_welcome(config, started, project.command_line("status", args)))
                 for ending in endings:
                     message = " ".join(ending.message.split())

@@ -12,6 +12,7 @@ from melva_core import limits
 from melva_core.errors import UsageError
 from melva_flows.runtime import dask_cluster, prefect_server
 from melva_flows.runtime.service import Service, started
+from melva_flows.runtime.watchdog import ServerLost, silence_of, watching
 
 _SERVER, _CLUSTER = "the Prefect server", "the Dask cluster"
 NO_TELEMETRY = {
@@ -35,6 +36,10 @@ class Runtime:
     @property
     def has_own_server(self) -> bool:
         return _SERVER in self.services
+
+    def watched(self) -> AbstractContextManager[None]:
+        """What the main thread does inside ends with `ServerLost` if the Prefect server is lost."""
+        return watching(self.api_url, self.services.get(_SERVER))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,7 @@ def runtime(
             _await_server(server, api_url)
         if dask:
             scheduler = _await_cluster(dask)
-        stack.callback(_flush_prefect)
+        stack.push(_flush_prefect)
         own = {_SERVER: server, _CLUSTER: dask}
         with temporary_settings({PREFECT_API_URL: api_url}):  # In case Prefect was imported earlier.
             yield Runtime(api_url, str(scheduler), {name: one for name, one in own.items() if one})
@@ -96,11 +101,13 @@ def _started_cluster(workers: int | None) -> AbstractContextManager[Service]:
     return started(dask_cluster.__name__, count, os.environ | _ONE_THREAD | NO_TELEMETRY)
 
 
-def _flush_prefect() -> None:
+def _flush_prefect(_kind: object, error: BaseException | None, _traceback: object) -> None:
     """Prefect sends logs and events in the background. At exit it would wait long for a stopped server."""
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
 
+    if isinstance(error, ServerLost):
+        return
     for sender in (APILogWorker, EventsWorker):
         sender.drain_all(timeout=limits.SERVICE_STOP_SECONDS)
 
@@ -141,16 +148,12 @@ def _set_environment(stack: ExitStack, **values: str) -> None:
 
 
 def _check_reachable(api_url: str) -> None:
-    """Prefect's own client would retry for a long while. Any answer will do: this one has no credentials."""
-    try:
-        httpx.get(f"{api_url.rstrip('/')}/health", timeout=limits.CONNECT_SECONDS)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        if "CERTIFICATE_VERIFY_FAILED" in str(error):
-            return  # It is there, and Prefect has its own settings for whom to trust.
+    """Prefect's own client would retry for a long while."""
+    if cause := silence_of(api_url):
         raise UsageError(
-            f"no Prefect server answers at PREFECT_API_URL={api_url} ({error})."
+            f"no Prefect server answers at PREFECT_API_URL={api_url} ({cause})."
             " Start it, or unset the variable and Melva starts its own"
-        ) from error
+        )
 
 
 def _await_server(server: Service, api_url: str) -> None:

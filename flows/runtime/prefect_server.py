@@ -35,6 +35,7 @@ def main() -> None:
         PREFECT_HOME=str(home),
         PREFECT_SERVER_DATABASE_MIGRATE_ON_START=str(bool(lasting)),  # Prefect may have been upgraded.
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START=str(bool(lasting)),  # Automations notify through blocks.
+        PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED="events,flow_runs",  # By default, runs are kept for ever.
         # By default, any page in a browser may call the API.
         PREFECT_SERVER_CORS_ALLOWED_ORIGINS=f"{origin},{origin.replace('127.0.0.1', 'localhost')}",
         PREFECT_SERVER_UI_API_URL=f"{origin}/api",

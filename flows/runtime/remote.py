@@ -7,9 +7,9 @@ from melva_core.errors import UsageError
 
 
 def check_cluster(scheduler: str, api_url: str) -> None:
-    """Raise UsageError unless the scheduler answers, and its workers have Melva and can reach Prefect."""
+    """Raise UsageError unless the cluster answers, has Melva throughout, and can reach Prefect."""
 
-    # Nested, so that it travels by value and runs on a worker that lacks Melva.
+    # Nested, so that it travels by value and runs in a process that lacks Melva.
     def obstacle(url: str, seconds: float) -> str | None:
         import importlib.util
         import socket
@@ -31,6 +31,10 @@ def check_cluster(scheduler: str, api_url: str) -> None:
     except (OSError, ValueError) as error:
         raise UsageError(f"no Dask scheduler answers at {scheduler}: {error}") from error
     with client:
+        # The scheduler unpickles tasks, and keeps the rate limits.
+        if found := client.run_on_scheduler(obstacle, "", 0):  # type: ignore[no-untyped-call]
+            raise UsageError(f"the Dask scheduler at {scheduler} {found}")
+        demand = client.submit(int, pure=False)  # An adaptive cluster starts a worker only for a task.
         try:
             client.wait_for_workers(1, timeout=limits.WORKER_WAIT_SECONDS)
         except TimeoutError as error:
@@ -38,3 +42,4 @@ def check_cluster(scheduler: str, api_url: str) -> None:
         for worker, found in client.run(obstacle, api_url, limits.CONNECT_SECONDS).items():
             if found:
                 raise UsageError(f"the Dask worker at {worker} {found}")
+        del demand

@@ -54,6 +54,8 @@ def test_a_schedule_fires_and_seed_expand_runs_through_prefects_own_command(
     process, printed = served
     api = printed(r"export PREFECT_API_URL=(\S+)\n")
     assert "<html" in httpx.get(printed(r"Prefect UI: (\S+)\n"), follow_redirects=True).text
+    services = httpx.get(f"{api}/admin/settings").json()["server"]["services"]
+    assert "flow_runs" in services["db_vacuum"]["enabled"]
     assert "another `melva serve`" in melva_process("serve").stderr
     assert printed(r"site-refresh/shop  (\w+)  ") == "Completed", printed(r"(?s)(.*)")
     shop = httpx.get(f"{api}/deployments/name/site-refresh/shop").json()["id"]

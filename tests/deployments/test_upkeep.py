@@ -27,11 +27,12 @@ def register(client, tmp_path):
     return register
 
 
-def test_deployments_follow_the_file_and_hold_no_setting(client, register, tmp_path):
+def test_deployments_follow_the_file_and_hold_no_setting(client, register, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "_PAGE", 1)
     file = str(tmp_path / "melva.toml")
     daily = '{ start = "http://me:hunter2@shop.example/", schedule = "@daily", timezone = "Asia/Tokyo" }'
-    neighbour = register('neighbour = { start = "c" }', "other.toml")["neighbour"]
     first = register(f'"shop.com.py" = {daily}\ngone = {{ start = "b" }}')
+    neighbour = register('neighbour = { start = "c" }', "other.toml")["neighbour"]
     shop = client.read_deployment_by_name("site-refresh/shop.com.py")
     assert shop.parameters == {"config": file, "site": "shop.com.py"}
     assert [(each.schedule.cron, each.schedule.timezone) for each in shop.schedules] == [
@@ -56,6 +57,8 @@ def test_a_site_has_one_run_at_a_time_and_an_abandoned_one_does_not_block_it(cli
         ).state.name
 
     assert (start(), start()) == ("Pending", "Cancelled")
+    ended = upkeep.ended_runs(client, [site], datetime.now(UTC) - timedelta(minutes=5))
+    assert [run.state_name for run in ended] == ["Cancelled"]
     upkeep.end_abandoned_runs(client, [site])
     assert start() == "Pending"
     assert sorted(run.state_name for run in upkeep.runs_of(client, [site])) == [

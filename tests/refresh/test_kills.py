@@ -1,4 +1,4 @@
-"""A run is killed or interrupted, or loses a worker or a browser."""
+"""A run is killed or interrupted, or loses a worker, a browser or its Prefect server."""
 
 import os
 import signal
@@ -155,3 +155,24 @@ def test_ctrl_c_in_the_middle_of_a_crawl_leaves_no_process(new_project, origin, 
     assert "Traceback" not in project.said
     assert project.last_run("status") == ("interrupted",)
     assert project.paths("pages") == project.paths("records") <= {"/"}
+
+
+@pytest.mark.slow
+def test_a_run_whose_prefect_server_dies_ends_with_one_line(new_project, origin, services):
+    site = origin(flat_site(["/a"]))
+    gate, project = site.gate("/a"), new_project(services.scheduler)
+    project.configure(isles=site)
+    process = project.start(env={k: v for k, v in os.environ.items() if k != "PREFECT_API_URL"})
+    reach(gate, process, project)
+    [server] = (c for c in psutil.Process(process.pid).children() if "prefect_server" in str(c.cmdline()))
+
+    server.kill()
+
+    try:
+        assert process.wait(PATIENCE) == 1, project.said
+    finally:
+        gate.opened.set()
+    said = [line for line in project.said.splitlines() if not line.startswith(("Starting", "So far"))]
+    assert len(said) == 1, project.said
+    assert "Prefect server" in said[0]
+    assert project.last_run("status") == ("interrupted",)
