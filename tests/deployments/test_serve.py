@@ -57,7 +57,7 @@ def test_a_schedule_fires_and_seed_expand_runs_through_prefects_own_command(
     services = httpx.get(f"{api}/admin/settings").json()["server"]["services"]
     assert "flow_runs" in services["db_vacuum"]["enabled"]
     assert "another `melva serve`" in melva_process("serve").stderr
-    assert printed(r"site-refresh/shop  (\w+)  ") == "Completed", printed(r"(?s)(.*)")
+    assert printed(r"site-refresh/shop  (?!Cancelled)(\w+)  ") == "Completed", printed(r"(?s)(.*)")
     shop = httpx.get(f"{api}/deployments/name/site-refresh/shop").json()["id"]
     httpx.post(f"{api}/deployments/{shop}/pause_deployment").raise_for_status()  # Leaves the cores free.
 
