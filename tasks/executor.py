@@ -13,10 +13,12 @@ from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
 from melva_core.crawl.crawler import Crawler
 from melva_core.crawl.http.access import Access
+from melva_core.crawl.http.cookies import CookieJar
 from melva_core.errors import MelvaError
 from melva_core.pipeline.executor import Future, OpenCrawler, StepFailed
 from melva_core.store.runs import Run
 from melva_tasks.artifacts import summary
+from melva_tasks.cookies import ClusterCookies, forget_cookies
 from melva_tasks.named import TASKS, Sealed
 from melva_tasks.rate_limit import ClusterRateLimiter
 
@@ -76,6 +78,7 @@ class PrefectExecutor:
         return run_id
 
     def run_ended(self, run: Run) -> None:
+        forget_cookies(self._runner.client, run.key)
         flow, sites = run.started.flow, list(run.started.sites)
         create_markdown_artifact(
             summary(flow, sites, run.totals, run.problems), description=f"Summary of {flow}"
@@ -90,4 +93,5 @@ def on_cluster(scheduler: str) -> Iterator[PrefectExecutor]:
 
 
 def _open_crawler(site: str, access: Access, run_key: str) -> Crawler:
-    return Crawler(site, access, ClusterRateLimiter(), run_key)
+    cookies = CookieJar(ClusterCookies(run_key, site))
+    return Crawler(site, access, ClusterRateLimiter(), run_key, cookies=cookies)

@@ -1,18 +1,22 @@
 """One Chromium process, shared by the pages of a batch and cut off from the network."""
 
 import asyncio
+import logging
 import os
+import re
 import shutil
+import sys
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from melva_core import limits
-from melva_core.browser.subrequests import Fetch
+from melva_core.browser.subrequests import Fetch, Jar
 from melva_core.browser.tab import Rendering, Steps, Tab, longest_seconds
 from melva_core.document.page import Page
 from melva_core.errors import PageError, UsageError
@@ -36,6 +40,8 @@ _ARGUMENTS = (
     "--no-pings",
     "--blink-settings=imagesEnabled=false",
 )
+_NO_SANDBOX = re.compile(r"sandboxing failed|no usable sandbox|sandbox helper|move to new namespace", re.I)
+_log = logging.getLogger(__name__)
 
 
 class _Crash(PageError):
@@ -45,8 +51,8 @@ class _Crash(PageError):
 class Chromium:
     """A browser, driven from a thread of its own since the caller's may have an event loop already."""
 
-    def __init__(self, setting: str | None) -> None:
-        self._path = installed_chromium(setting)
+    def __init__(self, setting: str | None, jar: Jar | None = None) -> None:
+        self._path, self._jar = installed_chromium(setting), jar
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="melva-chromium")
         self._runner = asyncio.Runner()
         self._playwright: Playwright | None = None
@@ -90,7 +96,7 @@ class Chromium:
         died = asyncio.Event()
 
         async def render() -> Rendering:
-            self._tab = self._tab or await Tab.open(browser)
+            self._tab = self._tab or await Tab.open(browser, self._jar)
             with self._tab.on_crash(died.set):
                 return await self._tab.render(page, html, fetch, steps)
 
@@ -126,14 +132,25 @@ async def _launch(playwright: Playwright, path: str | None) -> Browser:
     path = path or playwright.chromium.executable_path
     if not Path(path).exists():
         raise UsageError(f"Chromium was not found; {HOW_TO_INSTALL}")
-    with suppress(Error):  # The sandbox cannot start as root, nor in most containers.
-        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS, chromium_sandbox=True)
+    launch = partial(playwright.chromium.launch, executable_path=path, args=_ARGUMENTS)
+    is_root = sys.platform == "linux" and os.geteuid() == 0  # Chromium has no sandbox for root.
     try:
-        return await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+        try:
+            return await launch(chromium_sandbox=not is_root)
+        except Error as error:
+            if is_root or not _NO_SANDBOX.search(error.message):
+                raise
+        _warn_of_no_sandbox()
+        return await launch(chromium_sandbox=False)
     except Error as error:
         raise UsageError(
             f"Chromium at {path} did not start ({_first_line(error)}); {HOW_TO_INSTALL}"
         ) from error
+
+
+@cache
+def _warn_of_no_sandbox() -> None:
+    _log.warning("Chromium's sandbox cannot start on this system, so pages' scripts run without it")
 
 
 def _first_line(error: Exception) -> str:

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from melva_core.browser.detection import needs_browser
-from melva_core.browser.subrequests import Fetch, refuse
+from melva_core.browser.subrequests import Fetch, Jar, refuse
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
 from melva_core.settings import Settings
@@ -19,9 +19,9 @@ class Renderer(ExitStack):
     `fetch` makes all the requests of live pages; without one, they make none.
     """
 
-    def __init__(self, settings: Settings, fetch: Fetch = refuse) -> None:
+    def __init__(self, settings: Settings, fetch: Fetch = refuse, jar: Jar | None = None) -> None:
         super().__init__()
-        self._settings, self._fetch = settings, fetch
+        self._settings, self._fetch, self._jar = settings, fetch, jar
         self._browser: Chromium | UsageError | None = None
 
     def render(self, page: Page) -> tuple[Page, list[Problem]]:
@@ -30,7 +30,7 @@ class Renderer(ExitStack):
             return page, []
         if not isinstance(self._browser, UsageError):
             try:
-                self._browser = self._browser or _start(self._settings, self)
+                self._browser = self._browser or _start(self._settings, self, self._jar)
                 return _render(self._browser, page, self._fetch, self._settings)
             except UsageError as error:
                 self._browser = error
@@ -58,10 +58,10 @@ def _should_render(page: Page, settings: Settings) -> bool:
     return True
 
 
-def _start(settings: Settings, stack: ExitStack) -> "Chromium":
+def _start(settings: Settings, stack: ExitStack, jar: Jar | None = None) -> "Chromium":
     from melva_core.browser.chromium import Chromium
 
-    browser = stack.enter_context(closing(Chromium(settings.chromium)))
+    browser = stack.enter_context(closing(Chromium(settings.chromium, jar)))
     browser.start()
     return browser
 

@@ -1,14 +1,18 @@
 """Serves a page's requests from its stored sheets, the files beside it or the crawler."""
 
 import asyncio
+import json
 import mimetypes
+import re
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from playwright.async_api import Request, Route
 
+from melva_core.browser.cookies import PageCookies
 from melva_core.browser.subrequests import Fetch, Reply, Subrequest, end_to_end
-from melva_core.document.decode import decode_sheet
+from melva_core.document.decode import decode_sheet, page_encoding
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path, is_web
 from melva_core.limits import MAX_PAGE_BYTES
@@ -16,11 +20,14 @@ from melva_core.limits import MAX_PAGE_BYTES
 _DATA = ("xhr", "fetch")
 _WANTED = ("script", "stylesheet", *_DATA)
 _ALLOW_ORIGIN = "access-control-allow-origin"
+_MODULE_SYNTAX = re.compile(
+    rb"""(?:^|[;}]|\*/)[ \t]*+(?:import(?:\s+\w|\s*[{*"'])|export(?:\s+\w|\s*[{*]))|\bimport\.meta\b""", re.M
+)
 
 
 class Router:
-    def __init__(self, page: Page, html: str, fetch: Fetch) -> None:
-        self._page, self._fetch = page, fetch
+    def __init__(self, page: Page, html: str, fetch: Fetch, cookies: PageCookies) -> None:
+        self._page, self._fetch, self._cookies = page, fetch, cookies
         self._html: str | None = html
         self.pending = 0
         self.started = 0
@@ -53,19 +60,55 @@ class Router:
             return
         # Playwright would otherwise let the page read any other origin's reply.
         headers = {_ALLOW_ORIGIN: "https://nobody.invalid"} | end_to_end(reply.headers)
-        await route.fulfill(status=reply.status, headers=headers, body=reply.body)
+        body = reply.body
+        if request.resource_type == "stylesheet" and (origin := request.headers.get("origin")):
+            # A stored sheet has lost its headers, and one that is `crossorigin` needs these.
+            headers |= {_ALLOW_ORIGIN: origin, "access-control-allow-credentials": "true"}
+        elif request.resource_type == "script":
+            body = _forwarding_module(request, reply) or self._script_in_utf8(reply)
+        await route.fulfill(status=reply.status, headers=headers, body=body)
+
+    @cached_property
+    def _encoding(self) -> str:
+        return page_encoding(self._page.body, self._page.content_type, self._page.url)
+
+    def _script_in_utf8(self, reply: Reply) -> bytes:
+        """A script that names no encoding has that of its page, which the browser is given in UTF-8."""
+        is_declared = "charset" in reply.headers.get("content-type", "").lower()
+        if is_declared or reply.body.startswith((b"\xff\xfe", b"\xfe\xff")) or _is_utf8(reply.body):
+            return reply.body
+        if self._encoding != "utf-8":
+            return reply.body.decode(self._encoding, errors="replace").encode()
+        # Saving a page can change its encoding and leave that of its scripts.
+        return reply.body if self._page.live else decode_sheet(reply.body).encode()
 
     async def _reply(self, request: Request) -> Reply | None:
         saved = saved_reply(self._page, request.url, request.resource_type == "stylesheet")
         if saved or not self._page.live or not is_web(request.url):
             return saved
         subrequest = Subrequest(request.url, request.method, request.headers, request.post_data_buffer)
+        await self._cookies.synchronise()
         reply = await asyncio.to_thread(self._fetch, subrequest)
+        await self._cookies.synchronise()
         # The browser sees no redirects, so it cannot tell that data came from another origin.
         moved = reply is not None and urlsplit(reply.url)[:2] != urlsplit(request.url)[:2]
         if reply and moved and request.resource_type in _DATA and _ALLOW_ORIGIN not in reply.headers:
             return None
         return reply
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
+def _forwarding_module(request: Request, reply: Reply) -> bytes | None:
+    """Stands for a module that was redirected, so that its imports are relative to where it really is."""
+    is_moved = unquote(reply.url) != unquote(request.url)
+    # Only its syntax tells a module from a classic script that is `crossorigin`.
+    if not (is_moved and "origin" in request.headers and _MODULE_SYNTAX.search(reply.body)):
+        return None
+    url = json.dumps(reply.url)
+    return f"import * as all from {url}; export * from {url}; export default all.default;".encode()
 
 
 # No such host can exist (RFC 2606). Under a file: URL, a page could read any file.
@@ -105,6 +148,6 @@ def _file_reply(folder: Path, url: str) -> Reply | None:
 
 
 def _reply(url: str, media_type: str, data: bytes) -> Reply:
-    if media_type.endswith(("css", "javascript")):  # They would take the page's encoding, which is now UTF-8.
+    if media_type.endswith("css"):  # It would take the page's encoding, which is now UTF-8.
         media_type, data = f"{media_type}; charset=utf-8", decode_sheet(data).encode()
     return Reply(url, 200, {"content-type": media_type}, data)

@@ -70,6 +70,13 @@ _SNAPSHOT = r"""
     const tag = own(element, "localName").slice(0, 200).replace(/^[^a-z]|[^\w.-]/gi, "_");
     const attributes = new Map([...own(element, "attributes")].map(({ name, value }) => [name, value]));
     if (tag === "option") element.selected ? attributes.set("selected", "") : attributes.delete("selected");
+    if (element instanceof HTMLInputElement) {
+      if (["checkbox", "radio"].includes(element.type)) {
+        element.checked ? attributes.set("checked", "") : attributes.delete("checked");
+      } else if (element.type !== "password" && element.value !== element.defaultValue) {
+        attributes.set("value", element.value);
+      }
+    }
     xml.push("<", tag);
     for (const [name, value] of attributes) {
       if (isName(name) && name !== "xmlns") xml.push(` ${name}="${escape(value)}"`);
@@ -77,7 +84,9 @@ _SNAPSHOT = r"""
     xml.push(">");
     // Code is of no use once it has run, but JSON-LD and a framework's embedded state are data.
     const keepsText = tag === "script" ? isJson(attributes.get("type") ?? "") : tag !== "style";
-    for (let child = own(element, "firstChild"); child; child = own(child, "nextSibling")) {
+    const isTextField = element instanceof HTMLTextAreaElement;
+    if (isTextField) xml.push(escape(element.value));
+    for (let child = !isTextField && own(element, "firstChild"); child; child = own(child, "nextSibling")) {
       if (child instanceof Element) write(child, depth + 1);
       else if (child instanceof Text && keepsText) xml.push(escape(child.data));
     }

@@ -1,7 +1,7 @@
 """The requests of a live page, which the crawler makes: the browser has no network."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, Protocol
 
 # These describe one transfer, and the client makes its own.
 _TRANSFER_HEADERS = {"accept-encoding", "content-encoding", "content-length", "transfer-encoding", "host"}
@@ -19,6 +19,22 @@ class Reply(NamedTuple):
     status: int
     headers: Mapping[str, str]  # With names in lower case.
     body: bytes  # Decompressed.
+
+
+class ScriptCookie(NamedTuple):
+    name: str
+    value: str | None  # None deletes it.
+    domain: str  # With a dot in front if it is for subdomains too.
+    path: str
+    secure: bool
+
+
+class Jar(Protocol):
+    """The crawler's cookies, as far as the scripts of the page at `url` may read and change them."""
+
+    def shown_to(self, url: str) -> list[ScriptCookie]: ...
+
+    def set_by(self, url: str, cookies: Iterable[ScriptCookie]) -> None: ...
 
 
 Fetch = Callable[[Subrequest], Reply | None]  # None refuses. Called from several threads at once.

@@ -11,8 +11,9 @@ from playwright.async_api import Page as PlaywrightPage
 
 from melva_core import limits
 from melva_core.browser import scripts
+from melva_core.browser.cookies import PageCookies
 from melva_core.browser.router import Router, browser_url
-from melva_core.browser.subrequests import Fetch
+from melva_core.browser.subrequests import Fetch, Jar
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from melva_core.document.page import Page
 from melva_core.document.urls import is_web
@@ -36,12 +37,12 @@ class Rendering(NamedTuple):
 class Tab:
     """Shows one page after another: opening a tab costs several times as much as loading a page."""
 
-    def __init__(self, tab: PlaywrightPage, session: CDPSession) -> None:
-        self._tab, self._session = tab, session
+    def __init__(self, tab: PlaywrightPage, session: CDPSession, jar: Jar | None) -> None:
+        self._tab, self._session, self._jar = tab, session, jar
         self._router: Router | None = None
 
     @classmethod
-    async def open(cls, browser: Browser) -> Self:
+    async def open(cls, browser: Browser, jar: Jar | None) -> Self:
         context = await browser.new_context(
             viewport={"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT},
             service_workers="block",
@@ -49,7 +50,7 @@ class Tab:
         )
         await context.add_init_script(scripts.PREPARE)
         page = await context.new_page()
-        tab = cls(page, await context.new_cdp_session(page))
+        tab = cls(page, await context.new_cdp_session(page), jar)
         await context.route("**/*", tab._route)
         return tab
 
@@ -67,9 +68,11 @@ class Tab:
             self._tab.remove_listener("close", listener)
 
     async def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
-        url, session = browser_url(page.url), self._session
+        url, session = page.location or browser_url(page.url), self._session
         has_scripts = "<script" in html.lower()
-        router = self._router = Router(page, html, fetch)
+        cookies = PageCookies(self._tab.context, self._jar if page.live else None, url)
+        router = self._router = Router(page, html, fetch, cookies)
+        await cookies.synchronise()
         await self._tab.goto(url, wait_until="commit", timeout=0)
         is_settled = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
         failed_step = None
@@ -83,12 +86,13 @@ class Tab:
             raise PageError("its scripts left the page")
         world = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
         snapshot = await _evaluate(session, scripts.SNAPSHOT, contextId=world["executionContextId"])
+        self._router = None
+        await cookies.close()
         await self._reset(frame["securityOrigin"])
         return Rendering(snapshot, is_settled, tuple(router.failed_requests), failed_step)
 
     async def _reset(self, origin: str) -> None:
         """Stops scripts and clears storage, so that no page changes the next one's result."""
-        self._router = None
         await self._tab.goto("about:blank", wait_until="commit", timeout=0)
         await self._session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORAGE})
         await self._tab.context.clear_cookies()

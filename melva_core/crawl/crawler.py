@@ -1,5 +1,6 @@
 """Fetches pages with their style sheets, and classifies each response."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,20 +13,23 @@ import httpcore
 from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
-from melva_core.crawl.http.access import Access
+from melva_core.crawl.directives import forbids_following, refresh_target
+from melva_core.crawl.http.access import MASK, Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
-from melva_core.crawl.http.readers import read_anything, read_page
+from melva_core.crawl.http.cookies import CookieJar
+from melva_core.crawl.http.readers import content_type_of, read_anything, read_page
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.http.transport import Transport
-from melva_core.crawl.links import canonical_url, text_digest
+from melva_core.crawl.links import canonical_url, frame_urls, text_digest
 from melva_core.crawl.request import RateLimiter, Request, Response
 from melva_core.crawl.scope import Scope
 from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
-from melva_core.crawl.urls import page_url, site_of
+from melva_core.crawl.urls import is_same_address, page_url, site_of
 from melva_core.document.page import Page
+from melva_core.document.urls import without_session
 from melva_core.errors import PageError, Problem, problem_of
 
 STAGE = "fetch"
@@ -45,12 +49,14 @@ class Crawler:
         limiter: RateLimiter,
         cache_key: str,
         *,
+        cookies: CookieJar | None = None,
         network: httpcore.NetworkBackend | None = None,
     ) -> None:
         self._site, self._access = site_name, access
         self._scope = Scope(access.start_urls, access.settings)
         self._cache = cache_of(site_name, cache_key)
-        self._client = HttpClient(access, limiter, self._cache, Transport(access, network))
+        self.cookies = cookies or CookieJar()
+        self._client = HttpClient(access, limiter, self._cache, Transport(access, network), self.cookies)
         self._sheets = StylesheetLoader(self._client, self._cache)
         self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
 
@@ -88,11 +94,30 @@ class Crawler:
     def _download(self, request: Request) -> HttpResponse:
         validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
-        return self._client.send(HttpRequest(request.url, read_page, _ACCEPT_PAGE | conditions))
+        first = HttpRequest(request.link or request.url, read_page, _ACCEPT_PAGE)
+        return self._past_refreshes(
+            self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
+        )
+
+    def _past_refreshes(self, first: HttpResponse) -> HttpResponse:
+        """The response at the end of the refreshes. Pages that lead on in a circle are each themselves."""
+        chain = [first]
+        while (last := chain[-1]).head.is_success and (target := refresh_target(last.head, last.body)):
+            if is_same_address(target, str(last.head.url)):
+                break
+            if len(chain) > limits.MAX_REFRESHES:
+                return first
+            chain.append(self._client.send(HttpRequest(target, read_page, _ACCEPT_PAGE)))
+        if last is not first:
+            # They would be sent to the first address, whose 304 says nothing of this page.
+            for validator in ("etag", "last-modified"):
+                last.head.headers.pop(validator, None)
+        return last._replace(sets_cookies=any(each.sets_cookies for each in chain))
 
     def _response(self, request: Request, download: Callable[[], HttpResponse]) -> Response:
         try:
-            return self._interpret(request, download())
+            response = download()
+            return replace(self._interpret(request, response), sets_cookies=response.sets_cookies)
         except Skipped as error:
             return self._without_page(request, "skipped", str(error))
         except PageError as error:
@@ -105,7 +130,7 @@ class Crawler:
 
     def _interpret(self, request: Request, response: HttpResponse) -> Response:
         head, status = response.head, response.head.status_code
-        requested, url = page_url(request.url), page_url(str(head.url))
+        requested, url = page_url(request.link or request.url), page_url(str(head.url))
         etag, modified = head.headers.get("etag"), head.headers.get("last-modified")
         if status == 304 and any(name.startswith("if-") for name in head.request.headers):
             etag, modified = etag or request.etag, modified or request.last_modified
@@ -120,31 +145,61 @@ class Crawler:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
-        content_type, language = head.headers.get("content-type"), head.headers.get("content-language")
-        page, missing = self._sheets.attach(
-            Page(self._site, url, response.body, content_type, live=True, content_language=language)
-        )
+        page, missing = self._sheets.attach(self._page(request, response))
         if self._sheets.may_get_more(page):
             etag = modified = None  # Else a 304 would keep it without its styles for ever.
-        notice = self._problem(*missing, failure=False) if missing else None
-        return Response(request.url, "page", status, self._under_canonical(page), etag, modified, notice)
+        lack = self._lost_routes(requested) or missing
+        return Response(
+            request.url,
+            "page",
+            status,
+            self._under_canonical(page, request),
+            etag,
+            modified,
+            self._problem(*lack, failure=False) if lack else None,
+            frames=tuple(frame_urls(page)),
+            nofollow=self._access.settings.robots and forbids_following(head, page),
+        )
 
-    def _under_canonical(self, page: Page) -> Page:
+    def _page(self, request: Request, response: HttpResponse) -> Page:
+        head, body = response.head, response.body
+        requested, location = page_url(request.link or request.url), page_url(str(head.url))
+        if secrets := self._access.echoed(requested, location):
+            location, body = re.sub(secrets, MASK, location), re.sub(secrets.encode(), MASK.encode(), body)
+        return Page(
+            self._site,
+            _name(location, request),
+            body,
+            content_type_of(head),
+            live=True,
+            content_language=head.headers.get("content-language"),
+            location=location + self._access.fragments.get(requested, ("",))[0],
+        )
+
+    def _lost_routes(self, url: str) -> tuple[str, str] | None:
+        """A notice for start URLs that differ only in the route of an application."""
+        first, *others = self._access.fragments.get(url, ("",))
+        if not any(each.startswith(("#/", "#!")) for each in (first, *others)) or not others:
+            return None
+        names = ", ".join(each or "#" for each in others)
+        return url, f"an address is one page, so {names} was not read. Make each route a site of its own"
+
+    def _under_canonical(self, page: Page, request: Request) -> Page:
         """The page under its canonical URL, if that has the same text. Many sites name the wrong page."""
         url = canonical_url(page)
-        if url is None or not self._scope.allows(url):
+        if url is None or _name(url, request) == page.url or not self._scope.allows(url):
             return page
         digest = self._cache.digests.get(url, partial(self._digest_at, url))
         if digest is None or digest != text_digest(page):
             return page
         # Relative links to style sheets must still find them from the new address.
-        return self._sheets.attach(page.changed(url=url, stylesheets=()))[0]
+        return self._sheets.attach(page.changed(url=_name(url, request), stylesheets=()))[0]
 
     def _digest_at(self, url: str) -> bytes | None:
         with suppress(PageError):  # The page then keeps its own address.
-            head, body = self._client.send(HttpRequest(url, read_page, _ACCEPT_PAGE))
-            if head.is_success and page_url(str(head.url)) == url:
-                page = Page(self._site, url, body, head.headers.get("content-type"))
+            head, body, _ = self._client.send(HttpRequest(url, read_page, _ACCEPT_PAGE))
+            if head.is_success and is_same_address(str(head.url), url):
+                page = Page(self._site, url, body, content_type_of(head))
                 return text_digest(self._sheets.attach(page)[0])  # Sheets decide what is visible.
         return None
 
@@ -152,10 +207,10 @@ class Crawler:
         url, method, request_headers, payload = request
         relayed = HttpRequest(url, read_anything, end_to_end(request_headers), method, payload)
         try:
-            head, body = self._client.send(relayed)
+            head, body, _ = self._client.send(relayed)
         except PageError:
             return None  # The page sees a failed request, and the renderer reports it.
-        # Cookies stay with the client, where no script can read them and send them elsewhere.
+        # The jar has taken the cookies, and decides which of them scripts may see.
         headers = {name: value for name, value in head.headers.items() if name != "set-cookie"}
         return Reply(str(head.url), head.status_code, headers, body)
 
@@ -172,3 +227,10 @@ class Crawler:
 
     def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
         return Problem(self._site, page_url(url), STAGE, self._access.redacted(message), failure)
+
+
+def _name(url: str, request: Request) -> str:
+    """The address to store a page under: as it is known, if that is only another spelling."""
+    known = (each for each in (request.page_url, page_url(request.url)) if each)
+    name = next((each for each in known if each == url or is_same_address(each, url)), url)
+    return name if name == request.page_url else without_session(name)

@@ -19,6 +19,9 @@ class Frontier:
         self._room = settings.max_pages - len(starts)
         self._left_out = 0
 
+    def allows(self, url: str) -> bool:
+        return self._scope.allows(url)
+
     def remember(self, url: str, depth: int, *, counts: bool) -> None:
         """An address that an earlier run has visited is checked whatever the limits, linked to or not."""
         if url not in self._seen and self._scope.allows(url):

@@ -1,14 +1,18 @@
-"""The links that a crawl follows: to other pages of the site, and to a page's canonical address."""
+"""The links that a crawl follows: to other pages, to frames, and to a page's canonical address."""
 
 import hashlib
 import re
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from melva_core.browser.detection import needs_browser
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.document.content import read_content
-from melva_core.document.links import canonical_link, page_links
+from melva_core.document.decode import page_encoding
+from melva_core.document.links import canonical_link
 from melva_core.document.page import Page
+from melva_core.document.tree import Element
+from melva_core.document.urls import base_address, resolve, with_encoded_query
 from melva_core.errors import PageError
 
 _DOWNLOADS = (
@@ -18,18 +22,48 @@ _DOWNLOADS = (
 )
 
 _CANONICAL_TAG = re.compile(rb"<(?:link|LINK)\s[^<>]*(?i:canonical)[^<>]*")
+_FRAME_TAG = re.compile(rb"<i?frame\s", re.I)
 
 
-def same_site_links(page: Page) -> list[str]:
-    """The other pages of its site that a page links to, each once, in document order."""
-    home = site_of(page.url)
-    if home is None:
+def followed_links(page: Page) -> list[str]:
+    """The web pages that a page links to without `nofollow`, each once, in document order.
+
+    Frames are among them, for the sake of those that scripts have added.
+    """
+    if site_of(page.url) is None:
         return []
     try:
-        urls = dict.fromkeys(page_url(link.url) for link in page_links(page.document))
+        root = page.document.root
     except PageError:
         return []  # Extraction meets the same error, and reports it.
-    return [url for url in urls if url != page.url and site_of(url) == home and not is_download(url)]
+    references = (
+        element.get("href" if element.tag in ("a", "area") else "src")
+        for element in root.iter("a", "area", "frame", "iframe")
+        if "nofollow" not in element.get("rel", "").lower().replace(",", " ").split()
+    )
+    return _pages_at(references, page, root)
+
+
+def frame_urls(page: Page) -> list[str]:
+    """The web pages in the frames of a page's markup."""
+    if not _FRAME_TAG.search(page.body):
+        return []  # Without parsing, which an unchanged page may never need.
+    try:
+        root = page.tree.root
+    except PageError:
+        return []
+    return _pages_at((frame.get("src") for frame in root.iter("frame", "iframe")), page, root)
+
+
+def _pages_at(references: Iterable[str | None], page: Page, root: Element) -> list[str]:
+    here = page.location or page.url
+    base = base_address(here, root)
+    links = [resolve(base, reference) for reference in dict.fromkeys(references) if reference]
+    if not all(link.partition("?")[2].isascii() for link in links):
+        encoding = page_encoding(page.body, page.content_type, page.url)
+        links = [with_encoded_query(link, encoding) for link in links]
+    urls, own = dict.fromkeys(map(page_url, links)), (page.url, page_url(here))
+    return [url for url in urls if url not in own and site_of(url) and not is_download(url)]
 
 
 def is_download(url: str) -> bool:

@@ -13,23 +13,28 @@ class Request(NamedTuple):
     url: str
     etag: str | None = None
     last_modified: str | None = None
+    page_url: str | None = None  # Of the stored copy. The page keeps that spelling.
+    link: str | None = None  # What to ask for in place of `url`: the same address, with a session id.
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """The result of one request. For a page, `problem` is a notice of style sheets that it lacks.
+    """The result of one request. For a page, `problem` is a notice of something that it lacks.
 
     `page` has a Page, under its final or canonical URL. `unchanged` is a 304, and `gone` a 404 or 410.
     `failed` says nothing about the page: a timeout, a 5xx, a block page. `skipped` was not to be read.
     """
 
-    url: str  # As requested.
+    url: str  # That of the request.
     kind: Literal["page", "unchanged", "gone", "failed", "skipped"]
     status: int | None = None
     page: Page | None = None
     etag: str | None = None
     last_modified: str | None = None
     problem: Problem | None = None
+    sets_cookies: bool = False
+    frames: tuple[str, ...] = ()
+    nofollow: bool = False  # The page asks that none of its links be followed.
 
 
 class RateLimiter(Protocol):

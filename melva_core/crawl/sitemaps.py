@@ -1,4 +1,4 @@
-"""The pages that a site lists in its sitemaps (sitemaps.org, 0.9)."""
+"""The pages that a site lists in its sitemaps (sitemaps.org, 0.9), which may be RSS or Atom feeds."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +13,13 @@ from melva_core.crawl.http.client import HttpClient, HttpRequest
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import page_url, root_of, site_of
+from melva_core.document.tree import Element
 from melva_core.document.urls import resolve
 from melva_core.errors import PageError
 from melva_core.sources.bodies import GZIP_MAGIC, decompressed, looks_like_html, read_bounded
+
+_ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
+_ENTRIES = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
 
 
 def listed_urls(client: HttpClient, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
@@ -92,13 +96,22 @@ def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
         return
     if not body.startswith(b"<"):
         raise Skipped("it is neither XML nor a list of URLs")
-    tags = ("{*}url", "{*}sitemap")
+    entries = etree.iterparse(BytesIO(body), tag=_ENTRIES, resolve_entities=False, no_network=True)
     try:
-        for _, entry in etree.iterparse(BytesIO(body), tag=tags, resolve_entities=False, no_network=True):
-            location = entry.find("{*}loc")
-            # A child is an entity that was left alone, so the text is only a part of the address.
-            if location is not None and location.text and len(location) == 0:
-                yield str(entry.tag).endswith("sitemap"), location.text
+        for _, entry in entries:
+            if location := next(_locations(entry), None):
+                yield str(entry.tag).endswith("sitemap"), location
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise PageError(f"the XML is malformed ({error.msg})") from error
+    if entries.root is not None and str(entries.root.tag).rpartition("}")[2] not in _ROOTS:
+        raise PageError("the XML is neither a sitemap nor an RSS or Atom feed")
+
+
+def _locations(entry: Element) -> Iterator[str]:
+    is_in_feed = str(entry.tag).endswith(("item", "entry"))
+    for child in entry.iterchildren("{*}link" if is_in_feed else "{*}loc"):
+        location = child.get("href") or child.text
+        # A child is an entity that was left alone, so the text is only a part of the address.
+        if location and len(child) == 0 and child.get("rel", "alternate") == "alternate":
+            yield location

@@ -2,12 +2,12 @@
 
 import re
 from contextlib import suppress
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
 import httpx
 from ada_url import URL
 
-from melva_core.document.urls import is_web
+from melva_core.document.urls import is_web, suspected_ids, without_session
 from melva_core.sources.sites import DEFAULT_PORTS
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
@@ -31,6 +31,27 @@ def page_url(url: str) -> str:
             target = f"{parsed.pathname}?{query}" if query else parsed.pathname
             return parsed.origin + _RESTORED.sub(lambda match: unquote(match[0]), target)
     return _CREDENTIALS.sub("", url, count=1)
+
+
+def address_key(url: str) -> str:
+    """A text that is equal for all spellings of a `page_url`. It is for comparing, not for requesting.
+
+    Parameters of one name keep their order, which can matter, as in `sort=price&sort=name`.
+    """
+    path, _, query = without_session(url).partition("?")
+    pairs = [pair.replace("+", " ").partition("=") for pair in query.split("&") if pair]
+    named = sorted(((_escaped(name), _escaped(value)) for name, _, value in pairs), key=lambda pair: pair[0])
+    return "/".join(map(_escaped, path.split("/"))) + "?" + "&".join(map("=".join, named))
+
+
+def is_same_address(url: str, other: str) -> bool:
+    """Whether two URLs differ only in their spelling, or in what may be a session id."""
+    suspects = suspected_ids([url, other])
+    return len({address_key(without_session(page_url(each), suspects)) for each in (url, other)}) == 1
+
+
+def _escaped(text: str) -> str:
+    return quote(unquote_to_bytes(text.encode(errors="surrogatepass")), safe=":")
 
 
 def site_of(url: str) -> tuple[str, int | None] | None:

@@ -10,7 +10,7 @@ from melva_core.document.joints import read_note_marks
 from melva_core.document.structured_data import JsonLdValue, read_json_ld
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
-from melva_core.document.urls import base_address, resolve
+from melva_core.document.urls import base_address, resolve, suspected_ids, without_session
 
 _OUTSIDE = Computed()  # What the root inherits from.
 
@@ -59,10 +59,16 @@ class Document:
         return current.style
 
     def resolve(self, href: str) -> str:
-        """Makes a reference absolute, as far as the page's address allows."""
+        """Makes a reference absolute, as far as the page's address allows, and leaves out a session id."""
         if href not in self._resolved:
-            self._resolved[href] = resolve(self.base_url, href)
+            url = resolve(self.base_url, href)
+            self._resolved[href] = without_session(url, self._session_names if suspected_ids([url]) else ())
         return self._resolved[href]
+
+    @cached_property
+    def _session_names(self) -> set[str]:
+        suspects = suspected_ids(link.get("href", "") for link in self.root.iter("a", "area"))
+        return {name for name, values in suspects.items() if len(values) == 1}
 
 
 def _language(root: Element) -> str | None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from urllib.parse import unquote
+from collections.abc import Container, Iterable
+from urllib.parse import quote, unquote
 
 from ada_url import join_url
 
@@ -11,6 +12,16 @@ from melva_core.document.tree import Element
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:")  # One letter would be a Windows drive.
 _PATH_AND_REST = re.compile(r"([^?#]*)(.*)", re.S)
 _BLANKS = "".join(map(chr, range(0x21)))
+_IRREGULAR = re.compile(r"https?:(?!//[^/]|$)|https?:[^?#]*\\", re.I)  # A browser mends its slashes.
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+
+_SESSION_NAME = r"phpsessid|jsessionid|aspsessionid[a-z]*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid"
+_PARAMETER = re.compile(r"(?<=[?&;])(?P<name>[\w.-]++)=(?P<value>[^&;#]*)")
+_SESSION_PARAMETER = re.compile(_SESSION_NAME, re.I)
+_ASP_NET_FOLDER = r"/\((?:\w\([\w-]+\))?S\(\w{24}\)(?:\w\([\w-]+\))?\)(?=/)"  # As in /(S(…))/list.aspx.
+_SESSION_IN_PATH = re.compile(rf";(?:{_SESSION_NAME})=[^;/]*|{_ASP_NET_FOLDER}", re.I)
+_SUSPECT_NAME = re.compile(r"sess|sid$", re.I)
+_TOKEN = re.compile(r"(?=\D*\d)[\w.,%-]{16,}")
 
 
 def is_web(url: str) -> bool:
@@ -33,7 +44,7 @@ def base_address(url: str, root: Element) -> str:
 def resolve(base: str, href: str) -> str:
     """Makes a reference absolute, as far as the base allows. A malformed one stays as written."""
     href = href.strip(_BLANKS).replace("\n", "").replace("\t", "").replace("\r", "")
-    if _SCHEME.match(href) or base == "-":
+    if (_SCHEME.match(href) and not (is_web(base) and _IRREGULAR.match(href))) or base == "-":
         return href
     if is_path(base):
         return _resolve_path(base, href)
@@ -51,6 +62,48 @@ def resolve_sheet(base: str, href: str) -> str:
     if is_path(base) and is_path(href.strip()):
         href = href.partition("?")[0]
     return resolve(base, href)
+
+
+def with_encoded_query(url: str, encoding: str) -> str:
+    """The URL with its query escaped in its page's encoding, as a browser sends it (URL Standard, 4.4)."""
+
+    def escaped(text: re.Match[str]) -> str:
+        return quote(text[0], encoding=encoding, errors="xmlcharrefreplace")
+
+    address, mark, query = url.partition("#")[0].partition("?")
+    return address + mark + _NOT_ASCII.sub(escaped, query)
+
+
+def without_session(url: str, names: Container[str] = ()) -> str:
+    """The URL without the session ids of well-known servers, and without the parameters in `names`."""
+    if "=" not in url and "(" not in url:
+        return url
+
+    def is_session(pair: str) -> bool:
+        name = pair.partition("=")[0]
+        return name in names or bool(_SESSION_PARAMETER.fullmatch(name))
+
+    address, hash_mark, fragment = url.partition("#")
+    path, mark, query = address.partition("?")
+    first, *parameters = _SESSION_IN_PATH.sub("", path).split(";")
+    path = ";".join([first, *(each for each in parameters if "/" in each or not is_session(each))])
+    # Old forums separate parameters with semicolons.
+    groups = ([each for each in group.split(";") if not is_session(each)] for group in query.split("&"))
+    kept = [";".join(group) for group in groups if group]
+    return path + (mark + "&".join(kept) if kept else "") + hash_mark + fragment
+
+
+def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
+    """The values of each parameter that looks like a session id, such as `sid`, but could name a page.
+
+    A session has one value among the links of a page.
+    """
+    values: dict[str, set[str]] = {}
+    for url in urls:
+        for name, value in _PARAMETER.findall(url):
+            if _SUSPECT_NAME.search(name) and _TOKEN.fullmatch(value):
+                values.setdefault(name, set()).add(value)
+    return values
 
 
 def _resolve_path(base: str, href: str) -> str:

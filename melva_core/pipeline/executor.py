@@ -43,7 +43,7 @@ class Executor(Protocol):
         """A future among the arguments, or in a list there, stands for its result. That is not moved."""
 
     def crawlers(self, site: str, access: "Access", run_key: str) -> OpenCrawler:
-        """What a step calls to get a crawler. All of them keep one rate for each host."""
+        """What a step calls to get a crawler. All of them keep one rate for each host, and one cookie jar."""
 
     def flow_run_id(self) -> str | None:
         """The id that an orchestrator has for the work under way."""

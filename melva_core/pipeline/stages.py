@@ -36,7 +36,8 @@ def render(batch: Batch) -> Batch:
     def rendered() -> Iterator[Item]:
         with ExitStack() as stack:
             crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
-            renderer = stack.enter_context(Renderer(job.settings, crawler.subrequest if crawler else refuse))
+            fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
+            renderer = stack.enter_context(Renderer(job.settings, fetch, jar))
 
             def step(item: Item, page: Page) -> Item:
                 page, problems = renderer.render(page)
@@ -58,9 +59,9 @@ def parse(batch: Batch) -> Batch:
     def step(item: Item, page: Page) -> Item:
         try:
             if batch.wants_links:
-                from melva_core.crawl.links import same_site_links  # Loads httpx.
+                from melva_core.crawl.links import followed_links  # Loads httpx.
 
-                item = replace(item, links=tuple(same_site_links(page)))
+                item = replace(item, links=tuple(followed_links(page)))
             if item.unchanged:
                 return item
             if labeler:

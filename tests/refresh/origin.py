@@ -116,6 +116,23 @@ def redirect(location):
     return answer(302, headers={"Location": location})
 
 
+def setting_cookie(cookie, page):
+    """Sets the cookie only with the whole page, as a cache in front of a site does."""
+
+    def serve(handler):
+        if handler.headers["If-None-Match"] == '"1"':
+            handler.reply(304, b"", {"ETag": '"1"'})
+        else:
+            handler.reply(200, page.encode(), {"ETag": '"1"', "Set-Cookie": cookie})
+
+    return serve
+
+
+def needing(header, text, page):
+    """Refuses a request whose header lacks the text."""
+    return lambda handler: handler.serve(page if text in (handler.headers[header] or "") else answer(403))
+
+
 def stall(handler):
     handler.server.closing.wait(PATIENCE)
 

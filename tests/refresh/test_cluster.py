@@ -6,16 +6,17 @@ from pathlib import Path
 
 import httpx
 
-from tests.refresh.origin import PATIENCE, answer, redirect
+from tests.refresh.origin import PATIENCE, answer, needing, redirect, setting_cookie
 from tests.refresh.pages import flat_site, fleet, scripted
 from tests.refresh.project import eventually
 
 TOKEN, COOKIE, PASSWORD = "token-4f9a71c2", "cookie-83be05d7", "password-61c0e9ab"
+VISIT = "visit-27d1f6b3"
 PROXY_LOGIN = base64.b64encode(f"me:{PASSWORD}".encode()).decode()
 
 
 def secrets_in(text):
-    return [secret for secret in (TOKEN, COOKIE, PASSWORD, PROXY_LOGIN) if secret in text]
+    return [secret for secret in (TOKEN, COOKIE, PASSWORD, PROXY_LOGIN, VISIT) if secret in text]
 
 
 def test_workers_refresh_a_folder_that_they_never_open(new_project, cluster):
@@ -51,10 +52,18 @@ def test_secrets_reach_their_own_site_and_nothing_else(new_project, cluster, ori
     site.pages["/a.css"] = redirect(f"{other.url}/other.css")
     behind = origin({})
     proxy = origin({f"{behind.url}/": fleet("proxied")})
+    paths = [f"/{number}" for number in range(40)]  # More than one batch, so both workers fetch.
+    home = scripted("home", f"<a href=/app/b></a>{''.join(f'<a href={path}></a>' for path in paths)}")
+    pages = home | scripted("b", "<script>document.cookie = 'deck=upper; path=/'</script>")
+    pages |= {path: fleet(path) for path in paths} | {"/0": fleet(0, links=["/last"])}
+    pages["/last"] = needing("Cookie", "deck=upper", fleet("last"))
+    visited = origin({path: needing("Cookie", VISIT, page) for path, page in pages.items()})
+    visited.pages["/"] = setting_cookie(f"visit={VISIT}; HttpOnly", home["/app/home"])
     project = new_project(cluster.address)
     project.configure(
         members={"start": site.url, "headers_env": {"X-Api-Key": "API_KEY"}, "cookies_env": "COOKIES"},
         proxied={"start": behind.url, "proxy_env": "SITE_PROXY"},
+        visited={"start": visited.url, "sitemaps": False},
     )
     secrets = {
         "API_KEY": TOKEN,
@@ -67,6 +76,7 @@ def test_secrets_reach_their_own_site_and_nothing_else(new_project, cluster, ori
     assert process.wait(2 * PATIENCE) == 1, project.said
     assert project.paths("records", "site = 'members'") >= {"/", "/app/a", "/new"}
     assert project.paths("records", "site = 'proxied'") == {"/"}
+    assert project.paths("records", "site = 'visited'") == {"/", "/app/b", "/last", *paths}
     assert {(it.headers["X-Api-Key"], it.headers["Cookie"]) for it in site.log} == {
         (TOKEN, f"login={COOKIE}")
     }

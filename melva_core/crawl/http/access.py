@@ -14,6 +14,8 @@ from melva_core.crawl.urls import page_url, root_of
 from melva_core.errors import UsageError
 from melva_core.settings import CrawlSettings
 
+MASK = "***"
+_PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~]+")
 _SHORTEST_SECRET = 8  # Shorter values, such as a language, would blot out ordinary words.
@@ -26,17 +28,41 @@ class Access:
     guard: Guard
     headers: Mapping[str, Mapping[str, str]] = field(repr=False)  # For each of the site's own origins.
     proxies: Mapping[str, str] = field(repr=False)  # By scheme, with the exceptions under "no".
+    fragments: Mapping[str, tuple[str, ...]] = field(repr=False)  # Of the start URLs that have any.
 
     def secrets_for(self, url: httpx.URL) -> Mapping[str, str]:
         return self.headers.get(root_of(url), {})
 
     def redacted(self, message: str) -> str:
         """The message with secrets masked. A server may echo one, and an error may quote the server."""
-        for value in {value for headers in self.headers.values() for value in headers.values()}:
-            for secret in (value, *re.findall(r"[= ]([^;= ]+)", value)):
-                if len(secret) >= _SHORTEST_SECRET:
-                    message = message.replace(secret, "***")
+        for _, secret in self._secrets():
+            message = re.sub(_in_any_spelling(secret), MASK, message)
         return message
+
+    def echoed(self, requested: str, reached: str) -> str | None:
+        """A pattern for the secrets that redirects have put into an address, if there are any."""
+        # A cookie may hold a plain word, such as a region, which the site's addresses and text have too.
+        secrets = (secret for name, secret in self._secrets() if name != "cookie" or not secret.isalpha())
+        patterns = map(_in_any_spelling, secrets)
+        found = [each for each in patterns if re.search(each, reached) and not re.search(each, requested)]
+        return "|".join(found) or None
+
+    def _secrets(self) -> list[tuple[str, str]]:
+        """Each header's name with its value, and with each part of that. The longest come first."""
+        found = {
+            (name, secret)
+            for headers in self.headers.values()
+            for name, value in headers.items()
+            for secret in (value, *re.findall(r"[= ]([^;= ]+)", value))
+            if len(secret) >= _SHORTEST_SECRET
+        }
+        return sorted(found, key=lambda each: (-len(each[1]), each))
+
+
+def _in_any_spelling(secret: str) -> str:
+    """A pattern for the text as it is, or escaped for a URL any number of times."""
+    plain = (r"[ +]|%2[bB]" if character == " " else re.escape(character) for character in secret)
+    return "".join(f"(?:{each}|%(?:25)*(?i:{ord(it):02x}))" for each, it in zip(plain, secret, strict=True))
 
 
 def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver = system_resolver) -> Access:
@@ -53,7 +79,15 @@ def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver 
                 headers.setdefault(root_of(own), dict(shared)).update(_password(written))
     private = frozenset(host for host in hosts if _is_on_private_address(host, resolver))
     guard = Guard(private, bool(hosts) and private == hosts, resolver)
-    return Access(tuple(map(page_url, urls)), settings, guard, headers, _proxies(settings, private))
+    proxies = _proxies(settings, private)
+    return Access(tuple(map(page_url, urls)), settings, guard, headers, proxies, _fragments(urls))
+
+
+def _fragments(urls: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    found: dict[str, dict[str, None]] = {}
+    for url in urls:
+        found.setdefault(page_url(url), {})["".join(url.partition("#")[1:])] = None
+    return {url: tuple(fragments) for url, fragments in found.items() if any(fragments)}
 
 
 def _web_urls(urls: Sequence[str]) -> Iterator[httpx.URL]:
@@ -96,8 +130,10 @@ def _proxies(settings: CrawlSettings, private_hosts: frozenset[str]) -> dict[str
         exceptions = ",".join(filter(None, (usual.get("no"), *private_hosts)))
         return {} if usual.get("no") == "*" else usual | {"no": exceptions}
     proxy = _read(settings.proxy_env, "the proxy")
-    if not any(url.scheme in ("http", "https") for url in _web_urls([proxy])):
-        raise UsageError(f"the environment variable {settings.proxy_env} must hold an http(s) URL of a proxy")
+    if not any(url.scheme in _PROXY_SCHEMES for url in _web_urls([proxy])):
+        raise UsageError(
+            f"the environment variable {settings.proxy_env} must hold an http(s) or socks5 URL of a proxy"
+        )
     return {"all": proxy}
 
 

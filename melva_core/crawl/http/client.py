@@ -1,6 +1,5 @@
 """The HTTP client. Every request and redirect passes robots.txt, the rate limit and the address guard."""
 
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -15,11 +14,12 @@ from melva_core import limits
 from melva_core.crawl.http import robots
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import FetchCache
+from melva_core.crawl.http.cookies import CookieJar
 from melva_core.crawl.http.guard import Refused
 from melva_core.crawl.http.retries import TransientError, retry_after, with_retries
 from melva_core.crawl.http.transport import Transport
 from melva_core.crawl.request import RateLimiter
-from melva_core.crawl.urls import page_url, root_of
+from melva_core.crawl.urls import is_same_address, page_url, root_of
 from melva_core.document.urls import resolve
 from melva_core.errors import PageError
 from melva_core.sources.bodies import decompressed, read_bounded
@@ -44,11 +44,14 @@ class HttpRequest(NamedTuple):
     method: str = "GET"
     body: bytes | None = None
     is_for_robots: bool = False
+    conditions: Mapping[str, str] = {}  # The headers that make it conditional.
+    stored_url: str | None = None  # Where redirects ended when the validators of `conditions` were given.
 
 
 class HttpResponse(NamedTuple):
     head: httpx.Response
     body: bytes
+    sets_cookies: bool = False  # It, or a redirect on the way, gave a cookie a new value.
 
     @property
     def status_line(self) -> str:
@@ -56,10 +59,16 @@ class HttpResponse(NamedTuple):
 
 
 class HttpClient:
-    def __init__(self, access: Access, limiter: RateLimiter, cache: FetchCache, transport: Transport) -> None:
+    def __init__(
+        self,
+        access: Access,
+        limiter: RateLimiter,
+        cache: FetchCache,
+        transport: Transport,
+        cookies: CookieJar,
+    ) -> None:
         self._access, self._limiter, self._cache, self._transport = access, limiter, cache, transport
-        self._cookies = httpx.Cookies()
-        self._cookie_lock = threading.Lock()
+        self._cookies = cookies
         self._is_closed = False
 
     def close(self) -> None:
@@ -93,6 +102,7 @@ class HttpClient:
     def _follow(self, request: HttpRequest) -> HttpResponse:
         url = httpx.URL(request.url)
         requested: Counter[httpx.URL] = Counter()
+        conditions, sets_cookies = request.conditions, False
         for _ in range(limits.MAX_REDIRECTS + 1):
             if url.scheme not in ("http", "https") or not url.raw_host or (url.port or 0) not in range(2**16):
                 raise Refused(f"refused: {page_url(str(url))[:200]} is not a valid http(s) URL")
@@ -101,12 +111,15 @@ class HttpClient:
             if requested[url] > 2:  # Once more is allowed: some sites set a cookie and send the client back.
                 hops = " -> ".join(page_url(str(hop)) for hop in (*requested, url))
                 raise RedirectLoop(f"redirect loop: {hops}")
-            response = self._hop(url, request)
+            response = self._hop(url, request._replace(conditions=conditions))
+            sets_cookies |= response.sets_cookies
             if not response.head.has_redirect_location:
-                return response
+                return response._replace(sets_cookies=sets_cookies)
             target = httpx.URL(resolve(str(url), response.head.headers["location"]))
             request = _redirected(request, response.head.status_code, root_of(target) == root_of(url))
-            url = target
+            # A 304 from any other address would hide that the page has moved.
+            is_stored = request.stored_url and is_same_address(str(target), request.stored_url)
+            url, conditions = target, request.conditions if is_stored else {}
         raise RedirectLoop(f"more than {limits.MAX_REDIRECTS} redirects")
 
     def _hop(self, url: httpx.URL, request: HttpRequest) -> HttpResponse:
@@ -119,40 +132,41 @@ class HttpClient:
         return with_retries(attempt, host, retries, self._cache.health, self._limiter)
 
     def _attempt(self, url: httpx.URL, request: HttpRequest, host: str, interval: float) -> HttpResponse:
-        outgoing = self._request(url, request)
         if not self._is_closed:
             self._limiter.wait(host, interval)
         if self._is_closed:
             raise PageError("the crawl was stopped")
         self._cache.health.check(host)
-        with self._transport.exchange(outgoing) as (head, raw):
-            if "set-cookie" in head.headers:
-                with self._cookie_lock:
-                    self._cookies.extract_cookies(head)
+        with self._transport.exchange(self._request(url, request)) as (head, raw):
+            lines = [value for name, value in head.headers.raw if name.lower() == b"set-cookie"]
+            sets_cookies = bool(lines) and self._cookies.receive(
+                str(url), [line.decode(errors="surrogateescape") for line in lines]
+            )
             if head.status_code in _TRANSIENT_STATUSES:
                 raise _transient_error(head)
             chunks = partial(decompressed, raw, head.headers.get("content-encoding"))
             if head.is_success:
-                return HttpResponse(head, request.read(head, chunks()))
+                return HttpResponse(head, request.read(head, chunks()), sets_cookies)
             with suppress(PageError):  # The status is what counts. Reading on keeps the connection open.
-                return HttpResponse(head, read_bounded(chunks(), _SHORT_BODY_BYTES))
-            return HttpResponse(head, b"")
+                return HttpResponse(head, read_bounded(chunks(), _SHORT_BODY_BYTES), sets_cookies)
+            return HttpResponse(head, b"", sets_cookies)
 
     def _request(self, url: httpx.URL, request: HttpRequest) -> httpx.Request:
         secrets = self._access.secrets_for(url)
-        outgoing = httpx.Request(
-            request.method, url, headers={**request.headers, **_OWN_HEADERS}, content=request.body
-        )
-        with self._cookie_lock:
-            # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
-            if self._cookies and (secrets or not any(self._access.headers.values())):
-                self._cookies.set_cookie_header(outgoing)
-        cookies = "; ".join(filter(None, (secrets.get("cookie"), outgoing.headers.get("cookie"))))
-        outgoing.headers.update(secrets)
-        if cookies:  # The server's newer value of a cookie replaces the configured one.
-            by_name = {cookie.partition("=")[0].strip(): cookie.strip() for cookie in cookies.split(";")}
-            outgoing.headers["cookie"] = "; ".join(filter(None, by_name.values()))
-        return outgoing
+        headers = {**request.headers, **request.conditions, **_OWN_HEADERS, **secrets}
+        # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
+        may_have_cookies = secrets or not any(self._access.headers.values())
+        if may_have_cookies and (received := self._cookies.header(str(url))):
+            headers["cookie"] = _merged(secrets.get("cookie", ""), received)
+        encoded = [(name.encode(), value.encode(errors="surrogateescape")) for name, value in headers.items()]
+        return httpx.Request(request.method, url, headers=encoded, content=request.body)
+
+
+def _merged(configured: str, received: str) -> str:
+    """The server's newer value of a cookie replaces the configured one."""
+    renewed = {cookie.partition("=")[0] for cookie in received.split("; ")}
+    own = (cookie.strip() for cookie in configured.split(";"))
+    return "; ".join([*(each for each in own if each and each.partition("=")[0] not in renewed), received])
 
 
 def _transient_error(head: httpx.Response) -> TransientError:
@@ -166,11 +180,8 @@ def _transient_error(head: httpx.Response) -> TransientError:
 
 
 def _redirected(request: HttpRequest, status: int, is_same_origin: bool) -> HttpRequest:
-    # Validators describe the first address only: a 304 from another would hide that the page has moved.
     headers = {
-        name: value
-        for name, value in request.headers.items()
-        if name in _PORTABLE_HEADERS or (is_same_origin and not name.startswith("if-"))
+        name: value for name, value in request.headers.items() if is_same_origin or name in _PORTABLE_HEADERS
     }
     if status == 303 or (status in (301, 302) and request.method == "POST"):
         return request._replace(headers=headers, method="GET", body=None)

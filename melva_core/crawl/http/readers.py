@@ -1,5 +1,6 @@
 """Reads the body of a page, style sheet or other resource, checking its type and size."""
 
+import re
 from collections.abc import Iterable
 
 import httpx
@@ -11,6 +12,17 @@ from melva_core.errors import PageError
 from melva_core.sources.bodies import HTML_TYPES, looks_like_html, media_type, read_bounded
 
 _UNDECLARED_TYPES = ("", "application/octet-stream", "text/plain")
+_NEXT_TYPE = re.compile(r",\s*(?=[\w*+.-]+/)")
+
+
+def content_type_of(head: httpx.Response) -> str | None:
+    """Of several, the last counts, but it keeps the charset of an earlier one like it (Fetch, 3.5)."""
+    chosen = None
+    for stated in _NEXT_TYPE.split(head.headers.get("content-type", "").strip(", ")):
+        kind = media_type(stated)
+        if kind not in ("", "*/*") and (kind != media_type(chosen) or "charset" in stated.lower()):
+            chosen = stated
+    return chosen
 
 
 def read_page(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
@@ -40,7 +52,7 @@ def read_anything(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
 
 
 def _declared(head: httpx.Response, types: tuple[str, ...]) -> str:
-    kind = media_type(head.headers.get("content-type"))
+    kind = media_type(content_type_of(head))
     if kind not in types + _UNDECLARED_TYPES:
         raise Skipped(f"the response is {kind}, not {types[0]}")
     return kind

@@ -10,11 +10,13 @@ from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined
 
 import httpcore
 import httpx
+from socksio import SOCKSError
 
 from melva_core import limits
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.guard import GuardedBackend
 from melva_core.crawl.http.retries import TransientError
+from melva_core.crawl.http.timeouts import TimedBackend
 from melva_core.errors import PageError
 
 _KEEP_ALIVE_SECONDS = 4.0  # Apache closes after five.
@@ -56,6 +58,8 @@ class Transport:
             raise kind(f"cannot connect: {error}") from error
         except httpcore.ProxyError as error:
             raise TransientError(f"the proxy refused: {error}") from error
+        except SOCKSError as error:
+            raise TransientError(f"the proxy does not answer in SOCKS5: {error}") from error
         except httpcore.LocalProtocolError:
             raise PageError("the request has a header that cannot be sent") from None  # It may be a secret.
         except (httpcore.NetworkError, httpcore.ProtocolError) as error:
@@ -78,7 +82,7 @@ class Transport:
                     max_connections=None,
                     max_keepalive_connections=4 * limits.FETCH_THREADS,
                     keepalive_expiry=_KEEP_ALIVE_SECONDS,
-                    network_backend=self._network
+                    network_backend=TimedBackend(self._network)
                     if proxy
                     else GuardedBackend(self._access.guard, self._network),
                 )
@@ -98,9 +102,7 @@ def _core_proxy(address: str) -> httpcore.Proxy:
     try:
         proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
     except (ValueError, httpx.InvalidURL):
-        raise PageError("the proxy that the environment names is not a valid URL") from None
-    if proxy.url.scheme not in ("http", "https"):
-        raise PageError("the proxy that the environment names is not an http(s) proxy")
+        raise PageError("the proxy that the environment names has no valid http(s) or socks5 URL") from None
     return httpcore.Proxy(_core_url(proxy.url), auth=proxy.raw_auth)
 
 

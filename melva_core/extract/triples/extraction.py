@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from melva_core.document.text_index import TextIndex
-from melva_core.document.urls import resolve
+from melva_core.document.urls import resolve, without_session
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import SiteRules
@@ -43,7 +43,9 @@ def _links(doc: TextIndex, span: Span) -> tuple[str, ...]:
     holders = {text.node for text in doc.text_nodes[span.start : span.end]} if span.is_text else set()
     around = (doc.nodes[index] for index in sorted({n for holder in holders for n in doc.ancestors(holder)}))
     return tuple(
-        resolve(doc.base, a.attributes["href"]) for a in around if a.tag == "a" and "href" in a.attributes
+        without_session(resolve(doc.base, a.attributes["href"]))
+        for a in around
+        if a.tag == "a" and "href" in a.attributes
     )
 
 

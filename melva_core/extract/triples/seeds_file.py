@@ -16,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 from charset_normalizer import from_bytes
 
 from melva_core.document.text import collapse
+from melva_core.document.urls import without_session
 from melva_core.errors import Problem, UsageError
 from melva_core.extract.triples.model import Seed
 from melva_core.sources.sites import STDIN, is_url, storable
@@ -50,7 +51,7 @@ def page_key(address: str) -> str:
     if is_url(address):
         from melva_core.crawl.urls import page_url  # httpx is slow to import.
 
-        return page_url(address)
+        return without_session(page_url(address))
     return storable(os.path.realpath(address))
 
 

@@ -30,8 +30,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         for name, value in {"Content-Type": "text/html", "Content-Length": len(body), **headers}.items():
-            if value is not None:
-                self.send_header(name, str(value))
+            for each in value if isinstance(value, list) else [value] * (value is not None):
+                self.send_header(name, str(each))
         self.end_headers()
         self.wfile.write(body)
 
@@ -47,7 +47,10 @@ class _Server(ThreadingHTTPServer):
 
 @pytest.fixture
 def serve():
-    """A page is a body, a tuple of status, headers and body, or a list of those to give in turn."""
+    """A page is a body, a tuple of status, headers and body, or a list of those to give in turn.
+
+    A header that is a list is sent several times.
+    """
     with ExitStack() as stack:
 
         def start(pages):

@@ -3,7 +3,7 @@
 import pytest
 import turbohtml
 
-from melva_core.crawl.links import same_site_links
+from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Request
 from melva_core.document.links import canonical_link, page_links
 from melva_core.errors import PageError
@@ -31,7 +31,7 @@ def parsed(monkeypatch):
 
 def read_everything(page):
     [(page, problems)] = render_pages([page], Settings())
-    same_site_links(page)
+    followed_links(page)
     (link,) = page_links(page.document)
     assert (link.text, page.document.style(link.element).bold, problems) == ("More", True, [])
     assert canonical_link(page.document).url.endswith("/tea")

@@ -40,3 +40,19 @@ def test_too_many_urls_are_cut_with_a_note(serve, crawler, monkeypatch):
     urls, [problem] = crawler(site.url).sitemap_urls([site.url])
     assert len(urls) == 5
     assert "more than 5 URLs" in problem.message
+
+
+def test_feeds_are_sitemaps_and_other_xml_is_named(serve, crawler):
+    site = serve(
+        {
+            "/robots.txt": "Sitemap: /rss\nSitemap: /atom\nSitemap: /stock",
+            "/rss": "<rss><channel><link>/home</link><image><url>/logo</url></image>"
+            "<item><link>/a</link></item></channel></rss>",
+            "/atom": '<feed xmlns="http://www.w3.org/2005/Atom"><link href="/home"/>'
+            '<entry><link rel="edit" href="/edit"/><link href="/b"/></entry></feed>',
+            "/stock": "<stock><tea/></stock>",
+        }
+    )
+    urls, [problem] = crawler(site.url).sitemap_urls([site.url])
+    assert (urls, problem.url) == ([f"{site.url}/a", f"{site.url}/b"], f"{site.url}/stock")
+    assert "neither a sitemap nor" in problem.message
