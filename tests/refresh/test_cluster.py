@@ -53,12 +53,11 @@ def test_secrets_reach_their_own_site_and_nothing_else(new_project, cluster, ori
     behind = origin({})
     proxy = origin({f"{behind.url}/": fleet("proxied")})
     paths = [f"/{number}" for number in range(40)]  # More than one batch, so both workers fetch.
-    home = scripted("home", f"<a href=/app/b></a>{''.join(f'<a href={path}></a>' for path in paths)}")
-    pages = home | scripted("b", "<script>document.cookie = 'deck=upper; path=/'</script>")
+    pages = scripted("b", "<script>document.cookie = 'deck=upper; path=/'</script>")
     pages |= {path: fleet(path) for path in paths} | {"/0": fleet(0, links=["/last"])}
     pages["/last"] = needing("Cookie", "deck=upper", fleet("last"))
     visited = origin({path: needing("Cookie", VISIT, page) for path, page in pages.items()})
-    visited.pages["/"] = setting_cookie(f"visit={VISIT}; HttpOnly", home["/app/home"])
+    visited.pages["/"] = setting_cookie(f"visit={VISIT}; HttpOnly", fleet("home", links=["/app/b", *paths]))
     project = new_project(cluster.address)
     project.configure(
         members={"start": site.url, "headers_env": {"X-Api-Key": "API_KEY"}, "cookies_env": "COOKIES"},
