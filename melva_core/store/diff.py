@@ -41,7 +41,8 @@ class Identity(NamedTuple):
         field = next((each for each in row["fields"] if each["name"] in labels), None)
         if field is None:
             return None
-        return next(iter(field["links"]), None) if self.by_link else field["text"]  # type: ignore[no-any-return]
+        part: str | None = next(iter(field["links"]), None) if self.by_link else field["text"]
+        return part
 
 
 def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]:
@@ -68,6 +69,8 @@ def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]
 
 def pair_in_view(old: Sequence[Row], new: Sequence[Row], identity: Identity) -> Iterator[Succession]:
     """Pairs the rows that one view has lost with those that it has gained, on any of its pages."""
+    if identity.by_link and not any(field["links"] for row in old for field in row["fields"]):
+        identity = identity._replace(by_link=False)  # Format 1 kept no links.
 
     def keyed(place: Callable[[Row], Hashable], *, across: bool = False) -> Callable[[Row], Hashable]:
         def key(row: Row) -> Hashable:
