@@ -1,7 +1,9 @@
 """The `render` setting: which pages go through Chromium, and what happens when they cannot."""
 
+import re
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import parse_qs, urlsplit
 
 from melva_core.browser.detection import needs_browser
 from melva_core.browser.subrequests import Fetch, refuse
@@ -11,6 +13,15 @@ from melva_core.settings import Settings
 
 if TYPE_CHECKING:
     from melva_core.browser.chromium import Chromium
+
+
+_UNFINISHED = "what the page was still waiting for"
+
+
+class Attempt(NamedTuple):
+    page: Page
+    problems: list[Problem]
+    failed_requests: tuple[str, ...] = ()  # Each named so that it is the same on the next visit.
 
 
 class Renderer(ExitStack):
@@ -26,8 +37,12 @@ class Renderer(ExitStack):
 
     def render(self, page: Page) -> tuple[Page, list[Problem]]:
         """The page, with a snapshot if a browser was used. One that cannot be read is left to extraction."""
+        return self.attempt(page)[:2]
+
+    def attempt(self, page: Page) -> Attempt:
+        """As `render`, and also tells which scripts and data the page had to do without."""
         if not _should_render(page, self._settings):
-            return page, []
+            return Attempt(page, [])
         if not isinstance(self._browser, UsageError):
             try:
                 self._browser = self._browser or _start(self._settings, self)
@@ -36,7 +51,7 @@ class Renderer(ExitStack):
                 self._browser = error
         if self._settings.render == "always":
             raise self._browser
-        return _unrendered(page, self._browser, self._settings)
+        return Attempt(page, [_unrendered(page, self._browser, self._settings)])
 
 
 def require_browser(settings: Settings) -> None:
@@ -66,12 +81,12 @@ def _start(settings: Settings, stack: ExitStack) -> "Chromium":
     return browser
 
 
-def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -> tuple[Page, list[Problem]]:
+def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -> Attempt:
     try:
         rendering = browser.render(page, page.html, fetch, settings.steps)
     except PageError as error:
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
-        return page, [Problem(page.site, page.url, "render", message)]
+        return Attempt(page, [Problem(page.site, page.url, "render", message)])
     notices = []
     if not rendering.is_settled:
         notices.append("the page was still changing when it was read, so content may be missing")
@@ -85,11 +100,20 @@ def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -
     if rendering.failed_step:
         problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
     page.release()  # From here on only the snapshot is read.
-    return page.changed(snapshot=rendering.snapshot), problems
+    failed = {*map(_lasting_name, rendering.failed_requests), *[_UNFINISHED] * (not rendering.is_settled)}
+    return Attempt(page.changed(snapshot=rendering.snapshot), problems, tuple(sorted(failed)))
 
 
-def _unrendered(page: Page, cause: UsageError, settings: Settings) -> tuple[Page, list[Problem]]:
+def _lasting_name(url: str) -> str:
+    """A request's host, path and parameter names. Ids and the parameters' values vary, and may be secret."""
+    parts = urlsplit(url)
+    names = "&".join(sorted(parse_qs(parts.query)))
+    path = "/".join("*" if re.search(r"\d", step) else step for step in parts.path.split("/"))
+    return f"{parts.hostname or ''}{path}?{names}".removesuffix("?")[:200]
+
+
+def _unrendered(page: Page, cause: UsageError, settings: Settings) -> Problem:
     if settings.steps:
-        return page, [Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")]
+        return Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")
     message = f"scripts seem to build this page, but it was read without them: {cause}"
-    return page, [Problem(page.site, page.url, "render", message, failure=False)]
+    return Problem(page.site, page.url, "render", message, failure=False)

@@ -41,10 +41,21 @@ def is_block_page(head: httpx.Response, body: bytes) -> bool:
         return True
     if b"<th" in body.replace(b"<thead", b"") or b"<dt" in body:
         return False
-    if any(_TITLES.match(_plain(heading)) for heading in _HEADING.findall(body)):
+    if _is_titled_as_block(head, [_plain(heading) for heading in _HEADING.findall(body)]):
         return True
     # A contact form has a captcha too, but also something to fill in.
     return len(text) < _HARDLY_ANY_TEXT and bool(_WIDGETS.search(body)) and b"<textarea" not in body
+
+
+def _is_titled_as_block(head: httpx.Response, headings: list[str]) -> bool:
+    """With a good status, the words must be all of a heading and have no page's name after them.
+
+    Else they may name a book or a song, as in "Forbidden | Book shop".
+    """
+    if not head.is_success:
+        return any(map(_TITLES.match, headings))
+    matches = [(heading, match) for heading in headings if (match := _TITLES.match(heading))]
+    return bool(matches) and not any(re.search(r"\w", heading[match.end() :]) for heading, match in matches)
 
 
 def _plain(text: bytes) -> str:

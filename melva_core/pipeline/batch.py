@@ -62,6 +62,7 @@ class Item:
     problems: tuple[Problem, ...] = ()
     response: "Response | None" = None  # Without its page.
     links: tuple[str, ...] = ()
+    failed_requests: tuple[str, ...] = ()  # Those of its scripts.
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     language: str | None = None
     tables: "tables.PageTables | None" = None

@@ -11,6 +11,7 @@ from melva_core.errors import Problem, problem_of
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, content_hash
 from melva_core.pipeline.executor import Executor, Future, StepFailed
+from melva_core.pipeline.guards.outline import ending_of
 from melva_core.store.package import Tables
 from melva_core.store.packing import Packer, record_set_tuples, table_tuples
 
@@ -28,6 +29,13 @@ class Crawled(NamedTuple):
     page_url: str | None
     links: tuple[str, ...]
     is_whole: bool  # Its page was read without a failure.
+
+    @property
+    def address(self) -> str:
+        """The URL that was asked for, as the crawl state has it."""
+        from melva_core.crawl.urls import page_url  # Loads httpx.
+
+        return page_url(self.response.url)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +117,9 @@ def _pack(batch: Batch) -> Result:
         if item.page is None or item.url in seen:
             continue
         seen.add(item.url)
+        if not _is_unrendered(item, item.page):
+            failed = None if batch.stored else item.failed_requests
+            packer.add("traits", [(batch.job.site, item.url, ending_of(item.page.body), failed)])
         if item.unchanged:
             unchanged.append(item.url)
         else:
@@ -118,11 +129,14 @@ def _pack(batch: Batch) -> Result:
     return Result(packer.tables(), tuple(problems), tuple(unchanged), tuple(crawled), damage)
 
 
+def _is_unrendered(item: Item, page: Page) -> bool:
+    return any(p.stage == "render" and (p.failure or not page.snapshot) for p in item.problems)
+
+
 def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: dict[str, str]) -> None:
     content, rules = content_hash(page), batch.job.rules
     if not batch.stored:
-        unrendered = any(p.stage == "render" and (p.failure or not page.snapshot) for p in item.problems)
-        packer.add_page(page, content, unrendered=unrendered)
+        packer.add_page(page, content, unrendered=_is_unrendered(item, page))
     for extractor, sets in item.record_sets.items():
         found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
         if extractor == "tables" and item.tables:

@@ -16,7 +16,7 @@ from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.package import Counts, RunStarted, Tables, ViewsRequested
 from melva_core.store.pages import stored_pages
-from melva_core.store.patterns import store_patterns, stored_summary
+from melva_core.store.patterns import store_patterns, stored_rules, stored_summary
 from melva_core.store.runs import logged_run
 
 
@@ -24,6 +24,7 @@ from melva_core.store.runs import logged_run
 class Expansion:
     database: Path
     topics: Sequence[Topic]
+    accept_loss: frozenset[str] = frozenset()  # The sites that take new patterns even if those find less.
 
 
 def expand(work: Expansion, executor: Executor, observer: Observer) -> Counts:
@@ -31,7 +32,7 @@ def expand(work: Expansion, executor: Executor, observer: Observer) -> Counts:
     totals, causes = Counts(), []
     for topic in work.topics:
         try:
-            totals += _expand_topic(work.database, topic, executor, observer)
+            totals += _expand_topic(work, topic, executor, observer)
         except MelvaError as error:
             if len(work.topics) == 1:
                 raise
@@ -41,27 +42,34 @@ def expand(work: Expansion, executor: Executor, observer: Observer) -> Counts:
     return totals
 
 
-def _expand_topic(database: Path, topic: Topic, executor: Executor, observer: Observer) -> Counts:
+def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: Observer) -> Counts:
     """No stored pattern or triple changes until learning has succeeded."""
     from melva_core.pipeline.learn import learn  # A refresh imports this module, and seldom learns.
+    from melva_core.pipeline.relearn import current_seeds, lesser_coverage
 
+    database = work.database
     observer.learning()
     scope = scope_of(database, topic.request, topic.sites)
     seeds, settings = scope.request.seeds, scope.request.settings
     started = RunStarted("seed-expand", executor.flow_run_id(), {site: site for site in scope.sites})
     with logged_run(database, started, observer.progress) as run:
         run.write(problems=scope.request.notices)
-        learnt = learn(
-            executor, {site: stored_pages(database, site) for site in scope.sampled}, seeds, settings
-        )
-        rules = {site: learnt.rules[site] for site in scope.sites}
-        store_patterns(database, run.key, rules, learnt.weights, seeds, settings)
-        run.write(problems=learnt.problems)
+        earlier = {site: old for site, old in stored_rules(database).items() if site in scope.sampled}
+        pages = {site: stored_pages(database, site) for site in scope.sampled}
+        learnt = learn(executor, pages, current_seeds(database, seeds, earlier), settings)
+        guarded = [site for site in scope.sites if site in earlier and site not in work.accept_loss]
+        checked = (lesser_coverage(database, earlier[site], learnt.entities[site], seeds) for site in guarded)
+        refusals = {problem.site: problem for problem in checked if problem}
+        rules = {site: learnt.rules[site] for site in scope.sites if site not in refusals}
+        if rules:
+            store_patterns(database, run.key, rules, learnt.weights, seeds, settings)
+        run.write(problems=[*learnt.problems, *refusals.values()])
         for site in scope.sites:
             state = load_crawl_state(database, site)
             job = Job(site, reads_tables=False, rules=state.rules)
             with Spool[Tables]() as held:
-                SiteUpdater(run, executor, job, state, held).finish(learnt.entities[site])
+                updater = SiteUpdater(run, executor, job, state, held, accept_loss=site in work.accept_loss)
+                updater.finish(learnt.entities[site] if site in rules else None)
             run.write(ViewsRequested(site, None))
         build_views(run)
     executor.run_ended(run)

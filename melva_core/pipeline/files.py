@@ -17,12 +17,15 @@ def read_files(site: Site, updater: SiteUpdater) -> None:
     job, stored, versions = updater.job, updater.state.pages, updater.job.versions()
     unchanged: list[str] = []
     met: set[str] = set()
+    unreadable: dict[Path, str] = {}  # Files and folders, each with the cause.
 
     def due() -> Iterator[Item]:
         for source in read_local(site, absolute=True):
             met.add(source.url)
             if isinstance(source, Page) and not updater.executor.is_inline:
                 source.release()
+            if not isinstance(source, Page) and source.failure:
+                unreadable[Path(source.url)] = source.message
             known = stored.get(source.url)
             if isinstance(source, Page) and known and known.is_current(content_hash(source), versions):
                 unchanged.append(source.url)
@@ -39,6 +42,17 @@ def read_files(site: Site, updater: SiteUpdater) -> None:
     roots = [path for path in paths if path.is_dir() or (path.suffix and path.parent.is_dir())]
     gone = [url for url in stored if _was_deleted(url, roots, met)]
     updater.write(Result(unchanged=tuple(unchanged)), gone=gone)
+    if unreadable:
+        missed = (
+            stored.keys() - met - set(gone) - {each.page_url for each in updater.state.addresses.values()}
+        )
+        updater.mark_stale({url: cause for url in missed if (cause := _why_missed(url, unreadable))})
+
+
+def _why_missed(url: str, unreadable: dict[Path, str]) -> str | None:
+    """A file was in a folder that cannot be read. Any other page may have been in any archive that cannot."""
+    holders = Path(url).parents if is_path(url) else unreadable
+    return next((f"{path}: {unreadable[path]}" for path in holders if path in unreadable), None)
 
 
 def _absolute(source: str) -> Path:

@@ -72,7 +72,8 @@ def refresh(
             topics.append(due)
         else:
             observer.progress(Counts(), [due])
-    return run.totals + expand(Expansion(database, topics)) if topics else run.totals
+    accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
+    return run.totals + expand(Expansion(database, topics, accepting)) if topics else run.totals
 
 
 def _access(plan: Plan) -> "Access | None":
@@ -92,7 +93,7 @@ def _updater(
     job = Job(site, plan.settings, decisions=state.decisions, rules=None if relearns else state.rules)
     if access:
         job = replace(job, access=access, open_crawler=executor.crawlers(site, access, run.key))
-    return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()))
+    return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()), accept_loss=plan.accept_loss)
 
 
 def _crawl(plan: Plan, updater: SiteUpdater) -> None:

@@ -39,10 +39,13 @@ def render(batch: Batch) -> Batch:
             renderer = stack.enter_context(Renderer(job.settings, crawler.subrequest if crawler else refuse))
 
             def step(item: Item, page: Page) -> Item:
-                page, problems = renderer.render(page)
+                page, problems, failed = renderer.attempt(page)
                 known = batch.known.get(page.url)
+                if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
+                    problems = [replace(problem, failure=True) for problem in problems]
                 unchanged = known is not None and known.is_current(content_hash(page), versions)
-                return replace(item, page=page, problems=(*item.problems, *problems), unchanged=unchanged)
+                item = replace(item, page=page, problems=(*item.problems, *problems))
+                return replace(item, failed_requests=failed, unchanged=unchanged)
 
             yield from _each_page(batch, "render", step).items
 

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 from melva_core.errors import Problem, problem_of
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of, unused
+from melva_core.extract.triples.model import StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.guards.staleness import stale_pages
+from melva_core.pipeline.guards.watch import Refusals, Watch
 from melva_core.pipeline.spool import Spool
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
@@ -24,22 +27,33 @@ if TYPE_CHECKING:
 Entities = Mapping[str, tuple[RecordSet, ...]]  # By URL.
 
 _REPAIR_PAGES = 40
+_ACCEPT = "If the loss is real, run `melva run --accept-loss`"
 _log = logging.getLogger(__name__)
 
 
 class SiteUpdater:
     """All of a page's rows are written together.
 
-    A page that has lost triples is held back until the whole site is in, since only then can a sold-out
-    product be told from a redesign. From then on, so is a page with no earlier triples to be judged by.
+    A page that has lost rows is held back until the whole site is in, since only then can a sold-out product
+    be told from a redesign or a stand-in. From then on, so is a page with no earlier rows to be judged by.
     """
 
     def __init__(
-        self, run: Run, executor: Executor, job: Job, state: CrawlState, held: Spool[Tables]
+        self,
+        run: Run,
+        executor: Executor,
+        job: Job,
+        state: CrawlState,
+        held: Spool[Tables],
+        *,
+        accept_loss: bool = False,
     ) -> None:
         self.run, self.executor, self.job, self.state = run, executor, job, state
+        self._accept_loss = accept_loss
+        self._watch = Watch(run.database, job.site, state)
         self._held = held
         self._held_urls: set[str] = set()
+        self._held_notices: list[Problem] = []
         self._damage: dict[str, Damage] = {}
         self._is_wary = state.stale
 
@@ -52,22 +66,33 @@ class SiteUpdater:
         packer.add("addresses", ((site, *address) for address in addresses))
         packer.add("unchanged", ((site, url) for url in result.unchanged))
         packer.add("gone", ((site, url) for url in gone))
-        tables = result.tables | packer.tables()
-        if urls := self._to_hold(result):
+        tables, problems = result.tables | packer.tables(), list(result.problems)
+        urls = self._to_hold(result)
+        if not self._accept_loss:
+            urls |= self._watch.to_hold(result, addresses, gone)
+        # Another address may lead to a page that is held already.
+        urls |= self._held_urls.intersection(address.page_url for address in addresses)
+        if urls:
             held, tables = packing.split(tables, urls)
             self._held.add(held, sum(table.nbytes for table in held.values()))
             self._held_urls |= urls
+            self._held_notices += (each for each in problems if each.url in urls and not each.failure)
+            problems = [each for each in problems if each.url not in urls or each.failure]
         fetched = sum(each.response.kind == "page" for each in result.crawled)
-        self.run.write(
-            tables=tables, problems=result.problems, counts=self._counts(tables) + Counts(fetched=fetched)
-        )
+        self._land(tables, problems, stale_pages(result, self.state), Counts(fetched=fetched))
+
+    def mark_stale(self, reasons: Mapping[str, str]) -> None:
+        """For stored pages that could not be refreshed, by URL."""
+        self._land({}, (), reasons)
 
     def finish(self, learnt: Entities | None = None) -> None:
         """Does what is due by the database, so that a run completes whatever an earlier one left undone.
 
         `learnt` has the triples of the pages that learning has just read.
         """
-        if self.run.flush():
+        is_free = self.run.flush()
+        self._refuse(self._watch.refusals(self._held))
+        if is_free:
             self._read_due(learnt or {})
         breakage = self._release()
         if not self.run.flush():
@@ -76,6 +101,24 @@ class SiteUpdater:
             self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
         if self.job.reads_tables:
             self._decide_templates()
+
+    def _refuse(self, refusals: Refusals) -> None:
+        """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
+        if not refusals.stale:
+            return
+        held, self._held = self._held, self._held.enter_context(Spool())
+        for tables in held:
+            tables = packing.without_addresses(packing.split(tables, refusals.pages)[1], refusals.addresses)
+            self._held.add(tables, sum(table.nbytes for table in tables.values()))
+        refused = refusals.pages | refusals.addresses
+        self._held_urls -= refused
+        self._held_notices = [each for each in self._held_notices if each.url not in refused]
+        self._damage = {url: damage for url, damage in self._damage.items() if url not in refused}
+        problems = [
+            Problem(self.job.site, url, "crawl", f"{reason}. Its rows are kept, but stale. {_ACCEPT}")
+            for url, reason in refusals.stale.items()
+        ]
+        self._land({}, problems, refusals.stale)
 
     def _to_hold(self, result: Result) -> set[str]:
         self._damage |= result.damage
@@ -88,15 +131,15 @@ class SiteUpdater:
     def _release(self) -> "Breakage | None":
         """Writes the pages that were held back: without their triples, if the patterns are broken."""
         breakage = None
-        if self._held_urls:
+        if self._damage and self._held_urls:
             from melva_core.extract.triples.repair import breakage_of
 
             found = breakage_of(self._damage, sum(bool(page.triples) for page in self.state.pages.values()))
             breakage = found if found.relations else None
             _log.info("%s: held %d pages; broken: %s", self.job.site, len(self._held_urls), found.relations)
         for tables in self._held:
-            tables = packing.without_extractor(tables, "triples") if breakage else tables
-            self.run.write(tables=tables, counts=self._counts(tables))
+            self._land(packing.without_extractor(tables, "triples") if breakage else tables, (), {})
+        self.run.write(problems=self._held_notices)
         return breakage
 
     def _repair(self, breakage: "Breakage") -> str | None:
@@ -118,8 +161,11 @@ class SiteUpdater:
             cause = problem_of(site, site, failed.step, failed.cause).message
             rules = None
             reason = f"the patterns of {names} no longer match, and learning them failed: {cause}"
+        if rules is None and self._accept_loss:
+            self._read_triples(old)
+            return None
         if rules is None:
-            message = f"{reason}. Its triples are kept, but stale. Give it new seeds"
+            message = f"{reason}. Its triples are kept, but stale. Give it new seeds. {_ACCEPT}"
             self.run.write(problems=[Problem(site, site, "redesign", message)])
             return reason
         seeds = patterns.stored_seeds(database, old.model)
@@ -127,10 +173,13 @@ class SiteUpdater:
         patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
         message = f"the site has changed: learnt new patterns for {names}"
         self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])
-        job = replace(self.job, reads_tables=False, rules=patterns.stored_rules(database)[site])
+        self._read_triples(patterns.stored_rules(database)[site])
+        return None
+
+    def _read_triples(self, rules: StoredRules) -> None:
+        job = replace(self.job, reads_tables=False, rules=rules)
         for result in self._read_stored(job, self._due(job, "triples"), {}):
             self._write_as_is(result)
-        return None
 
     def _read_due(self, learnt: Entities) -> None:
         with_tables = self._due(self.job, "tables")
@@ -169,7 +218,30 @@ class SiteUpdater:
         return results(self.executor, batches)
 
     def _write_as_is(self, result: Result) -> None:
-        self.run.write(tables=result.tables, problems=result.problems, counts=self._counts(result.tables))
+        self._land(result.tables, result.problems, stale_pages(result, self.state))
+
+    def _land(
+        self,
+        tables: Tables,
+        problems: Sequence[Problem],
+        stale: Mapping[str, str],
+        more: Counts | None = None,
+    ) -> None:
+        packer = packing.Packer()
+        packer.add("stale", ((self.job.site, *each) for each in stale.items()))
+        self.run.write(
+            tables=tables | packer.tables(),
+            problems=[*problems, *self._emptied(tables)],
+            counts=self._counts(tables) + (more or Counts()),
+        )
+
+    def _emptied(self, tables: Tables) -> Iterator[Problem]:
+        """A notice for each page that had triples, and is about to have none."""
+        for url in packing.without_rows(tables, "triples"):
+            known = self.state.pages.get(url)
+            if known and any(column.startswith("triples:") for column in known.counts()):
+                message = "the page has lost all its triples: no pattern finds a value on it"
+                yield Problem(self.job.site, url, "redesign", message, failure=False)
 
     def _counts(self, tables: Tables) -> Counts:
         counts = packing.counts_of(tables)

@@ -1,7 +1,8 @@
 """What a run knows of a site from earlier runs: its pages, addresses, table templates and patterns."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -21,10 +22,17 @@ class KnownPage(NamedTuple):
     rendered: bool
     versions: Mapping[str, str]  # Of the extractors that have read this content.
     triples: str | None  # JSON of the relations and objects that the site's present patterns found.
+    tally: str | None = None  # JSON of `counts`, if it has rows.
+    ending: int = 0  # How plainly its markup ends.
+    failed_requests: Sequence[str] = ()  # Those of its scripts, which it did without.
 
     def is_current(self, content_hash: str, versions: Mapping[str, str]) -> bool:
         """Whether its stored rows are what these extractors would find in this content."""
         return content_hash == self.content_hash and versions.items() <= self.versions.items()
+
+    def counts(self) -> Counter[str]:
+        """How many values it has in each column, as in `packing.tallies`."""
+        return Counter(json.loads(self.tally or "{}"))
 
     def facts(self) -> Facts:
         facts: Facts = {}
@@ -62,13 +70,21 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
     behind = bool(waiting_files(database))
     with reading_despite_lock(database, migrated=True) as connection:
         pages = connection.execute(
-            """SELECT url, content_hash, snapshot_hash IS NOT NULL, versions, triples FROM _melva.pages
+            """SELECT url, content_hash, snapshot_hash IS NOT NULL, versions, triples,
+                      tally, coalesce(ending, 0), coalesce(failed_requests, [])
+               FROM _melva.pages
                LEFT JOIN (SELECT url, content_hash, list([extractor, version]) AS versions
                           FROM _melva.extractions WHERE site = $1 GROUP BY ALL) USING (url, content_hash)
                LEFT JOIN (SELECT url, to_json([[f.name, f.text] FOR f IN fields]) AS triples
                           FROM _melva.rows JOIN _melva.rules USING (site)
                           WHERE site = $1 AND extractor = 'triples' AND valid_to IS NULL
                               AND fields[1].model = model) USING (url)
+               LEFT JOIN (SELECT url, json_group_object(name, n) AS tally
+                          FROM (SELECT url, extractor || ':' || f.name AS name, count(*) AS n
+                                FROM (SELECT url, extractor, unnest(fields) AS f FROM _melva.rows
+                                      WHERE site = $1 AND valid_to IS NULL)
+                                WHERE f.text IS NOT NULL GROUP BY ALL)
+                          GROUP BY url) USING (url)
                WHERE site = $1""",
             [site],
         ).fetchall()
@@ -85,8 +101,8 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         decisions = stored_decisions(connection, site, corrections)
     return CrawlState(
         {
-            url: KnownPage("" if behind else content, rendered, dict(versions or ()), triples)
-            for url, content, rendered, versions, triples in pages
+            url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
+            for url, content, rendered, versions, *rest in pages
         },
         {row[0]: KnownAddress(*row) for row in addresses},
         since,

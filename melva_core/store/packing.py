@@ -2,6 +2,7 @@
 
 import hashlib
 import marshal
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -55,6 +56,8 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
     | {"checked_at": _TIME, "gone_since": _TIME},
+    "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
+    "stale": _PAGE | {"stale": _TEXT},
     "unchanged": _PAGE,
     "gone": _PAGE,
     "problems": _PAGE | {"stage": _TEXT, "message": _TEXT, "failure": _FLAG},
@@ -139,14 +142,15 @@ def problem_tables(problems: Sequence[Problem]) -> Tables:
 
 
 def split(tables: Tables, urls: Collection[str]) -> tuple[Tables, Tables]:
-    """All that belongs to these pages, and the rest."""
+    """All that belongs to these pages, and the rest. An address that leads to none is its own page."""
     wanted = pa.array(list(urls), _TEXT)
     own, rest = {}, {}
     for name, table in tables.items():
         if name == "blobs":  # Pages share them, and each is stored once however often it comes.
             own[name] = rest[name] = table
         else:
-            is_own = pc.is_in(table["page_url" if name == "addresses" else "url"], wanted)
+            pages = pc.coalesce(table["page_url"], table["url"]) if name == "addresses" else table["url"]
+            is_own = pc.is_in(pages, wanted)
             own[name], rest[name] = table.filter(is_own), table.filter(pc.invert(is_own))
     return _filled(own), _filled(rest)
 
@@ -158,6 +162,40 @@ def without_extractor(tables: Tables, extractor: str) -> Tables:
         if "extractor" in table.column_names
     }
     return _filled(tables | others)
+
+
+def without_addresses(tables: Tables, urls: Collection[str]) -> Tables:
+    """Without what became of these addresses, or of the files at them."""
+    unwanted = pa.array(list(urls), _TEXT)
+    others = {
+        name: tables[name].filter(pc.invert(pc.is_in(tables[name]["url"], unwanted)))
+        for name in tables.keys() & {"addresses", "gone"}
+    }
+    return _filled(tables | others)
+
+
+def without_rows(tables: Tables, extractor: str) -> list[str]:
+    """The pages that an extractor has read and found nothing on."""
+
+    def urls(name: str) -> set[str]:
+        table = tables.get(name) or to_arrow([], COLUMNS[name])
+        return set(table.filter(pc.equal(table["extractor"], extractor))["url"].to_pylist())
+
+    return sorted(urls("extractions") - urls("record_sets"))
+
+
+def tallies(tables: Tables) -> dict[str, Counter[str]]:
+    """By URL, how many values a page has in each column, which is named `extractor:column`."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    if rows := tables.get("rows"):
+        fields = rows["fields"].combine_chunks()
+        values = rows.select(["url", "extractor"]).take(pc.list_parent_indices(fields))
+        for name in ("name", "text"):
+            values = values.append_column(name, pc.struct_field(pc.list_flatten(fields), name))
+        for row in values.group_by(["url", "extractor", "name"]).aggregate([("text", "count")]).to_pylist():
+            if row["text_count"]:
+                found[row["url"]][f"{row['extractor']}:{row['name']}"] = row["text_count"]
+    return found
 
 
 def counts_of(tables: Tables) -> Counts:

@@ -34,6 +34,7 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     content_type VARCHAR, language VARCHAR,
     body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
     content_hash VARCHAR, content_language VARCHAR,
+    ending TINYINT, failed_requests VARCHAR[],  -- How whole it came, to judge its next version by.
     stale VARCHAR  -- Why the last attempt to refresh it failed, if it did.
 );
 

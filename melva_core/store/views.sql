@@ -53,7 +53,11 @@ CREATE OR REPLACE VIEW data_columns AS
 CREATE OR REPLACE VIEW changes AS
     SELECT run_id, site, url, entity, table_index, relation, kind, before, after, changed_at
     FROM _melva.changes;
-CREATE OR REPLACE VIEW sites AS SELECT name AS site, stale FROM _melva.sites;
+CREATE OR REPLACE VIEW sites AS
+    SELECT name AS site, coalesce(s.stale, p.stale) AS stale FROM _melva.sites s
+    LEFT JOIN (SELECT site, concat(count(*), ' of its pages could not be refreshed, such as ', min(url), ': ',
+                                   arg_min(stale, url)) AS stale
+               FROM _melva.pages WHERE stale IS NOT NULL GROUP BY site) p ON p.site = s.name;
 CREATE OR REPLACE VIEW problems AS SELECT run_id, site, url, stage, message, failure FROM _melva.problems;
 CREATE OR REPLACE VIEW runs AS
     SELECT run_id, flow, sites, status, started_at, finished_at,

@@ -105,11 +105,21 @@ def write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) ->
     counts = Counts()
     if "unchanged" in tables:
         connection.execute(
-            f"""UPDATE _melva.pages old SET fetched_at = {stamp.now}, run_id = {stamp.run_id}
+            f"""UPDATE _melva.pages old SET fetched_at = {stamp.now}, run_id = {stamp.run_id}, stale = NULL
                 FROM (SELECT DISTINCT site, url FROM new_unchanged) new WHERE {_SAME_PAGE}"""
         )
     if "pages" in tables:
         _write_content(connection, stamp)
+    if "traits" in tables:
+        connection.execute(
+            f"""UPDATE _melva.pages old
+                SET ending = new.ending, failed_requests = coalesce(new.failed_requests, old.failed_requests)
+                FROM new_traits new WHERE {_SAME_PAGE}"""
+        )
+    if "stale" in tables:
+        connection.execute(
+            f"UPDATE _melva.pages old SET stale = new.stale FROM new_stale new WHERE {_SAME_PAGE}"
+        )
     if "extractions" in tables:
         counts += _write_extractions(connection, stamp, tables)
     if "addresses" in tables:
@@ -175,42 +185,18 @@ def _write_addresses(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
                 LEFT JOIN _melva.addresses old ON {_SAME_PAGE} AND old.page_url IS DISTINCT FROM new.page_url;
             SELECT count(left_page) FROM checked"""
     ).fetchall()
-    counts = _keep_diverted(connection, stamp) if left else Counts()
     connection.execute(
         f"""DELETE FROM _melva.addresses old USING checked new WHERE {_SAME_PAGE};
             INSERT INTO _melva.addresses BY NAME SELECT * EXCLUDE (left_page) FROM checked"""
     )
     if not left:
-        return counts
+        return Counts()
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE orphans AS
            SELECT DISTINCT site, left_page AS url FROM checked c WHERE left_page IS NOT NULL
            AND NOT EXISTS (FROM _melva.addresses a WHERE a.site = c.site AND a.page_url = c.left_page)"""
     )
-    return counts + _retire(connection, stamp, "orphans")
-
-
-def _keep_diverted(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
-    """Keeps a page whose address now redirects to a login or the home page, since that is no move."""
-    [(count,)] = connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE diverted AS
-                SELECT site, url, page_url FROM checked c
-                WHERE left_page IS NOT NULL AND page_url IS NOT NULL AND (
-                    (SELECT count(DISTINCT url)
-                     FROM (SELECT site, url, page_url FROM checked
-                           UNION SELECT site, url, page_url FROM _melva.addresses) a
-                     WHERE a.site = c.site AND a.page_url = c.page_url AND a.url <> a.page_url) > 2
-                    OR EXISTS (FROM "tables" t WHERE t.site = c.site AND t.url = c.left_page)
-                    AND NOT EXISTS (FROM "tables" t WHERE t.site = c.site AND t.url = c.page_url));
-            UPDATE checked old SET page_url = left_page, left_page = NULL, etag = NULL, last_modified = NULL
-                FROM diverted new WHERE {_SAME_PAGE};
-            INSERT INTO _melva.problems BY NAME
-                SELECT {stamp.run_id} AS run_id, site, url, 'crawl' AS stage, true AS failure,
-                       'now leads to ' || page_url || ', which is not the same page. Its rows are kept'
-                       AS message
-                FROM diverted"""
-    ).fetchall()
-    return Counts(failures=count)
+    return _retire(connection, stamp, "orphans")
 
 
 def _retire(connection: DuckDBPyConnection, stamp: Stamp, gone: str) -> Counts:

@@ -16,6 +16,7 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_s
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
+from melva_core.extract.triples.value_shapes import has_shape_of
 
 _SEED_PAGES = 6  # For each relation.
 _MOST_TEMPLATES = 5
@@ -27,7 +28,7 @@ class Damage(NamedTuple):
 
     relations: frozenset[str]  # Those that it had.
     missing: frozenset[str]
-    moved: frozenset[str]  # The patterns find another value, though the old one still stands on the page.
+    moved: frozenset[str]  # The patterns find a value of another shape, though the old one still stands.
     unreadable: bool  # They find nothing, though most of the old values still stand.
 
     @property
@@ -45,6 +46,7 @@ def damage_of(doc: TextIndex, now: Values, before: Facts) -> Damage:
         relation
         for relation in before.keys() & now.keys()
         if {value_key(found.text) for found, _ in now[relation]}.isdisjoint(map(value_key, before[relation]))
+        and not any(has_shape_of(found.text, before[relation]) for found, _ in now[relation])
         and _still_stands(doc, before[relation][0])
     )
     unreadable = not now and 2 * sum(_still_stands(doc, texts[0]) for texts in before.values()) > len(before)
@@ -94,7 +96,7 @@ def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules) -> Site
     seeds, pages = [], Counter[str]()
     for doc, facts in zip(sample.docs, earlier, strict=True):
         for relation, objects in facts.items():
-            if pages[relation] < _SEED_PAGES and all(occurrences(doc, text) for text in objects):
+            if pages[relation] < _SEED_PAGES and all(_is_current(doc, text) for text in objects):
                 pages[relation] += 1
                 seeds += [Seed("", 0, page_key(doc.url), relation, text) for text in objects]
     placed = place_seeds([sample], seeds)[0].get(sample.site)
@@ -120,6 +122,16 @@ def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules) -> Site
         rules.boilerplate | shared_headings(sample),
         rules.subject,
     )
+
+
+def _is_current(doc: TextIndex, text: str) -> bool:
+    """Whether a value is on the page, and nowhere struck out beside one that has replaced it."""
+    found = [span for span, _ in occurrences(doc, text)]
+    struck = (span for span in found if span.is_text and doc.text_nodes[span.start].hidden)
+    beside = (each for span in struck for each in doc.text_nodes[max(span.start - 1, 0) : span.end + 1])
+    shown = (each.text for each in beside if not each.hidden and each.text != text)
+    is_figure = any(map(str.isdigit, text))
+    return bool(found) and not (is_figure and any(has_shape_of(other, [text]) for other in shown))
 
 
 def _still_stands(doc: TextIndex, text: str) -> bool:

@@ -19,6 +19,7 @@ _WEIGHT_VECTOR = np.array([*(_WEIGHTS.get(name, 0.0) for name in Lexical._fields
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 _ADDRESS = re.compile(r"(https?://|/)\S+$")
 _MOST_VALUES = 40
+_USUAL_FIT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,13 @@ def fit(value: str, examples: Sequence[str]) -> float:
     features = _described(value)[0]
     distances = np.abs(np.array([_described(example)[0] for example in examples[:_MOST_VALUES]]) - features)
     return math.exp(-float((distances @ _WEIGHT_VECTOR).min()))
+
+
+def has_shape_of(value: str, examples: Sequence[str]) -> bool:
+    """Whether a value could be another one of the examples' field, as one price is of prices."""
+    shapes = {describe_text(example)[1] for example in examples}
+    is_figure = any(map(str.isdigit, value)) and describe_text(value)[1] in shapes
+    return is_figure or fit(value, examples) >= _USUAL_FIT
 
 
 @lru_cache(maxsize=2**15)

@@ -19,7 +19,6 @@ from melva_core.store.package import Counts, CrawlEnded
 from melva_core.store.packing import Packer
 from melva_core.store.pages import stored_pages
 from melva_core.store.sites import register_sites
-from melva_core.store.status import site_statuses
 from tests.storing import entity, opened, packed, rows, store, table
 
 VIEWS = (
@@ -229,19 +228,13 @@ def test_batches_wait_on_disk_for_a_client_and_land_once(database, monkeypatch):
     assert ports(database) == ["Wick"]
 
 
-def test_a_moved_page_is_retired_but_one_diverted_to_a_login_is_kept(database):
-    run(
-        database,
-        result("a", "Oban"),
-        result("b", "Uig"),
-        addresses=[KnownAddress(url, 1, url) for url in "ab"],
-    )
-    addresses = [KnownAddress("a", 1, "new"), KnownAddress("b", 1, "login")]
-    counts = run(database, result("new", "Oban"), result("login"), addresses=addresses)
+def test_a_page_that_no_address_leads_to_any_more_is_retired(database):
+    addresses = [KnownAddress("a", 1, "a"), KnownAddress("b", 1, "b"), KnownAddress("c", 1, "b")]
+    run(database, result("a", "Oban"), result("b", "Uig"), addresses=addresses)
+    addresses = [KnownAddress("a", 1, "new"), KnownAddress("b", 1, "new")]
+    counts = run(database, result("new", "Oban"), addresses=addresses)
     assert rows(database, "select url from records order by url") == [("b",), ("new",)]
-    assert (counts.retired_pages, counts.failures) == (1, 1)
-    [status] = site_statuses(database)
-    assert (status.last_status, status.records, status.problems[0][0]) == ("failed", 2, "b")
+    assert counts.retired_pages == 1
 
 
 def test_retention_prunes_history_and_never_current_rows(database):

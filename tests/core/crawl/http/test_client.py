@@ -53,11 +53,12 @@ def test_a_bad_page_is_named_and_the_next_delivered(serve, crawler, monkeypatch,
     "html",
     [
         "<title>Forbidden Planet</title><p>A film",
+        "<title>Forbidden | Book shop</title><h1>Forbidden</h1><p>A novel, 12 EUR",
         "<h1>Blocked</h1><table><tr><th>Road<td>A9</table>",
         "<h1>Write to us</h1><textarea></textarea><div class=g-recaptcha></div>",
         "<p>Sites ask you to verify you are human. " * 60,
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_honest_pages_are_not_taken_for_blocks(serve, crawler, html):
     site = serve({"/": html})

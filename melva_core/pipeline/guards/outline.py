@@ -1,0 +1,85 @@
+"""What a page looks like, in terms that hold for any language: its markup, its texts and its ending."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from melva_core.document.boilerplate import in_boilerplate
+from melva_core.document.page import Page
+from melva_core.document.text_index import TextIndex
+
+_WORD = re.compile(r"\w+")
+_VARYING = re.compile(r"\S*[\d/%]\S*")  # A clock, a request id, an echoed address.
+_LONGEST_TEXT = 300  # Characters. The start of a text tells it from others.
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_ASIDE = frozenset({"a", "header", "aside"})
+
+
+class Ending(IntEnum):
+    """How plainly the markup shows that all of it has come."""
+
+    IN_TABLE = 0
+    OPEN = 1
+    CLOSED = 2
+
+
+class Line(NamedTuple):
+    text: str  # In lower case.
+    heading: int  # Its level, or 0.
+    is_own: bool  # It is no link, and stands in no menu, header or footer, which a stand-in may have too.
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    lines: tuple[Line, ...]  # The visible texts.
+    words: frozenset[str]  # Of all that can hold a value.
+    skeleton: frozenset[str]  # The tags and classes that its own texts stand in.
+    has_password: bool
+
+    @property
+    def body(self) -> int:
+        """A hash that pages share if they differ only in what varies from one request to the next."""
+        return hash(frozenset(steady(line.text) for line in self.lines) - {""})
+
+
+def ending_of(body: bytes) -> Ending:
+    markup = body.lower()
+    if b"</html" in markup or b"</body" in markup:
+        return Ending.CLOSED
+    return Ending.IN_TABLE if markup.rfind(b"<table") > markup.rfind(b"</table") else Ending.OPEN
+
+
+def outline_of(page: Page) -> Outline:
+    doc = page.document.text_index
+    page.release()
+    lines, skeleton = [], set()
+    for text in doc.text_nodes:
+        tags = doc.tags(text.node)
+        if text.hidden or "head" in tags:
+            continue
+        heading = min((_HEADINGS[tag] for tag in tags if tag in _HEADINGS), default=0)
+        is_content = not in_boilerplate(doc, text.node)
+        is_own = is_content and (bool(heading) or tags.isdisjoint(_ASIDE))
+        lines.append(Line(text.text.casefold(), heading, is_own))
+        if is_content:
+            skeleton.add(_markup_around(doc, text.node))
+    texts = [*(text.text for text in doc.text_nodes), *(datum.text for datum in doc.data)]
+    kinds = (doc.nodes[at].attributes.get("type", "").lower() for at in doc.by_tag.get("input", ()))
+    return Outline(tuple(lines), words_of(" ".join(texts)), frozenset(skeleton), "password" in kinds)
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def steady(text: str) -> str:
+    """A text without the parts that may vary from one request to the next."""
+    # Only the digits go where a script sets no spaces, since the whole sentence would go otherwise.
+    spaced = re.sub(r"([!-~]+)", r" \1 ", text[:_LONGEST_TEXT])
+    return "".join(_VARYING.sub("", spaced).split())
+
+
+def _markup_around(doc: TextIndex, node: int) -> str:
+    around = (doc.nodes[at] for at in doc.ancestors(node)[:3])
+    return " ".join(f"{each.tag}.{each.attributes.get('class', '').partition(' ')[0]}" for each in around)
