@@ -81,7 +81,8 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             )
         case package.ViewsRequested(site, settings, accept_loss, retype):
             connection.execute(
-                """UPDATE _melva.sites SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
+                """UPDATE _melva.sites
+                   SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
                    WHERE name = ?""",
                 [accept_loss, retype, site],
             )

@@ -18,7 +18,7 @@ class Comparison:
     columns: float  # The share of the old columns that are extracted again.
     has_labels: bool  # Their labels still stand on the page, with or without values.
     has_frame: bool  # So do the headings and texts around them.
-    has_markup: bool
+    has_markup: bool  # It is marked up as before, under the same headings.
     adds_markup: bool  # It has markup that the stored page had not, so it is no mere part of that.
     gained_password: bool
     lost_password: bool
@@ -44,7 +44,7 @@ def compare(
         columns=_share([column in found for column in columns]),
         has_labels=len(labels) > 1 and _share(labels) > 2 / 3,
         has_frame=_has_frame(old, new, rows),
-        has_markup=likeness(old.skeleton, new.skeleton) >= _SAME_MARKUP,
+        has_markup=likeness(old.skeleton, new.skeleton) >= _SAME_MARKUP and _keeps_headings(old, new),
         adds_markup=len(new.skeleton - old.skeleton) > (1 - _SAME_MARKUP) * len(new.skeleton),
         gained_password=new.has_password and not old.has_password,
         lost_password=old.has_password and not new.has_password,
@@ -89,6 +89,11 @@ def _has_frame(old: Outline, new: Outline, rows: Sequence[StoredRow]) -> bool:
     }
     present = {steady(line.text) for line in (*new.lines, *kept)}
     return _share([text in present for text in frame if text]) >= 1 / 2
+
+
+def _keeps_headings(old: Outline, new: Outline) -> bool:
+    headings = _headings(new.lines)
+    return all(_is_among(line, headings) for line in _headings(old.lines))
 
 
 def _headings(lines: Sequence[Line]) -> list[Line]:

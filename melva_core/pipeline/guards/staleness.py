@@ -11,7 +11,7 @@ def stale_pages(result: Result, state: CrawlState) -> dict[str, str]:
     read = set(result.unchanged)
     if "extractions" in result.tables:
         read.update(result.tables["extractions"]["url"].to_pylist())
-    unrendered = unrendered_pages(result, state)
+    unrendered = _unrendered_pages(result, state)
     stale = {}
     for problem in result.problems:
         address = state.addresses.get(problem.url)
@@ -22,7 +22,7 @@ def stale_pages(result: Result, state: CrawlState) -> dict[str, str]:
     return stale
 
 
-def unrendered_pages(result: Result, state: CrawlState) -> set[str]:
+def _unrendered_pages(result: Result, state: CrawlState) -> set[str]:
     """Those that were rendered before, and could not be now. The writer keeps what is stored of them."""
     if "pages" not in result.tables:
         return set()
