@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from melva_core.document.ending import ending_of
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, content_hash
 from melva_core.pipeline.executor import Executor, Future, StepFailed
-from melva_core.pipeline.guards.outline import ending_of
 from melva_core.store.package import Tables
 from melva_core.store.packing import Packer, record_set_tuples, table_tuples
 

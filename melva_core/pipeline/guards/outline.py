@@ -1,8 +1,7 @@
-"""What a page looks like, in terms that hold for any language: its markup, its texts and its ending."""
+"""What a page looks like, in terms that hold for any language: its markup and its texts."""
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 from melva_core.document.boilerplate import in_boilerplate
@@ -14,14 +13,6 @@ _VARYING = re.compile(r"\S*[\d/%]\S*")  # A clock, a request id, an echoed addre
 _LONGEST_TEXT = 300  # Characters. The start of a text tells it from others.
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ASIDE = frozenset({"a", "header", "aside"})
-
-
-class Ending(IntEnum):
-    """How plainly the markup shows that all of it has come."""
-
-    IN_TABLE = 0
-    OPEN = 1
-    CLOSED = 2
 
 
 class Line(NamedTuple):
@@ -41,13 +32,6 @@ class Outline:
     def body(self) -> int:
         """A hash that pages share if they differ only in what varies from one request to the next."""
         return hash(frozenset(steady(line.text) for line in self.lines) - {""})
-
-
-def ending_of(body: bytes) -> Ending:
-    markup = body.lower()
-    if b"</html" in markup or b"</body" in markup:
-        return Ending.CLOSED
-    return Ending.IN_TABLE if markup.rfind(b"<table") > markup.rfind(b"</table") else Ending.OPEN
 
 
 def outline_of(page: Page) -> Outline:
@@ -75,7 +59,7 @@ def words_of(text: str) -> frozenset[str]:
 
 def steady(text: str) -> str:
     """A text without the parts that may vary from one request to the next."""
-    # Only the digits go where a script sets no spaces, since the whole sentence would go otherwise.
+    # In writing with no spaces, such as Japanese, the whole sentence would go with a clock.
     spaced = re.sub(r"([!-~]+)", r" \1 ", text[:_LONGEST_TEXT])
     return "".join(_VARYING.sub("", spaced).split())
 
