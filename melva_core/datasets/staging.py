@@ -107,7 +107,8 @@ def stage_entities(
     )
     found = connection.execute("SELECT field, max(len(objects)), max(len(links)) FROM facts GROUP BY field")
     sizes = {n: (objects, links) for n, objects, links in found.fetchall()}
-    texts, links, crowded = [], [], []
+    texts: list[str] = []
+    links, crowded = [], []
     for n in range(len(fields)):
         most_objects, most_links = sizes.get(n, (0, 0))
         parts = {"c": "objects" if n in lists else "if(len(objects) = 1, objects[1], NULL)"}

@@ -62,6 +62,7 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
         refusals = {problem.site: problem for problem in checked if problem}
         rules = {site: learnt.rules[site] for site in scope.sites if site not in refusals}
         if rules:
+            run.flush()  # It notices a database that has been moved.
             store_patterns(database, run.key, rules, learnt.weights, seeds, settings)
         run.write(problems=[*learnt.problems, *refusals.values()])
         for site in scope.sites:

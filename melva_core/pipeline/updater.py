@@ -170,6 +170,7 @@ class SiteUpdater:
             return reason
         seeds = patterns.stored_seeds(database, old.model)
         settings = patterns.stored_settings(database, old.model)
+        self.run.flush()  # It notices a database that has been moved.
         patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
         message = f"the site has changed: learnt new patterns for {names}"
         self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])

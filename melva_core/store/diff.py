@@ -28,7 +28,8 @@ class Identity(NamedTuple):
         if row["layout"] == "entity" and not self.key:
             return ()
         if row["layout"] == "matrix" or self.key is None:
-            return row["key"]
+            own: str | None = row["key"]
+            return own
         parts = tuple(self._part(row, labels) for labels in self.key)
         return None if parts and not any(parts) else parts
 

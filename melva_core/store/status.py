@@ -33,7 +33,7 @@ SELECT site, last_run_at,
        (SELECT count(*) FROM records r WHERE r.site = l.site),
        (SELECT count(*) FROM triples r WHERE r.site = l.site),
        (SELECT count(*) FROM _melva.changes c WHERE c.site = l.site AND run_id >= since),
-       (SELECT max(stale) FROM _melva.sites WHERE name = l.site),
+       (SELECT max(stale) FROM sites s WHERE s.site = l.site),
        (SELECT count(*) FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND failure),
        (SELECT count(*) FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND NOT failure),
        (SELECT list([url, message] ORDER BY NOT failure, url)[:{_SHOWN_PROBLEMS}]

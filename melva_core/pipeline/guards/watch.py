@@ -44,6 +44,7 @@ class Watch:
         self._reached: set[str] = set()
         self._changed: set[str] = set()
         self._referrers: dict[str, set[str]] = defaultdict(set)  # Of new addresses.
+        self._contents = {page.content_hash for page in state.pages.values()}
 
     def to_hold(self, result: Result, addresses: Sequence[KnownAddress], gone: Sequence[str]) -> set[str]:
         """The pages and the addresses of this batch that must wait for `refusals`."""
@@ -122,10 +123,12 @@ class Watch:
                 if own := traits.get(url):
                     failed = set(own["failed_requests"]).difference(known.failed_requests)
                     arrival = _Arrival(tallies[url], own["ending"] < known.ending, min(failed, default=None))
+                # A site that answers every address with its first page loses no values by their count.
+                is_copy = page["content_hash"] in self._contents
                 if not known.tally:
                     self._bystanders.add(url)
                     held.add(url)
-                elif known.counts() - arrival.tally or arrival.is_cut or arrival.failed_request:
+                elif known.counts() - arrival.tally or is_copy or arrival.is_cut or arrival.failed_request:
                     self._suspects[url] = arrival
                     held.add(url)
             if url in self._targets:
