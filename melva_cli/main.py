@@ -14,6 +14,7 @@ from melva_core.errors import MelvaError, UsageError
 
 # Each is a module here, with `add_arguments(parser)` and `main(args)`, whose docstring `--help` shows.
 COMMANDS = {
+    "read": "print all that some pages hold: lists, tables and the next page",
     "tables": "print the tables of some pages, with no crawl and no database",
     "triples": "learn from a few examples and print the triples of some pages, with no database",
     "init": "write a commented melva.toml to start from",

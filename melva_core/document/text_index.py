@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
+from melva_core.document.css.style import Style
 from melva_core.document.icons import icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
@@ -34,6 +35,7 @@ class Node:
     nth: int  # Among its siblings of the same tag, from 1.
     place: int  # Among all its sibling elements.
     hidden: bool
+    style: Style
     start: int  # The range of its text nodes.
     end: int = 0
 
@@ -150,7 +152,8 @@ def build_index(
             tag = str(element.tag)
             nth = siblings[tag] = siblings.get(tag, 0) + 1
             place = siblings[""] = siblings.get("", 0) + (tag != "br")
-            node = Node(tag, current, dict(element.items()), nth, place, bool(item.hidden), len(text_nodes))
+            attributes, style = dict(element.items()), style_of(element)
+            node = Node(tag, current, attributes, nth, place, bool(item.hidden), style, len(text_nodes))
             current = len(nodes)
             nodes.append(node)
             doc.by_tag.setdefault(tag, []).append(current)

@@ -1,11 +1,13 @@
 """The record set: what every extractor gives, and all that the store needs to know of one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Role = Literal["label", "value", "context", "empty"]
 Record = dict[str, str | None]
-Layout = Literal["horizontal", "vertical", "matrix", "entity"]
+ListRecord = dict[str, str | list[str] | None]
+Layout = Literal["horizontal", "vertical", "matrix", "entity", "list"]
 Footer = Literal["distinct", "alike"]  # How a row of a `tfoot` looks beside those of the body.
 
 # People see these rows value by value, as measurements or as triples.
@@ -29,10 +31,10 @@ class Cell:
 class Value(NamedTuple):
     """A text with its links, and the place on the page that it came from."""
 
-    column: str  # Unique in a row, except that an entity may have several values for a relation.
+    column: str  # Unique in a row, except for an entity's relation and a card's repeated field.
     text: str | None
     links: tuple[str, ...] = ()
-    cell: int | None = None  # Its index among the cells of a table.
+    cell: int | None = None  # Its index among the cells of a table, or within a card's repeated field.
     heading: str | None = None  # The label of a matrix's column as written, which others may share.
     # Where a pattern found it:
     xpath: str | None = None
@@ -43,7 +45,7 @@ class Value(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A record of a table, a whole row of a matrix, or all the triples of a page."""
+    """A record of a table or a list, a whole row of a matrix, or all the triples of a page."""
 
     values: tuple[Value, ...]
     label: str | None = None  # What the values are about: the label of a matrix's row, or a subject.
@@ -55,7 +57,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RecordSet:
-    """The rows of one table, or the one row of what a page is about."""
+    """The rows of one table or list, or the one row of what a page is about."""
 
     index: int  # Tells it from the others that its extractor found on the page.
     layout: Layout
@@ -78,3 +80,16 @@ class RecordSet:
             for value in row.values
             if value.text is not None
         ]
+
+
+def list_record(values: Iterable[tuple[str, str | None, int | None]]) -> ListRecord:
+    """A card's record, from the `column`, `text` and `cell` of its values."""
+    record: ListRecord = {}
+    repeated: dict[str, list[str]] = {}
+    for column, text, cell in values:
+        if cell is None or text is None:
+            record[column] = text
+        else:
+            record[column] = repeated.setdefault(column, [])
+            repeated[column].append(text)
+    return record

@@ -20,6 +20,7 @@ from melva_core.settings import GeneticSettings, Settings
 if TYPE_CHECKING:
     from melva_core.crawl.http.access import Access
     from melva_core.crawl.request import Request, Response
+    from melva_core.extract.lists.stages import FoundList
     from melva_core.extract.triples.repair import Damage
     from melva_core.store.crawl_state import KnownPage
 
@@ -37,6 +38,7 @@ class Job:
     site: str
     settings: Settings = field(default_factory=Settings)
     reads_tables: bool = True
+    reads_lists: bool = False
     decisions: Decisions = field(default_factory=dict)
     rules: triples.StoredRules | None = None  # With none, no triples are extracted.
     access: "Access | None" = None  # Holds the site's secrets.
@@ -66,6 +68,8 @@ class Item:
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     language: str | None = None
     tables: "tables.PageTables | None" = None
+    lists: tuple["FoundList", ...] = ()
+    next_page: str | None = None
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
 

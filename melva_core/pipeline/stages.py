@@ -7,8 +7,10 @@ from itertools import chain
 
 from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
+from melva_core.crawl.next_page import next_page
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
+from melva_core.extract.lists.stages import read_lists
 from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, content_hash
 
@@ -74,6 +76,8 @@ def parse(batch: Batch) -> Batch:
                 if page.has_commented_tables and not job.settings.keep_hidden:
                     problems.append(Problem(page.site, page.url, "table-locate", _COMMENTED, failure=False))
                 item = replace(item, tables=found, language=page.language, problems=tuple(problems))
+            if job.reads_lists:
+                item = replace(item, lists=read_lists(page.document), next_page=next_page(page.document))
             return find_triples(item, page) if find_triples else item
         finally:
             page.release()

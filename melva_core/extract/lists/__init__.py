@@ -1,0 +1,1 @@
+"""Finds the repeated cards of a page, and reads them as records."""
