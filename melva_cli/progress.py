@@ -82,7 +82,7 @@ class Progress(Observer, ExitStack):
     def _worth_asking(self, totals: Counts) -> str | None:
         if totals.changes and totals.unchanged_pages:
             return "select * from changes order by run_id desc limit 10"
-        if totals.triples or totals.records:
+        if totals.triples or totals.records or totals.cards:
             view = main_view(self._database)
             source = f"data.{view}" if view else "triples" if totals.triples else "records"
             return f"select * from {source} limit 10"
@@ -98,5 +98,5 @@ def _what_changed(totals: Counts) -> str:
 
 
 def _in_words(totals: Counts) -> str:
-    counts = {noun: getattr(totals, f"{noun}s") for noun in ("page", "table", "record", "triple")}
+    counts = {noun: getattr(totals, f"{noun}s") for noun in ("page", "table", "record", "card", "triple")}
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count or noun == "page")

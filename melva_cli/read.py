@@ -1,38 +1,82 @@
 """`melva read`: print all that some pages hold, in this process and with no database."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
-from melva_cli import options, tables
-from melva_cli.output import Reporter, print_json
-from melva_core.extract.records import list_record
-from melva_core.sources.sites import group_sources
+from melva_cli import options, reading
+from melva_cli.output import Reporter, counted, inert, print_json, print_rows
+from melva_core.extract.records import card_record
+
+if TYPE_CHECKING:
+    from melva_core.extract.lists.stages import FoundList
+    from melva_core.pipeline.batch import Item
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    tables.add_arguments(parser)
+    reading.add_arguments(parser)
 
 
 def main(args: Namespace) -> int:
     options.use_one_thread()
-    from melva_core.pipeline.batch import Job
-    from melva_core.pipeline.read import site_pages, site_tables
-
     on_problem = Reporter()
-    for site in group_sources(args.sources, args.site):
-        settings = options.settings_from(args)
-        job = Job(site.name, settings, reads_lists=True)
-        for page in site_tables(site_pages(site, settings, on_problem), job):
-            lists = [
-                {"main": each.main, "caption": each.records.caption, "confidence": each.records.confidence}
-                | {
-                    "records": [
-                        list_record((v.column, v.text, v.cell) for v in r.values) for r in each.records.rows
-                    ]
-                }
-                for each in page.lists
-            ]
-            print_json({"source": page.url, "next_page": page.next_page, "item": None, "lists": lists})
-            for problem in page.problems:
-                if problem.failure:
-                    on_problem(problem)
+    pages = reading.pages(args, on_problem, "every")
+    if args.format == "csv":
+        reading.print_csv(["_source", "_from"], (record for page in pages for record in _records(page)))
+    else:
+        for number, page in enumerate(pages):
+            if args.format == "jsonl":
+                print_json(_page_json(page))
+                continue
+            if number:
+                print()
+            _print_page(page)
     return int(on_problem.failed)
+
+
+def _page_json(page: "Item") -> dict[str, object]:
+    lists = [
+        {
+            "main": each.main,
+            "caption": each.records.caption,
+            "confidence": round(each.records.confidence, 3),
+            "records": list(map(card_record, each.records.rows)),
+        }
+        for each in page.lists
+    ]
+    tables = list(map(reading.table_json, page.found_tables()))
+    return {"source": page.url, "next_page": page.next_page, "item": None, "tables": tables, "lists": lists}
+
+
+def _records(page: "Item") -> Iterator[tuple[tuple[str, str], Mapping[str, object]]]:
+    """Those that a run would store. Other lists would bury them in columns."""
+    for found in page.record_sets.get("lists", ()):
+        yield from (((page.url, f"list {found.index}"), card_record(row)) for row in found.rows)
+    for table in page.found_tables():
+        yield from (((page.url, f"table {table.index}"), record) for record in table.records)
+
+
+def _print_page(page: "Item") -> None:
+    tables = page.found_tables()
+    if not (page.lists or tables):
+        print(inert(f"{page.url}: no list and no table"))
+    for number, each in enumerate(page.lists):
+        if number:
+            print()
+        _print_list(page.url, each)
+    for number, table in enumerate(tables, len(page.lists)):
+        if number:
+            print()
+        reading.print_table(table)
+    if page.next_page:
+        print(inert(f"Next page: {page.next_page}"))
+
+
+def _print_list(source: str, found: "FoundList") -> None:
+    records = found.records
+    caption = f": {records.caption}" if records.caption else ""
+    about = (
+        f"{'main, ' if found.main else ''}{counted(len(records.rows), 'record')}, {records.confidence:.2f}"
+    )
+    print(inert(f"{source}, list {records.index}{caption} ({about})"))
+    print_rows(records.columns, (list(card_record(row).values()) for row in records.rows), "table")

@@ -11,7 +11,7 @@ from melva_core.errors import PageError, Problem, UsageError, log_problem
 from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Job
-from melva_core.pipeline.read import site_pages, site_tables, topic_triples
+from melva_core.pipeline.read import read_pages, site_pages, topic_triples
 from melva_core.results import Table, Triple
 from melva_core.settings import Method, RenderMode
 from melva_core.sources.sites import Site, group_sources
@@ -63,7 +63,7 @@ def read_tables(
         sites.append((Site(_TEXT_SOURCE, _TEXT_SOURCE), [_page_of(html)]))
     tables: list[Table] = []
     for site, held in sites:
-        for item in site_tables(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
+        for item in read_pages(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
             tables += item.found_tables()
             for problem in item.problems:
                 notices.report(problem)

@@ -68,10 +68,11 @@ class BrowserStep(Options):
 
 
 class Correction(Options):
-    """Names a table by its page, or by some of its cells, and says how its template's tables are read."""
+    """Names a table or a list by its page, or by some of its texts, and says how those like it are read."""
 
     page: str | None = None
     table: int | None = Field(default=None, ge=0)
+    list: int | None = Field(default=None, ge=0)
     labels: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
     layout: Literal["horizontal", "vertical", "matrix"] | None = None
@@ -79,7 +80,12 @@ class Correction(Options):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not (self.labels or self.values or (self.page and self.table is not None)):
+        if self.list is not None:
+            if self.table is not None or self.labels or self.layout or not self.page or self.data is None:
+                raise ValueError(
+                    "a list takes page, list and data, as in page = 'mugs', list = 1, data = true"
+                )
+        elif not (self.labels or self.values or (self.page and self.table is not None)):
             raise ValueError("name the table: by some of its labels or values, or by page and table")
         if not (self.labels or self.values or self.layout or self.data is not None):
             raise ValueError("say what is right: labels, values, layout or data")

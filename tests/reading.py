@@ -8,7 +8,7 @@ from melva_core.extract.triples.model import StoredRules
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.learn import learn
-from melva_core.pipeline.read import extracted, site_tables
+from melva_core.pipeline.read import extracted, read_pages
 
 
 def render_pages(pages, settings, fetch=refuse):
@@ -26,7 +26,7 @@ def read_site(pages, settings, **job):
             signatures=item.tables.signatures if item.tables else (),
             problems=item.problems,
         )
-        for item in site_tables(pages, Job("site", settings, **job))
+        for item in read_pages(pages, Job("site", settings, **job))
     ]
 
 

@@ -80,10 +80,10 @@ def _warm_up(file: Path, ready: Barrier) -> None:
 
 def _count_records(files: Sequence[Path]) -> int:
     from melva_core.pipeline.batch import Job
-    from melva_core.pipeline.read import site_pages, site_tables
+    from melva_core.pipeline.read import read_pages, site_pages
     from melva_core.sources.sites import group_sources
 
     [site] = group_sources([str(file) for file in files], "harbours")
     job = Job(site.name)
-    items = site_tables(site_pages(site, job.settings, print), job)
+    items = read_pages(site_pages(site, job.settings, print), job)
     return sum(len(table.records) for item in items for table in item.found_tables())

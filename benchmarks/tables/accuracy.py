@@ -21,7 +21,7 @@ from melva_core.extract.tables.labeler import RoleLabeler, sampled_points
 from melva_core.extract.tables.roles.contrast import contrast_input
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.pipeline.batch import Item, Job
-from melva_core.pipeline.read import extracted, site_tables
+from melva_core.pipeline.read import extracted, read_pages
 from melva_core.settings import Settings
 
 FOLDS = 5
@@ -91,7 +91,7 @@ class CrossValidation:
     def read(
         self,
         kind: type[RoleLabeler],
-        method: Callable[[Iterable[Page], Job], Iterable[Item]] = site_tables,
+        method: Callable[[Iterable[Page], Job], Iterable[Item]] = read_pages,
         settings: Settings = STATIC,
         pages: list[Page] | None = None,
         keep_all: bool = False,

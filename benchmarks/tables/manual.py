@@ -8,7 +8,7 @@ from lxml import html
 
 from melva_core.document.page import Page
 from melva_core.pipeline.batch import Job
-from melva_core.pipeline.read import site_tables
+from melva_core.pipeline.read import read_pages
 from melva_core.settings import Settings
 
 
@@ -16,7 +16,7 @@ def measure(folder: Path) -> dict[str, tuple[int, int]]:
     """For each measure, how many tables are right, and how many there are."""
     pages = [Page("manual", str(path), path.read_bytes()) for path in sorted(folder.glob("*.html"))]
     marks: Counter[tuple[str, bool]] = Counter()
-    for item in site_tables(pages, Job("manual", Settings(render="never"))):
+    for item in read_pages(pages, Job("manual", Settings(render="never"))):
         found = {table.index: table for table in item.record_sets.get("tables", ())}
         for index, table in enumerate(html.parse(item.url).iter("table")):
             read = found.get(index)

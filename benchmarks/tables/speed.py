@@ -28,13 +28,13 @@ import sys, time
 from melva_core.document.page import Page
 from melva_core.settings import Settings
 from melva_core.pipeline.batch import Job
-from melva_core.pipeline.read import site_tables
+from melva_core.pipeline.read import read_pages
 import melva_core.extract.tables.genetic.search
 first, *pages = [Page("site", path, open(path, "rb").read()) for path in sys.argv[1:]]
 job = Job("site", Settings(render="never"))
-list(site_tables([first], job))
+list(read_pages([first], job))
 start = time.process_time()
-read = site_tables(pages, job)
+read = read_pages(pages, job)
 records = sum(len(table.records) for page in read for table in page.found_tables())
 print(time.process_time() - start, records)
 """

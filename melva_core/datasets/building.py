@@ -19,6 +19,7 @@ from melva_core.datasets.types.model import ColumnType
 _OWN_NAMES = {
     "tables": ("url", "table_index", "caption", "is_total", "total_label"),
     "entities": ("url", "subject"),
+    "list": ("url",),
 }
 _SCALE, _REMARK = "_scale", "_remark"  # They mark those columns, whose names a label may have taken.
 _LABEL = "coalesce(wording, c0, '')"  # By which a row that is no longer current is known for a total.
@@ -150,8 +151,8 @@ def build_past_rows(
 
 def _places(view: View, old: Sequence[Column], has_captions: bool) -> list[Column]:
     """The columns that say where a row is from."""
-    if view.kind == "entities":
-        return [Column("url"), Column("subject")]
+    if view.kind != "tables":
+        return [Column(name) for name in _OWN_NAMES[view.kind]]
     places = [Column("url"), Column("table_index", kind="integer")]
     return [*places, Column("caption")] if has_captions or Column("caption") in old else places
 

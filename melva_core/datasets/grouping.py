@@ -1,4 +1,4 @@
-"""Groups a site's tables into datasets by shape: layout, caption and labels. A shape keeps its view."""
+"""Groups a site's tables into datasets by shape, and its lists by template. A shape keeps its view."""
 
 import json
 import re
@@ -36,13 +36,13 @@ class Shape:
     labels: tuple[str, ...]  # Of a matrix, those of its columns.
     tables: int  # How many the site now has.
     is_wordy: bool = False  # Hardly any of its values are figures. Known only until it has a view.
+    template: str | None = None  # Of a list.
 
     @classmethod
     def parse(cls, key: str, tables: int = 0, is_wordy: bool = False) -> Self:
-        layout, caption, labels = json.loads(key)
-        return cls(
-            key, layout, caption or "", tuple(map(sys.intern, dict.fromkeys(labels))), tables, is_wordy
-        )
+        layout, caption, labels, *template = json.loads(key)
+        labels = tuple(map(sys.intern, dict.fromkeys(labels)))
+        return cls(key, layout, caption or "", labels, tables, is_wordy, *template)
 
     @property
     def named(self) -> list[str]:
@@ -54,16 +54,17 @@ def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
     """Brings `view_tables` up to date with the site's record sets. What it loses goes to `left_tables`."""
     statements = (
         """CREATE OR REPLACE TEMP TABLE site_pages AS
-           SELECT url, concat(rows_hash, language) AS rows_hash FROM _melva.pages
-           JOIN _melva.extractions USING (site, url) WHERE site = $site AND extractor = 'tables'""",
-        """CREATE OR REPLACE TEMP TABLE left_tables AS
-           FROM (FROM _melva.view_tables WHERE site = $site) ANTI JOIN site_pages USING (url, rows_hash)""",
-        """DELETE FROM _melva.view_tables old WHERE site = $site AND NOT EXISTS (
-               FROM site_pages new WHERE new.url = old.url AND new.rows_hash = old.rows_hash)""",
+           SELECT url, extractor, concat(rows_hash, language) AS rows_hash FROM _melva.pages
+           JOIN _melva.extractions USING (site, url)
+           WHERE site = $site AND extractor IN ('tables', 'lists')""",
+        """CREATE OR REPLACE TEMP TABLE left_tables AS FROM (FROM _melva.view_tables WHERE site = $site)
+           ANTI JOIN site_pages USING (url, extractor, rows_hash)""",
+        """DELETE FROM _melva.view_tables
+           WHERE site = $site AND (url, extractor) IN (SELECT url, extractor FROM left_tables)""",
         f"""INSERT INTO _melva.view_tables BY NAME
-           SELECT site, url, set_index AS table_index, rows_hash, {SHAPE} AS shape
-           FROM _melva.record_sets JOIN site_pages USING (url) ANTI JOIN _melva.view_tables USING (site, url)
-           WHERE site = $site AND extractor = 'tables'""",
+           SELECT site, url, extractor, set_index AS table_index, rows_hash, {SHAPE} AS shape
+           FROM _melva.record_sets JOIN site_pages USING (url, extractor)
+           ANTI JOIN _melva.view_tables USING (site, url, extractor) WHERE site = $site""",
     )
     for statement in statements:
         connection.execute(statement, {"site": site})
@@ -78,8 +79,8 @@ def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[Shape, 
         [site],
     ).fetchall()
     wordy = connection.execute(
-        r"""SELECT t.shape FROM _melva.view_tables t JOIN _melva.rows r USING (site, url)
-            WHERE site = ? AND view_id IS NULL AND table_index = set_index AND extractor = 'tables'
+        r"""SELECT t.shape FROM _melva.view_tables t JOIN _melva.rows r USING (site, url, extractor)
+            WHERE site = ? AND view_id IS NULL AND table_index = set_index
                 AND valid_to IS NULL AND layout = 'horizontal'
             GROUP BY t.shape
             HAVING avg(list_bool_or([regexp_matches(f.text, '^\PL{0,3}\d') FOR f IN fields])::INTEGER)
@@ -97,7 +98,7 @@ def page_count(connection: DuckDBPyConnection, site: str) -> int:
 
 @dataclass(eq=False, slots=True)
 class TableGroup:
-    """A dataset: the tables that share a typed view."""
+    """A dataset: the tables or lists that share a typed view."""
 
     layout: str
     view_id: int | None = None
@@ -119,7 +120,9 @@ class TableGroup:
         """Returns how well a table's labels match the dataset's, or 0 if it does not belong."""
         known, central = len(keys & self.uses.keys()), len(keys & self.core)
         of_table, of_core = known / len(keys), central / max(len(self.core), 1)
-        if shape.caption and 2 * self.captions[folded(shape.caption)] >= self.size:
+        if shape.template:
+            fits = False
+        elif shape.caption and 2 * self.captions[folded(shape.caption)] >= self.size:
             overlaps = known >= 2 and min(of_table, of_core) >= 0.5
             fits = self.layout != "horizontal" or overlaps or max(of_table, of_core) == 1
         elif self.layout == "vertical":  # Each product lists the attributes that it has.
@@ -155,9 +158,9 @@ class TableGroup:
         if not labels:
             return ["unlabelled"]
         names = [_name(_words(labels[:n])) for n in (2, 3)]
-        return [*names, _name(shared)] if len(shared := self._shared_title()) > 1 else names
+        return [*names, _name(shared)] if len(shared := self.shared_title()) > 1 else names
 
-    def _shared_title(self) -> list[str]:
+    def shared_title(self) -> list[str]:
         """The words that all its captions have, in order."""
         first, *others = self.captions
         shared = _title_words(first).intersection(*map(_title_words, others))
@@ -185,6 +188,8 @@ def group(
 
     def keys_of(shape: Shape) -> frozenset[str]:
         """Returns what a table is matched by: its labels or, with none, its width and caption."""
+        if shape.template:
+            return frozenset([f"\n{shape.template}"])
         if named := shape.named:
             return frozenset(aliases.get(label, label) for label in map(folded, named))
         width, caption = len(shape.labels), folded(shape.caption)
@@ -207,7 +212,7 @@ def group(
         if view_id is None:
             near = (dataset for key in sorted(keys) for dataset in by_key[shape.layout, key])
             candidates = list(dict.fromkeys(near))
-            if shape.named and alike[keys] < usual:
+            if shape.named and not shape.template and alike[keys] < usual:
                 candidates = [each for each in candidates if not each.has_other_subject(shape, keys)]
             dataset = _most_similar(candidates, shape, keys)
         else:

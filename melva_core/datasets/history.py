@@ -47,10 +47,12 @@ def write_history(
     if identity:
         versions += " UNION ALL BY NAME FROM past"
     shown = _as_published(view, versions)
+    if identity:
+        shown = _merged(shown, columns) if view.kind == "list" else _joined_up(shown, columns, identity)
     connection.execute(
         f"""CREATE OR REPLACE TABLE {view.history_table} AS
             SELECT {selected}, since AS valid_from, until AS valid_to
-            FROM ({_joined_up(shown, columns, identity) if identity else shown})
+            FROM ({shown})
             ORDER BY since, url, member, record_index""",
         {"site": view.site},
     )
@@ -92,6 +94,26 @@ def _joined_up(versions: str, columns: Sequence[Column], identity: Identity) -> 
               FROM starts ANTI JOIN ends USING (same, moment, twin)) USING (same, turn)"""
 
 
+def _merged(versions: str, columns: Sequence[Column]) -> str:
+    """Likewise for cards, whose versions may also overlap, as a record may stand on several pages."""
+    values = ", ".join(f"t{n}" for n, column in enumerate(columns) if _is_value(column))
+    return f"""
+        WITH twins AS (
+            SELECT *, coalesce(until, 'infinity') AS ends,
+                   row_number() OVER (PARTITION BY {values}, url, since, until) AS twin FROM ({versions})
+        ), alike AS (
+            SELECT *, dense_rank() OVER (ORDER BY {values}, twin) AS same FROM twins
+        ), gaps AS (
+            SELECT *, since > max(ends) OVER (PARTITION BY same ORDER BY since, ends
+                                              ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS has_gap
+            FROM alike
+        ), spans AS (
+            SELECT *, count(*) FILTER (has_gap) OVER (PARTITION BY same ORDER BY since) AS span FROM gaps
+        )
+        SELECT * REPLACE (min(since) OVER (PARTITION BY same, span) AS since) FROM spans
+        QUALIFY row_number() OVER (PARTITION BY same, span ORDER BY ends DESC, member) = 1"""
+
+
 def _is_value(column: Column) -> bool:
     """A link that changes under the same text is kept up to date, but makes no new version."""
     return column.name == "subject" if column.field is None else not column.is_link
@@ -99,6 +121,8 @@ def _is_value(column: Column) -> bool:
 
 def _likeliest_view(shape: Shape, datasets: Iterable[TableGroup]) -> int | None:
     """The view with most of the labels of a shape that no build has seen, as in a migrated database."""
+    if shape.template:
+        return next((d.view_id for d in datasets if d.shapes[0].template == shape.template), None)
     labels = set(map(folded, shape.labels))
 
     def match(other: Shape) -> tuple[int, bool, int]:

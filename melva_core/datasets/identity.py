@@ -75,6 +75,11 @@ def _candidates(
         if columns[n].kind in _NAMING or (n == main[0] and columns[n].kind == "integer")
     ]
     links = {column.field: n for n, column in enumerate(columns) if column.suffix == "_link"}
+    if view.kind == "list":
+        addresses = [n for n in main if columns[n].field == "link"]
+        yield from (Key((n,), True) for n in (*addresses, *naming[:1]))
+        yield from (Key(tuple(naming[:count]), True) for count in range(2, len(naming) + 1))
+        return
     if view.layout == "vertical":
         yield Key((), False)
     for place, n in enumerate(naming):

@@ -1,12 +1,16 @@
 """Logs a run's changes again, now that all its pages are in: a row that only moved is no change."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from melva_core.store.changes import compare, log_changes
+from melva_core.datasets.cards import PAGE_ORDER, distinct_records
+from melva_core.datasets.catalogue import View
+from melva_core.datasets.staging import versions_of
+from melva_core.store.changes import Change, compare, log_changes
 from melva_core.store.diff import Identity, Row, pair_in_view
 
 # The address that each page of `$site` has moved to.
@@ -14,14 +18,30 @@ HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
            WHERE site = $site AND url <> page_url GROUP BY url"""
 
 
-def relog_changes(connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity]) -> int:
+def relog_changes(
+    connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity], lists: Sequence[View]
+) -> int:
     """Does so for the site's last run, with the identity of each view. Returns how many changes it gained."""
     [(run_id, start)] = connection.execute(
         "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
     ).fetchall()
+    gained = _relog_rows(connection, site, run_id, start, identities)
+    gained += _relog_cards(connection, site, run_id, start, identities, lists)
+    if gained:
+        connection.execute("UPDATE _melva.runs SET changes = changes + ? WHERE run_id = ?", [gained, run_id])
+    return gained
+
+
+def _relog_rows(
+    connection: DuckDBPyConnection,
+    site: str,
+    run_id: int,
+    start: datetime,
+    identities: Mapping[int, Identity],
+) -> int:
     window = {"site": site, "start": start}
     if not connection.execute(
-        "FROM _melva.rows WHERE site = $site AND valid_to >= $start LIMIT 1", window
+        "FROM _melva.rows WHERE site = $site AND valid_to >= $start AND extractor <> 'lists' LIMIT 1", window
     ).fetchall():
         return 0
     connection.execute(
@@ -29,9 +49,10 @@ def relog_changes(connection: DuckDBPyConnection, site: str, identities: Mapping
             SELECT r.*, coalesce(home, url) AS home, coalesce(r.shape, t.shape)->>1 AS caption,
                    CASE WHEN extractor = 'triples' THEN e.view_id
                         WHEN valid_to IS NULL THEN t.view_id ELSE p.view_id END AS view_id
-            FROM (FROM _melva.rows WHERE site = $site AND coalesce(valid_to, valid_from) >= $start) r
+            FROM (FROM _melva.rows
+                  WHERE site = $site AND coalesce(valid_to, valid_from) >= $start AND extractor <> 'lists') r
             LEFT JOIN ({HOMES}) USING (url)
-            LEFT JOIN (SELECT site, url, table_index AS set_index, 'tables' AS extractor, view_id, shape
+            LEFT JOIN (SELECT site, url, table_index AS set_index, extractor, view_id, shape
                        FROM _melva.view_tables) t USING (site, url, extractor, set_index)
             LEFT JOIN _melva.past_shapes p ON p.site = r.site AND p.shape = r.shape
             LEFT JOIN _melva.views e ON e.site = r.site AND e.kind = 'entities'""",
@@ -60,9 +81,46 @@ def relog_changes(connection: DuckDBPyConnection, site: str, identities: Mapping
     ]
     [(at,)] = connection.execute("SELECT max(coalesce(valid_to, valid_from)) FROM touched").fetchall()
     [(dropped,)] = connection.execute(
-        "DELETE FROM _melva.changes WHERE run_id = ? AND site = ? AND url IN (FROM relogged)", [run_id, site]
+        """DELETE FROM _melva.changes
+           WHERE run_id = ? AND site = ? AND entity <> 'card' AND url IN (FROM relogged)""",
+        [run_id, site],
     ).fetchall()
     log_changes(connection, run_id, at, changes)
-    gained: int = len(changes) - dropped
-    connection.execute("UPDATE _melva.runs SET changes = changes + ? WHERE run_id = ?", [gained, run_id])
-    return gained
+    return len(changes) - int(dropped)
+
+
+def _relog_cards(
+    connection: DuckDBPyConnection,
+    site: str,
+    run_id: int,
+    start: datetime,
+    identities: Mapping[int, Identity],
+    views: Sequence[View],
+) -> int:
+    """Compares each view's records with those before the run, since one may stand on several pages."""
+    own = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
+    [(logged, at)] = connection.execute(f"SELECT count(*), max(changed_at) {own}", [run_id, site]).fetchall()
+    if not logged:
+        return 0
+    changes: list[Change] = []
+    for view in views:
+        current = versions_of(view)
+        earlier = f"""FROM (FROM ({current}) UNION ALL BY NAME FROM ({versions_of(view, past=True)}))
+                      WHERE valid_from < $start AND coalesce(valid_to >= $start, true)"""
+        table: pa.Table = connection.execute(
+            f"""WITH sides AS (SELECT *, false AS is_new FROM ({distinct_records(earlier)})
+                               UNION ALL BY NAME SELECT *, true AS is_new FROM ({distinct_records(current)}))
+                SELECT * EXCLUDE (content), url AS home FROM sides
+                QUALIFY 2 * count(*) FILTER (is_new) OVER (PARTITION BY content)
+                        <> count(*) OVER (PARTITION BY content)
+                ORDER BY {PAGE_ORDER}, set_index, row_index""",
+            {"start": start},
+        ).to_arrow_table()
+        sides: tuple[list[Row], list[Row]] = [], []
+        for row in table.to_pylist():
+            sides[row["is_new"]].append(row)
+        successions = pair_in_view(*sides, identities.get(view.view_id, Identity(spans_pages=True)))
+        changes += (change for succession in successions for change in compare(*succession))
+    connection.execute(f"DELETE {own}", [run_id, site])
+    log_changes(connection, run_id, at, changes)
+    return len(changes) - int(logged)

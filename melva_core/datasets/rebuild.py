@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets import building, catalogue, contracts, notices, staging
+from melva_core.datasets import building, cards, catalogue, contracts, notices, staging
 from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.datetimes import adopt_datetimes, fields_with_datetimes
 from melva_core.datasets.fields import ROW_LABEL, Field, fields_of
@@ -48,6 +48,8 @@ class Rebuild:
         self._contract = options.settings.contracts.get(view.name, Contract())
         self._old = catalogue.stored_columns(connection, view)
         self._current, self._past = staging.versions_of(view), staging.versions_of(view, past=True)
+        if view.kind == "list":
+            self._current = cards.distinct_records(self._current)
         self._has_past = bool(connection.execute(f"FROM ({self._past}) LIMIT 1").fetchall())
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
@@ -72,7 +74,7 @@ class Rebuild:
         ]
         identity = None
         if self._has_past:
-            paginated = is_paginated(connection, view)
+            paginated = view.kind == "list" or is_paginated(connection, view)
             key = find_key(connection, view, columns, fields, paginated)
             identity = identity_of(key, columns, fields, paginated)
             if old and not self._options.accept_loss:
@@ -107,26 +109,34 @@ class Rebuild:
         # A label that only past rows have finds their column, but makes none.
         current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)}
         published = {column.field for column in self._old}
-        return [f for f in fields if f.key in published or not current.isdisjoint(f.labels)], set(), left_out
+        fields = [f for f in fields if f.key in published or not current.isdisjoint(f.labels)]
+        if dataset.layout != "list":
+            return fields, set(), left_out
+        return fields, self._lists(fields, staging.repeated_labels(self._connection, self._current)), left_out
 
     def _entity_fields(self) -> tuple[list[Field], set[int], int]:
         relations = staging.relations_of(self._connection, self._current)
         fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
+        return fields, self._lists(fields, {name for name, is_many in relations.items() if is_many}), left_out
+
+    def _lists(self, fields: Sequence[Field], repeated: set[str]) -> set[int]:
+        """The fields whose columns hold lists. `repeated` has the labels with several values in a row."""
         published = {c.field: c.type.endswith("[]") for c in self._old if c.is_main}
 
         def is_list(field: Field) -> bool:
             if field.terms.single is not None:
                 return not field.terms.single
-            is_many = any(relations.get(label, False) for label in field.labels)
+            is_many = not repeated.isdisjoint(field.labels)
             return is_many if self._retypes else published.get(field.key, is_many)
 
-        return fields, {n for n, field in enumerate(fields) if is_list(field)}, left_out
+        return {n for n, field in enumerate(fields) if is_list(field)}
 
     def _stage(self, versions: str, fields: Sequence[Field], lists: set[int] | frozenset[int]) -> Staged:
-        if self._view.kind == "entities":
-            staged = staging.stage_entities(self._connection, versions, fields, lists)
-        else:
+        if self._view.kind == "tables":
             staged = staging.stage_tables(self._connection, versions, fields)
+        else:
+            order = cards.PAGE_ORDER if self._view.kind == "list" else "url"
+            staged = staging.stage_records(self._connection, versions, fields, lists, order)
         staging.blank_missing(self._connection, staged, self._contract.missing)
         return staged
 

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets import catalogue
+from melva_core.datasets.cards import list_names
 from melva_core.datasets.catalogue import View, rename_views
 from melva_core.datasets.fields import contract_aliases
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
@@ -51,7 +52,8 @@ def refresh_views(connection: DuckDBPyConnection, site: str) -> tuple[list[Probl
             problems += outcome.problems
             if outcome.identity:
                 identities[view.view_id] = outcome.identity
-    return problems, relog_changes(connection, site, identities)
+    lists = [view for view in views if view.kind == "list"]
+    return problems, relog_changes(connection, site, identities, lists)
 
 
 def _group_tables(
@@ -139,13 +141,14 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
     kept = {
         identifier(name, "site") for (name,) in connection.execute("SELECT name FROM _melva.sites").fetchall()
     }
-    headings = headings_of(datasets)
-    for dataset in datasets:
+    headings = headings_of(dataset for dataset in datasets if dataset.layout != "list")
+    for dataset in sorted(datasets, key=lambda dataset: dataset.layout == "list"):
         if dataset.view_id is None:
-            names = dataset.names(headings)
+            kind = "list" if dataset.layout == "list" else "tables"
+            names = list_names(connection, site, dataset) if kind == "list" else dataset.names(headings)
             if holders.get(names[0], site) != site:
                 names = [joined(own_name, name) for name in names]
-            dataset.view_id = add(free_name(names, kept | holders.keys()), "tables", dataset.layout)
+            dataset.view_id = add(free_name(names, kept | holders.keys()), kind, dataset.layout)
 
 
 def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:

@@ -1,7 +1,7 @@
 """Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field.
 
 `linksN` has that field's links, and `datetimeN` the `datetime` of its `time` element, if any row has one.
-`members` has a row for each table or page that they are from.
+`members` has a row for each table, card or page that they are from.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -37,9 +37,9 @@ def versions_of(view: View, *, past: bool = False) -> str:
         return f"""SELECT *, shape->>1 AS caption FROM _melva.rows
                    SEMI JOIN (FROM _melva.past_shapes WHERE {own}) USING (site, shape)"""
     return f"""SELECT r.*, caption FROM _melva.rows r
-               JOIN (SELECT site, url, table_index AS set_index, shape->>1 AS caption
-                     FROM _melva.view_tables WHERE {own}) USING (site, url, set_index)
-               WHERE extractor = 'tables' AND valid_to IS NULL"""
+               JOIN (SELECT site, url, extractor, table_index AS set_index, shape->>1 AS caption
+                     FROM _melva.view_tables WHERE {own}) USING (site, url, extractor, set_index)
+               WHERE valid_to IS NULL"""
 
 
 def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:
@@ -87,34 +87,48 @@ def relations_of(connection: DuckDBPyConnection, versions: str) -> dict[str, boo
     return dict(rows)
 
 
-def stage_entities(
-    connection: DuckDBPyConnection, versions: str, fields: Sequence[Field], lists: Collection[int]
+def repeated_labels(connection: DuckDBPyConnection, versions: str) -> set[str]:
+    """Those of the repeated fields of cards."""
+    query = f"SELECT DISTINCT unnest([f.name FOR f IN fields IF f.cell IS NOT NULL]) FROM ({versions})"
+    return {label for (label,) in connection.execute(query).fetchall()}
+
+
+def stage_records(
+    connection: DuckDBPyConnection, versions: str, fields: Sequence[Field], lists: Collection[int], order: str
 ) -> Staged:
+    """For entities and cards, which may have several values in a field. `order` is that of their pages."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
     connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE members AS
-            SELECT url, label AS subject, caption, valid_from AS since,
-                   row_number() OVER (ORDER BY url, valid_from) AS member FROM ({versions});
+        f"""CREATE OR REPLACE TEMP TABLE numbered AS
+            SELECT url, label, caption, valid_from, valid_to, fields,
+                   row_number() OVER (ORDER BY {order}, set_index, row_index, valid_from) AS member
+            FROM ({versions});
+            CREATE OR REPLACE TEMP TABLE members AS
+            SELECT url, label AS subject, caption, member FROM numbered;
             CREATE OR REPLACE TEMP TABLE facts AS
-            SELECT member, valid_from, valid_to, ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)]
-                AS field,
+            SELECT member, valid_from, valid_to, max(f.datetime) AS datetime,
+                   ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)] AS field,
                    list(f.text ORDER BY place) AS objects, flatten(list(f.links ORDER BY place)) AS links
-            FROM (SELECT member, valid_from, valid_to, unnest(fields) AS f, generate_subscripts(fields,
-                1) AS place
-                  FROM ({versions}) r JOIN members m ON m.url = r.url AND since = valid_from)
-            GROUP BY member, valid_from, valid_to, field""",
+            FROM (SELECT member, valid_from, valid_to, unnest(fields) AS f,
+                         generate_subscripts(fields, 1) AS place FROM numbered)
+            WHERE f.text IS NOT NULL GROUP BY member, valid_from, valid_to, field""",
         [list(numbers), list(numbers.values())],
     )
-    found = connection.execute("SELECT field, max(len(objects)), max(len(links)) FROM facts GROUP BY field")
-    sizes = {n: (objects, links) for n, objects, links in found.fetchall()}
+    found = connection.execute(
+        "SELECT field, max(len(objects)), max(len(links)), count(datetime) FROM facts GROUP BY field"
+    )
+    sizes = {n: counts for n, *counts in found.fetchall()}
     texts: list[str] = []
-    links, crowded = [], []
+    links, timed, crowded = [], [], []
     for n in range(len(fields)):
-        most_objects, most_links = sizes.get(n, (0, 0))
+        most_objects, most_links, datetimes = sizes.get(n, (0, 0, 0))
         parts = {"c": "objects" if n in lists else "if(len(objects) = 1, objects[1], NULL)"}
         if most_objects > 1 and n not in lists:
             crowded.append(n)
             parts["several"] = "if(len(objects) > 1, array_to_string(objects, '; '), NULL)"
+        if datetimes and n not in lists:
+            timed.append(n)
+            parts["datetime"] = "if(len(objects) = 1, datetime, NULL)"
         if most_links:
             parts["links"] = "links"
         links.append(most_links)
@@ -124,7 +138,7 @@ def stage_entities(
             SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
             FROM facts GROUP BY member, valid_from, valid_to"""
     )
-    return Staged(fields, tuple(links), lists=frozenset(lists), crowded=tuple(crowded))
+    return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
 
 
 def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Sequence[str]) -> None:

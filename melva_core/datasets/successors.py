@@ -20,9 +20,10 @@ def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
     It reads the `left_tables` of `note_shapes`.
     """
     replacements = connection.execute(
-        """WITH own AS (FROM _melva.view_tables WHERE site = $1),
+        """WITH own AS (FROM _melva.view_tables WHERE site = $1 AND extractor = 'tables'),
            lost AS (SELECT *, row_number() OVER (PARTITION BY url ORDER BY table_index) AS place
-                    FROM left_tables ANTI JOIN own USING (url, shape) WHERE view_id IS NOT NULL),
+                    FROM left_tables ANTI JOIN own USING (url, shape)
+                    WHERE view_id IS NOT NULL AND extractor = 'tables'),
            won AS (SELECT *, row_number() OVER (PARTITION BY url ORDER BY table_index) AS place
                    FROM own ANTI JOIN left_tables USING (url, shape) WHERE view_id IS NULL)
            SELECT lost.view_id, lost.shape, won.shape, list(url) FROM lost JOIN won USING (url, place)

@@ -65,6 +65,7 @@ class RecordSet:
     caption: str | None = None
     confidence: float = 1.0
     cells: tuple[Cell, ...] = ()
+    template: str | None = None  # Names a kind of list, whose record sets share a typed view.
 
     @property
     def columns(self) -> list[str]:
@@ -93,3 +94,7 @@ def list_record(values: Iterable[tuple[str, str | None, int | None]]) -> ListRec
             record[column] = repeated.setdefault(column, [])
             repeated[column].append(text)
     return record
+
+
+def card_record(row: Row) -> ListRecord:
+    return list_record((value.column, value.text, value.cell) for value in row.values)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem
+from melva_core.extract.lists import stages as lists
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.labeler import RoleLabeler
@@ -20,7 +22,6 @@ from melva_core.settings import GeneticSettings, Settings
 if TYPE_CHECKING:
     from melva_core.crawl.http.access import Access
     from melva_core.crawl.request import Request, Response
-    from melva_core.extract.lists.stages import FoundList
     from melva_core.extract.triples.repair import Damage
     from melva_core.store.crawl_state import KnownPage
 
@@ -38,7 +39,9 @@ class Job:
     site: str
     settings: Settings = field(default_factory=Settings)
     reads_tables: bool = True
-    reads_lists: bool = False
+    # With the tables: those that are stored, all, or only the one of a page that has no table.
+    lists: Literal["stored", "every", "hint"] = "hint"
+    list_templates: Sequence[ListTemplate] = ()
     decisions: Decisions = field(default_factory=dict)
     rules: triples.StoredRules | None = None  # With none, no triples are extracted.
     access: "Access | None" = None  # Holds the site's secrets.
@@ -50,6 +53,7 @@ class Job:
         versions = {}
         if self.reads_tables:
             versions["tables"] = tables.version(self.settings)
+            versions["lists"] = lists.version(self.settings)
         if self.rules:
             versions["triples"] = f"{triples.VERSION}/{self.rules.model}"
         return versions
@@ -68,10 +72,14 @@ class Item:
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     language: str | None = None
     tables: "tables.PageTables | None" = None
-    lists: tuple["FoundList", ...] = ()
+    lists: tuple["lists.FoundList", ...] = ()
     next_page: str | None = None
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
+
+    @property
+    def main_list(self) -> RecordSet | None:
+        return next((each.records for each in self.lists if each.main), None)
 
     def found_tables(self) -> list[Table]:
         return [table_of(self.url, found) for found in self.record_sets.get("tables", ())]

@@ -13,7 +13,7 @@ from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, content_hash
 from melva_core.pipeline.executor import Executor, Future, StepFailed
 from melva_core.store.package import Tables
-from melva_core.store.packing import Packer, record_set_tuples, table_tuples
+from melva_core.store.packing import Packer, list_tuples, record_set_tuples, table_tuples
 
 if TYPE_CHECKING:
     from melva_core.crawl.request import Response
@@ -141,4 +141,6 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
         found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
         if extractor == "tables" and item.tables:
             found |= table_tuples(sets, item.tables)
+        elif extractor == "lists":
+            found |= list_tuples(item.lists)
         packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)

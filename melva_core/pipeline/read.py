@@ -10,14 +10,17 @@ from uuid import uuid4
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
 from melva_core.errors import Problem
-from melva_core.extract.tables.corrections import unused
+from melva_core.extract.lists import templates as lists
+from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.tables.signatures import Signature
+from melva_core.extract.tables.stages import PageTables
 from melva_core.extract.tables.templates import consensus, is_overturned
 from melva_core.extract.triples.model import StoredRules
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
 from melva_core.results import Triple
 from melva_core.settings import CrawlSettings, Settings
@@ -57,8 +60,8 @@ def site_pages(site: Site, settings: Settings, report: Report, held: Sequence[Pa
                 yield item.page
 
 
-def site_tables(pages: Iterable[Page], job: Job) -> Iterator[Item]:
-    """Reads every page, decides one structure for each table template, and reads again where that differs."""
+def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
+    """Reads every page, decides one reading for each template, and reads again where that differs."""
     with Spool[Item]() as spool:
 
         def first_pass() -> Iterator[Signature]:
@@ -67,13 +70,29 @@ def site_tables(pages: Iterable[Page], job: Job) -> Iterator[Item]:
                 yield from item.tables.signatures if item.tables else ()
 
         job = replace(job, decisions=consensus(first_pass()))
-        notices = tuple(unused(job.site, job.settings.corrections, job.decisions.values()))
+        if job.lists != "hint":
+            job = replace(job, list_templates=lists.consensus(s for item in spool for s in _signatures(item)))
+        rereading = ListRereading(job.list_templates, ())
+        used = [each.correction for each in job.decisions.values()]
+        used += [each.claim.source for each in job.list_templates if each.claim]
+        corrections = job.settings.corrections
+        if job.lists == "hint":  # They may be meant for lists, which are not read.
+            used += map(name_of, (each for each in corrections if each.list is not None))
+        notices = tuple(unused(job.site, corrections, used))
         for item in spool:
-            signatures = item.tables.signatures if item.tables else ()
-            if item.page and any(is_overturned(signature, job.decisions) for signature in signatures):
+            readings = [signature.template.reading for signature in _signatures(item)]
+            if item.page and (
+                any(is_overturned(each, job.decisions) for each in (item.tables or PageTables()).signatures)
+                or (job.lists != "hint" and rereading.is_overturned(readings))
+                or rereading.may_gain(item.page, readings)
+            ):
                 [item] = extracted(job, [item.page])
             yield replace(item, problems=item.problems + notices)
             notices = ()
+
+
+def _signatures(item: Item) -> list[lists.ListSignature]:
+    return [each.signature for each in item.lists if each.signature]
 
 
 def topic_triples(

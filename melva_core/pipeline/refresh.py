@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
+from melva_core.extract.lists.templates import without_withdrawn
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import Executor
@@ -89,8 +90,16 @@ def _updater(
 ) -> SiteUpdater:
     """If the site `relearns`, applying its old patterns would be in vain."""
     site = plan.site.name
-    state = load_crawl_state(run.database, site, set(map(name_of, plan.settings.corrections)))
-    job = Job(site, plan.settings, decisions=state.decisions, rules=None if relearns else state.rules)
+    corrections = set(map(name_of, plan.settings.corrections))
+    state = load_crawl_state(run.database, site, corrections)
+    job = Job(
+        site,
+        plan.settings,
+        lists="stored",
+        list_templates=without_withdrawn(state.list_templates, corrections),
+        decisions=state.decisions,
+        rules=None if relearns else state.rules,
+    )
     if access:
         job = replace(job, access=access, open_crawler=executor.crawlers(site, access, run.key))
     return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()), accept_loss=plan.accept_loss)

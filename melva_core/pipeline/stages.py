@@ -9,10 +9,11 @@ from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.next_page import next_page
 from melva_core.document.page import Page
-from melva_core.errors import Problem, problem_of
+from melva_core.errors import PageError, Problem, problem_of
 from melva_core.extract.lists.stages import read_lists
 from melva_core.extract.tables import stages as tables
-from melva_core.pipeline.batch import Batch, Item, content_hash
+from melva_core.extract.tables.labeler import RoleLabeler
+from melva_core.pipeline.batch import Batch, Item, Job, content_hash
 
 _COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
 
@@ -56,7 +57,7 @@ def render(batch: Batch) -> Batch:
 
 
 def parse(batch: Batch) -> Batch:
-    """Does all that needs the page's document, and then frees it: links, the grids of tables, and triples."""
+    """Does all that needs the page's document, and then frees it: links, grids, lists and triples."""
     job = batch.job
     labeler = job.new_labeler(job.settings.genetic, job.decisions) if job.reads_tables else None
     find_triples = _triple_finder(batch) if job.rules else None
@@ -70,14 +71,7 @@ def parse(batch: Batch) -> Batch:
             if item.unchanged:
                 return item
             if labeler:
-                document = page.uncommented() if job.settings.keep_hidden else page.document
-                found = tables.locate(document, job.settings, labeler)
-                problems = [*item.problems, *_table_problems(page, found)]
-                if page.has_commented_tables and not job.settings.keep_hidden:
-                    problems.append(Problem(page.site, page.url, "table-locate", _COMMENTED, failure=False))
-                item = replace(item, tables=found, language=page.language, problems=tuple(problems))
-            if job.reads_lists:
-                item = replace(item, lists=read_lists(page.document), next_page=next_page(page.document))
+                item = _with_lists(_with_tables(item, page, job, labeler), page, job)
             return find_triples(item, page) if find_triples else item
         finally:
             page.release()
@@ -134,20 +128,50 @@ def _each_page(batch: Batch, stage: str, step: Callable[[Item, Page], Item]) -> 
     return replace(batch, items=map(apply, batch.items))
 
 
-def _table_problems(page: Page, found: tables.PageTables) -> list[Problem]:
-    messages = [f"table {each.index} is {each.reason}" for each in found.rejections if each.failure]
-    if messages or found.grids:
-        notices = [
-            f"table {grid.index} lacks {grid.missing_rows:,} of the rows that its aria-rowcount states"
-            for grid in found.grids
-            if grid.missing_rows
-        ]
-        return [
-            *(Problem(page.site, page.url, "table-locate", message) for message in messages),
-            *(Problem(page.site, page.url, "table-locate", notice, failure=False) for notice in notices),
-        ]
+def _with_tables(item: Item, page: Page, job: Job, labeler: RoleLabeler) -> Item:
+    document = page.uncommented() if job.settings.keep_hidden else page.document
+    found = tables.locate(document, job.settings, labeler)
+    failures = [f"table {each.index} is {each.reason}" for each in found.rejections if each.failure]
+    notices = [
+        f"table {grid.index} lacks {grid.missing_rows:,} of the rows that its aria-rowcount states"
+        for grid in found.grids
+        if grid.missing_rows
+    ]
+    if page.has_commented_tables and not job.settings.keep_hidden:
+        notices.append(_COMMENTED)
+    problems = (
+        *(Problem(page.site, page.url, "table-locate", message) for message in failures),
+        *(Problem(page.site, page.url, "table-locate", notice, failure=False) for notice in notices),
+    )
+    return replace(item, tables=found, language=page.language, problems=item.problems + problems)
+
+
+def _with_lists(item: Item, page: Page, job: Job) -> Item:
+    """Also says so if the page has nothing to give."""
+    found = item.tables or tables.PageTables()
+    has_table = bool(found.grids) or any(each.failure for each in found.rejections)
+    if job.lists == "hint" and has_table:
+        return item
+    try:
+        doc, every = page.document.text_index, job.lists == "every"
+        item = replace(
+            item, lists=read_lists(doc, job.settings, job.list_templates, found.grids, every=every)
+        )
+    except PageError as error:  # Its tables are still good, and its stored lists stay.
+        problem = Problem(page.site, page.url, "lists", str(error), failure=job.lists != "hint")
+        return replace(item, problems=(*item.problems, problem))
     message = f"no data table ({len(found.rejections)} rejected)" if found.rejections else "no data table"
-    return [Problem(page.site, page.url, "table-locate", message, failure=False)]
+    if job.lists != "hint":
+        stored = tuple(each.records for each in item.lists if each.is_stored)
+        item = replace(
+            item, record_sets={"lists": stored, **item.record_sets}, next_page=next_page(page.document)
+        )
+        if has_table or stored:
+            return item
+    elif item.main_list:
+        message += f", but a list of {len(item.main_list.rows):,} records: `melva read` prints it"
+    notice = Problem(page.site, page.url, "table-locate", message, failure=False)
+    return replace(item, problems=(*item.problems, notice))
 
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
@@ -162,10 +186,11 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
         if "triples" in item.record_sets:  # Learning has read it, as one of the sample.
             return item
         if not rules.rules:
-            return replace(item, record_sets={"triples": ()})
+            return replace(item, record_sets={**item.record_sets, "triples": ()})
         doc = page.document.text_index
         values, known = page_values(doc, rules), batch.known.get(page.url)
         damage = damage_of(doc, values, known.facts()) if known and known.triples else None
-        return replace(item, record_sets={"triples": entity_of(doc, values, rules)}, damage=damage)
+        sets = {**item.record_sets, "triples": entity_of(doc, values, rules)}
+        return replace(item, record_sets=sets, damage=damage)
 
     return find

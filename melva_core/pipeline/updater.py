@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.errors import Problem, problem_of
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.triples.model import StoredRules
@@ -14,10 +15,12 @@ from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.pipeline.guards.staleness import stale_pages
 from melva_core.pipeline.guards.watch import Refusals, Watch
+from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
-from melva_core.store.package import Counts, PatternsChecked, Tables, TemplatesDecided
+from melva_core.store.list_templates import decide_lists, page_readings
+from melva_core.store.package import Counts, ListsDecided, PatternsChecked, Tables, TemplatesDecided
 from melva_core.store.pages import due_urls, stored_pages
 from melva_core.store.runs import Run
 
@@ -55,6 +58,7 @@ class SiteUpdater:
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
         self._damage: dict[str, Damage] = {}
+        self._counted: set[str] = set()
         self._is_wary = state.stale
 
     def known(self, urls: Iterable[str]) -> dict[str, KnownPage]:
@@ -183,21 +187,35 @@ class SiteUpdater:
             self._write_as_is(result)
 
     def _read_due(self, learnt: Entities) -> None:
-        with_tables = self._due(self.job, "tables")
+        with_tables = sorted({*self._due(self.job, "tables"), *self._due(self.job, "lists")})
         triples_only = sorted(set(self._due(self.job, "triples")).difference(with_tables))
         for job, due in ((self.job, with_tables), (replace(self.job, reads_tables=False), triples_only)):
             for result in self._read_stored(job, [url for url in due if url not in self._held_urls], learnt):
                 self.write(result)
 
     def _decide_templates(self) -> None:
-        """Settles one structure for each table template, and reads again the pages that had another."""
-        site, corrections = self.job.site, self.job.settings.corrections
-        decisions, overturned = decide(self.run.database, site, set(map(name_of, corrections)))
+        """Settles one reading for each table or list template, and reads again the pages that had another."""
+        database, site, corrections = self.run.database, self.job.site, self.job.settings.corrections
+        decisions, overturned = decide(database, site, set(map(name_of, corrections)))
+        lists = decide_lists(database, site, self.job.list_templates)
+        used = [each.correction for each in decisions.values()] + [t.claim.source for t in lists if t.claim]
         decided = TemplatesDecided(site, {template: each.to_json() for template, each in decisions.items()})
         event = None if decisions == self.state.decisions and not corrections else decided
-        self.run.write(event, problems=list(unused(site, corrections, decisions.values())))
-        for result in self._read_stored(replace(self.job, decisions=decisions, rules=None), overturned, {}):
+        self.run.write(event, problems=list(unused(site, corrections, used)))
+        job = replace(self.job, decisions=decisions, list_templates=lists, rules=None)
+        for result in self._read_stored(job, sorted({*overturned, *self._with_other_lists(lists)}), {}):
             self._write_as_is(result)
+        if lists != self.state.list_templates:  # Last, as only a template that is new looks for lone cards.
+            self.run.write(ListsDecided(site, [template.to_json() for template in lists]))
+
+    def _with_other_lists(self, templates: Sequence[ListTemplate]) -> Iterator[str]:
+        database, site = self.run.database, self.job.site
+        rereading = ListRereading(templates, self.job.list_templates)
+        readings = page_readings(database, site) if templates else {}
+        yield from (url for url, own in readings.items() if rereading.is_overturned(own))
+        for page in stored_pages(database, site) if rereading.needs_markup else ():
+            if rereading.may_gain(page, readings.get(page.url, ())):
+                yield page.url
 
     def _due(self, job: Job, extractor: str) -> list[str]:
         version = job.versions().get(extractor)
@@ -245,6 +263,10 @@ class SiteUpdater:
                 yield Problem(self.job.site, url, "redesign", message, failure=False)
 
     def _counts(self, tables: Tables) -> Counts:
+        if self.job.reads_tables and "extractions" in tables:  # A page that is read again counts once.
+            urls = packing.read_by(tables, "tables")
+            tables = packing.split(tables, again)[1] if (again := urls & self._counted) else tables
+            self._counted |= urls
         counts = packing.counts_of(tables)
         # An expansion fetches nothing, so its pages are those that it read again.
         return counts if self.job.reads_tables else replace(counts, pages=len(tables.get("extractions", ())))

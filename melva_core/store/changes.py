@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from melva_core.extract.records import MELTED_LAYOUTS
+from melva_core.extract.records import MELTED_LAYOUTS, list_record
 from melva_core.store.diff import Field, Row, content, pair_equal, pair_unique, stated
 from melva_core.store.packing import to_arrow
 
@@ -24,6 +24,9 @@ class Fact(NamedTuple):
 
     def to_json(self) -> str:
         row, field = self
+        if row["layout"] == "list":
+            card = list_record((each["name"], each["text"], each["cell"]) for each in row["fields"])
+            return json.dumps(card, ensure_ascii=False)
         if field is None:
             return json.dumps({each["name"]: each["text"] for each in row["fields"]}, ensure_ascii=False)
         if row["layout"] == "matrix":
@@ -72,4 +75,6 @@ def _logged(before: Fact | None, after: Fact | None) -> tuple[Any, ...]:
     texts = before and before.to_json(), after and after.to_json()
     if field and row["layout"] == "entity":
         return row["site"], row["url"], "triple", field["name"], kind, *texts, None
+    if row["layout"] == "list":
+        return row["site"], row["url"], "card", None, kind, *texts, None
     return row["site"], row["url"], "record", None, kind, *texts, row["set_index"]

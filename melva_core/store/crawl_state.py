@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
 from melva_core.extract.triples.model import Facts, StoredRules
 from melva_core.store.connection import reading, reading_despite_lock
+from melva_core.store.list_templates import stored_templates
 from melva_core.store.outbox import waiting_files
 
 
@@ -62,6 +64,7 @@ class CrawlState:
     decisions: Decisions
     rules: StoredRules | None
     stale: bool
+    list_templates: list[ListTemplate]
 
 
 def load_crawl_state(database: Path, site: str, corrections: Collection[str] = ()) -> CrawlState:
@@ -99,6 +102,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
             [site],
         ).fetchall()
         decisions = stored_decisions(connection, site, corrections)
+        list_templates = stored_templates(connection, site)
     return CrawlState(
         {
             url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
@@ -109,6 +113,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         decisions,
         StoredRules(site, model, rules) if model else None,
         stale is not None,
+        list_templates,
     )
 
 

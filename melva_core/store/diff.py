@@ -5,14 +5,14 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from melva_core.extract.records import MELTED_LAYOUTS
-
 T = TypeVar("T")
 Row = dict[
     str, Any
 ]  # With the columns of `_melva.rows`, its `caption`, and in `home` its page's address now.
 Field = dict[str, Any]  # One of a row's `fields`.
 Succession = tuple[Row | None, Row | None]  # Before and after.
+
+_DENSE_LAYOUTS = ("horizontal", "vertical")
 
 
 class Identity(NamedTuple):
@@ -36,7 +36,7 @@ class Identity(NamedTuple):
     def place_of(self, row: Row) -> Hashable:
         """What two rows must share to be one."""
         caption = re.sub(r"\d", "", row["caption"] or "") if self.is_paginated else row["caption"]
-        return None if self.spans_pages else row["home"], caption
+        return None if self.spans_pages else row["home"], row["layout"] != "list" and caption
 
     def _part(self, row: Row, labels: frozenset[str]) -> str | None:
         field = next((each for each in row["fields"] if each["name"] in labels), None)
@@ -96,10 +96,10 @@ def pair_in_view(old: Sequence[Row], new: Sequence[Row], identity: Identity) -> 
 
 
 def stated(row: Row | None) -> list[Field]:
-    """The fields that count. An empty cell of a matrix is no record."""
+    """The fields that count. An empty cell of a matrix is no record, nor is what a card lacks."""
     if row is None:
         return []
-    return [each for each in row["fields"] if each["text"] is not None or row["layout"] not in MELTED_LAYOUTS]
+    return [each for each in row["fields"] if each["text"] is not None or row["layout"] in _DENSE_LAYOUTS]
 
 
 def content(row: Row) -> Hashable:

@@ -12,7 +12,14 @@ from melva_core.store.diff import Row, pair_in_page
 from melva_core.store.packing import COLUMNS
 
 # Of a record set. Record sets of one shape share a typed view.
-SHAPE = "json_array(layout, caption, columns)::VARCHAR"
+SHAPE = """if(template IS NULL, json_array(layout, caption, columns),
+              json_array(layout, caption, columns, template))::VARCHAR"""
+# A card as JSON, as `Fact.to_json` writes it.
+_CARD = """concat('{', array_to_string([
+    concat(to_json(f.name), ': ', if(
+        f.cell IS NULL OR f.text IS NULL, coalesce(to_json(f.text)::VARCHAR, 'null'),
+        '[' || array_to_string([to_json(g.text)::VARCHAR FOR g IN fields IF g.name = f.name], ', ') || ']'))
+    FOR f IN fields IF coalesce(f.cell, 0) = 0], ', '), '}')::JSON"""
 _VERSION = pa.schema(COLUMNS["rows"] | {"shape": pa.string()})
 
 
@@ -41,6 +48,9 @@ def add_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str) -> int:
                 SELECT {added}, 'record' AS entity, table_index, data AS after FROM records_history
                     SEMI JOIN (FROM ({pages}) WHERE extractor = 'tables') USING (site, url)
                     WHERE valid_from = {stamp.now} AND valid_to IS NULL
+                UNION ALL BY NAME
+                SELECT {added}, 'card' AS entity, {_CARD} AS after FROM new_rows
+                    SEMI JOIN (FROM ({pages}) WHERE extractor = 'lists') USING (site, url, extractor)
                 UNION ALL BY NAME
                 SELECT {added}, 'triple' AS entity, relation,
                        json_object('subject', subject, 'object', object) AS after FROM triples_history

@@ -64,7 +64,7 @@ _CONVERSIONS = (
                FROM old_records JOIN old_tables USING (site, url, table_index)
                WHERE valid_to IS NULL GROUP BY site, url, table_index, keys)
            SELECT site, url, 'tables' AS extractor, table_index AS set_index, layout, caption, confidence,
-                  coalesce(flatten(list(keys ORDER BY first)), []) AS columns
+                  coalesce(flatten(list(keys ORDER BY first)), []) AS columns, NULL::VARCHAR AS template
            FROM old_tables LEFT JOIN labels USING (site, url, table_index) GROUP BY ALL ORDER BY ALL""",
     ),
     (
@@ -72,7 +72,7 @@ _CONVERSIONS = (
         "triples",
         """SELECT site, url, 'triples' AS extractor, 0 AS set_index, 'entity' AS layout,
                   NULL::VARCHAR AS caption,
-                  1::DOUBLE AS confidence, list(DISTINCT relation) AS columns
+                  1::DOUBLE AS confidence, list(DISTINCT relation) AS columns, NULL::VARCHAR AS template
            FROM old_triples WHERE valid_to IS NULL GROUP BY site, url""",
     ),
 )
@@ -82,6 +82,10 @@ def upgrade_database(connection: DuckDBPyConnection) -> None:
     """Works within the caller's transaction."""
     for name in _REPLACED:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
+    connection.execute(
+        """ALTER TABLE _melva.runs ADD COLUMN cards BIGINT DEFAULT 0;
+           ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables'"""
+    )
     schema.create(connection)
     for name, table in _converted(connection, set(_REPLACED)):
         connection.register("converted", table)

@@ -31,6 +31,7 @@ class Counts:
     extracted: int = 0
     retired_pages: int = 0
     changes: int = 0
+    cards: int = 0
     waiting: int = 0  # Packages left in the outbox, because the database was in use.
 
     def __add__(self, other: "Counts") -> "Counts":
@@ -68,6 +69,12 @@ class TemplatesDecided:
 
 
 @dataclass(frozen=True, slots=True)
+class ListsDecided:
+    site: str
+    templates: list[str]  # As JSON.
+
+
+@dataclass(frozen=True, slots=True)
 class PatternsChecked:
     site: str
     stale: str | None  # Why its triples are out of date, if they are.
@@ -82,7 +89,14 @@ class ViewsRequested:
 
 
 Event = (
-    RunStarted | RunEnded | CrawlStarted | CrawlEnded | TemplatesDecided | PatternsChecked | ViewsRequested
+    RunStarted
+    | RunEnded
+    | CrawlStarted
+    | CrawlEnded
+    | TemplatesDecided
+    | ListsDecided
+    | PatternsChecked
+    | ViewsRequested
 )
 
 

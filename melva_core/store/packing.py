@@ -16,6 +16,7 @@ from melva_core.store.package import Counts, Tables, utc_now
 
 if TYPE_CHECKING:
     from melva_core.document.page import Page
+    from melva_core.extract.lists.stages import FoundList
     from melva_core.extract.tables.stages import PageTables
 
 Tuples = dict[str, list[tuple[Any, ...]]]  # Rows by the name of their table, before they become Arrow.
@@ -42,7 +43,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "blobs": {"hash": _TEXT, "size": pa.int64(), "zstd": pa.large_binary()},
     "extractions": _PAGE
     | dict.fromkeys(("extractor", "version", "content_hash", "rows_hash", "language"), _TEXT),
-    "record_sets": _SET | {"caption": _TEXT, "confidence": _REAL, "columns": _TEXTS},
+    "record_sets": _SET | {"caption": _TEXT, "confidence": _REAL, "columns": _TEXTS, "template": _TEXT},
     "rows": _SET
     | {"row_index": _INT, "label": _TEXT, "key": _TEXT}
     | {"label_links": _TEXTS, "label_datetime": _TEXT, "footer": _TEXT, "fields": pa.list_(_FIELD)}
@@ -52,6 +53,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"text": _TEXT, "role": _TEXT, "links": _TEXTS},
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "list_signatures": _PAGE | {"reading": _TEXT, "claims": _FLAG, "signature": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
@@ -110,7 +112,7 @@ def record_set_tuples(extractor: str, sets: Sequence[RecordSet], model: str | No
     found: Tuples = {"record_sets": [], "rows": []}
     for each in sets:
         place, melted = (extractor, each.index, each.layout), count()
-        found["record_sets"].append((*place, each.caption, each.confidence, each.columns))
+        found["record_sets"].append((*place, each.caption, each.confidence, each.columns, each.template))
         for index, row in enumerate(each.rows):
             fields = [
                 (*value, model, next(melted) if each.layout == "matrix" and value.text else None, None, False)
@@ -134,6 +136,12 @@ def table_tuples(sets: Sequence[RecordSet], tables: "PageTables") -> Tuples:
             (s.table, s.template, s.content, s.claim is not None, s.to_json()) for s in tables.signatures
         ],
     }
+
+
+def list_tuples(lists: Iterable["FoundList"]) -> Tuples:
+    """How a page's lists were read."""
+    signatures = (each.signature for each in lists if each.signature)
+    return {"list_signatures": [(s.template.reading, s.claims, s.to_json()) for s in signatures]}
 
 
 def problem_tables(problems: Sequence[Problem]) -> Tables:
@@ -174,14 +182,15 @@ def without_addresses(tables: Tables, urls: Collection[str]) -> Tables:
     return _filled(tables | others)
 
 
+def read_by(tables: Tables, extractor: str, name: str = "extractions") -> set[str]:
+    """The pages that an extractor has read, or that have a row of it in another table."""
+    table = tables.get(name) or to_arrow([], COLUMNS[name])
+    return set(table.filter(pc.equal(table["extractor"], extractor))["url"].to_pylist())
+
+
 def without_rows(tables: Tables, extractor: str) -> list[str]:
     """The pages that an extractor has read and found nothing on."""
-
-    def urls(name: str) -> set[str]:
-        table = tables.get(name) or to_arrow([], COLUMNS[name])
-        return set(table.filter(pc.equal(table["extractor"], extractor))["url"].to_pylist())
-
-    return sorted(urls("extractions") - urls("record_sets"))
+    return sorted(read_by(tables, extractor) - read_by(tables, extractor, "record_sets"))
 
 
 def tallies(tables: Tables) -> dict[str, Counter[str]]:
@@ -211,6 +220,7 @@ def counts_of(tables: Tables) -> Counts:
         extracted=len(rows("extractions", "extractor", "tables")),
         tables=len(rows("record_sets", "extractor", "tables")),
         records=len(rows("rows", "layout", "horizontal", "vertical")) + len(melted) - melted.null_count,
+        cards=len(rows("rows", "layout", "list")),
         triples=len(pc.list_flatten(rows("rows", "layout", "entity")["fields"])),
     )
 

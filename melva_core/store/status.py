@@ -90,6 +90,7 @@ def data_views(database: Path, search: str = "") -> list[DataView]:
         rows = connection.execute(
             """WITH sources AS (
                    SELECT view_name, url, caption FROM "tables"
+                   UNION ALL SELECT view_name, url, caption FROM lists
                    UNION ALL
                    SELECT DISTINCT view_name, url, NULL FROM triples JOIN data_views USING (site)
                    WHERE kind = 'entities'

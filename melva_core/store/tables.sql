@@ -17,7 +17,7 @@ CREATE TABLE IF NOT EXISTS _melva.runs (
     pages BIGINT DEFAULT 0, changed_pages BIGINT DEFAULT 0, tables BIGINT DEFAULT 0, records BIGINT DEFAULT 0,
     failures BIGINT DEFAULT 0, notices BIGINT DEFAULT 0, triples BIGINT DEFAULT 0, fetched BIGINT DEFAULT 0,
     unchanged_pages BIGINT DEFAULT 0, extracted BIGINT DEFAULT 0, retired_pages BIGINT DEFAULT 0,
-    changes BIGINT DEFAULT 0
+    changes BIGINT DEFAULT 0, cards BIGINT DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS _melva.packages (key VARCHAR, written_at TIMESTAMP);
 CREATE TABLE IF NOT EXISTS _melva.problems (
@@ -41,11 +41,12 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
 
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.
 CREATE TABLE IF NOT EXISTS _melva.extractions (
-    site VARCHAR, url VARCHAR, extractor VARCHAR, version VARCHAR, content_hash VARCHAR, rows_hash VARCHAR
+    site VARCHAR, url VARCHAR, extractor VARCHAR, version VARCHAR, content_hash VARCHAR, rows_hash VARCHAR,
+    changed_in BIGINT  -- The last run that changed its rows.
 );
 CREATE TABLE IF NOT EXISTS _melva.record_sets (
     site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER,
-    layout VARCHAR, caption VARCHAR, confidence DOUBLE, columns VARCHAR[]
+    layout VARCHAR, caption VARCHAR, confidence DOUBLE, columns VARCHAR[], template VARCHAR
 );
 -- Every version of every row. The values of a matrix or an entity also have a history of their own:
 -- `since` is set on one that is older than its version, and `kept` on one that outlived it.
@@ -78,6 +79,12 @@ CREATE TABLE IF NOT EXISTS _melva.signatures (
 );
 CREATE TABLE IF NOT EXISTS _melva.decisions (site VARCHAR, template VARCHAR, decision VARCHAR);
 
+-- How the lists were read.
+CREATE TABLE IF NOT EXISTS _melva.list_signatures (
+    site VARCHAR, url VARCHAR, reading VARCHAR, claims BOOLEAN, signature VARCHAR
+);
+CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER, template VARCHAR);
+
 -- What was learnt from seeds.
 CREATE TABLE IF NOT EXISTS _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
 CREATE TABLE IF NOT EXISTS _melva.seeds (
@@ -102,7 +109,8 @@ CREATE TABLE IF NOT EXISTS _melva.view_columns (
 );
 CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE IF NOT EXISTS _melva.view_tables (
-    site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR
+    site VARCHAR, view_id INTEGER, url VARCHAR, extractor VARCHAR, table_index INTEGER, shape VARCHAR,
+    rows_hash VARCHAR
 );
 -- The views of the shapes that rows no longer have, and labels that go on an earlier one's column.
 CREATE TABLE IF NOT EXISTS _melva.past_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);

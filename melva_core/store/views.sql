@@ -6,9 +6,17 @@ CREATE OR REPLACE VIEW pages AS
 CREATE OR REPLACE VIEW "tables" AS
     SELECT t.site, t.url, t.set_index AS table_index, t.layout, t.caption, t.confidence, v.view_name
     FROM _melva.record_sets t
-    LEFT JOIN _melva.view_tables m ON m.site = t.site AND m.url = t.url AND m.table_index = t.set_index
+    LEFT JOIN _melva.view_tables m
+        ON m.site = t.site AND m.url = t.url AND m.extractor = t.extractor AND m.table_index = t.set_index
     LEFT JOIN _melva.views v USING (view_id)
     WHERE t.extractor = 'tables';
+CREATE OR REPLACE VIEW lists AS
+    SELECT t.site, t.url, t.set_index AS list_index, t.caption, t.confidence, v.view_name
+    FROM _melva.record_sets t
+    LEFT JOIN _melva.view_tables m
+        ON m.site = t.site AND m.url = t.url AND m.extractor = t.extractor AND m.table_index = t.set_index
+    LEFT JOIN _melva.views v USING (view_id)
+    WHERE t.extractor = 'lists';
 CREATE OR REPLACE VIEW cells AS
     SELECT site, url, table_index, row_index, col_index, text, role, links, cell_index, row_span, col_span
     FROM _melva.cells;
@@ -64,5 +72,5 @@ CREATE OR REPLACE VIEW problems AS SELECT run_id, site, url, stage, message, fai
 CREATE OR REPLACE VIEW runs AS
     SELECT run_id, flow, sites, status, started_at, finished_at,
            pages, fetched, unchanged_pages, extracted, changed_pages, retired_pages,
-           tables, records, triples, changes, failures, notices, flow_run_id
+           tables, records, triples, changes, failures, notices, flow_run_id, cards
     FROM _melva.runs;

@@ -13,6 +13,7 @@ from melva_core.store.retention import drop_unused_blobs, prune
 
 # Tables that hold only what is current for a page, each with SQL for the extractor that a row is from.
 _EXTRACTED = {"record_sets": "extractor"} | dict.fromkeys(("cells", "rejections", "signatures"), "'tables'")
+_EXTRACTED["list_signatures"] = "'lists'"
 _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
@@ -78,6 +79,12 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             connection.execute(
                 "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
                 [site, list(decisions), list(decisions.values())],
+            )
+        case package.ListsDecided(site, templates):
+            connection.execute("DELETE FROM _melva.list_templates WHERE site = ?", [site])
+            connection.execute(
+                "INSERT INTO _melva.list_templates SELECT $1, unnest(range(len($2))), unnest($2::VARCHAR[])",
+                [site, templates],
             )
         case package.ViewsRequested(site, settings, accept_loss, retype):
             connection.execute(
@@ -153,16 +160,20 @@ def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tab
     [(changed, replaced)] = connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE arrived AS
                 SELECT new.* EXCLUDE (position), old.url IS NOT NULL AS known,
-                       new.rows_hash IS DISTINCT FROM old.rows_hash AS changed
+                       new.rows_hash IS DISTINCT FROM old.rows_hash AS changed,
+                       if(changed, {stamp.run_id}, old.changed_in) AS changed_in,
+                       old.changed_in = {stamp.run_id} AS counted
                 FROM new_extractions new JOIN _melva.pages page USING (site, url)
                 LEFT JOIN _melva.extractions old USING (site, url, extractor)
                 WHERE coalesce(new.content_hash = page.content_hash, true);
             DELETE FROM _melva.extractions old USING arrived new
                 WHERE known AND {_SAME_PAGE} AND old.extractor = new.extractor;
-            INSERT INTO _melva.extractions BY NAME SELECT * EXCLUDE (language, known, changed) FROM arrived;
+            INSERT INTO _melva.extractions BY NAME
+                SELECT * EXCLUDE (language, known, changed, counted) FROM arrived;
             UPDATE _melva.pages old SET language = new.language FROM arrived new
                 WHERE {_SAME_PAGE} AND extractor = 'tables' AND old.language IS DISTINCT FROM new.language;
-            SELECT count(DISTINCT url), count(*) FILTER (known) FROM arrived WHERE changed"""
+            SELECT count(DISTINCT url) FILTER (url NOT IN (SELECT url FROM arrived WHERE counted)),
+                   count(*) FILTER (known) FROM arrived WHERE changed"""
     ).fetchall()
     changes = add_rows(connection, stamp, "FROM arrived WHERE NOT known") if "rows" in tables else 0
     if replaced:  # Spares a first run from scanning the large tables.

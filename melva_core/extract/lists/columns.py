@@ -27,3 +27,7 @@ def to_row(card: CardPieces, columns: Sequence[Column]) -> Row:
     """A value for each column: None where it is missing, and several, numbered by `cell`, where repeated."""
     texts = {piece.slot: piece.text for piece in reversed(card)}
     return Row(tuple(Value(column.name, texts.get(column.slots[0])) for column in columns))
+
+
+def refind_columns(cards, known, records):  # type: ignore
+    return None

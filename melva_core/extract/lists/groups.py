@@ -21,6 +21,7 @@ class Group:
     confidence: float
     caption: str | None = None
     header: Card = ()  # A row of labels above the cards, marked up as they are.
+    table: int | None = None
 
 
 def find_groups(doc: TextIndex, known: Sequence[CardPattern] = ()) -> list[Group]:

@@ -1,6 +1,6 @@
 """Matches a user's corrections to tables, and finds the structure that agrees with each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from melva_core.errors import Problem
 from melva_core.extract.tables.grid import Grid
@@ -17,12 +17,14 @@ def name_of(correction: Correction) -> str:
 
 
 def on_page(corrections: Iterable[Correction], url: str, index: int) -> list[Correction]:
-    """Returns the corrections whose `page` and `table` allow this table. `page` may be the end of a URL."""
+    """Returns the corrections whose `page` and `table` allow this table."""
+    return [c for c in corrections if c.table in (None, index) and c.list is None and is_on_page(c, url)]
 
-    def is_here(page: str | None) -> bool:
-        return not page or f"/{url}".endswith("/" + page.removeprefix("./").removeprefix("/"))
 
-    return [each for each in corrections if each.table in (None, index) and is_here(each.page)]
+def is_on_page(correction: Correction, url: str) -> bool:
+    """Whether its `page`, which may be the end of a URL, allows this one."""
+    page = correction.page
+    return not page or f"/{url}".endswith("/" + page.removeprefix("./").removeprefix("/"))
 
 
 def matching_correction(corrections: Iterable[Correction], grid: Grid) -> Correction | None:
@@ -48,13 +50,13 @@ def decision_from(
     return None
 
 
-def unused(site: str, corrections: Iterable[Correction], decisions: Iterable[Decision]) -> Iterator[Problem]:
-    """Yields a notice for each correction that led to no decision."""
-    used = {decision.correction for decision in decisions}
+def unused(site: str, corrections: Iterable[Correction], used: Collection[str | None]) -> Iterator[Problem]:
+    """Yields a notice for each correction whose name is not among those `used`."""
     for number, correction in enumerate(corrections, 1):
         if name_of(correction) not in used:
             said = correction.model_dump_json(exclude_defaults=True)
-            message = f"correction {number} fits no table, or no reading of one: {said}"
+            what = "no table, or no reading of one" if correction.list is None else "no list"
+            message = f"correction {number} fits {what}: {said}"
             yield Problem(site, site, "corrections", message, failure=False)
 
 
@@ -65,9 +67,9 @@ def _allows(structure: Structure, layout: str | None) -> bool:
 
 
 def _cells(grid: Grid, text: str) -> set[int]:
-    wanted = _key(text)
-    return {position for position, own in enumerate(grid.texts) if own and _key(own) == wanted}
+    wanted = text_key(text)
+    return {position for position, own in enumerate(grid.texts) if own and text_key(own) == wanted}
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
     return " ".join(text.split()).rstrip(" :：").casefold()

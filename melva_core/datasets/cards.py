@@ -1,0 +1,63 @@
+"""What is particular to the view of a list: its name, and that a record on several pages is one row."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets.grouping import TableGroup
+from melva_core.datasets.names import identifier
+from melva_core.document.urls import is_web
+
+_SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
+_WORDS = re.compile(r"[^\W\d_]{2,}")
+_NO_NAMES = frozenset({"index", "default", "page", "pages", "search", "list", "category", "collections"})
+# In the order in which a person would page through them.
+PAGE_ORDER = "length(url), url"
+CONTENT = "md5_number(list_sort([[f.name, f.text] FOR f IN fields IF f.text IS NOT NULL])::JSON::VARCHAR)"
+
+
+def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -> list[str]:
+    """Names for its view, best first: the title of its pages, or the path that they share."""
+    urls = connection.execute(
+        f"SELECT url FROM _melva.view_tables WHERE site = ? AND shape IN ? ORDER BY {PAGE_ORDER}",
+        [site, [shape.key for shape in dataset.shapes]],
+    ).fetchall()
+    title, path = dataset.shared_title(), _shared_path([url for (url,) in urls])
+    offers = [title, path] if len(title) <= _SHORT_TITLE else [path, title]
+    return [identifier(" ".join(words), "listing") for words in offers if words] or ["listing"]
+
+
+def distinct_records(versions: str) -> str:
+    """A query for these rows, which were all valid at one time, with each record once.
+
+    A link names a record only if no page uses it for two. Then the record's first page has the say.
+    Without such a link, only rows that say the same are one, and twins on one page stay two.
+    """
+    return f"""
+        WITH own AS (SELECT *, {CONTENT} AS content FROM ({versions})),
+        links AS (SELECT bool_and(n = 1) AS name_records FROM (
+            SELECT count(DISTINCT content) AS n FROM own WHERE key IS NOT NULL GROUP BY url, key)),
+        named AS (
+            SELECT *,
+                if(name_records AND key IS NOT NULL, md5_number(concat(key, fields[1].text)), content) AS id,
+                if(key IS NULL, row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1) AS twin
+            FROM own, links)
+        SELECT * EXCLUDE (name_records, id, twin)
+               REPLACE (min(valid_from) OVER (PARTITION BY content, twin) AS valid_from)
+        FROM named
+        QUALIFY row_number() OVER (PARTITION BY id, twin ORDER BY {PAGE_ORDER}, set_index, row_index) = 1"""
+
+
+def _shared_path(urls: Sequence[str]) -> list[str]:
+    """The words of the last step of the path that all these pages have, if it says anything."""
+    paths = [PurePosixPath(unquote(urlsplit(url).path) if is_web(url) else url) for url in urls]
+    steps = [[_WORDS.findall(step.casefold()) for step in (*path.parent.parts, path.stem)] for path in paths]
+    shared = []
+    for first, *others in zip(*steps, strict=False):
+        if any(other != first for other in others):
+            break
+        shared.append(first)
+    return next((words for words in reversed(shared) if not _NO_NAMES.issuperset(words)), [])
