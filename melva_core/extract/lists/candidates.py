@@ -1,0 +1,134 @@
+"""The runs of like elements that may be lists, and the choice among those that overlap."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from melva_core.extract.lists.kinds import Kind, sort_into_kinds
+from melva_core.extract.lists.outline import Card, Outline, Shape, likeness
+from melva_core.extract.lists.regions import Region
+from melva_core.extract.lists.spans import spanning_cards
+
+_SAMPLE = 16  # Cards that stand for a list.
+_WEIGHED = 30  # Runs that are looked at closely.
+_LONG_CARD = 900  # Characters. More text does not make a card more of a record.
+_INLINE = frozenset({"br", "hr", "img", "em", "i", "u", "code", "sup", "option", "th", "label", "button"})
+_WEIGHT_OF_REGION = {Region.SIDE: 0.4, Region.RELATED: 0.4, Region.MENU: 0.15}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Cards, and what a sample of them shows. Shares are of that sample."""
+
+    cards: Sequence[Card]
+    sample: Sequence[Card]
+    shape: Shape  # The parts that most cards have.
+    regularity: float  # The mean likeness of a card to that shape.
+    texts: int  # The median number of text nodes.
+    size: int  # The median number of characters.
+    linked: float  # The share with a link that no other has.
+    distinct: float  # The share with a text that no other has.
+    region: Region
+    weight: float  # How much of a list it is. It has meaning only beside that of another.
+
+
+def find_candidates(outline: Outline, most: int) -> list[Candidate]:
+    """The weightiest runs that do not overlap, best first."""
+    runs = sorted(_runs(outline), key=lambda cards: -_rough_weight(outline, cards))[:_WEIGHED]
+    chosen: list[Candidate] = []
+    taken = bytearray(len(outline.doc.text_nodes))
+    for candidate in sorted((describe(outline, cards) for cards in runs), key=lambda each: -each.weight):
+        extents = [outline.extent(card) for card in candidate.cards]
+        if len(chosen) < most and candidate.weight and all(taken.find(1, *each) < 0 for each in extents):
+            chosen.append(candidate)
+            for start, end in extents:
+                taken[start:end] = b"\1" * (end - start)
+    return chosen
+
+
+def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
+    count = min(len(cards), _SAMPLE)
+    sample = [cards[i * len(cards) // count] for i in range(count)]
+    shapes = [outline.shape_of(card) for card in sample]
+    shape = shared_parts(shapes, count // 2 + 1)
+    extents = [outline.extent(card) for card in sample]
+    regularity = fmean([likeness(shape, each) for each in shapes])
+    texts = sorted(outline.texts(*extent) for extent in extents)[(count - 1) // 2]
+    size = sorted(outline.size(*extent) for extent in extents)[(count - 1) // 2]
+    linked = _share_with_own([links_of(outline, card) for card in sample])
+    text_nodes = outline.doc.text_nodes
+    distinct = _share_with_own([{text.text for text in text_nodes[a : min(b, a + 40)]} for a, b in extents])
+    region = sorted(outline.regions[card[0]] for card in sample)[(count - 1) // 2]
+    weight = (
+        _mass(outline, cards)
+        * min(shape.bit_count() + 1, 40) ** 0.6
+        * (0.3 if texts < 2 else 1)
+        * (0.35 + 0.65 * linked)
+        * regularity
+        * distinct
+        * (1 - 1 / (len(cards) + 0.5))
+        * _WEIGHT_OF_REGION.get(region, 1)
+    )
+    return Candidate(cards, sample, shape, regularity, texts, size, linked, distinct, region, weight)
+
+
+def shared_parts(shapes: Sequence[Shape], least: int) -> Shape:
+    """The parts that at least so many of the shapes have."""
+    seen = [0] * least  # Those seen once or more, twice or more, and so on.
+    for shape in shapes:
+        for times in range(least - 1, 0, -1):
+            seen[times] |= seen[times - 1] & shape
+        seen[0] |= shape
+    return seen[-1]
+
+
+def links_of(outline: Outline, card: Card) -> set[str]:
+    """The addresses of a card's first links."""
+    start = bisect_left(outline.links, card[0])
+    end = min(bisect_left(outline.links, outline.last[card[-1]] + 1), start + 12)
+    return {outline.doc.nodes[at].attributes["href"] for at in outline.links[start:end]}
+
+
+def _share_with_own(sets: Sequence[set[str]]) -> float:
+    seen: set[str] = set()
+    repeated: set[str] = set()
+    for each in sets:
+        repeated |= seen & each
+        seen |= each
+    return sum(not each <= repeated for each in sets) / len(sets)
+
+
+def _runs(outline: Outline) -> Iterator[list[Card]]:
+    nodes = outline.doc.nodes
+    kind_of = sort_into_kinds(outline)
+
+    def sort_of(at: int) -> Kind | str:
+        return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else nodes[at].tag
+
+    for kind in dict.fromkeys(kind_of.values()):
+        members = kind.members
+        if len(members) < 2 or nodes[members[0]].tag in _INLINE:
+            continue
+        parents = len({nodes[at].parent for at in members})
+        if parents == len(members):  # One in each parent is a field of those, not a list.
+            continue
+        filled = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
+        if len(filled) > 1 and (kind.shape or nodes[members[0]].tag == "a"):
+            yield filled
+        adjacent = sum(kind_of.get(outline.following[at]) is kind for at in members)
+        if 3 * adjacent < len(members) and (cards := spanning_cards(outline, members, sort_of)):
+            if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
+                yield cards
+
+
+def _mass(outline: Outline, cards: Sequence[Card]) -> float:
+    """It grows more with the number of cards than with their length, so cards outweigh their rows."""
+    return sum(min(outline.size(*outline.extent(card)), _LONG_CARD) ** 0.5 for card in cards)
+
+
+def _rough_weight(outline: Outline, cards: Sequence[Card]) -> float:
+    middle = cards[len(cards) // 2]
+    parts = min(outline.shape_of(middle).bit_count() + 1, 40)
+    size = min(outline.size(*outline.extent(middle)), _LONG_CARD)
+    return float(len(cards) * size**0.5 * parts * _WEIGHT_OF_REGION.get(outline.regions[middle[0]], 1))

@@ -1,0 +1,146 @@
+"""A page reduced to what finding lists needs: how much text each element holds, and what it is made of."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from melva_core.document.text_index import TextIndex
+from melva_core.extract.lists.class_names import stable_classes
+from melva_core.extract.lists.regions import REGION_OF_ROLE, REGION_OF_TAG, Region, region_named
+
+Card = tuple[int, ...]  # The sibling elements that make up one record, as positions in the text index.
+
+# A set of parts, as bits. A part is a tag within a tag, `li>a`, or a tag with its class, `span.price`.
+Shape = int
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BITS = 4096  # Further parts share a bit, so that comparing shapes takes constant time.
+
+
+def likeness(one: Shape, other: Shape) -> float:
+    """The share of their parts that both have."""
+    return (one & other).bit_count() / (one | other).bit_count() if one != other else 1.0
+
+
+class Outline:
+    """Lists by position in the text index. They cover the `shown` elements."""
+
+    def __init__(self, doc: TextIndex) -> None:
+        self.doc = doc
+        count = len(doc.nodes)
+        self.shown: list[int] = []  # Visible elements outside the frame that hold text, and images and links.
+        self.following = [0] * count  # Its next sibling, or 0.
+        self.classes: list[tuple[str, ...]] = [()] * count
+        self.regions = [Region.FRAME] * count
+        self.shapes: list[Shape] = [0] * count  # The parts below an element.
+        self.own_parts: list[Shape] = [0] * count
+        self.anchors = [-1] * count  # The link that an element is or stands in.
+        self.last = list(range(count))  # Its last descendant.
+        self.links: list[int] = []  # Those that lead to another page.
+        self.parts: dict[str, Shape] = {}
+        self.title = self._find_title()
+        self._read_elements()
+        self._read_texts()
+
+    def size(self, start: int, end: int) -> int:
+        """The visible characters in a range of text nodes."""
+        return self._sizes[end] - self._sizes[start]
+
+    def texts(self, start: int, end: int) -> int:
+        """The number of visible text nodes in a range."""
+        return self._counts[end] - self._counts[start]
+
+    def extent(self, card: Card) -> tuple[int, int]:
+        """The range of a card's text nodes."""
+        return self.doc.nodes[card[0]].start, self.doc.nodes[card[-1]].end
+
+    def shape_of(self, card: Card) -> Shape:
+        shape = self.shapes[card[0]]
+        for at in card[1:]:
+            shape |= self.shapes[at] | self.own_parts[at]
+        return shape
+
+    def names_of(self, shape: Shape) -> list[str]:
+        return sorted(name for name, bit in self.parts.items() if bit & shape)
+
+    def shape_named(self, names: Iterable[str]) -> Shape:
+        return sum({self.parts.get(name, 0) for name in names})
+
+    def _find_title(self) -> int | None:
+        """The first `h1` that is not a logo or a link to the home page."""
+        nodes = self.doc.nodes
+        for at in self.doc.by_tag.get("h1", ()):
+            node = nodes[at]
+            if node.hidden or node.start == node.end:
+                continue
+            around = (nodes[node.parent], node, self.doc.holder(node.start))
+            if not any(_is_logo(each.attributes) for each in around):
+                return at
+        return None
+
+    def _read_elements(self) -> None:
+        nodes, regions, anchors, own_parts = self.doc.nodes, self.regions, self.anchors, self.own_parts
+        # What holds the title or the `main` element is the page itself, whatever it is called.
+        centres = [*self.doc.by_tag.get("main", ())[:1], *([] if self.title is None else [self.title])]
+        spine = {each for at in centres for each in self.doc.ancestors(at)}
+        nearly_all = 0.9 * len(self.doc.text_nodes)
+        known: dict[tuple[str, str, str], tuple[tuple[str, ...], Region, Shape]] = {}
+        frame, content = Region.FRAME, Region.CONTENT
+        regions[0] = content
+        for at, node in enumerate(nodes):
+            parent, tag = node.parent, node.tag
+            above = regions[parent]
+            if above is frame or node.hidden or not at or (node.start == node.end and tag not in _WORDLESS):
+                continue
+            attributes = node.attributes
+            key = (nodes[parent].tag, tag, attributes.get("class", ""))
+            classes, region, parts = known.get(key) or known.setdefault(key, self._read_markup(*key))
+            if "id" in attributes:
+                region = max(region, region_named(attributes["id"]))
+            if "role" in attributes:
+                region = max(region, REGION_OF_ROLE.get(attributes["role"], content))
+            if region and (at in spine or (node.end - node.start > nearly_all and region is not frame)):
+                region = content
+            if region is frame:
+                continue
+            regions[at] = region if region > above else above
+            self.classes[at], own_parts[at], anchors[at] = classes, parts, anchors[parent]
+            if tag == "a" and "href" in attributes:
+                anchors[at] = at
+                if not attributes["href"].startswith(("#", "javascript:", "mailto:", "tel:")):
+                    self.links.append(at)
+            self.shown.append(at)
+        shapes, last, following, first_child = self.shapes, self.last, self.following, [0] * len(nodes)
+        for at in reversed(self.shown):
+            parent = nodes[at].parent
+            shapes[parent] |= shapes[at] | own_parts[at]
+            following[at], first_child[parent] = first_child[parent], at
+            if not following[at]:
+                last[parent] = last[at]
+
+    def _read_markup(self, parent: str, tag: str, attribute: str) -> tuple[tuple[str, ...], Region, Shape]:
+        classes = stable_classes(attribute)
+        region = max(REGION_OF_TAG.get(tag, Region.CONTENT), region_named(attribute))
+        parts = 0
+        if tag not in ("br", "hr"):
+            for name in (f"{parent}>{tag}", *(f"{tag}.{name}" for name in classes[:1])):
+                parts |= self.parts.setdefault(name, 1 << len(self.parts) % _BITS)
+        return classes, region, parts
+
+    def _read_texts(self) -> None:
+        regions, frame = self.regions, Region.FRAME
+        # By its bytes, an ideograph counts as three letters, which is about what it says.
+        self.lengths = [
+            0 if text.hidden or regions[text.node] is frame else len(text.text.encode(errors="replace"))
+            for text in self.doc.text_nodes
+        ]
+        self._sizes = [0, *accumulate(self.lengths)]
+        self._counts = [0, *accumulate(map(bool, self.lengths))]
+
+
+# These count although they hold no text: they may be or hold a picture or a link, or part two records.
+_WORDLESS = frozenset({"img", "a", "picture", "figure", "div", "td", "br", "hr"})
+
+
+def _is_logo(attributes: dict[str, str]) -> bool:
+    names = f"{attributes.get('class', '')} {attributes.get('id', '')}".lower()
+    return attributes.get("href") == "/" or "logo" in names or "site-title" in names

@@ -1,0 +1,55 @@
+"""The regions of a page, as its tags, roles and names announce them."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from melva_core.document.text import words
+
+
+class Region(IntEnum):
+    """An element is in the highest region that it or an ancestor announces."""
+
+    CONTENT = 0
+    COMMENTS = 1  # Under an article, or the posts of a thread.
+    SIDE = 2  # Side bars and carousels.
+    RELATED = 3
+    MENU = 4  # By its name, which may mislead.
+    FRAME = 5  # By its tag or role. It holds no list.
+
+
+REGION_OF_TAG = dict.fromkeys(("nav", "footer", "head", "select", "dialog", "svg"), Region.FRAME) | {
+    "aside": Region.SIDE
+}
+REGION_OF_ROLE = dict.fromkeys(
+    ("navigation", "contentinfo", "banner", "menu", "menubar", "dialog", "tablist"), Region.FRAME
+) | {"complementary": Region.SIDE}
+
+_NAMES = {
+    Region.MENU: re.compile(
+        r"\w*nav|navbar|navigation|\w+menu|footer|breadcrumbs?|filters?|facets?|refinements?|dropdown"
+        r"|pagination|pager|cookies?|consent|modal|drawer|toc|tagcloud|navbox"
+    ),
+    Region.RELATED: re.compile(
+        r"related\w*|similar\w*|recommend\w*|upsells?|crosssells?|also|viewed|popular|references|reflist|faqs?"
+    ),
+    Region.SIDE: re.compile(r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker"),
+    Region.COMMENTS: re.compile(r"comments?|commentlist|reviews"),
+}
+_QUALIFIERS = frozenset({"has", "with", "no", "without", "is", "category", "tag"})  # `has-sidebar` is none.
+
+
+@lru_cache(maxsize=2**13)
+def region_named(names: str) -> Region:
+    """The region that a `class` or `id` attribute names."""
+    return max(map(_region_of_name, names.split()[:4]), default=Region.CONTENT)
+
+
+@lru_cache(maxsize=2**13)
+def _region_of_name(name: str) -> Region:
+    held = words(name)
+    if _QUALIFIERS.isdisjoint(held):
+        for region, pattern in _NAMES.items():
+            if any(map(pattern.fullmatch, held)):
+                return region
+    return Region.CONTENT
