@@ -107,14 +107,14 @@ def _relog_cards(
         current = versions_of(view)
         earlier = f"""FROM (FROM ({current}) UNION ALL BY NAME FROM ({versions_of(view, past=True)}))
                       WHERE valid_from < $start AND coalesce(valid_to >= $start, true)"""
-        table: pa.Table = connection.execute(
+        table: pa.Table = connection.sql(
             f"""WITH sides AS (SELECT *, false AS is_new FROM ({distinct_records(earlier)})
                                UNION ALL BY NAME SELECT *, true AS is_new FROM ({distinct_records(current)}))
                 SELECT * EXCLUDE (content), url AS home FROM sides
                 QUALIFY 2 * count(*) FILTER (is_new) OVER (PARTITION BY content)
                         <> count(*) OVER (PARTITION BY content)
                 ORDER BY {PAGE_ORDER}, set_index, row_index""",
-            {"start": start},
+            params={"start": start},
         ).to_arrow_table()
         sides: tuple[list[Row], list[Row]] = [], []
         for row in table.to_pylist():
