@@ -32,7 +32,7 @@ def read_site(pages, settings, **job):
 
 def learn_from(sites, seeds, settings):
     """`sites` has a list of pages for each site."""
-    return learn(InlineExecutor(), {pages[0].site: pages for pages in sites}, seeds, settings)
+    return learn(InlineExecutor(), {pages[0].site: pages for pages in sites}, seeds, settings).patterns
 
 
 def triples_on(page, rules):

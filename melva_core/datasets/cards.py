@@ -1,7 +1,7 @@
 """What is particular to the view of a list: its name, and that a record on several pages is one row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier
 from melva_core.document.urls import is_web
+from melva_core.store.list_templates import stored_templates
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
 _WORDS = re.compile(r"[^\W\d_]{2,}")
@@ -28,6 +29,14 @@ def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -
     title, path = dataset.shared_title(), _shared_path([url for (url,) in urls])
     offers = [title, path] if len(title) <= _SHORT_TITLE else [path, title]
     return [identifier(" ".join(words), "listing") for words in offers if words] or ["listing"]
+
+
+def seeded_names(
+    connection: DuckDBPyConnection, site: str, datasets: Mapping[int | None, TableGroup]
+) -> dict[int | None, dict[str, str]]:
+    """By view, the name that seeds give to each of some labels."""
+    names = {t.name: dict(t.seeding.names) for t in stored_templates(connection, site) if t.seeding}
+    return {view_id: names.get(each.shapes[0].template or "", {}) for view_id, each in datasets.items()}
 
 
 def distinct_records(versions: str) -> str:

@@ -27,10 +27,12 @@ def fields_of(
     old: Sequence[Column],
     contract: Contract,
     rewordings: Iterable[tuple[str, str]] = (),
+    seeded: Mapping[str, str] | None = None,
 ) -> tuple[list[Field], int]:
     """The fields, and how many had no room. `Crew` is `CREW`, unless a table has both.
 
     `label_sets` has the labels of each kind of record set, and how many there are of it.
+    `seeded` has the names that seeds give to some labels.
     """
     uses: Counter[str] = Counter()
     together = []
@@ -56,7 +58,8 @@ def fields_of(
     fields = []
     for n, (key, short) in enumerate(zip(keys, shortened(keys), strict=True)):
         derived = "label" if key == ROW_LABEL else identifier(short, f"column_{n + 1}")
-        name = stated.get(key) or names.get(key) or derived
+        wish = identifier(seeded[key], derived) if seeded and key in seeded else None
+        name = stated.get(key) or wish or names.get(key) or derived
         terms = contract.columns.get(name) if key in stated or name not in stated.values() else None
         fields.append(Field(key, tuple(spellings[key]), name, terms or ColumnContract()))
     return fields, len(left_out)

@@ -16,10 +16,11 @@ from melva_core.store.diff import Identity, Row, pair_in_view
 # The address that each page of `$site` has moved to.
 HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
            WHERE site = $site AND url <> page_url GROUP BY url"""
+Lists = Sequence[tuple[View, Mapping[str, str]]]  # Each with the names that seeds give to its labels.
 
 
 def relog_changes(
-    connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity], lists: Sequence[View]
+    connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity], lists: Lists
 ) -> int:
     """Does so for the site's last run, with the identity of each view. Returns how many changes it gained."""
     [(run_id, start)] = connection.execute(
@@ -95,7 +96,7 @@ def _relog_cards(
     run_id: int,
     start: datetime,
     identities: Mapping[int, Identity],
-    views: Sequence[View],
+    views: Lists,
 ) -> int:
     """Compares each view's records with those before the run, since one may stand on several pages."""
     own = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
@@ -103,7 +104,7 @@ def _relog_cards(
     if not logged:
         return 0
     changes: list[Change] = []
-    for view in views:
+    for view, names in views:
         current = versions_of(view)
         earlier = f"""FROM (FROM ({current}) UNION ALL BY NAME FROM ({versions_of(view, past=True)}))
                       WHERE valid_from < $start AND coalesce(valid_to >= $start, true)"""
@@ -119,7 +120,9 @@ def _relog_cards(
         sides: tuple[list[Row], list[Row]] = [], []
         for row in table.to_pylist():
             sides[row["is_new"]].append(row)
-        successions = pair_in_view(*sides, identities.get(view.view_id, Identity(spans_pages=True)))
+        successions = list(pair_in_view(*sides, identities.get(view.view_id, Identity(spans_pages=True))))
+        for field in (field for side in sides for row in side for field in row["fields"]):
+            field["name"] = names.get(field["name"], field["name"])
         changes += (change for succession in successions for change in compare(*succession))
     connection.execute(f"DELETE {own}", [run_id, site])
     log_changes(connection, run_id, at, changes)

@@ -42,8 +42,10 @@ class Outcome:
 
 class Rebuild:
     def __init__(
-        self, connection: DuckDBPyConnection, view: View, options: Options, language: str | None
+        self, connection: DuckDBPyConnection, view: View, options: Options, language: str | None, seeded: Mapping[str, str]
     ) -> None:
+        """`seeded` has the names that seeds give to the columns of a list."""
+        self._seeded = seeded
         self._connection, self._view, self._options, self._language = connection, view, options, language
         self._contract = options.settings.contracts.get(view.name, Contract())
         self._old = catalogue.stored_columns(connection, view)
@@ -105,7 +107,7 @@ class Rebuild:
         if self._has_past:
             label_sets += [((label,), 0) for label in sorted(past_labels(self._connection, self._view))]
         rewordings = stored_rewordings(self._connection, self._view)
-        fields, left_out = fields_of(label_sets, self._old, self._contract, rewordings)
+        fields, left_out = fields_of(label_sets, self._old, self._contract, rewordings, self._seeded)
         # A label that only past rows have finds their column, but makes none.
         current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)}
         published = {column.field for column in self._old}

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets import catalogue
-from melva_core.datasets.cards import list_names
+from melva_core.datasets.cards import list_names, seeded_names
 from melva_core.datasets.catalogue import View, rename_views
 from melva_core.datasets.fields import contract_aliases
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
@@ -40,19 +40,21 @@ def refresh_views(connection: DuckDBPyConnection, site: str) -> tuple[list[Probl
     views = [view for view in catalogue.stored_views(connection) if view.site == site]
     problems += _idle_contracts(connection, site, settings, views)
     contents = _contents(connection, site)
-    identities = {}
+    identities, names = {}, seeded_names(connection, site, datasets)
     for view in views:
         content, languages = contents.get(view.view_id, (0, []))
         contract = settings.contracts.get(view.name)
         terms = _BUILDER_VERSION, settings.of_types(), contract and contract.model_dump_json(), content
-        fingerprint = sha256(repr(terms).encode()).hexdigest()
+        seeded = names.get(view.view_id, {})
+        fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
         if fingerprint != view.fingerprint or options.retype:
-            outcome = Rebuild(connection, view, options, _language(languages)).run(datasets.get(view.view_id))
+            rebuild = Rebuild(connection, view, options, _language(languages), seeded)
+            outcome = rebuild.run(datasets.get(view.view_id))
             _note_outcome(connection, view, outcome, fingerprint, settings)
             problems += outcome.problems
             if outcome.identity:
                 identities[view.view_id] = outcome.identity
-    lists = [view for view in views if view.kind == "list"]
+    lists = [(view, names.get(view.view_id, {})) for view in views if view.kind == "list"]
     return problems, relog_changes(connection, site, identities, lists)
 
 

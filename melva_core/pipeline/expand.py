@@ -1,11 +1,12 @@
 """`seed-expand`: learn patterns from seeds and stored pages, and write the triples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from melva_core.config.topics import Topic
-from melva_core.errors import MelvaError
+from melva_core.errors import MelvaError, Problem
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.observer import Observer
@@ -14,10 +15,11 @@ from melva_core.pipeline.topics import scope_of
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state
-from melva_core.store.package import Counts, RunStarted, Tables, ViewsRequested
+from melva_core.store.package import Counts, ListsDecided, RunStarted, Tables, ViewsRequested
 from melva_core.store.pages import stored_pages
 from melva_core.store.patterns import store_patterns, stored_rules, stored_summary
-from melva_core.store.runs import logged_run
+from melva_core.store.runs import Run, logged_run
+from melva_core.store.list_templates import load_templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +58,19 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
         run.write(problems=scope.request.notices)
         earlier = {site: old for site, old in stored_rules(database).items() if site in scope.sampled}
         pages = {site: stored_pages(database, site) for site in scope.sampled}
-        learnt = learn(executor, pages, current_seeds(database, seeds, earlier), settings)
+        known = {site: load_templates(database, site) for site in scope.sampled}
+        lessons = learn(executor, pages, current_seeds(database, seeds, earlier), settings, known)
+        learnt = lessons.patterns
         guarded = [site for site in scope.sites if site in earlier and site not in work.accept_loss]
-        checked = (lesser_coverage(database, earlier[site], learnt.entities[site], seeds) for site in guarded)
+        checked = (lesser_coverage(database, earlier[site], learnt.entities[site], lessons.seeds) for site in guarded)
         refusals = {problem.site: problem for problem in checked if problem}
         rules = {site: learnt.rules[site] for site in scope.sites if site not in refusals}
         if rules:
             run.flush()  # It notices a database that has been moved.
             store_patterns(database, run.key, rules, learnt.weights, seeds, settings)
-        run.write(problems=[*learnt.problems, *refusals.values()])
+        run.write(problems=[*lessons.notices, *learnt.problems, *refusals.values()])
         for site in scope.sites:
+            _store_lists(run, site, lessons.lists[site], known[site])
             state = load_crawl_state(database, site)
             job = Job(site, reads_tables=False, rules=state.rules)
             with Spool[Tables]() as held:
@@ -74,7 +79,23 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
             run.write(ViewsRequested(site, None))
         build_views(run)
     executor.run_ended(run)
-    seeded = [seed.relation for seed in seeds]
-    summarised = () if run.totals.waiting else scope.sites
+    seeded = [seed.relation for seed in lessons.seeds]
+    summarised = scope.sites if (seeded or settings.discover) and not run.totals.waiting else ()
     observer.learnt(run.totals, [stored_summary(database, site, seeded) for site in summarised])
     return run.totals
+
+
+def _store_lists(run: Run, site: str, templates: Sequence[ListTemplate], known: Sequence[ListTemplate]) -> None:
+    """New names show at once. New rows take the site's settings, which only a refresh has."""
+    if templates == known:
+        return
+    read = {(each.reading, each.is_main) for each in known}
+    marked = [
+        replace(each, seeding=replace(each.seeding, is_applied=False))
+        if each.seeding and (each.reading, each.is_main) not in read
+        else each
+        for each in templates
+    ]
+    message = "the seeds stand on the cards of a list, which the next `melva run` reads as they say"
+    notices = [Problem(site, site, "seeds", message, failure=False)] if marked != templates else []
+    run.write(ListsDecided(site, [each.to_json() for each in marked]), problems=notices)

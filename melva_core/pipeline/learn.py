@@ -2,25 +2,51 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from melva_core.document.page import Page
-from melva_core.errors import MelvaError, problem_of
+from melva_core.errors import MelvaError, Problem, problem_of
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.triples import stages
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.patterns.site_sample import sample_site
+from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.sampling import sample_pages
-from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.executor import Executor, Future, StepFailed
+from melva_core.pipeline.list_seeds import seed_lists
 from melva_core.settings import LearningSettings
 
 _log = logging.getLogger(__name__)
 
 
+class Lessons(NamedTuple):
+    patterns: stages.Learnt
+    lists: dict[str, list[ListTemplate]]  # By site.
+    seeds: list[Seed]  # Those that the patterns are from. The others stand on listings.
+    notices: list[Problem]
+
+
 def learn(
-    executor: Executor, pages: Mapping[str, Iterable[Page]], seeds: Sequence[Seed], settings: LearningSettings
+    executor: Executor,
+    pages: Mapping[str, Iterable[Page]],
+    seeds: Sequence[Seed],
+    settings: LearningSettings,
+    templates: Mapping[str, Sequence[ListTemplate]] | None = None,
+) -> Lessons:
+    """`pages` has all those of each site, and `templates` what is known of its lists."""
+    samples, lists, notices, left = [], {}, [], list(seeds)
+    for site in sorted(pages):
+        sample = sample_pages(pages[site], seeds, settings)
+        lists[site], used, told = seed_lists(sample, left, (templates or {}).get(site, ()))
+        left, notices = [seed for seed in left if seed not in used], notices + told
+        if sample:
+            samples.append(executor.submit(sample_site, site, sample))
+    return Lessons(_learn_patterns(executor, samples, left, settings), lists, left, notices)
+
+
+def _learn_patterns(
+    executor: Executor, samples: list[Future[SiteSample]], seeds: Sequence[Seed], settings: LearningSettings
 ) -> stages.Learnt:
-    """`pages` has all those of each site. Samples, embeddings and networks stay with the executor."""
-    chosen = ((site, sample_pages(pages[site], seeds, settings)) for site in sorted(pages))
-    samples = [executor.submit(sample_site, site, sample) for site, sample in chosen if sample]
+    """Samples, embeddings and networks stay with the executor."""
     if not samples:
         return stages.Learnt({}, {}, None, ())
     state = executor.submit(stages.match_seeds, samples, tuple(seeds), settings)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 Report = Callable[[Problem], None]
 
+_ON_CARDS = "on each card of the list"
 # Someone is waiting, as at a browser, which does not read robots.txt either.
 _NAMED_PAGES = CrawlSettings(robots=False, rate=10, retries=1)
 
@@ -104,6 +105,7 @@ def topic_triples(
 ) -> Iterator[Triple]:
     """The triples of every page, in the order of the sources. Each site ends with a call of `summarise`."""
     from melva_core.pipeline.learn import learn
+    from melva_core.pipeline.list_seeds import card_triples
 
     for notice in request.notices:
         report(notice)
@@ -118,14 +120,14 @@ def topic_triples(
                 spools[site.name].add((given.url, page), memory_of(page))
 
         pages = {site.name: spooled(site) for site in sites}
-        learnt = learn(InlineExecutor(), pages, request.seeds, request.settings)
-        for notice in learnt.problems:
+        learnt, templates, seeds, notices = learn(InlineExecutor(), pages, request.seeds, request.settings)
+        for notice in (*notices, *learnt.problems):
             report(notice)
         for name in (name for name in spools if name in learnt.rules):
             rules, sampled = learnt.rules[name], learnt.entities[name]
             job = Job(name, reads_tables=False, rules=StoredRules(name, "", rules.to_json()))
             patterns = [rule.pattern.describe() for rule in rules.rules]
-            summary = Summary(name, [seed.relation for seed in request.seeds])
+            summary = Summary(name, [seed.relation for seed in seeds])
             items = (
                 Item(source, page, record_sets={"triples": sampled[page.url]} if page.url in sampled else {})
                 for source, page in spools[name]
@@ -136,8 +138,10 @@ def topic_triples(
                 if item.page:
                     sets = item.record_sets["triples"]
                     values = (value for each in sets for row in each.rows for value in row.values)
-                    summary.add_page((v.column, v.text or "", patterns[v.pattern_index or 0]) for v in values)
-                    yield from item.found_triples()
+                    found = [(v.column, v.text or "", patterns[v.pattern_index or 0]) for v in values]
+                    cards = list(card_triples(item.url, item.page, templates[name]))
+                    summary.add_page(found + [(each.relation, each.object, _ON_CARDS) for each in cards])
+                    yield from (*item.found_triples(), *cards)
             summarise(summary)
 
 

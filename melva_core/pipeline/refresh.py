@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
-from melva_core.extract.lists.templates import without_withdrawn
+from melva_core.extract.lists.templates import in_force
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import Executor
@@ -16,7 +16,7 @@ from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
-from melva_core.pipeline.topics import all_to_be_learnt, due_topics
+from melva_core.pipeline.topics import all_to_be_learnt, due_topics, new_seeds
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state
@@ -56,7 +56,7 @@ def refresh(
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
             _crawl(plan, updater)
         for plan, updater in zip(plans, updaters, strict=True):
-            updater.finish()
+            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
             settings = plan.views.model_dump_json() if plan.views else None
             run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
         build_views(run)
@@ -96,7 +96,7 @@ def _updater(
         site,
         plan.settings,
         lists="stored",
-        list_templates=without_withdrawn(state.list_templates, corrections),
+        list_templates=in_force(state.list_templates, corrections),
         decisions=state.decisions,
         rules=None if relearns else state.rules,
     )

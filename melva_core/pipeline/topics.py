@@ -23,6 +23,12 @@ def all_to_be_learnt(database: Path, names: Sequence[str], topics: Sequence[Topi
     )
 
 
+def new_seeds(database: Path, site: str, topics: Sequence[Topic]) -> tuple[Seed, ...]:
+    """Those of the site's topic, unless it has been learnt from them."""
+    request = next((topic.request for topic in topics if not topic.sites or site in topic.sites), None)
+    return request.seeds if request and not _is_learnt(database, [site], request) else ()
+
+
 def due_topics(database: Path, topics: Sequence[Topic]) -> Iterator[Topic | Problem]:
     """The topics with a site that has pages but no patterns from these seeds, or a notice if one waits."""
     stored = _stored(database) if topics else []

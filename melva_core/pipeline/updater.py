@@ -9,7 +9,7 @@ from melva_core.errors import Problem, problem_of
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of, unused
-from melva_core.extract.triples.model import StoredRules
+from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
@@ -89,10 +89,11 @@ class SiteUpdater:
         """For stored pages that could not be refreshed, by URL."""
         self._land({}, (), reasons)
 
-    def finish(self, learnt: Entities | None = None) -> None:
+    def finish(self, learnt: Entities | None = None, seeds: Sequence[Seed] = ()) -> None:
         """Does what is due by the database, so that a run completes whatever an earlier one left undone.
 
-        `learnt` has the triples of the pages that learning has just read.
+        `learnt` has the triples of the pages that learning has just read. `seeds` are about to be learnt from;
+        those on listings are applied now, so that no view is built without them.
         """
         is_free = self.run.flush()
         self._refuse(self._watch.refusals(self._held))
@@ -104,7 +105,7 @@ class SiteUpdater:
         if self.job.rules and (breakage or self.state.stale):
             self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
         if self.job.reads_tables:
-            self._decide_templates()
+            self._decide_templates(seeds)
 
     def _refuse(self, refusals: Refusals) -> None:
         """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
@@ -193,11 +194,15 @@ class SiteUpdater:
             for result in self._read_stored(job, [url for url in due if url not in self._held_urls], learnt):
                 self.write(result)
 
-    def _decide_templates(self) -> None:
+    def _decide_templates(self, seeds: Sequence[Seed]) -> None:
         """Settles one reading for each table or list template, and reads again the pages that had another."""
         database, site, corrections = self.run.database, self.job.site, self.job.settings.corrections
         decisions, overturned = decide(database, site, set(map(name_of, corrections)))
         lists = decide_lists(database, site, self.job.list_templates)
+        if seeds:
+            from melva_core.pipeline.list_seeds import seed_stored_lists
+
+            lists = seed_stored_lists(database, site, seeds, lists)
         used = [each.correction for each in decisions.values()] + [t.claim.source for t in lists if t.claim]
         decided = TemplatesDecided(site, {template: each.to_json() for template, each in decisions.items()})
         event = None if decisions == self.state.decisions and not corrections else decided
@@ -210,7 +215,7 @@ class SiteUpdater:
 
     def _with_other_lists(self, templates: Sequence[ListTemplate]) -> Iterator[str]:
         database, site = self.run.database, self.job.site
-        rereading = ListRereading(templates, self.job.list_templates)
+        rereading = ListRereading(templates, self.state.list_templates)
         readings = page_readings(database, site) if templates else {}
         yield from (url for url, own in readings.items() if rereading.is_overturned(own))
         for page in stored_pages(database, site) if rereading.needs_markup else ():

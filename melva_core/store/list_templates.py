@@ -16,6 +16,11 @@ def stored_templates(connection: DuckDBPyConnection, site: str) -> list[ListTemp
     return [ListTemplate.from_json(text) for (text,) in connection.execute(query, [site]).fetchall()]
 
 
+def load_templates(database: Path, site: str) -> list[ListTemplate]:
+    with reading(database) as connection:
+        return stored_templates(connection, site)
+
+
 def decide_lists(database: Path, site: str, known: Sequence[ListTemplate]) -> list[ListTemplate]:
     """The consensus of the site's stored lists."""
     with reading(database) as connection:

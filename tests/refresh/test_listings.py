@@ -135,3 +135,47 @@ def test_a_correction_takes_a_list_away_until_it_is_withdrawn(project, origin):
     config.write_text(plain)
     project.run()
     assert prices(project) == true_prices(stock)
+
+
+def write_seeds(project, page, *examples):
+    lines = (f"{page},{relation},{value}" for relation, value in examples)
+    (project.folder / "seeds.csv").write_text("\n".join(["page,relation,value", *lines]))
+
+
+def test_seeds_on_two_cards_name_the_columns_of_all_and_outlast_those_cards(project, origin):
+    stock = mugs(9)
+    site = origin(listing(stock))
+    examples = [pair for mug in stock[:2] for pair in (("mug", mug.name), ("cost", mug.price))]
+    write_seeds(project, f"{site.url}/mugs", *examples)
+    project.configure(kiln={"start": f"{site.url}/mugs", "include": "/mugs", "seeds": "seeds.csv"})
+    project.run()
+    assert sorted(project.rows("select mug, cost from data.mugs")) == true_prices(stock)
+    assert project.rows("select view_name from data_views") == [("mugs",)]
+    assert sorted(new["mug"] for *_, new in project.last_changes()) == sorted(mug.name for mug in stock)
+
+    site.pages = listing(stock[2:])
+    write_seeds(project, f"{site.url}/mugs", *examples, ("photo", f"{site.url}{stock[3].path}.jpg"))
+    assert "seeds.csv" not in project.run().stderr
+    assert project.value("select count(photo) from data.mugs where mug is not null and cost > 0") == 7
+    assert [kind for _, kind, *_ in project.last_changes()] == ["removed"] * 2
+
+
+def test_seeds_that_come_later_rename_columns_and_change_no_record(project, origin):
+    stock = mugs(4)
+    site, _ = started(project, origin, listing(stock))
+    write_seeds(project, "", ("mug", stock[0].name), ("cost", stock[1].price))
+    assert project.melva("expand", "--seeds", "seeds.csv", "--engine", "inline").returncode == 0
+    assert sorted(project.rows("select mug, cost from history.mugs")) == true_prices(stock)
+    assert project.value("select count(*) from changes") == 4
+
+
+def test_seeds_choose_among_the_lists_of_a_page(project, origin):
+    fairs = [("Spring fair", "Ludlow"), ("Potters' market", "Hay"), ("Open studio", "Clun")]
+    items = "".join(f'<div class="fair"><h4>{name}</h4><span class="town">{town}</span></div>' for name, town in fairs)
+    site = origin({"/mugs": listing(mugs(8), 8)["/mugs"].replace("</main>", f"<h2>Fairs</h2><div>{items}</div></main>")})
+    write_seeds(project, f"{site.url}/mugs", ("event", "Spring fair"), ("place", "Ludlow"))
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "seeds": "seeds.csv"})
+    project.run()
+    assert project.rows("select view_name from data_views") == [("fairs",)]
+    assert project.rows("select event, place from data.fairs") == fairs
+    assert len(project.last_changes()) == 3

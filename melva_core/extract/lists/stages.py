@@ -9,7 +9,7 @@ from melva_core.document.urls import is_web
 from melva_core.extract.lists.cards import CardPieces, read_cards
 from melva_core.extract.lists.columns import choose_columns, to_row
 from melva_core.extract.lists.corrections import about_lists, claim_on
-from melva_core.extract.lists.groups import Group, find_groups
+from melva_core.extract.lists.groups import Card, Group, find_groups
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of
@@ -24,6 +24,7 @@ _VERSION = 1
 @dataclass(frozen=True, slots=True)
 class FoundList:
     records: RecordSet
+    cards: tuple[Card, ...]  # Where each of its rows stands.
     main: bool
     is_stored: bool  # It is the main list and no data table, or the user has asked for it.
     signature: ListSignature | None = None  # Of a list that has a say in the site's templates.
@@ -48,12 +49,9 @@ def read_lists(
 ) -> tuple[FoundList, ...]:
     """The page's lists, best first. Without `every`, only the main one and those that the user has named."""
     host, corrections = host_of(doc.url), about_lists(settings.corrections)
-    templates = [each for each in templates if each.host == host]
-    wanted = [t.pattern for t in templates if t.is_main and not (t.claim and not t.claim.data)]
     found = []
-    for index, group in enumerate(find_groups(doc, wanted)):
-        known = next((each for each in templates if each.pattern.is_like(group.pattern)), None)
-        if not (every or group.main or corrections or (known and known.claim)):
+    for index, (group, known) in enumerate(known_groups(doc, templates)):
+        if not (every or group.main or corrections or (known and known.is_data)):
             continue
         cards = read_cards(doc, group)
         claim = claim_on(corrections, doc.url, index, cards)
@@ -66,14 +64,28 @@ def read_lists(
         rows = tuple(to_row(card, columns) for card in cards)
         if not any(value.text for row in rows for value in row.values):
             continue
-        is_data = template.claim.data if template.claim else group.main
-        is_stored = is_data and (bool(template.claim) or not _is_a_table(group, cards, tables))
-        signature = (
-            ListSignature(template, tuple(sample), bool(claim)) if is_stored or template.claim else None
-        )
+        is_stored = template.is_data
+        if is_stored is None:
+            is_stored = group.main and not _is_a_table(group, cards, tables)
+        has_say = is_stored or template.claim
+        signature = ListSignature(template, tuple(sample), claims=bool(claim)) if has_say else None
         records = RecordSet(index, "list", rows, group.caption, group.confidence, template=template.name)
-        found.append(FoundList(records, group.main and is_data, is_stored, signature))
+        is_main = group.main and template.is_data is not False
+        found.append(FoundList(records, group.cards, is_main, is_stored, signature))
     return tuple(found)
+
+
+def known_groups(doc: TextIndex, templates: Sequence[ListTemplate]) -> list[tuple[Group, ListTemplate | None]]:
+    """The page's groups, best first, each with the template that is like it."""
+    host = host_of(doc.url)
+    templates = sorted((each for each in templates if each.host == host), key=lambda each: not each.is_chosen)
+    groups = find_groups(doc, [each.pattern for each in templates if each.is_main and each.is_data is not False])
+    pairs = [(group, next((t for t in templates if t.covers(host, group.pattern)), None)) for group in groups]
+    chosen = next((pair for pair in pairs if pair[1] and pair[1].is_chosen), None)
+    if chosen is None or not any(group.main for group in groups):
+        return pairs
+    others = [(replace(pair[0], main=False), pair[1]) for pair in pairs if pair is not chosen]
+    return [(replace(chosen[0], main=True), chosen[1]), *others]
 
 
 def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid]) -> bool:

@@ -1,7 +1,7 @@
 """One reading for a site's like lists, decided from samples of their cards and kept between refreshes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self
@@ -38,6 +38,15 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Seeding:
+    """What seeds on its cards have said of a list. It outlasts those cards too."""
+
+    seeds: tuple[tuple[str | None, str, str], ...]  # Each as page, relation and value.
+    names: tuple[tuple[str, str], ...]  # Each column that they rename, with its new name.
+    is_applied: bool = True  # The site's pages have been read since.
+
+
+@dataclass(frozen=True)
 class ListTemplate(_Stored):
     """How one kind of list is found and read."""
 
@@ -46,7 +55,8 @@ class ListTemplate(_Stored):
     pattern: CardPattern
     columns: tuple[Column, ...] = ()
     claim: Claim | None = None
-    is_main: bool = True  # Otherwise it is only known by a claim.
+    seeding: Seeding | None = None
+    is_main: bool = True  # Otherwise it is only known because the user has asked for it.
     records: tuple[ListRecord, ...] = ()  # Recent ones, by which its columns are found after a redesign.
 
     @classmethod
@@ -56,7 +66,21 @@ class ListTemplate(_Stored):
     @property
     def reading(self) -> str:
         """A digest that differs whenever the same cards could give other rows."""
-        return digest(repr((self.name, self.columns, self.claim and self.claim.data)), 12)
+        return digest(repr((self.name, self.columns, self.is_data)), 12)
+
+    @property
+    def is_data(self) -> bool | None:
+        """The user's word, if there is one."""
+        return self.claim.data if self.claim else True if self.seeding else None
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether it is the main list even where another looks more like it."""
+        return self.is_main and self.seeding is not None and self.is_data is True
+
+    def name_of(self, column: str) -> str:
+        """The name that people see."""
+        return dict(self.seeding.names).get(column, column) if self.seeding else column
 
     def covers(self, host: str, pattern: CardPattern) -> bool:
         return self.host == host and self.pattern.is_like(pattern)
@@ -112,21 +136,28 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
     return templates
 
 
-def without_withdrawn(templates: Iterable[ListTemplate], sources: Iterable[str]) -> list[ListTemplate]:
-    """The templates, with only the claims whose `sources` are still in force."""
-    in_force = set(sources)
-    return [replace(t, claim=None) if t.claim and t.claim.source not in in_force else t for t in templates]
+def in_force(templates: Iterable[ListTemplate], corrections: Collection[str]) -> list[ListTemplate]:
+    """The templates as a run applies them, without the claims of corrections that have been withdrawn."""
+    return [
+        replace(
+            each,
+            claim=each.claim if each.claim and each.claim.source in corrections else None,
+            seeding=each.seeding and replace(each.seeding, is_applied=True),
+        )
+        for each in templates
+    ]
 
 
 def new_patterns(templates: Sequence[ListTemplate], known: Sequence[ListTemplate]) -> list[ListTemplate]:
     """The templates that may find, or take away, a list on a page that was read with the `known` ones."""
-    before = {(each.host, each.pattern, each.claim) for each in known}
-    return [each for each in templates if (each.host, each.pattern, each.claim) not in before]
+    applied = (each for each in known if not each.seeding or each.seeding.is_applied)
+    before = {(each.host, each.pattern, each.is_data, each.is_main) for each in applied}
+    return [each for each in templates if (each.host, each.pattern, each.is_data, each.is_main) not in before]
 
 
 def _successor(new: ListTemplate, cards: Sequence[CardPieces], known: Sequence[ListTemplate]) -> ListTemplate:
     """The new template, under the name and with the columns of a known one whose records it has."""
     for old in reversed(known):
         if old.is_main == new.is_main and (columns := refind_columns(cards, old.columns, old.records)):
-            return replace(new, name=old.name, columns=columns, claim=new.claim or old.claim)
+            return replace(new, name=old.name, columns=columns, claim=new.claim or old.claim, seeding=old.seeding)
     return new

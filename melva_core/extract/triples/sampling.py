@@ -27,7 +27,7 @@ def sample_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: Learnin
             seeded.append(((False, digest), page))
         elif len(sample) < settings.sample or digest < sample[-1][0][1]:
             _keep(sample, (False, digest), page, settings.sample)
-        for value, is_link in _values_on(page, unplaced):
+        for value, is_link in values_on(page, unplaced):
             _keep(unplaced[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
         page.release()
     kept = [*seeded, *sample, *(entry for each in unplaced.values() for entry in each)]
@@ -40,7 +40,7 @@ def _keep(kept: Ranked, rank: tuple[bool, bytes], page: Page, most: int) -> None
     del kept[most:]
 
 
-def _values_on(page: Page, values: Iterable[str]) -> list[tuple[str, bool]]:
+def values_on(page: Page, values: Iterable[str]) -> list[tuple[str, bool]]:
     """Those that stand on the page, and whether only as a link or inside a longer text."""
     try:
         text = (page.snapshot or page.html).casefold() if values else ""

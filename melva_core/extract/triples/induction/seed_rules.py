@@ -35,7 +35,7 @@ def place_seeds(
                 why = f"is for a page that cannot be read: {unreadable[seed.page]}"
             else:
                 why = "is for a page that is not among the sources"
-            problems.append(_notice("", seed, f'"{seed.value}" {why}'))
+            problems.append(seed_notice("", seed, f'"{seed.value}" {why}'))
             continue
         sample, page = home
         doc = sample.docs[page]
@@ -46,7 +46,7 @@ def place_seeds(
         else:
             nearest = nearest_text(doc, seed.value)
             hint = f'the nearest text is "{nearest}"' if nearest else "the page has no text like it"
-            problems.append(_notice(sample.site, seed, f'"{seed.value}" is not on the page; {hint}'))
+            problems.append(seed_notice(sample.site, seed, f'"{seed.value}" is not on the page; {hint}'))
     return placed, problems
 
 
@@ -103,12 +103,12 @@ def _disagreements(
     for example, seed in examples.items():
         trial = next((trial for trial in trials if example in trial.hits), None)
         if example not in explained or trial is None:
-            yield _notice(
+            yield seed_notice(
                 sample.site, seed, f'"{seed.value}" is on the page, but no pattern of {relation} fits it'
             )
         elif _is_exception(trial, trials):
             lines = ", ".join(map(str, sorted(examples[other].line for other in trials[0].hits)[:5]))
-            yield _notice(
+            yield seed_notice(
                 sample.site,
                 seed,
                 f'"{seed.value}" contradicts line {lines}: it stands at [{trial.pattern.describe()}],'
@@ -133,7 +133,7 @@ def _likeliest_page(samples: Sequence[SiteSample], seed: Seed) -> tuple[SiteSamp
     return max(scores, key=lambda found: found[0])[1:] if scores else None
 
 
-def _notice(site: str, seed: Seed, message: str) -> Problem:
+def seed_notice(site: str, seed: Seed, message: str) -> Problem:
     return Problem(
         site, seed.page or seed.file, "seeds", f"{seed.file}, line {seed.line}: {message}", failure=False
     )

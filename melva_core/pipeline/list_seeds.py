@@ -1,0 +1,152 @@
+"""Seeds on a listing: they choose its list and name its columns, and then stand for all its cards."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from melva_core.document.page import Page
+from melva_core.document.text_index import TextIndex
+from melva_core.errors import PageError, Problem
+from melva_core.extract.lists.cards import read_cards
+from melva_core.extract.lists.columns import Column, choose_columns, name_columns
+from melva_core.extract.lists.groups import Group
+from melva_core.extract.lists.stages import host_of, known_groups, read_lists
+from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
+from melva_core.extract.triples.induction.matching import occurrences
+from melva_core.extract.triples.induction.seed_rules import seed_notice
+from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.spans import ELEMENT, Span, xpath_of
+from melva_core.extract.triples.sampling import sample_pages, values_on
+from melva_core.extract.triples.seeds_file import page_key
+from melva_core.results import Triple
+from melva_core.settings import LearningSettings, Settings
+from melva_core.store.pages import stored_pages, stored_urls
+
+
+class SeededLists(NamedTuple):
+    templates: list[ListTemplate]
+    used: set[Seed]  # Those of listings, from which no pattern is to be learnt.
+    notices: list[Problem]
+
+
+def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[ListTemplate]) -> SeededLists:
+    """A site's templates under these seeds. `pages` must include those that they stand on."""
+    templates = [_without_withdrawn(template, seeds) for template in known]
+    taken = {key: each for each in templates if each.seeding for key in each.seeding.seeds}
+    used = {seed for seed in seeds if _key(seed) in taken and taken[_key(seed)].is_main}
+    notices: list[Problem] = []
+    for page, own in _homes(pages, [seed for seed in seeds if _key(seed) not in taken], templates):
+        doc = page.document.text_index
+        groups = known_groups(doc, templates)
+        is_listing = any(group.main for group, _ in groups)
+        offers = (_seeded(doc, group, template, own, is_listing) for group, template in groups)
+        if not (offer := next(filter(None, offers), None)):
+            continue
+        template, missing = offer
+        templates = list({(each.host, each.pattern): each for each in (*templates, template)}.values())
+        if is_listing:
+            used.update(own)
+            notices += (seed_notice(page.site, seed, f'"{seed.value}" is on none of the cards') for seed in missing)
+    return SeededLists(templates, used, notices)
+
+
+def seed_stored_lists(
+    database: Path, site: str, seeds: Sequence[Seed], known: Sequence[ListTemplate]
+) -> list[ListTemplate]:
+    """The same for a site's stored pages."""
+    named = {seed.page for seed in seeds}
+    urls = [url for url in stored_urls(database, site) if None in named or page_key(url) in named]
+    pages = sample_pages(stored_pages(database, site, urls), seeds, LearningSettings(sample=2))
+    return seed_lists(pages, seeds, known).templates
+
+
+def card_triples(source: str, page: Page, templates: Sequence[ListTemplate]) -> Iterator[Triple]:
+    """The seeded fields of each card of the page's chosen list, under the card's title."""
+    if not any(template.is_chosen for template in templates):
+        return
+    doc = page.document.text_index
+    page.release()
+    for found in read_lists(doc, Settings(), templates, every=False):
+        template = found.signature and found.signature.template
+        if not (template and template.seeding and template.is_chosen):
+            continue
+        relations = {relation for _, relation, _ in template.seeding.seeds}
+        for (first, *_), row in zip(found.cards, found.records.rows, strict=True):
+            subject = next((value.text for value in row.values if value.column == "title"), None)
+            xpath = xpath_of(doc, Span(ELEMENT, first, 0, 0))
+            for value in row.values:
+                if value.text and (relation := template.name_of(value.column)) in relations:
+                    yield Triple(source, subject, relation, value.text, found.records.confidence, xpath)
+
+
+def _key(seed: Seed) -> tuple[str | None, str, str]:
+    return seed.page, seed.relation, seed.value
+
+
+def _without_withdrawn(template: ListTemplate, seeds: Sequence[Seed]) -> ListTemplate:
+    if template.seeding is None:
+        return template
+    kept = tuple(filter(set(map(_key, seeds)).__contains__, template.seeding.seeds))
+    return replace(template, seeding=replace(template.seeding, seeds=kept) if kept else None)
+
+
+def _homes(
+    pages: Iterable[Page], seeds: Sequence[Seed], templates: Sequence[ListTemplate]
+) -> Iterator[tuple[Page, list[Seed]]]:
+    """The pages with their seeds. One that names no page is a listing's only if no other page has its value."""
+    unplaced = [seed for seed in seeds if seed.page is None]
+    homes: list[tuple[Page, list[Seed]]] = []
+    elsewhere: set[Seed] = set()
+    for page in pages if seeds else ():
+        values = {value for value, _ in values_on(page, [seed.value for seed in unplaced])}
+        own = [seed for seed in seeds if seed.page == page_key(page.url) or (not seed.page and seed.value in values)]
+        try:
+            if own and not any(group.main for group, _ in known_groups(page.document.text_index, templates)):
+                elsewhere.update(seed for seed in own if seed.page is None)
+        except PageError:
+            continue  # Learning reports it.
+        homes += [(page, own)] if own else []
+    for page, own in homes:
+        if left := [seed for seed in own if seed not in elsewhere]:
+            elsewhere.update(left)
+            yield page, left
+
+
+def _seeded(
+    doc: TextIndex, group: Group, known: ListTemplate | None, seeds: Sequence[Seed], is_listing: bool
+) -> tuple[ListTemplate, list[Seed]] | None:
+    """The group's template, if every seed that is on the page is on its cards; and the seeds that are not."""
+    template = known or ListTemplate.new(host_of(doc.url), group.pattern, is_main=is_listing)
+    cards = read_cards(doc, group)
+    columns = choose_columns(CardSample().add(cards).cards, template.columns)
+    shown = [replace(column, name=column.name and template.name_of(column.name)) for column in columns]
+    named, unmatched = name_columns(cards, shown, [(seed.relation, seed.value) for seed in seeds])
+    missing = [seed for seed in seeds if (seed.relation, seed.value) in unmatched]
+    uses = Counter(seed.relation for seed in seeds if seed not in missing)
+    if not uses or any(occurrences(doc, seed.value) for seed in missing):
+        return None
+    # On a page about one thing, one repeated relation is that thing's, as a recipe's ingredients are.
+    if not is_listing and (len(uses) < 2 or max(uses.values()) < 2):
+        return None
+    columns, names = _renamed(columns, named)
+    earlier = template.seeding.seeds if template.seeding else ()
+    seeding = Seeding((*earlier, *map(_key, seeds)), names)
+    return replace(template, columns=columns, seeding=seeding, is_main=is_listing), missing
+
+
+def _renamed(
+    columns: Sequence[Column], named: Sequence[Column]
+) -> tuple[tuple[Column, ...], tuple[tuple[str, str], ...]]:
+    """Stored rows keep their labels, so that a new name changes no record. Only a new column gets one."""
+    labels = {column.slots: column.name for column in columns if column.name}
+    kept, names = [], []
+    for column in named:
+        label = labels.get(column.slots) or column.name
+        if label and column.slots not in labels and label in labels.values():
+            label += " (seed)"
+        kept.append(replace(column, name=label))
+        if label and column.name and label != column.name:
+            names.append((label, column.name))
+    return tuple(kept), tuple(names)
