@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 _LISTED_COLUMNS = 6
 _COUNTS = ("pages", "tables", "records", "triples", "changes", "failures", "notices")
-_FOR_READING = ("site", "state", "last_run_at", "next_run_at", *_COUNTS[:-1])
+_FOR_READING = ("site", "state", "last_run_at", "next_run_at", *_COUNTS[:-1], "cards")
 _IN_FULL = (
     *("site", "state", "last_status", "last_run_at", "last_success_at", "schedule", "next_run_at"),
-    *("overdue_since", *_COUNTS, "stale", "problems", "views"),
+    *("overdue_since", *_COUNTS, "stale", "problems", "views", "cards"),
 )
 
 

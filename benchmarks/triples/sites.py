@@ -49,7 +49,7 @@ def gold_sites(corpus: Path, topic: str = "*") -> list[GoldSite]:
 def learnt(
     sites: dict[str, list[Page]], seeds: list[Seed], settings: LearningSettings
 ) -> dict[str, SiteRules]:
-    return learn(InlineExecutor(), sites, seeds, settings).rules
+    return learn(InlineExecutor(), sites, seeds, settings).patterns.rules
 
 
 def entity_rows(page: Page, rules: SiteRules) -> list[Row]:

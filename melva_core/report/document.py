@@ -9,12 +9,13 @@ from pathlib import Path
 from melva_core import limits
 from melva_core.errors import UsageError
 from melva_core.report import sections
+from melva_core.report.lists import lists
 from melva_core.report.markup import styles, templates
 from melva_core.report.source import Listing, Source, addresses_of
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.status import SiteStatus, site_statuses
 
-_TOTALS = ("pages", "tables", "records", "triples", "failures", "notices")
+_TOTALS = ("pages", "tables", "records", "cards", "triples", "failures", "notices")
 
 
 def report_html(database: Path, site: str | None = None) -> str:
@@ -27,6 +28,7 @@ def report_html(database: Path, site: str | None = None) -> str:
         content = {
             "runs": sections.runs(source),
             "doubtful": sections.doubtful_tables(source),
+            "lists": lists(source, addresses),
             "datasets": sections.datasets(source, addresses),
             "rejections": sections.rejections(source, addresses),
             "relations": sections.relations(source),

@@ -15,6 +15,10 @@ def view_sql(view: str) -> str:
     return f"select * from data.{view if re.fullmatch('[a-z_][a-z0-9_]*', view) else quoted(view)};"
 
 
+def list_sql(view: str) -> str:
+    return f"{view_sql(view)}\n\n{view_sql(view).replace('data.', 'history.', 1)}"
+
+
 def cells_sql(site: str, page: str, table: int) -> str:
     """Returns a query for a table's cells. `page` is a URL, or the end of a path."""
     on_page = f"url = {_literal(page)}" if is_url(page) else f"ends_with(url, {_literal(page)})"
@@ -39,6 +43,10 @@ def correction_toml(site: str, page: str, table: int, layout: str, cells: Sequen
             lines.append(f"{key} = [{', '.join(map(toml_string, texts))}]")
     lines.append(f"layout = {toml_string(layout)}  # horizontal, vertical or matrix")
     return "\n".join([*lines, "# data = false  # if it is not data at all"])
+
+
+def list_toml(site: str, page: str, index: int) -> str:
+    return f"{_correction_head(site, page, index, 'list')}\ndata = false"
 
 
 def acceptance_toml(site: str, page: str, table: int) -> str:

@@ -92,8 +92,8 @@ class Preview:
     own_rows: int  # How many of them are from the sample table.
 
 
-def preview(source: Source, view: str, sample: tuple[str, int] | None = None) -> Preview:
-    """Returns a typed view's first rows: those of the sample table, then those of other pages."""
+def preview(source: Source, view: str, sample: tuple[str, int] | None = None, first_of: str | None = None) -> Preview:
+    """Returns a typed view's first rows, led by those of the `sample` table or by the `first_of` a page."""
     columns = source.rows(_COLUMNS, view)
     shown = [
         row | {"numeric": row["type"].startswith(_NUMBERS)} for row in columns[: limits.REPORT_VIEW_COLUMNS]
@@ -102,7 +102,9 @@ def preview(source: Source, view: str, sample: tuple[str, int] | None = None) ->
     query = f'SELECT url, [{", ".join(texts)}] AS "values" FROM {_qualified(source, view)}'
     most = limits.REPORT_VIEW_ROWS
     if sample is None:
-        own, others = [], source.rows(f"{query} LIMIT {most}")
+        rows = source.rows(f"{query} LIMIT {most}")
+        own_rows = int(bool(rows) and rows[0]["url"] == first_of)
+        own, others = rows[:own_rows], rows[own_rows:]
     else:
         own = source.rows(f"{query} WHERE url = ? AND table_index = ? LIMIT {most}", *sample)
         others = source.rows(f"{query} WHERE url <> ? LIMIT {most - len(own)}", sample[0])

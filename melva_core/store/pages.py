@@ -57,7 +57,7 @@ def stored_pages(database: Path, site: str, urls: Sequence[str] | None = None) -
     urls = stored_urls(database, site) if urls is None else urls
     for start in range(0, len(urls), limits.MAX_BATCH_PAGES):
         with reading(database) as connection:
-            batch = _pages_at(connection, site, urls[start : start + limits.MAX_BATCH_PAGES])
+            batch = pages_at(connection, site, urls[start : start + limits.MAX_BATCH_PAGES])
         yield from batch
 
 
@@ -77,7 +77,7 @@ def pages_with_rows(database: Path, site: str, urls: Sequence[str]) -> Iterator[
     for start in range(0, len(urls), limits.MAX_BATCH_PAGES):
         batch = list(urls[start : start + limits.MAX_BATCH_PAGES])
         with reading_despite_lock(database, migrated=True) as connection:
-            pages = _pages_at(connection, site, batch)
+            pages = pages_at(connection, site, batch)
             found = connection.execute(
                 """SELECT url, extractor, set_index, caption, label,
                           [extractor || ':' || f.name FOR f IN fields IF f.text IS NOT NULL],
@@ -101,7 +101,7 @@ def packed_pages(tables: Tables) -> Iterator[Page]:
     return _unpacked(tables["pages"]["site"][0].as_py(), rows, blobs)
 
 
-def _pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) -> Iterator[Page]:
+def pages_at(connection: DuckDBPyConnection, site: str, urls: Sequence[str]) -> Iterator[Page]:
     rows = connection.execute(
         f"""SELECT {", ".join(_CONTENT)} FROM _melva.pages
             WHERE site = ? AND url IN (SELECT unnest(?::VARCHAR[])) ORDER BY url""",

@@ -32,6 +32,7 @@ SELECT site, last_run_at,
        (SELECT count(*) FROM "tables" r WHERE r.site = l.site),
        (SELECT count(*) FROM records r WHERE r.site = l.site),
        (SELECT count(*) FROM triples r WHERE r.site = l.site),
+       (SELECT count(*) FROM _melva.rows r WHERE r.site = l.site AND extractor = 'lists' AND valid_to IS NULL),
        (SELECT count(*) FROM _melva.changes c WHERE c.site = l.site AND run_id >= since),
        (SELECT max(stale) FROM sites s WHERE s.site = l.site),
        (SELECT count(*) FROM _melva.problems p WHERE p.site = l.site AND run_id >= since AND failure),
@@ -54,6 +55,7 @@ class SiteStatus:
     tables: int
     records: int
     triples: int
+    cards: int
     changes: int
     stale: str | None
     failures: int
