@@ -1,27 +1,29 @@
 """Reads the values of each card, and names the slot that each stands in."""
 
-from typing import NamedTuple
-
 from melva_core.document.text_index import TextIndex
+from melva_core.errors import PageError
+from melva_core.extract.lists.attributes import attribute_pieces
 from melva_core.extract.lists.groups import Group
+from melva_core.extract.lists.labels import header_labels
+from melva_core.extract.lists.outline import Outline
+from melva_core.extract.lists.passages import with_passages
+from melva_core.extract.lists.pieces import CardPieces, Piece
+from melva_core.extract.lists.texts import text_pieces
+from melva_core.limits import MAX_LIST_CARDS
 
-
-class Piece(NamedTuple):
-    """One value of a card. It is stored as JSON, and needs no page."""
-
-    slot: str  # The same for the same field, on every card and every page of a site.
-    text: str
-
-
-CardPieces = tuple[Piece, ...]
+__all__ = ["CardPieces", "Piece", "read_cards"]
 
 
 def read_cards(doc: TextIndex, group: Group) -> list[CardPieces]:
-    """The pieces of each of the group's cards."""
-    return [
-        tuple(
-            Piece(doc.holder(at).tag, doc.text_nodes[at].text)
-            for at in range(doc.nodes[card[0]].start, doc.nodes[card[-1]].end)
-        )
-        for card in group.cards
-    ]
+    """The pieces of each of the group's cards. No card's pieces depend on another card."""
+    if len(group.cards) > MAX_LIST_CARDS:
+        raise PageError(f"a list has more than {MAX_LIST_CARDS:,} cards")
+    header = header_labels(Outline(doc, group.header)) if group.header else {}
+    return [_read_card(Outline(doc, card), header) for card in group.cards]
+
+
+def _read_card(outline: Outline, header: dict[tuple[int, ...], str]) -> CardPieces:
+    texts = text_pieces(outline, header)
+    # An element's attributes come before its text.
+    found = sorted([*attribute_pieces(outline, texts), *texts], key=lambda each: each.start)
+    return with_passages(outline, found)

@@ -1,0 +1,53 @@
+"""Finds an image's real address, which a lazy page keeps out of `src` until it is scrolled to."""
+
+import re
+from collections.abc import Mapping
+
+from melva_core.document.text_index import TextIndex
+
+_LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
+_PLACEHOLDER = re.compile(
+    r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
+    r"(?:blank|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
+    re.I,
+)
+_IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?", re.I)
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?")
+_BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;(]{0,80}url\(\s*['\"]?([^'\")]+)")
+_ICON_PIXELS = 32
+
+
+def image_reference(doc: TextIndex, at: int) -> str | None:
+    """What an `img`, or an element with a background image, shows. It is not yet resolved."""
+    node = doc.nodes[at]
+    attributes = node.attributes
+    if node.tag != "img":
+        background = _BACKGROUND.search(attributes.get("style", ""))
+        found = attributes.get("data-bg") or (background[1] if background else "")
+        return found if found and not _PLACEHOLDER.search(found) else None
+    if own := _reference(attributes):
+        return own
+    if doc.nodes[node.parent].tag == "picture":
+        sources = (each for each in doc.nodes[node.parent : at] if each.tag == "source")
+        return next(filter(None, (_reference(source.attributes) for source in sources)), None)
+    return None
+
+
+def is_icon_sized(attributes: Mapping[str, str]) -> bool:
+    sizes = [attributes.get(key, "").removesuffix("px") for key in ("width", "height")]
+    return any(size.isdecimal() and len(size) < 3 and 1 < int(size) <= _ICON_PIXELS for size in sizes)
+
+
+def _reference(attributes: Mapping[str, str]) -> str | None:
+    for key in (*_LAZY, "src", "srcset"):
+        if value := attributes.get(key, "").strip():
+            found = _largest(value) if key.endswith("srcset") else value
+            if found and not _PLACEHOLDER.search(found):
+                return found
+    others = (value for key, value in attributes.items() if key.startswith("data-"))
+    return next((value for value in others if _IMAGE_FILE.fullmatch(value)), None)
+
+
+def _largest(srcset: str) -> str:
+    candidates: list[tuple[str, str]] = _CANDIDATE.findall(srcset)
+    return max(candidates, key=lambda each: float(each[1] or 1), default=("", ""))[0]

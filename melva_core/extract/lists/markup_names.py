@@ -1,0 +1,72 @@
+"""Tells the class names that last and that say something from generated, utility and state classes."""
+
+import re
+from functools import lru_cache
+
+from melva_core.document.text import words
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PLAIN = re.compile(r"[^\W\d_](?:[^\W\d]|-)*")
+_MODULE = re.compile(r"(.+?)(?:_{2,3}|--?|_)(?=[\w-]*(?:\d|[A-Z][a-z]?[A-Z]|[A-Z]$))[\w-]{5,8}(?:_\d+)?")
+_GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|astro|emotion|ng)-|^[a-zA-Z]{5,8}$(?<=[A-Z])|[A-Z][a-z]?[A-Z]")
+_UNSPOKEN = re.compile(r"[b-df-hj-np-tv-xz]{6}|^[b-df-hj-np-tv-xz]{4,}$")
+_STATES = word_set("first last odd even active selected current hover focus loaded lazyloaded lazyloading alt")
+# A class that starts with one of these sets a style.
+_UTILITIES = word_set("""
+    text font bg border rounded shadow flex grid col row gap space items justify align self order float pull
+    clearfix clear d m p w h mt mb ml mr mx my ms me pt pb pl pr px py ps pe min max inline block hidden visible
+    relative absolute fixed sticky static overflow truncate line leading tracking whitespace break uppercase
+    lowercase capitalize italic underline no not is has u fw fs lh opacity z top bottom left right center cursor
+    transition object aspect shrink grow sr visually fa fas far bi glyphicon material mui v tw hide show
+    small large bold muted light dark nowrap ellipsis group antialiased position display padding margin
+""")
+# These words say where an element stands or how it looks, but not what it holds.
+_VAGUE = word_set("""
+    card tile item items product products entry post article listing list result results search teaser job
+    wrapper wrap container inner outer box block section row col column cell grid main primary secondary info
+    details detail meta data value field fields views content txt text label link js c o a s b el elem element
+    component module styles style root header footer head top bottom left right sm md lg xl xs small large
+    medium bold light dark default base typography inline icon span div wp woocommerce loop node ui holder
+    area btn button muted desktop mobile only the and of with no is has line plain flex body h p
+""")
+_PASSAGES = ("content", "body", "text")
+
+
+@lru_cache(maxsize=2**12)
+def lasting_classes(classes: str) -> tuple[str, ...]:
+    """The classes that other cards and the site's next build will share. `Card_title__x8Kp2` is `Card_title`."""
+    found = set()
+    for name in classes.split():
+        module = _MODULE.fullmatch(name)
+        stem = module[1] if module and "_" in name else name
+        if _PLAIN.fullmatch(stem) and not _is_generated(stem) and stem.lower() not in _STATES:
+            found.add(stem)
+    return tuple(sorted(found))
+
+
+def _is_generated(name: str) -> bool:
+    return bool(_GENERATED.search(name) or (len(name) <= 8 and _UNSPOKEN.search(name)))
+
+
+def is_utility(name: str) -> bool:
+    return name.partition("-")[0] in _UTILITIES
+
+
+@lru_cache(maxsize=2**12)
+def field_name(name: str) -> str:
+    """What a class or a property calls its field: `job-card__company-name` gives `company_name`."""
+    if is_utility(name):
+        return ""
+    own = words(name.partition("--")[0].rpartition("__")[2])
+    if telling := [word for word in own if word not in _VAGUE and len(word) > 1]:
+        return "_".join(telling[-3:]) if sum(map(len, telling)) > 2 else ""
+    return ""
+
+
+def passage_name(name: str) -> str:
+    """The word by which a class such as `post-body` names a long text."""
+    return next((word for word in words(name) if word in _PASSAGES and not is_utility(name)), "")

@@ -1,0 +1,102 @@
+"""Recognises prices, joins one that is split over elements, and tells an old one from the current one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+Standing = Literal["old", "regular", "sale", "aside", ""]
+
+_CURRENCY = (
+    r"(?:(?:[A-Z]{1,3} ?)?[$¢£¥֏৳฿₠-⃀﷼＄￡￥￦]|[円元원]|S/"
+    r"|(?<![^\W\d])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|RMB|INR|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|BGN|RUB|UAH"
+    r"|TRY|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|ILS|KRW|HKD|SGD|TWD|THB|IDR|MYR|VND|NGN|KES|EGP|PKR|RSD|TL|RM|Ft|KSh"
+    r"|(?i:kr|zł|kč|lei|лв|руб|р(?=\.)|грн|rs|fr|rp|đ|euros?|تومان|ريال|ر\.س|د\.إ))(?![^\W\d])\.?)"
+)
+_AMOUNT = r"(?:\d{1,3}(?:[ .,'’]\d{2,3}){1,5}|\d{1,12})(?:[.,]\d{1,3}|[.,:][-–])?"
+_MONEY = rf"(?:{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY})?|{_AMOUNT} ?[万萬만]?{_CURRENCY}|\d[\d .]{{0,12}}[,:][-–])"
+_ANY = re.compile(_MONEY)
+_ONE = re.compile(rf"{_MONEY}(?: ?\*)?")
+_RANGE = re.compile(rf"(?:{_MONEY}|{_AMOUNT}) ?(?:[-–—~]|to) ?(?:{_MONEY}|{_AMOUNT})")
+_PART = re.compile(rf"(?:{_CURRENCY}|[\d .,'’–-]){{1,32}}")
+_SIGN = re.compile(_CURRENCY)
+_FIGURE = re.compile(_AMOUNT)
+_DECIMALS = re.compile(r"[.,](\d{1,2})$")
+_WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
+_LONGEST = 48
+_MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
+
+# The words of class names and labels. The first kind that has one of them decides.
+_STANDINGS: dict[Standing, frozenset[str]] = {
+    "aside": frozenset(
+        "save saving savings saved off shipping delivery postage unit ppu installment installments deposit "  # noqa: SIM905
+        "fee fees coupon cashback sparen versand grundpreis livraison économisez envío ahorra".split()
+    ),
+    "old": frozenset(
+        "old was compare original orig previous before former strike strikethrough struck crossed through rrp "  # noqa: SIM905
+        "msrp mrp uvp statt vorher streichpreis ancien avant barré antes anterior oldprice listprice".split()
+    ),
+    "sale": frozenset(
+        "sale sales special now current final new discounted reduced offer promo actual jetzt ahora".split()  # noqa: SIM905
+    ),
+    "regular": frozenset({"regular", "list", "retail", "normal", "standard", "base", "full"}),
+}
+
+
+def is_price(text: str) -> bool:
+    """Whether a text is an amount of money or a range of them, with at most a few words around it."""
+    if len(text) > _LONGEST or not _ANY.search(text):
+        return False
+    rest, count = _ANY.subn(" ", _RANGE.sub("$1", text))
+    return count == 1 and sum(any(map(str.isalnum, word)) for word in rest.split()) <= _MOST_WORDS
+
+
+def is_bare_price(text: str) -> bool:
+    """Whether a text is one amount with its currency, and nothing else."""
+    return len(text) <= _LONGEST and _ONE.fullmatch(text) is not None
+
+
+def is_price_part(text: str) -> bool:
+    """Whether a text has only digits, their marks and a currency."""
+    return len(text) <= _LONGEST and _PART.fullmatch(text) is not None
+
+
+def is_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(text) is not None
+
+
+def without_currency(text: str) -> str:
+    return _SIGN.sub("", text).strip()
+
+
+def amount_of(text: str) -> float | None:
+    """The first amount in a text. It serves to compare prices; typed views read numbers by their locale."""
+    money = _ANY.search(text)
+    if not (figure := _FIGURE.search(money[0] if money else text)):
+        return None
+    decimals = _DECIMALS.search(figure[0])
+    whole = figure[0][: decimals.start()] if decimals else figure[0]
+    return float("".join(filter(str.isdecimal, whole)) + "." + (decimals[1] if decimals else "0"))
+
+
+def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
+    """The one price that these (joint, text) pairs spell, if they do. `$`, `29`, `95` gives `$29.95`."""
+    text = parts[0][1]
+    for joint, part in parts[1:]:
+        is_cents = len(part) == 2 and part.isdecimal() and joint not in (".", ",")
+        if is_cents and (whole := _WHOLE.fullmatch(text)) and not whole[4].startswith((".", ",")):
+            lead, units, thousands, trail = whole.groups()
+            point = {".": ",", ",": "."}.get(thousands) or ("." if lead else ",")
+            text = f"{lead}{units}{point}{part}{trail}"
+        elif text[-1].isdecimal() and part[0].isdecimal() and joint not in (".", ","):
+            return None
+        elif part[0] in ".," or (text[-1] in ".," and text[-2:-1].isdecimal()):
+            text += part
+        else:
+            text += joint + part
+    return text if is_bare_price(text) else None
+
+
+def standing_of(words: Iterable[str]) -> Standing:
+    """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
+    given = set(words)
+    return next((standing for standing, known in _STANDINGS.items() if not known.isdisjoint(given)), "")
