@@ -6,7 +6,7 @@ from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve, suspected_ids, without_session
 from melva_core.extract.images import image_reference, is_icon_sized
-from melva_core.extract.lists.outline import Outline
+from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.pieces import Found, Piece
 from melva_core.extract.ratings import drawn_rating
 
@@ -14,23 +14,23 @@ _NO_PAGES = ("javascript:", "data:", "about:")
 _RATING_KEYS = frozenset({"aria-label", "title", "alt", "style", "content"})
 
 
-def attribute_pieces(outline: Outline, texts: Sequence[Found]) -> list[Found]:
-    doc, found = outline.doc, list[Found]()
+def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
+    doc, found = tree.doc, list[Found]()
     has_name = any(each.piece.kind == "text" and not each.piece.wording for each in texts)
     ratings: list[Found] = []
     image_slots: set[str] = set()
-    for at, place in outline.places.items():
+    for at, place in tree.places.items():
         node = doc.nodes[at]
         attributes = node.attributes
-        if not attributes or at < outline.card[0] or (at in outline.unseen and node.tag not in ("img", "meta")):
+        if not attributes or at < tree.card[0] or (at in tree.unseen and node.tag not in ("img", "meta")):
             continue
-        position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in outline.card else ""
-        if (node.tag == "a" or at in outline.card) and (link := link_of(outline, at)):
+        position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in tree.card else ""
+        if (node.tag == "a" or at in tree.card) and (link := link_of(tree, at)):
             piece = Piece(f"{place.slot}@href", link, "link", position, wording=place.control)
             found.append(Found(piece, at, node.start))
         if "rat" in place.names or "tar" in place.names or not _RATING_KEYS.isdisjoint(attributes):
             outer = doc.nodes[node.parent].attributes.get("class", "")
-            if at not in outline.card and (rating := drawn_rating(attributes, outer)):
+            if at not in tree.card and (rating := drawn_rating(attributes, outer)):
                 ratings.append(Found(Piece("@rating", rating, "rating"), at, node.start))
                 continue
         is_image = node.tag == "img" or "url(" in attributes.get("style", "") or "data-bg" in attributes
@@ -40,7 +40,7 @@ def attribute_pieces(outline: Outline, texts: Sequence[Found]) -> list[Found]:
             found.append(Found(Piece(slot, _address(doc, reference), "image", position), at, node.start))
         if not has_name and node.tag in ("img", "a"):
             if name := collapse(attributes.get("alt") or attributes.get("title") or attributes.get("aria-label", "")):
-                piece = Piece(f"{place.slot}@alt", name, link=link_of(outline, outline.anchors.get(at)), wording=True)
+                piece = Piece(f"{place.slot}@alt", name, link=link_of(tree, tree.anchors.get(at)), wording=True)
                 found.append(Found(piece, at, node.start))
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
     is_stated = any(each.piece.kind == "rating" and any(map(str.isdecimal, each.piece.text)) for each in texts)
@@ -48,15 +48,15 @@ def attribute_pieces(outline: Outline, texts: Sequence[Found]) -> list[Found]:
     return found + (ratings[:1] if is_one and not is_stated else [])
 
 
-def link_of(outline: Outline, at: int | None) -> str | None:
+def link_of(tree: CardTree, at: int | None) -> str | None:
     """The address that an element leads to, unless it only runs a script."""
     if at is None:
         return None
-    attributes = outline.doc.nodes[at].attributes
+    attributes = tree.doc.nodes[at].attributes
     href = (attributes.get("href") or attributes.get("data-href") or "").strip()
     if href in ("", "#", "#!") or href[:11].lower().startswith(_NO_PAGES):
         return None
-    return _address(outline.doc, href)
+    return _address(tree.doc, href)
 
 
 @cached_per_page

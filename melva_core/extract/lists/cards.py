@@ -5,7 +5,7 @@ from melva_core.errors import PageError
 from melva_core.extract.lists.attributes import attribute_pieces
 from melva_core.extract.lists.groups import Group
 from melva_core.extract.lists.labels import header_labels
-from melva_core.extract.lists.outline import Outline
+from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.passages import with_passages
 from melva_core.extract.lists.pieces import CardPieces, Piece
 from melva_core.extract.lists.texts import text_pieces
@@ -18,12 +18,12 @@ def read_cards(doc: TextIndex, group: Group) -> list[CardPieces]:
     """The pieces of each of the group's cards. No card's pieces depend on another card."""
     if len(group.cards) > MAX_LIST_CARDS:
         raise PageError(f"a list has more than {MAX_LIST_CARDS:,} cards")
-    header = header_labels(Outline(doc, group.header)) if group.header else {}
-    return [_read_card(Outline(doc, card), header) for card in group.cards]
+    header = header_labels(CardTree(doc, group.header)) if group.header else {}
+    return [_read_card(CardTree(doc, card), header) for card in group.cards]
 
 
-def _read_card(outline: Outline, header: dict[tuple[int, ...], str]) -> CardPieces:
-    texts = text_pieces(outline, header)
+def _read_card(tree: CardTree, header: dict[tuple[int, ...], str]) -> CardPieces:
+    texts = text_pieces(tree, header)
     # An element's attributes come before its text.
-    found = sorted([*attribute_pieces(outline, texts), *texts], key=lambda each: each.start)
-    return with_passages(outline, found)
+    found = sorted([*attribute_pieces(tree, texts), *texts], key=lambda each: each.start)
+    return with_passages(tree, found)

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from melva_core.document.text import words
 from melva_core.extract.lists.markup_names import word_set
-from melva_core.extract.lists.outline import Outline, Run
+from melva_core.extract.lists.card_tree import CardTree, Run
 from melva_core.extract.lists.pieces import CardPieces
 from melva_core.extract.lists.slots import HEADINGS, parse_slot
 from melva_core.extract.prices import is_figure
@@ -20,7 +20,7 @@ _ICON_NAME = re.compile(r"[^\w-]")
 _LONGEST = 30
 
 
-def header_labels(header: Outline) -> dict[tuple[int, ...], str]:
+def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
     """The labels of a header row, by the position of their cells."""
     runs = [run for run in header.runs() if any(map(str.isalpha, run.text))]
     ways = [_way(header, run.owner) for run in runs]
@@ -31,58 +31,58 @@ def header_labels(header: Outline) -> dict[tuple[int, ...], str]:
     return labels if depth else {}
 
 
-def _way(outline: Outline, at: int) -> tuple[int, ...]:
-    *inner, root = [*outline.lineage(at)] or [outline.card[0]]
-    return (outline.card.index(root), *(outline.doc.nodes[each].place for each in reversed(inner)))
+def _way(tree: CardTree, at: int) -> tuple[int, ...]:
+    *inner, root = [*tree.lineage(at)] or [tree.card[0]]
+    return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
 
 
-def stated_label(outline: Outline, run: Run, header: dict[tuple[int, ...], str]) -> str:
+def stated_label(tree: CardTree, run: Run, header: dict[tuple[int, ...], str]) -> str:
     """The label that the header row or the cell itself gives a value."""
     if header:
-        return header.get(_way(outline, run.owner)[: len(next(iter(header)))], "")
-    attributes = outline.doc.nodes[run.owner].attributes
+        return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
+    attributes = tree.doc.nodes[run.owner].attributes
     label = attributes.get("data-label") or attributes.get("data-th") or ""
     return label.strip(" :") if label != run.text and could_be_label(label) else ""
 
 
-def possible_label(outline: Outline, run: Run, before: Run | None) -> tuple[str, int]:
+def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
     """What may be the run's label, and the length of the run's text that it takes up."""
     if (inline := inline_label(run.text)) and len(inline) <= _LONGEST and len(inline) < len(run.text):
         return inline.rstrip(" :："), len(inline)
-    if before and len(before.text) <= _LONGEST and could_be_label(before.text) and _labels(outline, before, run):
+    if before and len(before.text) <= _LONGEST and could_be_label(before.text) and _labels(tree, before, run):
         return before.text.rstrip(" :："), 0
     return "", 0
 
 
-def _labels(outline: Outline, label: Run, value: Run) -> bool:
-    nodes = outline.doc.nodes
+def _labels(tree: CardTree, label: Run, value: Run) -> bool:
+    nodes = tree.doc.nodes
     if value.text.endswith(_COLONS):
         return False
     if label.text.endswith(_COLONS):
         # A label whose value is missing must not take the next field's.
-        pair = nodes[outline.doc.around(label.owner, value.start)]
-        return pair.start == label.start or nodes[label.owner].parent in (nodes[value.owner].parent, value.owner) or label.owner in outline.lineage(value.owner)
-    if any(nodes[at].tag in ("dt", "th") and at not in outline.card for at in outline.lineage(label.owner)):
-        return any(nodes[at].tag in ("dd", "td") for at in outline.lineage(value.owner))
-    pair = nodes[outline.doc.around(label.owner, value.start)]
+        pair = nodes[tree.doc.around(label.owner, value.start)]
+        return pair.start == label.start or nodes[label.owner].parent in (nodes[value.owner].parent, value.owner) or label.owner in tree.lineage(value.owner)
+    if any(nodes[at].tag in ("dt", "th") and at not in tree.card for at in tree.lineage(label.owner)):
+        return any(nodes[at].tag in ("dd", "td") for at in tree.lineage(value.owner))
+    pair = nodes[tree.doc.around(label.owner, value.start)]
     if (pair.start, pair.end) != (label.start, value.end):
         return False
-    place = outline.places[label.owner]
+    place = tree.places[label.owner]
     is_named = not _LABEL_NAMES.isdisjoint(words(nodes[label.owner].attributes.get("class", "")))
     return is_named or place.spoken or is_figure(value.text)
 
 
-def icons(outline: Outline) -> dict[int, tuple[int, str]]:
+def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
     """For each text node that an icon stands before: the icon's parent, and a name for the icon."""
     found: dict[int, tuple[int, str]] = {}
-    nodes = outline.doc.nodes
-    for at in outline.places:
+    nodes = tree.doc.nodes
+    for at in tree.places:
         node = nodes[at]
-        if node.tag not in _ICON_TAGS or node.start != node.end or at <= outline.card[0] or node.start in found:
+        if node.tag not in _ICON_TAGS or node.start != node.end or at <= tree.card[0] or node.start in found:
             continue
         attributes = node.attributes
         name = attributes.get("data-icon") or attributes.get("class", "")
-        if node.tag == "svg" and at + 1 in outline.places and nodes[at + 1].parent == at:
+        if node.tag == "svg" and at + 1 in tree.places and nodes[at + 1].parent == at:
             drawn = nodes[at + 1].attributes
             used = next((value for key, value in drawn.items() if key.endswith("href")), "")
             name = used.rpartition("#")[2] or f"{name} {crc32(repr(drawn).encode()) % 10**4}"
@@ -93,7 +93,7 @@ def icons(outline: Outline) -> dict[int, tuple[int, str]]:
             continue
         if name:
             holder = node.parent
-            while holder > outline.card[0] and nodes[holder].start == nodes[holder].end:
+            while holder > tree.card[0] and nodes[holder].start == nodes[holder].end:
                 holder = nodes[holder].parent
             found[node.start] = holder, _ICON_NAME.sub(".", name.strip())[-60:]
     return found

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from statistics import mean
 
-from melva_core.extract.lists.outline import Outline
+from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.pieces import ADDRESSES, CardPieces, Found, Piece
 from melva_core.extract.lists.slots import HEADINGS, parse_slot
 
@@ -17,9 +17,9 @@ PROSE_CHARS = 60  # The mean length from which texts are sentences.
 _REGULAR = 0.7  # The share of cards from which a part is a field of the template.
 
 
-def with_passages(outline: Outline, found: Sequence[Found]) -> CardPieces:
+def with_passages(tree: CardTree, found: Sequence[Found]) -> CardPieces:
     """The pieces, with the whole of each element that mixes words with other pieces or holds paragraphs."""
-    doc, nodes = outline.doc, outline.doc.nodes
+    doc, nodes = tree.doc, tree.doc.nodes
     wholes: set[int] = set()
     for piece, owner, _ in found:
         node = nodes[owner]
@@ -31,14 +31,14 @@ def with_passages(outline: Outline, found: Sequence[Found]) -> CardPieces:
     starts = [each.start for each in found]
     before: defaultdict[int, list[Piece]] = defaultdict(list)
     for at in sorted(wholes):
-        if at < outline.card[0] or (at in outline.card and len(outline.card) == 1):
+        if at < tree.card[0] or (at in tree.card and len(tree.card) == 1):
             continue
         node = nodes[at]
         near = range(bisect_left(starts, node.start), bisect_left(starts, node.end + 1))
-        parts = [n for n in near if found[n].owner >= at and (found[n].start < node.end or at in outline.lineage(found[n].owner))]
+        parts = [n for n in near if found[n].owner >= at and (found[n].start < node.end or at in tree.lineage(found[n].owner))]
         parts = [n for n in parts if found[n].owner != at or found[n].piece.kind not in ADDRESSES]
         if parts and (len(parts) > 1 or found[parts[0]].owner != at):
-            whole = Piece(outline.places[at].slot, doc.text(node.start, node.end), covers=parts[-1] - parts[0] + 1)
+            whole = Piece(tree.places[at].slot, doc.text(node.start, node.end), covers=parts[-1] - parts[0] + 1)
             before[parts[0]].append(whole)
     pieces: list[Piece] = []
     for n, each in enumerate(found):

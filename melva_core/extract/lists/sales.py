@@ -3,25 +3,25 @@
 from collections.abc import Mapping
 
 from melva_core.document.text import words
-from melva_core.extract.lists.outline import Outline, Run
+from melva_core.extract.lists.card_tree import CardTree, Run
 from melva_core.extract.lists.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.extract.prices import Standing, amount_of, is_figure, standing_of
 
 _LONGEST_LABEL = 30
 
 
-def standing_in(outline: Outline, run: Run, before: Piece | None) -> Standing:
+def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
     """What the markup says of a price, or else the words beside it."""
     if run.struck:
         return "old"
-    nodes = outline.doc.nodes
+    nodes = tree.doc.nodes
     if run.text.startswith(("-", "−", "+")) or standing_of(words(run.text)) == "aside":
         return "aside"
     found = [standing_of(words(run.text))]
-    for at in outline.lineage(outline.doc.text_nodes[run.start].node):
+    for at in tree.lineage(tree.doc.text_nodes[run.start].node):
         node = nodes[at]
-        held = outline.doc.text_nodes[node.start : node.end]
-        if at in outline.card or any(
+        held = tree.doc.text_nodes[node.start : node.end]
+        if at in tree.card or any(
             not run.start <= n < run.end and any(map(str.isdecimal, each.text)) and each.text != run.text
             for n, each in enumerate(held, node.start)
         ):

@@ -9,7 +9,7 @@ from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.attributes import link_of
 from melva_core.extract.lists.labels import icons, possible_label, stated_label
 from melva_core.extract.lists.markup_names import word_set
-from melva_core.extract.lists.outline import Outline, Run
+from melva_core.extract.lists.card_tree import CardTree, Run
 from melva_core.extract.lists.pieces import Found, Kind, Piece
 from melva_core.extract.lists.sales import standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price
@@ -24,49 +24,49 @@ _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
 
 
-def text_pieces(outline: Outline, header: dict[tuple[int, ...], str]) -> list[Found]:
-    nodes, beside = outline.doc.nodes, icons(outline)
+def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Found]:
+    nodes, beside = tree.doc.nodes, icons(tree)
     runs: list[Run] = []
     pieces: list[Piece] = []
     standings: dict[int, Standing] = {}
-    for run in outline.runs():
+    for run in tree.runs():
         if not _MEANING.search(run.text):
             continue
         run.text = _EDGES.sub("", run.text)
-        place, node = outline.places[run.owner], nodes[run.owner]
-        label, cut = possible_label(outline, run, runs[-1] if runs else None)
+        place, node = tree.places[run.owner], nodes[run.owner]
+        label, cut = possible_label(tree, run, runs[-1] if runs else None)
         text, kind = run.text, _kind(run.text[cut:], place.names)
         if run.struck and kind != "price":
             if not is_figure(text):
                 continue
             kind = "price"
-        if datetime := _datetime(outline, run, kind):
+        if datetime := _datetime(tree, run, kind):
             text, kind, label, cut = lasting_text(text, datetime), "date", "" if cut else label, 0
         elif text.endswith(("…", "..")):
-            text = _uncut(outline, text)
+            text = _uncut(tree, text)
         slot = place.slot
-        if (icon := beside.get(run.start)) and nodes[icon[0]].end > run.start and icon[0] not in outline.card:
+        if (icon := beside.get(run.start)) and nodes[icon[0]].end > run.start and icon[0] not in tree.card:
             slot += f"~{icon[1]}"
-        if stated := stated_label(outline, run, header):
+        if stated := stated_label(tree, run, header):
             slot, text, label, cut = f"{slot}={stated}", text[cut:] if label == stated else text, "", 0
         if kind == "price":
-            standings[len(pieces)] = standing_in(outline, run, pieces[-1] if pieces else None)
+            standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
         aside = standings.get(len(pieces)) == "aside"
-        holder = nodes[outline.doc.text_nodes[run.start].node]
-        is_joiner = len(text) <= _LONGEST_JOINER and node.end - node.start > run.end - run.start and holder is node and _shares_line(outline, run)
+        holder = nodes[tree.doc.text_nodes[run.start].node]
+        is_joiner = len(text) <= _LONGEST_JOINER and node.end - node.start > run.end - run.start and holder is node and _shares_line(tree, run)
         wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
         position = f"{nodes[node.parent].nth}.{node.nth}.{min(run.start - node.start, 9)}"
         look = _look(holder.tag, node.attributes.get("class"), nodes[node.parent].attributes.get("class"))
-        link = link_of(outline, outline.anchors.get(run.owner))
+        link = link_of(tree, tree.anchors.get(run.owner))
         pieces.append(Piece(slot, text, kind, position, look, link, datetime, label, cut, wording, aside))
         runs.append(run)
     settled = with_sale(pieces, standings) if standings else pieces
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
 
 
-def _shares_line(outline: Outline, run: Run) -> bool:
-    texts = outline.doc.text_nodes
-    return run.end < outline.doc.nodes[run.owner].end and not texts[run.end].starts_line
+def _shares_line(tree: CardTree, run: Run) -> bool:
+    texts = tree.doc.text_nodes
+    return run.end < tree.doc.nodes[run.owner].end and not texts[run.end].starts_line
 
 
 @lru_cache(maxsize=2**12)
@@ -86,10 +86,10 @@ def _look(*markup: str | None) -> str:
     return f"{crc32(repr(markup).encode()) % 2**16:x}"
 
 
-def _datetime(outline: Outline, run: Run, kind: Kind) -> str | None:
+def _datetime(tree: CardTree, run: Run, kind: Kind) -> str | None:
     """The machine-readable date of an element that holds just this run."""
-    for at in outline.lineage(outline.doc.text_nodes[run.start].node):
-        node = outline.doc.nodes[at]
+    for at in tree.lineage(tree.doc.text_nodes[run.start].node):
+        node = tree.doc.nodes[at]
         if node.end - node.start > run.end - run.start:
             break
         if node.end >= run.end and (stated := node.attributes.get("datetime", "").strip()) and node.tag != "ins":
@@ -99,11 +99,11 @@ def _datetime(outline: Outline, run: Run, kind: Kind) -> str | None:
     return None
 
 
-def _uncut(outline: Outline, text: str) -> str:
+def _uncut(tree: CardTree, text: str) -> str:
     """The whole of a text that ends in an ellipsis, if an attribute in the card has it."""
     stem = _ELLIPSIS.sub("", text).casefold()
-    for at in outline.places:
-        attributes = outline.doc.nodes[at].attributes
+    for at in tree.places:
+        attributes = tree.doc.nodes[at].attributes
         for key in ("title", "aria-label", "alt", "data-title"):
             whole = collapse(attributes.get(key, ""))
             if stem and len(whole) > len(stem) and whole.casefold().startswith(stem) and not _ELLIPSIS.search(whole):

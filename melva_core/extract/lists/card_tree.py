@@ -26,7 +26,7 @@ class Run:
     closed: bool = False  # Nothing more may join it.
 
 
-class Outline:
+class CardTree:
     """The elements of a card, in the order of the page."""
 
     def __init__(self, doc: TextIndex, card: Card) -> None:
