@@ -1,4 +1,4 @@
-"""The runs of like elements that may be lists, and the choice among those that overlap."""
+"""The runs of like elements that may be lists, each with a weight."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,9 @@ _SAMPLE = 16  # Cards that stand for a list.
 _WEIGHED = 30  # Runs that are looked at closely.
 _LONG_CARD = 900  # Characters. More text does not make a card more of a record.
 _INLINE = frozenset({"br", "hr", "img", "em", "i", "u", "code", "sup", "option", "th", "label", "button"})
-_WEIGHT_OF_REGION = {Region.SIDE: 0.4, Region.RELATED: 0.4, Region.MENU: 0.15}
+_LINKS = 12  # Of a card.
+_WEIGHT_OF_TEXTS = {0: 0.0, 1: 0.3, 2: 0.8}
+_WEIGHT_OF_REGION = {Region.SIDE: 0.5, Region.RELATED: 0.4, Region.MENU: 0.15}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,22 +31,17 @@ class Candidate:
     size: int  # The median number of characters.
     linked: float  # The share with a link that no other has.
     distinct: float  # The share with a text that no other has.
+    links_per_text: float  # In a menu, or a column of menus, it is 1.
+    has_image: bool
     region: Region
     weight: float  # How much of a list it is. It has meaning only beside that of another.
 
 
-def find_candidates(outline: Outline, most: int) -> list[Candidate]:
-    """The weightiest runs that do not overlap, best first."""
+def find_candidates(outline: Outline) -> list[Candidate]:
+    """The weightiest runs, best first. They may overlap, as a grid's rows and its cards do."""
     runs = sorted(_runs(outline), key=lambda cards: -_rough_weight(outline, cards))[:_WEIGHED]
-    chosen: list[Candidate] = []
-    taken = bytearray(len(outline.doc.text_nodes))
-    for candidate in sorted((describe(outline, cards) for cards in runs), key=lambda each: -each.weight):
-        extents = [outline.extent(card) for card in candidate.cards]
-        if len(chosen) < most and candidate.weight and all(taken.find(1, *each) < 0 for each in extents):
-            chosen.append(candidate)
-            for start, end in extents:
-                taken[start:end] = b"\1" * (end - start)
-    return chosen
+    candidates = (describe(outline, cards) for cards in runs)
+    return sorted((each for each in candidates if each.weight), key=lambda each: -each.weight)
 
 
 def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
@@ -56,21 +53,40 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
     regularity = fmean([likeness(shape, each) for each in shapes])
     texts = sorted(outline.texts(*extent) for extent in extents)[(count - 1) // 2]
     size = sorted(outline.size(*extent) for extent in extents)[(count - 1) // 2]
-    linked = _share_with_own([links_of(outline, card) for card in sample])
+    links = [links_of(outline, card) for card in sample]
+    linked = _share_with_own(links)
+    links_per_text = min(sorted(map(len, links))[count // 2] / min(texts or 1, _LINKS), 1)
     text_nodes = outline.doc.text_nodes
     distinct = _share_with_own([{text.text for text in text_nodes[a : min(b, a + 40)]} for a, b in extents])
     region = sorted(outline.regions[card[0]] for card in sample)[(count - 1) // 2]
+    if region is Region.MENU and texts > 2 and linked > 0.5 and links_per_text < 0.6:
+        region = Region.SIDE  # `filters` may also name what holds the results.
+    has_image = bool(shape & outline.images)
     weight = (
         _mass(outline, cards)
         * min(shape.bit_count() + 1, 40) ** 0.6
-        * (0.3 if texts < 2 else 1)
+        * _WEIGHT_OF_TEXTS.get(texts, 1)
+        * (1 - 0.5 * (texts > 2 and links_per_text > 0.8))
         * (0.35 + 0.65 * linked)
         * regularity
         * distinct
         * (1 - 1 / (len(cards) + 0.5))
         * _WEIGHT_OF_REGION.get(region, 1)
     )
-    return Candidate(cards, sample, shape, regularity, texts, size, linked, distinct, region, weight)
+    return Candidate(
+        cards,
+        sample,
+        shape,
+        regularity,
+        texts,
+        size,
+        linked,
+        distinct,
+        links_per_text,
+        has_image,
+        region,
+        weight,
+    )
 
 
 def shared_parts(shapes: Sequence[Shape], least: int) -> Shape:
@@ -86,7 +102,7 @@ def shared_parts(shapes: Sequence[Shape], least: int) -> Shape:
 def links_of(outline: Outline, card: Card) -> set[str]:
     """The addresses of a card's first links."""
     start = bisect_left(outline.links, card[0])
-    end = min(bisect_left(outline.links, outline.last[card[-1]] + 1), start + 12)
+    end = min(bisect_left(outline.links, outline.last[card[-1]] + 1), start + _LINKS)
     return {outline.doc.nodes[at].attributes["href"] for at in outline.links[start:end]}
 
 
@@ -106,6 +122,7 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
     def sort_of(at: int) -> Kind | str:
         return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else nodes[at].tag
 
+    spanned: set[tuple[int, int]] = set()
     for kind in dict.fromkeys(kind_of.values()):
         members = kind.members
         if len(members) < 2 or nodes[members[0]].tag in _INLINE:
@@ -117,8 +134,11 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
         if len(filled) > 1 and (kind.shape or nodes[members[0]].tag == "a"):
             yield filled
         adjacent = sum(kind_of.get(outline.following[at]) is kind for at in members)
-        if 3 * adjacent < len(members) and (cards := spanning_cards(outline, members, sort_of)):
+        # Kinds come in the order of the page. One that begins in a span of as many would cut the records askew.
+        if 3 * adjacent < len(members) and (len(members), members[0]) not in spanned:
+            cards = spanning_cards(outline, members, sort_of)
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
+                spanned.update((len(cards), at) for at in cards[0])
                 yield cards
 
 

@@ -1,18 +1,44 @@
 """Where a site's like lists keep their cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+Prices = Literal["none", "some", "all"]
+
+LEAST_HELD = 0.7  # The share of a pattern's parts that a card must have.
 
 
 @dataclass(frozen=True, slots=True)
 class CardPattern:
-    """It is stored as JSON, and finds a list again on a page that has a single card."""
+    """It is stored as JSON, and finds a list again on a page that has a single card.
 
-    path: tuple[str, ...]
+    It has no generated class names, ids or positions, so that it holds for all pages of a site.
+    """
+
+    tags: str  # Of the siblings that make up a card: `li`, or `dt dd`.
+    name: str = ""  # The first class that all cards have.
+    parts: str = ""  # What nearly all cards hold: `a>img li>a li>span span.price`.
+    within: str = ""  # The cards' parent: `ul.products`.
+    # How the list looked on the page that gave the pattern. Equal patterns may differ in these.
+    prices: Prices = field(default="some", compare=False)  # How many cards show one.
+    subheaded: bool = field(default=False, compare=False)  # It stood under a heading below the page's title.
+    aside: bool = field(default=False, compare=False)  # It stood in what is named like a side bar.
 
     def is_like(self, other: "CardPattern") -> bool:
         """Whether both are of one kind of list, as on two pages or two categories of a site."""
-        return self == other
+        if self.tags.split()[:1] != other.tags.split()[:1] or {self.prices, other.prices} == {"none", "all"}:
+            return False
+        mine, theirs = set(self.parts.split()), set(other.parts.split())
+        alike = len(mine & theirs) / len(mine | theirs) if mine or theirs else 1.0
+        if self.name != other.name:
+            return alike >= 0.8 and any("." in part for part in mine & theirs)
+        return alike >= (0.5 if self.name and self.within == other.within else 0.6)
 
     def may_match(self, html: str) -> bool:
         """False only if a page with this markup cannot have such a card. It spares parsing the page."""
-        return True
+        if self.name.isascii() and self.name not in html:  # Other letters may be written as references.
+            return False
+        parts = self.parts.split()
+        classes = (part.partition(".")[2] for part in parts if ">" not in part)
+        missing = sum(name.isascii() and name not in html for name in classes)
+        return len(parts) - missing >= LEAST_HELD * len(parts)

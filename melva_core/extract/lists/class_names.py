@@ -6,7 +6,9 @@ from functools import lru_cache
 # CSS modules add a hash to the author's name: `Card_title__3xYz`, `_title_1x2y3_12`.
 _MODULE = re.compile(r"([A-Za-z][\w-]*?_[A-Za-z][\w-]*?)__[\w-]{5}|_([A-Za-z][A-Za-z-]+)_[a-z\d]{5}_\d+")
 _HASH_AT_END = re.compile(r"(.{3,}?)(?:__|--|_)(?=[\w-]*(?:\d|[A-Z]{2}|[A-Z].?[A-Z]))[\w-]{4,8}")
-_GENERATED = re.compile(r"(?:css|sc|jsx|jss|emotion|svelte|astro|ng|makeStyles)-.*|.*(?:[A-Z].?[A-Z]|[^\w-]|\d).*")
+_GENERATED = re.compile(
+    r"(?:css|sc|jsx|jss|emotion|svelte|astro|ng|makeStyles)-.*|.*(?:[A-Z].?[A-Z]|[^\w-]|\d).*"
+)
 _STATES = re.compile(
     r"(?:.*[-_])?(?:odd|even|first|last|active|current|selected|alt|clearfix)|(?:is|has|no|js)[-_].*", re.I
 )

@@ -1,5 +1,6 @@
 """A page reduced to what finding lists needs: how much text each element holds, and what it is made of."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -40,6 +41,7 @@ class Outline:
         self.title = self._find_title()
         self._read_elements()
         self._read_texts()
+        self.images = self.shape_named(name for name in self.parts if name.endswith(">img"))
 
     def size(self, start: int, end: int) -> int:
         """The visible characters in a range of text nodes."""
@@ -52,6 +54,27 @@ class Outline:
     def extent(self, card: Card) -> tuple[int, int]:
         """The range of a card's text nodes."""
         return self.doc.nodes[card[0]].start, self.doc.nodes[card[-1]].end
+
+    def first_text(self, start: int) -> int:
+        """The first visible text node from here on, or the number of all text nodes."""
+        return bisect_right(self._counts, self._counts[start]) - 1
+
+    def visible(self, start: int, end: int, most: int) -> list[str]:
+        """The first visible texts of a range."""
+        found: list[str] = []
+        while len(found) < most and (start := self.first_text(start)) < end:
+            found.append(self.doc.text_nodes[start].text)
+            start += 1
+        return found
+
+    def children(self, parent: int) -> list[int]:
+        found = []
+        place = bisect_right(self.shown, parent)
+        at = self.shown[place] if self.last[parent] > parent else 0
+        while at:
+            found.append(at)
+            at = self.following[at]
+        return found
 
     def shape_of(self, card: Card) -> Shape:
         shape = self.shapes[card[0]]

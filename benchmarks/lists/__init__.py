@@ -1,0 +1,1 @@
+"""How well, and how fast, the lists of a page are found."""

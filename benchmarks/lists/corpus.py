@@ -1,0 +1,91 @@
+"""The pages that finding lists is fitted and measured on, and the pairing of cards with gold records."""
+
+import gzip
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from melva_core.document.page import Page
+from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import resolve
+from melva_core.extract.lists.groups import Card
+
+Record = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Example:
+    set: str
+    name: str
+    site: str
+    doc: TextIndex
+    # Those of the main list: empty if there is none, and None if there is one whose records are not known.
+    records: Sequence[Record] | None
+
+
+def pages_of(corpus: Path, name: str) -> Iterator[tuple[dict[str, Any], Page]]:
+    for line in (corpus / name / "gold.jsonl").read_bytes().splitlines():
+        gold = json.loads(line)
+        body = gzip.decompress((corpus / name / "pages" / gold["page"]).read_bytes())
+        yield gold, Page(gold["site"], gold["url"], body, f"text/html; charset={gold['encoding']}")
+
+
+def load(corpus: Path) -> Iterator[Example]:
+    """The labelled pages. A page with a next page is taken for a listing, and a detail page for none."""
+    for name in ("lists", "pagination", "products", "articles"):
+        for gold, page in pages_of(corpus, name):
+            if name != "pagination" or gold["next"]:
+                records = None if name == "pagination" else gold["records"] if name == "lists" else []
+                yield Example(name, gold["page"], gold["site"], page.document.text_index, records)
+    for folder in sorted([*corpus.glob("triples/*/*/"), *corpus.glob("oneshot/*/*/")]):
+        yield _detail_page("details", folder.name, min(folder.iterdir()))
+    for path in sorted(corpus.glob("tables/wiki/pages/*")):
+        yield _detail_page("wiki", "wikipedia.org", path)
+
+
+def _detail_page(name: str, site: str, path: Path) -> Example:
+    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return Example(name, f"{site}/{path.name}", site, Page(site, str(path), body).document.text_index, [])
+
+
+def records_f1(doc: TextIndex, cards: Sequence[Card], records: Sequence[Record]) -> float:
+    """A card is right when its text and links hold more than half of a gold record's fields."""
+    free = dict(enumerate(_content(doc, card) for card in cards))
+    for record in records:
+        texts = [_letters(value) for field, value in record.items() if not field.endswith("_url")]
+        links = [_address(value) for field, value in record.items() if field.endswith("_url")]
+        held = {
+            place: sum(each in text for each in texts) + sum(each in addresses for each in links)
+            for place, (text, addresses) in free.items()
+        }
+        if held and 2 * held[best := max(held, key=held.__getitem__)] > len(record):
+            del free[best]
+    return 2 * (len(cards) - len(free)) / (len(cards) + len(records))
+
+
+def _content(doc: TextIndex, card: Card) -> tuple[str, set[object]]:
+    nodes, end = doc.nodes, card[-1] + 1
+    while end < len(nodes) and nodes[end].parent >= card[-1]:
+        end += 1
+    texts = doc.text_nodes[nodes[card[0]].start : nodes[card[-1]].end]
+    hrefs = (node.attributes["href"] for node in nodes[card[0] : end] if "href" in node.attributes)
+    return _letters("".join(each.text for each in texts)), {
+        _address(resolve(doc.base, each)) for each in hrefs
+    }
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))
+
+
+def _address(url: str) -> object:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url
+    query = (pair for pair in parse_qsl(parts.query, errors="replace") if not pair[0].startswith("utm_"))
+    return parts.hostname, unquote(parts.path).rstrip("/"), tuple(sorted(query))

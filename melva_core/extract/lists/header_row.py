@@ -1,0 +1,112 @@
+"""The row of labels above a list's cards, and the lists that are rows of a table."""
+
+from collections.abc import Sequence
+
+from melva_core.document.text import words
+from melva_core.extract.lists.candidates import Candidate, links_of
+from melva_core.extract.lists.outline import HEADINGS, Card, Outline
+
+_NAMES = frozenset({"head", "header", "heading", "headings", "thead", "th", "hd", "labels", "columnheader"})
+_LONGEST_LABEL = 40
+_MOST_LABELS = 40
+
+
+def split_header(outline: Outline, cards: Sequence[Card]) -> tuple[Card, Sequence[Card]]:
+    """The header row, which may be empty, and the cards without it."""
+    first = cards[0][0]
+    if len(cards) > 2 and _is_header(outline, first, cards[1:]):
+        header, cards = first, cards[1:]
+    else:
+        above = (at for at in _rows_above(outline, first) if _is_header(outline, at, cards))
+        if (header := next(above, -1)) < 0:
+            return (), cards
+    labels = outline.visible(*outline.extent((header,)), _MOST_LABELS)
+    return (header,), [
+        card for card in cards if outline.visible(*outline.extent(card), len(labels) + 1) != labels
+    ]
+
+
+def table_of(outline: Outline, cards: Sequence[Card]) -> int | None:
+    """The table whose own rows the cards are. Of several tables, the first."""
+    nodes, at = outline.doc.nodes, cards[0][0]
+    if nodes[at].tag != "tr":
+        return None
+    return next((each for each in outline.doc.ancestors(at)[:3] if nodes[each].tag == "table"), None)
+
+
+def is_data_table(outline: Outline, candidate: Candidate, header: Card) -> bool:
+    """Whether the cards are the rows, cells or bodies of a table with about one value in each cell."""
+    nodes, first = outline.doc.nodes, candidate.sample[-1][0]
+    if nodes[first].tag in ("td", "tbody", "table"):
+        return candidate.linked < 0.5 and not candidate.shape & outline.shape_named(
+            ("td>img", "td>h3", "td>div")
+        )
+    if nodes[first].tag != "tr":
+        return False
+    if candidate.linked < 0.5:  # Unless its rows are posts.
+        return candidate.size < 200 or bool(header and candidate.texts < 2 * len(_cells(outline, first)))
+    crowded = sum(
+        any(_lines(outline, cell) > 1 for row in card for cell in outline.children(row))
+        for card in candidate.sample
+    )
+    return bool(header) and 3 * crowded < 2 * len(candidate.sample)
+
+
+def _lines(outline: Outline, cell: int) -> int:
+    start, end = outline.extent((cell,))
+    return sum(text.starts_line and not text.hidden for text in outline.doc.text_nodes[start:end])
+
+
+def _rows_above(outline: Outline, first: int) -> list[int]:
+    """The elements that end just before a card, from the innermost."""
+    doc, start = outline.doc, outline.doc.nodes[first].start
+    before = next((at for at in range(start - 1, -1, -1) if outline.lengths[at]), None)
+    above = [] if before is None else doc.ancestors(doc.text_nodes[before].node)[:6]
+    return [at for at in above if doc.nodes[at].end <= start]
+
+
+def _cells(outline: Outline, row: int) -> list[int]:
+    cells = outline.children(row)
+    while len(cells) == 1:
+        cells = outline.children(cells[0])
+    return cells
+
+
+def _is_header(outline: Outline, row: int, cards: Sequence[Card]) -> bool:
+    nodes, cells = outline.doc.nodes, _cells(outline, row)
+    labels = outline.visible(nodes[row].start, nodes[row].end, _MOST_LABELS)
+    if len(labels) < 2 or len(cells) < 2 or not HEADINGS.isdisjoint(nodes[at].tag for at in (row, *cells)):
+        return False
+    sample = cards[:5]
+    if nodes[row].tag == "tr" and all(nodes[at].tag == "th" for at in cells[1:]):
+        return nodes[sample[0][0]].tag == "tr"
+    if len(labels) > len(cells) + 1 or all(len(_cells(outline, card[0])) != len(cells) for card in sample):
+        return False
+    if any(len(label) > _LONGEST_LABEL for label in labels) or 3 * sum(map(_has_digit, labels)) > len(labels):
+        return False
+    if _is_marked(outline, row) and not _is_marked(outline, sample[-1][0]):
+        return True
+    if nodes[row].tag != nodes[sample[0][0]].tag or links_of(outline, (row,)) or any(map(_has_digit, labels)):
+        return False
+    # Bare words above rows that all have a figure. A link is not enough: a card may lack its own.
+    return (
+        nodes[row].parent == nodes[sample[0][0]].parent
+        and all(any(map(_has_digit, outline.visible(*outline.extent(card), _MOST_LABELS))) for card in sample)
+        and not any(nodes[at].tag == "img" for at in range(row, outline.last[row] + 1))
+    )
+
+
+def _is_marked(outline: Outline, row: int) -> bool:
+    """Whether its names, its role or its bold type say that it is a header."""
+    doc, node = outline.doc, outline.doc.nodes[row]
+    around = [node, doc.nodes[node.parent], *(doc.nodes[at] for at in _cells(outline, row)[:1])]
+    names = (
+        f"{each.tag} {each.attributes.get('class', '')} {each.attributes.get('role', '')}" for each in around
+    )
+    return any(not _NAMES.isdisjoint(words(name)) for name in names) or all(
+        doc.holder(at).style.bold for at in range(node.start, node.end)
+    )
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
