@@ -53,9 +53,9 @@ def acceptance_toml(site: str, page: str, table: int) -> str:
     return f"{_correction_head(site, page, table)}\ndata = true"
 
 
-def _correction_head(site: str, page: str, table: int) -> str:
+def _correction_head(site: str, page: str, index: int, kind: str = "table") -> str:
     key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else toml_string(site)
-    return f"[[sites.{key}.corrections]]\npage = {toml_string(page)}\ntable = {table}"
+    return f"[[sites.{key}.corrections]]\npage = {toml_string(page)}\n{kind} = {index}"
 
 
 def _texts(cells: Sequence[Cell], role: Role) -> list[str]:

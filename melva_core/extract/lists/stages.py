@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
 from melva_core.extract.lists.cards import CardPieces, read_cards
-from melva_core.extract.lists.columns import choose_columns, to_row
+from melva_core.extract.lists.columns import choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.groups import Card, Group, find_groups
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
@@ -61,7 +61,7 @@ def read_lists(
         sample = CardSample().add(cards).cards
         columns = choose_columns(sample, template.columns)
         template = replace(template, columns=columns, claim=claim or template.claim, records=())
-        rows = tuple(to_row(card, columns) for card in cards)
+        rows = tuple(to_rows(cards, columns))
         if not any(value.text for row in rows for value in row.values):
             continue
         is_stored = template.is_data

@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 
 from melva_core.extract.lists.card_pattern import CardPattern
 from melva_core.extract.lists.cards import CardPieces
-from melva_core.extract.lists.columns import Column, choose_columns, refind_columns, to_row
+from melva_core.extract.lists.columns import Column, choose_columns, to_rows
+from melva_core.extract.lists.examples import refind_columns
 from melva_core.extract.records import ListRecord, card_record
 from melva_core.extract.tables.signatures import digest
 
@@ -131,7 +132,7 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
     for at, sample in samples.items():
         template = templates[at] if at < len(known) else _successor(templates[at], sample.cards, known)
         columns = choose_columns(sample.cards, template.columns)
-        records = tuple(card_record(to_row(card, columns)) for card in sample.cards)
+        records = tuple(map(card_record, to_rows(sample.cards, columns)))
         templates[at] = replace(template, columns=columns, records=records)
     return templates
 
