@@ -8,7 +8,7 @@ from melva_core.document.text_index import TextIndex
 _LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
 _PLACEHOLDER = re.compile(
     r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
-    r"(?:blank|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
+    r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
     re.I,
 )
 _IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?", re.I)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-Standing = Literal["old", "regular", "sale", "aside", ""]
+from melva_core.document.text import words
+
+Standing = Literal["struck", "old", "regular", "sale", "aside", ""]
 
 _CURRENCY = (
     r"(?:(?:[A-Z]{1,3} ?)?[$¢£¥֏৳฿₠-⃀﷼＄￡￥￦]|[円元원]|S/"
@@ -29,10 +31,10 @@ _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 _STANDINGS: dict[Standing, frozenset[str]] = {
     "aside": frozenset(
         "save saving savings saved off shipping delivery postage unit ppu installment installments deposit "  # noqa: SIM905
-        "fee fees coupon cashback sparen versand grundpreis livraison économisez envío ahorra".split()
+        "fee fees coupon cashback sparen versand grundpreis livraison économisez envío ahorra vip member members club".split()
     ),
     "old": frozenset(
-        "old was compare original orig previous before former strike strikethrough struck crossed through rrp "  # noqa: SIM905
+        "old was comp compare compared barre original orig previous before former strike strikethrough struck crossed through rrp "  # noqa: SIM905
         "msrp mrp uvp statt vorher streichpreis ancien avant barré antes anterior oldprice listprice".split()
     ),
     "sale": frozenset(
@@ -40,6 +42,27 @@ _STANDINGS: dict[Standing, frozenset[str]] = {
     ),
     "regular": frozenset({"regular", "list", "retail", "normal", "standard", "base", "full"}),
 }
+
+
+_NAMES = frozenset({"price", "prices", "preis", "prix", "precio", "prezzo", "prijs", "pris", "preço", "cena"})
+_FREE = re.compile(r"(?:free|gratis|gratuit|kostenlos)\W?", re.I)
+
+
+def names_price(names: Iterable[str]) -> bool:
+    return not _NAMES.isdisjoint(names)
+
+
+def is_free(text: str) -> bool:
+    return _FREE.fullmatch(text) is not None
+
+
+def without_label(text: str) -> str:
+    """A price without words such as "Sale price" or "Was" before it. "From" says more, and stays."""
+    money = _ANY.search(text)
+    lead = words(text[: money.start()]) if money else ()
+    if money and lead and "from" not in lead and (names_price(lead) or standing_of(lead) not in ("", "aside")):
+        text = text[money.start() :]
+    return text[:-1] if text.endswith(".") and text[-2:-1].isdecimal() else text
 
 
 def is_price(text: str) -> bool:
@@ -96,7 +119,7 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
     return text if is_bare_price(text) else None
 
 
-def standing_of(words: Iterable[str]) -> Standing:
+def standing_of(names: Iterable[str]) -> Standing:
     """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
-    given = set(words)
+    given = set(names)
     return next((standing for standing, known in _STANDINGS.items() if not known.isdisjoint(given)), "")

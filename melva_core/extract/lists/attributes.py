@@ -8,6 +8,7 @@ from melva_core.document.urls import resolve, suspected_ids, without_session
 from melva_core.extract.images import image_reference, is_icon_sized
 from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.pieces import Found, Piece
+from melva_core.extract.prices import amount_of
 from melva_core.extract.ratings import drawn_rating
 
 _NO_PAGES = ("javascript:", "data:", "about:")
@@ -18,6 +19,7 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
     doc, found = tree.doc, list[Found]()
     has_name = any(each.piece.kind == "text" and not each.piece.wording for each in texts)
     ratings: list[Found] = []
+    links: set[tuple[str, str]] = set()
     image_slots: set[str] = set()
     for at, place in tree.places.items():
         node = doc.nodes[at]
@@ -25,7 +27,8 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
         if not attributes or at < tree.card[0] or (at in tree.unseen and node.tag not in ("img", "meta")):
             continue
         position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in tree.card else ""
-        if (node.tag == "a" or at in tree.card) and (link := link_of(tree, at)):
+        if (node.tag == "a" or at in tree.card) and (link := link_of(tree, at)) and (place.slot, link) not in links:
+            links.add((place.slot, link))
             piece = Piece(f"{place.slot}@href", link, "link", position, wording=place.control)
             found.append(Found(piece, at, node.start))
         if "rat" in place.names or "tar" in place.names or not _RATING_KEYS.isdisjoint(attributes):
@@ -37,14 +40,15 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
         if is_image and not is_icon_sized(attributes) and (reference := image_reference(doc, at)):
             slot = f"{place.slot}@src" + "+" * (place.slot in image_slots)  # The rest of a gallery.
             image_slots.add(place.slot)
-            found.append(Found(Piece(slot, _address(doc, reference), "image", position), at, node.start))
+            found.append(Found(Piece(slot, _address(doc, reference), "image", position, link=link_of(tree, tree.anchors.get(at))), at, node.start))
         if not has_name and node.tag in ("img", "a"):
             if name := collapse(attributes.get("alt") or attributes.get("title") or attributes.get("aria-label", "")):
                 piece = Piece(f"{place.slot}@alt", name, link=link_of(tree, tree.anchors.get(at)), wording=True)
                 found.append(Found(piece, at, node.start))
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
     is_stated = any(each.piece.kind == "rating" and any(map(str.isdecimal, each.piece.text)) for each in texts)
-    is_one = len({doc.nodes[each.owner].parent for each in ratings}) == len(ratings)
+    is_one = len({doc.nodes[each.owner].parent for each in ratings}) == len(ratings) <= 3
+    is_one = is_one and len({amount_of(each.piece.text) for each in ratings}) == 1
     return found + (ratings[:1] if is_one and not is_stated else [])
 
 

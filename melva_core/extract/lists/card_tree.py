@@ -7,7 +7,7 @@ from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
 from melva_core.extract.lists.groups import Card
 from melva_core.extract.lists.slots import HEADINGS, Place, place_within
-from melva_core.extract.prices import is_bare_price, is_price_part, joined_price
+from melva_core.extract.prices import is_bare_price, is_figure, is_price_part, joined_price
 from melva_core.limits import MAX_CARD_ELEMENTS
 
 _DIVIDERS = frozenset("|·•")
@@ -115,17 +115,28 @@ class CardTree:
             elif found and found[-1].struck == struck and self._continues(found[-1], owner, text):
                 found[-1].text += _joint(text) + text.text
                 found[-1].end = at + 1
+            elif found and not struck and (pair := self._counted(found[-1], at)) is not None:
+                found[-1] = Run(pair, found[-1].start, at + 1, f"{found[-1].text} {text.text}", closed=True)
             else:
                 found.append(Run(owner, at, at + 1, text.text, struck))
             n += 1
         return found
 
+    def _counted(self, figure: Run, at: int) -> int | None:
+        """The element that holds just a figure and the word that it counts, as `3` and `beds`."""
+        word = self.doc.text_nodes[at].text
+        if not (word.islower() and word.isalpha() and figure.end == at and is_figure(figure.text)):
+            return None
+        pair = self.doc.around(figure.owner, at)
+        node = self.doc.nodes[pair]
+        return pair if (node.start, node.end) == (figure.start, at + 1) and pair > self.card[0] and node.tag != "tr" else None
+
     def _owner(self, at: int) -> int:
         nodes = self.doc.nodes
         while at > self.card[0] and at not in self.card:
             node = nodes[at]
-            is_bare = node.tag == "span" and "class" not in node.attributes and "itemprop" not in node.attributes
-            if not (self.places[at].formatting or (is_bare and self._is_in_phrase(at))):
+            is_bare = node.tag == "span" and self.places[at].names == self.places[node.parent].names
+            if not (self.places[at].formatting or (is_bare and not self.places[at].spoken and self._is_in_phrase(at))):
                 break
             at = node.parent
         return at

@@ -10,14 +10,16 @@ from melva_core.document.text import words
 from melva_core.extract.lists.pieces import ADDRESSES, Kind, Piece
 from melva_core.extract.lists.rows import Column
 from melva_core.extract.lists.slots import Slot, parse_slot
-from melva_core.extract.prices import amount_of
+from melva_core.extract.prices import amount_of, is_free
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
     r"|reply|quote|report|bookmark|vote|reaction",
     re.I,
 )
-_INVITATION = re.compile(r"(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click) [a-z ]+\W*", re.I)
+_INVITATION = re.compile(
+    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ )?by"
+    r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*", re.I)
 
 
 @dataclass(eq=False)
@@ -37,7 +39,8 @@ class Field:
     def kind(self) -> Kind:
         """That of half of its values or more."""
         counts = Counter(piece.kind for piece in self.pieces if piece.kind != "text")
-        return next((kind for kind, n in counts.most_common(1) if 2 * n >= len(self.pieces)), "text")
+        total = len(self.pieces) - sum(is_free(piece.text) for piece in self.pieces if "price" in counts)
+        return next((kind for kind, n in counts.most_common(1) if 2 * n >= total), "text")
 
     @cached_property
     def slot(self) -> Slot:
@@ -80,7 +83,7 @@ class Field:
         names = " ".join(name for step in self.slot.steps[:1] for name in step.names)
         return self.column.repeated or bool(_ACTION.search(names)) or all(_ACTION.search(text) for text in self.texts)
 
-    def is_copy(self, others: Sequence["Field"]) -> bool:
+    def is_copy(self, others: Sequence["Field"], *, is_new: bool) -> bool:
         """Whether on every card it only says again what one of the others says."""
         if self.column.role or self.slot.label:
             return False
@@ -90,7 +93,7 @@ class Field:
                 any(amount_of(cell[0].text) == amount_of(each.cells[n][0].text) for each in prices if n in each.cells)
                 for n, cell in self.cells.items()
             )
-        if len(self.texts) == 1 and len(self.pieces[0].text) < 4:  # Two counts may both be 0.
+        if is_new and len(self.texts) == 1 and len(self.pieces[0].text) < 4:  # Two counts may both be 0.
             return False
         return any(
             all([p.text for p in cell] == [p.text for p in other.cells.get(n, ())] for n, cell in self.cells.items())

@@ -42,34 +42,35 @@ def stated_label(tree: CardTree, run: Run, header: dict[tuple[int, ...], str]) -
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
     attributes = tree.doc.nodes[run.owner].attributes
     label = attributes.get("data-label") or attributes.get("data-th") or ""
-    return label.strip(" :") if label != run.text and could_be_label(label) else ""
+    return label.strip(" :") if label and label != run.text and run.owner not in tree.anchors and could_be_label(label) else ""
 
 
 def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
     """What may be the run's label, and the length of the run's text that it takes up."""
-    if (inline := inline_label(run.text)) and len(inline) <= _LONGEST and len(inline) < len(run.text):
+    is_before = before is not None and len(before.text) <= _LONGEST and could_be_label(before.text) and _labels(tree, before, run)
+    inline = inline_label(run.text)
+    if 0 < len(inline) <= _LONGEST and len(inline) < len(run.text) and not (before and is_before and before.text.endswith(_COLONS)):
         return inline.rstrip(" :："), len(inline)
-    if before and len(before.text) <= _LONGEST and could_be_label(before.text) and _labels(tree, before, run):
-        return before.text.rstrip(" :："), 0
-    return "", 0
+    return (before.text.rstrip(" :：") if before and is_before else ""), 0
 
 
 def _labels(tree: CardTree, label: Run, value: Run) -> bool:
     nodes = tree.doc.nodes
     if value.text.endswith(_COLONS):
         return False
+    pair = nodes[tree.doc.around(label.owner, value.start)]
     if label.text.endswith(_COLONS):
         # A label whose value is missing must not take the next field's.
-        pair = nodes[tree.doc.around(label.owner, value.start)]
-        return pair.start == label.start or nodes[label.owner].parent in (nodes[value.owner].parent, value.owner) or label.owner in tree.lineage(value.owner)
-    if any(nodes[at].tag in ("dt", "th") and at not in tree.card for at in tree.lineage(label.owner)):
-        return any(nodes[at].tag in ("dd", "td") for at in tree.lineage(value.owner))
-    pair = nodes[tree.doc.around(label.owner, value.start)]
-    if (pair.start, pair.end) != (label.start, value.end):
+        return pair.start == label.start or pair is nodes[label.owner] or pair is nodes[nodes[label.owner].parent]
+    if "dt" in (place := tree.places[label.owner]).slot or "th" in place.slot:
+        tags = [{nodes[at].tag for at in tree.lineage(run.owner) if at not in tree.card} for run in (label, value)]
+        if ("dt" in tags[0] and "dd" in tags[1]) or ("th" in tags[0] and "td" in tags[1]):
+            return True
+    if pair.start != label.start or place.control or any(map(str.isdecimal, label.text)):
         return False
-    place = tree.places[label.owner]
-    is_named = not _LABEL_NAMES.isdisjoint(words(nodes[label.owner].attributes.get("class", "")))
-    return is_named or place.spoken or is_figure(value.text)
+    if not _LABEL_NAMES.isdisjoint(words(nodes[label.owner].attributes.get("class", ""))):
+        return pair is nodes[nodes[label.owner].parent] and pair is not nodes[tree.card[0]]
+    return pair.end == value.end and (place.spoken or is_figure(value.text))
 
 
 def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
@@ -85,7 +86,7 @@ def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
         if node.tag == "svg" and at + 1 in tree.places and nodes[at + 1].parent == at:
             drawn = nodes[at + 1].attributes
             used = next((value for key, value in drawn.items() if key.endswith("href")), "")
-            name = used.rpartition("#")[2] or f"{name} {crc32(repr(drawn).encode()) % 10**4}"
+            name = used.rpartition("#")[2] or f"{name} {crc32(drawn.get('d', '').encode()) % 10**4}"
         elif node.tag == "img":
             source = attributes.get("src", "")
             name = source.rpartition("/")[2].partition(".")[0] if "icon" in source or ".svg" in source else ""
@@ -103,15 +104,21 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
     """The slots whose possible labels are labels: they recur, as the start of a title does not."""
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     holders: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
     for card in cards:
-        holders.update({piece.slot for piece in card})
-        for slot, label in {(piece.slot, piece.label) for piece in card if piece.label}:
+        slots = [piece.slot for piece in card if not piece.covers]
+        holders.update(set(slots))
+        totals.update(slots)
+        for slot, label in {(piece.slot, piece.label): None for piece in card if piece.label}:
             labels[slot][label] += 1
     found = set(known_labelled)
     for slot, counts in labels.items():
-        most, parsed = max(counts.values()), parse_slot(slot)
-        is_headline = not HEADINGS.isdisjoint(parsed.tags) or parsed.steps[0].tag == "a"
-        needed = max(holders[slot], 3) if is_headline else max(holders[slot] / 2, min(holders[slot], 2))
-        if slot not in known and (most >= needed or "dd" in parsed.tags and most > 1):
+        parsed, held = parse_slot(slot), holders[slot]
+        recurring = sum(count for count in counts.values() if count >= min(held, 2))
+        if not HEADINGS.isdisjoint(parsed.tags) or "a" in (step.tag for step in parsed.steps[:2]):
+            is_labelled = max(counts.values()) >= max(held, 3)
+        else:
+            is_labelled = recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()
+        if is_labelled and slot not in known:
             found.add(slot)
     return found

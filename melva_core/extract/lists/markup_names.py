@@ -23,7 +23,10 @@ _UTILITIES = word_set("""
     lowercase capitalize italic underline no not is has u fw fs lh opacity z top bottom left right center cursor
     transition object aspect shrink grow sr visually fa fas far bi glyphicon material mui v tw hide show
     small large bold muted light dark nowrap ellipsis group antialiased position display padding margin
+    outline ring divide fill stroke decoration ease place basis typo
 """)
+_MEASURES = word_set("color size spacing link width height")
+_SCALES = word_set("fg bg border text primary secondary muted base small medium large full normal")
 # These words say where an element stands or how it looks, but not what it holds.
 _VAGUE = word_set("""
     card tile item items product products entry post article listing list result results search teaser job
@@ -32,6 +35,7 @@ _VAGUE = word_set("""
     component module styles style root header footer head top bottom left right sm md lg xl xs small large
     medium bold light dark default base typography inline icon span div wp woocommerce loop node ui holder
     area btn button muted desktop mobile only the and of with no is has line plain flex body h p
+    url href img lazy lazyload loader hidden ico bem red green blue gray grey white black teal
 """)
 _PASSAGES = ("content", "body", "text")
 
@@ -42,7 +46,7 @@ def lasting_classes(classes: str) -> tuple[str, ...]:
     found = set()
     for name in classes.split():
         module = _MODULE.fullmatch(name)
-        stem = module[1] if module and "_" in name else name
+        stem = module[1] if module and ("_" in name or "--" in name) else name
         if _PLAIN.fullmatch(stem) and not _is_generated(stem) and stem.lower() not in _STATES:
             found.add(stem)
     return tuple(sorted(found))
@@ -52,8 +56,11 @@ def _is_generated(name: str) -> bool:
     return bool(_GENERATED.search(name) or (len(name) <= 8 and _UNSPOKEN.search(name)))
 
 
+@lru_cache(maxsize=2**12)
 def is_utility(name: str) -> bool:
-    return name.partition("-")[0] in _UTILITIES
+    first, *rest = name.lower().split("-")
+    is_prefixed = len(first) <= 2 and len(rest) > 1 and (rest[0] in _UTILITIES or rest[0] in _MEASURES)  # As `a-size-small`.
+    return first in _UTILITIES or is_prefixed or (first in _MEASURES and bool(rest) and rest[0] in _SCALES)
 
 
 @lru_cache(maxsize=2**12)

@@ -25,32 +25,40 @@ def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Co
     for field in (*woken, *new):
         if field.column.role or not field.cells:
             continue
-        is_unchanged = field.column.constant is None
-        if is_unchanged and field in new and field.is_template(link):
+        if field in new and field.is_template(link):
             field.column = replace(field.column, constant=field.pieces[0].text)
-        elif not field.is_needless_link() and not field.is_copy(kept):
+        elif not field.is_needless_link() and not field.is_copy(kept, is_new=field in new):
             kept.append(field)
     is_kept = set(map(id, kept))
     added = [field for field in (*woken, *new) if id(field) in is_kept]
     taken = {field.column.name for field in known if field.column.name}
+    # A column that a redesign left with no slots is taken up by a field of its name.
+    lost_fields = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
+    absorbed: list[Field] = []
     for field in sorted(added, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
         role = field.column.role
+        if not role and (lost := lost_fields.pop(name_of(field, kept, ()), None)):
+            lost.column = replace(field.column, name=lost.column.name, constant=None)
+            absorbed.append(field)
+            continue
         name = (numbered(role, taken) if role in taken else role) if role else name_of(field, kept, taken)
         field.column = replace(field.column, name=name, constant=None)
         taken.add(name)
     added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
     moved = set(map(id, added))
     stay, left_out = ([field for field in each if id(field) not in moved] for each in (known, new))
-    return tuple(field.column for field in (*stay, *added, *left_out))
+    return tuple(field.column for field in (*stay, *added, *left_out) if field not in absorbed)
 
 
 def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: bool) -> None:
     """Gives the roles that are free to new fields, and joins to a role's field those that stand in for it."""
     roles = Roles([field for field in fields if field.cells], count)
     sale = next((field for field in new if field.column.slots == (SALE_PRICE,)), None)
-    for field in new:
-        if field.column.slots == (OLD_PRICE,):
-            field.column = replace(field.column, role="old_price")
+    if old := next((field for field in new if field.column.slots == (OLD_PRICE,)), None):
+        if holder := next((field for field in fields if field.column.role == "old_price"), None):
+            _join(holder, old, new)
+        else:
+            old.column = replace(old.column, role="old_price")
     for role in _ROLES:
         free = [field for field in new if field.cells and not field.column.role and field is not sale]
         holder = next((field for field in fields if field.column.role == role), None)
@@ -67,18 +75,20 @@ def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: 
 
 def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], count: int) -> Field | None:
     """The field that has the role on the cards that lack its holder, as on a featured card."""
-    lacking = count - len(holder.cells)
-    if not lacking or role in ("date", "rating") or _has_siblings(holder, fields):
+    is_bare = not set(holder.column.slots) - {SALE_PRICE}  # It has no markup yet for the other to agree with.
+    if len(holder.cells) == count or _has_siblings(holder, fields):
         return None
     others = [
         field
         for field in new
         if field.cells and not field.column.role and holder.cells.keys().isdisjoint(field.cells)
-        and not _has_siblings(field, fields)
-        and (field.slot.label == holder.slot.label or holder.column.slots == (SALE_PRICE,))
+        and (is_bare or (field.slot.label == holder.slot.label and not _has_siblings(field, fields)))
+        and (is_bare or role not in ("date", "image") or field.slot.steps[0] == holder.slot.steps[0])
     ]
+    if not others:
+        return None
     scored = Roles([field for field in fields if field.cells], max((len(field.cells) for field in others), default=1))
-    return scored.best(role, others, surely=True)
+    return scored.best(role, others, surely=role != "date")
 
 
 def _has_siblings(field: Field, fields: list[Field]) -> bool:
@@ -88,6 +98,8 @@ def _has_siblings(field: Field, fields: list[Field]) -> bool:
 
 def _join(holder: Field, other: Field, new: list[Field]) -> None:
     slots = sorted((*holder.column.slots, *other.column.slots), key=lambda slot: slot == SALE_PRICE)
-    holder.column = replace(holder.column, slots=tuple(slots), traits=holder.column.traits or other.column.traits)
+    holder.column = replace(holder.column, slots=tuple(slots))
+    if not holder.column.traits:
+        holder.column = replace(holder.column, rank=other.column.rank, traits=other.column.traits)
     holder.cells = holder.cells | other.cells
     new.remove(other)

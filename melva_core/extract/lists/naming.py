@@ -8,6 +8,7 @@ from melva_core.document.text import words
 from melva_core.extract.lists.fields import Field
 from melva_core.extract.lists.markup_names import field_name, passage_name, word_set
 from melva_core.extract.lists.pieces import ADDRESSES, unit_of
+from melva_core.extract.lists.slots import parse_slot
 
 # Only a field with that role may have one of these names.
 RESERVED = word_set("title link image price old_price date rating")
@@ -38,6 +39,8 @@ def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
     unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
     unit = unit.replace(" ", "_") if field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2) else ""
     icon = "_".join(word for word in words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-"))) if word not in _ICON_WORDS and word.isalpha())
+    if len({parse_slot(each).icon for each in field.column.slots}) > 1:
+        icon = ""
     if has_siblings:
         yield unit
     yield from _markup_names(field, fields)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from statistics import mean
 
+from melva_core.extract.dates import is_date
 from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.pieces import ADDRESSES, CardPieces, Found, Piece
 from melva_core.extract.lists.slots import HEADINGS, parse_slot
@@ -38,7 +39,9 @@ def with_passages(tree: CardTree, found: Sequence[Found]) -> CardPieces:
         parts = [n for n in near if found[n].owner >= at and (found[n].start < node.end or at in tree.lineage(found[n].owner))]
         parts = [n for n in parts if found[n].owner != at or found[n].piece.kind not in ADDRESSES]
         if parts and (len(parts) > 1 or found[parts[0]].owner != at):
-            whole = Piece(tree.places[at].slot, doc.text(node.start, node.end), covers=parts[-1] - parts[0] + 1)
+            text = doc.text(node.start, node.end)
+            is_split_date = all(len(found[n].piece.text) < 10 and found[n].piece.kind == "text" for n in parts) and is_date(text)
+            whole = Piece(tree.places[at].slot, text, "date" if is_split_date else "text", covers=parts[-1] - parts[0] + 1)
             before[parts[0]].append(whole)
     pieces: list[Piece] = []
     for n, each in enumerate(found):
@@ -71,17 +74,24 @@ def passage_slots(cards: Sequence[CardPieces], known: Mapping[str, bool]) -> set
             if piece.slot in held and piece.slot not in covering:
                 held[piece.slot].append([piece])
     whole = {slot for slot, is_whole in known.items() if is_whole}
-    return whole | {slot for slot, each in held.items() if _is_passage(slot, each, known)}
+    dates = {piece.slot for card in cards for piece in card if piece.covers and piece.kind == "date"}
+    return whole | {slot for slot in dates if _is_unread(slot, held[slot], known)} | {slot for slot, each in held.items() if _is_passage(slot, each, known)}
+
+
+def _is_unread(slot: str, instances: list[list[Piece]], known: Container[str]) -> bool:
+    """Whether no column reads the parts already."""
+    inner = (part for parts in instances for part in parts if part.slot != slot or part.label)
+    return not any((part.slot in known and part.slot != slot) or part.labelled_slot in known for part in inner)
 
 
 def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) -> bool:
+    if not _is_unread(slot, instances, known):
+        return False
     depth = slot.count(">")
     own: list[str] = []
     fields: Counter[str] = Counter()
     for parts in instances:
         inner = [part for part in parts if part.slot != slot]
-        if any(part.slot in known or part.labelled_slot in known for part in inner):
-            return False
         fields.update({part.slot for part in inner if _is_field(part, depth)})
         labels = [part.label for part in parts if part.label]
         fields.update({f"={label}" for label in labels})

@@ -17,7 +17,7 @@ _NOT_TITLES = _PEOPLE | word_set("""
 """)
 _NOT_PRICES = word_set("salary pay compensation stipend wage budget revenue funding tax discount")
 _NOT_DATES = word_set("joined join registered last edited modified expires deadline delivery")
-_NOT_IMAGES = word_set("icon badge flag emoji smilie rating swatch")
+_NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _PLAINLY = 2.0  # The score from which a field has a role.
 
 
@@ -61,16 +61,16 @@ class Roles:
         near = slot.words(2) | field.words
         score = 2.0 * (not HEADINGS.isdisjoint(slot.tags))
         score += 2.0 if field.words & _TITLES else 1.5 if "name" in field.words else 1.0 * bool(near & (_TITLES | {"name"}))
-        score += 1.5 * own_pages + 0.5 * any(self._links[n, link or ""] > 1 for n, link in linked)
-        score += min(field.length, 40) / 40 - (field.length > 140) + 0.5 * (slot.attribute == "alt")
-        score += 1.5 * self._leads(field)
+        score += 1.5 * own_pages**3 + 0.5 * any(self._links[n, link or ""] > 1 for n, link in linked)
+        score += min(field.length, 40) / 25 - (field.length > 140) + 0.5 * (slot.attribute == "alt")
+        score += 1.2 * self._leads(field)
         score -= 2.5 * bool(field.words & _NOT_TITLES) + 2.0 * bool(near & _PEOPLE) + 2.0 * (field.kind == "date")
-        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 1.0 * bool(slot.label and not field.words & (_TITLES | {"name"}))
+        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 0.5 * bool(slot.label and not field.words & (_TITLES | {"name"}))
         return score * self._share(field) * min(1.0, 0.3 + field.variety)
 
     def _leads(self, field: Field) -> bool:
         """Whether it is the first text that nearly every card has, and that differs among them."""
-        usual = (each for each in self._fields if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.8 and each.length > 5)
+        usual = (each for each in self._fields if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.length > 5)
         return next(usual, None) is field
 
     def _link(self, field: Field) -> float:
@@ -87,7 +87,8 @@ class Roles:
     def _image(self, field: Field) -> float:
         if field.words & _NOT_IMAGES or (len(field.texts) == 1 and len(field.pieces) > 1):
             return 0.0
-        return 2 + self._share(field) + field.variety - 0.8 * bool(field.slot.words(2) & _PEOPLE)
+        linked = mean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
+        return 2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
 
     def _price(self, field: Field) -> float:
         asides = mean(piece.aside for piece in field.pieces)

@@ -58,6 +58,8 @@ class Reader:
                 self.by_slot[slot] = (*self.by_slot.get(slot, ()), n)
         self.whole = {slot for column in columns if column.whole for slot in column.slots}
         self.labelled = {slot.partition("=")[0] for slot in self.by_slot if "=" in slot}
+        roles = {column.role: n for n, column in enumerate(columns)}
+        self._title, self._link = roles.get("title", -1), roles.get("link")
         self._traits = [dict(column.traits) for column in columns]
 
     def read(self, card: CardPieces) -> dict[int, list[Piece]]:
@@ -84,6 +86,10 @@ class Reader:
                 free = [n for n in takers if n not in sale]
                 for at, n in line_up(held, [self._traits[n] for n in free]):
                     cells[free[n]] = [held[at]]
+        # A title's own link is the card's, however many other links look like it.
+        if self._title in cells and self._link is not None and (link := cells[self._title][0].link):
+            if self._link not in cells or f"{cells[self._title][0].slot}@href" in self.columns[self._link].slots:
+                cells[self._link] = [Piece(cells[self._title][0].slot, link, "link")]
         return cells | sale
 
     def row(self, card: CardPieces) -> Row:
@@ -94,7 +100,7 @@ class Reader:
             if n not in cells:
                 values.append(Value(column.name, None))
             for cell, piece in enumerate(cells.get(n, ())):
-                links = (piece.link,) if piece.link and column.role is None else ()
+                links = (piece.link,) if piece.link and piece.kind != "image" and column.role is None else ()
                 place = cell if column.repeated else None
                 values.append(Value(column.name, piece.text, links, place, datetime=piece.datetime))
                 key = piece.text if column.role == "link" else key

@@ -65,6 +65,10 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
         return True
     if max(counts) == 1:
         return is_named and slot.steps[0].tag in ("a", "li") and not slot.attribute
+    if max(counts) > _MOST_FIELDS / 2 and len(counts) > 4:
+        return True
+    if not is_named and sum(len(pieces) > 1 for pieces in held) < 0.15 * len(held):
+        return False
     several = [pieces for pieces in held[:_SAMPLE] if len(pieces) > 1] or [max(held, key=len)]
     if mean(len({(piece.kind, piece.look) for piece in pieces}) == 1 for pieces in several) < 0.7:
         return False
@@ -88,7 +92,7 @@ def _wanders(held: Sequence[Sequence[Piece]]) -> bool:
     """Whether words change places among cards with as many siblings, which a missing field cannot explain."""
     places: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
     for pieces in held:
-        if len(pieces) == max(2, len(pieces)):
+        if len(pieces) > 1:
             for n, piece in enumerate(pieces):
                 if any(map(str.isalpha, piece.text)):
                     places[piece.text, len(pieces)].append(n)

@@ -8,14 +8,12 @@ from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.attributes import link_of
 from melva_core.extract.lists.labels import icons, possible_label, stated_label
-from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.card_tree import CardTree, Run
 from melva_core.extract.lists.pieces import Found, Kind, Piece
 from melva_core.extract.lists.sales import standing_in, with_sale
-from melva_core.extract.prices import Standing, is_figure, is_price
+from melva_core.extract.prices import Standing, is_figure, is_price, names_price, standing_of, without_label
 from melva_core.extract.ratings import is_rating
 
-_PRICE_NAMES = word_set("price prices preis prix precio prezzo prijs pris preco cena")
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
 _EDGES = re.compile(r"^(?:[:：|,;·•] ?|[-–—/] )|(?: ?[|,;·•]| [-–—/])$")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
@@ -50,7 +48,11 @@ def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Foun
         if stated := stated_label(tree, run, header):
             slot, text, label, cut = f"{slot}={stated}", text[cut:] if label == stated else text, "", 0
         if kind == "price":
-            standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
+            standing = standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
+            if standing != "aside" and (not label or names_price(words(label)) and len(words(label)) == 1 or standing_of(words(label))):
+                if label and not cut:
+                    pieces[-1] = pieces[-1]._replace(wording=True)
+                text, label, cut = without_label(text[cut:]), "", 0
         aside = standings.get(len(pieces)) == "aside"
         holder = nodes[tree.doc.text_nodes[run.start].node]
         is_joiner = len(text) <= _LONGEST_JOINER and node.end - node.start > run.end - run.start and holder is node and _shares_line(tree, run)
@@ -74,7 +76,7 @@ def _kind(text: str, names: str) -> Kind:
     if len(text) > _LONGEST_FACT:
         return "text"
     if any(map(str.isdecimal, text)):
-        if is_price(text) or (is_figure(text) and not _PRICE_NAMES.isdisjoint(words(names))):
+        if is_price(text) or (is_figure(text) and names_price(words(names))):
             return "price"
     elif len(text) > _LONGEST_JOINER:
         return "text"
