@@ -16,12 +16,14 @@ from benchmarks.lists.invented import invented_examples
 from melva_core.extract.lists.listings import find_listings
 from melva_core.extract.lists.outline import Outline
 from melva_core.extract.lists.ranking import WEIGHTS_FILE, Ranking, Signs, read_signs
+from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.surroundings import Surroundings
 
 INVENTED_PAGES = 400
 # A listing that is missed costs all its records. The labels of `pagination` are only inferred.
 SET_WEIGHTS = {"lists": 2.5, "invented": 0.5}
 PENALTY = 0.15
+MOST_FOR_PAGER = 2.5  # The listings of `pagination` were chosen for having one.
 
 
 class Row(NamedTuple):
@@ -36,15 +38,14 @@ def rows_of(examples: Iterable[Example]) -> list[Row]:
     for example in examples:
         outline = Outline(example.doc)
         around = Surroundings(outline)
-        candidates = [listing.candidate for listing in find_listings(outline)]
-        all_weight = sum(candidate.weight for candidate in candidates)
-        for place, candidate in enumerate(candidates):
+        for place, listing in enumerate(find_listings(outline)):
+            if example.records is None and listing.candidate.region is Region.COMMENTS:
+                break  # The next page may be that of an article's comments.
             if example.records is None:
-                is_main = place == 0
+                is_main = place == 0 and listing.share > 0.3
             else:
-                is_main = records_f1(example.doc, candidate.cards, example.records) > 0.6
-            signs = read_signs(around, candidate, all_weight)
-            rows.append(Row(example.site, signs, is_main, SET_WEIGHTS.get(example.set, 1)))
+                is_main = records_f1(example.doc, listing.candidate.cards, example.records) > 0.6
+            rows.append(Row(example.site, read_signs(around, listing), is_main, SET_WEIGHTS.get(example.set, 1)))
     return rows
 
 
@@ -59,8 +60,9 @@ def fit(rows: Sequence[Row]) -> Ranking:
         value = weights @ (np.logaddexp(0, odds) - labels * odds) + penalties @ point**2
         return value, inputs.T @ (weights * (expit(odds) - labels)) + 2 * penalties * point
 
-    in_favour = Signs._fields.index("pager") + 1
-    bounds = [(0, None)] * in_favour + [(None, 0)] * (len(Signs._fields) - in_favour) + [(None, None)]
+    pager = Signs._fields.index("pager")
+    against = len(Signs._fields) - pager - 1
+    bounds = [*[(0, None)] * pager, (0, MOST_FOR_PAGER), *[(None, 0)] * against, (None, None)]
     *found, bias = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(2).tolist()
     return Ranking(tuple(found), bias)
 

@@ -52,6 +52,9 @@ def _listing(random: Random) -> str:
     head += f"<p>{_words(random, random.randint(3, 25))}</p>" * (random.random() < 0.4)
     head += f"<h2>{_words(random, 2)}</h2>" * (random.random() < 0.15)
     count = random.choice((2, 2, 3, 3, 4, 5, 8, 12))
+    if count > 4 and random.random() < 0.2:  # An archive of titles.
+        titles = (f'<li><a href="/{at}">{_words(random, random.randint(4, 9))}</a></li>' for at in range(count))
+        return f"{head}<ul>{''.join(titles)}</ul>"
     return head + _cards(random, count, linked=random.random() < 0.65, priced=random.random() < 0.5)
 
 
@@ -74,5 +77,7 @@ def _detail_page(random: Random) -> str:
     else:
         own = paragraphs(random.randint(2, 5))
     heading = f"<h2>{_words(random, 2)}</h2>" * (random.random() < 0.85)
-    strip = _cards(random, random.randint(2, 6), linked=random.random() < 0.8, priced=kind == "product")
-    return f"{title}<div>{own}</div><section>{heading}{strip}</section>"
+    name = random.choice(("", "", "related", "comments"))
+    count = random.randint(2, 30 if name == "comments" else 6)
+    strip = _cards(random, count, linked=random.random() < 0.8, priced=kind == "product" and name != "comments")
+    return f'{title}<div>{own}</div><section class="{name}">{heading}{strip}</section>'

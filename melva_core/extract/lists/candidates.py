@@ -1,11 +1,12 @@
 """The runs of like elements that may be lists, each with a weight."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
-from melva_core.extract.lists.kinds import Kind, sort_into_kinds
+from melva_core.extract.lists.kinds import sort_into_kinds
 from melva_core.extract.lists.outline import Card, Outline, Shape, likeness
 from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.spans import spanning_cards
@@ -26,6 +27,7 @@ class Candidate:
     cards: Sequence[Card]
     sample: Sequence[Card]
     shape: Shape  # The parts that most cards have.
+    variety: Shape  # The parts that two or more have.
     regularity: float  # The mean likeness of a card to that shape.
     texts: int  # The median number of text nodes.
     size: int  # The median number of characters.
@@ -55,7 +57,7 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
     size = sorted(outline.size(*extent) for extent in extents)[(count - 1) // 2]
     links = [links_of(outline, card) for card in sample]
     linked = _share_with_own(links)
-    links_per_text = min(sorted(map(len, links))[count // 2] / min(texts or 1, _LINKS), 1)
+    links_per_text = min(sorted(map(partial(_count_links, outline), sample, links))[count // 2] / (texts or 1), 1)
     text_nodes = outline.doc.text_nodes
     distinct = _share_with_own([{text.text for text in text_nodes[a : min(b, a + 40)]} for a, b in extents])
     region = sorted(outline.regions[card[0]] for card in sample)[(count - 1) // 2]
@@ -74,9 +76,7 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
         * _WEIGHT_OF_REGION.get(region, 1)
     )
     return Candidate(
-        cards,
-        sample,
-        shape,
+        cards, sample, shape, shared_parts(shapes, 2),
         regularity,
         texts,
         size,
@@ -101,9 +101,17 @@ def shared_parts(shapes: Sequence[Shape], least: int) -> Shape:
 
 def links_of(outline: Outline, card: Card) -> set[str]:
     """The addresses of a card's first links."""
-    start = bisect_left(outline.links, card[0])
-    end = min(bisect_left(outline.links, outline.last[card[-1]] + 1), start + _LINKS)
-    return {outline.doc.nodes[at].attributes["href"] for at in outline.links[start:end]}
+    places = _link_places(outline, card)[:_LINKS]
+    return {outline.doc.nodes[outline.links[place]].attributes["href"] for place in places}
+
+
+def _count_links(outline: Outline, card: Card, first: set[str]) -> float:
+    """The number of a card's distinct links, estimated from the first."""
+    return len(first) * max(len(_link_places(outline, card)) / _LINKS, 1)
+
+
+def _link_places(outline: Outline, card: Card) -> range:
+    return range(bisect_left(outline.links, card[0]), bisect_left(outline.links, outline.last[card[-1]] + 1))
 
 
 def _share_with_own(sets: Sequence[set[str]]) -> float:
@@ -119,8 +127,8 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
     nodes = outline.doc.nodes
     kind_of = sort_into_kinds(outline)
 
-    def sort_of(at: int) -> Kind | str:
-        return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else nodes[at].tag
+    def sort_of(at: int) -> Hashable:
+        return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
 
     spanned: set[tuple[int, int]] = set()
     for kind in dict.fromkeys(kind_of.values()):
@@ -130,16 +138,24 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
         parents = len({nodes[at].parent for at in members})
         if parents == len(members):  # One in each parent is a field of those, not a list.
             continue
+        if nodes[members[0]].tag == "tr":
+            members = _first_rows(outline, members)
         filled = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
         if len(filled) > 1 and (kind.shape or nodes[members[0]].tag == "a"):
             yield filled
-        adjacent = sum(kind_of.get(outline.following[at]) is kind for at in members)
+        adjacent = len({outline.following[at] for at in members}.intersection(members))
         # Kinds come in the order of the page. One that begins in a span of as many would cut the records askew.
         if 3 * adjacent < len(members) and (len(members), members[0]) not in spanned:
             cards = spanning_cards(outline, members, sort_of)
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
                 spanned.update((len(cards), at) for at in cards[0])
                 yield cards
+
+
+def _first_rows(outline: Outline, rows: list[int]) -> list[int]:
+    """The rows that begin a record, where just every second or third has a link. Otherwise all."""
+    linked = [at for at in rows if _link_places(outline, (at,))]
+    return linked if len(linked) > 1 and linked in (rows[::2], rows[::3]) and len(rows) > 3 else rows
 
 
 def _mass(outline: Outline, cards: Sequence[Card]) -> float:

@@ -26,13 +26,16 @@ class CardPattern:
 
     def is_like(self, other: "CardPattern") -> bool:
         """Whether both are of one kind of list, as on two pages or two categories of a site."""
-        if self.tags.split()[:1] != other.tags.split()[:1] or {self.prices, other.prices} == {"none", "all"}:
+        if self.tags.split()[:1] != other.tags.split()[:1] or not self.agrees_on_prices(other):
             return False
         mine, theirs = set(self.parts.split()), set(other.parts.split())
         alike = len(mine & theirs) / len(mine | theirs) if mine or theirs else 1.0
         if self.name != other.name:
             return alike >= 0.8 and any("." in part for part in mine & theirs)
         return alike >= (0.5 if self.name and self.within == other.within else 0.6)
+
+    def agrees_on_prices(self, other: "CardPattern") -> bool:
+        return {self.prices, other.prices} != {"none", "all"}
 
     def may_match(self, html: str) -> bool:
         """False only if a page with this markup cannot have such a card. It spares parsing the page."""

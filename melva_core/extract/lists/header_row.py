@@ -35,21 +35,21 @@ def table_of(outline: Outline, cards: Sequence[Card]) -> int | None:
 
 
 def is_data_table(outline: Outline, candidate: Candidate, header: Card) -> bool:
-    """Whether the cards are the rows, cells or bodies of a table with about one value in each cell."""
-    nodes, first = outline.doc.nodes, candidate.sample[-1][0]
-    if nodes[first].tag in ("td", "tbody", "table"):
-        return candidate.linked < 0.5 and not candidate.shape & outline.shape_named(
-            ("td>img", "td>h3", "td>div")
-        )
-    if nodes[first].tag != "tr":
+    """Whether the cards are the rows or cells of a table with about one value in each cell."""
+    nodes, row = outline.doc.nodes, candidate.sample[-1][0]
+    if nodes[row].tag == "td":
+        return candidate.linked < 0.5 and not candidate.has_image and _lines(outline, row) < 2
+    table = table_of(outline, [(row,)])
+    if table is None:  # Each card may be or hold a whole table.
+        has_cells = candidate.shape & outline.shape_named(["tr>td"])
+        return bool(has_cells) and candidate.texts > 30 and candidate.size < 10 * candidate.texts
+    cells = ((cell for each in card for cell in outline.children(each)) for card in candidate.sample)
+    crowded = sum(any(_lines(outline, cell) > 1 for cell in each) for each in cells) / len(candidate.sample)
+    if crowded > 0.6:
         return False
-    if candidate.linked < 0.5:  # Unless its rows are posts.
-        return candidate.size < 200 or bool(header and candidate.texts < 2 * len(_cells(outline, first)))
-    crowded = sum(
-        any(_lines(outline, cell) > 1 for row in card for cell in outline.children(row))
-        for card in candidate.sample
-    )
-    return bool(header) and 3 * crowded < 2 * len(candidate.sample)
+    if header or outline.shapes[table] & outline.shape_named(["tr>th"]):
+        return True
+    return candidate.linked < 0.5 and not candidate.has_image and len(candidate.sample[-1]) == 1
 
 
 def _lines(outline: Outline, cell: int) -> int:

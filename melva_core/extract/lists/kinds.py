@@ -6,6 +6,7 @@ The rows of a grid are of one kind, and so the cards of all its rows are.
 from dataclasses import dataclass, field
 
 from melva_core.extract.lists.outline import Outline, Shape, likeness
+from melva_core.extract.lists.regions import Region
 
 _COMPARED = 12  # An element is compared with so many kinds at most, which keeps the time linear.
 
@@ -23,11 +24,13 @@ class Kind:
 def sort_into_kinds(outline: Outline) -> dict[int, Kind]:
     """The kind of each element that is shown."""
     nodes, shapes, classes = outline.doc.nodes, outline.shapes, outline.classes
+    regions, comments = outline.regions, Region.COMMENTS
     kind_of = {0: Kind(0, (), [0])}
-    rivals: dict[tuple[Kind, str], list[Kind]] = {}
+    rivals: dict[tuple[Kind, str, bool], list[Kind]] = {}
     for at in outline.shown:
         node = nodes[at]
-        kinds = rivals.setdefault((kind_of[node.parent], node.tag), [])
+        # A strip of related items may be wrapped just as a section of the main list is.
+        kinds = rivals.setdefault((kind_of[node.parent], node.tag, regions[node.parent] > comments), [])
         shape, own = shapes[at], classes[at]
         for kind in kinds:
             if kind.shape == shape and kind.classes == own:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from melva_core.extract.lists.candidates import Candidate, describe, find_candidates
+from melva_core.extract.lists.claims import Claims
 from melva_core.extract.lists.header_row import is_data_table, split_header
 from melva_core.extract.lists.members import settled_cards
 from melva_core.extract.lists.outline import Card, Outline
@@ -14,30 +15,30 @@ _MOST = 5
 class Listing(NamedTuple):
     candidate: Candidate
     header: Card
+    share: float  # Of the weight of the page's lists and data tables.
 
 
 def find_listings(outline: Outline) -> list[Listing]:
     """The weightiest first. They do not overlap, and none is a menu or a data table."""
-    found: list[Listing] = []
-    taken = bytearray(len(outline.doc.text_nodes))
+    found: list[tuple[Candidate, Card]] = []
+    claims, all_weight = Claims(outline), 0.0
     for candidate in find_candidates(outline):
-        if len(found) == _MOST or (found and candidate.weight < found[0].candidate.weight / 20):
+        if len(found) == _MOST or (found and candidate.weight < found[0][0].weight / 20):
             break
-        if any(taken.find(1, *outline.extent(card)) >= 0 for card in candidate.cards):
+        if _is_menu(candidate) or not all(map(claims.is_free, candidate.cards)):
             continue
         header, cards = split_header(outline, candidate.cards)
         if header and len(cards) > 1:
             candidate = describe(outline, cards)
-        if not _is_menu(candidate) and not is_data_table(outline, candidate, header):
-            cards = settled_cards(outline, candidate)
-            cards = [card for card in cards if card != header and taken.find(1, *outline.extent(card)) < 0]
-            found.append(Listing(candidate if cards == candidate.cards else describe(outline, cards), header))
-        elif _is_menu(candidate):
-            continue
-        for card in (*cards, *([header] if header else [])):
-            start, end = outline.extent(card)
-            taken[start:end] = b"\1" * (end - start)
-    return found
+        if not is_data_table(outline, candidate, header):
+            cards = [card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)]
+            candidate = candidate if cards == candidate.cards else describe(outline, cards)
+            found.append((candidate, header))
+        all_weight += candidate.weight
+        claims.take_all(cards)
+        if header:
+            claims.take(header)
+    return [Listing(each, header, each.weight / (all_weight or 1)) for each, header in found]
 
 
 def _is_menu(candidate: Candidate) -> bool:

@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from melva_core.extract.lists.candidates import Candidate, shared_parts
+from melva_core.extract.lists.candidates import Candidate, describe, shared_parts
 from melva_core.extract.lists.card_pattern import LEAST_HELD, CardPattern, Prices
+from melva_core.extract.lists.claims import Claims
+from melva_core.extract.lists.header_row import split_header
+from melva_core.extract.lists.listings import Listing
 from melva_core.extract.lists.outline import Card, Outline, likeness
 from melva_core.extract.lists.ranking import Signs
 from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.spans import runs_from
+
+_MOST_RUNS = 8  # Of one pattern on one page.
 
 
 def pattern_of(outline: Outline, candidate: Candidate, signs: Signs) -> CardPattern:
@@ -28,7 +33,7 @@ def pattern_of(outline: Outline, candidate: Candidate, signs: Signs) -> CardPatt
         within=within,
         prices=prices,
         subheaded=bool(signs.subheaded),
-        aside=candidate.region > Region.COMMENTS,
+        aside=candidate.region > Region.COMMENTS or bool(signs.related),
     )
 
 
@@ -37,7 +42,21 @@ def place_of(outline: Outline, card: Card) -> str:
     return ".".join((outline.doc.nodes[parent].tag, *outline.classes[parent][:1]))
 
 
-def matching_runs(outline: Outline, pattern: CardPattern) -> list[list[Card]]:
+def matching_listings(outline: Outline, pattern: CardPattern, listings: Sequence[Listing]) -> list[Listing]:
+    """The lists of a pattern's cards. One that was found without it is kept, as it also has the odd cards."""
+    found: list[Listing] = []
+    for run in sorted(_matching_runs(outline, pattern), key=len, reverse=True)[:_MOST_RUNS]:
+        header, cards = split_header(outline, run)
+        if cards:
+            heads = {card[0] for card in cards}
+            same = (each for each in listings if heads <= {card[0] for card in each.candidate.cards})
+            listing = next(same, None) or Listing(describe(outline, cards), header, 0.0)
+            if not any(listing is each for each in found):
+                found.append(listing)
+    return found
+
+
+def _matching_runs(outline: Outline, pattern: CardPattern) -> list[list[Card]]:
     """The cards that fit a pattern, by the kind of place that they stand in."""
     parts = pattern.parts.split()
     shape = outline.shape_named(parts)
@@ -49,12 +68,8 @@ def matching_runs(outline: Outline, pattern: CardPattern) -> list[list[Card]]:
             if pattern.name or (alike >= 0.4 and place_of(outline, card) == pattern.within):
                 fits.append((alike, card))
     # A wrapper may hold the same parts as its cards, so of equally like ones the inner is taken.
-    taken, cards = bytearray(len(outline.doc.text_nodes)), []
-    for _, card in sorted(fits, reverse=True):
-        start, end = outline.extent(card)
-        if taken.find(1, start, end) < 0:
-            taken[start:end] = b"\1" * (end - start)
-            cards.append(card)
+    claims = Claims(outline)
+    cards = [card for _, card in sorted(fits, reverse=True) if claims.take(card)]
     places = groupby(sorted(cards), lambda card: (outline.regions[card[0]], place_of(outline, card)))
     return [list(run) for _, run in places]
 
@@ -70,9 +85,8 @@ def _possible_cards(outline: Outline, pattern: CardPattern) -> Sequence[Card]:
     if not followers:
         return [(at,) for at in heads]
     nodes, shape = outline.doc.nodes, outline.shape_named(pattern.parts.split())
-    if (
-        tag in followers and not pattern.name and heads
-    ):  # Two bare rows to a record: the first shows which begin one.
+    # Of two bare rows to a record, the first in each table shows which ones begin a record.
+    if tag in followers and not pattern.name:
         firsts: dict[int, int] = {}
         heads = [
             at

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from melva_core.extract.lists.candidates import Candidate, links_of
+from melva_core.extract.lists.claims import Claims
 from melva_core.extract.lists.outline import HEADINGS, Card, Outline, likeness
 from melva_core.extract.lists.regions import Region
 
@@ -20,34 +21,31 @@ def settled_cards(outline: Outline, candidate: Candidate) -> list[Card]:
 
 
 def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
-    """Whether it is only wrapped as the cards are. Any one sign could be that of a sparse record."""
-    shape = outline.shape_of(card)
-    if shape & candidate.shape == candidate.shape:
+    """Whether it is only wrapped as the cards are. That takes two signs: a sparse record may show one."""
+    shape, usual = outline.shape_of(card), candidate.shape
+    held = (shape & usual).bit_count() / usual.bit_count() if usual else 1
+    if held >= 0.8:
         return False
-    held = (shape & candidate.shape).bit_count() / candidate.shape.bit_count()
-    is_short = 3 * outline.texts(*outline.extent(card)) <= candidate.texts
-    is_unlinked = candidate.linked > 0.6 and not links_of(outline, card)
-    is_foreign = likeness(shape, candidate.shape) < 0.4 and held < 0.6
-    is_announced = outline.regions[card[0]] > max(candidate.region, outline.regions[candidate.cards[1][0]])
-    return held < 0.8 and is_short + is_unlinked + is_foreign + is_announced > 1 - (is_short and held < 0.6)
+    texts = outline.texts(*outline.extent(card))
+    signs = (
+        held < 0.5 or 3 * texts <= candidate.texts,
+        (candidate.linked > 0.6 or 4 * texts <= candidate.texts) and not links_of(outline, card),
+        2 * (shape & ~candidate.variety).bit_count() >= shape.bit_count(),
+        outline.regions[card[0]] > max(candidate.region, outline.regions[candidate.cards[1][0]]),
+    )
+    return sum(signs) > 1
 
 
 def _with_strays(outline: Outline, candidate: Candidate, cards: list[Card]) -> list[Card]:
     """Adds the cards that stand in another wrapper: a larger first one, those after a banner."""
-    nodes = outline.doc.nodes
     strays = _lookalikes(outline, candidate, {card[0] for card in cards})
     if not strays:
         return cards
-    taken = bytearray(len(outline.doc.text_nodes))
     usual = outline.classes[cards[len(cards) // 2][0]][:1]
-    kept = set()
-    # A member that is named otherwise may be a wrapper of cards, so those come first.
+    # A member that is named otherwise may be a wrapper of cards, which then take its place.
     odd = [at for (at,) in cards if outline.classes[at][:1] != usual and _holds_several(outline, at, strays)]
-    for at in (*sorted({at for (at,) in cards} - {*odd}), *strays, *odd):
-        start, end = nodes[at].start, nodes[at].end
-        if taken.find(1, start, end) < 0:
-            taken[start:end] = b"\1" * (end - start)
-            kept.add(at)
+    claims = Claims(outline)
+    kept = [at for at in (*({at for (at,) in cards} - {*odd}), *strays, *odd) if claims.take((at,))]
     return [(at,) for at in _chained(outline, sorted(kept), cards[0][0], outline.last[cards[-1][0]])]
 
 
@@ -61,16 +59,22 @@ def _lookalikes(outline: Outline, candidate: Candidate, members: set[int]) -> di
     (model,) = candidate.cards[len(candidate.cards) // 2]
     name, region = outline.classes[model][:1], max(outline.regions[model], Region.COMMENTS)
     is_telling = shape.bit_count() >= _TELLING
+    parents = {nodes[at].parent for at in members}
     found = {}
     for at in outline.shown if is_telling else outline.doc.by_tag[nodes[model].tag]:
         if not shapes[at] & shape or at in members or outline.regions[at] > region:
             continue
-        if nodes[at].tag == nodes[model].tag and outline.classes[at][:1] == name:
-            needed = 0.5 if name else 0.65 if is_telling else 1 if shape.bit_count() > 2 else 2
-        else:
-            needed = 0.65 if is_telling else 2
+        is_namesake = nodes[at].tag == nodes[model].tag and outline.classes[at][:1] == name
         alike = likeness(shapes[at], shape)
-        if alike >= needed and 2 * outline.texts(nodes[at].start, nodes[at].end) > candidate.texts:
+        if is_namesake and nodes[at].parent in parents and not shapes[at] & ~candidate.variety:
+            fits = bool(outline.size(nodes[at].start, nodes[at].end)) and not _is_intruder(outline, candidate, (at,))
+        elif 2 * outline.texts(nodes[at].start, nodes[at].end) <= candidate.texts:
+            fits = False
+        elif is_namesake and name:
+            fits = alike >= 0.5
+        else:
+            fits = alike >= 0.65 if is_telling else is_namesake and alike == 1 and shape.bit_count() > 2
+        if fits:
             found[at] = alike
     return dict(sorted(found.items(), key=lambda item: (-item[1], -item[0])))
 

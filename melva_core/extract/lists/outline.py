@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
 
 from melva_core.document.text_index import TextIndex
@@ -54,6 +55,19 @@ class Outline:
     def extent(self, card: Card) -> tuple[int, int]:
         """The range of a card's text nodes."""
         return self.doc.nodes[card[0]].start, self.doc.nodes[card[-1]].end
+
+    @cached_property
+    def preceding(self) -> list[int]:
+        """Each element's previous sibling, or 0."""
+        found = [0] * len(self.following)
+        for at in self.shown:
+            found[self.following[at]] = at
+        return found
+
+    def is_picture(self, at: int) -> bool:
+        """Whether it is or holds an image, and no text."""
+        node = self.doc.nodes[at]
+        return node.start == node.end and bool((self.shapes[at] | self.own_parts[at]) & self.images)
 
     def first_text(self, start: int) -> int:
         """The first visible text node from here on, or the number of all text nodes."""

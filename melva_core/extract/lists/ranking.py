@@ -1,13 +1,14 @@
 """How likely a list is to be what its page is there to show: a logistic model over a few signs."""
 
 import json
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import exp, log1p
 from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from melva_core.extract.lists.candidates import Candidate
+from melva_core.extract.lists.listings import Listing
 from melva_core.extract.lists.regions import Region, region_named
 from melva_core.extract.lists.surroundings import Surroundings, is_dated, is_price
 
@@ -25,69 +26,70 @@ class Signs(NamedTuple):
     linked: float
     priced: float
     dated: float
+    declared_listing: float
     pager: float
     lone_texts: float
-    bare: float  # The cards have no link, price or date: sections of a text, or labels with their values.
+    bare: float  # The cards have no link, price or date, nor several short fields: labels with their values.
+    essay: float  # They are running text with no price or date: the sections of an article.
+    spanning: float  # They are uneven runs of siblings.
+    tabular: float  # They are rows of a table, or hold a table with labels.
     links_per_text: float
-    in_comments: float
+    comments: float  # They are named so, and follow much text.
     at_the_side: float
     related: float
     subheaded: float
     text_before: float
-    prose_before: float
     prose_around: float
     own_price: float
     declared_item: float
+    declared_article: float  # By Open Graph, which some sites say of every page.
     misplaced_title: float  # The page's title is in or after the list.
 
 
-def read_signs(around: Surroundings, candidate: Candidate, all_weight: float) -> Signs:
-    outline, cards = around.outline, candidate.cards
+def read_signs(around: Surroundings, listing: Listing) -> Signs:
+    outline, candidate, cards = around.outline, listing.candidate, listing.candidate.cards
     doc, count = outline.doc, len(outline.doc.text_nodes)
     start, end = outline.extent(cards[0])[0], outline.extent(cards[-1])[1]
     held = sum(outline.size(*outline.extent(card)) for card in cards)
-    priced, dated = share_priced(around, candidate), _share_dated(around, candidate)
+    texts = [outline.visible(*outline.extent(card), 24) for card in candidate.sample[:: 1 + (len(cards) > 8)]]
+    priced, dated = _share_with(is_price, texts), _share_with(is_dated, texts)
     lead, heading = around.lead(cards), around.subheading(cards[0][0])
     named = Region.CONTENT if heading is None else region_named(doc.text(*outline.extent((heading,)))[:80])
-    prose = around.prose(0, count) - sum(around.prose(*outline.extent(card)) for card in cards)
+    prose = sum(around.prose(*outline.extent(card)) for card in cards)
+    has_fields = candidate.texts > 2 and candidate.regularity > 0.85 and candidate.size < 60 * candidate.texts
+    text_before = log1p(around.plain(*lead) / 50) / 4
     return Signs(
         cards=log1p(min(len(cards), 30)) / 3,
         share_of_text=held / (held + around.plain(0, start) + around.plain(end, count) + 1),
-        share_of_weight=candidate.weight / all_weight if all_weight else 1.0,
+        share_of_weight=listing.share,
         fields=log1p(min(candidate.shape.bit_count(), 20)) / 3,
         regularity=candidate.regularity,
         linked=candidate.linked,
         priced=priced,
         dated=dated,
+        declared_listing=around.declares_listing,
         pager=around.has_pager(cards),
         lone_texts=candidate.texts < 2,
-        bare=1 - max(candidate.linked, priced, dated),
+        bare=1 - max(candidate.linked, priced, dated, has_fields),
+        essay=prose / (held or 1) * (1 - max(priced, dated)),
+        spanning=len(cards[-1]) > 1 and candidate.regularity < 0.9,
+        tabular=doc.nodes[cards[-1][0]].tag == "tr" or bool(candidate.shape & outline.shape_named(["tr>th"])),
         links_per_text=candidate.links_per_text > 0.8,
-        in_comments=Region.COMMENTS in (candidate.region, named),
+        comments=(Region.COMMENTS in (candidate.region, named)) * text_before,
         at_the_side=candidate.region in (Region.SIDE, Region.MENU),
         related=Region.RELATED in (candidate.region, named),
         subheaded=heading is not None and lead[0] > 0 and around.plain(lead[0], doc.nodes[heading].start) > 0,
-        text_before=log1p(around.plain(*lead) / 50) / 4,
-        prose_before=log1p(around.prose(*lead) / 200) / 3,
-        prose_around=log1p(prose / 500) / 3,
+        text_before=text_before,
+        prose_around=log1p((around.prose(0, count) - prose) / 500) / 3,
         own_price=around.has_own_price(cards),
         declared_item=around.declares_item,
+        declared_article=around.open_graph_type == "article",
         misplaced_title=outline.title is not None and doc.nodes[outline.title].start >= start,
     )
 
 
-def share_priced(around: Surroundings, candidate: Candidate) -> float:
-    outline, sample = around.outline, candidate.sample[::2] if len(candidate.sample) > 8 else candidate.sample
-    return sum(any(map(is_price, outline.visible(*outline.extent(card), 24))) for card in sample) / len(
-        sample
-    )
-
-
-def _share_dated(around: Surroundings, candidate: Candidate) -> float:
-    outline, sample = around.outline, candidate.sample[::2] if len(candidate.sample) > 8 else candidate.sample
-    return sum(any(map(is_dated, outline.visible(*outline.extent(card), 24))) for card in sample) / len(
-        sample
-    )
+def _share_with(test: Callable[[str], bool], texts: Sequence[Sequence[str]]) -> float:
+    return sum(any(map(test, each)) for each in texts) / len(texts)
 
 
 class Ranking(NamedTuple):

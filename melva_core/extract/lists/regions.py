@@ -12,18 +12,18 @@ class Region(IntEnum):
 
     CONTENT = 0
     COMMENTS = 1  # Under an article, or the posts of a thread.
-    SIDE = 2  # Side bars and carousels.
-    RELATED = 3
+    SIDE = 2  # Side bars, carousels and adverts.
+    RELATED = 3  # Also an `aside`, whose tag is surer than a name.
     MENU = 4  # By its name, which may mislead.
     FRAME = 5  # By its tag or role. It holds no list.
 
 
 REGION_OF_TAG = dict.fromkeys(("nav", "footer", "head", "select", "dialog", "svg"), Region.FRAME) | {
-    "aside": Region.SIDE
+    "aside": Region.RELATED
 }
 REGION_OF_ROLE = dict.fromkeys(
     ("navigation", "contentinfo", "banner", "menu", "menubar", "dialog", "tablist"), Region.FRAME
-) | {"complementary": Region.SIDE}
+) | {"complementary": Region.RELATED}
 
 _NAMES = {
     Region.MENU: re.compile(
@@ -33,7 +33,7 @@ _NAMES = {
     Region.RELATED: re.compile(
         r"related\w*|similar\w*|recommend\w*|upsells?|crosssells?|also|viewed|popular|references|reflist|faqs?"
     ),
-    Region.SIDE: re.compile(r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker"),
+    Region.SIDE: re.compile(r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker|ads?|advert\w*"),
     Region.COMMENTS: re.compile(r"comments?|commentlist|reviews"),
 }
 _QUALIFIERS = frozenset({"has", "with", "no", "without", "is", "category", "tag"})  # `has-sidebar` is none.

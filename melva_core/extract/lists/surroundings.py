@@ -16,6 +16,8 @@ _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\b
 _ITEM_NAME = re.compile(
     r"(?:Product\w*|\w*Article|BlogPosting|Recipe|JobPosting|Movie|Book|Vehicle|Car)\.(?:name|headline|title)"
 )
+_OTHER_SUM = re.compile(r"(?:[^\W\d]+\W+){3}|^[^1-9]*0[^1-9]*$")
+_LISTING = ("ItemList.", "CollectionPage.", "SearchResultsPage.")
 _PROSE = 100  # Characters from which a text node is running text.
 _LONGEST_PRICE = 24
 
@@ -54,8 +56,10 @@ class Surroundings:
         """Whether a price stands soon after the title and before the list, as that of a product does."""
         start, end = self.lead(cards)
         texts, lengths = self._doc.text_nodes, self._plain[0]
-        prices = sum(is_price(texts[at].text) for at in range(start, min(end, start + 60)) if lengths[at])
-        return self.outline.title is not None and start > 0 and 0 < prices < 5
+        near = (texts[at].text for at in range(start, min(end, start + 60)) if lengths[at])
+        # Neither "Free post over £50" nor an empty basket's "£0.00".
+        prices = sum(is_price(text) and not _OTHER_SUM.search(text) for text in near)
+        return start > 0 and 0 < prices < 5
 
     def subheading(self, first: int, reach: int = 3) -> int | None:
         """The heading that stands within a few text nodes above an element, unless that is the page's title."""
@@ -91,11 +95,16 @@ class Surroundings:
     def declares_item(self) -> bool:
         """Whether the page's metadata describe one product, article or the like."""
         names = Counter(datum.path for datum in self._doc.data if _ITEM_NAME.fullmatch(datum.path))
+        return 0 < max(names.values(), default=0) <= 2 or self.open_graph_type.endswith(("product", "item"))
+
+    @cached_property
+    def declares_listing(self) -> bool:
+        return any(datum.path.startswith(_LISTING) for datum in self._doc.data)
+
+    @cached_property
+    def open_graph_type(self) -> str:
         metas = (self._doc.nodes[at].attributes for at in self._doc.by_tag.get("meta", ()))
-        types = [meta.get("content", "").lower() for meta in metas if meta.get("property") == "og:type"]
-        return 0 < max(names.values(), default=0) <= 2 or any(
-            kind.endswith(("product", "item")) for kind in types
-        )
+        return next((meta.get("content", "") for meta in metas if meta.get("property") == "og:type"), "").lower()
 
     @cached_property
     def _headings(self) -> list[int]:
