@@ -54,6 +54,8 @@ MAX_PAST_DATES = 400  # The same, for dates further back than this:
 CALENDAR_YEARS_BACK = 30
 MAX_PENDING_SECONDS = 22.0  # In place of MAX_SETTLE_SECONDS, while a page's requests are unanswered.
 MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.
+MAX_LOAD_MORE = 500  # Presses of a "load more" control, or scrolls, on one page.
+MAX_LOAD_MORE_SECONDS = 300.0  # For all of them.
 
 # What the report shows. It says how much it left out.
 REPORT_SITES = 30

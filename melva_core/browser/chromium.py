@@ -64,11 +64,11 @@ class Chromium:
         """Starts the browser. Raises `UsageError` if there is no browser that runs."""
         self._run(self._started())
 
-    def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+    def render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int = 0) -> Rendering:
         """Renders a page. If it hangs or crashes twice, raises `PageError` and replaces the browser."""
         with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
-            return self._run(self._render(page, html, fetch, steps))
-        return self._run(self._render(page, html, fetch, steps))
+            return self._run(self._render(page, html, fetch, steps, load_more))
+        return self._run(self._render(page, html, fetch, steps, load_more))
 
     def close(self) -> None:
         with self._thread:
@@ -87,7 +87,7 @@ class Chromium:
             self._browser = await _launch(self._playwright, self._path)
         return self._browser
 
-    async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+    async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int) -> Rendering:
         self._rendered += 1
         if self._rendered % _PAGES_FOR_EACH_BROWSER == 0:
             await self._drop_browser()
@@ -98,11 +98,15 @@ class Chromium:
         async def render() -> Rendering:
             self._tab = self._tab or await Tab.open(browser, self._jar)
             with self._tab.on_crash(died.set):
-                return await self._tab.render(page, html, fetch, steps)
+                return await self._tab.render(page, html, fetch, steps, load_more)
 
         # A call that is under way when the browser dies may never return.
         work, death = asyncio.create_task(render()), asyncio.create_task(died.wait())
         await asyncio.wait((work, death), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        if self._tab and self._tab.is_loading_more:  # It stops by itself in time, after one more round.
+            longer = limits.MAX_LOAD_MORE_SECONDS + 2 * limits.MAX_RENDER_SECONDS
+            await asyncio.wait((work, death), timeout=longer, return_when=asyncio.FIRST_COMPLETED)
+            seconds += longer
         death.cancel()
         if not work.done():
             work.cancel()

@@ -5,7 +5,9 @@ from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+from melva_core import limits
 from melva_core.browser.detection import needs_browser
+from melva_core.browser.offers import offers_more
 from melva_core.browser.subrequests import Fetch, Jar, refuse
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 
 _UNFINISHED = "what the page was still waiting for"
+_HOW_FAR = "--max-pages sets how far it is followed"
+_REST = "the rest of the listing"
 
 
 class Attempt(NamedTuple):
@@ -27,11 +31,15 @@ class Attempt(NamedTuple):
 class Renderer(ExitStack):
     """Starts Chromium when a page first needs it, and stops it on leaving.
 
-    `fetch` makes all the requests of live pages; without one, they make none.
+    `fetch` makes all the requests of live pages; without one, they make none. `load_more` is the
+    most times that a listing with no next page is lengthened, by its "load more" control or by scrolling.
     """
 
-    def __init__(self, settings: Settings, fetch: Fetch = refuse, jar: Jar | None = None) -> None:
+    def __init__(
+        self, settings: Settings, fetch: Fetch = refuse, jar: Jar | None = None, *, load_more: int = 0
+    ) -> None:
         super().__init__()
+        self._load_more = min(load_more, limits.MAX_LOAD_MORE)
         self._settings, self._fetch, self._jar = settings, fetch, jar
         self._browser: Chromium | UsageError | None = None
 
@@ -41,12 +49,12 @@ class Renderer(ExitStack):
 
     def attempt(self, page: Page) -> Attempt:
         """As `render`, and also tells which scripts and data the page had to do without."""
-        if not _should_render(page, self._settings):
+        if not _should_render(page, self._settings, self._load_more):
             return Attempt(page, [])
         if not isinstance(self._browser, UsageError):
             try:
                 self._browser = self._browser or _start(self._settings, self, self._jar)
-                return _render(self._browser, page, self._fetch, self._settings)
+                return _render(self._browser, page, self._fetch, self._settings, self._load_more)
             except UsageError as error:
                 self._browser = error
         if self._settings.render == "always":
@@ -61,16 +69,20 @@ def require_browser(settings: Settings) -> None:
             _start(settings, stack)
 
 
-def _should_render(page: Page, settings: Settings) -> bool:
+def _should_render(page: Page, settings: Settings, load_more: int) -> bool:
     if settings.render == "never" or page.snapshot is not None:
         return False
     try:
         if settings.render == "auto" and not settings.steps and not needs_browser(page):
-            return False
+            return load_more > 0 and _has_scripts(page) and offers_more(page.document)
         _ = page.tree  # A page that is past the limits never reaches the browser.
     except PageError:
         return False
     return True
+
+
+def _has_scripts(page: Page) -> bool:
+    return bool(page.tree.root.xpath("boolean(//script | //@onclick)"))
 
 
 def _start(settings: Settings, stack: ExitStack, jar: Jar | None = None) -> "Chromium":
@@ -81,9 +93,9 @@ def _start(settings: Settings, stack: ExitStack, jar: Jar | None = None) -> "Chr
     return browser
 
 
-def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -> Attempt:
+def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings, load_more: int) -> Attempt:
     try:
-        rendering = browser.render(page, page.html, fetch, settings.steps)
+        rendering = browser.render(page, page.html, fetch, settings.steps, load_more)
     except PageError as error:
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
         return Attempt(page, [Problem(page.site, page.url, "render", message)])
@@ -96,11 +108,15 @@ def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings) -
             f"content may be missing: {len(rendering.failed_requests)} of the page's scripts and data files "
             f"could not be loaded{reason}, such as {min(rendering.failed_requests)[:200]}"
         )
+    if rendering.cut_short:
+        notices.append(f"the listing was cut short: {rendering.cut_short}; {_HOW_FAR}")
     problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
     if rendering.failed_step:
         problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
     page.release()  # From here on only the snapshot is read.
     failed = {*map(_lasting_name, rendering.failed_requests), *[_UNFINISHED] * (not rendering.is_settled)}
+    if rendering.cut_short:
+        failed.add(_REST)
     return Attempt(page.changed(snapshot=rendering.snapshot), problems, tuple(sorted(failed)))
 
 
@@ -116,4 +132,6 @@ def _unrendered(page: Page, cause: UsageError, settings: Settings) -> Problem:
     if settings.steps:
         return Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")
     message = f"scripts seem to build this page, but it was read without them: {cause}"
+    if not needs_browser(page):
+        message = f"the listing was cut short, as only a browser can load more of it: {cause}"
     return Problem(page.site, page.url, "render", message, failure=False)

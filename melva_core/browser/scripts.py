@@ -59,6 +59,7 @@ _SNAPSHOT = r"""
   const isJson = (type) => /^\s*application\/([\w.-]+\+)?json\s*(;|$)/i.test(type);
 
   const xml = [], indices = [], styles = new Map();
+  const elements = globalThis.snapshotElements = [];
   const write = (element, depth) => {
     if (depth > maxDepth) throw `the page nests elements more than ${maxDepth} deep`;
     if (indices.length >= maxElements) throw `the page has more than ${maxElements} elements`;
@@ -66,6 +67,7 @@ _SNAPSHOT = r"""
     const style = JSON.stringify(properties.map((name) => computed.getPropertyValue(name).toLowerCase()));
     if (!styles.has(style)) styles.set(style, styles.size);
     indices.push(styles.get(style));
+    elements.push(element);
 
     const tag = own(element, "localName").slice(0, 200).replace(/^[^a-z]|[^\w.-]/gi, "_");
     const attributes = new Map([...own(element, "attributes")].map(({ name, value }) => [name, value]));
@@ -101,3 +103,55 @@ _SNAPSHOT = r"""
 })
 """
 SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
+
+# These run in the snapshot's world. WATCH takes positions among the elements of the last snapshot.
+WATCH = """
+((control, record) => {
+  globalThis.watched = { control: snapshotElements[control], list: snapshotElements[record]?.parentElement };
+  watched.label = watched.control?.textContent.replace(/[\\d\\s]/g, "");
+  return "";
+})
+"""
+
+# A control that has come to say something else, such as "Show less", must be judged anew.
+PRESS = """
+(({ control, label }) => {
+  const isReady = control?.checkVisibility({ visibilityProperty: true }) && !control.disabled;
+  if (!isReady || control.textContent.replace(/[\\d\\s]/g, "") !== label) return "";
+  control.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+  return "pressed";
+})(watched)
+"""
+
+SCROLL = """
+(async (place) => {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  const page = document.scrollingElement ?? document.documentElement, panes = [page];
+  for (let each = watched.list; each; each = each.parentElement) {
+    if (each !== page && /auto|scroll/.test(getComputedStyle(each).overflowY)) panes.push(each);
+  }
+  // An observer fires only when its element comes into sight anew.
+  for (const pane of panes) pane.scrollTo({ top: 0, behavior: "instant" });
+  await painted();
+  for (const pane of panes) pane.scrollTo({ top: pane.scrollHeight, behavior: "instant" });
+  if (place === "list" && watched.list?.isConnected) {
+    const hidden = innerHeight / 2 - watched.list.getBoundingClientRect().bottom;
+    if (hidden > 0) page.scrollBy({ top: -hidden, behavior: "instant" });
+  }
+  // A page that fits the window cannot scroll, though it would on a smaller screen.
+  if (page.scrollHeight <= innerHeight) document.dispatchEvent(new Event("scroll", { bubbles: true }));
+  await painted();
+  return "";
+})
+"""
+
+TEXTS = r"""
+(() => {
+  const texts = [], walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode.data.replace(/\s+/g, " ").trim();
+    if (text && walker.currentNode.parentElement.checkVisibility()) texts.push(text.toWellFormed());
+  }
+  return JSON.stringify(texts);
+})()
+"""

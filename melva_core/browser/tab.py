@@ -1,7 +1,6 @@
 """Loads a page in a tab, takes the user's steps, waits for it to settle and takes the snapshot."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
@@ -12,6 +11,8 @@ from playwright.async_api import Page as PlaywrightPage
 from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.cookies import PageCookies
+from melva_core.browser.devtools import QUIET_POLLS, evaluate, settle
+from melva_core.browser.load_more import Listing
 from melva_core.browser.router import Router, browser_url
 from melva_core.browser.subrequests import Fetch, Jar
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
@@ -22,8 +23,6 @@ from melva_core.settings import BrowserStep
 
 Steps = Sequence[BrowserStep]
 
-_POLL_SECONDS = 0.05
-_QUIET_POLLS = 2
 _STORAGE = "local_storage,indexeddb,cache_storage"
 
 
@@ -32,6 +31,7 @@ class Rendering(NamedTuple):
     is_settled: bool
     failed_requests: tuple[str, ...]
     failed_step: str | None  # The steps after it were not taken.
+    cut_short: str | None  # Why a listing was not loaded to its end.
 
 
 class Tab:
@@ -40,6 +40,7 @@ class Tab:
     def __init__(self, tab: PlaywrightPage, session: CDPSession, jar: Jar | None) -> None:
         self._tab, self._session, self._jar = tab, session, jar
         self._router: Router | None = None
+        self.is_loading_more = False
 
     @classmethod
     async def open(cls, browser: Browser, jar: Jar | None) -> Self:
@@ -67,29 +68,34 @@ class Tab:
             self._tab.remove_listener("crash", listener)
             self._tab.remove_listener("close", listener)
 
-    async def render(self, page: Page, html: str, fetch: Fetch, steps: Steps) -> Rendering:
+    async def render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int) -> Rendering:
         url, session = page.location or browser_url(page.url), self._session
         has_scripts = "<script" in html.lower()
         cookies = PageCookies(self._tab.context, self._jar if page.live else None, url)
         router = self._router = Router(page, html, fetch, cookies)
         await cookies.synchronise()
         await self._tab.goto(url, wait_until="commit", timeout=0)
-        is_settled = await _settle(session, router, _QUIET_POLLS if has_scripts else 0)
+        is_settled = await settle(session, router, QUIET_POLLS if has_scripts else 0)
         failed_step = None
         for number, step in enumerate(steps, 1):
             if cause := await take_step(self._tab, step):
                 failed_step = f"step {number} failed, so content may be missing: {cause}"
                 break
-            is_settled = await _settle(session, router, _QUIET_POLLS)
+            is_settled = await settle(session, router, QUIET_POLLS)
         frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
         if not is_web(frame["url"]):
             raise PageError("its scripts left the page")
-        world = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
-        snapshot = await _evaluate(session, scripts.SNAPSHOT, contextId=world["executionContextId"])
+        created = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
+        world = created["executionContextId"]
+        snapshot, cut_short = await evaluate(session, scripts.SNAPSHOT, contextId=world), None
+        if load_more:
+            self.is_loading_more = True
+            snapshot, cut_short = await Listing(session, world, router, url).load(snapshot, load_more)
+            self.is_loading_more = False
         self._router = None
         await cookies.close()
         await self._reset(frame["securityOrigin"])
-        return Rendering(snapshot, is_settled, tuple(router.failed_requests), failed_step)
+        return Rendering(snapshot, is_settled, tuple(router.failed_requests), failed_step, cut_short)
 
     async def _reset(self, origin: str) -> None:
         """Stops scripts and clears storage, so that no page changes the next one's result."""
@@ -100,33 +106,6 @@ class Tab:
     async def _route(self, route: Route) -> None:
         with suppress(Error):  # The page was closed, or gave up the request.
             await (self._router.handle(route) if self._router else route.abort())
-
-
-async def _settle(session: CDPSession, router: Router, quiet_polls: int) -> bool:
-    """Whether requests, short timers and the number of elements all came to rest in time."""
-    start = time.monotonic()
-    quiet, before = 0, ("", 0)
-    while True:
-        now = (await _evaluate(session, scripts.PROGRESS), router.started)
-        is_idle = now[0].startswith("complete 0 ") and not router.pending
-        quiet = quiet + 1 if is_idle and now == before else 0
-        if is_idle and quiet >= quiet_polls:
-            return True
-        # Requests queue for the host's rate, so they get longer.
-        timeout = limits.MAX_PENDING_SECONDS if router.pending else limits.MAX_SETTLE_SECONDS
-        # Half a page must not pass for the whole, so loading gets all the time that there is.
-        if time.monotonic() - start > timeout and not now[0].startswith("loading"):
-            return False
-        before = now
-        await asyncio.sleep(_POLL_SECONDS)
-
-
-async def _evaluate(session: CDPSession, expression: str, **options: object) -> str:
-    response = await session.send("Runtime.evaluate", {"expression": expression, **options})
-    result = response["result"]
-    if "exceptionDetails" in response:
-        raise PageError(str(result.get("value") or result.get("description")).partition("\n")[0])
-    return str(result["value"])
 
 
 def longest_seconds(steps: Steps) -> float:

@@ -25,6 +25,7 @@ class Says(Flag):
     SHOW = auto()
     FILLERS = auto()
     BUYS = auto()
+    EXPANDS = auto()
     UNKNOWN = auto()
 
 
@@ -90,8 +91,8 @@ def parts(doc: TextIndex, control: int) -> list[Node]:
 
 def wrappers(doc: TextIndex, control: int) -> list[Node]:
     """The one or two elements around the control that hold nothing else, such as its `li`."""
-    own, found = doc.nodes[control], []
-    node = own
+    node = own = doc.nodes[control]
+    found: list[Node] = []
     while len(found) < 2 and node.parent >= 0 and node.place == 1:
         node = doc.nodes[node.parent]
         if (node.start, node.end) != (own.start, own.end) or node.tag == "body":

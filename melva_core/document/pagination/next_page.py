@@ -14,7 +14,7 @@ from melva_core.document.pagination import labels
 from melva_core.document.pagination.addresses import Move, Step, step
 from melva_core.document.pagination.labels import LONGEST_LABEL, Says, says
 from melva_core.document.pagination.numbers import follows_current, page_numbers
-from melva_core.document.pagination.runs import run_before, runs
+from melva_core.document.pagination.runs import MAIN_SHARE, run_before, runs
 from melva_core.document.text_index import TextIndex
 
 _RIGHT, _LEFT = "›>→⟩〉❯❭▶►▸▷⇒⇨➔➜➝➞➡⟶＞˃»≫⟫》", "‹<←⟨〈❮❬◀◄◂◁⇐⇦⬅⟵＜˂«≪⟪《"
@@ -33,7 +33,6 @@ _OTHER_NAME = re.compile(
 _RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
 _ONE_THING = re.compile(r"article|product|posting|recipe", re.I)
 _TITLES = (".name", ".headline", ".title")
-_MAIN_SHARE = 0.5
 _MOST_CLAIMS = 500  # Links that are looked at closely, of which half are at either end of the page.
 
 
@@ -55,7 +54,7 @@ def next_page(document: Document) -> str | None:
     if len(links) > _MOST_CLAIMS:
         del links[_MOST_CLAIMS // 2 : -_MOST_CLAIMS // 2]
     claims: dict[str, set[Claim]] = defaultdict(set)
-    steps = {}
+    steps: dict[str, Step] = {}
     for link, numbers in links:
         href = doc.nodes[link].attributes["href"].strip()
         claim = Claim.NUMBER if numbers else _claim(document, link)
@@ -94,16 +93,15 @@ def _candidates(doc: TextIndex) -> Iterator[tuple[int, tuple[int, int] | None]]:
         if labels.may_lead_on(text):
             yield link, page_numbers(text)
             continue
-        marks = (
-            stated.get("class", "") + stated.get("rel", "") + nodes[node.parent].attributes.get("class", "")
-        )
-        if "next" in marks.lower() or (len(text) < 2 and _is_marked_icon(doc, link)):
-            yield link, None
-        elif "_" in text and _ICON_NAME.search(text):  # An icon font's name for an arrow.
+        outer = nodes[node.parent].attributes
+        marks = stated.get("class", "") + stated.get("rel", "") + outer.get("class", "")
+        if "next" in marks.lower() or _may_be_arrow(doc, link, text):
             yield link, None
 
 
-def _is_marked_icon(doc: TextIndex, link: int) -> bool:
+def _may_be_arrow(doc: TextIndex, link: int, text: str) -> bool:
+    if len(text) > 1:  # An icon font draws a name such as `chevron_right`.
+        return "_" in text and bool(_ICON_NAME.search(text))
     for part in labels.parts(doc, link):
         for name, value in part.attributes.items():
             if name in labels.LABELS:
@@ -197,7 +195,7 @@ def _is_borne_out(doc: TextIndex, link: int, claim: Claim, move: Step) -> bool:
     if move.move is Move.UNKNOWN:
         return _ends_listing(doc, link)
     # Products and chapters are numbered too. Such a page has a heading, and no list that fills it.
-    return any(run.share >= _MAIN_SHARE for run in runs(doc)) or not {"h1", "article"} & doc.by_tag.keys()
+    return any(run.share >= MAIN_SHARE for run in runs(doc)) or not {"h1", "article"} & doc.by_tag.keys()
 
 
 def _is_beside_numbers(doc: TextIndex, link: int) -> bool:
@@ -208,7 +206,7 @@ def _is_beside_numbers(doc: TextIndex, link: int) -> bool:
 
 def _ends_listing(doc: TextIndex, link: int) -> bool:
     run = run_before(doc, link)
-    return run is not None and run.share >= _MAIN_SHARE
+    return run is not None and run.share >= MAIN_SHARE
 
 
 def _names_another_page(doc: TextIndex, link: int) -> bool:

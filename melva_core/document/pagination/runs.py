@@ -7,6 +7,7 @@ from typing import NamedTuple
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
 
+MAIN_SHARE = 0.5  # A run with so much of the text is what the page is there to show.
 _RECORD_TAGS = frozenset({"li", "tr", "article"})  # Two of these make a run, or three of any other.
 _NEVER_RECORDS = frozenset({"td", "th", "option", "label", "span", "b", "i", "em", "strong", "code", "pre"})
 _MOST_TEXTS_BETWEEN = 8  # Such as "Showing 20 of 95".

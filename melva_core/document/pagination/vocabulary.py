@@ -65,7 +65,8 @@ načítať učitaj betöltése încarcă yükle muat tải загрузить з
 SHOW = """
 show see view display anzeigen zeigen zeige voir afficher ver veja mostrar mostra vedi visualizza toon tonen
 bekijk visa vis se näytä pokaż zobacz zobrazit zobraziť prikaži mutass arată vezi göster gör tampilkan lihat
-xem показать смотреть показати покажи δείτε εμφάνιση הצג عرض نمایش देखें दिखाएं ดู แสดง 查看 显示 顯示 見る みる 表示 보기
+xem показать смотреть показати покажи δείτε εμφάνιση הצג عرض نمایش देखें दिखाएं ดู แสดง
+查看 显示 顯示 見る みる 表示 보기
 """
 # Words that change nothing.
 FILLERS = """
@@ -75,4 +76,10 @@ mais più meno recenti theo kế hơn lebih на к в إلى करें へ �
 BUYS = """
 buy order cart basket bag checkout pay subscribe add kaufen bestellen warenkorb acheter panier comprar carrito
 carrinho acquista carrello kopen köp kup koszyka купить корзину 购买 購買 購入 カート 구매
+"""
+# "More" with one of these lengthens a text or a panel, and not the listing.
+EXPANDS = """
+read learn about info information details filters options less comments reviews lesen erfahren weniger filter
+kommentare lire savoir moins détails filtres commentaires leer saber menos detalles filtros comentarios leia
+leggi lees läs czytaj читать подробнее 阅读 閱讀 详情 詳細
 """

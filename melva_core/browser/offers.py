@@ -1,0 +1,139 @@
+"""Finds where a listing offers more of itself to a script: a "load more" control, or endless scrolling."""
+
+import re
+
+from melva_core.document.document import Document
+from melva_core.document.pagination import labels
+from melva_core.document.pagination.labels import LONGEST_LABEL, Says, says
+from melva_core.document.pagination.next_page import is_about_one_thing, next_page
+from melva_core.document.pagination.runs import MAIN_SHARE, Run, run_before, runs
+from melva_core.document.text_index import Node, TextIndex
+
+_MORE_NAME = re.compile(
+    r"\b(?:load|show|view|see) ?more\b|\bmore (?:results|items|products|posts|btn|button)\b"
+)
+_SENTINEL_NAME = re.compile(
+    r"infinite|endless|sentinel|(?:scroll|load-?more)[-_]?(?:trigger|load|anchor)", re.I
+)
+_OTHER_NAME = re.compile(
+    r"filter|facet|comment|review|carousel|slider|swiper|marquee|related|dropdown|\bmenu\b"
+)
+_BUY_NAME = re.compile(r"\b(?:buy|cart|basket|checkout|subscribe|read ?more)\b")
+_HANDLERS = ("onclick", "hx-get", "data-action", "ng-click", "wire:click", "data-url")
+# A short script that does all three is there to lengthen the page.
+_SCROLLING = (
+    re.compile("IntersectionObserver|scrollHeight|scrollY|scrollTop|pageYOffset"),
+    re.compile(r"fetch\(|XMLHttpRequest|\$\.(?:ajax|get|post)"),
+    re.compile(r"insertAdjacent|\.append|innerHTML\s*\+=|insertRow|\.before\(|insertBefore"),
+)
+_LONGEST_SCRIPT = 4000
+
+
+def offers_more(document: Document) -> bool:
+    """Whether only a browser can get the rest of this listing. False if a link leads to its next page."""
+    doc = document.text_index
+    is_offered = more_control(doc) is not None or has_sentinel(doc) or _scrolls_by_script(document)
+    return is_offered and next_page(document) is None
+
+
+def more_control(doc: TextIndex) -> int | None:
+    """The control that adds records to the list before it. Of several, that of the largest list."""
+    found = []
+    for at, node in enumerate(doc.nodes):
+        if node.end - node.start > 4 or node.hidden or not _is_pressable(node):
+            continue
+        least_share = _least_share(doc, at)
+        if least_share is None or not (run := run_before(doc, at)) or run.share < least_share:
+            continue
+        if _is_safe(doc, at) and not _is_aside(doc, at, run):
+            found.append((run.share, at))
+    return max(found)[1] if found else None  # Of two, the later lies within the other.
+
+
+def has_sentinel(doc: TextIndex) -> bool:
+    """Whether the main list, or an element at its end, is marked as loading more once it is seen."""
+    for run in runs(doc):
+        if run.share < MAIN_SHARE:
+            break
+        last = run.members[-1]
+        around = [doc.nodes[each] for each in doc.ancestors(last)[:3]]
+        after = (node for node in doc.nodes[last : last + 200] if run.end <= node.start <= run.end + 2)
+        if any(map(_is_sentinel, (*around, *after))) and not is_about_one_thing(doc):
+            return True
+    return False
+
+
+def _is_sentinel(node: Node) -> bool:
+    stated = node.attributes
+    if re.search("revealed|intersect", stated.get("hx-trigger", "")):
+        return True
+    names = " ".join([stated.get("class", ""), stated.get("id", ""), *stated])
+    return node.tag not in ("body", "html", "script") and bool(_SENTINEL_NAME.search(names))
+
+
+def _scrolls_by_script(document: Document) -> bool:
+    codes = (script.text or "" for script in document.root.iter("script"))
+    if not any(len(code) <= _LONGEST_SCRIPT and all(s.search(code) for s in _SCROLLING) for code in codes):
+        return False
+    doc = document.text_index
+    return any(run.share >= MAIN_SHARE for run in runs(doc)) and not is_about_one_thing(doc)
+
+
+def _is_pressable(node: Node) -> bool:
+    stated = node.attributes
+    if node.tag == "a":
+        href = stated.get("href", "").strip().lower()
+        return not href or href.startswith(("#", "javascript:")) or any(name in stated for name in _HANDLERS)
+    if node.tag == "input":
+        return stated.get("type", "").lower() == "button"
+    if node.tag == "button" or stated.get("role") == "button" or "onclick" in stated:
+        return True
+    names = stated.get("class", "") + stated.get("id", "")
+    return node.end > node.start and "more" in names.lower()
+
+
+def _least_share(doc: TextIndex, control: int) -> float | None:
+    """How much of the page its list must be, for what the control says. None if it offers no more."""
+    stated = [*labels.labels(doc, control), doc.nodes[control].attributes.get("value", "")]
+    said = [says(label) for label in stated if len(label) <= LONGEST_LABEL]
+    names = labels.names([doc.nodes[control], *labels.wrappers(doc, control)])
+    if any(each & (Says.BUYS | Says.EXPANDS) for each in said) or _BUY_NAME.search(names):
+        return None
+    onward = [each for each in said if each & (Says.MORE | Says.OLDER | Says.NEXT)]
+    if any(Says.LOAD in each for each in onward) or re.search("load ?more", names):
+        return 0.2
+    is_plain = any(
+        (Says.MORE in each and Says.UNKNOWN not in each) or each & (Says.SHOW | Says.RECORDS)
+        for each in onward
+    )
+    # "More mugs" could as well be "More about us", but for the list that it ends.
+    is_likely = is_plain or _MORE_NAME.search(names) or any(Says.MORE in each for each in onward)
+    if not is_likely or is_about_one_thing(doc):
+        return None
+    return 0.3 if is_plain else MAIN_SHARE
+
+
+def _is_safe(doc: TextIndex, control: int) -> bool:
+    """Whether pressing it neither submits a form, follows a link nor opens a panel."""
+    node = doc.nodes[control]
+    around = [doc.nodes[each] for each in doc.ancestors(control)]
+    is_in_form = "form" in node.attributes or any(each.tag == "form" for each in around)
+    for each in (*around, *labels.parts(doc, control)):
+        if each.tag == "a" and not _is_pressable(each):
+            return False
+        if each.tag in ("button", "input") and is_in_form and each.attributes.get("type") != "button":
+            return False
+    opens = node.attributes.get("aria-haspopup", "false") != "false" or "aria-expanded" in node.attributes
+    return not opens and not any(
+        labels.is_disabled(doc, control + n) for n in range(len(labels.parts(doc, control)))
+    )
+
+
+def _is_aside(doc: TextIndex, control: int, run: Run) -> bool:
+    """Whether it lengthens something other than the listing: filters, comments, or one card."""
+    if doc.tags(control) & {"aside", "header"} or _OTHER_NAME.search(labels.names_around(doc, control, 1)):
+        return True
+    if _OTHER_NAME.search(labels.names_around(doc, run.members[0], 1)) and run.share < MAIN_SHARE:
+        return True
+    around = set(doc.ancestors(control)[1:]) & set(doc.ancestors(run.members[0])[1:])
+    return any(not around.isdisjoint(other.members) for other in runs(doc) if other.share >= 2 * run.share)
