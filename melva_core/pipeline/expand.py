@@ -15,11 +15,11 @@ from melva_core.pipeline.topics import scope_of
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state
+from melva_core.store.list_templates import load_templates
 from melva_core.store.package import Counts, ListsDecided, RunStarted, Tables, ViewsRequested
 from melva_core.store.pages import stored_pages
 from melva_core.store.patterns import store_patterns, stored_rules, stored_summary
 from melva_core.store.runs import Run, logged_run
-from melva_core.store.list_templates import load_templates
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,8 @@ from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError, Problem
 from melva_core.extract.lists.cards import read_cards
 from melva_core.extract.lists.columns import Column, choose_columns
-from melva_core.extract.lists.examples import name_columns
 from melva_core.extract.lists.groups import Group
+from melva_core.extract.lists.known_values import name_columns
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences

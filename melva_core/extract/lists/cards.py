@@ -3,9 +3,9 @@
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.lists.attributes import attribute_pieces
+from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.groups import Group
 from melva_core.extract.lists.labels import header_labels
-from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.passages import with_passages
 from melva_core.extract.lists.pieces import CardPieces, Piece
 from melva_core.extract.lists.texts import text_pieces

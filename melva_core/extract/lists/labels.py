@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 from zlib import crc32
 
 from melva_core.document.text import words
-from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.card_tree import CardTree, Run
+from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.pieces import CardPieces
 from melva_core.extract.lists.slots import HEADINGS, parse_slot
 from melva_core.extract.prices import is_figure

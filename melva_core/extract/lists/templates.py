@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from melva_core.extract.lists.card_pattern import CardPattern
 from melva_core.extract.lists.cards import CardPieces
 from melva_core.extract.lists.columns import Column, choose_columns, to_rows
-from melva_core.extract.lists.examples import refind_columns
+from melva_core.extract.lists.known_values import refind_columns
 from melva_core.extract.records import ListRecord, card_record
 from melva_core.extract.tables.signatures import digest
 

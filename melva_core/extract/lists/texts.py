@@ -7,8 +7,8 @@ from zlib import crc32
 from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.attributes import link_of
-from melva_core.extract.lists.labels import icons, possible_label, stated_label
 from melva_core.extract.lists.card_tree import CardTree, Run
+from melva_core.extract.lists.labels import icons, possible_label, stated_label
 from melva_core.extract.lists.pieces import Found, Kind, Piece
 from melva_core.extract.lists.sales import standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price, names_price, standing_of, without_label
