@@ -58,7 +58,7 @@ class SiteUpdater:
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
         self._damage: dict[str, Damage] = {}
-        self._counted: set[str] = set()
+        self._cards: dict[str, int] = {}  # How many have been counted, for each page that was read.
         self._is_wary = state.stale
 
     def known(self, urls: Iterable[str]) -> dict[str, KnownPage]:
@@ -268,10 +268,11 @@ class SiteUpdater:
                 yield Problem(self.job.site, url, "redesign", message, failure=False)
 
     def _counts(self, tables: Tables) -> Counts:
-        if self.job.reads_tables and "extractions" in tables:  # A page that is read again counts once.
-            urls = packing.read_by(tables, "tables")
-            tables = packing.split(tables, again)[1] if (again := urls & self._counted) else tables
-            self._counted |= urls
-        counts = packing.counts_of(tables)
-        # An expansion fetches nothing, so its pages are those that it read again.
-        return counts if self.job.reads_tables else replace(counts, pages=len(tables.get("extractions", ())))
+        if not self.job.reads_tables:  # An expansion fetches nothing, so its pages are those that it read again.
+            return replace(packing.counts_of(tables), pages=len(tables.get("extractions", ())))
+        # A page that is read again, once the templates are decided, counts once.
+        cards = packing.cards_by_page(tables)
+        earlier = {url: self._cards[url] for url in cards if url in self._cards}
+        self._cards |= cards
+        counts = packing.counts_of(packing.split(tables, earlier)[1] if earlier else tables)
+        return replace(counts, cards=sum(cards.values()) - sum(earlier.values()))

@@ -193,6 +193,13 @@ def without_rows(tables: Tables, extractor: str) -> list[str]:
     return sorted(read_by(tables, extractor) - read_by(tables, extractor, "record_sets"))
 
 
+def cards_by_page(tables: Tables) -> dict[str, int]:
+    """For each page whose lists were read, how many rows they have."""
+    rows = tables.get("rows") or to_arrow([], COLUMNS["rows"])
+    cards = Counter(rows["url"].filter(pc.equal(rows["extractor"], "lists")).to_pylist())
+    return {url: cards[url] for url in read_by(tables, "lists")}
+
+
 def tallies(tables: Tables) -> dict[str, Counter[str]]:
     """By URL, how many values a page has in each column, which is named `extractor:column`."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
@@ -220,7 +227,6 @@ def counts_of(tables: Tables) -> Counts:
         extracted=len(rows("extractions", "extractor", "tables")),
         tables=len(rows("record_sets", "extractor", "tables")),
         records=len(rows("rows", "layout", "horizontal", "vertical")) + len(melted) - melted.null_count,
-        cards=len(rows("rows", "layout", "list")),
         triples=len(pc.list_flatten(rows("rows", "layout", "entity")["fields"])),
     )
 
