@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 from melva_cli.output import Format
 from melva_core import limits
 from melva_core.extract.triples.request import TUNING_NAMES, Request, make_request
-from melva_core.settings import CrawlSettings, Method, RenderMode, Settings
+from melva_core.settings import CrawlSettings, Follow, Method, RenderMode, Settings
 from melva_core.validation import GENETIC_NAMES, parse_settings, validated
 
 if TYPE_CHECKING:
@@ -54,9 +54,15 @@ def settings_from(args: Namespace, configured: Settings | None = None) -> Settin
     return parse_settings(values | _given(args, "render", "chromium", "method", "keep_hidden"))
 
 
-def add_crawl_options(parser: ArgumentParser) -> None:
+def add_crawl_options(parser: ArgumentParser, *, depth: bool = True) -> None:
     add, usual = parser.add_argument_group("crawling").add_argument, CrawlSettings()
-    add("--depth", type=at_least(0), metavar="N", help="follow links on the same site, N deep")
+    if depth:
+        add("--depth", type=at_least(0), metavar="N", help="follow links on the same site, N deep")
+    add(
+        "--follow",
+        choices=get_args(Follow),
+        help="also read each next page of a listing; with items, the page of each record too",
+    )
     add(
         "--max-pages",
         type=at_least(1),
@@ -70,7 +76,7 @@ def add_crawl_options(parser: ArgumentParser) -> None:
 
 
 def crawl_from(args: Namespace, configured: CrawlSettings | None = None) -> CrawlSettings:
-    given = _given(args, "depth", "max_pages", "include", "exclude", "rate", "robots")
+    given = _given(args, "depth", "follow", "max_pages", "include", "exclude", "rate", "robots")
     return validated(CrawlSettings, (configured or CrawlSettings()).model_dump() | given)
 
 

@@ -12,10 +12,10 @@ from melva_cli.output import inert, print_rows, say
 from melva_core.errors import Problem
 from melva_core.export.text import distinct_keys
 from melva_core.results import Table
-from melva_core.settings import Settings
 from melva_core.sources.sites import Site, group_sources
 
 if TYPE_CHECKING:
+    from melva_core.config.model import Plan
     from melva_core.pipeline.batch import Item
 
 
@@ -35,22 +35,42 @@ def pages(
     """Each page that could be read. Its problems are told once it has been printed."""
     from melva_core.browser.render import require_browser
     from melva_core.pipeline.batch import Job
-    from melva_core.pipeline.read import read_pages, site_pages
+    from melva_core.pipeline.following.chain import Visit
+    from melva_core.pipeline.following.notices import STAGE
+    from melva_core.pipeline.named_pages import NAMED_PAGES, site_pages, unfollowed
+    from melva_core.pipeline.read import read_pages
+
+    last: list[Problem] = []  # That a listing goes on is best said at its end.
+
+    def report(problem: Problem) -> None:
+        (last.append if problem.stage == STAGE else on_problem)(problem)
 
     for site in group_sources(args.sources, args.site):
-        settings = options.settings_from(args, _configured(args, site))
+        plan = _configured(args, site)
+        settings = options.settings_from(args, plan.settings if plan else None)
+        is_crawl = getattr(args, "follow", None) is not None
+        crawl = options.crawl_from(args, (plan.crawl if plan else None) if is_crawl else NAMED_PAGES)
         require_browser(settings)
-        for page in read_pages(site_pages(site, settings, on_problem), Job(site.name, settings, lists=lists)):
+        visits: dict[bool, dict[str, Visit]] = {False: {}, True: {}}  # Saved pages, and live ones.
+        for page in read_pages(
+            site_pages(site, settings, report, crawl=crawl), Job(site.name, settings, lists=lists)
+        ):
             if page.page:
+                if page.leads and not is_crawl:
+                    visits[page.page.live][page.url] = Visit("page", page.url, page.leads).without_items()
                 yield page
             sys.stdout.flush()
             for problem in page.problems:
                 on_problem(problem)
             for rejection in page.tables.rejections if args.rejected and page.tables else ():
                 say(inert(f"rejected: {page.url}: table {rejection.index}: {rejection.reason}"))
+        for live, own in visits.items():
+            last += unfollowed(site, own, live=live)
+    for notice in last:
+        on_problem(notice)
 
 
-def _configured(args: Namespace, site: Site) -> Settings | None:
+def _configured(args: Namespace, site: Site) -> "Plan | None":
     """The settings of --config. A file in the current folder never changes what these commands print."""
     if args.config is None:
         return None
@@ -58,7 +78,7 @@ def _configured(args: Namespace, site: Site) -> Settings | None:
 
     config = load_config(args.config)
     only = list(config.sites) if args.site is None and len(config.sites) == 1 else [site.name]
-    return config.plan(config.chosen(only)[0]).settings
+    return config.plan(config.chosen(only)[0])
 
 
 def table_json(table: Table) -> dict[str, object]:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Method = Literal["default", "paper"]
 RenderMode = Literal["auto", "never", "always"]
+Follow = Literal["pages", "items"]
 Clusterer = Literal["kmeans", "complete", "single", "ward", "average", "spectral"]
 
 
@@ -47,6 +48,7 @@ class CrawlSettings(Options):
     """Which pages of a site are fetched, and how politely. Secrets are named here, never held."""
 
     depth: int = Field(default=0, ge=0)
+    follow: Follow | None = None
     max_pages: int = Field(default=1000, ge=1)
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -58,6 +60,11 @@ class CrawlSettings(Options):
     proxy_env: str | None = None
     headers_env: dict[str, str] = Field(default_factory=dict)  # For each header, its variable.
     cookies_env: str | None = None
+
+    @property
+    def load_more(self) -> int:
+        """How often a listing may be lengthened in the browser. Each time counts as one more page of it."""
+        return self.max_pages - 1 if self.follow else 0
 
 
 class BrowserStep(Options):

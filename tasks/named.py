@@ -12,6 +12,7 @@ from melva_core.extract.triples import stages as learning
 from melva_core.extract.triples.patterns import site_sample
 from melva_core.pipeline import dispatch, stages, web
 from melva_core.pipeline.batch import Batch
+from melva_core.pipeline.following import walk
 
 T = TypeVar("T")
 
@@ -19,6 +20,7 @@ _NAMES: dict[Callable[..., Any], str] = {
     # site-refresh
     web.read_sitemaps: "sitemaps",
     stages.fetch: "crawl",
+    walk.fetch_along: "crawl",
     stages.render: "render",
     stages.parse: "table-locate",
     stages.describe: "features",

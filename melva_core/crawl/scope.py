@@ -31,6 +31,11 @@ class Scope:
         self._causes: set[str] = set()
         self.capped: list[str] = []  # One message for each kind of cap that was reached.
 
+    def add_start(self, url: str) -> None:
+        self._starts |= {url}
+        if site := site_of(url):
+            self._sites.add(site)
+
     def allows(self, url: str) -> bool:
         """Whether a URL, in the form of `page_url`, is on the site and passes include and exclude."""
         if url in self._starts:

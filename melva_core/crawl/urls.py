@@ -2,13 +2,16 @@
 
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
-import httpx
 from ada_url import URL
 
 from melva_core.document.urls import is_web, suspected_ids, without_session
 from melva_core.sources.sites import DEFAULT_PORTS
+
+if TYPE_CHECKING:
+    import httpx  # It is slow to import, and files do without it.
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 _TRACKING = re.compile(
@@ -66,6 +69,6 @@ def site_of(url: str) -> tuple[str, int | None] | None:
     return parts.hostname.removeprefix("www."), port
 
 
-def root_of(url: httpx.URL) -> str:
+def root_of(url: "httpx.URL") -> str:
     """Scheme, host and port: what a secret or a robots.txt belongs to."""
     return f"{url.scheme}://{url.netloc.decode('ascii')}"

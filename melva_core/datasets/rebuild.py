@@ -42,7 +42,12 @@ class Outcome:
 
 class Rebuild:
     def __init__(
-        self, connection: DuckDBPyConnection, view: View, options: Options, language: str | None, seeded: Mapping[str, str]
+        self,
+        connection: DuckDBPyConnection,
+        view: View,
+        options: Options,
+        language: str | None,
+        seeded: Mapping[str, str],
     ) -> None:
         """`seeded` has the names that seeds give to the columns of a list."""
         self._seeded = seeded
@@ -74,19 +79,24 @@ class Rebuild:
             *contracts.misfit_breaches(misfits, self._contract),
             *contracts.contract_breaches(connection, self._contract, columns),
         ]
-        identity = None
+        identity = unread = None
         if self._has_past:
             paginated = view.kind == "list" or is_paginated(connection, view)
             key = find_key(connection, view, columns, fields, paginated)
             identity = identity_of(key, columns, fields, paginated)
             if old and not self._options.accept_loss:
                 # New pages beside an old one would lose or double the rows that have shifted.
-                if paginated and (url := unread_page(connection, view)):
-                    breaches.append(f"{url}, a page of its listing, could not be read")
+                unread = unread_page(connection, view)
+                if unread and unread.failure:
+                    breaches.append(f"{unread.url}, a page of its listing, could not be read")
                 if self._contract.max_removed is not None:
                     breaches += contracts.loss_breaches(connection, view, self._contract, old, columns, key)
         if breaches:
             return self._hold(columns, breaches, identity)
+        if unread:
+            reason = f"its listing was not read as far as before, but only up to {unread.url}"
+            message = f"data.{view.name} keeps its last good rows: {reason}. --accept-loss retires the rest"
+            return Outcome([notices.notice(view.site, message)], identity, reason)
 
         problems = list(notices.column_notices(view, old, columns, misfits))
         if old:

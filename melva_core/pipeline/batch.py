@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem
+from melva_core.extract.leads import Leads
 from melva_core.extract.lists import stages as lists
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
@@ -42,6 +43,7 @@ class Job:
     # With the tables: those that are stored, all, or only the one of a page that has no table.
     lists: Literal["stored", "every", "hint"] = "hint"
     list_templates: Sequence[ListTemplate] = ()
+    load_more: int = 0  # The most times that Chromium lengthens a listing.
     decisions: Decisions = field(default_factory=dict)
     rules: triples.StoredRules | None = None  # With none, no triples are extracted.
     access: "Access | None" = None  # Holds the site's secrets.
@@ -68,14 +70,24 @@ class Item:
     problems: tuple[Problem, ...] = ()
     response: "Response | None" = None  # Without its page.
     links: tuple[str, ...] = ()
+    is_rendered: bool = False  # It has passed that stage, with or without a browser.
     failed_requests: tuple[str, ...] = ()  # Those of its scripts.
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     language: str | None = None
     tables: "tables.PageTables | None" = None
     lists: tuple["lists.FoundList", ...] = ()
-    next_page: str | None = None
+    leads: Leads | None = None
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
+
+    @property
+    def next_page(self) -> str | None:
+        return self.leads.next_page if self.leads else None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether its page was read without a failure."""
+        return self.page is not None and not any(problem.failure for problem in self.problems)
 
     @property
     def main_list(self) -> RecordSet | None:

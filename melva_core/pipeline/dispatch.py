@@ -2,18 +2,20 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from melva_core.crawl.urls import page_url
 from melva_core.document.ending import ending_of
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
+from melva_core.extract.leads import Leads
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, content_hash
 from melva_core.pipeline.executor import Executor, Future, StepFailed
 from melva_core.store.package import Tables
-from melva_core.store.packing import Packer, list_tuples, record_set_tuples, table_tuples
+from melva_core.store.packing import Packer, list_tuples, record_set_tuples, split, table_tuples
 
 if TYPE_CHECKING:
     from melva_core.crawl.request import Response
@@ -33,8 +35,6 @@ class Crawled(NamedTuple):
     @property
     def address(self) -> str:
         """The URL that was asked for, as the crawl state has it."""
-        from melva_core.crawl.urls import page_url  # Loads httpx.
-
         return page_url(self.response.url)
 
 
@@ -47,6 +47,23 @@ class Result:
     unchanged: tuple[str, ...] = ()
     crawled: tuple[Crawled, ...] = ()
     damage: dict[str, "Damage"] = field(default_factory=dict)  # By URL, of the pages that had triples.
+    leads: dict[str, Leads] = field(default_factory=dict)  # By URL, of the pages that were read.
+
+    def without(self, addresses: Collection[str]) -> Self:
+        """Without all that these requests brought, except pages that other requests have led to."""
+        crawled = tuple(each for each in self.crawled if each.response.url not in addresses)
+        pages = {each.page_url for each in self.crawled if each.page_url}
+        pages -= {each.page_url for each in crawled}
+        return replace(
+            self,
+            tables=split(self.tables, pages)[1] if pages else self.tables,
+            problems=tuple(
+                each for each in self.problems if each.url not in pages and each.url not in addresses
+            ),
+            unchanged=tuple(url for url in self.unchanged if url not in pages),
+            crawled=crawled,
+            damage={url: damage for url, damage in self.damage.items() if url not in pages},
+        )
 
 
 def generate(batch: Batch) -> Result:
@@ -59,13 +76,15 @@ def extract_triples(batch: Batch) -> Result:
     return _pack(stages.parse(batch))
 
 
-def results(executor: Executor, batches: Iterable[Batch]) -> Iterator[Result]:
+def results(
+    executor: Executor, batches: Iterable[Batch], fetch: Callable[[Any], Batch] = stages.fetch
+) -> Iterator[Result]:
     """Keeps a few batches in flight. Results come in the order given, whichever worker was quicker."""
     window = executor.workers + 1  # One batch for each worker, and one ready while the last is written.
     in_flight: deque[tuple[Batch, Future[Result]]] = deque()
     for batch in batches:
         future: Any = batch
-        for stage in _stages_of(batch):
+        for stage in _stages_of(batch, fetch):
             future = executor.submit(stage, future)
         in_flight.append((batch, future))
         # What is finished is written at once, so that a crash loses only what was under way.
@@ -75,11 +94,13 @@ def results(executor: Executor, batches: Iterable[Batch]) -> Iterator[Result]:
         yield _collect(*in_flight.popleft())
 
 
-def _stages_of(batch: Batch) -> tuple[Callable[[Batch], Batch | Result], ...]:
+def _stages_of(
+    batch: Batch, fetch: Callable[[Batch], Batch]
+) -> tuple[Callable[[Batch], Batch | Result], ...]:
     if not batch.job.reads_tables:
         return (extract_triples,)
     reading = (stages.parse, stages.describe, stages.assign_roles, generate)
-    return reading if batch.stored else (stages.fetch, stages.render, *reading)
+    return reading if batch.stored else (fetch, stages.render, *reading)
 
 
 def _collect(batch: Batch, future: Future[Result]) -> Result:
@@ -88,10 +109,7 @@ def _collect(batch: Batch, future: Future[Result]) -> Result:
         result = future.result()
     except StepFailed as failed:
         urls = [item.url for item in batch.items if item.page]
-        if batch.requests:
-            from melva_core.crawl.urls import page_url  # Leaves out a password.
-
-            urls += (page_url(request.url) for request in batch.requests)
+        urls += (page_url(request.url) for request in batch.requests)  # Without a password.
         lost = problem_of(job.site, "", failed.step, failed.cause)
         earlier = (problem for item in batch.items for problem in item.problems)
         result = Result(problems=(*earlier, *(replace(lost, url=url) for url in urls)))
@@ -107,13 +125,12 @@ def _pack(batch: Batch) -> Result:
     packer, versions = Packer(), batch.job.versions()
     seen: set[str] = set()  # Several addresses may lead to one page.
     problems: list[Problem] = []
-    unchanged, crawled, damage = [], [], {}
+    unchanged, crawled, damage, leads = [], [], {}, {}
     for item in batch.items:
         problems += item.problems
         if item.response:
-            is_whole = item.page is not None and not any(problem.failure for problem in item.problems)
-            page_url = item.url if item.response.kind == "page" else None
-            crawled.append(Crawled(item.response, page_url, item.links, is_whole))
+            url = item.url if item.response.kind == "page" else None
+            crawled.append(Crawled(item.response, url, item.links, item.is_whole))
         if item.page is None or item.url in seen:
             continue
         seen.add(item.url)
@@ -124,9 +141,11 @@ def _pack(batch: Batch) -> Result:
             unchanged.append(item.url)
         else:
             _pack_page(packer, batch, item, item.page, versions)
+        if item.leads:
+            leads[item.url] = item.leads
         if item.damage:
             damage[item.url] = item.damage
-    return Result(packer.tables(), tuple(problems), tuple(unchanged), tuple(crawled), damage)
+    return Result(packer.tables(), tuple(problems), tuple(unchanged), tuple(crawled), damage, leads)
 
 
 def _is_unrendered(item: Item, page: Page) -> bool:
@@ -137,6 +156,8 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
     content, rules = content_hash(page), batch.job.rules
     if not batch.stored:
         packer.add_page(page, content, unrendered=_is_unrendered(item, page))
+    if item.leads:
+        packer.add("leads", [(page.site, page.url, content, *item.leads[:-1])])
     for extractor, sets in item.record_sets.items():
         found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
         if extractor == "tables" and item.tables:

@@ -1,27 +1,37 @@
 """One pass over a site's files. They are read here, since workers may not see its folders."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from melva_core.config.model import Plan
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
+from melva_core.extract.leads import Leads
 from melva_core.pipeline.batch import Batch, Item, chunks, content_hash
 from melva_core.pipeline.dispatch import Result, results
+from melva_core.pipeline.following.chain import Visit
+from melva_core.pipeline.following.listings import Listings
+from melva_core.pipeline.following.reach import SavedReach
+from melva_core.pipeline.following.serial import SerialWalk, load_files
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.sources.local import read_local
-from melva_core.sources.sites import Site, storable
+from melva_core.sources.sites import storable
+from melva_core.store.crawl_state import KnownListings
+from melva_core.store.packing import Packer
 
 
-def read_files(site: Site, updater: SiteUpdater) -> None:
-    job, stored, versions = updater.job, updater.state.pages, updater.job.versions()
+def read_files(plan: Plan, updater: SiteUpdater, known_listings: KnownListings) -> Listings:
+    site, stored, versions = plan.site, updater.state.pages, updater.job.versions()
     unchanged: list[str] = []
-    met: set[str] = set()
+    met: dict[str, Visit] = {}
     unreadable: dict[Path, str] = {}  # Files and folders, each with the cause.
 
     def due() -> Iterator[Item]:
         for source in read_local(site, absolute=True):
-            met.add(source.url)
+            met[source.url] = Visit("failed", source.url)
             if isinstance(source, Page) and not updater.executor.is_inline:
                 source.release()
             if not isinstance(source, Page) and source.failure:
@@ -29,24 +39,54 @@ def read_files(site: Site, updater: SiteUpdater) -> None:
             known = stored.get(source.url)
             if isinstance(source, Page) and known and known.is_current(content_hash(source), versions):
                 unchanged.append(source.url)
+                met[source.url] = Visit("page", source.url, known_listings.leads.get(source.url, Leads()))
             else:
                 yield Item.of(source)
 
-    batches = (
-        Batch(job, chunk, known=updater.known(item.url for item in chunk))
-        for chunk in chunks(due(), updater.executor.workers)
-    )
-    for result in results(updater.executor, batches):
+    for result in _results(updater, due()):
+        leads = result.leads | {url: known_listings.leads.get(url, Leads()) for url in result.unchanged}
+        for url, own in leads.items():
+            visit = Visit("page", url, own)
+            met[url] = visit if plan.crawl.follow else visit.without_items()
         updater.write(result)
+    listings = Listings(site.name, plan.crawl, SavedReach(site), known_listings)
+    listings.add(dict(zip(listings.reach.addresses(list(met)), met.values(), strict=True)))
+    if plan.crawl.follow:
+        _follow(listings, updater, plan.crawl.max_pages - len(met))
     paths = map(_absolute, site.paths)
     roots = [path for path in paths if path.is_dir() or (path.suffix and path.parent.is_dir())]
     gone = [url for url in stored if _was_deleted(url, roots, met)]
     updater.write(Result(unchanged=tuple(unchanged)), gone=gone)
     if unreadable:
         missed = (
-            stored.keys() - met - set(gone) - {each.page_url for each in updater.state.addresses.values()}
+            stored.keys()
+            - met.keys()
+            - set(gone)
+            - {each.page_url for each in updater.state.addresses.values()}
         )
         updater.mark_stale({url: cause for url in missed if (cause := _why_missed(url, unreadable))})
+    return listings
+
+
+def _results(updater: SiteUpdater, items: Iterable[Item]) -> Iterator[Result]:
+    batches = (
+        Batch(updater.job, chunk, known=updater.known(item.url for item in chunk))
+        for chunk in chunks(items, updater.executor.workers)
+    )
+    return results(updater.executor, batches)
+
+
+def _follow(listings: Listings, updater: SiteUpdater, room: int) -> None:
+    """Reads the files that the listings lead to, beyond those that were named."""
+    job = updater.job
+    walk = SerialWalk(listings, Batch(job, known=updater.state.pages), partial(load_files, job.site), room)
+    for result in _results(updater, walk.pages()):
+        packer = Packer()
+        packer.add(
+            "followed", ((job.site, url, *walk.followed[url]) for url in {*result.leads, *result.unchanged})
+        )
+        updater.write(replace(result, tables=result.tables | packer.tables()))
+    walk.probe()
 
 
 def _why_missed(url: str, unreadable: dict[Path, str]) -> str | None:
@@ -61,7 +101,7 @@ def _absolute(source: str) -> Path:
     return Path(storable(real))
 
 
-def _was_deleted(url: str, roots: list[Path], met: set[str]) -> bool:
+def _was_deleted(url: str, roots: list[Path], met: Container[str]) -> bool:
     """Whether a file is gone. One that cannot be read is not, nor are those of a folder that is missing."""
     if not is_path(url) or (url in met and Path(url) not in roots):
         return False

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
-from melva_core.errors import Problem
 from melva_core.extract.lists import templates as lists
 from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.tables.signatures import Signature
@@ -20,45 +18,19 @@ from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.named_pages import Report, site_pages
 from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
 from melva_core.results import Triple
-from melva_core.settings import CrawlSettings, Settings
-from melva_core.sources.local import read_local
+from melva_core.settings import Settings
 from melva_core.sources.sites import Site, storable
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.request import Request
 
-Report = Callable[[Problem], None]
+__all__ = ["extracted", "read_pages", "site_pages", "topic_triples"]
 
 _ON_CARDS = "on each card of the list"
-# Someone is waiting, as at a browser, which does not read robots.txt either.
-_NAMED_PAGES = CrawlSettings(robots=False, rate=10, retries=1)
-
-
-def site_pages(site: Site, settings: Settings, report: Report, held: Sequence[Page] = ()) -> Iterator[Page]:
-    """The pages that a site's sources name, and those `held`, each once and rendered. No link is followed."""
-    with InlineExecutor() as executor:
-        sources = (source for each in (held, read_local(site)) for source in each)
-        batch = Batch(Job(site.name, settings), map(Item.of, sources))
-        if site.urls:
-            from melva_core.crawl.http.access import access_for  # httpx is slow to import.
-            from melva_core.crawl.request import Request
-            from melva_core.crawl.urls import page_url
-
-            open_crawler = executor.crawlers(site.name, access_for(site.urls, _NAMED_PAGES), uuid4().hex)
-            requests = list({page_url(url): Request(url) for url in site.urls}.values())
-            batch = replace(batch, job=replace(batch.job, open_crawler=open_crawler), requests=requests)
-        seen = set()
-        for item in stages.render(stages.fetch(batch)).items:
-            if item.response and item.response.problem:
-                report(replace(item.response.problem, failure=item.response.kind != "page"))
-            for problem in item.problems:
-                report(problem)
-            if item.page and item.url not in seen:
-                seen.add(item.url)
-                yield item.page
 
 
 def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:

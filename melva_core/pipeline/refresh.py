@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,12 +15,13 @@ from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
+from melva_core.pipeline.following.endings import end_listings
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.topics import all_to_be_learnt, due_topics, new_seeds
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
-from melva_core.store.crawl_state import load_crawl_state
+from melva_core.store.crawl_state import load_crawl_state, load_listings
 from melva_core.store.package import Counts, CrawlEnded, RunStarted, ViewsRequested
 from melva_core.store.pages import stored_sites
 from melva_core.store.runs import Run, logged_run
@@ -51,12 +53,13 @@ def refresh(
 
     started = RunStarted("site-refresh", executor.flow_run_id(), {site.name: site.key for site in sites})
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
-        updaters = []
+        updaters, endings = [], []
         for plan, access in zip(plans, accesses, strict=True):
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
-            _crawl(plan, updater)
-        for plan, updater in zip(plans, updaters, strict=True):
+            endings.append(_crawl(plan, updater))
+        for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
             updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
+            end_its_listings()
             settings = plan.views.model_dump_json() if plan.views else None
             run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
         build_views(run)
@@ -97,6 +100,7 @@ def _updater(
         plan.settings,
         lists="stored",
         list_templates=in_force(state.list_templates, corrections),
+        load_more=plan.crawl.load_more,
         decisions=state.decisions,
         rules=None if relearns else state.rules,
     )
@@ -105,12 +109,16 @@ def _updater(
     return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()), accept_loss=plan.accept_loss)
 
 
-def _crawl(plan: Plan, updater: SiteUpdater) -> None:
+def _crawl(plan: Plan, updater: SiteUpdater) -> Callable[[], None]:
+    """Returns what ends the site's listings, which must wait until its pages have been judged."""
+    known = load_listings(updater.run.database, plan.site.name, with_items=plan.crawl.follow == "items")
+    listings = []
     if plan.site.paths:
-        read_files(plan.site, updater)
+        listings.append(read_files(plan, updater, known))
     if plan.site.urls:
         from melva_core.pipeline.web import WebCrawl
 
-        WebCrawl(plan, updater).run()
+        listings.append(WebCrawl(plan, updater, known).run())
     if plan.site.urls or plan.retention_days is not None:
         updater.run.write(CrawlEnded(plan.site.name, plan.retention_days))
+    return partial(end_listings, updater, known, listings)

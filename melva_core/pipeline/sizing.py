@@ -37,6 +37,7 @@ def _pages(plan: Plan, most: int) -> float:
     weight = _RENDERED_PAGE if plan.settings.render == "always" or plan.settings.steps else 1
     pages = sum(max(1.0, size / _PAGE_BYTES) for size in islice(_file_sizes(plan), most))
     if plan.site.urls and plan.crawl.rate * weight > _PAGES_A_SECOND:  # Otherwise the rate sets the pace.
+        # `follow` does not count: a chain is read one page at a time, and most end far below the limit.
         pages += plan.crawl.max_pages if plan.crawl.depth else len(plan.site.urls)
     return pages * weight
 

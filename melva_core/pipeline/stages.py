@@ -1,17 +1,23 @@
 """The stages that every page passes, in order. Each takes a batch and gives it back, further filled in."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
 
+from melva_core.browser.offers import offers_more
 from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
+from melva_core.crawl.links import followed_links
 from melva_core.crawl.next_page import next_page
+from melva_core.crawl.request import Response
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, problem_of
-from melva_core.extract.lists.stages import read_lists
+from melva_core.extract.leads import Leads, listing_leads, text_leads
+from melva_core.extract.lists.stages import FoundList, read_lists
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
+from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.pipeline.batch import Batch, Item, Job, content_hash
 
@@ -25,35 +31,63 @@ def fetch(batch: Batch) -> Batch:
         if not (batch.requests and batch.job.open_crawler):
             return
         with batch.job.open_crawler() as crawler:
-            for response in crawler.fetch(batch.requests):
-                url = response.page.url if response.page else response.url
-                yield Item(url, response.page, response=replace(response, page=None))
+            yield from map(item_of, crawler.fetch(batch.requests))
 
     return replace(batch, items=chain(batch.items, fetched()), requests=())
 
 
+def item_of(response: Response) -> Item:
+    url = response.page.url if response.page else response.url
+    return Item(url, response.page, response=replace(response, page=None))
+
+
 def render(batch: Batch) -> Batch:
     """Runs in Chromium the pages that need it. Only then is their content complete, and comparable."""
-    job, versions = batch.job, batch.job.versions()
 
     def rendered() -> Iterator[Item]:
-        with ExitStack() as stack:
-            crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
-            fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
-            renderer = stack.enter_context(Renderer(job.settings, fetch, jar))
-
-            def step(item: Item, page: Page) -> Item:
-                page, problems, failed = renderer.attempt(page)
-                known = batch.known.get(page.url)
-                if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
-                    problems = [replace(problem, failure=True) for problem in problems]
-                unchanged = known is not None and known.is_current(content_hash(page), versions)
-                item = replace(item, page=page, problems=(*item.problems, *problems))
-                return replace(item, failed_requests=failed, unchanged=unchanged)
-
-            yield from _each_page(batch, "render", step).items
+        with rendering(batch) as render_one:
+            yield from map(render_one, batch.items)
 
     return replace(batch, items=rendered())
+
+
+@contextmanager
+def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
+    """The step of `render` for one page at a time, with one browser for all."""
+    job, versions = batch.job, batch.job.versions()
+    with ExitStack() as stack:
+        crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
+        fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
+        renderer = stack.enter_context(Renderer(job.settings, fetch, jar, load_more=job.load_more))
+
+        def step(item: Item, page: Page) -> Item:
+            if item.is_rendered:
+                return item
+            page, problems, failed = renderer.attempt(page)
+            known = batch.known.get(page.url)
+            if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
+                problems = [replace(problem, failure=True) for problem in problems]
+            unchanged = known is not None and known.is_current(content_hash(page), versions)
+            item = replace(item, page=page, problems=(*item.problems, *problems))
+            return replace(item, failed_requests=failed, unchanged=unchanged, is_rendered=True)
+
+        yield _guarded(job, "render", step)
+
+
+def with_leads(item: Item, job: Job, template: ListTemplate | None) -> Item:
+    """Finds a page's leads ahead of `parse`, which then uses the same tree.
+
+    `template` is that of the listing's first page. With it, a last page with one card is seen to have one.
+    """
+
+    def step(item: Item, page: Page) -> Item:
+        labeler = job.new_labeler(job.settings.genetic, job.decisions)
+        grids = (_with_tables(item, page, job, labeler).tables or tables.PageTables()).grids
+        templates = (*job.list_templates, template) if template else job.list_templates
+        found = read_lists(page.document.text_index, job.settings, templates, grids, every=False)
+        return replace(item, leads=_leads(page, job, found, grids))
+
+    return _guarded(job, "parse", step)(item)
 
 
 def parse(batch: Batch) -> Batch:
@@ -65,8 +99,6 @@ def parse(batch: Batch) -> Batch:
     def step(item: Item, page: Page) -> Item:
         try:
             if batch.wants_links:
-                from melva_core.crawl.links import followed_links  # Loads httpx.
-
                 item = replace(item, links=tuple(followed_links(page)))
             if item.unchanged:
                 return item
@@ -114,7 +146,12 @@ def build_records(batch: Batch) -> Batch:
 
 
 def _each_page(batch: Batch, stage: str, step: Callable[[Item, Page], Item]) -> Batch:
-    """Applies a step lazily. Whatever it raises costs that page alone, whose stored rows then stay."""
+    """Applies a step lazily."""
+    return replace(batch, items=map(_guarded(batch.job, stage, step), batch.items))
+
+
+def _guarded(job: Job, stage: str, step: Callable[[Item, Page], Item]) -> Callable[[Item], Item]:
+    """Whatever the step raises costs that page alone, whose stored rows then stay."""
 
     def apply(item: Item) -> Item:
         if item.page is None:
@@ -122,10 +159,10 @@ def _each_page(batch: Batch, stage: str, step: Callable[[Item, Page], Item]) -> 
         try:
             return step(item, item.page)
         except Exception as error:  # noqa: BLE001
-            problem = problem_of(batch.job.site, item.url, stage, error)
+            problem = problem_of(job.site, item.url, stage, error)
             return Item(item.url, None, (*item.problems, problem), item.response, item.links)
 
-    return replace(batch, items=map(apply, batch.items))
+    return apply
 
 
 def _with_tables(item: Item, page: Page, job: Job, labeler: RoleLabeler) -> Item:
@@ -163,15 +200,27 @@ def _with_lists(item: Item, page: Page, job: Job) -> Item:
     message = f"no data table ({len(found.rejections)} rejected)" if found.rejections else "no data table"
     if job.lists != "hint":
         stored = tuple(each.records for each in item.lists if each.is_stored)
-        item = replace(
-            item, record_sets={"lists": stored, **item.record_sets}, next_page=next_page(page.document)
-        )
+        leads = item.leads or _leads(page, job, item.lists, found.grids)
+        item = replace(item, record_sets={"lists": stored, **item.record_sets}, leads=leads)
         if has_table or stored:
             return item
     elif item.main_list:
         message += f", but a list of {len(item.main_list.rows):,} records: `melva read` prints it"
     notice = Problem(page.site, page.url, "table-locate", message, failure=False)
     return replace(item, problems=(*item.problems, notice))
+
+
+def _leads(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Grid]) -> Leads:
+    document, following = page.document, next_page(page.document)
+    main = next((each for each in lists if each.main and each.is_stored), None)
+    if not (main or grids):
+        return text_leads(document.text_index)._replace(next_page=following) if following else Leads()
+    was_lengthened = job.load_more > 0 and page.snapshot is not None  # Chromium says if that was cut short.
+    return listing_leads(main.records if main else None, grids)._replace(
+        next_page=following,
+        offers_more=not (following or was_lengthened) and offers_more(document),
+        template=main.signature.template if main and main.signature else None,
+    )
 
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:

@@ -52,7 +52,8 @@ class SiteUpdater:
         accept_loss: bool = False,
     ) -> None:
         self.run, self.executor, self.job, self.state = run, executor, job, state
-        self._accept_loss = accept_loss
+        self.accept_loss = accept_loss
+        self.refused: set[str] = set()  # The stored pages for which a stand-in came.
         self._watch = Watch(run.database, job.site, state)
         self._held = held
         self._held_urls: set[str] = set()
@@ -72,7 +73,7 @@ class SiteUpdater:
         packer.add("gone", ((site, url) for url in gone))
         tables, problems = result.tables | packer.tables(), list(result.problems)
         urls = self._to_hold(result)
-        if not self._accept_loss:
+        if not self.accept_loss:
             urls |= self._watch.to_hold(result, addresses, gone)
         # Another address may lead to a page that is held already.
         urls |= self._held_urls.intersection(address.page_url for address in addresses)
@@ -111,6 +112,7 @@ class SiteUpdater:
         """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
         if not refusals.stale:
             return
+        self.refused.update(refusals.stale)
         held, self._held = self._held, self._held.enter_context(Spool())
         for tables in held:
             tables = packing.without_addresses(packing.split(tables, refusals.pages)[1], refusals.addresses)
@@ -166,7 +168,7 @@ class SiteUpdater:
             cause = problem_of(site, site, failed.step, failed.cause).message
             rules = None
             reason = f"the patterns of {names} no longer match, and learning them failed: {cause}"
-        if rules is None and self._accept_loss:
+        if rules is None and self.accept_loss:
             self._read_triples(old)
             return None
         if rules is None:
@@ -268,7 +270,9 @@ class SiteUpdater:
                 yield Problem(self.job.site, url, "redesign", message, failure=False)
 
     def _counts(self, tables: Tables) -> Counts:
-        if not self.job.reads_tables:  # An expansion fetches nothing, so its pages are those that it read again.
+        if (
+            not self.job.reads_tables
+        ):  # An expansion fetches nothing, so its pages are those that it read again.
             return replace(packing.counts_of(tables), pages=len(tables.get("extractions", ())))
         # A page that is read again, once the templates are decided, counts once.
         cards = packing.cards_by_page(tables)

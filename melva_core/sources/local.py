@@ -50,6 +50,13 @@ def read_local(site: Site, *, absolute: bool = False) -> Iterator[Page | Problem
             yield Problem(site.name, item.url, STAGE, message, failure=False)
 
 
+def read_linked_file(site: str, path: str) -> Page | Problem:
+    """The page in a file that another links to."""
+    if _is_archive_file(path):
+        return Problem(site, storable(path), STAGE, "a link to an archive is not followed", failure=False)
+    return next(_read_file(site, path, load_saved_stylesheet))
+
+
 def _read_paths(site: str, paths: list[str | Problem]) -> Iterator[Page | Problem]:
     load_stylesheet = lru_cache(maxsize=limits.MAX_STYLESHEETS)(load_saved_stylesheet)
     archives = None
@@ -163,7 +170,7 @@ def page_files(folder: str) -> Iterator[str | OSError]:
         folders[:] = _visible(folders)
         # Path would tidy the spelling, and the paths are shown as they were given.
         paths = (os.path.join(parent, name) for name in _visible(files))  # noqa: PTH118
-        yield from (path for path in paths if _holds_pages(Path(path)))
+        yield from (path for path in paths if holds_pages(Path(path)))
     yield from errors
 
 
@@ -171,7 +178,7 @@ def _visible(names: list[str]) -> list[str]:
     return sorted(name for name in names if not name.startswith("."))
 
 
-def _holds_pages(path: Path) -> bool:
+def holds_pages(path: Path) -> bool:
     named_as_page = path.name.lower().removesuffix(".gz").endswith(_PAGE_SUFFIXES)
     try:
         if not path.is_file():

@@ -3,13 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.extract.leads import Leads
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
@@ -54,6 +55,20 @@ class KnownAddress(NamedTuple):
     terms: str | None = None  # The settings under which its links were followed.
     checked_at: datetime | None = None
     gone_since: datetime | None = None
+
+
+class Followed(NamedTuple):
+    """The place of a page that was read because a listing led to it."""
+
+    listing: str  # The address of its first page.
+    page_number: int | None = None  # None for the page of a record.
+
+
+@dataclass(frozen=True, slots=True)
+class KnownListings:
+    leads: dict[str, Leads] = field(default_factory=dict)  # By page.
+    followed: dict[str, Followed] = field(default_factory=dict)
+    has_breaks: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +129,26 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         StoredRules(site, model, rules) if model else None,
         stale is not None,
         list_templates,
+    )
+
+
+def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListings:
+    """The links of all records take much memory, so they come only `with_items`."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        leads = connection.execute(
+            """SELECT url, next_page, offers_more, is_listing, records, if($2, items, []) FROM _melva.leads
+               SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
+            [site, with_items],
+        ).fetchall()
+        followed = connection.execute(
+            "SELECT url, listing, page_number FROM _melva.followed WHERE site = ? ORDER BY page_number, url",
+            [site],
+        ).fetchall()
+        breaks = connection.execute("FROM _melva.breaks WHERE site = ? LIMIT 1", [site]).fetchall()
+    return KnownListings(
+        {url: Leads(*rest) for url, *rest in leads},
+        {url: Followed(*rest) for url, *rest in followed},
+        bool(breaks),
     )
 
 

@@ -63,6 +63,21 @@ class CrawlEnded:
 
 
 @dataclass(frozen=True, slots=True)
+class Break:
+    """A page of a listing that was not read to its end."""
+
+    url: str
+    unread: str  # Where the listing broke off.
+    failure: bool  # An error did it, and no limit.
+
+
+@dataclass(frozen=True, slots=True)
+class ListingsEnded:
+    site: str
+    breaks: list[Break]
+
+
+@dataclass(frozen=True, slots=True)
 class TemplatesDecided:
     site: str
     decisions: dict[str, str]  # As JSON, by table template.
@@ -93,6 +108,7 @@ Event = (
     | RunEnded
     | CrawlStarted
     | CrawlEnded
+    | ListingsEnded
     | TemplatesDecided
     | ListsDecided
     | PatternsChecked

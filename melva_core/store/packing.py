@@ -59,6 +59,11 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
     | {"checked_at": _TIME, "gone_since": _TIME},
     "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
+    "leads": _PAGE
+    | {"content_hash": _TEXT, "next_page": _TEXT, "offers_more": _FLAG, "is_listing": _FLAG}
+    | {"records": pa.binary(), "items": _TEXTS},
+    "followed": _PAGE | {"listing": _TEXT, "page_number": _INT},
+    "unlisted": _PAGE,  # No listing leads to them any more, whatever they answer.
     "stale": _PAGE | {"stale": _TEXT},
     "unchanged": _PAGE,
     "gone": _PAGE,

@@ -39,6 +39,19 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     stale VARCHAR  -- Why the last attempt to refresh it failed, if it did.
 );
 
+-- Listings: where each page leads, and which pages were read because a listing led to them.
+CREATE TABLE IF NOT EXISTS _melva.leads (
+    site VARCHAR, url VARCHAR, content_hash VARCHAR,
+    next_page VARCHAR, offers_more BOOLEAN, is_listing BOOLEAN, records BLOB, items VARCHAR[]
+);
+CREATE TABLE IF NOT EXISTS _melva.followed (
+    site VARCHAR, url VARCHAR,
+    listing VARCHAR,  -- The address of its first page.
+    page_number INTEGER  -- From 2. NULL for the page of a record.
+);
+-- The pages of the listings that the last crawl could not read as far as before.
+CREATE TABLE IF NOT EXISTS _melva.breaks (site VARCHAR, url VARCHAR, unread VARCHAR, failure BOOLEAN);
+
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.
 CREATE TABLE IF NOT EXISTS _melva.extractions (
     site VARCHAR, url VARCHAR, extractor VARCHAR, version VARCHAR, content_hash VARCHAR, rows_hash VARCHAR,

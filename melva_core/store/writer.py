@@ -1,6 +1,6 @@
 """The one writer: applies a load package within the caller's transaction, and never twice."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -72,6 +72,12 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             set_of_site(site, "crawl_since", None)
             if retention_days is not None:
                 prune(connection, site, stamp, retention_days)
+        case package.ListingsEnded(site, breaks):
+            connection.execute("DELETE FROM _melva.breaks WHERE site = ?", [site])
+            if breaks:
+                columns = map(list, zip(*map(astuple, breaks), strict=True))
+                query = "INSERT INTO _melva.breaks SELECT ?, unnest(?), unnest(?), unnest(?)"
+                connection.execute(query, [site, *columns])
         case package.PatternsChecked(site, stale):
             set_of_site(site, "stale", stale)
         case package.TemplatesDecided(site, decisions):
@@ -131,11 +137,29 @@ def write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) ->
         )
     if "extractions" in tables:
         counts += _write_extractions(connection, stamp, tables)
+    if "leads" in tables:
+        _replace(connection, "leads", "site, url, content_hash")
+    if "followed" in tables:
+        _replace(connection, "followed", "site, url")
     if "addresses" in tables:
         counts += _write_addresses(connection, stamp)
     if "gone" in tables:
         counts += _retire(connection, stamp, "new_gone")
+    if "unlisted" in tables:
+        connection.execute(
+            "DELETE FROM _melva.addresses WHERE (site, page_url) IN (SELECT site, url FROM new_unlisted)"
+        )
+        counts += _retire(connection, stamp, "new_unlisted")
     return counts
+
+
+def _replace(connection: DuckDBPyConnection, name: str, shared: str) -> None:
+    """For a table with one row for a page. Takes the rows that have the `shared` columns of a stored page."""
+    arrived = f"FROM new_{name} SEMI JOIN _melva.pages USING ({shared})"
+    connection.execute(
+        f"""DELETE FROM _melva.{name} old USING ({arrived}) new WHERE {_SAME_PAGE};
+            INSERT INTO _melva.{name} BY NAME SELECT DISTINCT ON (site, url) * EXCLUDE (position) {arrived}"""
+    )
 
 
 def _write_content(connection: DuckDBPyConnection, stamp: Stamp) -> None:
@@ -217,7 +241,7 @@ def _retire(connection: DuckDBPyConnection, stamp: Stamp, gone: str) -> Counts:
     changes = replace_rows(
         connection, stamp, f"FROM _melva.extractions SEMI JOIN {gone} USING (site, url)", gone=True
     )
-    for name in (*_EXTRACTED, "extractions", "pages"):
+    for name in (*_EXTRACTED, "leads", "followed", "extractions", "pages"):
         connection.execute(f"DELETE FROM _melva.{name} old USING {gone} new WHERE {_SAME_PAGE}")
     [(pages,)] = connection.fetchall()
     return Counts(retired_pages=pages, changes=changes)

@@ -28,3 +28,13 @@ def test_known_pages_come_before_new_ones_under_the_limit():
 def test_the_site_is_also_where_its_start_url_led():
     frontier = Frontier(["https://old.example/"], urls(""), CrawlSettings(depth=1))
     assert frontier.offer(urls("a"), 1) == urls("a")
+
+
+def test_a_claim_takes_the_place_of_the_newest_link_but_not_of_a_known_page():
+    frontier = Frontier(urls(""), [], CrawlSettings(depth=1, max_pages=5))
+    frontier.remember(*urls("known"), 1, counts=True)
+    frontier.reserve(1)
+    frontier.offer(urls("a", "b", "c"), 1)
+    for url in urls("?page=2", "?page=3"):
+        frontier.claim(url)
+    assert (frontier.room, frontier.next_level(), frontier.room) == (1, (1, urls("known", "a")), 0)

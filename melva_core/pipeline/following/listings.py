@@ -1,0 +1,130 @@
+"""What one run has found of a site's listings, whatever reads their pages."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from melva_core.crawl.links import is_download
+from melva_core.crawl.urls import site_of
+from melva_core.extract.leads import Leads
+from melva_core.pipeline.following.chain import Chain, Visit
+from melva_core.pipeline.following.reach import Reach
+from melva_core.settings import CrawlSettings
+
+if TYPE_CHECKING:
+    from melva_core.store.crawl_state import KnownListings
+
+_PROBES = 3
+
+
+class Listings:
+    """A chain passes through the pages that have been read already, and waits at the first that has not."""
+
+    def __init__(
+        self, site: str, crawl: CrawlSettings, reach: Reach, known: "KnownListings | None" = None
+    ) -> None:
+        self.site, self.crawl, self.reach = site, crawl, reach
+        self.stored: Mapping[str, Leads] = known.leads if known else {}
+        self.chains: list[Chain] = []
+        self.visits: dict[str, Visit] = {}  # By address, and by the URL of the page.
+        self.probes: dict[str, Visit] = {}  # By stored page: what came, and was not written.
+        self.items: dict[str, Chain] = {}  # The address of each record's page.
+        self.nofollow: dict[Chain, str] = {}  # A page whose records' links were left alone at its request.
+        self._owners: dict[str, Chain] = {}
+        self._followed: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
+        for url, (listing, number) in known.followed.items() if known else ():
+            self._followed[listing][url] = number
+
+    def add(self, visits: Mapping[str, Visit], depth: int = 0) -> None:
+        """Takes pages that were read for another reason, by address. Each may be the first of a listing."""
+        for address, visit in visits.items():
+            self.note(address, visit)
+        for chain in self.chains:
+            self._advance(chain)
+        links = (visit.leads.next_page for visit in visits.values())
+        later = {address for link in links if link for address in self.reach.addresses([link])}
+        for address in sorted(visits, key=lambda address: address in later or visits[address].url in later):
+            if address not in self._owners and self._may_lead_on(address, visits[address]):
+                self.chains.append(chain := Chain(address, depth, address))
+                self._advance(chain)
+
+    def note(self, address: str, visit: Visit) -> None:
+        if self.crawl.follow != "items":
+            visit = visit.without_items()
+        self.visits[address] = visit
+        if visit.url:
+            self.visits.setdefault(visit.url, visit)
+
+    def take(self, chain: Chain, visit: Visit) -> int | None:
+        """Takes the page that a chain waits for. Returns its number, or None if it is not to be kept."""
+        address = chain.at
+        if not self._take(chain, visit):
+            return None
+        self.note(address, visit)
+        number = len(chain.pages)
+        self._advance(chain)
+        return number
+
+    def is_waiting(self, chain: Chain) -> bool:
+        """Whether its next page is to be read."""
+        self._advance(chain)
+        return self.crawl.follow is not None and chain.end is None and self.reach.allows(chain.at)
+
+    def waiting(self) -> list[Chain]:
+        return list(filter(self.is_waiting, self.chains))
+
+    def unread_items(self) -> list[str]:
+        return [
+            address for address in self.items if address not in self.visits and self.reach.allows(address)
+        ]
+
+    def share(self, room: int) -> int:
+        """How much of the room the chains may use before the items have their turn."""
+        if self.crawl.follow != "items":
+            return room
+        known = sum(len(self.unreached(chain)) for chain in self.chains if chain.end is None)
+        return min(room, max(known, (room + 1) // 2))
+
+    def unreached(self, chain: Chain) -> dict[str, int]:
+        """The stored pages of its listing that this run has not come to, each with its number, in order."""
+        return {url: number for url, number in self._stored_of(chain) if number}
+
+    def unreached_items(self, chain: Chain) -> list[str]:
+        return [url for url, number in self._stored_of(chain) if number is None and url not in self.items]
+
+    def to_probe(self, chain: Chain) -> list[str]:
+        """The stored pages that show whether a listing with no plain end has really become shorter."""
+        if not self.crawl.follow or chain.end not in ("repeat", "empty", "gone"):
+            return []
+        return [url for url, number in self.unreached(chain).items() if number > len(chain.pages)][:_PROBES]
+
+    def _stored_of(self, chain: Chain) -> Iterator[tuple[str, int | None]]:
+        for address in sorted(chain.addresses & self._followed.keys()):
+            yield from (each for each in self._followed[address].items() if each[0] not in self.visits)
+
+    def _may_lead_on(self, address: str, visit: Visit) -> bool:
+        leads, before = visit.leads, self.stored.get(visit.url or address, Leads())
+        has_items = self.crawl.follow == "items" and bool(leads.items)
+        return bool(
+            leads.next_page or leads.offers_more or has_items or before.next_page or address in self._followed
+        )
+
+    def _advance(self, chain: Chain) -> None:
+        while chain.end is None and chain.at in self.visits:
+            self._take(chain, self.visits[chain.at])
+
+    def _take(self, chain: Chain, visit: Visit) -> bool:
+        names = [chain.at, visit.url or chain.at]
+        if chain.pages and any(self._owners.get(name, chain) is not chain for name in names):
+            chain.end = "last"
+            return False
+        self._owners |= dict.fromkeys(names, chain)
+        if not chain.take(visit, self.reach):
+            return False
+        if self.crawl.follow == "items" and visit.kind == "page" and visit.leads.items:
+            if visit.nofollow:
+                self.nofollow[chain] = names[1]
+            else:
+                links = [link for link in visit.leads.items if not (site_of(link) and is_download(link))]
+                self.items |= dict.fromkeys(self.reach.addresses(links), chain)
+        return True
