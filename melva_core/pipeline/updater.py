@@ -17,6 +17,7 @@ from melva_core.pipeline.guards.staleness import stale_pages
 from melva_core.pipeline.guards.watch import Refusals, Watch
 from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
 from melva_core.store.list_templates import decide_lists, page_readings
@@ -58,7 +59,7 @@ class SiteUpdater:
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
         self._damage: dict[str, Damage] = {}
-        self._cards: dict[str, int] = {}  # How many have been counted, for each page that was read.
+        self._tally = Tally()
         self._is_wary = state.stale
 
     def known(self, urls: Iterable[str]) -> dict[str, KnownPage]:
@@ -100,12 +101,12 @@ class SiteUpdater:
         if is_free:
             self._read_due(learnt or {})
         breakage = self._release()
-        if not self.run.flush():
-            return
-        if self.job.rules and (breakage or self.state.stale):
-            self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
-        if self.job.reads_tables:
-            self._decide_templates(seeds)
+        if self.run.flush():
+            if self.job.rules and (breakage or self.state.stale):
+                self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
+            if self.job.reads_tables:
+                self._decide_templates(seeds)
+        self.run.write(problems=self._tally.last_notices())
 
     def _refuse(self, refusals: Refusals) -> None:
         """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
@@ -144,7 +145,7 @@ class SiteUpdater:
             _log.info("%s: held %d pages; broken: %s", self.job.site, len(self._held_urls), found.relations)
         for tables in self._held:
             self._land(packing.without_extractor(tables, "triples") if breakage else tables, (), {})
-        self.run.write(problems=self._held_notices)
+        self.run.write(problems=self._tally.due(self._held_notices))
         return breakage
 
     def _repair(self, breakage: "Breakage") -> str | None:
@@ -255,7 +256,7 @@ class SiteUpdater:
         packer.add("stale", ((self.job.site, *each) for each in stale.items()))
         self.run.write(
             tables=tables | packer.tables(),
-            problems=[*problems, *self._emptied(tables)],
+            problems=self._tally.due([*problems, *self._emptied(tables)]),
             counts=self._counts(tables) + (more or Counts()),
         )
 
@@ -268,11 +269,7 @@ class SiteUpdater:
                 yield Problem(self.job.site, url, "redesign", message, failure=False)
 
     def _counts(self, tables: Tables) -> Counts:
-        if not self.job.reads_tables:  # An expansion fetches nothing, so its pages are those that it read again.
-            return replace(packing.counts_of(tables), pages=len(tables.get("extractions", ())))
-        # A page that is read again, once the templates are decided, counts once.
-        cards = packing.cards_by_page(tables)
-        earlier = {url: self._cards[url] for url in cards if url in self._cards}
-        self._cards |= cards
-        counts = packing.counts_of(packing.split(tables, earlier)[1] if earlier else tables)
-        return replace(counts, cards=sum(cards.values()) - sum(earlier.values()))
+        if self.job.reads_tables:
+            return self._tally.counts(tables)
+        # An expansion fetches nothing, so its pages are those that it read again.
+        return replace(packing.counts_of(tables), pages=len(tables.get("extractions", ())))

@@ -98,7 +98,7 @@ def preview(source: Source, view: str, sample: tuple[str, int] | None = None, fi
     shown = [
         row | {"numeric": row["type"].startswith(_NUMBERS)} for row in columns[: limits.REPORT_VIEW_COLUMNS]
     ]
-    texts = (f"left({quoted(row['name'])}::VARCHAR, {limits.REPORT_CELL_CHARS + 1})" for row in shown)
+    texts = (f"left({quoted(row['name'])}::VARCHAR, {limits.REPORT_TEXT_CHARS})" for row in shown)
     query = f'SELECT url, [{", ".join(texts)}] AS "values" FROM {_qualified(source, view)}'
     most = limits.REPORT_VIEW_ROWS
     if sample is None:

@@ -40,6 +40,7 @@ def test_a_last_page_with_one_card_is_read_as_the_others_are(project, origin):
     assert project.value("select count(*) from history.mugs") == 9
     assert project.value("select count(*) from records") == 0
     assert "9 cards" in said
+    assert "no data table" not in said
 
     project.run()
     assert project.last_run("extracted", "changes") == (0, 0)

@@ -64,9 +64,10 @@ def read_lists(
         rows = tuple(to_rows(cards, columns))
         if not any(value.text for row in rows for value in row.values):
             continue
-        is_stored = template.is_data
-        if is_stored is None:
-            is_stored = group.main and not _is_a_table(group, cards, tables)
+        is_table = template.is_data is None and _is_a_table(group, cards, tables)
+        if is_table and not group.main:
+            continue
+        is_stored = group.main and not is_table if template.is_data is None else template.is_data
         has_say = is_stored or template.claim
         signature = ListSignature(template, tuple(sample), claims=bool(claim)) if has_say else None
         records = RecordSet(index, "list", rows, group.caption, group.confidence, template=template.name)
