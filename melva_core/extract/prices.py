@@ -15,7 +15,9 @@ _CURRENCY = (
     r"|(?i:kr|zł|kč|lei|лв|руб|р(?=\.)|грн|rs|fr|rp|đ|euros?|تومان|ريال|ر\.س|د\.إ))(?![^\W\d])\.?)"
 )
 _AMOUNT = r"(?:\d{1,3}(?:[ .,'’]\d{2,3}){1,5}|\d{1,12})(?:[.,]\d{1,3}|[.,:][-–])?"
-_MONEY = rf"(?:{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY})?|{_AMOUNT} ?[万萬만]?{_CURRENCY}|\d[\d .]{{0,12}}[,:][-–])"
+_MONEY = (
+    rf"(?:{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY})?|{_AMOUNT} ?[万萬만]?{_CURRENCY}|\d[\d .]{{0,12}}[,:][-–])"
+)
 _ANY = re.compile(_MONEY)
 _ONE = re.compile(rf"{_MONEY}(?: ?\*)?")
 _RANGE = re.compile(rf"(?:{_MONEY}|{_AMOUNT}) ?(?:[-–—~]|to) ?(?:{_MONEY}|{_AMOUNT})")
@@ -60,7 +62,12 @@ def without_label(text: str) -> str:
     """A price without words such as "Sale price" or "Was" before it. "From" says more, and stays."""
     money = _ANY.search(text)
     lead = words(text[: money.start()]) if money else ()
-    if money and lead and "from" not in lead and (names_price(lead) or standing_of(lead) not in ("", "aside")):
+    if (
+        money
+        and lead
+        and "from" not in lead
+        and (names_price(lead) or standing_of(lead) not in ("", "aside"))
+    ):
         text = text[money.start() :]
     return text[:-1] if text.endswith(".") and text[-2:-1].isdecimal() else text
 
@@ -112,6 +119,8 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
             text = f"{lead}{units}{point}{part}{trail}"
         elif text[-1].isdecimal() and part[0].isdecimal() and joint not in (".", ","):
             return None
+        elif _SIGN.fullmatch(part) and not part.isalpha() and is_bare_price(text):
+            return None  # The sign of the next price.
         elif part[0] in ".," or (text[-1] in ".," and text[-2:-1].isdecimal()):
             text += part
         else:

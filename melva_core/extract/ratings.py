@@ -8,10 +8,17 @@ from melva_core.document.text import collapse, words
 _SCORE = r"\d\d?(?:[.,]\d\d?)?"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrell?as?|stell[ae]|sterren|звезд\w*|星)"
 _OUT_OF = rf"{_SCORE} ?(?:out of|von|sur|de|su|van|av|z|из|/) ?(?:5|10)(?:[.,]0)?(?![\d/])"
-_STATED = re.compile(rf"(?:rated|rating:?) {_SCORE}\b.*|{_SCORE} out of 5\b.*|(?:\w+:? )?(?:{_OUT_OF}|{_SCORE}) ?{_STARS}", re.I)
+_STATED = re.compile(
+    rf"(?:rated|rating:?) {_SCORE}\b.*|{_SCORE} out of 5\b.*|(?:\w+:? )?(?:{_OUT_OF}|{_SCORE}) ?{_STARS}",
+    re.I,
+)
 _GLYPHS = re.compile(r"[★⭐][★☆⭐½ ]{2,9}")
-_SCORED = re.compile(rf"\D{{0,30}}(?:{_OUT_OF}.{{0,30}}|\d{{1,3}}%|(?:10|\d)(?:[.,]\d\d?)?(?: ?{_STARS})?)", re.I)
-_OF_FIVE = re.compile(rf"(?:[^\W\d]+:? ){{0,4}}[0-5](?:[.,]\d\d?)? (?:out of 5|\w+ 5 {_STARS}|{_STARS})(?!\w).*", re.I)
+_SCORED = re.compile(
+    rf"\D{{0,30}}(?:{_OUT_OF}.{{0,30}}|\d{{1,3}}%|(?:10|\d)(?:[.,]\d\d?)?(?: ?{_STARS})?)", re.I
+)
+_OF_FIVE = re.compile(
+    rf"(?:[^\W\d]+:? ){{0,4}}[0-5](?:[.,]\d\d?)? (?:out of 5|\w+ 5 {_STARS}|{_STARS})(?!\w).*", re.I
+)
 _IN_CLASS = re.compile(r"(?:stars?|rating|rated)[-_]{0,2}(?:[a-z]+-)?([0-5])(?:[-_.]?([05]))?(?![\w-])", re.I)
 _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
 _NUMBERS = {word: str(n) for n, word in enumerate(("zero", "one", "two", "three", "four", "five"))}
@@ -40,7 +47,9 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
     is_named = names_rating(classes)
     for key in ("aria-label", "title", "alt"):
         label = collapse(attributes.get(key, ""))
-        if 0 < len(label) <= _LONGEST and (_OF_FIVE.fullmatch(label) or (is_named and _SCORED.fullmatch(label))):
+        if 0 < len(label) <= _LONGEST and (
+            _OF_FIVE.fullmatch(label) or (is_named and _SCORED.fullmatch(label))
+        ):
             return label
     if attributes.get("itemprop") == "ratingValue" and _SCORED.fullmatch(attributes.get("content", "")):
         return attributes["content"]
@@ -53,6 +62,11 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
         if number := next((_NUMBERS[word] for word in words(classes) if word in _NUMBERS), None):
             return number
     width = _WIDTH.search(attributes.get("style", ""))
-    if width and float(width[1]) <= 100 and "star" in (classes + outer_class).lower() and names_rating(f"{classes} {outer_class}"):
+    if (
+        width
+        and float(width[1]) <= 100
+        and "star" in (classes + outer_class).lower()
+        and names_rating(f"{classes} {outer_class}")
+    ):
         return f"{float(width[1]) / 20:.3g}"
     return None

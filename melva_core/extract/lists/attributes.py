@@ -27,7 +27,11 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
         if not attributes or at < tree.card[0] or (at in tree.unseen and node.tag not in ("img", "meta")):
             continue
         position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in tree.card else ""
-        if (node.tag == "a" or at in tree.card) and (link := link_of(tree, at)) and (place.slot, link) not in links:
+        if (
+            (node.tag == "a" or at in tree.card)
+            and (link := link_of(tree, at))
+            and (place.slot, link) not in links
+        ):
             links.add((place.slot, link))
             piece = Piece(f"{place.slot}@href", link, "link", position, wording=place.control)
             found.append(Found(piece, at, node.start))
@@ -40,13 +44,31 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
         if is_image and not is_icon_sized(attributes) and (reference := image_reference(doc, at)):
             slot = f"{place.slot}@src" + "+" * (place.slot in image_slots)  # The rest of a gallery.
             image_slots.add(place.slot)
-            found.append(Found(Piece(slot, _address(doc, reference), "image", position, link=link_of(tree, tree.anchors.get(at))), at, node.start))
+            found.append(
+                Found(
+                    Piece(
+                        slot,
+                        _address(doc, reference),
+                        "image",
+                        position,
+                        link=link_of(tree, tree.anchors.get(at)),
+                    ),
+                    at,
+                    node.start,
+                )
+            )
         if not has_name and node.tag in ("img", "a"):
-            if name := collapse(attributes.get("alt") or attributes.get("title") or attributes.get("aria-label", "")):
-                piece = Piece(f"{place.slot}@alt", name, link=link_of(tree, tree.anchors.get(at)), wording=True)
+            if name := collapse(
+                attributes.get("alt") or attributes.get("title") or attributes.get("aria-label", "")
+            ):
+                piece = Piece(
+                    f"{place.slot}@alt", name, link=link_of(tree, tree.anchors.get(at)), wording=True
+                )
                 found.append(Found(piece, at, node.start))
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
-    is_stated = any(each.piece.kind == "rating" and any(map(str.isdecimal, each.piece.text)) for each in texts)
+    is_stated = any(
+        each.piece.kind == "rating" and any(map(str.isdecimal, each.piece.text)) for each in texts
+    )
     is_one = len({doc.nodes[each.owner].parent for each in ratings}) == len(ratings) <= 3
     is_one = is_one and len({amount_of(each.piece.text) for each in ratings}) == 1
     return found + (ratings[:1] if is_one and not is_stated else [])

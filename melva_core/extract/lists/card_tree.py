@@ -44,7 +44,9 @@ class CardTree:
         ]
         # The elements that have words of their own, beside those of their children.
         self.worded = {
-            each.node for each in map(doc.text_nodes.__getitem__, self.texts) if any(map(str.isalnum, each.text))
+            each.node
+            for each in map(doc.text_nodes.__getitem__, self.texts)
+            if any(map(str.isalnum, each.text))
         }
 
     def _add(self, root: int) -> None:
@@ -129,14 +131,21 @@ class CardTree:
             return None
         pair = self.doc.around(figure.owner, at)
         node = self.doc.nodes[pair]
-        return pair if (node.start, node.end) == (figure.start, at + 1) and pair > self.card[0] and node.tag != "tr" else None
+        return (
+            pair
+            if (node.start, node.end) == (figure.start, at + 1) and pair > self.card[0] and node.tag != "tr"
+            else None
+        )
 
     def _owner(self, at: int) -> int:
         nodes = self.doc.nodes
         while at > self.card[0] and at not in self.card:
             node = nodes[at]
             is_bare = node.tag == "span" and self.places[at].names == self.places[node.parent].names
-            if not (self.places[at].formatting or (is_bare and not self.places[at].spoken and self._is_in_phrase(at))):
+            if not (
+                self.places[at].formatting
+                or (is_bare and not self.places[at].spoken and self._is_in_phrase(at))
+            ):
                 break
             at = node.parent
         return at

@@ -100,7 +100,9 @@ def _new_columns(slots: tuple[str, ...], held: list[list[Piece]], is_whole: bool
     return [Column(None, slots, rank=n, traits=profile(each)) for n, each in enumerate(siblings)]
 
 
-def _add_siblings(columns: list[Column], positions: list[int], slots: tuple[str, ...], fullest: list[Piece]) -> None:
+def _add_siblings(
+    columns: list[Column], positions: list[int], slots: tuple[str, ...], fullest: list[Piece]
+) -> None:
     """Adds a column for each sibling that a card has beyond the known ones."""
     if len(fullest) <= len(positions):
         return

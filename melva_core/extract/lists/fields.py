@@ -19,7 +19,9 @@ _ACTION = re.compile(
 )
 _INVITATION = re.compile(
     r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ )?by"
-    r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*", re.I)
+    r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
+    re.I,
+)
 
 
 @dataclass(eq=False)
@@ -81,7 +83,11 @@ class Field:
         if self.kind != "link" or self.column.role:
             return False
         names = " ".join(name for step in self.slot.steps[:1] for name in step.names)
-        return self.column.repeated or bool(_ACTION.search(names)) or all(_ACTION.search(text) for text in self.texts)
+        return (
+            self.column.repeated
+            or bool(_ACTION.search(names))
+            or all(_ACTION.search(text) for text in self.texts)
+        )
 
     def is_copy(self, others: Sequence["Field"], *, is_new: bool) -> bool:
         """Whether on every card it only says again what one of the others says."""
@@ -90,13 +96,20 @@ class Field:
         if self.kind == "price":
             prices = [other for other in others if other.kind == "price"]
             return all(
-                any(amount_of(cell[0].text) == amount_of(each.cells[n][0].text) for each in prices if n in each.cells)
+                any(
+                    amount_of(cell[0].text) == amount_of(each.cells[n][0].text)
+                    for each in prices
+                    if n in each.cells
+                )
                 for n, cell in self.cells.items()
             )
         if is_new and len(self.texts) == 1 and len(self.pieces[0].text) < 4:  # Two counts may both be 0.
             return False
         return any(
-            all([p.text for p in cell] == [p.text for p in other.cells.get(n, ())] for n, cell in self.cells.items())
+            all(
+                [p.text for p in cell] == [p.text for p in other.cells.get(n, ())]
+                for n, cell in self.cells.items()
+            )
             for other in others
             if self.texts <= other.texts
         )

@@ -30,9 +30,14 @@ def refind_columns(
     A column that is not found again stays, with no slots. Further ones are added at the end.
     """
     fresh = choose_columns(cards)
-    read = [{n: _keys([piece.text for piece in cell]) for n, cell in cells.items()} for cells in map(Reader(fresh).read, cards)]
+    read = [
+        {n: _keys([piece.text for piece in cell]) for n, cell in cells.items()}
+        for cells in map(Reader(fresh).read, cards)
+    ]
     records = [{name: _keys(value) for name, value in record.items() if value} for record in known_records]
-    pairs = _same_records(read, records)
+    pairs = _same_records(
+        read, records, {column.name for column in known_columns if column.role in ("title", "link")}
+    )
     if not pairs or len(pairs) < _SAME_RECORDS * min(len(cards), len(records)):
         return None
     old = {column.name: column for column in known_columns if column.name is not None}
@@ -40,12 +45,22 @@ def refind_columns(
     if len(found) < min(2, len({name for _, record in pairs for name in record})):
         return None
     for name, column in old.items():  # All its values have changed, or none of these cards had one.
-        same = (n for n, new in enumerate(fresh) if (new.role == column.role if column.role else new.name == name and not name.startswith("field_")))
+        same = (
+            n
+            for n, new in enumerate(fresh)
+            if (
+                new.role == column.role if column.role else new.name == name and not name.startswith("field_")
+            )
+        )
         if name not in found and (n := next((n for n in same if n not in found.values()), None)) is not None:
             found[name] = n
     columns = [_renewed(column, fresh, found.get(name)) for name, column in old.items()]
     roles = {column.role for column in columns}
-    rest = [replace(new, role=None) if new.role in roles else new for n, new in enumerate(fresh) if n not in found.values()]
+    rest = [
+        replace(new, role=None) if new.role in roles else new
+        for n, new in enumerate(fresh)
+        if n not in found.values()
+    ]
     return (*columns, *_without_clashes(rest, old))
 
 
@@ -59,12 +74,14 @@ def _key(text: str) -> str:
 
 
 def _same_records(
-    cards: list[dict[int, Keys]], records: list[dict[str, Keys]]
+    cards: list[dict[int, Keys]], records: list[dict[str, Keys]], identifying: set[str | None]
 ) -> list[tuple[dict[int, Keys], dict[str, Keys]]]:
-    """Cards with the records that they are, by values that only one record has."""
+    """Cards with the records that they are, by a title, a link or else any value that only one record has."""
     owners: defaultdict[str, set[int]] = defaultdict(set)
     for n, record in enumerate(records):
-        for key in frozenset[str]().union(*record.values()):
+        for key in frozenset[str]().union(
+            *(keys for name, keys in record.items() if name in identifying or not identifying)
+        ):
             if len(key) >= _TELLING_CHARS and not is_figure(key):
                 owners[key].add(n)
     pairs = {}
@@ -73,7 +90,9 @@ def _same_records(
         votes = Counter(n for key in keys if len(owners.get(key, ())) == 1 for n in owners[key])
         for n, _ in votes.most_common(1):
             # One shared town or date is chance. Half of a record's values is not.
-            if 2 * sum(not value.isdisjoint(keys) for value in records[n].values()) >= min(len(records[n]), len(card), 4):
+            if 2 * sum(not value.isdisjoint(keys) for value in records[n].values()) >= min(
+                len(records[n]), len(card), 4
+            ):
                 pairs[n] = card, records[n]
     return list(pairs.values())
 
@@ -84,13 +103,27 @@ def _agreeing(
     """For each old column, the fresh one that has its values."""
     stated = Counter(name for _, record in pairs for name in record)
     agreed = Counter(
-        (name, n) for card, record in pairs for name in record.keys() & old.keys() for n in card if card[n] == record[name]
+        (name, n)
+        for card, record in pairs
+        for name in record.keys() & old.keys()
+        for n in card
+        if card[n] == record[name]
     )
     found: dict[str, int] = {}
-    for name, n in sorted(agreed, key=lambda pair: (-agreed[pair], fresh[pair[1]].name != pair[0], fresh[pair[1]].name is None, pair)):
+    for name, n in sorted(
+        agreed,
+        key=lambda pair: (-agreed[pair], fresh[pair[1]].name != pair[0], fresh[pair[1]].name is None, pair),
+    ):
         # When a sale starts, the known prices are found in the column of old prices.
-        is_swapped = old[name].role in _PRICES and fresh[n].role in _PRICES and old[name].role != fresh[n].role
-        if agreed[name, n] >= _AGREEING * stated[name] and name not in found and n not in found.values() and not is_swapped:
+        is_swapped = (
+            old[name].role in _PRICES and fresh[n].role in _PRICES and old[name].role != fresh[n].role
+        )
+        if (
+            agreed[name, n] >= _AGREEING * stated[name]
+            and name not in found
+            and n not in found.values()
+            and not is_swapped
+        ):
             found[name] = n
     return found
 
@@ -144,14 +177,25 @@ def name_columns(
     for relation, value in examples:
         scores.update({(relation, n): closeness for n, closeness in holders(value).items()})
     chosen: dict[str, int] = {}
-    for relation, n in sorted(scores, key=lambda pair: (-scores[pair], columns[pair[1]].name != pair[0], columns[pair[1]].name is None, columns[pair[1]].role == "old_price", pair[1])):
+    for relation, n in sorted(
+        scores,
+        key=lambda pair: (
+            -scores[pair],
+            columns[pair[1]].name != pair[0],
+            columns[pair[1]].name is None,
+            columns[pair[1]].role == "old_price",
+            pair[1],
+        ),
+    ):
         if relation not in chosen and n not in chosen.values():
             chosen[relation] = n
     named = {n: replace(columns[n], name=relation, constant=None) for relation, n in chosen.items()}
     others = [n for n in range(len(columns)) if n not in named]
     named |= zip(others, _without_clashes([columns[n] for n in others], chosen), strict=True)
-    order = sorted(named, key=lambda n: columns[n].name is None and named[n].name is not None)
-    unmatched = [(relation, value) for relation, value in examples if chosen.get(relation) not in holders(value)]
+    order = sorted(range(len(columns)), key=lambda n: columns[n].name is None and named[n].name is not None)
+    unmatched = [
+        (relation, value) for relation, value in examples if chosen.get(relation) not in holders(value)
+    ]
     return tuple(named[n] for n in order), unmatched
 
 
@@ -160,6 +204,9 @@ def _spellings(piece: Piece) -> set[str]:
     found = {piece.text, f"{parse_slot(piece.slot).label} {piece.text}", piece.datetime or piece.text}
     if piece.kind in ADDRESSES:
         found.add("/" + piece.text.split("/", 3)[-1])  # As the markup has it.
-    elif len(figures := [word for word in piece.text.split() if is_figure(without_currency(word))]) == 1 and len(piece.text) < 30:
+    elif (
+        len(figures := [word for word in piece.text.split() if is_figure(without_currency(word))]) == 1
+        and len(piece.text) < 30
+    ):
         found.add(figures[0])
     return set(map(_key, found))

@@ -23,8 +23,12 @@ _LONGEST = 30
 def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
     """The labels of a header row, by the position of their cells."""
     runs = [run for run in header.runs() if any(map(str.isalpha, run.text))]
+    if not all(could_be_label(run.text) for run in runs):
+        return {}
     ways = [_way(header, run.owner) for run in runs]
-    depth = next((n for n in range(1, max(map(len, ways), default=0) + 1) if len({w[:n] for w in ways}) > 1), 0)
+    depth = next(
+        (n for n in range(1, max(map(len, ways), default=0) + 1) if len({w[:n] for w in ways}) > 1), 0
+    )
     labels: dict[tuple[int, ...], str] = {}
     for way, run in zip(ways, runs, strict=True):
         labels.setdefault(way[:depth], run.text.rstrip(" :：▲▼↑↓"))
@@ -42,14 +46,27 @@ def stated_label(tree: CardTree, run: Run, header: dict[tuple[int, ...], str]) -
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
     attributes = tree.doc.nodes[run.owner].attributes
     label = attributes.get("data-label") or attributes.get("data-th") or ""
-    return label.strip(" :") if label and label != run.text and run.owner not in tree.anchors and could_be_label(label) else ""
+    return (
+        label.strip(" :")
+        if label and label != run.text and run.owner not in tree.anchors and could_be_label(label)
+        else ""
+    )
 
 
 def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
     """What may be the run's label, and the length of the run's text that it takes up."""
-    is_before = before is not None and len(before.text) <= _LONGEST and could_be_label(before.text) and _labels(tree, before, run)
+    is_before = (
+        before is not None
+        and len(before.text) <= _LONGEST
+        and could_be_label(before.text)
+        and _labels(tree, before, run)
+    )
     inline = inline_label(run.text)
-    if 0 < len(inline) <= _LONGEST and len(inline) < len(run.text) and not (before and is_before and before.text.endswith(_COLONS)):
+    if (
+        0 < len(inline) <= _LONGEST
+        and len(inline) < len(run.text)
+        and not (before and is_before and before.text.endswith(_COLONS))
+    ):
         return inline.rstrip(" :："), len(inline)
     return (before.text.rstrip(" :：") if before and is_before else ""), 0
 
@@ -61,9 +78,15 @@ def _labels(tree: CardTree, label: Run, value: Run) -> bool:
     pair = nodes[tree.doc.around(label.owner, value.start)]
     if label.text.endswith(_COLONS):
         # A label whose value is missing must not take the next field's.
-        return pair.start == label.start or pair is nodes[label.owner] or pair is nodes[nodes[label.owner].parent]
+        return (
+            pair.start == label.start
+            or pair is nodes[label.owner]
+            or pair is nodes[nodes[label.owner].parent]
+        )
     if "dt" in (place := tree.places[label.owner]).slot or "th" in place.slot:
-        tags = [{nodes[at].tag for at in tree.lineage(run.owner) if at not in tree.card} for run in (label, value)]
+        tags = [
+            {nodes[at].tag for at in tree.lineage(run.owner) if at not in tree.card} for run in (label, value)
+        ]
         if ("dt" in tags[0] and "dd" in tags[1]) or ("th" in tags[0] and "td" in tags[1]):
             return True
     if pair.start != label.start or place.control or any(map(str.isdecimal, label.text)):
@@ -118,7 +141,9 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         if not HEADINGS.isdisjoint(parsed.tags) or "a" in (step.tag for step in parsed.steps[:2]):
             is_labelled = max(counts.values()) >= max(held, 3)
         else:
-            is_labelled = recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()
+            is_labelled = (
+                recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()
+            )
         if is_labelled and slot not in known:
             found.add(slot)
     return found

@@ -12,9 +12,13 @@ def word_set(text: str) -> frozenset[str]:
 
 _PLAIN = re.compile(r"[^\W\d_](?:[^\W\d]|-)*")
 _MODULE = re.compile(r"(.+?)(?:_{2,3}|--?|_)(?=[\w-]*(?:\d|[A-Z][a-z]?[A-Z]|[A-Z]$))[\w-]{5,8}(?:_\d+)?")
-_GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|astro|emotion|ng)-|^[a-zA-Z]{5,8}$(?<=[A-Z])|[A-Z][a-z]?[A-Z]")
+_GENERATED = re.compile(
+    r"^(?:css|sc|jsx|svelte|astro|emotion|ng)-|^[a-zA-Z]{5,8}$(?<=[A-Z])|[A-Z][a-z]?[A-Z]"
+)
 _UNSPOKEN = re.compile(r"[b-df-hj-np-tv-xz]{6}|^[b-df-hj-np-tv-xz]{4,}$")
-_STATES = word_set("first last odd even active selected current hover focus loaded lazyloaded lazyloading alt")
+_STATES = word_set(
+    "first last odd even active selected current hover focus loaded lazyloaded lazyloading alt"
+)
 # A class that starts with one of these sets a style.
 _UTILITIES = word_set("""
     text font bg border rounded shadow flex grid col row gap space items justify align self order float pull
@@ -59,7 +63,9 @@ def _is_generated(name: str) -> bool:
 @lru_cache(maxsize=2**12)
 def is_utility(name: str) -> bool:
     first, *rest = name.lower().split("-")
-    is_prefixed = len(first) <= 2 and len(rest) > 1 and (rest[0] in _UTILITIES or rest[0] in _MEASURES)  # As `a-size-small`.
+    is_prefixed = (
+        len(first) <= 2 and len(rest) > 1 and (rest[0] in _UTILITIES or rest[0] in _MEASURES)
+    )  # As `a-size-small`.
     return first in _UTILITIES or is_prefixed or (first in _MEASURES and bool(rest) and rest[0] in _SCALES)
 
 

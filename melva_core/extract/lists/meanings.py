@@ -15,7 +15,11 @@ _LEADING = {"title": 0, "link": 1}
 
 def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Column, ...]:
     """The columns of the known fields, and then of the new ones, which are in the order of the card."""
-    woken = [field for field in known if field.column.name is None and field.cells and field.texts != {field.column.constant}]
+    woken = [
+        field
+        for field in known
+        if field.column.name is None and field.cells and field.texts != {field.column.constant}
+    ]
     fields = [field for field in (*known, *new) if field.cells or field.column.role]
     new = list(new)
     _give_roles(fields, new, count, is_first=not known)
@@ -33,7 +37,9 @@ def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Co
     added = [field for field in (*woken, *new) if id(field) in is_kept]
     taken = {field.column.name for field in known if field.column.name}
     # A column that a redesign left with no slots is taken up by a field of its name.
-    lost_fields = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
+    lost_fields = {
+        field.column.name: field for field in known if not field.column.slots and not field.column.role
+    }
     absorbed: list[Field] = []
     for field in sorted(added, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
         role = field.column.role
@@ -81,19 +87,28 @@ def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], 
     others = [
         field
         for field in new
-        if field.cells and not field.column.role and holder.cells.keys().isdisjoint(field.cells)
+        if field.cells
+        and not field.column.role
+        and holder.cells.keys().isdisjoint(field.cells)
         and (is_bare or (field.slot.label == holder.slot.label and not _has_siblings(field, fields)))
         and (is_bare or role not in ("date", "image") or field.slot.steps[0] == holder.slot.steps[0])
     ]
     if not others:
         return None
-    scored = Roles([field for field in fields if field.cells], max((len(field.cells) for field in others), default=1))
+    scored = Roles(
+        [field for field in fields if field.cells], max((len(field.cells) for field in others), default=1)
+    )
     return scored.best(role, others, surely=role != "date")
 
 
 def _has_siblings(field: Field, fields: list[Field]) -> bool:
     slots = set(field.column.slots) - {SALE_PRICE}
-    return any(other is not field and other.column.rank != field.column.rank and not slots.isdisjoint(other.column.slots) for other in fields)
+    return any(
+        other is not field
+        and other.column.rank != field.column.rank
+        and not slots.isdisjoint(other.column.slots)
+        for other in fields
+    )
 
 
 def _join(holder: Field, other: Field, new: list[Field]) -> None:

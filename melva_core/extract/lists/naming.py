@@ -37,8 +37,16 @@ def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
     yield "_".join(words(slot.label))
     has_siblings = any(other is not field and other.column.slots == field.column.slots for other in fields)
     unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
-    unit = unit.replace(" ", "_") if field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2) else ""
-    icon = "_".join(word for word in words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-"))) if word not in _ICON_WORDS and word.isalpha())
+    unit = (
+        unit.replace(" ", "_")
+        if field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2)
+        else ""
+    )
+    icon = "_".join(
+        word
+        for word in words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-")))
+        if word not in _ICON_WORDS and word.isalpha()
+    )
     if len({parse_slot(each).icon for each in field.column.slots}) > 1:
         icon = ""
     if has_siblings:
@@ -54,13 +62,24 @@ def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
 def _markup_names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
     """The names of its element, and of those around it that hold no other field."""
     steps = field.slot.steps
-    rivals = [other.slot.steps for other in fields if other is not field and other.kind not in ADDRESSES and other.column.slots != field.column.slots and not other.pieces[0].wording]
+    rivals = [
+        other.slot.steps
+        for other in fields
+        if other is not field
+        and other.kind not in ADDRESSES
+        and other.column.slots != field.column.slots
+        and not other.pieces[0].wording
+    ]
     for level, step in enumerate(steps[:_LEVELS]):
         outer = steps[level:]
-        if field.kind not in ADDRESSES and any(rival[-len(outer) :] == outer and (level or len(rival) == len(outer)) for rival in rivals):
+        if field.kind not in ADDRESSES and any(
+            rival[-len(outer) :] == outer and (level or len(rival) == len(outer)) for rival in rivals
+        ):
             return
         # A property says most. A class that other fields have too says nothing.
-        shared = {name for rival in rivals for name in rival[0].names} if field.kind not in ADDRESSES else set()
+        shared = (
+            {name for rival in rivals for name in rival[0].names} if field.kind not in ADDRESSES else set()
+        )
         for name in sorted(step.names, key=lambda name: (name[0] != "#", name in shared, len(name))):
             if name not in shared or level:
                 yield field_name(name.lstrip("#"))
@@ -70,6 +89,12 @@ def _linked_name(link: Field, fields: Sequence[Field]) -> str:
     """The name of the text that has these links."""
     for other in fields:
         name = other.column.name
-        if name and not other.column.role and all(n in other.cells and other.cells[n][0].link == cell[0].text for n, cell in link.cells.items()):
+        if (
+            name
+            and not other.column.role
+            and all(
+                n in other.cells and other.cells[n][0].link == cell[0].text for n, cell in link.cells.items()
+            )
+        ):
             return name
     return ""

@@ -36,12 +36,23 @@ def with_passages(tree: CardTree, found: Sequence[Found]) -> CardPieces:
             continue
         node = nodes[at]
         near = range(bisect_left(starts, node.start), bisect_left(starts, node.end + 1))
-        parts = [n for n in near if found[n].owner >= at and (found[n].start < node.end or at in tree.lineage(found[n].owner))]
+        parts = [
+            n
+            for n in near
+            if found[n].owner >= at and (found[n].start < node.end or at in tree.lineage(found[n].owner))
+        ]
         parts = [n for n in parts if found[n].owner != at or found[n].piece.kind not in ADDRESSES]
         if parts and (len(parts) > 1 or found[parts[0]].owner != at):
             text = doc.text(node.start, node.end)
-            is_split_date = all(len(found[n].piece.text) < 10 and found[n].piece.kind == "text" for n in parts) and is_date(text)
-            whole = Piece(tree.places[at].slot, text, "date" if is_split_date else "text", covers=parts[-1] - parts[0] + 1)
+            is_split_date = all(
+                len(found[n].piece.text) < 10 and found[n].piece.kind == "text" for n in parts
+            ) and is_date(text)
+            whole = Piece(
+                tree.places[at].slot,
+                text,
+                "date" if is_split_date else "text",
+                covers=parts[-1] - parts[0] + 1,
+            )
             before[parts[0]].append(whole)
     pieces: list[Piece] = []
     for n, each in enumerate(found):
@@ -75,13 +86,19 @@ def passage_slots(cards: Sequence[CardPieces], known: Mapping[str, bool]) -> set
                 held[piece.slot].append([piece])
     whole = {slot for slot, is_whole in known.items() if is_whole}
     dates = {piece.slot for card in cards for piece in card if piece.covers and piece.kind == "date"}
-    return whole | {slot for slot in dates if _is_unread(slot, held[slot], known)} | {slot for slot, each in held.items() if _is_passage(slot, each, known)}
+    return (
+        whole
+        | {slot for slot in dates if _is_unread(slot, held[slot], known)}
+        | {slot for slot, each in held.items() if _is_passage(slot, each, known)}
+    )
 
 
 def _is_unread(slot: str, instances: list[list[Piece]], known: Container[str]) -> bool:
     """Whether no column reads the parts already."""
     inner = (part for parts in instances for part in parts if part.slot != slot or part.label)
-    return not any((part.slot in known and part.slot != slot) or part.labelled_slot in known for part in inner)
+    return not any(
+        (part.slot in known and part.slot != slot) or part.labelled_slot in known for part in inner
+    )
 
 
 def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) -> bool:
@@ -95,17 +112,27 @@ def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) 
         fields.update({part.slot for part in inner if _is_field(part, depth)})
         labels = [part.label for part in parts if part.label]
         fields.update({f"={label}" for label in labels})
-        own.append(" ".join(part.text for part in parts if part.kind == "text" and not _is_field(part, depth) and part.link is None))
+        own.append(
+            " ".join(
+                part.text
+                for part in parts
+                if part.kind == "text" and not _is_field(part, depth) and part.link is None
+            )
+        )
     if max(fields.values(), default=0) >= _REGULAR * len(instances):
         return False
     distinct = set(own)
     is_inline = all(_is_sentence(slot, parts) for parts in instances)
-    return 2 * len(distinct) > len(own) and mean(map(len, distinct)) >= (PROSE_CHARS / 3 if is_inline else PROSE_CHARS)
+    return 2 * len(distinct) > len(own) and mean(map(len, distinct)) >= (
+        PROSE_CHARS / 3 if is_inline else PROSE_CHARS
+    )
 
 
 def _is_sentence(slot: str, parts: list[Piece]) -> bool:
     """Whether the parts are an element's own words with plain links among them."""
-    return all(part.slot in (slot, f"{slot}>a", f"{slot}>a@href") and part.kind in ("text", "link") for part in parts) and (len(parts) == 1 or any(part.link for part in parts))
+    return all(
+        part.slot in (slot, f"{slot}>a", f"{slot}>a@href") and part.kind in ("text", "link") for part in parts
+    ) and (len(parts) == 1 or any(part.link for part in parts))
 
 
 def _is_field(part: Piece, depth: int) -> bool:

@@ -1,5 +1,6 @@
 """Finds the fields that plainly are a card's title, link, image, price, date or rating."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import mean
@@ -14,10 +15,13 @@ _TITLES = word_set("title headline heading subject titel titre titulo titolo")
 _PEOPLE = word_set("author user username member poster byline avatar profile creator")
 _NOT_TITLES = _PEOPLE | word_set("""
     brand vendor company category subtitle sub kicker badge tag tags description summary excerpt location seller
+    message comment body
 """)
 _NOT_PRICES = word_set("salary pay compensation stipend wage budget revenue funding tax discount")
 _NOT_DATES = word_set("joined join registered last edited modified expires deadline delivery")
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
+_LARGE = re.compile(r"text-(?:lg|xl)|font-(?:semi)?bold|fw-bold")
+_SIDE_PAGE = re.compile(r"/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
 _PLAINLY = 2.0  # The score from which a field has a role.
 
 
@@ -43,7 +47,9 @@ class Roles:
         kinds = ("text", "date") if role == "title" else (role,)
         scored = [
             (self._scores[role](field) - 0.02 * n, field)
-            for n, field in enumerate(each for each in candidates if each.kind in kinds and not each.column.repeated)
+            for n, field in enumerate(
+                each for each in candidates if each.kind in kinds and not each.column.repeated
+            )
         ]
         score, field = max(scored, key=lambda each: each[0], default=(0.0, None))
         return field if score >= _PLAINLY * (1 + surely * (role != "image")) else None
@@ -60,17 +66,33 @@ class Roles:
         own_pages = len({link for _, link in linked}) / len(field.cells)
         near = slot.words(2) | field.words
         score = 2.0 * (not HEADINGS.isdisjoint(slot.tags))
-        score += 2.0 if field.words & _TITLES else 1.5 if "name" in field.words else 1.0 * bool(near & (_TITLES | {"name"}))
+        score += (
+            2.0
+            if field.words & _TITLES
+            else 1.5
+            if "name" in field.words
+            else 1.0 * bool(near & (_TITLES | {"name"}))
+        )
         score += 1.5 * own_pages**3 + 0.5 * any(self._links[n, link or ""] > 1 for n, link in linked)
         score += min(field.length, 40) / 25 - (field.length > 140) + 0.5 * (slot.attribute == "alt")
-        score += 1.2 * self._leads(field)
-        score -= 2.5 * bool(field.words & _NOT_TITLES) + 2.0 * bool(near & _PEOPLE) + 2.0 * (field.kind == "date")
-        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 0.5 * bool(slot.label and not field.words & (_TITLES | {"name"}))
+        score += 1.2 * self._leads(field) + 1.0 * any(_LARGE.fullmatch(name) for name in slot.steps[0].names)
+        score -= 1.5 * (bool(linked) and all(_SIDE_PAGE.search(link or "") for _, link in linked))
+        score -= 1.0 * (field.column.whole and not linked)
+        score -= (
+            2.5 * bool(field.words & _NOT_TITLES) + 2.0 * bool(near & _PEOPLE) + 2.0 * (field.kind == "date")
+        )
+        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 0.5 * bool(
+            slot.label and not field.words & (_TITLES | {"name"})
+        )
         return score * self._share(field) * min(1.0, 0.3 + field.variety)
 
     def _leads(self, field: Field) -> bool:
         """Whether it is the first text that nearly every card has, and that differs among them."""
-        usual = (each for each in self._fields if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.length > 5)
+        usual = (
+            each
+            for each in self._fields
+            if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.length > 5
+        )
         return next(usual, None) is field
 
     def _link(self, field: Field) -> float:
@@ -88,16 +110,30 @@ class Roles:
         if field.words & _NOT_IMAGES or (len(field.texts) == 1 and len(field.pieces) > 1):
             return 0.0
         linked = mean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
-        return 2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
+        return (
+            2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
+        )
 
     def _price(self, field: Field) -> float:
         asides = mean(piece.aside for piece in field.pieces)
         if asides > 0.5 or (field.words & _NOT_PRICES and "price" not in field.words):
             return 0.0
-        return 2.5 + 2 * self._share(field) + 0.5 * ("price" in field.slot.words(3) | field.words) - 0.4 * field.pieces[0].wording + 0.3 * (standing_of(field.words) == "sale")
+        return (
+            2.5
+            + 2 * self._share(field)
+            + 0.5 * ("price" in field.slot.words(3) | field.words)
+            - 0.4 * field.pieces[0].wording
+            + 0.3 * (standing_of(field.words) == "sale")
+        )
 
     def _date(self, field: Field) -> float:
-        return 2.5 + self._share(field) + 0.3 * field.variety - 1.5 * bool(field.words & _NOT_DATES) - 0.5 * bool(field.slot.label)
+        return (
+            2.5
+            + self._share(field)
+            + 0.3 * field.variety
+            - 1.5 * bool(field.words & _NOT_DATES)
+            - 0.5 * bool(field.slot.label)
+        )
 
     def _rating(self, field: Field) -> float:
         return 2.5 + self._share(field) + any(map(str.isdecimal, field.pieces[0].text))

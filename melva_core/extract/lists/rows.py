@@ -88,7 +88,10 @@ class Reader:
                     cells[free[n]] = [held[at]]
         # A title's own link is the card's, however many other links look like it.
         if self._title in cells and self._link is not None and (link := cells[self._title][0].link):
-            if self._link not in cells or f"{cells[self._title][0].slot}@href" in self.columns[self._link].slots:
+            if (
+                self._link not in cells
+                or f"{cells[self._title][0].slot}@href" in self.columns[self._link].slots
+            ):
                 cells[self._link] = [Piece(cells[self._title][0].slot, link, "link")]
         return cells | sale
 

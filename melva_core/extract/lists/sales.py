@@ -31,7 +31,12 @@ def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
             break
         names = " ".join(node.attributes.get(key, "") for key in ("class", "data-testid", "data-price-type"))
         found.append("sale" if node.tag == "ins" else standing_of(words(names)))
-    if before and before.kind == "text" and len(before.text) <= _LONGEST_LABEL and (before.wording or _is_price_label(before.text)):
+    if (
+        before
+        and before.kind == "text"
+        and len(before.text) <= _LONGEST_LABEL
+        and (before.wording or _is_price_label(before.text))
+    ):
         found.append(standing_of(words(before.text)))
     if "old" in found:
         return "old"
@@ -76,9 +81,17 @@ def _sale(
     """The positions of the price now and of the higher one before."""
     if old:
         lower = [n for n in current if amounts[n] < amounts[old[0]]]
-        return (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, standings[n] != "sale")), old[0]) if lower else None
+        return (
+            (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, standings[n] != "sale")), old[0])
+            if lower
+            else None
+        )
     for low, high in permutations(current[:4], 2):
-        if amounts[low] < amounts[high] and abs(low - high) <= _NEAR and (standings[low], standings[high]) in _SALES:
+        if (
+            amounts[low] < amounts[high]
+            and abs(low - high) <= _NEAR
+            and (standings[low], standings[high]) in _SALES
+        ):
             return low, high
     return None
 

@@ -74,11 +74,18 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
         return False
     if is_named or slot.label or max(counts) > _MOST_FIELDS:
         return True
-    if mean(len({_folder(piece) for piece in pieces}) == 1 and bool(_folder(pieces[0])) for pieces in several) > 0.7:
+    if (
+        mean(
+            len({_folder(piece) for piece in pieces}) == 1 and bool(_folder(pieces[0])) for pieces in several
+        )
+        > 0.7
+    ):
         return True
     if _wanders(held):
         return True
-    is_alike = mean(len({any(map(str.isdecimal, piece.text)) for piece in pieces}) == 1 for pieces in several) > 0.7
+    is_alike = (
+        mean(len({any(map(str.isdecimal, piece.text)) for piece in pieces}) == 1 for pieces in several) > 0.7
+    )
     units = {trait for piece in several[0] for trait in traits_of(piece) if trait[0] == "u"}
     return is_alike and len(counts) > 2 and len(units) < 2
 

@@ -23,7 +23,6 @@ _NOT_A_NAME = re.compile(r"[^\w-]|\d")
 _PARTS = re.compile(r"([^~@=]*)(?:~([^@=]*))?(?:@([^=]*))?(?:=(.*))?", re.S)
 
 
-
 class Place(NamedTuple):
     """What an element's ancestors within the card make of it."""
 
@@ -88,7 +87,9 @@ class Slot(NamedTuple):
 def parse_slot(slot: str) -> Slot:
     _, path, icon, attribute, label, _ = _PARTS.split(slot, maxsplit=1)
     steps = (step.split(".") for step in reversed(path.split(">")))
-    return Slot(tuple(Step(tag, tuple(names)) for tag, *names in steps), icon or "", attribute or "", label or "")
+    return Slot(
+        tuple(Step(tag, tuple(names)) for tag, *names in steps), icon or "", attribute or "", label or ""
+    )
 
 
 @lru_cache(maxsize=2**14)

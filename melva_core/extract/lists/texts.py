@@ -49,13 +49,20 @@ def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Foun
             slot, text, label, cut = f"{slot}={stated}", text[cut:] if label == stated else text, "", 0
         if kind == "price":
             standing = standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
-            if standing != "aside" and (not label or names_price(words(label)) and len(words(label)) == 1 or standing_of(words(label))):
+            if standing != "aside" and (
+                not label or names_price(words(label)) and len(words(label)) == 1 or standing_of(words(label))
+            ):
                 if label and not cut:
                     pieces[-1] = pieces[-1]._replace(wording=True)
                 text, label, cut = without_label(text[cut:]), "", 0
         aside = standings.get(len(pieces)) == "aside"
         holder = nodes[tree.doc.text_nodes[run.start].node]
-        is_joiner = len(text) <= _LONGEST_JOINER and node.end - node.start > run.end - run.start and holder is node and _shares_line(tree, run)
+        is_joiner = (
+            len(text) <= _LONGEST_JOINER
+            and node.end - node.start > run.end - run.start
+            and holder is node
+            and _shares_line(tree, run)
+        )
         wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
         position = f"{nodes[node.parent].nth}.{node.nth}.{min(run.start - node.start, 9)}"
         look = _look(holder.tag, node.attributes.get("class"), nodes[node.parent].attributes.get("class"))
@@ -94,7 +101,11 @@ def _datetime(tree: CardTree, run: Run, kind: Kind) -> str | None:
         node = tree.doc.nodes[at]
         if node.end - node.start > run.end - run.start:
             break
-        if node.end >= run.end and (stated := node.attributes.get("datetime", "").strip()) and node.tag != "ins":
+        if (
+            node.end >= run.end
+            and (stated := node.attributes.get("datetime", "").strip())
+            and node.tag != "ins"
+        ):
             return stated
         if kind == "date" and _ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
             return title
@@ -108,6 +119,11 @@ def _uncut(tree: CardTree, text: str) -> str:
         attributes = tree.doc.nodes[at].attributes
         for key in ("title", "aria-label", "alt", "data-title"):
             whole = collapse(attributes.get(key, ""))
-            if stem and len(whole) > len(stem) and whole.casefold().startswith(stem) and not _ELLIPSIS.search(whole):
+            if (
+                stem
+                and len(whole) > len(stem)
+                and whole.casefold().startswith(stem)
+                and not _ELLIPSIS.search(whole)
+            ):
                 return whole
     return text

@@ -8,7 +8,7 @@ from melva_core.extract.lists.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.extract.lists.slots import slot_similarity
 from melva_core.limits import MAX_LIST_FIELDS
 
-_ALIKE = 0.62
+_ALIKE = 0.58
 _ALIKE_IF_TYPED = 0.4  # Two prices or two dates need less, as their kind already agrees.
 _MARGIN = 0.01
 
@@ -41,7 +41,9 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
     return sets
 
 
-def _most_alike(slot: str, sets: list[list[str]], kinds: dict[str, Counter[str]], free: list[bool]) -> int | None:
+def _most_alike(
+    slot: str, sets: list[list[str]], kinds: dict[str, Counter[str]], free: list[bool]
+) -> int | None:
     def similarity(n: int) -> float:
         return max((slot_similarity(slot, other) for other in sets[n][:8]), default=0.0)
 
