@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup pins install-check classifiers bench bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup pins install-check classifiers list-ranking bench bench-lists bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect
@@ -49,12 +49,18 @@ install-check:
 classifiers: $(INSTALLED)
 	$(BIN)/python -m benchmarks.tables.fitting $(CORPUS)
 
+list-ranking: $(INSTALLED)
+	$(BIN)/python -m benchmarks.lists.fitting $(CORPUS)
+
 # One thread, as in the product's own processes.
-bench bench-triples: export OPENBLAS_NUM_THREADS = 1
-bench bench-triples: export OMP_NUM_THREADS = 1
+bench bench-lists bench-triples: export OPENBLAS_NUM_THREADS = 1
+bench bench-lists bench-triples: export OMP_NUM_THREADS = 1
 
 bench: setup
 	$(BIN)/python -m benchmarks.tables.report $(CORPUS)
+
+bench-lists: $(INSTALLED)
+	$(BIN)/python -m benchmarks.lists.report $(CORPUS)
 
 bench-triples: setup
 	$(BIN)/python -m benchmarks.triples.report $(CORPUS)

@@ -20,8 +20,8 @@ from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.surroundings import Surroundings
 
 INVENTED_PAGES = 400
-# A listing that is missed costs all its records. The labels of `pagination` are only inferred.
-SET_WEIGHTS = {"lists": 2.5, "invented": 0.5}
+# The labels of `pagination` are only inferred, and the other sets hold no listings.
+SET_WEIGHTS = {"lists": 4.0, "invented": 0.5}
 PENALTY = 0.15
 MOST_FOR_PAGER = 2.5  # The listings of `pagination` were chosen for having one.
 

@@ -11,6 +11,8 @@ from melva_core.extract.lists.outline import Card, Outline, Shape, likeness
 from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.spans import spanning_cards
 
+SHORT_LINK = 20  # Characters. The entries of a menu have fewer, and the titles of an archive more.
+
 _SAMPLE = 16  # Cards that stand for a list.
 _WEIGHED = 30  # Runs that are looked at closely.
 _LONG_CARD = 900  # Characters. More text does not make a card more of a record.
@@ -135,9 +137,9 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
         members = kind.members
         if len(members) < 2 or nodes[members[0]].tag in _INLINE:
             continue
-        parents = len({nodes[at].parent for at in members})
-        if parents == len(members):  # One in each parent is a field of those, not a list.
-            continue
+        if len({nodes[at].parent for at in members}) == len(members):
+            continue  # One in each parent is a field of those, not a list.
+        members = _without_menus(outline, members)
         if nodes[members[0]].tag == "tr":
             members = _first_rows(outline, members)
         filled = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
@@ -150,6 +152,20 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
                 spanned.update((len(cards), at) for at in cards[0])
                 yield cards
+
+
+def _without_menus(outline: Outline, members: list[int]) -> list[int]:
+    """Leaves out the parents that hold only short links, as a menu may have the tags of a list beside it."""
+    nodes = outline.doc.nodes
+    if nodes[members[0]].tag not in ("li", "a"):
+        return members
+    fuller = {
+        node.parent
+        for node in map(nodes.__getitem__, members)
+        if node.end - node.start > 1 or outline.size(node.start, node.end) >= SHORT_LINK
+    }
+    rest = [at for at in members if nodes[at].parent in fuller or outline.shapes[at] & outline.images]
+    return rest if len(rest) > 1 else members
 
 
 def _first_rows(outline: Outline, rows: list[int]) -> list[int]:

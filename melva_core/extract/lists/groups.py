@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.lists.candidates import SHORT_LINK
 from melva_core.extract.lists.card_pattern import CardPattern
 from melva_core.extract.lists.claims import Claims
 from melva_core.extract.lists.header_row import table_of
 from melva_core.extract.lists.listings import Listing, find_listings
 from melva_core.extract.lists.matching import matching_listings
 from melva_core.extract.lists.outline import Card, Outline
+from melva_core.extract.lists.page_title import in_masthead
 from melva_core.extract.lists.ranking import Ranking, shipped_ranking
 from melva_core.extract.lists.rating import Rated, rate
 from melva_core.extract.lists.regions import Region
@@ -63,17 +65,20 @@ def _is_worth_naming(rated: Rated) -> bool:
     candidate, signs = rated.listing.candidate, rated.signs
     if len(candidate.cards) < 2 or candidate.regularity < 0.7:
         return False
-    if candidate.texts < 2 or signs.links_per_text:  # Only links: related items if they show pictures or say so.
+    if candidate.texts < 2 or candidate.links_per_text > 0.8:  # Only links: related items if they show pictures or say so.
         return candidate.has_image or bool(signs.related and candidate.texts < 3)
     if candidate.region is Region.COMMENTS:
         return True
+    if candidate.size < 1.5 * SHORT_LINK and not (candidate.has_image or signs.priced or signs.dated):
+        return False  # Filters with their counts.
     return signs.bare < 0.4 and signs.essay < 0.8 and candidate.shape.bit_count() > 1
 
 
 def _caption(around: Surroundings, listing: Listing, main: bool) -> str | None:
-    """The heading just above the list. A main list that has none, or has sections, takes the page's title."""
+    """The heading just above the list. A main list takes the page's title, unless that is the site's."""
     outline, cards = around.outline, listing.candidate.cards
     heading = around.subheading((listing.header or cards[0])[0], reach=1 if main else 3)
-    if main and around.lead(cards)[0] and (heading is None or around.has_sections(cards)):
-        heading = outline.title
+    if main and outline.title is not None and around.lead(cards)[0]:
+        if heading is None or around.has_sections(cards) or not in_masthead(outline.doc, outline.title):
+            heading = outline.title
     return None if heading is None else outline.doc.text(*outline.extent((heading,)))

@@ -73,26 +73,30 @@ def _cells(outline: Outline, row: int) -> list[int]:
 
 
 def _is_header(outline: Outline, row: int, cards: Sequence[Card]) -> bool:
-    nodes, cells = outline.doc.nodes, _cells(outline, row)
+    nodes, cells, sample = outline.doc.nodes, _cells(outline, row), cards[:5]
     labels = outline.visible(nodes[row].start, nodes[row].end, _MOST_LABELS)
-    if len(labels) < 2 or len(cells) < 2 or not HEADINGS.isdisjoint(nodes[at].tag for at in (row, *cells)):
+    first = nodes[sample[0][0]]
+    if len(labels) < 2 or len(cells) < 2:
         return False
-    sample = cards[:5]
-    if nodes[row].tag == "tr" and all(nodes[at].tag == "th" for at in cells[1:]):
-        return nodes[sample[0][0]].tag == "tr"
+    if first.tag == "tr" and all(nodes[at].tag == "th" for at in cells[1:]) and nodes[row].tag == "tr":
+        return True
     if len(labels) > len(cells) + 1 or all(len(_cells(outline, card[0])) != len(cells) for card in sample):
         return False
-    if any(len(label) > _LONGEST_LABEL for label in labels) or 3 * sum(map(_has_digit, labels)) > len(labels):
+    if max(map(len, labels)) > _LONGEST_LABEL or 3 * sum(map(_has_digit, labels)) > len(labels):
         return False
+    inside = nodes[row : outline.last[row] + 1]
+    if any(node.tag in HEADINGS or node.tag == "form" for node in inside):
+        return False
+    if min(outline.texts(*outline.extent(card)) for card in sample) > len(labels) ** 2:
+        return False  # A bar with a title and a link, above cards that are no rows.
     if _is_marked(outline, row) and not _is_marked(outline, sample[-1][0]):
         return True
-    if nodes[row].tag != nodes[sample[0][0]].tag or links_of(outline, (row,)) or any(map(_has_digit, labels)):
-        return False
-    # Bare words above rows that all have a figure. A link is not enough: a card may lack its own.
+    # Otherwise, bare words in a row like the others, which all have a figure.
+    is_bare = not (links_of(outline, (row,)) or any(map(_has_digit, labels)) or outline.shapes[row] & outline.images)
     return (
-        nodes[row].parent == nodes[sample[0][0]].parent
+        is_bare
+        and (nodes[row].tag, nodes[row].parent) == (first.tag, first.parent)
         and all(any(map(_has_digit, outline.visible(*outline.extent(card), _MOST_LABELS))) for card in sample)
-        and not any(nodes[at].tag == "img" for at in range(row, outline.last[row] + 1))
     )
 
 

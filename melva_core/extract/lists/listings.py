@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from melva_core.extract.lists.candidates import Candidate, describe, find_candidates
+from melva_core.extract.lists.candidates import SHORT_LINK, Candidate, describe, find_candidates
 from melva_core.extract.lists.claims import Claims
 from melva_core.extract.lists.header_row import is_data_table, split_header
 from melva_core.extract.lists.members import settled_cards
@@ -46,4 +46,4 @@ def _is_menu(candidate: Candidate) -> bool:
     if candidate.region is Region.MENU or (candidate.texts < 2 and candidate.linked < 0.5):
         return True
     is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
-    return is_all_links and candidate.size < 20 * candidate.texts and not candidate.has_image
+    return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image

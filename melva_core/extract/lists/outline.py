@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.class_names import stable_classes
+from melva_core.extract.lists.page_title import find_title
 from melva_core.extract.lists.regions import REGION_OF_ROLE, REGION_OF_TAG, Region, region_named
 
 Card = tuple[int, ...]  # The sibling elements that make up one record, as positions in the text index.
@@ -15,6 +16,9 @@ Card = tuple[int, ...]  # The sibling elements that make up one record, as posit
 Shape = int
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# These count although they hold no text: they may be or hold a picture or a link, or part two records.
+_WORDLESS = frozenset({"img", "a", "picture", "figure", "div", "td", "br", "hr"})
+_CLICKABLE = frozenset({"a", "button", "label", "legend"})
 _BITS = 4096  # Further parts share a bit, so that comparing shapes takes constant time.
 
 
@@ -35,11 +39,11 @@ class Outline:
         self.regions = [Region.FRAME] * count
         self.shapes: list[Shape] = [0] * count  # The parts below an element.
         self.own_parts: list[Shape] = [0] * count
-        self.anchors = [-1] * count  # The link that an element is or stands in.
+        self.clickable = [False] * count  # It is, or stands in, a link, a button or a control's label.
         self.last = list(range(count))  # Its last descendant.
         self.links: list[int] = []  # Those that lead to another page.
         self.parts: dict[str, Shape] = {}
-        self.title = self._find_title()
+        self.title = find_title(doc)
         self._read_elements()
         self._read_texts()
         self.images = self.shape_named(name for name in self.parts if name.endswith(">img"))
@@ -102,20 +106,8 @@ class Outline:
     def shape_named(self, names: Iterable[str]) -> Shape:
         return sum({self.parts.get(name, 0) for name in names})
 
-    def _find_title(self) -> int | None:
-        """The first `h1` that is not a logo or a link to the home page."""
-        nodes = self.doc.nodes
-        for at in self.doc.by_tag.get("h1", ()):
-            node = nodes[at]
-            if node.hidden or node.start == node.end:
-                continue
-            around = (nodes[node.parent], node, self.doc.holder(node.start))
-            if not any(_is_logo(each.attributes) for each in around):
-                return at
-        return None
-
     def _read_elements(self) -> None:
-        nodes, regions, anchors, own_parts = self.doc.nodes, self.regions, self.anchors, self.own_parts
+        nodes, regions, clickable, own_parts = self.doc.nodes, self.regions, self.clickable, self.own_parts
         # What holds the title or the `main` element is the page itself, whatever it is called.
         centres = [*self.doc.by_tag.get("main", ())[:1], *([] if self.title is None else [self.title])]
         spine = {each for at in centres for each in self.doc.ancestors(at)}
@@ -140,10 +132,11 @@ class Outline:
             if region is frame:
                 continue
             regions[at] = region if region > above else above
-            self.classes[at], own_parts[at], anchors[at] = classes, parts, anchors[parent]
-            if tag == "a" and "href" in attributes:
-                anchors[at] = at
-                if not attributes["href"].startswith(("#", "javascript:", "mailto:", "tel:")):
+            self.classes[at], own_parts[at], clickable[at] = classes, parts, clickable[parent]
+            if tag in _CLICKABLE:
+                href = attributes.get("href", "#")
+                clickable[at] |= tag != "a" or "href" in attributes
+                if not href.startswith(("#", "javascript:", "mailto:", "tel:")):
                     self.links.append(at)
             self.shown.append(at)
         shapes, last, following, first_child = self.shapes, self.last, self.following, [0] * len(nodes)
@@ -174,10 +167,3 @@ class Outline:
         self._counts = [0, *accumulate(map(bool, self.lengths))]
 
 
-# These count although they hold no text: they may be or hold a picture or a link, or part two records.
-_WORDLESS = frozenset({"img", "a", "picture", "figure", "div", "td", "br", "hr"})
-
-
-def _is_logo(attributes: dict[str, str]) -> bool:
-    names = f"{attributes.get('class', '')} {attributes.get('id', '')}".lower()
-    return attributes.get("href") == "/" or "logo" in names or "site-title" in names

@@ -20,7 +20,7 @@ class Signs(NamedTuple):
 
     cards: float
     share_of_text: float
-    share_of_weight: float  # Among the page's lists.
+    share_of_weight: float  # Among the page's lists and data tables.
     fields: float
     regularity: float
     linked: float
@@ -28,7 +28,7 @@ class Signs(NamedTuple):
     dated: float
     declared_listing: float
     pager: float
-    lone_texts: float
+    few: float  # There are two or three cards, on a page with much else.
     bare: float  # The cards have no link, price or date, nor several short fields: labels with their values.
     essay: float  # They are running text with no price or date: the sections of an article.
     spanning: float  # They are uneven runs of siblings.
@@ -69,12 +69,12 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
         dated=dated,
         declared_listing=around.declares_listing,
         pager=around.has_pager(cards),
-        lone_texts=candidate.texts < 2,
+        few=(len(cards) < 4) * log1p((outline.texts(0, count) - outline.texts(start, end)) / 20) / 2,
         bare=1 - max(candidate.linked, priced, dated, has_fields),
         essay=prose / (held or 1) * (1 - max(priced, dated)),
         spanning=len(cards[-1]) > 1 and candidate.regularity < 0.9,
         tabular=doc.nodes[cards[-1][0]].tag == "tr" or bool(candidate.shape & outline.shape_named(["tr>th"])),
-        links_per_text=candidate.links_per_text > 0.8,
+        links_per_text=max(candidate.links_per_text - 0.6, 0) / 0.4,
         comments=(Region.COMMENTS in (candidate.region, named)) * text_before,
         at_the_side=candidate.region in (Region.SIDE, Region.MENU),
         related=Region.RELATED in (candidate.region, named),

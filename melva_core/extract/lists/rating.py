@@ -11,7 +11,8 @@ from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.surroundings import Surroundings
 
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
-_OUT_OF_PLACE = 0.1  # What the odds are multiplied by where they stand aside, or below something else.
+# What the odds are multiplied by where they stand aside, or below something else: for a strip, and for more cards.
+_STRIP, _STRIP_OUT_OF_PLACE, _OUT_OF_PLACE = 8, 0.02, 0.3
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
 
@@ -34,7 +35,8 @@ def rate(
         is_same = pattern.agrees_on_prices(own) or (count < 3 and bool(pattern.name) and own.prices == "none")
         if is_same if is_match else pattern.is_like(own):
             if _is_subordinate(listing, signs, pattern):
-                confidence *= _OUT_OF_PLACE / (1 - confidence + confidence * _OUT_OF_PLACE)
+                factor = _STRIP_OUT_OF_PLACE if count <= _STRIP else _OUT_OF_PLACE
+                confidence *= factor / (1 - confidence + confidence * factor)
             elif _is_in_place(around, listing, signs, pattern):
                 confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
             return Rated(listing, signs, pattern, confidence)

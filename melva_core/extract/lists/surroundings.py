@@ -114,9 +114,9 @@ class Surroundings:
 
     @cached_property
     def _plain(self) -> tuple[list[int], list[int]]:
-        anchors, regions = self.outline.anchors, self.outline.regions
+        clickable, regions = self.outline.clickable, self.outline.regions
         lengths = [
-            length if length and anchors[text.node] < 0 and regions[text.node] <= Region.COMMENTS else 0
+            length if length and not clickable[text.node] and regions[text.node] <= Region.COMMENTS else 0
             for length, text in zip(self.outline.lengths, self._doc.text_nodes, strict=True)
         ]
         return lengths, [0, *accumulate(lengths)]

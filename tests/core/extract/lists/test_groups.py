@@ -80,6 +80,10 @@ LAYOUTS = {
     "layout table": "<table>"
     + "".join(f"<tr>{cards(DIV.replace('div', 'td'), a, a + 3)}</tr>" for a in (0, 3))
     + "</table>",
+    "menus of the same tags": f"{MENU}<ul>"
+    + cards('<li><a href="/p/{n}">{name}</a> <span>£{n}</span></li>')
+    + f"</ul>{MENU}",
+    "each under h1": cards(POST.replace("h2", "h1")),
     "links only": "<ul>" + cards('<li><a href="/b/{n}">How we came to make the {name}</a></li>') + "</ul>",
     "no links or figures": cards("<div><h3>{name}</h3><span>Stoneware</span> <span>By hand {n}</span></div>"),
 }
@@ -171,6 +175,15 @@ def test_a_strip_of_the_same_cards_is_a_list_of_its_own():
 
 def test_a_list_in_sections_takes_the_title_as_its_caption():
     assert main_of(f"<h1>Mugs</h1>{LAYOUTS['sections']}")[1].caption == "Mugs"
+
+
+def test_the_name_of_the_site_gives_way_to_the_heading_above():
+    assert main_of(f"<header><h1>Pottery</h1></header><h2>Mugs</h2>{cards(DIV)}")[1].caption == "Mugs"
+
+
+def test_a_title_bar_is_no_header_row():
+    bar = '<div class="head"><div><h2>Mugs</h2></div><div>Sort</div></div>'
+    assert main_of(f"<div>{bar}{cards(BARE)}</div>")[1].header == ()
 
 
 @pytest.mark.parametrize("names", ["row", "row head", "labels"])
