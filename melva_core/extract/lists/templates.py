@@ -120,18 +120,22 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
     """The site's templates. The `known` ones keep their names, and their columns keep theirs."""
     templates = list(known)
     samples: dict[int, CardSample] = defaultdict(lambda: CardSample(_SITE_CARDS))
+    lone: dict[int, tuple[Column, ...]] = {}  # The columns of a new template that one page alone has.
     for signature in signatures:
         own = signature.template
         at = next((n for n, each in enumerate(templates) if each.covers(own.host, own.pattern)), None)
         if at is None:
             at = len(templates)
             templates.append(replace(own, columns=()))
+            lone[at] = own.columns
+        else:
+            lone.pop(at, None)
         if signature.claims:
             templates[at] = replace(templates[at], claim=own.claim)
         samples[at].add(signature.cards)
     for at, sample in samples.items():
         template = templates[at] if at < len(known) else _successor(templates[at], sample.cards, known)
-        columns = choose_columns(sample.cards, template.columns)
+        columns = (not template.columns and lone.get(at)) or choose_columns(sample.cards, template.columns)
         records = tuple(map(card_record, to_rows(sample.cards, columns)))
         templates[at] = replace(template, columns=columns, records=records)
     return templates

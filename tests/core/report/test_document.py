@@ -5,6 +5,7 @@ from html import escape
 
 import duckdb
 import pytest
+from lxml import html
 from playwright.sync_api import sync_playwright
 
 from melva_cli.main import main
@@ -21,6 +22,7 @@ from melva_core.settings import Settings
 from melva_core.store.connection import writing
 from melva_core.store.packing import Packer, record_set_tuples
 from tests.reading import read_site
+from tests.refresh.shop import listing, mugs
 from tests.storing import entity, opened
 
 SITE = 'o\'hara "<b>".ferries'
@@ -219,3 +221,20 @@ def test_tables_are_shown_while_their_run_has_yet_to_make_views(tmp_path):
         html = report_html(path)
     assert "Not in a view yet" in html
     assert ">Tuesday</td>" in html
+
+
+def test_a_list_shows_a_card_beside_its_row(tmp_path):
+    stock = mugs(4)
+    stock[0].name = "&lt;script&gt;Ash"
+    (tmp_path / "mugs.html").write_text(listing(stock)["/mugs"], encoding="utf-8")
+    database = tmp_path / "melva.duckdb"
+    assert main(["run", str(tmp_path / "mugs.html"), "--db", str(database), "--engine", "inline"]) == 0
+    section = html.fromstring(report_html(database)).get_element_by_id("lists")
+    assert [list(part.itertext()) for part in section.xpath(".//div[@class='sample']/span")] == [
+        ["<script>Ash", "title"],
+        ["£4.50", "price"],
+        ["Add to basket"],
+    ]
+    assert section.xpath("string(.//tr[@class='own']/td)") == "<script>Ash"
+    [correction] = tomllib.loads(section.find_class("toml")[0].text)["sites"][tmp_path.name]["corrections"]
+    assert (correction["list"], correction["data"]) == (0, False)
