@@ -1,7 +1,7 @@
 """Runs of like elements: enough of a list to tell whether a control stands at the end of one."""
 
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from melva_core.document.boilerplate import in_boilerplate
@@ -55,6 +55,12 @@ def run_before(doc: TextIndex, control: int) -> Run | None:
     for run in runs(doc):
         last = doc.nodes[run.members[-1]]
         is_last_member = (last.start, last.end) == (node.start, node.end)
-        if is_last_member or (control > run.members[-1] and 0 <= node.start - run.end <= _MOST_TEXTS_BETWEEN):
+        if is_last_member or (control > run.members[-1] and _is_close(doc, run.end, node.start)):
             return run
     return None
+
+
+def _is_close(doc: TextIndex, end: int, start: int) -> bool:
+    """Whether little is seen between two text nodes. Records that wait to be shown may stand there."""
+    seen = (at for at in range(end, start) if not doc.text_nodes[at].hidden)
+    return end <= start and next(islice(seen, _MOST_TEXTS_BETWEEN, None), None) is None

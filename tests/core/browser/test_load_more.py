@@ -38,6 +38,7 @@ def page_of(html, url="https://shop.example/mugs"):
         "<input type=button value='Voir plus'>",
         "<div class=js-load-more>Zzyx</div>",
         "<form><button type=button>More mugs</button></form>",
+        f"<ul hidden>{cards(1)}</ul><button>Show more</button>",
         "<div id=sentinel></div>",
         "<div hx-get=/more hx-trigger=revealed></div>",
     ],
