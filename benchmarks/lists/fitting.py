@@ -45,7 +45,9 @@ def rows_of(examples: Iterable[Example]) -> list[Row]:
                 is_main = place == 0 and listing.share > 0.3
             else:
                 is_main = records_f1(example.doc, listing.candidate.cards, example.records) > 0.6
-            rows.append(Row(example.site, read_signs(around, listing), is_main, SET_WEIGHTS.get(example.set, 1)))
+            rows.append(
+                Row(example.site, read_signs(around, listing), is_main, SET_WEIGHTS.get(example.set, 1))
+            )
     return rows
 
 

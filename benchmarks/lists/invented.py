@@ -1,4 +1,4 @@
-"""Small clean pages, which the corpus lacks: short listings, and detail pages with a strip of the same cards."""
+"""Small clean pages, which the corpus lacks: short listings, and detail pages with a strip of cards."""
 
 from collections.abc import Iterator
 from random import Random
@@ -53,7 +53,9 @@ def _listing(random: Random) -> str:
     head += f"<h2>{_words(random, 2)}</h2>" * (random.random() < 0.15)
     count = random.choice((2, 2, 3, 3, 4, 5, 8, 12))
     if count > 4 and random.random() < 0.2:  # An archive of titles.
-        titles = (f'<li><a href="/{at}">{_words(random, random.randint(4, 9))}</a></li>' for at in range(count))
+        titles = (
+            f'<li><a href="/{at}">{_words(random, random.randint(4, 9))}</a></li>' for at in range(count)
+        )
         return f"{head}<ul>{''.join(titles)}</ul>"
     return head + _cards(random, count, linked=random.random() < 0.65, priced=random.random() < 0.5)
 
@@ -79,5 +81,7 @@ def _detail_page(random: Random) -> str:
     heading = f"<h2>{_words(random, 2)}</h2>" * (random.random() < 0.85)
     name = random.choice(("", "", "related", "comments"))
     count = random.randint(2, 30 if name == "comments" else 6)
-    strip = _cards(random, count, linked=random.random() < 0.8, priced=kind == "product" and name != "comments")
+    strip = _cards(
+        random, count, linked=random.random() < 0.8, priced=kind == "product" and name != "comments"
+    )
     return f'{title}<div>{own}</div><section class="{name}">{heading}{strip}</section>'

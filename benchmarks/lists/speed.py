@@ -12,7 +12,9 @@ from melva_core.extract.lists.groups import find_groups
 
 
 def _card(number: int) -> str:
-    return f'<li class="card"><a href="/{number}">Mug {number}</a><span class="price">£{number}.50</span></li>'
+    return (
+        f'<li class="card"><a href="/{number}">Mug {number}</a><span class="price">£{number}.50</span></li>'
+    )
 
 
 def _each(count: int, markup: Callable[[int], str]) -> str:
@@ -26,7 +28,9 @@ def _letters(number: int) -> str:
 # Each gives a page of so many cards.
 PAGES: dict[str, Callable[[int], str]] = {
     "one list": lambda count: f"<ul>{_each(count, _card)}</ul>",
-    "spanning siblings": lambda count: _each(count, lambda n: f'<h3><a href="/{n}">Mug {n}</a></h3><p>£{n}</p>'),
+    "spanning siblings": lambda count: _each(
+        count, lambda n: f'<h3><a href="/{n}">Mug {n}</a></h3><p>£{n}</p>'
+    ),
     "small unlike groups": lambda count: _each(
         count // 2, lambda n: f'<ul class="{_letters(n)}">{_card(n) * 2}</ul>'.replace("price", _letters(n))
     ),

@@ -59,7 +59,9 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
     size = sorted(outline.size(*extent) for extent in extents)[(count - 1) // 2]
     links = [links_of(outline, card) for card in sample]
     linked = _share_with_own(links)
-    links_per_text = min(sorted(map(partial(_count_links, outline), sample, links))[count // 2] / (texts or 1), 1)
+    links_per_text = min(
+        sorted(map(partial(_count_links, outline), sample, links))[count // 2] / (texts or 1), 1
+    )
     text_nodes = outline.doc.text_nodes
     distinct = _share_with_own([{text.text for text in text_nodes[a : min(b, a + 40)]} for a, b in extents])
     region = sorted(outline.regions[card[0]] for card in sample)[(count - 1) // 2]
@@ -78,7 +80,10 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
         * _WEIGHT_OF_REGION.get(region, 1)
     )
     return Candidate(
-        cards, sample, shape, shared_parts(shapes, 2),
+        cards,
+        sample,
+        shape,
+        shared_parts(shapes, 2),
         regularity,
         texts,
         size,
@@ -130,7 +135,9 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
     kind_of = sort_into_kinds(outline)
 
     def sort_of(at: int) -> Hashable:
-        return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
+        return (
+            kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
+        )
 
     spanned: set[tuple[int, int]] = set()
     for kind in dict.fromkeys(kind_of.values()):
@@ -142,11 +149,11 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
         members = _without_menus(outline, members)
         if nodes[members[0]].tag == "tr":
             members = _first_rows(outline, members)
-        filled = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
+        filled: list[Card] = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
         if len(filled) > 1 and (kind.shape or nodes[members[0]].tag == "a"):
             yield filled
         adjacent = len({outline.following[at] for at in members}.intersection(members))
-        # Kinds come in the order of the page. One that begins in a span of as many would cut the records askew.
+        # Kinds come in the order of the page. One that begins in a span of as many would cut records askew.
         if 3 * adjacent < len(members) and (len(members), members[0]) not in spanned:
             cards = spanning_cards(outline, members, sort_of)
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:

@@ -19,7 +19,7 @@ _STATES = re.compile(
 
 @lru_cache(maxsize=2**13)
 def stable_classes(attribute: str) -> tuple[str, ...]:
-    """The classes that like elements share, on every page and after a rebuild. Each is part of the attribute."""
+    """The classes that like elements share, even after a rebuild. Each is a substring of the attribute."""
     return tuple(name for name in map(_stable, attribute.split()) if name)
 
 

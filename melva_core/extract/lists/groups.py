@@ -35,7 +35,9 @@ class Group:
     table: int | None = None  # The `table` element whose own rows the cards are.
 
 
-def find_groups(doc: TextIndex, known: Sequence[CardPattern] = (), *, ranking: Ranking | None = None) -> list[Group]:
+def find_groups(
+    doc: TextIndex, known: Sequence[CardPattern] = (), *, ranking: Ranking | None = None
+) -> list[Group]:
     """The page's lists, best first. `known` are the patterns of the site's main lists on other pages."""
     if not doc.text_nodes:
         return []
@@ -48,7 +50,9 @@ def find_groups(doc: TextIndex, known: Sequence[CardPattern] = (), *, ranking: R
         for listing in matching_listings(outline, pattern, listings)
     ]
     matched = {each.listing.candidate.cards[0] for each in rated if each.listing in listings}
-    rated += [rate(around, ranking, each, known) for each in listings if each.candidate.cards[0] not in matched]
+    rated += [
+        rate(around, ranking, each, known) for each in listings if each.candidate.cards[0] not in matched
+    ]
     groups: list[Group] = []
     claims = Claims(outline)
     for each in sorted(rated, key=lambda each: -each.confidence):
@@ -65,7 +69,9 @@ def _is_worth_naming(rated: Rated) -> bool:
     candidate, signs = rated.listing.candidate, rated.signs
     if len(candidate.cards) < 2 or candidate.regularity < 0.7:
         return False
-    if candidate.texts < 2 or candidate.links_per_text > 0.8:  # Only links: related items if they show pictures or say so.
+    if (
+        candidate.texts < 2 or candidate.links_per_text > 0.8
+    ):  # Only links: related items if they show pictures or say so.
         return candidate.has_image or bool(signs.related and candidate.texts < 3)
     if candidate.region is Region.COMMENTS:
         return True
@@ -78,7 +84,7 @@ def _caption(around: Surroundings, listing: Listing, main: bool) -> str | None:
     """The heading just above the list. A main list takes the page's title, unless that is the site's."""
     outline, cards = around.outline, listing.candidate.cards
     heading = around.subheading((listing.header or cards[0])[0], reach=1 if main else 3)
-    if main and outline.title is not None and around.lead(cards)[0]:
-        if heading is None or around.has_sections(cards) or not in_masthead(outline.doc, outline.title):
-            heading = outline.title
+    title = outline.title if main and around.lead(cards)[0] else None
+    if title and (heading is None or not in_masthead(outline.doc, title) or around.has_sections(cards)):
+        heading = title
     return None if heading is None else outline.doc.text(*outline.extent((heading,)))

@@ -92,7 +92,9 @@ def _is_header(outline: Outline, row: int, cards: Sequence[Card]) -> bool:
     if _is_marked(outline, row) and not _is_marked(outline, sample[-1][0]):
         return True
     # Otherwise, bare words in a row like the others, which all have a figure.
-    is_bare = not (links_of(outline, (row,)) or any(map(_has_digit, labels)) or outline.shapes[row] & outline.images)
+    is_bare = not (
+        links_of(outline, (row,)) or any(map(_has_digit, labels)) or outline.shapes[row] & outline.images
+    )
     return (
         is_bare
         and (nodes[row].tag, nodes[row].parent) == (first.tag, first.parent)

@@ -31,7 +31,9 @@ def find_listings(outline: Outline) -> list[Listing]:
         if header and len(cards) > 1:
             candidate = describe(outline, cards)
         if not is_data_table(outline, candidate, header):
-            cards = [card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)]
+            cards = [
+                card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
+            ]
             candidate = candidate if cards == candidate.cards else describe(outline, cards)
             found.append((candidate, header))
         all_weight += candidate.weight

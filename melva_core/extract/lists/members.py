@@ -67,7 +67,9 @@ def _lookalikes(outline: Outline, candidate: Candidate, members: set[int]) -> di
         is_namesake = nodes[at].tag == nodes[model].tag and outline.classes[at][:1] == name
         alike = likeness(shapes[at], shape)
         if is_namesake and nodes[at].parent in parents and not shapes[at] & ~candidate.variety:
-            fits = bool(outline.size(nodes[at].start, nodes[at].end)) and not _is_intruder(outline, candidate, (at,))
+            fits = bool(outline.size(nodes[at].start, nodes[at].end)) and not _is_intruder(
+                outline, candidate, (at,)
+            )
         elif 2 * outline.texts(nodes[at].start, nodes[at].end) <= candidate.texts:
             fits = False
         elif is_namesake and name:
@@ -80,7 +82,7 @@ def _lookalikes(outline: Outline, candidate: Candidate, members: set[int]) -> di
 
 
 def _chained(outline: Outline, heads: Sequence[int], first: int, last: int) -> Sequence[int]:
-    """Those from `first` to `last`, and those that join them closely. A heading after the end begins another list."""
+    """Those from `first` to `last`, and those close to them. A heading after the end begins another list."""
     nodes = outline.doc.nodes
     inside = [place for place, at in enumerate(heads) if first <= at <= last]
     low, high = inside[0], inside[-1]

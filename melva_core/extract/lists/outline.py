@@ -165,5 +165,3 @@ class Outline:
         ]
         self._sizes = [0, *accumulate(self.lengths)]
         self._counts = [0, *accumulate(map(bool, self.lengths))]
-
-

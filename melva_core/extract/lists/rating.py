@@ -11,8 +11,9 @@ from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.surroundings import Surroundings
 
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
-# What the odds are multiplied by where they stand aside, or below something else: for a strip, and for more cards.
-_STRIP, _STRIP_OUT_OF_PLACE, _OUT_OF_PLACE = 8, 0.02, 0.3
+_OUT_OF_PLACE = 0.3  # What the odds are multiplied by where they stand aside, or below something else.
+_STRIP_OUT_OF_PLACE = 0.02  # The same, for as few cards as a strip of related items has.
+_STRIP = 8
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
 
@@ -24,7 +25,12 @@ class Rated(NamedTuple):
 
 
 def rate(
-    around: Surroundings, ranking: Ranking, listing: Listing, known: Sequence[CardPattern], *, is_match: bool = False
+    around: Surroundings,
+    ranking: Ranking,
+    listing: Listing,
+    known: Sequence[CardPattern],
+    *,
+    is_match: bool = False,
 ) -> Rated:
     """With `is_match`, the cards were found by the one known pattern."""
     count, signs = len(listing.candidate.cards), read_signs(around, listing)

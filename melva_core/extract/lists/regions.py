@@ -33,7 +33,9 @@ _NAMES = {
     Region.RELATED: re.compile(
         r"related\w*|similar\w*|recommend\w*|upsells?|crosssells?|also|viewed|popular|references|reflist|faqs?"
     ),
-    Region.SIDE: re.compile(r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker|ads?|advert\w*"),
+    Region.SIDE: re.compile(
+        r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker|ads?|advert\w*"
+    ),
     Region.COMMENTS: re.compile(r"comments?|commentlist|reviews"),
 }
 _QUALIFIERS = frozenset({"has", "with", "no", "without", "is", "category", "tag"})  # `has-sidebar` is none.

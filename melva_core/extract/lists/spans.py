@@ -47,7 +47,9 @@ def runs_from(outline: Outline, heads: Sequence[int]) -> list[list[int]]:
     for head in heads:
         run, rank = [head], nodes[head].tag if nodes[head].tag in HEADINGS else ""
         while len(run) < _LONGEST and (after := outline.following[run[-1]]) and after not in stops:
-            if regions[after] > max(regions[head], Region.COMMENTS) or (nodes[after].tag in HEADINGS and nodes[after].tag < rank):
+            if regions[after] > max(regions[head], Region.COMMENTS) or (
+                nodes[after].tag in HEADINGS and nodes[after].tag < rank
+            ):
                 break
             run.append(after)
         runs.append(run)

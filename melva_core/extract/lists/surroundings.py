@@ -10,7 +10,8 @@ from itertools import accumulate, pairwise
 from melva_core.extract.lists.outline import HEADINGS, Card, Outline
 from melva_core.extract.lists.regions import Region
 
-_SIGN = r"(?:[$¢-¥֏฿₠-⃀円元원￥]|\b(?:USD|EUR|GBP|CHF|PLN|CZK|SEK|NOK|DKK|RUB|Rs|Rp|kr|zł|Kč|Ft|lei|TL|руб|грн)\b)"
+_CURRENCIES = "USD|EUR|GBP|CHF|PLN|CZK|SEK|NOK|DKK|RUB|Rs|Rp|kr|zł|Kč|Ft|lei|TL|руб|грн"
+_SIGN = rf"(?:[$¢-¥֏฿₠-⃀円元원￥]|\b(?:{_CURRENCIES})\b)"
 _PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d[ ,.-]{{0,3}}{_SIGN}|^{_SIGN}$")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
 _ITEM_NAME = re.compile(
@@ -62,7 +63,7 @@ class Surroundings:
         return start > 0 and 0 < prices < 5
 
     def subheading(self, first: int, reach: int = 3) -> int | None:
-        """The heading that stands within a few text nodes above an element, unless that is the page's title."""
+        """The heading within a few text nodes above an element, unless that is the page's title."""
         nodes, place = self._doc.nodes, bisect_left(self._headings, first)
         if not place or (at := self._headings[place - 1]) == self.outline.title:
             return None
@@ -104,7 +105,9 @@ class Surroundings:
     @cached_property
     def open_graph_type(self) -> str:
         metas = (self._doc.nodes[at].attributes for at in self._doc.by_tag.get("meta", ()))
-        return next((meta.get("content", "") for meta in metas if meta.get("property") == "og:type"), "").lower()
+        return next(
+            (meta.get("content", "") for meta in metas if meta.get("property") == "og:type"), ""
+        ).lower()
 
     @cached_property
     def _headings(self) -> list[int]:

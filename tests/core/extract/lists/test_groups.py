@@ -10,8 +10,12 @@ from melva_core.extract.lists.class_names import stable_classes
 from melva_core.extract.lists.groups import find_groups
 
 NAMES = ["Blue mug", "Tall jug", "Egg cup", "Soup bowl", "Tea pot", "Side plate", "Milk pan", "Salt pig"]
-TEXT = "The kiln is fired twice a week, and each piece is glazed by hand before it goes in for the night. " * 3
-MENU = "<ul>" + "".join(f'<li><a href="/{w}">{w}</a></li>' for w in ("Home", "Shop", "Blog", "Help")) + "</ul>"
+TEXT = (
+    "The kiln is fired twice a week, and each piece is glazed by hand before it goes in for the night. " * 3
+)
+MENU = (
+    "<ul>" + "".join(f'<li><a href="/{w}">{w}</a></li>' for w in ("Home", "Shop", "Blog", "Help")) + "</ul>"
+)
 
 PRODUCT = (
     '<li class="product post-{n}"><a href="/p/{n}"><img src="/{n}.jpg"></a>'
@@ -23,7 +27,9 @@ POST = (
 )
 BARE = '<div><div><a href="/p/{n}">{name}</a></div><div>£{n}.50</div></div>'
 DIV = '<div class="card"><a href="/p/{n}"><img src="/{n}.jpg"><b>{name}</b></a><i>£{n}.50</i></div>'
-COMMENT = '<li class="comment"><a href="/u/{n}">Reader {n}</a><time>{n} May 2026</time><p>On the {name}</p></li>'
+COMMENT = (
+    '<li class="comment"><a href="/u/{n}">Reader {n}</a><time>{n} May 2026</time><p>On the {name}</p></li>'
+)
 
 
 def cards(markup, start=0, end=6):
@@ -66,13 +72,14 @@ LAYOUTS = {
     "headings between": "".join(f"<h2>Part {a}</h2><ul>{cards(PRODUCT, a, a + 2)}</ul>" for a in (0, 2, 4)),
     "advert": f"<div>{cards(DIV, 0, 3)}{ADVERT}{cards(DIV, 3, 6)}</div>",
     "advert among bare cards": f"<div>{cards(BARE, 0, 3)}{ADVERT}{cards(BARE, 3, 6)}</div>",
-    "advert as a card": f'<ul>{cards(PRODUCT, 0, 2)}<li class="product"><p>Free post!</p></li>{cards(PRODUCT, 2)}</ul>',
+    "advert as a card": f'{cards(PRODUCT, 0, 2)}<li class="product"><p>Offer!</p></li>{cards(PRODUCT, 2)}',
     "first card apart": f'<div class="hero">{cards(DIV, 0, 1)}</div><section>{cards(DIV, 1)}</section>',
-    "sparse card": f'<ul>{cards(PRODUCT, 0, 5)}<li class="product"><h3><a href="/p/6">Side plate</a></h3></li></ul>',
+    "sparse card": f'{cards(PRODUCT, 0, 5)}<li class="product"><h3><a href="/p/6">Side plate</a></h3></li>',
     "states": cards(DIV.replace("card", "odd card sale"), 0, 3) + cards(DIV.replace("card", "even card"), 3),
     "generated names": cards(DIV.replace("card", "css-{n}x7q{n}")),
     "definitions": "<dl>" + cards('<dt><a href="/p/{n}">{name}</a></dt><dd>£{n}.50</dd>') + "</dl>",
-    "headings": "<p>All we have.</p>" + cards('<h3><a href="/p/{n}">{name}</a></h3><p>£{n}.50</p><p>Lot {n}</p>'),
+    "headings": "<p>All we have.</p>"
+    + cards('<h3><a href="/p/{n}">{name}</a></h3><p>£{n}.50</p><p>Lot {n}</p>'),
     "lines": "<div>" + cards('<a href="/p/{n}">{name}</a> <span>{n} May 2026</span><br>') + "</div>",
     "two rows": "<table>"
     + cards('<tr><td><a href="/p/{n}">{name}</a></td></tr><tr><td>Sold on {n} May 2026</td></tr>')
@@ -134,7 +141,7 @@ def test_a_small_listing_is_main(markup, count):
 QUIET = {
     "related": product_page(f"<h2>Goes well with</h2><ul>{cards(PRODUCT)}</ul>"),
     "strip without a heading": product_page(f"<ul>{cards(PRODUCT, 0, 4)}</ul>"),
-    "comments": f'<h1>Kilns</h1><p>{TEXT}</p><p>{TEXT}</p><h2>Replies</h2><ol id="comments">{cards(COMMENT)}</ol>',
+    "comments": f'<h1>Kilns</h1><p>{TEXT * 2}</p><h2>Replies</h2><ol id="comments">{cards(COMMENT)}</ol>',
     "more stories": f"<h1>Kilns</h1><p>{TEXT}</p><p>{TEXT}</p><h2>More stories</h2>{cards(POST, 0, 4)}",
     "manual": "<h1>Care</h1>" + cards(f"<section><h2>{{name}}</h2><p>{TEXT}</p></section>"),
     "facts": "<h1>Contact</h1><dl>" + cards("<dt>{name}</dt><dd>Room {n}</dd>") + "</dl>",
@@ -165,7 +172,8 @@ def test_menus_tables_and_sections_are_no_lists(page):
 
 
 def test_a_strip_of_the_same_cards_is_a_list_of_its_own():
-    strip = f'<section class="related"><h2>Seen lately</h2><ul class="products">{cards(PRODUCT, 5, 8)}</ul></section>'
+    strip = '<section class="related"><h2>Seen lately</h2><ul class="products">'
+    strip += f"{cards(PRODUCT, 5, 8)}</ul></section>"
     groups = find_groups(index(f"<section>{shop(cards(PRODUCT, 0, 5))}</section>{strip}"))
     assert [(len(each.cards), each.main, each.caption) for each in groups] == [
         (5, True, "Mugs"),
@@ -217,7 +225,10 @@ ONE_CARD = {
     "plain": (lambda inner: shop(inner), PRODUCT),
     "no classes": (lambda inner: f"{MENU}<h1>Mugs</h1><div><div>{inner}</div></div>", BARE),
     "subheading": (lambda inner: shop(inner, "<p>Made here.</p><h2>All mugs</h2>"), PRODUCT),
-    "spans": (lambda inner: f"<h1>Mugs</h1><dl>{inner}</dl>", '<dt><a href="/{n}">{name}</a></dt><dd>£{n}</dd>'),
+    "spans": (
+        lambda inner: f"<h1>Mugs</h1><dl>{inner}</dl>",
+        '<dt><a href="/{n}">{name}</a></dt><dd>£{n}</dd>',
+    ),
     "headings": (lambda inner: f"<h1>Mugs</h1>{inner}", '<h3><a href="/{n}">{name}</a></h3><p>£{n}</p>'),
     "two rows": (
         lambda inner: f"<h1>Mugs</h1><table>{inner}</table>",
@@ -257,19 +268,25 @@ def test_known_cards_beside_a_subject_are_not_main(page, count):
 
 def test_a_pattern_is_the_same_on_another_page_and_in_json():
     pattern = pattern_of(shop(cards(PRODUCT)))
-    other = '<body class="page-2 jugs">' + shop(cards(PRODUCT, 3, 8), "<div><h2>Sale</h2><p>Ends soon</p></div>")
+    other = '<body class="page-2 jugs">' + shop(
+        cards(PRODUCT, 3, 8), "<div><h2>Sale</h2><p>Ends soon</p></div>"
+    )
     assert pattern_of(other) == pattern == CardPattern(**json.loads(json.dumps(asdict(pattern))))
     assert not pattern.may_match(f"<h1>Blog</h1>{cards(POST)}")
 
 
 def test_a_pattern_survives_new_generated_names():
-    before, after = (DIV.replace("card", name) for name in ("Card_root__3xYz1 css-1x2y", "Card_root__aB9_k sc-fq"))
+    before, after = (
+        DIV.replace("card", name) for name in ("Card_root__3xYz1 css-1x2y", "Card_root__aB9_k sc-fq")
+    )
     assert pattern_of(cards(before)) == pattern_of(cards(after))
 
 
 def test_only_lists_of_one_kind_are_alike():
     products = pattern_of(shop(cards(PRODUCT)))
-    assert products.is_like(pattern_of(shop(cards(PRODUCT.replace("</li>", '<b class="sale">Sale</b></li>')))))
+    assert products.is_like(
+        pattern_of(shop(cards(PRODUCT.replace("</li>", '<b class="sale">Sale</b></li>'))))
+    )
     assert not products.is_like(pattern_of(cards(POST)))
     assert not pattern_of(cards(DIV)).is_like(pattern_of(cards(DIV.replace("£{n}.50", "{n} May 2026"))))
 
