@@ -11,6 +11,8 @@ from melva_core.extract.lists.outline import Card, Outline, Shape, likeness
 from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.spans import spanning_cards
 
+SHORT_LINK = 20  # Characters. The entries of a menu have fewer, and the titles of an archive more.
+
 _SAMPLE = 16  # Cards that stand for a list.
 _WEIGHED = 30  # Runs that are looked at closely.
 _LONG_CARD = 900  # Characters. More text does not make a card more of a record.
@@ -57,7 +59,9 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
     size = sorted(outline.size(*extent) for extent in extents)[(count - 1) // 2]
     links = [links_of(outline, card) for card in sample]
     linked = _share_with_own(links)
-    links_per_text = min(sorted(map(partial(_count_links, outline), sample, links))[count // 2] / (texts or 1), 1)
+    links_per_text = min(
+        sorted(map(partial(_count_links, outline), sample, links))[count // 2] / (texts or 1), 1
+    )
     text_nodes = outline.doc.text_nodes
     distinct = _share_with_own([{text.text for text in text_nodes[a : min(b, a + 40)]} for a, b in extents])
     region = sorted(outline.regions[card[0]] for card in sample)[(count - 1) // 2]
@@ -76,7 +80,10 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
         * _WEIGHT_OF_REGION.get(region, 1)
     )
     return Candidate(
-        cards, sample, shape, shared_parts(shapes, 2),
+        cards,
+        sample,
+        shape,
+        shared_parts(shapes, 2),
         regularity,
         texts,
         size,
@@ -128,28 +135,44 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
     kind_of = sort_into_kinds(outline)
 
     def sort_of(at: int) -> Hashable:
-        return kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
+        return (
+            kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
+        )
 
     spanned: set[tuple[int, int]] = set()
     for kind in dict.fromkeys(kind_of.values()):
         members = kind.members
         if len(members) < 2 or nodes[members[0]].tag in _INLINE:
             continue
-        parents = len({nodes[at].parent for at in members})
-        if parents == len(members):  # One in each parent is a field of those, not a list.
-            continue
+        if len({nodes[at].parent for at in members}) == len(members):
+            continue  # One in each parent is a field of those, not a list.
+        members = _without_menus(outline, members)
         if nodes[members[0]].tag == "tr":
             members = _first_rows(outline, members)
-        filled = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
+        filled: list[Card] = [(at,) for at in members if outline.size(nodes[at].start, nodes[at].end)]
         if len(filled) > 1 and (kind.shape or nodes[members[0]].tag == "a"):
             yield filled
         adjacent = len({outline.following[at] for at in members}.intersection(members))
-        # Kinds come in the order of the page. One that begins in a span of as many would cut the records askew.
+        # Kinds come in the order of the page. One that begins in a span of as many would cut records askew.
         if 3 * adjacent < len(members) and (len(members), members[0]) not in spanned:
             cards = spanning_cards(outline, members, sort_of)
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
                 spanned.update((len(cards), at) for at in cards[0])
                 yield cards
+
+
+def _without_menus(outline: Outline, members: list[int]) -> list[int]:
+    """Leaves out the parents that hold only short links, as a menu may have the tags of a list beside it."""
+    nodes = outline.doc.nodes
+    if nodes[members[0]].tag not in ("li", "a"):
+        return members
+    fuller = {
+        node.parent
+        for node in map(nodes.__getitem__, members)
+        if node.end - node.start > 1 or outline.size(node.start, node.end) >= SHORT_LINK
+    }
+    rest = [at for at in members if nodes[at].parent in fuller or outline.shapes[at] & outline.images]
+    return rest if len(rest) > 1 else members
 
 
 def _first_rows(outline: Outline, rows: list[int]) -> list[int]:
