@@ -42,12 +42,12 @@ def asked(site):
     return [(each.path, each.status) for each in site.take_log() if each.path != "/robots.txt"]
 
 
-def as_table(stock, per_page=4):
+def as_table(stock, **options):
     def row(mug):
         return f'<tr><td>Stoneware<td><a href="{mug.path}">{mug.name}</a><td>{mug.price}'
 
     head = table(("Clay", '<a href="/mugs?sort=name">Mug</a>', "Price"), ()).removesuffix("</tbody></table>")
-    return listing(stock, per_page, card=row, frame=head + "{}</tbody></table>")
+    return listing(stock, card=row, frame=head + "{}</tbody></table>", **options)
 
 
 def with_cursors(pages, edition):

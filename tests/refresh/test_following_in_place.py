@@ -8,6 +8,7 @@ import turbohtml
 
 from tests.refresh.origin import answer
 from tests.refresh.shop import listing, mugs, page
+from tests.refresh.test_following import as_table
 from tests.refresh.test_parsing import counter
 
 STOCK = mugs(41)
@@ -35,7 +36,7 @@ def test_pages_print_in_the_order_of_their_chains_and_are_parsed_once(project, o
     monkeypatch.setattr(turbohtml, "parse", turbohtml.parse)
     parses = counter()
     parses()
-    pages = listing(STOCK[:12], title="PetrelA") | listing(STOCK[12:20], path="/cups", title="PetrelB")
+    pages = as_table(STOCK[:12], title="PetrelA") | as_table(STOCK[12:20], path="/cups", title="PetrelB")
     site = origin(pages)
     sources, said = read(project, f"{site.url}/mugs", f"{site.url}/cups", "--follow", "pages")
     assert (sources, said) == ([site.url + path for path in pages], "")
