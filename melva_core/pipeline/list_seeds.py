@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError, Problem
 from melva_core.extract.lists.cards import read_cards
 from melva_core.extract.lists.columns import Column, choose_columns
-from melva_core.extract.lists.groups import Group
+from melva_core.extract.lists.groups import Group, groups_around
 from melva_core.extract.lists.known_values import name_columns
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
@@ -42,7 +43,10 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
         doc = page.document.text_index
         groups = known_groups(doc, templates)
         is_listing = any(group.main for group, _ in groups)
-        offers = (_seeded(doc, group, template, own, is_listing) for group, template in groups)
+        offers = (
+            _seeded(doc, group, template, own, is_listing)
+            for group, template in chain(groups, _other_groups(doc, own, is_listing))
+        )
         if not (offer := next(filter(None, offers), None)):
             continue
         template, missing = offer
@@ -113,6 +117,13 @@ def _homes(
         if left := [seed for seed in own if seed not in elsewhere]:
             elsewhere.update(left)
             yield page, left
+
+
+def _other_groups(doc: TextIndex, seeds: Sequence[Seed], is_listing: bool) -> Iterator[tuple[Group, None]]:
+    """Those that hold a seed, although they hardly look like a list."""
+    if is_listing or len({seed.relation for seed in seeds}) < len(seeds):
+        texts = [span.start for span, _ in occurrences(doc, seeds[0].value) if span.is_text]
+        yield from ((group, None) for group in groups_around(doc, texts))
 
 
 def _seeded(

@@ -1,13 +1,13 @@
 """Finds the groups of repeated cards on a page, and chooses the main one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.lists.candidates import SHORT_LINK
+from melva_core.extract.lists.candidates import SHORT_LINK, describe, find_candidates
 from melva_core.extract.lists.card_pattern import CardPattern
 from melva_core.extract.lists.claims import Claims
-from melva_core.extract.lists.header_row import table_of
+from melva_core.extract.lists.header_row import split_header, table_of
 from melva_core.extract.lists.listings import Listing, find_listings
 from melva_core.extract.lists.matching import matching_listings
 from melva_core.extract.lists.outline import Card, Outline
@@ -17,7 +17,7 @@ from melva_core.extract.lists.rating import Rated, rate
 from melva_core.extract.lists.regions import Region
 from melva_core.extract.lists.surroundings import Surroundings
 
-__all__ = ["Card", "Group", "find_groups"]
+__all__ = ["Card", "Group", "find_groups", "groups_around"]
 
 _MOST_GROUPS = 4
 
@@ -36,9 +36,17 @@ class Group:
 
 
 def find_groups(
-    doc: TextIndex, known: Sequence[CardPattern] = (), *, ranking: Ranking | None = None
+    doc: TextIndex,
+    known: Sequence[CardPattern] = (),
+    asked: Sequence[CardPattern] = (),
+    *,
+    ranking: Ranking | None = None,
 ) -> list[Group]:
-    """The page's lists, best first. `known` are the patterns of the site's main lists on other pages."""
+    """The page's lists, best first.
+
+    `known` are the patterns of the site's main lists on other pages. Cards that fit one that the user has
+    `asked` for are a list however little they look like one.
+    """
     if not doc.text_nodes:
         return []
     outline = Outline(doc)
@@ -46,7 +54,7 @@ def find_groups(
     listings = find_listings(outline)
     rated = [
         rate(around, ranking, listing, [pattern], is_match=True)
-        for pattern in known
+        for pattern in dict.fromkeys((*known, *asked))
         for listing in matching_listings(outline, pattern, listings)
     ]
     matched = {each.listing.candidate.cards[0] for each in rated if each.listing in listings}
@@ -56,12 +64,30 @@ def find_groups(
     groups: list[Group] = []
     claims = Claims(outline)
     for each in sorted(rated, key=lambda each: -each.confidence):
-        cards, main = tuple(each.listing.candidate.cards), not groups and each.confidence > 0.5
-        if (main or _is_worth_naming(each)) and claims.take_all(cards):
-            caption, table = _caption(around, each.listing, main), table_of(outline, cards)
-            confidence = round(each.confidence, 3)
-            groups.append(Group(cards, each.pattern, main, confidence, caption, each.listing.header, table))
-    return groups[:_MOST_GROUPS]
+        is_asked = each.pattern in asked
+        main = not groups and each.confidence > 0.5 and (each.pattern in known or not is_asked)
+        is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
+        if is_wanted and claims.take_all(each.listing.candidate.cards):
+            groups.append(_group(around, each, main))
+    return groups
+
+
+def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group]:
+    """Any run of like elements that holds one of these texts, the likeliest list first. None is main."""
+    outline = Outline(doc)
+    around = Surroundings(outline)
+    for candidate in find_candidates(outline):
+        extents = map(outline.extent, candidate.cards)
+        if any(start <= at < end for start, end in extents for at in text_nodes):
+            header, cards = split_header(outline, candidate.cards)
+            listing = Listing(describe(outline, cards) if header and cards else candidate, header, 0.0)
+            yield _group(around, rate(around, shipped_ranking(), listing, ()), False)
+
+
+def _group(around: Surroundings, rated: Rated, main: bool) -> Group:
+    listing, cards = rated.listing, tuple(rated.listing.candidate.cards)
+    caption, table = _caption(around, listing, main), table_of(around.outline, cards)
+    return Group(cards, rated.pattern, main, round(rated.confidence, 3), caption, listing.header, table)
 
 
 def _is_worth_naming(rated: Rated) -> bool:
@@ -69,9 +95,8 @@ def _is_worth_naming(rated: Rated) -> bool:
     candidate, signs = rated.listing.candidate, rated.signs
     if len(candidate.cards) < 2 or candidate.regularity < 0.7:
         return False
-    if (
-        candidate.texts < 2 or candidate.links_per_text > 0.8
-    ):  # Only links: related items if they show pictures or say so.
+    # Mere links are related items if they show pictures or say so.
+    if candidate.texts < 2 or candidate.links_per_text > 0.8:
         return candidate.has_image or bool(signs.related and candidate.texts < 3)
     if candidate.region is Region.COMMENTS:
         return True

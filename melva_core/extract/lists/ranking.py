@@ -3,6 +3,8 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cache
+from hashlib import sha256
+from itertools import pairwise
 from math import exp, log1p
 from operator import mul
 from pathlib import Path
@@ -52,7 +54,9 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
     start, end = outline.extent(cards[0])[0], outline.extent(cards[-1])[1]
     held = sum(outline.size(*outline.extent(card)) for card in cards)
     texts = [outline.visible(*outline.extent(card), 24) for card in candidate.sample[:: 1 + (len(cards) > 8)]]
-    priced, dated = _share_with(is_price, texts), _share_with(is_dated, texts)
+    # An amount and its currency are often set apart by their markup.
+    priced = _share_with(is_price, [[*each, *map(" ".join, pairwise(each))] for each in texts])
+    dated = _share_with(is_dated, texts)
     lead, heading = around.lead(cards), around.subheading(cards[0][0])
     named = Region.CONTENT if heading is None else region_named(doc.text(*outline.extent((heading,)))[:80])
     prose = sum(around.prose(*outline.extent(card)) for card in cards)
@@ -104,3 +108,8 @@ class Ranking(NamedTuple):
 def shipped_ranking() -> Ranking:
     data = json.loads(WEIGHTS_FILE.read_bytes())
     return Ranking(tuple(data["weights"][name] for name in Signs._fields), data["bias"])
+
+
+@cache
+def ranking_version() -> str:
+    return sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]

@@ -10,6 +10,7 @@ from melva_core.extract.lists.cards import CardPieces, read_cards
 from melva_core.extract.lists.columns import choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.groups import Card, Group, find_groups
+from melva_core.extract.lists.ranking import ranking_version
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of
@@ -32,7 +33,8 @@ class FoundList:
 
 def version(settings: Settings) -> str:
     """A text that differs whenever the same page could give other rows."""
-    return f"{_VERSION}/{digest(' '.join(map(name_of, about_lists(settings.corrections))), 8)}"
+    corrections = " ".join(map(name_of, about_lists(settings.corrections)))
+    return f"{_VERSION}/{ranking_version()}/{digest(corrections, 8)}"
 
 
 def host_of(url: str) -> str:
@@ -80,7 +82,8 @@ def known_groups(doc: TextIndex, templates: Sequence[ListTemplate]) -> list[tupl
     """The page's groups, best first, each with the template that is like it."""
     host = host_of(doc.url)
     templates = sorted((each for each in templates if each.host == host), key=lambda each: not each.is_chosen)
-    groups = find_groups(doc, [each.pattern for each in templates if each.is_main and each.is_data is not False])
+    known = [each.pattern for each in templates if each.is_main and each.is_data is not False]
+    groups = find_groups(doc, known, [each.pattern for each in templates if each.is_data])
     pairs = [(group, next((t for t in templates if t.covers(host, group.pattern)), None)) for group in groups]
     chosen = next((pair for pair in pairs if pair[1] and pair[1].is_chosen), None)
     if chosen is None or not any(group.main for group in groups):
