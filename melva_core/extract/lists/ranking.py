@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from melva_core.extract.lists.listings import Listing
 from melva_core.extract.lists.regions import Region, region_named
-from melva_core.extract.lists.surroundings import Surroundings, is_dated, is_price
+from melva_core.extract.lists.surroundings import Surroundings, is_dated, is_priced
 
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 
@@ -55,7 +55,7 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
     held = sum(outline.size(*outline.extent(card)) for card in cards)
     texts = [outline.visible(*outline.extent(card), 24) for card in candidate.sample[:: 1 + (len(cards) > 8)]]
     # An amount and its currency are often set apart by their markup.
-    priced = _share_with(is_price, [[*each, *map(" ".join, pairwise(each))] for each in texts])
+    priced = _share_with(is_priced, [[*each, *map(" ".join, pairwise(each))] for each in texts])
     dated = _share_with(is_dated, texts)
     lead, heading = around.lead(cards), around.subheading(cards[0][0])
     named = Region.CONTENT if heading is None else region_named(doc.text(*outline.extent((heading,)))[:80])

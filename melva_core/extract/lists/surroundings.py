@@ -27,6 +27,11 @@ def is_price(text: str) -> bool:
     return len(text) <= _LONGEST_PRICE and _PRICE.search(text) is not None
 
 
+def is_priced(text: str) -> bool:
+    """Also a line that has a price among other facts."""
+    return len(text) < _PROSE and _PRICE.search(text) is not None
+
+
 def is_dated(text: str) -> bool:
     return len(text) < _PROSE and _DATE.search(text) is not None
 
