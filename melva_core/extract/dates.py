@@ -22,13 +22,16 @@ _RELATIVE = re.compile(
     re.I,
 )
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)
+_DIGIT = re.compile(r"\d")
 _LONGEST = 60
 _MOST_LETTERS = 20  # Beside the date, as in "Posted on Wednesday".
 
 
 def is_date(text: str) -> bool:
     """Whether a text is a date, absolute or relative, with at most a time and a few words."""
-    if len(text) > _LONGEST or not (found := _ABSOLUTE.search(text) or _RELATIVE.search(text)):
+    if len(text) > _LONGEST:
+        return False
+    if not (found := (_DIGIT.search(text) and _ABSOLUTE.search(text)) or _RELATIVE.search(text)):
         return False
     return sum(map(str.isalpha, text[: found.start()] + text[found.end() :])) <= _MOST_LETTERS
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from melva_core.document.text import collapse, words
 
@@ -17,7 +18,9 @@ _SCORED = re.compile(
     rf"\D{{0,30}}(?:{_OUT_OF}.{{0,30}}|\d{{1,3}}%|(?:10|\d)(?:[.,]\d\d?)?(?: ?{_STARS})?)", re.I
 )
 _OF_FIVE = re.compile(
-    rf"(?:[^\W\d]+:? ){{0,4}}[0-5](?:[.,]\d\d?)? (?:out of 5|\w+ 5 {_STARS}|{_STARS})(?!\w).*", re.I
+    rf"rat(?:ed|ing):? [0-5](?:[.,]\d\d?)? out of 5\b.*"
+    rf"|(?:[^\W\d]+:? ){{0,4}}[0-5](?:[.,]\d\d?)? (?:(?:out of|\w+) 5 )?{_STARS}(?!\w).*",
+    re.I,
 )
 _IN_CLASS = re.compile(r"(?:stars?|rating|rated)[-_]{0,2}(?:[a-z]+-)?([0-5])(?:[-_.]?([05]))?(?![\w-])", re.I)
 _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
@@ -27,6 +30,7 @@ _COUNTS = frozenset({"count", "total", "number", "num", "votes", "amount", "best
 _LONGEST = 80
 
 
+@lru_cache(maxsize=2**12)
 def names_rating(name: str) -> bool:
     """Whether a class or a property is that of a rating, and not of the number of ratings."""
     return not _NAMES.isdisjoint(words(name)) and _COUNTS.isdisjoint(words(name))
@@ -46,7 +50,7 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
     classes = attributes.get("class", "")
     is_named = names_rating(classes)
     for key in ("aria-label", "title", "alt"):
-        label = collapse(attributes.get(key, ""))
+        label = collapse(attributes[key]) if key in attributes else ""
         if 0 < len(label) <= _LONGEST and (
             _OF_FIVE.fullmatch(label) or (is_named and _SCORED.fullmatch(label))
         ):

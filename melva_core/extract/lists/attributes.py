@@ -12,7 +12,7 @@ from melva_core.extract.prices import amount_of
 from melva_core.extract.ratings import drawn_rating
 
 _NO_PAGES = ("javascript:", "data:", "about:")
-_RATING_KEYS = frozenset({"aria-label", "title", "alt", "style", "content"})
+_TELLING = frozenset({"aria-label", "title", "alt", "style", "content", "data-bg"})
 
 
 def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
@@ -23,8 +23,17 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
     image_slots: set[str] = set()
     for at, place in tree.places.items():
         node = doc.nodes[at]
-        attributes = node.attributes
-        if not attributes or at < tree.card[0] or (at in tree.unseen and node.tag not in ("img", "meta")):
+        attributes, is_starred = node.attributes, "rat" in (names := place.names.lower()) or "star" in names
+        if (
+            (
+                node.tag not in ("a", "img")
+                and _TELLING.isdisjoint(attributes)
+                and not is_starred
+                and at not in tree.card
+            )
+            or at < tree.card[0]
+            or (at in tree.unseen and node.tag not in ("img", "meta"))
+        ):
             continue
         position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in tree.card else ""
         if (
@@ -35,7 +44,7 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
             links.add((place.slot, link))
             piece = Piece(f"{place.slot}@href", link, "link", position, wording=place.control)
             found.append(Found(piece, at, node.start))
-        if "rat" in place.names or "tar" in place.names or not _RATING_KEYS.isdisjoint(attributes):
+        if is_starred or not _TELLING.isdisjoint(attributes):
             outer = doc.nodes[node.parent].attributes.get("class", "")
             if at not in tree.card and (rating := drawn_rating(attributes, outer)):
                 ratings.append(Found(Piece("@rating", rating, "rating"), at, node.start))

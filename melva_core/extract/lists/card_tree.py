@@ -11,6 +11,7 @@ from melva_core.extract.prices import is_bare_price, is_figure, is_price_part, j
 from melva_core.limits import MAX_CARD_ELEMENTS
 
 _DIVIDERS = frozenset("|·•")
+_DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})
 _MOST_PRICE_PARTS = 5
 
 
@@ -63,7 +64,8 @@ class CardTree:
                 break
             if len(places) > MAX_CARD_ELEMENTS:
                 raise PageError(f"a card of a list has more than {MAX_CARD_ELEMENTS:,} elements")
-            places[at] = place_within(places[parent], node)
+            outer = places[parent]
+            places[at] = outer if node.tag in _DRAWING else place_within(outer, node)
             if node.tag == "a":
                 anchors[at] = at
             elif parent in anchors:
@@ -105,7 +107,7 @@ class CardTree:
             at = self.texts[n]
             text = text_nodes[at]
             struck = bool(text.hidden) and self.is_struck(text.node)
-            if is_price_part(text.text) and (price := self._price_at(n, struck)):
+            if len(text.text) < 16 and is_price_part(text.text) and (price := self._price_at(n, struck)):
                 found.append(price)
                 while n < len(self.texts) and self.texts[n] < price.end:
                     n += 1

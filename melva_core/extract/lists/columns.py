@@ -10,7 +10,7 @@ from melva_core.extract.lists.meanings import settle
 from melva_core.extract.lists.passages import PROSE_CHARS, passage_slots
 from melva_core.extract.lists.pieces import OLD_PRICE, SALE_PRICE, CardPieces, Piece
 from melva_core.extract.lists.rows import Column, Reader, resolved
-from melva_core.extract.lists.siblings import is_repeated, line_up, profile
+from melva_core.extract.lists.siblings import is_repeated, line_up, profile, sibling_traits
 from melva_core.extract.lists.variants import check_field_count, group_slots
 from melva_core.extract.records import Row
 
@@ -90,14 +90,7 @@ def _new_columns(slots: tuple[str, ...], held: list[list[Piece]], is_whole: bool
     if is_repeated(held):
         return [Column(None, slots, repeated=True)]
     check_field_count(most)
-    full = [pieces for pieces in held if len(pieces) == most]
-    siblings = [list(each) for each in zip(*full, strict=True)]
-    traits = [dict(profile(each)) for each in siblings] if len(full) < len(held) else []
-    for pieces in held:
-        if len(pieces) < most:
-            for at, n in line_up(pieces, traits):
-                siblings[n].append(pieces[at])
-    return [Column(None, slots, rank=n, traits=profile(each)) for n, each in enumerate(siblings)]
+    return [Column(None, slots, rank=n, traits=traits) for n, traits in enumerate(sibling_traits(held))]
 
 
 def _add_siblings(

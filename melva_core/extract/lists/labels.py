@@ -58,10 +58,10 @@ def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, i
     is_before = (
         before is not None
         and len(before.text) <= _LONGEST
-        and could_be_label(before.text)
         and _labels(tree, before, run)
+        and could_be_label(before.text)
     )
-    inline = inline_label(run.text)
+    inline = inline_label(run.text[: _LONGEST + 2])
     if (
         0 < len(inline) <= _LONGEST
         and len(inline) < len(run.text)

@@ -7,7 +7,7 @@ parts, and the columns say which is read.
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
-from statistics import mean
+from statistics import fmean
 
 from melva_core.extract.dates import is_date
 from melva_core.extract.lists.card_tree import CardTree
@@ -123,7 +123,7 @@ def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) 
         return False
     distinct = set(own)
     is_inline = all(_is_sentence(slot, parts) for parts in instances)
-    return 2 * len(distinct) > len(own) and mean(map(len, distinct)) >= (
+    return 2 * len(distinct) > len(own) and fmean(map(len, distinct)) >= (
         PROSE_CHARS / 3 if is_inline else PROSE_CHARS
     )
 

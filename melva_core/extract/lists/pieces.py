@@ -13,7 +13,7 @@ SALE_PRICE, OLD_PRICE = "price", "old_price"
 ADDRESSES = ("link", "image")
 
 _UNIT = re.compile(r"[^\W\d_]+")
-_SHORT = 30
+_SHORT, _LONG = 30, 63
 
 
 class Piece(NamedTuple):
@@ -50,6 +50,8 @@ def traits_of(piece: Piece) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2**12)
 def _text_traits(text: str) -> tuple[str, ...]:
+    if len(text) > _LONG:
+        return ("n7",)
     features, shape = describe_text(text)
     found = [f"s{shape:x}", f"n{len(text).bit_length()}", f"m{features.commas:d}{features.title_case:d}"]
     if len(text) <= _SHORT:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import mean
+from statistics import fmean
 
 from melva_core.extract.lists.fields import Field
 from melva_core.extract.lists.markup_names import word_set
@@ -59,7 +59,7 @@ class Roles:
 
     def _title(self, field: Field) -> float:
         slot, pieces = field.slot, field.pieces
-        lettered = mean(any(map(str.isalpha, piece.text)) for piece in pieces[:20])
+        lettered = fmean(any(map(str.isalpha, piece.text)) for piece in pieces[:20])
         if lettered < 0.5 or field.length > 300 or (len(field.texts) == 1 and len(pieces) > 1):
             return 0.0
         linked = [(n, cell[0].link) for n, cell in field.cells.items() if cell[0].link]
@@ -98,24 +98,26 @@ class Roles:
     def _link(self, field: Field) -> float:
         title = next((each for each in self._fields if each.column.role == "title"), None)
         titled = title.cells if title else {}
-        agreement = mean(n in titled and titled[n][0].link == cell[0].text for n, cell in field.cells.items())
+        agreement = fmean(
+            n in titled and titled[n][0].link == cell[0].text for n, cell in field.cells.items()
+        )
         if field.variety < (0.5 if agreement > 0.5 else 0.9):
             return 0.0
         if agreement <= 0.5 and (field.slot.words(2) & _PEOPLE or field.is_needless_link()):
             return 0.0
-        echoes = mean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
+        echoes = fmean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
         return (3 + 4 * agreement + echoes) * self._share(field)
 
     def _image(self, field: Field) -> float:
         if field.words & _NOT_IMAGES or (len(field.texts) == 1 and len(field.pieces) > 1):
             return 0.0
-        linked = mean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
+        linked = fmean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
         return (
             2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
         )
 
     def _price(self, field: Field) -> float:
-        asides = mean(piece.aside for piece in field.pieces)
+        asides = fmean(piece.aside for piece in field.pieces)
         if asides > 0.5 or (field.words & _NOT_PRICES and "price" not in field.words):
             return 0.0
         return (

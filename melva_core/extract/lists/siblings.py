@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from statistics import mean
+from statistics import fmean
 
 from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.pieces import Piece, traits_of
@@ -11,9 +11,10 @@ from melva_core.extract.lists.slots import parse_slot
 Traits = tuple[tuple[str, float], ...]  # Each with the share of a column's values that have it.
 
 # By the first letter of a trait: value, unit, kind, look, shape, marks, length and position.
-_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "n": 0.7, "p": 0.5}
+_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "n": 0.7, "p": 1.0}
 _MOST_TRAITS = 40
-_SAMPLE = 60
+_SAMPLE, _FEW = 60, 3
+_USUAL = 0.8
 _MOST_FIELDS = 12  # More siblings than this are a list.
 _LIST_NAMES = word_set("tag tags chip chips categories genres authors skills keywords topics swatch swatches")
 
@@ -56,6 +57,31 @@ def line_up(pieces: Sequence[Piece], columns: Sequence[Mapping[str, float]]) -> 
     return pairs[::-1]
 
 
+def sibling_traits(held: Sequence[Sequence[Piece]]) -> list[Traits]:
+    """The traits of each of the fields that like siblings are. The fullest cards show which there are."""
+    counts = Counter(map(len, held))
+    most, (usual, times) = max(counts), counts.most_common(1)[0]
+    if most == 1:  # Kept for the day that it gains a sibling.
+        return [profile([pieces[0] for pieces in held[:_FEW]])]
+    siblings = _transposed(held, most)
+    if usual < most and times >= _USUAL * len(held):
+        # A rare extra sibling says too little of the others, so the usual cards go first.
+        usuals = _transposed(held, usual)
+        for at, n in line_up([each[0] for each in siblings], [dict(profile(each)) for each in usuals]):
+            siblings[at] += usuals[n]
+    if len(counts) > 1:
+        traits = [dict(profile(each)) for each in siblings]
+        siblings = [[] for _ in siblings]
+        for pieces in sorted(held, key=len, reverse=True)[:_SAMPLE]:
+            for at, n in line_up(pieces, traits):
+                siblings[n].append(pieces[at])
+    return list(map(profile, siblings))
+
+
+def _transposed(held: Sequence[Sequence[Piece]], count: int) -> list[list[Piece]]:
+    return [list(each) for each in zip(*(pieces for pieces in held if len(pieces) == count), strict=True)]
+
+
 def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
     """Whether the siblings of each card are items of one kind, as tags are, rather than different fields."""
     slot = parse_slot(held[0][0].slot)
@@ -70,12 +96,12 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
     if not is_named and sum(len(pieces) > 1 for pieces in held) < 0.15 * len(held):
         return False
     several = [pieces for pieces in held[:_SAMPLE] if len(pieces) > 1] or [max(held, key=len)]
-    if mean(len({(piece.kind, piece.look) for piece in pieces}) == 1 for pieces in several) < 0.7:
+    if fmean(len({(piece.kind, piece.look) for piece in pieces}) == 1 for pieces in several) < 0.7:
         return False
     if is_named or slot.label or max(counts) > _MOST_FIELDS:
         return True
     if (
-        mean(
+        fmean(
             len({_folder(piece) for piece in pieces}) == 1 and bool(_folder(pieces[0])) for pieces in several
         )
         > 0.7
@@ -84,7 +110,7 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
     if _wanders(held):
         return True
     is_alike = (
-        mean(len({any(map(str.isdecimal, piece.text)) for piece in pieces}) == 1 for pieces in several) > 0.7
+        fmean(len({any(map(str.isdecimal, piece.text)) for piece in pieces}) == 1 for pieces in several) > 0.7
     )
     units = {trait for piece in several[0] for trait in traits_of(piece) if trait[0] == "u"}
     return is_alike and len(counts) > 2 and len(units) < 2
@@ -105,4 +131,4 @@ def _wanders(held: Sequence[Sequence[Piece]]) -> bool:
                     places[piece.text, len(pieces)].append(n)
     most = max(map(len, held))
     moves = [max(each) - min(each) > most - count for (_, count), each in places.items() if len(each) > 1]
-    return bool(moves) and mean(moves) >= 0.3
+    return bool(moves) and fmean(moves) >= 0.3

@@ -15,7 +15,6 @@ from melva_core.extract.prices import Standing, is_figure, is_price, names_price
 from melva_core.extract.ratings import is_rating
 
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
-_EDGES = re.compile(r"^(?:[:：|,;·•] ?|[-–—/] )|(?: ?[|,;·•]| [-–—/])$")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
@@ -30,7 +29,7 @@ def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Foun
     for run in tree.runs():
         if not _MEANING.search(run.text):
             continue
-        run.text = _EDGES.sub("", run.text)
+        run.text = _trimmed(run.text)
         place, node = tree.places[run.owner], nodes[run.owner]
         label, cut = possible_label(tree, run, runs[-1] if runs else None)
         text, kind = run.text, _kind(run.text[cut:], place.names)
@@ -71,6 +70,13 @@ def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Foun
         runs.append(run)
     settled = with_sale(pieces, standings) if standings else pieces
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
+
+
+def _trimmed(text: str) -> str:
+    """Without the marks that only part it from its neighbours. A minus sign and a label's colon stay."""
+    text = text.lstrip(":：|,;·• ").rstrip("|,;·• ")
+    text = text[2:] if text.startswith(("- ", "– ", "— ", "/ ")) and not text[2].isdecimal() else text
+    return text[:-2] if text.endswith((" -", " –", " —", " /")) else text
 
 
 def _shares_line(tree: CardTree, run: Run) -> bool:
