@@ -12,13 +12,15 @@ _MONTH = (
 _YEAR = r"(?:19|20)\d\d"
 _ABSOLUTE = re.compile(
     rf"\b{_YEAR}([-/.])\d\d?\1\d\d?(?!\d)|\b[0-3]?\d([-/.]) ?[0-3]?\d\2 ?(?:{_YEAR}|\d\d)\b(?![-/.]\d)"
-    rf"|\b[0-3]?\d(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?!ago\b){_MONTH}\b|\b{_MONTH}\.? (?:[0-3]?\d|{_YEAR})"
-    rf"(?:st|nd|rd|th)?\b|\b[0-3]?\d\.? [^\W\d]{{3,12}}\.?,? {_YEAR}\b|\d ?[月월] ?\d\d? ?[日일]",
+    rf"|\b[0-3]?\d(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?!ago\b){_MONTH}\b"
+    rf"|\b{_MONTH}\.? (?:[0-3]?\d|{_YEAR})(?:st|nd|rd|th)?\b"
+    rf"|\b[0-3]?\d\.? [^\W\d]{{3,12}}\.?,? {_YEAR}\b|\d ?[月월] ?\d\d? ?[日일]",
     re.I,
 )
 _RELATIVE = re.compile(
     r"\w ago\b|^(?:vor|il y a|hace|há) (?:\d+|[eu]\w+) \w+$|\w (?:fa|geleden|sedan|siden|temu|назад|önce)$"
-    r"|\d ?\w{1,3}[前전]$|^(?:today|yesterday|just now|heute|gestern|aujourd.hui|hier|hoy|ayer)(?:\W+(?:\w+ )?\d|$)",
+    r"|\d ?\w{1,3}[前전]$"
+    r"|^(?:today|yesterday|just now|heute|gestern|aujourd.hui|hier|hoy|ayer)(?:\W+(?:\w+ )?\d|$)",
     re.I,
 )
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)

@@ -30,22 +30,17 @@ _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
 # The words of class names and labels. The first kind that has one of them decides.
-_STANDINGS: dict[Standing, frozenset[str]] = {
-    "aside": frozenset(
-        "save saving savings saved off shipping delivery postage unit ppu installment installments deposit "  # noqa: SIM905
-        "fee fees coupon cashback sparen versand grundpreis livraison économisez envío ahorra vip member members club".split()
-    ),
-    "old": frozenset(
-        "old was comp compare compared barre original orig previous before former strike strikethrough struck crossed through rrp "  # noqa: SIM905
-        "msrp mrp uvp statt vorher streichpreis ancien avant barré antes anterior oldprice listprice".split()
-    ),
-    "sale": frozenset(
-        "sale sales special now current final new discounted reduced offer promo actual jetzt ahora".split()  # noqa: SIM905
-    ),
-    "regular": frozenset({"regular", "list", "retail", "normal", "standard", "base", "full"}),
+_STANDINGS: dict[Standing, str] = {
+    "aside": """save saving savings saved off shipping delivery postage unit ppu installment installments
+        deposit fee fees coupon cashback vip member members club sparen versand grundpreis livraison
+        économisez envío ahorra""",
+    "old": """old was comp compare compared original orig previous before former strike strikethrough struck
+        crossed through rrp msrp mrp oldprice listprice uvp statt vorher streichpreis ancien avant barre barré
+        antes anterior""",
+    "sale": "sale sales special now current final new discounted reduced offer promo actual jetzt ahora",
+    "regular": "regular list retail normal standard base full",
 }
-
-
+_STANDING_OF = {word: standing for standing, said in _STANDINGS.items() for word in said.split()}
 _NAMES = frozenset({"price", "prices", "preis", "prix", "precio", "prezzo", "prijs", "pris", "preço", "cena"})
 _FREE = re.compile(r"(?:free|gratis|gratuit|kostenlos)\W?", re.I)
 
@@ -130,5 +125,5 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
 
 def standing_of(names: Iterable[str]) -> Standing:
     """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
-    given = set(names)
-    return next((standing for standing, known in _STANDINGS.items() if not known.isdisjoint(given)), "")
+    found = set(map(_STANDING_OF.get, names))
+    return next((standing for standing in _STANDINGS if standing in found), "")

@@ -1,6 +1,6 @@
 """The pieces of a card that stand in attributes: its links, its images, and a rating that is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
@@ -9,78 +9,82 @@ from melva_core.extract.images import image_reference, is_icon_sized
 from melva_core.extract.lists.card_tree import CardTree
 from melva_core.extract.lists.pieces import Found, Piece
 from melva_core.extract.prices import amount_of
-from melva_core.extract.ratings import drawn_rating
+from melva_core.extract.ratings import drawn_rating, names_rating
 
 _NO_PAGES = ("javascript:", "data:", "about:")
-_TELLING = frozenset({"aria-label", "title", "alt", "style", "content", "data-bg"})
+_TELLING = frozenset({"aria-label", "title", "alt", "content", "style"})
+_MOST_RATING_COPIES = 3
 
 
 def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
-    doc, found = tree.doc, list[Found]()
-    has_name = any(each.piece.kind == "text" and not each.piece.wording for each in texts)
-    ratings: list[Found] = []
-    links: set[tuple[str, str]] = set()
-    image_slots: set[str] = set()
-    for at, place in tree.places.items():
-        node = doc.nodes[at]
-        attributes, is_starred = node.attributes, "rat" in (names := place.names.lower()) or "star" in names
-        if (
-            (
-                node.tag not in ("a", "img")
-                and _TELLING.isdisjoint(attributes)
-                and not is_starred
-                and at not in tree.card
-            )
-            or at < tree.card[0]
-            or (at in tree.unseen and node.tag not in ("img", "meta"))
-        ):
-            continue
-        position = f"{doc.nodes[node.parent].nth}.{node.nth}" if at not in tree.card else ""
-        if (
-            (node.tag == "a" or at in tree.card)
-            and (link := link_of(tree, at))
-            and (place.slot, link) not in links
-        ):
-            links.add((place.slot, link))
-            piece = Piece(f"{place.slot}@href", link, "link", position, wording=place.control)
-            found.append(Found(piece, at, node.start))
-        if is_starred or not _TELLING.isdisjoint(attributes):
-            outer = doc.nodes[node.parent].attributes.get("class", "")
-            if at not in tree.card and (rating := drawn_rating(attributes, outer)):
-                ratings.append(Found(Piece("@rating", rating, "rating"), at, node.start))
-                continue
-        is_image = node.tag == "img" or "url(" in attributes.get("style", "") or "data-bg" in attributes
-        if is_image and not is_icon_sized(attributes) and (reference := image_reference(doc, at)):
-            slot = f"{place.slot}@src" + "+" * (place.slot in image_slots)  # The rest of a gallery.
-            image_slots.add(place.slot)
-            found.append(
-                Found(
-                    Piece(
-                        slot,
-                        _address(doc, reference),
-                        "image",
-                        position,
-                        link=link_of(tree, tree.anchors.get(at)),
-                    ),
+    """`texts` are the card's visible pieces, which an attribute need not say again."""
+    nodes = tree.doc.nodes
+    marked = [at for at in tree.places if at >= tree.card[0] and nodes[at].attributes]
+    found = [*_links(tree, marked), *_images(tree, marked)]
+    if not any(each.piece.kind == "rating" and amount_of(each.piece.text) is not None for each in texts):
+        found += _rating(tree, marked)
+    if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
+        found += _names(tree, marked)
+    return [Found(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]
+
+
+def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    seen = set()
+    for at in marked:
+        if (at in tree.card or tree.anchors.get(at) == at) and at not in tree.unseen:
+            place, link = tree.places[at], link_of(tree, at)
+            if link and (place.slot, link) not in seen:
+                seen.add((place.slot, link))
+                yield (
                     at,
-                    node.start,
+                    Piece(f"{place.slot}@href", link, "link", _position(tree, at), wording=place.control),
                 )
-            )
-        if not has_name and node.tag in ("img", "a"):
-            if name := collapse(
-                attributes.get("alt") or attributes.get("title") or attributes.get("aria-label", "")
-            ):
-                piece = Piece(
-                    f"{place.slot}@alt", name, link=link_of(tree, tree.anchors.get(at)), wording=True
-                )
-                found.append(Found(piece, at, node.start))
+
+
+def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    seen = set()
+    for at in marked:
+        node = tree.doc.nodes[at]
+        attributes = node.attributes
+        is_image = node.tag == "img" or "url(" in attributes.get("style", "") or "data-bg" in attributes
+        if is_image and not is_icon_sized(attributes) and (reference := image_reference(tree.doc, at)):
+            path = tree.places[at].slot
+            slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.
+            seen.add(path)
+            link = link_of(tree, tree.anchors.get(at))
+            yield at, Piece(slot, _address(tree.doc, reference), "image", _position(tree, at), link=link)
+
+
+def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
+    nodes, drawn = tree.doc.nodes, {}
+    for at in marked:
+        node = nodes[at]
+        is_seen = at not in tree.card and (at not in tree.unseen or node.tag == "meta")
+        is_named = names_rating(node.attributes.get("class") or tree.places[at].names)
+        if is_seen and (is_named or not _TELLING.isdisjoint(node.attributes)):
+            rating = drawn_rating(node.attributes, nodes[node.parent].attributes.get("class", ""))
+            if rating:
+                drawn[at] = rating
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
-    is_stated = any(
-        each.piece.kind == "rating" and any(map(str.isdecimal, each.piece.text)) for each in texts
-    )
-    is_one = len({doc.nodes[each.owner].parent for each in ratings}) == len(ratings) <= 3
-    is_one = is_one and len({amount_of(each.piece.text) for each in ratings}) == 1
-    return found + (ratings[:1] if is_one and not is_stated else [])
+    is_one = len({nodes[at].parent for at in drawn}) == len(drawn) <= _MOST_RATING_COPIES
+    if is_one and len(set(map(amount_of, drawn.values()))) == 1:
+        return [(min(drawn), Piece("@rating", drawn[min(drawn)], "rating"))]
+    return []
+
+
+def _names(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    """What images and links are called, for a card that has no words."""
+    for at in marked:
+        node = tree.doc.nodes[at]
+        name = next(filter(None, map(node.attributes.get, ("alt", "title", "aria-label"))), "")
+        if node.tag in ("img", "a") and name.strip() and at not in tree.unseen:
+            link = link_of(tree, tree.anchors.get(at))
+            yield at, Piece(f"{tree.places[at].slot}@alt", collapse(name), link=link, wording=True)
+
+
+def _position(tree: CardTree, at: int) -> str:
+    node = tree.doc.nodes[at]
+    return "" if at in tree.card else f"{tree.doc.nodes[node.parent].nth}.{node.nth}"
 
 
 def link_of(tree: CardTree, at: int | None) -> str | None:

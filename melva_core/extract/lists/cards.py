@@ -3,9 +3,9 @@
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.lists.attributes import attribute_pieces
-from melva_core.extract.lists.groups import Group
-from melva_core.extract.lists.labels import header_labels
 from melva_core.extract.lists.card_tree import CardTree
+from melva_core.extract.lists.groups import Group
+from melva_core.extract.lists.labels import Header, header_labels
 from melva_core.extract.lists.passages import with_passages
 from melva_core.extract.lists.pieces import CardPieces, Piece
 from melva_core.extract.lists.texts import text_pieces
@@ -22,7 +22,7 @@ def read_cards(doc: TextIndex, group: Group) -> list[CardPieces]:
     return [_read_card(CardTree(doc, card), header) for card in group.cards]
 
 
-def _read_card(tree: CardTree, header: dict[tuple[int, ...], str]) -> CardPieces:
+def _read_card(tree: CardTree, header: Header) -> CardPieces:
     texts = text_pieces(tree, header)
     # An element's attributes come before its text.
     found = sorted([*attribute_pieces(tree, texts), *texts], key=lambda each: each.start)

@@ -55,8 +55,8 @@ def _lined_up(cards: Sequence[list[Piece]], known: Sequence[Column], whole: set[
     """The known columns with the slots that join them, and nameless ones for all other pieces."""
     members: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for n, column in enumerate(known):
-        if slots := tuple(slot for slot in column.slots if slot not in _SALE_SLOTS):
-            members[slots].append(n)
+        if shared := tuple(slot for slot in column.slots if slot not in _SALE_SLOTS):
+            members[shared].append(n)
     sets = group_slots(cards, list(members))
     set_of = {slot: n for n, slots in enumerate(sets) for slot in slots}
     held: list[dict[int, list[Piece]]] = [{} for _ in sets]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from melva_core.document.text import words
+from melva_core.extract.lists.markup_names import field_name
 from melva_core.extract.lists.pieces import ADDRESSES, Kind, Piece
 from melva_core.extract.lists.rows import Column
 from melva_core.extract.lists.slots import Slot, parse_slot
@@ -17,6 +18,7 @@ _ACTION = re.compile(
     r"|reply|quote|report|bookmark|vote|reaction",
     re.I,
 )
+_NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
     r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ )?by"
     r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
@@ -39,10 +41,16 @@ class Field:
 
     @cached_property
     def kind(self) -> Kind:
-        """That of half of its values or more."""
+        """That of half of its values or more, or else that which its name says of short figures."""
         counts = Counter(piece.kind for piece in self.pieces if piece.kind != "text")
         total = len(self.pieces) - sum(is_free(piece.text) for piece in self.pieces if "price" in counts)
-        return next((kind for kind, n in counts.most_common(1) if 2 * n >= total), "text")
+        if usual := next((kind for kind, n in counts.most_common(1) if 2 * n >= total), None):
+            return usual
+        name = "_".join(words(self.slot.label)) or next(
+            filter(None, map(field_name, self.slot.steps[0].names)), ""
+        )
+        is_figures = self.length < 40 and all(any(map(str.isdecimal, text)) for text in self.texts)
+        return _NAMED_KINDS.get(name, "text") if is_figures else "text"
 
     @cached_property
     def slot(self) -> Slot:

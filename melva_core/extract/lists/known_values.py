@@ -1,4 +1,4 @@
-"""Finds columns by values that are known: those of earlier records, or those that a person copied off a card."""
+"""Finds columns by values that are known: those of earlier records, or a person's seeds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
@@ -154,7 +154,7 @@ def _without_clashes(columns: Sequence[Column], taken: Container[str]) -> list[C
 def name_columns(
     cards: Sequence[CardPieces], columns: Sequence[Column], examples: Sequence[Example]
 ) -> tuple[tuple[Column, ...], list[Example]]:
-    """The columns with each relation as the name of the one that has its examples, and the examples left over.
+    """Names the column that has a relation's examples after it, and gives the examples left over.
 
     Other columns keep their names unless they clash. One that was left out is added at the end.
     """

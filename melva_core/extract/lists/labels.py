@@ -6,12 +6,14 @@ from collections.abc import Container, Sequence
 from zlib import crc32
 
 from melva_core.document.text import words
-from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.card_tree import CardTree, Run
+from melva_core.extract.lists.markup_names import word_set
 from melva_core.extract.lists.pieces import CardPieces
 from melva_core.extract.lists.slots import HEADINGS, parse_slot
 from melva_core.extract.prices import is_figure
 from melva_core.extract.triples.text_keys import could_be_label, inline_label
+
+Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
 
 _COLONS = (":", "：")
 _LABEL_NAMES = word_set("label lbl key term caption descriptor")
@@ -20,7 +22,7 @@ _ICON_NAME = re.compile(r"[^\w-]")
 _LONGEST = 30
 
 
-def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
+def header_labels(header: CardTree) -> Header:
     """The labels of a header row, by the position of their cells."""
     runs = [run for run in header.runs() if any(map(str.isalpha, run.text))]
     if not all(could_be_label(run.text) for run in runs):
@@ -29,7 +31,7 @@ def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
     depth = next(
         (n for n in range(1, max(map(len, ways), default=0) + 1) if len({w[:n] for w in ways}) > 1), 0
     )
-    labels: dict[tuple[int, ...], str] = {}
+    labels: Header = {}
     for way, run in zip(ways, runs, strict=True):
         labels.setdefault(way[:depth], run.text.rstrip(" :：▲▼↑↓"))
     return labels if depth else {}
@@ -40,7 +42,7 @@ def _way(tree: CardTree, at: int) -> tuple[int, ...]:
     return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
 
 
-def stated_label(tree: CardTree, run: Run, header: dict[tuple[int, ...], str]) -> str:
+def stated_label(tree: CardTree, run: Run, header: Header) -> str:
     """The label that the header row or the cell itself gives a value."""
     if header:
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
@@ -96,9 +98,9 @@ def _labels(tree: CardTree, label: Run, value: Run) -> bool:
     return pair.end == value.end and (place.spoken or is_figure(value.text))
 
 
-def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
-    """For each text node that an icon stands before: the icon's parent, and a name for the icon."""
-    found: dict[int, tuple[int, str]] = {}
+def icons(tree: CardTree) -> dict[int, str]:
+    """For each text node that an icon stands before: a name for the icon."""
+    found: dict[int, str] = {}
     nodes = tree.doc.nodes
     for at in tree.places:
         node = nodes[at]
@@ -119,7 +121,8 @@ def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
             holder = node.parent
             while holder > tree.card[0] and nodes[holder].start == nodes[holder].end:
                 holder = nodes[holder].parent
-            found[node.start] = holder, _ICON_NAME.sub(".", name.strip())[-60:]
+            if holder not in tree.card and nodes[holder].end > node.start:
+                found[node.start] = _ICON_NAME.sub(".", name.strip())[-60:]
     return found
 
 

@@ -15,17 +15,16 @@ _LEADING = {"title": 0, "link": 1}
 
 def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Column, ...]:
     """The columns of the known fields, and then of the new ones, which are in the order of the card."""
-    woken = [
-        field
-        for field in known
-        if field.column.name is None and field.cells and field.texts != {field.column.constant}
-    ]
-    fields = [field for field in (*known, *new) if field.cells or field.column.role]
     new = list(new)
-    _give_roles(fields, new, count, is_first=not known)
-    fields = [field for field in (*known, *new) if field.cells]
-    link = next((field for field in fields if field.column.role == "link"), None)
-    kept = [field for field in fields if field.column.name or field.column.role]
+    woken = [field for field in known if field.column.name is None and field.texts - {field.column.constant}]
+    _give_roles(
+        [field for field in (*known, *new) if field.cells or field.column.role],
+        new,
+        count,
+        is_first=not known,
+    )
+    kept = [field for field in (*known, *new) if field.cells and (field.column.name or field.column.role)]
+    link = next((field for field in kept if field.column.role == "link"), None)
     for field in (*woken, *new):
         if field.column.role or not field.cells:
             continue
@@ -33,27 +32,29 @@ def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Co
             field.column = replace(field.column, constant=field.pieces[0].text)
         elif not field.is_needless_link() and not field.is_copy(kept, is_new=field in new):
             kept.append(field)
-    is_kept = set(map(id, kept))
-    added = [field for field in (*woken, *new) if id(field) in is_kept]
+    chosen = [field for field in (*woken, *new) if field in kept]
+    added = _named(chosen, known, kept)
+    stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))
+    added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
+    return tuple(field.column for field in (*stay, *added, *left_out))
+
+
+def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> list[Field]:
+    """Names the fields, and returns them. One whose name a redesign left with no slots takes that column."""
     taken = {field.column.name for field in known if field.column.name}
-    # A column that a redesign left with no slots is taken up by a field of its name.
-    lost_fields = {
-        field.column.name: field for field in known if not field.column.slots and not field.column.role
-    }
-    absorbed: list[Field] = []
-    for field in sorted(added, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
-        role = field.column.role
-        if not role and (lost := lost_fields.pop(name_of(field, kept, ()), None)):
-            lost.column = replace(field.column, name=lost.column.name, constant=None)
-            absorbed.append(field)
-            continue
-        name = (numbered(role, taken) if role in taken else role) if role else name_of(field, kept, taken)
+    lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
+    added = list(fields)
+    for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
+        if role := field.column.role:
+            name = numbered(role, taken) if role in taken else role
+        elif lost and (name := name_of(field, kept, ())) in lost:
+            lost.pop(name).column = replace(field.column, name=name, constant=None)
+            added.remove(field)
+        else:
+            name = name_of(field, kept, taken)
         field.column = replace(field.column, name=name, constant=None)
         taken.add(name)
-    added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
-    moved = set(map(id, added))
-    stay, left_out = ([field for field in each if id(field) not in moved] for each in (known, new))
-    return tuple(field.column for field in (*stay, *added, *left_out) if field not in absorbed)
+    return added
 
 
 def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: bool) -> None:

@@ -12,16 +12,17 @@ from melva_core.extract.lists.slots import HEADINGS
 from melva_core.extract.prices import standing_of
 
 _TITLES = word_set("title headline heading subject titel titre titulo titolo")
+_NAMES = _TITLES | {"name"}
 _PEOPLE = word_set("author user username member poster byline avatar profile creator")
 _NOT_TITLES = _PEOPLE | word_set("""
-    brand vendor company category subtitle sub kicker badge tag tags description summary excerpt location seller
-    message comment body
+    brand vendor company category subtitle sub kicker badge tag tags description summary excerpt location
+    seller message comment
 """)
 _NOT_PRICES = word_set("salary pay compensation stipend wage budget revenue funding tax discount")
 _NOT_DATES = word_set("joined join registered last edited modified expires deadline delivery")
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _LARGE = re.compile(r"text-(?:lg|xl)|font-(?:semi)?bold|fw-bold")
-_SIDE_PAGE = re.compile(r"/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
+_SIDE_PAGE = re.compile(r"\w+://[^/]+/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
 _PLAINLY = 2.0  # The score from which a field has a role.
 
 
@@ -64,26 +65,28 @@ class Roles:
             return 0.0
         linked = [(n, cell[0].link) for n, cell in field.cells.items() if cell[0].link]
         own_pages = len({link for _, link in linked}) / len(field.cells)
-        near = slot.words(2) | field.words
-        score = 2.0 * (not HEADINGS.isdisjoint(slot.tags))
-        score += (
-            2.0
-            if field.words & _TITLES
-            else 1.5
-            if "name" in field.words
-            else 1.0 * bool(near & (_TITLES | {"name"}))
+        near, own = slot.words(2) | field.words, field.words
+        clues = (
+            (2.0, not HEADINGS.isdisjoint(slot.tags)),
+            (1.0, bool(near & _NAMES)),
+            (0.5, bool(own & _NAMES)),
+            (0.5, bool(own & _TITLES)),
+            (1.0, any(_LARGE.fullmatch(name) for name in slot.steps[0].names)),
+            (0.5, slot.attribute == "alt"),
+            (1.2, self._leads(field)),
+            (1.5, own_pages**3),
+            (0.5, any(self._links[n, link or ""] > 1 for n, link in linked)),
+            (1.6, min(field.length / 40, 1)),
+            (-1.0, field.length > 140),
+            (-1.0, bool(linked) and all(_SIDE_PAGE.match(link or "") for _, link in linked)),
+            (-1.0, field.column.whole and not linked),
+            (-2.5, bool(own & _NOT_TITLES)),
+            (-2.0, bool(near & _PEOPLE)),
+            (-2.0, field.kind == "date"),
+            (-1.0, pieces[0].wording and slot.attribute != "alt"),
+            (-0.5, bool(slot.label) and not own & _NAMES),
         )
-        score += 1.5 * own_pages**3 + 0.5 * any(self._links[n, link or ""] > 1 for n, link in linked)
-        score += min(field.length, 40) / 25 - (field.length > 140) + 0.5 * (slot.attribute == "alt")
-        score += 1.2 * self._leads(field) + 1.0 * any(_LARGE.fullmatch(name) for name in slot.steps[0].names)
-        score -= 1.5 * (bool(linked) and all(_SIDE_PAGE.search(link or "") for _, link in linked))
-        score -= 1.0 * (field.column.whole and not linked)
-        score -= (
-            2.5 * bool(field.words & _NOT_TITLES) + 2.0 * bool(near & _PEOPLE) + 2.0 * (field.kind == "date")
-        )
-        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 0.5 * bool(
-            slot.label and not field.words & (_TITLES | {"name"})
-        )
+        score = sum(weight * clue for weight, clue in clues)
         return score * self._share(field) * min(1.0, 0.3 + field.variety)
 
     def _leads(self, field: Field) -> bool:

@@ -86,13 +86,13 @@ class Reader:
                 free = [n for n in takers if n not in sale]
                 for at, n in line_up(held, [self._traits[n] for n in free]):
                     cells[free[n]] = [held[at]]
-        # A title's own link is the card's, however many other links look like it.
-        if self._title in cells and self._link is not None and (link := cells[self._title][0].link):
-            if (
-                self._link not in cells
-                or f"{cells[self._title][0].slot}@href" in self.columns[self._link].slots
+        if self._title in cells and self._link is not None:
+            # A title's own link is the card's, however many other links look like it.
+            title = cells[self._title][0]
+            if title.link and (
+                self._link not in cells or self._link in self.by_slot.get(f"{title.slot}@href", ())
             ):
-                cells[self._link] = [Piece(cells[self._title][0].slot, link, "link")]
+                cells[self._link] = [Piece(title.slot, title.link, "link")]
         return cells | sale
 
     def row(self, card: CardPieces) -> Row:

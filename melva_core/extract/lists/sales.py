@@ -35,7 +35,7 @@ def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
         before
         and before.kind == "text"
         and len(before.text) <= _LONGEST_LABEL
-        and (before.wording or _is_price_label(before.text))
+        and (before.wording or is_price_label(before.text))
     ):
         found.append(standing_of(words(before.text)))
     if "old" in found:
@@ -43,8 +43,11 @@ def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
     return next(filter(None, found), "")
 
 
-def _is_price_label(text: str) -> bool:
-    return names_price(words(text)) or text.casefold() in ("was", "now", "rrp", "msrp", "uvp", "statt")
+def is_price_label(text: str) -> bool:
+    """Whether a label says no more than that a price follows, or which of a sale's two it is."""
+    said = words(text)
+    is_plain = all(names_price([word]) or standing_of([word]) not in ("", "aside") for word in said)
+    return is_plain and (names_price(said) or standing_of(said) == "old" or said == ("now",))
 
 
 def with_sale(pieces: Sequence[Piece], standings: Mapping[int, Standing]) -> list[Piece | None]:

@@ -7,11 +7,11 @@ from zlib import crc32
 from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.attributes import link_of
-from melva_core.extract.lists.labels import icons, possible_label, stated_label
 from melva_core.extract.lists.card_tree import CardTree, Run
+from melva_core.extract.lists.labels import Header, icons, possible_label, stated_label
 from melva_core.extract.lists.pieces import Found, Kind, Piece
-from melva_core.extract.lists.sales import standing_in, with_sale
-from melva_core.extract.prices import Standing, is_figure, is_price, names_price, standing_of, without_label
+from melva_core.extract.lists.sales import is_price_label, standing_in, with_sale
+from melva_core.extract.prices import Standing, is_figure, is_price, names_price, without_label
 from melva_core.extract.ratings import is_rating
 
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
@@ -21,8 +21,8 @@ _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
 
 
-def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Found]:
-    nodes, beside = tree.doc.nodes, icons(tree)
+def text_pieces(tree: CardTree, header: Header) -> list[Found]:
+    beside = icons(tree)
     runs: list[Run] = []
     pieces: list[Piece] = []
     standings: dict[int, Standing] = {}
@@ -30,46 +30,45 @@ def text_pieces(tree: CardTree, header: dict[tuple[int, ...], str]) -> list[Foun
         if not _MEANING.search(run.text):
             continue
         run.text = _trimmed(run.text)
-        place, node = tree.places[run.owner], nodes[run.owner]
-        label, cut = possible_label(tree, run, runs[-1] if runs else None)
-        text, kind = run.text, _kind(run.text[cut:], place.names)
-        if run.struck and kind != "price":
-            if not is_figure(text):
-                continue
-            kind = "price"
-        if datetime := _datetime(tree, run, kind):
-            text, kind, label, cut = lasting_text(text, datetime), "date", "" if cut else label, 0
-        elif text.endswith(("…", "..")):
-            text = _uncut(tree, text)
-        slot = place.slot
-        if (icon := beside.get(run.start)) and nodes[icon[0]].end > run.start and icon[0] not in tree.card:
-            slot += f"~{icon[1]}"
-        if stated := stated_label(tree, run, header):
-            slot, text, label, cut = f"{slot}={stated}", text[cut:] if label == stated else text, "", 0
-        if kind == "price":
+        piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
+        if run.struck and piece.kind != "price":
+            continue
+        if label := stated_label(tree, run, header):
+            text = piece.text[piece.cut :] if piece.label == label else piece.text
+            piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
+        if piece.kind == "price":
             standing = standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
-            if standing != "aside" and (
-                not label or names_price(words(label)) and len(words(label)) == 1 or standing_of(words(label))
-            ):
-                if label and not cut:
+            if standing == "aside":
+                piece = piece._replace(aside=True)
+            elif not piece.label or is_price_label(piece.label):
+                # "Price" and "Sale price" come and go with a sale, and must not make two fields of one.
+                if piece.label and not piece.cut:
                     pieces[-1] = pieces[-1]._replace(wording=True)
-                text, label, cut = without_label(text[cut:]), "", 0
-        aside = standings.get(len(pieces)) == "aside"
-        holder = nodes[tree.doc.text_nodes[run.start].node]
-        is_joiner = (
-            len(text) <= _LONGEST_JOINER
-            and node.end - node.start > run.end - run.start
-            and holder is node
-            and _shares_line(tree, run)
-        )
-        wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
-        position = f"{nodes[node.parent].nth}.{node.nth}.{min(run.start - node.start, 9)}"
-        look = _look(holder.tag, node.attributes.get("class"), nodes[node.parent].attributes.get("class"))
-        link = link_of(tree, tree.anchors.get(run.owner))
-        pieces.append(Piece(slot, text, kind, position, look, link, datetime, label, cut, wording, aside))
+                piece = piece._replace(text=without_label(piece.text[piece.cut :]), label="", cut=0)
+        pieces.append(piece)
         runs.append(run)
     settled = with_sale(pieces, standings) if standings else pieces
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
+
+
+def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
+    nodes = tree.doc.nodes
+    place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
+    label, cut = possible_label(tree, run, before)
+    text = run.text
+    kind = "price" if run.struck and is_figure(text) else _kind(text[cut:], place.names)
+    if datetime := _datetime(tree, run, kind):
+        text, kind, label, cut = lasting_text(text, datetime), "date", "" if cut else label, 0
+    elif text.endswith(("…", "..")):
+        text = _uncut(tree, text)
+    is_joiner = len(text) <= _LONGEST_JOINER and holder is node and _shares_line(tree, run)
+    wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
+    parent = nodes[node.parent]
+    position = f"{parent.nth}.{node.nth}.{min(run.start - node.start, 9)}"
+    look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
+    slot = f"{place.slot}~{icon}" if icon else place.slot
+    link = link_of(tree, tree.anchors.get(run.owner))
+    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording)
 
 
 def _trimmed(text: str) -> str:

@@ -75,7 +75,8 @@ def test_a_card_gives_its_fields_in_order_with_its_link_as_key():
         "<p><span class=sr-only>Regular price</span><span>£9.00</span>"
         "<span class=sr-only>Sale price</span><span>£7.00</span></p>",
         "<p class=price><del aria-hidden=true><bdi><span>£</span>9.00</bdi></del>"
-        "<span class=screen-reader-text>Original price was: £9.00.</span><ins><bdi><span>£</span>7.00</bdi></ins>"
+        "<span class=screen-reader-text>Original price was: £9.00.</span>"
+        "<ins><bdi><span>£</span>7.00</bdi></ins>"
         "<span class=screen-reader-text>Current price is: £7.00.</span></p>",
     ],
 )
@@ -196,7 +197,8 @@ def test_tags_are_a_list():
 
 def test_inline_markup_splits_no_text():
     cards = cards_of(
-        "<h3><a href=/1><b>Mug</b> in blue</a></h3><p>A <em>mug</em> that <a href=/k>our kiln</a> fired twice.</p>",
+        "<h3><a href=/1><b>Mug</b> in blue</a></h3>"
+        "<p>A <em>mug</em> that <a href=/k>our kiln</a> fired twice.</p>",
         "<h3><a href=/2>A <span class=hl>mug</span></a></h3><p>Holds a pint of tea and keeps it warm.</p>",
         "<h3><a href=/3><mark>Mug</mark></a></h3><p><a href=/j>Jo</a> throws each one of them by hand.</p>",
     )
@@ -222,8 +224,8 @@ def test_a_post_is_one_field():
 
 def test_attributes_give_a_cut_title_a_rating_and_a_date():
     cards = cards_of(
-        "<p class='star-rating Three'></p><h3><a href=/1 title='A light in the attic'>A light in ...</a></h3>"
-        "<time datetime=2026-05-01T09:00>3 hours ago</time>",
+        "<p class='star-rating Three'></p><h3><a href=/1 title='A light in the attic'>"
+        "A light in ...</a></h3><time datetime=2026-05-01T09:00>3 hours ago</time>",
         "<p class='star-rating One'></p><h3><a href=/2>Tides</a></h3><time datetime=2026-04-02>2 April</time>",
     )
     assert [(each["title"], each["rating"], each["date"]) for each in records(cards)] == [
@@ -261,7 +263,8 @@ def test_limits_are_named(monkeypatch):
 def shop():
     return titled(
         *(
-            f"<p class=maker>Kiln {'ABC'[n]}</p><p class=size>Size: {n}0 cm</p><p>£{n}.50</p><button>Buy</button>"
+            f"<p class=maker>Kiln {'ABC'[n]}</p><p class=size>Size: {n}0 cm</p>"
+            f"<p>£{n}.50</p><button>Buy</button>"
             for n in range(3)
         )
     )
@@ -271,7 +274,8 @@ def test_columns_are_found_again_after_a_redesign():
     known = choose_columns(shop())
     cards = cards_of(
         *(
-            f"<div>£{n}.99</div><div>Kiln {'ABCD'[n]}</div><a href='/p/{n}'>{name}</a><p class=stock>{n} left</p>"
+            f"<div>£{n}.99</div><div>Kiln {'ABCD'[n]}</div><a href='/p/{n}'>{name}</a>"
+            f"<p class=stock>{n} left</p>"
             for n, name in enumerate(NAMES)
         )
     )
