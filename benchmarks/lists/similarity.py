@@ -2,9 +2,9 @@
 
     python -m benchmarks.lists.similarity ../shared/corpus
 
-On each listing, the gold text fields of every other card are examples, and the other cards are the test. A method
-picks one piece of a test card for each field. The rule lines up the cards without examples, which only say
-which of its columns is the field. Run time is that of all pages.
+On each listing, the gold text fields of every other card are examples, and the other cards are the test. A
+method picks one piece of a test card for each field. The rule lines up the cards without examples, which only
+say which of its columns is the field. Run time is that of all pages.
 """
 
 import sys

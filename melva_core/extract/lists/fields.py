@@ -20,8 +20,8 @@ _ACTION = re.compile(
 )
 _NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
-    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ )?by"
-    r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
+    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ ){0,2}by"
+    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
     re.I,
 )
 
@@ -76,7 +76,11 @@ class Field:
             return False
         if self.kind in ADDRESSES:
             return len(self.cells) > 1
-        if self.slot.label or self.kind != "text" or not any(map(str.isalpha, first.text)):
+        if (
+            (self.slot.label and not first.text.endswith((":", "：")))
+            or self.kind != "text"
+            or not any(map(str.isalpha, first.text))
+        ):
             return False
         if first.wording or _INVITATION.fullmatch(first.text):
             return True
@@ -103,14 +107,15 @@ class Field:
             return False
         if self.kind == "price":
             prices = [other for other in others if other.kind == "price"]
-            return all(
+            if all(
                 any(
                     amount_of(cell[0].text) == amount_of(each.cells[n][0].text)
                     for each in prices
                     if n in each.cells
                 )
                 for n, cell in self.cells.items()
-            )
+            ):
+                return True
         if is_new and len(self.texts) == 1 and len(self.pieces[0].text) < 4:  # Two counts may both be 0.
             return False
         return any(

@@ -142,7 +142,7 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         parsed, held = parse_slot(slot), holders[slot]
         recurring = sum(count for count in counts.values() if count >= min(held, 2))
         if not HEADINGS.isdisjoint(parsed.tags) or "a" in (step.tag for step in parsed.steps[:2]):
-            is_labelled = max(counts.values()) >= max(held, 3)
+            is_labelled = max(counts.values()) >= max(0.8 * len(cards), held, 3)
         else:
             is_labelled = (
                 recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()

@@ -226,7 +226,8 @@ def test_attributes_give_a_cut_title_a_rating_and_a_date():
     cards = cards_of(
         "<p class='star-rating Three'></p><h3><a href=/1 title='A light in the attic'>"
         "A light in ...</a></h3><time datetime=2026-05-01T09:00>3 hours ago</time>",
-        "<p class='star-rating One'></p><h3><a href=/2>Tides</a></h3><time datetime=2026-04-02>2 April</time>",
+        "<p class='star-rating One'></p><h3><a href=/2>Tides</a></h3>"
+        "<time datetime=2026-04-02>2 April</time>",
     )
     assert [(each["title"], each["rating"], each["date"]) for each in records(cards)] == [
         ("A light in the attic", "3", "2026-05-01T09:00"),
