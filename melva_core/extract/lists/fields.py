@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from melva_core.document.text import words
+from melva_core.extract.lists.markup_names import field_name
 from melva_core.extract.lists.pieces import ADDRESSES, Kind, Piece
 from melva_core.extract.lists.rows import Column
 from melva_core.extract.lists.slots import Slot, parse_slot
@@ -17,9 +18,10 @@ _ACTION = re.compile(
     r"|reply|quote|report|bookmark|vote|reaction",
     re.I,
 )
+_NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
-    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ )?by"
-    r"|on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
+    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ ){0,2}by"
+    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
     re.I,
 )
 
@@ -39,10 +41,16 @@ class Field:
 
     @cached_property
     def kind(self) -> Kind:
-        """That of half of its values or more."""
+        """That of half of its values or more, or else that which its name says of short figures."""
         counts = Counter(piece.kind for piece in self.pieces if piece.kind != "text")
         total = len(self.pieces) - sum(is_free(piece.text) for piece in self.pieces if "price" in counts)
-        return next((kind for kind, n in counts.most_common(1) if 2 * n >= total), "text")
+        if usual := next((kind for kind, n in counts.most_common(1) if 2 * n >= total), None):
+            return usual
+        name = "_".join(words(self.slot.label)) or next(
+            filter(None, map(field_name, self.slot.steps[0].names)), ""
+        )
+        is_figures = self.length < 40 and all(any(map(str.isdecimal, text)) for text in self.texts)
+        return _NAMED_KINDS.get(name, "text") if is_figures else "text"
 
     @cached_property
     def slot(self) -> Slot:
@@ -68,7 +76,11 @@ class Field:
             return False
         if self.kind in ADDRESSES:
             return len(self.cells) > 1
-        if self.slot.label or self.kind != "text" or not any(map(str.isalpha, first.text)):
+        if (
+            (self.slot.label and not first.text.endswith((":", "：")))
+            or self.kind != "text"
+            or not any(map(str.isalpha, first.text))
+        ):
             return False
         if first.wording or _INVITATION.fullmatch(first.text):
             return True
@@ -95,14 +107,15 @@ class Field:
             return False
         if self.kind == "price":
             prices = [other for other in others if other.kind == "price"]
-            return all(
+            if all(
                 any(
                     amount_of(cell[0].text) == amount_of(each.cells[n][0].text)
                     for each in prices
                     if n in each.cells
                 )
                 for n, cell in self.cells.items()
-            )
+            ):
+                return True
         if is_new and len(self.texts) == 1 and len(self.pieces[0].text) < 4:  # Two counts may both be 0.
             return False
         return any(

@@ -13,6 +13,8 @@ from melva_core.extract.lists.slots import HEADINGS, parse_slot
 from melva_core.extract.prices import is_figure
 from melva_core.extract.triples.text_keys import could_be_label, inline_label
 
+Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
+
 _COLONS = (":", "：")
 _LABEL_NAMES = word_set("label lbl key term caption descriptor")
 _ICON_TAGS = word_set("i svg img span")
@@ -20,7 +22,7 @@ _ICON_NAME = re.compile(r"[^\w-]")
 _LONGEST = 30
 
 
-def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
+def header_labels(header: CardTree) -> Header:
     """The labels of a header row, by the position of their cells."""
     runs = [run for run in header.runs() if any(map(str.isalpha, run.text))]
     if not all(could_be_label(run.text) for run in runs):
@@ -29,7 +31,7 @@ def header_labels(header: CardTree) -> dict[tuple[int, ...], str]:
     depth = next(
         (n for n in range(1, max(map(len, ways), default=0) + 1) if len({w[:n] for w in ways}) > 1), 0
     )
-    labels: dict[tuple[int, ...], str] = {}
+    labels: Header = {}
     for way, run in zip(ways, runs, strict=True):
         labels.setdefault(way[:depth], run.text.rstrip(" :：▲▼↑↓"))
     return labels if depth else {}
@@ -40,7 +42,7 @@ def _way(tree: CardTree, at: int) -> tuple[int, ...]:
     return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
 
 
-def stated_label(tree: CardTree, run: Run, header: dict[tuple[int, ...], str]) -> str:
+def stated_label(tree: CardTree, run: Run, header: Header) -> str:
     """The label that the header row or the cell itself gives a value."""
     if header:
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
@@ -58,10 +60,10 @@ def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, i
     is_before = (
         before is not None
         and len(before.text) <= _LONGEST
-        and could_be_label(before.text)
         and _labels(tree, before, run)
+        and could_be_label(before.text)
     )
-    inline = inline_label(run.text)
+    inline = inline_label(run.text[: _LONGEST + 2])
     if (
         0 < len(inline) <= _LONGEST
         and len(inline) < len(run.text)
@@ -96,9 +98,9 @@ def _labels(tree: CardTree, label: Run, value: Run) -> bool:
     return pair.end == value.end and (place.spoken or is_figure(value.text))
 
 
-def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
-    """For each text node that an icon stands before: the icon's parent, and a name for the icon."""
-    found: dict[int, tuple[int, str]] = {}
+def icons(tree: CardTree) -> dict[int, str]:
+    """For each text node that an icon stands before: a name for the icon."""
+    found: dict[int, str] = {}
     nodes = tree.doc.nodes
     for at in tree.places:
         node = nodes[at]
@@ -119,7 +121,8 @@ def icons(tree: CardTree) -> dict[int, tuple[int, str]]:
             holder = node.parent
             while holder > tree.card[0] and nodes[holder].start == nodes[holder].end:
                 holder = nodes[holder].parent
-            found[node.start] = holder, _ICON_NAME.sub(".", name.strip())[-60:]
+            if holder not in tree.card and nodes[holder].end > node.start:
+                found[node.start] = _ICON_NAME.sub(".", name.strip())[-60:]
     return found
 
 
@@ -139,7 +142,7 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         parsed, held = parse_slot(slot), holders[slot]
         recurring = sum(count for count in counts.values() if count >= min(held, 2))
         if not HEADINGS.isdisjoint(parsed.tags) or "a" in (step.tag for step in parsed.steps[:2]):
-            is_labelled = max(counts.values()) >= max(held, 3)
+            is_labelled = max(counts.values()) >= max(0.8 * len(cards), held, 3)
         else:
             is_labelled = (
                 recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import mean
+from statistics import fmean
 
 from melva_core.extract.lists.fields import Field
 from melva_core.extract.lists.markup_names import word_set
@@ -12,16 +12,17 @@ from melva_core.extract.lists.slots import HEADINGS
 from melva_core.extract.prices import standing_of
 
 _TITLES = word_set("title headline heading subject titel titre titulo titolo")
+_NAMES = _TITLES | {"name"}
 _PEOPLE = word_set("author user username member poster byline avatar profile creator")
 _NOT_TITLES = _PEOPLE | word_set("""
-    brand vendor company category subtitle sub kicker badge tag tags description summary excerpt location seller
-    message comment body
+    brand vendor company category subtitle sub kicker badge tag tags description summary excerpt location
+    seller message comment
 """)
 _NOT_PRICES = word_set("salary pay compensation stipend wage budget revenue funding tax discount")
 _NOT_DATES = word_set("joined join registered last edited modified expires deadline delivery")
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _LARGE = re.compile(r"text-(?:lg|xl)|font-(?:semi)?bold|fw-bold")
-_SIDE_PAGE = re.compile(r"/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
+_SIDE_PAGE = re.compile(r"\w+://[^/]+/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
 _PLAINLY = 2.0  # The score from which a field has a role.
 
 
@@ -59,31 +60,33 @@ class Roles:
 
     def _title(self, field: Field) -> float:
         slot, pieces = field.slot, field.pieces
-        lettered = mean(any(map(str.isalpha, piece.text)) for piece in pieces[:20])
+        lettered = fmean(any(map(str.isalpha, piece.text)) for piece in pieces[:20])
         if lettered < 0.5 or field.length > 300 or (len(field.texts) == 1 and len(pieces) > 1):
             return 0.0
         linked = [(n, cell[0].link) for n, cell in field.cells.items() if cell[0].link]
         own_pages = len({link for _, link in linked}) / len(field.cells)
-        near = slot.words(2) | field.words
-        score = 2.0 * (not HEADINGS.isdisjoint(slot.tags))
-        score += (
-            2.0
-            if field.words & _TITLES
-            else 1.5
-            if "name" in field.words
-            else 1.0 * bool(near & (_TITLES | {"name"}))
+        near, own = slot.words(2) | field.words, field.words
+        clues = (
+            (2.0, not HEADINGS.isdisjoint(slot.tags)),
+            (1.0, bool(near & _NAMES)),
+            (0.5, bool(own & _NAMES)),
+            (0.5, bool(own & _TITLES)),
+            (1.0, any(_LARGE.fullmatch(name) for name in slot.steps[0].names)),
+            (0.5, slot.attribute == "alt"),
+            (1.2, self._leads(field)),
+            (1.5, own_pages**3),
+            (0.5, any(self._links[n, link or ""] > 1 for n, link in linked)),
+            (1.6, min(field.length / 40, 1)),
+            (-1.0, field.length > 140),
+            (-1.0, bool(linked) and all(_SIDE_PAGE.match(link or "") for _, link in linked)),
+            (-1.0, field.column.whole and not linked),
+            (-2.5, bool(own & _NOT_TITLES)),
+            (-2.0, bool(near & _PEOPLE)),
+            (-2.0, field.kind == "date"),
+            (-1.0, pieces[0].wording and slot.attribute != "alt"),
+            (-0.5, bool(slot.label) and not own & _NAMES),
         )
-        score += 1.5 * own_pages**3 + 0.5 * any(self._links[n, link or ""] > 1 for n, link in linked)
-        score += min(field.length, 40) / 25 - (field.length > 140) + 0.5 * (slot.attribute == "alt")
-        score += 1.2 * self._leads(field) + 1.0 * any(_LARGE.fullmatch(name) for name in slot.steps[0].names)
-        score -= 1.5 * (bool(linked) and all(_SIDE_PAGE.search(link or "") for _, link in linked))
-        score -= 1.0 * (field.column.whole and not linked)
-        score -= (
-            2.5 * bool(field.words & _NOT_TITLES) + 2.0 * bool(near & _PEOPLE) + 2.0 * (field.kind == "date")
-        )
-        score -= 1.0 * pieces[0].wording * (slot.attribute != "alt") + 0.5 * bool(
-            slot.label and not field.words & (_TITLES | {"name"})
-        )
+        score = sum(weight * clue for weight, clue in clues)
         return score * self._share(field) * min(1.0, 0.3 + field.variety)
 
     def _leads(self, field: Field) -> bool:
@@ -98,24 +101,26 @@ class Roles:
     def _link(self, field: Field) -> float:
         title = next((each for each in self._fields if each.column.role == "title"), None)
         titled = title.cells if title else {}
-        agreement = mean(n in titled and titled[n][0].link == cell[0].text for n, cell in field.cells.items())
+        agreement = fmean(
+            n in titled and titled[n][0].link == cell[0].text for n, cell in field.cells.items()
+        )
         if field.variety < (0.5 if agreement > 0.5 else 0.9):
             return 0.0
         if agreement <= 0.5 and (field.slot.words(2) & _PEOPLE or field.is_needless_link()):
             return 0.0
-        echoes = mean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
+        echoes = fmean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
         return (3 + 4 * agreement + echoes) * self._share(field)
 
     def _image(self, field: Field) -> float:
         if field.words & _NOT_IMAGES or (len(field.texts) == 1 and len(field.pieces) > 1):
             return 0.0
-        linked = mean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
+        linked = fmean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
         return (
             2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
         )
 
     def _price(self, field: Field) -> float:
-        asides = mean(piece.aside for piece in field.pieces)
+        asides = fmean(piece.aside for piece in field.pieces)
         if asides > 0.5 or (field.words & _NOT_PRICES and "price" not in field.words):
             return 0.0
         return (
