@@ -51,7 +51,9 @@ def _state(stored: SiteStatus, overdue_since: datetime | None) -> str:
 
 
 def _never_run(site: str) -> SiteStatus:
-    counts = dict.fromkeys(("pages", "tables", "records", "triples", "cards", "changes", "failures", "notices"), 0)
+    counts = dict.fromkeys(
+        ("pages", "tables", "records", "triples", "cards", "changes", "failures", "notices"), 0
+    )
     return SiteStatus(
         site, last_run_at=None, last_status=None, last_success_at=None, stale=None, problems=(), **counts
     )

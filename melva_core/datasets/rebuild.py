@@ -42,7 +42,12 @@ class Outcome:
 
 class Rebuild:
     def __init__(
-        self, connection: DuckDBPyConnection, view: View, options: Options, language: str | None, seeded: Mapping[str, str]
+        self,
+        connection: DuckDBPyConnection,
+        view: View,
+        options: Options,
+        language: str | None,
+        seeded: Mapping[str, str],
     ) -> None:
         """`seeded` has the names that seeds give to the columns of a list."""
         self._seeded = seeded

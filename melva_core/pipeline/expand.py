@@ -62,7 +62,9 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
         lessons = learn(executor, pages, current_seeds(database, seeds, earlier), settings, known)
         learnt = lessons.patterns
         guarded = [site for site in scope.sites if site in earlier and site not in work.accept_loss]
-        checked = (lesser_coverage(database, earlier[site], learnt.entities[site], lessons.seeds) for site in guarded)
+        checked = (
+            lesser_coverage(database, earlier[site], learnt.entities[site], lessons.seeds) for site in guarded
+        )
         refusals = {problem.site: problem for problem in checked if problem}
         rules = {site: learnt.rules[site] for site in scope.sites if site not in refusals}
         if rules:
@@ -85,7 +87,9 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
     return run.totals
 
 
-def _store_lists(run: Run, site: str, templates: Sequence[ListTemplate], known: Sequence[ListTemplate]) -> None:
+def _store_lists(
+    run: Run, site: str, templates: Sequence[ListTemplate], known: Sequence[ListTemplate]
+) -> None:
     """New names show at once. New rows take the site's settings, which only a refresh has."""
     if templates == known:
         return

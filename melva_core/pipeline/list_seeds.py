@@ -10,10 +10,10 @@ from typing import NamedTuple
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError, Problem
-from melva_core.extract.lists.cards import read_cards
-from melva_core.extract.lists.columns import Column, choose_columns
-from melva_core.extract.lists.groups import Group, groups_around
-from melva_core.extract.lists.known_values import name_columns
+from melva_core.extract.lists.cards.read import read_cards
+from melva_core.extract.lists.columns.choose import Column, choose_columns
+from melva_core.extract.lists.columns.known_values import name_columns
+from melva_core.extract.lists.groups.find import Group, groups_around
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -53,7 +53,9 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
         templates = list({(each.host, each.pattern): each for each in (*templates, template)}.values())
         if is_listing:
             used.update(own)
-            notices += (seed_notice(page.site, seed, f'"{seed.value}" is on none of the cards') for seed in missing)
+            notices += (
+                seed_notice(page.site, seed, f'"{seed.value}" is on none of the cards') for seed in missing
+            )
     return SeededLists(templates, used, notices)
 
 
@@ -106,7 +108,11 @@ def _homes(
     elsewhere: set[Seed] = set()
     for page in pages if seeds else ():
         values = {value for value, _ in values_on(page, [seed.value for seed in unplaced])}
-        own = [seed for seed in seeds if seed.page == page_key(page.url) or (not seed.page and seed.value in values)]
+        own = [
+            seed
+            for seed in seeds
+            if seed.page == page_key(page.url) or (not seed.page and seed.value in values)
+        ]
         try:
             if own and not any(group.main for group, _ in known_groups(page.document.text_index, templates)):
                 elsewhere.update(seed for seed in own if seed.page is None)

@@ -92,7 +92,9 @@ class Preview:
     own_rows: int  # How many of them are from the sample table.
 
 
-def preview(source: Source, view: str, sample: tuple[str, int] | None = None, first_of: str | None = None) -> Preview:
+def preview(
+    source: Source, view: str, sample: tuple[str, int] | None = None, first_of: str | None = None
+) -> Preview:
     """Returns a typed view's first rows, led by those of the `sample` table or by the `first_of` a page."""
     columns = source.rows(_COLUMNS, view)
     shown = [

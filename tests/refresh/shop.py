@@ -42,7 +42,9 @@ def page(content, title="Mugs"):
     )
 
 
-def listing(stock, per_page=4, *, path="/mugs", title="Mugs", card=card, frame='<ul class="products">{}</ul>'):
+def listing(
+    stock, per_page=4, *, path="/mugs", title="Mugs", card=card, frame='<ul class="products">{}</ul>'
+):
     """By path, its pages. Each but the last links to the next."""
     pages = {}
     for number, start in enumerate(range(0, len(stock), per_page), 1):

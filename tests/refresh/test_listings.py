@@ -33,7 +33,9 @@ def test_a_last_page_with_one_card_is_read_as_the_others_are(project, origin):
     stock[5].badge = "New"
     _, said = started(project, origin, listing(stock))
     assert prices(project) == true_prices(stock)
-    assert project.rows("select title, badge from data.mugs where badge is not null") == [(stock[5].name, "New")]
+    assert project.rows("select title, badge from data.mugs where badge is not null") == [
+        (stock[5].name, "New")
+    ]
     assert project.rows("select view_name, kind, row_count from data_views") == [("mugs", "list", 9)]
     assert changed(project) == sorted(("added", mug.name) for mug in stock)
     assert project.last_run("pages", "changed_pages", "cards", "changes") == (3, 3, 9, 9)
@@ -62,7 +64,11 @@ def test_a_record_on_two_pages_is_one_row_until_it_has_left_both(project, origin
     def pages(on_offer):
         offers = listing(on_offer, path="/mugs/offers", title="Mugs on offer")
         found = listing(stock)
-        return found | offers | {"/mugs": found["/mugs"].replace("</main>", '</main><a href="/mugs/offers">%</a>')}
+        return (
+            found
+            | offers
+            | {"/mugs": found["/mugs"].replace("</main>", '</main><a href="/mugs/offers">%</a>')}
+        )
 
     site, _ = started(project, origin, pages(stock[2:6]))
     assert (prices(project), len(changed(project))) == (true_prices(stock), 8)
@@ -172,8 +178,12 @@ def test_seeds_that_come_later_rename_columns_and_change_no_record(project, orig
 
 def test_seeds_choose_among_the_lists_of_a_page(project, origin):
     fairs = [("Spring fair", "Ludlow"), ("Potters' market", "Hay"), ("Open studio", "Clun")]
-    items = "".join(f'<div class="fair"><h4>{name}</h4><span class="town">{town}</span></div>' for name, town in fairs)
-    site = origin({"/mugs": listing(mugs(8), 8)["/mugs"].replace("</main>", f"<h2>Fairs</h2><div>{items}</div></main>")})
+    items = "".join(
+        f'<div class="fair"><h4>{name}</h4><span class="town">{town}</span></div>' for name, town in fairs
+    )
+    site = origin(
+        {"/mugs": listing(mugs(8), 8)["/mugs"].replace("</main>", f"<h2>Fairs</h2><div>{items}</div></main>")}
+    )
     write_seeds(project, f"{site.url}/mugs", ("event", "Spring fair"), ("place", "Ludlow"))
     project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "seeds": "seeds.csv"})
     project.run()

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
-from melva_core.extract.lists.cards import CardPieces, read_cards
-from melva_core.extract.lists.columns import choose_columns, to_rows
+from melva_core.extract.lists.cards.read import CardPieces, read_cards
+from melva_core.extract.lists.columns.choose import choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
-from melva_core.extract.lists.groups import Card, Group, find_groups
-from melva_core.extract.lists.ranking import ranking_version
+from melva_core.extract.lists.groups.find import Card, Group, find_groups
+from melva_core.extract.lists.groups.ranking import ranking_version
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of
@@ -78,7 +78,9 @@ def read_lists(
     return tuple(found)
 
 
-def known_groups(doc: TextIndex, templates: Sequence[ListTemplate]) -> list[tuple[Group, ListTemplate | None]]:
+def known_groups(
+    doc: TextIndex, templates: Sequence[ListTemplate]
+) -> list[tuple[Group, ListTemplate | None]]:
     """The page's groups, best first, each with the template that is like it."""
     host = host_of(doc.url)
     templates = sorted((each for each in templates if each.host == host), key=lambda each: not each.is_chosen)

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from melva_core.extract.lists.card_pattern import CardPattern
-from melva_core.extract.lists.cards import CardPieces
-from melva_core.extract.lists.columns import Column, choose_columns, to_rows
-from melva_core.extract.lists.known_values import refind_columns
+from melva_core.extract.lists.cards.read import CardPieces
+from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
+from melva_core.extract.lists.columns.known_values import refind_columns
+from melva_core.extract.lists.groups.card_pattern import CardPattern
 from melva_core.extract.records import ListRecord, card_record
 from melva_core.extract.tables.signatures import digest
 
@@ -164,5 +164,7 @@ def _successor(new: ListTemplate, cards: Sequence[CardPieces], known: Sequence[L
     """The new template, under the name and with the columns of a known one whose records it has."""
     for old in reversed(known):
         if old.is_main == new.is_main and (columns := refind_columns(cards, old.columns, old.records)):
-            return replace(new, name=old.name, columns=columns, claim=new.claim or old.claim, seeding=old.seeding)
+            return replace(
+                new, name=old.name, columns=columns, claim=new.claim or old.claim, seeding=old.seeding
+            )
     return new

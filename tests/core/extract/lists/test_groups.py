@@ -5,9 +5,9 @@ from dataclasses import asdict
 import pytest
 
 from melva_core.document.page import Page
-from melva_core.extract.lists.card_pattern import CardPattern
-from melva_core.extract.lists.class_names import stable_classes
-from melva_core.extract.lists.groups import find_groups
+from melva_core.extract.lists.groups.card_pattern import CardPattern
+from melva_core.extract.lists.groups.class_names import stable_classes
+from melva_core.extract.lists.groups.find import find_groups
 
 NAMES = ["Blue mug", "Tall jug", "Egg cup", "Soup bowl", "Tea pot", "Side plate", "Milk pan", "Salt pig"]
 TEXT = (

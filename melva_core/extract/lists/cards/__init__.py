@@ -1,0 +1,1 @@
+"""Reads one card into pieces."""

@@ -1,0 +1,111 @@
+"""The pieces of a card that stand in attributes: its links, its images, and a rating that is drawn."""
+
+from collections.abc import Iterator, Sequence
+
+from melva_core.document.text import collapse
+from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.document.urls import resolve, suspected_ids, without_session
+from melva_core.extract.images import image_reference, is_icon_sized
+from melva_core.extract.lists.cards.card_tree import CardTree
+from melva_core.extract.lists.cards.pieces import Found, Piece
+from melva_core.extract.prices import amount_of
+from melva_core.extract.ratings import drawn_rating, names_rating
+
+_NO_PAGES = ("javascript:", "data:", "about:")
+_TELLING = frozenset({"aria-label", "title", "alt", "content", "style"})
+_MOST_RATING_COPIES = 3
+
+
+def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
+    """`texts` are the card's visible pieces, which an attribute need not say again."""
+    nodes = tree.doc.nodes
+    marked = [at for at in tree.places if at >= tree.card[0] and nodes[at].attributes]
+    found = [*_links(tree, marked), *_images(tree, marked)]
+    if not any(each.piece.kind == "rating" and amount_of(each.piece.text) is not None for each in texts):
+        found += _rating(tree, marked)
+    if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
+        found += _names(tree, marked)
+    return [Found(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]
+
+
+def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    seen = set()
+    for at in marked:
+        if (at in tree.card or tree.anchors.get(at) == at) and at not in tree.unseen:
+            place, link = tree.places[at], link_of(tree, at)
+            if link and (place.slot, link) not in seen:
+                seen.add((place.slot, link))
+                yield (
+                    at,
+                    Piece(f"{place.slot}@href", link, "link", _position(tree, at), wording=place.control),
+                )
+
+
+def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    seen = set()
+    for at in marked:
+        node = tree.doc.nodes[at]
+        attributes = node.attributes
+        is_image = node.tag == "img" or "url(" in attributes.get("style", "") or "data-bg" in attributes
+        if is_image and not is_icon_sized(attributes) and (reference := image_reference(tree.doc, at)):
+            path = tree.places[at].slot
+            slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.
+            seen.add(path)
+            link = link_of(tree, tree.anchors.get(at))
+            yield at, Piece(slot, _address(tree.doc, reference), "image", _position(tree, at), link=link)
+
+
+def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
+    nodes, drawn = tree.doc.nodes, {}
+    for at in marked:
+        node = nodes[at]
+        is_seen = at not in tree.card and (at not in tree.unseen or node.tag == "meta")
+        is_named = names_rating(node.attributes.get("class") or tree.places[at].names)
+        if is_seen and (is_named or not _TELLING.isdisjoint(node.attributes)):
+            rating = drawn_rating(node.attributes, nodes[node.parent].attributes.get("class", ""))
+            if rating:
+                drawn[at] = rating
+    # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
+    is_one = len({nodes[at].parent for at in drawn}) == len(drawn) <= _MOST_RATING_COPIES
+    if is_one and len(set(map(amount_of, drawn.values()))) == 1:
+        return [(min(drawn), Piece("@rating", drawn[min(drawn)], "rating"))]
+    return []
+
+
+def _names(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    """What images and links are called, for a card that has no words."""
+    for at in marked:
+        node = tree.doc.nodes[at]
+        name = next(filter(None, map(node.attributes.get, ("alt", "title", "aria-label"))), "")
+        if node.tag in ("img", "a") and name.strip() and at not in tree.unseen:
+            link = link_of(tree, tree.anchors.get(at))
+            yield at, Piece(f"{tree.places[at].slot}@alt", collapse(name), link=link, wording=True)
+
+
+def _position(tree: CardTree, at: int) -> str:
+    node = tree.doc.nodes[at]
+    return "" if at in tree.card else f"{tree.doc.nodes[node.parent].nth}.{node.nth}"
+
+
+def link_of(tree: CardTree, at: int | None) -> str | None:
+    """The address that an element leads to, unless it only runs a script."""
+    if at is None:
+        return None
+    attributes = tree.doc.nodes[at].attributes
+    href = (attributes.get("href") or attributes.get("data-href") or "").strip()
+    if href in ("", "#", "#!") or href[:11].lower().startswith(_NO_PAGES):
+        return None
+    return _address(tree.doc, href)
+
+
+@cached_per_page
+def _address(doc: TextIndex, reference: str) -> str:
+    url = resolve(doc.base, reference)
+    return without_session(url, _session_names(doc) if "=" in url and suspected_ids([url]) else ())
+
+
+@cached_per_page
+def _session_names(doc: TextIndex) -> set[str]:
+    links = (doc.nodes[at] for tag in ("a", "area") for at in doc.by_tag.get(tag, ()))
+    suspects = suspected_ids(link.attributes.get("href", "") for link in links)
+    return {name for name, values in suspects.items() if len(values) == 1}

@@ -1,0 +1,152 @@
+"""The labels and icons that say what a card's values are."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from zlib import crc32
+
+from melva_core.document.text import words
+from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.markup_names import word_set
+from melva_core.extract.lists.cards.pieces import CardPieces
+from melva_core.extract.lists.cards.slots import HEADINGS, parse_slot
+from melva_core.extract.prices import is_figure
+from melva_core.extract.triples.text_keys import could_be_label, inline_label
+
+Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
+
+_COLONS = (":", "：")
+_LABEL_NAMES = word_set("label lbl key term caption descriptor")
+_ICON_TAGS = word_set("i svg img span")
+_ICON_NAME = re.compile(r"[^\w-]")
+_LONGEST = 30
+
+
+def header_labels(header: CardTree) -> Header:
+    """The labels of a header row, by the position of their cells."""
+    runs = [run for run in header.runs() if any(map(str.isalpha, run.text))]
+    if not all(could_be_label(run.text) for run in runs):
+        return {}
+    ways = [_way(header, run.owner) for run in runs]
+    depth = next(
+        (n for n in range(1, max(map(len, ways), default=0) + 1) if len({w[:n] for w in ways}) > 1), 0
+    )
+    labels: Header = {}
+    for way, run in zip(ways, runs, strict=True):
+        labels.setdefault(way[:depth], run.text.rstrip(" :：▲▼↑↓"))
+    return labels if depth else {}
+
+
+def _way(tree: CardTree, at: int) -> tuple[int, ...]:
+    *inner, root = [*tree.lineage(at)] or [tree.card[0]]
+    return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
+
+
+def stated_label(tree: CardTree, run: Run, header: Header) -> str:
+    """The label that the header row or the cell itself gives a value."""
+    if header:
+        return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
+    attributes = tree.doc.nodes[run.owner].attributes
+    label = attributes.get("data-label") or attributes.get("data-th") or ""
+    return (
+        label.strip(" :")
+        if label and label != run.text and run.owner not in tree.anchors and could_be_label(label)
+        else ""
+    )
+
+
+def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
+    """What may be the run's label, and the length of the run's text that it takes up."""
+    is_before = (
+        before is not None
+        and len(before.text) <= _LONGEST
+        and _labels(tree, before, run)
+        and could_be_label(before.text)
+    )
+    inline = inline_label(run.text[: _LONGEST + 2])
+    if (
+        0 < len(inline) <= _LONGEST
+        and len(inline) < len(run.text)
+        and not (before and is_before and before.text.endswith(_COLONS))
+    ):
+        return inline.rstrip(" :："), len(inline)
+    return (before.text.rstrip(" :：") if before and is_before else ""), 0
+
+
+def _labels(tree: CardTree, label: Run, value: Run) -> bool:
+    nodes = tree.doc.nodes
+    if value.text.endswith(_COLONS):
+        return False
+    pair = nodes[tree.doc.around(label.owner, value.start)]
+    if label.text.endswith(_COLONS):
+        # A label whose value is missing must not take the next field's.
+        return (
+            pair.start == label.start
+            or pair is nodes[label.owner]
+            or pair is nodes[nodes[label.owner].parent]
+        )
+    if "dt" in (place := tree.places[label.owner]).slot or "th" in place.slot:
+        tags = [
+            {nodes[at].tag for at in tree.lineage(run.owner) if at not in tree.card} for run in (label, value)
+        ]
+        if ("dt" in tags[0] and "dd" in tags[1]) or ("th" in tags[0] and "td" in tags[1]):
+            return True
+    if pair.start != label.start or place.control or any(map(str.isdecimal, label.text)):
+        return False
+    if not _LABEL_NAMES.isdisjoint(words(nodes[label.owner].attributes.get("class", ""))):
+        return pair is nodes[nodes[label.owner].parent] and pair is not nodes[tree.card[0]]
+    return pair.end == value.end and (place.spoken or is_figure(value.text))
+
+
+def icons(tree: CardTree) -> dict[int, str]:
+    """For each text node that an icon stands before: a name for the icon."""
+    found: dict[int, str] = {}
+    nodes = tree.doc.nodes
+    for at in tree.places:
+        node = nodes[at]
+        if node.tag not in _ICON_TAGS or node.start != node.end or at <= tree.card[0] or node.start in found:
+            continue
+        attributes = node.attributes
+        name = attributes.get("data-icon") or attributes.get("class", "")
+        if node.tag == "svg" and at + 1 in tree.places and nodes[at + 1].parent == at:
+            drawn = nodes[at + 1].attributes
+            used = next((value for key, value in drawn.items() if key.endswith("href")), "")
+            name = used.rpartition("#")[2] or f"{name} {crc32(drawn.get('d', '').encode()) % 10**4}"
+        elif node.tag == "img":
+            source = attributes.get("src", "")
+            name = source.rpartition("/")[2].partition(".")[0] if "icon" in source or ".svg" in source else ""
+        elif node.tag == "span" and "icon" not in name:
+            continue
+        if name:
+            holder = node.parent
+            while holder > tree.card[0] and nodes[holder].start == nodes[holder].end:
+                holder = nodes[holder].parent
+            if holder not in tree.card and nodes[holder].end > node.start:
+                found[node.start] = _ICON_NAME.sub(".", name.strip())[-60:]
+    return found
+
+
+def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_labelled: set[str]) -> set[str]:
+    """The slots whose possible labels are labels: they recur, as the start of a title does not."""
+    labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    holders: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    for card in cards:
+        slots = [piece.slot for piece in card if not piece.covers]
+        holders.update(set(slots))
+        totals.update(slots)
+        for slot, label in {(piece.slot, piece.label): None for piece in card if piece.label}:
+            labels[slot][label] += 1
+    found = set(known_labelled)
+    for slot, counts in labels.items():
+        parsed, held = parse_slot(slot), holders[slot]
+        recurring = sum(count for count in counts.values() if count >= min(held, 2))
+        if not HEADINGS.isdisjoint(parsed.tags) or "a" in (step.tag for step in parsed.steps[:2]):
+            is_labelled = max(counts.values()) >= max(0.8 * len(cards), held, 3)
+        else:
+            is_labelled = (
+                recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()
+            )
+        if is_labelled and slot not in known:
+            found.add(slot)
+    return found

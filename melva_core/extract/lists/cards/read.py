@@ -1,0 +1,29 @@
+"""Reads the values of each card, and names the slot that each stands in."""
+
+from melva_core.document.text_index import TextIndex
+from melva_core.errors import PageError
+from melva_core.extract.lists.cards.attributes import attribute_pieces
+from melva_core.extract.lists.cards.card_tree import CardTree
+from melva_core.extract.lists.cards.labels import Header, header_labels
+from melva_core.extract.lists.cards.passages import with_passages
+from melva_core.extract.lists.cards.pieces import CardPieces, Piece
+from melva_core.extract.lists.cards.texts import text_pieces
+from melva_core.extract.lists.groups.find import Group
+from melva_core.limits import MAX_LIST_CARDS
+
+__all__ = ["CardPieces", "Piece", "read_cards"]
+
+
+def read_cards(doc: TextIndex, group: Group) -> list[CardPieces]:
+    """The pieces of each of the group's cards. No card's pieces depend on another card."""
+    if len(group.cards) > MAX_LIST_CARDS:
+        raise PageError(f"a list has more than {MAX_LIST_CARDS:,} cards")
+    header = header_labels(CardTree(doc, group.header)) if group.header else {}
+    return [_read_card(CardTree(doc, card), header) for card in group.cards]
+
+
+def _read_card(tree: CardTree, header: Header) -> CardPieces:
+    texts = text_pieces(tree, header)
+    # An element's attributes come before its text.
+    found = sorted([*attribute_pieces(tree, texts), *texts], key=lambda each: each.start)
+    return with_passages(tree, found)

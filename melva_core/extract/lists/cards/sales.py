@@ -1,0 +1,103 @@
+"""Decides which of a card's prices a buyer pays now, and which was the price before."""
+
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+
+from melva_core.document.text import words
+from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
+from melva_core.extract.prices import Standing, amount_of, is_figure, names_price, standing_of
+
+_LONGEST_LABEL = 30
+_NEAR = 3  # Pieces from one price of a sale to the other.
+_SALES = (("sale", "regular"), ("sale", ""), ("", "regular"))
+
+
+def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
+    """What the markup says of a price, or else the words beside it."""
+    if run.struck:
+        return "struck"
+    nodes = tree.doc.nodes
+    if run.text.startswith(("-", "−", "+")) or standing_of(words(run.text)) == "aside":
+        return "aside"
+    found = [standing_of(words(run.text))]
+    for at in tree.lineage(tree.doc.text_nodes[run.start].node):
+        node = nodes[at]
+        held = tree.doc.text_nodes[node.start : node.end]
+        if at in tree.card or any(
+            not run.start <= n < run.end and any(map(str.isdecimal, each.text)) and each.text != run.text
+            for n, each in enumerate(held, node.start)
+        ):
+            break
+        names = " ".join(node.attributes.get(key, "") for key in ("class", "data-testid", "data-price-type"))
+        found.append("sale" if node.tag == "ins" else standing_of(words(names)))
+    if (
+        before
+        and before.kind == "text"
+        and len(before.text) <= _LONGEST_LABEL
+        and (before.wording or is_price_label(before.text))
+    ):
+        found.append(standing_of(words(before.text)))
+    if "old" in found:
+        return "old"
+    return next(filter(None, found), "")
+
+
+def is_price_label(text: str) -> bool:
+    """Whether a label says no more than that a price follows, or which of a sale's two it is."""
+    said = words(text)
+    is_plain = all(names_price([word]) or standing_of([word]) not in ("", "aside") for word in said)
+    return is_plain and (names_price(said) or standing_of(said) == "old" or said == ("now",))
+
+
+def with_sale(pieces: Sequence[Piece], standings: Mapping[int, Standing]) -> list[Piece | None]:
+    """Puts a sale's two prices in their own slots. A copy of either, as for screen readers, becomes None.
+
+    `standings` has the positions of the prices among the pieces.
+    """
+    amounts = {n: amount_of(pieces[n].text) or 0.0 for n, each in standings.items() if each != "aside"}
+    ranked = sorted(amounts, key=lambda n: (pieces[n].wording, is_figure(pieces[n].text), n))
+    old = [n for n in ranked if standings[n] in ("struck", "old")]
+    current = [n for n in ranked if n not in old]
+    found: list[Piece | None] = list(pieces)
+    if pair := _sale(old, current, amounts, standings):
+        now, was = pair
+        for n, amount in amounts.items():
+            if amount in (amounts[now], amounts[was]):
+                found[n] = None
+        found[now], found[was] = _moved(pieces[now], SALE_PRICE), _moved(pieces[was], OLD_PRICE)
+        old = [n for n in old if n != was and standings[n] == "struck"]
+    elif not current:
+        # Alone, a price that is only named as the original one is what a buyer pays.
+        old = [n for n in old if standings[n] == "struck"]
+        if old and amounts[old[0]]:
+            was = old.pop(0)
+            found[was] = _moved(pieces[was], OLD_PRICE)
+    for n in old:  # Shops print the template of a sale on every card, with the same price or none.
+        found[n] = None
+    return found
+
+
+def _sale(
+    old: list[int], current: list[int], amounts: Mapping[int, float], standings: Mapping[int, Standing]
+) -> tuple[int, int] | None:
+    """The positions of the price now and of the higher one before."""
+    if old:
+        lower = [n for n in current if amounts[n] < amounts[old[0]]]
+        return (
+            (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, standings[n] != "sale")), old[0])
+            if lower
+            else None
+        )
+    for low, high in permutations(current[:4], 2):
+        if (
+            amounts[low] < amounts[high]
+            and abs(low - high) <= _NEAR
+            and (standings[low], standings[high]) in _SALES
+        ):
+            return low, high
+    return None
+
+
+def _moved(piece: Piece, slot: str) -> Piece:
+    return Piece(slot, piece.text[piece.cut :], "price")

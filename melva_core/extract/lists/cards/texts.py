@@ -1,0 +1,134 @@
+"""The pieces of a card that a reader sees as text."""
+
+import re
+from functools import lru_cache
+from zlib import crc32
+
+from melva_core.document.text import collapse, words
+from melva_core.extract.dates import is_date, lasting_text
+from melva_core.extract.lists.cards.attributes import link_of
+from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.labels import Header, icons, possible_label, stated_label
+from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
+from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
+from melva_core.extract.prices import Standing, is_figure, is_price, names_price, without_label
+from melva_core.extract.ratings import is_rating
+
+_MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
+_ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
+_LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
+_LONGEST_JOINER = 20  # As "posted by", between the values of a line.
+
+
+def text_pieces(tree: CardTree, header: Header) -> list[Found]:
+    beside = icons(tree)
+    runs: list[Run] = []
+    pieces: list[Piece] = []
+    standings: dict[int, Standing] = {}
+    for run in tree.runs():
+        if not _MEANING.search(run.text):
+            continue
+        run.text = _trimmed(run.text)
+        piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
+        if run.struck and piece.kind != "price":
+            continue
+        if label := stated_label(tree, run, header):
+            text = piece.text[piece.cut :] if piece.label == label else piece.text
+            piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
+        if piece.kind == "price":
+            standing = standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
+            if standing == "aside":
+                piece = piece._replace(aside=True)
+            elif not piece.label or is_price_label(piece.label):
+                # "Price" and "Sale price" come and go with a sale, and must not make two fields of one.
+                if piece.label and not piece.cut:
+                    pieces[-1] = pieces[-1]._replace(wording=True)
+                piece = piece._replace(text=without_label(piece.text[piece.cut :]), label="", cut=0)
+        pieces.append(piece)
+        runs.append(run)
+    settled = with_sale(pieces, standings) if standings else pieces
+    return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
+
+
+def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
+    nodes = tree.doc.nodes
+    place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
+    label, cut = possible_label(tree, run, before)
+    text = run.text
+    kind = "price" if run.struck and is_figure(text) else _kind(text[cut:], place.names)
+    if datetime := _datetime(tree, run, kind):
+        text, kind, label, cut = lasting_text(text, datetime), "date", "" if cut else label, 0
+    elif text.endswith(("…", "..")):
+        text = _uncut(tree, text)
+    is_joiner = len(text) <= _LONGEST_JOINER and holder is node and _shares_line(tree, run)
+    wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
+    parent = nodes[node.parent]
+    position = f"{parent.nth}.{node.nth}.{min(run.start - node.start, 9)}"
+    look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
+    slot = f"{place.slot}~{icon}" if icon else place.slot
+    link = link_of(tree, tree.anchors.get(run.owner))
+    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording)
+
+
+def _trimmed(text: str) -> str:
+    """Without the marks that only part it from its neighbours. A minus sign and a label's colon stay."""
+    text = text.lstrip(":：|,;·• ").rstrip("|,;·• ")
+    text = text[2:] if text.startswith(("- ", "– ", "— ", "/ ")) and not text[2].isdecimal() else text
+    return text[:-2] if text.endswith((" -", " –", " —", " /")) else text
+
+
+def _shares_line(tree: CardTree, run: Run) -> bool:
+    texts = tree.doc.text_nodes
+    return run.end < tree.doc.nodes[run.owner].end and not texts[run.end].starts_line
+
+
+@lru_cache(maxsize=2**12)
+def _kind(text: str, names: str) -> Kind:
+    if len(text) > _LONGEST_FACT:
+        return "text"
+    if any(map(str.isdecimal, text)):
+        if is_price(text) or (is_figure(text) and names_price(words(names))):
+            return "price"
+    elif len(text) > _LONGEST_JOINER:
+        return "text"
+    return "rating" if is_rating(text, names) else "date" if is_date(text) else "text"
+
+
+@lru_cache(maxsize=2**10)
+def _look(*markup: str | None) -> str:
+    return f"{crc32(repr(markup).encode()) % 2**16:x}"
+
+
+def _datetime(tree: CardTree, run: Run, kind: Kind) -> str | None:
+    """The machine-readable date of an element that holds just this run."""
+    for at in tree.lineage(tree.doc.text_nodes[run.start].node):
+        node = tree.doc.nodes[at]
+        if node.end - node.start > run.end - run.start:
+            break
+        if (
+            node.end >= run.end
+            and (stated := node.attributes.get("datetime", "").strip())
+            and node.tag != "ins"
+        ):
+            return stated
+        if kind == "date" and _ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
+            return title
+    return None
+
+
+def _uncut(tree: CardTree, text: str) -> str:
+    """The whole of a text that ends in an ellipsis, if an attribute in the card has it."""
+    stem = _ELLIPSIS.sub("", text).casefold()
+    for at in tree.places:
+        attributes = tree.doc.nodes[at].attributes
+        for key in ("title", "aria-label", "alt", "data-title"):
+            whole = collapse(attributes.get(key, ""))
+            if (
+                stem
+                and len(whole) > len(stem)
+                and whole.casefold().startswith(stem)
+                and not _ELLIPSIS.search(whole)
+            ):
+                return whole
+    return text

@@ -1,0 +1,1 @@
+"""Lines up the pieces of many cards as named columns."""

@@ -1,0 +1,121 @@
+"""Gives lined-up fields their roles and names, and leaves out those that are no data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
+from melva_core.extract.lists.columns.fields import Field
+from melva_core.extract.lists.columns.naming import name_of, numbered
+from melva_core.extract.lists.columns.roles import Roles
+from melva_core.extract.lists.columns.rows import Column, Role
+
+_ROLES: tuple[Role, ...] = ("title", "link", "image", "price", "date", "rating")
+_LEADING = {"title": 0, "link": 1}
+
+
+def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Column, ...]:
+    """The columns of the known fields, and then of the new ones, which are in the order of the card."""
+    new = list(new)
+    woken = [field for field in known if field.column.name is None and field.texts - {field.column.constant}]
+    _give_roles(
+        [field for field in (*known, *new) if field.cells or field.column.role],
+        new,
+        count,
+        is_first=not known,
+    )
+    kept = [field for field in (*known, *new) if field.cells and (field.column.name or field.column.role)]
+    link = next((field for field in kept if field.column.role == "link"), None)
+    for field in (*woken, *new):
+        if field.column.role or not field.cells:
+            continue
+        if field in new and field.is_template(link):
+            field.column = replace(field.column, constant=field.pieces[0].text)
+        elif not field.is_needless_link() and not field.is_copy(kept, is_new=field in new):
+            kept.append(field)
+    chosen = [field for field in (*woken, *new) if field in kept]
+    added = _named(chosen, known, kept)
+    stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))
+    added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
+    return tuple(field.column for field in (*stay, *added, *left_out))
+
+
+def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> list[Field]:
+    """Names the fields, and returns them. One whose name a redesign left with no slots takes that column."""
+    taken = {field.column.name for field in known if field.column.name}
+    lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
+    added = list(fields)
+    for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
+        if role := field.column.role:
+            name = numbered(role, taken) if role in taken else role
+        elif lost and (name := name_of(field, kept, ())) in lost:
+            lost.pop(name).column = replace(field.column, name=name, constant=None)
+            added.remove(field)
+        else:
+            name = name_of(field, kept, taken)
+        field.column = replace(field.column, name=name, constant=None)
+        taken.add(name)
+    return added
+
+
+def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: bool) -> None:
+    """Gives the roles that are free to new fields, and joins to a role's field those that stand in for it."""
+    roles = Roles([field for field in fields if field.cells], count)
+    sale = next((field for field in new if field.column.slots == (SALE_PRICE,)), None)
+    if old := next((field for field in new if field.column.slots == (OLD_PRICE,)), None):
+        if holder := next((field for field in fields if field.column.role == "old_price"), None):
+            _join(holder, old, new)
+        else:
+            old.column = replace(old.column, role="old_price")
+    for role in _ROLES:
+        free = [field for field in new if field.cells and not field.column.role and field is not sale]
+        holder = next((field for field in fields if field.column.role == role), None)
+        if role == "price" and sale:
+            if holder is None:
+                holder, sale.column = sale, replace(sale.column, role="price")
+            else:
+                _join(holder, sale, new)
+        if holder is None and (is_first or role not in _LEADING) and (holder := roles.best(role, free)):
+            holder.column = replace(holder.column, role=role)
+        while holder is not None and (other := _stand_in(role, holder, fields, new, count)):
+            _join(holder, other, new)
+
+
+def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], count: int) -> Field | None:
+    """The field that has the role on the cards that lack its holder, as on a featured card."""
+    is_bare = not set(holder.column.slots) - {SALE_PRICE}  # It has no markup yet for the other to agree with.
+    if len(holder.cells) == count or _has_siblings(holder, fields):
+        return None
+    others = [
+        field
+        for field in new
+        if field.cells
+        and not field.column.role
+        and holder.cells.keys().isdisjoint(field.cells)
+        and (is_bare or (field.slot.label == holder.slot.label and not _has_siblings(field, fields)))
+        and (is_bare or role not in ("date", "image") or field.slot.steps[0] == holder.slot.steps[0])
+    ]
+    if not others:
+        return None
+    scored = Roles(
+        [field for field in fields if field.cells], max((len(field.cells) for field in others), default=1)
+    )
+    return scored.best(role, others, surely=role != "date")
+
+
+def _has_siblings(field: Field, fields: list[Field]) -> bool:
+    slots = set(field.column.slots) - {SALE_PRICE}
+    return any(
+        other is not field
+        and other.column.rank != field.column.rank
+        and not slots.isdisjoint(other.column.slots)
+        for other in fields
+    )
+
+
+def _join(holder: Field, other: Field, new: list[Field]) -> None:
+    slots = sorted((*holder.column.slots, *other.column.slots), key=lambda slot: slot == SALE_PRICE)
+    holder.column = replace(holder.column, slots=tuple(slots))
+    if not holder.column.traits:
+        holder.column = replace(holder.column, rank=other.column.rank, traits=other.column.traits)
+    holder.cells = holder.cells | other.cells
+    new.remove(other)

@@ -1,0 +1,100 @@
+"""Names a field by its label, or else by what the markup calls it."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import count
+
+from melva_core.document.text import words
+from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
+from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
+from melva_core.extract.lists.cards.slots import parse_slot
+from melva_core.extract.lists.columns.fields import Field
+
+# Only a field with that role may have one of these names.
+RESERVED = word_set("title link image price old_price date rating")
+_ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
+_LEVELS = 3
+
+
+def name_of(field: Field, fields: Sequence[Field], taken: Container[str]) -> str:
+    """A name that is not taken. `fields` are all those of the list, named as far as they come before it."""
+    names = [name for name in _names(field, fields) if name]
+    if free := next((name for name in names if name not in taken and name not in RESERVED), None):
+        return free
+    return numbered(names[0], taken) if names else numbered("field", taken, start=1)
+
+
+def numbered(stem: str, taken: Container[str], start: int = 2) -> str:
+    return next(name for n in count(start) if (name := f"{stem}_{n}") not in taken)
+
+
+def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
+    slot = field.slot
+    if field.kind in ADDRESSES:
+        stem = _linked_name(field, fields) or next(filter(None, _markup_names(field, fields)), "")
+        yield f"{stem}_{field.kind}" if stem and field.kind not in stem else stem or field.kind
+        return
+    yield "_".join(words(slot.label))
+    has_siblings = any(other is not field and other.column.slots == field.column.slots for other in fields)
+    unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
+    unit = (
+        unit.replace(" ", "_")
+        if field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2)
+        else ""
+    )
+    icon = "_".join(
+        word
+        for word in words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-")))
+        if word not in _ICON_WORDS and word.isalpha()
+    )
+    if len({parse_slot(each).icon for each in field.column.slots}) > 1:
+        icon = ""
+    if has_siblings:
+        yield unit
+    yield from _markup_names(field, fields)
+    yield from (icon, unit)
+    if field.column.whole:
+        yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)
+    if field.kind != "text":
+        yield field.kind
+
+
+def _markup_names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
+    """The names of its element, and of those around it that hold no other field."""
+    steps = field.slot.steps
+    rivals = [
+        other.slot.steps
+        for other in fields
+        if other is not field
+        and other.kind not in ADDRESSES
+        and other.column.slots != field.column.slots
+        and not other.pieces[0].wording
+    ]
+    for level, step in enumerate(steps[:_LEVELS]):
+        outer = steps[level:]
+        if field.kind not in ADDRESSES and any(
+            rival[-len(outer) :] == outer and (level or len(rival) == len(outer)) for rival in rivals
+        ):
+            return
+        # A property says most. A class that other fields have too says nothing.
+        shared = (
+            {name for rival in rivals for name in rival[0].names} if field.kind not in ADDRESSES else set()
+        )
+        for name in sorted(step.names, key=lambda name: (name[0] != "#", name in shared, len(name))):
+            if name not in shared or level:
+                yield field_name(name.lstrip("#"))
+
+
+def _linked_name(link: Field, fields: Sequence[Field]) -> str:
+    """The name of the text that has these links."""
+    for other in fields:
+        name = other.column.name
+        if (
+            name
+            and not other.column.role
+            and all(
+                n in other.cells and other.cells[n][0].link == cell[0].text for n, cell in link.cells.items()
+            )
+        ):
+            return name
+    return ""

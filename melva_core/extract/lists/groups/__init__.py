@@ -1,0 +1,1 @@
+"""Finds the groups of repeated cards on a page, and the main one among them."""

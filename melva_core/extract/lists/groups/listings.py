@@ -1,0 +1,51 @@
+"""A page's lists with their cards settled, before one is chosen as the main list."""
+
+from typing import NamedTuple
+
+from melva_core.extract.lists.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
+from melva_core.extract.lists.groups.claims import Claims
+from melva_core.extract.lists.groups.header_row import is_data_table, split_header
+from melva_core.extract.lists.groups.members import settled_cards
+from melva_core.extract.lists.groups.outline import Card, Outline
+from melva_core.extract.lists.groups.regions import Region
+
+_MOST = 5
+
+
+class Listing(NamedTuple):
+    candidate: Candidate
+    header: Card
+    share: float  # Of the weight of the page's lists and data tables.
+
+
+def find_listings(outline: Outline) -> list[Listing]:
+    """The weightiest first. They do not overlap, and none is a menu or a data table."""
+    found: list[tuple[Candidate, Card]] = []
+    claims, all_weight = Claims(outline), 0.0
+    for candidate in find_candidates(outline):
+        if len(found) == _MOST or (found and candidate.weight < found[0][0].weight / 20):
+            break
+        if _is_menu(candidate) or not all(map(claims.is_free, candidate.cards)):
+            continue
+        header, cards = split_header(outline, candidate.cards)
+        if header and len(cards) > 1:
+            candidate = describe(outline, cards)
+        if not is_data_table(outline, candidate, header):
+            cards = [
+                card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
+            ]
+            candidate = candidate if cards == candidate.cards else describe(outline, cards)
+            found.append((candidate, header))
+        all_weight += candidate.weight
+        claims.take_all(cards)
+        if header:
+            claims.take(header)
+    return [Listing(each, header, each.weight / (all_weight or 1)) for each, header in found]
+
+
+def _is_menu(candidate: Candidate) -> bool:
+    """Also a tag cloud, or plain paragraphs."""
+    if candidate.region is Region.MENU or (candidate.texts < 2 and candidate.linked < 0.5):
+        return True
+    is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
+    return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image

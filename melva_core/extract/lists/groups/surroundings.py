@@ -1,0 +1,134 @@
+"""What stands around a list: its heading, the page's own subject, a pager."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
+from melva_core.extract.lists.groups.regions import Region
+
+_CURRENCIES = "USD|EUR|GBP|CHF|PLN|CZK|SEK|NOK|DKK|RUB|Rs|Rp|kr|zł|Kč|Ft|lei|TL|руб|грн"
+_SIGN = rf"(?:[$¢-¥֏฿₠-⃀円元원￥]|\b(?:{_CURRENCIES})\b)"
+_PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d[ ,.-]{{0,3}}{_SIGN}|^{_SIGN}$")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
+_ITEM_NAME = re.compile(
+    r"(?:Product\w*|\w*Article|BlogPosting|Recipe|JobPosting|Movie|Book|Vehicle|Car)\.(?:name|headline|title)"
+)
+_OTHER_SUM = re.compile(r"(?:[^\W\d]+\W+){3}|^[^1-9]*0[^1-9]*$")
+_LISTING = ("ItemList.", "CollectionPage.", "SearchResultsPage.")
+_PROSE = 100  # Characters from which a text node is running text.
+_LONGEST_PRICE = 24
+
+
+def is_price(text: str) -> bool:
+    return len(text) <= _LONGEST_PRICE and _PRICE.search(text) is not None
+
+
+def is_priced(text: str) -> bool:
+    """Also a line that has a price among other facts."""
+    return len(text) < _PROSE and _PRICE.search(text) is not None
+
+
+def is_dated(text: str) -> bool:
+    return len(text) < _PROSE and _DATE.search(text) is not None
+
+
+class Surroundings:
+    """Answers for the lists of one page."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self._doc = outline.doc
+
+    def lead(self, cards: Sequence[Card]) -> tuple[int, int]:
+        """The range of text nodes between the page's title and the list."""
+        start, title = self._doc.nodes[cards[0][0]].start, self.outline.title
+        return (
+            self._doc.nodes[title].end if title is not None and self._doc.nodes[title].end <= start else 0
+        ), start
+
+    def plain(self, start: int, end: int) -> int:
+        """The characters of a range that are content, and no link."""
+        return self._plain[1][end] - self._plain[1][start]
+
+    def prose(self, start: int, end: int) -> int:
+        """Those of them that are running text."""
+        return self._prose[end] - self._prose[start]
+
+    def has_own_price(self, cards: Sequence[Card]) -> bool:
+        """Whether a price stands soon after the title and before the list, as that of a product does."""
+        start, end = self.lead(cards)
+        texts, lengths = self._doc.text_nodes, self._plain[0]
+        near = (texts[at].text for at in range(start, min(end, start + 60)) if lengths[at])
+        # Neither "Free post over £50" nor an empty basket's "£0.00".
+        prices = sum(is_price(text) and not _OTHER_SUM.search(text) for text in near)
+        return start > 0 and 0 < prices < 5
+
+    def subheading(self, first: int, reach: int = 3) -> int | None:
+        """The heading within a few text nodes above an element, unless that is the page's title."""
+        nodes, place = self._doc.nodes, bisect_left(self._headings, first)
+        if not place or (at := self._headings[place - 1]) == self.outline.title:
+            return None
+        is_near = (
+            nodes[at].end <= nodes[first].start
+            and self.outline.texts(nodes[at].end, nodes[first].start) <= reach
+        )
+        return at if is_near else None
+
+    def has_sections(self, cards: Sequence[Card]) -> bool:
+        """Whether a heading stands between two of the cards."""
+        return any(
+            bisect_left(self._headings, self.outline.last[before[-1]] + 1)
+            < bisect_left(self._headings, after[0])
+            for before, after in pairwise(cards)
+        )
+
+    def has_pager(self, cards: Sequence[Card]) -> bool:
+        """Whether two consecutive numbers follow the list closely."""
+        end = self._doc.nodes[cards[-1][-1]].end
+        texts = [
+            text.text
+            for text in self._doc.text_nodes[end : end + 16]
+            if len(text.text) > 1 or text.text.isdigit()
+        ]
+        numbers = [int(text) if text.isdecimal() and len(text) < 5 else -2 for text in texts]
+        return any(after == before + 1 for before, after in pairwise(numbers))
+
+    @cached_property
+    def declares_item(self) -> bool:
+        """Whether the page's metadata describe one product, article or the like."""
+        names = Counter(datum.path for datum in self._doc.data if _ITEM_NAME.fullmatch(datum.path))
+        return 0 < max(names.values(), default=0) <= 2 or self.open_graph_type.endswith(("product", "item"))
+
+    @cached_property
+    def declares_listing(self) -> bool:
+        return any(datum.path.startswith(_LISTING) for datum in self._doc.data)
+
+    @cached_property
+    def open_graph_type(self) -> str:
+        metas = (self._doc.nodes[at].attributes for at in self._doc.by_tag.get("meta", ()))
+        return next(
+            (meta.get("content", "") for meta in metas if meta.get("property") == "og:type"), ""
+        ).lower()
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        outline = self.outline
+        found = (at for tag in HEADINGS for at in self._doc.by_tag.get(tag, ()))
+        return sorted(at for at in found if outline.size(*outline.extent((at,))))
+
+    @cached_property
+    def _plain(self) -> tuple[list[int], list[int]]:
+        clickable, regions = self.outline.clickable, self.outline.regions
+        lengths = [
+            length if length and not clickable[text.node] and regions[text.node] <= Region.COMMENTS else 0
+            for length, text in zip(self.outline.lengths, self._doc.text_nodes, strict=True)
+        ]
+        return lengths, [0, *accumulate(lengths)]
+
+    @cached_property
+    def _prose(self) -> list[int]:
+        return [0, *accumulate(length if length >= _PROSE else 0 for length in self._plain[0])]
