@@ -32,9 +32,8 @@ def print_reading(corpus: Path) -> None:
             (page := Path(folder, "cards.html")).write_text(PAGES["one list"](count), encoding="utf-8")
             times.append(_cpu_seconds([*_READ, page]))
         start, small, large = times
-        print(
-            f"10,000 cards against 1,000: {large / small:.1f}; {(large - start) / (small - start):.1f} start-up aside"
-        )
+        aside = (large - start) / (small - start)
+        print(f"10,000 cards against 1,000: {large / small:.1f} times the time, {aside:.1f} start-up aside")
 
 
 def _write_archive(corpus: Path, path: Path) -> None:

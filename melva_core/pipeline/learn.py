@@ -33,7 +33,8 @@ def learn(
     templates: Mapping[str, Sequence[ListTemplate]] | None = None,
 ) -> Lessons:
     """`pages` has all those of each site, and `templates` what is known of its lists."""
-    samples, lists, notices, left = [], {}, [], list(seeds)
+    samples, lists, left = [], {}, list(seeds)
+    notices: list[Problem] = []
     for site in sorted(pages):
         sample = sample_pages(pages[site], seeds, settings)
         lists[site], used, told = seed_lists(sample, left, (templates or {}).get(site, ()))

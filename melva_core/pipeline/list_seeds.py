@@ -102,7 +102,7 @@ def _without_withdrawn(template: ListTemplate, seeds: Sequence[Seed]) -> ListTem
 def _homes(
     pages: Iterable[Page], seeds: Sequence[Seed], templates: Sequence[ListTemplate]
 ) -> Iterator[tuple[Page, list[Seed]]]:
-    """The pages with their seeds. One that names no page is a listing's only if no other page has its value."""
+    """The pages with their seeds. One with no page is a listing's only if no other page has its value."""
     unplaced = [seed for seed in seeds if seed.page is None]
     homes: list[tuple[Page, list[Seed]]] = []
     elsewhere: set[Seed] = set()

@@ -26,7 +26,7 @@ class Tally:
         return replace(counts, cards=sum(cards.values()) - sum(earlier.values()))
 
     def due(self, problems: Iterable[Problem]) -> list[Problem]:
-        """Those to tell now. That a page has nothing waits, since a template may yet find a lone card on it."""
+        """Those to tell now. That a page is empty waits, as a template may yet find a lone card on it."""
         due = []
         for problem in problems:
             if not problem.failure and problem.message.startswith(_NO_TABLE):

@@ -93,8 +93,8 @@ class SiteUpdater:
     def finish(self, learnt: Entities | None = None, seeds: Sequence[Seed] = ()) -> None:
         """Does what is due by the database, so that a run completes whatever an earlier one left undone.
 
-        `learnt` has the triples of the pages that learning has just read. `seeds` are about to be learnt from;
-        those on listings are applied now, so that no view is built without them.
+        `learnt` has the triples of the pages that learning has just read. `seeds` are about to be learnt
+        from; those on listings are applied now, so that no view is built without them.
         """
         is_free = self.run.flush()
         self._refuse(self._watch.refusals(self._held))

@@ -8,9 +8,9 @@ from melva_core import limits
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.lists.stages import FoundList, read_lists
-from melva_core.extract.records import Row as CardRow
+from melva_core.extract.records import Row
 from melva_core.report import snippets
-from melva_core.report.source import Addresses, Listing, Row, Source, preview
+from melva_core.report.source import Addresses, Listing, Source, preview
 from melva_core.settings import Settings
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.pages import pages_at
@@ -18,7 +18,8 @@ from melva_core.store.pages import pages_at
 _VIEWS = """
 SELECT site, view_name, table_count AS page_count, row_count, confidence, unnest(sample)
 FROM (SELECT site, view_name, min(confidence) AS confidence,
-             first({'url': url, 'list_index': list_index, 'caption': caption} ORDER BY length(url), url) AS sample
+             first({'url': url, 'list_index': list_index, 'caption': caption}
+                   ORDER BY length(url), url) AS sample
       FROM lists WHERE site IN $sites GROUP BY site, view_name)
 JOIN data_views USING (site, view_name) ORDER BY confidence, site, view_name"""
 
@@ -64,7 +65,7 @@ def _parts(doc: TextIndex, found: FoundList) -> Iterator[Part]:
             yield Part(node.text, shown, node.starts_line)
 
 
-def _column_of(text: str, row: CardRow) -> str | None:
+def _column_of(text: str, row: Row) -> str | None:
     """That of the value which is this text, or else of one that is a part of it or has it as a part."""
     values = [value for value in row.values if value.text and value.column not in ("link", "image")]
     same = (value for value in values if value.text == text)

@@ -29,7 +29,8 @@ def mugs(count):
 def card(mug):
     badge = f'<span class="badge">{mug.badge}</span>' if mug.badge else ""
     return (
-        f'<li class="product">{badge}<img src="{mug.path}.jpg" alt=""><h3><a href="{mug.path}">{mug.name}</a></h3>'
+        f'<li class="product">{badge}<img src="{mug.path}.jpg" alt="">'
+        f'<h3><a href="{mug.path}">{mug.name}</a></h3>'
         f'<span class="price">{mug.price}</span><button>Add to basket</button></li>'
     )
 

@@ -169,7 +169,7 @@ def test_seeds_on_two_cards_name_the_columns_of_all_and_outlast_those_cards(proj
 
 def test_seeds_that_come_later_rename_columns_and_change_no_record(project, origin):
     stock = mugs(4)
-    site, _ = started(project, origin, listing(stock))
+    started(project, origin, listing(stock))
     write_seeds(project, "", ("mug", stock[0].name), ("cost", stock[1].price))
     assert project.melva("expand", "--seeds", "seeds.csv", "--engine", "inline").returncode == 0
     assert sorted(project.rows("select mug, cost from history.mugs")) == true_prices(stock)
