@@ -20,6 +20,8 @@ from melva_core.extract.lists.groups.surroundings import Surroundings
 __all__ = ["Card", "Group", "find_groups", "groups_around"]
 
 _MOST_GROUPS = 4
+# Below a half, since a list that is missed gives no data, and one too many is undone by a correction.
+_LEAST_FOR_MAIN = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def find_groups(
     claims = Claims(outline)
     for each in sorted(rated, key=lambda each: -each.confidence):
         is_asked = each.pattern in asked
-        main = not groups and each.confidence > 0.5 and (each.pattern in known or not is_asked)
+        main = not groups and each.confidence > _LEAST_FOR_MAIN and (each.pattern in known or not is_asked)
         is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
         if is_wanted and claims.take_all(each.listing.candidate.cards):
             groups.append(_group(around, each, main))
