@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError, Problem
-from melva_core.extract.lists.cards import read_cards
-from melva_core.extract.lists.columns import Column, choose_columns
-from melva_core.extract.lists.groups import Group
-from melva_core.extract.lists.known_values import name_columns
+from melva_core.extract.lists.cards.read import read_cards
+from melva_core.extract.lists.columns.choose import Column, choose_columns
+from melva_core.extract.lists.columns.known_values import name_columns
+from melva_core.extract.lists.groups.find import Group, groups_around
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -42,14 +43,19 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
         doc = page.document.text_index
         groups = known_groups(doc, templates)
         is_listing = any(group.main for group, _ in groups)
-        offers = (_seeded(doc, group, template, own, is_listing) for group, template in groups)
+        offers = (
+            _seeded(doc, group, template, own, is_listing)
+            for group, template in chain(groups, _other_groups(doc, own, is_listing))
+        )
         if not (offer := next(filter(None, offers), None)):
             continue
         template, missing = offer
         templates = list({(each.host, each.pattern): each for each in (*templates, template)}.values())
         if is_listing:
             used.update(own)
-            notices += (seed_notice(page.site, seed, f'"{seed.value}" is on none of the cards') for seed in missing)
+            notices += (
+                seed_notice(page.site, seed, f'"{seed.value}" is on none of the cards') for seed in missing
+            )
     return SeededLists(templates, used, notices)
 
 
@@ -96,13 +102,17 @@ def _without_withdrawn(template: ListTemplate, seeds: Sequence[Seed]) -> ListTem
 def _homes(
     pages: Iterable[Page], seeds: Sequence[Seed], templates: Sequence[ListTemplate]
 ) -> Iterator[tuple[Page, list[Seed]]]:
-    """The pages with their seeds. One that names no page is a listing's only if no other page has its value."""
+    """The pages with their seeds. One with no page is a listing's only if no other page has its value."""
     unplaced = [seed for seed in seeds if seed.page is None]
     homes: list[tuple[Page, list[Seed]]] = []
     elsewhere: set[Seed] = set()
     for page in pages if seeds else ():
         values = {value for value, _ in values_on(page, [seed.value for seed in unplaced])}
-        own = [seed for seed in seeds if seed.page == page_key(page.url) or (not seed.page and seed.value in values)]
+        own = [
+            seed
+            for seed in seeds
+            if seed.page == page_key(page.url) or (not seed.page and seed.value in values)
+        ]
         try:
             if own and not any(group.main for group, _ in known_groups(page.document.text_index, templates)):
                 elsewhere.update(seed for seed in own if seed.page is None)
@@ -113,6 +123,13 @@ def _homes(
         if left := [seed for seed in own if seed not in elsewhere]:
             elsewhere.update(left)
             yield page, left
+
+
+def _other_groups(doc: TextIndex, seeds: Sequence[Seed], is_listing: bool) -> Iterator[tuple[Group, None]]:
+    """Those that hold a seed, although they hardly look like a list."""
+    if is_listing or len({seed.relation for seed in seeds}) < len(seeds):
+        texts = [span.start for span, _ in occurrences(doc, seeds[0].value) if span.is_text]
+        yield from ((group, None) for group in groups_around(doc, texts))
 
 
 def _seeded(
