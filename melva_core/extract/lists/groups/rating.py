@@ -11,8 +11,8 @@ from melva_core.extract.lists.groups.regions import Region
 from melva_core.extract.lists.groups.surroundings import Surroundings
 
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
-_OUT_OF_PLACE = 0.3  # What the odds are multiplied by where they stand aside, or below something else.
-_STRIP_OUT_OF_PLACE = 0.02  # The same, for as few cards as a strip of related items has.
+_OUT_OF_PLACE = 0.2  # What the odds are multiplied by where they stand aside, or below something else.
+_STRIP_OUT_OF_PLACE = 0.005  # The same, for as few cards as a strip of related items has.
 _STRIP = 8
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
