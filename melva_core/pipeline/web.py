@@ -10,8 +10,8 @@ from melva_core.errors import Problem, problem_of
 from melva_core.pipeline.dispatch import Crawled, Result
 from melva_core.pipeline.executor import OpenCrawler, StepFailed
 from melva_core.pipeline.fetcher import Fetcher
-from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.follower import Follower
+from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.store.crawl_state import KnownListings

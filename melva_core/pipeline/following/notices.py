@@ -40,7 +40,7 @@ def _of_pages(listings: Listings, chain: Chain) -> Iterator[str]:
     elif chain.offers_more and not crawl.follow:
         yield "the listing has a control that loads more, which was not used. --follow pages uses it"
     elif chain.offers_more:
-        yield "the listing loads more only in a browser. --follow pages needs Chromium, and --max-pages over 1"
+        yield "only a browser loads more of the listing. --follow pages needs Chromium and --max-pages over 1"
 
 
 def _of_items(listings: Listings, chain: Chain, unread: list[str]) -> Iterator[str]:
