@@ -1,6 +1,5 @@
-"""Tells the class names that last and that say something from generated, utility and state classes."""
+"""Tells the class names that say what a field is from those that only set a style."""
 
-import re
 from functools import lru_cache
 
 from melva_core.document.text import words
@@ -10,15 +9,6 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PLAIN = re.compile(r"[^\W\d_](?:[^\W\d]|-)*")
-_MODULE = re.compile(r"(.+?)(?:_{2,3}|--?|_)(?=[\w-]*(?:\d|[A-Z][a-z]?[A-Z]|[A-Z]$))[\w-]{5,8}(?:_\d+)?")
-_GENERATED = re.compile(
-    r"^(?:css|sc|jsx|svelte|astro|emotion|ng)-|^[a-zA-Z]{5,8}$(?<=[A-Z])|[A-Z][a-z]?[A-Z]"
-)
-_UNSPOKEN = re.compile(r"[b-df-hj-np-tv-xz]{6}|^[b-df-hj-np-tv-xz]{4,}$")
-_STATES = word_set(
-    "first last odd even active selected current hover focus loaded lazyloaded lazyloading alt"
-)
 # A class that starts with one of these sets a style.
 _UTILITIES = word_set("""
     text font bg border rounded shadow flex grid col row gap space items justify align self order float pull
@@ -43,22 +33,6 @@ _VAGUE = word_set("""
     vcard fn
 """)
 _PASSAGES = ("content", "body", "text")
-
-
-@lru_cache(maxsize=2**12)
-def lasting_classes(classes: str) -> tuple[str, ...]:
-    """The classes that other cards and the next build will share. `Card_title__x8Kp2` is `Card_title`."""
-    found = set()
-    for name in classes.split():
-        module = _MODULE.fullmatch(name)
-        stem = module[1] if module and ("_" in name or "--" in name) else name
-        if _PLAIN.fullmatch(stem) and not _is_generated(stem) and stem.lower() not in _STATES:
-            found.add(stem)
-    return tuple(sorted(found))
-
-
-def _is_generated(name: str) -> bool:
-    return bool(_GENERATED.search(name) or (len(name) <= 8 and _UNSPOKEN.search(name)))
 
 
 @lru_cache(maxsize=2**12)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from melva_core.document.text import words
 from melva_core.document.text_index import Node
-from melva_core.extract.lists.cards.markup_names import is_utility, lasting_classes, word_set
+from melva_core.extract.class_names import stable_classes
+from melva_core.extract.lists.cards.markup_names import is_utility, word_set
 
 HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
 _FORMATTING = word_set("b strong i em mark u font sup sub code abbr wbr nobr q big tt kbd bdi ins")
@@ -46,7 +47,7 @@ def place_within(outer: Place, node: Node) -> Place:
 
 @lru_cache(maxsize=2**12)
 def _place(outer: Place, tag: str, classes: str, name: str, control: bool, clipped: bool, cell: int) -> Place:
-    lasting = lasting_classes(classes)
+    lasting = sorted(stable_classes(classes))
     if (tag in _FORMATTING and not classes and not name) or (
         (tag == "span" or tag in _FORMATTING) and _HIGHLIGHT.search(classes)
     ):

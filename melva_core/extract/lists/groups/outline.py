@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.lists.groups.class_names import stable_classes
+from melva_core.extract.class_names import stable_classes
 from melva_core.extract.lists.groups.page_title import find_title
 from melva_core.extract.lists.groups.regions import REGION_OF_ROLE, REGION_OF_TAG, Region, region_named
 

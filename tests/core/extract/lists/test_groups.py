@@ -6,7 +6,6 @@ import pytest
 
 from melva_core.document.page import Page
 from melva_core.extract.lists.groups.card_pattern import CardPattern
-from melva_core.extract.lists.groups.class_names import stable_classes
 from melva_core.extract.lists.groups.find import find_groups
 
 NAMES = ["Blue mug", "Tall jug", "Egg cup", "Soup bowl", "Tea pot", "Side plate", "Milk pan", "Salt pig"]
@@ -289,16 +288,3 @@ def test_only_lists_of_one_kind_are_alike():
     )
     assert not products.is_like(pattern_of(cards(POST)))
     assert not pattern_of(cards(DIV)).is_like(pattern_of(cards(DIV.replace("£{n}.50", "{n} May 2026"))))
-
-
-@pytest.mark.parametrize(
-    ("attribute", "stable"),
-    [
-        ("product post-123 odd is-new", ("product",)),
-        ("css-1x2y3z sc-abc jsx-42 kXyzAb", ()),
-        ("Card_title__3xYz card__title", ("Card_title", "card__title")),
-        ("_title_1x2y3_12", ("title",)),
-    ],
-)
-def test_generated_and_state_classes_are_set_aside(attribute, stable):
-    assert stable_classes(attribute) == stable
