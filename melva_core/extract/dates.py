@@ -9,7 +9,7 @@ _MONTH = (
     r"|o[cktu]t(?:ober|[ou]bre|ubro)?|nov(?:i?emb(?:er|re|ro))?|d[eéi][cz](?:i?emb(?:er|re|ro))?|ene(?:ro)?"
     r"|gennaio|(?:янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\w{0,5})"
 )
-_YEAR = r"(?:19|20)\d\d"
+_YEAR = r"(?:19|20|١٩|٢٠|۱۳|۱۴)\d\d"
 _ABSOLUTE = re.compile(
     rf"\b{_YEAR}([-/.])\d\d?\1\d\d?(?!\d)|\b[0-3]?\d([-/.]) ?[0-3]?\d\2 ?(?:{_YEAR}|\d\d)\b(?![-/.]\d)"
     rf"|\b[0-3]?\d(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?!ago\b){_MONTH}\b"

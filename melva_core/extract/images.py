@@ -5,7 +5,10 @@ from collections.abc import Mapping
 
 from melva_core.document.text_index import TextIndex
 
-_LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset")
+_LAZY = (
+    *("data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-lazyload"),
+    *("data-echo", "data-cfsrc", "lazy-src", "data-srcset", "data-lazy-srcset"),
+)
 _PLACEHOLDER = re.compile(
     r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
     r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",

@@ -75,6 +75,15 @@ def is_price(text: str) -> bool:
     return count == 1 and sum(any(map(str.isalnum, word)) for word in rest.split()) <= _MOST_WORDS
 
 
+def split_sale(text: str) -> tuple[str, str] | None:
+    """The two prices of a text such as "Was £9, now £7" or "£7 (RRP £9)", each with its words."""
+    if len(text) > _LONGEST or len(amounts := list(_ANY.finditer(text))) != 2:
+        return None
+    first, second = (part.strip(" ,;/()") for part in (text[: amounts[0].end()], text[amounts[0].end() :]))
+    is_sale = [standing_of(words(part)) for part in (first, second)].count("old") == 1
+    return (first, second) if is_sale and is_price(first) and is_price(second) else None
+
+
 def is_bare_price(text: str) -> bool:
     """Whether a text is one amount with its currency, and nothing else."""
     return len(text) <= _LONGEST and _ONE.fullmatch(text) is not None

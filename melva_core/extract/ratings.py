@@ -18,7 +18,7 @@ _SCORED = re.compile(
     rf"\D{{0,30}}(?:{_OUT_OF}.{{0,30}}|\d{{1,3}}%|(?:10|\d)(?:[.,]\d\d?)?(?: ?{_STARS})?)", re.I
 )
 _OF_FIVE = re.compile(
-    rf"rat(?:ed|ing):? [0-5](?:[.,]\d\d?)? out of 5\b.*"
+    rf"rat(?:ed|ing):? [0-5](?:[.,]\d\d?)? out of 5\b.*|[0-5] out of 5|[0-5][.,]\d\d? ?(?:out of|\w+|/) ?5"
     rf"|(?:[^\W\d]+:? ){{0,4}}[0-5](?:[.,]\d\d?)? (?:(?:out of|\w+) 5 )?{_STARS}(?!\w).*",
     re.I,
 )

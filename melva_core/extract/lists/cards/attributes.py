@@ -20,7 +20,7 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
     """`texts` are the card's visible pieces, which an attribute need not say again."""
     nodes = tree.doc.nodes
     marked = [at for at in tree.places if at >= tree.card[0] and nodes[at].attributes]
-    found = [*_links(tree, marked), *_images(tree, marked)]
+    found = [*_links(tree, marked), *_images(tree, marked), *_unwritten_dates(tree, marked)]
     if not any(each.piece.kind == "rating" and amount_of(each.piece.text) is not None for each in texts):
         found += _rating(tree, marked)
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
@@ -37,7 +37,7 @@ def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
                 seen.add((place.slot, link))
                 yield (
                     at,
-                    Piece(f"{place.slot}@href", link, "link", _position(tree, at), wording=place.control),
+                    Piece(f"{place.slot}@href", link, "link", tree.position(at), wording=place.control),
                 )
 
 
@@ -52,7 +52,16 @@ def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
             slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.
             seen.add(path)
             link = link_of(tree, tree.anchors.get(at))
-            yield at, Piece(slot, _address(tree.doc, reference), "image", _position(tree, at), link=link)
+            yield at, Piece(slot, _address(tree.doc, reference), "image", tree.position(at), link=link)
+
+
+def _unwritten_dates(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
+    """Those of empty `time` elements, which a script would fill."""
+    for at in marked:
+        node = tree.doc.nodes[at]
+        is_empty = node.tag == "time" and node.start == node.end and at not in tree.unseen
+        if is_empty and (stated := node.attributes.get("datetime", "").strip()):
+            yield at, Piece(tree.places[at].slot, stated, "date", tree.position(at), datetime=stated)
 
 
 def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
@@ -80,11 +89,6 @@ def _names(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
         if node.tag in ("img", "a") and name.strip() and at not in tree.unseen:
             link = link_of(tree, tree.anchors.get(at))
             yield at, Piece(f"{tree.places[at].slot}@alt", collapse(name), link=link, wording=True)
-
-
-def _position(tree: CardTree, at: int) -> str:
-    node = tree.doc.nodes[at]
-    return "" if at in tree.card else f"{tree.doc.nodes[node.parent].nth}.{node.nth}"
 
 
 def link_of(tree: CardTree, at: int | None) -> str | None:

@@ -35,6 +35,7 @@ class CardTree:
         self.places: dict[int, Place] = {}
         self.anchors: dict[int, int] = {}  # The link that each element stands in.
         self.unseen: set[int] = set()  # Hidden within the card. What is struck out is still seen.
+        self._namesakes: dict[tuple[int, str], int] = {}  # The number of an element's children with a tag.
         for root in card:
             self._add(root)
         self.texts = [
@@ -65,6 +66,7 @@ class CardTree:
             if len(places) > MAX_CARD_ELEMENTS:
                 raise PageError(f"a card of a list has more than {MAX_CARD_ELEMENTS:,} elements")
             outer = places[parent]
+            self._namesakes[parent, node.tag] = node.nth
             places[at] = outer if node.tag in _DRAWING else place_within(outer, node)
             if node.tag == "a":
                 anchors[at] = at
@@ -96,6 +98,16 @@ class CardTree:
         while at >= self.card[0]:
             yield at
             at = self.doc.nodes[at].parent
+
+    def position(self, at: int) -> str:
+        """Where an element and its parent stand, and among how many. Equal ones have no sibling missing."""
+        return f"{self._rank(self.doc.nodes[at].parent)}.{self._rank(at)}"
+
+    def _rank(self, at: int) -> str:
+        node = self.doc.nodes[at]
+        if at in self.card:
+            return f"{self.card.index(at)}/{len(self.card)}"
+        return f"{node.nth}/{self._namesakes[node.parent, node.tag]}" if at > self.card[0] else ""
 
     def is_struck(self, at: int) -> bool:
         return any(self.doc.nodes[each].style.struck for each in self.lineage(at))
@@ -163,9 +175,14 @@ class CardTree:
             return False
         if nodes[owner].tag in HEADINGS or (nodes[owner].tag == "a" and owner not in self.card):
             return True
-        if text.starts_line or (text.node != owner and text.text.endswith((":", "："))):
+        if text.starts_line:
             return False
-        last = self.doc.text_nodes[run.end - 1].node
+        last, holder = self.doc.text_nodes[run.end - 1].node, nodes[text.node]
+        # Formatting within formatting, as in `<b>Area (km<sup>2</sup>):</b>`.
+        if owner not in (last, text.node) and (holder.start < run.end or nodes[last].end > run.end):
+            return True
+        if text.node != owner and text.text.endswith((":", "：")):
+            return False
         return owner in (last, text.node) or nodes[last].tag == nodes[text.node].tag or owner in self.worded
 
     def _price_at(self, n: int, struck: bool) -> Run | None:

@@ -8,8 +8,8 @@ from zlib import crc32
 from melva_core.document.text import words
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.markup_names import word_set
-from melva_core.extract.lists.cards.pieces import CardPieces
-from melva_core.extract.lists.cards.slots import HEADINGS, parse_slot
+from melva_core.extract.lists.cards.pieces import CardPieces, Piece
+from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
 from melva_core.extract.prices import is_figure
 from melva_core.extract.triples.text_keys import could_be_label, inline_label
 
@@ -71,6 +71,21 @@ def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, i
     ):
         return inline.rstrip(" :："), len(inline)
     return (before.text.rstrip(" :：") if before and is_before else ""), 0
+
+
+def is_further_value(tree: CardTree, last: Run, labelled: Piece, run: Run, piece: Piece) -> bool:
+    """Whether a piece shares the label of the one before, as the second link after "Tags:" does."""
+    if not labelled.label or labelled.cut or piece.label or piece.text.endswith(_COLONS):
+        return False
+    one, other = tree.doc.nodes[last.owner], tree.doc.nodes[run.owner]
+    is_sibling = one.parent == other.parent or (other.tag == "a" and "li" in parse_slot(piece.slot).tags)
+    return (
+        (labelled.slot, labelled.look, labelled.kind) == (piece.slot, piece.look, piece.kind)
+        and one is not other
+        and is_sibling
+        and (other.tag in ("a", "li", "dd") or is_named_as_list(parse_slot(piece.slot)))
+        and all(text.text in ",、/" for text in tree.doc.text_nodes[last.end : run.start])
+    )
 
 
 def _labels(tree: CardTree, label: Run, value: Run) -> bool:

@@ -22,7 +22,7 @@ class Piece(NamedTuple):
     slot: str  # The way to it from the card, which is the same on every page of a site.
     text: str
     kind: Kind = "text"
-    position: str = ""  # Among siblings. An optional one shifts it, so it is only a clue.
+    position: str = ""  # Among siblings, with their number.
     look: str = ""  # Stands for all its classes, the generated ones too.
     link: str | None = None
     datetime: str | None = None

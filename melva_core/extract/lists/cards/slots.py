@@ -11,7 +11,7 @@ from typing import NamedTuple
 from melva_core.document.text import words
 from melva_core.document.text_index import Node
 from melva_core.extract.class_names import stable_classes
-from melva_core.extract.lists.cards.markup_names import is_utility, word_set
+from melva_core.extract.lists.cards.markup_names import field_name, is_utility, word_set
 
 HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
 _FORMATTING = word_set("b strong i em mark u font sup sub code abbr wbr nobr q big tt kbd bdi ins")
@@ -20,6 +20,7 @@ _HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|\bhl\b|\bhit
 _SPOKEN = re.compile(r"sr-only|visually-?hidden|screen-?reader|offscreen|show-for-sr|assistive", re.I)
 _CONTROLS = word_set("btn button cta action actions cart basket wishlist quickview more share toggle tooltip")
 _CONTROL_TAGS = word_set("button select label summary textarea")
+_LIST_NAMES = word_set("tag tags chip chips categories genres authors skills keywords topics swatch swatches")
 _NOT_A_NAME = re.compile(r"[^\w-]|\d")
 _PARTS = re.compile(r"([^~@=]*)(?:~([^@=]*))?(?:@([^=]*))?(?:=(.*))?", re.S)
 
@@ -91,6 +92,20 @@ def parse_slot(slot: str) -> Slot:
     return Slot(
         tuple(Step(tag, tuple(names)) for tag, *names in steps), icon or "", attribute or "", label or ""
     )
+
+
+def are_named_apart(one: Slot, other: Slot) -> bool:
+    """Whether each element has a name that says what it holds, and that shares no word with the other's."""
+    these, those = set(one.steps[0].names), set(other.steps[0].names)
+    mine, theirs = (
+        {word for name in names for word in words(field_name(name.lstrip("#")))}
+        for names in (these - those, those - these)
+    )
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
+
+
+def is_named_as_list(slot: Slot) -> bool:
+    return not _LIST_NAMES.isdisjoint(slot.words(2))
 
 
 @lru_cache(maxsize=2**14)

@@ -1,23 +1,28 @@
 """The pieces of a card that a reader sees as text."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.extract.lists.cards.labels import Header, icons, possible_label, stated_label
+from melva_core.extract.lists.cards.labels import Header, icons, is_further_value, possible_label, stated_label
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
-from melva_core.extract.prices import Standing, is_figure, is_price, names_price, without_label
+from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label
 from melva_core.extract.ratings import is_rating
+from melva_core.extract.triples.text_keys import inline_label
 
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
+_DIVIDER = re.compile(r" [|·•] |｜")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
+_LONGEST_LINE = 200
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
 
 
@@ -26,13 +31,15 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
     runs: list[Run] = []
     pieces: list[Piece] = []
     standings: dict[int, Standing] = {}
-    for run in tree.runs():
+    for run in chain.from_iterable(map(_parted, tree.runs())):
         if not _MEANING.search(run.text):
             continue
         run.text = _trimmed(run.text)
         piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
         if run.struck and piece.kind != "price":
             continue
+        if pieces and is_further_value(tree, runs[-1], pieces[-1], run, piece):
+            piece = piece._replace(label=pieces[-1].label)
         if label := stated_label(tree, run, header):
             text = piece.text[piece.cut :] if piece.label == label else piece.text
             piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
@@ -51,6 +58,14 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
 
 
+def _parted(run: Run) -> list[Run]:
+    """The values of a text that says what each is: "Town: Ely | Pay: £9", or "Was £9 now £7"."""
+    parts = _DIVIDER.split(run.text)
+    if len(parts) < 2 or not all(map(inline_label, parts[1:])) or len(run.text) > _LONGEST_LINE:
+        parts = list(split_sale(run.text) or ())
+    return [replace(run, text=part) for part in parts] or [run]
+
+
 def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     nodes = tree.doc.nodes
     place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
@@ -63,8 +78,8 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
         text = _uncut(tree, text)
     is_joiner = len(text) <= _LONGEST_JOINER and holder is node and _shares_line(tree, run)
     wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
-    parent = nodes[node.parent]
-    position = f"{parent.nth}.{node.nth}.{min(run.start - node.start, 9)}"
+    parent, count = nodes[node.parent], node.end - node.start
+    position = tree.position(run.owner) + (f":{run.start - node.start}/{count}" if count > 1 else "")
     look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
     slot = f"{place.slot}~{icon}" if icon else place.slot
     link = link_of(tree, tree.anchors.get(run.owner))

@@ -9,19 +9,20 @@ from functools import cached_property
 from melva_core.document.text import words
 from melva_core.extract.lists.cards.markup_names import field_name
 from melva_core.extract.lists.cards.pieces import ADDRESSES, Kind, Piece
-from melva_core.extract.lists.cards.slots import Slot, parse_slot
+from melva_core.extract.lists.cards.slots import Slot, are_named_apart, parse_slot
 from melva_core.extract.lists.columns.rows import Column
 from melva_core.extract.prices import amount_of, is_free
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
-    r"|reply|quote|report|bookmark|vote|reaction",
+    r"|reply|quote|report|bookmark|vote|reaction|[?&]add=|warenkorb|panier|carrito|carrello",
     re.I,
 )
+_WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
     r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ ){0,2}by"
-    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details)\W*",
+    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details|learn|apply|view|buy)\W*",
     re.I,
 )
 
@@ -69,12 +70,18 @@ class Field:
     def length(self) -> float:
         return sum(len(piece.text) for piece in self.pieces) / max(len(self.pieces), 1)
 
+    @cached_property
+    def letters(self) -> float:
+        """Its mean length, where an ideograph or a syllable counts as the three letters that it says."""
+        wide = sum(len(_WIDE.findall(piece.text)) for piece in self.pieces)
+        return self.length + 2 * wide / max(len(self.pieces), 1)
+
     def is_template(self, card_link: "Field | None") -> bool:
         """Whether it is the same on all cards, and a control or a part of the design rather than data."""
         first = self.pieces[0]
         if len(self.texts) > 1 or self.column.role:
             return False
-        if self.kind in ADDRESSES:
+        if self.kind in ADDRESSES or first.text == "★★★★★":  # Stars that a style fills as far as the rating.
             return len(self.cells) > 1
         if (
             (self.slot.label and not first.text.endswith((":", "：")))
@@ -124,5 +131,10 @@ class Field:
                 for n, cell in self.cells.items()
             )
             for other in others
-            if self.texts <= other.texts
+            if self.texts <= other.texts and not self._is_named_apart(other)
         )
+
+    def _is_named_apart(self, other: "Field") -> bool:
+        """Whether the markup says that two texts are different facts, which may happen to be equal."""
+        is_plain = all(each.kind == "text" and each.column.role is None for each in (self, other))
+        return is_plain and not self.pieces[0].wording and are_named_apart(self.slot, other.slot)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
+from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import Field
 from melva_core.extract.lists.columns.naming import name_of, numbered
 from melva_core.extract.lists.columns.roles import Roles
@@ -45,7 +46,7 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
     lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
     added = list(fields)
     for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
-        if role := field.column.role:
+        if (role := field.column.role) and not _keeps_label(field):
             name = numbered(role, taken) if role in taken else role
         elif lost and (name := name_of(field, kept, ())) in lost:
             lost.pop(name).column = replace(field.column, name=name, constant=None)
@@ -55,6 +56,12 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
         field.column = replace(field.column, name=name, constant=None)
         taken.add(name)
     return added
+
+
+def _keeps_label(field: Field) -> bool:
+    """Whether it is a title only for want of a better: a plain cell under a label such as "Name"."""
+    is_plain = HEADINGS.isdisjoint(field.slot.tags) and not any(piece.link for piece in field.pieces)
+    return field.column.role == "title" and is_plain and field.slot.label.casefold() not in ("", "title")
 
 
 def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: bool) -> None:

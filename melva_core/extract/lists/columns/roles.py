@@ -76,7 +76,7 @@ class Roles:
             (1.2, self._leads(field)),
             (1.5, own_pages**3),
             (0.5, any(self._links[n, link or ""] > 1 for n, link in linked)),
-            (1.6, min(field.length / 40, 1)),
+            (1.6, min(field.letters / 40, 1)),
             (-1.0, field.length > 140),
             (-1.0, bool(linked) and all(_SIDE_PAGE.match(link or "") for _, link in linked)),
             (-1.0, field.column.whole and not linked),
@@ -94,7 +94,7 @@ class Roles:
         usual = (
             each
             for each in self._fields
-            if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.length > 5
+            if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.letters > 5
         )
         return next(usual, None) is field
 

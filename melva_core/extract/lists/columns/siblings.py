@@ -4,19 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import Piece, traits_of
-from melva_core.extract.lists.cards.slots import parse_slot
+from melva_core.extract.lists.cards.slots import is_named_as_list, parse_slot
 
 Traits = tuple[tuple[str, float], ...]  # Each with the share of a column's values that have it.
 
 # By the first letter of a trait: value, unit, kind, look, shape, marks, length and position.
-_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "n": 0.7, "p": 1.0}
+_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "n": 0.7, "p": 2.0}
 _MOST_TRAITS = 40
 _SAMPLE, _FEW = 60, 3
 _USUAL = 0.8
 _MOST_FIELDS = 12  # More siblings than this are a list.
-_LIST_NAMES = word_set("tag tags chip chips categories genres authors skills keywords topics swatch swatches")
 
 
 def profile(pieces: Sequence[Piece]) -> Traits:
@@ -86,7 +84,7 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
     """Whether the siblings of each card are items of one kind, as tags are, rather than different fields."""
     slot = parse_slot(held[0][0].slot)
     counts = {len(pieces) for pieces in held}
-    is_named = not _LIST_NAMES.isdisjoint(slot.words(2))
+    is_named = is_named_as_list(slot)
     if slot.attribute == "src+" or max(counts) > 2 * _MOST_FIELDS:
         return True
     if max(counts) == 1:
@@ -118,7 +116,9 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
 
 def _folder(piece: Piece) -> str:
     address = piece.text if piece.kind == "link" else piece.link or ""
-    return address.partition("?")[0].rstrip("/").rpartition("/")[0]
+    path, _, query = address.partition("?")
+    folder = path.rstrip("/").rpartition("/")[0]
+    return path if query and folder.count("/") < 3 else folder  # `/item?id=1` and `/hide?id=1` share none.
 
 
 def _wanders(held: Sequence[Sequence[Piece]]) -> bool:

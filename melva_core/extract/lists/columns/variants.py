@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
-from melva_core.extract.lists.cards.slots import slot_similarity
+from melva_core.extract.lists.cards.slots import are_named_apart, parse_slot, slot_similarity
 from melva_core.limits import MAX_LIST_FIELDS
 
 _ALIKE = 0.58
@@ -20,8 +20,10 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
     """
     holders: defaultdict[str, set[int]] = defaultdict(set)
     kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    texts: defaultdict[str, set[str]] = defaultdict(set)
     for n, card in enumerate(cards):
         for piece in card:
+            texts[piece.slot].add(piece.text)
             holders[piece.slot].add(n)
             kinds[piece.slot][piece.kind] += 1
     sets = [list(slots) for slots in known]
@@ -31,6 +33,8 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
         best = None
         if any(each.isdisjoint(holders[slot]) for each in held):
             best = _most_alike(slot, sets, kinds, [each.isdisjoint(holders[slot]) for each in held])
+        if best is not None and kinds[slot]["text"] and _are_two_fields(slot, sets[best][0], texts):
+            best = None
         if best is None:
             best = len(sets)
             check_field_count(best + 1)
@@ -39,6 +43,15 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
         sets[best].append(slot)
         held[best] |= holders[slot]
     return sets
+
+
+def _are_two_fields(slot: str, other: str, texts: dict[str, set[str]]) -> bool:
+    """Whether their names tell two facts, as `company` and `town`, and not two states with a text each."""
+    one, two = parse_slot(slot), parse_slot(other)
+    if one.label or not are_named_apart(one, two):
+        return False
+    varied = [len(texts[each]) > 1 for each in (slot, other)]
+    return any(varied) if set(one.steps[0].names).isdisjoint(two.steps[0].names) else all(varied)
 
 
 def _most_alike(

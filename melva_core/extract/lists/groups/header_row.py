@@ -91,15 +91,16 @@ def _is_header(outline: Outline, row: int, cards: Sequence[Card]) -> bool:
         return False  # A bar with a title and a link, above cards that are no rows.
     if _is_marked(outline, row) and not _is_marked(outline, sample[-1][0]):
         return True
-    # Otherwise, bare words in a row like the others, which all have a figure.
+    # Otherwise, bare words in a row like the others, which are all named otherwise or all have a figure.
     is_bare = not (
         links_of(outline, (row,)) or any(map(_has_digit, labels)) or outline.shapes[row] & outline.images
     )
-    return (
-        is_bare
-        and (nodes[row].tag, nodes[row].parent) == (first.tag, first.parent)
-        and all(any(map(_has_digit, outline.visible(*outline.extent(card), _MOST_LABELS))) for card in sample)
-    )
+    if not is_bare or (nodes[row].tag, nodes[row].parent) != (first.tag, first.parent):
+        return False
+    own, usual = outline.classes[row], {outline.classes[card[0]] for card in sample}
+    if len(cells) > 2 and len(usual) == 1 and own and all(each and {*own}.isdisjoint(each) for each in usual):
+        return True
+    return all(any(map(_has_digit, outline.visible(*outline.extent(card), _MOST_LABELS))) for card in sample)
 
 
 def _is_marked(outline: Outline, row: int) -> bool:

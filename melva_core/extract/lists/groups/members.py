@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from melva_core.document.text import words
 from melva_core.extract.lists.groups.candidates import Candidate, links_of
 from melva_core.extract.lists.groups.claims import Claims
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline, likeness
 from melva_core.extract.lists.groups.regions import Region
 
+_ADVERTS = frozenset({"ad", "advert", "advertisement", "sponsored", "anzeige", "werbung"})
 _NEAR = 12  # Text nodes between a list and a card that may still belong to it.
 _TELLING = 10  # With so many parts, a shape alone shows an element to be a card.
 
@@ -24,6 +26,8 @@ def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
     """Whether it is only wrapped as the cards are. That takes two signs: a sparse record may show one."""
     shape, usual = outline.shape_of(card), candidate.shape
     held = (shape & usual).bit_count() / usual.bit_count() if usual else 1
+    if held < 1 and _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
+        return True
     if held >= 0.8:
         return False
     texts = outline.texts(*outline.extent(card))
@@ -34,6 +38,15 @@ def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
         outline.regions[card[0]] > max(candidate.region, outline.regions[candidate.cards[1][0]]),
     )
     return sum(signs) > 1
+
+
+def _is_advert(outline: Outline, card: Card) -> bool:
+    return not _ADVERTS.isdisjoint(words(" ".join(outline.classes[card[0]])))
+
+
+def _are_adverts(outline: Outline, cards: Sequence[Card]) -> bool:
+    """Whether most are named so, as on a page of small ads."""
+    return 2 * sum(_is_advert(outline, card) for card in cards) > len(cards)
 
 
 def _with_strays(outline: Outline, candidate: Candidate, cards: list[Card]) -> list[Card]:

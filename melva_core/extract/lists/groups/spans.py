@@ -10,6 +10,7 @@ from melva_core.extract.lists.groups.regions import Region
 SortOf = Callable[[int], Hashable]  # Tells siblings apart: equal for those that play one part in a record.
 
 _LONGEST = 30  # Siblings in one record.
+_LONGEST_REMARK = 30
 _MOST_LEADING = 3  # Siblings before a record's head.
 _HEADS = HEADINGS | {"dt"}
 
@@ -33,12 +34,20 @@ def spanning_cards(outline: Outline, heads: Sequence[int], sort_of: SortOf) -> l
         section = list(siblings)
         take_leading(outline, section, sort_of)
         # No head ends the last record, so it takes no more than the others do.
-        del section[-1][max(map(len, section[:-1] or runs[:5])) :]
+        if nodes[section[-1][-1]].tag != "dd":
+            del section[-1][max(map(len, section[:-1] or runs[:5])) :]
         for run in section:
-            while len(run) > 1 and 0 < usual[sort_of(run[-1])] < rare:
+            while len(run) > 1 and 0 < usual[sort_of(run[-1])] < rare and not _is_remark(outline, run):
                 run.pop()  # What few records have is an advert or the like.
             cards.append(tuple(run))
     return cards
+
+
+def _is_remark(outline: Outline, run: Sequence[int]) -> bool:
+    """Whether the last sibling is a `dd`, or a few plain words in the tag of another, as a badge is."""
+    nodes, last = outline.doc.nodes, outline.doc.nodes[run[-1]]
+    is_plain = not outline.shapes[run[-1]] and 0 < outline.size(last.start, last.end) <= _LONGEST_REMARK
+    return last.tag == "dd" or (is_plain and any(nodes[at].tag == last.tag for at in run[1:-1]))
 
 
 def runs_from(outline: Outline, heads: Sequence[int]) -> list[list[int]]:
