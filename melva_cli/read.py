@@ -45,8 +45,9 @@ def _page_json(page: "Item") -> dict[str, object]:
         }
         for each in page.lists
     ]
+    item = page.facts and {key: fact.value for key, fact in page.facts.items()}
     tables = list(map(reading.table_json, page.found_tables()))
-    return {"source": page.url, "next_page": page.next_page, "item": None, "tables": tables, "lists": lists}
+    return {"source": page.url, "next_page": page.next_page, "item": item, "tables": tables, "lists": lists}
 
 
 def _records(page: "Item") -> Iterator[tuple[tuple[str, str], Mapping[str, object]]]:

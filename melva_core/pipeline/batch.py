@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem
+from melva_core.extract.items.model import Facts
 from melva_core.extract.leads import Leads
 from melva_core.extract.lists import stages as lists
 from melva_core.extract.lists.templates import ListTemplate
@@ -77,6 +78,7 @@ class Item:
     tables: "tables.PageTables | None" = None
     lists: tuple["lists.FoundList", ...] = ()
     leads: Leads | None = None
+    facts: Facts | None = None  # Of the page's own item.
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
 

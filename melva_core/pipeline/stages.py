@@ -13,6 +13,7 @@ from melva_core.crawl.next_page import next_page
 from melva_core.crawl.request import Response
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, problem_of
+from melva_core.extract.items.read import read_item
 from melva_core.extract.leads import Leads, listing_leads, text_leads
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.lists.templates import ListTemplate
@@ -202,7 +203,10 @@ def _with_lists(item: Item, page: Page, job: Job) -> Item:
         stored = tuple(each.records for each in item.lists if each.is_stored)
         leads = item.leads or _leads(page, job, item.lists, found.grids)
         item = replace(item, record_sets={"lists": stored, **item.record_sets}, leads=leads)
-        if has_table or stored:
+        item = replace(
+            item, facts=read_item(page.document, item.main_list.confidence if item.main_list else 0.0)
+        )
+        if has_table or stored or item.facts:
             return item
     elif item.main_list:
         message += f", but a list of {len(item.main_list.rows):,} records: `melva read` prints it"

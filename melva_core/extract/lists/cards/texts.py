@@ -10,7 +10,13 @@ from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.extract.lists.cards.labels import Header, icons, is_further_value, possible_label, stated_label
+from melva_core.extract.lists.cards.labels import (
+    Header,
+    icons,
+    is_further_value,
+    possible_label,
+    stated_label,
+)
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label

@@ -1,0 +1,1 @@
+"""Reads what a page about one thing is about, with no examples."""
