@@ -102,4 +102,4 @@ def _store_lists(
     ]
     message = "the seeds stand on the cards of a list, which the next `melva run` reads as they say"
     notices = [Problem(site, site, "seeds", message, failure=False)] if marked != templates else []
-    run.write(ListsDecided(site, [each.to_json() for each in marked]), problems=notices)
+    run.write(ListsDecided(site, [each.to_json() for each in marked], settled=False), problems=notices)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
 from melva_core.extract.lists import templates as lists
+from melva_core.extract.lists.stages import may_gain
 from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.tables.signatures import Signature
 from melva_core.extract.tables.stages import PageTables
@@ -19,7 +20,6 @@ from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.named_pages import Report, site_pages
-from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
 from melva_core.results import Triple
 from melva_core.settings import Settings
@@ -45,7 +45,6 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
         job = replace(job, decisions=consensus(first_pass()))
         if job.lists != "hint":
             job = replace(job, list_templates=lists.consensus(s for item in spool for s in _signatures(item)))
-        rereading = ListRereading(job.list_templates, ())
         used = [each.correction for each in job.decisions.values()]
         used += [each.claim.source for each in job.list_templates if each.claim]
         corrections = job.settings.corrections
@@ -53,11 +52,11 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
             used += map(name_of, (each for each in corrections if each.list is not None))
         notices = tuple(unused(job.site, corrections, used))
         for item in spool:
-            readings = [signature.template.reading for signature in _signatures(item)]
+            own = _signatures(item) if job.lists != "hint" else []
             if item.page and (
                 any(is_overturned(each, job.decisions) for each in (item.tables or PageTables()).signatures)
-                or (job.lists != "hint" and rereading.is_overturned(readings))
-                or rereading.may_gain(item.page, readings)
+                or any(each.is_overturned(job.list_templates) for each in own)
+                or may_gain(item.page, job.list_templates, [each.template.name for each in own])
             ):
                 [item] = extracted(job, [item.page])
             yield replace(item, problems=item.problems + notices)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.errors import Problem, problem_of
-from melva_core.extract.lists.templates import ListTemplate
+from melva_core.extract.lists.stages import may_gain
+from melva_core.extract.lists.templates import ListTemplate, new_patterns
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.triples.model import Seed, StoredRules
@@ -15,12 +16,11 @@ from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.pipeline.guards.staleness import stale_pages
 from melva_core.pipeline.guards.watch import Refusals, Watch
-from melva_core.pipeline.rereading import ListRereading
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
-from melva_core.store.list_templates import decide_lists, page_readings
+from melva_core.store.list_templates import decide_lists, overturned_lists, templates_by_page
 from melva_core.store.package import Counts, ListsDecided, PatternsChecked, Tables, TemplatesDecided
 from melva_core.store.pages import due_urls, stored_pages
 from melva_core.store.runs import Run
@@ -201,7 +201,8 @@ class SiteUpdater:
         """Settles one reading for each table or list template, and reads again the pages that had another."""
         database, site, corrections = self.run.database, self.job.site, self.job.settings.corrections
         decisions, overturned = decide(database, site, set(map(name_of, corrections)))
-        lists = decide_lists(database, site, self.job.list_templates)
+        agreed = decide_lists(database, site, self.job.list_templates)
+        lists = agreed or list(self.job.list_templates)
         if seeds:
             from melva_core.pipeline.list_seeds import seed_stored_lists
 
@@ -211,19 +212,20 @@ class SiteUpdater:
         event = None if decisions == self.state.decisions and not corrections else decided
         self.run.write(event, problems=list(unused(site, corrections, used)))
         job = replace(self.job, decisions=decisions, list_templates=lists, rules=None)
-        for result in self._read_stored(job, sorted({*overturned, *self._with_other_lists(lists)}), {}):
+        are_lists_due = agreed is not None or lists != self.state.list_templates
+        urls = {*overturned, *(self._with_other_lists(lists) if are_lists_due else ())}
+        for result in self._read_stored(job, sorted(urls), {}):
             self._write_as_is(result)
-        if lists != self.state.list_templates:  # Last, as only a template that is new looks for lone cards.
-            self.run.write(ListsDecided(site, [template.to_json() for template in lists]))
+        if are_lists_due:  # Last, as only a template that is new looks for lone cards.
+            self.run.write(ListsDecided(site, [template.to_json() for template in lists], settled=True))
 
     def _with_other_lists(self, templates: Sequence[ListTemplate]) -> Iterator[str]:
-        database, site = self.run.database, self.job.site
-        rereading = ListRereading(templates, self.state.list_templates)
-        readings = page_readings(database, site) if templates else {}
-        yield from (url for url, own in readings.items() if rereading.is_overturned(own))
-        for page in stored_pages(database, site) if rereading.needs_markup else ():
-            if rereading.may_gain(page, readings.get(page.url, ())):
-                yield page.url
+        database, site, known = self.run.database, self.job.site, self.state.list_templates
+        yield from overturned_lists(database, site, templates, known)
+        if new := new_patterns(templates, known):
+            has = templates_by_page(database, site)
+            pages = stored_pages(database, site)
+            yield from (page.url for page in pages if may_gain(page, new, has.get(page.url, ())))
 
     def _due(self, job: Job, extractor: str) -> list[str]:
         version = job.versions().get(extractor)

@@ -22,7 +22,7 @@ def report_html(database: Path, site: str | None = None) -> str:
     sites = _sites(database, site)
     troubled_first = sorted(sites, key=lambda each: each.last_status == "done" and not each.stale)
     css = styles("report.css", "roles.css")
-    with reading_despite_lock(database) as connection:
+    with reading_despite_lock(database, migrated=True) as connection:
         source = Source(connection, [each.site for each in sites])
         addresses = addresses_of(source)
         content = {

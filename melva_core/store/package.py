@@ -87,6 +87,7 @@ class TemplatesDecided:
 class ListsDecided:
     site: str
     templates: list[str]  # As JSON.
+    settled: bool  # Its stored lists have all been read by them.
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"text": _TEXT, "role": _TEXT, "links": _TEXTS},
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
-    "list_signatures": _PAGE | {"reading": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "list_signatures": _PAGE | {"template": _TEXT, "claims": _FLAG, "signature": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
@@ -146,7 +146,7 @@ def table_tuples(sets: Sequence[RecordSet], tables: "PageTables") -> Tuples:
 def list_tuples(lists: Iterable["FoundList"]) -> Tuples:
     """How a page's lists were read."""
     signatures = (each.signature for each in lists if each.signature)
-    return {"list_signatures": [(s.template.reading, s.claims, s.to_json()) for s in signatures]}
+    return {"list_signatures": [(s.template.name, s.claims, s.to_json()) for s in signatures]}
 
 
 def problem_tables(problems: Sequence[Problem]) -> Tables:

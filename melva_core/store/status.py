@@ -75,7 +75,7 @@ class DataView(NamedTuple):
 
 
 def site_statuses(database: Path) -> list[SiteStatus]:
-    with reading_despite_lock(database) as connection:
+    with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(_QUERY).fetchall()
     statuses = (SiteStatus(*row) for row in rows)
     return [
@@ -88,7 +88,7 @@ def data_views(database: Path, search: str = "") -> list[DataView]:
 
     `search` keeps those that have the text in their name, or in a column, label or caption, in any case.
     """
-    with reading_despite_lock(database) as connection:
+    with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(
             """WITH sources AS (
                    SELECT view_name, url, caption FROM "tables"

@@ -94,7 +94,8 @@ CREATE TABLE IF NOT EXISTS _melva.decisions (site VARCHAR, template VARCHAR, dec
 
 -- How the lists were read.
 CREATE TABLE IF NOT EXISTS _melva.list_signatures (
-    site VARCHAR, url VARCHAR, reading VARCHAR, claims BOOLEAN, signature VARCHAR
+    site VARCHAR, url VARCHAR, template VARCHAR, claims BOOLEAN, signature VARCHAR,
+    settled BOOLEAN DEFAULT false  -- The site's templates have been decided since it was written.
 );
 CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER, template VARCHAR);
 
@@ -122,8 +123,8 @@ CREATE TABLE IF NOT EXISTS _melva.view_columns (
 );
 CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE IF NOT EXISTS _melva.view_tables (
-    site VARCHAR, view_id INTEGER, url VARCHAR, extractor VARCHAR, table_index INTEGER, shape VARCHAR,
-    rows_hash VARCHAR
+    site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR,
+    extractor VARCHAR DEFAULT 'tables'
 );
 -- The views of the shapes that rows no longer have, and labels that go on an earlier one's column.
 CREATE TABLE IF NOT EXISTS _melva.past_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);

@@ -86,7 +86,10 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
                 [site, list(decisions), list(decisions.values())],
             )
-        case package.ListsDecided(site, templates):
+        case package.ListsDecided(site, templates, settled):
+            connection.execute(
+                "UPDATE _melva.list_signatures SET settled = ? WHERE site = ?", [settled, site]
+            )
             connection.execute("DELETE FROM _melva.list_templates WHERE site = ?", [site])
             connection.execute(
                 "INSERT INTO _melva.list_templates SELECT $1, unnest(range(len($2))), unnest($2::VARCHAR[])",

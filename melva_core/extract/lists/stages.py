@@ -1,9 +1,10 @@
 """From a document to the record sets of its lists."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
+from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
@@ -92,6 +93,17 @@ def known_groups(
         return pairs
     others = [(replace(pair[0], main=False), pair[1]) for pair in pairs if pair is not chosen]
     return [(replace(chosen[0], main=True), chosen[1]), *others]
+
+
+def may_gain(page: Page, new: Sequence[ListTemplate], has: Collection[str]) -> bool:
+    """Whether a new template may find what the page alone did not show, such as a lone card.
+
+    `has` names the templates of the lists that were found on it.
+    """
+    host = host_of(page.url)
+    patterns = [each.pattern for each in new if each.host == host and each.name not in has]
+    html = (page.snapshot or page.html) if patterns else ""
+    return any(pattern.may_match(html) for pattern in patterns)
 
 
 def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid]) -> bool:

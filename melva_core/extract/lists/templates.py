@@ -62,7 +62,9 @@ class ListTemplate(_Stored):
 
     @classmethod
     def new(cls, host: str, pattern: CardPattern, *, is_main: bool) -> Self:
-        return cls(digest(f"{host} {pattern!r}", 8), host, pattern, is_main=is_main)
+        """Its name is mostly the one that the site's other pages give, which spares reading them again."""
+        name = digest(f"{host} {pattern.tags} {pattern.name} {pattern.within} {is_main}", 8)
+        return cls(name, host, pattern, is_main=is_main)
 
     @property
     def reading(self) -> str:
@@ -95,6 +97,16 @@ class ListSignature(_Stored):
     cards: tuple[CardPieces, ...]
     claims: bool = False  # The template's claim was made of this very list.
 
+    def is_overturned(self, templates: Sequence[ListTemplate]) -> bool:
+        """Whether the site's template gives these cards other rows, or another view."""
+        own = self.template
+        site = next((each for each in templates if each.covers(own.host, own.pattern)), None)
+        if site is None or (site.name, site.is_data) != (own.name, own.is_data):
+            return True
+        return site.columns != own.columns and to_rows(self.cards, site.columns) != to_rows(
+            self.cards, own.columns
+        )
+
 
 class CardSample:
     """The first cards, and each later one with a slot that is new, or that had only had one text."""
@@ -126,7 +138,9 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
         at = next((n for n, each in enumerate(templates) if each.covers(own.host, own.pattern)), None)
         if at is None:
             at = len(templates)
-            templates.append(replace(own, columns=()))
+            is_taken = any(each.name == own.name for each in templates)
+            name = digest(f"{own.name} {own.pattern!r}", 8) if is_taken else own.name
+            templates.append(replace(own, name=name, columns=()))
             lone[at] = own.columns
         else:
             lone.pop(at, None)

@@ -8,7 +8,7 @@ from melva_core.config.model import load_config
 from melva_core.store.status import SiteStatus
 
 MORNING = datetime(2031, 1, 6, 6, 0, 9)
-FINE = SiteStatus("shop", MORNING, "done", MORNING, 3, 1, 9, 0, 0, None, 0, 0, ())
+FINE = SiteStatus("shop", MORNING, "done", MORNING, 3, 1, 9, 0, 0, 0, None, 0, 0, ())
 
 
 def daily_at_six(cron, zone, after):
