@@ -15,6 +15,7 @@ MAX_CSS_DEPTH = 16  # Sheets that import sheets, nested rules, and variables tha
 MAX_CSS_VALUE_CHARS = 10_000  # A value once its variables are filled in, or a nested selector.
 MAX_JSON_LD_DEPTH = 64  # Objects and arrays within one another.
 MAX_JSON_LD_VALUES = 100_000  # Of one page, in nodes with an @id that lie two or more properties deep.
+MAX_MICRODATA_STEPS = 1_000_000  # Elements and texts that are read for the microdata of one page.
 MAX_LIST_CARDS = 100_000  # In one list of one page.
 MAX_CARD_ELEMENTS = 50_000
 MAX_LIST_FIELDS = 500  # Of the cards of one kind of list, with those that are left out.

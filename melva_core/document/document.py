@@ -7,7 +7,7 @@ from melva_core.document.css.compute import Computed, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
-from melva_core.document.structured_data import JsonLdValue, read_json_ld
+from melva_core.document.structured_data import JsonLdValue, Node, leaf_values, read_nodes
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, suspected_ids, without_session
@@ -29,8 +29,12 @@ class Document:
         self._note_marks: frozenset[str] | None = None
 
     @cached_property
+    def json_ld_nodes(self) -> list[tuple[Node, Element]]:
+        return read_nodes(self.root)
+
+    @cached_property
     def json_ld(self) -> list[JsonLdValue]:
-        return read_json_ld(self.root)
+        return leaf_values(self.json_ld_nodes)
 
     @cached_property
     def text_index(self) -> TextIndex:

@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from html.entities import html5
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from melva_core import limits
 from melva_core.document.text import collapse
@@ -15,12 +15,29 @@ from melva_core.document.tree import Element
 
 _LONGEST_PATH = 4  # In properties.
 _CHARACTER_REFERENCE = re.compile(r"&(#\w{1,9}\b;?|\w+[;=]?)", re.ASCII)
+_WRAPPING = re.compile(r"<!--|-->|<!\[CDATA\[|\]\]>")
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
+_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}},])", re.S)
+_BAD_ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
+_OPENING = re.compile(r"[\s,;]*+(?=[\[{])")
+
+Syntax = Literal["json-ld", "microdata", "opengraph"]
 
 
 class Number(str):
     """A JSON number as it was written: 9.90 is not 9.9."""
 
     __slots__ = ()
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_float=Number, parse_int=Number)
+
+
+class Shown(str):
+    """A value that is the text of an element, or that the element spells out in an attribute."""
+
+    node: int  # In the text index.
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +47,26 @@ class Node:
     id: str | None
     types: tuple[str, ...] = ()  # As written.
     properties: MutableMapping[str, list["Value"]] = field(default_factory=dict, repr=False)
+    syntax: Syntax = "json-ld"  # RDFa counts as microdata.
+    element: int | None = None  # Of microdata: its scope, in the text index.
+
+    @property
+    def type_names(self) -> list[str]:
+        return [term(each) for each in self.types]
+
+    def values(self, name: str) -> list["Value"]:
+        """Those of a schema.org property, with or without a prefix."""
+        for prefix in ("", "schema:", "http://schema.org/", "https://schema.org/"):
+            if found := self.properties.get(prefix + name):
+                return found
+        return []
+
+    def nodes(self, name: str) -> list["Node"]:
+        return [each for each in self.values(name) if isinstance(each, Node)]
+
+    def text(self, *names: str) -> str | None:
+        """The first text or number of the first of these properties that has one."""
+        return next((each for name in names for each in self.values(name) if isinstance(each, str)), None)
 
 
 Value = str | Number | bool | Node
@@ -39,6 +76,11 @@ class JsonLdValue(NamedTuple):
     path: str
     text: str
     script: Element
+
+
+def term(name: str) -> str:
+    """A type, property or enumerated value without its vocabulary: `InStock` for `schema:InStock`."""
+    return name.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
 
 
 def read_nodes(root: Element) -> list[tuple[Node, Element]]:
@@ -52,8 +94,8 @@ def read_nodes(root: Element) -> list[tuple[Node, Element]]:
     ]
 
 
-def read_json_ld(root: Element) -> list[JsonLdValue]:
-    """The texts, numbers and booleans of all JSON-LD scripts, in document order."""
+def leaf_values(nodes: list[tuple[Node, Element]]) -> list[JsonLdValue]:
+    """The texts, numbers and booleans of the nodes that `read_nodes` gives, in document order."""
     allowance = limits.MAX_JSON_LD_VALUES
 
     def leaves(path: str, trail: tuple[Node, ...]) -> Iterator[tuple[str, str]]:
@@ -72,7 +114,7 @@ def read_json_ld(root: Element) -> list[JsonLdValue]:
 
     return [
         JsonLdValue(path, text, script)
-        for node, script in read_nodes(root)
+        for node, script in nodes
         for path, text in leaves(node.types[0].rpartition("/")[2] if node.types else "Thing", (node,))
     ]
 
@@ -145,9 +187,24 @@ def _character(reference: re.Match[str]) -> str:
 
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text, strict=False, parse_float=Number, parse_int=Number)
+        return _DECODER.decode(text)
     except (ValueError, RecursionError):
-        return None  # Browsers ignore a broken block too, and the page's text is still read.
+        return list(_mended(text))
+
+
+def _mended(text: str) -> Iterator[Any]:
+    """Reads JSON as templates write it: with comments, CDATA, stray commas and backslashes, or in a row."""
+    if '"' not in text:
+        text = html.unescape(text)
+    text = _COMMENT.sub(r"\1", _WRAPPING.sub("", text))
+    text = _BAD_ESCAPE.sub(r"\1", _LAST_COMMA.sub(r"\1", text))
+    end = 0
+    while opening := _OPENING.match(text, end):
+        try:
+            parsed, end = _DECODER.raw_decode(text, opening.end())
+        except (ValueError, RecursionError):
+            return  # Search engines ignore a broken block too, and the page's text is still read.
+        yield from _as_list(parsed)
 
 
 def _things(parsed: Any) -> Iterator[dict[str, Any]]:

@@ -4,7 +4,7 @@ import pytest
 
 from melva_core import limits
 from melva_core.document.page import Page
-from melva_core.document.structured_data import Number, read_json_ld, read_nodes
+from melva_core.document.structured_data import Number, leaf_values, read_nodes
 
 
 def root_of(*blocks):

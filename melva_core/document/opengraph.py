@@ -1,0 +1,65 @@
+"""A page's OpenGraph and kindred `meta` tags, as one node in schema.org's words."""
+
+import html
+
+from melva_core.document.structured_data import Node, Value
+from melva_core.document.text import collapse
+from melva_core.document.text_index import TextIndex, cached_per_page
+
+# For each property, the tags that state it, best first.
+_PROPERTIES = {
+    "name": "og:title twitter:title citation_title dc.title dcterms.title",
+    "url": "og:url",
+    "description": "og:description",
+    "image": "og:image og:image:url og:image:secure_url",
+    "siteName": "og:site_name application-name",
+    "author": "citation_author article:author og:article:author book:author parsely-author sailthru.author "
+    "dc.creator dcterms.creator byl author",
+    "datePublished": "article:published_time og:article:published_time og:published_time book:release_date "
+    "video:release_date citation_publication_date citation_date parsely-pub-date dc.date.issued "
+    "dcterms.issued datepublished pubdate publishdate publish-date publish_date publication_date "
+    "sailthru.date dcterms.created dc.date dcterms.date date",
+    "dateModified": "article:modified_time og:article:modified_time",
+    "articleSection": "article:section",
+    "isbn": "book:isbn books:isbn",
+    "brand": "product:brand og:brand",
+    "sku": "product:sku product:retailer_item_id",
+}
+_OFFER = {
+    "price": "product:sale_price:amount product:price:amount og:price:amount og:product:price:amount",
+    "priceCurrency": "product:price:currency og:price:currency og:product:price:currency",
+    "availability": "product:availability og:availability",
+}
+
+
+@cached_per_page
+def read_opengraph(doc: TextIndex) -> Node:
+    """Its type is `og:type` as written, in lower case. `siteName` is the one word that schema.org lacks."""
+    tags: dict[str, list[str]] = {}
+    for at in doc.by_tag.get("meta", ()):
+        attributes = doc.nodes[at].attributes
+        name = attributes.get("property") or attributes.get("name")
+        if name and (content := attributes.get("content", "").strip()):
+            tags.setdefault(name.strip().lower(), []).append(content)
+    properties = _stated(_PROPERTIES, tags)
+    if offer := _stated(_OFFER, tags):
+        properties["offers"] = [Node(None, ("Offer",), offer, "opengraph")]
+    types = tags.get("og:type") or (["article"] if "citation_title" in tags else [])
+    return Node(None, tuple(each.lower() for each in types), properties, "opengraph")
+
+
+def _stated(properties: dict[str, str], tags: dict[str, list[str]]) -> dict[str, list[Value]]:
+    found: dict[str, list[Value]] = {}
+    for name, sources in properties.items():
+        for source in filter(tags.__contains__, sources.split()):
+            texts = [_unescaped(text) for text in tags[source]]
+            # The standard wants the address of an author's profile, which names nobody.
+            if stated := [text for text in texts if name != "author" or "//" not in text]:
+                found[name] = [*stated]
+                break
+    return found
+
+
+def _unescaped(text: str) -> str:
+    """Many templates escape twice."""
+    return collapse(html.unescape(text) if ";" in text else text)
