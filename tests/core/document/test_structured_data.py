@@ -14,7 +14,7 @@ def root_of(*blocks):
 
 
 def values(*blocks):
-    return [(value.path, value.text) for value in read_json_ld(root_of(*blocks))]
+    return [(value.path, value.text) for value in leaf_values(read_nodes(root_of(*blocks)))]
 
 
 @pytest.mark.parametrize(
