@@ -10,7 +10,7 @@ from melva_core.document.joints import read_note_marks
 from melva_core.document.structured_data import JsonLdValue, read_json_ld
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
-from melva_core.document.urls import base_address, resolve, suspected_ids, without_session
+from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
 _OUTSIDE = Computed()  # What the root inherits from.
 
@@ -67,8 +67,7 @@ class Document:
 
     @cached_property
     def _session_names(self) -> set[str]:
-        suspects = suspected_ids(link.get("href", "") for link in self.root.iter("a", "area"))
-        return {name for name, values in suspects.items() if len(values) == 1}
+        return session_names(link.get("href", "") for link in self.root.iter("a", "area"))
 
 
 def _language(root: Element) -> str | None:

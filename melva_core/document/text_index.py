@@ -68,6 +68,7 @@ class TextIndex:
     text_nodes: list[TextNode] = field(default_factory=list)
     by_tag: dict[str, list[int]] = field(default_factory=dict)
     data: list[Datum] = field(default_factory=list)
+    noscripts: dict[int, str] = field(default_factory=dict)  # The markup of those that hold an image.
     cache: dict[object, object] = field(default_factory=dict)  # Results of searches. Not pickled.
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
@@ -160,6 +161,8 @@ def build_index(
             counts.append({})
             if tag == "script":
                 scripts[element] = current
+            elif tag == "noscript" and "<img" in (markup := element.text or ""):
+                doc.noscripts[current] = markup
             elif alt := alt_text(element) or collapse(icon_text(element)):
                 alts.append(TextNode(alt, current, item.hidden, True, True, is_alt=True))
         starts_line = starts_line or node.tag in _LINE_BREAKS

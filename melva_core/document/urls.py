@@ -106,6 +106,11 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
     return values
 
 
+def session_names(links: Iterable[str]) -> set[str]:
+    """The parameters that hold a session id, by the links of one page."""
+    return {name for name, values in suspected_ids(links).items() if len(values) == 1}
+
+
 def _resolve_path(base: str, href: str) -> str:
     if href.startswith("/"):  # The root of the site that the file came from is not known.
         return href

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+import turbohtml
+
 from melva_core.document.text_index import TextIndex
 
 _LAZY = (
@@ -21,15 +23,19 @@ _ICON_PIXELS = 32
 
 
 def image_reference(doc: TextIndex, at: int) -> str | None:
-    """What an `img`, or an element with a background image, shows. It is not yet resolved."""
+    """What an `img`, a `noscript` or an element with a background image shows. It is not yet resolved."""
     node = doc.nodes[at]
     attributes = node.attributes
+    if node.tag == "noscript":
+        return _fallback(doc, at)
     if node.tag != "img":
         background = _BACKGROUND.search(attributes.get("style", ""))
-        found = attributes.get("data-bg") or (background[1] if background else "")
-        return found if found and not _PLACEHOLDER.search(found) else None
-    if own := _reference(attributes):
-        return own
+        shown = attributes.get("data-bg") or (background[1] if background else "")
+        return shown if shown and not _PLACEHOLDER.search(shown) else None
+    own = _reference(attributes)
+    is_waiting = not own or (own == attributes.get("src") and "lazy" in attributes.get("class", ""))
+    if found := (is_waiting and _fallback(doc, at + 1)) or own:
+        return found
     if doc.nodes[node.parent].tag == "picture":
         sources = (each for each in doc.nodes[node.parent : at] if each.tag == "source")
         return next(filter(None, (_reference(source.attributes) for source in sources)), None)
@@ -39,6 +45,14 @@ def image_reference(doc: TextIndex, at: int) -> str | None:
 def is_icon_sized(attributes: Mapping[str, str]) -> bool:
     sizes = [attributes.get(key, "").removesuffix("px") for key in ("width", "height")]
     return any(size.isdecimal() and len(size) < 3 and 1 < int(size) <= _ICON_PIXELS for size in sizes)
+
+
+def _fallback(doc: TextIndex, at: int) -> str | None:
+    """The image that a `noscript` element shows in place of a lazy one."""
+    image = turbohtml.parse(doc.noscripts[at]).find("img") if at in doc.noscripts else None
+    if image is None:
+        return None
+    return _reference({key: value for key, value in image.attrs.items() if isinstance(value, str)})
 
 
 def _reference(attributes: Mapping[str, str]) -> str | None:

@@ -84,6 +84,11 @@ def split_sale(text: str) -> tuple[str, str] | None:
     return (first, second) if is_sale and is_price(first) and is_price(second) else None
 
 
+def mentions_money(text: str) -> bool:
+    """Whether a text has an amount with its currency, or is a currency that markup has set apart."""
+    return bool(_SIGN.search(text) and (_ANY.search(text) or _SIGN.fullmatch(text)))
+
+
 def is_bare_price(text: str) -> bool:
     """Whether a text is one amount with its currency, and nothing else."""
     return len(text) <= _LONGEST and _ONE.fullmatch(text) is not None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.document.urls import resolve, suspected_ids, without_session
+from melva_core.document.urls import resolve, session_names, suspected_ids, without_session
 from melva_core.extract.images import image_reference, is_icon_sized
 from melva_core.extract.lists.cards.card_tree import CardTree
 from melva_core.extract.lists.cards.pieces import Found, Piece
@@ -21,6 +21,8 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
     nodes = tree.doc.nodes
     marked = [at for at in tree.places if at >= tree.card[0] and nodes[at].attributes]
     found = [*_links(tree, marked), *_images(tree, marked), *_unwritten_dates(tree, marked)]
+    if tree.doc.noscripts and not any(piece.kind == "image" for _, piece in found):
+        found += _images(tree, [at for at in tree.places if at in tree.doc.noscripts])
     if not any(each.piece.kind == "rating" and amount_of(each.piece.text) is not None for each in texts):
         found += _rating(tree, marked)
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
@@ -46,9 +48,9 @@ def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
     for at in marked:
         node = tree.doc.nodes[at]
         attributes = node.attributes
-        is_image = node.tag == "img" or "url(" in attributes.get("style", "") or "data-bg" in attributes
+        is_image = node.tag in ("img", "noscript") or "url(" in attributes.get("style", "") or "data-bg" in attributes
         if is_image and not is_icon_sized(attributes) and (reference := image_reference(tree.doc, at)):
-            path = tree.places[at].slot
+            path = tree.places[at].slot.replace("noscript", "img")
             slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.
             seen.add(path)
             link = link_of(tree, tree.anchors.get(at))
@@ -111,5 +113,4 @@ def _address(doc: TextIndex, reference: str) -> str:
 @cached_per_page
 def _session_names(doc: TextIndex) -> set[str]:
     links = (doc.nodes[at] for tag in ("a", "area") for at in doc.by_tag.get(tag, ()))
-    suspects = suspected_ids(link.attributes.get("href", "") for link in links)
-    return {name for name, values in suspects.items() if len(values) == 1}
+    return session_names(link.attributes.get("href", "") for link in links)

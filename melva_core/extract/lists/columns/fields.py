@@ -15,7 +15,7 @@ from melva_core.extract.prices import amount_of, is_free
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
-    r"|reply|quote|report|bookmark|vote|reaction|[?&]add=|warenkorb|panier|carrito|carrello",
+    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|[?&]add=|warenkorb|panier|carrito|carrello",
     re.I,
 )
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
@@ -97,13 +97,13 @@ class Field:
         links = {piece.link for piece in self.pieces}
         return len(links) > 1 or links == {None} or bool(card_link and links <= card_link.texts)
 
-    def is_needless_link(self) -> bool:
+    def is_needless_link(self, fields: Sequence["Field"]) -> bool:
         """Whether its links do something, as adding to a basket, or are those of a repeated field."""
         if self.kind != "link" or self.column.role:
             return False
         names = " ".join(name for step in self.slot.steps[:1] for name in step.names)
         return (
-            self.column.repeated
+            any(each.column.repeated and each.slot.steps == self.slot.steps for each in fields)
             or bool(_ACTION.search(names))
             or all(_ACTION.search(text) for text in self.texts)
         )

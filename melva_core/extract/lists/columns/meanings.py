@@ -31,7 +31,7 @@ def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Co
             continue
         if field in new and field.is_template(link):
             field.column = replace(field.column, constant=field.pieces[0].text)
-        elif not field.is_needless_link() and not field.is_copy(kept, is_new=field in new):
+        elif not field.is_needless_link((*known, *new)) and not field.is_copy(kept, is_new=field in new):
             kept.append(field)
     chosen = [field for field in (*woken, *new) if field in kept]
     added = _named(chosen, known, kept)

@@ -106,7 +106,7 @@ class Roles:
         )
         if field.variety < (0.5 if agreement > 0.5 else 0.9):
             return 0.0
-        if agreement <= 0.5 and (field.slot.words(2) & _PEOPLE or field.is_needless_link()):
+        if agreement <= 0.5 and (field.slot.words(2) & _PEOPLE or field.is_needless_link(self._fields)):
             return 0.0
         echoes = fmean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
         return (3 + 4 * agreement + echoes) * self._share(field)

@@ -26,7 +26,7 @@ def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
     """Whether it is only wrapped as the cards are. That takes two signs: a sparse record may show one."""
     shape, usual = outline.shape_of(card), candidate.shape
     held = (shape & usual).bit_count() / usual.bit_count() if usual else 1
-    if held < 1 and _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
+    if held < 0.9 and _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
         return True
     if held >= 0.8:
         return False

@@ -9,10 +9,8 @@ from itertools import accumulate, pairwise
 
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
 from melva_core.extract.lists.groups.regions import Region
+from melva_core.extract.prices import mentions_money
 
-_CURRENCIES = "USD|EUR|GBP|CHF|PLN|CZK|SEK|NOK|DKK|RUB|Rs|Rp|kr|zł|Kč|Ft|lei|TL|руб|грн"
-_SIGN = rf"(?:[$¢-¥֏฿₠-⃀円元원￥]|\b(?:{_CURRENCIES})\b)"
-_PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d[ ,.-]{{0,3}}{_SIGN}|^{_SIGN}$")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
 _ITEM_NAME = re.compile(
     r"(?:Product\w*|\w*Article|BlogPosting|Recipe|JobPosting|Movie|Book|Vehicle|Car)\.(?:name|headline|title)"
@@ -24,12 +22,12 @@ _LONGEST_PRICE = 24
 
 
 def is_price(text: str) -> bool:
-    return len(text) <= _LONGEST_PRICE and _PRICE.search(text) is not None
+    return len(text) <= _LONGEST_PRICE and mentions_money(text)
 
 
 def is_priced(text: str) -> bool:
     """Also a line that has a price among other facts."""
-    return len(text) < _PROSE and _PRICE.search(text) is not None
+    return len(text) < _PROSE and mentions_money(text)
 
 
 def is_dated(text: str) -> bool:
