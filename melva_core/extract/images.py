@@ -11,6 +11,7 @@ _LAZY = (
     *("data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-lazyload"),
     *("data-echo", "data-cfsrc", "lazy-src", "data-srcset", "data-lazy-srcset"),
 )
+_LAZY_IF_FILE = ("data-image", "data-img", "data-url")  # These may also hold an id or a page.
 _PLACEHOLDER = re.compile(
     r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
     r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
@@ -56,7 +57,8 @@ def _fallback(doc: TextIndex, at: int) -> str | None:
 
 
 def _reference(attributes: Mapping[str, str]) -> str | None:
-    for key in (*_LAZY, "src", "srcset"):
+    files = (key for key in _LAZY_IF_FILE if _IMAGE_FILE.fullmatch(attributes.get(key, "")))
+    for key in (*_LAZY, *files, "src", "srcset"):
         if value := attributes.get(key, "").strip():
             found = _largest(value) if key.endswith("srcset") else value
             if found and not _PLACEHOLDER.search(found):

@@ -139,5 +139,8 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
 
 def standing_of(names: Iterable[str]) -> Standing:
     """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
-    found = set(map(_STANDING_OF.get, names))
+    said = set(names)
+    found = set(map(_STANDING_OF.get, said))
+    if "preis" in said and not said.isdisjoint(("alt", "alter")):  # In English, `alt` is an alternative.
+        found.add("old")
     return next((standing for standing in _STANDINGS if standing in found), "")

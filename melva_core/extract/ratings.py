@@ -10,7 +10,8 @@ _SCORE = r"\d\d?(?:[.,]\d\d?)?"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrell?as?|stell[ae]|sterren|звезд\w*|星)"
 _OUT_OF = rf"{_SCORE} ?(?:out of|von|sur|de|su|van|av|z|из|/) ?(?:5|10)(?:[.,]0)?(?![\d/])"
 _STATED = re.compile(
-    rf"(?:rated|rating:?) {_SCORE}\b.*|{_SCORE} out of 5\b.*|(?:\w+:? )?(?:{_OUT_OF}|{_SCORE}) ?{_STARS}",
+    rf"(?:rated|rating:?) {_SCORE}\b.*|{_SCORE} out of 5\b.*|(?:\w+:? )?(?:{_OUT_OF}|{_SCORE}) ?{_STARS}"
+    r"|[0-5][.,]\d ?/ ?5",
     re.I,
 )
 _GLYPHS = re.compile(r"[★⭐][★☆⭐½ ]{2,9}")
@@ -57,10 +58,10 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
             return label
     if attributes.get("itemprop") == "ratingValue" and _SCORED.fullmatch(attributes.get("content", "")):
         return attributes["content"]
+    for key in ("data-rating", "data-score") if is_named else ("data-rating",):
+        if re.fullmatch(_SCORE, attributes.get(key, "")):
+            return attributes[key]
     if is_named:
-        for key in ("data-rating", "data-score"):
-            if re.fullmatch(_SCORE, attributes.get(key, "")):
-                return attributes[key]
         if found := _IN_CLASS.search(classes):
             return found[1] + (".5" if found[2] == "5" else "")
         if number := next((_NUMBERS[word] for word in words(classes) if word in _NUMBERS), None):

@@ -12,7 +12,7 @@ from melva_core.extract.prices import amount_of
 from melva_core.extract.ratings import drawn_rating, names_rating
 
 _NO_PAGES = ("javascript:", "data:", "about:")
-_TELLING = frozenset({"aria-label", "title", "alt", "content", "style"})
+_TELLING = frozenset({"aria-label", "title", "alt", "content", "style", "data-rating"})
 _MOST_RATING_COPIES = 3
 
 

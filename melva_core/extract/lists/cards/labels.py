@@ -64,27 +64,48 @@ def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, i
         and could_be_label(before.text)
     )
     inline = inline_label(run.text[: _LONGEST + 2])
-    if (
-        0 < len(inline) <= _LONGEST
-        and len(inline) < len(run.text)
-        and not (before and is_before and before.text.endswith(_COLONS))
-    ):
+    # After a label, a colon is part of the value, unless that label has no value and this is the next one.
+    is_value = (
+        before is not None
+        and is_before
+        and before.text.endswith(_COLONS)
+        and not tree.doc.text_nodes[run.start].text.endswith(_COLONS)
+        and (before.owner == run.owner or tree.places[before.owner].slot != tree.places[run.owner].slot)
+    )
+    if 0 < len(inline) <= _LONGEST and len(inline) < len(run.text) and not is_value:
         return inline.rstrip(" :："), len(inline)
     return (before.text.rstrip(" :：") if before and is_before else ""), 0
 
 
+def guessed_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
+    """As `possible_label`, for words with no colon: in bold before the rest, or first of a pair of texts."""
+    doc = tree.doc
+    first, lead = doc.text_nodes[run.start].text, doc.holder(run.start)
+    if run.end > lead.end == run.start + 1 and lead.tag in ("b", "strong"):
+        is_label = len(first) <= _LONGEST and run.text.startswith(f"{first} ") and could_be_label(first)
+        return (first, len(first) + 1) if is_label and run.owner not in tree.anchors else ("", 0)
+    if before is None or before.end != run.start or len(before.text) > _LONGEST:
+        return "", 0
+    at = doc.around(before.owner, run.start)
+    is_pair = (doc.nodes[at].start, doc.nodes[at].end) == (before.start, run.end) and at > tree.card[0]
+    return (before.text if is_pair and could_be_label(before.text) else ""), 0
+
+
 def is_further_value(tree: CardTree, last: Run, labelled: Piece, run: Run, piece: Piece) -> bool:
-    """Whether a piece shares the label of the one before, as the second link after "Tags:" does."""
-    if not labelled.label or labelled.cut or piece.label or piece.text.endswith(_COLONS):
+    """Whether a piece shares the label or icon of the one before, as the second link after "Tags:" does."""
+    slot, _, icon = labelled.slot.partition("~")
+    has_label = bool(labelled.label) and not (labelled.cut or labelled.guessed)
+    if not (has_label or icon) or (slot, labelled.look, labelled.kind) != (piece.slot, piece.look, piece.kind):
         return False
-    one, other = tree.doc.nodes[last.owner], tree.doc.nodes[run.owner]
-    is_sibling = one.parent == other.parent or (other.tag == "a" and "li" in parse_slot(piece.slot).tags)
+    between = [text.text for text in tree.doc.text_nodes[last.end : run.start]]
+    if piece.label or piece.text.endswith(_COLONS) or not (has_label or between):
+        return False
+    one, other, parsed = tree.doc.nodes[last.owner], tree.doc.nodes[run.owner], parse_slot(slot)
     return (
-        (labelled.slot, labelled.look, labelled.kind) == (piece.slot, piece.look, piece.kind)
-        and one is not other
-        and is_sibling
-        and (other.tag in ("a", "li", "dd") or is_named_as_list(parse_slot(piece.slot)))
-        and all(text.text in ",、/" for text in tree.doc.text_nodes[last.end : run.start])
+        one is not other
+        and (one.parent == other.parent or (other.tag == "a" and "li" in parsed.tags))
+        and (other.tag in ("a", "li", "dd") or is_named_as_list(parsed))
+        and all(text in ",、/" for text in between)
     )
 
 
@@ -144,15 +165,18 @@ def icons(tree: CardTree) -> dict[int, str]:
 def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_labelled: set[str]) -> set[str]:
     """The slots whose possible labels are labels: they recur, as the start of a title does not."""
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    guesses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     holders: Counter[str] = Counter()
     totals: Counter[str] = Counter()
     for card in cards:
         slots = [piece.slot for piece in card if not piece.covers]
         holders.update(set(slots))
         totals.update(slots)
-        for slot, label in {(piece.slot, piece.label): None for piece in card if piece.label}:
-            labels[slot][label] += 1
-    found = set(known_labelled)
+        for slot, label, guessed in {(each.slot, each.label, each.guessed): None for each in card if each.label}:
+            (guesses if guessed else labels)[slot][label] += 1
+    found = known_labelled | {
+        slot for slot, counts in guesses.items() if slot not in known and _are_labels(counts, holders[slot])
+    }
     for slot, counts in labels.items():
         parsed, held = parse_slot(slot), holders[slot]
         recurring = sum(count for count in counts.values() if count >= min(held, 2))
@@ -165,3 +189,9 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         if is_labelled and slot not in known:
             found.add(slot)
     return found
+
+
+def _are_labels(guesses: Counter[str], held: int) -> bool:
+    """Whether the same few words open the pairs of most cards. Values, even common ones, vary more."""
+    usual = [count for count in guesses.values() if count >= max(held / 2, 2)]
+    return len(usual) > 1 and max(usual) >= 0.8 * held and sum(usual) >= 0.8 * guesses.total()

@@ -110,7 +110,8 @@ def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) 
     for parts in instances:
         inner = [part for part in parts if part.slot != slot]
         fields.update({part.slot for part in inner if _is_field(part, depth)})
-        labels = [part.label for part in parts if part.label]
+        labels = [part.label for part in parts if part.label and not part.guessed]
+        fields["heading"] += _has_heading(slot, parts)
         fields.update({f"={label}" for label in labels})
         own.append(
             " ".join(
@@ -125,6 +126,17 @@ def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) 
     is_inline = all(_is_sentence(slot, parts) for parts in instances)
     return 2 * len(distinct) > len(own) and fmean(map(len, distinct)) >= (
         PROSE_CHARS / 3 if is_inline else PROSE_CHARS
+    )
+
+
+def _has_heading(slot: str, parts: list[Piece]) -> bool:
+    """Whether a short link or bold line comes before the element's own words, as in a layout table's cell."""
+    texts = [part for part in parts if part.kind not in ADDRESSES]
+    return (
+        len(texts) > 1
+        and len(texts[0].text) <= 2 * PROSE_CHARS
+        and any(part.slot == slot and part.look != texts[0].look for part in texts[1:])
+        and (texts[0].slot == slot or texts[0].link is not None)
     )
 
 

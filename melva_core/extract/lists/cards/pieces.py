@@ -31,6 +31,7 @@ class Piece(NamedTuple):
     wording: bool = False  # It stands where a template's own words do, as on a button.
     aside: bool = False  # It is an amount beside the price, such as a saving.
     covers: int = 0  # It is a whole passage, of which so many of the next pieces are the parts.
+    guessed: bool = False  # No colon or name marks its label. It only comes first, in an element of its own.
 
     @property
     def labelled_slot(self) -> str:
@@ -54,6 +55,7 @@ def _text_traits(text: str) -> tuple[str, ...]:
         return ("n7",)
     features, shape = describe_text(text)
     found = [f"s{shape:x}", f"n{len(text).bit_length()}", f"m{features.commas:d}{features.title_case:d}"]
+    found.append(f"w{' ' in text:d}")
     if len(text) <= _SHORT:
         found.append(f"v{text}")
         if unit := unit_of(text):

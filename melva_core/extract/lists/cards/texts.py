@@ -10,7 +10,7 @@ from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.extract.lists.cards.labels import Header, icons, is_further_value, possible_label, stated_label
+from melva_core.extract.lists.cards.labels import Header, guessed_label, icons, is_further_value, possible_label, stated_label
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label
@@ -39,7 +39,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
         if run.struck and piece.kind != "price":
             continue
         if pieces and is_further_value(tree, runs[-1], pieces[-1], run, piece):
-            piece = piece._replace(label=pieces[-1].label)
+            piece = piece._replace(slot=pieces[-1].slot, label=pieces[-1].label)
         if label := stated_label(tree, run, header):
             text = piece.text[piece.cut :] if piece.label == label else piece.text
             piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
@@ -70,6 +70,8 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     nodes = tree.doc.nodes
     place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
     label, cut = possible_label(tree, run, before)
+    if guessed := not label:
+        label, cut = guessed_label(tree, run, before)
     text = run.text
     kind = "price" if run.struck and is_figure(text) else _kind(text[cut:], place.names)
     if datetime := _datetime(tree, run, kind):
@@ -83,7 +85,7 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
     slot = f"{place.slot}~{icon}" if icon else place.slot
     link = link_of(tree, tree.anchors.get(run.owner))
-    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording)
+    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label))
 
 
 def _trimmed(text: str) -> str:

@@ -23,6 +23,8 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
     """The `known` columns under their names and in their order, and then those that the cards add."""
     before = Reader(known)
     whole = passage_slots(cards, {slot: slot in before.whole for slot in before.by_slot})
+    # Known like siblings stay apart, however much those of a few cards look like one passage.
+    whole -= {slot for slot, takers in before.by_slot.items() if len(takers) > 1} - before.whole
     labelled = labelled_slots(cards, before.by_slot, before.labelled)
     read = [resolved(card, whole, labelled) for card in cards]
     columns = _lined_up(read, known, whole)

@@ -22,7 +22,9 @@ _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
     r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ ){0,2}by"
-    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details|learn|apply|view|buy)\W*",
+    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details|learn|apply|view|buy"
+    r"|advertisement|weiterlesen|mehr erfahren|lire la suite|en savoir plus|leer más|подробнее"
+    r"|.+ (?:warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyka|корзину)|カートに.+)\W*",
     re.I,
 )
 

@@ -9,8 +9,8 @@ from melva_core.extract.lists.cards.slots import is_named_as_list, parse_slot
 
 Traits = tuple[tuple[str, float], ...]  # Each with the share of a column's values that have it.
 
-# By the first letter of a trait: value, unit, kind, look, shape, marks, length and position.
-_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "n": 0.7, "p": 2.0}
+# By the first letter of a trait: value, unit, kind, look, shape, marks, words, length and position.
+_WEIGHTS = {"v": 4.0, "u": 4.0, "k": 3.0, "l": 3.0, "s": 2.0, "m": 1.0, "w": 1.0, "n": 0.7, "p": 2.0}
 _MOST_TRAITS = 40
 _SAMPLE, _FEW = 60, 3
 _USUAL = 0.8

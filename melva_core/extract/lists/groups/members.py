@@ -23,13 +23,16 @@ def settled_cards(outline: Outline, candidate: Candidate) -> list[Card]:
 
 
 def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
-    """Whether it is only wrapped as the cards are. That takes two signs: a sparse record may show one."""
+    """Whether it is only wrapped as the cards are. That takes an advert's name, or else two signs.
+
+    A sparse record may show one.
+    """
     shape, usual = outline.shape_of(card), candidate.shape
     held = (shape & usual).bit_count() / usual.bit_count() if usual else 1
-    if held < 0.9 and _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
-        return True
     if held >= 0.8:
         return False
+    if _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
+        return True
     texts = outline.texts(*outline.extent(card))
     signs = (
         held < 0.5 or 3 * texts <= candidate.texts,
