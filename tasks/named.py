@@ -10,6 +10,7 @@ from prefect.cache_policies import NO_CACHE
 from melva_core.extract.triples import repair
 from melva_core.extract.triples import stages as learning
 from melva_core.extract.triples.patterns import site_sample
+from melva_core.extract.triples.supplied import seeds as supplied_seeds
 from melva_core.pipeline import dispatch, stages, web
 from melva_core.pipeline.batch import Batch
 from melva_core.pipeline.following import walk
@@ -29,6 +30,7 @@ _NAMES: dict[Callable[..., Any], str] = {
     repair.repair: "redesign-check",
     # seed-expand
     site_sample.sample_site: "instances",
+    supplied_seeds.sample_shown: "instances",
     learning.match_seeds: "seeds",
     learning.embed: "embeddings",
     learning.train: "training",

@@ -12,6 +12,7 @@ from melva_core.extract.triples.request import Request, learning_settings, read_
 class Topic:
     request: Request
     sites: tuple[str, ...]
+    is_unseeded: bool = False  # Its one site supplies its own seeds.
 
 
 @dataclass(frozen=True, slots=True)

@@ -129,7 +129,9 @@ class Rebuild:
     def _entity_fields(self) -> tuple[list[Field], set[int], int]:
         relations = staging.relations_of(self._connection, self._current)
         fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
-        return fields, self._lists(fields, {name for name, is_many in relations.items() if is_many}), left_out
+        repeated = staging.repeated_labels(self._connection, self._current)
+        repeated |= {name for name, is_many in relations.items() if is_many}
+        return fields, self._lists(fields, repeated), left_out
 
     def _lists(self, fields: Sequence[Field], repeated: set[str]) -> set[int]:
         """The fields whose columns hold lists. `repeated` has the labels with several values in a row."""
@@ -149,6 +151,8 @@ class Rebuild:
         else:
             order = cards.PAGE_ORDER if self._view.kind == "list" else "url"
             staged = staging.stage_records(self._connection, versions, fields, lists, order)
+        if self._view.kind == "list":
+            cards.link_to_entities(self._connection, self._view.site, [field.key for field in fields])
         staging.blank_missing(self._connection, staged, self._contract.missing)
         return staged
 

@@ -88,7 +88,7 @@ def relations_of(connection: DuckDBPyConnection, versions: str) -> dict[str, boo
 
 
 def repeated_labels(connection: DuckDBPyConnection, versions: str) -> set[str]:
-    """Those of the repeated fields of cards."""
+    """Those of the repeated fields of cards and items."""
     query = f"SELECT DISTINCT unnest([f.name FOR f IN fields IF f.cell IS NOT NULL]) FROM ({versions})"
     return {label for (label,) in connection.execute(query).fetchall()}
 

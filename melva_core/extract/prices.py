@@ -84,6 +84,11 @@ def split_sale(text: str) -> tuple[str, str] | None:
     return (first, second) if is_sale and is_price(first) and is_price(second) else None
 
 
+def mentions_money(text: str) -> bool:
+    """Whether a text has an amount with its currency, or is a currency that markup has set apart."""
+    return bool(_SIGN.search(text) and (_ANY.search(text) or _SIGN.fullmatch(text)))
+
+
 def is_bare_price(text: str) -> bool:
     """Whether a text is one amount with its currency, and nothing else."""
     return len(text) <= _LONGEST and _ONE.fullmatch(text) is not None
@@ -134,5 +139,8 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
 
 def standing_of(names: Iterable[str]) -> Standing:
     """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
-    found = set(map(_STANDING_OF.get, names))
+    said = set(names)
+    found = set(map(_STANDING_OF.get, said))
+    if "preis" in said and not said.isdisjoint(("alt", "alter")):  # In English, `alt` is an alternative.
+        found.add("old")
     return next((standing for standing in _STANDINGS if standing in found), "")

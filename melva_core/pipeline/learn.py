@@ -41,10 +41,10 @@ def learn(
         left, notices = [seed for seed in left if seed not in used], notices + told
         if sample:
             samples.append(executor.submit(sample_site, site, sample))
-    return Lessons(_learn_patterns(executor, samples, left, settings), lists, left, notices)
+    return Lessons(learn_patterns(executor, samples, left, settings), lists, left, notices)
 
 
-def _learn_patterns(
+def learn_patterns(
     executor: Executor, samples: list[Future[SiteSample]], seeds: Sequence[Seed], settings: LearningSettings
 ) -> stages.Learnt:
     """Samples, embeddings and networks stay with the executor."""

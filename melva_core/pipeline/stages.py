@@ -13,8 +13,10 @@ from melva_core.crawl.next_page import next_page
 from melva_core.crawl.request import Response
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, problem_of
+from melva_core.extract.items.model import Facts
 from melva_core.extract.items.read import read_item
 from melva_core.extract.leads import Leads, listing_leads, text_leads
+from melva_core.extract.lists.groups.find import find_groups
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
@@ -232,18 +234,30 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     from melva_core.extract.triples.extraction import entity_of, page_values
     from melva_core.extract.triples.patterns.rules import SiteRules
     from melva_core.extract.triples.repair import damage_of
+    from melva_core.extract.triples.supplied.entities import REWORDED, with_item
 
     rules = SiteRules.from_json(batch.job.rules.json) if batch.job.rules else SiteRules()
+    supply = batch.job.rules.supply if batch.job.rules else None
 
     def find(item: Item, page: Page) -> Item:
         if "triples" in item.record_sets:  # Learning has read it, as one of the sample.
             return item
-        if not rules.rules:
+        if not (rules.rules or supply):
             return replace(item, record_sets={**item.record_sets, "triples": ()})
         doc = page.document.text_index
         values, known = page_values(doc, rules), batch.known.get(page.url)
-        damage = damage_of(doc, values, known.facts()) if known and known.triples else None
-        sets = {**item.record_sets, "triples": entity_of(doc, values, rules)}
-        return replace(item, record_sets=sets, damage=damage)
+        before, entity = known.facts() if known else {}, entity_of(doc, values, rules)
+        if supply:
+            facts = item.facts if "lists" in item.record_sets else _item_of(page)
+            entity = with_item(doc, entity, facts, supply, page.language)
+            before = {key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))}
+        damage = damage_of(doc, values, before) if before else None
+        return replace(item, record_sets={**item.record_sets, "triples": entity}, damage=damage)
 
     return find
+
+
+def _item_of(page: Page) -> Facts | None:
+    """For a stored page whose lists are not read."""
+    main = next((group for group in find_groups(page.document.text_index) if group.main), None)
+    return read_item(page.document, main.confidence if main else 0.0)

@@ -53,6 +53,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"text": _TEXT, "role": _TEXT, "links": _TEXTS},
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "items": _PAGE | {"type": _TEXT},
     "list_signatures": _PAGE | {"template": _TEXT, "claims": _FLAG, "signature": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}

@@ -56,7 +56,9 @@ KINDS = (
     Kind("Movie", "", "video.movie movie", date=("datePublished",)),
     Kind("RealEstateListing", date=("datePosted", "datePublished")),
     Kind("Accommodation", "Apartment House SingleFamilyResidence Residence ApartmentComplex VacationRental"),
-    Kind("SoftwareApplication", "MobileApplication WebApplication VideoGame", author=_MADE_BY, date=_PUBLISHED),
+    Kind(
+        "SoftwareApplication", "MobileApplication WebApplication VideoGame", author=_MADE_BY, date=_PUBLISHED
+    ),
     *(
         Kind(name, author=_MADE_BY, date=_PUBLISHED)
         for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "MusicRecording", "Thesis")

@@ -30,6 +30,14 @@ class Instance(NamedTuple):
     names: tuple[str, ...]  # Words of the class, id and property names nearest to the value.
 
 
+class Supply(NamedTuple):
+    """Of a site that has supplied its own seeds. Its pages' items then join what its patterns find."""
+
+    types: tuple[str, ...]  # Of the items that are its entities.
+    pages: int  # How many entities it had.
+    least: int = 2  # The relations that patterns must find, to make an entity of a page with no item.
+
+
 @dataclass(frozen=True, slots=True)
 class StoredRules:
     """A site's patterns as JSON, which can be passed around without loading the code that applies them."""
@@ -37,3 +45,4 @@ class StoredRules:
     site: str
     model: str
     json: str
+    supply: Supply | None = None

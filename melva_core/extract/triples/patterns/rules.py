@@ -8,12 +8,13 @@ from pydantic import PlainSerializer, TypeAdapter
 
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import UsageError
+from melva_core.extract.items.model import Origin as ItemOrigin
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
 from melva_core.extract.triples.text_keys import label_key
 
 FORMAT = 1
 _STORED_KEYS = {"delimiters": "cut"}
-Origin = Literal["seed", "expansion", "transfer", "discovery", "redesign"]
+Origin = Literal["seed", "expansion", "transfer", "discovery", "redesign", "card"] | ItemOrigin
 TemplateSignature = frozenset[str]
 
 

@@ -1,0 +1,118 @@
+"""Rows for the pages of a site that has no seeds, from its own items and cards."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from tests.refresh.origin import redirect
+from tests.refresh.pages import flat_site
+from tests.refresh.shop import card, listing, mugs, page
+
+pytestmark = pytest.mark.slow
+
+
+def detail(mug, others, *, label="dl"):
+    strip = f'<h2>Recently viewed</h2><ul class="products">{"".join(map(card, others))}</ul>'
+    facts = {"Fired at": f"{1000 + mug.pence // 5} °C", "Potter": mug.name[::-1].title()}
+    pairs = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in facts.items())
+    if label != "dl":
+        pairs = "".join(f"<p><b>{name}:</b> <span>{value}</span></p>" for name, value in facts.items())
+    return page(f'<p class="price">{mug.price}</p><{label} class="facts">{pairs}</{label}>{strip}', mug.name)
+
+
+def shop(stock, **options):
+    details = {mug.path: detail(mug, (stock * 2)[n + 1 : n + 4], **options) for n, mug in enumerate(stock)}
+    return listing(stock) | details
+
+
+def joined(project):
+    return sorted(
+        project.rows(
+            """select page.title, page.price, fired_at from data.mugs card
+               join data.kiln page on card.link = page.url and card.title = page.title"""
+        )
+    )
+
+
+def wanted(stock):
+    return sorted((mug.name, Decimal(mug.pence) / 100, 1000 + mug.pence // 5) for mug in stock)
+
+
+def expansions(project):
+    return project.value("select count(*) from runs where flow = 'seed-expand'")
+
+
+def test_following_items_gives_one_right_row_for_each_product_and_keeps_it_current(project, origin):
+    stock = mugs(9)
+    pages = shop(stock)
+    site = origin(pages | {stock[0].path: redirect("/moved"), "/moved": pages[stock[0].path]})
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items"})
+    project.run()
+    assert (joined(project), project.value("select count(*) from data.kiln")) == (wanted(stock), 9)
+    assert project.rows("select distinct origin from patterns where relation = 'title'") in (
+        [("card",)],
+        [("shown",)],
+    )
+
+    stock[4].pence += 50
+    site.pages |= {path: html for path, html in shop(stock).items() if path != stock[0].path}
+    project.run()
+    assert (joined(project), expansions(project)) == (wanted(stock), 1)
+    history = f"select price from history.kiln where title = '{stock[4].name}' order by valid_from"
+    assert project.rows(history) == [(Decimal("5.90"),), (Decimal("6.40"),)]
+
+
+def test_a_redesign_keeps_the_labelled_facts(project, origin):
+    stock = mugs(6)
+    site = origin(shop(stock))
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items"})
+    project.run()
+    site.pages = shop(stock, label="section")
+    project.run()
+    assert (joined(project), project.last_changes()) == (wanted(stock), [])
+
+
+def article(number, *, metadata):
+    title, author = f"Tides of the {number}th week", f"Ann Marsh-{'ABCDEF'[number]}"
+    node = {"@type": "NewsArticle", "headline": title, "author": author, "articleSection": f"Bay {number}"}
+    script = f'<script type="application/ld+json">{json.dumps(node)}</script>' if metadata else ""
+    content = f'<p class="kicker">Bay {number}</p><p class="writer">{author}</p><p>The water rose.</p>'
+    return page(content + script, title)
+
+
+def test_patterns_carry_the_metadata_to_pages_that_lack_it(project):
+    (folder := project.folder / "news").mkdir()
+    for number in range(6):
+        (folder / f"{number}.html").write_text(article(number, metadata=number < 4))
+    (folder / "about.html").write_text(page("<p>We watch the sea.</p>", "About us"))
+    project.configure(news={"start": "news"})
+    project.run()
+    assert project.rows("select title, author, article_section from data.news order by 1") == [
+        (f"Tides of the {n}th week", [f"Ann Marsh-{'ABCDEF'[n]}"], f"Bay {n}") for n in range(6)
+    ]
+    assert project.rows("select distinct origin from patterns where relation = 'author'") == [("json-ld",)]
+
+    project.configure(news={"start": "news", "items": False})
+    project.run()
+    assert project.value("select count(*) from triples") == 0
+
+
+def test_a_persons_seeds_win(project, origin):
+    stock = mugs(5)
+    site = origin(shop(stock))
+    settings = {"start": f"{site.url}/mugs", "depth": 0, "follow": "items"}
+    project.configure(kiln=settings)
+    project.run()
+    lines = (f"{site.url}{mug.path},price,{1000 + mug.pence // 5} °C" for mug in stock[:2])
+    (project.folder / "seeds.csv").write_text("\n".join(["page,relation,value", *lines]), "utf-8")
+    project.configure(kiln=settings | {"seeds": "seeds.csv", "learning": {"rounds": 0}})
+    project.run(expect=None)
+    found = project.rows("select relation, object from triples order by 2")
+    assert found == [("price", f"{1000 + mug.pence // 5} °C") for mug in stock]
+
+
+def test_a_site_of_tables_learns_nothing(project, origin):
+    project.configure(ferries=origin(flat_site(["/a", "/b", "/c"])))
+    project.run()
+    assert (expansions(project), project.rows("select distinct kind from data_views")) == (0, [("tables",)])
