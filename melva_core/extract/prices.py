@@ -24,6 +24,7 @@ _RANGE = re.compile(rf"(?:{_MONEY}|{_AMOUNT}) ?(?:[-–—~]|to) ?(?:{_MONEY}|{_
 _PART = re.compile(rf"(?:{_CURRENCY}|[\d .,'’–-]){{1,32}}")
 _SIGN = re.compile(_CURRENCY)
 _FIGURE = re.compile(_AMOUNT)
+_TWO_FIGURES = re.compile(r"\d[^\d.,]\D*\d|\d[.,] \D*\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2})$")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
 _LONGEST = 48
@@ -76,8 +77,12 @@ def is_price(text: str) -> bool:
 
 
 def split_sale(text: str) -> tuple[str, str] | None:
-    """The two prices of a text such as "Was £9, now £7" or "£7 (RRP £9)", each with its words."""
-    if len(text) > _LONGEST or len(amounts := list(_ANY.finditer(text))) != 2:
+    """The two prices of a text such as "Was £9, now £7" or "£7 (was £9)", each with its words."""
+    if (
+        len(text) > _LONGEST
+        or not _TWO_FIGURES.search(text)
+        or len(amounts := list(_ANY.finditer(text))) != 2
+    ):
         return None
     first, second = (part.strip(" ,;/()") for part in (text[: amounts[0].end()], text[amounts[0].end() :]))
     is_sale = [standing_of(words(part)) for part in (first, second)].count("old") == 1

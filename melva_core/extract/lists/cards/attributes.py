@@ -48,7 +48,11 @@ def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
     for at in marked:
         node = tree.doc.nodes[at]
         attributes = node.attributes
-        is_image = node.tag in ("img", "noscript") or "url(" in attributes.get("style", "") or "data-bg" in attributes
+        is_image = (
+            node.tag in ("img", "noscript")
+            or "url(" in attributes.get("style", "")
+            or "data-bg" in attributes
+        )
         if is_image and not is_icon_sized(attributes) and (reference := image_reference(tree.doc, at)):
             path = tree.places[at].slot.replace("noscript", "img")
             slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.

@@ -95,7 +95,11 @@ def is_further_value(tree: CardTree, last: Run, labelled: Piece, run: Run, piece
     """Whether a piece shares the label or icon of the one before, as the second link after "Tags:" does."""
     slot, _, icon = labelled.slot.partition("~")
     has_label = bool(labelled.label) and not (labelled.cut or labelled.guessed)
-    if not (has_label or icon) or (slot, labelled.look, labelled.kind) != (piece.slot, piece.look, piece.kind):
+    if not (has_label or icon) or (slot, labelled.look, labelled.kind) != (
+        piece.slot,
+        piece.look,
+        piece.kind,
+    ):
         return False
     between = [text.text for text in tree.doc.text_nodes[last.end : run.start]]
     if piece.label or piece.text.endswith(_COLONS) or not (has_label or between):
@@ -172,7 +176,9 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         slots = [piece.slot for piece in card if not piece.covers]
         holders.update(set(slots))
         totals.update(slots)
-        for slot, label, guessed in {(each.slot, each.label, each.guessed): None for each in card if each.label}:
+        for slot, label, guessed in {
+            (each.slot, each.label, each.guessed): None for each in card if each.label
+        }:
             (guesses if guessed else labels)[slot][label] += 1
     found = known_labelled | {
         slot for slot, counts in guesses.items() if slot not in known and _are_labels(counts, holders[slot])
@@ -194,4 +200,4 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
 def _are_labels(guesses: Counter[str], held: int) -> bool:
     """Whether the same few words open the pairs of most cards. Values, even common ones, vary more."""
     usual = [count for count in guesses.values() if count >= max(held / 2, 2)]
-    return len(usual) > 1 and max(usual) >= 0.8 * held and sum(usual) >= 0.8 * guesses.total()
+    return len(usual) > 1 and max(usual) >= 0.8 * held and sum(usual) >= 0.9 * guesses.total()

@@ -10,7 +10,14 @@ from melva_core.document.text import collapse, words
 from melva_core.extract.dates import is_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.extract.lists.cards.labels import Header, guessed_label, icons, is_further_value, possible_label, stated_label
+from melva_core.extract.lists.cards.labels import (
+    Header,
+    guessed_label,
+    icons,
+    is_further_value,
+    possible_label,
+    stated_label,
+)
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label
@@ -85,7 +92,9 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
     slot = f"{place.slot}~{icon}" if icon else place.slot
     link = link_of(tree, tree.anchors.get(run.owner))
-    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label))
+    return Piece(
+        slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label)
+    )
 
 
 def _trimmed(text: str) -> str:
