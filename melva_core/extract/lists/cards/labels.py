@@ -200,4 +200,4 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
 def _are_labels(guesses: Counter[str], held: int) -> bool:
     """Whether the same few words open the pairs of most cards. Values, even common ones, vary more."""
     usual = [count for count in guesses.values() if count >= max(held / 2, 2)]
-    return len(usual) > 1 and max(usual) >= 0.8 * held and sum(usual) >= 0.8 * guesses.total()
+    return len(usual) > 1 and max(usual) >= 0.8 * held and sum(usual) >= 0.9 * guesses.total()

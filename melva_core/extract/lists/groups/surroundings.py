@@ -74,7 +74,9 @@ class Surroundings:
             nodes[at].end <= nodes[first].start
             and self.outline.texts(nodes[at].end, nodes[first].start) <= reach
         )
-        return at if is_near else None
+        # The last heading of a carousel or side bar says nothing of what follows that.
+        is_outside = self.outline.regions[at] > max(self.outline.regions[first], Region.COMMENTS)
+        return at if is_near and not is_outside else None
 
     def has_sections(self, cards: Sequence[Card]) -> bool:
         """Whether a heading stands between two of the cards."""
