@@ -1,4 +1,4 @@
-"""The JSON that a page carries for its own scripts: `__NEXT_DATA__`, `window.__STATE__ = {...}` and the like."""
+"""The JSON that a page carries for its scripts: `__NEXT_DATA__`, `window.__STATE__ = {...}` and the like."""
 
 import html
 import json
