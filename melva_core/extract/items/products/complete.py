@@ -1,0 +1,157 @@
+"""Puts a product together from its metadata, what its page shows, and the JSON that the page embeds."""
+
+import re
+from collections.abc import Sequence
+
+from melva_core.document.document import Document
+from melva_core.document.structured_data import Node
+from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.products.area import Area
+from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
+from melva_core.extract.items.products.embedded import embedded_product
+from melva_core.extract.items.products.heading import find_heading, meta_content, page_titles, text_of
+from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
+from melva_core.extract.items.products.price import choose_price
+from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
+from melva_core.extract.items.products.stock import WORDS, shown_availability
+
+_OWN_KEYS = ("title", "price", "high_price", "old_price", "currency", "sku", "availability")
+_BARCODE = re.compile(r"\d{8}|\d{12,14}")
+_NEXT_TO = 3  # Texts between the heading and a price that is by itself the sign of a product.
+_FEW_TEXTS = 30  # Of a page that its scripts have yet to fill.
+
+
+def complete_product(document: Document, stated: Facts, node: Node | None) -> Facts | None:
+    """The page's product, or None if it shows none. `stated` and `node` are its metadata, if it has any."""
+    doc = document.text_index
+    name = str(stated["title"].value) if "title" in stated else None
+    heading = find_heading(doc, name)
+    area = None if heading is None else Area(doc, heading)
+    tags = find_price_tags(area) if area else []
+    origin = next((fact.origin for fact in stated.values()), "json-ld")
+    offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
+    is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
+
+    facts = _price(document, area, tags, offers)
+    if not (is_declared or _shows_product(area, tags, facts)):
+        if stated or len(doc.text_nodes) <= _FEW_TEXTS:
+            return _from_scripts_alone(document, area, stated)
+        return None
+
+    if title := _title(area, stated):
+        facts["title"] = title
+    facts |= _codes(area, node, offers) | _availability(area, offers)
+    if title and not {"price", "sku"} <= facts.keys():
+        if found := embedded_product(document, [str(title.value)]):
+            facts = _of_offer(found[1], with_price="price" not in facts) | facts
+    if "sku" not in facts and area and (code := code_in_address(area)):
+        facts["sku"] = Fact(code.text, "shown")
+    return _in_order(stated, facts)
+
+
+def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offers: Sequence[Offer]) -> Facts:
+    currency = next((Fact(each.currency, each.origin) for each in offers if each.currency), None)
+    return choose_price(area, tags, offers, currency, document.language)
+
+
+def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
+    """Whether it has a price and one more sign of a product, or else says that a coded thing is out of stock."""
+    if area is None:
+        return False
+    if not price:
+        is_unpriced = all(tag.role == "other" for tag in tags)
+        if not shown_availability(area):
+            return False
+        return any(code.kind != "code" for code in shown_codes(area)) or (
+            is_unpriced and bool(code_in_address(area))
+        )
+    tag = next(tag for tag in tags if tag.node == price["price"].node)
+    is_next = (
+        tag.is_named and not area.is_before_heading(tag.text) and area.distance.get(tag.text, 0) <= _NEXT_TO
+    )
+    return (
+        is_next
+        or area.has_buy_control
+        or bool(shown_availability(area))
+        or any(code.kind != "code" for code in shown_codes(area))
+    )
+
+
+def _from_scripts_alone(document: Document, area: Area | None, stated: Facts) -> Facts | None:
+    doc = document.text_index
+    found = embedded_product(document, [*page_titles(doc), *([text_of(doc, area.heading)] if area else [])])
+    if not found:
+        return None
+    return _in_order(stated, {"title": Fact(found[0], "embedded"), **_of_offer(found[1], with_price=True)})
+
+
+def _of_offer(offer: Offer, with_price: bool) -> Facts:
+    values = {"sku": offer.sku, "availability": offer.availability}
+    if with_price and offer.price:
+        values |= {"price": offer.price, "currency": offer.currency}
+    return {key: Fact(value, offer.origin) for key, value in values.items() if value}
+
+
+def _title(area: Area | None, stated: Facts) -> Fact | None:
+    """The stated name. OpenGraph's is that of the page, often with the shop's, so the heading is better."""
+    title = stated.get("title")
+    if area is None:
+        return title
+    shown = Fact(text_of(area.doc, area.heading), "shown", area.heading)
+    if title is None or (title.origin == "opengraph" and str(shown.value) in title.value):
+        return shown
+    return title._replace(node=area.heading) if title.value == shown.value else title
+
+
+def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Facts:
+    """The SKU that is shown as such wins over the metadata's, which is often a key of the shop's database."""
+    shown = list(shown_codes(area)) if area else []
+    barcodes = [code for code in shown if code.kind == "barcode" and _BARCODE.fullmatch(code.text)]
+    facts = {"gtin": Fact(barcodes[0].text, "shown", barcodes[0].node)} if barcodes and not node else {}
+    stated = _stated_sku(node, offers)
+    labelled = [code for code in shown if code.kind == "sku"]
+    same = next((code for code in shown if stated and code.text == stated.value), None)
+    if stated and (same or not _is_single(labelled)):
+        return facts | {"sku": stated._replace(node=same.node if same else None)}
+    codes = labelled or [code for code in shown if code not in barcodes]
+    return facts | {"sku": Fact(codes[0].text, "shown", codes[0].node)} if codes else facts
+
+
+def _is_single(codes: Sequence[Code]) -> bool:
+    return len({code.text for code in codes}) == 1
+
+
+def _stated_sku(node: Node | None, offers: Sequence[Offer]) -> Fact | None:
+    """The product's own, or the one that all its offers have."""
+    own = [each for each in offers if each.origin == offers[0].origin]
+    skus = {each.sku for each in own if each.sku}
+    sku = node and first_text(node, "sku")
+    sku = (
+        sku
+        or (skus.pop() if len(skus) == 1 else None)
+        or (node and first_text(node, "productGroupID", "productID"))
+    )
+    if sku:
+        return Fact(str(sku).removeprefix("sku:"), offers[0].origin)
+    return Fact(offers[-1].sku, offers[-1].origin) if offers[-1].sku else None
+
+
+def _availability(area: Area | None, offers: Sequence[Offer]) -> Facts:
+    """A product is as available as the most available of its offers."""
+    shown = shown_availability(area) if area else None
+    said = [Fact(each.availability, each.origin) for each in offers if each.availability]
+    if not said:
+        return {"availability": shown} if shown else {}
+    best = min(
+        (each for each in said if each.origin == said[0].origin),
+        key=lambda each: WORDS.index(str(each.value)),
+    )
+    return {"availability": best._replace(node=shown.node) if shown and shown.value == best.value else best}
+
+
+def _in_order(stated: Facts, facts: Facts) -> Facts:
+    kind = stated.get("type") or Fact("Product", facts["title"].origin if "title" in facts else "opengraph")
+    own = {key: facts[key] for key in _OWN_KEYS if key in facts}
+    return (
+        {"type": kind} | own | {key: fact for key, fact in (facts | stated).items() if key not in _OWN_KEYS}
+    )

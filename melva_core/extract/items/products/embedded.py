@@ -1,0 +1,72 @@
+"""Finds a page's product in the JSON that its scripts carry."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from melva_core.document.document import Document
+from melva_core.document.embedded_data import embedded_json
+from melva_core.document.text import collapse, words
+from melva_core.extract.items.products import vocabulary
+from melva_core.extract.items.products.offers import Offer, make_offer
+
+_TITLE_PARTS = re.compile(r" [-|–—·:] ")
+_MOST_FOR_WHOLE = 2  # Digits. A longer whole number may well be in cents.
+
+
+def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Offer] | None:
+    """The name and offer of the object that has one of these titles, and a price or an SKU.
+
+    Where several have, only what they agree on is kept.
+    """
+    wanted = {words(part) for title in titles for part in (title, _TITLE_PARTS.split(title)[0])} - {()}
+    found = []
+    for _, data in embedded_json(document.root):
+        for key, thing in _objects(data):
+            names = [each for name in vocabulary.NAME_KEYS if isinstance(each := thing.get(name), str)]
+            for name in names:
+                if words(name) in wanted if wanted else key == "product":
+                    found.append((collapse(name), _offer(_by_plain_key(thing), document.language)))
+    offers = [offer for _, offer in found if offer.price or offer.sku]
+    if not offers:
+        return None
+    stated = [set(values) - {None} for values in zip(*offers, strict=True)]
+    return found[0][0], Offer._make(values.pop() if len(values) == 1 else None for values in stated)
+
+
+def _objects(data: object) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object, with the key that it stands under."""
+    pending = [("", data)]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, dict):
+            yield key, value
+            pending += [each for each in value.items() if isinstance(each[1], dict | list)]
+        elif isinstance(value, list):
+            pending += [("", each) for each in value if isinstance(each, dict | list)]
+
+
+def _by_plain_key(thing: dict[str, Any]) -> dict[str, Any]:
+    return {"".join(words(key)): value for key, value in thing.items() if value not in (None, "")}
+
+
+def _first(thing: dict[str, Any], keys: Sequence[str]) -> Any:
+    return next((thing[key] for key in keys if key in thing), None)
+
+
+def _offer(thing: dict[str, Any], language: str | None) -> Offer:
+    price, currency = _first(thing, vocabulary.PRICE_KEYS), _first(thing, vocabulary.CURRENCY_KEYS)
+    while isinstance(price, dict):
+        inner = _by_plain_key(price)
+        price, currency = (
+            _first(inner, vocabulary.AMOUNT_KEYS),
+            _first(inner, vocabulary.CURRENCY_KEYS) or currency,
+        )
+    if isinstance(price, str) and price.isdecimal() and len(price) > _MOST_FOR_WHOLE:
+        price = None
+    stock = _first(thing, vocabulary.STOCK_KEYS)
+    if isinstance(stock, bool):
+        stock = "InStock" if stock else "OutOfStock"
+    values = (price, currency, stock, _first(thing, vocabulary.SKU_KEYS))
+    price, currency, stock, sku = (each if isinstance(each, str) else None for each in values)
+    return make_offer("embedded", language, price, currency, stock, sku)

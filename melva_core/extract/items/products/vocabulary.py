@@ -1,0 +1,196 @@
+"""The words by which shops, in many languages, mark prices, stock and codes. Phrases are set apart by commas.
+
+A phrase matches whole words in any case, and a final `*` stands for any ending. These add to the words that
+`extract/prices.py` has for the prices of cards.
+"""
+
+import re
+
+_UNSPACED = "\u0e00"  # From Thai on, scripts do not set words apart, or join particles to them.
+
+
+def _any_of(phrases: str) -> str:
+    def pattern(phrase: str) -> str:
+        body = re.escape(phrase.rstrip("*")).replace(r"\ ", r"[ .-]{0,2}")
+        if phrase.endswith("*"):
+            return rf"{body}[^\W\d]*"
+        return rf"{body}(?![^\W\d])" if phrase[-1].isalpha() and phrase[-1] < _UNSPACED else body
+
+    listed = sorted((" ".join(each.split()) for each in phrases.split(",")), key=len, reverse=True)
+    spaced = "|".join(pattern(each) for each in listed if each[0] < _UNSPACED)
+    return "|".join(
+        [rf"(?<![^\W\d])(?:{spaced})", *(pattern(each) for each in listed if each[0] >= _UNSPACED)]
+    )
+
+
+class Phrases:
+    """Finds the longest of some phrases. Its pattern is compiled on first use, as most pages need few."""
+
+    def __init__(self, phrases: str) -> None:
+        self._phrases = phrases
+        self._pattern: re.Pattern[str] | None = None
+
+    def search(self, text: str) -> re.Match[str] | None:
+        if self._pattern is None:
+            self._pattern = re.compile(_any_of(self._phrases))
+        return self._pattern.search(text.replace("İ", "i").replace("’", "'").lower())
+
+
+# What stands before or after an amount.
+
+PRICE = Phrases(
+    """price, preis, prix, precio*, prezzo, prijs, pris, preço, cena, cijena, preț, pret, ár, hinta, hind,
+    kaina, fiyat*, harga, giá, цена, ціна, τιμή, מחיר, السعر, قیمت, ราคา, 価格, 价格, 價格, 售价, 售價, 판매가, 가격"""
+)
+CURRENT_PRICE = Phrases(
+    """now, sale, our price, your price, special, current, deal, offer, jetzt, nur, angebot*, aktuell*, ahora,
+    oferta, actual, actuel, maintenant, ora, offerta, attuale, nu, teraz, 特價, 特价, 现价, 販売価格, 할인가"""
+)
+OLD_PRICE = Phrases(
+    """was, rrp, msrp, mrp, m r p, list price, retail price, old, original*, previous*, compare*, before, uvp,
+    statt, vorher, bisher, ursprünglich*, ancien, avant, au lieu de, conseillé, antes, anterior, pvpr,
+    recomendado, listino, consigliato, anziché, adviesprijs, ord pris, førpris, før, tidigare, stara, původní,
+    běžná, prp, старая, 定価, 参考価格, 通常価格, 原价, 原價, 建議售價, 市價, 정가, 소비자가"""
+)
+WITHOUT_TAX = Phrases(
+    """excl*, ex vat, ex tax, ex gst, exkl*, ekskl*, netto, net, ht, hors, sin iva, sem iva, + iva, + vat,
+    esclusa, bez dph, zzgl mwst, без ндс, 税抜, 税別"""
+)
+TAX_INCLUDED = Phrases("incl*, inkl*, inc, ttc, brutto, con iva, com iva, s dph, 税込")
+# An amount with one of these before it is not what the thing costs.
+OTHER_AMOUNT = Phrases(
+    """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*, deposit,
+    total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly, finance,
+    salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent, warranty,
+    member*, unit price, lowest, starting bid, starting price, spar*, ersparnis, rabat*, versand*, lieferung,
+    porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*, remise, livraison, panier, salaire,
+    dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario, sueldo, risparmi*, sconto,
+    spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*, korting, bespaar, verzend*,
+    winkelwagen, salaris, frakt, dostawa, wysyłka, oszczędz*, rata, raty, najniższa, doprava, ušetříte, sleva,
+    livrare, kargo, доставка, скидка, экономия, зарплата, 送料, 割引, 月給, 年収, 运费, 運費, 每期, 배송비, 적립"""
+)
+# And so with one of these after it.
+OTHER_AMOUNT_AFTER = Phrases(
+    """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
+    pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction, de remise,
+    de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, 引き, 할인"""
+)
+# After "/" or "per", these make it a rate or a unit price.
+PER = Phrases("/, per, pro, par, por, al, za, je, le, за")
+MEASURES = Phrases(
+    """mo, mth, month*, yr, year, annum, week, wk, day, night, hour, hr, h, user, seat, serving, monat, jahr,
+    stunde, mois, an, mes, mês, año, mese, maand, mån*, mies*, мес*, kg, kilo*, g, gr, l, ltr, lit*, ml, cl,
+    oz, ounce, fl, lb, count, кг, 月, 年"""
+)
+
+# Stock, by schema.org's words. The first that fits decides, as "not in stock" holds "in stock".
+AVAILABILITY = {
+    "Discontinued": Phrases(
+        "discontinued, no longer available, nicht mehr lieferbar, descatalogado, 販売終了"
+    ),
+    "PreOrder": Phrases(
+        """pre order*, vorbestell*, précommande*, preventa, preordin*, pré venda, przedsprzedaż, предзаказ,
+        予約受付中"""
+    ),
+    "BackOrder": Phrases("back order*, im rückstand, nachbestellt, en réapprovisionnement"),
+    "OutOfStock": Phrases(
+        """out of stock, sold out, not in stock, no stock, unavailable, not available, ausverkauft, vergriffen,
+        nicht auf lager, nicht verfügbar, nicht lieferbar, nicht vorrätig, rupture, épuisé*, indisponible,
+        pas en stock, plus disponible, pas disponible, non disponible, agotad*, sin stock, sin existencias,
+        no disponible, fuera de stock, esaurit*, non disponibile, esgotad*, indisponível, não disponível,
+        sem estoque, fora de estoque, sem stock, uitverkocht, niet op voorraad, niet leverbaar,
+        niet beschikbaar, slut i lager, slutsåld, ej i lager, udsolgt, utsolgt, ikke på lager, loppuunmyyty,
+        ei varastossa, niedostępn*, brak w magazynie, wyprzedan*, vyprodáno, není skladem, nedostupn*,
+        stoc epuizat, indisponibil, elfogyott, nincs raktáron, nincs készleten, tükendi, stokta yok, läbi müüdud,
+        stok habis, hết hàng, нет в наличии, немає в наявності, εξαντλήθηκε, μη διαθέσιμο, אזל, غير متوفر,
+        ناموجود, สินค้าหมด, 在庫切れ, 在庫なし, 売り切れ, 品切れ, 缺货, 缺貨, 售完, 无货, 품절"""
+    ),
+    "InStock": Phrases(
+        """in stock, low stock, ready to ship, auf lager, vorrätig, sofort lieferbar, sofort verfügbar, en stock,
+        en existencia*, hay existencias, disponibilità immediata, em estoque, em stock, op voorraad, i lager,
+        på lager, varastossa, w magazynie, na stanie, skladem, skladom, în stoc, in stoc, raktáron, készleten,
+        stokta, laos, còn hàng, в наличии, в наявності, במלאי, มีสินค้า, 在庫あり, 有货, 有貨, 现货, 現貨, 재고 있음"""
+    ),
+}
+# These speak of stock only where they stand alone: not in "Available colours" or "Gift wrap not available".
+AVAILABLE = Phrases(
+    """available, available now, lieferbar, verfügbar, disponible*, disponibile, disponibili, disponível,
+    leverbaar, dostępny, tersedia, διαθέσιμο, متوفر, موجود"""
+)
+NOT_OF_STOCK = Phrases(
+    """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery, check,
+    wenn, sobald, filiale, markt, quand, magasin*, cuando, tienda*, quando, negozio, loja*"""
+)
+
+BUY = Phrases(
+    """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to order, buy now,
+    buy it now, buy, place bid, in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, kaufen,
+    ajouter au panier, acheter, añadir al carrito, añadir a la cesta, agregar al carr*, comprar,
+    aggiungi al carrello, acquista, adicionar ao carrinho, in winkelwagen, in winkelmand*, aan winkelwagen,
+    bestellen, lägg i varukorg*, köp, læg i kurv*, køb, legg i handlekurv*, kjøp, lisää ostoskoriin,
+    lisa ostukorvi, do koszyka, kup teraz, do košíku, koupit, adaugă în coș, adauga in cos, kosárba,
+    sepete ekle, u košaricu, beli, thêm vào giỏ, mua ngay, в корзину, купить, купити, στο καλάθι, הוסף לסל,
+    إلى السلة, افزودن به سبد, ใส่ตะกร้า, カートに入れる, カートに追加, 加入购物车, 加入購物車, 立即购买, 立即購買,
+    장바구니 담기, 구매하기"""
+)
+
+# The labels of the shop's own code for a product.
+SKU = Phrases(
+    """sku, product code, product number, product no, product id, product #, product ref*, item code,
+    item number, item no, item id, item #, article number, article no, article code, art no, stock code,
+    stock number, stock no, stock #, catalog number, catalogue number, cat no, web code, web id, artikelnummer,
+    artikel nummer, artikel nr, art nr, bestellnummer, bestell nr, best nr, produktnummer, référence produit,
+    réf produit, code article, code produit, numéro d'article, ugs, código de producto, código del producto,
+    código de artículo, código do produto, referência produto, id produto, codice prodotto, codice articolo,
+    cod art, productcode, varenummer, varenr, varunummer, tuotenumero, tuotekoodi, tootekood, kod produktu,
+    nr ref, numer referencyjny, nr katalogowy, numer katalogowy, kód produktu, kód zboží, cod produs, cikkszám,
+    ürün kodu, stok kodu, šifra*, prekės kodas, kode produk, mã sản phẩm, артикул, код товара, код товару,
+    κωδικός προϊόντος, מק"ט, رمز المنتج, کد محصول, รหัสสินค้า, 商品番号, 商品コード, 品番, 商品编号, 商品編號, 货号,
+    貨號, 상품번호, 상품코드"""
+)
+# Those that other things have too, such as a job or a court case.
+CODE = Phrases(
+    """ref, réf, reference, référence, referencia, referência, riferimento, code, código, cód, codice, cod, kod,
+    kód, art, item, style, style no, style #, indeks, код, арт, κωδικός"""
+)
+BARCODE = Phrases("upc, ean, ean 13, gtin, barcode")
+
+# Names in markup and in JSON, in lower case and without their joints.
+PRICE_KEYS = ("saleprice", "currentprice", "finalprice", "sellingprice", "specialprice", "price")
+AMOUNT_KEYS = ("current", "sale", "final", "value", "amount", "formatted")
+CURRENCY_KEYS = ("pricecurrency", "currencycode", "currency")
+NAME_KEYS = ("name", "title", "productName", "product_name", "productTitle", "displayName")  # As written.
+SKU_KEYS = ("sku", "productsku", "productcode", "articlenumber", "itemnumber", "reference")
+STOCK_KEYS = ("availability", "stockstatus", "instock", "isinstock", "available", "availableforsale")
+ID_NAME = re.compile(r"sku|asin|(?:product|prod|item|article|listing)s?[-_]?(?:id|code|n[ou])|\bpid\b", re.I)
+BUY_NAME = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|basket|bag)|cart/add|buy[-_]?(?:now|button|btn)", re.I)
+# The words of class names: of parts of a page that are about other products, and of other amounts.
+ELSEWHERE = frozenset(
+    """related recommended recommendations recommendation upsell upsells crosssell similar recently accessories
+    minicart""".split()
+)
+OTHER_AMOUNT_NAMES = frozenset(
+    "salary wage monthly finance financing instalment instalments subtotal tax ecotax warranty estimate".split()
+)
+
+# The signs that only one currency has, and those that the page's language settles.
+CURRENCIES = {
+    "EUR": "€ euro euros", "GBP": "£ ￡", "USD": "US$", "CAD": "C$ CA$ CDN$", "AUD": "A$ AU$", "NZD": "NZ$",
+    "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "MXN": "MX$", "BRL": "R$", "JPY": "円", "CNY": "RMB", "KRW": "₩ ￦ 원",
+    "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿", "VND": "₫ đ", "PHP": "₱",
+    "NGN": "₦", "KZT": "₸", "PLN": "zł", "CZK": "Kč", "HUF": "Ft", "BGN": "лв", "IDR": "Rp", "MYR": "RM",
+    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ",
+}  # fmt: skip
+LOCAL_CURRENCIES = {
+    "¥": {"ja": "JPY", "zh": "CNY"},
+    "￥": {"ja": "JPY", "zh": "CNY"},
+    "元": {"zh-cn": "CNY", "zh-tw": "TWD"},
+    "kr": {"sv": "SEK", "da": "DKK", "nb": "NOK", "nn": "NOK", "no": "NOK", "is": "ISK"},
+    "lei": {"ro-md": "MDL", "ro": "RON"},
+    "fr": {"de-ch": "CHF", "fr-ch": "CHF", "it-ch": "CHF"},
+}
+# Where a page has no language: currencies and signs that are written with this mark between thousands.
+THOUSANDS_MARKS = {
+    ",": "$ USD GBP CAD AUD NZD INR CNY TWD HKD SGD THB ILS MXN ¥ ￥ 元",
+    ".": "EUR BRL TRY ARS IDR",
+}
