@@ -17,6 +17,7 @@ MAX_JSON_LD_DEPTH = 64  # Objects and arrays within one another.
 MAX_JSON_LD_VALUES = 100_000  # Of one page, in nodes with an @id that lie two or more properties deep.
 MAX_EMBEDDED_CHARS = 16 * 2**20  # Of the scripts of one page that are searched for JSON.
 MAX_EMBEDDED_FAILURES = 100  # Objects in one script that begin as JSON and are none.
+MAX_MICRODATA_STEPS = 1_000_000  # Elements and texts that are read for the microdata of one page.
 MAX_LIST_CARDS = 100_000  # In one list of one page.
 MAX_CARD_ELEMENTS = 50_000
 MAX_LIST_FIELDS = 500  # Of the cards of one kind of list, with those that are left out.
