@@ -1,13 +1,6 @@
-"""What is particular to products."""
+"""A product's title, price, SKU and stock."""
 
-from melva_core.document.document import Document
-from melva_core.document.structured_data import Node
-from melva_core.extract.items.model import Facts
+from melva_core.extract.items.products.complete import complete_product
+from melva_core.extract.items.products.forms import product_form
 
-
-def complete_product(document: Document, stated: Facts, node: Node | None) -> Facts | None:
-    return stated or None
-
-
-def product_form(key: str, text: str, language: str | None) -> dict[str, str] | None:
-    return None
+__all__ = ["complete_product", "product_form"]
