@@ -9,9 +9,9 @@ from melva_core.browser.offers import offers_more
 from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
-from melva_core.crawl.next_page import next_page
 from melva_core.crawl.request import Response
 from melva_core.document.page import Page
+from melva_core.document.pagination.next_page import next_page
 from melva_core.errors import PageError, Problem, problem_of
 from melva_core.extract.items.model import Facts
 from melva_core.extract.items.read import read_item

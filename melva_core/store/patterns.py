@@ -104,7 +104,8 @@ def rules_of(connection: DuckDBPyConnection, site: str | None = None) -> list[St
     """Those of one site, or of all."""
     rows = connection.execute(
         """SELECT site, model, rules, types, pages, least
-           FROM _melva.rules LEFT JOIN _melva.supplies USING (site) WHERE site = coalesce(?, site) ORDER BY site""",
+           FROM _melva.rules LEFT JOIN _melva.supplies USING (site)
+           WHERE site = coalesce(?, site) ORDER BY site""",
         [site],
     ).fetchall()
     return [

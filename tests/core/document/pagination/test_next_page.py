@@ -1,7 +1,7 @@
 import pytest
 
-from melva_core.crawl.next_page import next_page
 from melva_core.document.page import Page
+from melva_core.document.pagination.next_page import next_page
 
 SITE = "https://shop.example"
 CARDS = (
