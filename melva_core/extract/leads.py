@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 
+Control = Literal["load more", "scripted pager"]
 _DIGEST_BYTES = 8
 
 
@@ -16,7 +17,7 @@ class Leads(NamedTuple):
     """They are stored, so that a page that has not changed still leads on."""
 
     next_page: str | None = None
-    offers_more: bool = False  # It has a "load more" control that was not used.
+    control: Control | None = None  # What leads on instead, and was not used.
     is_listing: bool = False  # It has a main list or a data table.
     records: bytes = b""  # A digest of each record, end to end. Of its text, if it is no listing.
     items: Sequence[str] = ()  # The link of each record.

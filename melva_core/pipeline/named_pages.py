@@ -71,7 +71,7 @@ def site_pages(
 
 def unfollowed(site: Site, pages: Mapping[str, Visit], *, live: bool) -> Iterator[Problem]:
     """A notice for each listing among these pages, by URL, that goes on beyond them and the sources."""
-    if any(each.leads.next_page or each.leads.offers_more for each in pages.values()):
+    if any(each.leads.next_page or each.leads.control for each in pages.values()):
         reach = (
             WebReach(Scope([*site.urls, *pages], NAMED_PAGES), Spellings(())) if live else SavedReach(site)
         )

@@ -12,10 +12,11 @@ from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Response
 from melva_core.document.page import Page
 from melva_core.document.pagination.next_page import next_page
+from melva_core.document.pagination.scripted import has_scripted_pager
 from melva_core.errors import PageError, Problem, problem_of
 from melva_core.extract.items.model import Facts
 from melva_core.extract.items.read import read_item
-from melva_core.extract.leads import Leads, listing_leads, text_leads
+from melva_core.extract.leads import Control, Leads, listing_leads, text_leads
 from melva_core.extract.lists.groups.find import find_groups
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.lists.templates import ListTemplate
@@ -221,12 +222,18 @@ def _leads(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Gri
     main = next((each for each in lists if each.main and each.is_stored), None)
     if not (main or grids):
         return text_leads(document.text_index)._replace(next_page=following) if following else Leads()
-    was_lengthened = job.load_more > 0 and page.snapshot is not None  # Chromium says if that was cut short.
     return listing_leads(main.records if main else None, grids)._replace(
         next_page=following,
-        offers_more=not (following or was_lengthened) and offers_more(document),
+        control=None if following else _control(page, job),
         template=main.signature.template if main and main.signature else None,
     )
+
+
+def _control(page: Page, job: Job) -> Control | None:
+    was_lengthened = job.load_more > 0 and page.snapshot is not None  # Chromium says if that was cut short.
+    if offers_more(page.document):
+        return None if was_lengthened else "load more"
+    return "scripted pager" if has_scripted_pager(page.document.text_index) else None
 
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:

@@ -137,7 +137,7 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
     """The links of all records take much memory, so they come only `with_items`."""
     with reading_despite_lock(database, migrated=True) as connection:
         leads = connection.execute(
-            """SELECT url, next_page, offers_more, is_listing, records, if($2, items, []) FROM _melva.leads
+            """SELECT url, next_page, control, is_listing, records, if($2, items, []) FROM _melva.leads
                SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
             [site, with_items],
         ).fetchall()

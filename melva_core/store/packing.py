@@ -61,7 +61,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"checked_at": _TIME, "gone_since": _TIME},
     "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
     "leads": _PAGE
-    | {"content_hash": _TEXT, "next_page": _TEXT, "offers_more": _FLAG, "is_listing": _FLAG}
+    | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
     | {"records": pa.binary(), "items": _TEXTS},
     "followed": _PAGE | {"listing": _TEXT, "page_number": _INT},
     "unlisted": _PAGE,  # No listing leads to them any more, whatever they answer.

@@ -42,7 +42,7 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
 -- Listings: where each page leads, and which pages were read because a listing led to them.
 CREATE TABLE IF NOT EXISTS _melva.leads (
     site VARCHAR, url VARCHAR, content_hash VARCHAR,
-    next_page VARCHAR, offers_more BOOLEAN, is_listing BOOLEAN, records BLOB, items VARCHAR[]
+    next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[]
 );
 CREATE TABLE IF NOT EXISTS _melva.followed (
     site VARCHAR, url VARCHAR,

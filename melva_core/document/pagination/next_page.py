@@ -26,8 +26,8 @@ _ICON_NAME = re.compile("next|nxt|right|left|forward|older")
 _ARROW_NAME = re.compile(r"(?:arrow|chevron|angles?|caret|arr)(?: \w+)? (?:right|forward)|right arrow")
 _PREVIOUS_POSTS = re.compile("previous (?:posts|entries)", re.I)  # Some blogs' name for older ones.
 _END_NAME = re.compile(r"\b(?:last|first|end)\b(?! child)")
-_PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
-_OTHER_NAME = re.compile(
+PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
+OTHER_NAME = re.compile(
     r"carousel|slide|swiper|slick|\bowl\b|gallery|lightbox|calendar|datepicker|comments?\b"
 )
 _RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
@@ -176,24 +176,24 @@ def _is_borne_out(doc: TextIndex, link: int, claim: Claim, move: Step) -> bool:
     if move.move is Move.STRAYS:
         return claim is Claim.NEXT_PAGE
     around = labels.names_around(doc, link, 4)
-    in_pager = bool(_PAGER_NAME.search(around)) or _is_beside_numbers(doc, link)
+    in_pager = bool(PAGER_NAME.search(around)) or _is_beside_numbers(doc, link)
     is_paged = move.move is Move.PAGES
     if claim is Claim.HINT:
-        return is_paged and not move.skips and (move.is_same_listing or in_pager or _ends_listing(doc, link))
+        return is_paged and not move.skips and (move.is_same_listing or in_pager or ends_listing(doc, link))
     if is_paged and (move.is_same_listing or in_pager or claim >= Claim.NEXT):
-        return move.is_same_listing or in_pager or not _OTHER_NAME.search(around)
-    if _OTHER_NAME.search(around):
+        return move.is_same_listing or in_pager or not OTHER_NAME.search(around)
+    if OTHER_NAME.search(around):
         return False
     if claim is Claim.NEXT_PAGE or (move.move is Move.APPENDS and (in_pager or claim >= Claim.NEXT)):
         return True
     if claim is Claim.NUMBER:
-        return move.move is Move.COUNTS or bool(_PAGER_NAME.search(around)) or _ends_listing(doc, link)
+        return move.move is Move.COUNTS or bool(PAGER_NAME.search(around)) or ends_listing(doc, link)
     if _is_beside_numbers(doc, link) and move.move is Move.COUNTS:
         return True
     if _names_another_page(doc, link) or is_about_one_thing(doc):
         return False
     if move.move is Move.UNKNOWN:
-        return _ends_listing(doc, link)
+        return ends_listing(doc, link)
     # Products and chapters are numbered too. Such a page has a heading, and no list that fills it.
     return any(run.share >= MAIN_SHARE for run in runs(doc)) or not {"h1", "article"} & doc.by_tag.keys()
 
@@ -204,7 +204,7 @@ def _is_beside_numbers(doc: TextIndex, link: int) -> bool:
     return sum(each.text.isdecimal() for each in near) >= 2
 
 
-def _ends_listing(doc: TextIndex, link: int) -> bool:
+def ends_listing(doc: TextIndex, link: int) -> bool:
     run = run_before(doc, link)
     return run is not None and run.share >= MAIN_SHARE
 

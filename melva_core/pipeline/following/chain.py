@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
-from melva_core.extract.leads import Leads
+from melva_core.extract.leads import Control, Leads
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.pipeline.batch import Item
 from melva_core.pipeline.following.reach import Reach
@@ -51,7 +51,7 @@ class Chain:
     pages: list[str] = field(default_factory=list)
     records: set[bytes] = field(default_factory=set)
     is_listing: bool = False
-    offers_more: bool = False
+    control: Control | None = None
     template: ListTemplate | None = None
 
     def take(self, visit: Visit, reach: Reach) -> bool:
@@ -69,7 +69,7 @@ class Chain:
         self.addresses.add(visit.url)
         self.records |= records
         self.is_listing |= leads.is_listing
-        self.offers_more, self.template = leads.offers_more, self.template or leads.template
+        self.control, self.template = leads.control, self.template or leads.template
         if is_empty or not leads.next_page:
             self.end = "empty" if is_empty else "last"
             return True

@@ -106,7 +106,7 @@ class Listings:
         leads, before = visit.leads, self.stored.get(visit.url or address, Leads())
         has_items = self.crawl.follow == "items" and bool(leads.items)
         return bool(
-            leads.next_page or leads.offers_more or has_items or before.next_page or address in self._followed
+            leads.next_page or leads.control or has_items or before.next_page or address in self._followed
         )
 
     def _advance(self, chain: Chain) -> None:

@@ -37,9 +37,12 @@ def _of_pages(listings: Listings, chain: Chain) -> Iterator[str]:
         yield f"the listing was cut short, as its next page is not to be read: {at}"
     elif chain.end == "empty" and listings.visits[at].leads.next_page:
         yield f"the listing is taken to end at a page with no records: {at}"
-    elif chain.offers_more and not crawl.follow:
+    elif chain.control == "scripted pager":
+        if len(chain.pages) == 1:  # On a chain's last page, it is the link that has nowhere to go.
+            yield "the listing's next page has no address, as a script or a form turns to it. It was not read"
+    elif chain.control and not crawl.follow:
         yield "the listing has a control that loads more, which was not used. --follow pages uses it"
-    elif chain.offers_more:
+    elif chain.control:
         yield "only a browser loads more of the listing. --follow pages needs Chromium and --max-pages over 1"
 
 
