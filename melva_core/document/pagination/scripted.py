@@ -9,7 +9,7 @@ _NO_PAGES = Says.THINGS | Says.PREVIOUS | Says.ENDS | Says.UNKNOWN
 
 
 def has_scripted_pager(doc: TextIndex) -> bool:
-    """Whether such a control offers the next or the second page, in a pager or at the end of the main list."""
+    """Whether such a control offers the next or the second page, in a pager or after the main list."""
     for tag in ("a", "button", "input"):
         for control in doc.by_tag.get(tag, ()):
             node = doc.nodes[control]
