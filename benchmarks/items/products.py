@@ -20,9 +20,9 @@ from melva_core.document.document import Document
 from melva_core.document.page import Page
 from melva_core.extract.items.model import Facts
 from melva_core.extract.items.products import complete_product
+from melva_core.extract.items.products.stock import SOLD_OUT
 from melva_core.extract.items.read import read_item
 
-_SOLD_OUT = ("OutOfStock", "SoldOut", "Discontinued")
 _GOODS = ("triples/book/*/*", "triples/camera/*/*")
 _OTHERS = (
     "oneshot/*/*/*",
@@ -52,7 +52,7 @@ def print_scores(name: str, results: Sequence[tuple[dict[str, Any], Facts | None
             fact = (facts or {}).get(field)
             value = str(fact.value) if fact else None
             if field == "availability":
-                value = "OutOfStock" if value in _SOLD_OUT else "InStock"
+                value = "OutOfStock" if value in SOLD_OUT else "InStock"
             is_right = value is not None and plain(value) in map(plain, gold[field])
             right, given, wanted = right + is_right, given + bool(value), wanted + bool(gold[field])
             if misses and not is_right and (value or gold[field]):
@@ -81,7 +81,7 @@ def print_claims(corpus: Path, misses: bool) -> None:
             facts = complete_product(page.document, {}, None)
             pages[name] += 1
             claimed[name] += bool(facts)
-            if misses and facts and not f"{name}/*/*" in _GOODS:
+            if misses and facts and f"{name}/*/*" not in _GOODS:
                 print(f"  {page.url}: {facts}")
     print("Taken for a product:", ", ".join(f"{name} {claimed[name]} of {pages[name]}" for name in pages))
 

@@ -1,5 +1,6 @@
 """The part of a page around a product's heading, without what is there about other products."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,11 +8,12 @@ from itertools import islice
 
 from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex
-from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE
+from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
 
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
 _LARGEST_CARD = 40  # In texts.
 _LARGEST_CONTROL = 40  # In characters.
+_IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.I)
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 
 
@@ -52,7 +54,7 @@ class Area:
     def is_outside(self, node: int) -> bool:
         for at in self.branch(node):
             if at not in self._is_other:
-                self._is_other[at] = self._is_frame(at) or self._is_card(at)
+                self._is_other[at] = self._is_frame(at) or self._is_aside(at) or self._is_card(at)
             if self._is_other[at]:
                 return True
         return False
@@ -74,6 +76,8 @@ class Area:
 
     def _buys(self, control: Node) -> bool:
         get = control.attributes.get
+        if "disabled" in control.attributes:
+            return False
         if BUY_NAME.search(" ".join(get(name, "") for name in ("class", "id", "name", "action"))):
             return True
         text = get("value", "") if control.tag == "input" else self.doc.text(control.start, control.end)
@@ -89,6 +93,17 @@ class Area:
             return self.doc.tags(at).isdisjoint(("article", "section", "form"))
         return node.tag == "nav" or not ELSEWHERE.isdisjoint(names_of(node))
 
+    def _is_aside(self, at: int) -> bool:
+        """Whether it begins with a heading such as "Recently viewed", or comes right after one."""
+        doc, node = self.doc, self.doc.nodes[at]
+        first = node.start - (node.start > doc.nodes[node.parent].start)
+        return any(
+            doc.holder(each).tag in _HEADINGS
+            and each not in range(doc.nodes[self.heading].start, doc.nodes[self.heading].end)
+            and ELSEWHERE_HEADINGS.search(doc.text_nodes[each].text)
+            for each in range(first, min(node.start + 1, node.end))
+        )
+
     def _is_card(self, at: int) -> bool:
         """Whether it shows a name and more, and either links to that thing's page or is one of several."""
         node = self.doc.nodes[at]
@@ -102,10 +117,14 @@ class Area:
         named = [link for link in links if self._has_name(link)]
         if any(link.start <= each.start < link.end for link in named for each in headings):
             return True
+        is_entry = node.tag in ("li", "article")
+        if is_entry and any(link.start == node.start and link.end < node.end for link in named):
+            return True
         pictured = {link.attributes["href"] for link in links if link.start == link.end}
         if any(link.attributes["href"] in pictured for link in named):
             return True
-        return bool(named or headings) and self._has_twin(at, inner)
+        has_button = node.end - node.start > 2 and any(each.tag == "button" for each in inner)
+        return bool(named or headings or (is_entry and has_button)) and self._has_twin(at, inner)
 
     def _has_name(self, node: Node) -> bool:
         return any(
@@ -144,4 +163,9 @@ def _kind(node: Node) -> tuple[str, ...]:
 
 def _leads_away(node: Node) -> bool:
     href = node.attributes.get("href", "")
-    return node.tag == "a" and bool(href) and not href.startswith(("#", "javascript:"))
+    return (
+        node.tag == "a"
+        and bool(href)
+        and not href.startswith(("#", "javascript:"))
+        and not _IMAGE.search(href)
+    )

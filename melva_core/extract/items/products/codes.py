@@ -10,10 +10,11 @@ from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME,
 Kind = Literal["sku", "code", "barcode"]
 
 _LABELS: dict[Kind, Phrases] = {"sku": SKU, "barcode": BARCODE, "code": CODE}
-_CODE = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_./+-]{0,38}[A-Za-z0-9])?")
+_CODE = re.compile(r"[A-Za-zА-Я0-9](?:[A-Za-zА-Я0-9_./+-]{0,38}[A-Za-zА-Я0-9])?")
+_APART = re.compile(r" [|·•–—] |[,;] ")  # Between several facts in one text.
 _SPACED_DIGITS = re.compile(r"[A-Z]{0,4} ?\d+(?: \d+){0,4}")
-_AROUND = " .:：#№()[]〈〉【】|\u200e\u200f"
-_IN_ADDRESS = re.compile(r"[A-Za-z]{0,3}\d[A-Z\d]{4,}|\d{5,}")
+_AROUND = " -–.:：#№()[]〈〉【】|\u200e\u200f"
+_IN_ADDRESS = (re.compile(r"[A-Za-z]{0,3}\d[A-Z\d]{4,}"), re.compile(r"\d{5,}"))
 _LONGEST = 70
 _FARTHEST = 1500  # Texts after the heading.
 
@@ -28,7 +29,10 @@ def as_code(text: str) -> str | None:
     """The text, if it has the shape of a code: no word, and no "N/A"."""
     text = text.strip(_AROUND)
     has_shape = _CODE.fullmatch(text) or _SPACED_DIGITS.fullmatch(text)
-    return text if has_shape and (re.search(r"\d", text) or (text.isupper() and len(text) > 3)) else None
+    is_word = not re.search(r"\d", text) and (
+        len(text) < 4 or not (text.isupper() or re.search("[-_]", text))
+    )
+    return text if has_shape and not is_word else None
 
 
 def split_label(text: str) -> tuple[Kind, str] | None:
@@ -51,7 +55,7 @@ def shown_codes(area: Area) -> Iterator[Code]:
         text = texts[at]
         if len(text.text) > _LONGEST:
             continue
-        if labelled := split_label(text.text):
+        if labelled := next(filter(None, map(split_label, _APART.split(text.text))), None):
             kind, rest = labelled
             value = at
             while not rest and value < min(at + 2, len(texts) - 1):
@@ -66,19 +70,20 @@ def shown_codes(area: Area) -> Iterator[Code]:
 
 
 def code_in_address(area: Area) -> Code | None:
-    """A part of the page's address that the markup calls a product's id, or that is shown after a label."""
-    doc = area.doc
-    parts = set(_IN_ADDRESS.findall(doc.url.split("/", 3)[-1])) if doc.url.startswith("http") else ()
-    if not parts:
+    """A part of the page's address that is shown after a label, or that the markup calls a product's id."""
+    doc, texts = area.doc, area.doc.text_nodes
+    path = doc.url.split("/", 3)[-1] if doc.url.startswith("http") else ""
+    if not (parts := {part for pattern in _IN_ADDRESS for part in pattern.findall(path)}):
         return None
+    for at, text in enumerate(texts[1:], 1):
+        label, _, value = text.text.rpartition(":")
+        if value.strip() in parts and not area.is_elsewhere(at):
+            if label or texts[at - 1].text.endswith(":") or doc.tags(text.node, 2) & {"td", "dd"}:
+                return Code(value.strip(), "code", text.node)
     for at, node in enumerate(doc.nodes):
         for name, value in node.attributes.items():
             if value in parts and ID_NAME.search(
                 node.attributes.get("name", "") if name == "value" else name
             ):
                 return Code(value, "code", at)
-    for at, text in enumerate(doc.text_nodes[1:], 1):
-        label, _, value = text.text.rpartition(":")
-        if value.strip() in parts and (label or doc.text_nodes[at - 1].text.endswith(":")):
-            return Code(value.strip(), "code", text.node)
     return None

@@ -9,7 +9,8 @@ from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
-from melva_core.extract.items.products.heading import find_heading, meta_content, page_titles, text_of
+from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
+from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
 from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
@@ -34,7 +35,7 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
 
     facts = _price(document, area, tags, offers)
     if not (is_declared or _shows_product(area, tags, facts)):
-        if stated or len(doc.text_nodes) <= _FEW_TEXTS:
+        if stated or len(doc.text_nodes) <= _FEW_TEXTS or (area and not tags and area.has_buy_control):
             return _from_scripts_alone(document, area, stated)
         return None
 
@@ -51,7 +52,7 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
 
 def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offers: Sequence[Offer]) -> Facts:
     currency = next((Fact(each.currency, each.origin) for each in offers if each.currency), None)
-    return choose_price(area, tags, offers, currency, document.language)
+    return choose_price(area, tags, offers, currency, locale_of(document))
 
 
 def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
@@ -67,7 +68,9 @@ def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) ->
         )
     tag = next(tag for tag in tags if tag.node == price["price"].node)
     is_next = (
-        tag.is_named and not area.is_before_heading(tag.text) and area.distance.get(tag.text, 0) <= _NEXT_TO
+        tag.is_named
+        and not (tag.is_wordy or tag.highest or area.is_before_heading(tag.text))
+        and area.distance.get(tag.text, 0) <= _NEXT_TO
     )
     return (
         is_next
@@ -114,6 +117,8 @@ def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Fac
     if stated and (same or not _is_single(labelled)):
         return facts | {"sku": stated._replace(node=same.node if same else None)}
     codes = labelled or [code for code in shown if code not in barcodes]
+    if area and codes and not labelled and (in_address := code_in_address(area)):
+        codes = [in_address]  # A mere "reference" may be the maker's.
     return facts | {"sku": Fact(codes[0].text, "shown", codes[0].node)} if codes else facts
 
 
@@ -125,7 +130,10 @@ def _stated_sku(node: Node | None, offers: Sequence[Offer]) -> Fact | None:
     """The product's own, or the one that all its offers have."""
     own = [each for each in offers if each.origin == offers[0].origin]
     skus = {each.sku for each in own if each.sku}
+    # Where a page has a product for each size, the SKU of the first is not that of them all.
     sku = node and first_text(node, "sku")
+    if sku in skus and len(skus) > 1:
+        return None
     sku = (
         sku
         or (skus.pop() if len(skus) == 1 else None)

@@ -1,6 +1,5 @@
 """Finds a page's product in the JSON that its scripts carry."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,9 +7,10 @@ from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
 from melva_core.document.text import collapse, words
 from melva_core.extract.items.products import vocabulary
+from melva_core.extract.items.products.heading import without_site
+from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, make_offer
 
-_TITLE_PARTS = re.compile(r" [-|–—·:] ")
 _MOST_FOR_WHOLE = 2  # Digits. A longer whole number may well be in cents.
 
 
@@ -19,14 +19,14 @@ def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Of
 
     Where several have, only what they agree on is kept.
     """
-    wanted = {words(part) for title in titles for part in (title, _TITLE_PARTS.split(title)[0])} - {()}
+    wanted = {words(part) for title in titles for part in (title, without_site(title))} - {()}
     found = []
     for _, data in embedded_json(document.root):
         for key, thing in _objects(data):
             names = [each for name in vocabulary.NAME_KEYS if isinstance(each := thing.get(name), str)]
             for name in names:
                 if words(name) in wanted if wanted else key == "product":
-                    found.append((collapse(name), _offer(_by_plain_key(thing), document.language)))
+                    found.append((collapse(name), _offer(_by_plain_key(thing), locale_of(document))))
     offers = [offer for _, offer in found if offer.price or offer.sku]
     if not offers:
         return None
@@ -55,6 +55,9 @@ def _first(thing: dict[str, Any], keys: Sequence[str]) -> Any:
 
 
 def _offer(thing: dict[str, Any], language: str | None) -> Offer:
+    variants = thing.get("variants")
+    if isinstance(variants, list) and len(variants) == 1 and isinstance(variants[0], dict):
+        thing = _by_plain_key(variants[0]) | thing
     price, currency = _first(thing, vocabulary.PRICE_KEYS), _first(thing, vocabulary.CURRENCY_KEYS)
     while isinstance(price, dict):
         inner = _by_plain_key(price)

@@ -29,15 +29,15 @@ def product_form(key: str, text: str, language: str | None) -> dict[str, str] | 
 
 def _price_form(key: str, text: str, language: str | None) -> dict[str, str]:
     tags = [
-        (money, role, high)
-        for money, role, is_named, high in tags_in(text)
-        if role != "other" and (money.sign or is_named or money.figure == text)
+        tag
+        for tag in tags_in(text)
+        if tag.role != "other" and (tag.money.sign or tag.is_named or tag.money.figure == text)
     ]
     if len(tags) > 1 or key == "price":
-        tags = [tag for tag in tags if (tag[1] == "old") == (key == "old_price")]
+        tags = [tag for tag in tags if (tag.role == "old") == (key == "old_price")]
     if len(tags) != 1:
         return {}
-    [(money, _, highest)] = tags
+    money, highest = tags[0].money, tags[0].highest
     if not (amount := amount_of(highest if highest and key == "high_price" else money, language)):
         return {}
     if key != "price":

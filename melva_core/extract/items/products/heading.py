@@ -1,11 +1,14 @@
 """Finds where a page shows the name of its product."""
 
+import re
+
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.groups.page_title import find_title, in_masthead
 
 _MOST = 12  # Headings of one rank that are considered.
 _AGREES = 0.6
+_TITLE_PARTS = re.compile(r" [-|–—·:] ")
 
 
 def meta_content(doc: TextIndex, *names: str) -> str | None:
@@ -30,9 +33,10 @@ def text_of(doc: TextIndex, node: int) -> str:
 
 def find_heading(doc: TextIndex, name: str | None) -> int | None:
     """The heading that agrees best with the product's stated name or the page's title, or else the main one."""
-    titles = [set(words(title)) for title in ([name] if name else page_titles(doc))]
+    named = [name] if name else page_titles(doc)
+    titles = [set(words(title)) for title in (*named, *doc.url.partition("?")[0].split("/")[3:][-1:])]
     main = find_title(doc)
-    names_site = main is None or in_masthead(doc, main)
+    names_site = main is None or in_masthead(doc, main) or _is_site_name(doc, text_of(doc, main))
     first, second = (_shown(doc, tag) for tag in ("h1", "h2"))
 
     def agreement(heading: int) -> tuple[bool, int]:
@@ -47,11 +51,29 @@ def find_heading(doc: TextIndex, name: str | None) -> int | None:
         if ranked and (best := max(ranked))[0][0] and (best[0][1] > 1 or names_site or best[1]):
             if not (names_site and -best[2] == main and len(second) == 1):
                 return -best[2]
-    if name and main is None:
-        for text in doc.text_nodes:
-            if text.text == name and not text.hidden and doc.tags(text.node).isdisjoint(("a", "nav")):
-                return text.node
+    if main is None and (plain := _plain_heading(doc, {name} if name else set(map(without_site, named)))):
+        return plain
     return second[0] if names_site and len(second) == 1 else main
+
+
+def without_site(title: str) -> str:
+    """The first part of a page's title."""
+    return _TITLE_PARTS.split(title)[0]
+
+
+def _is_site_name(doc: TextIndex, text: str) -> bool:
+    host = doc.url.split("/")[2:3]
+    return text == meta_content(doc, "og:site_name") or any(
+        "".join(words(text)) in each.split(".") for each in host
+    )
+
+
+def _plain_heading(doc: TextIndex, names: set[str]) -> int | None:
+    """An element of any kind that shows one of the names, and is no link."""
+    for text in doc.text_nodes:
+        if text.text in names and not text.hidden and doc.tags(text.node).isdisjoint(("a", "nav", "title")):
+            return text.node
+    return None
 
 
 def _shown(doc: TextIndex, tag: str) -> list[int]:

@@ -8,16 +8,18 @@ from typing import NamedTuple
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_currency_precision, get_decimal_symbol, is_currency
 
+from melva_core.document.document import Document
 from melva_core.document.structured_data import Number
 from melva_core.extract import prices
 from melva_core.extract.items.products.vocabulary import CURRENCIES, LOCAL_CURRENCIES, THOUSANDS_MARKS
 
-_FIGURE = re.compile(r"(?:(?<![\w.])\.)?\d+(?:[.,'’٫٬]\d+| \d{3}(?!\d))*(?:[.,:][-–—]{1,2})?")
+_FIGURE = re.compile(r"(?:(?<![\w.])\.)?\d+(?:[.,'’٫٬．，]\d+| \d{3}(?!\d))*(?:[.,:][-–—]{1,2})?")
 _GROUPED = re.compile(r"(\d+|\d{1,3}([ .,'])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?")
-_MARKS = str.maketrans("’٫٬", "'.,")
+_MARKS = str.maketrans("’٫٬．，", "'.,.,")
 _CODE_OF = {sign.casefold(): code for code, signs in CURRENCIES.items() for sign in signs.split()}
+_COUNTRY = re.compile(r"https?://[^/]+\.([a-z]{2})(?:[:/]|$)")
 _LONGEST_SIGN = 6
 
 
@@ -28,6 +30,13 @@ class Money(NamedTuple):
     sign: str  # Empty for a bare figure.
     start: int
     end: int
+    sign_follows: bool
+
+
+def locale_of(document: Document) -> str | None:
+    """The page's language, or else the country of its domain."""
+    country = _COUNTRY.match(document.url)
+    return document.language or (f"und-{country[1].upper()}" if country else None)
 
 
 def find_money(text: str) -> list[Money]:
@@ -44,7 +53,9 @@ def find_money(text: str) -> list[Money]:
         if before and text[end + len(after) :][:1].isdecimal():
             after = ""  # It is the next figure's.
         sign = after if not before or after.strip().isupper() else before
-        found.append(Money(figure[0], sign.replace(" ", ""), start - len(before), end + len(after)))
+        found.append(
+            Money(figure[0], sign.replace(" ", ""), start - len(before), end + len(after), not before)
+        )
     return found
 
 
@@ -62,7 +73,8 @@ def _is_sign(text: str, start: int, end: int) -> bool:
 @lru_cache(maxsize=2**12)
 def is_currency_sign(text: str) -> bool:
     return bool(text) and (
-        not prices.without_currency(text) and prices.is_bare_price(f"1 {text}") or text.casefold() in _CODE_OF
+        (not prices.without_currency(text) and prices.is_bare_price(f"1 {text}"))
+        or text.casefold().rstrip(".") in _CODE_OF
     )
 
 
@@ -112,7 +124,9 @@ def amount_of(money: Money, language: str | None, currency: str | None = None) -
         return None if point is None else fraction if mark == point else whole
     if decimals == 0 or not money.figure[-1].isdecimal() or (point and mark != point):
         return whole
-    return whole if not point and (currency or money.sign) in THOUSANDS_MARKS[mark].split() else None
+    # Templates often declare the wrong language, and "$1,234" and "1.234 €" are plain without it.
+    is_usual = not point or money.sign_follows == (mark == ".")
+    return whole if is_usual and (currency or money.sign) in THOUSANDS_MARKS[mark].split() else None
 
 
 def stated_amount(text: str, language: str | None, currency: str | None) -> str | None:
@@ -134,7 +148,7 @@ def _decimal_mark(language: str) -> str | None:
         return get_decimal_symbol(Locale.parse(language.replace("-", "_")))
     except (ValueError, UnknownLocaleError):
         general = re.split("[-_]", language)[0]
-        return _decimal_mark(general) if general and general != language else None
+        return _decimal_mark(general) if general not in ("", "und", language) else None
 
 
 def may_stand_for(sign: str, currency: str) -> bool:

@@ -8,7 +8,7 @@ from melva_core.document.document import Document
 from melva_core.document.structured_data import Node, Value
 from melva_core.extract.items.model import Origin
 from melva_core.extract.items.products.heading import meta_content
-from melva_core.extract.items.products.money import currency_of, find_money, stated_amount
+from melva_core.extract.items.products.money import currency_of, find_money, locale_of, stated_amount
 from melva_core.extract.items.products.stock import stated_availability
 
 _NOT_THE_PRICE = (
@@ -56,11 +56,22 @@ def make_offer(
 def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer]:
     """Those of the product and of its variants. If the page's address names some of them, only those."""
     offers = []
-    for thing in (product, *_nodes(product, "hasVariant")):
+    for thing in (product, *_nodes(product, "hasVariant"), *_namesakes(document, product)):
         own = [inner for outer in _nodes(thing, "offers") for inner in _within(outer)]
-        offers += [_offer(each, thing, origin, document.language) for each in own or [thing]]
+        offers += [_offer(each, thing, origin, locale_of(document)) for each in own or [thing]]
     chosen = [each for each in offers if each.url and document.resolve(each.url) == document.url]
     return chosen if any(each.price for each in chosen) else offers
+
+
+def _namesakes(document: Document, product: Node) -> list[Node]:
+    """Some shops describe each size as a product of the same name."""
+    name = first_text(product, "name")
+    alike = [
+        node
+        for node, _ in document.json_ld_nodes
+        if node.types == product.types and first_text(node, "name") == name and node.nodes("offers")
+    ]
+    return [node for node in alike if node is not product] if product in alike else []
 
 
 def open_graph_offer(document: Document) -> Offer:
@@ -74,7 +85,7 @@ def open_graph_offer(document: Document) -> Offer:
     if not tag("sale_price_dates:end"):  # A sale with dates may be over, and then the shown price decides.
         price = tag("sale_price:amount") or price
     return make_offer(
-        "opengraph", document.language, price, currency, tag("availability"), tag("retailer_item_id", "sku")
+        "opengraph", locale_of(document), price, currency, tag("availability"), tag("retailer_item_id", "sku")
     )
 
 

@@ -1,19 +1,23 @@
 """Chooses a product's price among those that are shown and those that its metadata states."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from melva_core.document.text_index import Node
 from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.money import amount_of, currency_of, may_stand_for, readings
 from melva_core.extract.items.products.offers import Offer
-from melva_core.extract.items.products.price_tags import PriceTag
+from melva_core.extract.items.products.price_tags import PriceTag, value_of
+from melva_core.extract.items.products.stock import SOLD_OUT
 
 # What speaks for a shown amount being the price. Being twice as far from the heading costs about a third.
 _ROLES = {"current": 0.5, "plain": 0.0, "regular": -0.25, "net": -1.0}
 _NAMED = 1.0
 _BEFORE_HEADING = -0.75
+_WORDY = -0.5
 _BARE = -0.5  # It has no currency.
 _LEAST = -1.25  # To be taken where nothing else states a price.
 _PLAINLY = -0.5  # To be taken against the metadata.
@@ -50,12 +54,15 @@ def choose_price(
             facts = _stated([offer], currency)
             facts["price"] = facts["price"]._replace(node=tag.node)
             return _shown(tag, tags, code, language, str(offer.price)) | facts
+    is_outdated = any(tag.role == "old" and _shows(tag, offer) for tag in tags for offer in priced)
     if best is not None:
-        is_outdated = any(tag.role == "old" and _shows(tag, offer) for tag in tags for offer in priced)
         is_plain = weights[best] >= _PLAINLY and best.role != "net" and bool(best.money.sign)
         if (not priced or is_outdated or is_plain) and (amount := amount_of(best.money, language, code)):
             return _shown(best, tags, code, language, amount, currency)
-    return _stated(priced, currency)
+    return _stated(
+        [offer for offer in priced if not any(tag.role == "old" and _shows(tag, offer) for tag in tags)],
+        currency,
+    )
 
 
 def _weight(area: Area, tag: PriceTag) -> float:
@@ -65,6 +72,7 @@ def _weight(area: Area, tag: PriceTag) -> float:
         _ROLES[tag.role]
         + _NAMED * tag.is_named
         + _BEFORE_HEADING * area.is_before_heading(tag.text)
+        + _WORDY * tag.is_wordy
         + _BARE * (not tag.money.sign)
         + max(-0.5, min(math.log2(size / 16), 1))
         - math.log1p(distance / 4) / 2
@@ -78,7 +86,17 @@ def _best(area: Area, weights: dict[PriceTag, float]) -> PriceTag | None:
         return None
     best = next((tag for tag in weights if _replaces(tag, best)), best)
     rivals = (tag for tag in weights if _value(tag) != _value(best) and tag.money.sign == best.money.sign)
-    return None if any(_look(area, tag) == _look(area, best) for tag in rivals) else best
+    return (
+        None
+        if any(_look(area, tag) == _look(area, best) or _may_replace(tag, best) for tag in rivals)
+        else best
+    )
+
+
+def _may_replace(tag: PriceTag, other: PriceTag) -> bool:
+    """Whether it is a lower price right after the other, which a style sheet that we lack may strike out."""
+    is_alike = tag.role == other.role == "plain" and tag.is_named >= other.is_named and not tag.is_wordy
+    return is_alike and tag.text == other.text + 1 and _value(other) / 2 <= _value(tag) < _value(other)
 
 
 def _look(area: Area, tag: PriceTag) -> object:
@@ -86,8 +104,14 @@ def _look(area: Area, tag: PriceTag) -> object:
     return (
         tag.role,
         tag.is_named,
-        [(node.tag, node.attributes.get("class"), node.attributes.get("id")) for node in branch],
+        [(node.tag, _kind(node, is_own=not place)) for place, node in enumerate(branch)],
     )
+
+
+def _kind(node: Node, is_own: bool) -> tuple[str, ...]:
+    """Of what holds an amount, only the first class counts: others say which variant is chosen."""
+    classes = node.attributes.get("class", "").split()
+    return *classes[: None if is_own else 1], re.sub(r"\d", "", node.attributes.get("id", ""))
 
 
 def _replaces(tag: PriceTag, other: PriceTag) -> bool:
@@ -95,13 +119,14 @@ def _replaces(tag: PriceTag, other: PriceTag) -> bool:
     is_marked = (tag.role, other.role) in {("current", "plain"), ("current", "regular"), ("plain", "regular")}
     return (
         is_marked
+        and not tag.is_wordy
         and abs(tag.text - other.text) <= _BESIDE
         and _value(other) / 5 < _value(tag) < _value(other)
     )
 
 
 def _value(tag: PriceTag) -> Decimal:
-    return Decimal(readings(tag.money.figure)[0])
+    return value_of(tag.money)
 
 
 def _shows(tag: PriceTag, offer: Offer) -> bool:
@@ -112,12 +137,13 @@ def _shows(tag: PriceTag, offer: Offer) -> bool:
 
 
 def _stated(offers: Sequence[Offer], currency: Fact | None) -> Facts:
-    """The lowest price in the first offer's currency. Where there are others, the highest is given too."""
+    """The lowest price that can be had in the first offer's currency. Where there are others, the highest is given too."""
     if not offers:
         return {}
     alike = [
         each for each in offers if (each.currency, each.origin) == (offers[0].currency, offers[0].origin)
     ]
+    alike = [each for each in alike if each.availability not in SOLD_OUT] or alike
     lowest = min(alike, key=lambda each: Decimal(each.price or 0))
     highest = max((each.high_price or each.price or "0" for each in alike), key=Decimal)
     facts = {"price": Fact(str(lowest.price), lowest.origin)}

@@ -1,7 +1,8 @@
 """The amounts that are shown around a product's heading, and what each is said to be."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from melva_core.document.text import words
@@ -18,7 +19,10 @@ _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
 _DIGIT = re.compile(r"\d")
-_SUM = re.compile(r"(?:\d ?[x×](?: de)?|\+|^\(?[-−–])\s*$", re.I)  # An instalment, a surcharge, a reduction.
+_SUM = re.compile(r"(?:\d ?[x×](?: de)?|[+=]|^\(?[-−–])\s*$", re.I)  # As in "3 x", "1 kg =" and "-".
+_SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
+_SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
+_SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _TO = re.compile(r"\s*(?:[-–—~]|to|bis|à)\s*")
 
 
@@ -26,18 +30,19 @@ class PriceTag(NamedTuple):
     money: Money
     role: Role
     is_named: bool  # Its label or its markup calls it a price.
-    text: int
-    node: int
-    highest: Money | None = None  # Where it begins a range.
+    is_wordy: bool  # It stands with words that are not known to go with a price.
+    highest: Money | None  # Where it begins a range.
+    text: int = 0
+    node: int = 0
 
 
 def role_of(before: str, after: str) -> Role:
     """What the words on either side of an amount make of it."""
-    per = vocabulary.PER.search(after)
-    if per and per.start() < 3 and vocabulary.MEASURES.search(" ".join(after[per.end() :].split()[:2])):
-        return "other"
     follows = vocabulary.OTHER_AMOUNT_AFTER.search(after)
-    if _SUM.search(before) or (follows and follows.start() < 2):
+    is_threshold = vocabulary.FROM.search(before) and vocabulary.FREE.search(f"{before} {after}")
+    if _SUM.search(before) or (follows and follows.start() < 2) or is_threshold:
+        return "other"
+    if _is_rate(after, 3) or _is_rate(before, len(before)):
         return "other"
     if vocabulary.OLD_PRICE.search(before):
         return "old"
@@ -52,11 +57,25 @@ def role_of(before: str, after: str) -> Role:
     return "regular" if prices.standing_of(words(before)) == "regular" else "plain"
 
 
-def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[tuple[Money, Role, bool, Money | None]]:
-    """The amounts of a short text: each with its role, whether it is called a price, and the end of its range.
+def _is_rate(text: str, within: int) -> bool:
+    """Whether it says "per kg" or the like, within so many characters."""
+    per = vocabulary.PER.search(text)
+    if per is None or per.start() >= within:
+        return False
+    return vocabulary.MEASURES.search(" ".join(text[per.end() :].split()[:2])) is not None
 
-    `label` and `sequel` are the texts before and after it.
-    """
+
+def _is_wordy(before: str, after: str) -> bool:
+    labels = (vocabulary.PRICE, vocabulary.CURRENT_PRICE, vocabulary.TAX_INCLUDED)
+    return any(
+        sum(map(str.isalpha, each)) > 1 and not any(label.search(each) for label in labels)
+        for each in (before, after)
+    )
+
+
+def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
+    """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
+    text = _SIGN_AS_POINT.sub(r"\1,\2 €", text)
     figures = find_money(text)
     found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
     highest = None
@@ -65,18 +84,21 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[tuple[Mone
         found = [low._replace(sign=low.sign or highest.sign, end=highest.end)]
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    if (note := vocabulary.TAX_INCLUDED.search(gaps[-1])) and note.start() < 3:
+        gaps[-1] = note[0]  # Whatever the small print goes on to say.
     if any(len(words(gap)) > _MOST_WORDS for gap in gaps):
         return
     for place, money in enumerate(found):
         before, after = gaps[place], gaps[place + 1]
         if place == 0 and not words(before):
             before = f"{label} {before}".strip()
-        if place == len(found) - 1:
-            after = after or sequel
-        elif not after.startswith("/"):
+        is_last = place == len(found) - 1
+        if not is_last and not after.startswith("/"):
             after = ""  # The label of the next.
         if readings(money.figure):
-            yield money, role_of(before, after), vocabulary.PRICE.search(before) is not None, highest
+            role = role_of(before, after or sequel * is_last)
+            is_named = vocabulary.PRICE.search(before) is not None
+            yield PriceTag(money, role, is_named, _is_wordy(before, after), highest)
 
 
 def find_price_tags(area: Area) -> list[PriceTag]:
@@ -89,14 +111,58 @@ def find_price_tags(area: Area) -> list[PriceTag]:
         if at < end or len(text) > _LONGEST or not _DIGIT.search(text):
             continue
         is_struck = bool(texts[at].hidden) and _is_struck(area, at)
-        if at not in area.distance and not is_struck:
+        if (at not in area.distance and not is_struck) or area.is_elsewhere(at):
             continue
         start, end, text = _joined(area, at, end)
-        if prices.without_currency(text) == text and not prices.is_figure(text):
-            continue
-        if not area.is_elsewhere(at):
+        end, text = _with_range(area, end, text)
+        if _is_short_figure(text) or any(each.sign for each in find_money(text)):
             found += _tags(area, start, end, text, is_struck)
-    return found
+    return [tag._replace(role="old") if _is_reduced(area, tag, found) else tag for tag in found]
+
+
+def value_of(money: Money) -> Decimal:
+    """An amount that serves to compare. Where a figure can be read in two ways, it is the whole number."""
+    return Decimal(next(iter(readings(money.figure)), 0))
+
+
+def _is_short_figure(text: str) -> bool:
+    """Whether it is a figure, with at most what may be the sign of a currency that is not known."""
+    found = _SHORT_FIGURE.fullmatch(text)
+    return prices.is_figure(text) or (found is not None and not vocabulary.MEASURES.search(text))
+
+
+def _is_reduced(area: Area, tag: PriceTag, tags: Sequence[PriceTag]) -> bool:
+    """Whether a percentage beside it is its difference from the next amount. Style sheets strike those out."""
+    lower = [
+        value_of(each.money) / value_of(tag.money)
+        for each in tags
+        if abs(each.text - tag.text) <= _MOST_PARTS
+        and each.role in ("plain", "current")
+        and value_of(each.money) < value_of(tag.money)
+    ]
+    if not lower or tag.role not in ("plain", "regular"):
+        return False
+    texts = area.doc.text_nodes[max(tag.text - _MOST_PARTS, 0) : tag.text + _MOST_PARTS + 1]
+    shares = [
+        int(each)
+        for text in texts
+        if not vocabulary.TAX.search(text.text)
+        for each in _SHARE.findall(text.text)
+    ]
+    return any(abs(100 - 100 * ratio - share) < 1 for ratio in lower for share in shares)
+
+
+def _with_range(area: Area, end: int, text: str) -> tuple[int, str]:
+    """The price with the upper end of its range, where that stands in the next texts."""
+    texts = area.doc.text_nodes
+    if end + 1 in area.distance and _TO.fullmatch(texts[end].text):
+        at = end + 1 + is_currency_sign(texts[end + 1].text)
+        if at in area.distance and len(texts[at].text) <= _LONGEST:
+            _, last, upper = _joined(area, at, end + 1)
+            ends = [*find_money(text), *find_money(upper)]
+            if len(ends) == 2 and ends[1].sign and value_of(ends[0]) < value_of(ends[1]):
+                return last, f"{text} - {upper}"
+    return end, text
 
 
 def _is_struck(area: Area, at: int) -> bool:
@@ -122,9 +188,30 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
                 "ul",
             ):
                 continue
+            if parts[0].hidden != texts[at].hidden or parts[-1].hidden != texts[at].hidden:
+                continue
             shown = [each for each in parts if each.hidden == texts[at].hidden or each.text in ",."]
             if text := prices.joined_price([(each.joint or " " * each.spaced, each.text) for each in shown]):
                 return start, end, text
+            if _SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
+                return start, end, text
+    return _with_sign(area, at, earliest)
+
+
+def _with_sign(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
+    """A bare figure with the text beside it, if its sign is there among words: `1,980`, `円 (税込)`."""
+    texts = area.doc.text_nodes
+    for start in (at, at - 1) if prices.is_figure(texts[at].text) else ():
+        if (
+            start >= earliest
+            and {start, start + 1} <= area.distance.keys()
+            and not texts[start + 1].starts_line
+        ):
+            text = f"{texts[start].text} {texts[start + 1].text}"
+            signed = [each.figure for each in find_money(text[:_LONGEST]) if each.sign]
+            other = texts[start + (start == at)].text
+            if signed == [texts[at].text] and not any(each.sign for each in find_money(other[:_LONGEST])):
+                return start, start + 2, text
     return at, at + 1, texts[at].text
 
 
@@ -136,16 +223,19 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
     marked = next((role for each in wrappers if (role := _marked_role(names_of(each))) != "plain"), "plain")
     is_marked = any(prices.names_price(names_of(each)) for each in (wrappers + branch[len(wrappers) :][:1]))
     is_choice = any(each.tag in ("select", "label") for each in branch)
-    for money, role, is_labelled, highest in tags_in(text, _label(area, start), _sequel(area, end)):
-        if not money.sign and not (money.figure == text and (is_labelled or _is_price_element(area, node))):
+    for tag in tags_in(text, _label(area, start), _sequel(area, end)):
+        if not tag.money.sign and not (
+            _is_short_figure(text) and (tag.is_named or _is_price_element(area, node))
+        ):
             continue
+        role = tag.role
         if is_struck:
             role = "other" if role == "other" else "old"
         elif is_choice:
             role = "other"
         elif role == "plain" or (role == "regular" and marked in ("old", "other")):
             role = marked
-        yield PriceTag(money, role, is_marked or is_labelled, start, node, highest)
+        yield tag._replace(role=role, is_named=is_marked or tag.is_named, text=start, node=node)
 
 
 def _is_price_element(area: Area, at: int) -> bool:
@@ -190,8 +280,8 @@ def _sequel(area: Area, end: int) -> str:
     texts = area.doc.text_nodes
     if end not in area.distance or texts[end].starts_line or texts[end].text.endswith(":"):
         return ""
-    return (
-        ""
-        if any(each.sign for each in find_money(texts[end].text[:_LONGEST]))
-        else texts[end].text[:_LONGEST_LABEL]
-    )
+    text = texts[end].text[:_LONGEST]
+    is_sentence = text[:1].isupper() and len(text.split()) > 2  # "Shipping calculated at checkout"
+    if is_sentence and not vocabulary.WITHOUT_TAX.search(text):
+        return ""
+    return "" if any(each.sign for each in find_money(text)) else text[:_LONGEST_LABEL]

@@ -3,18 +3,19 @@
 import re
 
 from melva_core.extract.items.model import Fact
-from melva_core.extract.items.products.area import Area
-from melva_core.extract.items.products.vocabulary import AVAILABILITY, AVAILABLE, NOT_OF_STOCK
+from melva_core.extract.items.products import vocabulary
+from melva_core.extract.items.products.area import Area, names_of
 
 # schema.org's ItemAvailability, from the most available to the least.
 WORDS = (
     "InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly", "MadeToOrder", "PreSale", "PreOrder",
     "BackOrder", "Reserved", "OutOfStock", "SoldOut", "Discontinued",
 )  # fmt: skip
+SOLD_OUT = WORDS[WORDS.index("OutOfStock") :]
 _WORD_OF = {word.lower(): word for word in WORDS} | {"oos": "OutOfStock", "availablefororder": "BackOrder"}
 _LONGEST = 60
 _MOST_WORDS_BEFORE = 4
-_NONE_LEFT = re.compile(r"(?<![\d.,])0(?![\d.,])|[:：] ?(?:no|nein|non|false)$", re.I)
+_ZERO = re.compile(r"(?<![\d.,])0(?![\d.,–-])")
 
 
 def stated_availability(text: str) -> str | None:
@@ -26,26 +27,51 @@ def availability_in(text: str) -> str | None:
     """What a short text such as "Only 3 left in stock" says."""
     if len(text) > _LONGEST or text.endswith((":", "?")):
         return None
-    for word, phrases in AVAILABILITY.items():
+    word = _word_in(text)
+    return word if word and not vocabulary.NOT_OF_STOCK.search(text) else None
+
+
+def _word_in(text: str) -> str | None:
+    for word, phrases in vocabulary.AVAILABILITY.items():
         if found := phrases.search(text):
-            if len(text[: found.start()].split()) > _MOST_WORDS_BEFORE or NOT_OF_STOCK.search(text):
+            before, after = text[: found.start()].split(), text[found.end() :].strip(" :：.")
+            is_denied = vocabulary.NOT.search(" ".join(before[-2:])) or _is_no(after) or _ZERO.search(text)
+            if len(before) > _MOST_WORDS_BEFORE:
                 return None
-            return "OutOfStock" if word == "InStock" and _NONE_LEFT.search(text) else word
+            return (
+                word if not is_denied or word == "OutOfStock" else "OutOfStock" if word == "InStock" else None
+            )
+    if found := vocabulary.UNAVAILABLE.search(text):
+        before = text[: found.start()].split()
+        is_of_product = len(before) < 2 or vocabulary.THE_PRODUCT.search(" ".join(before))
+        return "OutOfStock" if is_of_product and not text[found.end() :].strip(" .!") else None
     value = text.rpartition(":")[2].strip(" .!✓✔")
-    found = AVAILABLE.search(value)
+    found = vocabulary.AVAILABLE.search(value)
     if found and found.end() == len(value) and re.fullmatch(r"(?:[1-9]\d* )?", value[: found.start()]):
         return "InStock"
     return None
 
 
+def _is_no(text: str) -> bool:
+    found = vocabulary.NOT.search(text)
+    return text == "0" or (found is not None and len(found[0]) == len(text))
+
+
 def shown_availability(area: Area) -> Fact | None:
     """What is said near the heading. A page that says both, as for its sizes, says nothing certain."""
+    doc = area.doc
     said: dict[str, int] = {}
     for at in area.near:
-        text = area.doc.text_nodes[at]
-        if (word := availability_in(text.text)) and not area.is_elsewhere(at):
-            if area.doc.tags(text.node, 3).isdisjoint(("select", "label", "dt", "th", "a")):
-                said.setdefault(word, text.node)
+        text = doc.text_nodes[at]
+        if not (word := availability_in(text.text)) or area.is_elsewhere(at):
+            continue
+        if not doc.tags(text.node, 3).isdisjoint(("select", "label", "dt", "th", "a")):
+            continue
+        if word == "InStock" and at + 1 in area.distance and _is_no(doc.text_nodes[at + 1].text):
+            word = "OutOfStock"
+        # Themes write every badge, and a style sheet shows the one that applies.
+        if word == "InStock" or "badge" not in names_of(doc.nodes[text.node]) or not area.has_buy_control:
+            said.setdefault(word, text.node)
     if len(said) != 1:
         return None
     [(word, node)] = said.items()

@@ -44,7 +44,12 @@ PRICE = Phrases(
 )
 CURRENT_PRICE = Phrases(
     """now, sale, our price, your price, special, current, deal, offer, jetzt, nur, angebot*, aktuell*, ahora,
-    oferta, actual, actuel, maintenant, ora, offerta, attuale, nu, teraz, 特價, 特价, 现价, 販売価格, 할인가"""
+    oferta, actual, actuel, maintenant, ora, offerta, attuale, por, nu, voor, teraz, 特價, 特价, 现价, 販売価格, 할인가"""
+)
+FROM = Phrases("from, ab, dès, à partir, desde, a partir, da, vanaf, fra, från, od, от")
+# With one of those before it, an amount is a threshold.
+FREE = Phrases(
+    "free, frei, versandkostenfrei*, portofrei*, kostenlos*, gratis, grátis, gratuit*, offert*, darmow*, бесплатн*"
 )
 OLD_PRICE = Phrases(
     """was, rrp, msrp, mrp, m r p, list price, retail price, old, original*, previous*, compare*, before, uvp,
@@ -56,13 +61,14 @@ WITHOUT_TAX = Phrases(
     """excl*, ex vat, ex tax, ex gst, exkl*, ekskl*, netto, net, ht, hors, sin iva, sem iva, + iva, + vat,
     esclusa, bez dph, zzgl mwst, без ндс, 税抜, 税別"""
 )
+TAX = Phrases("vat, tax, gst, mwst, ust, tva, iva, btw, moms, dph, ндс")
 TAX_INCLUDED = Phrases("incl*, inkl*, inc, ttc, brutto, con iva, com iva, s dph, 税込")
 # An amount with one of these before it is not what the thing costs.
 OTHER_AMOUNT = Phrases(
     """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*, deposit,
     total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly, finance,
     salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent, warranty,
-    member*, unit price, lowest, starting bid, starting price, spar*, ersparnis, rabat*, versand*, lieferung,
+    payments, instal*, member*, unit price, lowest, starting bid, starting price, spar*, ersparnis, rabat*, versand*, lieferung,
     porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*, remise, livraison, panier, salaire,
     dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario, sueldo, risparmi*, sconto,
     spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*, korting, bespaar, verzend*,
@@ -73,7 +79,7 @@ OTHER_AMOUNT = Phrases(
 OTHER_AMOUNT_AFTER = Phrases(
     """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
     pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction, de remise,
-    de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, 引き, 할인"""
+    de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き, 以上, 할인, 이상"""
 )
 # After "/" or "per", these make it a rate or a unit price.
 PER = Phrases("/, per, pro, par, por, al, za, je, le, за")
@@ -83,7 +89,7 @@ MEASURES = Phrases(
     oz, ounce, fl, lb, count, кг, 月, 年"""
 )
 
-# Stock, by schema.org's words. The first that fits decides, as "not in stock" holds "in stock".
+# Stock, by schema.org's words. The first that fits decides, as "slut i lager" holds "i lager".
 AVAILABILITY = {
     "Discontinued": Phrases(
         "discontinued, no longer available, nicht mehr lieferbar, descatalogado, 販売終了"
@@ -94,16 +100,11 @@ AVAILABILITY = {
     ),
     "BackOrder": Phrases("back order*, im rückstand, nachbestellt, en réapprovisionnement"),
     "OutOfStock": Phrases(
-        """out of stock, sold out, not in stock, no stock, unavailable, not available, ausverkauft, vergriffen,
-        nicht auf lager, nicht verfügbar, nicht lieferbar, nicht vorrätig, rupture, épuisé*, indisponible,
-        pas en stock, plus disponible, pas disponible, non disponible, agotad*, sin stock, sin existencias,
-        no disponible, fuera de stock, esaurit*, non disponibile, esgotad*, indisponível, não disponível,
-        sem estoque, fora de estoque, sem stock, uitverkocht, niet op voorraad, niet leverbaar,
-        niet beschikbaar, slut i lager, slutsåld, ej i lager, udsolgt, utsolgt, ikke på lager, loppuunmyyty,
-        ei varastossa, niedostępn*, brak w magazynie, wyprzedan*, vyprodáno, není skladem, nedostupn*,
-        stoc epuizat, indisponibil, elfogyott, nincs raktáron, nincs készleten, tükendi, stokta yok, läbi müüdud,
-        stok habis, hết hàng, нет в наличии, немає в наявності, εξαντλήθηκε, μη διαθέσιμο, אזל, غير متوفر,
-        ناموجود, สินค้าหมด, 在庫切れ, 在庫なし, 売り切れ, 品切れ, 缺货, 缺貨, 售完, 无货, 품절"""
+        """out of stock, sold out, no stock, ausverkauft, vergriffen, nicht lieferbar, rupture, épuisé*,
+        agotad*, sin stock, sin existencias, fuera de stock, esaurit*, esgotad*, sem estoque, fora de estoque,
+        sem stock, uitverkocht, niet leverbaar, slut i lager, slutsåld, udsolgt, utsolgt, loppuunmyyty,
+        wyprzedan*, vyprodáno, stoc epuizat, elfogyott, tükendi, stokta yok, läbi müüdud, stok habis, hết hàng,
+        εξαντλήθηκε, אזל, ناموجود, สินค้าหมด, 在庫切れ, 在庫なし, 売り切れ, 品切れ, 缺货, 缺貨, 售完, 无货, 품절"""
     ),
     "InStock": Phrases(
         """in stock, low stock, ready to ship, auf lager, vorrätig, sofort lieferbar, sofort verfügbar, en stock,
@@ -112,6 +113,17 @@ AVAILABILITY = {
         stokta, laos, còn hàng, в наличии, в наявності, במלאי, มีสินค้า, 在庫あり, 有货, 有貨, 现货, 現貨, 재고 있음"""
     ),
 }
+NOT = Phrases(
+    """not, no, isn't, nicht, nein, pas, plus, non, não, nu, niet, nee, ej, inte, ikke, ei, nie, brak, není, nincs,
+    нет, не, немає, לא, ไม่"""
+)
+# These speak of stock only where they stand alone, or follow a word for the product.
+UNAVAILABLE = Phrases(
+    """unavailable, not available, nicht verfügbar, nicht mehr verfügbar, indisponible, plus disponible,
+    pas disponible, non disponible, no disponible, non disponibile, indisponível, não disponível,
+    niet beschikbaar, niedostępn*, nedostupn*, indisponibil, μη διαθέσιμο, غير متوفر"""
+)
+THE_PRODUCT = Phrases("produ*, prodotto, item, arti*, artículo, availability, verfügbarkeit, disponibili*")
 # These speak of stock only where they stand alone: not in "Available colours" or "Gift wrap not available".
 AVAILABLE = Phrases(
     """available, available now, lieferbar, verfügbar, disponible*, disponibile, disponibili, disponível,
@@ -119,11 +131,11 @@ AVAILABLE = Phrases(
 )
 NOT_OF_STOCK = Phrases(
     """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery, check,
-    wenn, sobald, filiale, markt, quand, magasin*, cuando, tienda*, quando, negozio, loja*"""
+    soon, expected, bald, wieder, bientôt, pronto,    wenn, sobald, filiale, markt, quand, magasin*, cuando, tienda*, quando, negozio, loja*"""
 )
 
 BUY = Phrases(
-    """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to order, buy now,
+    """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to your, add to order, buy now,
     buy it now, buy, place bid, in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, kaufen,
     ajouter au panier, acheter, añadir al carrito, añadir a la cesta, agregar al carr*, comprar,
     aggiungi al carrello, acquista, adicionar ao carrinho, in winkelwagen, in winkelmand*, aan winkelwagen,
@@ -162,30 +174,65 @@ CURRENCY_KEYS = ("pricecurrency", "currencycode", "currency")
 NAME_KEYS = ("name", "title", "productName", "product_name", "productTitle", "displayName")  # As written.
 SKU_KEYS = ("sku", "productsku", "productcode", "articlenumber", "itemnumber", "reference")
 STOCK_KEYS = ("availability", "stockstatus", "instock", "isinstock", "available", "availableforsale")
-ID_NAME = re.compile(r"sku|asin|(?:product|prod|item|article|listing)s?[-_]?(?:id|code|n[ou])|\bpid\b", re.I)
+ID_NAME = re.compile(r"sku|(?:product|prod|item|article|listing)s?[-_]?(?:id|code|n[ou])|\bpid\b", re.I)
 BUY_NAME = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|basket|bag)|cart/add|buy[-_]?(?:now|button|btn)", re.I)
 # The words of class names: of parts of a page that are about other products, and of other amounts.
 ELSEWHERE = frozenset(
-    """related recommended recommendations recommendation upsell upsells crosssell similar recently accessories
-    minicart""".split()
+    [
+        "related",
+        "recommended",
+        "recommendations",
+        "recommendation",
+        "upsell",
+        "upsells",
+        "crosssell",
+        "similar",
+        "recently",
+        "accessories",
+        "minicart",
+        "filter",
+        "filters",
+        "facet",
+        "facets",
+    ]
+)
+ELSEWHERE_HEADINGS = Phrases(
+    """related, similar*, recently, recommend*, you may, you might, also bought, also viewed, bought together,
+    accessories, zuletzt, ähnlich*, zubehör, kauften auch, similaires, récemment, aimerez, relacionados,
+    recientemente, correlati, simili, gerelateerd*, bekeken, podobn*, ostatnio, похожие, 関連, 最近, 相关, 推荐"""
 )
 OTHER_AMOUNT_NAMES = frozenset(
-    "salary wage monthly finance financing instalment instalments subtotal tax ecotax warranty estimate".split()
+    [
+        "salary",
+        "wage",
+        "monthly",
+        "finance",
+        "financing",
+        "instalment",
+        "instalments",
+        "subtotal",
+        "tax",
+        "ecotax",
+        "warranty",
+        "estimate",
+    ]
 )
 
 # The signs that only one currency has, and those that the page's language settles.
 CURRENCIES = {
     "EUR": "€ euro euros", "GBP": "£ ￡", "USD": "US$", "CAD": "C$ CA$ CDN$", "AUD": "A$ AU$", "NZD": "NZ$",
     "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "MXN": "MX$", "BRL": "R$", "JPY": "円", "CNY": "RMB", "KRW": "₩ ￦ 원",
-    "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿", "VND": "₫ đ", "PHP": "₱",
+    "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿ บาท", "VND": "₫ đ", "PHP": "₱",
     "NGN": "₦", "KZT": "₸", "PLN": "zł", "CZK": "Kč", "HUF": "Ft", "BGN": "лв", "IDR": "Rp", "MYR": "RM",
-    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ",
+    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ", "HRK": "kn", "RSD": "din дин", "BYN": "BYN б.р",
+    "KWD": "KWD", "BHD": "BHD", "OMR": "OMR", "QAR": "QAR", "JOD": "JOD", "TND": "TND", "LKR": "LKR",
 }  # fmt: skip
 LOCAL_CURRENCIES = {
     "¥": {"ja": "JPY", "zh": "CNY"},
     "￥": {"ja": "JPY", "zh": "CNY"},
     "元": {"zh-cn": "CNY", "zh-tw": "TWD"},
     "kr": {"sv": "SEK", "da": "DKK", "nb": "NOK", "nn": "NOK", "no": "NOK", "is": "ISK"},
+    "руб": {"ru-by": "BYN", "ru-ru": "RUB"},
     "lei": {"ro-md": "MDL", "ro": "RON"},
     "fr": {"de-ch": "CHF", "fr-ch": "CHF", "it-ch": "CHF"},
 }
