@@ -9,11 +9,11 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.types.booleans import keep_booleans, read_booleans
 from melva_core.datasets.types.dates import keep_dates, read_dates
-from melva_core.datasets.types.languages import find_locale
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.numbers import keep_numbers, read_numbers
 from melva_core.datasets.types.profile import Column, profile_column, without_stray_words
 from melva_core.datasets.types.timestamps import keep_timestamps, read_timestamps
+from melva_core.extract.languages import find_locale
 
 K = TypeVar("K")
 

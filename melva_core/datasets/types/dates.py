@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from babel import Locale
 
-from melva_core.datasets.types import languages
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.profile import Column, Shape, literal, near_miss, shown
+from melva_core.extract import languages
 
 _YEAR_FIRST = re.compile(r"9999([-/]|\. ?)99?\1[9]9?\.?|9999 ?[年년] ?99? ?[月월] ?99? ?[日일]")
 _YEAR_LAST = re.compile(r"99?([-/]|\. ?)99?\1[9]999(?:\.| ?[гр]\.)?")

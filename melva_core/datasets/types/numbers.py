@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from babel import Locale
 
-from melva_core.datasets.types import languages
 from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Reading, TypeSettings
 from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
 from melva_core.datasets.types.units import is_currency, is_unit, is_whole_currency
+from melva_core.extract import languages
 
 # Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
 _PATTERN = (

@@ -9,7 +9,7 @@ from babel.core import get_global
 from babel.numbers import get_currency_symbol, get_territory_currencies
 from babel.units import format_unit
 
-from melva_core.datasets.types.languages import ENGLISH
+from melva_core.extract.languages import ENGLISH
 
 
 def _set(names: str) -> frozenset[str]:

@@ -1,18 +1,139 @@
 """Chooses the nodes of a page's metadata that describe what it is about."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
-from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.kinds import Kind, kind_of
+from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, Kind, kind_of
+from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
+
+_SURE_LISTING = 0.9
 
 
-def choose(document: Document) -> tuple[Kind, list[Node]] | None:
-    doc = document.text_index
-    tops = [*(node for node, _ in document.json_ld_nodes), *read_microdata(doc), read_opengraph(doc)]
-    nodes = [each for top in tops for each in (*top.nodes("mainEntity"), top)]
-    found = [(kind, node) for node in nodes if (kind := kind_of(node)) and kind.rank > 1]
-    if not found:
+class Claim(IntEnum):
+    """How well the page bears out that it is about a thing."""
+
+    NONE = 0
+    ALONE = 1  # It is the only one of its kind, and nothing speaks against it.
+    TIED = 2  # It has the page's address, its markup holds the heading, or the page's title mentions it.
+    NAMED = 3  # The page's heading or title is its name.
+
+
+class Subject(NamedTuple):
+    kind: Kind
+    type: str  # As the page has it.
+    nodes: list[Node]  # All that describe it, best first.
+
+
+class _Candidate(NamedTuple):
+    kind: Kind
+    type: str
+    node: Node
+    title: str
+
+
+def described(document: Document) -> list[Node]:
+    """The things that the page describes in their own right, and not as a property of another."""
+    tops = [*(node for node, _ in document.json_ld_nodes), *read_microdata(document.text_index)]
+    return list(dict.fromkeys(each for top in tops for each in _unwrapped(top)))
+
+
+def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
+    """`listing` is the confidence in the page's main list."""
+    candidates = [
+        _Candidate(*typed, node, naming.without_site(node.text(*typed[0].title) or ""))
+        for node in nodes
+        if (typed := kind_of(node))
+    ]
+    titles = defaultdict(set)
+    for each in candidates:
+        titles[each.kind].add(each.title)
+    if listing and any(LISTING_TYPES.intersection(node.type_names) for node in nodes):
         return None
-    kind, node = max(found, key=lambda each: (each[1].syntax != "opengraph", each[0].rank))
-    return kind, [node]
+    claims = {each: _claim(naming, each, len(titles[each.kind] - {""}), listing) for each in candidates}
+    # Of equals, the one that says most, since a plug-in often adds a second with only a rating.
+    best = max(
+        (each for each in candidates if claims[each]),
+        key=lambda each: (
+            claims[each] if each.kind.rank > 1 else Claim.NONE,
+            each.kind.rank,
+            each.title == naming.heading_text,
+            bool(each.node.values("offers")),
+            each.node.syntax == "json-ld",
+            len(each.node.properties),
+        ),
+        default=None,
+    )
+    if best is None:
+        return None
+    others = (
+        each.node
+        for each in candidates
+        if each is not best and claims[each] and each.kind is best.kind and _is_same(each, best, claims[each])
+    )
+    return Subject(best.kind, best.type, [best.node, *others])
+
+
+def _is_same(other: _Candidate, best: _Candidate, claim: Claim) -> bool:
+    return other.title in ("", best.title) or (best.kind.has_byline and claim is Claim.NAMED)
+
+
+def _unwrapped(top: Node) -> Iterator[Node]:
+    yield top
+    types = top.type_names
+    if PAGE_TYPES.intersection(types) or not types:
+        for part in (each for name in PAGE_PARTS for each in top.nodes(name)):
+            yield part
+            yield from part.nodes("mainEntity")
+    else:
+        yield from top.nodes("mainEntity")
+    for thing in top.nodes("itemOffered") if "Offer" in types else ():
+        yield Node(thing.id, thing.types, {"offers": [top], **thing.properties}, thing.syntax, top.element)
+
+
+def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -> Claim:
+    """`rivals` is the number of things of its kind on the page."""
+    kind, _, node, title = candidate
+    heads = bool(title) and is_alike(title, naming.heading_text) and not naming.is_site(title)
+    address = node.text("url", "mainEntityOfPage") or next(
+        (n.id for n in node.nodes("mainEntityOfPage")), None
+    )
+    is_here = naming.is_here(address) if address else None
+    if listing or naming.is_home:
+        is_own = heads and rivals == 1 and is_here is not False and not _stands_for_list(candidate, listing)
+        return Claim.NAMED if is_own and not (naming.is_home and listing) else Claim.NONE
+    if kind.is_incidental:
+        return Claim.NAMED if heads else Claim.NONE
+    if heads or any(is_alike(title, each) for each in naming.titles):
+        return Claim.NAMED
+    if node.element is not None and in_boilerplate(naming.doc, node.element):
+        return Claim.NONE
+    if kind.is_told_as_article and rivals == 1 and is_here is not False:
+        return Claim.NAMED
+    if _holds_heading(naming, node) or (is_here and rivals <= 1):
+        return Claim.TIED
+    if naming.is_site(title) or not title:
+        return Claim.ALONE if not title and not rivals and len(node.properties) > 1 else Claim.NONE
+    if any(share_within(title, each) >= AGREES for each in (naming.heading_text, *naming.titles)):
+        return Claim.TIED if rivals == 1 or is_here is not False else Claim.NONE
+    return Claim.ALONE if rivals == 1 and is_here is not False else Claim.NONE
+
+
+def _stands_for_list(candidate: _Candidate, listing: float) -> bool:
+    """Shops describe a category as one product with many offers, and plug-ins call any page an article."""
+    if candidate.kind is PRODUCT:
+        offers = candidate.node.nodes("offers")
+        is_single = len(offers) == 1 and "AggregateOffer" not in offers[0].type_names
+        return bool(listing) and not (
+            is_single or candidate.node.text("sku") or candidate.node.values("hasVariant")
+        )
+    return candidate.kind.is_incidental or (candidate.type == "Article" and listing >= _SURE_LISTING)
+
+
+def _holds_heading(naming: Naming, node: Node) -> bool:
+    return naming.heading is not None and node.element in naming.doc.ancestors(naming.heading)

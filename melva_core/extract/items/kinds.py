@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from melva_core.document.structured_data import Node
 
+_MADE_BY = ("author", "creator")
+_PUBLISHED = ("datePublished", "dateCreated")
+
 
 class Kind(NamedTuple):
     """A schema.org type with its subtypes. Each tuple of properties is best first."""
@@ -12,10 +15,14 @@ class Kind(NamedTuple):
     subtypes: str = ""  # Apart by spaces, as are the next.
     og_types: str = ""
     title: tuple[str, ...] = ("name", "headline")
-    author: tuple[str, ...] = ()
-    date: tuple[str, ...] = ()
-    # Where a page describes itself as several things, the highest wins: a recipe within an article.
+    author: tuple[str, ...] = _MADE_BY
+    date: tuple[str, ...] = _PUBLISHED
+    # Where a page describes itself as several things, the highest wins: a product over an article.
     rank: int = 3
+    is_one_type: bool = False  # Sites mix its subtypes at will, so an item has this type for them all.
+    is_incidental: bool = False  # It is as often a part of a page, or its owner, so the heading must name it.
+    is_told_as_article: bool = False  # An article that holds one is about it, whatever its headline.
+    is_sold: bool = False  # With an offer, it is read as a product too.
     has_byline: bool = False  # An author and a date that stand by the heading are its own.
 
 
@@ -25,67 +32,98 @@ ARTICLE = Kind(
     "ReportageNewsArticle ReviewNewsArticle BlogPosting LiveBlogPosting SocialMediaPosting Report "
     "ScholarlyArticle MedicalScholarlyArticle TechArticle APIReference SatiricalArticle "
     "AdvertiserContentArticle",
-    "article",
+    "article og:article",
     ("headline", "name"),
-    ("author", "creator"),
-    ("datePublished", "dateCreated"),
     rank=2,
+    is_one_type=True,
     has_byline=True,
 )
 PRODUCT = Kind(
     "Product",
     "ProductGroup ProductModel IndividualProduct SomeProducts Vehicle Car Motorcycle",
-    "product og:product product.item product.group",
+    "product og:product product.item",
+    author=(),
+    date=(),
+    is_one_type=True,
 )
-_MADE_BY = ("author", "creator")
-_PUBLISHED = ("datePublished", "dateCreated")
+OTHER = Kind("Thing", date=(*_PUBLISHED, "uploadDate"), rank=0, is_incidental=True)
 
 KINDS = (
     ARTICLE,
     PRODUCT,
-    Kind("Recipe", "", "recipe", author=_MADE_BY, date=_PUBLISHED, rank=4, has_byline=True),
-    Kind("JobPosting", title=("title", "name"), date=("datePosted", "datePublished"), rank=4),
-    Kind("Book", "Audiobook", "book books.book", author=_MADE_BY, date=("datePublished",), rank=4),
+    Kind("Recipe", "", "recipe", rank=4, is_told_as_article=True, has_byline=True),
+    Kind(
+        "JobPosting",
+        title=("title", "name"),
+        author=(),
+        date=("datePosted", "datePublished"),
+        rank=4,
+        is_told_as_article=True,
+    ),
+    Kind("Book", "Audiobook", "book books.book", date=("datePublished",), rank=4, is_sold=True),
     Kind(
         "Event",
         "BusinessEvent ChildrensEvent ComedyEvent DanceEvent EducationEvent ExhibitionEvent Festival "
         "FoodEvent Hackathon LiteraryEvent MusicEvent SaleEvent ScreeningEvent SocialEvent SportsEvent "
         "TheaterEvent VisualArtsEvent",
+        author=(),
         date=("startDate",),
+        rank=4,
+        is_one_type=True,
     ),
-    Kind("Movie", "", "video.movie movie", date=("datePublished",)),
-    Kind("RealEstateListing", date=("datePosted", "datePublished")),
+    Kind("Movie", "", "video.movie movie", author=("author",), date=("datePublished",)),
+    Kind("RealEstateListing", author=(), date=("datePosted", "datePublished"), rank=4),
     Kind("Accommodation", "Apartment House SingleFamilyResidence Residence ApartmentComplex VacationRental"),
-    Kind(
-        "SoftwareApplication", "MobileApplication WebApplication VideoGame", author=_MADE_BY, date=_PUBLISHED
-    ),
-    *(
-        Kind(name, author=_MADE_BY, date=_PUBLISHED)
-        for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "MusicRecording", "Thesis")
-    ),
-    # The next ones are as often a part of a page, or its owner.
-    *(
-        Kind(name, author=_MADE_BY, date=("datePublished", "uploadDate"), rank=1)
-        for name in ("VideoObject", "PodcastEpisode", "HowTo", "Review")
-    ),
-    Kind(
-        "LocalBusiness",
-        "Restaurant CafeOrCoffeeShop BarOrPub Bakery FoodEstablishment Hotel LodgingBusiness Hostel Store "
-        "Dentist Physician MedicalClinic Hospital AutoDealer AutoRepair LegalService Attorney",
-        rank=0,
-    ),
-    Kind("Place", "TouristAttraction Museum Park LandmarksOrHistoricalBuildings", rank=0),
-    Kind("Person", rank=0),
+    Kind("SoftwareApplication", "MobileApplication WebApplication VideoGame", is_incidental=True),
+    *(Kind(name) for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "Thesis")),
+    Kind("Review", "CriticReview", title=("headline", "name"), rank=1, is_incidental=True, has_byline=True),
+    Kind("HowTo", rank=1, is_incidental=True, has_byline=True),
 )
+
+# Types that stand for the page, and may hold its item. The first are those of a listing.
+LISTING_TYPES = frozenset({"CollectionPage", "SearchResultsPage"})
+PAGE_TYPES = LISTING_TYPES | {"WebPage", "ItemPage", "ProfilePage", "MedicalWebPage", "AboutPage", "Blog"}
+PAGE_PARTS = ("mainEntity", "mainContentOfPage", "blogPost", "blogPosts", "hasPart")
+# No page is about one of these, nor about a type that ends so.
+_NEVER = (
+    *("page", "site", "list", "listitem", "breadcrumb", "element", "action", "rating", "offer", "catalog"),
+    *("wpheader", "wpfooter", "wpsidebar", "wpadblock", "imageobject", "mediaobject", "gallery", "blog"),
+    *("address", "contactpoint", "specification", "comment", "forumposting", "question", "answer", "table"),
+    *("thing", "creativework", "brand", "policy", "value", "counter", "coordinates"),
+)
+
+# Properties that are not read: they tell of the page or of other things, or are the item's under another key.
+UNREAD = frozenset(
+    {"url", "same_as", "main_entity", "main_entity_of_page", "is_part_of", "has_part", "breadcrumb", "about"}
+    | {"potential_action", "speakable", "review", "reviews", "comment", "mentions", "subject_of", "video"}
+    | {"is_related_to", "is_similar_to", "has_variant", "is_variant_of", "varies_by", "item_list_element"}
+    | {"associated_media", "thumbnail", "thumbnail_url", "logo", "interaction_statistic", "live_blog_update"}
+    | {"has_merchant_return_policy", "shipping_details", "is_accessory_or_spare_part_for", "site_name"}
+    | {"type", "context", "id", "title", "name", "headline", "author", "date", "date_published", "offers"}
+)
+# Properties that are lists even of one.
+LISTS = frozenset({"actor", "director", "performer", "recipe_ingredient", "recipe_instructions", "step"})
+# Older or narrower names of properties.
+SYNONYMS = {"ingredients": "recipe_ingredient", "actors": "actor", "performers": "performer"} | dict.fromkeys(
+    ("gtin8", "gtin12", "gtin13", "gtin14"), "gtin"
+)
+# Properties whose own properties are the item's, with no prefix.
+MERGED = frozenset({"aggregate_rating", "review_rating", "nutrition", "geo"})
+# Properties that say where an item is. The first that has an address gives `postal_code` and the like.
+PLACES = ("address", "job_location", "location")
 
 _BY_TYPE = {name.lower(): kind for kind in KINDS for name in (kind.type, *kind.subtypes.split())}
 _BY_OG_TYPE = {name: kind for kind in KINDS for name in kind.og_types.split()}
 
 
-def kind_of(node: Node) -> Kind | None:
-    """None for what no page is about, such as a breadcrumb."""
+def kind_of(node: Node) -> tuple[Kind, str] | None:
+    """Its kind, and the type that makes it so. None for what no page is about, such as a breadcrumb."""
     if node.syntax == "opengraph":
-        kinds = [_BY_OG_TYPE.get(name) for name in node.types]
+        found = [(kind, kind.type) for name in node.types if (kind := _BY_OG_TYPE.get(name))]
     else:
-        kinds = [_BY_TYPE.get(name.lower()) for name in node.type_names]
-    return max(filter(None, kinds), key=lambda kind: kind.rank, default=None)
+        found = [
+            (_BY_TYPE.get(name.lower(), OTHER), name[0].upper() + name[1:])
+            for name in node.type_names
+            if name.lower() in _BY_TYPE or (name.isalnum() and not name.lower().endswith(_NEVER))
+        ]
+    return max(found, key=lambda each: each[0].rank, default=None)

@@ -1,27 +1,113 @@
 """From a document to its item."""
 
+from collections.abc import Iterator
+
 from melva_core.document.document import Document
-from melva_core.extract.items.choose import choose
-from melva_core.extract.items.kinds import PRODUCT
+from melva_core.document.opengraph import read_opengraph
+from melva_core.document.structured_data import Node
+from melva_core.extract.items.byline import Byline
+from melva_core.extract.items.choose import Subject, choose, described
+from melva_core.extract.items.days import stated_date
+from melva_core.extract.items.embedded import embedded_article
+from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES, PRODUCT, kind_of
 from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products import complete_product, product_form
+from melva_core.extract.items.stated import stated_authors, stated_day, stated_facts, stated_offer
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-VERSION = 1
+VERSION = 2
+
+_FIRST_KEYS = ("type", "title", "author", "date")
 
 
 def read_item(document: Document, listing: float = 0.0) -> Facts | None:
     """What the page is about, if it is about one thing. `listing` is the confidence in its main list."""
-    if not (chosen := choose(document)):
-        return None if listing else complete_product(document, {}, None)
-    kind, [node, *_] = chosen
-    facts = {"type": Fact(kind.type, node.syntax)}
-    if title := node.text(*kind.title):
-        facts["title"] = Fact(str(title), node.syntax)
-    return complete_product(document, facts, node) if kind is PRODUCT else facts
+    nodes = described(document)
+    naming = Naming(document, nodes)
+    if subject := choose(naming, nodes, listing):
+        return _item(naming, subject, nodes)
+    if listing or naming.is_home:
+        return None
+    tags = read_opengraph(document.text_index)
+    kind, written = kind_of(tags) or (None, "")
+    if kind and kind is not ARTICLE:
+        return _item(naming, Subject(kind, written, [tags]), nodes)
+    # Many sites tell OpenGraph that each of their pages is an article, so the page has to show one.
+    return complete_product(document, {}, None) or _shown_article(naming, nodes, is_declared=kind is ARTICLE)
 
 
 def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
     """The properties that a shown text states, such as `price` and `currency` for a price. Empty if it is none."""
+    if key == "date":
+        return {key: day} if (day := stated_date(text, language)) else {}
     form = product_form(key, text, language)
     return {key: text} if form is None else form
+
+
+def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Facts | None:
+    tags = read_opengraph(naming.doc)
+    has_prose = naming.heading is not None and Byline(naming, naming.heading).has_prose
+    if not (has_prose or is_declared):
+        return None
+    facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
+    if not is_declared:
+        facts["type"] = Fact(ARTICLE.type, "shown")
+        if naming.heading is not None and not naming.is_site(naming.heading_text):
+            facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
+    is_signed = "author" in facts and (is_declared or facts["author"].origin == "shown")
+    is_article = "date" in facts or is_signed if has_prose else "date" in facts and "author" in facts
+    return facts if "title" in facts and is_article else None
+
+
+def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
+    document, kind, node = naming.document, subject.kind, subject.nodes[0]
+    facts = stated_facts(naming, subject)
+    if "title" not in facts and kind is not PRODUCT:
+        if naming.heading is not None and not naming.is_site(naming.heading_text):
+            facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
+        elif title := read_opengraph(naming.doc).text("name"):
+            facts["title"] = Fact(naming.plain_title(title), "opengraph")
+    facts |= _credits(naming, subject, nodes, facts.get("title"))
+    facts = {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
+    if kind is PRODUCT or (kind.is_sold and (node.values("offers") or PRODUCT.type in node.type_names)):
+        return complete_product(document, facts, node)
+    return facts | stated_offer(document, node)
+
+
+def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | None) -> Facts:
+    """The author and the date: by the subject's own metadata, by that of the page, as shown, or by its scripts."""
+    kind, language = subject.kind, naming.document.language
+    if not kind.has_byline:
+        own = {"author": next(stated_authors(kind, subject.nodes), None)}
+        own["date"] = stated_day(kind, subject.nodes, language)
+        return {key: fact for key, fact in own.items() if fact}
+
+    sources = [*subject.nodes, *_of_page(naming, nodes)]
+    authors = list(stated_authors(kind, sources))
+    author = next((each for each in authors if not all(map(naming.is_site, each.value))), None)
+    date = stated_day(kind, sources, language)
+    if not (author and date) and naming.heading is not None:
+        byline = Byline(naming, naming.heading)
+        author, date = author or byline.author(), date or byline.date()
+    if not date and title and (embedded := embedded_article(naming.document, str(title.value))):
+        date = (day := stated_day(kind, [embedded], language)) and day._replace(origin="embedded")
+        author = author or next(
+            (each._replace(origin="embedded") for each in stated_authors(kind, [embedded])), None
+        )
+    # A site signs some articles itself. But in a `meta` tag, its name stands on every page.
+    author = author or next((each for each in authors if each.origin != "opengraph"), None)
+    return {key: fact for key, fact in (("author", author), ("date", date)) if fact}
+
+
+def _of_page(naming: Naming, nodes: list[Node]) -> Iterator[Node]:
+    """The metadata of the page as a whole."""
+    yield read_opengraph(naming.doc)
+    yield from (
+        node for node in nodes if node.syntax == "json-ld" and PAGE_TYPES.intersection(node.type_names)
+    )
+    # Outside any item, several values of a property are those of teasers or comments.
+    for node in nodes:
+        if node.syntax == "microdata" and (not node.types or PAGE_TYPES.intersection(node.type_names)):
+            single = {name: values for name, values in node.properties.items() if len(values) == 1}
+            yield Node(None, properties=single, syntax=node.syntax)

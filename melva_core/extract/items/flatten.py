@@ -1,0 +1,147 @@
+"""Turns a node of metadata, with the nodes within it, into flat keys and texts."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from melva_core.document.structured_data import Node, Shown, Value
+from melva_core.document.text import collapse
+from melva_core.extract.items.days import stated_date
+from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
+from melva_core.extract.items.model import Fact, Facts
+
+_PREFIX = re.compile(r"^(?:schema:|https?://schema\.org/)")
+_WORD_GAP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
+_IS_DATE = re.compile(r"^date_|_date$|^valid_(?:from|through)$|^expires$")
+_MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>|<p>", re.I)
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|font|small|mark)\b[^<>]*>", re.I)
+_TAG = re.compile(r"<!--[^<]*?-->|</?[a-z][^<>]*>", re.I)
+_ADDRESS_PARTS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
+_DEEPEST = 3
+
+Pairs = Iterator[tuple[str, Sequence[str]]]
+
+
+def flatten(node: Node, language: str | None) -> Facts:
+    """All its properties but the title, author, date and offers."""
+    found: dict[str, Sequence[str]] = {}
+    for key, values in _properties(node):
+        for name, texts in _pairs(key, values):
+            if texts and name and name not in UNREAD:
+                found.setdefault(name, texts)
+    found |= {key: texts for key, texts in _address_parts(node) if key not in found}
+    facts = {}
+    for key, texts in found.items():
+        if _IS_DATE.search(key):
+            texts = [day for text in texts if (day := stated_date(text, language))]
+        # A recipe may well name an ingredient twice.
+        texts = texts if key in LISTS else texts[:1] if key == "image" else list(dict.fromkeys(texts))
+        if len(texts) == 1 and key not in LISTS:
+            facts[key] = Fact(str(texts[0]), node.syntax, shown_in(texts[0]))
+        elif texts:
+            facts[key] = Fact(tuple(map(str, texts)), node.syntax)
+    return facts
+
+
+def plain(text: str) -> str:
+    """The text without the markup that sites leave in it, and without their second layer of escapes."""
+    if "&" in text and re.search(r"&(?:amp|lt|gt|quot|nbsp|#\w+);", text):
+        text = collapse(html.unescape(text))
+    if "<" in text and _MARKUP.search(text) and not isinstance(text, Shown):
+        return collapse(_TAG.sub(" ", _INLINE_TAG.sub("", text)))
+    return text
+
+
+def shown_in(text: str) -> int | None:
+    return text.node if isinstance(text, Shown) else None
+
+
+@lru_cache(maxsize=2**12)
+def _key(name: str) -> str:
+    key = _WORD_GAP.sub("_", _PREFIX.sub("", name)).strip("_").lower()
+    return SYNONYMS.get(key, key)
+
+
+def _properties(node: Node) -> Iterator[tuple[str, list[Value]]]:
+    return ((key, values) for name, values in node.properties.items() if (key := _key(name)) not in UNREAD)
+
+
+def _pairs(key: str, values: list[Value]) -> Pairs:
+    nodes = [each for each in values if isinstance(each, Node)]
+    if key == "additional_property":
+        yield from ((_key(each.text("name") or ""), _measure(each)) for each in nodes)
+    elif key in ("image", "photo"):
+        yield key, [url for each in values if (url := _image(each))]
+    elif key in MERGED and nodes:
+        yield from ((name, _texts(inner)) for name, inner in _properties(nodes[0]) if name != "item_reviewed")
+    elif len(nodes) == len(values) == 1 and any(map(nodes[0].values, ("value", "minValue", "maxValue"))):
+        yield from _quantity(key, nodes[0])
+    elif texts := _texts(values):
+        yield key, texts
+    elif len(nodes) == 1:
+        yield from ((f"{key}_{name}", _texts(inner)) for name, inner in _properties(nodes[0]))
+
+
+def _texts(values: list[Value], depth: int = 0) -> list[str]:
+    """A text for each value. A thing stands for its name, and a section for its steps."""
+    texts = []
+    for value in values:
+        if isinstance(value, bool):
+            texts.append(str(value).lower())
+        elif isinstance(value, str):
+            texts.append(_PREFIX.sub("", value) if _PREFIX.match(value) else plain(value))
+        elif depth < _DEEPEST:
+            if steps := value.values("itemListElement"):
+                texts += _texts(steps, depth + 1) if depth < _DEEPEST - 1 else ()
+            elif name := value.text("text", "name", "legalName", "value") or _address(value):
+                texts.append(plain(name))
+    return [text for text in texts if text]
+
+
+def _image(value: Value) -> str | None:
+    if isinstance(value, Node):
+        return value.text("contentUrl", "url")
+    return value if isinstance(value, str) else None
+
+
+def _measure(node: Node) -> list[str]:
+    unit = node.text("unitText")
+    return [f"{text} {unit}" if unit else text for text in _texts(node.values("value"))]
+
+
+def _quantity(key: str, outer: Node) -> Pairs:
+    """A salary, a size or the like. A `MonetaryAmount` has its figures in a `QuantitativeValue`."""
+    nodes = (*outer.nodes("value")[:1], outer)
+    for suffix, names in (
+        ("", ("value",)),
+        ("_min", ("minValue",)),
+        ("_max", ("maxValue",)),
+        ("_currency", ("currency",)),
+        ("_unit", ("unitText", "unitCode")),
+    ):
+        yield key + suffix, [text for node in nodes if (text := node.text(*names))][:1]
+
+
+def _address(thing: Node) -> str | None:
+    """That of a place, or the address itself, on one line."""
+    address = next(iter(thing.nodes("address")), thing)
+    return thing.text("address") or ", ".join(dict.fromkeys(_parts(address).values())) or None
+
+
+def _parts(address: Node) -> dict[str, str]:
+    def part(name: str) -> str | None:
+        return address.text(name) or next((each.text("name") for each in address.nodes(name)), None)
+
+    return {_key(name): text for name in _ADDRESS_PARTS if (text := part(name))}
+
+
+def _address_parts(node: Node) -> Pairs:
+    """Those of the item's place, if it has just one."""
+    properties = dict(_properties(node))
+    places = next((properties[key] for key in PLACES if properties.get(key)), [])
+    if len(places) == 1 and isinstance(place := places[0], Node):
+        address = next(iter(place.nodes("address")), place)
+        yield from ((key, [text]) for key, text in _parts(address).items())
+        for geo in place.nodes("geo")[:1]:
+            yield from ((key, [text]) for key in ("latitude", "longitude") if (text := geo.text(key)))

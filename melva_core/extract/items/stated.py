@@ -1,0 +1,77 @@
+"""The facts that the metadata states of a page's subject."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from melva_core.document.document import Document
+from melva_core.document.structured_data import Node
+from melva_core.extract.items.choose import Subject
+from melva_core.extract.items.days import stated_date
+from melva_core.extract.items.flatten import flatten, plain, shown_in
+from melva_core.extract.items.kinds import Kind
+from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.names import stated_names
+from melva_core.extract.items.naming import Naming
+from melva_core.extract.items.products.offers import read_offers
+
+
+def stated_facts(naming: Naming, subject: Subject) -> Facts:
+    """Its type and title, and its further properties. The first node that has one gives it."""
+    kind, written, nodes = subject
+    facts = {"type": Fact(kind.type if kind.is_one_type else written, nodes[0].syntax)}
+    for node in nodes:
+        if title := node.text(*kind.title):
+            text = naming.plain_title(plain(title))
+            shown = naming.heading if text == naming.heading_text else shown_in(title)
+            facts["title"] = Fact(str(text), node.syntax, shown)
+            break
+    if written != facts["type"].value:
+        facts["additional_type"] = Fact(written, nodes[0].syntax)
+    for node in nodes:
+        facts |= {k: fact for k, fact in flatten(node, naming.document.language).items() if k not in facts}
+    if image := facts.get("image"):
+        facts["image"] = image._replace(value=naming.document.resolve(str(image.value)))
+    return facts
+
+
+def stated_authors(kind: Kind, nodes: Sequence[Node]) -> Iterator[Fact]:
+    """Those of each node that has any."""
+    for node in nodes:
+        names: list[str] = []
+        for author in next(filter(None, map(node.values, kind.author)), []):
+            if isinstance(author, str):
+                names += stated_names(plain(author))
+            elif isinstance(author, Node):
+                names += _names_of(author)
+        if names:
+            yield Fact(tuple(dict.fromkeys(names)), node.syntax)
+
+
+def stated_day(kind: Kind, nodes: Sequence[Node], language: str | None) -> Fact | None:
+    for name in kind.date:
+        for node in nodes:
+            for text in node.values(name):
+                if isinstance(text, str) and (day := stated_date(text, language)):
+                    return Fact(day, node.syntax, shown_in(text))
+    return None
+
+
+def stated_offer(document: Document, node: Node) -> Facts:
+    """The lowest and the highest price of what is no product, such as the tickets of an event."""
+    offers = read_offers(document, node, node.syntax) if node.values("offers") else []
+    priced = sorted((each for each in offers if each.price), key=lambda each: Decimal(each.price or 0))
+    values = {}
+    if len({each.currency for each in priced}) == 1:
+        low, high = priced[0].price, priced[-1].high_price or priced[-1].price
+        values = {"price": low, "high_price": high if high != low else None, "currency": priced[0].currency}
+    if len({each.availability for each in offers}) == 1:
+        values["availability"] = offers[0].availability
+    return {key: Fact(value, node.syntax) for key, value in values.items() if value}
+
+
+def _names_of(author: Node) -> list[str]:
+    whole = " ".join(filter(None, map(author.text, ("givenName", "familyName"))))
+    texts = [plain(each) for each in author.values("name") if isinstance(each, str)] or [whole]
+    if any(each.endswith("Organization") for each in author.type_names):  # "Marsh & Lee Press" is one.
+        return [str(text) for text in texts if stated_names(text)]
+    return [name for text in texts for name in stated_names(text)]
