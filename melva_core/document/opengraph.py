@@ -13,17 +13,26 @@ _PROPERTIES = {
     "description": "og:description",
     "image": "og:image og:image:url og:image:secure_url",
     "siteName": "og:site_name application-name",
-    "author": "citation_author article:author og:article:author book:author parsely-author sailthru.author "
+    "author": "citation_author article:author og:article:author parsely-author sailthru.author "
     "dc.creator dcterms.creator byl author",
-    "datePublished": "article:published_time og:article:published_time og:published_time book:release_date "
-    "video:release_date citation_publication_date citation_date parsely-pub-date dc.date.issued "
+    "datePublished": "article:published_time og:article:published_time og:published_time "
+    "citation_publication_date citation_date parsely-pub-date dc.date.issued "
     "dcterms.issued datepublished pubdate publishdate publish-date publish_date publication_date "
-    "sailthru.date dcterms.created dc.date dcterms.date date",
+    "sailthru.date dcterms.created",
+    "date": "dc.date dcterms.date date",  # Of publishing or of the last change.
     "dateModified": "article:modified_time og:article:modified_time",
     "articleSection": "article:section",
     "isbn": "book:isbn books:isbn",
     "brand": "product:brand og:brand",
     "sku": "product:sku product:retailer_item_id",
+}
+# On the page of a book or a film, the tags above tell who wrote the page and when.
+_WORKS = frozenset({"book", "books.book", "movie", "video.movie"})
+_OF_WORK = {
+    "author": "book:author books:author",
+    "datePublished": "book:release_date books:release_date video:release_date",
+    "date": "",
+    "dateModified": "",
 }
 _OFFER = {
     "price": "product:sale_price:amount product:price:amount og:price:amount og:product:price:amount",
@@ -34,18 +43,18 @@ _OFFER = {
 
 @cached_per_page
 def read_opengraph(doc: TextIndex) -> Node:
-    """Its type is `og:type` as written, in lower case. `siteName` is the one word that schema.org lacks."""
+    """Its type is `og:type` as written, in lower case. `siteName` and `date` are not schema.org's words."""
     tags: dict[str, list[str]] = {}
     for at in doc.by_tag.get("meta", ()):
         attributes = doc.nodes[at].attributes
         name = attributes.get("property") or attributes.get("name")
         if name and (content := attributes.get("content", "").strip()):
             tags.setdefault(name.strip().lower(), []).append(content)
-    properties = _stated(_PROPERTIES, tags)
+    types = tuple(map(str.lower, tags.get("og:type") or (["article"] if "citation_title" in tags else [])))
+    properties = _stated(_PROPERTIES if _WORKS.isdisjoint(types) else _PROPERTIES | _OF_WORK, tags)
     if offer := _stated(_OFFER, tags):
         properties["offers"] = [Node(None, ("Offer",), offer, "opengraph")]
-    types = tags.get("og:type") or (["article"] if "citation_title" in tags else [])
-    return Node(None, tuple(each.lower() for each in types), properties, "opengraph")
+    return Node(None, types, properties, "opengraph")
 
 
 def _stated(properties: dict[str, str], tags: dict[str, list[str]]) -> dict[str, list[Value]]:

@@ -13,15 +13,17 @@ from melva_core.extract.items.names import after_label, is_name, shown_names
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products.area import names_of
 from melva_core.extract.items.products.heading import text_of
-from melva_core.extract.lists.groups.regions import REGION_OF_ROLE, REGION_OF_TAG, Region, region_named
+from melva_core.extract.lists.groups.regions import REGION_OF_ROLE, Region, region_named
 
 _BEFORE, _AFTER, _AT_END = 8, 50, 15  # Shown texts around the heading, and after the running text.
+_CLOSE = 10  # Shown texts between the heading and a date that nothing else vouches for.
 _FARTHEST = 600  # Shown texts that are searched for running text.
 _LINE = 120  # Characters. A longer text is running text.
 _PARAGRAPH = 90  # In bytes, since scripts that take several for a character also need fewer characters.
 _LEAD = 900  # Bytes of running text, after which no byline is awaited.
 _LEAST_PROSE = 300  # Bytes.
 _BESIDE_DATE = 25  # Letters, in a text that nothing marks as a date.
+_JOINS = (",", "、", *vocabulary.AND)
 _AUTHOR_PAGE = re.compile(rf"/(?:{vocabulary.AUTHOR_FOLDERS.replace(' ', '|')})/[^/]")
 _DAY_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)[/-]?(\d\d)(?!\d)")
 
@@ -75,6 +77,9 @@ class Byline:
 
     def _distance(self, at: int) -> int:
         return max(self._heading.start - at, at - self._heading.end + 1)
+
+    def _is_close(self, at: int) -> bool:
+        return at < self._heading.start or at in self._after[:_CLOSE]
 
     @cached_property
     def _after(self) -> list[int]:
@@ -136,23 +141,42 @@ class Byline:
 
     def _is_other(self, at: int) -> bool:
         node = self._doc.nodes[at]
-        get = node.attributes.get
-        if node.tag in ("figcaption", "blockquote", "form") or get("role") in REGION_OF_ROLE:
-            return node.tag != "form" or node.end - node.start < _AFTER
-        if node.tag in ("header", "footer"):  # The site's, unless it is within the article.
-            return self._doc.tags(at).isdisjoint(("article", "main")) or self._names_region(at)
-        if node.tag in REGION_OF_TAG:
+        get, size = node.attributes.get, node.end - node.start
+        if node.tag in ("figcaption", "blockquote", "nav", "select", "dialog", "head"):
             return True
-        return self._names_region(at) or (node.tag in ("li", "article", "a") and self._is_teaser(at))
-
-    def _names_region(self, at: int) -> bool:
-        node = self._doc.nodes[at]
-        if not node.attributes:
-            return False
-        names = f"{node.attributes.get('id', '')} {node.attributes.get('class', '')}"
-        return region_named(names) is not Region.CONTENT or not vocabulary.CREDIT_NAMES.isdisjoint(
-            names_of(node)
+        if node.attributes and not vocabulary.CREDIT_NAMES.isdisjoint(names_of(node)) and size <= _AT_END:
+            return True
+        region = max(
+            region_named(f"{get('id', '')} {get('class', '')}"),
+            REGION_OF_ROLE.get(get("role", ""), Region.CONTENT),
         )
+        is_frame = node.tag in ("header", "footer") and self._doc.tags(at).isdisjoint(("article", "main"))
+        if region is Region.SIDE or (region is Region.CONTENT and (is_frame or node.tag == "aside")):
+            # Layouts put the byline into a margin, and name the column of the text after its adverts.
+            is_margin = 0 <= node.start - self._heading.end <= 2 * _CLOSE and size <= _AT_END
+            if is_margin and not self._has_link(at):
+                return self._is_teaser(at)
+            return not (region is Region.SIDE and node.tag != "aside" and self._is_mostly_prose(at))
+        return region is not Region.CONTENT or (node.tag in ("li", "article", "a") and self._is_teaser(at))
+
+    def _has_link(self, at: int) -> bool:
+        """Whether it has several words in a link that leads to no author."""
+        doc, node = self._doc, self._doc.nodes[at]
+        return any(
+            doc.holder(each).tag == "a"
+            and len(doc.text_nodes[each].text.split()) > 1
+            and not is_name(doc.text_nodes[each].text)
+            for each in range(node.start, node.end)
+        )
+
+    def _is_mostly_prose(self, at: int) -> bool:
+        doc, node = self._doc, self._doc.nodes[at]
+        sizes = (
+            len(each.text)
+            for each in doc.text_nodes[node.start : node.end]
+            if doc.nodes[each.node].tag == "p"
+        )
+        return sum(size for size in sizes if size > 2 * _LINE) > _LEAD
 
     def _is_teaser(self, at: int) -> bool:
         """Whether it is short and links a headline."""
@@ -186,6 +210,9 @@ class Byline:
         if len(text.text) > _LINE:
             return [], text.node
         is_marked = self._links_author(at) or not vocabulary.AUTHOR_NAMES.isdisjoint(self._marks(at, 3))
+        is_marked = is_marked or (
+            is_near and "address" in self._doc.tags(text.node, 2) and self._is_close(at)
+        )
         rest = self._after_label(text.text)
         if rest == "" and following:
             text = texts[following[0]]
@@ -202,6 +229,8 @@ class Byline:
             and not vocabulary.MODIFIED.search(text.text)
         ):
             names = shown_names(self._before_date(text.text))
+            if re.fullmatch("[A-Z]{1,2}", text.text):  # Initials in place of a portrait.
+                return [], text.node
             if (
                 all(map(is_name, names))
                 or self._links_author(at)
@@ -222,19 +251,24 @@ class Byline:
         return f"{text[: days[0].start]}0" if days else text
 
     def _further_names(self, node: int, following: list[int]) -> Iterator[str]:
-        """Those in elements like that of the first, with only commas and conjunctions between."""
-        doc, first = self._doc, self._doc.nodes[node]
+        """Those that follow closely in elements like that of the first, and are joined to it or marked."""
+        doc, first, gap = self._doc, self._doc.nodes[node], 0
         for at in following:
-            text, holder = doc.text_nodes[at].text, doc.holder(at)
-            if at < first.end or text.strip(" ,、·/").lower() in ("", *vocabulary.AND):
+            text, holder = doc.text_nodes[at].text.strip(" ,"), doc.holder(at)
+            if at < first.end or len(text) > _LINE:
                 continue
-            is_like = holder.tag == first.tag and names_of(holder) == names_of(first)
-            is_linked = self._links_author(at) or not self._links_author(first.start)
-            is_joined = doc.text_nodes[at - 1].text.strip().lower() in (",", "、", *vocabulary.AND)
+            is_joined = not gap and doc.text_nodes[at - 1].text.strip().lower() in _JOINS
             is_marked = self._links_author(at) or not vocabulary.AUTHOR_NAMES.isdisjoint(names_of(holder))
-            if not (is_like and is_linked and (is_joined or is_marked) and is_name(text.strip(" ,"))):
+            is_like = holder.tag == first.tag and names_of(holder) == names_of(first)
+            is_like = is_like and (self._links_author(at) or not self._links_author(first.start))
+            names = shown_names(text) if is_like and (is_joined or is_marked) else []
+            if names and all(map(is_name, names)):
+                gap = 0
+                yield from names
+            elif text.lower() not in ("", *_JOINS) and (
+                (gap := gap + 1) > 2 or after_label(text) is not None or text.lower().endswith((" by", ":"))
+            ):
                 return
-            yield text.strip(" ,")
 
     def _dates(self, texts: list[int], is_near: bool) -> Iterator[_Dated]:
         doc, language = self._doc, self._naming.document.language
@@ -253,14 +287,15 @@ class Byline:
                 else stated_date(doc.nodes[time].attributes.get("datetime", ""), language)
             )
             if time is not None and stated and len(stated) >= len("2031-05-03"):
-                label = f"{self._label_before(doc.nodes[time].start)} {text_of(doc, time)}"
-                yield from self._dated(stated, at, time, label)
+                before = self._label_before(doc.nodes[time].start)
+                if self._is_dateline(at, before, "", is_near, is_marked=True):
+                    yield from self._dated(stated, at, time, f"{before} {text_of(doc, time)}")
                 continue
             days, start = find_days(text.text, language), 0
             for day in days:
                 label = text.text[start : day.start] if day.start else self._label_before(at)
                 start = day.end
-                if day is days[-1] and len(suffix := text.text[day.end :].strip(" :0123456789")) <= 3:
+                if day is days[-1] and len(suffix := text.text[day.end :].strip(" :0123456789日일")) <= 3:
                     label += suffix  # As in Japanese and Korean.
                 if self._is_dateline(at, label, text.text[: day.start] + text.text[day.end :], is_near):
                     yield from self._dated(self._reading(day.readings), at, text.node, label)
@@ -270,16 +305,34 @@ class Byline:
         text = self._doc.text_nodes[at - 1].text if at != self._heading.end else ""
         return re.split(r"\d", text)[-1] if len(text) <= _LINE else ""
 
-    def _is_dateline(self, at: int, label: str, rest: str, is_near: bool) -> bool:
-        """Whether a date stands for the page, and is not one that a sentence speaks of."""
-        if vocabulary.PUBLISHED.search(label) or not vocabulary.DATE_NAMES.isdisjoint(self._marks(at, 2)):
-            return True
-        if label.rstrip().endswith((":", "：")):  # As in "Deadline:".
+    def _is_dateline(self, at: int, label: str, rest: str, is_near: bool, is_marked: bool = False) -> bool:
+        """Whether a date stands for the page, and is not one that a sentence or a table of facts speaks of."""
+        doc, label = self._doc, label.strip()
+        if not doc.text_nodes[at].starts_line and at - 1 in self._prose:
             return False
-        is_alone = at - 1 not in self._prose or self._doc.text_nodes[at].starts_line
-        is_short = sum(map(str.isalpha, rest)) <= _BESIDE_DATE and not rest.endswith((".", "。"))
-        has_author = self._after_label(self._doc.text_nodes[at].text) is not None
-        return is_near and is_alone and (is_short or not rest.strip(". ") or has_author)
+        is_generic = (word := vocabulary.DATE.search(label)) and len(word[0]) >= len(label.strip(" :：|"))
+        if len(label) <= 2 * _BESIDE_DATE and (vocabulary.PUBLISHED.search(label) or is_generic):
+            return bool(not is_generic or self._is_close(at))
+        is_cell = any(doc.nodes[each].tag in ("td", "dd") for each in self._branch(at, 4))
+        if label.endswith((":", "：")) or (is_cell and label):  # As in "Deadline:".
+            return False
+        marks = self._marks(at, 2)
+        if not vocabulary.PUBLISHED_NAMES.isdisjoint(marks) or self._is_by_author(at):
+            return True
+        is_short = sum(map(str.isalpha, rest)) <= _BESIDE_DATE
+        if is_marked or not vocabulary.DATE_NAMES.isdisjoint(marks):
+            return not is_near or at < self._heading.start or at in self._after[: 2 * _CLOSE]
+        is_sentence = len(rest.split()) > 2 and rest.endswith((".", "。"))
+        return is_near and is_short and not is_sentence and self._is_close(at)
+
+    def _is_by_author(self, at: int) -> bool:
+        """Whether it stands with a label such as "By", or by a link to an author."""
+        texts = self._doc.text_nodes
+        return any(
+            self._links_author(each) or self._after_label(texts[each].text[:_LINE]) is not None
+            for each in range(max(at - 2, 0), min(at + 2, len(texts)))
+            if each not in self._prose
+        )
 
     def _dated(self, value: str | None, at: int, node: int, label: str) -> Iterator[_Dated]:
         marks = self._marks(at, 2)

@@ -12,7 +12,8 @@ from melva_core.document.structured_data import Node
 from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, Kind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
-_SURE_LISTING = 0.9
+# Confidences in a main list. Below the first, it may well be the teasers under an article.
+LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
 
 
 class Claim(IntEnum):
@@ -104,13 +105,23 @@ def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -
         (n.id for n in node.nodes("mainEntityOfPage")), None
     )
     is_here = naming.is_here(address) if address else None
-    if listing or naming.is_home:
-        is_own = heads and rivals == 1 and is_here is not False and not _stands_for_list(candidate, listing)
-        return Claim.NAMED if is_own and not (naming.is_home and listing) else Claim.NONE
-    if kind.is_incidental:
-        return Claim.NAMED if heads else Claim.NONE
-    if heads or any(is_alike(title, each) for each in naming.titles):
+    is_titled = any(is_alike(title, each) for each in naming.titles) and not naming.is_site(title)
+    if naming.is_home:
+        return (
+            Claim.NAMED
+            if heads and rivals == 1 and is_here is not False and not (listing or kind.is_incidental)
+            else Claim.NONE
+        )
+    if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate, listing)):
+        return Claim.NONE
+    if heads and (is_titled or not listing or rivals == 1):
         return Claim.NAMED
+    if kind.is_incidental:
+        return Claim.NONE
+    if is_titled:
+        return Claim.NAMED
+    if listing:
+        return Claim.NONE
     if node.element is not None and in_boilerplate(naming.doc, node.element):
         return Claim.NONE
     if kind.is_told_as_article and rivals == 1 and is_here is not False:
@@ -129,9 +140,7 @@ def _stands_for_list(candidate: _Candidate, listing: float) -> bool:
     if candidate.kind is PRODUCT:
         offers = candidate.node.nodes("offers")
         is_single = len(offers) == 1 and "AggregateOffer" not in offers[0].type_names
-        return bool(listing) and not (
-            is_single or candidate.node.text("sku") or candidate.node.values("hasVariant")
-        )
+        return not (is_single or candidate.node.text("sku") or candidate.node.values("hasVariant"))
     return candidate.kind.is_incidental or (candidate.type == "Article" and listing >= _SURE_LISTING)
 
 

@@ -16,14 +16,15 @@ _ISO = re.compile(
 _PACKED = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:T.*)?", re.ASCII)
 _PARTIAL = re.compile(r"[12]\d{3}(?:-(?:0[1-9]|1[0-2]))?", re.ASCII)
 _PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01")  # What programs print for no date.
-_YEAR = re.compile(r"\d{4}")
+_YEAR = re.compile(r"\d{4}|\d[./]\d\d[./]\d")
 _MONTH = r"(?P<name>[^\s\d,/|:()-]{2,15})"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°|\.)?"
 _FORMS = (
     r"(?P<year>\d{4})(?P<mark>[-/]|\. ?)(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-    r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
+    r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?)(?= ?[日일])",
     r"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?(?P<year>\d{4})",
     r"(?P<day>\d\d?)(?P<either>[-/]|\. ?)(?P<month>\d\d?)(?P=either)(?P<year>\d{4})",
+    r"(?P<day>\d\d)(?P<short>[./])(?P<month>\d\d)(?P=short)(?P<year>\d\d)(?![./]\d)",
     rf"{_DAY}[ /-]?(?:de |of |d'|ב(?=\w))?{_MONTH},?[ /-](?:del? |พ\.ศ\. )?(?P<year>\d{{4}})",
     rf"(?<!\w){_MONTH} {_DAY},? (?:\d\d:\d\d:\d\d \w+ )?(?P<year>\d{{4}})",
     rf"(?P<year>\d{{4}})(?:\.| m\.|\. gada)? {_MONTH} {_DAY}",
@@ -32,6 +33,7 @@ _FORMS = (
 # Tried where a page declares no language, or the English that its template came with.
 _COMMON_LANGUAGES = ("de", "fr", "es", "pt", "it", "nl", "sv", "da", "pl", "cs", "tr", "id", "ru", "uk", "ar")
 _BUDDHIST_ERA = 543
+_LAST_SHORT_YEAR = 49  # A later one may be of either century.
 
 
 class Day(NamedTuple):
@@ -57,7 +59,7 @@ def stated_date(text: str, language: str | None) -> str | None:
 
 
 def find_days(text: str, language: str | None) -> list[Day]:
-    """The dates in a text that have a day, a month and a whole year, in order."""
+    """The dates in a text that have a day, a month and a year, in order."""
     days: list[Day] = []
     for form in _forms() if _YEAR.search(text) else ():
         for found in form.finditer(text):
@@ -77,6 +79,10 @@ def _readings(found: re.Match[str], language: str | None) -> Iterator[str | None
     year, day = int(parts["year"]), int(parts["day"])
     if (language or "").lower().startswith("th") and year > 2400:
         year -= _BUDDHIST_ERA
+    if "short" in parts:
+        if year > _LAST_SHORT_YEAR or not _puts_day_first(language):
+            return
+        year += 2000
     month = _month(parts["name"], language) if "name" in parts else int(parts["month"])
     yield (day_first := _iso(year, month, day))
     # Full stops are not American. And "en-US" proves nothing, as templates declare it all over the world.

@@ -34,6 +34,7 @@ ARTICLE = Kind(
     "AdvertiserContentArticle",
     "article og:article",
     ("headline", "name"),
+    date=(*_PUBLISHED, "date"),
     rank=2,
     is_one_type=True,
     has_byline=True,

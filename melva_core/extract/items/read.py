@@ -6,13 +6,14 @@ from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
 from melva_core.extract.items.byline import Byline
-from melva_core.extract.items.choose import Subject, choose, described
+from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.embedded import embedded_article
 from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES, PRODUCT, kind_of
 from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products import complete_product, product_form
+from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.stated import stated_authors, stated_day, stated_facts, stated_offer
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
@@ -27,10 +28,13 @@ def read_item(document: Document, listing: float = 0.0) -> Facts | None:
     naming = Naming(document, nodes)
     if subject := choose(naming, nodes, listing):
         return _item(naming, subject, nodes)
-    if listing or naming.is_home:
+    if listing >= LIKELY_LISTING or naming.is_home:
         return None
     tags = read_opengraph(document.text_index)
     kind, written = kind_of(tags) or (None, "")
+    if listing:
+        is_dated = kind is ARTICLE and tags.values("datePublished") and tags.values("author")
+        return _shown_article(naming, nodes, is_declared=True) if is_dated else None
     if kind and kind is not ARTICLE:
         return _item(naming, Subject(kind, written, [tags]), nodes)
     # Many sites tell OpenGraph that each of their pages is an article, so the page has to show one.
@@ -47,17 +51,25 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
 
 def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Facts | None:
     tags = read_opengraph(naming.doc)
-    has_prose = naming.heading is not None and Byline(naming, naming.heading).has_prose
-    if not (has_prose or is_declared):
+    byline = naming.heading is not None and Byline(naming, naming.heading)
+    has_prose = byline and byline.has_prose
+    if not (is_declared or has_prose):
         return None
     facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
-    if not is_declared:
-        facts["type"] = Fact(ARTICLE.type, "shown")
-        if naming.heading is not None and not naming.is_site(naming.heading_text):
-            facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
-    is_signed = "author" in facts and (is_declared or facts["author"].origin == "shown")
-    is_article = "date" in facts or is_signed if has_prose else "date" in facts and "author" in facts
-    return facts if "title" in facts and is_article else None
+    credits = [facts[key] for key in ("author", "date") if key in facts]
+    if is_declared:
+        return facts if "title" in facts and len(credits) >= (1 if has_prose else 2) else None
+    # Tags that name an author, or date the last change, stand on pages of every sort.
+    is_signed = any(each.origin in ("shown", "embedded") for each in credits) or tags.values("datePublished")
+    if not (is_signed and credits and "title" in facts) or _offers_to_buy(naming):
+        return None
+    if not naming.is_site(naming.heading_text):
+        facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
+    return facts | {"type": Fact(ARTICLE.type, "shown")}
+
+
+def _offers_to_buy(naming: Naming) -> bool:
+    return naming.heading is not None and Area(naming.doc, naming.heading).has_buy_control
 
 
 def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
@@ -80,18 +92,22 @@ def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | 
     kind, language = subject.kind, naming.document.language
     if not kind.has_byline:
         own = {"author": next(stated_authors(kind, subject.nodes), None)}
-        own["date"] = stated_day(kind, subject.nodes, language)
+        own["date"] = stated_day(kind.date, subject.nodes, language)
         return {key: fact for key, fact in own.items() if fact}
 
     sources = [*subject.nodes, *_of_page(naming, nodes)]
     authors = list(stated_authors(kind, sources))
     author = next((each for each in authors if not all(map(naming.is_site, each.value))), None)
-    date = stated_day(kind, sources, language)
+    date = stated_day(kind.date[:1], sources, language)
+    for other in authors:  # A plug-in that knows of one author gives the first.
+        if author and other.origin != "opengraph" and set(author.value) < set(other.value):
+            author = other
     if not (author and date) and naming.heading is not None:
         byline = Byline(naming, naming.heading)
         author, date = author or byline.author(), date or byline.date()
+    date = date or stated_day(kind.date[1:], sources, language)
     if not date and title and (embedded := embedded_article(naming.document, str(title.value))):
-        date = (day := stated_day(kind, [embedded], language)) and day._replace(origin="embedded")
+        date = (day := stated_day(kind.date, [embedded], language)) and day._replace(origin="embedded")
         author = author or next(
             (each._replace(origin="embedded") for each in stated_authors(kind, [embedded])), None
         )

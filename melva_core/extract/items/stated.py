@@ -8,10 +8,10 @@ from melva_core.document.structured_data import Node
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.flatten import flatten, plain, shown_in
-from melva_core.extract.items.kinds import Kind
+from melva_core.extract.items.kinds import ARTICLE, Kind
 from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.names import stated_names
-from melva_core.extract.items.naming import Naming
+from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers
 
 
@@ -22,6 +22,14 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     for node in nodes:
         if title := node.text(*kind.title):
             text = naming.plain_title(plain(title))
+            # A headline that is written for search engines yields to one that is both shown and the title.
+            if (
+                kind is ARTICLE
+                and naming.heading_text in naming.titles
+                and naming.heading_text not in text
+                and share_within(text, naming.heading_text) > 0.3
+            ):
+                text = naming.heading_text
             shown = naming.heading if text == naming.heading_text else shown_in(title)
             facts["title"] = Fact(str(text), node.syntax, shown)
             break
@@ -47,8 +55,8 @@ def stated_authors(kind: Kind, nodes: Sequence[Node]) -> Iterator[Fact]:
             yield Fact(tuple(dict.fromkeys(names)), node.syntax)
 
 
-def stated_day(kind: Kind, nodes: Sequence[Node], language: str | None) -> Fact | None:
-    for name in kind.date:
+def stated_day(names: Sequence[str], nodes: Sequence[Node], language: str | None) -> Fact | None:
+    for name in names:
         for node in nodes:
             for text in node.values(name):
                 if isinstance(text, str) and (day := stated_date(text, language)):

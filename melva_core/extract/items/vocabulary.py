@@ -67,11 +67,12 @@ PARTICLES = frozenset(
 NOBODY = frozenset({"null", "none", "undefined", "unknown", "n/a", "author", "array", "false", "by"})
 
 PUBLISHED = Phrases(
-    """publi*, posted, created, date, veröffentlicht, erstellt, erschienen, datum, pubblicat*, fecha, data,
-    gepubliceerd, geplaatst, opublikowan*, dodano, vydáno, julkaistu, udgivet, birt, paskelbta, megjelent, yayın*,
-    diterbitkan, đăng, опубликован*, опублікован*, дата, δημοσ*, نشر, פורסם, प्रकाशित, เผยแพร่, 发布, 發布, 發佈, 发表,
+    """publi*, posted, created, veröffentlicht, erstellt, erschienen, pubblicat*,
+    gepubliceerd, geplaatst, opublikowan*, dodano, vydáno, julkaistu, udgivet, offentliggjort, birt, paskelbta, megjelent, yayın*,
+    diterbitkan, đăng, опубликован*, опублікован*, δημοσ*, نشر, פורסם, प्रकाशित, เผยแพร่, 发布, 發布, 發佈, 发表,
     公開, 投稿, 掲載, 配信, 입력, 등록, 작성"""
 )
+DATE = Phrases("date, datum, fecha, data, dato, tarih, tanggal, ngày, дата, 日付, 日期, 时间, 時間, 날짜")
 MODIFIED = Phrases(
     """updat*, modif*, edited, revised, reviewed, last, aktualis*, geändert, bearbeitet, zuletzt, stand, mis à jour,
     mise à jour, màj, actuali*, atualiz*, aggiorna*, bijgewerkt, gewijzigd, uppdater*, oppdater*, opdater*,
