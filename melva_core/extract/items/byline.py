@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from melva_core.extract.items import vocabulary
@@ -23,6 +23,7 @@ _PARAGRAPH = 90  # In bytes, since scripts that take several for a character als
 _LEAD = 900  # Bytes of running text, after which no byline is awaited.
 _LEAST_PROSE = 300  # Bytes.
 _BESIDE_DATE = 25  # Letters, in a text that nothing marks as a date.
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _JOINS = (",", "、", *vocabulary.AND)
 _AUTHOR_PAGE = re.compile(rf"/(?:{vocabulary.AUTHOR_FOLDERS.replace(' ', '|')})/[^/]")
 _DAY_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)[/-]?(\d\d)(?!\d)")
@@ -124,9 +125,18 @@ class Byline:
 
     @cached_property
     def _end(self) -> list[int]:
-        """The texts that follow the running text."""
+        """The texts that follow the running text, up to the heading of what comes next."""
         last = max((at for at in self._prose if at in self._body), default=self._body.stop)
-        return [at for at in self._after if last < at < self._body.stop][:_AT_END]
+        texts = [at for at in self._after if last < at < self._body.stop][:_AT_END]
+        return list(
+            takewhile(
+                lambda at: (
+                    self._doc.tags(self._doc.text_nodes[at].node, 3).isdisjoint(_HEADINGS)
+                    or vocabulary.AUTHOR_NAMES & self._marks(at, 3)
+                ),
+                texts,
+            )
+        )
 
     def _stands_apart(self, at: int) -> bool:
         """Whether an element is in a comment, a caption, a menu or the teaser of another page."""
@@ -151,32 +161,34 @@ class Byline:
             REGION_OF_ROLE.get(get("role", ""), Region.CONTENT),
         )
         is_frame = node.tag in ("header", "footer") and self._doc.tags(at).isdisjoint(("article", "main"))
-        if region is Region.SIDE or (region is Region.CONTENT and (is_frame or node.tag == "aside")):
-            # Layouts put the byline into a margin, and name the column of the text after its adverts.
-            is_margin = 0 <= node.start - self._heading.end <= 2 * _CLOSE and size <= _AT_END
-            if is_margin and not self._has_link(at):
-                return self._is_teaser(at)
-            return not (region is Region.SIDE and node.tag != "aside" and self._is_mostly_prose(at))
-        return region is not Region.CONTENT or (node.tag in ("li", "article", "a") and self._is_teaser(at))
+        if region in (Region.SIDE, Region.MENU) or (not region and (is_frame or node.tag == "aside")):
+            # Layouts put the byline into a margin, and name the column of the text after their side bar.
+            is_column = (
+                region is Region.SIDE and node.tag != "aside" and self._running(node.start, node.end) > _LEAD
+            )
+            return not (is_column or self._is_margin(at))
+        return bool(region) or (node.tag in ("li", "article", "a") and self._is_teaser(at))
 
-    def _has_link(self, at: int) -> bool:
-        """Whether it has several words in a link that leads to no author."""
-        doc, node = self._doc, self._doc.nodes[at]
-        return any(
-            doc.holder(each).tag == "a"
-            and len(doc.text_nodes[each].text.split()) > 1
-            and not is_name(doc.text_nodes[each].text)
-            for each in range(node.start, node.end)
-        )
+    def _is_margin(self, at: int) -> bool:
+        """Whether it stands between the heading and the bulk of the text, and opens like a byline."""
+        doc, node, start = self._doc, self._doc.nodes[at], self._heading.end
+        if not 0 <= node.start - start <= 2 * _CLOSE:
+            return False
+        if self._running(start, node.start) >= self._running(node.end, node.end + _AFTER):
+            return False
+        opening = range(node.start, min(node.end, node.start + 4))
+        if any(doc.holder(each).tag in _HEADINGS for each in opening) or self._is_teaser(at):
+            return False
+        marks = vocabulary.AUTHOR_NAMES | vocabulary.DATE_NAMES
+        return any(doc.holder(each).tag == "time" or marks & self._marks(each, 3) for each in opening)
 
-    def _is_mostly_prose(self, at: int) -> bool:
-        doc, node = self._doc, self._doc.nodes[at]
-        sizes = (
-            len(each.text)
-            for each in doc.text_nodes[node.start : node.end]
-            if doc.nodes[each.node].tag == "p"
+    def _running(self, start: int, end: int) -> int:
+        """The characters of running text in a range."""
+        doc = self._doc
+        texts = doc.text_nodes[start:end]
+        return sum(
+            len(each.text) for each in texts if len(each.text) > _LINE and doc.nodes[each.node].tag != "a"
         )
-        return sum(size for size in sizes if size > 2 * _LINE) > _LEAD
 
     def _is_teaser(self, at: int) -> bool:
         """Whether it is short and links a headline."""

@@ -72,15 +72,16 @@ def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
     )
     if best is None:
         return None
-    others = (
-        each.node
-        for each in candidates
-        if each is not best and claims[each] and each.kind is best.kind and _is_same(each, best, claims[each])
-    )
-    return Subject(best.kind, best.type, [best.node, *others])
+    others = (each.node for each in candidates if claims[each] and _is_same(each, best, claims[each]))
+    holders = (best.node, *best.node.nodes("offers"))
+    parts = (part for holder in holders for name in best.kind.parts for part in holder.nodes(name))
+    return Subject(best.kind, best.type, list(dict.fromkeys((best.node, *others, *parts))))
 
 
 def _is_same(other: _Candidate, best: _Candidate, claim: Claim) -> bool:
+    """A book or a flat is often described once more, as a product."""
+    if other.kind is not best.kind:
+        return other.kind is PRODUCT and not best.kind.has_byline and is_alike(other.title, best.title)
     return other.title in ("", best.title) or (best.kind.has_byline and claim is Claim.NAMED)
 
 

@@ -71,7 +71,8 @@ def find_days(text: str, language: str | None) -> list[Day]:
 
 @cache
 def _forms() -> list[re.Pattern[str]]:
-    return [re.compile(rf"(?<!\d)(?<!\d[.:/]){form}(?!\d)", re.I) for form in _FORMS]
+    """None matches within a number, or at the end of a range such as "9-10 May"."""
+    return [re.compile(rf"(?<!\d)(?<!\d[.:/])(?<!\d[-–])(?<!\d\.[-–]){form}(?!\d)", re.I) for form in _FORMS]
 
 
 def _readings(found: re.Match[str], language: str | None) -> Iterator[str | None]:

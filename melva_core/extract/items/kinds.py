@@ -22,6 +22,7 @@ class Kind(NamedTuple):
     is_one_type: bool = False  # Sites mix its subtypes at will, so an item has this type for them all.
     is_incidental: bool = False  # It is as often a part of a page, or its owner, so the heading must name it.
     is_told_as_article: bool = False  # An article that holds one is about it, whatever its headline.
+    parts: tuple[str, ...] = ()  # Properties that hold more of the same thing, as an advert does its flat.
     is_sold: bool = False  # With an offer, it is read as a product too.
     has_byline: bool = False  # An author and a date that stand by the heading are its own.
 
@@ -73,7 +74,13 @@ KINDS = (
         is_one_type=True,
     ),
     Kind("Movie", "", "video.movie movie", author=("author",), date=("datePublished",)),
-    Kind("RealEstateListing", author=(), date=("datePosted", "datePublished"), rank=4),
+    Kind(
+        "RealEstateListing",
+        author=(),
+        date=("datePosted", "datePublished"),
+        rank=4,
+        parts=("mainEntity", "about", "itemOffered"),
+    ),
     Kind("Accommodation", "Apartment House SingleFamilyResidence Residence ApartmentComplex VacationRental"),
     Kind("SoftwareApplication", "MobileApplication WebApplication VideoGame", is_incidental=True),
     *(Kind(name) for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "Thesis")),

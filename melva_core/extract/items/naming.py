@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from melva_core.document.document import Document
+from melva_core.document.links import canonical_link
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
 from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
@@ -65,10 +66,12 @@ class Naming:
 
     @cached_property
     def is_home(self) -> bool:
-        address = _ADDRESS.match(self.document.url)
-        if not address or (address[3] and not address[3].startswith("?utm_")):
-            return False
-        return bool(_HOME.fullmatch(address[2].rstrip("/")))
+        return _is_home(self.document.url)
+
+    @property
+    def claims_home(self) -> bool:
+        """By its canonical link or OpenGraph. That is no proof, as some sites give one address to all pages."""
+        return any(map(_is_home, self._addresses))
 
     def is_here(self, address: str) -> bool | None:
         """Whether an address is this page's. None where that cannot be told, as in a file."""
@@ -100,10 +103,8 @@ class Naming:
 
     @cached_property
     def _addresses(self) -> list[str]:
-        doc = self.doc
-        links = (doc.nodes[at].attributes for at in doc.by_tag.get("link", ()))
-        canonical = (link.get("href", "") for link in links if link.get("rel") == "canonical")
-        stated = (*canonical, read_opengraph(doc).text("url"))
+        canonical = canonical_link(self.document)
+        stated = (canonical and canonical.url, read_opengraph(self.doc).text("url"))
         return [self.document.url, *(self.document.resolve(each) for each in stated if each)]
 
     @cached_property
@@ -120,6 +121,13 @@ class Naming:
             names += (address[1], ".".join(labels[-2:]), max(labels[:-1] or labels, key=len))
         spellings = {"".join(tokens(name)) for name in names if name}
         return (spellings | {"the" + each for each in spellings}) - {"", "the"}
+
+
+def _is_home(url: str) -> bool:
+    address = _ADDRESS.match(url)
+    if not address or (address[3] and not address[3].startswith("?utm_")):
+        return False
+    return bool(_HOME.fullmatch(address[2].rstrip("/")))
 
 
 def _path(url: str) -> str | None:

@@ -61,7 +61,7 @@ def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Fact
         return facts if "title" in facts and len(credits) >= (1 if has_prose else 2) else None
     # Tags that name an author, or date the last change, stand on pages of every sort.
     is_signed = any(each.origin in ("shown", "embedded") for each in credits) or tags.values("datePublished")
-    if not (is_signed and credits and "title" in facts) or _offers_to_buy(naming):
+    if not (is_signed and credits and "title" in facts) or naming.claims_home or _offers_to_buy(naming):
         return None
     if not naming.is_site(naming.heading_text):
         facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
@@ -73,7 +73,8 @@ def _offers_to_buy(naming: Naming) -> bool:
 
 
 def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
-    document, kind, node = naming.document, subject.kind, subject.nodes[0]
+    document, kind = naming.document, subject.kind
+    node = next((each for each in subject.nodes if each.values("offers")), subject.nodes[0])
     facts = stated_facts(naming, subject)
     if "title" not in facts and kind is not PRODUCT:
         if naming.heading is not None and not naming.is_site(naming.heading_text):
@@ -81,6 +82,9 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
         elif title := read_opengraph(naming.doc).text("name"):
             facts["title"] = Fact(naming.plain_title(title), "opengraph")
     facts |= _credits(naming, subject, nodes, facts.get("title"))
+    for key, same in (("creator", "author"), ("date_created", "date")):
+        if key in facts and same in facts and facts[same].value in (facts[key].value, (facts[key].value,)):
+            del facts[key]
     facts = {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
     if kind is PRODUCT or (kind.is_sold and (node.values("offers") or PRODUCT.type in node.type_names)):
         return complete_product(document, facts, node)

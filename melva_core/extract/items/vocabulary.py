@@ -74,7 +74,7 @@ PUBLISHED = Phrases(
 )
 DATE = Phrases("date, datum, fecha, data, dato, tarih, tanggal, ngày, дата, 日付, 日期, 时间, 時間, 날짜")
 MODIFIED = Phrases(
-    """updat*, modif*, edited, revised, reviewed, last, aktualis*, geändert, bearbeitet, zuletzt, stand, mis à jour,
+    """updat*, modif*, edited, revised, reviewed, last, as of, aktualis*, geändert, bearbeitet, zuletzt, stand, mis à jour,
     mise à jour, màj, actuali*, atualiz*, aggiorna*, bijgewerkt, gewijzigd, uppdater*, oppdater*, opdater*,
     päivitetty, uppfært, aktualiz*, zaktualiz*, atnaujinta, frissít*, güncelle*, diperbarui, cập nhật, обновл*,
     изменен*, оновлен*, ενημέρωσ*, ενημερώθ*, تحديث, עודכן, अपडेट, อัปเดต, แก้ไข, 更新, 修改, 수정, 업데이트"""

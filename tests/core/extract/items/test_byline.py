@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from tests.item_pages import PROSE, item, meta
+
+TITLE = "Tides of the north"
+
+
+def article(byline, after="", before="", **page):
+    return item(f"{before}<article><h1>{TITLE}</h1>{byline}{PROSE}</article>{after}", **page)
+
+
+def credits(byline, **page):
+    found = article(byline, **page) or {}
+    return found.get("author"), found.get("date")
+
+
+@pytest.mark.parametrize(
+    ("lang", "byline", "authors"),
+    [
+        ("en", "<p>By Ada Marsh | 5 March 2031</p>", ["Ada Marsh"]),
+        ("en", "<p>By Ada Marsh on March 5, 2031</p>", ["Ada Marsh"]),
+        ("en", "<p>Posted on March 5, 2031 by Ada Marsh</p>", ["Ada Marsh"]),
+        ("en", "<p>By A. Marsh and Bo Ek, Staff Writers</p><p>March 5, 2031</p>", ["A. Marsh", "Bo Ek"]),
+        (
+            "en",
+            '<p>by <a href="/u/1">Ada Marsh</a>, <a href="/u/2">Bo Ek</a> in <a href="/c">Sea Life</a> <time datetime="2031-03-05">today</time>',
+            ["Ada Marsh", "Bo Ek"],
+        ),
+        ("en", '<a rel="author" href="/u/1">marsh</a> <span class="date">2031-03-05</span>', ["marsh"]),
+        ("en", '<aside><span class="author">Ada Marsh</span> <span>5 Mar 2031</span></aside>', ["Ada Marsh"]),
+        (
+            "de",
+            "<p>Von Jörg von Tal und Ute Kern</p><p>05.03.2031, 14:30 Uhr</p>",
+            ["Jörg von Tal", "Ute Kern"],
+        ),
+        ("fr", "<p>Par Léa Roux, le 5 mars 2031</p>", ["Léa Roux"]),
+        ("fr", "<p>Publié le 5 mars 2031 à 10h30 par Léa Roux</p>", ["Léa Roux"]),
+        ("es", "<p>Por Inés Ortega y Gasol · 5 de marzo de 2031</p>", ["Inés Ortega y Gasol"]),
+        ("it", "<div>di <b>Ugo De Neri</b></div><div>5 marzo 2031</div>", ["Ugo De Neri"]),
+        ("pl", "<dl><dt>Autor</dt><dd>Ola Wilk</dd><dt>Data</dt><dd>5 marca 2031</dd></dl>", ["Ola Wilk"]),
+        ("ru", "<p>Автор: Вера Орлова</p><p>5 марта 2031, 09:12</p>", ["Вера Орлова"]),
+        ("tr", "<p>Yazar: Işıl Kaya</p><p>5 Mart 2031 Çarşamba</p>", ["Işıl Kaya"]),
+        ("ar", "<p>بقلم: ليلى حداد</p><p>5 مارس 2031</p>", ["ليلى حداد"]),
+        ("zh", "<p>2031年03月05日 09:12 来源：海港报 作者：林海、周舟</p>", ["林海", "周舟"]),
+        ("ja", "<p>文：海野 波子</p><p>2031年3月5日 公開</p><p>2031年4月1日 更新</p>", ["海野 波子"]),
+        ("ko", "<p>김바다 기자</p><p>입력 2031.03.05 09:12 수정 2031.04.01 10:00</p>", ["김바다"]),
+    ],
+)
+def test_a_byline_is_read_with_no_metadata(lang, byline, authors):
+    assert article(byline, lang=lang) == {
+        "type": "Article",
+        "title": TITLE,
+        "author": authors,
+        "date": "2031-03-05",
+    }
+
+
+@pytest.mark.parametrize(
+    ("markup", "date"),
+    [
+        ("<p>Updated 1 April 2031</p>", None),
+        ("<p>Last updated: <time datetime='2031-04-01'>1 April</time></p>", None),
+        ("<time class='modified' datetime='2031-04-01'>1 April</time>", None),
+        ("<p>Updated 1 April 2031. Published 5 March 2031</p>", "2031-03-05"),
+        ("<p>5 March 2031 (updated 1 April 2031)</p>", "2031-03-05"),
+        ("<time class='published updated' datetime='2031-03-05T09:00Z'>Wed</time>", "2031-03-05T09:00Z"),
+        ("<p>5 March 2031</p><p>1 April 2031</p>", None),
+        ("<p>05/03/2031</p>", None),
+        ("<p>Deadline: 1 April 2031</p>", None),
+        ("<p>The quay closes on 1 April 2031.</p>", None),
+        ("<table><tr><th>Born<td>1 April 1931</table>", None),
+        ("<figure><figcaption>The quay, 1 April 2030</figcaption></figure>", None),
+    ],
+)
+def test_only_the_date_of_publishing_is_given(markup, date):
+    assert credits(f"<p>By Ada Marsh</p>{markup}") == (["Ada Marsh"], date)
+
+
+def test_the_address_tells_the_day_from_the_month():
+    assert credits("<p>05/03/2031</p>", url="https://post.example/2031/05/03/tides") == (None, "2031-05-03")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>By Harbour Post</p>",
+        "<p>Photo by Bo Ek</p>",
+        "<figure><figcaption>By Bo Ek</figcaption></figure>",
+        "<p>By Monday the quay was dry</p>",
+        "<h2>By The Sea</h2>",
+        "<blockquote>Rain again. <span class='author'>Bo Ek</span></blockquote>",
+    ],
+)
+def test_other_names_are_no_author(markup):
+    assert credits(f"<p>5 March 2031</p>{markup}") == (None, "2031-03-05")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {
+            "after": "<div id='comments'><b class='author'>Bo Ek</b><time datetime='2031-04-01'>then</time></div>"
+        },
+        {"after": "<aside><a href='/b'>Gulls</a> by Bo Ek <time datetime='2031-04-01'>then</time></aside>"},
+        {"after": "<footer><p>Published 1 April 2031</p><p>By Bo Ek</p></footer>"},
+        {"before": "<div>Tuesday, 1 April 2031</div>"},
+    ],
+)
+def test_the_rest_of_the_page_does_not_sign_the_article(place):
+    assert article("", **place) is None
+
+
+def test_a_byline_may_stand_above_the_heading_or_below_the_text():
+    body = f"<article><p class='date'>5 March 2031</p><h1>{TITLE}</h1>{PROSE}<p>Text: Ada Marsh</p></article>"
+    assert item(body) == {"type": "Article", "title": TITLE, "author": ["Ada Marsh"], "date": "2031-03-05"}
+
+
+def test_the_heading_is_not_the_name_of_the_site():
+    body = f"<header><h1>Harbour Post</h1></header><div><h3>{TITLE}</h3><p>By Ada Marsh</p>{PROSE}</div>"
+    assert item(body, f"<title>{TITLE} | Harbour Post</title>")["title"] == TITLE
+
+
+def test_a_page_of_text_with_no_byline_is_no_article():
+    assert article("", head=meta(og__type="article", og__title=TITLE)) is None
+    assert article("", head=meta(author="Bo Ek", date="2031-04-01")) is None
+
+
+def test_a_shown_date_wins_over_a_tag_that_may_date_the_last_change():
+    assert credits("<p>5 March 2031</p>", head=meta(date="2031-04-01")) == (None, "2031-03-05")
+
+
+def test_the_scripts_of_a_page_supply_what_it_does_not_show():
+    other = {"title": "Gulls", "publishedAt": "2030-01-01"}
+    own = {"title": TITLE, "published_at": "2031-03-05T09:00:00Z", "authors": [{"name": "Ada Marsh"}]}
+    script = f'<script type="application/json">{json.dumps({"next": other, "props": {"post": own}})}</script>'
+    assert credits("", after=script) == (["Ada Marsh"], "2031-03-05T09:00:00Z")
