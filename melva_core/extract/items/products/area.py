@@ -8,6 +8,7 @@ from itertools import islice
 
 from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.extract import prices
 from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
 
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
@@ -20,7 +21,8 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 def names_of(node: Node) -> tuple[str, ...]:
     """The words by which the markup names an element."""
     get = node.attributes.get
-    return words(f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}")
+    names = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
+    return words(names.replace("price", " price "))  # As in "productprice" and "priceold".
 
 
 class Area:
@@ -32,6 +34,7 @@ class Area:
         self._around_heading = set(doc.ancestors(heading))
         self._is_other: dict[int, bool] = {}
         node = doc.nodes[heading]
+        self._name = doc.text(node.start, node.end)
         before = list(islice(self._seen(range(node.start - 1, -1, -1)), _BEFORE))
         after = list(islice(self._seen(range(node.end, len(doc.text_nodes))), _AFTER))
         self.distance = {at: steps for side in (before, after) for steps, at in enumerate(side)}
@@ -94,15 +97,12 @@ class Area:
         return node.tag == "nav" or not ELSEWHERE.isdisjoint(names_of(node))
 
     def _is_aside(self, at: int) -> bool:
-        """Whether it begins with a heading such as "Recently viewed", or comes right after one."""
+        """Whether it comes right after a heading such as "Recently viewed"."""
         doc, node = self.doc, self.doc.nodes[at]
-        first = node.start - (node.start > doc.nodes[node.parent].start)
-        return any(
-            doc.holder(each).tag in _HEADINGS
-            and each not in range(doc.nodes[self.heading].start, doc.nodes[self.heading].end)
-            and ELSEWHERE_HEADINGS.search(doc.text_nodes[each].text)
-            for each in range(first, min(node.start + 1, node.end))
-        )
+        before = doc.text_nodes[node.start - 1] if node.start else None
+        if before is None or before.node == self.heading or doc.nodes[before.node].tag not in _HEADINGS:
+            return False
+        return doc.nodes[before.node].parent == node.parent and bool(ELSEWHERE_HEADINGS.search(before.text))
 
     def _is_card(self, at: int) -> bool:
         """Whether it shows a name and more, and either links to that thing's page or is one of several."""
@@ -115,6 +115,10 @@ class Area:
             return node.end - node.start > 1 and (not node.attributes.get("onclick")) and self._has_name(node)
         headings = [each for each in inner if each.tag in _HEADINGS and self._has_name(each)]
         named = [link for link in links if self._has_name(link)]
+        texts = [each.text for each in self.doc.text_nodes[node.start : node.end]]
+        leads_with_link = any(link.start <= node.start + 1 for link in named)
+        if self._name in texts or not (leads_with_link or any(map(prices.mentions_money, texts))):
+            return False  # A panel about this product.
         if any(link.start <= each.start < link.end for link in named for each in headings):
             return True
         is_entry = node.tag in ("li", "article")

@@ -7,7 +7,8 @@ from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.groups.page_title import find_title, in_masthead
 
 _MOST = 12  # Headings of one rank that are considered.
-_AGREES = 0.6
+_AGREES = 0.6  # The share of a heading's words that a title has.
+_SHARED = 3  # Or their number, which is enough to choose among several `h1`.
 _TITLE_PARTS = re.compile(r" [-|–—·:] ")
 
 
@@ -48,9 +49,13 @@ def find_heading(doc: TextIndex, name: str | None) -> int | None:
         return main
     for headings in [first + second] if names_site else [first, second]:
         ranked = [(agreement(at), at == main, -at) for at in headings]
-        if ranked and (best := max(ranked))[0][0] and (best[0][1] > 1 or names_site or best[1]):
-            if not (names_site and -best[2] == main and len(second) == 1):
-                return -best[2]
+        if not ranked:
+            continue
+        (agrees, shared), is_main, place = max(ranked)
+        is_likeliest = headings is first and shared >= _SHARED
+        if is_likeliest or (agrees and (shared > 1 or names_site or is_main)):
+            if not (names_site and is_main and len(second) == 1):
+                return -place
     if main is None and (plain := _plain_heading(doc, {name} if name else set(map(without_site, named)))):
         return plain
     return second[0] if names_site and len(second) == 1 else main

@@ -54,15 +54,15 @@ def choose_price(
             facts = _stated([offer], currency)
             facts["price"] = facts["price"]._replace(node=tag.node)
             return _shown(tag, tags, code, language, str(offer.price)) | facts
-    is_outdated = any(tag.role == "old" and _shows(tag, offer) for tag in tags for offer in priced)
+    roles = {offer: {tag.role for tag in tags if _shows(tag, offer)} for offer in priced}
+    current = [offer for offer in priced if roles[offer] != {"old"}]
     if best is not None:
         is_plain = weights[best] >= _PLAINLY and best.role != "net" and bool(best.money.sign)
-        if (not priced or is_outdated or is_plain) and (amount := amount_of(best.money, language, code)):
+        # The stated amount may be on the page, and mistaken for another kind.
+        is_sure = best.is_named or not any("other" in each for each in roles.values())
+        if (not current or (is_plain and is_sure)) and (amount := amount_of(best.money, language, code)):
             return _shown(best, tags, code, language, amount, currency)
-    return _stated(
-        [offer for offer in priced if not any(tag.role == "old" and _shows(tag, offer) for tag in tags)],
-        currency,
-    )
+    return _stated(current, currency)
 
 
 def _weight(area: Area, tag: PriceTag) -> float:

@@ -166,8 +166,10 @@ def _with_range(area: Area, end: int, text: str) -> tuple[int, str]:
 
 
 def _is_struck(area: Area, at: int) -> bool:
-    styles = [area.doc.nodes[each].style for each in area.branch(area.doc.text_nodes[at].node)]
-    return any(style.struck for style in styles) and styles[0].displayed
+    """What is struck out counts as hidden, so what holds it tells whether it can be seen."""
+    nodes = area.doc.nodes
+    struck = [each for each in area.branch(area.doc.text_nodes[at].node) if nodes[each].style.struck]
+    return bool(struck) and not nodes[nodes[struck[-1]].parent].hidden
 
 
 def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
@@ -244,7 +246,8 @@ def _is_price_element(area: Area, at: int) -> bool:
 
 
 def _marked_role(names: tuple[str, ...]) -> Role:
-    standing = prices.standing_of(names)
+    # Grids have units too.
+    standing = prices.standing_of(each for each in names if each != "unit" or prices.names_price(names))
     if standing == "aside" or not (
         vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names) or {"incl", "including", "with"} & set(names)
     ):

@@ -13,7 +13,7 @@ WORDS = (
 )  # fmt: skip
 SOLD_OUT = WORDS[WORDS.index("OutOfStock") :]
 _WORD_OF = {word.lower(): word for word in WORDS} | {"oos": "OutOfStock", "availablefororder": "BackOrder"}
-_LONGEST = 60
+_LONGEST = 72  # In bytes, as scripts with longer characters need fewer.
 _MOST_WORDS_BEFORE = 4
 _ZERO = re.compile(r"(?<![\d.,])0(?![\d.,–-])")
 
@@ -25,7 +25,7 @@ def stated_availability(text: str) -> str | None:
 
 def availability_in(text: str) -> str | None:
     """What a short text such as "Only 3 left in stock" says."""
-    if len(text) > _LONGEST or text.endswith((":", "?")):
+    if len(text.encode()) > _LONGEST or text.endswith((":", "?")):
         return None
     word = _word_in(text)
     return word if word and not vocabulary.NOT_OF_STOCK.search(text) else None
@@ -44,7 +44,7 @@ def _word_in(text: str) -> str | None:
     if found := vocabulary.UNAVAILABLE.search(text):
         before = text[: found.start()].split()
         is_of_product = len(before) < 2 or vocabulary.THE_PRODUCT.search(" ".join(before))
-        return "OutOfStock" if is_of_product and not text[found.end() :].strip(" .!") else None
+        return "OutOfStock" if is_of_product and len(text[found.end() :].split()) < 2 else None
     value = text.rpartition(":")[2].strip(" .!✓✔")
     found = vocabulary.AVAILABLE.search(value)
     if found and found.end() == len(value) and re.fullmatch(r"(?:[1-9]\d* )?", value[: found.start()]):
