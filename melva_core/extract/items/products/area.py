@@ -13,7 +13,8 @@ from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHER
 
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
 _LARGEST_CARD = 40  # In texts.
-_LARGEST_CONTROL = 40  # In characters.
+_LARGEST_CONTROL, _LONGEST_PRICE = 40, 70  # In characters.
+_STATE = re.compile(r"(?:(?<!\S)|--)(?:with|has|no)[-_](?!tax|vat)\S*")  # A `has-old-price` is no old price.
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.I)
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 
@@ -22,7 +23,7 @@ def names_of(node: Node) -> tuple[str, ...]:
     """The words by which the markup names an element."""
     get = node.attributes.get
     names = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
-    return words(names.replace("price", " price "))  # As in "productprice" and "priceold".
+    return words(_STATE.sub("", names).replace("price", " price "))  # As in "productprice" and "priceold".
 
 
 class Area:
@@ -81,9 +82,11 @@ class Area:
         get = control.attributes.get
         if "disabled" in control.attributes:
             return False
-        if BUY_NAME.search(" ".join(get(name, "") for name in ("class", "id", "name", "action"))):
+        if BUY_NAME.search(" ".join(get(name, "") for name in ("class", "id", "name", "action", "src"))):
             return True
-        text = get("value", "") if control.tag == "input" else self.doc.text(control.start, control.end)
+        text = (
+            self.doc.text(control.start, control.end) or get("alt") or get("aria-label") or get("value", "")
+        )
         found = BUY.search(text) if len(text) <= _LARGEST_CONTROL else None
         # A link that says "Buy tickets" or "Buy on ..." leads to another page.
         return found is not None and (control.tag != "a" or len(found[0]) >= len(text) - 2)
@@ -116,19 +119,24 @@ class Area:
         headings = [each for each in inner if each.tag in _HEADINGS and self._has_name(each)]
         named = [link for link in links if self._has_name(link)]
         texts = [each.text for each in self.doc.text_nodes[node.start : node.end]]
+        is_priced = self._is_priced(node)
         leads_with_link = any(link.start <= node.start + 1 for link in named)
-        if self._name in texts or not (leads_with_link or any(map(prices.mentions_money, texts))):
+        if self._name in texts or not (leads_with_link or is_priced):
             return False  # A panel about this product.
         if any(link.start <= each.start < link.end for link in named for each in headings):
             return True
-        is_entry = node.tag in ("li", "article")
+        is_entry = node.tag in ("li", "article", "tr")
         if is_entry and any(link.start == node.start and link.end < node.end for link in named):
             return True
         pictured = {link.attributes["href"] for link in links if link.start == link.end}
         if any(link.attributes["href"] in pictured for link in named):
             return True
         has_button = node.end - node.start > 2 and any(each.tag == "button" for each in inner)
-        return bool(named or headings or (is_entry and has_button)) and self._has_twin(at, inner)
+        return bool(named or headings or (is_entry and has_button)) and self._has_twin(at, inner, is_priced)
+
+    def _is_priced(self, node: Node) -> bool:
+        texts = self.doc.text_nodes[node.start : min(node.end, node.start + _LARGEST_CARD)]
+        return any(prices.mentions_money(each.text) for each in texts if len(each.text) < _LONGEST_PRICE)
 
     def _has_name(self, node: Node) -> bool:
         return any(
@@ -142,7 +150,7 @@ class Area:
                 return
             yield nodes[inner]
 
-    def _has_twin(self, at: int, inner: list[Node]) -> bool:
+    def _has_twin(self, at: int, inner: list[Node], is_priced: bool) -> bool:
         """Whether the element before or after it is built as it is."""
         nodes = self.doc.nodes
         node, earlier = nodes[at], at - 1
@@ -154,6 +162,7 @@ class Area:
                 other < len(nodes)
                 and nodes[other].parent == node.parent
                 and _kind(nodes[other]) == _kind(node)
+                and (not is_priced or self._is_priced(nodes[other]))
             ):
                 theirs = set(map(_kind, islice(self._within(other), 4 * len(inner))))
                 if other not in self._around_heading and len(own & theirs) >= 0.6 * len(own | theirs):

@@ -18,7 +18,8 @@ _GROUPED = re.compile(r"(\d+|\d{1,3}([ .,'])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?")
 _MARKS = str.maketrans("’٫٬．，", "'.,.,")
-_CODE_OF = {sign.casefold(): code for code, signs in CURRENCIES.items() for sign in signs.split()}
+_SIGNS = frozenset(" ".join(CURRENCIES.values()).split())
+_CODE_OF = {sign.casefold().rstrip("."): code for code, signs in CURRENCIES.items() for sign in signs.split()}
 _COUNTRY = re.compile(r"https?://[^/]+\.([a-z]{2})(?:[:/]|$)")
 _LONGEST_SIGN = 6
 
@@ -72,9 +73,9 @@ def _is_sign(text: str, start: int, end: int) -> bool:
 
 @lru_cache(maxsize=2**12)
 def is_currency_sign(text: str) -> bool:
-    return bool(text) and (
-        (not prices.without_currency(text) and prices.is_bare_price(f"1 {text}"))
-        or text.casefold().rstrip(".") in _CODE_OF
+    """Case matters: "Ft" is a currency, and "ft" a length."""
+    return text in _SIGNS or (
+        bool(text) and not prices.without_currency(text) and prices.is_bare_price(f"1 {text}")
     )
 
 

@@ -50,6 +50,8 @@ def role_of(before: str, after: str) -> Role:
         vocabulary.WITHOUT_TAX.search(each) for each in (before, after)
     ) and not vocabulary.TAX_INCLUDED.search(after):
         return "net"
+    if vocabulary.REDUCED_PRICE.search(before):
+        return "current"
     if vocabulary.OTHER_AMOUNT.search(before) and not vocabulary.TAX_INCLUDED.search(before):
         return "other"
     if vocabulary.CURRENT_PRICE.search(before):
@@ -246,21 +248,17 @@ def _is_price_element(area: Area, at: int) -> bool:
 
 
 def _marked_role(names: tuple[str, ...]) -> Role:
-    # Grids have units too.
-    standing = prices.standing_of(each for each in names if each != "unit" or prices.names_price(names))
-    if standing == "aside" or not (
-        vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names) or {"incl", "including", "with"} & set(names)
-    ):
+    """What the names of an element make of the amount within it."""
+    is_price = prices.names_price(names)
+    standing = prices.standing_of(each for each in names if each != "unit" or is_price)  # Grids have units.
+    is_other = not vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names)
+    if standing == "aside" or (is_other and vocabulary.INCLUDED_NAMES.isdisjoint(names)):
         return "other"
     if standing == "old":
         return "old"
-    return (
-        "current"
-        if standing == "sale"
-        else "regular"
-        if standing == "regular" and prices.names_price(names)
-        else "plain"
-    )
+    if standing == "sale" or not vocabulary.CURRENT_NAMES.isdisjoint(names):
+        return "current"
+    return "regular" if standing == "regular" and is_price else "plain"
 
 
 def _label(area: Area, start: int) -> str:

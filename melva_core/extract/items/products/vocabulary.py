@@ -46,6 +46,11 @@ CURRENT_PRICE = Phrases(
     """now, sale, our price, your price, special, current, deal, offer, jetzt, nur, angebot*, aktuell*, ahora,
     oferta, actual, actuel, maintenant, ora, offerta, attuale, por, nu, voor, teraz, 特價, 特价, 现价, 販売価格, 할인가"""
 )
+# These hold a word that would make the amount a saving.
+REDUCED_PRICE = Phrases(
+    """after discount, discount price, con descuento, com desconto, après remise, nach rabatt, po rabacie,
+    со скидкой, 割引価格"""
+)
 FROM = Phrases("from, ab, dès, à partir, desde, a partir, da, vanaf, fra, från, od, от")
 # With one of those before it, an amount is a threshold.
 FREE = Phrases(
@@ -217,6 +222,8 @@ OTHER_AMOUNT_NAMES = frozenset(
         "estimate",
     ]
 )
+INCLUDED_NAMES = frozenset(["inc", "incl", "including", "included", "with"])  # As in `price-incl-tax`.
+CURRENT_NAMES = frozenset(["por", "nuevo", "oferta", "promocional", "neu", "nieuw", "nouveau"])
 
 # The signs that only one currency has, and those that the page's language settles.
 CURRENCIES = {
@@ -224,7 +231,7 @@ CURRENCIES = {
     "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "MXN": "MX$", "BRL": "R$", "JPY": "円", "CNY": "RMB", "KRW": "₩ ￦ 원",
     "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿ บาท", "VND": "₫ đ", "PHP": "₱",
     "NGN": "₦", "KZT": "₸", "PLN": "zł", "CZK": "Kč", "HUF": "Ft", "BGN": "лв", "IDR": "Rp", "MYR": "RM",
-    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ", "HRK": "kn", "RSD": "din дин", "BYN": "BYN б.р",
+    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ", "HRK": "kn Kn", "RSD": "din. дин", "BYN": "BYN б.р.",
     "KWD": "KWD", "BHD": "BHD", "OMR": "OMR", "QAR": "QAR", "JOD": "JOD", "TND": "TND", "LKR": "LKR",
 }  # fmt: skip
 LOCAL_CURRENCIES = {

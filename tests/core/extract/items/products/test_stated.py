@@ -82,10 +82,26 @@ def test_the_sku_of_one_variant_is_not_the_product_s():
     assert "sku" not in stated({"offers": [offer(sku="M07-S"), offer(sku="M07-L")]})
 
 
+def test_a_product_for_each_size():
+    sizes = [
+        {"@type": "Product", "name": "Blue mug", "sku": "M07-S", "offers": offer(availability="OutOfStock")},
+        {"@type": "Product", "name": "Blue mug", "sku": "M07-L", "offers": offer(availability="InStock")},
+    ]
+    head = f'<script type="application/ld+json">{json.dumps(sizes)}</script>'
+    item = values(read_item(document("<h1>Blue mug</h1>", head)))
+    assert (item["availability"], item.get("sku")) == ("InStock", None)
+
+
+def test_the_country_of_the_domain_stands_in_for_a_language():
+    assert mug("<p>$3.499</p>", lang="", url="https://shop.example.ar/mug")["price"] == "3499"
+    assert "price" not in mug("<p>$3.499</p>", lang="")
+
+
 def test_microdata():
     page = document("""<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Blue mug</h1>
-        <p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price">1.249,50</span>
-        <meta itemprop="priceCurrency" content="EUR">€<link itemprop="availability" href="https://schema.org/PreOrder">
+        <p itemprop="offers" itemscope itemtype="https://schema.org/Offer">
+        <span itemprop="price">1.249,50</span> <meta itemprop="priceCurrency" content="EUR">€
+        <link itemprop="availability" href="https://schema.org/PreOrder">
         """)
     item = values(read_item(page))
     assert (item["price"], item["currency"], item["availability"]) == ("1249.50", "EUR", "PreOrder")
