@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup pins install-check classifiers list-ranking bench bench-lists bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup pins install-check classifiers list-ranking bench bench-lists bench-items bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect

@@ -100,6 +100,9 @@ def _month(name: str, language: str | None) -> int:
     if not (held := languages.words(name.replace("İ", "i").lower())):
         return 0
     locale = languages.find_locale(language)
+    if locale and len(held) > 1:  # Thai abbreviates with several full stops.
+        short: dict[int, str] = locale.months["format"]["abbreviated"]
+        return next((number for number, each in short.items() if each == name), 0)
     months = languages.month_numbers(locale)
     if held[-1] in months or len(held[-1]) < 3:
         return months.get(held[-1], 0)

@@ -1,6 +1,7 @@
 """Tells the names in a byline."""
 
 import re
+from itertools import takewhile
 
 from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, ROLE
 
@@ -12,6 +13,7 @@ _TAIL = re.compile(
 _UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,4}")
 _NO_NAME = re.compile(r"//|^[/#]|^www\.|\S@|\{\{|^[\W\d]*$")
 _MARKS = " :：/／|｜·•,;-–—"
+_UNSPACED, _HANGUL = "\u3000", "\uac00"  # Where those scripts begin.
 _LONGEST = 300
 
 
@@ -26,6 +28,30 @@ def after_label(text: str) -> str | None:
     return None
 
 
+def after_inner_label(text: str) -> str | None:
+    """Likewise, for a label anywhere in a line of several facts."""
+    for gap in re.finditer(r"[\s|｜·•(（【]+", text):
+        if (rest := after_label(text[gap.end() :])) is not None:
+            return rest
+    return None
+
+
+def by_role(text: str) -> list[str]:
+    """The names by a word for reporter, which is how Chinese, Japanese and Korean sign."""
+    if not (role := ROLE.search(text)) or role[0] < _UNSPACED:
+        return []
+    after = _APART.split(text[role.end() :].strip(_MARKS + ")）】").replace(" ", ","))
+    before = text[: role.start()].split()[-1:]
+    names = (
+        after
+        if text[role.end() :][:1] in (" ", "：") and role[0] < _HANGUL
+        else before
+        if role[0] >= _HANGUL
+        else []
+    )
+    return list(takewhile(_UNSPACED_NAME.fullmatch, names))
+
+
 def stated_names(text: str) -> list[str]:
     """The names in a value of metadata. It is taken whole unless it plainly lists several, or adds a role."""
     if len(text) > _LONGEST or _NO_NAME.search(text) or text.lower() in NOBODY:
@@ -37,8 +63,10 @@ def stated_names(text: str) -> list[str]:
     return _listed(text) or [str(text)]
 
 
-def shown_names(text: str) -> list[str]:
-    """The names that a text begins with. Only what has the shape of a name counts."""
+def shown_names(text: str, is_marked: bool = False) -> list[str]:
+    """The names that a text begins with. They need the shape of a name, or if marked as one, of a user's."""
+    if is_marked and re.fullmatch(r"[a-z][a-z_.]{2,19}", text) and text not in NOBODY:
+        return [text]
     text = _TAIL.split(re.split(r"\d", text, maxsplit=1)[0] + "0", maxsplit=1)[0].strip(_MARKS + "0")
     if len(text) > _LONGEST or _NO_NAME.search(text) or text.lower() in NOBODY:
         return []
@@ -81,5 +109,5 @@ def _listed(text: str) -> list[str]:
 def _without_role(text: str) -> str:
     """Korean and Japanese put it after the name, with no comma."""
     role = ROLE.search(text)
-    is_suffix = role and role.end() == len(text) and role[0] > "\u3000"
+    is_suffix = role and role.end() == len(text) and role[0] > _UNSPACED
     return (text[: role.start()] if role and is_suffix else text).strip()

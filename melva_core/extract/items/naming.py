@@ -70,7 +70,7 @@ class Naming:
 
     @property
     def claims_home(self) -> bool:
-        """By its canonical link or OpenGraph. That is no proof, as some sites give one address to all pages."""
+        """By its canonical link or OpenGraph. That is no proof: some sites give all pages one address."""
         return any(map(_is_home, self._addresses))
 
     def is_here(self, address: str) -> bool | None:
@@ -92,7 +92,7 @@ class Naming:
         return title
 
     def plain_title(self, title: str) -> str:
-        """A stated title without the site's name. The heading, if the title adds a section to it or is cut short."""
+        """A stated title without the site's name. The heading, if the title adds to it or is cut short."""
         title, shown = self.without_site(title), self.heading_text
         if shown and not self.is_site(shown):
             if title.startswith(shown) and _SEPARATOR.match(title, len(shown)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.byline import Byline
+from melva_core.extract.items.byline import Place, shown_author, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.embedded import embedded_article
@@ -42,7 +42,7 @@ def read_item(document: Document, listing: float = 0.0) -> Facts | None:
 
 
 def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
-    """The properties that a shown text states, such as `price` and `currency` for a price. Empty if it is none."""
+    """The properties that a shown text states, as a price does its currency. Empty if it is none."""
     if key == "date":
         return {key: day} if (day := stated_date(text, language)) else {}
     form = product_form(key, text, language)
@@ -51,8 +51,7 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
 
 def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Facts | None:
     tags = read_opengraph(naming.doc)
-    byline = naming.heading is not None and Byline(naming, naming.heading)
-    has_prose = byline and byline.has_prose
+    has_prose = naming.heading is not None and Place(naming, naming.heading).has_prose
     if not (is_declared or has_prose):
         return None
     facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
@@ -92,7 +91,7 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
 
 
 def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | None) -> Facts:
-    """The author and the date: by the subject's own metadata, by that of the page, as shown, or by its scripts."""
+    """The author and the date: by the subject's metadata, by the page's, as shown, or by its scripts."""
     kind, language = subject.kind, naming.document.language
     if not kind.has_byline:
         own = {"author": next(stated_authors(kind, subject.nodes), None)}
@@ -107,8 +106,8 @@ def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | 
         if author and other.origin != "opengraph" and set(author.value) < set(other.value):
             author = other
     if not (author and date) and naming.heading is not None:
-        byline = Byline(naming, naming.heading)
-        author, date = author or byline.author(), date or byline.date()
+        place = Place(naming, naming.heading)
+        author, date = author or shown_author(place), date or shown_date(place)
     date = date or stated_day(kind.date[1:], sources, language)
     if not date and title and (embedded := embedded_article(naming.document, str(title.value))):
         date = (day := stated_day(kind.date, [embedded], language)) and day._replace(origin="embedded")

@@ -2,23 +2,25 @@
 
 from melva_core.extract.items.products.vocabulary import Phrases
 
-# What stands before a name: with a colon or without, and then what needs one, or an element of its own.
+# What stands before a name. `AUTHOR` needs a colon, or an element of its own.
 BY = Phrases(
-    """by, written by, posted by, published by, story by, words by, text by, reported by, von, geschrieben von,
-    text von, ein artikel von, ein beitrag von, par, écrit par, publié par, rédigé par, por, escrito por,
-    publicado por, di, scritto da, a cura di, door, geschreven door, av, af, skrevet av, skrevet af, eftir,
-    przez, oleh, bởi, από, بقلم, מאת, โดย"""
+    """by, written by, posted by, published by, story by, words by, text by, reported by, von,
+    geschrieben von, text von, ein artikel von, ein beitrag von, par, écrit par, publié par, rédigé par,
+    por, escrito por, publicado por, di, scritto da, a cura di, door, geschreven door, av, af,
+    skrevet av, skrevet af, eftir, przez, oleh, bởi, από, بقلم, מאת, โดย"""
 )
 AUTHOR = Phrases(
-    """author, authors, writer, reporter, text, autor, autorin, autoren, autora, autores, autore, autrice, auteur,
-    auteurs, auteure, texte, texto, tekst, teksti, autorka, autoři, autorius, autors, avtor, szerző, írta, yazar,
-    yazan, författare, forfatter, kirjoittaja, höfundur, penulis, tác giả, автор, авторы, автори, текст,
-    συντάκτης, الكاتب, كتب, نویسنده, लेखक, ผู้เขียน, 作者, 记者, 記者, 著者, 筆者, 執筆者, 撰文, 文, 작성자, 글쓴이, 글"""
+    """author, authors, writer, reporter, text, autor, autorin, autoren, autora, autores, autore,
+    autrice, auteur, auteurs, auteure, texte, texto, tekst, teksti, autorka, autoři, autorius, autors,
+    avtor, szerző, írta, yazar, yazan, författare, forfatter, kirjoittaja, höfundur, penulis, tác giả,
+    автор, авторы, автори, текст, συντάκτης, الكاتب, كتب, نویسنده, लेखक, ผู้เขียน, 作者, 记者, 記者,
+    著者, 筆者, 執筆者, 撰文, 文, 작성자, 글쓴이, 글"""
 )
 # What may follow a name, and is none.
 ROLE = Phrases(
-    """staff, writer, reporter, correspondent, editor, contributor, columnist, redakteur*, korrespondent*,
-    journalist*, correspondant*, corresponsal, periodista, giornalista, inviat*, корреспондент, 기자, 특파원, 记者, 記者"""
+    """staff, writer, reporter, correspondent, editor, contributor, columnist, redakteur*,
+    korrespondent*, journalist*, correspondant*, corresponsal, periodista, giornalista, inviat*,
+    корреспондент, 기자, 특파원, 记者, 記者"""
 )
 AND = (
     "and",
@@ -67,17 +69,18 @@ PARTICLES = frozenset(
 NOBODY = frozenset({"null", "none", "undefined", "unknown", "n/a", "author", "array", "false", "by"})
 
 PUBLISHED = Phrases(
-    """publi*, posted, created, veröffentlicht, erstellt, erschienen, pubblicat*,
-    gepubliceerd, geplaatst, opublikowan*, dodano, vydáno, julkaistu, udgivet, offentliggjort, birt, paskelbta, megjelent, yayın*,
-    diterbitkan, đăng, опубликован*, опублікован*, δημοσ*, نشر, פורסם, प्रकाशित, เผยแพร่, 发布, 發布, 發佈, 发表,
-    公開, 投稿, 掲載, 配信, 입력, 등록, 작성"""
+    """publi*, posted, created, veröffentlicht, erstellt, erschienen, pubblicat*, gepubliceerd,
+    geplaatst, opublikowan*, dodano, vydáno, julkaistu, udgivet, offentliggjort, birt, paskelbta,
+    megjelent, yayın*, diterbitkan, đăng, опубликован*, опублікован*, δημοσ*, نشر, פורסם, प्रकाशित,
+    เผยแพร่, 发布, 發布, 發佈, 发表, 公開, 投稿, 掲載, 配信, 입력, 등록, 작성"""
 )
 DATE = Phrases("date, datum, fecha, data, dato, tarih, tanggal, ngày, дата, 日付, 日期, 时间, 時間, 날짜")
 MODIFIED = Phrases(
-    """updat*, modif*, edited, revised, reviewed, last, as of, aktualis*, geändert, bearbeitet, zuletzt, stand, mis à jour,
-    mise à jour, màj, actuali*, atualiz*, aggiorna*, bijgewerkt, gewijzigd, uppdater*, oppdater*, opdater*,
-    päivitetty, uppfært, aktualiz*, zaktualiz*, atnaujinta, frissít*, güncelle*, diperbarui, cập nhật, обновл*,
-    изменен*, оновлен*, ενημέρωσ*, ενημερώθ*, تحديث, עודכן, अपडेट, อัปเดต, แก้ไข, 更新, 修改, 수정, 업데이트"""
+    """updat*, modif*, edited, revised, reviewed, last, as of, aktualis*, geändert, bearbeitet, zuletzt,
+    stand, mis à jour, mise à jour, màj, actuali*, atualiz*, aggiorna*, bijgewerkt, gewijzigd, uppdater*,
+    oppdater*, opdater*, päivitetty, uppfært, aktualiz*, zaktualiz*, atnaujinta, frissít*, güncelle*,
+    diperbarui, cập nhật, обновл*, изменен*, оновлен*, ενημέρωσ*, ενημερώθ*, تحديث, עודכן, अपडेट, อัปเดต,
+    แก้ไข, 更新, 修改, 수정, 업데이트"""
 )
 
 # The words by which markup names an element.

@@ -25,7 +25,8 @@ def credits(byline, **page):
         ("en", "<p>By A. Marsh and Bo Ek, Staff Writers</p><p>March 5, 2031</p>", ["A. Marsh", "Bo Ek"]),
         (
             "en",
-            '<p>by <a href="/u/1">Ada Marsh</a>, <a href="/u/2">Bo Ek</a> in <a href="/c">Sea Life</a> <time datetime="2031-03-05">today</time>',
+            '<p>by <a href="/u/1">Ada Marsh</a>, <a href="/u/2">Bo Ek</a> '
+            'in <a href="/c">Sea Life</a> <time datetime="2031-03-05">today</time>',
             ["Ada Marsh", "Bo Ek"],
         ),
         ("en", '<a rel="author" href="/u/1">marsh</a> <span class="date">2031-03-05</span>', ["marsh"]),
@@ -100,9 +101,7 @@ def test_other_names_are_no_author(markup):
 @pytest.mark.parametrize(
     "place",
     [
-        {
-            "after": "<div id='comments'><b class='author'>Bo Ek</b><time datetime='2031-04-01'>then</time></div>"
-        },
+        {"after": "<div id='comments'><b class='author'>Bo Ek</b><time datetime='2031-04-01'>1</div>"},
         {"after": "<aside><a href='/b'>Gulls</a> by Bo Ek <time datetime='2031-04-01'>then</time></aside>"},
         {"after": "<footer><p>Published 1 April 2031</p><p>By Bo Ek</p></footer>"},
         {"before": "<div>Tuesday, 1 April 2031</div>"},

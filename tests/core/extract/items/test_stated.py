@@ -17,7 +17,8 @@ def test_a_job():
     job = {
         "@type": "JobPosting",
         "title": "Lock keeper",
-        "description": "&lt;p&gt;Mind the &lt;b&gt;lock&lt;/b&gt;s.&lt;/p&gt;&lt;p&gt;Oil &amp;amp; paint.&lt;/p&gt;",
+        "description": "&lt;p&gt;Mind the &lt;b&gt;lock&lt;/b&gt;s.&lt;/p&gt;"
+        "&lt;p&gt;Oil &amp;amp; paint.&lt;/p&gt;",
         "datePosted": "2031-03-05",
         "validThrough": "soon",
         "employmentType": ["FULL_TIME", "PART_TIME"],
@@ -137,7 +138,8 @@ def test_a_book_that_is_also_described_as_a_product_has_its_price():
 
 def test_a_film_in_microdata():
     body = """<div itemscope itemtype="https://schema.org/Movie"><h1 itemprop="name">潮</h1>
-    <p itemprop="director" itemscope itemtype="https://schema.org/Person"><a itemprop="name" href="/p">海野 波子</a></p>
+    <p itemprop="director" itemscope itemtype="https://schema.org/Person">
+    <a itemprop="name" href="/p">海野 波子</a></p>
     <time itemprop="datePublished" datetime="2031-03-05">春</time></div>"""
     assert item(body, lang="ja") == {
         "type": "Movie",

@@ -1,0 +1,1 @@
+"""Accuracy and cost of reading a page's item."""

@@ -1,0 +1,7 @@
+"""The author and the date that a page shows with its heading."""
+
+from melva_core.extract.items.byline.author import shown_author
+from melva_core.extract.items.byline.date import shown_date
+from melva_core.extract.items.byline.place import Place
+
+__all__ = ["Place", "shown_author", "shown_date"]
