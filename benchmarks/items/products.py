@@ -56,9 +56,7 @@ def print_scores(name: str, results: Sequence[tuple[dict[str, Any], Facts | None
             is_right = value is not None and plain(value) in map(plain, gold[field])
             right, given, wanted = right + is_right, given + bool(value), wanted + bool(gold[field])
             if misses and not is_right and (value or gold[field]):
-                print(
-                    f"  {gold['page']} {gold['site']} {field}: {fact if facts else 'no item'}, not {gold[field]}"
-                )
+                print(f"  {gold['page']} {field}: {fact if facts else 'no item'}, not {gold[field]}")
         figures.append(f"{field} F1 {2 * right / (given + wanted):.3f} precision {right / given:.3f}")
     print(f"{name}: {', '.join(figures)}")
 

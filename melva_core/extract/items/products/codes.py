@@ -1,6 +1,7 @@
 """Finds the code by which a shop knows a product."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -47,8 +48,21 @@ def split_label(text: str) -> tuple[Kind, str] | None:
     return None
 
 
-def shown_codes(area: Area) -> Iterator[Code]:
-    """The labelled codes of this product, in the page's order. Those in closed tabs count."""
+def shown_codes(area: Area) -> list[Code]:
+    """The labelled codes of this product, in the page's order. Those in closed tabs count.
+
+    Several near the heading under one label are those of its variants, and are left out.
+    """
+    found = list(_labelled(area))
+    near: dict[str, set[str]] = defaultdict(set)
+    for at, label, code in found:
+        if at in area.distance:
+            near[label].add(code.text)
+    return [code for _, label, code in found if len(near[label]) < 2]
+
+
+def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
+    """Each code, with the place and the words of its label."""
     doc, texts = area.doc, area.doc.text_nodes
     start = area.near[0] if area.near else 0
     for at in range(start, min(start + _FARTHEST, len(texts))):
@@ -61,12 +75,23 @@ def shown_codes(area: Area) -> Iterator[Code]:
             while not rest and value < min(at + 2, len(texts) - 1):
                 value += 1
                 rest = texts[value].text.strip(_AROUND)
-            is_sure = kind != "code" or (re.search(r"\d", rest) and len(rest) > 3 and at in area.distance)
+            has_digit = re.search(r"\d", rest)
+            if kind == "code":
+                is_sure = bool(has_digit) and len(rest) > 3 and at in area.distance
+            else:  # After an empty label, a word in capitals may be the next heading.
+                is_sure = (
+                    bool(has_digit) or value == at or not texts[value].starts_line or _is_cell(area, value)
+                )
             if (code := as_code(rest)) and is_sure and not area.is_elsewhere(at):
-                yield Code(code, kind, texts[value].node)
-        elif at in area.distance and "sku" in names_of(doc.nodes[text.node])[-1:]:
-            if (code := as_code(text.text)) and not area.is_elsewhere(at):
-                yield Code(code, "sku", text.node)
+                yield at, text.text.partition(code)[0], Code(code, kind, texts[value].node)
+        elif at in area.distance and (code := as_code(text.text)):
+            is_named = "sku" in names_of(doc.nodes[text.node])[-1:]
+            if is_named and not area.is_elsewhere(at):
+                yield at, "", Code(code, "sku", text.node)
+
+
+def _is_cell(area: Area, text: int) -> bool:
+    return not area.doc.tags(area.doc.text_nodes[text].node, 2).isdisjoint(("td", "dd"))
 
 
 def code_in_address(area: Area) -> Code | None:
@@ -77,13 +102,13 @@ def code_in_address(area: Area) -> Code | None:
         return None
     for at, text in enumerate(texts[1:], 1):
         label, _, value = text.text.rpartition(":")
-        if value.strip() in parts and not area.is_elsewhere(at):
-            if label or texts[at - 1].text.endswith(":") or doc.tags(text.node, 2) & {"td", "dd"}:
-                return Code(value.strip(), "code", text.node)
+        if value.strip() not in parts or area.is_elsewhere(at):
+            continue
+        if label or texts[at - 1].text.endswith(":") or _is_cell(area, at):
+            return Code(value.strip(), "code", text.node)
     for at, node in enumerate(doc.nodes):
+        field = node.attributes.get("name", "")
         for name, value in node.attributes.items():
-            if value in parts and ID_NAME.search(
-                node.attributes.get("name", "") if name == "value" else name
-            ):
+            if value in parts and ID_NAME.search(field if name == "value" else name):
                 return Code(value, "code", at)
     return None

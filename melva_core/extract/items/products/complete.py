@@ -42,9 +42,9 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
     if title := _title(area, stated):
         facts["title"] = title
     facts |= _codes(area, node, offers) | _availability(area, offers)
-    if title and not {"price", "sku"} <= facts.keys():
-        if found := embedded_product(document, [str(title.value)]):
-            facts = _of_offer(found[1], with_price="price" not in facts) | facts
+    is_whole = {"price", "sku"} <= facts.keys()
+    if title and not is_whole and (found := embedded_product(document, [str(title.value)])):
+        facts = _of_offer(found[1], with_price="price" not in facts) | facts
     if "sku" not in facts and area and (code := code_in_address(area)):
         facts["sku"] = Fact(code.text, "shown")
     return _in_order(stated, facts)
@@ -56,7 +56,7 @@ def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offe
 
 
 def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
-    """Whether it has a price and one more sign of a product, or else says that a coded thing is out of stock."""
+    """Whether it has a price and one more sign of a product, or else a code and a word on stock."""
     if area is None:
         return False
     if not price:
@@ -108,7 +108,7 @@ def _title(area: Area | None, stated: Facts) -> Fact | None:
 
 def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Facts:
     """The SKU that is shown as such wins over the metadata's, which is often a key of the shop's database."""
-    shown = list(shown_codes(area)) if area else []
+    shown = shown_codes(area) if area else []
     barcodes = [code for code in shown if code.kind == "barcode" and _BARCODE.fullmatch(code.text)]
     facts = {"gtin": Fact(barcodes[0].text, "shown", barcodes[0].node)} if barcodes and not node else {}
     stated = _stated_sku(node, offers)

@@ -7,7 +7,7 @@ from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
 from melva_core.document.text import collapse, words
 from melva_core.extract.items.products import vocabulary
-from melva_core.extract.items.products.heading import without_site
+from melva_core.extract.items.products.heading import first_part
 from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, make_offer
 
@@ -19,7 +19,7 @@ def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Of
 
     Where several have, only what they agree on is kept.
     """
-    wanted = {words(part) for title in titles for part in (title, without_site(title))} - {()}
+    wanted = {words(part) for title in titles for part in (title, first_part(title))} - {()}
     found = []
     for _, data in embedded_json(document.root):
         for key, thing in _objects(data):

@@ -33,7 +33,7 @@ def text_of(doc: TextIndex, node: int) -> str:
 
 
 def find_heading(doc: TextIndex, name: str | None) -> int | None:
-    """The heading that agrees best with the product's stated name or the page's title, or else the main one."""
+    """The heading that agrees best with the stated name, the title or the address, or else the main one."""
     named = [name] if name else page_titles(doc)
     titles = [set(words(title)) for title in (*named, *doc.url.partition("?")[0].split("/")[3:][-1:])]
     main = find_title(doc)
@@ -53,16 +53,16 @@ def find_heading(doc: TextIndex, name: str | None) -> int | None:
             continue
         (agrees, shared), is_main, place = max(ranked)
         is_likeliest = headings is first and shared >= _SHARED
-        if is_likeliest or (agrees and (shared > 1 or names_site or is_main)):
-            if not (names_site and is_main and len(second) == 1):
-                return -place
-    if main is None and (plain := _plain_heading(doc, {name} if name else set(map(without_site, named)))):
+        is_over_title = names_site and is_main and len(second) == 1
+        if not is_over_title and (is_likeliest or (agrees and (shared > 1 or names_site or is_main))):
+            return -place
+    if main is None and (plain := _plain_heading(doc, {name} if name else set(map(first_part, named)))):
         return plain
     return second[0] if names_site and len(second) == 1 else main
 
 
-def without_site(title: str) -> str:
-    """The first part of a page's title."""
+def first_part(title: str) -> str:
+    """What a page's title says before its first dash or bar, which mostly sets off the site's name."""
     return _TITLE_PARTS.split(title)[0]
 
 

@@ -131,7 +131,7 @@ def amount_of(money: Money, language: str | None, currency: str | None = None) -
 
 
 def stated_amount(text: str, language: str | None, currency: str | None) -> str | None:
-    """The amount of a price in metadata. It should have a decimal point, but is often written as it is shown."""
+    """The amount of a price in metadata. It should have a decimal point, but is often written as shown."""
     if isinstance(text, Number):
         return str(text) if _PLAIN.fullmatch(text) else None
     found = find_money(text) if len(text) <= 64 and not text.startswith("-") else []

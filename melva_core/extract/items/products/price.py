@@ -137,7 +137,7 @@ def _shows(tag: PriceTag, offer: Offer) -> bool:
 
 
 def _stated(offers: Sequence[Offer], currency: Fact | None) -> Facts:
-    """The lowest price that can be had in the first offer's currency. Where there are others, the highest is given too."""
+    """The lowest price that can be had in the first offer's currency, and the highest if they differ."""
     if not offers:
         return {}
     alike = [

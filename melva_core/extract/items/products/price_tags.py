@@ -134,7 +134,7 @@ def _is_short_figure(text: str) -> bool:
 
 
 def _is_reduced(area: Area, tag: PriceTag, tags: Sequence[PriceTag]) -> bool:
-    """Whether a percentage beside it is its difference from the next amount. Style sheets strike those out."""
+    """Whether a percentage beside it is what a lower amount saves on it."""
     lower = [
         value_of(each.money) / value_of(tag.money)
         for each in tags

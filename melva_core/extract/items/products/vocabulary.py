@@ -40,11 +40,13 @@ class Phrases:
 
 PRICE = Phrases(
     """price, preis, prix, precio*, prezzo, prijs, pris, preço, cena, cijena, preț, pret, ár, hinta, hind,
-    kaina, fiyat*, harga, giá, цена, ціна, τιμή, מחיר, السعر, قیمت, ราคา, 価格, 价格, 價格, 售价, 售價, 판매가, 가격"""
+    kaina, fiyat*, harga, giá, цена, ціна, τιμή, מחיר, السعر, قیمت, ราคา, 価格, 价格, 價格, 售价, 售價,
+    판매가, 가격"""
 )
 CURRENT_PRICE = Phrases(
     """now, sale, our price, your price, special, current, deal, offer, jetzt, nur, angebot*, aktuell*, ahora,
-    oferta, actual, actuel, maintenant, ora, offerta, attuale, por, nu, voor, teraz, 特價, 特价, 现价, 販売価格, 할인가"""
+    oferta, actual, actuel, maintenant, ora, offerta, attuale, por, nu, voor, teraz, 特價, 特价, 现价,
+    販売価格, 할인가"""
 )
 # These hold a word that would make the amount a saving.
 REDUCED_PRICE = Phrases(
@@ -54,7 +56,8 @@ REDUCED_PRICE = Phrases(
 FROM = Phrases("from, ab, dès, à partir, desde, a partir, da, vanaf, fra, från, od, от")
 # With one of those before it, an amount is a threshold.
 FREE = Phrases(
-    "free, frei, versandkostenfrei*, portofrei*, kostenlos*, gratis, grátis, gratuit*, offert*, darmow*, бесплатн*"
+    """free, frei, versandkostenfrei*, portofrei*, kostenlos*, gratis, grátis, gratuit*, offert*, darmow*,
+    бесплатн*"""
 )
 OLD_PRICE = Phrases(
     """was, rrp, msrp, mrp, m r p, list price, retail price, old, original*, previous*, compare*, before, uvp,
@@ -70,21 +73,23 @@ TAX = Phrases("vat, tax, gst, mwst, ust, tva, iva, btw, moms, dph, ндс")
 TAX_INCLUDED = Phrases("incl*, inkl*, inc, ttc, brutto, con iva, com iva, s dph, 税込")
 # An amount with one of these before it is not what the thing costs.
 OTHER_AMOUNT = Phrases(
-    """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*, deposit,
-    total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly, finance,
-    salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent, warranty,
-    payments, instal*, member*, unit price, lowest, starting bid, starting price, spar*, ersparnis, rabat*, versand*, lieferung,
-    porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*, remise, livraison, panier, salaire,
-    dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario, sueldo, risparmi*, sconto,
-    spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*, korting, bespaar, verzend*,
-    winkelwagen, salaris, frakt, dostawa, wysyłka, oszczędz*, rata, raty, najniższa, doprava, ušetříte, sleva,
-    livrare, kargo, доставка, скидка, экономия, зарплата, 送料, 割引, 月給, 年収, 运费, 運費, 每期, 배송비, 적립"""
+    """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*,
+    deposit, total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly,
+    finance, salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent,
+    warranty, payments, instal*, member*, unit price, lowest, starting bid, starting price, spar*, ersparnis,
+    rabat*, versand*, lieferung, porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*,
+    remise, livraison, panier, salaire, dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario,
+    sueldo, risparmi*, sconto, spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*,
+    korting, bespaar, verzend*, winkelwagen, salaris, frakt, dostawa, wysyłka, oszczędz*, rata, raty,
+    najniższa, doprava, ušetříte, sleva, livrare, kargo, доставка, скидка, экономия, зарплата, 送料, 割引,
+    月給, 年収, 运费, 運費, 每期, 배송비, 적립"""
 )
 # And so with one of these after it.
 OTHER_AMOUNT_AFTER = Phrases(
     """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
-    pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction, de remise,
-    de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き, 以上, 할인, 이상"""
+    pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction,
+    de remise, de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き,
+    以上, 할인, 이상"""
 )
 # After "/" or "per", these make it a rate or a unit price.
 PER = Phrases("/, per, pro, par, por, al, za, je, le, за")
@@ -108,19 +113,21 @@ AVAILABILITY = {
         """out of stock, sold out, no stock, ausverkauft, vergriffen, nicht lieferbar, rupture, épuisé*,
         agotad*, sin stock, sin existencias, fuera de stock, esaurit*, esgotad*, sem estoque, fora de estoque,
         sem stock, uitverkocht, niet leverbaar, slut i lager, slutsåld, udsolgt, utsolgt, loppuunmyyty,
-        wyprzedan*, vyprodáno, stoc epuizat, elfogyott, tükendi, stokta yok, läbi müüdud, stok habis, hết hàng,
-        εξαντλήθηκε, אזל, ناموجود, สินค้าหมด, 在庫切れ, 在庫なし, 売り切れ, 品切れ, 缺货, 缺貨, 售完, 无货, 품절"""
+        wyprzedan*, vyprodáno, stoc epuizat, elfogyott, tükendi, stokta yok, läbi müüdud, stok habis,
+        hết hàng, εξαντλήθηκε, אזל, ناموجود, สินค้าหมด, 在庫切れ, 在庫なし, 売り切れ, 品切れ, 缺货, 缺貨, 售完,
+        无货, 품절"""
     ),
     "InStock": Phrases(
-        """in stock, low stock, ready to ship, auf lager, vorrätig, sofort lieferbar, sofort verfügbar, en stock,
-        en existencia*, hay existencias, disponibilità immediata, em estoque, em stock, op voorraad, i lager,
-        på lager, varastossa, w magazynie, na stanie, skladem, skladom, în stoc, in stoc, raktáron, készleten,
-        stokta, laos, còn hàng, в наличии, в наявності, במלאי, มีสินค้า, 在庫あり, 有货, 有貨, 现货, 現貨, 재고 있음"""
+        """in stock, low stock, ready to ship, auf lager, vorrätig, sofort lieferbar, sofort verfügbar,
+        en stock, en existencia*, hay existencias, disponibilità immediata, em estoque, em stock, op voorraad,
+        i lager, på lager, varastossa, w magazynie, na stanie, skladem, skladom, în stoc, in stoc, raktáron,
+        készleten, stokta, laos, còn hàng, в наличии, в наявності, במלאי, มีสินค้า, 在庫あり, 有货, 有貨, 现货,
+        現貨, 재고 있음"""
     ),
 }
 NOT = Phrases(
-    """not, no, isn't, nicht, nein, pas, plus, non, não, nu, niet, nee, ej, inte, ikke, ei, nie, brak, není, nincs,
-    нет, не, немає, לא, ไม่"""
+    """not, no, isn't, nicht, nein, pas, plus, non, não, nu, niet, nee, ej, inte, ikke, ei, nie, brak, není,
+    nincs, нет, не, немає, לא, ไม่"""
 )
 # These speak of stock only where they stand alone, or follow a word for the product.
 UNAVAILABLE = Phrases(
@@ -135,40 +142,41 @@ AVAILABLE = Phrases(
     leverbaar, dostępny, tersedia, διαθέσιμο, متوفر, موجود"""
 )
 NOT_OF_STOCK = Phrases(
-    """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery, check,
-    soon, expected, bald, wieder, bientôt, pronto,    wenn, sobald, filiale, markt, quand, magasin*, cuando, tienda*, quando, negozio, loja*"""
+    """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery,
+    check, soon, expected, bald, wieder, bientôt, pronto, wenn, sobald, filiale, markt, quand, magasin*,
+    cuando, tienda*, quando, negozio, loja*"""
 )
 
 BUY = Phrases(
-    """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to your, add to order, buy now,
-    buy it now, buy, place bid, in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, kaufen,
-    ajouter au panier, acheter, añadir al carrito, añadir a la cesta, agregar al carr*, comprar,
-    aggiungi al carrello, acquista, adicionar ao carrinho, in winkelwagen, in winkelmand*, aan winkelwagen,
-    bestellen, lägg i varukorg*, köp, læg i kurv*, køb, legg i handlekurv*, kjøp, lisää ostoskoriin,
-    lisa ostukorvi, do koszyka, kup teraz, do košíku, koupit, adaugă în coș, adauga in cos, kosárba,
-    sepete ekle, u košaricu, beli, thêm vào giỏ, mua ngay, в корзину, купить, купити, στο καλάθι, הוסף לסל,
-    إلى السلة, افزودن به سبد, ใส่ตะกร้า, カートに入れる, カートに追加, 加入购物车, 加入購物車, 立即购买, 立即購買,
-    장바구니 담기, 구매하기"""
+    """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to your,
+    add to order, buy now, buy it now, buy, place bid, in den warenkorb, in den einkaufswagen,
+    zum warenkorb hinzufügen, kaufen, ajouter au panier, acheter, añadir al carrito, añadir a la cesta,
+    agregar al carr*, comprar, aggiungi al carrello, acquista, adicionar ao carrinho, in winkelwagen,
+    in winkelmand*, aan winkelwagen, bestellen, lägg i varukorg*, köp, læg i kurv*, køb, legg i handlekurv*,
+    kjøp, lisää ostoskoriin, lisa ostukorvi, do koszyka, kup teraz, do košíku, koupit, adaugă în coș,
+    adauga in cos, kosárba, sepete ekle, u košaricu, beli, thêm vào giỏ, mua ngay, в корзину, купить, купити,
+    στο καλάθι, הוסף לסל, إلى السلة, افزودن به سبد, ใส่ตะกร้า, カートに入れる, カートに追加, 加入购物车,
+    加入購物車, 立即购买, 立即購買, 장바구니 담기, 구매하기"""
 )
 
 # The labels of the shop's own code for a product.
 SKU = Phrases(
     """sku, product code, product number, product no, product id, product #, product ref*, item code,
     item number, item no, item id, item #, article number, article no, article code, art no, stock code,
-    stock number, stock no, stock #, catalog number, catalogue number, cat no, web code, web id, artikelnummer,
-    artikel nummer, artikel nr, art nr, bestellnummer, bestell nr, best nr, produktnummer, référence produit,
-    réf produit, code article, code produit, numéro d'article, ugs, código de producto, código del producto,
-    código de artículo, código do produto, referência produto, id produto, codice prodotto, codice articolo,
-    cod art, productcode, varenummer, varenr, varunummer, tuotenumero, tuotekoodi, tootekood, kod produktu,
-    nr ref, numer referencyjny, nr katalogowy, numer katalogowy, kód produktu, kód zboží, cod produs, cikkszám,
-    ürün kodu, stok kodu, šifra*, prekės kodas, kode produk, mã sản phẩm, артикул, код товара, код товару,
-    κωδικός προϊόντος, מק"ט, رمز المنتج, کد محصول, รหัสสินค้า, 商品番号, 商品コード, 品番, 商品编号, 商品編號, 货号,
-    貨號, 상품번호, 상품코드"""
+    stock number, stock no, stock #, catalog number, catalogue number, cat no, web code, web id,
+    artikelnummer, artikel nummer, artikel nr, art nr, bestellnummer, bestell nr, best nr, produktnummer,
+    référence produit, réf produit, code article, code produit, numéro d'article, ugs, código de producto,
+    código del producto, código de artículo, código do produto, referência produto, id produto,
+    codice prodotto, codice articolo, cod art, productcode, varenummer, varenr, varunummer, tuotenumero,
+    tuotekoodi, tootekood, kod produktu, nr ref, numer referencyjny, nr katalogowy, numer katalogowy,
+    kód produktu, kód zboží, cod produs, cikkszám, ürün kodu, stok kodu, šifra*, prekės kodas, kode produk,
+    mã sản phẩm, артикул, код товара, код товару, κωδικός προϊόντος, מק"ט, رمز المنتج, کد محصول, รหัสสินค้า,
+    商品番号, 商品コード, 品番, 商品编号, 商品編號, 货号, 貨號, 상품번호, 상품코드"""
 )
 # Those that other things have too, such as a job or a court case.
 CODE = Phrases(
-    """ref, réf, reference, référence, referencia, referência, riferimento, code, código, cód, codice, cod, kod,
-    kód, art, item, style, style no, style #, indeks, код, арт, κωδικός"""
+    """ref, réf, reference, référence, referencia, referência, riferimento, code, código, cód, codice, cod,
+    kod, kód, art, item, style, style no, style #, indeks, код, арт, κωδικός"""
 )
 BARCODE = Phrases("upc, ean, ean 13, gtin, barcode")
 
@@ -204,7 +212,8 @@ ELSEWHERE = frozenset(
 ELSEWHERE_HEADINGS = Phrases(
     """related, similar*, recently, recommend*, you may, you might, also bought, also viewed, bought together,
     accessories, zuletzt, ähnlich*, zubehör, kauften auch, similaires, récemment, aimerez, relacionados,
-    recientemente, correlati, simili, gerelateerd*, bekeken, podobn*, ostatnio, похожие, 関連, 最近, 相关, 推荐"""
+    recientemente, correlati, simili, gerelateerd*, bekeken, podobn*, ostatnio, похожие, 関連, 最近, 相关,
+    推荐"""
 )
 OTHER_AMOUNT_NAMES = frozenset(
     [
@@ -228,11 +237,12 @@ CURRENT_NAMES = frozenset(["por", "nuevo", "oferta", "promocional", "neu", "nieu
 # The signs that only one currency has, and those that the page's language settles.
 CURRENCIES = {
     "EUR": "€ euro euros", "GBP": "£ ￡", "USD": "US$", "CAD": "C$ CA$ CDN$", "AUD": "A$ AU$", "NZD": "NZ$",
-    "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "MXN": "MX$", "BRL": "R$", "JPY": "円", "CNY": "RMB", "KRW": "₩ ￦ 원",
-    "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿ บาท", "VND": "₫ đ", "PHP": "₱",
-    "NGN": "₦", "KZT": "₸", "PLN": "zł", "CZK": "Kč", "HUF": "Ft", "BGN": "лв", "IDR": "Rp", "MYR": "RM",
-    "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ", "HRK": "kn Kn", "RSD": "din. дин", "BYN": "BYN б.р.",
-    "KWD": "KWD", "BHD": "BHD", "OMR": "OMR", "QAR": "QAR", "JOD": "JOD", "TND": "TND", "LKR": "LKR",
+    "HKD": "HK$", "SGD": "S$", "TWD": "NT$", "MXN": "MX$", "BRL": "R$", "JPY": "円", "CNY": "RMB",
+    "KRW": "₩ ￦ 원", "INR": "₹", "RUB": "₽", "UAH": "₴ грн", "TRY": "₺ TL", "ILS": "₪", "THB": "฿ บาท",
+    "VND": "₫ đ", "PHP": "₱", "NGN": "₦", "KZT": "₸", "PLN": "zł", "CZK": "Kč", "HUF": "Ft", "BGN": "лв",
+    "IDR": "Rp", "MYR": "RM", "KES": "KSh", "PEN": "S/", "SAR": "ر.س", "AED": "د.إ", "HRK": "kn Kn",
+    "RSD": "din. дин", "BYN": "BYN б.р.", "KWD": "KWD", "BHD": "BHD", "OMR": "OMR", "QAR": "QAR",
+    "JOD": "JOD", "TND": "TND", "LKR": "LKR",
 }  # fmt: skip
 LOCAL_CURRENCIES = {
     "¥": {"ja": "JPY", "zh": "CNY"},

@@ -14,10 +14,12 @@ BOXES = {
         <small class="unit-price"><span>Unit price</span><span>/</span><span>per</span></small>
         <span class="badge">Sale</span><span class="badge">Sold out</span></div>""",
     "spoken": """<p class="price"><del aria-hidden="true"><bdi><span>£</span>6.00</bdi></del>
-        <span class="sr">Original price was: £6.00.</span><ins aria-hidden="true"><bdi><span>£</span>4.50</bdi>
-        </ins><span class="sr">Current price is: £4.50.</span></p>""",
+        <span class="sr">Original price was: £6.00.</span>
+        <ins aria-hidden="true"><bdi><span>£</span>4.50</bdi></ins>
+        <span class="sr">Current price is: £4.50.</span></p>""",
     "tiers": """<div class="price-box"><span class="special-price"><span class="label">Special Price</span>
-        <span class="price">£4.50</span></span><span class="old-price"><span class="label">Regular Price</span>
+        <span class="price">£4.50</span></span>
+        <span class="old-price"><span class="label">Regular Price</span>
         <span class="price">£6.00</span></span></div><ul class="prices-tier">
         <li>Buy 5 for <span class="price">£4.00</span> each and <b>save 11%</b></li></ul>""",
     "list": """<ul><li>Brand: <a href="/kiln">Kiln</a></li><li>Reward Points: 100</li></ul>
@@ -28,7 +30,8 @@ BOXES = {
         <div class="current-price"><span>4,50 €</span><span class="discount">Économisez 25%</span></div></div>
         <p class="price-ecotax">Dont 0,10 € d'éco-participation</p><div>TTC</div></div>""",
     "content": """<div class="detail-price-container"><p class="detail-price with-list-price">4,50 €*</p>
-        <span class="list-price-wrapper"><span class="list-price-price">6,00 €*</span><span>(25% gespart)</span>
+        <span class="list-price-wrapper"><span class="list-price-price">6,00 €*</span>
+        <span>(25% gespart)</span>
         </span><div class="detail-price-unit"><span>Inhalt:</span><span>0.25 Liter</span>
         <span>(18,00 €* / 1 Liter)</span></div></div>""",
     "instalments": """<div class="preco"><span class="preco-de">R$ 6,00</span><b class="preco-por">R$ 4,50</b>
@@ -42,7 +45,7 @@ BOXES = {
     "one piece": """<p class="price">£4.50 each</p><p>Box of 12: £48.00</p>""",
     "two currencies": """<p class="price">4,50 €</p><p class="price-second">(8,80 лв.)</p>""",
     "under a stock line": """<p>Only 2 left</p><p>Free returns</p><p>£4.50</p><p>Free delivery</p>""",
-    "after a rating": """<p><span>4.8</span> <span>(12)</span> <b class="price">$4.50</b> <span>2</span></p>""",
+    "rating": """<p><span>4.8</span> <span>(12)</span> <b class="price">$4.50</b> <span>2</span></p>""",
 }
 
 

@@ -23,6 +23,8 @@ PRICE = '<p class="price">£4.50</p>'
         ("<p>商品番号：ab-2041</p>", "ab-2041"),
         ("<p>EAN: 4006381333931</p><p>Product code: M07</p>", "M07"),
         ("<p>SKU: N/A</p>", None),
+        ("<p>SKU:</p><h2>DESCRIPTION</h2>", None),
+        ("<p>Small</p><p>SKU: M07-S</p><p>Large</p><p>SKU: M07-L</p>", None),
         ("<p>SKU:</p><p>Category: Mugs</p>", None),
         ("<p>Use code SPRING20</p>", None),
         (cards('<a href="/mug-{n}">Mug {n}</a> <p>SKU: M0{n}</p>'), None),

@@ -199,7 +199,7 @@ def test_a_plain_page():
         f"<h1>Blue mug</h1>{'<p>Thrown by hand.</p>' * 30}<p>Price: £4.50</p>{BUY}",
         "<h1>Blue mug</h1><p>£4.50</p><button>Add to your basket</button>",
         f'<h1>Blue mug</h1><div><a href="/kiln">By the Kiln</a><p>£4.50</p></div><div><p>Blue</p></div>{BUY}',
-        f'<h1>Blue mug</h1><div><a href="m.jpg"><img src="m.jpg"></a><a href="m.jpg">Zoom</a>£4.50</div>{BUY}',
+        f'<h1>Blue mug</h1><div><a href="m.jpg"><img></a><a href="m.jpg">Zoom</a>£4.50</div>{BUY}',
         '<h1>Blue mug</h1><p>£4.50</p><input type="image" alt="Add to cart" src="go.gif">',
         f'<h1>Blue mug</h1><h2 class="price">£4.50</h2>{BUY}',
     ],
