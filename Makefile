@@ -63,6 +63,9 @@ bench: setup
 bench-lists: $(INSTALLED)
 	$(BIN)/python -m benchmarks.lists.report $(CORPUS)
 
+bench-items: $(INSTALLED)
+	$(BIN)/python -m benchmarks.items.articles $(CORPUS)
+
 bench-triples: setup
 	$(BIN)/python -m benchmarks.triples.report $(CORPUS)
 

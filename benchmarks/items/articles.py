@@ -52,8 +52,12 @@ def print_cost(corpus: Path) -> None:
     for name in ("articles", "products", "lists"):
         parsing = reading = 0.0
         for _, page in pages_of(corpus, name):
-            parsing += cpu_seconds(partial(BeautifulSoup, page.html, "lxml"), repeats=1)
-            reading += cpu_seconds(partial(read_item, page.document, _listing(page)), repeats=1)
+            parsing += cpu_seconds(partial(BeautifulSoup, page.html, "lxml"), repeats=2)
+            # A document keeps what was read of it, so each turn has a new one.
+            copies = (replace(page) for _ in range(2))
+            reading += min(
+                cpu_seconds(partial(read_item, each.document, _listing(each)), 1) for each in copies
+            )
         print(f"Reading the item against BeautifulSoup's parse, {name:9} {reading / parsing:.3f}")
 
 

@@ -33,5 +33,8 @@ def page_links(document: Document, tags: tuple[str, ...] = ("a", "area")) -> lis
 
 def canonical_link(document: Document) -> Link | None:
     """The first `<link rel=canonical>` that names an address."""
-    links = page_links(document, ("link",))
-    return next((link for link in links if "canonical" in link.rel and link.element.get("href")), None)
+    for element in document.root.iter("link"):
+        rel = element.get("rel", "").lower().split()
+        if "canonical" in rel and (href := element.get("href")):
+            return Link(document.resolve(href), frozenset(rel), element, document)
+    return None

@@ -57,10 +57,10 @@ def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Fact
     facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
     credits = [facts[key] for key in ("author", "date") if key in facts]
     if is_declared:
-        return facts if "title" in facts and len(credits) >= (1 if has_prose else 2) else None
+        return facts if len(credits) >= (1 if has_prose else 2) else None
     # Tags that name an author, or date the last change, stand on pages of every sort.
     is_signed = any(each.origin in ("shown", "embedded") for each in credits) or tags.values("datePublished")
-    if not (is_signed and credits and "title" in facts) or naming.claims_home or _offers_to_buy(naming):
+    if not (is_signed and credits) or naming.claims_home or _offers_to_buy(naming):
         return None
     if not naming.is_site(naming.heading_text):
         facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
@@ -80,6 +80,8 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
             facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
         elif title := read_opengraph(naming.doc).text("name"):
             facts["title"] = Fact(naming.plain_title(title), "opengraph")
+        else:
+            return None
     facts |= _credits(naming, subject, nodes, facts.get("title"))
     for key, same in (("creator", "author"), ("date_created", "date")):
         if key in facts and same in facts and facts[same].value in (facts[key].value, (facts[key].value,)):

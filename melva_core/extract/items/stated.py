@@ -20,8 +20,7 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     kind, written, nodes = subject
     facts = {"type": Fact(kind.type if kind.is_one_type else written, nodes[0].syntax)}
     for node in nodes:
-        if title := node.text(*kind.title):
-            text = naming.plain_title(plain(title))
+        if (title := node.text(*kind.title)) and (text := naming.plain_title(plain(title))):
             # A headline that is written for search engines yields to one that is both shown and the title.
             if (
                 kind is ARTICLE
