@@ -65,6 +65,7 @@ bench-lists: $(INSTALLED)
 
 bench-items: $(INSTALLED)
 	$(BIN)/python -m benchmarks.items.articles $(CORPUS)
+	$(BIN)/python -m benchmarks.items.products $(CORPUS)
 
 bench-triples: setup
 	$(BIN)/python -m benchmarks.triples.report $(CORPUS)

@@ -131,8 +131,10 @@ class Area:
         pictured = {link.attributes["href"] for link in links if link.start == link.end}
         if any(link.attributes["href"] in pictured for link in named):
             return True
-        has_button = node.end - node.start > 2 and any(each.tag == "button" for each in inner)
-        return bool(named or headings or (is_entry and has_button)) and self._has_twin(at, inner, is_priced)
+        has_button = node.end - node.start > 2 and any(
+            each.tag == "button" or (each.tag in ("a", "input") and self._buys(each)) for each in inner
+        )
+        return bool(named or headings or has_button) and self._has_twin(at, inner, is_priced)
 
     def _is_priced(self, node: Node) -> bool:
         texts = self.doc.text_nodes[node.start : min(node.end, node.start + _LARGEST_CARD)]
@@ -151,18 +153,19 @@ class Area:
             yield nodes[inner]
 
     def _has_twin(self, at: int, inner: list[Node], is_priced: bool) -> bool:
-        """Whether the element before or after it is built as it is."""
+        """Whether the element before or after it is built as it is, and is no mere copy for a small screen."""
         nodes = self.doc.nodes
         node, earlier = nodes[at], at - 1
         while earlier > node.parent and nodes[earlier].parent != node.parent:
             earlier = nodes[earlier].parent
-        own = set(map(_kind, inner))
+        own, text = set(map(_kind, inner)), self.doc.text(node.start, node.end)
         for other in (earlier, at + len(inner) + 1):
             if (
                 other < len(nodes)
                 and nodes[other].parent == node.parent
                 and _kind(nodes[other]) == _kind(node)
                 and (not is_priced or self._is_priced(nodes[other]))
+                and self.doc.text(nodes[other].start, nodes[other].end) != text
             ):
                 theirs = set(map(_kind, islice(self._within(other), 4 * len(inner))))
                 if other not in self._around_heading and len(own & theirs) >= 0.6 * len(own | theirs):

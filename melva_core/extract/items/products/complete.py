@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.model import Fact, Facts, Origin
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
@@ -29,7 +29,7 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
     heading = find_heading(doc, name)
     area = None if heading is None else Area(doc, heading)
     tags = find_price_tags(area) if area else []
-    origin = next((fact.origin for fact in stated.values()), "json-ld")
+    origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
     is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
 

@@ -224,7 +224,9 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
     node = doc.around(doc.text_nodes[start].node, end - 1)
     branch = [doc.nodes[each] for each in area.branch(node)]
     wrappers = [each for each in branch if each.end - each.start <= end - start + _WRAPPER]
-    marked = next((role for each in wrappers if (role := _marked_role(names_of(each))) != "plain"), "plain")
+    marked: Role = next(
+        (role for each in wrappers if (role := _marked_role(names_of(each))) != "plain"), "plain"
+    )
     is_marked = any(prices.names_price(names_of(each)) for each in (wrappers + branch[len(wrappers) :][:1]))
     is_choice = any(each.tag in ("select", "label") for each in branch)
     for tag in tags_in(text, _label(area, start), _sequel(area, end)):

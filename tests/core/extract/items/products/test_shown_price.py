@@ -193,6 +193,7 @@ def test_a_plain_page():
         f"<aside><h2>Recently viewed</h2>{cards()}</aside><h1>Blue mug</h1><p>£4.50</p><p>In stock</p>",
         f"<h1>Blue mug</h1><h2>Recently viewed</h2>{cards()}<div><p>£4.50</p><p>SKU: M07</p></div>",
         f"<p>£4.50</p><h1>Blue mug</h1>{BUY}",
+        "<h1>Blue mug</h1>" + f"<div><b>Price</b><p>£4.50</p>{BUY}</div>" * 2,
         f"<h2>Blue mug</h2><p>£4.50</p>{BUY}",
         f'<div class="product-title">Blue mug</div><p>£4.50</p>{BUY}',
         f"<h1>Shop</h1><div><h2>Blue mug</h2><p>£4.50</p>{BUY}</div>",
@@ -214,6 +215,7 @@ def test_layouts(body):
     [
         f"<h1>Mugs</h1>{cards()}",
         f"<h1>Mugs</h1>{cards(count=1)}",
+        f"<h1>Mugs</h1><div><b>Blue</b><p>£4 <s>£6</s></p>{BUY}</div><div><b>Red</b><p>£5</p>{BUY}</div>",
         "<h1>Mugs</h1>" + cards('<h3>Mug {n}</h3><p class="price">£{n}.25</p><p>In stock</p>' + BUY),
         "<h1>Mugs</h1>" + cards('<b>Mug {n}</b><p class="price">£4.50</p><p>SKU: M0{n}</p>' + BUY),
         f'<h1>Mugs</h1><div class="price-filter">Price: £1 - £9</div><label>In stock</label>{cards()}',
