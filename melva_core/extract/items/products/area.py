@@ -128,13 +128,13 @@ class Area:
         is_entry = node.tag in ("li", "article", "tr")
         if is_entry and any(link.start == node.start and link.end < node.end for link in named):
             return True
-        pictured = {link.attributes["href"] for link in links if link.start == link.end}
+        pictured = _pictured(links)
         if any(link.attributes["href"] in pictured for link in named):
             return True
         has_button = node.end - node.start > 2 and any(
             each.tag == "button" or (each.tag in ("a", "input") and self._buys(each)) for each in inner
         )
-        return bool(named or headings or has_button) and self._has_twin(at, inner, is_priced)
+        return bool(named or headings or has_button or pictured) and self._has_twin(at, inner, is_priced)
 
     def _is_priced(self, node: Node) -> bool:
         texts = self.doc.text_nodes[node.start : min(node.end, node.start + _LARGEST_CARD)]
@@ -167,10 +167,20 @@ class Area:
                 and (not is_priced or self._is_priced(nodes[other]))
                 and self.doc.text(nodes[other].start, nodes[other].end) != text
             ):
-                theirs = set(map(_kind, islice(self._within(other), 4 * len(inner))))
-                if other not in self._around_heading and len(own & theirs) >= 0.6 * len(own | theirs):
+                within = list(islice(self._within(other), 4 * len(inner)))
+                theirs = set(map(_kind, within))
+                # Badges and buttons make cards unlike, but each has a picture that leads to its own page.
+                pictures = _pictured(inner), _pictured(within)
+                is_alike = len(own & theirs) >= 0.6 * len(own | theirs)
+                is_alike |= is_priced and all(pictures) and pictures[0].isdisjoint(pictures[1])
+                if is_alike and other not in self._around_heading:
                     return True
         return False
+
+
+def _pictured(nodes: list[Node]) -> set[str]:
+    """The addresses of the links that have no text."""
+    return {each.attributes["href"] for each in nodes if _leads_away(each) and each.start == each.end}
 
 
 def _kind(node: Node) -> tuple[str, ...]:

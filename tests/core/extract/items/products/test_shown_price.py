@@ -215,6 +215,8 @@ def test_layouts(body):
     [
         f"<h1>Mugs</h1>{cards()}",
         f"<h1>Mugs</h1>{cards(count=1)}",
+        f"""<h1>Mugs</h1><div><a href="/blue"><img></a><i>Sale</i><p>£4 <s>£6</s></p>{BUY}</div>
+        <div><a href="/red"><img></a><b>£5</b></div>""",
         f"<h1>Mugs</h1><div><b>Blue</b><p>£4 <s>£6</s></p>{BUY}</div><div><b>Red</b><p>£5</p>{BUY}</div>",
         "<h1>Mugs</h1>" + cards('<h3>Mug {n}</h3><p class="price">£{n}.25</p><p>In stock</p>' + BUY),
         "<h1>Mugs</h1>" + cards('<b>Mug {n}</b><p class="price">£4.50</p><p>SKU: M0{n}</p>' + BUY),
