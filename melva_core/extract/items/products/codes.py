@@ -1,6 +1,7 @@
 """Finds the code by which a shop knows a product."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -10,10 +11,11 @@ from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME,
 Kind = Literal["sku", "code", "barcode"]
 
 _LABELS: dict[Kind, Phrases] = {"sku": SKU, "barcode": BARCODE, "code": CODE}
-_CODE = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_./+-]{0,38}[A-Za-z0-9])?")
+_CODE = re.compile(r"[A-Za-zА-Я0-9](?:[A-Za-zА-Я0-9_./+-]{0,38}[A-Za-zА-Я0-9])?")
+_APART = re.compile(r" [|·•–—] |[,;] ")  # Between several facts in one text.
 _SPACED_DIGITS = re.compile(r"[A-Z]{0,4} ?\d+(?: \d+){0,4}")
-_AROUND = " .:：#№()[]〈〉【】|\u200e\u200f"
-_IN_ADDRESS = re.compile(r"[A-Za-z]{0,3}\d[A-Z\d]{4,}|\d{5,}")
+_AROUND = " -–.:：#№()[]〈〉【】|\u200e\u200f"
+_IN_ADDRESS = (re.compile(r"[A-Za-z]{0,3}\d[A-Z\d]{4,}"), re.compile(r"\d{5,}"))
 _LONGEST = 70
 _FARTHEST = 1500  # Texts after the heading.
 
@@ -28,7 +30,10 @@ def as_code(text: str) -> str | None:
     """The text, if it has the shape of a code: no word, and no "N/A"."""
     text = text.strip(_AROUND)
     has_shape = _CODE.fullmatch(text) or _SPACED_DIGITS.fullmatch(text)
-    return text if has_shape and (re.search(r"\d", text) or (text.isupper() and len(text) > 3)) else None
+    is_word = not re.search(r"\d", text) and (
+        len(text) < 4 or not (text.isupper() or re.search("[-_]", text))
+    )
+    return text if has_shape and not is_word else None
 
 
 def split_label(text: str) -> tuple[Kind, str] | None:
@@ -43,42 +48,67 @@ def split_label(text: str) -> tuple[Kind, str] | None:
     return None
 
 
-def shown_codes(area: Area) -> Iterator[Code]:
-    """The labelled codes of this product, in the page's order. Those in closed tabs count."""
+def shown_codes(area: Area) -> list[Code]:
+    """The labelled codes of this product, in the page's order. Those in closed tabs count.
+
+    Several near the heading under one label are those of its variants, and are left out.
+    """
+    found = list(_labelled(area))
+    near: dict[str, set[str]] = defaultdict(set)
+    for at, label, code in found:
+        if at in area.distance:
+            near[label].add(code.text)
+    return [code for _, label, code in found if len(near[label]) < 2]
+
+
+def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
+    """Each code, with the place and the words of its label."""
     doc, texts = area.doc, area.doc.text_nodes
     start = area.near[0] if area.near else 0
     for at in range(start, min(start + _FARTHEST, len(texts))):
         text = texts[at]
         if len(text.text) > _LONGEST:
             continue
-        if labelled := split_label(text.text):
+        if labelled := next(filter(None, map(split_label, _APART.split(text.text))), None):
             kind, rest = labelled
             value = at
             while not rest and value < min(at + 2, len(texts) - 1):
                 value += 1
                 rest = texts[value].text.strip(_AROUND)
-            is_sure = kind != "code" or (re.search(r"\d", rest) and len(rest) > 3 and at in area.distance)
+            has_digit = re.search(r"\d", rest)
+            if kind == "code":
+                is_sure = bool(has_digit) and len(rest) > 3 and at in area.distance
+            else:  # After an empty label, a word in capitals may be the next heading.
+                is_sure = (
+                    bool(has_digit) or value == at or not texts[value].starts_line or _is_cell(area, value)
+                )
             if (code := as_code(rest)) and is_sure and not area.is_elsewhere(at):
-                yield Code(code, kind, texts[value].node)
-        elif at in area.distance and "sku" in names_of(doc.nodes[text.node])[-1:]:
-            if (code := as_code(text.text)) and not area.is_elsewhere(at):
-                yield Code(code, "sku", text.node)
+                yield at, text.text.partition(code)[0], Code(code, kind, texts[value].node)
+        elif at in area.distance and (code := as_code(text.text)):
+            is_named = "sku" in names_of(doc.nodes[text.node])[-1:]
+            if is_named and not area.is_elsewhere(at):
+                yield at, "", Code(code, "sku", text.node)
+
+
+def _is_cell(area: Area, text: int) -> bool:
+    return not area.doc.tags(area.doc.text_nodes[text].node, 2).isdisjoint(("td", "dd"))
 
 
 def code_in_address(area: Area) -> Code | None:
-    """A part of the page's address that the markup calls a product's id, or that is shown after a label."""
-    doc = area.doc
-    parts = set(_IN_ADDRESS.findall(doc.url.split("/", 3)[-1])) if doc.url.startswith("http") else ()
-    if not parts:
+    """A part of the page's address that is shown after a label, or that the markup calls a product's id."""
+    doc, texts = area.doc, area.doc.text_nodes
+    path = doc.url.split("/", 3)[-1] if doc.url.startswith("http") else ""
+    if not (parts := {part for pattern in _IN_ADDRESS for part in pattern.findall(path)}):
         return None
-    for at, node in enumerate(doc.nodes):
-        for name, value in node.attributes.items():
-            if value in parts and ID_NAME.search(
-                node.attributes.get("name", "") if name == "value" else name
-            ):
-                return Code(value, "code", at)
-    for at, text in enumerate(doc.text_nodes[1:], 1):
+    for at, text in enumerate(texts[1:], 1):
         label, _, value = text.text.rpartition(":")
-        if value.strip() in parts and (label or doc.text_nodes[at - 1].text.endswith(":")):
+        if value.strip() not in parts or area.is_elsewhere(at):
+            continue
+        if label or texts[at - 1].text.endswith(":") or _is_cell(area, at):
             return Code(value.strip(), "code", text.node)
+    for at, node in enumerate(doc.nodes):
+        field = node.attributes.get("name", "")
+        for name, value in node.attributes.items():
+            if value in parts and ID_NAME.search(field if name == "value" else name):
+                return Code(value, "code", at)
     return None

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.model import Fact, Facts, Origin
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
-from melva_core.extract.items.products.heading import find_heading, meta_content, page_titles, text_of
+from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
+from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
 from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
@@ -28,22 +29,22 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
     heading = find_heading(doc, name)
     area = None if heading is None else Area(doc, heading)
     tags = find_price_tags(area) if area else []
-    origin = next((fact.origin for fact in stated.values()), "json-ld")
+    origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
     is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
 
     facts = _price(document, area, tags, offers)
     if not (is_declared or _shows_product(area, tags, facts)):
-        if stated or len(doc.text_nodes) <= _FEW_TEXTS:
+        if stated or len(doc.text_nodes) <= _FEW_TEXTS or (area and not tags and area.has_buy_control):
             return _from_scripts_alone(document, area, stated)
         return None
 
     if title := _title(area, stated):
         facts["title"] = title
     facts |= _codes(area, node, offers) | _availability(area, offers)
-    if title and not {"price", "sku"} <= facts.keys():
-        if found := embedded_product(document, [str(title.value)]):
-            facts = _of_offer(found[1], with_price="price" not in facts) | facts
+    is_whole = {"price", "sku"} <= facts.keys()
+    if title and not is_whole and (found := embedded_product(document, [str(title.value)])):
+        facts = _of_offer(found[1], with_price="price" not in facts) | facts
     if "sku" not in facts and area and (code := code_in_address(area)):
         facts["sku"] = Fact(code.text, "shown")
     return _in_order(stated, facts)
@@ -51,11 +52,11 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
 
 def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offers: Sequence[Offer]) -> Facts:
     currency = next((Fact(each.currency, each.origin) for each in offers if each.currency), None)
-    return choose_price(area, tags, offers, currency, document.language)
+    return choose_price(area, tags, offers, currency, locale_of(document))
 
 
 def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
-    """Whether it has a price and one more sign of a product, or else says that a coded thing is out of stock."""
+    """Whether it has a price and one more sign of a product, or else a code and a word on stock."""
     if area is None:
         return False
     if not price:
@@ -67,7 +68,9 @@ def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) ->
         )
     tag = next(tag for tag in tags if tag.node == price["price"].node)
     is_next = (
-        tag.is_named and not area.is_before_heading(tag.text) and area.distance.get(tag.text, 0) <= _NEXT_TO
+        tag.is_named
+        and not (tag.is_wordy or tag.highest or area.is_before_heading(tag.text))
+        and area.distance.get(tag.text, 0) <= _NEXT_TO
     )
     return (
         is_next
@@ -105,7 +108,7 @@ def _title(area: Area | None, stated: Facts) -> Fact | None:
 
 def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Facts:
     """The SKU that is shown as such wins over the metadata's, which is often a key of the shop's database."""
-    shown = list(shown_codes(area)) if area else []
+    shown = shown_codes(area) if area else []
     barcodes = [code for code in shown if code.kind == "barcode" and _BARCODE.fullmatch(code.text)]
     facts = {"gtin": Fact(barcodes[0].text, "shown", barcodes[0].node)} if barcodes and not node else {}
     stated = _stated_sku(node, offers)
@@ -114,6 +117,8 @@ def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Fac
     if stated and (same or not _is_single(labelled)):
         return facts | {"sku": stated._replace(node=same.node if same else None)}
     codes = labelled or [code for code in shown if code not in barcodes]
+    if area and codes and not labelled and (in_address := code_in_address(area)):
+        codes = [in_address]  # A mere "reference" may be the maker's.
     return facts | {"sku": Fact(codes[0].text, "shown", codes[0].node)} if codes else facts
 
 
@@ -125,7 +130,10 @@ def _stated_sku(node: Node | None, offers: Sequence[Offer]) -> Fact | None:
     """The product's own, or the one that all its offers have."""
     own = [each for each in offers if each.origin == offers[0].origin]
     skus = {each.sku for each in own if each.sku}
+    # Where a page has a product for each size, the SKU of the first is not that of them all.
     sku = node and first_text(node, "sku")
+    if sku in skus and len(skus) > 1:
+        return None
     sku = (
         sku
         or (skus.pop() if len(skus) == 1 else None)

@@ -1,0 +1,113 @@
+"""Tells the names in a byline."""
+
+import re
+from itertools import takewhile
+
+from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, ROLE
+
+_APART = re.compile(r"\s*[,;、，/]\s*")
+_AND = re.compile(rf" (?:{'|'.join(AND)}) ")
+_TAIL = re.compile(
+    r" [-–—·•|] |\s*[|｜(（]|(?<=\S) (?:on|am|le|el|il|em|op|for|für|in|at|en) (?=\d|$)| (?:for|für) "
+)
+_UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,4}")
+_NO_NAME = re.compile(r"//|^[/#]|^www\.|\S@|\{\{|^[\W\d]*$")
+_MARKS = " :：/／|｜·•,;-–—"
+_UNSPACED, _HANGUL = "\u3000", "\uac00"  # Where those scripts begin.
+_LONGEST = 300
+
+
+def after_label(text: str) -> str | None:
+    """What follows "By" or "Author:", which may be nothing. None if the text begins otherwise."""
+    text = text.lstrip(_MARKS + "(（【")
+    for labels in (BY, AUTHOR):
+        if (label := labels.search(text[:24])) and label.start() == 0:
+            rest = text[label.end() :]
+            if labels is BY or not rest or rest.lstrip()[:1] in ":：/／|｜":
+                return rest.strip(_MARKS + ")）】")
+    return None
+
+
+def after_inner_label(text: str) -> str | None:
+    """Likewise, for a label anywhere in a line of several facts."""
+    for gap in re.finditer(r"[\s|｜·•(（【]+", text):
+        if (rest := after_label(text[gap.end() :])) is not None:
+            return rest
+    return None
+
+
+def by_role(text: str) -> list[str]:
+    """The names by a word for reporter, which is how Chinese, Japanese and Korean sign."""
+    if not (role := ROLE.search(text)) or role[0] < _UNSPACED:
+        return []
+    after = _APART.split(text[role.end() :].strip(_MARKS + ")）】").replace(" ", ","))
+    before = text[: role.start()].split()[-1:]
+    names = (
+        after
+        if text[role.end() :][:1] in (" ", "：") and role[0] < _HANGUL
+        else before
+        if role[0] >= _HANGUL
+        else []
+    )
+    return list(takewhile(_UNSPACED_NAME.fullmatch, names))
+
+
+def stated_names(text: str) -> list[str]:
+    """The names in a value of metadata. It is taken whole unless it plainly lists several, or adds a role."""
+    if len(text) > _LONGEST or _NO_NAME.search(text) or text.lower() in NOBODY:
+        return []
+    rest = after_label(text)
+    # "Di Maria" and "Von Trapp" are names.
+    if rest and (text.split()[0].lower() not in PARTICLES or text[0].islower() or len(rest.split()) > 1):
+        text = rest
+    return _listed(text) or [str(text)]
+
+
+def shown_names(text: str, is_marked: bool = False) -> list[str]:
+    """The names that a text begins with. They need the shape of a name, or if marked as one, of a user's."""
+    if is_marked and re.fullmatch(r"[a-z][a-z_.]{2,19}", text) and text not in NOBODY:
+        return [text]
+    text = _TAIL.split(re.split(r"\d", text, maxsplit=1)[0] + "0", maxsplit=1)[0].strip(_MARKS + "0")
+    if len(text) > _LONGEST or _NO_NAME.search(text) or text.lower() in NOBODY:
+        return []
+    text = _without_role(text)
+    return _listed(text) or ([text] if is_name(text, least=1) else [])
+
+
+def is_name(text: str, least: int = 2) -> bool:
+    """Whether it has a few words, none of them in lower case but particles."""
+    held = text.split()
+    if _UNSPACED_NAME.fullmatch(text):
+        return True
+    if (
+        not least <= len(held) <= 5
+        or len(text) > (40 if len(held) > 1 else 20)
+        or re.search(r"[:：!?。，]", text)
+    ):
+        return False
+    fits = (
+        word in PARTICLES or (word[0].isalpha() and (word != word.lower() or word == word.upper()))
+        for word in held
+    )
+    return all(fits) and held[-1] not in PARTICLES and not ROLE.search(text)
+
+
+def _listed(text: str) -> list[str]:
+    """The full names up to the first part that is none, as in "Ann Lee and Bo Ek, staff writers"."""
+    names: list[str] = []
+    for part in _APART.split(text):
+        joined = [_without_role(each) for each in _AND.split(f" {part}") if each.strip()]
+        if joined and all(map(is_name, joined)):
+            names += joined
+        elif is_name(part):
+            names.append(part)
+        else:
+            break
+    return names
+
+
+def _without_role(text: str) -> str:
+    """Korean and Japanese put it after the name, with no comma."""
+    role = ROLE.search(text)
+    is_suffix = role and role.end() == len(text) and role[0] > _UNSPACED
+    return (text[: role.start()] if role and is_suffix else text).strip()
