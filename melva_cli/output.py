@@ -28,7 +28,9 @@ def say_lines(lines: Iterable[str]) -> None:
 def report(problem: Problem) -> None:
     log_problem(problem)
     kind = "error" if problem.failure else "note"
-    say(inert(f"{kind}: {problem.url}: {' '.join(problem.message.split())}"))
+    # A note on seeds may end with lines to paste into their file.
+    first, *lines = problem.message.split("\n") if problem.stage == "seeds" else [problem.message]
+    say_lines([f"{kind}: {problem.url}: {' '.join(first.split())}", *lines])
 
 
 class Reporter:

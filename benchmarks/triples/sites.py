@@ -11,9 +11,11 @@ from melva_core.extract.records import Row
 from melva_core.extract.triples.extraction import entity_of, page_values
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.seeds_file import page_key
+from melva_core.extract.triples.stages import Learnt
 from melva_core.pipeline.executor import InlineExecutor
-from melva_core.pipeline.learn import learn
+from melva_core.pipeline.learn import learn, learn_patterns
 from melva_core.settings import LearningSettings
 
 
@@ -25,6 +27,10 @@ class GoldSite:
     @property
     def name(self) -> str:
         return f"{self.folder.parent.name}/{self.folder.name}"
+
+    @property
+    def relations(self) -> set[str]:
+        return {seed.relation for seed in self.seeds()}
 
     def pages(self) -> list[Page]:
         return [Page(self.name, str(path), path.read_bytes()) for path in sorted(self.folder.iterdir())]
@@ -50,6 +56,12 @@ def learnt(
     sites: dict[str, list[Page]], seeds: list[Seed], settings: LearningSettings
 ) -> dict[str, SiteRules]:
     return learn(InlineExecutor(), sites, seeds, settings).patterns.rules
+
+
+def expanded(samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: LearningSettings) -> Learnt:
+    """As `learnt`, from sites that are parsed already."""
+    executor = InlineExecutor()
+    return learn_patterns(executor, [executor.submit(lambda each: each, each) for each in samples], seeds, settings)
 
 
 def entity_rows(page: Page, rules: SiteRules) -> list[Row]:

@@ -41,22 +41,26 @@ def learn(
         left, notices = [seed for seed in left if seed not in used], notices + told
         if sample:
             samples.append(executor.submit(sample_site, site, sample))
-    return Lessons(_learn_patterns(executor, samples, left, settings), lists, left, notices)
+    return Lessons(learn_patterns(executor, samples, left, settings), lists, left, notices)
 
 
-def _learn_patterns(
+def learn_patterns(
     executor: Executor, samples: list[Future[SiteSample]], seeds: Sequence[Seed], settings: LearningSettings
 ) -> stages.Learnt:
-    """Samples, embeddings and networks stay with the executor."""
+    """Samples, embeddings and networks stay with the executor. Only a round with a question trains one."""
     if not samples:
         return stages.Learnt({}, {}, None, ())
     state = executor.submit(stages.match_seeds, samples, tuple(seeds), settings)
-    embeddings, model = executor.submit(stages.embed, samples, state, settings), None
+    embeddings, model = None, None
     try:
         while not (now := state.result()).done:
             _log.info("round %d of the expansion", now.round + 1)
-            model = executor.submit(stages.train, samples, state, embeddings, settings)
-            state = executor.submit(stages.expand, samples, state, model, settings)
+            after = executor.submit(stages.expand, samples, state, None, settings)
+            if after.result().needs_network:
+                embeddings = embeddings or executor.submit(stages.embed, samples, settings)
+                model = executor.submit(stages.train, samples, state, embeddings, settings)
+                after = executor.submit(stages.expand, samples, state, model, settings)
+            state = after
         return executor.submit(stages.finish, samples, state, model, settings).result()
     except StepFailed as failed:
         if isinstance(failed.cause, MelvaError):

@@ -162,8 +162,9 @@ class SiteUpdater:
         pages = list(stored_pages(database, site, urls))
         facts = {url: self.state.pages[url].facts() for url in urls}
         names = ", ".join(breakage.relations)
+        settings = patterns.stored_settings(database, old.model)
         try:
-            rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json)).result()
+            rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json), settings).result()
             reason = f"the patterns of {names} no longer match, and could not be learnt again"
         except StepFailed as failed:
             cause = problem_of(site, site, failed.step, failed.cause).message
@@ -177,7 +178,6 @@ class SiteUpdater:
             self.run.write(problems=[Problem(site, site, "redesign", message)])
             return reason
         seeds = patterns.stored_seeds(database, old.model)
-        settings = patterns.stored_settings(database, old.model)
         self.run.flush()  # It notices a database that has been moved.
         patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
         message = f"the site has changed: learnt new patterns for {names}"

@@ -16,7 +16,9 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_s
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.text_keys import value_key
+from melva_core.extract.triples.transfer.redesign import inferred_rules
 from melva_core.extract.triples.value_shapes import has_shape_of
+from melva_core.settings import LearningSettings
 
 _SEED_PAGES = 6  # For each relation.
 _MOST_TEMPLATES = 5
@@ -73,11 +75,11 @@ def breakage_of(changed: Mapping[str, Damage], entities: int) -> Breakage:
     return Breakage(sorted(broken.union(*unreadable.values())), urls)
 
 
-def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules) -> SiteRules | None:
+def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, settings: LearningSettings) -> SiteRules | None:
     """Patterns that find again what these pages gave before, or None if too little is recovered."""
     sample = sample_site(pages[0].site, pages)
     earlier = [before[doc.url] for doc in sample.docs]
-    repaired = _relearn(sample, earlier, rules)
+    repaired = _relearn(sample, earlier, rules, settings)
     asked = {rule.relation for rule in rules.rules if rule.origin != "discovery"}
     had = Counter(relation for facts in earlier for relation in facts)
     has = Counter(
@@ -92,7 +94,7 @@ def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules) -> 
     return repaired
 
 
-def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules) -> SiteRules:
+def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules, settings: LearningSettings) -> SiteRules:
     seeds, pages = [], Counter[str]()
     for doc, facts in zip(sample.docs, earlier, strict=True):
         for relation, objects in facts.items():
@@ -115,6 +117,14 @@ def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules) -> Site
         for rule in new.rules
         if rule.page is None
     ]
+    # Values that changed with the design are known only by their look and their old labels and names.
+    lost = {
+        rule.relation: rule
+        for rule in reversed(rules.rules)
+        if rule.relation in set().union(*earlier) - placed.keys() - discovered
+    }
+    if lost and settings.rounds:
+        learnt += inferred_rules(sample, replace(new, labels=rules.labels), lost, earlier, settings)
     return SiteRules(
         (*learnt, *kept),
         (*new.templates, *rules.templates)[:_MOST_TEMPLATES],

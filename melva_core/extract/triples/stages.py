@@ -12,20 +12,16 @@ from melva_core.extract.triples.induction.seed_rules import first_rules, place_s
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.siamese.instances import instance_of, sample_instances, sample_spans
 from melva_core.extract.triples.subject import shared_headings
-from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.expansion import expand_site
+from melva_core.extract.triples.transfer.offers import offers
 from melva_core.extract.triples.transfer.scorer import Scorer, gather
+from melva_core.extract.triples.transfer.teaching import embeddings_of, network_of
 from melva_core.settings import LearningSettings
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.embeddings import Embeddings
     from melva_core.extract.triples.siamese.network import Network
-
-_EMBEDDED_INSTANCES = 4000
-_BACKGROUND_INSTANCES = 400
-_EXAMPLE_PAGES = 12  # Of each accepted field, and as many values of each page.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +32,7 @@ class State:
     round: int
     done: bool
     problems: tuple[Problem, ...]
+    needs_network: bool = False  # The round had a question for it, and is to be run again with it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,50 +56,24 @@ def match_seeds(samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: 
     return State(rules, 0, not rules or not settings.rounds, tuple(problems))
 
 
-def embed(samples: Sequence[SiteSample], state: State, settings: LearningSettings) -> "Embeddings | None":
+def embed(samples: Sequence[SiteSample], settings: LearningSettings) -> "Embeddings | None":
     """Trains word2vec on the tag sequences of the samples."""
-    if not settings.network or state.done:
-        return None
-    from melva_core.extract.triples.siamese.embeddings import train_embeddings
-
-    instances = [i for each in samples for i in sample_instances(each, _EMBEDDED_INSTANCES // len(samples))]
-    return train_embeddings(instances, settings) if instances else None
+    return embeddings_of(samples, settings)
 
 
 def train(
     samples: Sequence[SiteSample], state: State, embeddings: "Embeddings | None", settings: LearningSettings
 ) -> "Network | None":
     """Trains the network on the accepted instances, with other texts of the same pages as impostors."""
-    if embeddings is None:
-        return None
-    from melva_core.extract.triples.siamese.training import Example, train_network
-
-    knowledge = gather(samples, state.rules)
-    examples = [
-        Example(instance_of(each, page, found.span)._replace(text=found.text), relation, each.site, str(page))
-        for relation, fields in knowledge.trusted.items()
-        for each, field in fields
-        for page, values in list(field.found.items())[:_EXAMPLE_PAGES]
-        for found in values[:4]
-    ]
-    if not examples:
-        return None
-    taught = [each for each in samples if any(example.site == each.site for example in examples)]
-    for each in taught:
-        known = {
-            value_key(f.text) for page in knowledge.values[each.site] for v in page.values() for f, _ in v
-        }
-        for page, span in sample_spans(each, _BACKGROUND_INSTANCES // len(taught)):
-            if value_key((instance := instance_of(each, page, span)).text) not in known:
-                examples.append(Example(instance, None, each.site, str(page)))
-    return train_network(examples, embeddings, settings)
+    return embeddings and network_of(gather(samples, state.rules), samples, embeddings, settings)
 
 
 def expand(
     samples: Sequence[SiteSample], state: State, model: "Network | None", settings: LearningSettings
 ) -> State:
-    """One round: adds patterns for the pages and sites that lack them."""
-    scorer = Scorer(gather(samples, state.rules), model, by_network_alone=settings.method == "paper")
+    """One round: adds patterns for the pages and sites that lack them. Without `model`, it may ask for one."""
+    by_network_alone = settings.method == "paper"
+    scorer = Scorer(gather(samples, state.rules), model, by_network_alone)
     round_ = state.round + 1
     rules = {
         each.site: expand_site(each, state.rules.get(each.site, SiteRules()), scorer, round_)
@@ -111,7 +82,8 @@ def expand(
     added = sum(len(site.rules) for site in rules.values()) - sum(
         len(site.rules) for site in state.rules.values()
     )
-    return State(rules, round_, not added or round_ >= settings.rounds, state.problems)
+    needs_network = settings.network and model is None and (by_network_alone or scorer.has_question)
+    return State(rules, round_, not added or round_ >= settings.rounds, state.problems, needs_network)
 
 
 def finish(
@@ -121,13 +93,17 @@ def finish(
     rules = {each.site: state.rules.get(each.site, SiteRules()) for each in samples}
     relations = {rule.relation.casefold(): rule.relation for site in rules.values() for rule in site.rules}
     subject = settings.subject or relations.get("title") or relations.get("name")
+    problems = list(state.problems)
+    if state.round and settings.method != "paper" and len(samples) > 1:
+        knowledge = gather(samples, rules)
+        problems += (offer for each in samples for offer in offers(each, rules[each.site], knowledge))
     if settings.discover:
-        rules = discover(samples, rules, model, state.round + 1)
+        rules = discover(samples, rules, state.round + 1)
     entities = {}
     for each in samples:
         own = rules[each.site] = replace(rules[each.site], boilerplate=shared_headings(each), subject=subject)
         entities[each.site] = {doc.url: entity_of(doc, page_values(doc, own), own) for doc in each.docs}
-    return Learnt(rules, entities, _weights(model), state.problems)
+    return Learnt(rules, entities, _weights(model), tuple(problems))
 
 
 def _weights(model: "Network | None") -> bytes | None:

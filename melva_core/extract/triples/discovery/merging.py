@@ -4,23 +4,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from melva_core.document.text import words
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
-if TYPE_CHECKING:
-    from melva_core.extract.triples.siamese.embeddings import Vectors
-    from melva_core.extract.triples.siamese.network import Network
-
 _PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
 _ENOUGH = 1.0
 _MARGIN = 0.15  # By which a pair must beat a rival reading of either side.
-_EMBEDDED = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,15 +34,14 @@ class _Features:
     label: tuple[str, ...]
     keys: frozenset[str]  # Of the values that would not coincide by chance, as figures and `yes` do.
     shape: Shape
-    point: "Vectors | None"
 
 
-def common_names(wordings: list[Wording], model: "Network | None") -> dict[Wording, str]:
+def common_names(wordings: list[Wording]) -> dict[Wording, str]:
     by_key: dict[str, list[Wording]] = {}
     for each in wordings:
         by_key.setdefault(label_key(each.name), []).append(each)
     clusters = {each: cluster for cluster in by_key.values() for each in cluster}
-    for one, other in _pairs(wordings, model):
+    for one, other in _pairs(wordings):
         first, second = clusters[one], clusters[other]
         if first is not second and not any(_are_distinct(a, b) for a in first for b in second):
             first += second
@@ -57,10 +49,10 @@ def common_names(wordings: list[Wording], model: "Network | None") -> dict[Wordi
     return {each: _commonest(clusters[each]) for each in wordings}
 
 
-def _pairs(wordings: list[Wording], model: "Network | None") -> list[tuple[Wording, Wording]]:
+def _pairs(wordings: list[Wording]) -> list[tuple[Wording, Wording]]:
     """The pairs of wordings that seem one relation, the surest first."""
     stems = {each: _stem(each.name) for each in wordings}
-    features = {each: _features(each, model) for each in wordings}
+    features = {each: _features(each) for each in wordings}
     inflected, scores = [], {}
     for one, other in combinations(wordings, 2):
         if stems[one] == stems[other]:
@@ -92,25 +84,18 @@ def _similarity(one: _Features, other: _Features) -> float:
     # `Price` and `List price` differ in just the word that tells them apart.
     if {*one.label} < {*other.label} or {*other.label} < {*one.label}:
         label = min(label, 0.5)
-    near = 0.0 if one.point is None or other.point is None else float(one.point @ other.point) - 0.5
     return (
         0.85 * label**2
         + 1.3 * shared
         + 0.25 * shape
         + 0.25 * one.shape.shared_tokens(other.shape)
-        + 0.1 * near
     )
 
 
-def _features(wording: Wording, model: "Network | None") -> _Features:
+def _features(wording: Wording) -> _Features:
     values = [value for field in wording.fields for value in field.values]
     keys = frozenset(key for key in map(bare_key, values) if len(key) > 3 and any(map(str.isalpha, key)))
-    point = None
-    if model is not None:
-        found = list(wording.fields[0].found.items())[:_EMBEDDED]
-        instances = [instance_of(wording.sample, page, each[0].span) for page, each in found]
-        point = model.embed(instances).mean(axis=0)
-    return _Features(words(wording.name), keys, shape_of(values), point)
+    return _Features(words(wording.name), keys, shape_of(values))
 
 
 def _are_distinct(one: Wording, other: Wording) -> bool:

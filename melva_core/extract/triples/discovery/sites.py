@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.discovery.facts import facts_of
@@ -26,9 +25,6 @@ from melva_core.extract.triples.patterns.templates import (
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field
 
-if TYPE_CHECKING:
-    from melva_core.extract.triples.siamese.network import Network
-
 _MOST_PAGE_GROUPS = 4
 _SIGNATURE_PAGES = 6
 _CANDIDATES = 16
@@ -36,7 +32,7 @@ _MOST_PATTERNS = 3
 
 
 def discover(
-    samples: Sequence[SiteSample], rules: dict[str, SiteRules], model: "Network | None", round_: int
+    samples: Sequence[SiteSample], rules: dict[str, SiteRules], round_: int
 ) -> dict[str, SiteRules]:
     """Each site's rules with the discovered ones added. Those that were there keep their indices."""
     before, wordings = {}, {}
@@ -48,7 +44,7 @@ def discover(
         labels = own.labels | ((site_labels(sample) | more_links) - values)
         before[sample.site] = replace(own, labels=labels)
         wordings[sample.site] = list(_wordings(sample, facts, labels, known))
-    names = common_names([each for site in wordings.values() for each in site], model)
+    names = common_names([each for site in wordings.values() for each in site])
     return rules | {
         sample.site: _extended(sample, before[sample.site], wordings[sample.site], names, round_)
         for sample in samples

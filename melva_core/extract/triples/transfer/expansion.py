@@ -15,52 +15,93 @@ from melva_core.extract.triples.patterns.templates import (
     template_of,
 )
 from melva_core.extract.triples.text_keys import value_key
-from melva_core.extract.triples.transfer.fields import Field, fields_of
-from melva_core.extract.triples.transfer.scorer import ScoredField, Scorer
+from melva_core.extract.triples.transfer.choice import assign, is_taken, plausible, taken_on
+from melva_core.extract.triples.transfer.fields import fields_of, recurring
+from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
+from melva_core.extract.triples.transfer.vetoes import are_listings
+from melva_core.extract.triples.transfer.weights import GAP_BAR, NETWORK
 
 _MOST_TEMPLATES = 4
-# Log-odds that a further pattern needs. It is only asked where the field may simply be missing.
-_GAP_ODDS = 2.0
-# Log-odds that a relation needs when most others are not found: the site may be about something else.
-_LONE_ODDS = 3.5
 
 
 def expand_site(sample: SiteSample, rules: SiteRules, scorer: Scorer, round_: int) -> SiteRules:
     """The site's rules, with those that this round adds."""
-    values = scorer.knowledge.values[sample.site]
-    by_template: dict[int, list[int]] = {}
-    for page, found in enumerate(values):
-        used = [rules.rules[each[0][1]].template for each in found.values()]
-        template = used[0] if used else template_of(sample.docs[page], rules.templates)
-        if template is not None:
-            by_template.setdefault(template, []).append(page)
-    for template, pages in by_template.items():
-        rules = replace(
-            rules, rules=(*rules.rules, *_further_rules(sample, rules, template, pages, scorer, round_))
+    for template, pages in pages_by_template(sample, rules, scorer.knowledge).items():
+        added = (
+            *_absent_relations(sample, rules, template, pages, scorer, round_),
+            *_further_patterns(sample, rules, template, pages, scorer, round_),
         )
-    unread = [page for page, found in enumerate(values) if not found]
-    for pages in group_by_template(sample, unread)[:_MOST_TEMPLATES]:
-        # A lone page among many is more likely a list or a login than a template of its own.
-        if len(rules.templates) < _MOST_TEMPLATES and (len(pages) > 1 or len(sample.docs) <= 2):
+        rules = replace(rules, rules=(*rules.rules, *added))
+    for pages in unread_groups(sample, scorer.knowledge):
+        if len(rules.templates) < _MOST_TEMPLATES:
             rules = _with_template(sample, rules, pages, scorer, round_)
     return rules
+
+
+def pages_by_template(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> dict[int, list[int]]:
+    by_template: dict[int, list[int]] = {}
+    for page, found in enumerate(knowledge.values[sample.site]):
+        used = [rules.rules[each[0][1]].template for each in found.values()]
+        template = used[0] if used else template_of(sample.docs[page], rules.templates)
+        if template is not None and (used or not are_listings(sample, [page])):
+            by_template.setdefault(template, []).append(page)
+    return by_template
+
+
+def unread_groups(sample: SiteSample, knowledge: Knowledge) -> list[list[int]]:
+    """The pages that give nothing and may be entities, by template, the commonest first."""
+    unread = [page for page, found in enumerate(knowledge.values[sample.site]) if not found]
+    return [
+        pages
+        for pages in group_by_template(sample, unread)[:_MOST_TEMPLATES]
+        # A lone page among many is more likely a login than a template of its own.
+        if (len(pages) > 1 or len(sample.docs) <= 2) and not are_listings(sample, pages)
+    ]
+
+
+def seeded_relations(rules: SiteRules) -> set[str]:
+    return {rule.relation for rule in rules.rules if rule.round == 0}
+
+
+def describes_site(seeded: set[str], knowledge: Knowledge) -> bool:
+    """Whether a site's seeds say all that is wanted of it, rather than mend what other sites' seeds give.
+
+    They do if they name its pages or, on a topic with no such relation, have most of the relations.
+    """
+    if naming := set(filter(knowledge.names_page, knowledge.profiles)):
+        return naming <= seeded
+    return 2 * len(seeded) > len(knowledge.profiles)
+
+
+def wanted_relations(rules: SiteRules, knowledge: Knowledge) -> list[str]:
+    seeded = seeded_relations(rules)
+    is_closed = describes_site(seeded, knowledge)
+    return [relation for relation in knowledge.profiles if relation in seeded or not is_closed]
 
 
 def _with_template(
     sample: SiteSample, rules: SiteRules, pages: list[int], scorer: Scorer, round_: int
 ) -> SiteRules:
-    relations = list(scorer.knowledge.profiles)
-    chosen = _assign(scorer, scorer.rank(sample, _recurring(fields_of(sample, pages)), relations), set())
-    chosen = _plausible(scorer, chosen, set())
-    # Any page has a heading. That is enough only for the template of most of the site's pages.
-    telling = [scored.field for relation, scored in chosen.items() if not _is_heading(scorer, relation)]
-    if not telling and (rules.templates or 2 * len(pages) <= len(sample.docs)):
+    knowledge, seeded = scorer.knowledge, seeded_relations(rules)
+    ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), wanted_relations(rules, knowledge))
+
+    def is_enough(chosen: dict[str, ScoredField]) -> bool:
+        if not rules.templates:
+            # Any page has a heading. That is enough only for the template of most of the site's pages.
+            return bool(chosen) and (2 * len(pages) > len(sample.docs) or not all(map(knowledge.names_page, chosen)))
+        # A variant states most of what the seed pages do. Another kind of page shares a heading and a date.
+        return len(chosen) >= 2 and (not seeded or 2 * len(seeded & chosen.keys()) > len(seeded))
+
+    if not is_enough(assign(knowledge, ranked, set(), -NETWORK)):
         return rules
+    settled = {relation: scorer.settled(sample, relation, each, 0) for relation, each in ranked.items()}
+    chosen = plausible(scorer, assign(knowledge, settled, set()), set(), list(ranked))
+    if not is_enough(chosen):
+        return rules
+    telling = [scored.field for relation, scored in chosen.items() if not knowledge.names_page(relation)]
     votes = Counter(
         page for field in telling or [scored.field for scored in chosen.values()] for page in field.found
     )
-    if not votes or (rules.templates and len(chosen) < 2):
-        return rules
     signatures = [
         signature_around(
             sample,
@@ -71,7 +112,7 @@ def _with_template(
         if 2 * count > max(votes.values())
     ]
     new = [
-        _rule(sample, relation, scored, "transfer", round_, len(rules.templates))
+        rule_of(sample, relation, scored, "transfer", round_, len(rules.templates))
         for relation, scored in chosen.items()
     ]
     return SiteRules(
@@ -79,36 +120,41 @@ def _with_template(
     )
 
 
-def _further_rules(
+def _absent_relations(
+    sample: SiteSample, rules: SiteRules, template: int, pages: list[int], scorer: Scorer, round_: int
+) -> Iterator[Rule]:
+    knowledge = scorer.knowledge
+    stated = {rule.relation for rule in rules.rules if rule.template == template}
+    wanted = wanted_relations(rules, knowledge)
+    # A seeded relation that a variant was found to lack is not asked for twice.
+    if absent := [relation for relation in wanted if relation not in stated | seeded_relations(rules)]:
+        ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), absent)
+        chosen = assign(knowledge, ranked, taken_on(knowledge.values[sample.site], pages))
+        for relation, scored in plausible(scorer, chosen, stated, wanted).items():
+            yield rule_of(sample, relation, scored, "transfer", round_, template)
+
+
+def _further_patterns(
     sample: SiteSample, rules: SiteRules, template: int, pages: list[int], scorer: Scorer, round_: int
 ) -> Iterator[Rule]:
     values = scorer.knowledge.values[sample.site]
-    own = [rule for rule in rules.rules if rule.template == template]
-    taken = {
-        (page, value_key(found.text)) for page in pages for each in values[page].values() for found, _ in each
-    }
-    stated = {rule.relation for rule in own}
-    # Seeds that leave a relation out say that it is not wanted here, or not stated.
-    absent = [
-        r for r in scorer.knowledge.profiles if r not in stated and all(o.origin != "seed" for o in own)
-    ]
-    if absent:
-        ranked = scorer.rank(sample, _recurring(fields_of(sample, pages)), absent)
-        for relation, scored in _plausible(scorer, _assign(scorer, ranked, taken), stated).items():
-            yield _rule(sample, relation, scored, "transfer", round_, template)
-    for relation in (relation for relation in scorer.knowledge.profiles if relation in stated):
+    taken = taken_on(values, pages)
+    for relation in scorer.knowledge.profiles:
+        tried = {rule.pattern for rule in rules.rules if (rule.template, rule.relation) == (template, relation)}
         gaps = [page for page in pages if relation not in values[page]]
-        if not gaps:
+        if not (tried and gaps):
             continue
         known = {
             page: {value_key(f.text) for f, _ in values[page][relation]} for page in pages if page not in gaps
         }
-        fields = [field for field in fields_of(sample, gaps) if not _is_taken(field, taken)]
-        tried = {rule.pattern for rule in own if rule.relation == relation}
+        fields = [field for field in fields_of(sample, gaps) if not is_taken(field, taken)]
+        by_bar: dict[float, list[ScoredField]] = {}
         for scored in scorer.rank(sample, fields, [relation]).get(relation, []):
-            if _is_new(scored.field.pattern, tried) and _is_same_relation(sample, scored, known):
-                yield _rule(sample, relation, scored, "expansion", round_, template)
-                break
+            if _is_new(scored.field.pattern, tried) and (bar := _bar(sample, scored, known)) is not None:
+                by_bar.setdefault(bar, []).append(scored)
+        passed = (each for bar in sorted(by_bar) for each in scorer.settled(sample, relation, by_bar[bar], bar))
+        if best := next(passed, None):
+            yield rule_of(sample, relation, best, "expansion", round_, template)
 
 
 def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
@@ -119,8 +165,8 @@ def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
     return pattern not in tried and not further
 
 
-def _is_same_relation(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> bool:
-    """Whether a field fits the relation. Where the value is known, its pattern must find that or nothing."""
+def _bar(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> float | None:
+    """What a further field must score, or None. Where the value is known, it must find that or nothing."""
     pattern = scored.field.pattern
     agrees = [
         keys.issuperset(value_key(value.text) for value in found)
@@ -128,67 +174,13 @@ def _is_same_relation(sample: SiteSample, scored: ScoredField, known: dict[int, 
         if (found := pattern.find(sample.docs[page]))
     ]
     if agrees.count(False) > 0.1 * len(agrees) or any(step.nth for step in pattern.path.steps):
-        return False
-    features = scored.features
-    if features is None:
-        return scored.log_odds > 0
-    worded = max(features.label, features.names) >= 0.5 or features.titled > 0.5
-    if len(agrees) >= 2:
-        return scored.log_odds > 0 and (worded or scored.field.firm)
-    return worded and scored.log_odds > _GAP_ODDS
+        return None
+    if scored.features is None or (len(agrees) >= 2 and (scored.is_worded or scored.field.firm)):
+        return 0.0
+    return GAP_BAR if scored.is_worded else None
 
 
-def _assign(
-    scorer: Scorer, ranked: dict[str, list[ScoredField]], taken: set[tuple[int, str]]
-) -> dict[str, ScoredField]:
-    """A field for each relation, surest first. Two relations share one only if their known values agree."""
-    chosen: dict[str, ScoredField] = {}
-    offers = [
-        (relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > 0
-    ]
-    for relation, scored in sorted(offers, key=lambda offer: -offer[1].log_odds):
-        rivals = [other for other in chosen if not _share_values(scorer, relation, other)]
-        used = taken | {
-            (p, value_key(f.text)) for r in rivals for p, each in chosen[r].field.found.items() for f in each
-        }
-        if relation not in chosen and not _is_taken(scored.field, used):
-            chosen[relation] = scored
-    return {relation: chosen[relation] for relation in ranked if relation in chosen}
-
-
-def _plausible(scorer: Scorer, chosen: dict[str, ScoredField], stated: set[str]) -> dict[str, ScoredField]:
-    telling = {relation for relation in scorer.knowledge.profiles if not _is_heading(scorer, relation)}
-    if scorer.by_network_alone or 3 * len(telling & (stated | chosen.keys())) >= len(telling):
-        return chosen
-    return {r: scored for r, scored in chosen.items() if r not in telling or scored.log_odds > _LONE_ODDS}
-
-
-def _share_values(scorer: Scorer, one: str, other: str) -> bool:
-    profiles = scorer.knowledge.profiles
-    return any(first.keys == second.keys for first in profiles[one] for second in profiles[other])
-
-
-def _is_taken(field: Field, taken: set[tuple[int, str]]) -> bool:
-    used = [(page, value_key(found.text)) in taken for page, each in field.found.items() for found in each]
-    return 2 * sum(used) > len(used)
-
-
-def _is_heading(scorer: Scorer, relation: str) -> bool:
-    return any(known.names_page > 0.7 for known in scorer.knowledge.profiles[relation])
-
-
-def _recurring(fields: list[Field]) -> list[Field]:
-    """The fields that enough pages have: most, for one known only by its place among its siblings."""
-
-    def least(field: Field) -> float:
-        return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25
-
-    return [
-        field for field in fields if len(field.found) >= min(field.pages, max(2, least(field) * field.pages))
-    ]
-
-
-def _rule(
+def rule_of(
     sample: SiteSample, relation: str, scored: ScoredField, origin: Origin, round_: int, template: int
 ) -> Rule:
     pattern = scored.field.pattern

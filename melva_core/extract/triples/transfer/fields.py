@@ -66,6 +66,17 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
     return fields
 
 
+def recurring(fields: list[Field]) -> list[Field]:
+    """The fields that enough pages have: most, for one known only by its place among its siblings."""
+
+    def least(field: Field) -> float:
+        return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25
+
+    return [
+        field for field in fields if len(field.found) >= min(field.pages, max(2, least(field) * field.pages))
+    ]
+
+
 def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:
     doc = sample.docs[page]
     # Kept for later rounds, with the sample's counts: another sample has other labels and stable names.

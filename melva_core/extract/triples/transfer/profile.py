@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text import words
@@ -22,6 +21,7 @@ from melva_core.extract.triples.text_keys import (
     value_key,
 )
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
+from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
 Phrase = tuple[str, ...]
@@ -31,8 +31,6 @@ _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
 _ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
 _PAGES = 6  # Enough to tell where a field stands.
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.
-# Log-odds for each unit of a feature.
-_BIAS = -7.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,55 +156,6 @@ def _share_of_title(text: str, doc: TextIndex) -> float:
 
 def _mean(values: list[float]) -> float:
     return sum(values) / len(values)
-
-
-class MatchFeatures(NamedTuple):
-    label: float
-    names: float
-    other_label: float
-    shared_values: float
-    shared_tokens: float
-    shape: float
-    unlike: float
-    titled: float
-    untitled: float
-    heading: float
-    echo: float
-    listed: float
-    count_gap: float
-    variety_gap: float
-    coverage: float
-    mixed: float
-    peripheral: float
-    structured: float
-    network: float = 0.0
-
-
-_WEIGHTS = MatchFeatures(
-    label=7.0,
-    names=3.5,
-    other_label=-1.0,
-    shared_values=3.5,
-    shared_tokens=4.0,
-    shape=2.5,
-    unlike=-3.0,
-    titled=3.8,
-    untitled=-3.0,
-    heading=1.5,
-    echo=1.5,
-    listed=2.0,
-    count_gap=-1.5,
-    variety_gap=-1.5,
-    coverage=3.0,
-    mixed=-3.0,
-    peripheral=-1.0,
-    structured=0.8,
-    network=1.0,
-)
-
-
-def log_odds(features: MatchFeatures) -> float:
-    return _BIAS + sum(weight * amount for weight, amount in zip(_WEIGHTS, features, strict=True))
 
 
 def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:

@@ -1,4 +1,4 @@
-"""Ranks a template's fields for each relation, by their features and the network, against those accepted."""
+"""Ranks a template's fields for each relation against those accepted, and asks the network when in doubt."""
 
 import math
 from collections import defaultdict
@@ -12,14 +12,14 @@ from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of
+from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
-from melva_core.extract.triples.transfer.profile import (
-    FieldProfile,
-    MatchFeatures,
-    log_odds,
-    match_features,
-    profile_of,
-)
+from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
+from melva_core.extract.triples.transfer.vetoes import is_ruled_out
+from melva_core.extract.triples.transfer.weights import NETWORK, NETWORK_ALONE, OFFER_BAR, MatchFeatures, log_odds
+
+if TYPE_CHECKING:
+    from melva_core.extract.triples.siamese.network import Network
 
 # Against drift: what was inferred with less confidence than this teaches nothing further.
 _TRUSTED = 0.9
@@ -32,6 +32,9 @@ class Knowledge:
     values: dict[str, list[Values]]  # By site, for each sampled page.
     trusted: dict[str, list[tuple[SiteSample, Field]]]  # By relation.
     profiles: dict[str, list[FieldProfile]]
+
+    def names_page(self, relation: str) -> bool:
+        return any(known.names_page > 0.7 for known in self.profiles.get(relation, ()))
 
 
 def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowledge:
@@ -47,7 +50,7 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
                 by_rule[at][page].append(value)
         for at, by_page in sorted(by_rule.items()):
             rule = own.rules[at]
-            if rule.page is None and (rule.origin == "seed" or rule.confidence >= _TRUSTED):
+            if rule.page is None and (rule.round == 0 or rule.confidence >= _TRUSTED):
                 trusted[rule.relation].append((sample, _field(sample, rule, dict(by_page))))
     profiles = {relation: [profile_of(*pair) for pair in each] for relation, each in trusted.items()}
     return Knowledge(values, dict(trusted), _with_one_name(profiles))
@@ -74,53 +77,93 @@ def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> Fie
     return Field(pattern, anchor.label if anchor else "", firm, found, len(found))
 
 
-if TYPE_CHECKING:
-    from melva_core.extract.triples.siamese.network import Network
-
-
 class ScoredField(NamedTuple):
     field: Field
     log_odds: float
     features: MatchFeatures | None
 
     @property
+    def is_worded(self) -> bool:
+        """Whether its label, a name near it or the page's title says what it is, and not its looks alone."""
+        features = self.features
+        return features is None or max(features.label, features.names) >= 0.5 or features.titled > 0.5
+
+    @property
     def confidence(self) -> float:
         return round(min(1 / (1 + math.exp(-self.log_odds / 1.5)), 0.98), 3)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scorer:
     knowledge: Knowledge
-    network: "Network | None"
-    by_network_alone: bool  # As the paper does.
+    network: "Network | None" = None
+    by_network_alone: bool = False  # As the paper does.
+    has_question: bool = False  # A choice was in doubt, and there was no network to ask.
 
     def rank(
         self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
     ) -> dict[str, list[ScoredField]]:
         """The best few fields for each relation, best first."""
         if self.by_network_alone:
-            fields = [field for field in fields if field.found[min(field.found)][0].span.is_text]
-            similarity = self._similarities(sample, fields)
-            return {
-                relation: _best(
-                    ScoredField(f, 4 * near, None)
-                    for f, near in zip(fields, similarity[relation], strict=True)
+            ranked = self._by_network(sample, fields, relations)
+        else:
+            profiles = [profile_of(sample, field) for field in fields]
+            ranked = {relation: self._by_features(sample, fields, profiles, relation) for relation in relations}
+        return {
+            relation: [
+                scored
+                for scored in each
+                if scored.log_odds > OFFER_BAR
+                and not is_ruled_out(sample, scored.field, self.knowledge.trusted[relation])
+            ]
+            for relation, each in ranked.items()
+        }
+
+    def settled(
+        self, sample: SiteSample, relation: str, ranked: list[ScoredField], bar: float
+    ) -> list[ScoredField]:
+        """The fields above the bar, best first. The network has a say where it could change the first.
+
+        It knows a site's markup and wording, so it is asked only about a site that taught it the relation.
+        """
+        near = [scored for scored in ranked if scored.log_odds > bar - NETWORK]
+        is_taught = any(site.site == sample.site for site, _ in self.knowledge.trusted[relation])
+        if is_taught and not self.by_network_alone and _is_in_doubt(near, bar):
+            self.has_question |= self.network is None
+            if similarities := self._similarities(sample, [scored.field for scored in near]).get(relation):
+                near = _best(
+                    scored._replace(log_odds=scored.log_odds + NETWORK * similarity)
+                    for scored, similarity in zip(near, similarities, strict=True)
                 )
-                for relation in relations
-                if relation in similarity
-            }
-        profiles = [profile_of(sample, field) for field in fields]
-        ranked = {}
-        for relation in relations:
-            known = self.knowledge.profiles[relation]
-            matches = [match_features(profile, relation, known) for profile in profiles]
-            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fields, matches, strict=True))
-            fresh = [field for each in shortlist if (field := refreshed(sample, each.field)).found]
-            matches = [match_features(profile_of(sample, field), relation, known) for field in fresh]
-            shortlist = _best(ScoredField(f, log_odds(e), e) for f, e in zip(fresh, matches, strict=True))
-            near = self._similarities(sample, [scored.field for scored in shortlist]).get(relation)
-            ranked[relation] = _best(map(_with_network, shortlist, near)) if near else shortlist
-        return ranked
+        return [scored for scored in near if scored.log_odds > bar]
+
+    def _by_features(
+        self, sample: SiteSample, fields: list[Field], profiles: list[FieldProfile], relation: str
+    ) -> list[ScoredField]:
+        known = self.knowledge.profiles[relation]
+
+        def scored(field: Field, profile: FieldProfile) -> ScoredField:
+            features = match_features(profile, relation, known)
+            return ScoredField(field, log_odds(features), features)
+
+        shapes = [other.shape for other in known]
+        shortlist = (refreshed(sample, each.field) for each in _best(map(scored, fields, profiles)))
+        final = (without_affixes(field, shapes) for field in shortlist if field.found)
+        return _best(scored(field, profile_of(sample, field)) for field in final)
+
+    def _by_network(
+        self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
+    ) -> dict[str, list[ScoredField]]:
+        fields = [field for field in fields if field.found[min(field.found)][0].span.is_text]
+        similarities = self._similarities(sample, fields)
+        return {
+            relation: _best(
+                ScoredField(field, NETWORK_ALONE * similarity, None)
+                for field, similarity in zip(fields, similarities[relation], strict=True)
+            )
+            for relation in relations
+            if relation in similarities
+        }
 
     def _similarities(self, sample: SiteSample, fields: list[Field]) -> dict[str, list[float]]:
         """By relation, for each field: 1 at no energy, 0 at the network's threshold, -1 well beyond it."""
@@ -142,9 +185,13 @@ class Scorer:
         }
 
 
-def _with_network(scored: ScoredField, similarity: float) -> ScoredField:
-    features = scored.features and scored.features._replace(network=max(similarity, 0.0))
-    return ScoredField(scored.field, log_odds(features), features) if features else scored
+def _is_in_doubt(ranked: list[ScoredField], bar: float) -> bool:
+    """Whether the best field is close to the bar, or to a field with other values."""
+    if not ranked:
+        return False
+    best, *others = ranked
+    rivals = (other.log_odds for other in others if other.field.values != best.field.values)
+    return best.log_odds - max([bar, *rivals]) < NETWORK
 
 
 def _best(scored_fields: Iterable[ScoredField]) -> list[ScoredField]:

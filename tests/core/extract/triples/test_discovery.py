@@ -36,7 +36,7 @@ def read(doc, rules):
 
 
 def facts(*sites):
-    rules = discover(sites, {}, None, 1)
+    rules = discover(sites, {}, 1)
     stored = {name: SiteRules.from_json(each.to_json()) for name, each in rules.items()}
     return [[read(doc, stored[each.site]) for doc in each.docs] for each in sites]
 

@@ -20,7 +20,8 @@ def facts(pages, rules):
 
 PAGES = site(*[OLD] * 8)
 SEEDS = [Seed("", 0, PAGES[0].url, *pair) for pair in (("name", "Hut A"), ("beds", "20"), ("area", "Glen A"))]
-RULES = learn_from([PAGES], SEEDS, LearningSettings(network=False)).rules["huts"]
+SETTINGS = LearningSettings(network=False)
+RULES = learn_from([PAGES], SEEDS, SETTINGS).rules["huts"]
 BEFORE = facts(PAGES, RULES)
 
 
@@ -38,9 +39,19 @@ def test_new_values_and_a_field_dropped_from_a_few_pages_are_no_redesign():
 def test_a_redesign_of_some_pages_is_learnt_beside_the_old_template():
     pages = site(NEW, NEW, NEW, *[OLD] * 5)
     assert broken(pages[:3]) == ["area", "beds", "name"]
-    assert facts(pages, repair(pages[:3], BEFORE, RULES)) == BEFORE
+    assert facts(pages, repair(pages[:3], BEFORE, RULES, SETTINGS)) == BEFORE
 
 
 def test_a_site_that_no_longer_states_its_values_cannot_be_repaired():
     pages = site(*["<p>We have moved. {0}"] * 8)
-    assert (broken(pages), repair(pages, BEFORE, RULES)) == (["area", "beds", "name"], None)
+    assert (broken(pages), repair(pages, BEFORE, RULES, SETTINGS)) == (["area", "beds", "name"], None)
+
+
+def test_values_that_changed_with_the_design_are_found_by_their_wording():
+    pages = site(*[NEW.replace("<u class=s>", "<u class=beds>")] * 8, beds=50)
+    found = facts(pages, repair(pages, BEFORE, RULES, SETTINGS))
+    assert [page["beds"] for page in found.values()] == [[str(beds)] for beds in range(50, 58)]
+
+
+def test_a_figure_that_only_looks_like_the_lost_one_does_not_take_its_place():
+    assert repair(site(*[NEW] * 8, beds=50), BEFORE, RULES, SETTINGS) is None

@@ -1,0 +1,52 @@
+"""Chooses one field for each relation from their rankings."""
+
+from collections.abc import Iterable, Sequence
+
+from melva_core.extract.triples.extraction import Values
+from melva_core.extract.triples.text_keys import value_key
+from melva_core.extract.triples.transfer.fields import Field
+from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
+from melva_core.extract.triples.transfer.weights import LONE_BAR
+
+Taken = set[tuple[int, str]]  # The page and key of each value that has a relation.
+
+
+def assign(
+    knowledge: Knowledge, ranked: dict[str, list[ScoredField]], taken: Taken, bar: float = 0.0
+) -> dict[str, ScoredField]:
+    """A field for each relation, surest first. Two relations share one only if their known values agree."""
+    chosen: dict[str, ScoredField] = {}
+    offers = [(relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > bar]
+    for relation, scored in sorted(offers, key=lambda offer: -offer[1].log_odds):
+        rivals = [other for other in chosen if not _share_values(knowledge, relation, other)]
+        used = taken | {
+            (p, value_key(f.text)) for r in rivals for p, each in chosen[r].field.found.items() for f in each
+        }
+        if relation not in chosen and not is_taken(scored.field, used):
+            chosen[relation] = scored
+    return {relation: chosen[relation] for relation in ranked if relation in chosen}
+
+
+def plausible(
+    scorer: Scorer, chosen: dict[str, ScoredField], stated: set[str], wanted: Sequence[str]
+) -> dict[str, ScoredField]:
+    """Where few of the wanted relations are found, only the sure ones are kept."""
+    telling = {relation for relation in wanted if not scorer.knowledge.names_page(relation)}
+    if scorer.by_network_alone or 3 * len(telling & (stated | chosen.keys())) >= len(telling):
+        return chosen
+    return {r: scored for r, scored in chosen.items() if r not in telling or scored.log_odds > LONE_BAR}
+
+
+def taken_on(values: Sequence[Values], pages: Iterable[int]) -> Taken:
+    return {
+        (page, value_key(found.text)) for page in pages for each in values[page].values() for found, _ in each
+    }
+
+
+def is_taken(field: Field, taken: Taken) -> bool:
+    used = [(page, value_key(found.text)) in taken for page, each in field.found.items() for found in each]
+    return 2 * sum(used) > len(used)
+
+
+def _share_values(knowledge: Knowledge, one: str, other: str) -> bool:
+    return any(first.keys == second.keys for first in knowledge.profiles[one] for second in knowledge.profiles[other])

@@ -1,0 +1,70 @@
+"""What rules a field out, however well it scores."""
+
+from collections.abc import Sequence
+
+from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
+from melva_core.extract.triples.patterns.cards import in_card, is_listing
+from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.extract.triples.subject import main_heading
+from melva_core.extract.triples.text_keys import label_key, value_key
+from melva_core.extract.triples.transfer.fields import Field
+
+_PAGES = 5  # Enough to tell what kind of page a template makes, and where a field stands.
+
+
+def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
+    """Whether a field is of other records or another relation, or is a list where the site's own are single."""
+    own = [(site, other) for site, other in known if site.site == sample.site]
+    if own and _has_several(field) and not any(_has_several(other) for _, other in own):
+        return True
+    if _rests_on_a_name(sample, field) or any(_labels_another(site, other, field) for site, other in own):
+        return True
+    # The seeds may ask for what cards hold, such as a film's cast.
+    return _is_in_cards(sample, field) and not any(
+        _has_several(other) or _is_in_cards(site, other) for site, other in known
+    )
+
+
+def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:
+    """Whether these pages of one template are lists of cards. One page alone may seem so by chance."""
+    verdicts = [is_listing(sample.docs[page]) for page in pages[:_PAGES]]
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _has_several(field: Field) -> bool:
+    return any(len(each) > 1 for each in field.found.values())
+
+
+def _is_in_cards(sample: SiteSample, field: Field) -> bool:
+    pages = list(field.found.items())[:_PAGES]
+    verdicts = [in_card(sample.docs[page], found.span) for page, each in pages for found in each]
+    return 2 * sum(verdicts) >= len(verdicts)
+
+
+def _labels_another(sample: SiteSample, known: Field, field: Field) -> bool:
+    """Whether the field's label stands before something else on pages where the relation's value is known."""
+    if not field.firm or field.label == known.label:
+        return False
+    for page, values in list(known.found.items())[:_PAGES]:
+        doc = sample.docs[page]
+        following = (neighbour(doc, at, 1) for at in label_nodes(doc).get(field.label, ()))
+        texts = [value_key(doc.text_nodes[at].text) for at in following if at is not None]
+        keys = [value_key(found.text) for found in values]
+        if texts and not any(key in text or text in key for key in keys for text in texts):
+            return True
+    return False
+
+
+def _rests_on_a_name(sample: SiteSample, field: Field) -> bool:
+    """Whether what seems its label is the name of one of the site's pages, as in a link to the next one."""
+    anchor = field.pattern.anchor
+    if anchor is None:
+        return False
+    named = sum(anchor.label == _name(doc) for doc in sample.docs)
+    return 0 < named <= len(sample.docs) / 2
+
+
+@cached_per_page
+def _name(doc: TextIndex) -> str:
+    return label_key(main_heading(doc, frozenset()) or "")
