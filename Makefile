@@ -14,6 +14,7 @@ demo: setup
 	$(BIN)/melva sql --db demo.duckdb "select tea, origin, price_per_100_g from data.our_teas order by price_per_100_g"
 	$(BIN)/melva sql --db demo.duckdb "select sum(yield_kg_2025) as kg from data.garden_harvest where not is_total"
 	$(BIN)/melva sql --db demo.duckdb "select name, type, origin, flavour from data.tea_almanac order by name"
+	$(BIN)/melva sql --db demo.duckdb "select card.title, card.price, sku, availability from data.teaware card join data.kiln_lane page on link = page.url"
 	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
 test: setup

@@ -19,6 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_page_options(parser)
     options.add_table_options(parser)
     options.add_learning_options(parser)
+    parser.add_argument(
+        "--no-items", action="store_true", help="with no seeds, give no row for each page about one thing"
+    )
     options.add_method_option(parser)
     options.add_engine_options(parser)
     once = parser.add_argument_group("for this run alone")
@@ -43,6 +46,7 @@ def main(args: Namespace) -> int:
     database = project.database_from(args, config)
     plans, topics = _of_sources(args) if args.sources else _of_config(args, config)
     plans = [replace(plan, accept_loss=args.accept_loss, retype=args.retype) for plan in plans]
+    plans = [replace(plan, items=False) for plan in plans] if args.no_items else plans
     if not topics and (args.subject or args.learning):
         raise UsageError("--subject and --learning need --seeds or --discover")
     check_usable(database)

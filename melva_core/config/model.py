@@ -29,6 +29,7 @@ class Plan:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     retention_days: int | None = None  # History older than this is pruned. None keeps all.
     views: ViewSettings | None = None  # None keeps those that the site was last given.
+    items: bool = True  # With no seeds, the site's items and cards serve as such.
     accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
@@ -40,6 +41,7 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings):
     topic: Text | None = None
     seeds: Text | None = None
     discover: bool | None = None
+    items: bool = True
     subject: Text | None = None
     learning: dict[str, object] = Field(default_factory=dict)
 
@@ -121,7 +123,7 @@ class Config(Contents):
         paths = tuple(str(self.path(source).absolute()) for source in site.start if not is_url(source))
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
         settings, crawl = site.part(Settings), site.part(CrawlSettings)
-        return Plan(sources, settings, crawl, self.retention_days, site.part(ViewSettings))
+        return Plan(sources, settings, crawl, self.retention_days, site.part(ViewSettings), site.items)
 
 
 def load_config(file: Path) -> Config:

@@ -163,5 +163,5 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
         if extractor == "tables" and item.tables:
             found |= table_tuples(sets, item.tables)
         elif extractor == "lists":
-            found |= list_tuples(item.lists)
+            found |= list_tuples(item.lists) | {"items": [(item.facts["type"].value,)] if item.facts else []}
         packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)

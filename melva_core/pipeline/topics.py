@@ -99,9 +99,13 @@ class Scope:
 def scope_of(database: Path, request: Request, names: Sequence[str]) -> Scope:
     """The sites named, or else all that have no other seeds. With no seeds, the stored ones are used."""
     stored = _stored_including(database, names)
-    models = {site: rules.model for site, rules in stored_rules(database).items()}
+    rules = stored_rules(database)
+    models = {site: own.model for site, own in rules.items()}
     by_model = {model: stored_seeds(database, model) for model in set(models.values())}
     earlier = {site: by_model[model] for site, model in models.items() if by_model[model]}
+    supplied = [site for site in names or stored if site in rules and rules[site].supply]
+    if supplied and not (request.seeds or request.settings.discover or earlier.keys() & (names or stored)):
+        return Scope(request, tuple(supplied), ())
     if not request.seeds:
         request = _with_stored_seeds(request, earlier, names)
     # Where two sites hold the same page, the one that was asked for is its home.

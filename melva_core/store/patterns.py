@@ -6,7 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from melva_core.extract.triples.model import Seed, StoredRules
+from duckdb import DuckDBPyConnection
+
+from melva_core.extract.triples.model import Seed, StoredRules, Supply
 from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings
 from melva_core.store.connection import reading, reading_despite_lock, writing
@@ -23,12 +25,15 @@ def store_patterns(
     weights: bytes | None,
     seeds: Sequence[Seed],
     settings: LearningSettings,
+    supplies: Mapping[str, Supply] | None = None,
 ) -> None:
     """Replaces the patterns of these sites in one transaction. Their pages are then due for extraction."""
     texts = {site: own.to_json() for site, own in sorted(rules.items())}
     examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
     # Named after its content, so that learning the same again leaves every page up to date.
-    content = [texts, [example[2:] for example in examples], settings.model_dump()]
+    content: list[object] = [texts, [example[2:] for example in examples], settings.model_dump()]
+    if supplies:
+        content.append({site: (supply.types, supply.least) for site, supply in supplies.items()})
     model = digest(json.dumps(content).encode())[:12]
     with writing(database) as connection:
         for table in ("models", "seeds"):
@@ -41,10 +46,12 @@ def store_patterns(
             rows = [(model, *example) for example in examples]
             connection.executemany("INSERT INTO _melva.seeds VALUES (?, ?, ?, ?, ?, ?)", rows)
         for site, text in texts.items():
-            for table in ("rules", "patterns"):
+            for table in ("rules", "patterns", "supplies"):
                 connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
             row = [site, model, _request_key(seeds, settings), encodable(text)]
             connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
+            if supplies and site in supplies:
+                connection.execute("INSERT INTO _melva.supplies VALUES (?, ?, ?, ?)", [site, *supplies[site]])
             if patterns := _pattern_rows(site, model, rules[site]):
                 connection.executemany(
                     "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
@@ -68,6 +75,13 @@ def learnt_from(
     return not others
 
 
+def is_from_a_person(database: Path, site: str) -> bool:
+    """Whether the site's stored patterns are from seeds that someone gave, or from `discover`."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        query = "FROM _melva.rules WHERE site = ? AND request <> ?"
+        return bool(connection.execute(query, [site, _request_key((), LearningSettings())]).fetchall())
+
+
 def stored_settings(database: Path, model: str) -> LearningSettings:
     with reading(database) as connection:
         [(text,)] = connection.execute(
@@ -82,9 +96,21 @@ def _request_key(seeds: Sequence[Seed], settings: LearningSettings) -> str:
 
 
 def stored_rules(database: Path) -> dict[str, StoredRules]:
-    with reading(database) as connection:
-        rows = connection.execute("SELECT site, model, rules FROM _melva.rules ORDER BY site").fetchall()
-    return {row[0]: StoredRules(*row) for row in rows}
+    with reading_despite_lock(database, migrated=True) as connection:
+        return {rules.site: rules for rules in rules_of(connection)}
+
+
+def rules_of(connection: DuckDBPyConnection, site: str | None = None) -> list[StoredRules]:
+    """Those of one site, or of all."""
+    rows = connection.execute(
+        """SELECT site, model, rules, types, pages, least
+           FROM _melva.rules LEFT JOIN _melva.supplies USING (site) WHERE site = coalesce(?, site) ORDER BY site""",
+        [site],
+    ).fetchall()
+    return [
+        StoredRules(name, model, text, None if types is None else Supply(tuple(types), pages, least))
+        for name, model, text, types, pages, least in rows
+    ]
 
 
 def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:

@@ -94,9 +94,14 @@ CREATE TABLE IF NOT EXISTS _melva.decisions (site VARCHAR, template VARCHAR, dec
 
 -- How the lists were read.
 CREATE TABLE IF NOT EXISTS _melva.list_signatures (
-    site VARCHAR, url VARCHAR, reading VARCHAR, claims BOOLEAN, signature VARCHAR
+    site VARCHAR, url VARCHAR, template VARCHAR, claims BOOLEAN, signature VARCHAR,
+    settled BOOLEAN DEFAULT false  -- The site's templates have been decided since it was written.
 );
 CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER, template VARCHAR);
+
+-- The type of each page's item, and the sites whose seeds are from their items and cards.
+CREATE TABLE IF NOT EXISTS _melva.items (site VARCHAR, url VARCHAR, type VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.supplies (site VARCHAR, types VARCHAR[], pages INTEGER, least INTEGER);
 
 -- What was learnt from seeds.
 CREATE TABLE IF NOT EXISTS _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
@@ -122,8 +127,8 @@ CREATE TABLE IF NOT EXISTS _melva.view_columns (
 );
 CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE IF NOT EXISTS _melva.view_tables (
-    site VARCHAR, view_id INTEGER, url VARCHAR, extractor VARCHAR, table_index INTEGER, shape VARCHAR,
-    rows_hash VARCHAR
+    site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR,
+    extractor VARCHAR DEFAULT 'tables'
 );
 -- The views of the shapes that rows no longer have, and labels that go on an earlier one's column.
 CREATE TABLE IF NOT EXISTS _melva.past_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);

@@ -13,7 +13,7 @@ from melva_core.store.retention import drop_unused_blobs, prune
 
 # Tables that hold only what is current for a page, each with SQL for the extractor that a row is from.
 _EXTRACTED = {"record_sets": "extractor"} | dict.fromkeys(("cells", "rejections", "signatures"), "'tables'")
-_EXTRACTED["list_signatures"] = "'lists'"
+_EXTRACTED |= dict.fromkeys(("list_signatures", "items"), "'lists'")
 _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
@@ -86,7 +86,10 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
                 [site, list(decisions), list(decisions.values())],
             )
-        case package.ListsDecided(site, templates):
+        case package.ListsDecided(site, templates, settled):
+            connection.execute(
+                "UPDATE _melva.list_signatures SET settled = ? WHERE site = ?", [settled, site]
+            )
             connection.execute("DELETE FROM _melva.list_templates WHERE site = ?", [site])
             connection.execute(
                 "INSERT INTO _melva.list_templates SELECT $1, unnest(range(len($2))), unnest($2::VARCHAR[])",

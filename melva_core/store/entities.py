@@ -1,0 +1,76 @@
+"""Which stored pages are each about one thing, by their items and by the records that link to them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.crawl.urls import page_url
+from melva_core.extract.records import ListRecord, list_record
+from melva_core.store.connection import reading_despite_lock
+
+FEWEST_PAGES = 3  # Fewer have no template to learn.
+_CARDS = "FROM _melva.rows WHERE site = ? AND layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
+
+
+class Entities(NamedTuple):
+    urls: list[str]
+    types: tuple[str, ...]  # Of their items.
+
+
+def site_entities(database: Path, site: str) -> Entities:
+    """Those of a kind that it has several of. A site of tables alone, or of unrelated pages, has none."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        rows = connection.execute(
+            """SELECT url, type, url IN (SELECT url FROM lists WHERE site = $1),
+                      url IN (SELECT url FROM "tables" WHERE site = $1),
+                      url IN (SELECT url FROM _melva.followed WHERE site = $1 AND page_number IS NULL)
+               FROM (FROM _melva.pages WHERE site = $1) LEFT JOIN _melva.items USING (site, url)
+               ORDER BY url""",
+            [site],
+        ).fetchall()
+        keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
+        on_cards = set(pages_of_links(connection, site, (key for (key,) in keys)).values())
+    linked = {
+        url: kind
+        for url, kind, has_list, _, is_followed in rows
+        if (is_followed or url in on_cards) and (kind or not has_list)
+    }
+    if len(linked) < 2:
+        linked = {}
+    counts, of_linked = Counter(kind for _, kind, *_ in rows), Counter(linked.values())
+    types = {kind for kind in counts if counts[kind] >= FEWEST_PAGES or 2 * of_linked[kind] > len(linked)}
+    if len(counts) == 1 and ("Product" in counts or not any(has_table for *_, has_table, _ in rows)):
+        types |= counts.keys()  # The user has named just these pages.
+    types.discard(None)
+    urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind is None)]
+    return Entities(urls, tuple(sorted(types)))
+
+
+def cards_of(database: Path, site: str, urls: Iterable[str]) -> dict[str, ListRecord]:
+    """For each of these pages that a card links to, the first such card."""
+    wanted = set(urls)
+    with reading_despite_lock(database, migrated=True) as connection:
+        keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
+        pages = pages_of_links(connection, site, (key for (key,) in keys))
+        rows = connection.execute(
+            f"""SELECT key, [(f.name, f.text, f.cell) FOR f IN fields] {_CARDS} AND list_contains(?, key)
+                ORDER BY length(url) DESC, url DESC, row_index DESC""",
+            [site, [link for link, url in pages.items() if url in wanted] or [""]],
+        ).fetchall()
+    return {pages[link]: list_record(values) for link, values in rows}
+
+
+def pages_of_links(connection: DuckDBPyConnection, site: str, links: Iterable[str]) -> dict[str, str]:
+    """The stored page that each link leads to, if it leads to one, whatever its spelling and redirects."""
+    if not (links := list(links)):
+        return {}
+    known = connection.execute(
+        """SELECT url, url FROM _melva.pages WHERE site = $1
+           UNION ALL SELECT url, page_url FROM _melva.addresses WHERE site = $1 AND page_url IS NOT NULL""",
+        [site],
+    ).fetchall()
+    pages = dict(known)
+    return {link: page for link in links if (page := pages.get(link) or pages.get(page_url(link)))}
