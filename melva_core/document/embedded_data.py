@@ -3,11 +3,14 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from melva_core import limits
 from melva_core.document.structured_data import Number
 from melva_core.document.tree import Element
+
+Script = TypeVar("Script")
 
 _DECODER = json.JSONDecoder(strict=False, parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
 _OBJECT = r'(?:\[\s*)?\{\s*"'
@@ -22,9 +25,14 @@ def embedded_json(root: Element) -> Iterator[tuple[Element, object]]:
 
     A script is parsed when its turn comes. Numbers are `Number`s, and texts are as written.
     """
+    return json_of_scripts((each, each.get("type", ""), each.text or "") for each in root.iter("script"))
+
+
+def json_of_scripts(scripts: Iterable[tuple[Script, str, str]]) -> Iterator[tuple[Script, object]]:
+    """The same, for scripts that are given with their type and text."""
     allowance = limits.MAX_EMBEDDED_CHARS
-    for script in root.iter("script"):
-        kind, text = script.get("type", "").lower(), script.text or ""
+    for script, written_kind, text in scripts:
+        kind = written_kind.lower()
         if "ld+json" in kind or len(text) > allowance:
             continue
         if "json" in kind:

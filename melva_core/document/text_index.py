@@ -23,6 +23,7 @@ BLOCKS = frozenset(
     | {"tbody", "td", "tfoot", "th", "thead", "title", "tr", "ul"}
 )
 _LINE_BREAKS = BLOCKS | {"br"}
+_UNKNOWN = object()
 
 
 @dataclass(slots=True)
@@ -38,6 +39,7 @@ class Node:
     style: Style
     start: int  # The range of its text nodes.
     end: int = 0
+    after: int = 0  # The first element that is not within it.
 
 
 class TextNode(NamedTuple):
@@ -69,6 +71,7 @@ class TextIndex:
     by_tag: dict[str, list[int]] = field(default_factory=dict)
     data: list[Datum] = field(default_factory=list)
     noscripts: dict[int, str] = field(default_factory=dict)  # The markup of those that hold an image.
+    scripts: dict[int, str] = field(default_factory=dict)  # The text of those that may hold JSON.
     cache: dict[object, object] = field(default_factory=dict)  # Results of searches. Not pickled.
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
@@ -114,9 +117,9 @@ def cached_per_page(search: Callable[Concatenate[TextIndex, P], T]) -> Callable[
     @wraps(search)
     def once(doc: TextIndex, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (search, args)
-        if key not in doc.cache:
-            doc.cache[key] = search(doc, *args, **kwargs)
-        return cast(T, doc.cache[key])
+        if (found := doc.cache.get(key, _UNKNOWN)) is _UNKNOWN:
+            found = doc.cache[key] = search(doc, *args, **kwargs)
+        return cast(T, found)
 
     return once
 
@@ -146,7 +149,7 @@ def build_index(
             node = nodes[current]
             if alts and is_cell(node.tag, node.attributes.get("role")):
                 _add_alts(doc, current, alts)
-            node.end, current = len(text_nodes), node.parent
+            node.end, node.after, current = len(text_nodes), len(nodes), node.parent
             counts.pop()
         else:
             element, siblings = item.element, counts[-1]
@@ -161,6 +164,8 @@ def build_index(
             counts.append({})
             if tag == "script":
                 scripts[element] = current
+                if "{" in (code := element.text or ""):
+                    doc.scripts[current] = code
             elif tag == "noscript" and "<img" in (markup := element.text or ""):
                 doc.noscripts[current] = markup
             elif alt := alt_text(element) or collapse(icon_text(element)):

@@ -5,9 +5,11 @@ from collections import defaultdict
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import resolve, without_session
 from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.extract.triples.patterns.cards import is_listing
+from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.pattern import Found
-from melva_core.extract.triples.patterns.rules import SiteRules
-from melva_core.extract.triples.patterns.spans import Span, xpath_of
+from melva_core.extract.triples.patterns.rules import Rule, SiteRules
+from melva_core.extract.triples.patterns.spans import JSON, SCRIPT, Span, xpath_of
 from melva_core.extract.triples.patterns.templates import template_of
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import main_heading
@@ -50,13 +52,16 @@ def _links(doc: TextIndex, span: Span) -> tuple[str, ...]:
 
 
 def page_values(doc: TextIndex, rules: SiteRules) -> Values:
-    """The values that the patterns of the page's template find."""
+    """The values that the patterns of the page's template find. A listing has none."""
+    values = _by_template(doc, rules)
+    return {} if values and _may_be_listing(doc, values, rules) and is_listing(doc) else values
+
+
+def _by_template(doc: TextIndex, rules: SiteRules) -> Values:
     template = template_of(doc, rules.templates)
     if template is not None:
         values = _apply(doc, rules, template)
-        own = [rule for rule in rules.rules if rule.template == template]
-        asked = [rule for rule in own if rule.origin != "discovery"] or own
-        labelled = {rule.relation for rule in asked if rule.pattern.anchor}
+        labelled = {rule.relation for rule in _asked(rules, template) if rule.pattern.anchor}
         # A page with none of the template's labels only shares its frame.
         return values if len(labelled) < 2 or labelled & values.keys() else {}
     # Unfamiliar markup is outweighed by several of a template's labels, each with its one value.
@@ -68,19 +73,54 @@ def page_values(doc: TextIndex, rules: SiteRules) -> Values:
     return {}
 
 
+def _asked(rules: SiteRules, template: int) -> list[Rule]:
+    own = [rule for rule in rules.rules if rule.template == template]
+    return [rule for rule in own if rule.origin != "discovery"] or own
+
+
+def _may_be_listing(doc: TextIndex, values: Values, rules: SiteRules) -> bool:
+    """Whether the page lacks most relations, but for those that any page has: a heading, a meta tag."""
+    if not any(rule.expectation and rule.expectation.no_listings for rule in rules.rules):
+        return False
+    firsts = {relation: each[0] for relation, each in values.items()}
+    asked = {rule.relation for rule in _asked(rules, rules.rules[next(iter(firsts.values()))[1]].template)}
+    general = {
+        relation
+        for relation, ((_, span), _) in firsts.items()
+        if span.kind not in (JSON, SCRIPT) and not doc.tags(span.node).isdisjoint(("h1", "head"))
+    }
+    return 2 * len(asked & values.keys() - general) <= len(asked - general)
+
+
 def _apply(doc: TextIndex, rules: SiteRules, template: int) -> Values:
     tiers: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    expectations: dict[str, Expectation] = {}
     for at, rule in enumerate(rules.rules):
         if rule.template == template and (rule.page is None or rule.page == page_key(doc.url)):
             tiers[rule.relation][-1 if rule.page else rule.round].append(at)
+        if rule.expectation:
+            expectations.setdefault(rule.relation, rule.expectation)
     values: Values = {}
     for relation, by_round in tiers.items():
         for _, tier in sorted(by_round.items()):
-            distinct: dict[str, tuple[Found, int]] = {}
-            for at in tier:
-                for found in rules.rules[at].find(doc, rules.labels):
-                    distinct.setdefault(value_key(found.text), (found, at))
-            if distinct:
-                values[relation] = sorted(distinct.values(), key=lambda pair: pair[0].span.start)
+            if found := _apply_tier(doc, rules, tier, expectations.get(relation)):
+                values[relation] = found
                 break
     return values
+
+
+def _apply_tier(
+    doc: TextIndex, rules: SiteRules, tier: list[int], expected: Expectation | None
+) -> list[tuple[Found, int]]:
+    distinct: dict[str, tuple[Found, int]] = {}
+    for at in tier:
+        rule = rules.rules[at]
+        own = rule.expectation or expected
+        found = rule.find(doc, rules.labels, own)
+        if own and len(found) > 1 and not own.allows_several(doc, rule.relation, rule.pattern, found):
+            found = found[:1]
+        for each in found:
+            distinct.setdefault(value_key(each.text), (each, at))
+        if found and own and own.single:
+            break
+    return sorted(distinct.values(), key=lambda pair: pair[0].span.start)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 # Raise it with any change that can alter what a pattern finds, so that stored pages are read again.
-VERSION = 3
+VERSION = 4
 
 Facts = dict[str, list[str]]  # The values of a page, by relation.
 

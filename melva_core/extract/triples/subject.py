@@ -12,10 +12,11 @@ from melva_core.extract.triples.text_keys import label_key
 _RANK = {"h1": 1.2, "h2": 0.5, "h3": 0.3, "h4": 0.2, "h5": 0.2}
 _OF_EACH_TAG = 12
 _LONGEST = 300
+_LEAST = 0.25
 
 
 def main_heading(doc: TextIndex, boilerplate: frozenset[str]) -> str | None:
-    """The heading that the page's title repeats best, or else the title."""
+    """The heading that the page's title repeats best, or else the title. Never one that pages share."""
     title = title_of(doc)
     title_words = set(words(title))
 
@@ -24,10 +25,12 @@ def main_heading(doc: TextIndex, boilerplate: frozenset[str]) -> str | None:
         own = words(text)
         shared = sum(word in title_words for word in own)
         repeated = shared / max(len(own), 1) + 0.8 * shared / max(len(title_words), 1)
-        return rank + 1.5 * repeated - 1.8 * (label_key(text) in boilerplate)
+        return rank + 1.5 * repeated
 
-    best = max(_candidates(doc, title), key=score, default=None)
-    return best[0] if best and score(best) > 0.3 else title or None
+    own = (each for each in _candidates(doc, title) if label_key(each[0]) not in boilerplate)
+    if (best := max(own, key=score, default=None)) and score(best) > _LEAST:
+        return best[0]
+    return title if title and label_key(title) not in boilerplate else None
 
 
 def shared_headings(sample: SiteSample) -> frozenset[str]:

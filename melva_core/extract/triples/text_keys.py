@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from melva_core.document.text import words
+
 LONGEST_LABEL = 60
 
 _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
@@ -11,13 +13,27 @@ _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
 _ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
+_ONE_NUMBER = re.compile(
+    r"(\D{0,12})([1-9]\d{0,2}(?:(?:[ ,.'’]\d{2,3})*[ ,.'’]\d{3})|\d+)(?:[.,](\d\d?))?(\D{0,24})"
+)
+_NUMBER_MARKS = (("", "."), (",", "."), ("'", "."), ("", ","), (".", ","))  # Spaces never count.
+_NUMBER_ENDINGS = (
+    *(("", plural) for plural in ("s", "es", "(s)", "en", "n", "e", "ы")),
+    ("y", "ies"),
+    ("e", "i"),
+    ("o", "i"),
+)
 _INLINE_LABEL = re.compile(r"([^:：]+)[:：](?!//)\s*")
 
 
 @lru_cache(maxsize=2**16)
 def value_key(text: str) -> str:
     """A key that is equal despite case, spacing, typographic quotes and outer punctuation."""
-    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    plain = (
+        text.replace("`", "'")
+        if text.isascii()
+        else unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    )
     return "".join(plain.split()).casefold().strip(":|,;.")
 
 
@@ -26,10 +42,35 @@ def bare_key(text: str) -> str:
     return _PUNCTUATION.sub("", value_key(text))
 
 
+def number_forms(text: str) -> list[str]:
+    """Other ways to write a text that has one number: `1020.5` as `1,020.5` or `1.020,5`, and the reverse."""
+    if not (match := _ONE_NUMBER.fullmatch(text)):
+        return []
+    before, whole, decimals, after = match.groups("")
+    digits = re.sub(r"\D", "", whole)
+    groupings = (re.sub(places, ",", digits) for places in (r"\B(?=(\d{3})+$)", r"\B(?=(\d\d)*\d{3}$)"))
+    forms = (
+        before + grouped.replace(",", separator) + (decimals and point + decimals) + after
+        for grouped in groupings
+        for separator, point in _NUMBER_MARKS
+    )
+    return [form for form in dict.fromkeys(forms) if value_key(form) != value_key(text)]
+
+
 def label_key(text: str) -> str:
     """A label in lower case, without its colon or an icon or bullet before it."""
     key = text.rstrip(" :：").casefold()
     return key if key[:1].isalnum() else _ORNAMENT.sub("", key)
+
+
+def other_numbers(label: str) -> list[str]:
+    """What a label may be in the plural or the singular, by the usual endings of European languages."""
+    return [
+        label.removesuffix(old) + new
+        for endings in _NUMBER_ENDINGS
+        for old, new in (endings, endings[::-1])
+        if label.endswith(old) and len(label) - len(old) >= 3
+    ]
 
 
 def could_be_label(text: str) -> bool:
@@ -67,6 +108,12 @@ def word_similarity(first: str, second: str) -> float:
     if len(short) >= 4 and short in long:
         return 0.7
     return 0.5 if shared == len(short) else 0.0
+
+
+@lru_cache(maxsize=2**12)
+def name_similarity(relation: str, name: str) -> float:
+    """How far a label, or a name in the markup such as `[itemprop=author]`, means the relation."""
+    return phrase_similarity(words(relation), words(name.partition("=")[2] or name))
 
 
 def phrase_similarity(first: tuple[str, ...], second: tuple[str, ...]) -> float:

@@ -59,8 +59,12 @@ def shape_of(values: Sequence[str]) -> Shape:
 
 def fit(value: str, examples: Sequence[str]) -> float:
     """From 0 to 1: how like the nearest of the examples a value is."""
-    features = _described(value)[0]
-    distances = np.abs(np.array([_described(example)[0] for example in examples[:_MOST_VALUES]]) - features)
+    return _fit(value, tuple(examples[:_MOST_VALUES]))
+
+
+@lru_cache(maxsize=2**12)
+def _fit(value: str, examples: tuple[str, ...]) -> float:
+    distances = np.abs(np.array([_described(example)[0] for example in examples]) - _described(value)[0])
     return math.exp(-float((distances @ _WEIGHT_VECTOR).min()))
 
 

@@ -1,55 +1,77 @@
 """The patterns that could explain one occurrence of a value, each with a score."""
 
+import heapq
 from collections.abc import Iterator
 
 from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.ratings import drawn_rating
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.anchors import Anchor, grown
-from melva_core.extract.triples.patterns.labels import headings_of, label_of
+from melva_core.extract.triples.patterns.cards import card_around, in_card
+from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
+from melva_core.extract.triples.patterns.script_data import script_data
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import (
+    CLASS,
     ELEMENT,
+    IMAGE,
+    IMAGE_ADDRESS,
     JSON,
     LINE,
+    RATING,
+    SCRIPT,
     TEXT,
     Span,
     sibling_count,
     spans_in,
     text_at,
 )
-from melva_core.extract.triples.text_keys import phrase_similarity
+from melva_core.extract.triples.text_keys import name_similarity
 
 Proposal = tuple[Pattern, float]
 _LEVELS = 4
+_GENERATED = 0.8
+_KIND_SCORES = {ELEMENT: 0.1, LINE: 0.05, TEXT: 0.0, JSON: 0.0, IMAGE: 0.1, IMAGE_ADDRESS: 0.1, RATING: 0.0}
 
 
-def proposals(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str) -> Iterator[Proposal]:
+def proposals(
+    sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str, cost: float
+) -> Iterator[Proposal]:
+    """The best score first, each less the `cost`."""
     span = found.span
-    choices = list(delimiters_around(text_at(doc, span), *found.part)) if found.part else []
-    base = _span_score(doc, span)
-    for pattern, score in _places(sample, doc, span, relation):
-        if not found.part:
-            yield pattern, base + score
-        for delimiters in choices:
-            yield (
-                pattern._replace(delimiters=delimiters),
-                base + score + _delimiters_score(delimiters, relation),
-            )
+    base = _span_score(doc, span) - cost
+    places = sorted(_places(sample, doc, found, relation), key=lambda proposal: -proposal[1])
+    if not found.part:
+        return ((pattern, base + score) for pattern, score in places)
+
+    def cut_by(delimiters: Delimiters) -> Iterator[Proposal]:
+        own = base + _delimiters_score(delimiters, relation)
+        return ((pattern._replace(delimiters=delimiters), own + score) for pattern, score in places)
+
+    choices = delimiters_around(text_at(doc, span), *found.part)
+    return heapq.merge(*map(cut_by, choices), key=lambda proposal: -proposal[1])
 
 
-def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> Iterator[Proposal]:
-    if span.kind == JSON:
-        key = doc.data[span.start].path
-        meaning = _name_score(relation, key.partition(".")[2])
-        yield Pattern(JSON, Path((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
+def _places(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str) -> Iterator[Proposal]:
+    span = found.span
+    if span.kind in (JSON, SCRIPT):
+        key = (doc.data[span.start] if span.kind == JSON else script_data(doc)[span.datum]).path
+        meaning = _name_score(
+            relation, key.partition(".")[2] if span.kind == JSON else key.rpartition(".")[2]
+        )
+        yield Pattern(span.kind, Path((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
         return
     paths = list(_paths(sample, doc, span.node, relation))
+    if span.kind in (CLASS, RATING):  # The class that holds the value is another on the next page.
+        holding = _holding_classes(doc, found)
+        paths = [each for each in paths if holding.isdisjoint(each[0].steps[0].names)]
     loose = [(path, score) for path, score in paths if not any(step.nth for step in path.steps)]
     label = label_of(sample, doc, span)
+    if label and _is_of_another_record(doc, label, span):
+        label = None
     if label and (
         label.anchor.how == "column"
         or grown(doc, _edge(span, label.anchor), label.text_node, span.kind) == span
@@ -68,7 +90,7 @@ def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> It
     is_firm = bool(label and label.firm)
     for order, heading in enumerate(headings_of(sample, doc, span) if span.is_text else ()):
         is_own = bool(label and label.text_node == heading.text_node)
-        if is_firm and not is_own:
+        if (is_firm and not is_own) or _is_of_another_record(doc, heading, span):
             continue
         score = 0.3 + 0.9 * (is_own and is_firm) + _name_score(relation, heading.anchor.label) - 0.1 * order
         for path, extra in paths:
@@ -81,6 +103,24 @@ def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> It
     for path, score in loose if is_firm else paths:
         for ordinal, cost in ordinals:
             yield Pattern(span.kind, path, None, ordinal), score + cost - 2.0 * is_firm
+
+
+def _holding_classes(doc: TextIndex, found: Occurrence) -> set[str]:
+    written = doc.nodes[found.span.node].attributes.get("class", "")
+    if found.part:
+        value = text_at(doc, found.span)[slice(*found.part)]
+        return {f".{name}" for name in written.split() if value in name}
+    return {f".{name}" for name in written.split() if drawn_rating({"class": f"rating {name}"})}
+
+
+def _is_of_another_record(doc: TextIndex, label: Label, span: Span) -> bool:
+    """Whether what seems a label is in a link to another page, or in a card that the value is not in."""
+    at = label.text_node
+    own = Span(TEXT, doc.text_nodes[at].node, at, at + 1)
+    links = (doc.nodes[n].attributes.get("href", "#") for n in doc.ancestors(own.node)[:3])
+    if not label.firm and not all(link.startswith(("#", "javascript:")) for link in links):
+        return True
+    return (card := card_around(doc, own)) is not None and span.node not in card
 
 
 def _edge(span: Span, anchor: Anchor) -> int:
@@ -102,6 +142,11 @@ def _paths(sample: SiteSample, doc: TextIndex, node: int, relation: str) -> Iter
             for within in ["", *above]:
                 yield Path(steps, within), _path_score(steps, within, relation)
     yield Path(tuple(bare)), -0.1
+    # Where nothing else tells the element from its neighbours, a generated class is the last resort.
+    for level, index in enumerate(ancestors[:2]):
+        for name in [n for n in sample.recurring_names(doc.nodes[index]) if n not in named[level].names][:3]:
+            steps = (*named[:level], Step(bare[level].tag, (name,)), *named[level + 1 : level + 2])
+            yield Path(steps), -_GENERATED
     for level, index in enumerate(ancestors[: _LEVELS + 2]):
         count, nth = sibling_count(doc, index), doc.nodes[index].nth
         if count == 1:
@@ -134,15 +179,14 @@ def _path_score(steps: tuple[Step, ...], within: str, relation: str) -> float:
 
 
 def _name_score(relation: str, name: str) -> float:
-    name = name.partition("=")[2] or name
-    return 0.6 * phrase_similarity(words(relation), words(name))
+    return 0.6 * name_similarity(relation, name)
 
 
 def _span_score(doc: TextIndex, span: Span) -> float:
     in_heading = "h1" in doc.tags(span.node, 3)
-    whole = {ELEMENT: 0.1, LINE: 0.05, TEXT: 0.0, JSON: 0.0}.get(span.kind, -0.3)
+    whole = _KIND_SCORES.get(span.kind, -0.3)
     is_peripheral = span.kind != JSON and (doc.nodes[span.node].hidden or in_boilerplate(doc, span.node))
-    return whole + 0.6 * in_heading - 0.4 * is_peripheral
+    return whole + 0.6 * in_heading - 0.4 * is_peripheral - 0.6 * in_card(doc, span)
 
 
 def _delimiters_score(delimiters: Delimiters, relation: str) -> float:

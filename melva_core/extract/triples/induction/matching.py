@@ -6,21 +6,28 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.document.text import collapse
+from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import grown, neighbour
 from melva_core.extract.triples.patterns.spans import (
     ADDRESS,
     ATTRIBUTE,
+    CLASS,
     ELEMENT,
+    IMAGE,
+    IMAGE_ADDRESS,
     JSON,
     LINE,
+    RATING,
     TEXT,
     Span,
     line_spans,
+    script_spans,
+    spans_in,
     text_at,
     text_spans,
 )
-from melva_core.extract.triples.text_keys import bare_key, value_key
+from melva_core.extract.triples.text_keys import bare_key, number_forms, value_key
 
 _LINKS = ("href", "src", "data-src", "poster")
 _NOT_VALUES = frozenset(
@@ -28,6 +35,11 @@ _NOT_VALUES = frozenset(
 )
 _MOST_TEXT_NODES = 60
 _MOST_PARTS = 12
+_MOST_STARS = 10
+_LEAST_START = 20  # Characters, as is the next.
+_LONG_TEXT = 60
+_ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.{3})[\])]?$")
+_NEXT_FIELD = re.compile(r"\s*[|:·•(\[]|\s[-–—/]")
 _EITHER = {"'": "['‘’´`]", '"': '["“”„]', "-": "[-‐‑‒–—−]", "/": "[/⁄]"}
 
 
@@ -36,19 +48,74 @@ class Occurrence(NamedTuple):
     part: tuple[int, int] | None = None  # Where in the span's text, if not all of it.
 
 
+@cached_per_page
 def occurrences(doc: TextIndex, value: str) -> list[Occurrence]:
-    """Where a value stands, as a whole span or part of one. Failing both, with any punctuation."""
+    """Where a value stands, as a whole span or part of one. Looser readings count if no span is just it."""
     for written in dict.fromkeys((value, html.unescape(value))):
-        whole = [Occurrence(span) for span in _by_key(doc).get(value_key(written), ())]
-        if found := whole + list(_parts(doc, written)):
-            return found
-    bare = bare_key(value)
-    return [
-        Occurrence(span)
-        for key, spans in _by_key(doc).items()
-        if bare and bare_key(key) == bare
-        for span in spans
+        if whole := _wholes(doc, written):
+            return whole + list(_parts(doc, written))
+    value = html.unescape(value)
+    if begun := list(_begun(doc, value)):
+        return begun
+    forms = number_forms(value)
+    found = [each for form in forms for each in _wholes(doc, form)]
+    found += (each for form in (value, *forms) for each in _parts(doc, form))
+    if not found and (bare := bare_key(value)):
+        found = [Occurrence(s) for key, spans in _by_key(doc).items() if bare_key(key) == bare for s in spans]
+    # A short figure is part of some text or other by chance.
+    if not found or len(value) <= 2:
+        found += _in_classes(doc, value)
+    return found or [
+        Occurrence(s) for s in script_spans(doc) if value_key(text_at(doc, s)) == value_key(value)
     ]
+
+
+def _wholes(doc: TextIndex, value: str) -> list[Occurrence]:
+    return [Occurrence(span) for span in _by_key(doc).get(value_key(value), ())]
+
+
+def _begun(doc: TextIndex, value: str) -> Iterator[Occurrence]:
+    """The long texts that start with the value, which a person did not care to copy to the end."""
+    start = _ELLIPSIS.sub("", value)
+    is_cut = start != value
+    if len(start) < (_LEAST_START // 2 if is_cut else _LEAST_START) or " " not in start and start.isascii():
+        return
+    key, search = value_key(start), _searcher(start)
+    for span in (span for other, spans in _by_key(doc).items() if other.startswith(key) for span in spans):
+        text = text_at(doc, span)
+        rest = text[match.end() :] if (match := search(text)) else text[len(start) :]
+        is_long = len(text) >= _LONG_TEXT and len(rest) >= _LEAST_START and not _NEXT_FIELD.match(rest)
+        if (is_cut or is_long) and _is_prose(doc, span, key):
+            yield Occurrence(span)
+
+
+def _is_prose(doc: TextIndex, span: Span, key: str) -> bool:
+    """Whether a span is a whole paragraph that goes on after the key, or several paragraphs of one element."""
+    if not span.is_text:
+        return span.kind == JSON
+    texts = doc.text_nodes
+    if doc.holder(span.start).tag == "title" or (span.end < len(texts) and not texts[span.end].starts_line):
+        return False
+    lines = [at for at in range(span.start + 1, span.end) if texts[at].starts_line]
+    if not lines:
+        return True
+    first = value_key(doc.text(span.start, lines[0]))
+    blocks = {
+        (node.tag, node.attributes.get("class"))
+        for node in doc.nodes[span.node + 1 : doc.nodes[span.node].after]
+        if node.tag in BLOCKS
+    }
+    return (
+        len(blocks) <= 1 and {tag for tag, _ in blocks} <= {"p"} and (first != key or len(key) > _LONG_TEXT)
+    )
+
+
+def _in_classes(doc: TextIndex, value: str) -> Iterator[Occurrence]:
+    """Where a word is a class or the end of one, as in `stars Four` and `grade-b`, of a small element."""
+    search = re.compile(rf"(?<=[ _-]){re.escape(value)}(?!\S)", re.IGNORECASE).search
+    for at, node in enumerate(doc.nodes if " " not in value else ()):
+        if node.end - node.start <= 2 and (match := search(collapse(node.attributes.get("class", "")))):
+            yield Occurrence(Span(CLASS, at, node.start, node.end), match.span())
 
 
 def nearest_text(doc: TextIndex, value: str) -> str | None:
@@ -77,6 +144,10 @@ def _all_spans(doc: TextIndex) -> Iterator[Span]:
                 yield Span(ATTRIBUTE + name, index, node.start, node.end)
                 if name in _LINKS:
                     yield Span(ADDRESS + name, index, node.start, node.end)
+        if node.tag == "img" or "style" in node.attributes or "data-bg" in node.attributes:
+            yield from (*spans_in(doc, index, IMAGE), *spans_in(doc, index, IMAGE_ADDRESS))
+        if node.attributes and node.end - node.start <= _MOST_STARS:
+            yield from spans_in(doc, index, RATING)
     for spans in (*text_spans(doc).values(), *line_spans(doc).values()):
         yield from spans
     for spans in text_spans(doc).values():  # The rest of a line, after what may be its label.

@@ -2,18 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from melva_core.errors import Problem
+from melva_core.extract.triples.induction.expecting import expectation_of
 from melva_core.extract.triples.induction.matching import nearest_text, occurrences
 from melva_core.extract.triples.induction.selection import Example, Trial, induce
 from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.cards import is_listing
+from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of, site_labels
+from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, guards
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import text_at
 from melva_core.extract.triples.patterns.templates import exemplars, signature_around
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.text_keys import label_key, trimmed, value_key
+from melva_core.extract.triples.text_keys import label_key, name_similarity, trimmed, value_key
 
 Placed = dict[Example, Seed]
 
@@ -40,8 +45,8 @@ def place_seeds(
         sample, page = home
         doc = sample.docs[page]
         if found := occurrences(doc, seed.value):
-            texts = (text_at(doc, span)[slice(*part or (None,))] for span, part in found)
-            example = Example(page, seed.value, frozenset(value_key(trimmed(text)) for text in texts))
+            texts = [trimmed(text_at(doc, span)[slice(*part or (None,))]) for span, part in found]
+            example = Example(page, seed.value, frozenset(map(value_key, texts)), texts[0])
             placed[sample.site][seed.relation].setdefault(example, seed)
         else:
             nearest = nearest_text(doc, seed.value)
@@ -54,6 +59,10 @@ def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRule
     """A site's rules from its seeds, and a notice for each seed that they do not bear out."""
     rules: list[Rule] = []
     problems: list[Problem] = []
+    pages = sorted({example.page for examples in placed.values() for example in examples})
+    no_listings = not any(is_listing(sample.docs[page]) for page in pages)
+    chosen: dict[str, Trial] = {}
+    taken: set[tuple[int, int]] = set()
     for relation, examples in placed.items():
         claimed = {
             (e.page, key)
@@ -62,11 +71,28 @@ def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRule
             for e in each
             for key in e.keys
         }
-        trials = induce(sample, relation, list(examples), claimed)
-        rules += _rules_of(sample, relation, trials, examples)
+        trials = induce(sample, relation, list(examples), claimed, taken)
+        if trials:
+            seeded = _seeded(sample, trials)
+            found = {
+                (e.page, value_key(each.text)): (sample.docs[e.page], each)
+                for trial in trials
+                for e in trial.hits
+                for each in trial.pattern.find(sample.docs[e.page])
+            }
+            expected = expectation_of(
+                relation,
+                [(sample.docs[page], each) for page, each in seeded],
+                list(found.values()),
+                no_listings,
+            )
+            rules += _rules_of(sample, relation, trials, examples, expected)
+            taken |= {(page, each.span.start) for page, each in seeded if each.span.is_text}
+            chosen[relation] = trials[0]
         problems += _disagreements(sample, relation, trials, examples)
+    problems += _ambiguities(sample, placed, chosen)
     signatures = []
-    for page in sorted({example.page for examples in placed.values() for example in examples}):
+    for page in pages:
         doc = sample.docs[page]
         spans = [found.span for rule in rules for found in rule.pattern.find(doc)[:1]]
         signatures.append(signature_around(sample, doc, spans))
@@ -74,13 +100,54 @@ def first_rules(sample: SiteSample, placed: dict[str, Placed]) -> tuple[SiteRule
     return SiteRules(tuple(rules), (exemplars(signatures),), site_labels(sample) - values), problems
 
 
+def _seeded(sample: SiteSample, trials: list[Trial]) -> list[tuple[int, Found]]:
+    """The page and the value of each example that the patterns explain."""
+    return [
+        (example.page, found)
+        for trial in trials
+        for example in trial.hits
+        for found in trial.pattern.find(sample.docs[example.page])
+        if value_key(found.text) in example.keys
+    ]
+
+
+def _ambiguities(
+    sample: SiteSample, placed: dict[str, Placed], chosen: dict[str, Trial]
+) -> Iterator[Problem]:
+    """A notice for two relations with the same seeds, whose patterns could as well be the other way round."""
+    for (one, first), (other, second) in combinations(chosen.items(), 2):
+        if first.hits != second.hits:
+            continue
+        own, crossed = (
+            sum(
+                name_similarity(name, trial.pattern.describe())
+                for name, trial in zip(names, (first, second), strict=True)
+            )
+            for names in ((one, other), (other, one))
+        )
+        pairs = (
+            ({value_key(f.text) for f in t.pattern.find(doc)} for t in (first, second)) for doc in sample.docs
+        )
+        if own <= crossed and any(a != b for a, b in pairs):
+            seed = min((placed[other][example] for example in second.hits), key=lambda seed: seed.line)
+            yield seed_notice(
+                sample.site,
+                seed,
+                f'"{seed.value}" is ambiguous: it is both {one} and {other}. {one} was taken to stand at'
+                f" [{first.pattern.describe()}] and {other} at [{second.pattern.describe()}]."
+                " Add seeds from a page where the two differ",
+            )
+
+
 def _is_exception(trial: Trial, trials: list[Trial]) -> bool:
     """Whether a pattern would put a wrong value beside the right one on the other seed pages."""
     return trial is not trials[0] and trial.strays >= len(trial.hits - trials[0].hits)
 
 
-def _rules_of(sample: SiteSample, relation: str, trials: list[Trial], examples: Placed) -> Iterator[Rule]:
-    values = [example.value for example in examples]
+def _rules_of(
+    sample: SiteSample, relation: str, trials: list[Trial], examples: Placed, expected: Expectation
+) -> Iterator[Rule]:
+    values = [example.text for example in examples]
     for trial in trials:
         checks = guards(trial.pattern, values)
         if _is_exception(trial, trials):
@@ -93,7 +160,7 @@ def _rules_of(sample: SiteSample, relation: str, trials: list[Trial], examples: 
         # Laplace's rule, with a label counted as much as several agreeing examples.
         agreeing = len(trial.hits) + 6 * max(min(trial.score, 2.0), 0.0)
         confidence = round((agreeing + 1) / (agreeing + trial.strays + 2), 3)
-        yield Rule(relation, trial.pattern, "seed", 0, support, confidence, **checks)
+        yield Rule(relation, trial.pattern, "seed", 0, support, confidence, expectation=expected, **checks)
 
 
 def _disagreements(

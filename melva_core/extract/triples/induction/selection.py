@@ -1,17 +1,21 @@
 """Chooses the patterns that explain a relation's examples on one site."""
 
+import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import mean
+from itertools import chain, count
+from statistics import fmean
 
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.induction.candidates import proposals
+from melva_core.extract.triples.induction.candidates import Proposal, proposals
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.patterns.anchors import neighbour
-from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.items import are_items
+from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON
+from melva_core.extract.triples.patterns.spans import JSON, SCRIPT
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.value_shapes import fit
 
@@ -20,6 +24,11 @@ _OCCURRENCES = 10
 _FINALISTS = 30
 _OTHER_PAGES = 16
 _MOST_PATTERNS = 4
+_VARIANTS = 5
+_ALL_HITS = 6.0
+_LIST_BONUS = 0.5
+_BEST_FIT = 2.0
+_TAKEN = 0.5  # The cost of a place that another relation has.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +36,7 @@ class Example:
     page: int
     value: str
     keys: frozenset[str]  # Of the texts on the page that count as this value.
+    text: str  # The first of those texts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,37 +50,45 @@ class Trial:
 
     def total(self, wanted: set[Example]) -> float:
         hits = len(self.hits & wanted)
-        return self.score + 6.0 * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
+        return (
+            self.score + _ALL_HITS * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
+        )
 
 
 def induce(
-    sample: SiteSample, relation: str, examples: list[Example], claimed: set[tuple[int, str]]
+    sample: SiteSample,
+    relation: str,
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+    taken: set[tuple[int, int]],
 ) -> list[Trial]:
     """Chooses patterns: the first explains most examples, and each further one some of the rest.
 
-    `claimed` has the page and key of the values that other relations' examples name.
+    `claimed` has the page and key of the values that other relations' examples name, and `taken` the page
+    and text node of those that their patterns find.
     """
     chosen: list[Trial] = []
     wanted = set(examples)
     while wanted and len(chosen) < _MOST_PATTERNS:
-        open_examples = [example for example in examples if example in wanted]
-        trials = [
-            trial
-            for pattern, score in _candidates(sample, relation, open_examples).items()
-            for trial in _try(sample, pattern, score, examples, claimed)
-            if trial.hits & wanted
-        ]
-        if not trials:
+        candidates = _candidates(sample, relation, [each for each in examples if each in wanted], taken)
+        best, most = None, -math.inf
+        for trial in _finalists(sample, candidates, examples, claimed, wanted):
+            if trial.total(wanted) + _BEST_FIT <= most:
+                break
+            total = trial.total(wanted) + _fit_elsewhere(sample, trial, examples, most - trial.total(wanted))
+            if total > most:
+                best, most = trial, total
+        if best is None:
             break
-        trials.sort(key=lambda trial: -trial.total(wanted))
-        finalists = _varied(trials, wanted)
-        fits = _fit_elsewhere(sample, finalists, examples)
-        chosen.append(max(finalists, key=lambda trial: trial.total(wanted) + fits[trial.pattern]))
-        wanted -= chosen[-1].hits
+        chosen.append(best)
+        wanted -= best.hits
     return chosen
 
 
-def _candidates(sample: SiteSample, relation: str, examples: list[Example]) -> dict[Pattern, float]:
+def _candidates(
+    sample: SiteSample, relation: str, examples: list[Example], taken: set[tuple[int, int]]
+) -> Iterator[Proposal]:
+    """The patterns that the examples suggest, each once, the best score first."""
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
     found = {example: occurrences(sample.docs[example.page], example.value) for example in spread}
 
@@ -79,14 +97,53 @@ def _candidates(sample: SiteSample, relation: str, examples: list[Example]) -> d
         return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node)[:3])
 
     agreement = Counter(key for example, each in found.items() for key in {place(example, o) for o in each})
-    candidates: dict[Pattern, float] = {}
+    ranked: list[Iterator[Proposal]] = []
     for example, each in found.items():
-        each.sort(key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text))
+        each = sorted(
+            each, key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text)
+        )
         nodes = list(dict.fromkeys(o.span.start for o in each))[:_OCCURRENCES]
-        for occurrence in (o for o in each if o.span.start in nodes):
-            for pattern, score in proposals(sample, sample.docs[example.page], occurrence, relation):
-                candidates[pattern] = max(score, candidates.get(pattern, score))
-    return candidates
+        for o in (o for o in each if o.span.start in nodes):
+            cost = _TAKEN * (o.span.is_text and (example.page, o.span.start) in taken)
+            ranked.append(proposals(sample, sample.docs[example.page], o, relation, cost))
+    seen = set()
+    for pattern, score in heapq.merge(*ranked, key=lambda proposal: -proposal[1]):
+        if pattern not in seen:
+            seen.add(pattern)
+            yield pattern, score
+
+
+def _finalists(
+    sample: SiteSample,
+    candidates: Iterator[Proposal],
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+    wanted: set[Example],
+) -> Iterator[Trial]:
+    """The trials, best first, with few variants of any one place, so that other places are tried too.
+
+    A candidate is tried only once it could come next, which spares most of them.
+    """
+    most_gain = _ALL_HITS + (_LIST_BONUS if len({each.page for each in examples}) == len(examples) else 0.0)
+    waiting: list[tuple[float, int, Trial]] = []
+    order, given, least = count(), Counter[object](), -math.inf
+    for pattern, score in chain(candidates, [(None, -math.inf)]):
+        while waiting and -waiting[0][0] >= score + most_gain:
+            trial = heapq.heappop(waiting)[2]
+            least = max(least, trial.total(wanted) - _BEST_FIT)
+            if given[_place(trial.pattern)] < _VARIANTS:
+                given[_place(trial.pattern)] += 1
+                yield trial
+        if pattern is None or score + most_gain <= least or given.total() >= _FINALISTS:
+            return
+        if given[_place(pattern)] < _VARIANTS:
+            for trial in _try(sample, pattern, score, examples, claimed):
+                if trial.hits & wanted:
+                    heapq.heappush(waiting, (-trial.total(wanted), next(order), trial))
+
+
+def _place(pattern: Pattern) -> object:
+    return pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
 
 
 def _try(
@@ -132,22 +189,33 @@ def _list_score(
     pages = Counter(example.page for example in hits)
     several = max(pages.values()) > 1
     is_split = bool(pattern.delimiters and pattern.delimiters.split)
+    if is_split and not several and not _is_enumeration(sample, pattern, fellows):
+        return None
+    is_data = pattern.kind in (JSON, SCRIPT)
     labelled = all(_fill_label(sample.docs[page], pattern, each) for page, each in found.items())
-    if not (several or labelled or is_split or pattern.kind == JSON):
+    if not (several or labelled or is_split or is_data):
         return None
     if not all(page in pages for page, _ in fellows):
         return None
-    if not (
-        is_split or pattern.kind == JSON or all(_are_items(sample.docs[p], each) for p, each in found.items())
-    ):
+    if not (is_split or is_data or all(_are_items(sample.docs[p], each) for p, each in found.items())):
         return None
-    values = [example.value for example in sorted(hits, key=lambda example: example.value)]
+    values = [example.text for example in sorted(hits, key=lambda example: example.value)]
     everywhere = [sample.texts[label_key(fellow.text)] >= max(3, len(sample.docs)) for _, fellow in fellows]
-    if any(everywhere) or mean(fit(fellow.text, values) for _, fellow in fellows[:12]) < 0.3:
+    if any(everywhere) or fmean(fit(fellow.text, values) for _, fellow in fellows[:12]) < 0.3:
         return None
     # Three times the first of a list and no other is a choice. Several were probably all there are.
     only_firsts = all(value_key(found[example.page][0].text) in example.keys for example in hits)
-    return -0.8 if only_firsts and len({page for page, _ in fellows}) > 2 else -0.3 if several else 0.5
+    return (
+        -0.8 if only_firsts and len({page for page, _ in fellows}) > 2 else -0.3 if several else _LIST_BONUS
+    )
+
+
+def _is_enumeration(sample: SiteSample, pattern: Pattern, parts: list[tuple[int, Found]]) -> bool:
+    """Whether a split text lists like things, unlike a page's title or a name with a slogan after it."""
+    page, part = parts[0]
+    in_title = part.span.is_text and sample.docs[page].holder(part.span.start).tag == "title"
+    is_labelled = bool(pattern.anchor or (pattern.delimiters and pattern.delimiters.left))
+    return not in_title and (is_labelled or (pattern.delimiters or Delimiters()).split[0] in ",;、，")
 
 
 def _fill_label(doc: TextIndex, pattern: Pattern, values: list[Found]) -> bool:
@@ -160,42 +228,24 @@ def _fill_label(doc: TextIndex, pattern: Pattern, values: list[Found]) -> bool:
 
 
 def _are_items(doc: TextIndex, values: list[Found]) -> bool:
-    """Whether the values are items or links, side by side in one element."""
-    items = []
-    for value in values[:40]:
-        size = value.span.end - value.span.start
-        own = [doc.nodes[n] for n in doc.ancestors(value.span.node)]
-        items.append([own[0], *(node for node in own[1:] if node.end - node.start <= size)])
-    listed = all(any(node.tag in ("li", "dd", "a") for node in item) for item in items)
-    return len(values) < 2 or (listed and len({item[-1].parent for item in items}) == 1)
+    return are_items(doc, [value.span for value in values])
 
 
-def _varied(trials: list[Trial], wanted: set[Example]) -> list[Trial]:
-    """The best trials, with few variants of any one place, so that other places are tried too."""
-    seen: Counter[object] = Counter()
-    finalists = []
-    for trial in trials:
-        pattern = trial.pattern
-        place = pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
-        seen[place] += 1
-        if seen[place] <= 5 and trial.total(wanted) > trials[0].total(wanted) - 2.5:
-            finalists.append(trial)
-    return finalists[:_FINALISTS]
+def _fit_elsewhere(sample: SiteSample, trial: Trial, examples: list[Example], needed: float) -> float:
+    """How well a pattern does on pages with no example: a fitting value on each, and no flood.
 
-
-def _fit_elsewhere(sample: SiteSample, trials: list[Trial], examples: list[Example]) -> dict[Pattern, float]:
-    """How well each pattern does on pages with no example: a fitting value on each, and no flood."""
-    per_page = Counter(example.page for example in examples)
-    docs = [doc for page, doc in enumerate(sample.docs) if page not in per_page][:_OTHER_PAGES]
-    values = [example.value for example in examples]
-    scores = {}
-    for trial in trials:
-        usual = max(len(trial.pattern.find(sample.docs[page])) for page in per_page)
-        each = []
-        for doc in docs:
-            found = trial.pattern.find(doc)
-            similarity = mean(fit(value.text, values) for value in found[:8]) if found else 0.0
-            room = 3 * usual if usual > 1 else 3 if trial.pattern.anchor else 1
-            each.append(min(2 * similarity, 1.0) * min(room / max(len(found), 1), 1.0))
-        scores[trial.pattern] = 2.0 * mean(each) if each else 0.0
-    return scores
+    It gives up as soon as the result cannot exceed what is `needed`.
+    """
+    seeded = {example.page for example in examples}
+    docs = [doc for page, doc in enumerate(sample.docs) if page not in seeded][:_OTHER_PAGES]
+    values = tuple(example.text for example in examples)
+    usual = max(len(trial.pattern.find(sample.docs[page])) for page in seeded)
+    room = 3 * usual if usual > 1 else 3 if trial.pattern.anchor else 1
+    score = _BEST_FIT
+    for doc in docs:
+        if score <= needed:
+            break
+        found = trial.pattern.find(doc)
+        similarity = fmean(fit(value.text, values) for value in found[:8]) if found else 0.0
+        score -= _BEST_FIT / len(docs) * (1 - min(2 * similarity, 1.0) * min(room / max(len(found), 1), 1.0))
+    return score

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, TEXT, Span, tightest
-from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, label_key
+from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, label_key, other_numbers
+
+_TERMS = frozenset({"dt", "th", "td", "b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
 
 class Anchor(NamedTuple):
@@ -42,6 +44,20 @@ def next_to(doc: TextIndex, anchor: Anchor, kind: str) -> Iterator[Span]:
                 if span := grown(doc, at, label, kind):
                     yield span
                 break
+
+
+def further_definitions(doc: TextIndex, span: Span) -> Iterator[Span]:
+    """If the span is all of a `dd`, the others of the same term."""
+    own = (at for at in doc.ancestors(span.node) if (doc.nodes[at].start, doc.nodes[at].end) == span[2:4])
+    if not span.is_text or (first := next((at for at in own if doc.nodes[at].tag == "dd"), None)) is None:
+        return
+    at = doc.nodes[first].after
+    while (
+        at < len(doc.nodes) and (node := doc.nodes[at]).tag == "dd" and node.parent == doc.nodes[first].parent
+    ):
+        if node.end > node.start and not node.hidden:
+            yield tightest(doc, node.start, node.end)
+        at = node.after
 
 
 @cached_per_page
@@ -154,7 +170,18 @@ def _starts_field(doc: TextIndex, at: int, label: int) -> bool:
 
 
 def _occurrences(doc: TextIndex, anchor: Anchor) -> Iterator[tuple[int, int]]:
-    for label in label_nodes(doc).get(anchor.label, ()):
+    for label in label_nodes(doc).get(anchor.label) or _in_other_number(doc, anchor.label):
         ancestors = doc.ancestors(doc.text_nodes[label].node)
         if anchor.reach < len(ancestors):
             yield label, ancestors[anchor.reach]
+
+
+@cached_per_page
+def _in_other_number(doc: TextIndex, label: str) -> list[int]:
+    """Where the label stands in the plural, or in the singular, and is plainly marked as one."""
+    return [
+        at
+        for form in other_numbers(label)
+        for at in label_nodes(doc).get(form, ())
+        if has_colon(doc, at) or doc.holder(at).tag in _TERMS
+    ]

@@ -1,14 +1,17 @@
 """Tells what a page says of its own subject from what its cards say of other pages."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.class_names import stable_classes
 from melva_core.extract.lists.groups.find import Card, Group, find_groups
 from melva_core.extract.lists.groups.page_title import find_title
 from melva_core.extract.triples.patterns.spans import JSON, Span
 
 _LINKED = 0.7  # The share of a list's cards that must lead to a page of their own.
+_ALIKE = 0.6  # The share of their parts that two cards have in common.
+_FIRST_PARTS = 60
 _SURE_LISTING = 0.7  # Above the bar for a main list: an entity that is taken for a listing is lost.
 
 
@@ -27,7 +30,7 @@ def in_card(doc: TextIndex, span: Span) -> bool:
 
 def card_around(doc: TextIndex, span: Span) -> range | None:
     """The elements of that card."""
-    if span.kind == JSON or span.node in _spine(doc):
+    if span.kind == JSON or not _may_be_in_card(doc, span.node):
         return None
     extents = _cards(doc).extents
     at = bisect_right(extents, span.node, key=lambda extent: extent.start) - 1
@@ -37,6 +40,51 @@ def card_around(doc: TextIndex, span: Span) -> range | None:
 def is_listing(doc: TextIndex) -> bool:
     """Whether the page is mainly a list of cards that lead to other pages. Rarely, a detail page seems so."""
     return _cards(doc).is_listing
+
+
+@cached_per_page
+def _may_be_in_card(doc: TextIndex, at: int) -> bool:
+    """Whether it is in a linked element beside another with like parts. This spares finding most lists."""
+    nodes, spine = doc.nodes, _spine(doc)
+    for holder in doc.ancestors(at):
+        if holder in spine or nodes[holder].parent < 0:
+            return False
+        if _is_linked(doc, holder) and any(
+            _are_alike(doc, holder, each) for each in _neighbours(doc, holder)
+        ):
+            return True
+    return False
+
+
+def _is_linked(doc: TextIndex, at: int) -> bool:
+    links = doc.by_tag.get("a", [])
+    return bisect_left(links, at) < bisect_left(links, doc.nodes[at].after)
+
+
+def _neighbours(doc: TextIndex, at: int) -> list[int]:
+    """Its nearest siblings with the same tag, on either side."""
+    node = doc.nodes[at]
+    siblings = _siblings(doc, node.tag)[node.parent]
+    return [each for each in siblings[max(node.nth - 3, 0) : node.nth + 2] if each != at]
+
+
+@cached_per_page
+def _siblings(doc: TextIndex, tag: str) -> dict[int, list[int]]:
+    found: dict[int, list[int]] = {}
+    for at in doc.by_tag[tag]:
+        found.setdefault(doc.nodes[at].parent, []).append(at)
+    return found
+
+
+def _are_alike(doc: TextIndex, one: int, other: int) -> bool:
+    first, second = _parts(doc, one), _parts(doc, other)
+    return _is_linked(doc, other) and len(first & second) >= _ALIKE * max(len(first), len(second))
+
+
+@cached_per_page
+def _parts(doc: TextIndex, at: int) -> set[tuple[str, tuple[str, ...]]]:
+    nodes = doc.nodes[at : min(doc.nodes[at].after, at + _FIRST_PARTS)]
+    return {(node.tag, stable_classes(node.attributes.get("class", ""))[:1]) for node in nodes}
 
 
 @cached_per_page
@@ -68,7 +116,4 @@ def _links(doc: TextIndex, card: Card) -> frozenset[str]:
 
 
 def _extent(doc: TextIndex, card: Card) -> range:
-    end = card[-1] + 1
-    while end < len(doc.nodes) and doc.nodes[end].parent >= card[-1]:
-        end += 1
-    return range(card[0], end)
+    return range(card[0], doc.nodes[card[-1]].after)

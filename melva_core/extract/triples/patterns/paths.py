@@ -1,9 +1,12 @@
 """Generalised paths: the last few steps to an element, read as a CSS selector is."""
 
+from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
+from melva_core.extract.class_names import stable_classes
 from melva_core.extract.triples.patterns.spans import sibling_count
 
 _NAMING = ("itemprop", "property", "name", "data-testid", "data-test", "data-field", "rel")
@@ -32,46 +35,83 @@ def names_of(node: Node) -> tuple[str, ...]:
     """An element's naming attributes, id and classes, as selectors."""
     if not (attributes := node.attributes):
         return ()
-    own = tuple(f"[{key}={attributes[key]}]" for key in _NAMING if key in attributes)
-    return own + _id_and_classes(attributes.get("id"), attributes.get("class"))
+    names = _id_and_classes(attributes.get("id"), attributes.get("class", ""))
+    if attributes.keys().isdisjoint(_NAMING):
+        return names
+    return tuple(f"[{key}={attributes[key]}]" for key in _NAMING if key in attributes) + names
 
 
 @lru_cache(maxsize=2**13)
-def _id_and_classes(identifier: str | None, classes: str | None) -> tuple[str, ...]:
-    names = tuple(f".{name}" for name in (classes or "").split())
+def _id_and_classes(identifier: str | None, classes: str) -> tuple[str, ...]:
+    """A class with a hash after it is also known by what its author wrote."""
+    names = tuple(f".{name}" for name in dict.fromkeys((*classes.split(), *stable_classes(classes))))
     return (f"#{identifier}", *names) if identifier else names
+
+
+def is_generated(name: str) -> bool:
+    """Whether it is a class that a rebuild, or another state of the element, may change."""
+    return name[0] == "." and stable_classes(name[1:]) != (name[1:],)
 
 
 @cached_per_page
 def nodes_on(doc: TextIndex, path: Path) -> list[int]:
-    return [node for node in doc.by_tag.get(path.steps[0].tag, ()) if is_on(doc, node, path)]
+    climbed = _climbed(doc, path.steps)
+    return [node for node, above in climbed if not path.within or _is_inside(doc, above, path.within)]
 
 
 def is_on(doc: TextIndex, index: int, path: Path) -> bool:
-    nodes = doc.nodes
-    for tag, names, nth, of in path.steps:
-        if index < 0 or (node := nodes[index]).tag != tag:
+    for step in path.steps:
+        if not _fits(doc, index, step):
             return False
-        if names:
-            if not node.attributes:
-                return False
-            present = names_of(node)
-            if not all(name in present for name in names):
-                return False
-        if nth:
-            count = sibling_count(doc, index)
-            if node.nth != (nth if nth > 0 else count + 1 + nth) or of not in (0, count):
-                return False
-        index = node.parent
-    return not path.within or (index >= 0 and _inside(doc, path.within)[index])
+        index = doc.nodes[index].parent
+    return not path.within or _is_inside(doc, index, path.within)
 
 
 @cached_per_page
-def _inside(doc: TextIndex, name: str) -> list[bool]:
-    """For each node, whether it or an ancestor has this name. Parents come before their children."""
-    attribute = {".": "class", "#": "id"}.get(name[0]) or name[1:].partition("=")[0]
-    inside: list[bool] = []
-    for node in doc.nodes:
-        above = node.parent >= 0 and inside[node.parent]
-        inside.append(above or (attribute in node.attributes and name in names_of(node)))
-    return inside
+def _climbed(doc: TextIndex, steps: tuple[Step, ...]) -> list[tuple[int, int]]:
+    """Each element that these steps start from, with the element above the last step."""
+    nodes, step = doc.nodes, steps[-1]
+    if len(steps) > 1:
+        below = _climbed(doc, steps[:-1])
+    else:
+        starts = _named(doc, step.names[0], step.tag) if step.names else doc.by_tag.get(step.tag, ())
+        below = list(zip(starts, starts, strict=True))
+    return [(node, nodes[at].parent) for node, at in below if _fits(doc, at, step)]
+
+
+def _fits(doc: TextIndex, index: int, step: Step) -> bool:
+    tag, names, nth, of = step
+    if index < 0 or (node := doc.nodes[index]).tag != tag:
+        return False
+    if names and not set(names).issubset(names_of(node)):
+        return False
+    if not nth:
+        return True
+    count = sibling_count(doc, index)
+    return node.nth == (nth if nth > 0 else count + 1 + nth) and of in (0, count)
+
+
+def _is_inside(doc: TextIndex, index: int, name: str) -> bool:
+    """Whether the element or an ancestor has this name."""
+    starts, ends = _extents(doc, name)
+    return (at := bisect_right(starts, index)) > 0 and index < ends[at - 1]
+
+
+@cached_per_page
+def _extents(doc: TextIndex, name: str) -> tuple[list[int], list[int]]:
+    """Where the elements with this name start, and the furthest that any so far reaches."""
+    starts = _named(doc, name, "")
+    return starts, list(accumulate((doc.nodes[at].after for at in starts), max))
+
+
+@cached_per_page
+def _named(doc: TextIndex, name: str, tag: str) -> list[int]:
+    """The elements with this name, of any tag if none is given."""
+    attribute, _, text = name[1:-1].partition("=")
+    if name[0] in ".#":
+        attribute, text = "class" if name[0] == "." else "id", name[1:]
+    nodes = doc.nodes
+    among = doc.by_tag.get(tag, ()) if tag else range(len(nodes))
+    return [
+        at for at in among if text in nodes[at].attributes.get(attribute, "") and name in names_of(nodes[at])
+    ]

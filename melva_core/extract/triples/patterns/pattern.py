@@ -7,10 +7,20 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from melva_core.document.text_index import TextIndex
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import Anchor, in_column, next_to, stretches
+from melva_core.extract.triples.patterns.items import unnested
 from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
-from melva_core.extract.triples.patterns.spans import ELEMENT, JSON, Span, spans_in, text_at
+from melva_core.extract.triples.patterns.spans import (
+    CLASS,
+    ELEMENT,
+    JSON,
+    SCRIPT,
+    Span,
+    script_spans,
+    spans_in,
+    text_at,
+)
 from melva_core.extract.triples.text_keys import inline_label, is_separator, label_key, trimmed, value_key
 
 _LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
@@ -85,7 +95,7 @@ class Found(NamedTuple):
 
 class Pattern(NamedTuple):
     kind: str  # Of span.
-    path: Path = Path()  # For JSON, one step whose tag is the path of the data.
+    path: Path = Path()  # For JSON and scripts, one step whose tag is the path of the data.
     anchor: Anchor | None = None
     ordinal: int = 0  # Which of the element's texts or lines, from 1; 0 for all.
     delimiters: Annotated[Delimiters | None, Field(validation_alias="cut")] = None
@@ -93,23 +103,22 @@ class Pattern(NamedTuple):
 
     def find(self, doc: TextIndex) -> list[Found]:
         """The page's values in document order, each once."""
-        found: dict[str, Found] = {}
-        for span in self._spans(doc):
-            whole = text_at(doc, span)
-            for text in self.delimiters.apply(whole) if self.delimiters else [whole]:
-                if not is_separator(text):
-                    found.setdefault(value_key(text), Found(text, span))
-            if self.first and found:
-                return list(found.values())[:1]
-        return list(found.values())
+        found = distinct(self.find_all(doc))
+        return found[:1] if self.first else found
 
-    def _spans(self, doc: TextIndex) -> list[Span]:
+    def find_all(self, doc: TextIndex) -> list[Found]:
+        """Also those that repeat a value or, for a pattern of the first value, follow it."""
+        return _find_all(doc, self._replace(first=False) if self.first else self)
+
+    def spans(self, doc: TextIndex) -> list[Span]:
         anchor, path = self.anchor, self.path
         if self.kind == JSON:
             wanted = path.steps[0].tag
             return [
                 Span(JSON, datum.node, at, at) for at, datum in enumerate(doc.data) if datum.path == wanted
             ]
+        if self.kind == SCRIPT:
+            return script_spans(doc, path.steps[0].tag)
         if anchor and anchor.how != "under":
             beside = in_column(doc, anchor) if anchor.how == "column" else next_to(doc, anchor, self.kind)
             return [span for span in beside if is_on(doc, span.node, path)]
@@ -125,7 +134,27 @@ class Pattern(NamedTuple):
         if self.ordinal:
             what += f" {self.ordinal}"
         where = self.path.describe()
-        if what and where and self.kind != JSON:
+        if what and where and self.kind not in (JSON, SCRIPT):
             what += " of"
         parts = ["first" if self.first else "", what, where, self.anchor.describe() if self.anchor else ""]
         return " ".join(filter(None, parts)) + (f", {self.delimiters.describe()}" if self.delimiters else "")
+
+
+def distinct(values: list[Found]) -> list[Found]:
+    if len(values) < 2:
+        return list(values)
+    found: dict[str, Found] = {}
+    for value in values:
+        found.setdefault(value_key(value.text), value)
+    return list(found.values())
+
+
+@cached_per_page
+def _find_all(doc: TextIndex, pattern: Pattern) -> list[Found]:
+    found = []
+    for span in unnested(doc, pattern.spans(doc)):
+        whole = text_at(doc, span)
+        for text in pattern.delimiters.apply(whole) if pattern.delimiters else [whole]:
+            if not is_separator(text):
+                found.append(Found(text.partition(" ")[0] if span.kind == CLASS else text, span))
+    return found

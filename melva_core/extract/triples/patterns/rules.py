@@ -9,6 +9,7 @@ from pydantic import PlainSerializer, TypeAdapter
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import UsageError
 from melva_core.extract.items.model import Origin as ItemOrigin
+from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.pattern import Found, Pattern
 from melva_core.extract.triples.text_keys import label_key
 
@@ -40,11 +41,15 @@ class Rule:
     # With no label right beside it, a pattern must find what looks like the values that it was made from.
     needs_digit: bool = False
     longest: int = 0  # Characters; 0 for any length.
+    # Seeds give it, and it holds for all rules of the relation.
+    expectation: Annotated[Expectation | None, PlainSerializer(_as_object)] = None
 
-    def find(self, doc: TextIndex, labels: frozenset[str]) -> list[Found]:
+    def find(
+        self, doc: TextIndex, labels: frozenset[str], expected: Expectation | None = None
+    ) -> list[Found]:
         return [
             found
-            for found in self.pattern.find(doc)
+            for found in (expected.values(doc, self.pattern) if expected else self.pattern.find(doc))
             if label_key(found.text) not in labels
             and not 0 < self.longest < len(found.text)
             and (not self.needs_digit or any(map(str.isdigit, found.text)))
@@ -65,7 +70,9 @@ class SiteRules:
 
     def to_json(self) -> str:
         """The same text for the same rules: sets are sorted."""
-        return json.dumps({"format": FORMAT, **_ADAPTER.dump_python(self)}, default=sorted)
+        without = {at: {"expectation"} for at, rule in enumerate(self.rules) if rule.expectation is None}
+        stored = _ADAPTER.dump_python(self, exclude={"rules": without})
+        return json.dumps({"format": FORMAT, **stored}, default=sorted)
 
     @staticmethod
     def from_json(text: str) -> "SiteRules":

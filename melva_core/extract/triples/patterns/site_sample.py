@@ -7,7 +7,7 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.triples.patterns.anchors import label_nodes
-from melva_core.extract.triples.patterns.paths import names_of
+from melva_core.extract.triples.patterns.paths import is_generated, names_of
 
 
 @dataclass(slots=True)
@@ -23,6 +23,10 @@ class SiteSample:
         return self.texts[key] >= min(2, len(self.docs))
 
     def stable_names(self, node: Node) -> tuple[str, ...]:
+        """Those of its recurring names that an author chose."""
+        return tuple(name for name in self.recurring_names(node) if not is_generated(name))
+
+    def recurring_names(self, node: Node) -> tuple[str, ...]:
         """Without those that belong to one page, such as `#post-417`."""
         if len(self.docs) == 1:
             return tuple(name for name in names_of(node) if not any(map(str.isdigit, name)))

@@ -5,14 +5,22 @@ from typing import NamedTuple
 from melva_core.document.text import collapse
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.document.urls import resolve
+from melva_core.extract.images import image_reference
+from melva_core.extract.ratings import drawn_rating
+from melva_core.extract.triples.patterns.script_data import script_data
 from melva_core.extract.triples.text_keys import is_separator, trimmed
 
 ELEMENT = "element"  # All the text of an element.
 LINE = "line"  # Text up to a line break, over any inline elements.
 TEXT = "text"  # One text node.
 JSON = "json"  # A value of the page's JSON-LD.
+SCRIPT = "script"  # A value of the JSON that the page carries for its scripts.
+IMAGE = "image"  # What an element shows, also if it is loaded lazily.
+IMAGE_ADDRESS = "address of image"  # The same, made absolute.
+RATING = "rating"  # What a row of stars draws.
 ATTRIBUTE = "@"  # With the attribute's name after it.
 ADDRESS = "->"  # Likewise, for a reference made absolute.
+CLASS = ATTRIBUTE + "class"
 
 
 class Span(NamedTuple):
@@ -20,6 +28,7 @@ class Span(NamedTuple):
     node: int
     start: int  # The range of its text nodes; for JSON, its position in the page's data.
     end: int
+    datum: int = 0  # For a script, the position among the values of the page's scripts.
 
     @property
     def is_text(self) -> bool:
@@ -28,12 +37,26 @@ class Span(NamedTuple):
 
 def text_at(doc: TextIndex, span: Span) -> str:
     if span.is_text:
-        text = doc.text(span.start, span.end)
+        text = doc.text_nodes[span.start].text if span.end - span.start == 1 else _text(doc, *span[2:4])
         return text if span.kind == ELEMENT and text[0] not in ":：" else trimmed(text)
     if span.kind == JSON:
         return doc.data[span.start].text
-    value = doc.nodes[span.node].attributes[attribute_of(span.kind)]
-    return resolve(doc.base, value) if span.kind.startswith(ADDRESS) else collapse(value)
+    if span.kind == SCRIPT:
+        return script_data(doc)[span.datum].text
+    value = _in_markup(doc, span.node, span.kind)
+    return resolve(doc.base, value) if span.kind.startswith((ADDRESS, IMAGE_ADDRESS)) else collapse(value)
+
+
+_text = cached_per_page(TextIndex.text)
+
+
+def _in_markup(doc: TextIndex, at: int, kind: str) -> str:
+    node = doc.nodes[at]
+    if kind in (IMAGE, IMAGE_ADDRESS):
+        return image_reference(doc, at) or ""
+    if kind == RATING:
+        return drawn_rating(node.attributes, doc.nodes[node.parent].attributes.get("class", "")) or ""
+    return node.attributes.get(attribute_of(kind), "")
 
 
 def attribute_of(kind: str) -> str:
@@ -46,8 +69,27 @@ def spans_in(doc: TextIndex, node: int, kind: str) -> list[Span]:
         return [Span(kind, node, holder.start, holder.end)] if holder.end > holder.start else []
     if kind in (TEXT, LINE):
         return (text_spans if kind == TEXT else line_spans)(doc).get(node, [])
-    present = holder.attributes.get(attribute_of(kind), "").strip()
-    return [Span(kind, node, holder.start, holder.end)] if present else []
+    return [Span(kind, node, holder.start, holder.end)] if _in_markup(doc, node, kind).strip() else []
+
+
+def script_spans(doc: TextIndex, path: str | None = None) -> list[Span]:
+    """The values of the page's scripts, or those at one path."""
+    return [
+        Span(SCRIPT, datum.node, doc.nodes[datum.node].start, doc.nodes[datum.node].start, at)
+        for at, datum in enumerate(script_data(doc))
+        if path in (None, datum.path)
+    ]
+
+
+def is_struck(doc: TextIndex, at: int) -> bool:
+    """Whether a text node is struck out."""
+    text_node = doc.text_nodes[at]
+    return bool(text_node.hidden) and any(doc.nodes[n].style.struck for n in doc.ancestors(text_node.node))
+
+
+def is_hidden(doc: TextIndex, span: Span) -> bool:
+    """Whether it is a text of which nothing is shown, or all is struck out."""
+    return span.is_text and all(each.hidden for each in doc.text_nodes[span.start : span.end])
 
 
 @cached_per_page
@@ -85,7 +127,7 @@ def xpath_of(doc: TextIndex, span: Span) -> str:
         node = doc.nodes[index]
         name = node.tag if node.tag.isalnum() else f"*[name()='{node.tag}']"
         steps.append(f"{name}[{node.nth}]" if sibling_count(doc, index) > 1 else name)
-    if not span.is_text and span.kind != JSON:
+    if span.kind.startswith((ATTRIBUTE, ADDRESS)):
         steps.append(ATTRIBUTE + attribute_of(span.kind))
     return "/" + "/".join(steps)
 

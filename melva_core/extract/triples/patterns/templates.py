@@ -1,15 +1,20 @@
 """Tells which page template a page is made from. Lists, logins and other pages about nothing match none."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from melva_core.document.boilerplate import Boilerplate, in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.class_names import stable_classes
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import TemplateSignature
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON, Span
 from melva_core.extract.triples.text_keys import label_key
+
+Markup = tuple[str, str, str, str]  # The tag and classes of an element's parent, and its own.
+ClassOf = Callable[[str], str]
 
 _BEFORE, _AFTER = 3, 20  # Text nodes around a value that make its neighbourhood.
 _SAME_TEMPLATE = 0.4
@@ -29,7 +34,7 @@ def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) 
     for at in near:
         text_node = doc.text_nodes[at]
         if not in_boilerplate(doc, text_node.node, Boilerplate.CERTAIN):
-            signature.add(_markup_token(doc, text_node.node))
+            signature.add(_token(*_markup_of(doc, text_node.node), _chosen_class))
             key = label_key(text_node.text)
             if sample.recurs(key) and len(sample.docs) > 1 and any(map(str.isalpha, key)):
                 signature.add(key)
@@ -46,7 +51,8 @@ def exemplars(signatures: list[TemplateSignature]) -> tuple[TemplateSignature, .
 
 def template_of(doc: TextIndex, templates: tuple[tuple[TemplateSignature, ...], ...]) -> int | None:
     """The number of the template with a signature that the page fits best, if it fits any."""
-    present = _page_signature(doc).union(label_nodes(doc))
+    # Signatures that the first release stored have each element's first class, even a generated one.
+    present = _page_signature(doc, _chosen_class).union(_page_signature(doc, _first_class), label_nodes(doc))
     shares = [
         max(len(each & present) / len(each) if each else 1.0 for each in stored) for stored in templates
     ]
@@ -57,9 +63,9 @@ def group_by_template(sample: SiteSample, pages: list[int]) -> list[list[int]]:
     """These pages in groups of like markup, the largest first."""
     groups: list[list[int]] = []
     for page in pages:
-        own = _page_signature(sample.docs[page])
+        own = _page_signature(sample.docs[page], _chosen_class)
         for group in groups:
-            others = (_page_signature(sample.docs[other]) for other in group[:4])
+            others = (_page_signature(sample.docs[other], _chosen_class) for other in group[:4])
             if any(len(own & other) >= _SAME_GROUP * len(own | other) for other in others):
                 group.append(page)
                 break
@@ -69,23 +75,34 @@ def group_by_template(sample: SiteSample, pages: list[int]) -> list[list[int]]:
 
 
 @cached_per_page
-def _page_signature(doc: TextIndex) -> TemplateSignature:
-    markup = {
-        _markup_token(doc, node)
-        for node in {text_node.node for text_node in doc.text_nodes}
-        if not in_boilerplate(doc, node, Boilerplate.CERTAIN)
-    }
+def _page_signature(doc: TextIndex, class_of: ClassOf) -> TemplateSignature:
+    markup = {_token(*each, class_of) for each in _markup(doc)}
     return frozenset(markup | {_data_token(datum.path) for datum in doc.data})
 
 
-def _markup_token(doc: TextIndex, index: int) -> str:
+@cached_per_page
+def _markup(doc: TextIndex) -> set[Markup]:
+    holders = {text_node.node for text_node in doc.text_nodes}
+    return {_markup_of(doc, node) for node in holders if not in_boilerplate(doc, node, Boilerplate.CERTAIN)}
+
+
+def _markup_of(doc: TextIndex, index: int) -> Markup:
     node = doc.nodes[index]
     parent = doc.nodes[node.parent]
-    return f"<{parent.tag}.{_first_class(parent.attributes)}>{node.tag}.{_first_class(node.attributes)}"
+    return parent.tag, parent.attributes.get("class", ""), node.tag, node.attributes.get("class", "")
 
 
-def _first_class(attributes: dict[str, str]) -> str:
-    return attributes["class"].strip().partition(" ")[0].rstrip("0123456789") if "class" in attributes else ""
+@lru_cache(maxsize=2**13)
+def _token(parent: str, parent_classes: str, tag: str, classes: str, class_of: ClassOf) -> str:
+    return f"<{parent}.{class_of(parent_classes)}>{tag}.{class_of(classes)}"
+
+
+def _first_class(classes: str) -> str:
+    return classes.strip().partition(" ")[0].rstrip("0123456789")
+
+
+def _chosen_class(classes: str) -> str:
+    return next(iter(stable_classes(classes)), "")
 
 
 def _data_token(path: str) -> str:

@@ -1,0 +1,51 @@
+"""Works out from the seed pages what to expect of a relation on the others."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from melva_core.document.text import words
+from melva_core.document.text_index import TextIndex
+from melva_core.extract import prices
+from melva_core.extract.triples.patterns.cards import in_card
+from melva_core.extract.triples.patterns.expectation import Expectation
+from melva_core.extract.triples.patterns.items import is_subheading, items_of
+from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.sales import current_price
+from melva_core.extract.triples.patterns.spans import is_hidden, is_struck
+
+Seen = Sequence[tuple[TextIndex, Found]]
+
+
+def expectation_of(relation: str, seeded: Seen, found: Seen, no_listings: bool) -> Expectation:
+    """`found` is all that the relation's patterns find on the seed pages, and `seeded` what seeds name."""
+    single = max(Counter(doc.url for doc, _ in found).values()) == 1
+    items = [] if any(len(items_of(doc, each.span, "li")) > 1 for doc, each in seeded) else ["li"]
+    if items and all(_is_link(doc, each) for doc, each in seeded):
+        items.append("a")
+    expected = Expectation(
+        single=single,
+        shown=not any(is_hidden(doc, each.span) for doc, each in seeded),
+        items=tuple(items),
+        no_subheadings=not single and not any(is_subheading(doc, each.span) for doc, each in seeded),
+        no_cards=not any(in_card(doc, each.span) for doc, each in seeded),
+        no_listings=no_listings,
+    )
+    if not single or not all(_is_price(relation, each.text) for _, each in seeded):
+        return expected
+    if (
+        all(each.span.is_text and is_struck(doc, each.span.start) for doc, each in seeded)
+        and not expected.shown
+    ):
+        return expected._replace(price="struck")
+    is_other = prices.standing_of(words(relation)) not in ("", "sale")  # Such as a list price, or postage.
+    is_paid = not is_other and all(current_price(doc, each) == each for doc, each in seeded)
+    return expected._replace(price="current") if is_paid else expected
+
+
+def _is_price(relation: str, text: str) -> bool:
+    return prices.is_price(text) or (prices.is_figure(text) and prices.names_price(words(relation)))
+
+
+def _is_link(doc: TextIndex, found: Found) -> bool:
+    span = found.span
+    return span.is_text and span.end - span.start == 1 and "a" in doc.tags(doc.text_nodes[span.start].node, 2)

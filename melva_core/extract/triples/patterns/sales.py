@@ -1,0 +1,110 @@
+"""Finds the price that a buyer pays now, where a sale has put another in the usual place."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from melva_core.document.text import words
+from melva_core.document.text_index import TextIndex
+from melva_core.extract import prices
+from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span, is_struck, text_at
+
+_MOST_TEXTS = 12  # In the element that holds the prices of one thing.
+_MOST_PARTS = 4  # Text nodes of one price.
+_LONGEST_LABEL = 24
+
+
+class _Price(NamedTuple):
+    found: Found
+    standing: prices.Standing
+
+
+def current_price(doc: TextIndex, found: Found) -> Found | None:
+    """The value itself, unless it is an old price or holds one. Then the price that replaces it, if any."""
+    span = found.span
+    if not span.is_text:
+        return found
+    box = _box(doc, span)
+    near = list(_prices_in(doc, box)) if box else []
+    own = [each for each in near if each.found.span.start < span.end and span.start < each.found.span.end]
+    if len(own) > 1 and found.text != text_at(doc, span):  # Delimiters have cut one of them out.
+        own = [each for each in own if found.text in each.found.text] or own
+    shown = [each for each in own if each.standing != "struck"]
+    is_over = all(is_struck(doc, at) for at in range(span.start, span.end))
+    if len(shown) == 1:
+        is_reduced = any(each.standing == "sale" and _is_less(each, shown[0]) for each in near)
+        is_over = (shown[0].standing == "old" and len(near) > 1) or (
+            is_reduced and shown[0].standing != "sale"
+        )
+        if not is_over:
+            is_clean = len(own) == 1 or prices.is_bare_price(found.text)
+            return found if is_clean else shown[0].found
+    elif not shown and not is_over:
+        return found
+    paid = [each for each in near if each.standing not in ("struck", "old", "aside")]
+    for standings in (("sale",), ("",), ("regular",)):
+        if chosen := [each.found for each in paid if each.standing in standings]:
+            return chosen[0] if len({each.text for each in chosen}) == 1 else None if is_over else found
+    return None if is_over else found
+
+
+def price_on_sale(doc: TextIndex, holder: int) -> Found | None:
+    """The current price in an element that shows an old one beside it."""
+    node = doc.nodes[holder]
+    if node.end - node.start > _MOST_TEXTS:
+        return None
+    near = _prices_in(doc, Span(ELEMENT, holder, node.start, node.end))
+    old = next((each for each in near if each.standing in ("struck", "old", "regular")), None)
+    now = current_price(doc, old.found) if old else None
+    return now if old and now != old.found else None
+
+
+def _is_less(one: _Price, other: _Price) -> bool:
+    return (prices.amount_of(one.found.text) or 0) < (prices.amount_of(other.found.text) or 0)
+
+
+def _box(doc: TextIndex, span: Span) -> Span | None:
+    """The lowest small element around a span that has a second price, or else the highest."""
+    box = None
+    for at in doc.ancestors(span.node):
+        node = doc.nodes[at]
+        if node.end - node.start > _MOST_TEXTS:
+            break
+        box = Span(ELEMENT, at, node.start, node.end)
+        if sum(1 for _ in _prices_in(doc, box)) > 1:
+            break
+    return box
+
+
+def _prices_in(doc: TextIndex, box: Span) -> Iterator[_Price]:
+    at = last = box.start
+    while at < box.end:
+        span = _widest_price(doc, at, box)
+        text, struck = text_at(doc, span), is_struck(doc, at)
+        if struck or not doc.text_nodes[at].hidden:
+            label = doc.text_nodes[at - 1].text if at > last else ""
+            for part in prices.split_sale(text) or ([text] if prices.is_price(text) else []):
+                standing = "struck" if struck else _standing(doc, span, box, part, label)
+                yield _Price(Found(prices.without_label(part), span), standing)
+                last = span.end
+        at = span.end
+
+
+def _widest_price(doc: TextIndex, at: int, box: Span) -> Span:
+    """The element of the price that starts at a text node, if markup has split it. Else the text node."""
+    span = Span(TEXT, doc.text_nodes[at].node, at, at + 1)
+    for index in doc.ancestors(span.node):
+        node = doc.nodes[index]
+        if index < box.node or node.start < at or node.end > at + _MOST_PARTS:
+            break
+        is_even = len({each.hidden for each in doc.text_nodes[at : node.end]}) == 1
+        if is_even and prices.is_bare_price(doc.text(at, node.end)):
+            span = Span(ELEMENT, index, at, node.end)
+    return span
+
+
+def _standing(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> prices.Standing:
+    """By its own words, else by its classes, else by the label before it."""
+    classes = (doc.nodes[at].attributes.get("class", "") for at in doc.ancestors(span.node) if at > box.node)
+    said = (text, *classes, label if len(label) <= _LONGEST_LABEL else "")
+    return next((standing for each in said if (standing := prices.standing_of(words(each)))), "")

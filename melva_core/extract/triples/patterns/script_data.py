@@ -1,0 +1,28 @@
+"""The values in the JSON that a page carries for its scripts, each with the keys that lead to it."""
+
+from melva_core.document.embedded_data import json_of_scripts
+from melva_core.document.text import collapse
+from melva_core.document.text_index import Datum, TextIndex, cached_per_page
+
+
+@cached_per_page
+def script_data(doc: TextIndex) -> list[Datum]:
+    """Texts and numbers in document order. The items of an array share its path."""
+    scripts = ((at, doc.nodes[at].attributes.get("type", ""), text) for at, text in doc.scripts.items())
+    found = []
+    for script, whole in json_of_scripts(scripts):
+        pending = [("", whole)]
+        while pending:
+            path, value = pending.pop()
+            if isinstance(value, dict):
+                pending += ((f"{path}.{key}", each) for key, each in reversed(value.items()))
+            elif isinstance(value, list):
+                pending += ((path, each) for each in reversed(value))
+            elif isinstance(value, str) and (text := collapse(value)):
+                found.append(Datum(_whole(path[1:]), _whole(text), script))
+    return found
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no database takes."""
+    return text.encode(errors="replace").decode()
