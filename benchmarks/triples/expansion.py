@@ -41,13 +41,11 @@ def filled_though_absent(sites: Sequence[GoldSite], with_labels: bool) -> Iterat
                 yield any(relation in facts for facts in facts_by_page(target, rules).values())
 
 
-def _lacking(site: GoldSite, relation: str, with_labels: bool) -> SiteSample:
+def _lacking(site: GoldSite, relation: str) -> SiteSample:
+    """The labels stay, as on a site that leaves its fields empty."""
     pages = site.pages()[:_PAGES]
-    sample, rewritten = sample_site(site.name, pages), []
-    for number, page in enumerate(pages):
-        values = site.gold["values"][Path(page.url).name].get(relation, [])
-        rewritten.append(without(page, values, labels_of(sample, number, values) if with_labels else ()))
-    return sample_site(site.name, rewritten)
+    values = [site.gold["values"][Path(page.url).name].get(relation, []) for page in pages]
+    return sample_site(site.name, list(map(without, pages, values)))
 
 
 def topics_of(corpus: Path) -> dict[str, list[GoldSite]]:

@@ -33,7 +33,7 @@ def expand_site(sample: SiteSample, rules: SiteRules, scorer: Scorer, round_: in
         )
         rules = replace(rules, rules=(*rules.rules, *added))
     for pages in unread_groups(sample, scorer.knowledge):
-        if len(rules.templates) < _MOST_TEMPLATES:
+        if len(rules.templates) < _MOST_TEMPLATES and not (rules.templates and are_listings(sample, pages)):
             rules = _with_template(sample, rules, pages, scorer, round_)
     return rules
 
@@ -49,13 +49,13 @@ def pages_by_template(sample: SiteSample, rules: SiteRules, knowledge: Knowledge
 
 
 def unread_groups(sample: SiteSample, knowledge: Knowledge) -> list[list[int]]:
-    """The pages that give nothing and may be entities, by template, the commonest first."""
+    """The pages that give nothing, by template, the commonest first."""
     unread = [page for page, found in enumerate(knowledge.values[sample.site]) if not found]
     return [
         pages
         for pages in group_by_template(sample, unread)[:_MOST_TEMPLATES]
         # A lone page among many is more likely a login than a template of its own.
-        if (len(pages) > 1 or len(sample.docs) <= 2) and not are_listings(sample, pages)
+        if len(pages) > 1 or len(sample.docs) <= 2
     ]
 
 
@@ -86,6 +86,9 @@ def _with_template(
     ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), wanted_relations(rules, knowledge))
 
     def is_enough(chosen: dict[str, ScoredField]) -> bool:
+        if chosen and are_listings(sample, pages):
+            # So may seem a job's page with a long list of other jobs, but that states most relations once.
+            return sum(not scored.field.has_several for scored in chosen.values()) > max(len(ranked) / 2, 1)
         if not rules.templates:
             # Any page has a heading. That is enough only for the template of most of the site's pages.
             return bool(chosen) and (2 * len(pages) > len(sample.docs) or not all(map(knowledge.names_page, chosen)))

@@ -50,6 +50,10 @@ class Field:
     def values(self) -> list[str]:
         return [found.text for each in self.found.values() for found in each]
 
+    @property
+    def has_several(self) -> bool:
+        return any(len(each) > 1 for each in self.found.values())
+
 
 def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
     pages = pages[:_PAGES]

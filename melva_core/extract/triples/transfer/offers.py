@@ -19,6 +19,7 @@ from melva_core.extract.triples.transfer.expansion import (
 )
 from melva_core.extract.triples.transfer.fields import fields_of, recurring
 from melva_core.extract.triples.transfer.scorer import Knowledge, Scorer
+from melva_core.extract.triples.transfer.vetoes import are_listings
 from melva_core.extract.triples.transfer.weights import OFFER_BAR
 
 _LINES = 2  # For one relation.
@@ -29,7 +30,9 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
     stated = {rule.relation for rule in rules.rules}
     if not (absent := [r for r in wanted_relations(rules, knowledge) if r not in stated]):
         return
-    groups = list(pages_by_template(sample, rules, knowledge).values()) or unread_groups(sample, knowledge)
+    groups = list(pages_by_template(sample, rules, knowledge).values()) or [
+        pages for pages in unread_groups(sample, knowledge) if not are_listings(sample, pages)
+    ]
     if not groups:
         return
     pages, values = max(groups, key=len), knowledge.values[sample.site]

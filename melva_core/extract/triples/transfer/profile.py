@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text import words
@@ -31,6 +32,7 @@ _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
 _ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
 _PAGES = 6  # Enough to tell where a field stands.
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.
+_phrase_similarity = lru_cache(maxsize=2**14)(phrase_similarity)  # Neighbouring fields share their names.
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,12 +163,12 @@ def _mean(values: list[float]) -> float:
 def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:
     """Compares a field with the known ones, taking the most similar for each feature."""
     wordings = _wordings(relation, known)
-    label = max(phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
+    label = max(_phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
     # A unit may stand in the label on one site and in the values on another.
-    label = max(label, *(0.7 * phrase_similarity(field.shape.usual_words, other.label) for other in known))
+    label = max(label, *(0.7 * _phrase_similarity(field.shape.usual_words, other.label) for other in known))
     names = max(
         (
-            phrase_similarity(name, wording) * near * trust
+            _phrase_similarity(name, wording) * near * trust
             for name, near in field.names
             for wording, trust in wordings
         ),
@@ -198,6 +200,7 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
         listed=both_lists * shape * field.variety,
         count_gap=count_gap * (0.5 if both_lists else 1.0),
         variety_gap=max(0.0, min(other.variety for other in known) - field.variety),
+        fixed=(field.variety == 0 < min(other.variety for other in known)) * (not field.structured),
         coverage=field.coverage,
         mixed=field.mixed,
         peripheral=field.peripheral,

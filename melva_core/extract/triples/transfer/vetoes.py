@@ -14,15 +14,15 @@ _PAGES = 5  # Enough to tell what kind of page a template makes, and where a fie
 
 
 def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
-    """Whether a field is of other records or another relation, or is a list where the site's own are single."""
+    """Whether a field is of other records or another relation, or a list where the site's own is single."""
     own = [(site, other) for site, other in known if site.site == sample.site]
-    if own and _has_several(field) and not any(_has_several(other) for _, other in own):
+    if own and field.has_several and not any(other.has_several for _, other in own):
         return True
     if _rests_on_a_name(sample, field) or any(_labels_another(site, other, field) for site, other in own):
         return True
     # The seeds may ask for what cards hold, such as a film's cast.
     return _is_in_cards(sample, field) and not any(
-        _has_several(other) or _is_in_cards(site, other) for site, other in known
+        other.has_several or _is_in_cards(site, other) for site, other in known
     )
 
 
@@ -30,10 +30,6 @@ def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:
     """Whether these pages of one template are lists of cards. One page alone may seem so by chance."""
     verdicts = [is_listing(sample.docs[page]) for page in pages[:_PAGES]]
     return 2 * sum(verdicts) > len(verdicts)
-
-
-def _has_several(field: Field) -> bool:
-    return any(len(each) > 1 for each in field.found.values())
 
 
 def _is_in_cards(sample: SiteSample, field: Field) -> bool:

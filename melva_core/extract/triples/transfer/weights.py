@@ -23,6 +23,7 @@ class MatchFeatures(NamedTuple):
     listed: float  # Both are lists of like items.
     count_gap: float  # In the number of values on a page.
     variety_gap: float  # It changes less from page to page.
+    fixed: float  # It is the same on every page, as the template's own words are, and no known field is.
     coverage: float  # The share of pages that have it.
     mixed: float  # It joins what belongs apart.
     peripheral: float  # It is hidden, in boilerplate, or metadata that the page does not show.
@@ -40,11 +41,12 @@ WEIGHTS = MatchFeatures(
     unlike=-3.0,
     titled=3.8,
     untitled=-3.0,
-    heading=1.5,
+    heading=2.2,
     echo=1.5,
     listed=2.0,
     count_gap=-1.5,
     variety_gap=-1.5,
+    fixed=-1.5,
     coverage=3.0,
     mixed=-3.0,
     peripheral=-1.0,
