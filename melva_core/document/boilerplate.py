@@ -24,7 +24,17 @@ class Boilerplate(IntEnum):
 
 def in_boilerplate(doc: TextIndex, node: int, least: Boilerplate = Boilerplate.LIKELY) -> bool:
     """Whether the element or an ancestor is boilerplate, with at least this certainty."""
-    return _certainties(doc)[node] >= least
+    return _certain(doc)[node] if least is Boilerplate.CERTAIN else _certainties(doc)[node] >= least
+
+
+@cached_per_page
+def _certain(doc: TextIndex) -> list[bool]:
+    """Apart from the rest, since tags are much quicker to look up than names."""
+    found = [False] * len(doc.nodes)
+    for at in (at for tag in _CERTAIN_TAGS for at in doc.by_tag.get(tag, ())):
+        if not found[at]:
+            found[at : doc.nodes[at].after] = [True] * (doc.nodes[at].after - at)
+    return found
 
 
 @cached_per_page

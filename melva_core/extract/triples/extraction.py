@@ -113,12 +113,18 @@ def _apply_tier(
     doc: TextIndex, rules: SiteRules, tier: list[int], expected: Expectation | None
 ) -> list[tuple[Found, int]]:
     distinct: dict[str, tuple[Found, int]] = {}
+    plain = {rules.rules[at].pattern for at in tier}
     for at in tier:
         rule = rules.rules[at]
         own = rule.expectation or expected
         found = rule.find(doc, rules.labels, own)
         if own and len(found) > 1 and not own.allows_several(doc, rule.relation, rule.pattern, found):
-            found = found[:1]
+            found = [own.likeliest(doc, found)]
+        if (
+            rule.pattern.delimiters and rule.pattern._replace(delimiters=None) in plain
+        ):  # It trims that one's values.
+            trimmed = {each.span for each in found}
+            distinct = {key: pair for key, pair in distinct.items() if pair[0].span not in trimmed}
         for each in found:
             distinct.setdefault(value_key(each.text), (each, at))
         if found and own and own.single:

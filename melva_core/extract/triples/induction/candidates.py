@@ -1,6 +1,5 @@
 """The patterns that could explain one occurrence of a value, each with a score."""
 
-import heapq
 from collections.abc import Iterator
 
 from melva_core.document.boilerplate import in_boilerplate
@@ -39,20 +38,18 @@ _KIND_SCORES = {ELEMENT: 0.1, LINE: 0.05, TEXT: 0.0, JSON: 0.0, IMAGE: 0.1, IMAG
 
 def proposals(
     sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str, cost: float
-) -> Iterator[Proposal]:
-    """The best score first, each less the `cost`."""
+) -> Iterator[tuple[Delimiters | None, Iterator[Proposal]]]:
+    """For each way to cut the value from its span, the patterns by falling score, each less the `cost`."""
     span = found.span
     base = _span_score(doc, span) - cost
     places = sorted(_places(sample, doc, found, relation), key=lambda proposal: -proposal[1])
-    if not found.part:
-        return ((pattern, base + score) for pattern, score in places)
 
-    def cut_by(delimiters: Delimiters) -> Iterator[Proposal]:
-        own = base + _delimiters_score(delimiters, relation)
+    def cut_by(delimiters: Delimiters | None) -> Iterator[Proposal]:
+        own = base + (_delimiters_score(delimiters, relation) if delimiters else 0.0)
         return ((pattern._replace(delimiters=delimiters), own + score) for pattern, score in places)
 
-    choices = delimiters_around(text_at(doc, span), *found.part)
-    return heapq.merge(*map(cut_by, choices), key=lambda proposal: -proposal[1])
+    choices = delimiters_around(text_at(doc, span), *found.part) if found.part else [None]
+    return ((delimiters, cut_by(delimiters)) for delimiters in choices)
 
 
 def _places(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str) -> Iterator[Proposal]:

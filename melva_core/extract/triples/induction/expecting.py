@@ -8,7 +8,8 @@ from melva_core.document.text_index import TextIndex
 from melva_core.extract import prices
 from melva_core.extract.triples.patterns.cards import in_card
 from melva_core.extract.triples.patterns.expectation import Expectation
-from melva_core.extract.triples.patterns.items import is_subheading, items_of
+from melva_core.extract.triples.patterns.items import items_of, subheadings
+from melva_core.extract.triples.patterns.paths import lineage
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.spans import is_hidden, is_struck
@@ -26,9 +27,10 @@ def expectation_of(relation: str, seeded: Seen, found: Seen, no_listings: bool) 
         single=single,
         shown=not any(is_hidden(doc, each.span) for doc, each in seeded),
         items=tuple(items),
-        no_subheadings=not single and not any(is_subheading(doc, each.span) for doc, each in seeded),
+        no_subheadings=not single and not _names_subheading(seeded, found),
         no_cards=not any(in_card(doc, each.span) for doc, each in seeded),
         no_listings=no_listings,
+        lineages=tuple(sorted({lineage(doc, each.span.node) for doc, each in seeded})),
     )
     if not single or not all(_is_price(relation, each.text) for _, each in seeded):
         return expected
@@ -40,6 +42,14 @@ def expectation_of(relation: str, seeded: Seen, found: Seen, no_listings: bool) 
     is_other = prices.standing_of(words(relation)) not in ("", "sale")  # Such as a list price, or postage.
     is_paid = not is_other and all(current_price(doc, each) == each for doc, each in seeded)
     return expected._replace(price="current") if is_paid else expected
+
+
+def _names_subheading(seeded: Seen, found: Seen) -> bool:
+    for url, doc in {doc.url: doc for doc, _ in seeded}.items():
+        headings = subheadings(doc, [each.span for other, each in found if other.url == url])
+        if any(other.url == url and each.span in headings for other, each in seeded):
+            return True
+    return False
 
 
 def _is_price(relation: str, text: str) -> bool:

@@ -5,8 +5,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, count
 from statistics import fmean
+from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.induction.candidates import Proposal, proposals
@@ -15,7 +17,7 @@ from melva_core.extract.triples.patterns.anchors import neighbour
 from melva_core.extract.triples.patterns.items import are_items
 from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, SCRIPT
+from melva_core.extract.triples.patterns.spans import CLASS, JSON, SCRIPT, is_hidden, text_at
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.value_shapes import fit
 
@@ -29,6 +31,9 @@ _ALL_HITS = 6.0
 _LIST_BONUS = 0.5
 _BEST_FIT = 2.0
 _TAKEN = 0.5  # The cost of a place that another relation has.
+_QUOTED = 0.75  # The cost of a text that quotes a value shown elsewhere. Twice that for the page's heading.
+_STATED_LIST = 0.8  # An array of JSON-LD has no subheadings, and does not vary as an author's markup does.
+_UNVARIED = 0.6  # The fit of a part of a text that is the same on other pages, as in a copyright line.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +58,12 @@ class Trial:
         return (
             self.score + _ALL_HITS * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
         )
+
+
+class _Candidate(NamedTuple):
+    pattern: Pattern
+    score: float
+    promise: float  # The most that its trial can come to.
 
 
 def induce(
@@ -87,35 +98,62 @@ def induce(
 
 def _candidates(
     sample: SiteSample, relation: str, examples: list[Example], taken: set[tuple[int, int]]
-) -> Iterator[Proposal]:
-    """The patterns that the examples suggest, each once, the best score first."""
+) -> Iterator[_Candidate]:
+    """The patterns that the examples suggest, each once, the most promising first."""
+    found = {example: occurrences(sample.docs[example.page], example.value) for example in examples}
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
-    found = {example: occurrences(sample.docs[example.page], example.value) for example in spread}
+    is_list = len({example.page for example in examples}) < len(examples)
 
     def place(example: Example, occurrence: Occurrence) -> tuple[object, ...]:
         doc, node = sample.docs[example.page], occurrence.span.node
         return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node)[:3])
 
-    agreement = Counter(key for example, each in found.items() for key in {place(example, o) for o in each})
-    ranked: list[Iterator[Proposal]] = []
-    for example, each in found.items():
+    @cache
+    def most_gain(is_text: bool, delimiters: Delimiters | None) -> float:
+        reached = sum(
+            any(o.span.is_text == is_text and _gives(sample, e, o, delimiters) for o in found[e])
+            for e in examples
+        )
+        return _ALL_HITS * reached / len(examples) + _LIST_BONUS * (not is_list)
+
+    def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Candidate]:
+        return (_Candidate(pattern, score, score + gain) for pattern, score in proposed)
+
+    agreement = Counter(key for example in spread for key in {place(example, o) for o in found[example]})
+    ranked: list[Iterator[_Candidate]] = []
+    for example in spread:
+        doc = sample.docs[example.page]
         each = sorted(
-            each, key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text)
+            found[example],
+            key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text),
         )
         nodes = list(dict.fromkeys(o.span.start for o in each))[:_OCCURRENCES]
+        wholes = [o.span for o in each if not o.part and o.span.is_text and not is_hidden(doc, o.span)]
+        quoted = _QUOTED * (bool(wholes) + any("h1" in doc.tags(span.node, 3) for span in wholes))
         for o in (o for o in each if o.span.start in nodes):
             cost = _TAKEN * (o.span.is_text and (example.page, o.span.start) in taken)
-            ranked.append(proposals(sample, sample.docs[example.page], o, relation, cost))
+            cost += quoted * (o.part is not None) - _STATED_LIST * (
+                is_list and o.span.kind == JSON and not o.part
+            )
+            for delimiters, proposed in proposals(sample, doc, o, relation, cost):
+                ranked.append(promising(proposed, most_gain(o.span.is_text, delimiters)))
     seen = set()
-    for pattern, score in heapq.merge(*ranked, key=lambda proposal: -proposal[1]):
-        if pattern not in seen:
-            seen.add(pattern)
-            yield pattern, score
+    for candidate in heapq.merge(*ranked, key=lambda candidate: -candidate.promise):
+        if candidate.pattern not in seen:
+            seen.add(candidate.pattern)
+            yield candidate
+
+
+def _gives(sample: SiteSample, example: Example, found: Occurrence, delimiters: Delimiters | None) -> bool:
+    if delimiters is None:
+        return found.part is None
+    parts = delimiters.apply(text_at(sample.docs[example.page], found.span))
+    return found.span.kind == CLASS or not example.keys.isdisjoint(map(value_key, parts))
 
 
 def _finalists(
     sample: SiteSample,
-    candidates: Iterator[Proposal],
+    candidates: Iterator[_Candidate],
     examples: list[Example],
     claimed: set[tuple[int, str]],
     wanted: set[Example],
@@ -124,17 +162,16 @@ def _finalists(
 
     A candidate is tried only once it could come next, which spares most of them.
     """
-    most_gain = _ALL_HITS + (_LIST_BONUS if len({each.page for each in examples}) == len(examples) else 0.0)
     waiting: list[tuple[float, int, Trial]] = []
     order, given, least = count(), Counter[object](), -math.inf
-    for pattern, score in chain(candidates, [(None, -math.inf)]):
-        while waiting and -waiting[0][0] >= score + most_gain:
+    for pattern, score, promise in chain(candidates, [(None, 0.0, -math.inf)]):
+        while waiting and -waiting[0][0] >= promise:
             trial = heapq.heappop(waiting)[2]
             least = max(least, trial.total(wanted) - _BEST_FIT)
             if given[_place(trial.pattern)] < _VARIANTS:
                 given[_place(trial.pattern)] += 1
                 yield trial
-        if pattern is None or score + most_gain <= least or given.total() >= _FINALISTS:
+        if pattern is None or promise <= least or given.total() >= _FINALISTS:
             return
         if given[_place(pattern)] < _VARIANTS:
             for trial in _try(sample, pattern, score, examples, claimed):
@@ -246,6 +283,15 @@ def _fit_elsewhere(sample: SiteSample, trial: Trial, examples: list[Example], ne
         if score <= needed:
             break
         found = trial.pattern.find(doc)
-        similarity = fmean(fit(value.text, values) for value in found[:8]) if found else 0.0
-        score -= _BEST_FIT / len(docs) * (1 - min(2 * similarity, 1.0) * min(room / max(len(found), 1), 1.0))
+        similarity = (
+            fmean(_likeness(doc, trial.pattern, each, values) for each in found[:8]) if found else 0.0
+        )
+        score -= _BEST_FIT / len(docs) * (1 - similarity * min(room / max(len(found), 1), 1.0))
     return score
+
+
+def _likeness(doc: TextIndex, pattern: Pattern, found: Found, values: tuple[str, ...]) -> float:
+    if pattern.delimiters and found.text in values:
+        return _UNVARIED
+    # Any text may be the name of a page.
+    return 1.0 if "h1" in doc.tags(found.span.node, 3) else min(2 * fit(found.text, values), 1.0)

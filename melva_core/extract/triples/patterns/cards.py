@@ -12,6 +12,7 @@ from melva_core.extract.triples.patterns.spans import JSON, Span
 _LINKED = 0.7  # The share of a list's cards that must lead to a page of their own.
 _ALIKE = 0.6  # The share of their parts that two cards have in common.
 _FIRST_PARTS = 60
+_MOST_TEXTS = 80  # Of a card.
 _SURE_LISTING = 0.7  # Above the bar for a main list: an entity that is taken for a listing is lost.
 
 
@@ -47,7 +48,11 @@ def _may_be_in_card(doc: TextIndex, at: int) -> bool:
     """Whether it is in a linked element beside another with like parts. This spares finding most lists."""
     nodes, spine = doc.nodes, _spine(doc)
     for holder in doc.ancestors(at):
-        if holder in spine or nodes[holder].parent < 0:
+        if (
+            holder in spine
+            or nodes[holder].parent < 0
+            or nodes[holder].end - nodes[holder].start > _MOST_TEXTS
+        ):
             return False
         if _is_linked(doc, holder) and any(
             _are_alike(doc, holder, each) for each in _neighbours(doc, holder)

@@ -6,14 +6,16 @@ from typing import Literal, NamedTuple
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.prices import names_price
-from melva_core.extract.triples.patterns.anchors import further_definitions
-from melva_core.extract.triples.patterns.cards import in_card
-from melva_core.extract.triples.patterns.items import are_items, in_a_row, is_subheading, items_of
-from melva_core.extract.triples.patterns.paths import names_of, nodes_on
+from melva_core.extract.triples.patterns.anchors import further_definitions, stretches
+from melva_core.extract.triples.patterns.cards import card_around
+from melva_core.extract.triples.patterns.items import are_items, in_a_row, items_of, subheadings
+from melva_core.extract.triples.patterns.paths import Path, Step, lineage, names_of, nodes_on
 from melva_core.extract.triples.patterns.pattern import Found, Pattern, distinct
 from melva_core.extract.triples.patterns.sales import current_price, price_on_sale
 from melva_core.extract.triples.patterns.spans import JSON, Span, is_hidden, is_struck, text_at
 from melva_core.extract.triples.text_keys import name_similarity
+
+_LONGEST_ITEM = 200
 
 
 class Expectation(NamedTuple):
@@ -26,12 +28,13 @@ class Expectation(NamedTuple):
     no_subheadings: bool = False  # A list, in which no value looks like the heading of the next ones.
     no_cards: bool = False  # No value stands in a card of another page.
     no_listings: bool = False  # No seed page is a listing.
+    lineages: tuple[int, ...] = ()  # Of the values' elements.
 
     def values(self, doc: TextIndex, pattern: Pattern) -> list[Found]:
         """What the pattern finds, as a reader of the seed pages would take it."""
-        found = pattern.find_all(doc) or self._on_sale(doc, pattern)
+        found = pattern.find_all(doc) or self._on_sale(doc, pattern) or self._retyped(doc, pattern)
         if self.no_cards:
-            found = [each for each in found if not in_card(doc, each.span)]
+            found = [each for each in found if not self._is_of_a_card(doc, pattern, each.span)]
         if self.items and not pattern.delimiters and not pattern.first:
             found = [item for each in found for item in self._items(doc, pattern, each)]
         if self.price == "current":
@@ -43,7 +46,8 @@ class Expectation(NamedTuple):
             if self.single:  # The rest of a list may be folded away, and any value may be in a closed tab.
                 found = [each for each in found if not is_hidden(doc, each.span)] or found
         if self.no_subheadings:
-            found = [each for each in found[:-1] if not is_subheading(doc, each.span)] + found[-1:]
+            headings = subheadings(doc, [each.span for each in found])
+            found = [each for each in found if each.span not in headings]
         return distinct(found)[: 1 if pattern.first else None]
 
     def allows_several(self, doc: TextIndex, relation: str, pattern: Pattern, found: list[Found]) -> bool:
@@ -52,7 +56,7 @@ class Expectation(NamedTuple):
             return True
         if self.price:
             return False
-        if pattern.kind == JSON or (pattern.delimiters and pattern.delimiters.split):
+        if pattern.delimiters.split if pattern.delimiters else pattern.kind == JSON:
             return True
         spans = [each.span for each in found]
         names = (name for at in doc.ancestors(spans[0].node)[:3] for name in names_of(doc.nodes[at]))
@@ -61,6 +65,32 @@ class Expectation(NamedTuple):
         )
         is_alike = len({(doc.nodes[each.node].tag, doc.nodes[each.node].parent) for each in spans}) == 1
         return is_labelled and in_a_row(doc, spans) and (is_alike or are_items(doc, spans))
+
+    def likeliest(self, doc: TextIndex, found: list[Found]) -> Found:
+        """The first of several values that stands where the seeds did, or else the first."""
+        return next((each for each in found if lineage(doc, each.span.node) in self.lineages), found[0])
+
+    def _is_of_a_card(self, doc: TextIndex, pattern: Pattern, span: Span) -> bool:
+        if lineage(doc, span.node) in self.lineages or (card := card_around(doc, span)) is None:
+            return False
+        # The items of the page's own list may each be a link.
+        is_item = span.is_text and span[2:4] == (doc.nodes[card.start].start, doc.nodes[card.start].end)
+        return not (is_item and (pattern.anchor or not self.single))
+
+    def _retyped(self, doc: TextIndex, pattern: Pattern) -> list[Found]:
+        """Under one heading, an author may type paragraphs on one page and a list on the next."""
+        anchor, steps = pattern.anchor, pattern.path.steps
+        if self.single or not (anchor and anchor.how == "under" and steps and steps[0].tag in ("p", "li")):
+            return []
+        if steps[0].tag == "p":
+            other = Path((Step("li"), Step("ul"), *steps[1:]), pattern.path.within)
+        else:
+            other = Path((Step("p"), *steps[2:]), pattern.path.within)
+        found = pattern._replace(path=other).find_all(doc)
+        spans = [each.span for each in found]
+        is_short = all(len(each.text) <= _LONGEST_ITEM for each in found)
+        is_ended = bool(spans) and any(spans[-1].end == each.stop for each in stretches(doc, anchor))
+        return found if len(found) > 1 and is_short and is_ended and in_a_row(doc, spans) else []
 
     def _items(self, doc: TextIndex, pattern: Pattern, found: Found) -> Iterator[Found]:
         is_beside = pattern.anchor is not None and pattern.anchor.how == "after"

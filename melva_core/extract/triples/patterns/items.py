@@ -6,7 +6,8 @@ from itertools import pairwise, takewhile
 
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, Span
+from melva_core.extract.class_names import stable_classes
+from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, Span, text_at
 from melva_core.extract.triples.text_keys import is_separator
 
 _LONGEST_JOINT = 5  # Characters between two items, as in ", and".
@@ -54,12 +55,27 @@ def in_a_row(doc: TextIndex, spans: Sequence[Span]) -> bool:
     return all(_is_joint(doc, one.end, other.start) for one, other in pairwise(spans))
 
 
-def is_subheading(doc: TextIndex, span: Span) -> bool:
-    """Whether an item of a list ends with a colon, or is set as a heading."""
+def subheadings(doc: TextIndex, spans: Sequence[Span]) -> set[Span]:
+    """The items of a list that head the next ones.
+
+    They end with a colon or are set as headings. Among amounts, capitals or a class of their own suffice.
+    """
+    texts = {span: text_at(doc, span) for span in spans}
+    wordy = [span for span, text in texts.items() if not any(map(str.isdigit, text))]
+    found = {span for span in spans if texts[span].endswith((":", "：")) or _is_set_as_heading(doc, span)}
+    if 2 * len(wordy) < len(texts):
+        classes = {span: stable_classes(doc.nodes[span.node].attributes.get("class", "")) for span in spans}
+        amounts = texts.keys() - wordy
+        usual = {name for span in amounts for name in classes[span]}
+        is_cased = not any(texts[span].isupper() for span in amounts)
+        found |= {s for s in wordy if not usual.issuperset(classes[s]) or (is_cased and texts[s].isupper())}
+    # Each heads at least one item that is no heading.
+    return {span for span, following in pairwise(spans) if span in found and following not in found}
+
+
+def _is_set_as_heading(doc: TextIndex, span: Span) -> bool:
     if not span.is_text or span.end - span.start > 2:
         return False
-    if doc.text_nodes[span.end - 1].text.endswith((":", "：")):
-        return True
     own = (doc.nodes[at] for at in doc.ancestors(doc.text_nodes[span.start].node))
     for node in takewhile(lambda node: node.end - node.start <= span.end - span.start, own):
         is_named = not _HEADING_NAMES.isdisjoint(words(node.attributes.get("class", "")))

@@ -1,5 +1,6 @@
 """Generalised paths: the last few steps to an element, read as a CSS selector is."""
 
+import zlib
 from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
@@ -51,6 +52,13 @@ def _id_and_classes(identifier: str | None, classes: str) -> tuple[str, ...]:
 def is_generated(name: str) -> bool:
     """Whether it is a class that a rebuild, or another state of the element, may change."""
     return name[0] == "." and stable_classes(name[1:]) != (name[1:],)
+
+
+def lineage(doc: TextIndex, index: int) -> int:
+    """A checksum of the tags and chosen classes from the body down to an element."""
+    nodes = (doc.nodes[at] for at in doc.ancestors(index)[:-2])
+    steps = ((node.tag, *stable_classes(node.attributes.get("class", ""))[:1]) for node in nodes)
+    return zlib.crc32(" ".join(map(".".join, steps)).encode())
 
 
 @cached_per_page

@@ -151,10 +151,13 @@ def distinct(values: list[Found]) -> list[Found]:
 
 @cached_per_page
 def _find_all(doc: TextIndex, pattern: Pattern) -> list[Found]:
-    found = []
-    for span in unnested(doc, pattern.spans(doc)):
-        whole = text_at(doc, span)
-        for text in pattern.delimiters.apply(whole) if pattern.delimiters else [whole]:
-            if not is_separator(text):
-                found.append(Found(text.partition(" ")[0] if span.kind == CLASS else text, span))
-    return found
+    if not (delimiters := pattern.delimiters):
+        spans = unnested(doc, pattern.spans(doc))
+        return [Found(text, span) for span in spans if not is_separator(text := text_at(doc, span))]
+    return [
+        Found(text.partition(" ")[0] if span.kind == CLASS else text, span)
+        for whole, span in _find_all(doc, pattern._replace(delimiters=None))
+        if delimiters.left in whole and delimiters.right in whole
+        for text in delimiters.apply(whole)
+        if not is_separator(text)
+    ]

@@ -37,8 +37,8 @@ def current_price(doc: TextIndex, found: Found) -> Found | None:
             is_reduced and shown[0].standing != "sale"
         )
         if not is_over:
-            is_clean = len(own) == 1 or prices.is_bare_price(found.text)
-            return found if is_clean else shown[0].found
+            is_clean = prices.is_price(found.text) if len(own) == 1 else prices.is_bare_price(found.text)
+            return found if is_clean or prices.is_figure(found.text) else shown[0].found
     elif not shown and not is_over:
         return found
     paid = [each for each in near if each.standing not in ("struck", "old", "aside")]
