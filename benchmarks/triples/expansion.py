@@ -1,19 +1,22 @@
-"""What the rounds after the first add, and what harm they do: `python -m benchmarks.triples.expansion CORPUS`."""
+"""`python -m benchmarks.triples.expansion CORPUS [absent|rounds]`: what harm the rounds do."""
 
-import argparse
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.triples.rewriting import labels_of, without
+from benchmarks.triples.rewriting import without
 from benchmarks.triples.scoring import f1_by_relation, facts_by_page
 from benchmarks.triples.sites import GoldSite, expanded, gold_sites
+from melva_core.extract.triples import stages
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.settings import LearningSettings
 
 _HOMES = 3  # The sites of a topic that take turns at having the seeds, as in the corpus's scorer.
 _PAGES = 6  # Of a site that values are taken out of.
+_MEASURES = ("absent", "rounds")
+_NO_NETWORK = LearningSettings(network=False)  # It is not asked what carries to another site.
 
 
 def rounds_against_none(sites: Sequence[GoldSite]) -> dict[str, tuple[float, float]]:
@@ -29,16 +32,23 @@ def rounds_against_none(sites: Sequence[GoldSite]) -> dict[str, tuple[float, flo
     return figures
 
 
-def filled_though_absent(sites: Sequence[GoldSite], with_labels: bool) -> Iterator[bool]:
-    """For each seeded site, other site and relation that is taken out of the other: whether any page gets it."""
+def filled_though_absent(sites: Sequence[GoldSite]) -> Iterator[bool]:
+    """For each seeded site, other site and relation taken out of the other: whether any page gets it."""
     homes = [(site, sample_site(site.name, site.pages())) for site in sites[:_HOMES]]
+    seeded = [(site, own, stages.match_seeds([own], site.seeds(), _NO_NETWORK)) for site, own in homes]
     for site in sites:
         for relation in sorted(site.relations):
-            asking = [(home, sample) for home, sample in homes if home is not site and relation in home.relations]
-            target = _lacking(site, relation, with_labels)
-            for home, sample in asking:
-                rules = expanded([sample, target], home.seeds(), LearningSettings()).rules[site.name]
-                yield any(relation in facts for facts in facts_by_page(target, rules).values())
+            target = _lacking(site, relation)
+            for home, sample, state in seeded:
+                if home is not site and relation in home.relations:
+                    rules = _after_rounds([sample, target], state).rules[site.name]
+                    yield any(relation in facts for facts in facts_by_page(target, rules).values())
+
+
+def _after_rounds(samples: Sequence[SiteSample], state: stages.State) -> stages.State:
+    while not state.done:
+        state = stages.expand(samples, state, None, _NO_NETWORK)
+    return state
 
 
 def _lacking(site: GoldSite, relation: str) -> SiteSample:
@@ -55,24 +65,21 @@ def topics_of(corpus: Path) -> dict[str, list[GoldSite]]:
     return topics
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Exits with 1 if the rounds lower any site's F1.")
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("measure", choices=["rounds", "absent"])
-    parser.add_argument("--labels", action="store_true", help="take the labels out with the values")
-    args = parser.parse_args()
-    topics = topics_of(args.corpus.resolve())
-    if args.measure == "rounds":
+def report(corpus: Path, measures: Sequence[str] = _MEASURES) -> None:
+    topics = topics_of(corpus)
+    if "absent" in measures:
+        filled: list[bool] = []
+        for topic, sites in topics.items():
+            filled += (own := list(filled_though_absent(sites)))
+            print(f"{topic:11} {sum(own):3} of {len(own):3}", flush=True)
+        print(f"Filled although taken out: {sum(filled)} of {len(filled)}, {mean(filled):.1%}", flush=True)
+    if "rounds" in measures:
         figures = {site: pair for each in topics.values() for site, pair in rounds_against_none(each).items()}
         for site, (none, default) in figures.items():
             print(f"{site:26} rounds=0 {none:.3f}  default {default:.3f}")
-        raise SystemExit(any(default < none for none, default in figures.values()))
-    filled: list[bool] = []
-    for topic, sites in topics.items():
-        filled += (own := list(filled_though_absent(sites, args.labels)))
-        print(f"{topic:11} {sum(own):3} of {len(own):3}", flush=True)
-    print(f"Filled although their values were taken out: {sum(filled)} of {len(filled)}, {mean(filled):.1%}")
+        if lower := [site for site, (none, default) in figures.items() if default < none]:
+            raise SystemExit(f"The rounds lower the seeded F1 of {', '.join(lower)}")
 
 
 if __name__ == "__main__":
-    main()
+    report(Path(sys.argv[1]).resolve(), sys.argv[2:] or _MEASURES)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.triples import expansion, variants
 from benchmarks.triples.checks import foreign_triples, subject_agreement
 from benchmarks.triples.cost import applying_ratio, learning_ratio
 from benchmarks.triples.equal_error import equal_error_rates
@@ -28,6 +29,8 @@ def main(corpus: Path) -> None:
                 f"| {mode}, {name} | " + " | ".join(f"{each[name]:.3f}" for each in figures) + " |",
                 flush=True,
             )
+    expansion.report(corpus)
+    variants.report(corpus)
     for method, by_topic in equal_error_rates(corpus).items():
         rates = by_topic["mean"]
         print(

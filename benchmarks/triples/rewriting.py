@@ -26,9 +26,9 @@ def labels_of(sample: SiteSample, page: int, values: Collection[str]) -> set[str
     return {doc.text_nodes[label.text_node].text for label in labels if label and label.firm}
 
 
-def without(page: Page, values: Collection[str], labels: Collection[str] = ()) -> Page:
+def without(page: Page, values: Collection[str]) -> Page:
     """The page with these texts taken out, wherever it shows them and in its metadata."""
-    keys = set(map(value_key, (*values, *labels)))
+    keys = set(map(value_key, values))
     parts = [r"\s*".join(map(re.escape, value.split())) for value in values if len(value) >= _SHORTEST_PART]
     part = re.compile(rf"(?<!\w)(?:{'|'.join(sorted(parts, key=len, reverse=True))})(?!\w)", re.IGNORECASE)
 

@@ -42,6 +42,8 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
     for page, own in _homes(pages, [seed for seed in seeds if _key(seed) not in taken], templates):
         doc = page.document.text_index
         groups = known_groups(doc, templates)
+        if any(group.main and _are_of_the_page(doc, group, own) for group, _ in groups):
+            continue
         is_listing = any(group.main for group, _ in groups)
         offers = (
             _seeded(doc, group, template, own, is_listing)
@@ -123,6 +125,15 @@ def _homes(
         if left := [seed for seed in own if seed not in elsewhere]:
             elsewhere.update(left)
             yield page, left
+
+
+def _are_of_the_page(doc: TextIndex, group: Group, seeds: Sequence[Seed]) -> bool:
+    """Whether they are one record that is shown outside the list too, as a job is above its firm's jobs."""
+    cards = range(group.cards[0][0], doc.nodes[group.cards[-1][-1]].after)
+    return 1 < len({seed.relation for seed in seeds}) == len(seeds) and all(
+        any(span.is_text and span.node not in cards for span, _ in occurrences(doc, seed.value))
+        for seed in seeds
+    )
 
 
 def _other_groups(doc: TextIndex, seeds: Sequence[Seed], is_listing: bool) -> Iterator[tuple[Group, None]]:

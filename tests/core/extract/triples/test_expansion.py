@@ -1,0 +1,114 @@
+"""The rounds after the first: what they add, what they leave out, and what they ask."""
+
+import csv
+
+import pytest
+
+from melva_core.extract.triples import stages
+from melva_core.extract.triples.model import Seed
+from tests.core.extract.triples.test_learning import LIGHTS, guide, learn, seeds, site, values
+
+HOME = site("a", [guide(*light) for light in LIGHTS])
+RELATIONS = ("name", "county", "height", "built")
+SEEDS = seeds("a", *((n, *pair) for n in (0, 1) for pair in zip(RELATIONS, LIGHTS[n], strict=False)))
+
+
+def column(at):
+    return [[light[at]] for light in LIGHTS]
+
+
+def cards(lights):
+    card = (
+        "<li class=card><a href='/l/{3}'><img src={3}.jpg><h3>{0}</h3></a>"
+        "<p><b>Height:</b> <span class=height>{2}</span><p><b>Built:</b> <span class=built>{3}</span>"
+    )
+    return f"<ul class=cards>{''.join(card.format(*light) for light in lights)}</ul>"
+
+
+def transferred(bodies):
+    pages = site("b", bodies)
+    rules, learnt = learn([HOME, pages], SEEDS)
+    return {relation: values(pages, rules, relation) for relation in RELATIONS}, learnt
+
+
+def test_a_page_that_lacks_a_value_does_not_take_those_of_its_cards():
+    own = [(n, c, None if at > 3 else h, *rest) for at, (n, c, h, *rest) in enumerate(LIGHTS)]
+    pages = site("a", [f"{guide(*light)}<h2>Nearby</h2>{cards(LIGHTS[:3])}" for light in own])
+    rules, _ = learn([pages], SEEDS)
+    assert values(pages, rules, "height") == [*column(2)[:4], [], []]
+
+
+def test_listings_become_no_entities():
+    listings = [f"<h1>Lights, page {n}</h1>{cards(LIGHTS[n:] + LIGHTS[:n])}" for n in range(3)]
+    pages = site("a", [*(guide(*light) for light in LIGHTS), *listings])
+    rules, _ = learn([pages], SEEDS)
+    for at, relation in enumerate(RELATIONS):
+        assert values(pages, rules, relation) == [*column(at), [], [], []]
+
+
+def test_a_site_of_listings_alone_gets_nothing_from_the_seeds_of_another():
+    found, _ = transferred(f"<h1>Lights, page {n}</h1>{cards(LIGHTS[n:] + LIGHTS[:n])}" for n in range(4))
+    assert found == {relation: [[]] * 4 for relation in RELATIONS}
+
+
+@pytest.mark.parametrize("is_seeded", [True, False])
+def test_a_page_with_a_long_list_of_others_is_still_about_its_own_subject(is_seeded):
+    many = LIGHTS + [(f"Skerry {n}", "", f"{n} m", f"19{n}") for n in range(10, 30)]
+    own = "<h1>{}</h1><p><b>County:</b> {}<p><i>Height:</i> {}<p><i>Built:</i> {}</p>"
+    bodies = [own.format(*light) + cards(many) for light in LIGHTS]
+    if is_seeded:
+        pages = site("a", bodies)
+        rules, _ = learn([pages], [seed for seed in SEEDS if seed.relation != "county"])
+        assert values(pages, rules, "height") == column(2)
+    else:
+        assert transferred(bodies)[0]["height"] == column(2)
+
+
+def test_a_single_relation_does_not_become_a_list_on_the_pages_that_lack_it():
+    own = [(n, c, None if at > 3 else h, *rest) for at, (n, c, h, *rest) in enumerate(LIGHTS)]
+    tides = "<div class=tides><span class=height>{} m</span><span class=height>1{} m</span></div>"
+    pages = site("a", [guide(*light) + tides.format(n + 10, n) * (n > 3) for n, light in enumerate(own)])
+    rules, _ = learn([pages], SEEDS)
+    assert values(pages, rules, "height")[4:] == [[], []]
+
+
+def test_constant_words_are_cut_from_an_inferred_value_but_its_unit_is_not():
+    body = "<h1>{0}</h1><p class=built>first lit in {3}</p><p class=height>{2} (above the rock)</p>"
+    found, _ = transferred(body.format(*light) for light in LIGHTS)
+    assert (found["built"], found["height"]) == (column(3), column(2))
+
+
+def test_words_of_the_template_are_no_value():
+    body = "<h1>{0}</h1><p>Built: {3}<p>Height: {2}<div class=county><a href=/c>Browse</a></div>"
+    found, _ = transferred(body.format(*light) for light in LIGHTS)
+    assert (found["built"], found["county"]) == (column(3), [[]] * 6)
+
+
+def test_a_doubtful_field_stays_out_and_its_offered_lines_bring_it_in():
+    shires = ["Fife", "Moray", "Orkney", "Caithness", "Galloway", "Lothian"]
+    body = "<h1>{0}</h1><p>Built: {3}<p>Height: {2}<p class=where>{shire}</p>"
+    bodies = [body.format(*light, shire=shire) for light, shire in zip(LIGHTS, shires, strict=True)]
+    found, learnt = transferred(bodies)
+    assert found["county"] == [[]] * 6
+    assert learnt.problems[0].message.startswith("county is left out")
+    assert not any(problem.failure for problem in learnt.problems)
+    lines = csv.reader(line for problem in learnt.problems for line in problem.message.split("\n")[1:])
+    pages = site("b", bodies)
+    rules, learnt = learn([HOME, pages], SEEDS + [Seed("seeds.csv", 0, *line) for line in lines])
+    assert values(pages, rules, "county") == [[shire] for shire in shires]
+    assert (values(pages, rules, "built"), learnt.problems) == (column(3), ())
+
+
+def test_rounds_with_no_question_train_nothing(monkeypatch):
+    monkeypatch.setattr(stages, "embeddings_of", lambda *_: pytest.fail("nothing was in doubt"))
+    _, learnt = learn([HOME], SEEDS, network=True)
+    assert learnt.weights is None
+
+
+def test_a_doubt_about_a_variant_of_the_template_is_put_to_the_network():
+    variant = "<section><h1>{0}</h1><div class=built>{3}</div><div class=built-by>18{2:.2}</div>"
+    variant += "<table><tr><th>County<td>{1}<tr><th>Height<td>{2}</table></section>"
+    pages = site("a", [guide(*light) for light in LIGHTS] + [variant.format(*light) for light in LIGHTS[:3]])
+    rules, learnt = learn([pages], SEEDS, network=True)
+    assert learnt.weights is not None
+    assert values(pages, rules, "height")[6:] == column(2)[:3]
