@@ -7,6 +7,7 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from melva_core.extract.triples.patterns.pattern import Delimiters, Found
+from melva_core.extract.triples.text_keys import inline_label
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
@@ -25,7 +26,8 @@ def without_affixes(field: Field, known: Sequence[Shape]) -> Field:
     if len(values) < _LEAST_VALUES or (field.pattern.delimiters and not field.pattern.delimiters.label):
         return field
     label = field.pattern.delimiters.left if field.pattern.delimiters else ""
-    prefixes = [""] if label else ["", *_prefixes(values)]
+    # After one label, a second one opens the next field.
+    prefixes = [""] if label or (field.pattern.anchor and inline_label(values[0])) else ["", *_prefixes(values)]
     cuts = [Delimiters(left, right) for left in prefixes for right in ("", *_suffixes(values))]
     cuts = [cut for cut in cuts if all(_cuts_only_affixes(cut, value) for value in values)]
     if len(cuts) < 2:

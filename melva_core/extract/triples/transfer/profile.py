@@ -1,6 +1,7 @@
 """A field's profile, which carries from one site to another, and the features that compare two of them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ Phrase = tuple[str, ...]
 _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
 # The schema.org types that describe the page or its site, not what it is about.
 _ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
+_CODE = re.compile(r"(\d[- ]?){9,}[\dX]")
 _PAGES = 6  # Enough to tell where a field stands.
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.
 _phrase_similarity = lru_cache(maxsize=2**14)(phrase_similarity)  # Neighbouring fields share their names.
@@ -42,6 +44,7 @@ class FieldProfile:
     names: tuple[tuple[Phrase, float], ...]  # Classes, ids and properties, the nearer the weightier.
     keys: frozenset[str]
     shape: Shape
+    code: int  # The number of digits, if it is a long code such as an ISBN. Else 0.
     per_page: float
     variety: float  # From 0, one value on all pages, to 1, each value once.
     coverage: float
@@ -64,12 +67,14 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
     titled = _mean([min(3 * _share_of_title(found.text, doc), 1.0) for doc, found in firsts])
     # The name of the site is in every title too, but it never changes.
     names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
+    names_page *= any(map(str.isalpha, first.text))  # Not the year that follows the name.
     return FieldProfile(
         label=words(field.label),
         firm=field.firm,
         names=_names(sample, doc, first.span),
         keys=keys,
         shape=shape_of(values),
+        code=_code_length(values),
         per_page=len(values) / len(field.found),
         variety=variety,
         coverage=len(field.found) / field.pages,
@@ -80,6 +85,11 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
         peripheral=_mean([_peripheral(doc, found) for doc, found in firsts]),
         structured=first.span.kind == JSON or any("itemprop" in node.attributes for node in ancestors[:2]),
     )
+
+
+def _code_length(values: list[str]) -> int:
+    lengths = {sum(map(str.isalnum, value)) if _CODE.fullmatch(value) else 0 for value in values}
+    return lengths.pop() if len(lengths) == 1 else 0
 
 
 def _peripheral(doc: TextIndex, found: Found) -> float:
@@ -106,9 +116,12 @@ def _shown_texts(doc: TextIndex) -> set[str]:
 
 
 def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
-    """Whether a span is a list of links, a label with its value, or a heading with fixed words added."""
+    """Whether a span is a list of links, a label with its value, or a heading with something added."""
     if not span.is_text or span.end - span.start < 2:
         return False
+    later = doc.text_nodes[span.start + 1 : span.end]
+    if doc.nodes[span.node].tag in _HEADINGS and any(each.text.startswith(("(", "[")) for each in later):
+        return True
     texts = [
         text_node.text
         for text_node in doc.text_nodes[span.start : span.end]
@@ -182,6 +195,7 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
     most = max(other.per_page for other in known)
     both_lists = min(field.per_page, most) > _LIST_LENGTH
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
+    lacks_digits = field.shape.digits < min(other.shape.digits for other in known) - 0.8
     return MatchFeatures(
         # The very same wording beats one with a qualifier: a list price is not the price.
         label=(0.85 * label + 0.15 * (label > 0.95)) * (1.0 if field.firm else 0.7),
@@ -192,7 +206,8 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
         shared_tokens=max(field.shape.shared_tokens(other.shape) for other in known) ** 1.5
         * (1 - 0.6 * names_page),
         shape=shape,
-        unlike=max(0.0, 1 - shape / 0.08) + (field.shape.digits < min(o.shape.digits for o in known) - 0.8),
+        unlike=max(0.0, 1 - shape / 0.08) + lacks_digits * (1 - min(field.names_page, names_page)),
+        other_code=bool(field.code) and all(other.code not in (0, field.code) for other in known),
         titled=min(field.names_page, names_page),
         untitled=max(0.0, names_page - field.names_page) + 0.5 * max(0.0, field.names_page - names_page),
         heading=field.heading * names_page,
@@ -200,7 +215,7 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
         listed=both_lists * shape * field.variety,
         count_gap=count_gap * (0.5 if both_lists else 1.0),
         variety_gap=max(0.0, min(other.variety for other in known) - field.variety),
-        fixed=(field.variety == 0 < min(other.variety for other in known)) * (not field.structured),
+        fixed=(field.variety == 0 and not field.structured) * min(other.variety for other in known),
         coverage=field.coverage,
         mixed=field.mixed,
         peripheral=field.peripheral,

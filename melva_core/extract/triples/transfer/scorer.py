@@ -16,7 +16,7 @@ from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
 from melva_core.extract.triples.transfer.vetoes import is_ruled_out
-from melva_core.extract.triples.transfer.weights import NETWORK, NETWORK_ALONE, OFFER_BAR, MatchFeatures, log_odds
+from melva_core.extract.triples.transfer.weights import NETWORK, NETWORK_ALONE, OFFER_BAR, TIE, MatchFeatures, log_odds
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.network import Network
@@ -89,6 +89,10 @@ class ScoredField(NamedTuple):
         return features is None or max(features.label, features.names) >= 0.5 or features.titled > 0.5
 
     @property
+    def has_other_label(self) -> bool:
+        return self.features is not None and self.field.firm and self.features.label < 0.25
+
+    @property
     def confidence(self) -> float:
         return round(min(1 / (1 + math.exp(-self.log_odds / 1.5)), 0.98), 3)
 
@@ -135,6 +139,8 @@ class Scorer:
                     scored._replace(log_odds=scored.log_odds + NETWORK * similarity)
                     for scored, similarity in zip(near, similarities, strict=True)
                 )
+            if _is_tied(near):
+                return []
         return [scored for scored in near if scored.log_odds > bar]
 
     def _by_features(
@@ -192,6 +198,17 @@ def _is_in_doubt(ranked: list[ScoredField], bar: float) -> bool:
     best, *others = ranked
     rivals = (other.log_odds for other in others if other.field.values != best.field.values)
     return best.log_odds - max([bar, *rivals]) < NETWORK
+
+
+def _is_tied(ranked: list[ScoredField]) -> bool:
+    """Whether a field with quite other values scores as well as the best, so that to choose is to guess."""
+    best, *others = ranked
+    values = best.field.values
+    return any(
+        best.log_odds - other.log_odds < TIE
+        and not any(one in each or each in one for one in other.field.values for each in values)
+        for other in others
+    )
 
 
 def _best(scored_fields: Iterable[ScoredField]) -> list[ScoredField]:

@@ -6,8 +6,9 @@ from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
 from melva_core.extract.triples.patterns.cards import in_card, is_listing
 from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.extract.triples.patterns.spans import JSON
 from melva_core.extract.triples.subject import main_heading
-from melva_core.extract.triples.text_keys import label_key, value_key
+from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field
 
 _PAGES = 5  # Enough to tell what kind of page a template makes, and where a field stands.
@@ -17,6 +18,10 @@ def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSam
     """Whether a field is of other records or another relation, or a list where the site's own is single."""
     own = [(site, other) for site, other in known if site.site == sample.site]
     if own and field.has_several and not any(other.has_several for _, other in own):
+        return True
+    if _is_scattered(field) and not any(other.has_several for _, other in known):
+        return True
+    if _is_next_field(field) and not any(_is_next_field(other) for _, other in known):
         return True
     if _rests_on_a_name(sample, field) or any(_labels_another(site, other, field) for site, other in own):
         return True
@@ -30,6 +35,19 @@ def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:
     """Whether these pages of one template are lists of cards. One page alone may seem so by chance."""
     verdicts = [is_listing(sample.docs[page]) for page in pages[:_PAGES]]
     return 2 * sum(verdicts) > len(verdicts)
+
+
+def _is_scattered(field: Field) -> bool:
+    """Whether a page has several values that are no list under one label, such as a column of past ones."""
+    anchor = field.pattern.anchor
+    is_list = anchor.how != "column" if anchor else field.pattern.kind == JSON
+    return not is_list and len(field.values) >= 2 * len(field.found)
+
+
+def _is_next_field(field: Field) -> bool:
+    """Whether what follows its label is a label and value of its own, as where a field is left empty."""
+    labels = {inline_label(value) for value in field.values}
+    return field.pattern.anchor is not None and len(labels) == 1 and all(labels)
 
 
 def _is_in_cards(sample: SiteSample, field: Field) -> bool:

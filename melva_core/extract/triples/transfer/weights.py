@@ -16,6 +16,7 @@ class MatchFeatures(NamedTuple):
     shared_tokens: float  # Such as a unit, or a length of number.
     shape: float
     unlike: float  # Its shape is far off, or it lacks the digits.
+    other_code: float  # Both are codes with one number of digits, and the numbers differ.
     titled: float  # Both are what the page's title names.
     untitled: float  # Only one is.
     heading: float
@@ -23,7 +24,7 @@ class MatchFeatures(NamedTuple):
     listed: float  # Both are lists of like items.
     count_gap: float  # In the number of values on a page.
     variety_gap: float  # It changes less from page to page.
-    fixed: float  # It is the same on every page, as the template's own words are, and no known field is.
+    fixed: float  # It is the same on every page, as the template's words are, and the known fields vary.
     coverage: float  # The share of pages that have it.
     mixed: float  # It joins what belongs apart.
     peripheral: float  # It is hidden, in boilerplate, or metadata that the page does not show.
@@ -39,6 +40,7 @@ WEIGHTS = MatchFeatures(
     shared_tokens=4.0,
     shape=2.5,
     unlike=-3.0,
+    other_code=-6.0,
     titled=3.8,
     untitled=-3.0,
     heading=2.2,
@@ -46,19 +48,20 @@ WEIGHTS = MatchFeatures(
     listed=2.0,
     count_gap=-1.5,
     variety_gap=-1.5,
-    fixed=-1.5,
+    fixed=-4.0,
     coverage=3.0,
     mixed=-3.0,
     peripheral=-1.0,
     structured=0.8,
 )
 NETWORK = 1.0  # The most that the network adds or takes away, within one site.
+TIE = 0.5  # Within one site, two fields that are closer than this are both left out.
 NETWORK_ALONE = 4.0  # Its weight in the paper's method, where nothing else counts.
 
 # A field is accepted above 0, but for these.
 GAP_BAR = 2.0  # On pages where the known patterns find nothing, and the field may simply be missing.
 LONE_BAR = 3.5  # Where most other relations are not found: the pages may be about something else.
-OFFER_BAR = -3.0  # From here up to its bar, a field is offered as seed lines.
+OFFER_BAR = -2.5  # From here up to its bar, a field is offered as seed lines.
 
 
 def log_odds(features: MatchFeatures) -> float:

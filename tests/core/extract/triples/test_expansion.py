@@ -66,7 +66,7 @@ def test_a_page_with_a_long_list_of_others_is_still_about_its_own_subject(is_see
 
 def test_a_single_relation_does_not_become_a_list_on_the_pages_that_lack_it():
     own = [(n, c, None if at > 3 else h, *rest) for at, (n, c, h, *rest) in enumerate(LIGHTS)]
-    tides = "<div class=tides><span class=height>{} m</span><span class=height>1{} m</span></div>"
+    tides = "<div class=tides><span class=height>{} m</span><span class=height>2{} m</span></div>"
     pages = site("a", [guide(*light) + tides.format(n + 10, n) * (n > 3) for n, light in enumerate(own)])
     rules, _ = learn([pages], SEEDS)
     assert values(pages, rules, "height")[4:] == [[], []]
@@ -105,10 +105,18 @@ def test_rounds_with_no_question_train_nothing(monkeypatch):
     assert learnt.weights is None
 
 
-def test_a_doubt_about_a_variant_of_the_template_is_put_to_the_network():
-    variant = "<section><h1>{0}</h1><div class=built>{3}</div><div class=built-by>18{2:.2}</div>"
+def test_a_doubt_about_a_variant_is_put_to_the_network_and_a_tie_is_left_out():
+    variant = "<section><h1>{0}</h1><div class=built-from>18{2:.2}</div><div class=built-till>{3}</div>"
     variant += "<table><tr><th>County<td>{1}<tr><th>Height<td>{2}</table></section>"
-    pages = site("a", [guide(*light) for light in LIGHTS] + [variant.format(*light) for light in LIGHTS[:3]])
-    rules, learnt = learn([pages], SEEDS, network=True)
-    assert learnt.weights is not None
-    assert values(pages, rules, "height")[6:] == column(2)[:3]
+    others = [(name, county, height, f"187{n}") for n, (name, county, height, *_) in enumerate(LIGHTS[3:])]
+    pages = site("a", [guide(*light) for light in LIGHTS[:3]] + [variant.format(*each) for each in others])
+    rules, _ = learn([pages], SEEDS, network=False)
+    assert values(pages, rules, "built") == [*column(3)[:3], [], [], []]
+    assert learn([pages], SEEDS, network=True)[1].weights is not None
+
+
+def test_a_code_of_another_length_is_another_code():
+    home = site("a", [f"<h1>{light[0]}</h1><p>ISBN-13: 978123456{light[3]}" for light in LIGHTS])
+    other = site("b", [f"<h1>{light[0]}</h1><p>ISBN: 123456{light[3]}" for light in LIGHTS])
+    rules, _ = learn([home, other], seeds("a", (0, "name", "Bell Rock"), (0, "isbn", "9781234561810")))
+    assert (values(other, rules, "name"), values(other, rules, "isbn")) == (column(0), [[]] * 6)
