@@ -74,7 +74,8 @@ class Expectation(NamedTuple):
         if lineage(doc, span.node) in self.lineages or (card := card_around(doc, span)) is None:
             return False
         # The items of the page's own list may each be a link.
-        is_item = span.is_text and span[2:4] == (doc.nodes[card.start].start, doc.nodes[card.start].end)
+        top = doc.nodes[min(at for at in doc.ancestors(span.node) if at in card)]
+        is_item = span.is_text and (span.start, span.end) == (top.start, top.end)
         return not (is_item and (pattern.anchor or not self.single))
 
     def _retyped(self, doc: TextIndex, pattern: Pattern) -> list[Found]:
@@ -89,7 +90,10 @@ class Expectation(NamedTuple):
         found = pattern._replace(path=other).find_all(doc)
         spans = [each.span for each in found]
         is_short = all(len(each.text) <= _LONGEST_ITEM for each in found)
-        is_ended = bool(spans) and any(spans[-1].end == each.stop for each in stretches(doc, anchor))
+        # A list ends by its markup. Paragraphs may run on into the text that follows.
+        is_ended = steps[0].tag == "p" or any(
+            s.end == each.stop for s in spans for each in stretches(doc, anchor)
+        )
         return found if len(found) > 1 and is_short and is_ended and in_a_row(doc, spans) else []
 
     def _items(self, doc: TextIndex, pattern: Pattern, found: Found) -> Iterator[Found]:

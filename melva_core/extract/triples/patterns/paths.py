@@ -42,6 +42,14 @@ def names_of(node: Node) -> tuple[str, ...]:
     return tuple(f"[{key}={attributes[key]}]" for key in _NAMING if key in attributes) + names
 
 
+def names_on(doc: TextIndex) -> set[str]:
+    """The names of all the page's elements."""
+    found = {f"#{value}" for value in _by_value(doc, "id") if value}
+    found.update(name for value in _by_value(doc, "class") for name in _id_and_classes(None, value))
+    named = (node for node in doc.nodes if not node.attributes.keys().isdisjoint(_NAMING))
+    return found.union(*map(names_of, named))
+
+
 @lru_cache(maxsize=2**13)
 def _id_and_classes(identifier: str | None, classes: str) -> tuple[str, ...]:
     """A class with a hash after it is also known by what its author wrote."""
@@ -64,7 +72,10 @@ def lineage(doc: TextIndex, index: int) -> int:
 @cached_per_page
 def nodes_on(doc: TextIndex, path: Path) -> list[int]:
     climbed = _climbed(doc, path.steps)
-    return [node for node, above in climbed if not path.within or _is_inside(doc, above, path.within)]
+    if not (path.within and climbed):
+        return [node for node, _ in climbed]
+    extents = _extents(doc, path.within)
+    return [node for node, above in climbed if _is_inside(above, *extents)]
 
 
 def is_on(doc: TextIndex, index: int, path: Path) -> bool:
@@ -72,7 +83,7 @@ def is_on(doc: TextIndex, index: int, path: Path) -> bool:
         if not _fits(doc, index, step):
             return False
         index = doc.nodes[index].parent
-    return not path.within or _is_inside(doc, index, path.within)
+    return not path.within or _is_inside(index, *_extents(doc, path.within))
 
 
 @cached_per_page
@@ -82,7 +93,7 @@ def _climbed(doc: TextIndex, steps: tuple[Step, ...]) -> list[tuple[int, int]]:
     if len(steps) > 1:
         below = _climbed(doc, steps[:-1])
     else:
-        starts = _named(doc, step.names[0], step.tag) if step.names else doc.by_tag.get(step.tag, ())
+        starts = _named(doc, step.names[0]) if step.names else doc.by_tag.get(step.tag, ())
         below = list(zip(starts, starts, strict=True))
     return [(node, nodes[at].parent) for node, at in below if _fits(doc, at, step)]
 
@@ -99,27 +110,30 @@ def _fits(doc: TextIndex, index: int, step: Step) -> bool:
     return node.nth == (nth if nth > 0 else count + 1 + nth) and of in (0, count)
 
 
-def _is_inside(doc: TextIndex, index: int, name: str) -> bool:
-    """Whether the element or an ancestor has this name."""
-    starts, ends = _extents(doc, name)
+def _is_inside(index: int, starts: list[int], ends: list[int]) -> bool:
     return (at := bisect_right(starts, index)) > 0 and index < ends[at - 1]
 
 
 @cached_per_page
 def _extents(doc: TextIndex, name: str) -> tuple[list[int], list[int]]:
     """Where the elements with this name start, and the furthest that any so far reaches."""
-    starts = _named(doc, name, "")
+    starts = _named(doc, name)
     return starts, list(accumulate((doc.nodes[at].after for at in starts), max))
 
 
 @cached_per_page
-def _named(doc: TextIndex, name: str, tag: str) -> list[int]:
-    """The elements with this name, of any tag if none is given."""
+def _named(doc: TextIndex, name: str) -> list[int]:
     attribute, _, text = name[1:-1].partition("=")
     if name[0] in ".#":
         attribute, text = "class" if name[0] == "." else "id", name[1:]
-    nodes = doc.nodes
-    among = doc.by_tag.get(tag, ()) if tag else range(len(nodes))
-    return [
-        at for at in among if text in nodes[at].attributes.get(attribute, "") and name in names_of(nodes[at])
-    ]
+    likely = (nodes for value, nodes in _by_value(doc, attribute).items() if text in value)
+    return sorted(at for nodes in likely if name in names_of(doc.nodes[nodes[0]]) for at in nodes)
+
+
+@cached_per_page
+def _by_value(doc: TextIndex, attribute: str) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for at, node in enumerate(doc.nodes):
+        if attribute in node.attributes:
+            found.setdefault(node.attributes[attribute], []).append(at)
+    return found

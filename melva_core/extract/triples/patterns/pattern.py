@@ -126,7 +126,11 @@ class Pattern(NamedTuple):
         if headed == []:
             return []
         chosen = slice(self.ordinal - 1, self.ordinal) if self.ordinal else slice(None)
-        spans = [span for node in nodes_on(doc, path) for span in spans_in(doc, node, self.kind)[chosen]]
+        nodes = nodes_on(doc, path)
+        if headed:
+            first, last = headed[0].start, max(stretch.stop for stretch in headed)
+            nodes = [at for at in nodes if first <= doc.nodes[at].end and doc.nodes[at].start < last]
+        spans = [span for node in nodes for span in spans_in(doc, node, self.kind)[chosen]]
         return [span for span in spans if not headed or any(span.start in stretch for stretch in headed)]
 
     def describe(self) -> str:

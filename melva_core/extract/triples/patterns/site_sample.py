@@ -7,7 +7,7 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.triples.patterns.anchors import label_nodes
-from melva_core.extract.triples.patterns.paths import is_generated, names_of
+from melva_core.extract.triples.patterns.paths import is_generated, names_of, names_on
 
 
 @dataclass(slots=True)
@@ -44,5 +44,5 @@ def sample_site(site: str, pages: list[Page]) -> SiteSample:
             unreadable[page.url] = f"{type(error).__name__}: {error}"
         page.release()
     texts = Counter(key for doc in docs for key in label_nodes(doc))
-    names = Counter(name for doc in docs for name in {name for node in doc.nodes for name in names_of(node)})
+    names = Counter(name for doc in docs for name in names_on(doc))
     return SiteSample(site, docs, texts, names, unreadable)
