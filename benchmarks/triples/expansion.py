@@ -23,7 +23,9 @@ def rounds_against_none(sites: Sequence[GoldSite]) -> dict[str, tuple[float, flo
     """Each site's seeded F1 with `rounds=0`, and with the default rounds."""
     samples = [sample_site(site.name, site.pages()) for site in sites]
     seeds = [seed for site in sites for seed in site.seeds()]
-    before, after = (expanded(samples, seeds, each) for each in (LearningSettings(rounds=0), LearningSettings()))
+    before, after = (
+        expanded(samples, seeds, each) for each in (LearningSettings(rounds=0), LearningSettings())
+    )
     figures = {}
     for site, sample in zip(sites, samples, strict=True):
         found = (facts_by_page(sample, learnt.rules[site.name]) for learnt in (before, after))

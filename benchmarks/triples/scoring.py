@@ -14,7 +14,9 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample
 def facts_by_page(sample: SiteSample, rules: SiteRules) -> dict[str, Facts]:
     """By file name, as the gold is."""
     return {
-        Path(doc.url).name: {r: [found.text for found, _ in each] for r, each in page_values(doc, rules).items()}
+        Path(doc.url).name: {
+            r: [found.text for found, _ in each] for r, each in page_values(doc, rules).items()
+        }
         for doc in sample.docs
     }
 

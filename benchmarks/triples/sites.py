@@ -61,7 +61,9 @@ def learnt(
 def expanded(samples: Sequence[SiteSample], seeds: Sequence[Seed], settings: LearningSettings) -> Learnt:
     """As `learnt`, from sites that are parsed already."""
     executor = InlineExecutor()
-    return learn_patterns(executor, [executor.submit(lambda each: each, each) for each in samples], seeds, settings)
+    return learn_patterns(
+        executor, [executor.submit(lambda each: each, each) for each in samples], seeds, settings
+    )
 
 
 def entity_rows(page: Page, rules: SiteRules) -> list[Row]:

@@ -164,7 +164,9 @@ class SiteUpdater:
         names = ", ".join(breakage.relations)
         settings = patterns.stored_settings(database, old.model)
         try:
-            rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json), settings).result()
+            rules = self.executor.submit(
+                repair, pages, facts, SiteRules.from_json(old.json), settings
+            ).result()
             reason = f"the patterns of {names} no longer match, and could not be learnt again"
         except StepFailed as failed:
             cause = problem_of(site, site, failed.step, failed.cause).message

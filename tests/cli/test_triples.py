@@ -47,7 +47,7 @@ def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(servic
     assert "price: nothing found on this site" in said
     assert "price: nothing found on this site" in printed.stderr
     assert not rows("from triples anti join patterns using (site, relation, round, model, pattern_index)")
-    assert rows("select octet_length(weights) > 0 from _melva.models") == [(True,)]
+    assert rows("select weights from _melva.models") == [(None,)]  # No round had a question.
 
     before = stored()
     assert "as they were" in melva("expand")
@@ -64,6 +64,9 @@ def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(servic
     assert sorted(rows(origins)) == [("Bancha", "Japan"), ("Sencha", "Korea")]
     assert rows("select object from triples_history where valid_to is not null") == [("Japan",)]
     assert rows("select status from runs order by run_id") == [("done",)] * 3 + [("failed",), ("done",)]
+
+    melva("expand", "--seeds", "seeds.csv", "--method", "paper", "--accept-loss")
+    assert rows("select count(*) from _melva.models where octet_length(weights) > 0") == [(1,)]
 
 
 def test_pages_are_fetched_once_and_a_lost_seed_is_only_a_note(serve_site, melva_process):

@@ -75,7 +75,9 @@ def breakage_of(changed: Mapping[str, Damage], entities: int) -> Breakage:
     return Breakage(sorted(broken.union(*unreadable.values())), urls)
 
 
-def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, settings: LearningSettings) -> SiteRules | None:
+def repair(
+    pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, settings: LearningSettings
+) -> SiteRules | None:
     """Patterns that find again what these pages gave before, or None if too little is recovered."""
     sample = sample_site(pages[0].site, pages)
     earlier = [before[doc.url] for doc in sample.docs]
@@ -94,7 +96,9 @@ def repair(pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, set
     return repaired
 
 
-def _relearn(sample: SiteSample, earlier: list[Facts], rules: SiteRules, settings: LearningSettings) -> SiteRules:
+def _relearn(
+    sample: SiteSample, earlier: list[Facts], rules: SiteRules, settings: LearningSettings
+) -> SiteRules:
     seeds, pages = [], Counter[str]()
     for doc, facts in zip(sample.docs, earlier, strict=True):
         for relation, objects in facts.items():

@@ -71,7 +71,7 @@ def train(
 def expand(
     samples: Sequence[SiteSample], state: State, model: "Network | None", settings: LearningSettings
 ) -> State:
-    """One round: adds patterns for the pages and sites that lack them. Without `model`, it may ask for one."""
+    """One round: adds patterns for the pages and sites that lack them. It may ask for a `model`."""
     by_network_alone = settings.method == "paper"
     scorer = Scorer(gather(samples, state.rules), model, by_network_alone)
     round_ = state.round + 1

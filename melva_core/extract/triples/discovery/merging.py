@@ -84,12 +84,7 @@ def _similarity(one: _Features, other: _Features) -> float:
     # `Price` and `List price` differ in just the word that tells them apart.
     if {*one.label} < {*other.label} or {*other.label} < {*one.label}:
         label = min(label, 0.5)
-    return (
-        0.85 * label**2
-        + 1.3 * shared
-        + 0.25 * shape
-        + 0.25 * one.shape.shared_tokens(other.shape)
-    )
+    return 0.85 * label**2 + 1.3 * shared + 0.25 * shape + 0.25 * one.shape.shared_tokens(other.shape)
 
 
 def _features(wording: Wording) -> _Features:

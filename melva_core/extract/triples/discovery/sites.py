@@ -31,9 +31,7 @@ _CANDIDATES = 16
 _MOST_PATTERNS = 3
 
 
-def discover(
-    samples: Sequence[SiteSample], rules: dict[str, SiteRules], round_: int
-) -> dict[str, SiteRules]:
+def discover(samples: Sequence[SiteSample], rules: dict[str, SiteRules], round_: int) -> dict[str, SiteRules]:
     """Each site's rules with the discovered ones added. Those that were there keep their indices."""
     before, wordings = {}, {}
     for sample in samples:

@@ -27,7 +27,9 @@ def without_affixes(field: Field, known: Sequence[Shape]) -> Field:
         return field
     label = field.pattern.delimiters.left if field.pattern.delimiters else ""
     # After one label, a second one opens the next field.
-    prefixes = [""] if label or (field.pattern.anchor and inline_label(values[0])) else ["", *_prefixes(values)]
+    prefixes = (
+        [""] if label or (field.pattern.anchor and inline_label(values[0])) else ["", *_prefixes(values)]
+    )
     cuts = [Delimiters(left, right) for left in prefixes for right in ("", *_suffixes(values))]
     cuts = [cut for cut in cuts if all(_cuts_only_affixes(cut, value) for value in values)]
     if len(cuts) < 2:
@@ -48,7 +50,7 @@ def without_affixes(field: Field, known: Sequence[Shape]) -> Field:
 
 def _prefixes(values: list[str]) -> list[str]:
     """Those that end in a mark or a small word such as `by`, or that stand before a figure."""
-    first, shared = values[0], len(commonprefix(values))
+    first, shared = values[0], len(commonprefix(values))  # noqa: RUF071  # Texts, not paths.
     ends = [start.start() for start in _WORD_START.finditer(first[: shared + 1])]
     return [
         first[:end]
@@ -64,7 +66,7 @@ def _prefixes(values: list[str]) -> list[str]:
 
 def _suffixes(values: list[str]) -> list[str]:
     """Those that open with a mark, or that follow a sum of money, which has its unit already."""
-    ending = commonprefix([value[::-1] for value in values])[::-1]
+    ending = commonprefix([value[::-1] for value in values])[::-1]  # noqa: RUF071  # Texts, not paths.
     suffixes = [ending[space.start() :] for space in re.finditer(r"\s", ending)]
     return [
         suffix

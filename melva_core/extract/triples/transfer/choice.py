@@ -16,7 +16,9 @@ def assign(
 ) -> dict[str, ScoredField]:
     """A field for each relation, surest first. Two relations share one only if their known values agree."""
     chosen: dict[str, ScoredField] = {}
-    offers = [(relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > bar]
+    offers = [
+        (relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > bar
+    ]
     for relation, scored in sorted(offers, key=lambda offer: -offer[1].log_odds):
         rivals = [other for other in chosen if not _share_values(knowledge, relation, other)]
         used = taken | {
@@ -49,4 +51,6 @@ def is_taken(field: Field, taken: Taken) -> bool:
 
 
 def _share_values(knowledge: Knowledge, one: str, other: str) -> bool:
-    return any(first.keys == second.keys for first in knowledge.profiles[one] for second in knowledge.profiles[other])
+    return any(
+        first.keys == second.keys for first in knowledge.profiles[one] for second in knowledge.profiles[other]
+    )

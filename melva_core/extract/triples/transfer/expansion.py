@@ -91,7 +91,9 @@ def _with_template(
             return sum(not scored.field.has_several for scored in chosen.values()) > max(len(ranked) / 2, 1)
         if not rules.templates:
             # Any page has a heading. That is enough only for the template of most of the site's pages.
-            return bool(chosen) and (2 * len(pages) > len(sample.docs) or not all(map(knowledge.names_page, chosen)))
+            return bool(chosen) and (
+                2 * len(pages) > len(sample.docs) or not all(map(knowledge.names_page, chosen))
+            )
         # A variant states most of what the seed pages do. Another kind of page shares a heading and a date.
         return len(chosen) >= 2 and (not seeded or 2 * len(seeded & chosen.keys()) > len(seeded))
 
@@ -143,7 +145,9 @@ def _further_patterns(
     values = scorer.knowledge.values[sample.site]
     taken = taken_on(values, pages)
     for relation in scorer.knowledge.profiles:
-        tried = {rule.pattern for rule in rules.rules if (rule.template, rule.relation) == (template, relation)}
+        tried = {
+            rule.pattern for rule in rules.rules if (rule.template, rule.relation) == (template, relation)
+        }
         gaps = [page for page in pages if relation not in values[page]]
         if not (tried and gaps):
             continue
@@ -155,7 +159,9 @@ def _further_patterns(
         for scored in scorer.rank(sample, fields, [relation]).get(relation, []):
             if _is_new(scored.field.pattern, tried) and (bar := _bar(sample, scored, known)) is not None:
                 by_bar.setdefault(bar, []).append(scored)
-        passed = (each for bar in sorted(by_bar) for each in scorer.settled(sample, relation, by_bar[bar], bar))
+        passed = (
+            each for bar in sorted(by_bar) for each in scorer.settled(sample, relation, by_bar[bar], bar)
+        )
         if best := next(passed, None):
             yield rule_of(sample, relation, best, "expansion", round_, template)
 

@@ -52,11 +52,13 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
         for relation in sorted(stated - seeded):
             found = {p: [each for each, _ in values[p][relation]] for p in pages if relation in values[p]}
             lines += _lines(sample, relation, found)
-        yield _notice(sample, "with those seeds the site takes no others. To keep the rest, add these too:", lines)
+        yield _notice(
+            sample, "with those seeds the site takes no others. To keep the rest, add these too:", lines
+        )
 
 
 def _lines(sample: SiteSample, relation: str, found: dict[int, list[Found]]) -> list[str]:
-    """Two values of one page for a list, since firsts alone would ask for the first. Else one of two pages."""
+    """For a list, two values of one page: firsts alone would ask for the first. Else one of two pages."""
     rows: dict[str, tuple[str, str, str]] = {}
     for page in sorted(found, key=lambda page: len(found[page]) == 1):
         for each in found[page]:

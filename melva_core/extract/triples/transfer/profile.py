@@ -68,6 +68,8 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
     # The name of the site is in every title too, but it never changes.
     names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
     names_page *= any(map(str.isalpha, first.text))  # Not the year that follows the name.
+    if not first.span.is_text:  # Metadata often has the site's name or a slogan for a title.
+        names_page *= _mean([_is_in_body(doc, found.text) for doc, found in firsts])
     return FieldProfile(
         label=words(field.label),
         firm=field.firm,
@@ -99,10 +101,15 @@ def _peripheral(doc: TextIndex, found: Found) -> float:
             return 1.5
         return float(doc.nodes[span.node].hidden and not _is_shown_elsewhere(doc, span))
     # Metadata is trusted as far as the page shows the same.
-    unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
+    unseen = 0.2 if _is_in_body(doc, found.text) or len(found.text) > 60 else 0.8
     return unseen + (
         1.5 * doc.data[span.start].path.startswith(_ABOUT_THE_PAGE) if span.kind == JSON else 0.7
     )
+
+
+def _is_in_body(doc: TextIndex, text: str) -> bool:
+    holders = (doc.text_nodes[at].node for at in label_nodes(doc).get(label_key(text), ()))
+    return any(doc.nodes[holder].tag != "title" for holder in holders)
 
 
 def _is_shown_elsewhere(doc: TextIndex, span: Span) -> bool:

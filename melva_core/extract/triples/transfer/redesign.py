@@ -1,4 +1,4 @@
-"""Finds, after a redesign, the fields whose values have changed with it, so that no old value leads to them."""
+"""Finds the fields whose values have changed with a redesign, so that no old value leads to them."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,7 +28,7 @@ def inferred_rules(
     earlier: list[Facts],
     settings: LearningSettings,
 ) -> list[Rule]:
-    """Rules of the new template, which is the first, for the relations whose `lost` rules found `earlier` values."""
+    """Rules of the new template, the first, for the relations whose `lost` rules found `earlier` values."""
     sketches = [
         Page(sample.site, doc.url, _sketch(facts, lost, rules.labels).encode("utf-8-sig", "replace"))
         for doc, facts in zip(sample.docs, earlier, strict=True)
@@ -49,8 +49,12 @@ def inferred_rules(
     ranked = scorer.rank(sample, fields, remembered)
 
     def settled(scorer: Scorer) -> dict[str, list[ScoredField]]:
-        worded = {relation: [scored for scored in each if scored.is_worded] for relation, each in ranked.items()}
-        return {relation: scorer.settled(sample, relation, each, GAP_BAR) for relation, each in worded.items()}
+        worded = {
+            relation: [scored for scored in each if scored.is_worded] for relation, each in ranked.items()
+        }
+        return {
+            relation: scorer.settled(sample, relation, each, GAP_BAR) for relation, each in worded.items()
+        }
 
     passed = settled(scorer)
     if scorer.has_question and settings.network and (embeddings := embeddings_of([sample, old], settings)):
@@ -65,7 +69,9 @@ def _sketch(facts: Facts, lost: Mapping[str, Rule], labels: frozenset[str]) -> s
     for at, (relation, rule) in enumerate(lost.items()):
         names = " ".join(name.lstrip(".#") for step in rule.pattern.path.steps[:2] for name in step.names)
         term = f"<dt>{escape(_label(rule))}</dt>" if _label(rule) else ""
-        values = (f'<dd name={at} class="{escape(names)}">{escape(text)}</dd>' for text in facts.get(relation, ()))
+        values = (
+            f'<dd name={at} class="{escape(names)}">{escape(text)}</dd>' for text in facts.get(relation, ())
+        )
         parts.append(f"<dl>{term}{''.join(values)}</dl>")
     parts += (f"<dl><dt>{escape(label)}</dt><dd>(other)</dd></dl>" for label in sorted(labels))
     return "".join(parts)

@@ -16,7 +16,14 @@ from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
 from melva_core.extract.triples.transfer.vetoes import is_ruled_out
-from melva_core.extract.triples.transfer.weights import NETWORK, NETWORK_ALONE, OFFER_BAR, TIE, MatchFeatures, log_odds
+from melva_core.extract.triples.transfer.weights import (
+    NETWORK,
+    NETWORK_ALONE,
+    OFFER_BAR,
+    TIE,
+    MatchFeatures,
+    log_odds,
+)
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.network import Network
@@ -112,7 +119,9 @@ class Scorer:
             ranked = self._by_network(sample, fields, relations)
         else:
             profiles = [profile_of(sample, field) for field in fields]
-            ranked = {relation: self._by_features(sample, fields, profiles, relation) for relation in relations}
+            ranked = {
+                relation: self._by_features(sample, fields, profiles, relation) for relation in relations
+            }
         return {
             relation: [
                 scored

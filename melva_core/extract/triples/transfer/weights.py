@@ -31,7 +31,7 @@ class MatchFeatures(NamedTuple):
     structured: float  # JSON-LD or microdata.
 
 
-BIAS = -7.1
+BIAS = -7.35
 WEIGHTS = MatchFeatures(
     label=7.0,
     names=3.5,
@@ -51,8 +51,8 @@ WEIGHTS = MatchFeatures(
     fixed=-4.0,
     coverage=3.0,
     mixed=-3.0,
-    peripheral=-1.0,
-    structured=0.8,
+    peripheral=-1.5,
+    structured=1.2,
 )
 NETWORK = 1.0  # The most that the network adds or takes away, within one site.
 TIE = 0.5  # Within one site, two fields that are closer than this are both left out.
