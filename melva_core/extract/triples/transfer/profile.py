@@ -32,6 +32,8 @@ _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
 # The schema.org types that describe the page or its site, not what it is about.
 _ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
 _CODE = re.compile(r"(\d[- ]?){9,}[\dX]")
+_BRACKETED = re.compile(r"[(\[][^)\]]*[)\]]")
+_FEW_VALUES = 0.4  # The variety below which values may be the template's words.
 _PAGES = 6  # Enough to tell where a field stands.
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.
 _phrase_similarity = lru_cache(maxsize=2**14)(phrase_similarity)  # Neighbouring fields share their names.
@@ -67,9 +69,10 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
     titled = _mean([min(3 * _share_of_title(found.text, doc), 1.0) for doc, found in firsts])
     # The name of the site is in every title too, but it never changes.
     names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
-    names_page *= any(map(str.isalpha, first.text))  # Not the year that follows the name.
+    # Not the year or the remark that follows the name.
+    names_page *= any(map(str.isalpha, first.text)) and not _BRACKETED.fullmatch(first.text)
     if not first.span.is_text:  # Metadata often has the site's name or a slogan for a title.
-        names_page *= _mean([_is_in_body(doc, found.text) for doc, found in firsts])
+        names_page *= _mean([value_key(found.text) in _body_key(doc) for doc, found in firsts])
     return FieldProfile(
         label=words(field.label),
         firm=field.firm,
@@ -112,6 +115,11 @@ def _is_in_body(doc: TextIndex, text: str) -> bool:
     return any(doc.nodes[holder].tag != "title" for holder in holders)
 
 
+@cached_per_page
+def _body_key(doc: TextIndex) -> str:
+    return value_key(" ".join(each.text for each in doc.text_nodes if doc.nodes[each.node].tag != "title"))
+
+
 def _is_shown_elsewhere(doc: TextIndex, span: Span) -> bool:
     """Whether hidden text has a shown copy, as on a page with one layout for each width of screen."""
     return all(text_node.text in _shown_texts(doc) for text_node in doc.text_nodes[span.start : span.end])
@@ -123,12 +131,9 @@ def _shown_texts(doc: TextIndex) -> set[str]:
 
 
 def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
-    """Whether a span is a list of links, a label with its value, or a heading with something added."""
+    """Whether a span is a list of links, a label with its value, or a heading with fixed words added."""
     if not span.is_text or span.end - span.start < 2:
         return False
-    later = doc.text_nodes[span.start + 1 : span.end]
-    if doc.nodes[span.node].tag in _HEADINGS and any(each.text.startswith(("(", "[")) for each in later):
-        return True
     texts = [
         text_node.text
         for text_node in doc.text_nodes[span.start : span.end]
@@ -202,6 +207,7 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
     most = max(other.per_page for other in known)
     both_lists = min(field.per_page, most) > _LIST_LENGTH
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
+    variety = min(other.variety for other in known)
     lacks_digits = field.shape.digits < min(other.shape.digits for other in known) - 0.8
     return MatchFeatures(
         # The very same wording beats one with a qualifier: a list price is not the price.
@@ -221,8 +227,8 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
         echo=max(field.echo, 0.0) * (0.2 + 0.8 * names_page),
         listed=both_lists * shape * field.variety,
         count_gap=count_gap * (0.5 if both_lists else 1.0),
-        variety_gap=max(0.0, min(other.variety for other in known) - field.variety),
-        fixed=(field.variety == 0 and not field.structured) * min(other.variety for other in known),
+        variety_gap=max(0.0, variety - field.variety),
+        fixed=max(0.0, 1 - field.variety / _FEW_VALUES) * variety * (not field.structured),
         coverage=field.coverage,
         mixed=field.mixed,
         peripheral=field.peripheral,

@@ -21,8 +21,9 @@ def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSam
         return True
     if _is_scattered(field) and not any(other.has_several for _, other in known):
         return True
-    if _is_next_field(field) and not any(_is_next_field(other) for _, other in known):
-        return True
+    for is_odd in (_is_next_field, _follows_a_remark):
+        if is_odd(field) and not any(is_odd(other) for _, other in known):
+            return True
     if _rests_on_a_name(sample, field) or any(_labels_another(site, other, field) for site, other in own):
         return True
     # The seeds may ask for what cards hold, such as a film's cast.
@@ -48,6 +49,12 @@ def _is_next_field(field: Field) -> bool:
     """Whether what follows its label is a label and value of its own, as where a field is left empty."""
     labels = {inline_label(value) for value in field.values}
     return field.pattern.anchor is not None and len(labels) == 1 and all(labels)
+
+
+def _follows_a_remark(field: Field) -> bool:
+    """Whether its label is in brackets, as in `Ann Lee (author), Bo Ek`, and so is about what precedes it."""
+    anchor = field.pattern.anchor
+    return anchor is not None and anchor.how == "after" and anchor.label.startswith("(")
 
 
 def _is_in_cards(sample: SiteSample, field: Field) -> bool:

@@ -24,7 +24,7 @@ class MatchFeatures(NamedTuple):
     listed: float  # Both are lists of like items.
     count_gap: float  # In the number of values on a page.
     variety_gap: float  # It changes less from page to page.
-    fixed: float  # It is the same on every page, as the template's words are, and the known fields vary.
+    fixed: float  # It hardly changes, like the template's own words, and the known fields vary.
     coverage: float  # The share of pages that have it.
     mixed: float  # It joins what belongs apart.
     peripheral: float  # It is hidden, in boilerplate, or metadata that the page does not show.
@@ -33,7 +33,7 @@ class MatchFeatures(NamedTuple):
 
 BIAS = -7.35
 WEIGHTS = MatchFeatures(
-    label=7.0,
+    label=7.3,
     names=3.5,
     other_label=-1.0,
     shared_values=3.5,
@@ -42,7 +42,7 @@ WEIGHTS = MatchFeatures(
     unlike=-3.0,
     other_code=-6.0,
     titled=3.8,
-    untitled=-3.0,
+    untitled=-3.8,
     heading=2.2,
     echo=1.5,
     listed=2.0,
