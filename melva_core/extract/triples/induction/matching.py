@@ -78,7 +78,7 @@ def _begun(doc: TextIndex, value: str) -> Iterator[Occurrence]:
     """The long texts that start with the value, which a person did not care to copy to the end."""
     start = _ELLIPSIS.sub("", value)
     is_cut = start != value
-    if len(start) < (_LEAST_START // 2 if is_cut else _LEAST_START) or " " not in start and start.isascii():
+    if len(start) < (_LEAST_START // 2 if is_cut else _LEAST_START) or (" " not in start and start.isascii()):
         return
     key, search = value_key(start), _searcher(start)
     for span in (span for other, spans in _by_key(doc).items() if other.startswith(key) for span in spans):
@@ -90,7 +90,7 @@ def _begun(doc: TextIndex, value: str) -> Iterator[Occurrence]:
 
 
 def _is_prose(doc: TextIndex, span: Span, key: str) -> bool:
-    """Whether a span is a whole paragraph that goes on after the key, or several paragraphs of one element."""
+    """Whether a span is a whole paragraph, or several in one element of which the key is not the title."""
     if not span.is_text:
         return span.kind == JSON
     texts = doc.text_nodes

@@ -27,7 +27,8 @@ _FINALISTS = 30
 _OTHER_PAGES = 16
 _MOST_PATTERNS = 4
 _VARIANTS = 5
-_ALL_HITS = 6.0
+_HITS = 6.0
+_NO_MISS = 0.4  # One example among dozens would count for too little by its share.
 _LIST_BONUS = 0.5
 _BEST_FIT = 2.0
 _TAKEN = 0.5  # The cost of a place that another relation has.
@@ -55,9 +56,11 @@ class Trial:
 
     def total(self, wanted: set[Example]) -> float:
         hits = len(self.hits & wanted)
-        return (
-            self.score + _ALL_HITS * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
-        )
+        return self.score + _gain(hits, len(wanted)) - 5.0 * self.strays / (self.strays + len(self.hits))
+
+
+def _gain(hits: int, wanted: int) -> float:
+    return _HITS * hits / wanted + _NO_MISS * (hits == wanted)
 
 
 class _Candidate(NamedTuple):
@@ -79,9 +82,13 @@ def induce(
     and text node of those that their patterns find.
     """
     chosen: list[Trial] = []
-    wanted = set(examples)
+    wanted, values = set(examples), {key for _, key in claimed}
     while wanted and len(chosen) < _MOST_PATTERNS:
-        candidates = _candidates(sample, relation, [each for each in examples if each in wanted], taken)
+        proposed = _candidates(sample, relation, [each for each in examples if each in wanted], taken)
+        # The value of another relation is no label, however many pages share it.
+        candidates = (
+            c for c in proposed if not c.pattern.anchor or value_key(c.pattern.anchor.label) not in values
+        )
         best, most = None, -math.inf
         for trial in _finalists(sample, candidates, examples, claimed, wanted):
             if trial.total(wanted) + _BEST_FIT <= most:
@@ -114,7 +121,7 @@ def _candidates(
             any(o.span.is_text == is_text and _gives(sample, e, o, delimiters) for o in found[e])
             for e in examples
         )
-        return _ALL_HITS * reached / len(examples) + _LIST_BONUS * (not is_list)
+        return _gain(reached, len(examples)) + _LIST_BONUS * (not is_list)
 
     def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Candidate]:
         return (_Candidate(pattern, score, score + gain) for pattern, score in proposed)

@@ -22,7 +22,8 @@ def pages_of(usual, odd=None):
 def cards(names):
     return "<ul class=grid>{}</ul>".format(
         "".join(
-            f"<li class=card><a href=/{name}><img src={name}.jpg></a><h3><a href=/{name}>{name}, forged</a></h3>"
+            f"<li class=card><a href=/{name}><img src={name}.jpg></a>"
+            f"<h3><a href=/{name}>{name}, forged</a></h3>"
             f"<p class=price>£9{n}.00</p><button>Add to basket</button>"
             for n, name in enumerate(names)
         )
