@@ -87,17 +87,17 @@ class TextIndex:
         rest = ((each.joint or " " * each.spaced) + each.text for each in shown[1:])
         return shown[0].text + "".join(rest) if shown else ""
 
-    def ancestors(self, node: int) -> list[int]:
-        """The node and its ancestors, upwards."""
-        found = []
-        while node >= 0:
+    def ancestors(self, node: int, levels: int | None = None) -> list[int]:
+        """The node and its ancestors, upwards, or the nearest few of them."""
+        found: list[int] = []
+        while node >= 0 and len(found) != levels:
             found.append(node)
             node = self.nodes[node].parent
         return found
 
     def tags(self, node: int, levels: int | None = None) -> set[str]:
         """The tags of the node and its ancestors, or of the nearest few of them."""
-        return {self.nodes[each].tag for each in self.ancestors(node)[:levels]}
+        return {self.nodes[each].tag for each in self.ancestors(node, levels)}
 
     def around(self, node: int, text_node: int) -> int:
         """The lowest of the node and its ancestors that holds this text node."""

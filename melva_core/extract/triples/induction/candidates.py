@@ -114,7 +114,7 @@ def _is_of_another_record(doc: TextIndex, label: Label, span: Span) -> bool:
     """Whether what seems a label is in a link to another page, or in a card or menu without the value."""
     at = label.text_node
     own = Span(TEXT, doc.text_nodes[at].node, at, at + 1)
-    links = (doc.nodes[n].attributes.get("href", "#") for n in doc.ancestors(own.node)[:3])
+    links = (doc.nodes[n].attributes.get("href", "#") for n in doc.ancestors(own.node, 3))
     if not label.firm and not all(link.startswith(("#", "javascript:")) for link in links):
         return True
     if not label.firm and in_boilerplate(doc, own.node) and not in_boilerplate(doc, span.node):

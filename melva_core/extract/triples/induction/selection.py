@@ -113,7 +113,7 @@ def _candidates(
 
     def place(example: Example, occurrence: Occurrence) -> tuple[object, ...]:
         doc, node = sample.docs[example.page], occurrence.span.node
-        return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node)[:3])
+        return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node, 3))
 
     @cache
     def most_gain(is_text: bool, delimiters: Delimiters | None) -> float:

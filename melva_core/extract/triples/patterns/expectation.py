@@ -59,7 +59,7 @@ class Expectation(NamedTuple):
         if pattern.delimiters.split if pattern.delimiters else pattern.kind == JSON:
             return True
         spans = [each.span for each in found]
-        names = (name for at in doc.ancestors(spans[0].node)[:3] for name in names_of(doc.nodes[at]))
+        names = (name for at in doc.ancestors(spans[0].node, 3) for name in names_of(doc.nodes[at]))
         is_labelled = pattern.anchor is not None or any(
             name_similarity(relation, name) >= 0.5 for name in names
         )

@@ -85,7 +85,7 @@ def _beside(sample: SiteSample, doc: TextIndex, span: Span, how: Literal["after"
         if not is_separator(doc.text_nodes[text_node].text)
     }
     paired = alone and len(around) == 1 and scope.end - scope.start <= min(outer[1] - outer[0] + 4, 16)
-    is_heading = any(doc.nodes[node].tag in ("h1", "title") for node in doc.ancestors(span.node)[:3])
+    is_heading = any(doc.nodes[node].tag in ("h1", "title") for node in doc.ancestors(span.node, 3))
     if how == "before":
         if not (recurs and paired and own and not has_colon(doc, at) and "a" not in tags) or is_heading:
             return None

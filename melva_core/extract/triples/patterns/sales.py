@@ -1,5 +1,6 @@
 """Finds the price that a buyer pays now, where a sale has put another in the usual place."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span, is_st
 _MOST_TEXTS = 12  # In the element that holds the prices of one thing.
 _MOST_PARTS = 4  # Text nodes of one price.
 _LONGEST_LABEL = 24
+_DIGIT = re.compile(r"\d")
 
 
 class _Price(NamedTuple):
@@ -71,7 +73,8 @@ def _box(doc: TextIndex, span: Span) -> Span | None:
         if node.end - node.start > _MOST_TEXTS:
             break
         box = Span(ELEMENT, at, node.start, node.end)
-        if sum(1 for _ in _prices_in(doc, box)) > 1:
+        figures = sum(bool(_DIGIT.search(each.text)) for each in doc.text_nodes[node.start : node.end])
+        if figures > 1 and sum(1 for _ in _prices_in(doc, box)) > 1:
             break
     return box
 
@@ -81,7 +84,7 @@ def _prices_in(doc: TextIndex, box: Span) -> Iterator[_Price]:
     while at < box.end:
         span = _widest_price(doc, at, box)
         text, struck = text_at(doc, span), is_struck(doc, at)
-        if struck or not doc.text_nodes[at].hidden:
+        if _DIGIT.search(text) and (struck or not doc.text_nodes[at].hidden):
             label = doc.text_nodes[at - 1].text if at > last else ""
             for part in prices.split_sale(text) or ([text] if prices.is_price(text) else []):
                 standing = "struck" if struck else _standing(doc, span, box, part, label)
@@ -93,13 +96,12 @@ def _prices_in(doc: TextIndex, box: Span) -> Iterator[_Price]:
 def _widest_price(doc: TextIndex, at: int, box: Span) -> Span:
     """The element of the price that starts at a text node, if markup has split it. Else the text node."""
     span = Span(TEXT, doc.text_nodes[at].node, at, at + 1)
-    for index in doc.ancestors(span.node):
-        node = doc.nodes[index]
-        if index < box.node or node.start < at or node.end > at + _MOST_PARTS:
-            break
+    index = span.node
+    while index >= box.node and (node := doc.nodes[index]).start == at and node.end <= at + _MOST_PARTS:
         is_even = len({each.hidden for each in doc.text_nodes[at : node.end]}) == 1
-        if is_even and prices.is_bare_price(doc.text(at, node.end)):
+        if is_even and node.end > span.end and prices.is_bare_price(doc.text(at, node.end)):
             span = Span(ELEMENT, index, at, node.end)
+        index = node.parent
     return span
 
 
