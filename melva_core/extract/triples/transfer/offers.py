@@ -37,6 +37,8 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
         return
     pages, values = max(groups, key=len), knowledge.values[sample.site]
     ranked = Scorer(knowledge).rank(sample, recurring(fields_of(sample, pages)), absent)
+    # Nobody needs to be asked whether what is labelled "Phone" is a date.
+    ranked = {r: [scored for scored in each if not scored.has_other_label] for r, each in ranked.items()}
     chosen = assign(knowledge, ranked, taken_on(values, pages), OFFER_BAR)
     for relation, scored in chosen.items():
         question = (
@@ -50,11 +52,13 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
         for relation in sorted(stated - seeded):
             found = {p: [each for each, _ in values[p][relation]] for p in pages if relation in values[p]}
             lines += _lines(sample, relation, found)
-        yield _notice(sample, "with those seeds the site takes no others. To keep the rest, add these too:", lines)
+        yield _notice(
+            sample, "with those seeds the site takes no others. To keep the rest, add these too:", lines
+        )
 
 
 def _lines(sample: SiteSample, relation: str, found: dict[int, list[Found]]) -> list[str]:
-    """Two values of one page for a list, since firsts alone would ask for the first. Else one of two pages."""
+    """For a list, two values of one page: firsts alone would ask for the first. Else one of two pages."""
     rows: dict[str, tuple[str, str, str]] = {}
     for page in sorted(found, key=lambda page: len(found[page]) == 1):
         for each in found[page]:
