@@ -193,6 +193,8 @@ def _place(pattern: Pattern) -> object:
 def _try(
     sample: SiteSample, pattern: Pattern, score: float, examples: list[Example], claimed: set[tuple[int, str]]
 ) -> Iterator[Trial]:
+    if pattern.kind == CLASS and not _varies(sample, pattern):
+        return
     found = {page: pattern.find(sample.docs[page]) for page in {example.page for example in examples}}
     yield _trial(sample, pattern, score, found, examples, claimed)
     if any(len(each) > 1 for each in found.values()):
@@ -201,6 +203,12 @@ def _try(
         shifts = all(_are_items(sample.docs[page], each) for page, each in found.items())
         cost = 1.9 if shifts and not pattern.anchor else 0.6
         yield _trial(sample, pattern._replace(first=True), score - cost, firsts, examples, claimed)
+
+
+def _varies(sample: SiteSample, pattern: Pattern) -> bool:
+    """A class that every page has, as in `col-4`, is layout. It matches a seed by chance."""
+    results = {tuple(found.text for found in each) for doc in sample.docs if (each := pattern.find(doc))}
+    return len(results) > 1 or len(sample.docs) <= 2
 
 
 def _trial(

@@ -83,6 +83,13 @@ def test_a_value_in_a_class_name(classes, written):
     assert found(bodies, "mark", (0, written[0])) == [[each] for each in written]
 
 
+def test_a_class_that_never_varies_is_no_value():
+    pages = site("a", pages_of("<p class='button button-large'>Buy</p>"))
+    rules, learnt = learn([pages], seeds("a", (0, "name", "Anvil"), (0, "size", "Large")))
+    assert values(pages, rules, "size") == [[]] * 6
+    assert "no pattern of size fits it" in learnt.problems[0].message
+
+
 def test_stars_are_named_by_their_number():
     bodies = [
         f"<h1>{name}</h1><p class=stars><i style='width:{n * 10 + 50}%'></i>" for n, name in enumerate(NAMES)
