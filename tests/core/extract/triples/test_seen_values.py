@@ -22,7 +22,8 @@ def pages_of(usual, odd=None):
 def cards(names):
     return "<ul class=grid>{}</ul>".format(
         "".join(
-            f"<li class=card><a href=/{name}><img src={name}.jpg></a><h3><a href=/{name}>{name}, forged</a></h3>"
+            f"<li class=card><a href=/{name}><img src={name}.jpg></a>"
+            f"<h3><a href=/{name}>{name}, forged</a></h3>"
             f"<p class=price>£9{n}.00</p><button>Add to basket</button>"
             for n, name in enumerate(names)
         )
@@ -80,6 +81,13 @@ def test_a_seeded_list_price_is_not_replaced():
 def test_a_value_in_a_class_name(classes, written):
     bodies = [f"<h1>{n}</h1><p class='{classes.format(w)}'></p>" for n, w in zip(NAMES, written, strict=True)]
     assert found(bodies, "mark", (0, written[0])) == [[each] for each in written]
+
+
+def test_a_class_that_never_varies_is_no_value():
+    pages = site("a", pages_of("<p class='button button-large'>Buy</p>"))
+    rules, learnt = learn([pages], seeds("a", (0, "name", "Anvil"), (0, "size", "Large")))
+    assert values(pages, rules, "size") == [[]] * 6
+    assert "no pattern of size fits it" in learnt.problems[0].message
 
 
 def test_stars_are_named_by_their_number():
