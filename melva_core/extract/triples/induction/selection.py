@@ -1,17 +1,23 @@
 """Chooses the patterns that explain a relation's examples on one site."""
 
+import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import mean
+from functools import cache
+from itertools import chain, count
+from statistics import fmean
+from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.induction.candidates import proposals
+from melva_core.extract.triples.induction.candidates import Proposal, proposals
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.patterns.anchors import neighbour
-from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.items import are_items
+from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON
+from melva_core.extract.triples.patterns.spans import CLASS, JSON, SCRIPT, is_hidden, text_at
 from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.value_shapes import fit
 
@@ -20,6 +26,15 @@ _OCCURRENCES = 10
 _FINALISTS = 30
 _OTHER_PAGES = 16
 _MOST_PATTERNS = 4
+_VARIANTS = 5
+_HITS = 6.0
+_NO_MISS = 0.4  # One example among dozens would count for too little by its share.
+_LIST_BONUS = 0.5
+_BEST_FIT = 2.0
+_TAKEN = 0.5  # The cost of a place that another relation has.
+_QUOTED = 0.75  # The cost of a text that quotes a value shown elsewhere. Twice that for the page's heading.
+_STATED_LIST = 0.8  # An array of JSON-LD has no subheadings, and does not vary as an author's markup does.
+_UNVARIED = 0.6  # The fit of a part of a text that is the same on other pages, as in a copyright line.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +42,7 @@ class Example:
     page: int
     value: str
     keys: frozenset[str]  # Of the texts on the page that count as this value.
+    text: str  # The first of those texts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,58 +56,145 @@ class Trial:
 
     def total(self, wanted: set[Example]) -> float:
         hits = len(self.hits & wanted)
-        return self.score + 6.0 * hits / len(wanted) - 5.0 * self.strays / (self.strays + len(self.hits))
+        return self.score + _gain(hits, len(wanted)) - 5.0 * self.strays / (self.strays + len(self.hits))
+
+
+def _gain(hits: int, wanted: int) -> float:
+    return _HITS * hits / wanted + _NO_MISS * (hits == wanted)
+
+
+class _Candidate(NamedTuple):
+    pattern: Pattern
+    score: float
+    promise: float  # The most that its trial can come to.
 
 
 def induce(
-    sample: SiteSample, relation: str, examples: list[Example], claimed: set[tuple[int, str]]
+    sample: SiteSample,
+    relation: str,
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+    taken: set[tuple[int, int]],
 ) -> list[Trial]:
     """Chooses patterns: the first explains most examples, and each further one some of the rest.
 
-    `claimed` has the page and key of the values that other relations' examples name.
+    `claimed` has the page and key of the values that other relations' examples name, and `taken` the page
+    and text node of those that their patterns find.
     """
     chosen: list[Trial] = []
-    wanted = set(examples)
+    wanted, values = set(examples), {key for _, key in claimed}
     while wanted and len(chosen) < _MOST_PATTERNS:
-        open_examples = [example for example in examples if example in wanted]
-        trials = [
-            trial
-            for pattern, score in _candidates(sample, relation, open_examples).items()
-            for trial in _try(sample, pattern, score, examples, claimed)
-            if trial.hits & wanted
-        ]
-        if not trials:
+        proposed = _candidates(sample, relation, [each for each in examples if each in wanted], taken)
+        # The value of another relation is no label, however many pages share it.
+        candidates = (
+            c for c in proposed if not c.pattern.anchor or value_key(c.pattern.anchor.label) not in values
+        )
+        best, most = None, -math.inf
+        for trial in _finalists(sample, candidates, examples, claimed, wanted):
+            if trial.total(wanted) + _BEST_FIT <= most:
+                break
+            total = trial.total(wanted) + _fit_elsewhere(sample, trial, examples, most - trial.total(wanted))
+            if total > most:
+                best, most = trial, total
+        if best is None:
             break
-        trials.sort(key=lambda trial: -trial.total(wanted))
-        finalists = _varied(trials, wanted)
-        fits = _fit_elsewhere(sample, finalists, examples)
-        chosen.append(max(finalists, key=lambda trial: trial.total(wanted) + fits[trial.pattern]))
-        wanted -= chosen[-1].hits
+        chosen.append(best)
+        wanted -= best.hits
     return chosen
 
 
-def _candidates(sample: SiteSample, relation: str, examples: list[Example]) -> dict[Pattern, float]:
+def _candidates(
+    sample: SiteSample, relation: str, examples: list[Example], taken: set[tuple[int, int]]
+) -> Iterator[_Candidate]:
+    """The patterns that the examples suggest, each once, the most promising first."""
+    found = {example: occurrences(sample.docs[example.page], example.value) for example in examples}
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
-    found = {example: occurrences(sample.docs[example.page], example.value) for example in spread}
+    is_list = len({example.page for example in examples}) < len(examples)
 
     def place(example: Example, occurrence: Occurrence) -> tuple[object, ...]:
         doc, node = sample.docs[example.page], occurrence.span.node
-        return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node)[:3])
+        return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node, 3))
 
-    agreement = Counter(key for example, each in found.items() for key in {place(example, o) for o in each})
-    candidates: dict[Pattern, float] = {}
-    for example, each in found.items():
-        each.sort(key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text))
+    @cache
+    def most_gain(is_text: bool, delimiters: Delimiters | None) -> float:
+        reached = sum(
+            any(o.span.is_text == is_text and _gives(sample, e, o, delimiters) for o in found[e])
+            for e in examples
+        )
+        return _gain(reached, len(examples)) + _LIST_BONUS * (not is_list)
+
+    def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Candidate]:
+        return (_Candidate(pattern, score, score + gain) for pattern, score in proposed)
+
+    agreement = Counter(key for example in spread for key in {place(example, o) for o in found[example]})
+    ranked: list[Iterator[_Candidate]] = []
+    for example in spread:
+        doc = sample.docs[example.page]
+        each = sorted(
+            found[example],
+            key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text),
+        )
         nodes = list(dict.fromkeys(o.span.start for o in each))[:_OCCURRENCES]
-        for occurrence in (o for o in each if o.span.start in nodes):
-            for pattern, score in proposals(sample, sample.docs[example.page], occurrence, relation):
-                candidates[pattern] = max(score, candidates.get(pattern, score))
-    return candidates
+        wholes = [o.span for o in each if not o.part and o.span.is_text and not is_hidden(doc, o.span)]
+        quoted = _QUOTED * (bool(wholes) + any("h1" in doc.tags(span.node, 3) for span in wholes))
+        for o in (o for o in each if o.span.start in nodes):
+            cost = _TAKEN * (o.span.is_text and (example.page, o.span.start) in taken)
+            cost += quoted * (o.part is not None) - _STATED_LIST * (
+                is_list and o.span.kind == JSON and not o.part
+            )
+            for delimiters, proposed in proposals(sample, doc, o, relation, cost):
+                ranked.append(promising(proposed, most_gain(o.span.is_text, delimiters)))
+    seen = set()
+    for candidate in heapq.merge(*ranked, key=lambda candidate: -candidate.promise):
+        if candidate.pattern not in seen:
+            seen.add(candidate.pattern)
+            yield candidate
+
+
+def _gives(sample: SiteSample, example: Example, found: Occurrence, delimiters: Delimiters | None) -> bool:
+    if delimiters is None:
+        return found.part is None
+    parts = delimiters.apply(text_at(sample.docs[example.page], found.span))
+    return found.span.kind == CLASS or not example.keys.isdisjoint(map(value_key, parts))
+
+
+def _finalists(
+    sample: SiteSample,
+    candidates: Iterator[_Candidate],
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+    wanted: set[Example],
+) -> Iterator[Trial]:
+    """The trials, best first, with few variants of any one place, so that other places are tried too.
+
+    A candidate is tried only once it could come next, which spares most of them.
+    """
+    waiting: list[tuple[float, int, Trial]] = []
+    order, given, least = count(), Counter[object](), -math.inf
+    for pattern, score, promise in chain(candidates, [(None, 0.0, -math.inf)]):
+        while waiting and -waiting[0][0] >= promise:
+            trial = heapq.heappop(waiting)[2]
+            least = max(least, trial.total(wanted) - _BEST_FIT)
+            if given[_place(trial.pattern)] < _VARIANTS:
+                given[_place(trial.pattern)] += 1
+                yield trial
+        if pattern is None or promise <= least or given.total() >= _FINALISTS:
+            return
+        if given[_place(pattern)] < _VARIANTS:
+            for trial in _try(sample, pattern, score, examples, claimed):
+                if trial.hits & wanted:
+                    heapq.heappush(waiting, (-trial.total(wanted), next(order), trial))
+
+
+def _place(pattern: Pattern) -> object:
+    return pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
 
 
 def _try(
     sample: SiteSample, pattern: Pattern, score: float, examples: list[Example], claimed: set[tuple[int, str]]
 ) -> Iterator[Trial]:
+    if pattern.kind == CLASS and not _varies(sample, pattern):
+        return
     found = {page: pattern.find(sample.docs[page]) for page in {example.page for example in examples}}
     yield _trial(sample, pattern, score, found, examples, claimed)
     if any(len(each) > 1 for each in found.values()):
@@ -100,6 +203,12 @@ def _try(
         shifts = all(_are_items(sample.docs[page], each) for page, each in found.items())
         cost = 1.9 if shifts and not pattern.anchor else 0.6
         yield _trial(sample, pattern._replace(first=True), score - cost, firsts, examples, claimed)
+
+
+def _varies(sample: SiteSample, pattern: Pattern) -> bool:
+    """A class that every page has, as in `col-4`, is layout. It matches a seed by chance."""
+    results = {tuple(found.text for found in each) for doc in sample.docs if (each := pattern.find(doc))}
+    return len(results) > 1 or len(sample.docs) <= 2
 
 
 def _trial(
@@ -132,22 +241,33 @@ def _list_score(
     pages = Counter(example.page for example in hits)
     several = max(pages.values()) > 1
     is_split = bool(pattern.delimiters and pattern.delimiters.split)
+    if is_split and not several and not _is_enumeration(sample, pattern, fellows):
+        return None
+    is_data = pattern.kind in (JSON, SCRIPT)
     labelled = all(_fill_label(sample.docs[page], pattern, each) for page, each in found.items())
-    if not (several or labelled or is_split or pattern.kind == JSON):
+    if not (several or labelled or is_split or is_data):
         return None
     if not all(page in pages for page, _ in fellows):
         return None
-    if not (
-        is_split or pattern.kind == JSON or all(_are_items(sample.docs[p], each) for p, each in found.items())
-    ):
+    if not (is_split or is_data or all(_are_items(sample.docs[p], each) for p, each in found.items())):
         return None
-    values = [example.value for example in sorted(hits, key=lambda example: example.value)]
+    values = [example.text for example in sorted(hits, key=lambda example: example.value)]
     everywhere = [sample.texts[label_key(fellow.text)] >= max(3, len(sample.docs)) for _, fellow in fellows]
-    if any(everywhere) or mean(fit(fellow.text, values) for _, fellow in fellows[:12]) < 0.3:
+    if any(everywhere) or fmean(fit(fellow.text, values) for _, fellow in fellows[:12]) < 0.3:
         return None
     # Three times the first of a list and no other is a choice. Several were probably all there are.
     only_firsts = all(value_key(found[example.page][0].text) in example.keys for example in hits)
-    return -0.8 if only_firsts and len({page for page, _ in fellows}) > 2 else -0.3 if several else 0.5
+    return (
+        -0.8 if only_firsts and len({page for page, _ in fellows}) > 2 else -0.3 if several else _LIST_BONUS
+    )
+
+
+def _is_enumeration(sample: SiteSample, pattern: Pattern, parts: list[tuple[int, Found]]) -> bool:
+    """Whether a split text lists like things, unlike a page's title or a name with a slogan after it."""
+    page, part = parts[0]
+    in_title = part.span.is_text and sample.docs[page].holder(part.span.start).tag == "title"
+    is_labelled = bool(pattern.anchor or (pattern.delimiters and pattern.delimiters.left))
+    return not in_title and (is_labelled or (pattern.delimiters or Delimiters()).split[0] in ",;、，")
 
 
 def _fill_label(doc: TextIndex, pattern: Pattern, values: list[Found]) -> bool:
@@ -160,42 +280,33 @@ def _fill_label(doc: TextIndex, pattern: Pattern, values: list[Found]) -> bool:
 
 
 def _are_items(doc: TextIndex, values: list[Found]) -> bool:
-    """Whether the values are items or links, side by side in one element."""
-    items = []
-    for value in values[:40]:
-        size = value.span.end - value.span.start
-        own = [doc.nodes[n] for n in doc.ancestors(value.span.node)]
-        items.append([own[0], *(node for node in own[1:] if node.end - node.start <= size)])
-    listed = all(any(node.tag in ("li", "dd", "a") for node in item) for item in items)
-    return len(values) < 2 or (listed and len({item[-1].parent for item in items}) == 1)
+    return are_items(doc, [value.span for value in values])
 
 
-def _varied(trials: list[Trial], wanted: set[Example]) -> list[Trial]:
-    """The best trials, with few variants of any one place, so that other places are tried too."""
-    seen: Counter[object] = Counter()
-    finalists = []
-    for trial in trials:
-        pattern = trial.pattern
-        place = pattern.kind, pattern.anchor, pattern.path.steps[:1] and pattern.path.steps[0].tag
-        seen[place] += 1
-        if seen[place] <= 5 and trial.total(wanted) > trials[0].total(wanted) - 2.5:
-            finalists.append(trial)
-    return finalists[:_FINALISTS]
+def _fit_elsewhere(sample: SiteSample, trial: Trial, examples: list[Example], needed: float) -> float:
+    """How well a pattern does on pages with no example: a fitting value on each, and no flood.
+
+    It gives up as soon as the result cannot exceed what is `needed`.
+    """
+    seeded = {example.page for example in examples}
+    docs = [doc for page, doc in enumerate(sample.docs) if page not in seeded][:_OTHER_PAGES]
+    values = tuple(example.text for example in examples)
+    usual = max(len(trial.pattern.find(sample.docs[page])) for page in seeded)
+    room = 3 * usual if usual > 1 else 3 if trial.pattern.anchor else 1
+    score = _BEST_FIT
+    for doc in docs:
+        if score <= needed:
+            break
+        found = trial.pattern.find(doc)
+        similarity = (
+            fmean(_likeness(doc, trial.pattern, each, values) for each in found[:8]) if found else 0.0
+        )
+        score -= _BEST_FIT / len(docs) * (1 - similarity * min(room / max(len(found), 1), 1.0))
+    return score
 
 
-def _fit_elsewhere(sample: SiteSample, trials: list[Trial], examples: list[Example]) -> dict[Pattern, float]:
-    """How well each pattern does on pages with no example: a fitting value on each, and no flood."""
-    per_page = Counter(example.page for example in examples)
-    docs = [doc for page, doc in enumerate(sample.docs) if page not in per_page][:_OTHER_PAGES]
-    values = [example.value for example in examples]
-    scores = {}
-    for trial in trials:
-        usual = max(len(trial.pattern.find(sample.docs[page])) for page in per_page)
-        each = []
-        for doc in docs:
-            found = trial.pattern.find(doc)
-            similarity = mean(fit(value.text, values) for value in found[:8]) if found else 0.0
-            room = 3 * usual if usual > 1 else 3 if trial.pattern.anchor else 1
-            each.append(min(2 * similarity, 1.0) * min(room / max(len(found), 1), 1.0))
-        scores[trial.pattern] = 2.0 * mean(each) if each else 0.0
-    return scores
+def _likeness(doc: TextIndex, pattern: Pattern, found: Found, values: tuple[str, ...]) -> float:
+    if pattern.delimiters and found.text in values:
+        return _UNVARIED
+    # Any text may be the name of a page.
+    return 1.0 if "h1" in doc.tags(found.span.node, 3) else min(2 * fit(found.text, values), 1.0)

@@ -7,7 +7,7 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.triples.patterns.anchors import label_nodes
-from melva_core.extract.triples.patterns.paths import names_of
+from melva_core.extract.triples.patterns.paths import is_generated, names_of, names_on
 
 
 @dataclass(slots=True)
@@ -23,6 +23,10 @@ class SiteSample:
         return self.texts[key] >= min(2, len(self.docs))
 
     def stable_names(self, node: Node) -> tuple[str, ...]:
+        """Those of its recurring names that an author chose."""
+        return tuple(name for name in self.recurring_names(node) if not is_generated(name))
+
+    def recurring_names(self, node: Node) -> tuple[str, ...]:
         """Without those that belong to one page, such as `#post-417`."""
         if len(self.docs) == 1:
             return tuple(name for name in names_of(node) if not any(map(str.isdigit, name)))
@@ -40,5 +44,5 @@ def sample_site(site: str, pages: list[Page]) -> SiteSample:
             unreadable[page.url] = f"{type(error).__name__}: {error}"
         page.release()
     texts = Counter(key for doc in docs for key in label_nodes(doc))
-    names = Counter(name for doc in docs for name in {name for node in doc.nodes for name in names_of(node)})
+    names = Counter(name for doc in docs for name in names_on(doc))
     return SiteSample(site, docs, texts, names, unreadable)

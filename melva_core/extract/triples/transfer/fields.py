@@ -50,6 +50,10 @@ class Field:
     def values(self) -> list[str]:
         return [found.text for each in self.found.values() for found in each]
 
+    @property
+    def has_several(self) -> bool:
+        return any(len(each) > 1 for each in self.found.values())
+
 
 def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
     pages = pages[:_PAGES]
@@ -64,6 +68,17 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
         values = {page: list(each.values()) for page, each in by_page.items()}
         fields.append(_without_site_name(Field(pattern, *labels[pattern], values, len(pages))))
     return fields
+
+
+def recurring(fields: list[Field]) -> list[Field]:
+    """The fields that enough pages have: most, for one known only by its place among its siblings."""
+
+    def least(field: Field) -> float:
+        return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25
+
+    return [
+        field for field in fields if len(field.found) >= min(field.pages, max(2, least(field) * field.pages))
+    ]
 
 
 def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:

@@ -1,10 +1,11 @@
 """A field's profile, which carries from one site to another, and the features that compare two of them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
 
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text import words
@@ -22,6 +23,7 @@ from melva_core.extract.triples.text_keys import (
     value_key,
 )
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
+from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 
 Phrase = tuple[str, ...]
@@ -29,10 +31,12 @@ Phrase = tuple[str, ...]
 _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
 # The schema.org types that describe the page or its site, not what it is about.
 _ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
+_CODE = re.compile(r"(\d[- ]?){9,}[\dX]")
+_BRACKETED = re.compile(r"[(\[][^)\]]*[)\]]")
+_FEW_VALUES = 0.4  # The variety below which values may be the template's words.
 _PAGES = 6  # Enough to tell where a field stands.
 _LIST_LENGTH = 2.5  # Values on a page, from which on their exact number says little.
-# Log-odds for each unit of a feature.
-_BIAS = -7.6
+_phrase_similarity = lru_cache(maxsize=2**14)(phrase_similarity)  # Neighbouring fields share their names.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,7 @@ class FieldProfile:
     names: tuple[tuple[Phrase, float], ...]  # Classes, ids and properties, the nearer the weightier.
     keys: frozenset[str]
     shape: Shape
+    code: int  # The number of digits, if it is a long code such as an ISBN. Else 0.
     per_page: float
     variety: float  # From 0, one value on all pages, to 1, each value once.
     coverage: float
@@ -64,12 +69,17 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
     titled = _mean([min(3 * _share_of_title(found.text, doc), 1.0) for doc, found in firsts])
     # The name of the site is in every title too, but it never changes.
     names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
+    # Not the year or the remark that follows the name.
+    names_page *= any(map(str.isalpha, first.text)) and not _BRACKETED.fullmatch(first.text)
+    if not first.span.is_text:  # Metadata often has the site's name or a slogan for a title.
+        names_page *= _mean([value_key(found.text) in _body_key(doc) for doc, found in firsts])
     return FieldProfile(
         label=words(field.label),
         firm=field.firm,
         names=_names(sample, doc, first.span),
         keys=keys,
         shape=shape_of(values),
+        code=_code_length(values),
         per_page=len(values) / len(field.found),
         variety=variety,
         coverage=len(field.found) / field.pages,
@@ -82,6 +92,11 @@ def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
     )
 
 
+def _code_length(values: list[str]) -> int:
+    lengths = {sum(map(str.isalnum, value)) if _CODE.fullmatch(value) else 0 for value in values}
+    return lengths.pop() if len(lengths) == 1 else 0
+
+
 def _peripheral(doc: TextIndex, found: Found) -> float:
     span = found.span
     if span.is_text:
@@ -89,10 +104,20 @@ def _peripheral(doc: TextIndex, found: Found) -> float:
             return 1.5
         return float(doc.nodes[span.node].hidden and not _is_shown_elsewhere(doc, span))
     # Metadata is trusted as far as the page shows the same.
-    unseen = 0.2 if label_key(found.text) in label_nodes(doc) or len(found.text) > 60 else 0.8
+    unseen = 0.2 if _is_in_body(doc, found.text) or len(found.text) > 60 else 0.8
     return unseen + (
         1.5 * doc.data[span.start].path.startswith(_ABOUT_THE_PAGE) if span.kind == JSON else 0.7
     )
+
+
+def _is_in_body(doc: TextIndex, text: str) -> bool:
+    holders = (doc.text_nodes[at].node for at in label_nodes(doc).get(label_key(text), ()))
+    return any(doc.nodes[holder].tag != "title" for holder in holders)
+
+
+@cached_per_page
+def _body_key(doc: TextIndex) -> str:
+    return value_key(" ".join(each.text for each in doc.text_nodes if doc.nodes[each.node].tag != "title"))
 
 
 def _is_shown_elsewhere(doc: TextIndex, span: Span) -> bool:
@@ -160,64 +185,15 @@ def _mean(values: list[float]) -> float:
     return sum(values) / len(values)
 
 
-class MatchFeatures(NamedTuple):
-    label: float
-    names: float
-    other_label: float
-    shared_values: float
-    shared_tokens: float
-    shape: float
-    unlike: float
-    titled: float
-    untitled: float
-    heading: float
-    echo: float
-    listed: float
-    count_gap: float
-    variety_gap: float
-    coverage: float
-    mixed: float
-    peripheral: float
-    structured: float
-    network: float = 0.0
-
-
-_WEIGHTS = MatchFeatures(
-    label=7.0,
-    names=3.5,
-    other_label=-1.0,
-    shared_values=3.5,
-    shared_tokens=4.0,
-    shape=2.5,
-    unlike=-3.0,
-    titled=3.8,
-    untitled=-3.0,
-    heading=1.5,
-    echo=1.5,
-    listed=2.0,
-    count_gap=-1.5,
-    variety_gap=-1.5,
-    coverage=3.0,
-    mixed=-3.0,
-    peripheral=-1.0,
-    structured=0.8,
-    network=1.0,
-)
-
-
-def log_odds(features: MatchFeatures) -> float:
-    return _BIAS + sum(weight * amount for weight, amount in zip(_WEIGHTS, features, strict=True))
-
-
 def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:
     """Compares a field with the known ones, taking the most similar for each feature."""
     wordings = _wordings(relation, known)
-    label = max(phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
+    label = max(_phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
     # A unit may stand in the label on one site and in the values on another.
-    label = max(label, *(0.7 * phrase_similarity(field.shape.usual_words, other.label) for other in known))
+    label = max(label, *(0.7 * _phrase_similarity(field.shape.usual_words, other.label) for other in known))
     names = max(
         (
-            phrase_similarity(name, wording) * near * trust
+            _phrase_similarity(name, wording) * near * trust
             for name, near in field.names
             for wording, trust in wordings
         ),
@@ -231,6 +207,8 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
     most = max(other.per_page for other in known)
     both_lists = min(field.per_page, most) > _LIST_LENGTH
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
+    variety = min(other.variety for other in known)
+    lacks_digits = field.shape.digits < min(other.shape.digits for other in known) - 0.8
     return MatchFeatures(
         # The very same wording beats one with a qualifier: a list price is not the price.
         label=(0.85 * label + 0.15 * (label > 0.95)) * (1.0 if field.firm else 0.7),
@@ -241,14 +219,16 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
         shared_tokens=max(field.shape.shared_tokens(other.shape) for other in known) ** 1.5
         * (1 - 0.6 * names_page),
         shape=shape,
-        unlike=max(0.0, 1 - shape / 0.08) + (field.shape.digits < min(o.shape.digits for o in known) - 0.8),
+        unlike=max(0.0, 1 - shape / 0.08) + lacks_digits * (1 - min(field.names_page, names_page)),
+        other_code=bool(field.code) and all(other.code not in (0, field.code) for other in known),
         titled=min(field.names_page, names_page),
         untitled=max(0.0, names_page - field.names_page) + 0.5 * max(0.0, field.names_page - names_page),
         heading=field.heading * names_page,
         echo=max(field.echo, 0.0) * (0.2 + 0.8 * names_page),
         listed=both_lists * shape * field.variety,
         count_gap=count_gap * (0.5 if both_lists else 1.0),
-        variety_gap=max(0.0, min(other.variety for other in known) - field.variety),
+        variety_gap=max(0.0, variety - field.variety),
+        fixed=max(0.0, 1 - field.variety / _FEW_VALUES) * variety * (not field.structured),
         coverage=field.coverage,
         mixed=field.mixed,
         peripheral=field.peripheral,
