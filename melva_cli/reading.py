@@ -15,7 +15,7 @@ from melva_core.results import Table
 from melva_core.sources.sites import Site, group_sources
 
 if TYPE_CHECKING:
-    from melva_core.config.model import Plan
+    from melva_core.config.model import Config, Plan
     from melva_core.pipeline.batch import Item
 
 
@@ -77,8 +77,13 @@ def _configured(args: Namespace, site: Site) -> "Plan | None":
     from melva_core.config.model import load_config
 
     config = load_config(args.config)
+    return config.plan(configured_name(args, config, site))
+
+
+def configured_name(args: Namespace, config: "Config", site: Site) -> str:
+    """The file's only site, or else the one that --site or the source names."""
     only = list(config.sites) if args.site is None and len(config.sites) == 1 else [site.name]
-    return config.plan(config.chosen(only)[0])
+    return config.chosen(only)[0]
 
 
 def table_json(table: Table) -> dict[str, object]:

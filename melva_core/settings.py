@@ -109,3 +109,35 @@ class Settings(Options):
     keep_hidden: bool = False
     corrections: tuple[Correction, ...] = ()
     genetic: GeneticSettings = GeneticSettings()
+
+
+class PatternName(Options):
+    """A pattern, as the summary and the view `patterns` show it."""
+
+    relation: str = Field(min_length=1)
+    pattern: str = Field(min_length=1)
+
+
+class TripleSettings(Options):
+    """What a person can say about a site's patterns, and about the pages that they apply to."""
+
+    drop: tuple[PatternName, ...] = ()
+    pin: tuple[PatternName, ...] = ()
+    entities: tuple[str, ...] = ()  # Address patterns. With none, any page may be one.
+    not_entities: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if both := next((name for name in self.pin if name in self.drop), None):
+            raise ValueError(f"the pattern {both.pattern!r} of {both.relation} is both dropped and pinned")
+        return self
+
+
+class TripleCorrections(TripleSettings):
+    """Those settings as they are stored with a site, so that both flows obey them."""
+
+    folders: tuple[str, ...] = ()  # Where the addresses of its files begin, each with its last slash.
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.drop or self.pin or self.entities or self.not_entities)

@@ -1,7 +1,9 @@
 """Reads `melva.toml`, and gives each site's plan. A site takes every setting under its own name."""
 
+import os
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -12,8 +14,15 @@ from melva_core.config.schedule import checked_cron, checked_zone
 from melva_core.datasets.settings import ViewSettings
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import learning_settings
-from melva_core.settings import BrowserStep, CrawlSettings, Options, Settings
-from melva_core.sources.sites import Site, is_url
+from melva_core.settings import (
+    BrowserStep,
+    CrawlSettings,
+    Options,
+    Settings,
+    TripleCorrections,
+    TripleSettings,
+)
+from melva_core.sources.sites import Site, is_url, storable
 from melva_core.validation import listed, suggestion, validated
 
 DEFAULT_DATABASE = "melva.duckdb"
@@ -29,11 +38,12 @@ class Plan:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     retention_days: int | None = None  # History older than this is pruned. None keeps all.
     views: ViewSettings | None = None  # None keeps those that the site was last given.
+    triples: TripleCorrections | None = None  # Likewise.
     accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
 
-class SiteConfig(CrawlSettings, Settings, ViewSettings):
+class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
     start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(listed)]
     schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
     timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
@@ -43,7 +53,7 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings):
     subject: Text | None = None
     learning: dict[str, object] = Field(default_factory=dict)
 
-    _one_or_more = field_validator("include", "exclude", mode="before")(listed)
+    _one_or_more = field_validator("include", "exclude", "entities", "not_entities", mode="before")(listed)
 
     @field_validator("start")
     @classmethod
@@ -121,7 +131,17 @@ class Config(Contents):
         paths = tuple(str(self.path(source).absolute()) for source in site.start if not is_url(source))
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
         settings, crawl = site.part(Settings), site.part(CrawlSettings)
-        return Plan(sources, settings, crawl, self.retention_days, site.part(ViewSettings))
+        views, triples = site.part(ViewSettings), self.triple_corrections(name)
+        return Plan(sources, settings, crawl, self.retention_days, views, triples)
+
+    def triple_corrections(self, name: str, other_paths: Sequence[str] = ()) -> TripleCorrections:
+        """`other_paths` are read as this site, although the file does not name them."""
+        site = self.sites[name]
+        paths = [*(self.path(source) for source in site.start if not is_url(source)), *map(Path, other_paths)]
+        real = (os.path.realpath(path if path.is_dir() else path.parent) for path in paths)
+        folders = dict.fromkeys(storable(folder).rstrip("/") + "/" for folder in real)
+        needed = tuple(folders) if site.entities or site.not_entities else ()
+        return TripleCorrections(**dict(site.part(TripleSettings)), folders=needed)
 
 
 def load_config(file: Path) -> Config:

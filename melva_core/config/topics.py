@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from melva_core.config.model import Config
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import Request, learning_settings, read_request
+from melva_core.settings import TripleCorrections
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
     request: Request
     sites: tuple[str, ...]
+    # By site. One that is not here keeps those that it was last given.
+    corrections: Mapping[str, TripleCorrections] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,11 @@ def topics_of(config: Config, names: Sequence[str], overrides: Overrides) -> lis
             f"seeds serve one topic, and {groups[0][0]} and {groups[1][0]} do not share one."
             f" Choose among the sites, or give them the same topic in {config.file}"
         )
-    return [Topic(request, sites) for sites in groups if (request := _request(config, sites, overrides))]
+    return [
+        Topic(request, sites, {name: config.triple_corrections(name) for name in sites})
+        for sites in groups
+        if (request := _request(config, sites, overrides))
+    ]
 
 
 def _companions(config: Config, name: str) -> tuple[str, ...]:

@@ -22,8 +22,8 @@ class Scope:
     def __init__(self, start_urls: Sequence[str], settings: CrawlSettings) -> None:
         self._starts = frozenset(map(page_url, start_urls))
         self._sites = {site for url in self._starts if (site := site_of(url))}
-        self._include = [_Glob(pattern) for pattern in settings.include]
-        self._exclude = [_Glob(pattern) for pattern in settings.exclude]
+        self._include = [Glob(pattern) for pattern in settings.include]
+        self._exclude = [Glob(pattern) for pattern in settings.exclude]
         self._shapes: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
         self._values: defaultdict[str, set[str]] = defaultdict(set)
         self._admitted: set[int] = set()  # Hashes, to stay small on large sites.
@@ -103,7 +103,7 @@ def _check_shape(url: str, parts: SplitResult) -> str | None:
     return None
 
 
-class _Glob:
+class Glob:
     """A URL pattern in which only `*` is special, since `?` and brackets are common in URLs."""
 
     def __init__(self, pattern: str) -> None:

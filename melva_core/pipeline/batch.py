@@ -59,6 +59,9 @@ class Job:
             versions["lists"] = lists.version(self.settings)
         if self.rules:
             versions["triples"] = f"{triples.VERSION}/{self.rules.model}"
+            if not self.rules.corrections.is_empty:
+                corrections = self.rules.corrections.model_dump_json()
+                versions["triples"] += f"/{sha256(corrections.encode()).hexdigest()[:12]}"
         return versions
 
 
@@ -81,6 +84,7 @@ class Item:
     facts: Facts | None = None  # Of the page's own item.
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
+    blank: triples.Blank | None = None  # If it gave no triple, and may be a page that should have.
 
     @property
     def next_page(self) -> str | None:

@@ -164,4 +164,6 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
             found |= table_tuples(sets, item.tables)
         elif extractor == "lists":
             found |= list_tuples(item.lists)
+        elif extractor == "triples" and item.blank and not sets:
+            found["blanks"] = [(extractor, item.blank)]
         packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)

@@ -8,6 +8,7 @@ from melva_core.config.topics import Topic
 from melva_core.errors import MelvaError, Problem
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.pipeline.batch import Job
+from melva_core.pipeline.correcting import apply_corrections, check_corrections, pages_to_learn_from
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
@@ -17,7 +18,6 @@ from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.list_templates import load_templates
 from melva_core.store.package import Counts, ListsDecided, RunStarted, Tables, ViewsRequested
-from melva_core.store.pages import stored_pages
 from melva_core.store.patterns import store_patterns, stored_rules, stored_summary
 from melva_core.store.runs import Run, logged_run
 
@@ -56,8 +56,10 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
     started = RunStarted("seed-expand", executor.flow_run_id(), {site: site for site in scope.sites})
     with logged_run(database, started, observer.progress) as run:
         run.write(problems=scope.request.notices)
+        for site in scope.sites:
+            apply_corrections(run, executor, site, topic.corrections.get(site))
         earlier = {site: old for site, old in stored_rules(database).items() if site in scope.sampled}
-        pages = {site: stored_pages(database, site) for site in scope.sampled}
+        pages = {site: pages_to_learn_from(database, site, seeds) for site in scope.sampled}
         known = {site: load_templates(database, site) for site in scope.sampled}
         lessons = learn(executor, pages, current_seeds(database, seeds, earlier), settings, known)
         learnt = lessons.patterns
@@ -78,6 +80,7 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
             with Spool[Tables]() as held:
                 updater = SiteUpdater(run, executor, job, state, held, accept_loss=site in work.accept_loss)
                 updater.finish(learnt.entities[site] if site in rules else None)
+            check_corrections(run, site)
             run.write(ViewsRequested(site, None))
         build_views(run)
     executor.run_ended(run)

@@ -1,7 +1,7 @@
 """Reads pages in this process, with no crawl and no database. A spool takes the database's place."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -14,7 +14,6 @@ from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.tables.signatures import Signature
 from melva_core.extract.tables.stages import PageTables
 from melva_core.extract.tables.templates import consensus, is_overturned
-from melva_core.extract.triples.model import StoredRules
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
@@ -22,15 +21,15 @@ from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.named_pages import Report, site_pages
 from melva_core.pipeline.spool import Spool
 from melva_core.results import Triple
-from melva_core.settings import Settings
+from melva_core.settings import Settings, TripleCorrections
 from melva_core.sources.sites import Site, storable
 
 if TYPE_CHECKING:
+    from melva_core.config.model import Plan
     from melva_core.extract.triples.request import Request
+    from melva_core.pipeline.site_triples import PageRow
 
 __all__ = ["extracted", "read_pages", "site_pages", "topic_triples"]
-
-_ON_CARDS = "on each card of the list"
 
 
 def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
@@ -73,47 +72,48 @@ def topic_triples(
     settings: Settings,
     report: Report,
     summarise: Callable[[Summary], None],
+    *,
+    plans: "Mapping[str, Plan] | None" = None,
+    on_row: "Callable[[PageRow], None] | None" = None,
 ) -> Iterator[Triple]:
-    """The triples of every page, in the order of the sources. Each site ends with a call of `summarise`."""
+    """The triples of every page, in the order of the sources. Each site ends with a call of `summarise`.
+
+    `plans` has the settings of the configured sites. `on_row` is given the same triples, page by page.
+    """
+    from melva_core.extract.triples.entity_pages import EntityPages
     from melva_core.pipeline.learn import learn
-    from melva_core.pipeline.list_seeds import card_triples
+    from melva_core.pipeline.site_triples import SiteTriples
 
     for notice in request.notices:
         report(notice)
+    own = {site.name: (plans or {}).get(site.name) for site in sites}
+    corrections = {name: (plan and plan.triples) or TripleCorrections() for name, plan in own.items()}
     with ExitStack() as stack:
         spools = {site.name: stack.enter_context(Spool[tuple[str, Page]]()) for site in sites}
 
         def spooled(site: Site) -> Iterator[Page]:
-            for given in site_pages(site, settings, report):
+            plan, entities = own[site.name], EntityPages(corrections[site.name], request.seeds)
+            for given in site_pages(site, plan.settings if plan else settings, report):
                 page = _as_stored(given)
-                yield page
+                if entities.teaches(page.url):
+                    yield page
                 page.release()
                 spools[site.name].add((given.url, page), memory_of(page))
 
         pages = {site.name: spooled(site) for site in sites}
-        learnt, templates, seeds, notices = learn(InlineExecutor(), pages, request.seeds, request.settings)
-        for notice in (*notices, *learnt.problems):
+        lessons = learn(InlineExecutor(), pages, request.seeds, request.settings)
+        for notice in (*lessons.notices, *lessons.patterns.problems):
             report(notice)
-        for name in (name for name in spools if name in learnt.rules):
-            rules, sampled = learnt.rules[name], learnt.entities[name]
-            job = Job(name, reads_tables=False, rules=StoredRules(name, "", rules.to_json()))
-            patterns = [rule.pattern.describe() for rule in rules.rules]
-            summary = Summary(name, [seed.relation for seed in seeds])
-            items = (
-                Item(source, page, record_sets={"triples": sampled[page.url]} if page.url in sampled else {})
-                for source, page in spools[name]
-            )
-            for item in stages.parse(Batch(job, items)).items:
-                for problem in item.problems:
-                    report(problem)
-                if item.page:
-                    sets = item.record_sets["triples"]
-                    values = (value for each in sets for row in each.rows for value in row.values)
-                    found = [(v.column, v.text or "", patterns[v.pattern_index or 0]) for v in values]
-                    cards = list(card_triples(item.url, item.page, templates[name]))
-                    summary.add_page(found + [(each.relation, each.object, _ON_CARDS) for each in cards])
-                    yield from (*item.found_triples(), *cards)
-            summarise(summary)
+        for name, spool in spools.items():
+            for problem in EntityPages(corrections[name]).unmatched(name, (page.url for _, page in spool)):
+                report(problem)
+            if name in lessons.patterns.rules:
+                with SiteTriples(name, lessons, corrections[name]) as found:
+                    yield from found.read(spool, report)
+                    if on_row:
+                        for row in found.rows():
+                            on_row(row)
+                    summarise(found.summary())
 
 
 def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:

@@ -12,6 +12,7 @@ from melva_core.config.topics import Topic
 from melva_core.extract.lists.templates import in_force
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
+from melva_core.pipeline.correcting import apply_corrections, check_corrections
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
@@ -55,10 +56,13 @@ def refresh(
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
         updaters, endings = [], []
         for plan, access in zip(plans, accesses, strict=True):
+            apply_corrections(run, executor, plan.site.name, plan.triples)
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
             endings.append(_crawl(plan, updater))
         for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
-            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
+            updater.finish(seeds=(seeds := new_seeds(database, plan.site.name, work.topics)))
+            if not (relearns or seeds):  # Else the expansion does, with the new patterns.
+                check_corrections(run, plan.site.name)
             end_its_listings()
             settings = plan.views.model_dump_json() if plan.views else None
             run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from melva_core.errors import Problem
+from melva_core.extract.triples.corrections import CorrectedRules
 from melva_core.extract.triples.model import Seed, StoredRules
-from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.relearning import renewed, shortfall
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.pipeline.updater import Entities
@@ -20,7 +20,7 @@ def current_seeds(database: Path, seeds: Sequence[Seed], earlier: Mapping[str, S
     urls = {site: {page_key(url): url for url in stored_urls(database, site)} for site in earlier}
     renewals: dict[Seed, list[Seed]] = {}
     for site, stored in earlier.items():
-        rules = SiteRules.from_json(stored.json)
+        rules = CorrectedRules.of(stored).in_use
         used = {(seed.page, seed.relation, seed.value) for seed in stored_seeds(database, stored.model)}
         seeded = {rule.relation for rule in rules.rules if rule.origin in ("seed", "redesign")}
         elsewhere = {key for other in urls if other != site for key in urls[other]} - urls[site].keys()
@@ -44,9 +44,10 @@ def lesser_coverage(
     database: Path, earlier: StoredRules, learnt: Entities, seeds: Sequence[Seed]
 ) -> Problem | None:
     """A failure, if new patterns find a seeded relation on fewer sampled pages than the earlier ones do."""
-    site, asked = earlier.site, {seed.relation for seed in seeds}
+    site, rules = earlier.site, CorrectedRules.of(earlier)
+    asked = {seed.relation for seed in seeds} - rules.pinned  # A pinned pattern is carried over.
     pages = stored_pages(database, site, sorted(learnt))
-    if not (lost := shortfall(pages, SiteRules.from_json(earlier.json), learnt, asked)):
+    if not (lost := shortfall(pages, rules.in_use, learnt, asked)):
         return None
     counts = ", ".join(f"{name} on {new} pages, not {old}" for name, (new, old) in lost.items())
     message = (

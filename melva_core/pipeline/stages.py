@@ -229,21 +229,27 @@ def _leads(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Gri
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     # Imported here, as a site with no patterns has no use for them.
-    from melva_core.extract.triples.extraction import entity_of, page_values
-    from melva_core.extract.triples.patterns.rules import SiteRules
+    from melva_core.extract.triples.blank_pages import blank_of
+    from melva_core.extract.triples.corrections import CorrectedRules
+    from melva_core.extract.triples.entity_pages import EntityPages
+    from melva_core.extract.triples.extraction import entity_of
     from melva_core.extract.triples.repair import damage_of
 
-    rules = SiteRules.from_json(batch.job.rules.json) if batch.job.rules else SiteRules()
+    assert batch.job.rules is not None
+    rules, corrections = CorrectedRules.of(batch.job.rules), batch.job.rules.corrections
+    entities = EntityPages(corrections)
 
     def find(item: Item, page: Page) -> Item:
-        if "triples" in item.record_sets:  # Learning has read it, as one of the sample.
+        if item.record_sets.get("triples") and corrections.is_empty:  # Learning has read it, in its sample.
             return item
-        if not rules.rules:
+        if not rules.in_use.rules or page.url not in entities:
             return replace(item, record_sets={**item.record_sets, "triples": ()})
         doc = page.document.text_index
-        values, known = page_values(doc, rules), batch.known.get(page.url)
-        damage = damage_of(doc, values, known.facts()) if known and known.triples else None
-        sets = {**item.record_sets, "triples": entity_of(doc, values, rules)}
-        return replace(item, record_sets=sets, damage=damage)
+        values, known = rules.values(doc), batch.known.get(page.url)
+        before = {k: texts for k, texts in known.facts().items() if k not in rules.dropped} if known else {}
+        damage = damage_of(doc, values, before) if before else None
+        blank = None if values else "alike" if corrections.entities else blank_of(doc, rules.stored)
+        sets = {**item.record_sets, "triples": entity_of(doc, values, rules.stored)}
+        return replace(item, record_sets=sets, damage=damage, blank=blank)
 
     return find

@@ -20,6 +20,7 @@ from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
+from melva_core.store.findings import gave_nothing
 from melva_core.store.list_templates import decide_lists, overturned_lists, templates_by_page
 from melva_core.store.package import Counts, ListsDecided, PatternsChecked, Tables, TemplatesDecided
 from melva_core.store.pages import due_urls, stored_pages
@@ -60,6 +61,7 @@ class SiteUpdater:
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
         self._damage: dict[str, Damage] = {}
+        self._blanks: set[str] = set()  # The pages that were read, and gave no triple.
         self._tally = Tally()
         self._is_wary = state.stale
 
@@ -105,9 +107,16 @@ class SiteUpdater:
         if self.run.flush():
             if self.job.rules and (breakage or self.state.stale):
                 self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
+            self._name_blanks()
             if self.job.reads_tables:
                 self._decide_templates(seeds)
         self.run.write(problems=self._tally.last_notices())
+
+    def _name_blanks(self) -> None:
+        if self._blanks and self.run.flush():
+            site, message = self.job.site, "the page is like those that gave triples, but gave none"
+            urls = gave_nothing(self.run.database, site, self._blanks)
+            self.run.write(problems=[Problem(site, url, "triples", message, failure=False) for url in urls])
 
     def _refuse(self, refusals: Refusals) -> None:
         """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
@@ -152,7 +161,7 @@ class SiteUpdater:
 
     def _repair(self, breakage: "Breakage") -> str | None:
         """Learns new patterns, and applies them. Returns why the site is stale, if that fails."""
-        from melva_core.extract.triples.patterns.rules import SiteRules
+        from melva_core.extract.triples.corrections import CorrectedRules
         from melva_core.extract.triples.repair import repair
 
         database, site, old = self.run.database, self.job.site, self.job.rules
@@ -161,14 +170,17 @@ class SiteUpdater:
         urls = shuffled[:_REPAIR_PAGES]
         pages = list(stored_pages(database, site, urls))
         facts = {url: self.state.pages[url].facts() for url in urls}
-        names = ", ".join(breakage.relations)
+        names, corrected = ", ".join(breakage.relations), CorrectedRules.of(old)
         try:
-            rules = self.executor.submit(repair, pages, facts, SiteRules.from_json(old.json)).result()
+            rules = self.executor.submit(repair, pages, facts, corrected.learnt).result()
             reason = f"the patterns of {names} no longer match, and could not be learnt again"
         except StepFailed as failed:
             cause = problem_of(site, site, failed.step, failed.cause).message
             rules = None
             reason = f"the patterns of {names} no longer match, and learning them failed: {cause}"
+        if rules and not self.accept_loss and (lost := corrected.carried_into(rules).lost(pages, facts)):
+            rules = None
+            reason = f"the site has changed, and pin or drop leaves no pattern that finds {', '.join(lost)}"
         if rules is None and self.accept_loss:
             self._read_triples(old)
             return None
@@ -258,9 +270,11 @@ class SiteUpdater:
     ) -> None:
         packer = packing.Packer()
         packer.add("stale", ((self.job.site, *each) for each in stale.items()))
+        emptied = list(self._emptied(tables))
+        self._blanks |= packing.read_by(tables, "triples", "blanks") - {notice.url for notice in emptied}
         self.run.write(
             tables=tables | packer.tables(),
-            problems=self._tally.due([*problems, *self._emptied(tables)]),
+            problems=self._tally.due([*problems, *emptied]),
             counts=self._counts(tables) + (more or Counts()),
         )
 

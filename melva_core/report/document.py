@@ -11,6 +11,7 @@ from melva_core.errors import UsageError
 from melva_core.report import sections
 from melva_core.report.lists import lists
 from melva_core.report.markup import styles, templates
+from melva_core.report.odd_pages import odd_pages
 from melva_core.report.source import Listing, Source, addresses_of
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.status import SiteStatus, site_statuses
@@ -26,6 +27,7 @@ def report_html(database: Path, site: str | None = None) -> str:
         source = Source(connection, [each.site for each in sites])
         addresses = addresses_of(source)
         content = {
+            "odd": odd_pages(source, addresses),
             "runs": sections.runs(source),
             "doubtful": sections.doubtful_tables(source),
             "lists": lists(source, addresses),

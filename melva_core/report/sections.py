@@ -125,8 +125,14 @@ def _sample(source: Source, addresses: Addresses, dataset: Row) -> Row:
 
 def relations(source: Source) -> Listing:
     found = source.first(limits.REPORT_RELATIONS, _RELATIONS)
-    rows = [row | {"sql": snippets.relation_sql(row["site"], row["relation"])} for row in found.rows]
-    return Listing(rows, found.total)
+    for row in found.rows:
+        site, relation = row["site"], row["relation"]
+        row["sql"] = snippets.relation_sql(site, relation)
+        for rule in row["patterns"] or ():
+            rule |= {
+                key: snippets.pattern_toml(site, key, relation, rule["pattern"]) for key in ("drop", "pin")
+            }
+    return found
 
 
 def entities(source: Source) -> Listing:

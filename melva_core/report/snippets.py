@@ -53,9 +53,22 @@ def acceptance_toml(site: str, page: str, table: int) -> str:
     return f"{_correction_head(site, page, table)}\ndata = true"
 
 
+def pattern_toml(site: str, key: str, relation: str, pattern: str) -> str:
+    """`key` is drop or pin."""
+    named = f"relation = {toml_string(relation)}\npattern = {toml_string(pattern)}"
+    return f"[[sites.{_key(site)}.{key}]]\n{named}"
+
+
+def not_entities_toml(site: str, addresses: Sequence[str]) -> str:
+    return f"# In [sites.{_key(site)}]\nnot_entities = [{', '.join(map(toml_string, addresses))}]"
+
+
+def _key(site: str) -> str:
+    return site if re.fullmatch("[A-Za-z0-9_-]+", site) else toml_string(site)
+
+
 def _correction_head(site: str, page: str, index: int, kind: str = "table") -> str:
-    key = site if re.fullmatch("[A-Za-z0-9_-]+", site) else toml_string(site)
-    return f"[[sites.{key}.corrections]]\npage = {toml_string(page)}\n{kind} = {index}"
+    return f"[[sites.{_key(site)}.corrections]]\npage = {toml_string(page)}\n{kind} = {index}"
 
 
 def _texts(cells: Sequence[Cell], role: Role) -> list[str]:

@@ -18,6 +18,7 @@ from melva_core.extract.triples.model import Facts, StoredRules
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.outbox import waiting_files
+from melva_core.store.patterns import corrections_of
 
 
 class KnownPage(NamedTuple):
@@ -118,6 +119,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         ).fetchall()
         decisions = stored_decisions(connection, site, corrections)
         list_templates = stored_templates(connection, site)
+        of_triples = corrections_of(connection, site)
     return CrawlState(
         {
             url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
@@ -126,7 +128,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         {row[0]: KnownAddress(*row) for row in addresses},
         since,
         decisions,
-        StoredRules(site, model, rules) if model else None,
+        StoredRules(site, model, rules, of_triples) if model else None,
         stale is not None,
         list_templates,
     )

@@ -54,6 +54,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
     "list_signatures": _PAGE | {"template": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "blanks": _PAGE | {"extractor": _TEXT, "blank": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)

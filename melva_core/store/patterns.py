@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from duckdb import DuckDBPyConnection
+
 from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.extract.triples.summary import Summary
-from melva_core.settings import LearningSettings
+from melva_core.settings import LearningSettings, TripleCorrections
 from melva_core.store.connection import reading, reading_despite_lock, writing
+from melva_core.store.findings import site_summary
 from melva_core.store.packing import digest, encodable
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ def store_patterns(
     settings: LearningSettings,
 ) -> None:
     """Replaces the patterns of these sites in one transaction. Their pages are then due for extraction."""
+    rules = _with_carried(database, rules)
     texts = {site: own.to_json() for site, own in sorted(rules.items())}
     examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
     # Named after its content, so that learning the same again leaves every page up to date.
@@ -41,18 +44,48 @@ def store_patterns(
             rows = [(model, *example) for example in examples]
             connection.executemany("INSERT INTO _melva.seeds VALUES (?, ?, ?, ?, ?, ?)", rows)
         for site, text in texts.items():
-            for table in ("rules", "patterns"):
-                connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
+            connection.execute("DELETE FROM _melva.rules WHERE site = ?", [site])
             row = [site, model, _request_key(seeds, settings), encodable(text)]
             connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
-            if patterns := _pattern_rows(site, model, rules[site]):
-                connection.executemany(
-                    "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
-                )
+            _list_patterns(connection, site, model, rules[site])
         connection.execute(
             """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
                    SELECT model FROM _melva.rules UNION SELECT model FROM triples)"""
         )
+
+
+def _with_carried(database: Path, rules: Mapping[str, "SiteRules"]) -> dict[str, "SiteRules"]:
+    """New rules, with the stored ones that a correction names."""
+    from melva_core.extract.triples.corrections import CorrectedRules
+
+    return dict(rules) | {
+        site: CorrectedRules.of(old).carried_into(rules[site]).stored
+        for site, old in stored_rules(database).items()
+        if site in rules and not old.corrections.is_empty
+    }
+
+
+def store_corrections(database: Path, site: str, corrections: TripleCorrections) -> None:
+    from melva_core.extract.triples.patterns.rules import SiteRules
+
+    stored = stored_rules(database).get(site)
+    with writing(database) as connection:
+        connection.execute("DELETE FROM _melva.triple_corrections WHERE site = ?", [site])
+        row = [site, corrections.model_dump_json()]
+        connection.execute("INSERT INTO _melva.triple_corrections VALUES (?, ?)", row)
+        if stored:
+            _list_patterns(connection, site, stored.model, SiteRules.from_json(stored.json))
+
+
+def stored_corrections(database: Path, site: str) -> TripleCorrections:
+    with reading_despite_lock(database, migrated=True) as connection:
+        return corrections_of(connection, site)
+
+
+def corrections_of(connection: DuckDBPyConnection, site: str) -> TripleCorrections:
+    query = "SELECT max(corrections) FROM _melva.triple_corrections WHERE site = ?"
+    [(text,)] = connection.execute(query, [site]).fetchall()
+    return TripleCorrections.model_validate_json(text or "{}")
 
 
 def learnt_from(
@@ -84,7 +117,10 @@ def _request_key(seeds: Sequence[Seed], settings: LearningSettings) -> str:
 def stored_rules(database: Path) -> dict[str, StoredRules]:
     with reading(database) as connection:
         rows = connection.execute("SELECT site, model, rules FROM _melva.rules ORDER BY site").fetchall()
-    return {row[0]: StoredRules(*row) for row in rows}
+        return {
+            site: StoredRules(site, model, text, corrections_of(connection, site))
+            for site, model, text in rows
+        }
 
 
 def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
@@ -96,26 +132,21 @@ def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
     return tuple(Seed(*row) for row in rows)
 
 
-def _pattern_rows(site: str, model: str, rules: "SiteRules") -> list[tuple[object, ...]]:
-    rows: list[tuple[object, ...]] = []
-    for index, rule in enumerate(rules.rules):
+def _list_patterns(connection: DuckDBPyConnection, site: str, model: str, rules: "SiteRules") -> None:
+    """Fills the view `patterns` with the rules that are in use."""
+    from melva_core.extract.triples.corrections import CorrectedRules
+
+    rows = []
+    for index in sorted(set(CorrectedRules(rules, corrections_of(connection, site)).indexes)):
+        rule = rules.rules[index]
         described = encodable(rule.relation), encodable(rule.pattern.describe())
         rows.append((site, index, *described, rule.round, model, rule.origin, rule.support, rule.confidence))
-    return rows
+    connection.execute("DELETE FROM _melva.patterns WHERE site = ?", [site])
+    if rows:
+        connection.executemany("INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def stored_summary(database: Path, site: str, seeded: Sequence[str]) -> Summary:
     """What each relation came to on a site. `seeded` relations are listed even if nothing was found."""
-    summary = Summary(site, seeded)
     with reading(database) as connection:
-        connection.execute(
-            """SELECT url, t.relation, object, coalesce(pattern, 'an earlier pattern')
-               FROM pages LEFT JOIN triples t USING (site, url)
-               LEFT JOIN patterns USING (site, model, pattern_index)
-               WHERE site = ? ORDER BY url, pattern_index, xpath, object""",
-            [site],
-        )
-        chunks = iter(lambda: connection.fetchmany(2048), [])
-        for _, rows in groupby((row for chunk in chunks for row in chunk), key=lambda row: row[0]):
-            summary.add_page((relation, text, pattern) for _, relation, text, pattern in rows if relation)
-    return summary
+        return site_summary(connection, site, seeded)

@@ -105,6 +105,10 @@ CREATE TABLE IF NOT EXISTS _melva.seeds (
     model VARCHAR, file VARCHAR, line INTEGER, page VARCHAR, relation VARCHAR, value VARCHAR
 );
 CREATE TABLE IF NOT EXISTS _melva.rules (site VARCHAR, model VARCHAR, request VARCHAR, rules VARCHAR);
+CREATE TABLE IF NOT EXISTS _melva.triple_corrections (site VARCHAR, corrections VARCHAR);
+-- The pages that gave no triple, and are not plainly listings or the like.
+CREATE TABLE IF NOT EXISTS _melva.blanks (site VARCHAR, url VARCHAR, extractor VARCHAR, blank VARCHAR);
+-- The rules that are in use.
 CREATE TABLE IF NOT EXISTS _melva.patterns (
     site VARCHAR, pattern_index INTEGER, relation VARCHAR, pattern VARCHAR, round INTEGER, model VARCHAR,
     origin VARCHAR, support INTEGER, confidence DOUBLE

@@ -1,12 +1,16 @@
 """The examples that learning starts from: seeds, and instances for the network."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from melva_core.settings import TripleCorrections
 
 # Raise it with any change that can alter what a pattern finds, so that stored pages are read again.
 VERSION = 3
 
 Facts = dict[str, list[str]]  # The values of a page, by relation.
+# Of a page that gave nothing: it is like those that gave triples, or its address must decide that.
+Blank = Literal["alike", "by address"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,4 +40,5 @@ class StoredRules:
 
     site: str
     model: str
-    json: str
+    json: str  # All that were learnt, whether or not they are in use.
+    corrections: TripleCorrections = field(default_factory=TripleCorrections)

@@ -1,11 +1,11 @@
 """Stored patterns and triples, with stand-ins for what was learnt."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from melva_core.errors import UsageError
 from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.patterns.pattern import Pattern
+from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.request import Request
 from melva_core.pipeline.topics import scope_of
 from melva_core.settings import LearningSettings
@@ -30,11 +30,8 @@ def seed(page):
 
 
 def learn(database, sites, pattern="after Port", page="/shop/1"):
-    described = SimpleNamespace(describe=lambda: pattern)
-    rule = SimpleNamespace(
-        relation="port", pattern=described, round=0, origin="seed", support=1, confidence=1.0
-    )
-    rules = SimpleNamespace(rules=(rule,), to_json=lambda: pattern)
+    rule = Rule("port", Pattern(pattern), "seed", 0, 1, 1.0)
+    rules = SiteRules((rule,), ((frozenset(),),))
     store_patterns(database, "", dict.fromkeys(sites, rules), b"weights", [seed(page)], SETTINGS)
     return stored_rules(database)[sites[0]]
 
@@ -57,7 +54,7 @@ def test_the_summary_names_coverage_values_and_patterns(database):
     store(database, {"/shop/1": [ports]}, "shop", model=learn(database, ["shop"], "in bold").model)
     assert list(stored_summary(database, "shop", ["port", "crew"]).lines()) == [
         "shop, 2 pages",
-        "  port: 50% of pages (1), such as Oban | Wick",
+        "  port: 1 of 2 pages, such as Oban | Wick",
         "      in bold",
         "  crew: nothing found on this site",
     ]

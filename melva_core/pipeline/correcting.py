@@ -1,0 +1,63 @@
+"""Puts a site's dropped and pinned patterns, and its choice of entities, into effect."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from melva_core.document.page import Page
+from melva_core.extract.triples.model import Seed
+from melva_core.pipeline.batch import Batch, Item, Job, chunks
+from melva_core.pipeline.dispatch import results
+from melva_core.pipeline.executor import Executor
+from melva_core.settings import TripleCorrections
+from melva_core.store.package import Counts, ViewsRequested
+from melva_core.store.packing import counts_of
+from melva_core.store.pages import due_urls, stored_pages, stored_urls
+from melva_core.store.patterns import store_corrections, stored_corrections, stored_rules
+from melva_core.store.runs import Run
+
+
+def apply_corrections(run: Run, executor: Executor, site: str, corrections: TripleCorrections | None) -> None:
+    """Reads the stored pages again, if the corrections have changed. None keeps those that are stored.
+
+    This comes before the crawl, so that the guards compare pages that were read under the same corrections.
+    """
+    database = run.database
+    if corrections is None or corrections == stored_corrections(database, site) or not run.flush():
+        return
+    if rules := stored_rules(database).get(site):
+        old = Job(site, reads_tables=False, rules=rules)
+        # A page that was due anyway may have been redesigned, and is left for the guards to judge.
+        due = set(due_urls(database, site, "triples", old.versions()["triples"]))
+        pages = stored_pages(database, site, [url for url in stored_urls(database, site) if url not in due])
+        job = replace(old, rules=replace(rules, corrections=corrections))
+        batches = (Batch(job, chunk, stored=True) for chunk in chunks(map(Item.of, pages), executor.workers))
+        for result in results(executor, batches):
+            counts = Counts(triples=counts_of(result.tables).triples)
+            run.write(tables=result.tables, problems=result.problems, counts=counts)
+        run.write(ViewsRequested(site, None))
+    if run.flush():  # Last, so that the next run completes one that was stopped.
+        store_corrections(database, site, corrections)
+
+
+def check_corrections(run: Run, site: str) -> None:
+    """Fails the run for each correction that names no pattern or no page."""
+    corrections = stored_corrections(run.database, site)
+    if corrections.is_empty or not run.flush():
+        return
+    from melva_core.extract.triples.corrections import CorrectedRules
+    from melva_core.extract.triples.entity_pages import EntityPages
+    from melva_core.extract.triples.patterns.rules import SiteRules
+
+    stored = stored_rules(run.database).get(site)
+    rules = CorrectedRules.of(stored) if stored else CorrectedRules(SiteRules(), corrections)
+    pages = EntityPages(corrections).unmatched(site, stored_urls(run.database, site))
+    run.write(problems=[*rules.unmatched(site), *pages])
+
+
+def pages_to_learn_from(database: Path, site: str, seeds: Sequence[Seed]) -> Iterator[Page]:
+    """The site's entities and the pages of its seeds, or all if there is none of either."""
+    from melva_core.extract.triples.entity_pages import EntityPages
+
+    entities, urls = EntityPages(stored_corrections(database, site), seeds), stored_urls(database, site)
+    return stored_pages(database, site, list(filter(entities.teaches, urls)) or urls)
