@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from melva_cli import options, reading
@@ -45,13 +46,20 @@ def _page_json(page: "Item") -> dict[str, object]:
         }
         for each in page.lists
     ]
-    item = page.facts and {key: fact.value for key, fact in page.facts.items()}
+    item = _item(page) or None
     tables = list(map(reading.table_json, page.found_tables()))
     return {"source": page.url, "next_page": page.next_page, "item": item, "tables": tables, "lists": lists}
 
 
+def _item(page: "Item") -> dict[str, object]:
+    facts = (page.facts or {}).items()
+    return {key: value if isinstance(value, str) else list(value) for key, (value, *_) in facts}
+
+
 def _records(page: "Item") -> Iterator[tuple[tuple[str, str], Mapping[str, object]]]:
     """Those that a run would store. Other lists would bury them in columns."""
+    if page.facts:
+        yield (page.url, "item"), _item(page)
     for found in page.record_sets.get("lists", ()):
         yield from (((page.url, f"list {found.index}"), card_record(row)) for row in found.rows)
     for table in page.found_tables():
@@ -60,18 +68,22 @@ def _records(page: "Item") -> Iterator[tuple[tuple[str, str], Mapping[str, objec
 
 def _print_page(page: "Item") -> None:
     tables = page.found_tables()
-    if not (page.lists or tables):
-        print(inert(f"{page.url}: no list and no table"))
-    for number, each in enumerate(page.lists):
+    parts = [partial(_print_item, page)] if page.facts else []
+    parts += (partial(_print_list, page.url, each) for each in page.lists)
+    parts += (partial(reading.print_table, table) for table in tables)
+    for number, print_part in enumerate(parts):
         if number:
             print()
-        _print_list(page.url, each)
-    for number, table in enumerate(tables, len(page.lists)):
-        if number:
-            print()
-        reading.print_table(table)
+        print_part()
+    if not parts:
+        print(inert(f"{page.url}: no item, list or table"))
     if page.next_page:
         print(inert(f"Next page: {page.next_page}"))
+
+
+def _print_item(page: "Item") -> None:
+    print(inert(f"{page.url}, item"))
+    print_rows(("key", "value"), _item(page).items(), "table")
 
 
 def _print_list(source: str, found: "FoundList") -> None:

@@ -38,7 +38,8 @@ class Plan:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     retention_days: int | None = None  # History older than this is pruned. None keeps all.
     views: ViewSettings | None = None  # None keeps those that the site was last given.
-    triples: TripleCorrections | None = None  # Likewise.
+    items: bool = True  # With no seeds, the site's items and cards serve as such.
+    triples: TripleCorrections | None = None  # None keeps those that the site was last given.
     accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
@@ -50,6 +51,7 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
     topic: Text | None = None
     seeds: Text | None = None
     discover: bool | None = None
+    items: bool = True
     subject: Text | None = None
     learning: dict[str, object] = Field(default_factory=dict)
 
@@ -132,7 +134,7 @@ class Config(Contents):
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
         settings, crawl = site.part(Settings), site.part(CrawlSettings)
         views, triples = site.part(ViewSettings), self.triple_corrections(name)
-        return Plan(sources, settings, crawl, self.retention_days, views, triples)
+        return Plan(sources, settings, crawl, self.retention_days, views, site.items, triples)
 
     def triple_corrections(self, name: str, other_paths: Sequence[str] = ()) -> TripleCorrections:
         """`other_paths` are read as this site, although the file does not name them."""

@@ -13,6 +13,7 @@ from melva_core.settings import TripleCorrections
 class Topic:
     request: Request
     sites: tuple[str, ...]
+    is_unseeded: bool = False  # Its one site supplies its own seeds.
     # By site. One that is not here keeps those that it was last given.
     corrections: Mapping[str, TripleCorrections] = field(default_factory=dict)
 
@@ -35,7 +36,7 @@ def topics_of(config: Config, names: Sequence[str], overrides: Overrides) -> lis
             f" Choose among the sites, or give them the same topic in {config.file}"
         )
     return [
-        Topic(request, sites, {name: config.triple_corrections(name) for name in sites})
+        Topic(request, sites, corrections={name: config.triple_corrections(name) for name in sites})
         for sites in groups
         if (request := _request(config, sites, overrides))
     ]

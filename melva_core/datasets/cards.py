@@ -1,6 +1,7 @@
 """What is particular to the view of a list: its name, and that a record on several pages is one row."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -10,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier
 from melva_core.document.urls import is_web
+from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
@@ -58,6 +60,28 @@ def distinct_records(versions: str) -> str:
                REPLACE (min(valid_from) OVER (PARTITION BY content, twin) AS valid_from)
         FROM named
         QUALIFY row_number() OVER (PARTITION BY id, twin ORDER BY {PAGE_ORDER}, set_index, row_index) = 1"""
+
+
+def link_to_entities(connection: DuckDBPyConnection, site: str, labels: Sequence[str]) -> None:
+    """Gives each staged `link` the address of its entity, so that the two views join despite redirects."""
+    query = "SELECT url FROM _melva.record_sets WHERE site = ? AND extractor = 'triples'"
+    if "link" not in labels or not (
+        entities := {url for (url,) in connection.execute(query, [site]).fetchall()}
+    ):
+        return
+    column = f"c{labels.index('link')}"
+    links = connection.execute(f"SELECT DISTINCT {column} FROM staged WHERE {column} IS NOT NULL").fetchall()
+    pages = pages_of_links(connection, site, (link for (link,) in links if isinstance(link, str)))
+    # Where several lead to one page, as a product's colours do, each is a record of its own.
+    uses = Counter(pages.values())
+    if moved := {
+        link: url for link, url in pages.items() if link != url and url in entities and uses[url] == 1
+    }:
+        connection.execute(
+            f"""UPDATE staged SET {column} = url FROM (SELECT unnest(?) AS link, unnest(?) AS url)
+                WHERE {column} = link""",
+            [list(moved), list(moved.values())],
+        )
 
 
 def _shared_path(urls: Sequence[str]) -> list[str]:

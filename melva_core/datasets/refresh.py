@@ -163,6 +163,10 @@ def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int,
                SELECT view_id, url, rows_hash FROM _melva.extractions
                SEMI JOIN _melva.record_sets USING (site, url, extractor) JOIN _melva.views USING (site)
                WHERE site = $1 AND extractor = 'triples' AND kind = 'entities'
+               UNION ALL  -- A list's links are written as the addresses of the entities.
+               SELECT view_id, NULL, bit_xor(md5_number(url))::VARCHAR FROM _melva.record_sets
+               JOIN _melva.views USING (site) WHERE site = $1 AND extractor = 'triples' AND kind = 'list'
+               GROUP BY view_id
            )
            SELECT view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
                   coalesce(list(DISTINCT language) FILTER (language <> ''), [])

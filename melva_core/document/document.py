@@ -7,10 +7,10 @@ from melva_core.document.css.compute import Computed, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
-from melva_core.document.structured_data import JsonLdValue, read_json_ld
+from melva_core.document.structured_data import JsonLdValue, Node, leaf_values, read_nodes
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
-from melva_core.document.urls import base_address, resolve, suspected_ids, without_session
+from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
 _OUTSIDE = Computed()  # What the root inherits from.
 
@@ -29,8 +29,12 @@ class Document:
         self._note_marks: frozenset[str] | None = None
 
     @cached_property
+    def json_ld_nodes(self) -> list[tuple[Node, Element]]:
+        return read_nodes(self.root)
+
+    @cached_property
     def json_ld(self) -> list[JsonLdValue]:
-        return read_json_ld(self.root)
+        return leaf_values(self.json_ld_nodes)
 
     @cached_property
     def text_index(self) -> TextIndex:
@@ -67,8 +71,7 @@ class Document:
 
     @cached_property
     def _session_names(self) -> set[str]:
-        suspects = suspected_ids(link.get("href", "") for link in self.root.iter("a", "area"))
-        return {name for name, values in suspects.items() if len(values) == 1}
+        return session_names(link.get("href", "") for link in self.root.iter("a", "area"))
 
 
 def _language(root: Element) -> str | None:

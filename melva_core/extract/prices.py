@@ -24,6 +24,7 @@ _RANGE = re.compile(rf"(?:{_MONEY}|{_AMOUNT}) ?(?:[-–—~]|to) ?(?:{_MONEY}|{_
 _PART = re.compile(rf"(?:{_CURRENCY}|[\d .,'’–-]){{1,32}}")
 _SIGN = re.compile(_CURRENCY)
 _FIGURE = re.compile(_AMOUNT)
+_TWO_FIGURES = re.compile(r"\d[^\d.,]\D*\d|\d[.,] \D*\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2})$")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
 _LONGEST = 48
@@ -76,12 +77,21 @@ def is_price(text: str) -> bool:
 
 
 def split_sale(text: str) -> tuple[str, str] | None:
-    """The two prices of a text such as "Was £9, now £7" or "£7 (RRP £9)", each with its words."""
-    if len(text) > _LONGEST or len(amounts := list(_ANY.finditer(text))) != 2:
+    """The two prices of a text such as "Was £9, now £7" or "£7 (was £9)", each with its words."""
+    if (
+        len(text) > _LONGEST
+        or not _TWO_FIGURES.search(text)
+        or len(amounts := list(_ANY.finditer(text))) != 2
+    ):
         return None
     first, second = (part.strip(" ,;/()") for part in (text[: amounts[0].end()], text[amounts[0].end() :]))
     is_sale = [standing_of(words(part)) for part in (first, second)].count("old") == 1
     return (first, second) if is_sale and is_price(first) and is_price(second) else None
+
+
+def mentions_money(text: str) -> bool:
+    """Whether a text has an amount with its currency, or is a currency that markup has set apart."""
+    return bool(_SIGN.search(text) and (_ANY.search(text) or _SIGN.fullmatch(text)))
 
 
 def is_bare_price(text: str) -> bool:
@@ -134,5 +144,8 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
 
 def standing_of(names: Iterable[str]) -> Standing:
     """What a price's class names or label say of it. An `aside` is no price of the thing, as a saving."""
-    found = set(map(_STANDING_OF.get, names))
+    said = set(names)
+    found = set(map(_STANDING_OF.get, said))
+    if "preis" in said and not said.isdisjoint(("alt", "alter")):  # In English, `alt` is an alternative.
+        found.add("old")
     return next((standing for standing in _STANDINGS if standing in found), "")

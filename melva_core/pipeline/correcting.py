@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from melva_core.document.page import Page
+from melva_core.extract.triples.entity_pages import EntityPages
 from melva_core.extract.triples.model import Seed
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import Executor
 from melva_core.settings import TripleCorrections
+from melva_core.store.entities import item_keys
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
@@ -46,18 +48,16 @@ def check_corrections(run: Run, site: str) -> None:
     if corrections.is_empty or not run.flush():
         return
     from melva_core.extract.triples.corrections import CorrectedRules
-    from melva_core.extract.triples.entity_pages import EntityPages
     from melva_core.extract.triples.patterns.rules import SiteRules
 
     stored = stored_rules(run.database).get(site)
     rules = CorrectedRules.of(stored) if stored else CorrectedRules(SiteRules(), corrections)
     pages = EntityPages(corrections).unmatched(site, stored_urls(run.database, site))
-    run.write(problems=[*rules.unmatched(site), *pages])
+    keys = item_keys(run.database, site) if stored and stored.supply else ()
+    run.write(problems=[*rules.unmatched(site, keys), *pages])
 
 
 def pages_to_learn_from(database: Path, site: str, seeds: Sequence[Seed]) -> Iterator[Page]:
     """The site's entities and the pages of its seeds, or all if there is none of either."""
-    from melva_core.extract.triples.entity_pages import EntityPages
-
     entities, urls = EntityPages(stored_corrections(database, site), seeds), stored_urls(database, site)
     return stored_pages(database, site, list(filter(entities.teaches, urls)) or urls)

@@ -19,6 +19,7 @@ from melva_core.pipeline.files import read_files
 from melva_core.pipeline.following.endings import end_listings
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.supply import supplied_topics
 from melva_core.pipeline.topics import all_to_be_learnt, due_topics, new_seeds
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
@@ -60,28 +61,40 @@ def refresh(
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
             endings.append(_crawl(plan, updater))
         for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
-            updater.finish(seeds=(seeds := new_seeds(database, plan.site.name, work.topics)))
-            if not (relearns or seeds):  # Else the expansion does, with the new patterns.
-                check_corrections(run, plan.site.name)
+            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
             end_its_listings()
+            if not relearns and _has_last_word(run, plan, work.topics):
+                check_corrections(run, plan.site.name)
             settings = plan.views.model_dump_json() if plan.views else None
             run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
         build_views(run)
     executor.run_ended(run)
     observer.refreshed(run.totals)
 
-    if run.totals.waiting or not work.topics:
+    if run.totals.waiting:
         return run.totals
     # A site that gave no page has been reported, and the others are still expanded.
-    stored = tuple(sorted(set(names).intersection(stored_sites(database))))
+    stored = tuple(sorted(set(names).intersection(stored_sites(database)))) if of_all else ()
     topics = [replace(of_all, sites=stored)] if of_all and stored else []
     for due in () if of_all else due_topics(database, work.topics):
         if isinstance(due, Topic):
             topics.append(due)
         else:
             observer.progress(Counts(), [due])
+    seeded = {site for topic in work.topics for site in topic.sites or names}
+    topics += supplied_topics(database, [plan for plan in plans if plan.site.name not in seeded])
+    itemless = frozenset(plan.site.name for plan in plans if not plan.items)
     accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
-    return run.totals + expand(Expansion(database, topics, accepting)) if topics else run.totals
+    return run.totals + expand(Expansion(database, topics, accepting, itemless)) if topics else run.totals
+
+
+def _has_last_word(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:
+    """Whether the site has corrections, and no expansion follows to check them against new patterns."""
+    if plan.triples is None or plan.triples.is_empty or not run.flush():
+        return False
+    own = [topic for topic in topics if plan.site.name in topic.sites]
+    due = due_topics(run.database, own) if own else supplied_topics(run.database, [plan])
+    return not any(isinstance(each, Topic) for each in due)
 
 
 def _access(plan: Plan) -> "Access | None":

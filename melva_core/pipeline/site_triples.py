@@ -49,7 +49,7 @@ class SiteTriples(Spool[_Read]):
         rules, sampled, entities = learnt.rules[site], learnt.entities[site], EntityPages(corrections)
         for problem in CorrectedRules(rules, corrections).unmatched(site):
             report(problem)
-        job = Job(site, reads_tables=False, rules=StoredRules(site, "", rules.to_json(), corrections))
+        job = Job(site, reads_tables=False, rules=StoredRules(site, "", rules.to_json(), None, corrections))
         patterns = [rule.pattern.describe() for rule in rules.rules]
         items = (
             Item(source, page, record_sets={"triples": sampled[page.url]} if page.url in sampled else {})

@@ -13,13 +13,16 @@ from melva_core.crawl.next_page import next_page
 from melva_core.crawl.request import Response
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, problem_of
+from melva_core.extract.items.model import Facts
 from melva_core.extract.items.read import read_item
 from melva_core.extract.leads import Leads, listing_leads, text_leads
+from melva_core.extract.lists.groups.find import find_groups
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.labeler import RoleLabeler
+from melva_core.extract.triples.model import Blank
 from melva_core.pipeline.batch import Batch, Item, Job, content_hash
 
 _COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
@@ -234,22 +237,38 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     from melva_core.extract.triples.entity_pages import EntityPages
     from melva_core.extract.triples.extraction import entity_of
     from melva_core.extract.triples.repair import damage_of
+    from melva_core.extract.triples.supplied.entities import REWORDED, with_item
 
     assert batch.job.rules is not None
-    rules, corrections = CorrectedRules.of(batch.job.rules), batch.job.rules.corrections
+    rules, supply = CorrectedRules.of(batch.job.rules), batch.job.rules.supply
+    corrections = batch.job.rules.corrections
     entities = EntityPages(corrections)
+    if supply and corrections.entities:  # A person has said what one value would leave in doubt.
+        supply = supply._replace(least=1)
 
     def find(item: Item, page: Page) -> Item:
         if item.record_sets.get("triples") and corrections.is_empty:  # Learning has read it, in its sample.
             return item
-        if not rules.in_use.rules or page.url not in entities:
+        if not (rules.in_use.rules or supply) or page.url not in entities:
             return replace(item, record_sets={**item.record_sets, "triples": ()})
-        doc = page.document.text_index
+        doc, facts = page.document.text_index, None
         values, known = rules.values(doc), batch.known.get(page.url)
-        before = {k: texts for k, texts in known.facts().items() if k not in rules.dropped} if known else {}
+        before = rules.still_sought(known.facts()) if known else {}
+        entity = entity_of(doc, values, rules.stored)
+        if supply:
+            facts = rules.of_item(item.facts if "lists" in item.record_sets else _item_of(page))
+            entity = with_item(doc, entity, facts, supply, page.language)
+            before = {key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))}
         damage = damage_of(doc, values, before) if before else None
-        blank = None if values else "alike" if corrections.entities else blank_of(doc, rules.stored)
-        sets = {**item.record_sets, "triples": entity_of(doc, values, rules.stored)}
-        return replace(item, record_sets=sets, damage=damage, blank=blank)
+        blank: Blank | None = None
+        if not (entity or facts):
+            blank = "alike" if corrections.entities else blank_of(doc, rules.stored)
+        return replace(item, record_sets={**item.record_sets, "triples": entity}, damage=damage, blank=blank)
 
     return find
+
+
+def _item_of(page: Page) -> Facts | None:
+    """For a stored page whose lists are not read."""
+    main = next((group for group in find_groups(page.document.text_index) if group.main), None)
+    return read_item(page.document, main.confidence if main else 0.0)

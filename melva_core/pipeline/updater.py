@@ -191,7 +191,15 @@ class SiteUpdater:
         seeds = patterns.stored_seeds(database, old.model)
         settings = patterns.stored_settings(database, old.model)
         self.run.flush()  # It notices a database that has been moved.
-        patterns.store_patterns(database, self.run.key, {site: rules}, None, seeds, settings)
+        patterns.store_patterns(
+            database,
+            self.run.key,
+            {site: rules},
+            None,
+            seeds,
+            settings,
+            {site: old.supply} if old.supply else None,
+        )
         message = f"the site has changed: learnt new patterns for {names}"
         self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])
         self._read_triples(patterns.stored_rules(database)[site])

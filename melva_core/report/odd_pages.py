@@ -12,7 +12,7 @@ from melva_core.store.findings import site_summary
 
 def odd_pages(source: Source, addresses: Addresses) -> Listing:
     """Returns each way in which pages are odd, the likeliest faults first."""
-    sites = source.of_sites("SELECT DISTINCT site FROM patterns WHERE site IN $sites ORDER BY site")
+    sites = source.of_sites("SELECT site FROM _melva.rules WHERE site IN $sites ORDER BY site")
     found = [
         (site, oddity)
         for site in (row["site"] for row in sites)

@@ -18,7 +18,7 @@ from melva_core.extract.triples.model import Facts, StoredRules
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.outbox import waiting_files
-from melva_core.store.patterns import corrections_of
+from melva_core.store.patterns import rules_of
 
 
 class KnownPage(NamedTuple):
@@ -94,7 +94,8 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
                FROM _melva.pages
                LEFT JOIN (SELECT url, content_hash, list([extractor, version]) AS versions
                           FROM _melva.extractions WHERE site = $1 GROUP BY ALL) USING (url, content_hash)
-               LEFT JOIN (SELECT url, to_json([[f.name, f.text] FOR f IN fields]) AS triples
+               LEFT JOIN (SELECT url, to_json([[f.name, f.text] FOR f IN fields
+                                                IF f.pattern_index IS NOT NULL]) AS triples
                           FROM _melva.rows JOIN _melva.rules USING (site)
                           WHERE site = $1 AND extractor = 'triples' AND valid_to IS NULL
                               AND fields[1].model = model) USING (url)
@@ -112,14 +113,12 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
             "WHERE site = ? ORDER BY depth, url",
             [site],
         ).fetchall()
-        [(since, stale, model, rules)] = connection.execute(
-            """SELECT max(crawl_since), max(stale), max(model), max(rules)
-               FROM _melva.sites LEFT JOIN _melva.rules ON site = name WHERE name = ?""",
-            [site],
+        [(since, stale)] = connection.execute(
+            "SELECT max(crawl_since), max(stale) FROM _melva.sites WHERE name = ?", [site]
         ).fetchall()
+        rules = next(iter(rules_of(connection, site)), None)
         decisions = stored_decisions(connection, site, corrections)
         list_templates = stored_templates(connection, site)
-        of_triples = corrections_of(connection, site)
     return CrawlState(
         {
             url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
@@ -128,7 +127,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         {row[0]: KnownAddress(*row) for row in addresses},
         since,
         decisions,
-        StoredRules(site, model, rules, of_triples) if model else None,
+        rules,
         stale is not None,
         list_templates,
     )

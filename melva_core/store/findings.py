@@ -7,11 +7,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.extract.triples.model import OWN_ITEM
 from melva_core.extract.triples.summary import Finding, PageFindings, Summary
 from melva_core.store.connection import reading
 
-_FINDINGS = """
-SELECT url, blank, t.relation, object, coalesce(pattern, 'an earlier pattern')
+_FINDINGS = f"""
+SELECT url, blank, t.relation, object,
+       if(pattern_index IS NULL, $${OWN_ITEM}$$, coalesce(pattern, 'an earlier pattern'))
 FROM pages LEFT JOIN _melva.blanks USING (site, url) LEFT JOIN triples t USING (site, url)
 LEFT JOIN patterns USING (site, model, pattern_index)
 WHERE site = ? ORDER BY url, pattern_index, xpath, object"""

@@ -31,7 +31,7 @@ def decide_lists(database: Path, site: str, known: Sequence[ListTemplate]) -> li
         connection.execute(
             f"""SELECT url, signature FROM _melva.list_signatures WHERE site = ?
                 QUALIFY claims OR NOT settled
-                    OR row_number() OVER (PARTITION BY template ORDER BY length(url), url) <= {_SETTLED_VOTERS}
+                   OR row_number() OVER (PARTITION BY template ORDER BY length(url), url) <= {_SETTLED_VOTERS}
                 ORDER BY length(url), url""",
             [site],
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.extract.triples.model import Seed, StoredRules
+from melva_core.extract.triples.model import Seed, StoredRules, Supply
 from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings, TripleCorrections
 from melva_core.store.connection import reading, reading_despite_lock, writing
@@ -25,13 +25,16 @@ def store_patterns(
     weights: bytes | None,
     seeds: Sequence[Seed],
     settings: LearningSettings,
+    supplies: Mapping[str, Supply] | None = None,
 ) -> None:
     """Replaces the patterns of these sites in one transaction. Their pages are then due for extraction."""
     rules = _with_carried(database, rules)
     texts = {site: own.to_json() for site, own in sorted(rules.items())}
     examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
     # Named after its content, so that learning the same again leaves every page up to date.
-    content = [texts, [example[2:] for example in examples], settings.model_dump()]
+    content: list[object] = [texts, [example[2:] for example in examples], settings.model_dump()]
+    if supplies:
+        content.append({site: (supply.types, supply.least) for site, supply in supplies.items()})
     model = digest(json.dumps(content).encode())[:12]
     with writing(database) as connection:
         for table in ("models", "seeds"):
@@ -44,10 +47,13 @@ def store_patterns(
             rows = [(model, *example) for example in examples]
             connection.executemany("INSERT INTO _melva.seeds VALUES (?, ?, ?, ?, ?, ?)", rows)
         for site, text in texts.items():
-            connection.execute("DELETE FROM _melva.rules WHERE site = ?", [site])
+            for table in ("rules", "supplies"):
+                connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
             row = [site, model, _request_key(seeds, settings), encodable(text)]
             connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
-            _list_patterns(connection, site, model, rules[site])
+            if supplies and site in supplies:
+                connection.execute("INSERT INTO _melva.supplies VALUES (?, ?, ?, ?)", [site, *supplies[site]])
+            _list_patterns(connection, site)
         connection.execute(
             """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
                    SELECT model FROM _melva.rules UNION SELECT model FROM triples)"""
@@ -66,15 +72,17 @@ def _with_carried(database: Path, rules: Mapping[str, "SiteRules"]) -> dict[str,
 
 
 def store_corrections(database: Path, site: str, corrections: TripleCorrections) -> None:
-    from melva_core.extract.triples.patterns.rules import SiteRules
-
-    stored = stored_rules(database).get(site)
+    """Another choice of entities is another sample, so the site is then due to be learnt again."""
     with writing(database) as connection:
+        old = corrections_of(connection, site)
         connection.execute("DELETE FROM _melva.triple_corrections WHERE site = ?", [site])
         row = [site, corrections.model_dump_json()]
         connection.execute("INSERT INTO _melva.triple_corrections VALUES (?, ?)", row)
-        if stored:
-            _list_patterns(connection, site, stored.model, SiteRules.from_json(stored.json))
+        _list_patterns(connection, site)
+        if (old.entities, old.not_entities) != (corrections.entities, corrections.not_entities):
+            connection.execute("UPDATE _melva.supplies SET pages = 0 WHERE site = ?", [site])
+            query = "UPDATE _melva.rules SET request = '' WHERE site = ? AND request <> ?"
+            connection.execute(query, [site, _request_key((), LearningSettings())])
 
 
 def stored_corrections(database: Path, site: str) -> TripleCorrections:
@@ -101,6 +109,13 @@ def learnt_from(
     return not others
 
 
+def is_from_a_person(database: Path, site: str) -> bool:
+    """Whether the site's stored patterns are from seeds that someone gave, or from `discover`."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        query = "FROM _melva.rules WHERE site = ? AND request <> ?"
+        return bool(connection.execute(query, [site, _request_key((), LearningSettings())]).fetchall())
+
+
 def stored_settings(database: Path, model: str) -> LearningSettings:
     with reading(database) as connection:
         [(text,)] = connection.execute(
@@ -115,12 +130,28 @@ def _request_key(seeds: Sequence[Seed], settings: LearningSettings) -> str:
 
 
 def stored_rules(database: Path) -> dict[str, StoredRules]:
-    with reading(database) as connection:
-        rows = connection.execute("SELECT site, model, rules FROM _melva.rules ORDER BY site").fetchall()
-        return {
-            site: StoredRules(site, model, text, corrections_of(connection, site))
-            for site, model, text in rows
-        }
+    with reading_despite_lock(database, migrated=True) as connection:
+        return {rules.site: rules for rules in rules_of(connection)}
+
+
+def rules_of(connection: DuckDBPyConnection, site: str | None = None) -> list[StoredRules]:
+    """Those of one site, or of all."""
+    rows = connection.execute(
+        """SELECT site, model, rules, types, pages, least
+           FROM _melva.rules LEFT JOIN _melva.supplies USING (site)
+           WHERE site = coalesce(?, site) ORDER BY site""",
+        [site],
+    ).fetchall()
+    return [
+        StoredRules(
+            name,
+            model,
+            text,
+            None if types is None else Supply(tuple(types), pages, least),
+            corrections_of(connection, name),
+        )
+        for name, model, text, types, pages, least in rows
+    ]
 
 
 def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
@@ -132,15 +163,17 @@ def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
     return tuple(Seed(*row) for row in rows)
 
 
-def _list_patterns(connection: DuckDBPyConnection, site: str, model: str, rules: "SiteRules") -> None:
+def _list_patterns(connection: DuckDBPyConnection, site: str) -> None:
     """Fills the view `patterns` with the rules that are in use."""
     from melva_core.extract.triples.corrections import CorrectedRules
 
     rows = []
-    for index in sorted(set(CorrectedRules(rules, corrections_of(connection, site)).indexes)):
-        rule = rules.rules[index]
-        described = encodable(rule.relation), encodable(rule.pattern.describe())
-        rows.append((site, index, *described, rule.round, model, rule.origin, rule.support, rule.confidence))
+    for stored in rules_of(connection, site):
+        rules = CorrectedRules.of(stored)
+        for index in sorted(set(rules.indexes)):
+            rule = rules.stored.rules[index]
+            named = site, index, encodable(rule.relation), encodable(rule.pattern.describe())
+            rows.append((*named, rule.round, stored.model, rule.origin, rule.support, rule.confidence))
     connection.execute("DELETE FROM _melva.patterns WHERE site = ?", [site])
     if rows:
         connection.executemany("INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)

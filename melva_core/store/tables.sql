@@ -99,6 +99,10 @@ CREATE TABLE IF NOT EXISTS _melva.list_signatures (
 );
 CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER, template VARCHAR);
 
+-- The type of each page's item, and the sites whose seeds are from their items and cards.
+CREATE TABLE IF NOT EXISTS _melva.items (site VARCHAR, url VARCHAR, type VARCHAR, keys VARCHAR[]);
+CREATE TABLE IF NOT EXISTS _melva.supplies (site VARCHAR, types VARCHAR[], pages INTEGER, least INTEGER);
+
 -- What was learnt from seeds.
 CREATE TABLE IF NOT EXISTS _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
 CREATE TABLE IF NOT EXISTS _melva.seeds (

@@ -8,6 +8,8 @@ from melva_core.settings import TripleCorrections
 # Raise it with any change that can alter what a pattern finds, so that stored pages are read again.
 VERSION = 3
 
+OWN_ITEM = "the page's own item"  # In place of a pattern, for a value that needed none.
+
 Facts = dict[str, list[str]]  # The values of a page, by relation.
 # Of a page that gave nothing: it is like those that gave triples, or its address must decide that.
 Blank = Literal["alike", "by address"]
@@ -34,6 +36,14 @@ class Instance(NamedTuple):
     names: tuple[str, ...]  # Words of the class, id and property names nearest to the value.
 
 
+class Supply(NamedTuple):
+    """Of a site that has supplied its own seeds. Its pages' items then join what its patterns find."""
+
+    types: tuple[str, ...]  # Of the items that are its entities.
+    pages: int  # How many entities it had.
+    least: int = 2  # The relations that patterns must find, to make an entity of a page with no item.
+
+
 @dataclass(frozen=True, slots=True)
 class StoredRules:
     """A site's patterns as JSON, which can be passed around without loading the code that applies them."""
@@ -41,4 +51,5 @@ class StoredRules:
     site: str
     model: str
     json: str  # All that were learnt, whether or not they are in use.
+    supply: Supply | None = None
     corrections: TripleCorrections = field(default_factory=TripleCorrections)

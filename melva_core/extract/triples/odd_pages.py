@@ -7,6 +7,7 @@ from typing import get_args
 
 from melva_core.extract.text_features import describe_text
 from melva_core.extract.triples.address_shapes import AddressShapes
+from melva_core.extract.triples.model import OWN_ITEM
 from melva_core.extract.triples.summary import Finding, Oddity, OddKind, PageFindings, Summary
 from melva_core.extract.triples.value_shapes import fit, has_shape_of
 
@@ -57,30 +58,30 @@ class UsualPage:
     """What a site's pages are like. It keeps counts and a few values, however many pages it is given."""
 
     def __init__(self, pages: Iterable[PageFindings]) -> None:
-        self._entities = 0
-        self._fields: dict[str, _Field] = defaultdict(_Field)
+        self._entities: Counter[str | None] = Counter()  # By type, as an article need have no price.
+        self._fields: dict[str | None, dict[str, _Field]] = defaultdict(lambda: defaultdict(_Field))
         self._addresses = AddressShapes()
         for page in pages:
-            self._entities += bool(page.values)
+            self._entities[kind := _type_of(page)] += bool(page.values)
             self._addresses.add(page.url, gave=bool(page.values), is_blank=page.blank is not None)
             for relation, values in _by_relation(page).items():
-                self._fields[relation].add(values)
+                self._fields[kind][relation].add(values)
 
     def gave_nothing(self, page: PageFindings) -> bool:
         """Whether a page is like the others, but has no value."""
-        if page.values or page.on_cards or not (page.blank and self._entities):
+        if page.values or page.on_cards or not (page.blank and self._entities.total()):
             return False
         return page.blank == "alike" or self._addresses.is_usual(page.url)
 
     def differences(self, page: PageFindings) -> Iterator[tuple[Oddity, list[Finding]]]:
         """Each way in which a page is odd, with the values that make it so."""
         if self.gave_nothing(page):
-            yield Oddity("nothing", None, self._entities), []
-        own = _by_relation(page)
-        for relation, field in self._fields.items() if own else ():
+            yield Oddity("nothing", None, self._entities.total()), []
+        own, kind = _by_relation(page), _type_of(page)
+        for relation, field in self._fields[kind].items() if own else ():
             values = own.get(relation, [])
-            if not values and field.pages >= _NEARLY_ALL * self._entities:
-                yield Oddity("missing", relation, self._entities), []
+            if not values and field.pages >= _NEARLY_ALL * self._entities[kind]:
+                yield Oddity("missing", relation, self._entities[kind]), []
             if len(values) > 1 and field.single >= _NEARLY_ALL * field.pages:
                 yield Oddity("several", relation, field.pages), values
             elif unlike := [value for value in values if field.has_other_shape(value.text)]:
@@ -90,12 +91,12 @@ class UsualPage:
 def summary_of(site: str, seeded: Sequence[str], pages: Callable[[], Iterable[PageFindings]]) -> Summary:
     """`pages` is called twice. `seeded` relations are listed even if nothing was found."""
     summary, usual = Summary(site, seeded), UsualPage(pages())
-    found: dict[tuple[OddKind, str | None], Oddity] = {}
+    found: dict[tuple[OddKind, str | None, str | None], Oddity] = {}
     for page in pages():
         summary.add_page(page)
         for oddity, values in usual.differences(page):
-            found.setdefault((oddity.kind, oddity.relation), oddity).add(page.url, values)
-    if empty := found.get(("nothing", None)):
+            found.setdefault((oddity.kind, oddity.relation, _type_of(page)), oddity).add(page.url, values)
+    if empty := found.get(("nothing", None, None)):
         empty.among += empty.count
     summary.oddities = sorted(found.values(), key=lambda each: get_args(OddKind).index(each.kind))
     return summary
@@ -106,6 +107,12 @@ def _by_relation(page: PageFindings) -> dict[str, list[Finding]]:
     for value in page.values:
         values[value.relation].append(value)
     return values
+
+
+def _type_of(page: PageFindings) -> str | None:
+    return next(
+        (each.text for each in page.values if (each.relation, each.pattern) == ("type", OWN_ITEM)), None
+    )
 
 
 def _form(text: str) -> Form:

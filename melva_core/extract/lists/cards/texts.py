@@ -12,6 +12,7 @@ from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.labels import (
     Header,
+    guessed_label,
     icons,
     is_further_value,
     possible_label,
@@ -45,7 +46,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
         if run.struck and piece.kind != "price":
             continue
         if pieces and is_further_value(tree, runs[-1], pieces[-1], run, piece):
-            piece = piece._replace(label=pieces[-1].label)
+            piece = piece._replace(slot=pieces[-1].slot, label=pieces[-1].label)
         if label := stated_label(tree, run, header):
             text = piece.text[piece.cut :] if piece.label == label else piece.text
             piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
@@ -76,6 +77,8 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     nodes = tree.doc.nodes
     place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
     label, cut = possible_label(tree, run, before)
+    if guessed := not label:
+        label, cut = guessed_label(tree, run, before)
     text = run.text
     kind = "price" if run.struck and is_figure(text) else _kind(text[cut:], place.names)
     if datetime := _datetime(tree, run, kind):
@@ -89,7 +92,9 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))
     slot = f"{place.slot}~{icon}" if icon else place.slot
     link = link_of(tree, tree.anchors.get(run.owner))
-    return Piece(slot, text, kind, position, look, link, datetime, label, cut, wording)
+    return Piece(
+        slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label)
+    )
 
 
 def _trimmed(text: str) -> str:

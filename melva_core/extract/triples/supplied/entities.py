@@ -1,0 +1,58 @@
+"""Joins a page's item with what the site's patterns find on it."""
+
+from collections.abc import Iterator
+
+from melva_core.document.text import words
+from melva_core.document.text_index import TextIndex
+from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.read import in_item_form
+from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.extract.triples.model import Supply
+from melva_core.extract.triples.patterns.spans import ELEMENT, Span, xpath_of
+
+# Their values are not the page's words, so a pattern cannot be found again by them.
+REWORDED = frozenset({"type", "currency", "availability", "date"})
+_CONFIDENCE_IF_SHOWN = 0.9
+
+
+def with_item(
+    doc: TextIndex, found: tuple[RecordSet, ...], item: Facts | None, supply: Supply, language: str | None
+) -> tuple[RecordSet, ...]:
+    """The page's entity, if it is one. The item has the first word, and patterns give what it lacks."""
+    row = found[0].rows[0] if found else Row(())
+    if item is None:
+        if len({value.column for value in row.values}) < supply.least:
+            return ()
+        values = [Value("type", supply.types[0])] if len(supply.types) == 1 else []
+    elif item["type"].value in supply.types:
+        values = [value for key, fact in item.items() for value in _values(doc, key, fact)]
+    else:
+        return ()
+    stated = {value.column for value in values}
+    for value in row.values:
+        key = "_".join(words(value.column))
+        if key == "type":  # The page's label, as in "Type: Oolong", and not schema.org's word.
+            values.append(value._replace(column="Type"))
+        elif key not in stated:
+            # A key of the item is written in one way, whichever of the two has found it.
+            plain = in_item_form(key, value.text or "", language)
+            if plain == {key: value.text} and key not in ("title", "sku"):
+                values.append(value)
+            else:
+                values += (
+                    value._replace(column=k, text=text) for k, text in plain.items() if k not in stated
+                )
+    title = next((value.text for value in values if value.column == "title"), row.label)
+    distinct = {(value.column, value.text): value for value in reversed(values)}
+    return (RecordSet(0, "entity", (Row(tuple(reversed(distinct.values())), title, key=doc.url),)),)
+
+
+def _values(doc: TextIndex, key: str, fact: Fact) -> Iterator[Value]:
+    xpath = None if fact.node is None else xpath_of(doc, Span(ELEMENT, fact.node, 0, 0))
+    value = Value(
+        key, None, xpath=xpath, confidence=_CONFIDENCE_IF_SHOWN if fact.origin == "shown" else 1.0, round=0
+    )
+    if isinstance(fact.value, str):
+        yield value._replace(text=fact.value)
+    else:
+        yield from (value._replace(text=text, cell=n) for n, text in enumerate(fact.value))
