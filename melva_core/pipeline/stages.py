@@ -263,9 +263,17 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
         blank: Blank | None = None
         if not (entity or facts):
             blank = "alike" if corrections.entities else blank_of(doc, rules.stored)
+        if blank and not corrections.entities and _is_listing(item, batch.job):
+            blank = None
         return replace(item, record_sets={**item.record_sets, "triples": entity}, damage=damage, blank=blank)
 
     return find
+
+
+def _is_listing(item: Item, job: Job) -> bool:
+    """Its cards or rows lead to other pages, as the steps of a recipe do not."""
+    leads = item.leads or with_leads(item, job, None).leads
+    return leads is not None and len(leads.items) > 1
 
 
 def _item_of(page: Page) -> Facts | None:

@@ -1,0 +1,156 @@
+"""Odd pages are named, and a person drops or pins a pattern, or says which pages are entities."""
+
+import csv
+import json
+from io import StringIO
+
+import pytest
+
+from tests.refresh.shop import listing, mugs, page
+
+pytestmark = pytest.mark.slow
+
+STOCK = mugs(12)
+OWN_ITEM = "the page's own item"
+POTTER = {"relation": "potter", "pattern": 'after "potter"'}
+
+
+def name_of(mug):
+    return f"{mug.path[1:]}.html"
+
+
+def detail(number, mug, *, metadata):
+    facts = {"Height": f"{80 + number} mm", "Potter": mug.name[::-1].title()}
+    if number == 3:
+        del facts["Height"]
+    if number == 4:
+        facts["Height"] = "Ask us"
+    pairs = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in facts.items())
+    node = {"@type": "Product", "name": mug.name, "sku": f"K-{number}00"}
+    script = f'<script type="application/ld+json">{json.dumps(node)}</script>' if metadata else ""
+    return page(f'<p class="price">{mug.price}</p><dl class="facts">{pairs}</dl>{script}', mug.name)
+
+
+def write_site(project, *, metadata=False):
+    """The sixth mug's page is broken. The listing stands among the mugs."""
+    pages = {name_of(mug): detail(n, mug, metadata=metadata) for n, mug in enumerate(STOCK)}
+    pages[name_of(STOCK[5])] = "<title>Kiln Lane</title><p>Please try again.</p>"
+    pages["mug/all.html"] = listing(STOCK, 12)["/mugs"]
+    pages["about.html"] = "<title>About us</title><p>We dig our own clay.</p>"
+    (project.folder / "kiln/mug").mkdir(parents=True)
+    for name, html in pages.items():
+        (project.folder / "kiln" / name).write_text(f"<meta charset=utf-8>{html}", "utf-8")
+    lines = (
+        f"kiln/{name_of(mug)},{fact}"
+        for n, mug in enumerate(STOCK[:2])
+        for fact in (f"height,{80 + n} mm", f"potter,{mug.name[::-1].title()}")
+    )
+    (project.folder / "seeds.csv").write_text("\n".join(["page,relation,value", *lines]))
+
+
+def seeded(project, **settings):
+    project.configure(kiln={"start": "kiln", "seeds": "seeds.csv", "learning": {"rounds": 0}} | settings)
+
+
+def correct(project, key, relation, pattern):
+    with (project.folder / "melva.toml").open("a") as file:
+        file.write(f"\n[[sites.kiln.{key}]]\nrelation = '{relation}'\npattern = {json.dumps(pattern)}")
+
+
+def coverage(project):
+    return dict(project.rows("select relation, count(distinct url) from triples group by all"))
+
+
+def odd_lines(said, folder=""):
+    lines = said.replace(str(folder), "").splitlines()
+    start = next(at for at, line in enumerate(lines) if line.startswith("kiln, 14 pages"))
+    end = next(at for at, line in enumerate(lines) if "such as" in line)
+    return [line.strip() for line in lines[start + 1 : end]]
+
+
+ODD = [
+    "odd: nothing found on 1 of 12 pages that are alike",
+    "kiln/mug/ochre-beaker.html",
+    "odd: height has another shape than “80 mm” on 1 of 10 pages",
+    "kiln/mug/moss-beaker.html: Ask us",
+    "odd: height is missing on 1 of 11 pages",
+    "kiln/mug/honey-beaker.html",
+]
+
+
+def test_by_page_has_a_row_for_each_entity_and_obeys_the_file(project):
+    write_site(project)
+    seeded(project)
+    done = project.melva("triples", "kiln", "--config", "melva.toml", "--by-page", "--format", "jsonl")
+    rows = {row.pop("source"): row for row in map(json.loads, done.stdout.splitlines())}
+    assert sorted(rows) == sorted(f"kiln/{name_of(mug)}" for mug in STOCK)
+    assert rows["kiln/mug/ash-beaker.html"] == {
+        "subject": "Ash beaker",
+        "height": "80 mm",
+        "potter": "Rekaeb Hsa",
+    }
+    assert rows["kiln/mug/ochre-beaker.html"] == {"subject": None, "height": None, "potter": None}
+    assert odd_lines(done.stderr) == ODD
+
+    seeded(project, not_entities="/mug/o*")
+    correct(project, "drop", **POTTER)
+    done = project.melva("triples", "kiln", "--config", "melva.toml", "--by-page", "--format", "csv")
+    rows = list(csv.DictReader(StringIO(done.stdout)))
+    assert {row["potter"] for row in rows} == {""}
+    assert not any("ochre" in row["source"] for row in rows)
+
+
+@pytest.mark.parametrize("engine", ["inline", "prefect"])
+def test_corrections_take_effect_on_pages_that_have_not_changed(new_project, engine, request):
+    project = new_project(request.getfixturevalue("cluster").address if engine == "prefect" else None)
+    write_site(project)
+    seeded(project)
+    assert odd_lines(project.run().stderr, f"{project.folder}/") == ODD
+    assert project.rows("select parse_filename(url) from problems where message like '%gave none'") == [
+        ("ochre-beaker.html",)
+    ]
+    correct(project, "drop", **POTTER)
+    project.run()
+    assert (coverage(project), project.rows("select relation from patterns")) == (
+        {"height": 10},
+        [("height",)],
+    )
+
+
+def test_a_correction_can_be_taken_back_and_one_that_names_nothing_fails(project):
+    write_site(project)
+    seeded(project, entities=["/mug/c*", "/mug/ash*", "/cups/*"])
+    correct(project, "drop", **POTTER)
+    correct(project, "pin", "height", 'after "heigth"')
+    said = project.run(expect=1).stderr
+    assert said.count("entities: '/cups/*' matches no page") == 1
+    assert said.count("pin matches nothing: height has no pattern") == 1
+    assert coverage(project) == {"height": 4}
+    assert "pin matches nothing" in project.run(expect=1).stderr
+
+    seeded(project)
+    project.run()
+    assert coverage(project) == {"height": 10, "potter": 11}
+
+
+def test_corrections_of_a_site_that_supplies_its_seeds(project):
+    write_site(project, metadata=True)
+    project.configure(kiln={"start": "kiln"})
+    correct(project, "drop", "sku", OWN_ITEM)
+    assert f"      {OWN_ITEM}\n" in project.run().stderr
+    assert "sku" not in coverage(project)
+
+    project.configure(kiln={"start": "kiln", "not_entities": "*/ash-*"})
+    correct(
+        project, "pin", "title", project.value("select min(pattern) from patterns where relation = 'title'")
+    )
+    project.run()
+    from_patterns = "select relation, count(*), count(pattern_index) from triples group by all"
+    assert {("sku", 10, 0), ("title", 10, 10)} <= set(project.rows(from_patterns))
+
+    correct(project, "drop", "skew", OWN_ITEM)
+    assert "the site has no relation 'skew'" in project.run(expect=1).stderr
+    assert project.melva("report").returncode == 0
+    html = (project.folder / "melva-report.html").read_text("utf-8")
+    assert html.index("Height is missing on 1 of 10 pages") < html.index('id="sites"')
+    assert "s own item</code><small>on 10 pages" in html
