@@ -25,10 +25,10 @@ def detail(number, mug, *, metadata):
         del facts["Height"]
     if number == 4:
         facts["Height"] = "Ask us"
-    pairs = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in facts.items())
+    pairs = "".join(f"<p><b>{name}:</b> <span>{value}</span></p>" for name, value in facts.items())
     node = {"@type": "Product", "name": mug.name, "sku": f"K-{number}00"}
     script = f'<script type="application/ld+json">{json.dumps(node)}</script>' if metadata else ""
-    return page(f'<p class="price">{mug.price}</p><dl class="facts">{pairs}</dl>{script}', mug.name)
+    return page(f'<p class="price">{mug.price}</p><div class="facts">{pairs}</div>{script}', mug.name)
 
 
 def write_site(project, *, metadata=False):
@@ -140,7 +140,7 @@ def test_corrections_of_a_site_that_supplies_its_seeds(project):
     assert f"      {OWN_ITEM}\n" in project.run().stderr
     assert "sku" not in coverage(project)
 
-    project.configure(kiln={"start": "kiln", "not_entities": "*/ash-*"})
+    project.configure(kiln={"start": "kiln", "not_entities": "*/ash-beaker*"})
     correct(
         project, "pin", "title", project.value("select min(pattern) from patterns where relation = 'title'")
     )

@@ -76,30 +76,41 @@ class UsualPage:
     def differences(self, page: PageFindings) -> Iterator[tuple[Oddity, list[Finding]]]:
         """Each way in which a page is odd, with the values that make it so."""
         if self.gave_nothing(page):
-            yield Oddity("nothing", None, self._entities.total()), []
+            yield Oddity("nothing", (), self._entities.total()), []
         own, kind = _by_relation(page), _type_of(page)
         for relation, field in self._fields[kind].items() if own else ():
             values = own.get(relation, [])
             if not values and field.pages >= _NEARLY_ALL * self._entities[kind]:
-                yield Oddity("missing", relation, self._entities[kind]), []
+                yield Oddity("missing", (relation,), self._entities[kind]), []
             if len(values) > 1 and field.single >= _NEARLY_ALL * field.pages:
-                yield Oddity("several", relation, field.pages), values
+                yield Oddity("several", (relation,), field.pages), values
             elif unlike := [value for value in values if field.has_other_shape(value.text)]:
-                yield Oddity("shape", relation, field.pages, field.usual[0]), unlike
+                yield Oddity("shape", (relation,), field.pages, field.usual[0]), unlike
 
 
 def summary_of(site: str, seeded: Sequence[str], pages: Callable[[], Iterable[PageFindings]]) -> Summary:
     """`pages` is called twice. `seeded` relations are listed even if nothing was found."""
     summary, usual = Summary(site, seeded), UsualPage(pages())
-    found: dict[tuple[OddKind, str | None, str | None], Oddity] = {}
+    found: dict[tuple[OddKind, tuple[str, ...], str | None], Oddity] = {}
     for page in pages():
         summary.add_page(page)
         for oddity, values in usual.differences(page):
-            found.setdefault((oddity.kind, oddity.relation, _type_of(page)), oddity).add(page.url, values)
-    if empty := found.get(("nothing", None, None)):
+            found.setdefault((oddity.kind, oddity.relations, _type_of(page)), oddity).add(page.url, values)
+    if empty := found.get(("nothing", (), None)):
         empty.among += empty.count
-    summary.oddities = sorted(found.values(), key=lambda each: get_args(OddKind).index(each.kind))
+    summary.oddities = sorted(_joined(found.values()), key=lambda each: get_args(OddKind).index(each.kind))
     return summary
+
+
+def _joined(oddities: Iterable[Oddity]) -> Iterable[Oddity]:
+    """A page that lacks ten relations is named once, so that it crowds out no other."""
+    joined: dict[object, Oddity] = {}
+    for at, each in enumerate(oddities):
+        names_all = each.kind == "missing" and each.count == len(each.pages)
+        first = joined.setdefault(tuple(page.url for page in each.pages) if names_all else at, each)
+        if first is not each:
+            first.relations += each.relations
+    return joined.values()
 
 
 def _by_relation(page: PageFindings) -> dict[str, list[Finding]]:

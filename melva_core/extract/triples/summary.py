@@ -39,7 +39,7 @@ class Oddity:
     """One way in which a few pages differ from the others."""
 
     kind: OddKind
-    relation: str | None
+    relations: tuple[str, ...]  # Several, if the same pages lack them all.
     among: int  # The pages that were compared, the odd ones included.
     usual: str = ""  # A value of the usual shape.
     count: int = 0
@@ -51,12 +51,12 @@ class Oddity:
             self.pages.append(OddPage(url, values[:_SAMPLES], len(values[_SAMPLES:])))
 
     def describe(self) -> str:
-        pages = f"{self.count:,} of {_pages(self.among)}"
+        names, pages = ", ".join(self.relations), f"{self.count:,} of {_pages(self.among)}"
         return {
             "nothing": f"nothing found on {pages} that are alike",
-            "shape": f"{self.relation} has another shape than “{_shortened(self.usual)}” on {pages}",
-            "several": f"{self.relation} has several values on {pages}",
-            "missing": f"{self.relation} is missing on {pages}",
+            "shape": f"{names} has another shape than “{_shortened(self.usual)}” on {pages}",
+            "several": f"{names} has several values on {pages}",
+            "missing": f"{names} {'are' if len(self.relations) > 1 else 'is'} missing on {pages}",
         }[self.kind]
 
     def lines(self) -> Iterator[str]:

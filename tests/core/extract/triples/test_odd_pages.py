@@ -44,6 +44,10 @@ def test_a_relation_that_is_optional_or_a_list_makes_no_page_odd():
     assert odd([page(n, name="Kite", **({"tags": "red|blue"} if n % 2 else {})) for n in range(20)]) == []
 
 
+def test_a_page_that_lacks_several_relations_is_named_once():
+    assert odd([*usual(20), page(20, colour="red")]) == ["name, price are missing on 1 of 21 pages"]
+
+
 def test_a_page_is_compared_with_those_of_its_type():
     assert odd([*usual(20, "Product"), page(20, "Article", name="How to fly")]) == []
 
