@@ -12,7 +12,6 @@ pytestmark = pytest.mark.slow
 
 STOCK = mugs(12)
 OWN_ITEM = "the page's own item"
-POTTER = {"relation": "potter", "pattern": 'after "potter"'}
 
 
 def name_of(mug):
@@ -24,7 +23,7 @@ def detail(number, mug, *, metadata):
     if number == 3:
         del facts["Height"]
     if number == 4:
-        facts["Height"] = "Ask us"
+        facts["Height"] = "Ring us before 5 to hear more"
     pairs = "".join(f"<p><b>{name}:</b> <span>{value}</span></p>" for name, value in facts.items())
     node = {"@type": "Product", "name": mug.name, "sku": f"K-{number}00"}
     script = f'<script type="application/ld+json">{json.dumps(node)}</script>' if metadata else ""
@@ -57,6 +56,13 @@ def correct(project, key, relation, pattern):
         file.write(f"\n[[sites.kiln.{key}]]\nrelation = '{relation}'\npattern = {json.dumps(pattern)}")
 
 
+def drop_potter(project, said):
+    """Copies the pattern off the summary."""
+    lines = said.splitlines()
+    at = next(at for at, line in enumerate(lines) if line.startswith("  potter:"))
+    correct(project, "drop", "potter", lines[at + 1].strip())
+
+
 def coverage(project):
     return dict(project.rows("select relation, count(distinct url) from triples group by all"))
 
@@ -72,7 +78,7 @@ ODD = [
     "odd: nothing found on 1 of 12 pages that are alike",
     "kiln/mug/ochre-beaker.html",
     "odd: height has another shape than “80 mm” on 1 of 10 pages",
-    "kiln/mug/moss-beaker.html: Ask us",
+    "kiln/mug/moss-beaker.html: Ring us before 5 to hear more",
     "odd: height is missing on 1 of 11 pages",
     "kiln/mug/honey-beaker.html",
 ]
@@ -93,7 +99,7 @@ def test_by_page_has_a_row_for_each_entity_and_obeys_the_file(project):
     assert odd_lines(done.stderr) == ODD
 
     seeded(project, not_entities="/mug/o*")
-    correct(project, "drop", **POTTER)
+    drop_potter(project, done.stderr)
     done = project.melva("triples", "kiln", "--config", "melva.toml", "--by-page", "--format", "csv")
     rows = list(csv.DictReader(StringIO(done.stdout)))
     assert {row["potter"] for row in rows} == {""}
@@ -102,14 +108,15 @@ def test_by_page_has_a_row_for_each_entity_and_obeys_the_file(project):
 
 @pytest.mark.parametrize("engine", ["inline", "prefect"])
 def test_corrections_take_effect_on_pages_that_have_not_changed(new_project, engine, request):
-    project = new_project(request.getfixturevalue("cluster").address if engine == "prefect" else None)
+    project = new_project(request.getfixturevalue("services").scheduler if engine == "prefect" else None)
     write_site(project)
     seeded(project)
-    assert odd_lines(project.run().stderr, f"{project.folder}/") == ODD
+    said = project.run().stderr
+    assert odd_lines(said, f"{project.folder}/") == ODD
     assert project.rows("select parse_filename(url) from problems where message like '%gave none'") == [
         ("ochre-beaker.html",)
     ]
-    correct(project, "drop", **POTTER)
+    drop_potter(project, said)
     project.run()
     assert (coverage(project), project.rows("select relation from patterns")) == (
         {"height": 10},
@@ -119,8 +126,10 @@ def test_corrections_take_effect_on_pages_that_have_not_changed(new_project, eng
 
 def test_a_correction_can_be_taken_back_and_one_that_names_nothing_fails(project):
     write_site(project)
+    seeded(project)
+    said = project.run().stderr
     seeded(project, entities=["/mug/c*", "/mug/ash*", "/cups/*"])
-    correct(project, "drop", **POTTER)
+    drop_potter(project, said)
     correct(project, "pin", "height", 'after "heigth"')
     said = project.run(expect=1).stderr
     assert said.count("entities: '/cups/*' matches no page") == 1
