@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -70,7 +71,7 @@ def coverage(project):
 def odd_lines(said, folder=""):
     lines = said.replace(str(folder), "").splitlines()
     start = next(at for at, line in enumerate(lines) if line.startswith("kiln, 14 pages"))
-    end = next(at for at, line in enumerate(lines) if "such as" in line)
+    end = next(at for at, line in enumerate(lines) if at > start and "such as" in line)
     return [line.strip() for line in lines[start + 1 : end]]
 
 
@@ -163,3 +164,22 @@ def test_corrections_of_a_site_that_supplies_its_seeds(project):
     html = (project.folder / "melva-report.html").read_text("utf-8")
     assert html.index("Height is missing on 1 of 10 pages") < html.index('id="sites"')
     assert "s own item</code><small>on 10 pages" in html
+
+
+def test_a_pin_that_a_redesign_breaks_keeps_the_triples_until_it_is_removed(project):
+    write_site(project)
+    lines = (f"kiln/{name_of(mug)},price,{mug.price}" for mug in STOCK[:2])
+    (project.folder / "seeds.csv").write_text("\n".join(["page,relation,value", *lines]), "utf-8")
+    seeded(project)
+    project.run()
+    correct(project, "pin", "price", project.value("select pattern from patterns"))
+    project.run()
+    for file in project.folder.glob("kiln/mug/*-*.html"):
+        html = re.sub('<p class="price">(.*?)</p>', r'<h4 class="cost">\1</h4>', file.read_text("utf-8"))
+        file.write_text(html, "utf-8")
+    assert "pin or drop leaves no pattern that finds price" in project.run(expect=1).stderr
+    assert coverage(project) == {"price": 11}
+
+    seeded(project)
+    project.run()
+    assert project.rows("select count(*), bool_and(xpath like '%h4') from triples") == [(11, True)]
