@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from melva_core.config.model import Config
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import Request, learning_settings, read_request
+from melva_core.settings import TripleCorrections
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,8 @@ class Topic:
     request: Request
     sites: tuple[str, ...]
     is_unseeded: bool = False  # Its one site supplies its own seeds.
+    # By site. One that is not here keeps those that it was last given.
+    corrections: Mapping[str, TripleCorrections] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,11 @@ def topics_of(config: Config, names: Sequence[str], overrides: Overrides) -> lis
             f"seeds serve one topic, and {groups[0][0]} and {groups[1][0]} do not share one."
             f" Choose among the sites, or give them the same topic in {config.file}"
         )
-    return [Topic(request, sites) for sites in groups if (request := _request(config, sites, overrides))]
+    return [
+        Topic(request, sites, corrections={name: config.triple_corrections(name) for name in sites})
+        for sites in groups
+        if (request := _request(config, sites, overrides))
+    ]
 
 
 def _companions(config: Config, name: str) -> tuple[str, ...]:

@@ -163,5 +163,8 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
         if extractor == "tables" and item.tables:
             found |= table_tuples(sets, item.tables)
         elif extractor == "lists":
-            found |= list_tuples(item.lists) | {"items": [(item.facts["type"].value,)] if item.facts else []}
+            items = [(item.facts["type"].value, list(item.facts))] if item.facts else []
+            found |= list_tuples(item.lists) | {"items": items}
+        elif extractor == "triples" and item.blank and not sets:
+            found["blanks"] = [(extractor, item.blank)]
         packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)

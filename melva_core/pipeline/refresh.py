@@ -12,6 +12,7 @@ from melva_core.config.topics import Topic
 from melva_core.extract.lists.templates import in_force
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
+from melva_core.pipeline.correcting import apply_corrections, check_corrections
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
@@ -56,11 +57,14 @@ def refresh(
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
         updaters, endings = [], []
         for plan, access in zip(plans, accesses, strict=True):
+            apply_corrections(run, executor, plan.site.name, plan.triples)
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
             endings.append(_crawl(plan, updater))
         for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
             updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
             end_its_listings()
+            if not relearns and _has_last_word(run, plan, work.topics):
+                check_corrections(run, plan.site.name)
             settings = plan.views.model_dump_json() if plan.views else None
             run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
         build_views(run)
@@ -82,6 +86,15 @@ def refresh(
     itemless = frozenset(plan.site.name for plan in plans if not plan.items)
     accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
     return run.totals + expand(Expansion(database, topics, accepting, itemless)) if topics else run.totals
+
+
+def _has_last_word(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:
+    """Whether the site has corrections, and no expansion follows to check them against new patterns."""
+    if plan.triples is None or plan.triples.is_empty or not run.flush():
+        return False
+    own = [topic for topic in topics if plan.site.name in topic.sites]
+    due = due_topics(run.database, own) if own else supplied_topics(run.database, [plan])
+    return not any(isinstance(each, Topic) for each in due)
 
 
 def _access(plan: Plan) -> "Access | None":

@@ -23,6 +23,7 @@ from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.labeler import RoleLabeler
+from melva_core.extract.triples.model import Blank
 from melva_core.pipeline.batch import Batch, Item, Job, content_hash
 
 _COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
@@ -238,30 +239,48 @@ def _control(page: Page, job: Job) -> Control | None:
 
 def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     # Imported here, as a site with no patterns has no use for them.
-    from melva_core.extract.triples.extraction import entity_of, page_values
-    from melva_core.extract.triples.patterns.rules import SiteRules
+    from melva_core.extract.triples.blank_pages import blank_of
+    from melva_core.extract.triples.corrections import CorrectedRules
+    from melva_core.extract.triples.entity_pages import EntityPages
+    from melva_core.extract.triples.extraction import entity_of
     from melva_core.extract.triples.repair import damage_of
     from melva_core.extract.triples.supplied.entities import REWORDED, with_item
 
-    rules = SiteRules.from_json(batch.job.rules.json) if batch.job.rules else SiteRules()
-    supply = batch.job.rules.supply if batch.job.rules else None
+    assert batch.job.rules is not None
+    rules, supply = CorrectedRules.of(batch.job.rules), batch.job.rules.supply
+    corrections = batch.job.rules.corrections
+    entities = EntityPages(corrections)
+    if supply and corrections.entities:  # A person has said what one value would leave in doubt.
+        supply = supply._replace(least=1)
 
     def find(item: Item, page: Page) -> Item:
-        if "triples" in item.record_sets:  # Learning has read it, as one of the sample.
+        if item.record_sets.get("triples") and corrections.is_empty:  # Learning has read it, in its sample.
             return item
-        if not (rules.rules or supply):
+        if not (rules.in_use.rules or supply) or page.url not in entities:
             return replace(item, record_sets={**item.record_sets, "triples": ()})
-        doc = page.document.text_index
-        values, known = page_values(doc, rules), batch.known.get(page.url)
-        before, entity = known.facts() if known else {}, entity_of(doc, values, rules)
+        doc, facts = page.document.text_index, None
+        values, known = rules.values(doc), batch.known.get(page.url)
+        before = rules.still_sought(known.facts()) if known else {}
+        entity = entity_of(doc, values, rules.stored)
         if supply:
-            facts = item.facts if "lists" in item.record_sets else _item_of(page)
+            facts = rules.of_item(item.facts if "lists" in item.record_sets else _item_of(page))
             entity = with_item(doc, entity, facts, supply, page.language)
             before = {key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))}
         damage = damage_of(doc, values, before) if before else None
-        return replace(item, record_sets={**item.record_sets, "triples": entity}, damage=damage)
+        blank: Blank | None = None
+        if not (entity or facts):
+            blank = "alike" if corrections.entities else blank_of(doc, rules.stored)
+        if blank and not corrections.entities and _is_listing(item, batch.job):
+            blank = None
+        return replace(item, record_sets={**item.record_sets, "triples": entity}, damage=damage, blank=blank)
 
     return find
+
+
+def _is_listing(item: Item, job: Job) -> bool:
+    """Its cards or rows lead to other pages, as the steps of a recipe do not."""
+    leads = item.leads or with_leads(item, job, None).leads
+    return leads is not None and len(leads.items) > 1
 
 
 def _item_of(page: Page) -> Facts | None:

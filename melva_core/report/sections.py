@@ -4,6 +4,7 @@ import json
 
 from melva_core import limits
 from melva_core.extract.records import Cell
+from melva_core.extract.triples.model import OWN_ITEM
 from melva_core.report import snippets
 from melva_core.report.drawing import draw
 from melva_core.report.source import Addresses, Listing, Row, Source, preview
@@ -30,7 +31,8 @@ ORDER BY table_count DESC, site, reason"""
 
 _RELATIONS = f"""
 WITH found AS (
-    SELECT site, relation, count(*) AS triple_count, count(DISTINCT url) AS page_count
+    SELECT site, relation, count(*) AS triple_count, count(DISTINCT url) AS page_count,
+           count(DISTINCT url) FILTER (pattern_index IS NULL) AS item_pages
     FROM triples GROUP BY ALL
 ), examples AS (
     SELECT site, relation, arg_min(object, (-uses, object), {limits.REPORT_EXAMPLES}) AS samples
@@ -43,7 +45,7 @@ WITH found AS (
                 ORDER BY round, pattern_index)[:{limits.REPORT_EXAMPLES}] AS patterns
     FROM patterns GROUP BY ALL
 )
-SELECT site, relation, samples, patterns, coalesce(pattern_count, 0) AS pattern_count,
+SELECT site, relation, samples, patterns, item_pages, coalesce(pattern_count, 0) AS pattern_count,
        coalesce(triple_count, 0) AS triple_count, coalesce(page_count, 0) AS page_count,
        coalesce(site_pages, 0) AS site_pages
 FROM rules FULL JOIN found USING (site, relation) LEFT JOIN examples USING (site, relation)
@@ -125,8 +127,17 @@ def _sample(source: Source, addresses: Addresses, dataset: Row) -> Row:
 
 def relations(source: Source) -> Listing:
     found = source.first(limits.REPORT_RELATIONS, _RELATIONS)
-    rows = [row | {"sql": snippets.relation_sql(row["site"], row["relation"])} for row in found.rows]
-    return Listing(rows, found.total)
+    for row in found.rows:
+        site, relation = row["site"], row["relation"]
+        row["sql"] = snippets.relation_sql(site, relation)
+        own = [{"pattern": OWN_ITEM, "pages": row["item_pages"]}] if row["item_pages"] else []
+        row["more_patterns"] = row["pattern_count"] - len(row["patterns"] or ())
+        row["patterns"] = [*own, *(row["patterns"] or ())]
+        for rule in row["patterns"]:
+            rule |= {
+                key: snippets.pattern_toml(site, key, relation, rule["pattern"]) for key in ("drop", "pin")
+            }
+    return found
 
 
 def entities(source: Source) -> Listing:

@@ -9,7 +9,9 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.crawl.urls import page_url
 from melva_core.extract.records import ListRecord, list_record
+from melva_core.extract.triples.entity_pages import EntityPages
 from melva_core.store.connection import reading_despite_lock
+from melva_core.store.patterns import corrections_of
 
 FEWEST_PAGES = 3  # Fewer have no template to learn.
 _CARDS = "FROM _melva.rows WHERE site = ? AND layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
@@ -33,6 +35,11 @@ def site_entities(database: Path, site: str) -> Entities:
         ).fetchall()
         keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
         on_cards = set(pages_of_links(connection, site, (key for (key,) in keys)).values())
+        corrections = corrections_of(connection, site)
+    allowed = EntityPages(corrections)
+    rows = [row for row in rows if row[0] in allowed]
+    if corrections.entities:
+        return Entities([url for url, *_ in rows], tuple(sorted({kind for _, kind, *_ in rows if kind})))
     linked = {
         url: kind
         for url, kind, has_list, _, is_followed in rows
@@ -47,6 +54,13 @@ def site_entities(database: Path, site: str) -> Entities:
     types.discard(None)
     urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind is None)]
     return Entities(urls, tuple(sorted(types)))
+
+
+def item_keys(database: Path, site: str) -> list[str]:
+    """Those that any of the site's items has."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        query = "SELECT DISTINCT unnest(keys) FROM _melva.items WHERE site = ? ORDER BY ALL"
+        return [key for (key,) in connection.execute(query, [site]).fetchall()]
 
 
 def cards_of(database: Path, site: str, urls: Iterable[str]) -> dict[str, ListRecord]:

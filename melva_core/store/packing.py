@@ -53,8 +53,9 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"text": _TEXT, "role": _TEXT, "links": _TEXTS},
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
-    "items": _PAGE | {"type": _TEXT},
+    "items": _PAGE | {"type": _TEXT, "keys": _TEXTS},
     "list_signatures": _PAGE | {"template": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "blanks": _PAGE | {"extractor": _TEXT, "blank": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)

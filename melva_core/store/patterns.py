@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,8 +9,9 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.extract.triples.model import Seed, StoredRules, Supply
 from melva_core.extract.triples.summary import Summary
-from melva_core.settings import LearningSettings
+from melva_core.settings import LearningSettings, TripleCorrections
 from melva_core.store.connection import reading, reading_despite_lock, writing
+from melva_core.store.findings import site_summary
 from melva_core.store.packing import digest, encodable
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def store_patterns(
     supplies: Mapping[str, Supply] | None = None,
 ) -> None:
     """Replaces the patterns of these sites in one transaction. Their pages are then due for extraction."""
+    rules = _with_carried(database, rules)
     texts = {site: own.to_json() for site, own in sorted(rules.items())}
     examples = [(seed.file, seed.line, seed.page, seed.relation, seed.value) for seed in seeds]
     # Named after its content, so that learning the same again leaves every page up to date.
@@ -46,20 +47,53 @@ def store_patterns(
             rows = [(model, *example) for example in examples]
             connection.executemany("INSERT INTO _melva.seeds VALUES (?, ?, ?, ?, ?, ?)", rows)
         for site, text in texts.items():
-            for table in ("rules", "patterns", "supplies"):
+            for table in ("rules", "supplies"):
                 connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
             row = [site, model, _request_key(seeds, settings), encodable(text)]
             connection.execute("INSERT INTO _melva.rules VALUES (?, ?, ?, ?)", row)
             if supplies and site in supplies:
                 connection.execute("INSERT INTO _melva.supplies VALUES (?, ?, ?, ?)", [site, *supplies[site]])
-            if patterns := _pattern_rows(site, model, rules[site]):
-                connection.executemany(
-                    "INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", patterns
-                )
+            _list_patterns(connection, site)
         connection.execute(
             """UPDATE _melva.models SET weights = NULL WHERE weights IS NOT NULL AND model NOT IN (
                    SELECT model FROM _melva.rules UNION SELECT model FROM triples)"""
         )
+
+
+def _with_carried(database: Path, rules: Mapping[str, "SiteRules"]) -> dict[str, "SiteRules"]:
+    """New rules, with the stored ones that a correction names."""
+    from melva_core.extract.triples.corrections import CorrectedRules
+
+    return dict(rules) | {
+        site: CorrectedRules.of(old).carried_into(rules[site]).stored
+        for site, old in stored_rules(database).items()
+        if site in rules and not old.corrections.is_empty
+    }
+
+
+def store_corrections(database: Path, site: str, corrections: TripleCorrections) -> None:
+    """Another choice of entities is another sample, so the site is then due to be learnt again."""
+    with writing(database) as connection:
+        old = corrections_of(connection, site)
+        connection.execute("DELETE FROM _melva.triple_corrections WHERE site = ?", [site])
+        row = [site, corrections.model_dump_json()]
+        connection.execute("INSERT INTO _melva.triple_corrections VALUES (?, ?)", row)
+        _list_patterns(connection, site)
+        if (old.entities, old.not_entities) != (corrections.entities, corrections.not_entities):
+            connection.execute("UPDATE _melva.supplies SET pages = 0 WHERE site = ?", [site])
+            query = "UPDATE _melva.rules SET request = '' WHERE site = ? AND request <> ?"
+            connection.execute(query, [site, _request_key((), LearningSettings())])
+
+
+def stored_corrections(database: Path, site: str) -> TripleCorrections:
+    with reading_despite_lock(database, migrated=True) as connection:
+        return corrections_of(connection, site)
+
+
+def corrections_of(connection: DuckDBPyConnection, site: str) -> TripleCorrections:
+    query = "SELECT max(corrections) FROM _melva.triple_corrections WHERE site = ?"
+    [(text,)] = connection.execute(query, [site]).fetchall()
+    return TripleCorrections.model_validate_json(text or "{}")
 
 
 def learnt_from(
@@ -109,7 +143,13 @@ def rules_of(connection: DuckDBPyConnection, site: str | None = None) -> list[St
         [site],
     ).fetchall()
     return [
-        StoredRules(name, model, text, None if types is None else Supply(tuple(types), pages, least))
+        StoredRules(
+            name,
+            model,
+            text,
+            None if types is None else Supply(tuple(types), pages, least),
+            corrections_of(connection, name),
+        )
         for name, model, text, types, pages, least in rows
     ]
 
@@ -123,26 +163,23 @@ def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
     return tuple(Seed(*row) for row in rows)
 
 
-def _pattern_rows(site: str, model: str, rules: "SiteRules") -> list[tuple[object, ...]]:
-    rows: list[tuple[object, ...]] = []
-    for index, rule in enumerate(rules.rules):
-        described = encodable(rule.relation), encodable(rule.pattern.describe())
-        rows.append((site, index, *described, rule.round, model, rule.origin, rule.support, rule.confidence))
-    return rows
+def _list_patterns(connection: DuckDBPyConnection, site: str) -> None:
+    """Fills the view `patterns` with the rules that are in use."""
+    from melva_core.extract.triples.corrections import CorrectedRules
+
+    rows = []
+    for stored in rules_of(connection, site):
+        rules = CorrectedRules.of(stored)
+        for index in sorted(set(rules.indexes)):
+            rule = rules.stored.rules[index]
+            named = site, index, encodable(rule.relation), encodable(rule.pattern.describe())
+            rows.append((*named, rule.round, stored.model, rule.origin, rule.support, rule.confidence))
+    connection.execute("DELETE FROM _melva.patterns WHERE site = ?", [site])
+    if rows:
+        connection.executemany("INSERT INTO _melva.patterns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def stored_summary(database: Path, site: str, seeded: Sequence[str]) -> Summary:
     """What each relation came to on a site. `seeded` relations are listed even if nothing was found."""
-    summary = Summary(site, seeded)
     with reading(database) as connection:
-        connection.execute(
-            """SELECT url, t.relation, object, coalesce(pattern, 'an earlier pattern')
-               FROM pages LEFT JOIN triples t USING (site, url)
-               LEFT JOIN patterns USING (site, model, pattern_index)
-               WHERE site = ? ORDER BY url, pattern_index, xpath, object""",
-            [site],
-        )
-        chunks = iter(lambda: connection.fetchmany(2048), [])
-        for _, rows in groupby((row for chunk in chunks for row in chunk), key=lambda row: row[0]):
-            summary.add_page((relation, text, pattern) for _, relation, text, pattern in rows if relation)
-    return summary
+        return site_summary(connection, site, seeded)
