@@ -24,10 +24,10 @@ from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.rows import Reader
 from melva_core.extract.lists.groups.find import find_groups
+from melva_core.extract.text_keys import bare_key
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.training import Example, train_network
-from melva_core.extract.triples.text_keys import bare_key
 from melva_core.settings import LearningSettings, Method
 
 _MOST_CARDS = 30

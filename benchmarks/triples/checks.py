@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.triples.sites import entity_rows, gold_sites, learnt
-from melva_core.extract.triples.text_keys import value_key
+from melva_core.extract.text_keys import value_key
 from melva_core.settings import LearningSettings
 
 NAMING = ("title", "name", "model")

@@ -9,10 +9,10 @@ from zlib import crc32
 from lxml import html
 
 from melva_core.document.page import Page
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.text_keys import value_key
 
 _TEXT_ATTRIBUTES = ("content", "alt", "title")
 _SHORTEST_PART = 4  # A shorter value within a longer text is a coincidence.

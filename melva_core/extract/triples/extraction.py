@@ -5,6 +5,7 @@ from collections import defaultdict
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import resolve, without_session
 from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.patterns.cards import is_listing
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.pattern import Found
@@ -13,7 +14,6 @@ from melva_core.extract.triples.patterns.spans import JSON, SCRIPT, Span, xpath_
 from melva_core.extract.triples.patterns.templates import template_of
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import main_heading
-from melva_core.extract.triples.text_keys import value_key
 
 Values = dict[str, list[tuple[Found, int]]]  # By relation, each with the index of its rule.
 

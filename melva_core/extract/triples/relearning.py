@@ -8,12 +8,12 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.records import RecordSet
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.model import Facts, Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.value_shapes import has_shape_of
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
@@ -15,7 +16,6 @@ from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.subject import shared_headings
-from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.redesign import inferred_rules
 from melva_core.extract.triples.value_shapes import has_shape_of
 from melva_core.settings import LearningSettings

@@ -11,7 +11,7 @@ from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
 from melva_core.extract.prices import is_figure
-from melva_core.extract.triples.text_keys import could_be_label, inline_label
+from melva_core.extract.text_keys import could_be_label, inline_label
 
 Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
 

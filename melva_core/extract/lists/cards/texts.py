@@ -22,7 +22,7 @@ from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label
 from melva_core.extract.ratings import is_rating
-from melva_core.extract.triples.text_keys import inline_label
+from melva_core.extract.text_keys import inline_label
 
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")

@@ -10,7 +10,7 @@ from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.naming import numbered
 from melva_core.extract.lists.columns.rows import Column, Reader
 from melva_core.extract.prices import is_figure, without_currency
-from melva_core.extract.triples.text_keys import bare_key, inline_label
+from melva_core.extract.text_keys import bare_key, inline_label
 
 Example = tuple[str, str]  # A relation and a value.
 KnownRecord = Mapping[str, str | Sequence[str] | None]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
+from melva_core.extract.text_keys import could_be_label, inline_label, is_separator, label_key
 from melva_core.extract.triples.patterns.anchors import (
     branch,
     cell_around,
@@ -16,7 +17,6 @@ from melva_core.extract.triples.patterns.anchors import (
 )
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import LINE, TEXT, Span, text_at, tightest
-from melva_core.extract.triples.text_keys import could_be_label, inline_label, is_separator, label_key
 
 _MOST_TEXT_NODES = 8  # Of one value.
 _MOST_ITEMS = 60

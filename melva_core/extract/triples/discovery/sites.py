@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.text_keys import label_key, value_key
 from melva_core.extract.triples.discovery.facts import facts_of
 from melva_core.extract.triples.discovery.merging import Wording, common_names
 from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage
@@ -22,7 +23,6 @@ from melva_core.extract.triples.patterns.templates import (
     signature_around,
     template_of,
 )
-from melva_core.extract.triples.text_keys import label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field
 
 _MOST_PAGE_GROUPS = 4

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from melva_core.errors import Problem
+from melva_core.extract.text_keys import label_key, name_similarity, trimmed, value_key
 from melva_core.extract.triples.induction.expecting import expectation_of
 from melva_core.extract.triples.induction.matching import nearest_text, occurrences
 from melva_core.extract.triples.induction.selection import Example, Trial, induce
@@ -18,7 +19,6 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import text_at
 from melva_core.extract.triples.patterns.templates import exemplars, signature_around
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.text_keys import label_key, name_similarity, trimmed, value_key
 
 Placed = dict[Example, Seed]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.text_keys import LONGEST_LABEL, is_separator, label_key, other_numbers
 from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, TEXT, Span, tightest
-from melva_core.extract.triples.text_keys import LONGEST_LABEL, is_separator, label_key, other_numbers
 
 _TERMS = frozenset({"dt", "th", "td", "b", "strong", "h2", "h3", "h4", "h5", "h6"})
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 from melva_core.extract.triples.patterns.anchors import (
     Anchor,
     branch,
@@ -21,7 +22,6 @@ from melva_core.extract.triples.patterns.anchors import (
 )
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import Span
-from melva_core.extract.triples.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.text_keys import inline_label, is_separator, label_key, trimmed, value_key
 from melva_core.extract.triples.patterns.anchors import Anchor, in_column, next_to, stretches
 from melva_core.extract.triples.patterns.items import unnested
 from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
@@ -21,7 +22,6 @@ from melva_core.extract.triples.patterns.spans import (
     spans_in,
     text_at,
 )
-from melva_core.extract.triples.text_keys import inline_label, is_separator, label_key, trimmed, value_key
 
 _LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")

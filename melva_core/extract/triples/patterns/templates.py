@@ -7,11 +7,11 @@ from functools import lru_cache
 from melva_core.document.boilerplate import Boilerplate, in_boilerplate
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.class_names import stable_classes
+from melva_core.extract.text_keys import label_key
 from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import TemplateSignature
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.text_keys import label_key
 
 Markup = tuple[str, str, str, str]  # The tag and classes of an element's parent, and its own.
 ClassOf = Callable[[str], str]

@@ -11,13 +11,13 @@ from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.items.read import in_item_form, read_item
 from melva_core.extract.records import ListRecord
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import Origin, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.text_keys import value_key
 
 _SEED_PAGES = 5  # For each relation.
 _MOST_RELATIONS = 16

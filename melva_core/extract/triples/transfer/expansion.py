@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Origin, Rule, SiteRules, guards
@@ -14,7 +15,6 @@ from melva_core.extract.triples.patterns.templates import (
     signature_around,
     template_of,
 )
-from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.choice import assign, is_taken, plausible, taken_on
 from melva_core.extract.triples.transfer.fields import fields_of, recurring
 from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.extract.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.patterns.anchors import grown
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
@@ -25,7 +26,6 @@ from melva_core.extract.triples.patterns.spans import (
     text_spans,
     tightest,
 )
-from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 
 Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 

@@ -10,18 +10,18 @@ from functools import lru_cache
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract.triples.patterns.anchors import label_nodes
-from melva_core.extract.triples.patterns.pattern import Found
-from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.subject import title_of
-from melva_core.extract.triples.text_keys import (
+from melva_core.extract.text_keys import (
     bare_key,
     is_separator,
     label_key,
     phrase_similarity,
     value_key,
 )
+from melva_core.extract.triples.patterns.anchors import label_nodes
+from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.extract.triples.patterns.spans import JSON, Span
+from melva_core.extract.triples.subject import title_of
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
 from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import Shape, shape_of

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances, sample_spans
-from melva_core.extract.triples.text_keys import value_key
 from melva_core.extract.triples.transfer.scorer import Knowledge
 from melva_core.settings import LearningSettings
 

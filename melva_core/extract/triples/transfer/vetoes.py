@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
 from melva_core.extract.triples.patterns.cards import in_card, is_listing
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON
 from melva_core.extract.triples.subject import main_heading
-from melva_core.extract.triples.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.transfer.fields import Field
 
 _PAGES = 5  # Enough to tell what kind of page a template makes, and where a field stands.
