@@ -65,7 +65,9 @@ def train(
     samples: Sequence[SiteSample], state: State, embeddings: "Embeddings | None", settings: LearningSettings
 ) -> "Network | None":
     """Trains the network on the accepted instances, with other texts of the same pages as impostors."""
-    return embeddings and network_of(gather(samples, state.rules), samples, embeddings, settings)
+    if embeddings is None:
+        return None
+    return network_of(gather(samples, state.rules), samples, embeddings, settings)
 
 
 def expand(

@@ -153,7 +153,7 @@ class Area:
             yield nodes[inner]
 
     def _has_twin(self, at: int, inner: list[Node], is_priced: bool) -> bool:
-        """Whether the element before or after it is built as it is, and is no mere copy for a small screen."""
+        """Whether a neighbour is built as it is, and is no mere copy for a small screen."""
         nodes = self.doc.nodes
         node, earlier = nodes[at], at - 1
         while earlier > node.parent and nodes[earlier].parent != node.parent:
