@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from melva_cli.notes import Notes
 from melva_cli.output import counted, report, say, say_lines
 from melva_core.errors import Problem
 from melva_core.extract.triples.summary import Summary
+from melva_core.notes import Notes
 from melva_core.pipeline.observer import Observer
 from melva_core.store.package import Counts
 from melva_core.store.status import main_view

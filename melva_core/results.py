@@ -1,13 +1,23 @@
 """Tables and triples, as the Python API returns them and the commands print them."""
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
+from melva_core.errors import UsageError
+from melva_core.export.frames import data_frame, require_pandas
 from melva_core.extract.records import Cell, Record, RecordSet
 from melva_core.extract.tables.model import Layout
 
 if TYPE_CHECKING:
     import pandas
+
+
+class _Records(tuple[Record, ...]):
+    """Also has what types are decided from. As fields of `Table`, these would show in `asdict`."""
+
+    origin: RecordSet
+    language: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +32,21 @@ class Table:
     cells: tuple[Cell, ...]
     records: tuple[Record, ...]
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        """The records as a data frame of text, just as the page wrote it."""
-        try:
-            import pandas
-        except ImportError as error:
-            raise ImportError("to_pandas() needs pandas: pip install pandas") from error
-        return pandas.DataFrame(list(self.records), dtype="string")
+    def to_pandas(self, *, typed: bool = False) -> "pandas.DataFrame":
+        """The records as a data frame of text, just as the page wrote it.
+
+        If `typed`, it is the table's typed view instead, with the names and types that SQL would have.
+        """
+        if not typed:
+            return require_pandas().DataFrame(list(self.records), dtype="string")
+        from melva_core.datasets.single_table import typed_rows
+
+        if not isinstance(self.records, _Records):
+            raise UsageError("typed=True needs the records as read_tables gave them")
+        rows, notices = typed_rows(self.source, self.records.origin, self.records.language)
+        for notice in notices:
+            warnings.warn(f"{self.source}: {notice.message}", stacklevel=2)
+        return data_frame(rows)
 
     def _repr_html_(self) -> str:
         from melva_core.report.drawing import table_html
@@ -49,8 +67,9 @@ class Triple:
     xpath: str
 
 
-def table_of(source: str, found: RecordSet) -> Table:
-    layout, records = cast(Layout, found.layout), tuple(found.records())
+def table_of(source: str, found: RecordSet, language: str | None) -> Table:
+    layout, records = cast(Layout, found.layout), _Records(found.records())
+    records.origin, records.language = found, language
     return Table(source, found.index, layout, found.caption, found.confidence, found.cells, records)
 
 

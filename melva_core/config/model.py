@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
@@ -25,6 +25,9 @@ from melva_core.settings import (
 from melva_core.sources.sites import Site, is_url, storable
 from melva_core.validation import listed, suggestion, validated
 
+if TYPE_CHECKING:
+    from melva_core.document.page import Page
+
 DEFAULT_DATABASE = "melva.duckdb"
 Part = TypeVar("Part", bound=Options)
 Text = Annotated[str, Field(min_length=1)]
@@ -40,6 +43,7 @@ class Plan:
     views: ViewSettings | None = None  # None keeps those that the site was last given.
     items: bool = True  # With no seeds, the site's items and cards serve as such.
     triples: TripleCorrections | None = None  # None keeps those that the site was last given.
+    held: "tuple[Page, ...]" = ()  # Pages that the caller has, beside those of the site's sources.
     accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 

@@ -79,6 +79,11 @@ def stored_views(connection: DuckDBPyConnection) -> list[View]:
     return [View(*row) for row in rows.fetchall()]
 
 
+def published_views(connection: DuckDBPyConnection) -> list[View]:
+    """Those that can be queried."""
+    return [view for view in stored_views(connection) if view.fingerprint is not None]
+
+
 def add_view(connection: DuckDBPyConnection, view: View) -> None:
     connection.execute(
         """INSERT INTO _melva.views (site, view_id, view_name, given_name, kind, layout, table_count,

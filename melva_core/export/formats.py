@@ -19,7 +19,7 @@ FileFormat = Literal["parquet", "csv", "jsonl", "nt"]
 _BY_SUFFIX: dict[str, FileFormat] = {f".{name}": name for name in get_args(FileFormat)} | {".ndjson": "jsonl"}
 _VIEWS = """
 SELECT schema_name, view_name FROM duckdb_views()
-WHERE NOT internal AND schema_name IN ('main', 'data') ORDER BY schema_name, view_name
+WHERE NOT internal AND schema_name IN ('main', 'data', 'history') ORDER BY schema_name, view_name
 """
 _NAME = re.compile(r"[\w.-]+")  # No query is one word.
 
@@ -33,26 +33,29 @@ def format_of(path: Path) -> FileFormat:
 def export(database: Path, view_or_query: str, format: FileFormat, file: IO[bytes]) -> int:
     """Streams the result into the file, and returns the number of its rows."""
     with querying(database) as connection:
-        query = query_for(connection, view_or_query)
-        if format == "parquet":
-            from melva_core.export.parquet import write_parquet
+        return write_result(connection, query_for(connection, view_or_query), format, file)
 
-            return write_parquet(relation_of(connection, query), file)
-        columns, found = rows_of(connection, query, parse_json=format == "jsonl")
-        count = 0
 
-        def rows() -> Iterator[tuple[object, ...]]:
-            nonlocal count
-            for row in found:
-                count += 1
-                yield row
+def write_result(connection: DuckDBPyConnection, query: str, format: FileFormat, file: IO[bytes]) -> int:
+    if format == "parquet":
+        from melva_core.export.parquet import write_parquet
 
-        if format == "csv":
-            lines = csv_lines(columns, rows(), for_terminal=file.isatty())
-        else:
-            lines = (json_lines if format == "jsonl" else triple_lines)(columns, rows())
-        file.writelines(line.encode(errors="backslashreplace") for line in lines)
-        return count
+        return write_parquet(relation_of(connection, query), file)
+    columns, found = rows_of(connection, query, parse_json=format == "jsonl")
+    count = 0
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        nonlocal count
+        for row in found:
+            count += 1
+            yield row
+
+    if format == "csv":
+        lines = csv_lines(columns, rows(), for_terminal=file.isatty())
+    else:
+        lines = (json_lines if format == "jsonl" else triple_lines)(columns, rows())
+    file.writelines(line.encode(errors="backslashreplace") for line in lines)
+    return count
 
 
 def query_for(connection: DuckDBPyConnection, view_or_query: str) -> str:

@@ -103,7 +103,7 @@ class Item:
         return next((each.records for each in self.lists if each.main), None)
 
     def found_tables(self) -> list[Table]:
-        return [table_of(self.url, found) for found in self.record_sets.get("tables", ())]
+        return [table_of(self.url, found, self.language) for found in self.record_sets.get("tables", ())]
 
     def found_triples(self) -> list[Triple]:
         return [each for found in self.record_sets.get("triples", ()) for each in triples_of(self.url, found)]

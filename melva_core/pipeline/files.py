@@ -4,6 +4,7 @@ import os
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from melva_core.config.model import Plan
@@ -30,7 +31,8 @@ def read_files(plan: Plan, updater: SiteUpdater, known_listings: KnownListings) 
     unreadable: dict[Path, str] = {}  # Files and folders, each with the cause.
 
     def due() -> Iterator[Item]:
-        for source in read_local(site, absolute=True):
+        held = (page.changed(site=site.name) for page in plan.held)  # The database may have renamed it.
+        for source in chain(held, read_local(site, absolute=True)):
             met[source.url] = Visit("failed", source.url)
             if isinstance(source, Page) and not updater.executor.is_inline:
                 source.release()

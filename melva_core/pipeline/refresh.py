@@ -130,7 +130,7 @@ def _crawl(plan: Plan, updater: SiteUpdater) -> Callable[[], None]:
     """Returns what ends the site's listings, which must wait until its pages have been judged."""
     known = load_listings(updater.run.database, plan.site.name, with_items=plan.crawl.follow == "items")
     listings = []
-    if plan.site.paths:
+    if plan.site.paths or plan.held:
         listings.append(read_files(plan, updater, known))
     if plan.site.urls:
         from melva_core.pipeline.web import WebCrawl

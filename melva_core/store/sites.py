@@ -27,6 +27,12 @@ def register_sites(database: Path, sites: Sequence[Site]) -> list[Site]:
     return [replace(site, name=names.get(encodable(site.key), site.name)) for site in sites]
 
 
+def stored_names(database: Path, sites: Sequence[Site]) -> list[str]:
+    with reading_despite_lock(database) as connection:
+        names, _ = _names(connection, sites)
+    return [names.get(encodable(site.key), site.name) for site in sites]
+
+
 def _names(connection: DuckDBPyConnection, sites: Sequence[Site]) -> tuple[dict[str, str], list[str]]:
     """All names by key, and the keys that are new."""
     names: dict[str, str] = dict(connection.execute("SELECT key, name FROM _melva.sites").fetchall())

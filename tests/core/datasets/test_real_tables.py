@@ -9,9 +9,9 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from melva_cli.main import main
-from melva_cli.notes import Notes
 from melva_core.errors import Problem
 from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.notes import Notes
 from melva_core.store.pages import stored_pages
 from tests import storing
 

@@ -1,13 +1,14 @@
-"""The interface for notebooks and scripts."""
+"""Tables and triples as the pages write them, with no crawl and no database."""
 
 import os
-import warnings
 from collections.abc import Mapping
 from typing import Literal
 
+from melva_core.api.notices import Notices
+from melva_core.api.sources import TEXT_SOURCE, page_of, seeds_path, source_names
 from melva_core.browser.render import require_browser
 from melva_core.document.page import Page
-from melva_core.errors import PageError, Problem, UsageError, log_problem
+from melva_core.errors import Problem, UsageError
 from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Job
@@ -16,8 +17,6 @@ from melva_core.results import Table, Triple
 from melva_core.settings import Method, RenderMode
 from melva_core.sources.sites import Site, group_sources
 from melva_core.validation import parse_settings
-
-_TEXT_SOURCE = "<html>"
 
 
 def read_tables(
@@ -47,12 +46,8 @@ def read_tables(
 
     Notices, such as that a page has no table, are always warnings.
     """
-    names = [os.fspath(source) for source in sources]
-    if not names and html is None:
-        raise UsageError("give at least one source, or html=")
-    if any(name.lstrip().startswith("<") for name in names):
-        raise UsageError("a source is a path or a URL; pass a page's text as html=")
-    notices = _Notices(errors)
+    names = source_names(sources, html)
+    notices = Notices(errors)
     settings = parse_settings(
         {"render": render, "method": method, "keep_hidden": keep_hidden, "chromium": chromium}
         | {"genetic": dict(genetic or {})}
@@ -60,7 +55,7 @@ def read_tables(
     require_browser(settings)
     sites: list[tuple[Site, list[Page]]] = [(site, []) for site in group_sources(names)]
     if html is not None:
-        sites.append((Site(_TEXT_SOURCE, _TEXT_SOURCE), [_page_of(html)]))
+        sites.append((Site(TEXT_SOURCE, TEXT_SOURCE), [page_of(html)]))
     tables: list[Table] = []
     for site, held in sites:
         for item in read_pages(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
@@ -104,10 +99,10 @@ def read_triples(
         raise UsageError("give at least one source")
     if seeds is None and not discover:
         raise UsageError("give seeds=, discover=True, or both")
-    if not isinstance(seeds, str | os.PathLike | None):
-        raise UsageError(f"seeds is the path of a CSV file, not a {type(seeds).__name__}")
-    notices = _Notices(errors)
-    request = make_request(seeds, learning or {}, method=method, discover=discover, subject=subject)
+    notices = Notices(errors)
+    request = make_request(
+        seeds_path(seeds), learning or {}, method=method, discover=discover, subject=subject
+    )
     settings = parse_settings({"render": render, "chromium": chromium})
     require_browser(settings)
 
@@ -120,30 +115,3 @@ def read_triples(
     triples = list(topic_triples(sites, request, settings, notices.report, note_gaps))
     notices.warn()
     return triples
-
-
-class _Notices:
-    """Held until the end, so that each warning points at the caller's line."""
-
-    def __init__(self, errors: str) -> None:
-        if errors not in ("raise", "warn"):
-            raise UsageError(f"errors must be 'raise' or 'warn', not {errors!r}")
-        self._raises = errors == "raise"
-        self._messages: list[str] = []
-
-    def report(self, problem: Problem) -> None:
-        self._messages.append(f"{problem.url}: {problem.message}")
-        log_problem(problem)
-        if problem.failure and self._raises:
-            raise PageError(self._messages[-1])
-
-    def warn(self) -> None:
-        for message in self._messages:
-            warnings.warn(message, stacklevel=3)
-
-
-def _page_of(html: str | bytes) -> Page:
-    if isinstance(html, bytes):
-        return Page(_TEXT_SOURCE, _TEXT_SOURCE, html)
-    # The header outranks a `meta` charset, which no longer describes text that is already decoded.
-    return Page(_TEXT_SOURCE, _TEXT_SOURCE, html.encode(errors="replace"), "text/html; charset=utf-8")

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from melva_cli.output import counted
 from melva_core.errors import Problem
 
 _SHOWN = 3
@@ -31,5 +30,6 @@ class Notes:
     def summary(self) -> Iterator[str]:
         """A line for each kind of which some were not shown."""
         for kind, count in self._counts.most_common():
-            if count > _SHOWN:
-                yield f"note: {counted(count - _SHOWN, 'more note')} like this: {self._examples[kind]}"
+            if (more := count - _SHOWN) > 0:
+                noun = "note" if more == 1 else "notes"
+                yield f"note: {more:,} more {noun} like this: {self._examples[kind]}"
