@@ -6,6 +6,7 @@ import pytest
 from pyarrow.parquet import read_table
 
 from melva_cli.main import main
+from melva_core import read
 from melva_core.store.connection import writing
 
 QUERY = "select 'Oban' as port"
@@ -83,3 +84,19 @@ def test_sql_shows_typed_values_plainly(capsys):
     query = "select -0.00000001 as a, date '2025-05-01' as b, false as c, [date '2025-05-02'] as d"
     assert main(["sql", query]) == 0
     assert capsys.readouterr().out.split()[-4:] == ["-0.00000001", "2025-05-01", "false", '["2025-05-02"]']
+
+
+def test_all_typed_views_go_to_a_folder(database, capsys):
+    assert main(["export", "--all", "out"]) == 2
+    assert "no typed view" in capsys.readouterr().err and not Path("out").exists()
+    html = """<table><caption>Ports</caption><tr><th>Port<th>Berths<tr><td>Oban<td>3<tr><td>Uig<td>1</table>
+        <table><caption>Fares</caption><tr><th>Ticket<th>Fare<tr><td>Adult<td>£4.50<tr><td>Child<td>£2</table>"""
+    views = read(html=html, db=database)
+    assert main(["export", "--all", "out/today"]) == 0
+    assert capsys.readouterr().err == "Wrote 2 views, with 4 rows, to out/today.\n"
+    files = {file.stem: read_table(file) for file in Path("out/today").iterdir()}
+    assert files == {name: views[name].to_arrow() for name in ("ports", "fares")}
+    assert main(["export", "history.fares", "fares.csv"]) == 0
+    assert "valid_from" in Path("fares.csv").read_text()
+    for wrong in (["--all", "fares.csv"], ["--all", "out", "fares"], ["--all", "out", "--format", "nt"], []):
+        assert main(["export", *wrong]) == 2

@@ -1,0 +1,87 @@
+import asyncio
+from datetime import date
+from decimal import Decimal
+
+import duckdb
+import pyarrow as pa
+import pytest
+
+from melva_core import MelvaError, read, refresh
+from tests.refresh.shop import listing, mugs, page
+
+DAYS = "<table><tr><th>Fair<th>Day<tr><td>{}<td>03/04/2021<tr><td>Autumn<td>05/10/2021</table>"
+
+
+def test_a_listing_is_followed_and_a_kept_database_has_its_history(serve_site, tmp_path):
+    stock, database = mugs(9), tmp_path / "shop.duckdb"
+    shop = serve_site(listing(stock))
+    read(html=DAYS.format("Spring"), date_order="dmy", db=database)
+    with pytest.warns(UserWarning, match="follow pages") as warned:
+        assert len(read(f"{shop.url}/mugs")["mugs"]) == 4
+    assert warned[0].filename == __file__
+    for stock[0].pence in (450, 399):
+        shop.pages = listing(stock)
+        found = read(f"{shop.url}/mugs", follow="pages", rate=100, db=database)
+    assert list(found) == ["mugs"]
+    assert found["mugs"].to_pandas().price.tolist() == [mug.pence / 100 for mug in stock]
+    with duckdb.connect(database, read_only=True) as connection:
+        assert pa.table(found["mugs"]) == connection.sql("from data.mugs").to_arrow_table()
+        prices = connection.sql(
+            "select price from history.mugs where title = 'Ash beaker' order by valid_from"
+        )
+        assert prices.fetchall() == [(Decimal("4.50"),), (Decimal("3.99"),)]
+    with pytest.raises(KeyError, match="did you mean mugs"):
+        found["mug"]
+
+
+def test_text_is_read_under_its_address_which_is_not_fetched(serve_site):
+    shop = serve_site({})
+    found = read(html=listing(mugs(4))["/mugs"], url=f"{shop.url}/mugs")
+    assert found["mugs"].to_arrow()["link"][0].as_py() == f"{shop.url}/mug/ash-beaker"
+    assert shop.requests == []
+
+
+@pytest.mark.slow
+def test_a_notebook_renders_inside_its_event_loop_and_shows_text_as_text(serve_site):
+    table = DAYS.format("&lt;img src=x&gt;")
+    site = serve_site({"/": page(f"<div id=app></div><script>app.innerHTML = {table!r}</script>")})
+
+    async def cell():
+        return read(site.url, render="always", date_order="dmy")
+
+    found = asyncio.run(cell())
+    (view,) = found.values()
+    assert view.to_arrow()["day"].to_pylist() == [date(2021, 4, 3), date(2021, 10, 5)]
+    for shown in (found._repr_html_(), view._repr_html_()):
+        assert "&lt;img src=x&gt;" in shown and "2021-04-03" in shown
+
+
+def test_a_failure_is_raised_once_the_rest_is_stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mugs.html").write_text(listing(mugs(4))["/mugs"])
+    (tmp_path / "melva.toml").write_text('[sites.shop]\nstart = ["lost.html", "mugs.html"]')
+    with pytest.raises(MelvaError, match=r"lost\.html: no such file"):
+        refresh()
+    with pytest.warns(UserWarning, match=r"lost\.html: no such file"):
+        run = refresh(sites="shop", errors="warn")
+    assert (run.pages, run.changes, run.failures) == (1, 0, 1)
+    with duckdb.connect(run.database, read_only=True) as connection:
+        assert len(connection.sql("from data.mugs")) == 4
+
+
+@pytest.mark.parametrize(
+    ("sources", "options", "message"),
+    [
+        ([], {}, "at least one source"),
+        (["a.html"], {"follow": "page"}, "did you mean pages"),
+        (["a.html"], {"max_page": 3}, "did you mean max_pages"),
+        (["a.html"], {"schedule": "@daily"}, "belongs in melva.toml"),
+        (["a.html"], {"url": "https://shop.example/"}, "address of html="),
+        (["a.html"], {"seeds": "lost.csv"}, "lost.csv"),
+        (["a.html"], {"db": "lost/a.duckdb"}, "does not exist"),
+        ([], {"html": "<p>", "follow": "pages"}, "one page"),
+    ],
+)
+def test_a_wrong_call_is_explained(sources, options, message):
+    with pytest.raises(MelvaError, match=message):
+        read(*sources, **options)
