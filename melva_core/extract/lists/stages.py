@@ -58,6 +58,8 @@ def read_lists(
             continue
         cards = read_cards(doc, group)
         claim = claim_on(corrections, doc.url, index, cards)
+        if not (claim or (known and known.is_data)) and _are_tables(doc, group, tables):
+            continue
         # The same markup may hold a listing on one page, and a strip of related items on another.
         template = known if known and (group.main or claim or not known.is_main) else None
         template = template or ListTemplate.new(host, group.pattern, is_main=group.main)
@@ -113,3 +115,16 @@ def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid
     texts = ["\n".join(grid.texts) for grid in tables]
     probes = cards[:8]
     return any(2 * sum(any(p.text in text for p in card) for card in probes) > len(probes) for text in texts)
+
+
+def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Grid]) -> bool:
+    """Whether the cards are whole data tables, with little beside them but their headings."""
+    first = group.cards[0]
+    if not (
+        tables and any(first[0] <= at < doc.nodes[first[-1]].after for at in doc.by_tag.get("table", ()))
+    ):
+        return False
+    cells = {text for grid in tables for text in grid.texts}
+    spans = (doc.text_nodes[doc.nodes[card[0]].start : doc.nodes[card[-1]].end] for card in group.cards[:8])
+    texts = [each.text for span in spans for each in span if not each.hidden]
+    return 3 * sum(text in cells for text in texts) > 2 * len(texts)

@@ -5,6 +5,8 @@ import pytest
 from melva_core.document.page import Page
 from melva_core.extract.lists.stages import read_lists
 from melva_core.extract.records import card_record
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.read import extracted
 from melva_core.settings import Settings
 
 SITE = "https://shop.example"
@@ -193,3 +195,13 @@ def test_a_card_that_is_named_as_an_advert_and_lacks_fields_is_left_out():
 def test_a_list_takes_no_caption_from_a_carousel_before_it():
     carousel = "<div class=carousel><h4>Trending thing</h4></div>"
     assert main_list(carousel + cards(*(f"<p>£{n}.50</p>" for n in range(4)))).records.caption == "All"
+
+
+@pytest.mark.parametrize("frame", ["{1}", "<section><h2>{0}</h2>{1}</section>", "<h2>{0}</h2>{1}"])
+def test_data_tables_are_no_cards(frame):
+    rows = "".join(f"<tr><td>{name}<td>£{n}.50" for n, name in enumerate(NAMES[:2]))
+    body = "".join(frame.format(town, f"<table><tr><th>Item<th>{town}{rows}</table>") for town in TOWNS)
+    [item] = extracted(
+        Job("shop", lists="every"), [Page("shop", SITE, f"<meta charset=utf-8>{body}".encode())]
+    )
+    assert (len(item.found_tables()), item.lists) == (4, ())
