@@ -17,11 +17,12 @@ demo: setup
 	$(BIN)/melva sql --db demo.duckdb "select card.title, card.price, sku, availability from data.teaware card join data.kiln_lane page on link = page.url"
 	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
+# Two processes, as each starts a Prefect server and a Dask cluster of its own.
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 test-quick: setup
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -m "not slow" --numprocesses auto
+	$(BIN)/pytest -m "not slow" --numprocesses auto
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -31,8 +32,10 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	PYTHONPATH=$(LINKS) $(BIN)/lint-imports
 
+# pip compiles no editable package. Where Python writes no bytecode, every process would compile it anew.
 setup: $(INSTALLED)
 	@.ci/install-chromium $(BIN)/python
+	@$(BIN)/python -m compileall -q melva_core melva_cli flows tasks deployments
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Melva needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -41,7 +41,8 @@ def contract_breaches(
     for name, n in needed.items():
         [(count, url)] = connection.execute(f"SELECT count(*), min(url) {_ROWS} AND t{n} IS NULL").fetchall()
         if count:
-            yield f"{name} is required, but {count:,} of its values are missing, as on {url}"
+            verb = "is" if count == 1 else "are"
+            yield f"{name} is required, but {count:,} of its values {verb} missing, as on {url}"
     if key := [name for name in needed if contract.columns[name].key]:
         parts = ", ".join(f"t{needed[name]}::VARCHAR" for name in key)
         query = (
