@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from melva_core.document.css.style import Style
 from melva_core.document.document import Document
-from melva_core.document.icons import icon_text
+from melva_core.document.icons import ICON_TAGS, icon_text
 from melva_core.document.joints import BREAK
 from melva_core.document.text import SPECIAL_TAGS, Text, alt_text, collapse, walk
 from melva_core.document.tree import Element
@@ -12,7 +12,9 @@ from melva_core.document.tree import Element
 _CONTROLS = frozenset({"input", "select", "button", "textarea"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SPECIAL = SPECIAL_TAGS | _CONTROLS | _HEADINGS | {"table", "time"}
+_WRAPPERS = frozenset({"a", "b", "div", "em", "font", "i", "p", "small", "span", "strong"})
 _TABLE_ROLES = ("table", "grid", "treegrid")
+_new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
 class Content(NamedTuple):
@@ -40,8 +42,31 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
     if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
         text = collapse(element.text or "") if (style.visible or reveal) and not style.wordless else ""
-        return Content(text, (), style, float(style.bold and bool(text)), 0.0, 0, 0, 0, 0, 0, 0)
-    return _read(document, element, style, reveal)
+        return _new(
+            Content, (text, (), style, 1.0 if style.bold and text else 0.0, 0.0, 0, 0, 0, 0, 0, 0, None)
+        )
+    return _read_wrapped(document, element) or _read(document, element, style, reveal)
+
+
+def _read_wrapped(document: Document, element: Element) -> Content | None:
+    """Reads one shown text in plain wrappers, such as a link, as the walk would. None for anything else."""
+    if element.tag in _SPECIAL:
+        return None
+    hrefs, wrappers = [], 0
+    while children := len(element):
+        if children > 1 or (element.text or "").strip():
+            return None
+        element, wrappers = element[0], wrappers + 1
+        if element.tag not in _WRAPPERS or (element.tail or "").strip():
+            return None
+        if (style := document.style(element)).hidden or style.raised:
+            return None
+        if element.tag == "a" and (href := element.get("href")) is not None:
+            hrefs.append(href)
+    if not style.visible or style.wordless or not (text := collapse(element.text or "")):
+        return None
+    links, bold, linked = tuple(map(document.resolve, hrefs)), float(style.bold), float(bool(hrefs))
+    return _new(Content, (text, links, style, bold, linked, 0, 0, 0, wrappers, 0, 0, None))
 
 
 def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:
@@ -63,10 +88,11 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
             linked += 0 if item.link is None else count
             continue
         element = item.element
+        tag = element.tag
         elements += (is_inner := element is not top)
-        if not parts and (icon := icon_text(element)):
+        if not parts and tag in ICON_TAGS and (icon := icon_text(element)):
             icons.append(collapse(icon))
-        if (tag := element.tag) == "a":
+        if tag == "a":
             if (href := element.get("href")) is not None:
                 links.append(document.resolve(href))
         elif tag in _SPECIAL:
@@ -81,7 +107,7 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
     counts = len(alts), controls, breaks, elements, tables, headings
     is_time = len(times) == 1 and _read(document, times[0], style, reveal).text == text
     datetime = times[0].get("datetime", "").strip() or None if is_time else None
-    return Content(text, tuple(links), style, bold / total, linked / total, *counts, datetime)
+    return _new(Content, (text, tuple(links), style, bold / total, linked / total, *counts, datetime))
 
 
 def _is_table(element: Element) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from melva_core.document.css.compute import Computed, compute
+from melva_core.document.css.compute import Inherited, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
@@ -12,7 +12,7 @@ from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
-_OUTSIDE = Computed()  # What the root inherits from.
+_OUTSIDE = Inherited()
 
 
 class Document:
@@ -24,7 +24,9 @@ class Document:
         self.base_url = base_address(url, root)
         self.language = _language(root)
         self._declared = declared
-        self._computed: dict[Element, Computed] = {root: compute(_OUTSIDE, "html", declared(root))}
+        self._computed: dict[Element | None, tuple[Style, Inherited]] = {
+            root: compute(_OUTSIDE, "html", declared(root))
+        }
         self._resolved: dict[str, str] = {}
         self._note_marks: frozenset[str] | None = None
 
@@ -49,18 +51,23 @@ class Document:
     def style(self, element: Element) -> Style:
         """The computed style of one of this document's elements."""
         known = self._computed
+        if (found := known.get(element)) is None:
+            parent = element.getparent()
+            _, above = known.get(parent) or self._compute_down_to(parent)
+            found = known[element] = compute(above, str(element.tag), self._declared(element))
+        return found[0]
+
+    def _compute_down_to(self, element: Element | None) -> tuple[Style, Inherited]:
+        """In a loop, because pages nest deeper than Python."""
         pending = []
-        node: Element | None = element
-        while node not in known:
-            if node is None:
+        while element not in self._computed:
+            if element is None:
                 raise ValueError("the element is not in this document")
-            pending.append(node)
-            node = node.getparent()
-        current = known[node]
-        while pending:
-            node = pending.pop()
-            current = known[node] = compute(current, str(node.tag), self._declared(node))
-        return current.style
+            pending.append(element)
+            element = element.getparent()
+        for each in reversed(pending):
+            self.style(each)
+        return self._computed[pending[0]]
 
     def resolve(self, href: str) -> str:
         """Makes a reference absolute, as far as the page's address allows, and leaves out a session id."""

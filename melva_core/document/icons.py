@@ -1,6 +1,7 @@
 """What icons, ticks and input fields stand for in a cell."""
 
 import re
+from functools import lru_cache
 
 from melva_core.document.tree import Element
 
@@ -52,6 +53,11 @@ def is_part_of_value(element: Element) -> bool:
 
 def _sign(icon: Element) -> str:
     classes = icon.get("class", "")
-    # Material's fonts draw the icon that the element's text names.
-    names = [(icon.text or "").strip()] if "material-" in classes else _ICON.findall(classes)
-    return next((_SIGNS[name] for name in names if name in _SIGNS), "")
+    if "material-" in classes:  # These fonts draw the icon that the element's text names.
+        return _SIGNS.get((icon.text or "").strip(), "")
+    return _sign_of_classes(classes)
+
+
+@lru_cache(maxsize=4096)
+def _sign_of_classes(classes: str) -> str:
+    return next((_SIGNS[name] for name in _ICON.findall(classes) if name in _SIGNS), "")

@@ -1,7 +1,7 @@
 """How far a cell's text is pushed in from its left edge."""
 
 from melva_core.document.document import Document
-from melva_core.document.text import Text, walk
+from melva_core.document.text import Text, collapse, walk
 from melva_core.document.tree import Element
 
 _FIXED_SPACE = 4.0  # Pixels.
@@ -9,11 +9,14 @@ _FIXED_SPACE = 4.0  # Pixels.
 
 def indent_of(document: Document, cell: Element) -> float:
     """The margins, padding, `text-indent` and fixed spaces before the first text, in pixels."""
+    style = document.style(cell)
+    if not len(cell) and cell.tag in ("td", "th") and collapse(cell.text or ""):  # As the walk would.
+        return style.inset + _fixed_spaces(cell.text) + style.text_indent
     pixels = 0.0
     opened: list[tuple[Element, float]] = []  # Each with the indent that it started at.
     for item in walk(document.style, cell, reveal=True):
         if isinstance(item, Text):
-            blocks = (style for each, _ in reversed(opened) if (style := document.style(each)).block)
+            blocks = (own for each, _ in reversed(opened) if (own := document.style(each)).block)
             return pixels + next(blocks, item.style).text_indent
         if item is None:
             ended, start = opened.pop()
@@ -26,5 +29,7 @@ def indent_of(document: Document, cell: Element) -> float:
 
 
 def _fixed_spaces(text: str | None) -> float:
-    text = (text or "").lstrip(" \t\r\n")
+    if not text:
+        return 0.0
+    text = text.lstrip(" \t\r\n")
     return _FIXED_SPACE * (len(text) - len(text.lstrip()))

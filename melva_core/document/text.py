@@ -71,7 +71,7 @@ def walk(
     With `reveal`, the `visibility` property is ignored.
     """
     # A stack of its own, because pages nest deeper than Python.
-    stack: list[tuple[Element, Style, Iterator[Element], Element | None, tuple[int, str] | None]] = []
+    stack: list[tuple[Element, Style, Element | None, tuple[int, str] | None]] = []
     element, style, link = top, style_of(top), None
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
@@ -80,7 +80,7 @@ def walk(
     child: Element | None = top
     while True:
         if child is not None:
-            is_inner = child is not top
+            is_inner, tag = child is not top, child.tag
             own = style_of(child) if is_inner else style
             if is_inner and not own.hidden:
                 if own.raised:
@@ -90,40 +90,41 @@ def walk(
                         own = own._replace(hidden=True)
                     elif not gap and not _is_footnote_marker(child, link):
                         mark = raised_joint(base, raised, tail, note_marks)
-                elif child.tag in _MATH:
+                elif tag in _MATH:
                     mark = math_joint(child, line) or mark
                 elif child.get("aria-hidden") == "true" and _is_said_twice(child, style_of):
                     own = own._replace(hidden=True)
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
             ):
-                text = child.tail
+                text, child = child.tail, child.getnext()
             else:
                 outer_gap = None
                 if own.hidden and is_inner:
                     outer_gap, gap, unseen_gap, depth = (gap, line), BREAK, BREAK, depth + 1
                     line = ""
-                element, style, text, children = child, own, child.text, iter(child)
+                element, style, text = child, own, child.text
+                child = element[0] if len(element) else None  # lxml's iterators are slow to make.
                 yield _new(Start, (element, depth + (not (style.visible or reveal))))
                 if style.block:
                     gap = unseen_gap = BREAK
                 elif style.apart[0]:
                     gap = unseen_gap = max(gap, APART)
-                if (tag := element.tag) in SPECIAL_TAGS:
+                if tag in SPECIAL_TAGS:
                     if tag == "a" and element.get("href") is not None:
                         link = element
                     elif tag == "br":
                         gap = unseen_gap = BREAK
                     elif tag == "select":
-                        text, children = f" {_selected_text(element)} ", iter(())
+                        text, child = f" {_selected_text(element)} ", None
                     elif tag in _OPAQUE and not (keep_hidden and _is_page_title(element)):
-                        text, children = None, iter(())
+                        text = child = None
                 if tag in ICON_TAGS and not text and (icon := _icon_in_line(element, style_of)):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
                     style = style._replace(wordless=style.struck, apart=(True, True))
-                stack.append((element, style, children, link, outer_gap))
+                stack.append((element, style, link, outer_gap))
         else:
-            ended, own, _, _, outer_gap = stack.pop()
+            ended, own, _, outer_gap = stack.pop()
             yield None
             if not stack:
                 return
@@ -136,9 +137,11 @@ def walk(
                 gap = unseen_gap = max(gap, APART)
             if own.raised:
                 mark = ""
-            element, style, children, link, _ = stack[-1]
-            text = ended.tail
-        if text and (text.isascii() or (text := _BREAK_HINTS.sub("", text))):
+            element, style, link, _ = stack[-1]
+            text, child = ended.tail, ended.getnext()
+        if not text or (gap and unseen_gap and text.isspace()):  # Most white space adds nothing.
+            continue
+        if text.isascii() or (text := _BREAK_HINTS.sub("", text)):
             unseen = (
                 style.wordless
                 or not (style.visible or reveal)
@@ -157,7 +160,6 @@ def walk(
                     line, mark, size = (line + joint + collapsed)[-40:], "", style.size
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
-        child = next(children, None)
 
 
 def collapse(text: str) -> str:
@@ -210,8 +212,9 @@ def _icon_in_line(element: Element, style_of: StyleOf) -> str:
 
 def _is_said_twice(element: Element, style_of: StyleOf) -> bool:
     """Whether a copy for screen readers stands beside the element, and says all that it does."""
-    text = _letters(_all_text(element))
-    return bool(text) and any(text in _letters(_all_text(copy)) for copy in _spoken_copies(element, style_of))
+    copies = _spoken_copies(element, style_of)
+    text = _letters(_all_text(element)) if copies else ""
+    return bool(text) and any(text in _letters(_all_text(copy)) for copy in copies)
 
 
 def _spoken_copies(element: Element, style_of: StyleOf) -> list[Element]:
@@ -221,7 +224,7 @@ def _spoken_copies(element: Element, style_of: StyleOf) -> list[Element]:
 
 
 def _all_text(element: Element) -> str:
-    return collapse("".join(element.itertext()))
+    return collapse("".join(element.itertext()) if len(element) else element.text or "")
 
 
 def _letters(text: str) -> str:

@@ -21,6 +21,7 @@ _SESSION_PARAMETER = re.compile(_SESSION_NAME, re.I)
 _ASP_NET_FOLDER = r"/\((?:\w\([\w-]+\))?S\(\w{24}\)(?:\w\([\w-]+\))?\)(?=/)"  # As in /(S(…))/list.aspx.
 _SESSION_IN_PATH = re.compile(rf";(?:{_SESSION_NAME})=[^;/]*|{_ASP_NET_FOLDER}", re.I)
 _SUSPECT_NAME = re.compile(r"sess|sid$", re.I)
+_SESSION_HINT = re.compile(rf"sess|sid|{_SESSION_NAME}")
 _TOKEN = re.compile(r"(?=\D*\d)[\w.,%-]{16,}")
 
 
@@ -76,7 +77,7 @@ def with_encoded_query(url: str, encoding: str) -> str:
 
 def without_session(url: str, names: Container[str] = ()) -> str:
     """The URL without the session ids of well-known servers, and without the parameters in `names`."""
-    if "=" not in url and "(" not in url:
+    if not (names or "/(" in url or _may_name_session(url)):
         return url
 
     def is_session(pair: str) -> bool:
@@ -100,7 +101,7 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
     """
     values: dict[str, set[str]] = {}
     for url in urls:
-        for name, value in _PARAMETER.findall(url):
+        for name, value in _PARAMETER.findall(url) if _may_name_session(url) else ():
             if _SUSPECT_NAME.search(name) and _TOKEN.fullmatch(value):
                 values.setdefault(name, set()).add(value)
     return values
@@ -109,6 +110,11 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
 def session_names(links: Iterable[str]) -> set[str]:
     """The parameters that hold a session id, by the links of one page."""
     return {name for name, values in suspected_ids(links).items() if len(values) == 1}
+
+
+def _may_name_session(url: str) -> bool:
+    """A quick test that spares nearly all links a closer look."""
+    return "=" in url and _SESSION_HINT.search(url.casefold()) is not None
 
 
 def _resolve_path(base: str, href: str) -> str:

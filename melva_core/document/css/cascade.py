@@ -11,6 +11,7 @@ from melva_core.document.tree import Element, Tree, specificity
 
 _Attributes = tuple[tuple[str, str], ...]
 _READ = STYLING_ATTRIBUTES | {"style"}
+_NAMING = {".": "class", "#": "id"}
 _specificity = lru_cache(maxsize=16384)(specificity)
 
 
@@ -37,6 +38,7 @@ class Cascade:
         self._tree = tree
         self._sheets = sheets
         self._keys = {key for sheet, _ in sheets for key in sheet.rules}
+        self._read = _READ | {"href"} | {_NAMING[key[0]] for key in self._keys if key[0] in _NAMING}
         self._classes: dict[str, str] = {}
         self._groups: dict[tuple[str, _Attributes], _ElementGroup] = {}
         self._by_name: dict[str, list[_Candidate]] = {}
@@ -48,31 +50,31 @@ class Cascade:
                     self._layers.setdefault(prefix, len(self._layers))
 
     def declarations(self, element: Element) -> Declarations:
-        attributes = []
-        for pair in element.items():
-            name = pair[0]
-            if name in _READ or (name == "id" and f"#{pair[1].lower()}" in self._keys):
-                attributes.append(pair)
+        attributes: _Attributes = ()
+        for name in element.keys():  # noqa: SIM118 (Values are slow to get, and most do not matter.)
+            if name not in self._read:
+                continue
+            if name == "href":
+                attributes += (("href", ""),)
             elif name == "class":
-                if styled := self._styled_classes(pair[1]):
-                    attributes.append(("class", styled))
-            elif name == "href":
-                attributes.append(("href", ""))
-        key = (str(element.tag), tuple(attributes))
-        group = self._groups.get(key)
-        if group is None:
+                if styled := self._styled_classes(element.get(name, "")):
+                    attributes += (("class", styled),)
+            elif name != "id" or f"#{element.get(name, '').lower()}" in self._keys:
+                attributes += ((name, element.get(name, "")),)
+        key = (str(element.tag), attributes)
+        if (group := self._groups.get(key)) is None:
             group = self._groups[key] = self._group(key[0], dict(attributes))
-        matched = tuple([element in matches for matches in group.tests]) if group.tests else ()
-        found = group.merged.get(matched)
-        if found is None:
-            found = group.merged[matched] = self._merge(element, dict(attributes), group.candidates)
+        candidates, tests, merged = group
+        matched = tuple([element in matches for matches in tests]) if tests else ()
+        if (found := merged.get(matched)) is None:
+            found = merged[matched] = self._merge(element, dict(attributes), candidates)
         return found
 
     def _styled_classes(self, names: str) -> str:
         """The classes that some rule uses. Without the others, far more elements share a group."""
         if names not in self._classes:
             self._classes[names] = " ".join(
-                name for name in names.split() if f".{name.lower()}" in self._keys
+                [name for name in names.split() if f".{name.lower()}" in self._keys]
             )
         return self._classes[names]
 
@@ -114,6 +116,7 @@ class Cascade:
         matched = [rule for rule in rules if rule.matches is None or element in rule.matches]
         inline, important_inline = parse_block(attributes.pop("style", ""))
         attributes.pop("class", None)
+        attributes.pop("id", None)
         merged = list(_defaults(str(element.tag), tuple(attributes.items()), self._tree.quirks))
         for rule in matched:
             merged += rule.normal

@@ -16,6 +16,7 @@ _BLOCKS = ("block", "flex", "grid", "table", "list-item", "flow-root", "-webkit-
 _ALIGN = {"center": 0, "right": 1, "end": 1}
 _VARIABLE = re.compile(r"var\(\s*(--[^\s,()]*)\s*(?:,((?:[^()]|(?<!var)\([^()]*\))*))?\)")
 _BORDER_NAMES = [(side, f"border-{side}-style", f"border-{side}-width") for side in SIDES]
+_BORDER_STYLES = frozenset(line for _, line, _ in _BORDER_NAMES)
 _ICON_FONT = re.compile(r"material (icons|symbols)|\bicons?\b")
 _EMPTY_SHAPE = re.compile(
     r"(?:rect|polygon)\((?:[01](?:px|%)?(?:[\s,]+|(?=\))))+\)"
@@ -28,14 +29,28 @@ _INVALID = "\0"  # Stands for a variable that has no value.
 
 
 @dataclass(eq=False, slots=True)  # Hashed by identity, as part of a cache key.
-class Computed:
-    """A style, with what else its element hands down. Siblings that are declared alike share one."""
+class _Variables:
+    values: Mapping[str, str]
 
-    style: Style = field(default_factory=lambda: Style(family=_INITIAL["font-family"]))
+
+@dataclass(eq=False, slots=True)  # Likewise.
+class Inherited:
+    """All that an element's style takes from its parent. The defaults are what the root takes."""
+
+    displayed: bool = True
+    visible: bool = True
+    italic: bool = False
+    underline: bool = False
+    struck: bool = False
+    size: float = 16.0
+    family: str = _INITIAL["font-family"]
+    color: Color = (0, 0, 0)
+    background: Color = (255, 255, 255)
+    text_indent: float = 0.0
     weight: float = 400
     align: str = "start"
     rem: float = 16.0
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: _Variables = field(default_factory=lambda: _Variables({}))
     link_color: Color = (0, 0, 238)
     body_color: Color = (0, 0, 0)
     cell_borders: str = ""
@@ -43,27 +58,31 @@ class Computed:
     lays_out_items: bool = False  # The children of a flex or grid container are blocks.
 
 
+# Equal ones are one object, so that a style is computed once, however deep its elements stand.
+_inherited = lru_cache(maxsize=8192)(Inherited)
+
+
 @lru_cache(maxsize=8192)  # Across pages too, since those of one site are styled alike.
-def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
-    own, variables = _specified(declarations, parent.variables)
-    above = parent.style
+def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Style, Inherited]:
+    """An element's style, and what it hands down."""
+    own, variables = _specified(declarations, above.variables)
     display = own.get("display", "inline")
-    hidden = display == "none" or (parent.folded and tag != "summary")
+    hidden = display == "none" or (above.folded and tag != "summary")
     out_of_flow = own.get("float") in ("left", "right") or own.get("position") in ("absolute", "fixed")
-    block = display.startswith(_BLOCKS) or out_of_flow or parent.lays_out_items
+    block = display.startswith(_BLOCKS) or out_of_flow or above.lays_out_items
     struck = "line-through" in own.get("text-decoration-line", "") and tag not in _WHOLES and not hidden
     # A transparent block mostly waits to be faded in, and a transparent field has a drawn twin.
     transparent = own.get("opacity") in ("0", "0.0", "0%") and not block and tag not in ("input", "img")
     hidden = hidden or (struck and tag not in ("tr", *_CELLS)) or transparent or tag == "rt"
     struck = struck or (above.struck and above.displayed and not hidden)
     family = own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family
-    weight = _weight(own.get("font-weight", ""), parent.weight)
-    size = font_size(own["font-size"], above.size, parent.rem) if "font-size" in own else None
+    weight = _weight(own["font-weight"], above.weight) if "font-weight" in own else above.weight
+    size = font_size(own["font-size"], above.size, above.rem) if "font-size" in own else None
     size = above.size if size is None else round(size, 3)
-    align = _align(own.get("text-align"), parent.align, tag)
-    text_color = _text_color(own.get("color", ""), parent)
-    left, right = (_room(own, tag, side, size, parent.rem) for side in ("left", "right"))
-    text_indent = length(own.get("text-indent", ""), size, parent.rem)
+    align = _align(own.get("text-align"), above.align, tag)
+    text_color = _text_color(own["color"], above) if "color" in own else above.color
+    left, right = _room(own, tag, "left", size, above.rem), _room(own, tag, "right", size, above.rem)
+    text_indent = length(own["text-indent"], size, above.rem) if "text-indent" in own else None
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
@@ -76,26 +95,35 @@ def compute(parent: Computed, tag: str, declarations: Declarations) -> Computed:
         color=text_color,
         background=_background(own.get("background-color", ""), above.background, text_color),
         align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
-        borders=_borders(own, parent.cell_borders if tag in _CELLS else ""),
+        borders=_borders(own, above.cell_borders if tag in _CELLS else ""),
         hidden=hidden,
         raised=own.get("vertical-align") == "super" or tag == "sup",
         struck=struck,
         wordless=size == 0 or struck or _ICON_FONT.search(family) is not None,
-        clipped=any(_EMPTY_SHAPE.match(own.get(name, "")) for name in ("clip", "clip-path")),
+        clipped=any(_EMPTY_SHAPE.match(own[name]) for name in ("clip", "clip-path") if name in own),
         apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
         inset=left,
         text_indent=above.text_indent if text_indent is None else text_indent,
     )
     link = color(own["-link"]) if "-link" in own else None
-    return Computed(
-        style=_interned(style),
-        weight=weight,
-        align=align,
-        rem=size if tag == "html" else parent.rem,
-        variables=variables,
-        link_color=link[0] if link else parent.link_color,
-        body_color=text_color if tag == "body" else parent.body_color,
-        cell_borders=own.get("-cell-borders", parent.cell_borders),
+    return _interned(style), _inherited(
+        style.displayed,
+        style.visible,
+        style.italic,
+        style.underline,
+        struck,
+        size,
+        family,
+        text_color,
+        style.background,
+        style.text_indent,
+        weight,
+        align,
+        size if tag == "html" else above.rem,
+        variables,
+        link_color=link[0] if link else above.link_color,
+        body_color=text_color if tag == "body" else above.body_color,
+        cell_borders=own.get("-cell-borders", above.cell_borders),
         folded="-folded" in own,
         lays_out_items=display.endswith(("flex", "grid")),
     )
@@ -107,23 +135,21 @@ def _interned(style: Style) -> Style:
     return style
 
 
-def _specified(
-    declared: Declarations, inherited: Mapping[str, str]
-) -> tuple[dict[str, str], Mapping[str, str]]:
+@lru_cache(maxsize=1024)
+def _specified(declared: Declarations, inherited: _Variables) -> tuple[Mapping[str, str], _Variables]:
     """The winning value of each property, without those that just inherit, and the variables in scope."""
     custom = {name: value for name, value in declared if name[1] == "-"}
     variables = inherited
     if custom:
-        scope = {**inherited, **custom}
-        variables = scope | {
-            name: _substitute(value, scope) for name, value in custom.items() if "var(" in value
-        }
+        scope = {**inherited.values, **custom}
+        scope |= {name: _substitute(value, scope) for name, value in custom.items() if "var(" in value}
+        variables = inherited if scope == inherited.values else _Variables(scope)
     own: dict[str, str] = {}
     for name, value in declared:
         if "var(" not in value:
             own[name] = value
         elif name[1] != "-":
-            filled = _substitute(value, variables).strip()
+            filled = _substitute(value, variables.values).strip()
             own.update(expand(name, "unset" if _INVALID in filled else filled))
     for name, value in list(own.items()):
         if value == "initial" and name in _INITIAL:
@@ -149,8 +175,8 @@ def _substitute(value: str, variables: Mapping[str, str]) -> str:
 
 def _room(own: Mapping[str, str], tag: str, side: str, size: float, rem: float) -> float:
     """The margin and padding on one side, in pixels."""
-    boxes = ("padding",) if tag in _CELLS else ("margin", "padding")
-    return sum(length(own.get(f"{box}-{side}", "0"), size, rem) or 0.0 for box in boxes)
+    margin, padding = None if tag in _CELLS else own.get(f"margin-{side}"), own.get(f"padding-{side}")
+    return ((margin and length(margin, size, rem)) or 0.0) + ((padding and length(padding, size, rem)) or 0.0)
 
 
 def _weight(value: str, inherited: float) -> float:
@@ -170,11 +196,11 @@ def _align(value: str | None, inherited: str, tag: str) -> str:
     return "start" if tag == "table" and align.startswith("-webkit-") else align
 
 
-def _text_color(value: str, parent: Computed) -> Color:
+def _text_color(value: str, above: Inherited) -> Color:
     if value in ("-link", "-body"):
-        return parent.link_color if value == "-link" else parent.body_color
-    parsed = color(value) if value else None
-    return parsed[0] if parsed else parent.style.color
+        return above.link_color if value == "-link" else above.body_color
+    parsed = color(value)
+    return parsed[0] if parsed else above.color
 
 
 def _background(value: str, behind: Color, text_color: Color) -> Color:
@@ -188,6 +214,8 @@ def _background(value: str, behind: Color, text_color: Color) -> Color:
 
 
 def _borders(own: Mapping[str, str], from_table: str) -> tuple[bool, bool, bool, bool]:
+    if not from_table and _BORDER_STYLES.isdisjoint(own):
+        return False, False, False, False
     top, right, bottom, left = (
         own.get(line, "inset" if side in from_table else "none") not in ("none", "hidden")
         and length(own.get(width, "1"), 16) != 0

@@ -36,6 +36,10 @@ _DEFAULTS = {
     "button select": "background: #efefef; border: 1px solid",
     "button": "text-align: center",
 }
+_BLOCKS_BY_TAG = {
+    tag: [block for tags, block in _DEFAULTS.items() if f" {tag} " in f" {tags} "]
+    for tag in " ".join(_DEFAULTS).split()
+}
 _QUIRKS_TABLE = "font-weight: normal; font-style: normal; font-size: medium; text-align: start"
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th"}
 _ALIGNS_BLOCKS = _TABLE_PARTS | {"div", "p"}
@@ -49,12 +53,7 @@ STYLING_ATTRIBUTES = frozenset(
 
 def default_declarations(tag: str, attributes: Mapping[str, str], quirks: bool) -> Declarations:
     """An element's default declarations. Names that start with one hyphen inform its descendants."""
-    found = [
-        pair
-        for tags, block in _DEFAULTS.items()
-        if f" {tag} " in f" {tags} "
-        for pair in parse_block(block)[0]
-    ]
+    found = [pair for block in _BLOCKS_BY_TAG.get(tag, ()) for pair in parse_block(block)[0]]
     if tag == "table" and quirks:
         found += (*parse_block(_QUIRKS_TABLE)[0], ("color", "-body"))
     if tag == "a" and "href" in attributes:

@@ -32,6 +32,7 @@ def words(value: str) -> list[str]:
     return _WORD.findall(value)
 
 
+@lru_cache(maxsize=4096)
 def length(value: str, em: float, rem: float = 16.0) -> float | None:
     """A length in pixels, or None. Of `calc()`, only sums and differences are understood."""
     if value.startswith("calc(") and value.count("(") == 1:
