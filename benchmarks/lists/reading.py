@@ -1,9 +1,6 @@
 """The cost of `melva read` as a whole process: against BeautifulSoup's parse, and as a page grows."""
 
-import resource
-import subprocess
 import sys
-from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +10,7 @@ from warcio.warcwriter import WARCWriter
 
 from benchmarks.lists.corpus import pages_of
 from benchmarks.lists.speed import PAGES
+from benchmarks.processes import least_cpu_seconds
 
 _READ = (sys.executable, "-m", "melva_cli", "read", "--render", "never", "--format", "jsonl")
 _SOUP = """import sys, bs4, warcio
@@ -25,13 +23,13 @@ def print_reading(corpus: Path) -> None:
     with TemporaryDirectory() as folder:
         archive = Path(folder, "pages.warc")
         _write_archive(corpus, archive)
-        ratio = _cpu_seconds([*_READ, archive]) / _cpu_seconds([sys.executable, "-c", _SOUP, archive])
-        print(f"`melva read`: {ratio:.2f} times the CPU time of parsing with BeautifulSoup and lxml")
-        times = []
+        ours, theirs = least_cpu_seconds([*_READ, archive], [sys.executable, "-c", _SOUP, archive])
+        print(f"`melva read`: {ours / theirs:.2f} times the CPU time of parsing with BeautifulSoup and lxml")
+        commands = []
         for count in (3, 1_000, 10_000):
-            (page := Path(folder, "cards.html")).write_text(PAGES["one list"](count), encoding="utf-8")
-            times.append(_cpu_seconds([*_READ, page]))
-        start, small, large = times
+            (page := Path(folder, f"{count}.html")).write_text(PAGES["one list"](count), encoding="utf-8")
+            commands.append([*_READ, page])
+        start, small, large = least_cpu_seconds(*commands)
         aside = (large - start) / (small - start)
         print(f"10,000 cards against 1,000: {large / small:.1f} times the time, {aside:.1f} start-up aside")
 
@@ -43,16 +41,6 @@ def _write_archive(corpus: Path, path: Path) -> None:
             headers = StatusAndHeaders("200 OK", [("Content-Type", page.content_type)], protocol="HTTP/1.1")
             record = writer.create_warc_record(page.url, "response", BytesIO(page.body), http_headers=headers)
             writer.write_record(record)
-
-
-def _cpu_seconds(command: Sequence[str | Path], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, capture_output=True, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times)
 
 
 if __name__ == "__main__":

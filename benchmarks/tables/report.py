@@ -36,17 +36,6 @@ def _print_row(name: str, figures: dict[str, float]) -> None:
     print(f"| {name} | " + " | ".join(f"{figures[each]:.3f}" for each in SETS) + " |", flush=True)
 
 
-def print_speed(corpus: Path) -> None:
-    print(f"Bytes to records: {speed.against_pandas(corpus):.2f} times the CPU time of pandas.read_html")
-    ratio, batched, reference = speed.genetic_speedup(corpus)
-    print(
-        f"Genetic clustering: {ratio:.0f} times as fast as mask by mask; F1 {batched:.3f} and {reference:.3f}"
-    )
-    ratio, megabytes = speed.growth()
-    print(f"100,000 cells: {ratio:.1f} times the time of 10,000, and {megabytes:.0f} MB")
-    print(f"One small file, whole process: {speed.start_up():.2f} times a pandas script")
-
-
 if __name__ == "__main__":
-    print_speed(Path(sys.argv[1]))
+    speed.print_speed(Path(sys.argv[1]))
     print_accuracy(Path(sys.argv[1]))

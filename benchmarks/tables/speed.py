@@ -1,19 +1,15 @@
-"""Speed and memory of reading tables, as ratios within one run."""
+"""`python -m benchmarks.tables.speed CORPUS`: speed and memory of reading tables, as ratios in one run."""
 
-import io
 import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-import pandas
-
+from benchmarks.processes import environment, least_cpu_seconds
 from benchmarks.tables.corpus import load, pages_of, role_f1
-from benchmarks.timing import cpu_seconds
 from melva_core.extract.tables.genetic.reference import evaluate_one_by_one
 from melva_core.extract.tables.paper import read_by_vote
 from melva_core.extract.tables.records import build_record_set
@@ -22,35 +18,55 @@ from melva_core.settings import Settings
 
 STATIC = Settings(render="never")
 _MELVA = [sys.executable, "-m", "melva_cli", "tables", "--format", "jsonl"]
-# A process of its own, timed from its second page on, so that no cache is warm and no import is counted.
-_ONE_PASS = """
-import sys, time
-from melva_core.document.page import Page
-from melva_core.settings import Settings
-from melva_core.pipeline.batch import Job
-from melva_core.pipeline.read import read_pages
-import melva_core.extract.tables.genetic.search
-first, *pages = [Page("site", path, open(path, "rb").read()) for path in sys.argv[1:]]
-job = Job("site", Settings(render="never"))
-list(read_pages([first], job))
+# Each is a process of its own, timed from its second page on: no cache is warm, and no import is counted.
+_READ_TABLES = """
+import sys, time, warnings
+from melva_core import read_tables
+import melva_core.extract.lists.stages, melva_core.extract.tables.genetic.search
+warnings.simplefilter("ignore")
+read_tables(sys.argv[1], render="never")
 start = time.process_time()
-read = read_pages(pages, job)
-records = sum(len(table.records) for page in read for table in page.found_tables())
+records = sum(len(table.records) for table in read_tables(*sys.argv[2:], render="never"))
+print(time.process_time() - start, records)
+"""
+_READ_HTML = """
+import sys, time, pandas
+def read(path):
+    try:
+        return pandas.read_html(path, flavor="lxml")
+    except ValueError:  # Its way of saying that a page has no table.
+        return []
+read(sys.argv[1])
+start = time.process_time()
+records = sum(len(table) for path in sys.argv[2:] for table in read(path))
 print(time.process_time() - start, records)
 """
 
 
-def against_pandas(corpus: Path) -> float:
-    """From bytes to records, on the whole pages."""
-    pages = pages_of(corpus, "web") + pages_of(corpus, "wiki")
+def print_speed(corpus: Path) -> None:
+    paths = [page.url for name in ("web", "wiki") for page in pages_of(corpus, name)]
+    print(f"read_tables: {call_against_pandas(paths):.2f} times the CPU time of pandas.read_html")
+    print(f"`melva tables`, whole process: {command_against_pandas(paths):.2f} times a pandas script")
+    ratio, batched, reference = genetic_speedup(corpus)
+    print(
+        f"Genetic clustering: {ratio:.0f} times as fast as mask by mask; F1 {batched:.3f} and {reference:.3f}"
+    )
+    ratio, megabytes = growth()
+    print(f"100,000 cells: {ratio:.1f} times the time of 10,000, and {megabytes:.0f} MB")
+    print(f"One small file, whole process: {start_up():.2f} times a pandas script")
 
-    def with_pandas() -> None:
-        for page in pages[1:]:
-            with suppress(ValueError):  # Its way of saying that a page has no table.
-                pandas.read_html(io.BytesIO(page.body), flavor="lxml")
 
-    times = [(_one_pass([page.url for page in pages])[0], cpu_seconds(with_pandas, 1)) for _ in range(3)]
+def call_against_pandas(paths: list[str]) -> float:
+    """From files to records, with BLAS left as a caller finds it."""
+    times = [[_one_pass(paths, script)[0] for script in (_READ_TABLES, _READ_HTML)] for _ in range(5)]
     return min(ours for ours, _ in times) / min(theirs for _, theirs in times)
+
+
+def command_against_pandas(paths: list[str]) -> float:
+    """The command also prints every cell and record. The script only reads."""
+    script = [sys.executable, "-c", _READ_HTML, *paths]
+    ours, theirs = least_cpu_seconds([*_MELVA, "--render", "never", *paths], script)
+    return ours / theirs
 
 
 def genetic_speedup(corpus: Path) -> tuple[float, float, float]:
@@ -97,8 +113,9 @@ def _write_table(path: Path, rows: int) -> str:
     return str(path)
 
 
-def _one_pass(paths: list[str]) -> tuple[float, float]:
-    with subprocess.Popen([sys.executable, "-c", _ONE_PASS, *paths], stdout=subprocess.PIPE) as process:
+def _one_pass(paths: list[str], script: str = _READ_TABLES) -> tuple[float, float]:
+    command = [sys.executable, "-c", script, *paths]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment(one_thread=False)) as process:
         seconds, records = process.stdout.read().split() if process.stdout else (b"", b"")
         usage = os.wait4(process.pid, 0)[2]
     if not int(records):
@@ -108,5 +125,9 @@ def _one_pass(paths: list[str]) -> tuple[float, float]:
 
 def _wall_seconds(command: list[str]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, env=environment(one_thread=False))
     return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    print_speed(Path(sys.argv[1]))

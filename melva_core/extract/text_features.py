@@ -4,10 +4,11 @@ import math
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 _SAMPLE = 120  # Characters that are enough to tell what kind of text this is.
-_RUNS = re.compile(r"(.)\1+")
+_ONE_LETTER = bytes.maketrans(b"AW", b"aa")
 _NUMBER = re.compile(r"[-.,(+$ ]*9[9., ]*[%$) ]*")
 _YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![\d]|[.,]\d)")
 # The stand-in for each of these characters, and else for each of these Unicode categories.
@@ -58,6 +59,12 @@ class Lexical(NamedTuple):
 def describe_text(text: str) -> tuple[Lexical, int]:
     """Returns the text's features, each from 0 to 1, and a code that texts of the same shape share."""
     classes = (text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1]).translate(_CLASSES)
+    has_year = classes.count("9") >= 4 and _YEAR.search(text[:_SAMPLE]) is not None
+    return _describe(classes, len(text), has_year)
+
+
+@lru_cache(maxsize=2**12)  # Figures, dates and many names differ in nothing that counts here.
+def _describe(classes: str, length: int, has_year: bool) -> tuple[Lexical, int]:
     size = len(classes) or 1
     digits, capitals, wide = classes.count("9"), classes.count("A"), classes.count("W")
     letters = capitals + wide + classes.count("a")
@@ -65,7 +72,7 @@ def describe_text(text: str) -> tuple[Lexical, int]:
     first, last = classes[:1], classes[-1:]
     features = Lexical(
         # An ideograph says about as much as three letters do.
-        length=min(math.log1p(len(text) + 2 * wide) / 6, 1),
+        length=min(math.log1p(length + 2 * wide) / 6, 1),
         words=min(math.log2(words + wide // 2) / 5, 1),
         digits=digits / size,
         letters=letters / size,
@@ -79,18 +86,18 @@ def describe_text(text: str) -> tuple[Lexical, int]:
         title_case=words > 1 and classes.count(" A") == words - 1,
         colon=last == ":",
         inner_colon=":" in classes[:-1],
-        sentence=last == "." and len(text) > 20,
+        sentence=last == "." and length > 20,
         commas=letters > 0 and "," in classes,
         bracketed=last == ")",
         unit_sign="%" in classes or "$" in classes,
-        year=digits >= 4 and _YEAR.search(text[:_SAMPLE]) is not None,
-        placeholder=bool(text) and not letters and not digits,
+        year=has_year,
+        placeholder=length > 0 and not letters and not digits,
     )
     return features, _shape(classes)
 
 
-@lru_cache(maxsize=2**12)
 def _shape(classes: str) -> int:
     """Returns a code for the shape. `12 kg` and `1,450 tonnes` share one: digits, then letters."""
-    plain = re.sub(r"[ .,]|^[-+(](?=9)", "", classes).replace("A", "a").replace("W", "a")
-    return int.from_bytes(_RUNS.sub(r"\1", plain)[:5].encode())
+    unsigned = classes[1:] if classes.startswith(("-9", "+9", "(9")) else classes
+    plain = unsigned.encode().translate(_ONE_LETTER, b" .,")
+    return int.from_bytes([kind for kind, _ in groupby(plain)][:5])

@@ -2,7 +2,7 @@
 
 from lxml.etree import _Element as Element
 
-from melva_core.extract.tables.grid import Box
+from melva_core.extract.tables.grid import Box, GridCell
 from melva_core.extract.tables.markup import RowGroup
 
 
@@ -28,9 +28,10 @@ def indexed_boxes(groups: list[RowGroup], boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def missing_rows(table: Element, boxes: list[Box]) -> int:
+def missing_rows(table: Element, cells: list[GridCell]) -> int:
     """Returns how many of the rows that `aria-rowcount` states are not in the page."""
-    return max(_number(table, "aria-rowcount") - len({box.row for box in boxes if box.colspan}), 0)
+    stated = _number(table, "aria-rowcount")
+    return stated and max(stated - len({cell.box.row for cell in cells if cell.box.colspan}), 0)
 
 
 def _number(element: Element, name: str) -> int:

@@ -1,25 +1,25 @@
 """Finds a header that is not among a table's own cells: in the table before it, or in attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.extract.tables.grid import Box, GridCell
-from melva_core.extract.tables.markup import is_header, row_groups, spans
+from melva_core.extract.tables.markup import RowGroup, is_header, spans
 
 _LABEL_ATTRIBUTES = ("data-label", "data-th")
 _TEXT = XPath("normalize-space()", smart_strings=False)
 
 
-def is_header_of(head: Element, body: Element) -> bool:
+def is_header_of(head: Element, body: Element, groups: Mapping[Element, list[RowGroup]]) -> bool:
     """Whether two tables are the fixed header and the scrolling body of one."""
     if head.tag != "table" or body.tag != "table":
         return False
-    above = [(group.kind, row.cells) for group in row_groups(head) for row in group.rows if row.cells]
+    above = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
     if not above or not all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above):
         return False
-    below = [(group.kind, row.cells) for group in row_groups(body) for row in group.rows if row.cells]
+    below = [(group.kind, row.cells) for group in groups[body] for row in group.rows if row.cells]
     if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):
         return False
     width, other = (sum(spans(cell)[1] for cell in rows[0][1]) for rows in (above, below))

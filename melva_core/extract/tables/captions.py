@@ -29,7 +29,7 @@ _LONGEST_TITLE = 160
 
 def own_caption(document: Document, table: Element, *, unhide: bool) -> str | None:
     """Returns the table's `caption`, that of the figure around it, or its accessible name."""
-    caption = table.find("caption")
+    caption = next(table.iterchildren("caption"), None)
     parent = table.getparent()
     if caption is None and parent is not None and parent.tag == "figure":
         caption = parent.find("figcaption")
@@ -37,28 +37,34 @@ def own_caption(document: Document, table: Element, *, unhide: bool) -> str | No
     return text or " ".join(table.get("aria-label", "").split()) or None
 
 
-def nearest_headings(document: Document, tables: list[Element]) -> dict[Element, str]:
-    """Returns the title line right above each of these tables, or else the heading that it stands under."""
-    wanted = set(tables)
-    found: dict[Element, str] = {}
-    headings: list[Element] = []
+class Headings:
+    """The headings of a page. Only those near a table that is asked about are read."""
 
-    @cache
-    def text_of(element: Element) -> str:
-        return read_content(document, element).text
+    def __init__(self, document: Document, tables: list[Element]) -> None:
+        self._document = document
+        self._headings: list[Element] = []
+        self._before: dict[Element, int] = {}  # How many of them stand before each table.
+        self._text_of = cache(lambda heading: read_content(document, heading).text)
+        wanted = set(tables)
+        for element in (
+            document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}) if tables else ()
+        ):
+            if element in wanted:
+                self._before[element] = len(self._headings)
+            elif element.tag in _HEADINGS:
+                self._headings.append(element)
 
-    for element in document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}):
-        if element in wanted:
-            recent = list(islice(filter(text_of, reversed(headings)), _RECENT_HEADINGS))
-            above = _block_above(element)
-            own = (each for each in recent if not _heads_another_box(each, element, above))
-            heading = next(own, recent[0] if recent else None)
-            found[element] = _title_line(document, _lines_above(document, element)[1]) or (
-                "" if heading is None else text_of(heading)
-            )
-        elif element.tag in _HEADINGS:
-            headings.append(element)
-    return found
+    def nearest(self, table: Element) -> str:
+        """Returns the title line right above a table, or else the heading that it stands under."""
+        if title := _title_line(self._document, _lines_above(self._document, table)[1]):
+            return title
+        earlier = map(self._headings.__getitem__, reversed(range(self._before[table])))
+        last = ""
+        for heading in islice(filter(self._text_of, earlier), _RECENT_HEADINGS):
+            if not _heads_another_box(heading, table):
+                return self._text_of(heading)
+            last = last or self._text_of(heading)
+        return last
 
 
 def subtitles_above(document: Document, table: Element) -> list[str]:
@@ -138,7 +144,7 @@ def _title_line(document: Document, block: Element | None) -> str:
     return content.text if (is_named or is_bold) and len(content.text) <= _LONGEST_TITLE else ""
 
 
-def _heads_another_box(heading: Element, table: Element, above: Element | None) -> bool:
+def _heads_another_box(heading: Element, table: Element) -> bool:
     """Whether a heading belongs to a box, such as a tip, that has its own text and ends before the table."""
     if heading.tag == "h1":
         return False
@@ -149,7 +155,7 @@ def _heads_another_box(heading: Element, table: Element, above: Element | None) 
         if any(after.tag in _PARAGRAPHS and _has_text(after) for after in inner.itersiblings()):
             # Right above the table, a heading with a line under it is as likely the head of its card.
             names = f"{box.tag!s} {box.get('class', '')} {box.get('role', '')}"
-            return box is not above or _ASIDE_NAME.search(names) is not None
+            return box is not _block_above(table) or _ASIDE_NAME.search(names) is not None
     return False
 
 

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
 from melva_core.document.joints import is_currency_sign
-from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots
+from melva_core.extract.tables.grid import NO_CELL, GridCell, Slots, texts_of
 
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,'’٫٬]*[^\w]{0,4}(?:\(\w\))?|[-–—−]+")
 _CLOSING = re.compile(r"[)）%％‰](?: ?[)）%％‰])?")
@@ -28,7 +28,7 @@ def is_figure(text: str) -> bool:
 
 def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell], dict[int, int]]:
     """Returns the cells with each figure made whole, and the figure's position for each sign's."""
-    texts = [*(cell.content.text for cell in cells), ""]
+    texts = texts_of(cells)
     owners = _owners_of_signs(cells, texts, slots) | _owners_of_parts(cells, texts, slots)
     owners = {part: owners.get(figure, figure) for part, figure in owners.items()}  # In `3 | .5 | %`.
     parts = defaultdict(list)
@@ -66,9 +66,13 @@ def _owners_of_parts(cells: Sequence[GridCell], texts: list[str], slots: Slots) 
     Anywhere else, a dash or `.5` is a value.
     """
     owners: dict[int, int] = {}
-    top = slots[:_HEADER_ROWS]
-    shared = ((top[:, :-1] == top[:, 1:]) & (top[:, 1:] != top[:, :1]) & (top[:, 1:] != NO_CELL)).any(axis=0)
-    for col in np.flatnonzero(shared).tolist():
+    shared = {
+        col
+        for line in slots[:_HEADER_ROWS].tolist()
+        for col, (left, right) in enumerate(pairwise(line))
+        if left == right and right not in (line[0], NO_CELL)
+    }
+    for col in sorted(shared):
         pairs = [(a, b) for a, b in slots[:, col : col + 2].tolist() if a != b]
         before = {a: b for a, b in pairs if texts[a]}
         after = {b: a for a, b in pairs if texts[b]}
@@ -87,9 +91,12 @@ def _owners_of_parts(cells: Sequence[GridCell], texts: list[str], slots: Slots) 
 
 def _owners_of_signs(cells: Sequence[GridCell], texts: list[str], slots: Slots) -> dict[int, int]:
     """Finds the currencies, brackets and per cent signs that belong to a figure of their row."""
-    signs = {p for p, text in enumerate(texts) if 0 < len(text) <= _LONGEST_SIGN and _is_sign(text)}
-    if not signs:
+    # Letters and digits alone make no sign, and that is quick to see.
+    short = [text for text in filterfalse(str.isalnum, set(texts)) if len(text) <= _LONGEST_SIGN]
+    wordings = set(filter(_is_sign, short))
+    if not wordings:
         return {}
+    signs = {p for p, text in enumerate(texts) if text in wordings}
     other_text = np.array([bool(text) and p not in signs for p, text in enumerate(texts)])[slots]
     apart: dict[tuple[int, int], bool] = {}
     owners: dict[int, int] = {}

@@ -9,7 +9,7 @@ from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.extract.tables.figures import is_figure
-from melva_core.extract.tables.grid import GridCell, Slots
+from melva_core.extract.tables.grid import GridCell, Slots, texts_of
 from melva_core.extract.tables.scale_lines import is_scale_line
 
 _TOP_ROWS = 5
@@ -59,7 +59,7 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
 
     A scale over only some of the columns is not among them, and stays a label of those.
     """
-    texts = [*(cell.content.text for cell in cells), ""]
+    texts = texts_of(cells)
     found, alone = [], set()
     has_columns = False
     for line in slots[: min(_TOP_ROWS, len(slots) - 1)].tolist():
@@ -68,7 +68,7 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
             continue
         first, text = filled[0], texts[filled[0]]
         is_whole = {texts[p] for p in line[1:]} == {text}
-        if is_scale_line(text) and (is_whole or (len(filled) == 1 and (not has_columns or first == line[0]))):
+        if (is_whole or (len(filled) == 1 and (not has_columns or first == line[0]))) and is_scale_line(text):
             found.append(first)
             alone.update(filled)
         elif len(filled) > 1:

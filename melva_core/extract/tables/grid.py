@@ -1,8 +1,11 @@
 """Places a table's cells as a browser draws them, in a grid that no longer refers to the document."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, repeat
+from operator import add, ne
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +19,8 @@ from melva_core.limits import MAX_GRID_SLOTS
 
 Slots = NDArray[np.intp]
 NO_CELL = -1
+_SPACERS = ("", ":", "：")  # A colon in a cell of its own, between a label and its value, is one too.
+_new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
 class Box(NamedTuple):
@@ -51,25 +56,27 @@ def _drawing_order(groups: list[RowGroup]) -> list[int]:
 
 def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) -> tuple[list[Box], int]:
     drawn = [shown(element) for element, _ in group.rows]
-    end = row + sum(drawn)
+    end, kind = row + sum(drawn), group.kind
     boxes: list[Box] = []
     hanging: list[Box] = []  # Cells of earlier rows that reach down into this one.
     for (_, cells), row_is_drawn in zip(group.rows, drawn, strict=True):
         if not row_is_drawn:
-            boxes += [Box(row, 0, 0, 0, group.kind)] * len(cells)
+            boxes += [Box(row, 0, 0, 0, kind)] * len(cells)
             continue
-        hanging = [box for box in hanging if box.row + box.rowspan > row]
-        _check_size(end, len(hanging))
-        ahead = sorted(hanging, key=lambda box: -box.col)
+        ahead = []
+        if hanging := [box for box in hanging if box.row + box.rowspan > row]:
+            _check_size(end, len(hanging))
+            ahead = sorted(hanging, key=lambda box: -box.col)
         col = 0
         for cell in cells:
             while ahead and ahead[-1].col <= col:
                 passed = ahead.pop()
                 col = max(col, passed.col + passed.colspan)
             rowspan, colspan = spans(cell) if shown(cell) else (0, 0)
-            box = Box(row, col, min(rowspan, end - row), colspan, group.kind)
-            boxes.append(box)
-            if box.rowspan > 1:
+            if rowspan > end - row:
+                rowspan = end - row
+            boxes.append(box := _new(Box, (row, col, rowspan, colspan, kind)))
+            if rowspan > 1:
                 hanging.append(box)
             col += colspan
         row += 1
@@ -105,12 +112,12 @@ class Grid:
     @cached_property
     def texts(self) -> list[str]:
         """The text of each cell, and a last empty one that NO_CELL indexes."""
-        return [*(cell.content.text for cell in self.cells), ""]
+        return texts_of(self.cells)
 
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
         """Which slots show text."""
-        return np.array([bool(text) for text in self.texts])[self.slots]
+        return np.fromiter(map(bool, self.texts), np.bool_)[self.slots]
 
     @cached_property
     def rows(self) -> list[list[int]]:
@@ -119,34 +126,46 @@ class Grid:
         return rows
 
 
+def texts_of(cells: Sequence[GridCell]) -> list[str]:
+    """Returns the text of each cell, and a last empty one that NO_CELL indexes."""
+    return [cell.content.text for cell in cells] + [""]
+
+
 def lay_out(cells: Sequence[GridCell]) -> Slots:
     """Returns the slots of these cells, without the rows and columns that add no text of their own."""
-    drawn = [position for position, cell in enumerate(cells) if cell.box.colspan]
+    # In lists, since on a table of the usual size NumPy's calls cost more than its loops save.
+    drawn = [(position, box) for position, (box, _, _) in enumerate(cells) if box.colspan]
     if not drawn:
         return np.empty((0, 0), np.intp)
-    top, left, height, width = np.array([cells[position].box[:4] for position in drawn]).T
+    tops, lefts, heights, _, _ = zip(*(box for _, box in drawn), strict=True)
     # Only columns in which a cell starts count, so a title with colspan=1000 costs nothing.
-    starts = np.unique(left)
-    left, right = starts.searchsorted(np.stack([left, left + width]))
-    top = top - min(top.min(), 0)
-    bottom = top + height
-    _check_size(int(bottom.max()), len(starts))
-    slots = np.full((bottom.max(), len(starts)), NO_CELL, np.intp)
-    for i in np.flatnonzero((height > 1) | (right - left > 1))[::-1]:
-        slots[top[i] : bottom[i], left[i] : right[i]] = drawn[i]
-    slots[top, left] = drawn
-    # A colon in a cell of its own, between a label and its value, is a spacer too.
-    has_text = np.array([*(cell.content.text not in ("", ":", "：") for cell in cells), False])
-    slots = _without_spacers(slots, has_text)
-    return np.ascontiguousarray(_without_spacers(slots.T, has_text).T)
+    starts = sorted(set(lefts))
+    column = {start: number for number, start in enumerate(starts)}
+    first = min(*tops, 0)
+    height = max(map(add, tops, heights)) - first
+    _check_size(height, len(starts))
+    rows = [[NO_CELL] * len(starts) for _ in range(height)]
+    for position, (top, left, rowspan, colspan, _) in reversed(drawn):
+        if rowspan > 1 or colspan > 1:
+            start, end = column[left], bisect_left(starts, left + colspan)
+            for row in rows[top - first : top - first + rowspan]:
+                row[start:end] = [position] * (end - start)
+    for (position, _), top, left in zip(drawn, tops, lefts, strict=True):
+        rows[top - first][column[left]] = position
+    written = {position for position, text in enumerate(texts_of(cells)) if text not in _SPACERS}
+    columns = _without_spacers(zip(*_without_spacers(rows, written), strict=True), written)
+    return np.ascontiguousarray(np.array(columns, np.intp).T) if columns else np.empty((0, 0), np.intp)
 
 
-def _without_spacers(slots: Slots, has_text: NDArray[np.bool_]) -> Slots:
-    """Drops each row whose every text belongs to a cell that also covers a neighbouring row."""
-    keep = has_text[slots]
-    keep[1:] &= slots[1:] != slots[:-1]
-    slots = slots[keep.any(axis=1)]
-    keep = has_text[slots]
-    keep[:-1] &= slots[:-1] != slots[1:]
-    kept: Slots = slots[keep.any(axis=1)]
-    return kept
+def _without_spacers(lines: Iterable[Sequence[int]], written: set[int]) -> list[Sequence[int]]:
+    """Drops each line whose every text belongs to a cell that also covers a neighbouring line."""
+    return _with_new_text(_with_new_text(list(lines), written)[::-1], written)[::-1]
+
+
+def _with_new_text(lines: list[Sequence[int]], written: set[int]) -> list[Sequence[int]]:
+    """Returns the lines that have a text which the line before does not have in that place."""
+    return [
+        line
+        for line, before in zip(lines, [repeat(NO_CELL), *lines], strict=False)
+        if not written.isdisjoint(compress(line, map(ne, line, before)))
+    ]

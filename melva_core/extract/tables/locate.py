@@ -10,7 +10,7 @@ from melva_core.document.comments import is_commented
 from melva_core.document.document import Document
 from melva_core.errors import PageError
 from melva_core.extract.tables.borrowed_headers import is_header_of
-from melva_core.extract.tables.captions import nearest_headings, own_caption
+from melva_core.extract.tables.captions import Headings, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
 from melva_core.extract.tables.grid import Grid
@@ -84,14 +84,15 @@ def locate_tables(
 def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
     """Yields every table of the page with its grid, and any rejection that its markup alone decides."""
     tables = sorted(find_tables(document.root), key=is_commented)  # The others keep their indexes.
-    headings = nearest_headings(document, tables)
-    heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body)}
+    headings = Headings(document, tables)
+    rows_of = {table: row_groups(table) for table in tables}
+    heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body, rows_of)}
     lent = set(heads.values())
     same_markup: Counter[str] = Counter()
     for index, table in enumerate(tables):
         style = document.style(table)
         hidden = not (style.displayed and style.visible)
-        groups, markup = row_groups(table), markup_of(table)
+        groups, markup = rows_of[table], markup_of(table)
         same_markup[markup] += 1
         widest = max((len(cells) for group in groups for _, cells in group.rows), default=0)
         place = digest(f"{markup} {same_markup[markup]} {widest}", 8)
@@ -119,8 +120,8 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
             yield FoundTable(index, place, None, rejection or unreadable)
             continue
         if grid.slots.size:
-            grid = replace(grid, caption=own_caption(document, table, unhide=hidden))
-            grid = replace(grid, heading=headings[table] or None, markup=markup, place=place)
+            caption, heading = own_caption(document, table, unhide=hidden), headings.nearest(table) or None
+            grid = replace(grid, caption=caption, heading=heading, markup=markup, place=place)
             yield FoundTable(index, place, grid, rejection)
         else:
             yield FoundTable(index, place, None, rejection or Rejection(index, _REASONS["empty"]))

@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 _ARIA_TABLES = frozenset({"table", "grid", "treegrid"})
 _ARIA_HEADERS = frozenset({"columnheader", "rowheader"})
 _ARIA_CELLS = _ARIA_HEADERS | {"cell", "gridcell"}
-_MAY_BE_ARIA_TABLE = XPath("//@role[contains(., 'table') or contains(., 'grid')]/..")
+_MAY_BE_ARIA_TABLE = XPath("/descendant::*/@role[contains(., 'table') or contains(., 'grid')]/..")
 
 # HTML, "rules for parsing non-negative integers": what follows the digits is ignored.
 _LEADING_INTEGER = re.compile(r"\s*\+?0*([0-9]{1,9})")
@@ -41,11 +41,11 @@ def row_groups(table: Element) -> list[RowGroup]:
     if table.tag != "table":
         rows = _aria_parts(table, frozenset({"row"}))
         return [RowGroup("tbody", [Row(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
+    # Slices, as lxml's iterators are slow to make.
     return [
-        RowGroup(
-            str(group.tag), [Row(row, list(row.iterchildren("td", "th"))) for row in group.iterchildren("tr")]
-        )
-        for group in table.iterchildren("thead", "tbody", "tfoot")
+        RowGroup(group.tag, [Row(row, _cells(row)) for row in group[:] if row.tag == "tr"])
+        for group in table[:]
+        if group.tag in ("thead", "tbody", "tfoot")
     ]
 
 
@@ -71,21 +71,27 @@ def is_part_of_grid(table: Element, groups: list[RowGroup]) -> bool:
 
 
 def aria_role(element: Element) -> str:
-    words = element.get("role", "").lower().split()
+    words = role.lower().split() if (role := element.get("role")) else None
     return words[0] if words else ""
 
 
 def is_header(cell: Element) -> bool:
-    return cell.tag == "th" or ("role" in cell.attrib and aria_role(cell) in _ARIA_HEADERS)
+    return cell.tag == "th" or (cell.get("role") is not None and aria_role(cell) in _ARIA_HEADERS)
 
 
 def spans(cell: Element) -> tuple[int, int]:
     """Returns the cell's row span and column span. A row span of 0 means the rest of its group."""
-    prefix = "" if cell.tag in ("td", "th") else "aria-"
-    rows, cols = cell.get(prefix + "rowspan"), cell.get(prefix + "colspan")
+    if cell.tag in ("td", "th"):
+        rows, cols = cell.get("rowspan"), cell.get("colspan")
+    else:
+        rows, cols = cell.get("aria-rowspan"), cell.get("aria-colspan")
     if rows is None and cols is None:
         return 1, 1
     return min(_integer(rows) or _MAX_ROWSPAN, _MAX_ROWSPAN), min(_integer(cols) or 1, _MAX_COLSPAN)
+
+
+def _cells(row: Element) -> list[Element]:
+    return [cell for cell in row[:] if cell.tag in ("td", "th")]
 
 
 def _integer(value: str | None) -> int:

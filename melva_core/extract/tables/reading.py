@@ -34,7 +34,7 @@ def read_grid(
     """Returns the grid with whole figures and no furniture. `head` is a table that holds its header."""
     cells = _read_cells(document, groups, unhide)
     elements = _elements(groups)
-    missing = missing_rows(table, [cell.box for cell in cells])
+    missing = missing_rows(table, cells)
     left_out = filter_cells(cells, elements) | sheet_margins(cells)
     if head is None:
         header = attribute_header(cells, elements)
@@ -73,14 +73,12 @@ def _read_cells(document: Document, groups: list[RowGroup], unhide: bool) -> lis
         return style.struck or not style.hidden
 
     boxes = indexed_boxes(groups, place_cells(groups, takes_room))
-    return [
-        GridCell(
-            box,
-            is_header(element),
-            read_content(document, element, unhide=unhide and box.colspan > 0),
-        )
-        for box, element in zip(boxes, _elements(groups), strict=True)
+    elements = _elements(groups)
+    contents = [
+        read_content(document, element, unhide=unhide and box.colspan > 0)
+        for box, element in zip(boxes, elements, strict=True)
     ]
+    return list(map(GridCell._make, zip(boxes, map(is_header, elements), contents, strict=True)))
 
 
 def _elements(groups: list[RowGroup]) -> list[Element]:

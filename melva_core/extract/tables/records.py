@@ -1,8 +1,8 @@
 """Builds a table's record set from its grid and the roles of its cells."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
 from melva_core.extract.tables.captions import whole_caption
@@ -66,15 +66,14 @@ def unique_keys(labels: Iterable[str]) -> list[str]:
 
 def _cells(grid: Grid, labels: frozenset[int], in_data: set[int]) -> tuple[Cell, ...]:
     cells = []
-    for position, (box, _, content) in enumerate(grid.cells[: len(grid.cells) - grid.borrowed]):
-        whole = grid.signs.get(position, position)
+    signs = grid.signs
+    for position, ((row, col, rowspan, colspan, _), _, content) in enumerate(grid.cells):
         role: Role = "empty"
-        if content.text:
+        if text := content.text:
+            whole = signs.get(position, position)
             role = "label" if whole in labels else "value" if whole in in_data else "context"
-        cells.append(
-            Cell(position, box.row, box.col, content.text, role, content.links, box.rowspan, box.colspan)
-        )
-    return tuple(cells)
+        cells.append(Cell(position, row, col, text, role, content.links, rowspan, colspan))
+    return tuple(cells[: len(cells) - grid.borrowed])
 
 
 def _blocks(grid: Grid, roles: Roles, context: Outline) -> list[_Block]:
@@ -118,7 +117,7 @@ def _horizontal(grid: Grid, roles: Roles, block: _Block, context: Outline) -> It
     *keys, section_key, note_key = unique_keys([*block.columns, "section", "note"])
     footers = Footers(grid, (line for line, _ in block.rows))
     for (line, section), note in zip(block.rows, block.notes, strict=True):
-        values = [_value(grid, roles, *place) for place in zip(keys, _figures_once(grid, line), strict=True)]
+        values = _values(grid, roles, keys, _figures_once(grid, line))
         if context.sections:
             values.append(Value(section_key, section or None))
         if context.notes:
@@ -132,8 +131,7 @@ def _matrix(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     footers = Footers(grid, (line for line, _ in block.rows))
     for number, (line, section) in enumerate(block.rows, 1):
         label = _join([section, _label(grid, roles, line)]) or f"row_{number}"
-        places = zip(keys, _figures_once(grid, line[roles.label_cols :]), headings, strict=True)
-        values = tuple(_value(grid, roles, *place) for place in places)
+        values = tuple(_values(grid, roles, keys, _figures_once(grid, line[roles.label_cols :]), headings))
         heads = [grid.cells[p].content for p in cells_of(line[: roles.label_cols]) if p != NO_CELL]
         links = tuple(link for head in heads for link in head.links)
         datetime = next((head.datetime for head in heads if head.text == label), None)
@@ -144,8 +142,7 @@ def _vertical(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     first = roles.label_cols
     if roles.pairs or _is_one_column(roles, block):
         labels, positions = zip(*_pairs(grid, roles, block), strict=True)
-        pairs = zip(unique_keys(labels), positions, strict=True)
-        yield Row(tuple(_value(grid, roles, *pair) for pair in pairs))
+        yield Row(tuple(_values(grid, roles, unique_keys(labels), positions)))
         return
     names = [_join([section, _label(grid, roles, line)]) for line, section in block.rows]
     # Labels above the columns say which thing each record is about.
@@ -153,8 +150,7 @@ def _vertical(grid: Grid, roles: Roles, block: _Block) -> Iterator[Row]:
     keys = unique_keys(corner + names)
     for col in range(first, len(block.columns)):
         values = [Value(keys[0], block.columns[col] or None)] if corner else []
-        lines = zip(keys[len(corner) :], block.rows, strict=True)
-        values += [_value(grid, roles, key, line[col]) for key, (line, _) in lines]
+        values += _values(grid, roles, keys[len(corner) :], [line[col] for line, _ in block.rows])
         if any(value.text for value in values):
             yield Row(tuple(values))
 
@@ -185,17 +181,26 @@ def _pairs(grid: Grid, roles: Roles, block: _Block) -> Iterator[tuple[str, int]]
 
 def _figures_once(grid: Grid, line: list[int]) -> list[int]:
     """Leaves a number that spans columns in the first of them, so that no sum counts it twice."""
+    if len(set(line)) == len(line):
+        return line
     return [
         NO_CELL if position == left and is_figure(grid.texts[position]) else position
         for left, position in pairwise([NO_CELL, *line])
     ]
 
 
-def _value(grid: Grid, roles: Roles, column: str, position: int, heading: str | None = None) -> Value:
-    if position == NO_CELL or position in roles.labels:
-        return Value(column, None, heading=heading)
-    content = grid.cells[position].content
-    return Value(column, content.text or None, content.links, position, heading, datetime=content.datetime)
+def _values(
+    grid: Grid, roles: Roles, keys: list[str], positions: Iterable[int], headings: Sequence[str] = ()
+) -> list[Value]:
+    values = []
+    for key, position, heading in zip(keys, positions, headings or repeat(None, len(keys)), strict=True):
+        if position == NO_CELL or position in roles.labels:
+            values.append(Value(key, None, heading=heading))
+        else:
+            content = grid.cells[position].content
+            text, datetime = content.text or None, content.datetime
+            values.append(Value(key, text, content.links, position, heading, datetime=datetime))
+    return values
 
 
 def _label(grid: Grid, roles: Roles, positions: Iterable[int]) -> str:

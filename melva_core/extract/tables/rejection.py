@@ -10,13 +10,13 @@ from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup, aria_role, is_header
 from melva_core.extract.tables.roles.declared import thead_rows
-from melva_core.extract.tables.table_features import TableFeatures, describe_table
+from melva_core.extract.tables.table_features import TableFeatures, describe_table, glance_at
 from melva_core.extract.text_features import describe_text
 
 _BAR_ROWS = 2
 _MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar"})
 _MENU_NAME = re.compile(r"nav|menu|footer|breadcrumb|pager|pagination|toolbar", re.IGNORECASE)
-_LINK_TEXT = XPath(".//a[@href]//text()", smart_strings=False)
+_LINK_TEXT = XPath("descendant::a[@href]/descendant::text()", smart_strings=False)
 _TEXT = XPath("string()", smart_strings=False)
 
 
@@ -54,18 +54,22 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
     is_headed = _is_plainly_headed(grid)
     if min(grid.slots.shape) == 1:
         return None if is_headed or _is_labelled_line(grid) else "line"
-    features = describe_table(grid)
-    if features.fields >= 0.6:
+    glance = glance_at(grid)
+    is_labelled = glance.headed or glance.sided
+    if glance.fields >= 0.6:
         return "form"
     if is_headed:
         return None
-    if not (features.headed or features.sided) and _is_link_bar(grid):
+    if not is_labelled and _is_link_bar(grid):
         return "menu"
     if not any(cell.header for cell in grid.cells) and _only_frames_buttons(grid):
         return "form"
     if _is_box_with_icon(grid):
         return "framing"
-    if _lists_figures(grid) and features.left_marked:
+    if is_labelled:
+        return None
+    features = describe_table(grid)
+    if features.left_marked and _lists_figures(grid):
         return None
     if features.link_kinds and not features.link_lists:
         return None
@@ -75,9 +79,7 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
         and features.digits < 0.2
     ):
         return "menu"
-    if features.headed or features.sided or classifiers.is_data_table(features):
-        return None
-    return _likely_kind(features)
+    return None if classifiers.is_data_table(features) else _likely_kind(features)
 
 
 def _is_plainly_headed(grid: Grid) -> bool:
@@ -121,8 +123,8 @@ def _only_frames_buttons(grid: Grid) -> bool:
 
 def _is_box_with_icon(grid: Grid) -> bool:
     """Whether it is one picture beside a title and its text, as a manual's warning is."""
-    icon, *others = dict.fromkeys(line[0] for line in grid.rows)
-    return grid.slots.shape == (2, 2) and not others and grid.cells[icon].content.images > 0
+    icon = grid.rows[0][0]
+    return grid.slots.shape == (2, 2) and grid.rows[1][0] == icon and grid.cells[icon].content.images > 0
 
 
 def _likely_kind(features: TableFeatures) -> str:

@@ -77,8 +77,8 @@ def lines_of(grid: Grid, sample: Sample) -> Lines:
     ]
     columns = list(zip(*texts[1:], strict=True))[:_COLUMNS]
     return Lines(
-        tuple(tuple(digest(text) for text in row[1 : _CELLS + 1] if text) for row in texts[:_ROWS]),
-        tuple(tuple(digest(text) for text in column if text) for column in columns),
+        tuple(tuple(map(digest, filter(None, row[1 : _CELLS + 1]))) for row in texts[:_ROWS]),
+        tuple(tuple(map(digest, filter(None, column))) for column in columns),
         len(texts[0]),
     )
 

@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from melva_core.document.document import Document
 from melva_core.extract.records import RecordSet
+from melva_core.extract.tables.blas import one_thread
 from melva_core.extract.tables.classifiers import classifiers_version
 from melva_core.extract.tables.corrections import on_page
 from melva_core.extract.tables.grid import Grid
@@ -60,14 +61,18 @@ def describe(tables: PageTables, settings: Settings) -> PageTables:
 
 def assign_roles(tables: PageTables, url: str, settings: Settings, labeler: RoleLabeler) -> PageTables:
     """Tells labels from values."""
+    if not tables.grids:
+        return tables
     assigned, signatures = [], list(tables.signatures)
-    for grid, features in zip(tables.grids, tables.features, strict=True):
-        if isinstance(features, Features):
-            roles = read_by_vote(features, settings.genetic)
-        else:
-            roles, signature = labeler.read(grid, features, on_page(settings.corrections, url, grid.index))
-            signatures.append(signature)
-        assigned.append(roles)
+    with one_thread():
+        for grid, features in zip(tables.grids, tables.features, strict=True):
+            if isinstance(features, Features):
+                roles = read_by_vote(features, settings.genetic)
+            else:
+                corrections = on_page(settings.corrections, url, grid.index)
+                roles, signature = labeler.read(grid, features, corrections)
+                signatures.append(signature)
+            assigned.append(roles)
     return replace(tables, features=(), roles=tuple(assigned), signatures=tuple(signatures))
 
 

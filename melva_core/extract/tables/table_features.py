@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from itertools import takewhile
+from itertools import chain
+from os.path import commonprefix
 from typing import NamedTuple
 
 from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.roles.pairs import cells_of
 from melva_core.extract.text_features import describe_text
 
 _ROWS = 24
@@ -44,10 +44,42 @@ class TableFeatures(NamedTuple):
     headed: float  # A row of unlinked header cells stands over rows of plain cells.
 
 
+class Glance(NamedTuple):
+    """What is quick to see of a table. For most data tables it is enough."""
+
+    lines: list[list[int]]  # The cells with text, in each of the top rows.
+    full: list[list[int]]  # Those of the rows with two texts or more.
+    fields: float
+    sided: bool
+    headed: bool
+
+
+def glance_at(grid: Grid) -> Glance:
+    texts, cells = grid.texts, grid.cells
+    lines = [[p for p in dict.fromkeys(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
+    full = [line for line in lines if len(line) > 1] or [line for line in lines if line]
+    with_controls = {box.row for box, header, own in cells[: _ROWS * _COLUMNS] if own.controls and not header}
+    written = set(chain.from_iterable(lines)) if with_controls else ()
+    prompts = Counter(
+        cells[p].box.row for p in written if len(texts[p]) > 1 and not cells[p].content.controls
+    )
+    return Glance(
+        lines,
+        full,
+        fields=sum(prompts[row] <= 1 for row in with_controls) / len(lines),
+        sided=len(full) > 2
+        and all(cells[line[0]].header and not cells[line[-1]].header for line in full)
+        and _mean([cells[line[-1]].content.link_share for line in full]) < 0.5,
+        headed=len(full) > 1
+        and all(cells[p].header and cells[p].content.link_share < 0.9 for p in full[0])
+        and not cells[full[1][-1]].header
+        and not any(cells[p].content.tables for line in full for p in line),
+    )
+
+
 def describe_table(grid: Grid) -> TableFeatures:
     texts = grid.texts
-    lines = [[p for p in cells_of(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
-    full = [line for line in lines if len(line) > 1] or [line for line in lines if line]
+    lines, full, fields, sided, headed = glance_at(grid)
     every = list(dict.fromkeys(p for line in lines for p in line))
     inner = {p: grid.cells[p].content for line in full for p in line}
     contents = list(inner.values())
@@ -65,15 +97,10 @@ def describe_table(grid: Grid) -> TableFeatures:
         )
 
     def uniformity(column: list[int]) -> float:
-        return (Counter(described[p][1] for p in column).most_common(1)[0][1] - 1) / max(len(column) - 1, 1)
+        shapes = [described[p][1] for p in column]
+        return (max(map(shapes.count, shapes)) - 1) / max(len(column) - 1, 1)
 
     own = [cell.content for cell in grid.cells[: _ROWS * _COLUMNS]]
-    with_controls = {
-        cell.box.row for cell in grid.cells[: _ROWS * _COLUMNS] if cell.content.controls and not cell.header
-    }
-    prompts = Counter(
-        grid.cells[p].box.row for p in every if len(texts[p]) > 1 and not grid.cells[p].content.controls
-    )
     lengths = [len(texts[p]) for p in every]
     return TableFeatures(
         rows=min(len(grid.rows), 8),
@@ -91,7 +118,7 @@ def describe_table(grid: Grid) -> TableFeatures:
         ),
         nested=sum(len(texts[p]) for p in every if grid.cells[p].content.tables) / sum(lengths),
         controls=min(sum(content.controls > 0 for content in own) / len(lines), 1),
-        fields=sum(prompts[row] <= 1 for row in with_controls) / len(lines),
+        fields=fields,
         images=_mean([content.images > 0 for content in own]),
         headings=_mean([content.headings > 0 for content in contents]),
         breaks=_mean([math.log1p(content.breaks) for content in contents]),
@@ -105,13 +132,8 @@ def describe_table(grid: Grid) -> TableFeatures:
         left_marked=marked([line[0] for line in full]),
         rest_marked=marked([p for line in full[1:] for p in line[1:]]),
         captioned=grid.caption is not None or grid.cells[0].box.group == "thead",
-        sided=len(full) > 2
-        and all(grid.cells[line[0]].header and not grid.cells[line[-1]].header for line in full)
-        and _mean([inner[line[-1]].link_share for line in full]) < 0.5,
-        headed=len(full) > 1
-        and all(grid.cells[p].header and inner[p].link_share < 0.9 for p in full[0])
-        and not any(grid.cells[line[-1]].header for line in full[1:2])
-        and not any(content.tables for content in contents),
+        sided=sided,
+        headed=headed,
     )
 
 
@@ -123,7 +145,7 @@ def _has_kinds(links: list[list[str]]) -> bool:
 
 
 def _shared_start(texts: list[str]) -> int:
-    return sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False)))
+    return len(commonprefix(texts))  # noqa: RUF071
 
 
 def _mean(values: list[float]) -> float:

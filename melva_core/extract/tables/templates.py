@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import mean
+from statistics import fmean
 
 from melva_core.extract.tables.roles.structures import Margins, Structure
 from melva_core.extract.tables.signatures import Decision, Signature
@@ -82,7 +82,7 @@ def _best_structure(signatures: list[Signature]) -> Decision:
     columns = _line_evidence([signature.lines.columns for signature in signatures])
     row_cells = math.sqrt(max(signatures[0].lines.width - 1, 1))
     column_cells = math.sqrt(
-        mean(len(signature.lines.columns[0]) if signature.lines.columns else 0 for signature in signatures)
+        fmean(len(signature.lines.columns[0]) if signature.lines.columns else 0 for signature in signatures)
     )
     weight = len(signatures) / (len(signatures) + 2)  # Two tables can agree by chance.
     margins = [dict(signature.margins) for signature in signatures]
@@ -90,7 +90,7 @@ def _best_structure(signatures: list[Signature]) -> Decision:
     def score(structure: Structure) -> float:
         labelled = columns[::2] if structure.pairs else columns[: structure.label_cols]
         evidence = row_cells * sum(rows[: structure.label_rows]) + column_cells * sum(labelled)
-        return weight * evidence - mean(each.get(structure, _OUT_OF_REACH) for each in margins)
+        return weight * evidence - fmean(each.get(structure, _OUT_OF_REACH) for each in margins)
 
     return Decision(max(sorted({structure for each in margins for structure in each}), key=score))
 
@@ -105,5 +105,5 @@ def _label_evidence(lines: list[tuple[str, ...]]) -> float:
     if len(lines) < 2 or not any(lines):
         return 0.0
     counts = Counter(text for line in lines for text in set(line))
-    share = mean((counts[text] - 1) / (len(lines) - 1) for line in lines for text in line)
+    share = fmean((counts[text] - 1) / (len(lines) - 1) for line in lines for text in line)
     return _CHANGES * max(0.0, 1 - share / 0.3) + _REPEATS * max(0.0, (share - 0.5) / 0.5)

@@ -1,6 +1,7 @@
 """Visual, structural and lexical features of cells, and their deviations from row, column and table."""
 
 from dataclasses import dataclass
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,10 @@ VISUAL = ("bold", "italic", "underline", "size", "ink", "paper", "tint", "align"
 STRUCTURAL = ("header", "head", "foot", "tall", "broad", "linked", "images", "controls", "breaks", "elements")
 NAMES = (*VISUAL, *STRUCTURAL, *Lexical._fields)
 
+# NumPy takes packed numbers several times as fast as tuples of them.
+_MARKUP, _LEXICAL = Struct(f"{len(VISUAL) + len(STRUCTURAL)}f"), Struct(f"{len(Lexical._fields)}f")
+_BLANK = bytes(_MARKUP.size + _LEXICAL.size)
+
 
 @dataclass(frozen=True, slots=True)
 class Features:
@@ -28,26 +33,27 @@ class Features:
 
 
 def describe_slots(grid: Grid, slots: Slots) -> Features:
-    positions, inverse = np.unique(slots, return_inverse=True)
-    blank = (0.0,) * len(NAMES)
+    texts, cells = grid.texts, grid.cells
     codes: dict[object, int] = {}
-    own: list[tuple[float, ...]] = []
-    kinds: list[tuple[int, int, int]] = []
-    for position in positions.tolist():
-        text = grid.texts[position]
-        if not text:
-            own.append(blank)
-            kinds.append((-1, -1, -1))
+    markups: dict[object, tuple[bytes, int]] = {}
+    own: list[bytes] = []
+    kinds: list[int] = []
+    for position in slots.ravel().tolist():
+        if not (text := texts[position]):
+            own.append(_BLANK)
+            kinds += (-1, -1, -1)
             continue
-        cell = grid.cells[position]
+        box, header, content = cell = cells[position]
+        # All but its place, text and links. Most cells of a table are alike in that.
+        if (markup := markups.get(look := (box[2:], header, content[2:]))) is None:
+            style = codes.setdefault(style_key(cell), len(codes))
+            markup = markups[look] = _MARKUP.pack(*_markup_features(cell)), style
         lexical, shape = describe_text(text)
-        own.append(_markup_features(cell) + lexical)
-        kinds.append(
-            (codes.setdefault(style_key(cell), len(codes)), shape, codes.setdefault(text, len(codes)))
-        )
-    inverse = inverse.reshape(slots.shape)
-    by_slot = np.array(kinds, np.int64)[inverse]
-    return Features(slots, by_slot[..., 0] >= 0, np.array(own, np.float32)[inverse], by_slot)
+        own += (markup[0], _LEXICAL.pack(*lexical))
+        kinds += (markup[1], shape, codes.setdefault(text, len(codes)))
+    by_slot = np.array(kinds, np.int64).reshape(*slots.shape, 3)
+    values = np.frombuffer(b"".join(own), np.float32).reshape(*slots.shape, len(NAMES))
+    return Features(slots, by_slot[..., 0] >= 0, values, by_slot)
 
 
 def style_key(cell: GridCell) -> tuple[object, ...]:

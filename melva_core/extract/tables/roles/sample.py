@@ -14,6 +14,7 @@ from melva_core.extract.tables.roles.spanning_rows import find_spanning_rows
 _TOP_ROWS = 9
 _SPREAD_ROWS = 5
 _COLUMNS = 12
+_EXCLUSIVE = np.array([[0], [1], [0], [1]])
 _AXES = re.compile(r"[^\\:]+[\\＼╲][^\\]+")
 
 
@@ -44,13 +45,15 @@ def take_sample(grid: Grid) -> Sample:
     rows = body[:_TOP_ROWS] + rest[:: -max(1, -(-len(rest) // _SPREAD_ROWS))][::-1]
     slots = grid.slots[rows, :_COLUMNS]
     features = describe_slots(grid, slots)
-    flat = slots.ravel()
-    positions, first = np.unique(flat, return_index=True)
-    last = flat.size - 1 - np.unique(flat[::-1], return_index=True)[1]
-    with_text = features.filled.ravel()[first]
-    first, last = first[with_text], last[with_text]
-    (top, left), (bottom, right) = np.divmod(first, slots.shape[1]), np.divmod(last, slots.shape[1])
+    # Where each cell with text is seen first, and last.
+    flat, texts = slots.ravel().tolist(), grid.texts
+    ends = {position: slot for slot, position in enumerate(flat) if texts[position]}
+    starts = dict(zip(reversed(flat), reversed(range(len(flat))), strict=True))
+    positions = sorted(ends)
+    corners = np.array([[starts[p] for p in positions], [ends[p] for p in positions]], np.intp)
+    extent = np.concatenate(np.divmod(corners, slots.shape[1])) + _EXCLUSIVE
     names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
-    extent = np.stack([top, bottom + 1, left, right + 1])
     declared = declared_rows(grid, body)
-    return Sample(spanning_rows, body, features, declared, names_axes, positions[with_text], first, extent)
+    return Sample(
+        spanning_rows, body, features, declared, names_axes, np.array(positions, np.intp), corners[0], extent
+    )

@@ -1,0 +1,31 @@
+"""The CPU time of whole processes."""
+
+import os
+import resource
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def environment(*, one_thread: bool) -> dict[str, str]:
+    """With BLAS on one thread or as it comes, and with bytecode kept, as that of an installed package is."""
+    dropped = (*_THREAD_LIMITS, "PYTHONDONTWRITEBYTECODE")
+    kept = {name: value for name, value in os.environ.items() if name not in dropped}
+    return kept | dict.fromkeys(_THREAD_LIMITS if one_thread else (), "1")
+
+
+def least_cpu_seconds(*commands: Command, repeats: int = 5) -> list[float]:
+    """The best time of each command. They take turns, so that a busy spell hits all alike."""
+    rounds = [[_cpu_seconds(command) for command in commands] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def _cpu_seconds(command: Command) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, capture_output=True, check=True, env=environment(one_thread=True))
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
