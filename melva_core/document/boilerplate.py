@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
@@ -39,22 +40,26 @@ def _certain(doc: TextIndex) -> list[bool]:
 
 @cached_per_page
 def _certainties(doc: TextIndex) -> list[Boilerplate]:
-    found: list[Boilerplate] = []
+    no, found = Boilerplate.NO, list[Boilerplate]()
     for node in doc.nodes:  # Parents come before their children.
-        above = found[node.parent] if node.parent >= 0 else Boilerplate.NO
+        above = found[node.parent] if node.parent >= 0 else no
         if node.tag in _CERTAIN_TAGS:
             found.append(Boilerplate.CERTAIN)
         else:
-            found.append(Boilerplate.LIKELY if not above and _is_likely(doc, node) else above)
+            found.append(Boilerplate.LIKELY if above is no and _is_likely(doc, node) else above)
     return found
 
 
 def _is_likely(doc: TextIndex, node: Node) -> bool:
-    if node.tag in _LIKELY_TAGS or node.attributes.get("role") in _ROLES:
+    stated = node.attributes
+    if node.tag in _LIKELY_TAGS or stated.get("role") in _ROLES:
         return True
-    # A name such as `has-comments` may be given to the whole page, or to its article.
-    is_main = node.tag in ("main", "article") or 2 * (node.end - node.start) > len(doc.text_nodes)
-    if is_main or not node.attributes:
+    if not _are_likely_names(stated.get("id", ""), stated.get("class", "")):
         return False
-    names = [node.attributes.get("id", ""), *node.attributes.get("class", "").split()[:2]]
-    return any(_NAMES.fullmatch(word) for name in names for word in words(name))
+    # A name such as `has-comments` may be given to the whole page, or to its article.
+    return node.tag not in ("main", "article") and 2 * (node.end - node.start) <= len(doc.text_nodes)
+
+
+@lru_cache(maxsize=2**13)
+def _are_likely_names(identifier: str, classes: str) -> bool:
+    return any(_NAMES.fullmatch(word) for name in (identifier, *classes.split()[:2]) for word in words(name))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from ada_url import join_url
@@ -13,6 +14,7 @@ _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:")  # One letter would be a Windo
 _PATH_AND_REST = re.compile(r"([^?#]*)(.*)", re.S)
 _BLANKS = "".join(map(chr, range(0x21)))
 _IRREGULAR = re.compile(r"https?:(?!//[^/]|$)|https?:[^?#]*\\", re.I)  # A browser mends its slashes.
+_PLAIN_PATH = re.compile(r"/(?!/)(?:[\w/?=&,+%~-]++|(?<!/)\.)*+", re.ASCII)
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 _SESSION_NAME = r"phpsessid|jsessionid|aspsessionid[a-z]*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid"
@@ -49,6 +51,17 @@ def resolve(base: str, href: str) -> str:
         return href
     if is_path(base):
         return _resolve_path(base, href)
+    if _PLAIN_PATH.fullmatch(href) and is_web(base):  # Most links. The parser would change nothing in them.
+        return _origin(base) + href
+    return _joined(base, href)
+
+
+@lru_cache(maxsize=64)
+def _origin(base: str) -> str:
+    return _joined(base, "/")[:-1]
+
+
+def _joined(base: str, href: str) -> str:
     try:
         # Resolved as in a browser, but spelled as in the page: links are data, and "é" is easier to read
         # than "%C3%A9". The percent signs are escaped so that only the parser's own escapes are undone.

@@ -57,9 +57,9 @@ def _fallback(doc: TextIndex, at: int) -> str | None:
 
 
 def _reference(attributes: Mapping[str, str]) -> str | None:
-    files = (key for key in _LAZY_IF_FILE if _IMAGE_FILE.fullmatch(attributes.get(key, "")))
-    for key in (*_LAZY, *files, "src", "srcset"):
-        if value := attributes.get(key, "").strip():
+    files = [key for key in _LAZY_IF_FILE if key in attributes and _IMAGE_FILE.fullmatch(attributes[key])]
+    for key in filter(attributes.__contains__, (*_LAZY, *files, "src", "srcset")):
+        if value := attributes[key].strip():
             found = _largest(value) if key.endswith("srcset") else value
             if found and not _PLACEHOLDER.search(found):
                 return found

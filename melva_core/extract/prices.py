@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from melva_core.document.text import words
@@ -19,8 +20,10 @@ _MONEY = (
     rf"(?:{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY})?|{_AMOUNT} ?[万萬만]?{_CURRENCY}|\d[\d .]{{0,12}}[,:][-–])"
 )
 _ANY = re.compile(_MONEY)
-_ONE = re.compile(rf"{_MONEY}(?: ?\*)?")
-_RANGE = re.compile(rf"(?:{_MONEY}|{_AMOUNT}) ?(?:[-–—~]|to) ?(?:{_MONEY}|{_AMOUNT})")
+_DASH = re.compile(r"[-–—~]|to")
+# Compiled on first use, as that takes longer than reading most pages.
+_RANGE = rf"(?:{_MONEY}|{_AMOUNT}) ?(?:{_DASH.pattern}) ?(?:{_MONEY}|{_AMOUNT})"
+_DIGIT = re.compile(r"\d")
 _PART = re.compile(rf"(?:{_CURRENCY}|[\d .,'’–-]){{1,32}}")
 _SIGN = re.compile(_CURRENCY)
 _FIGURE = re.compile(_AMOUNT)
@@ -72,10 +75,11 @@ def is_price(text: str) -> bool:
     """Whether a text is an amount of money or a range of them, with at most a few words around it."""
     if len(text) > _LONGEST or not _ANY.search(text):
         return False
-    rest, count = _ANY.subn(" ", _RANGE.sub("$1", text))
+    rest, count = _ANY.subn(" ", re.sub(_RANGE, "$1", text) if _DASH.search(text) else text)
     return count == 1 and sum(any(map(str.isalnum, word)) for word in rest.split()) <= _MOST_WORDS
 
 
+@lru_cache(maxsize=2**12)
 def split_sale(text: str) -> tuple[str, str] | None:
     """The two prices of a text such as "Was £9, now £7" or "£7 (was £9)", each with its words."""
     if (
@@ -91,14 +95,16 @@ def split_sale(text: str) -> tuple[str, str] | None:
 
 def mentions_money(text: str) -> bool:
     """Whether a text has an amount with its currency, or is a currency that markup has set apart."""
-    return bool(_SIGN.search(text) and (_ANY.search(text) or _SIGN.fullmatch(text)))
+    return bool(_SIGN.search(text) and _ANY.search(text) if _DIGIT.search(text) else _SIGN.fullmatch(text))
 
 
 def is_bare_price(text: str) -> bool:
     """Whether a text is one amount with its currency, and nothing else."""
-    return len(text) <= _LONGEST and _ONE.fullmatch(text) is not None
+    unstarred = text[:-1].removesuffix(" ") if text.endswith("*") else text
+    return len(text) <= _LONGEST and _ANY.fullmatch(unstarred) is not None
 
 
+@lru_cache(maxsize=2**12)
 def is_price_part(text: str) -> bool:
     """Whether a text has only digits, their marks and a currency."""
     return len(text) <= _LONGEST and _PART.fullmatch(text) is not None
@@ -112,6 +118,7 @@ def without_currency(text: str) -> str:
     return _SIGN.sub("", text).strip()
 
 
+@lru_cache(maxsize=2**12)
 def amount_of(text: str) -> float | None:
     """The first amount in a text. It serves to compare prices; typed views read numbers by their locale."""
     money = _ANY.search(text)

@@ -24,6 +24,7 @@ _OF_FIVE = re.compile(
     re.I,
 )
 _IN_CLASS = re.compile(r"(?:stars?|rating|rated)[-_]{0,2}(?:[a-z]+-)?([0-5])(?:[-_.]?([05]))?(?![\w-])", re.I)
+_DIGIT = re.compile(r"\d")
 _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
 _NUMBERS = {word: str(n) for n, word in enumerate(("zero", "one", "two", "three", "four", "five"))}
 _NAMES = frozenset({"rating", "ratings", "stars", "star", "rated"})
@@ -51,7 +52,7 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
     classes = attributes.get("class", "")
     is_named = names_rating(classes)
     for key in ("aria-label", "title", "alt"):
-        label = collapse(attributes[key]) if key in attributes else ""
+        label = collapse(attributes[key]) if _DIGIT.search(attributes.get(key, "")) else ""
         if 0 < len(label) <= _LONGEST and (
             _OF_FIVE.fullmatch(label) or (is_named and _SCORED.fullmatch(label))
         ):
@@ -59,7 +60,7 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
     if attributes.get("itemprop") == "ratingValue" and _SCORED.fullmatch(attributes.get("content", "")):
         return attributes["content"]
     for key in ("data-rating", "data-score") if is_named else ("data-rating",):
-        if re.fullmatch(_SCORE, attributes.get(key, "")):
+        if key in attributes and re.fullmatch(_SCORE, attributes[key]):
             return attributes[key]
     if is_named:
         if found := _IN_CLASS.search(classes):

@@ -74,12 +74,15 @@ def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
     nodes, drawn = tree.doc.nodes, {}
     for at in marked:
         node = nodes[at]
-        is_seen = at not in tree.card and (at not in tree.unseen or node.tag == "meta")
         is_named = names_rating(node.attributes.get("class") or tree.places[at].names)
-        if is_seen and (is_named or not _TELLING.isdisjoint(node.attributes)):
+        if not is_named and _TELLING.isdisjoint(node.attributes):
+            continue
+        if at not in tree.card and (at not in tree.unseen or node.tag == "meta"):
             rating = drawn_rating(node.attributes, nodes[node.parent].attributes.get("class", ""))
             if rating:
                 drawn[at] = rating
+    if not drawn:
+        return []
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
     is_one = len({nodes[at].parent for at in drawn}) == len(drawn) <= _MOST_RATING_COPIES
     if is_one and len(set(map(amount_of, drawn.values()))) == 1:

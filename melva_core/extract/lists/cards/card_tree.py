@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
-from melva_core.extract.lists.cards.slots import HEADINGS, Place, place_within
+from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_within
 from melva_core.extract.lists.groups.find import Card
 from melva_core.extract.prices import is_bare_price, is_figure, is_price_part, joined_price
 from melva_core.limits import MAX_CARD_ELEMENTS
@@ -55,8 +55,8 @@ class CardTree:
         nodes, places, anchors = self.doc.nodes, self.places, self.anchors
         top = nodes[root]
         # A card's own classes tell its state, and those of one of several siblings its field.
-        places[root] = place_within(Place(), top) if len(self.card) > 1 else Place()
-        places.setdefault(top.parent, Place())
+        places[root] = place_within(TOP, top) if len(self.card) > 1 else TOP
+        places.setdefault(top.parent, TOP)
         if top.tag == "a":
             anchors[root] = root
         for at in range(root + 1, len(nodes)):

@@ -5,6 +5,7 @@ An address ends in `@href` or `@src`.
 """
 
 import re
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from melva_core.extract.lists.cards.markup_names import field_name, is_utility, 
 HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
 _FORMATTING = word_set("b strong i em mark u font sup sub code abbr wbr nobr q big tt kbd bdi ins")
 _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy", "data-field")
+_NAMING_SET = frozenset(_NAMING)
 _HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|\bhl\b|\bhit\b", re.I)
 _SPOKEN = re.compile(r"sr-only|visually-?hidden|screen-?reader|offscreen|show-for-sr|assistive", re.I)
 _CONTROLS = word_set("btn button cta action actions cart basket wishlist quickview more share toggle tooltip")
@@ -25,7 +27,8 @@ _NOT_A_NAME = re.compile(r"[^\w-]|\d")
 _PARTS = re.compile(r"([^~@=]*)(?:~([^@=]*))?(?:@([^=]*))?(?:=(.*))?", re.S)
 
 
-class Place(NamedTuple):
+@dataclass(eq=False, slots=True)  # Hashed by identity, as part of a cache key.
+class Place:
     """What an element's ancestors within the card make of it."""
 
     steps: tuple[str, ...] = ()
@@ -36,14 +39,19 @@ class Place(NamedTuple):
     names: str = ""  # Its classes and properties, or those of the nearest ancestor that has some.
 
 
+TOP = Place()  # That of the card itself.
+
+
 def place_within(outer: Place, node: Node) -> Place:
     attributes = node.attributes
+    tag = node.tag
+    cell = node.nth if tag == "td" else 0
     if not attributes:
-        return _place(outer, node.tag, "", "", False, False, node.nth if node.tag == "td" else 0)
-    name = next((attributes[key] for key in _NAMING if key in attributes), "")
-    is_control = attributes.get("role") == "button" or (node.tag == "span" and "onclick" in attributes)
-    cell = node.nth if node.tag == "td" else 0
-    return _place(outer, node.tag, attributes.get("class", ""), name, is_control, node.style.clipped, cell)
+        return _place(outer, tag, "", "", False, False, cell)
+    is_named = not _NAMING_SET.isdisjoint(attributes)
+    name = next(attributes[key] for key in _NAMING if key in attributes) if is_named else ""
+    is_control = attributes.get("role") == "button" or (tag == "span" and "onclick" in attributes)
+    return _place(outer, tag, attributes.get("class", ""), name, is_control, node.style.clipped, cell)
 
 
 @lru_cache(maxsize=2**12)
@@ -52,7 +60,7 @@ def _place(outer: Place, tag: str, classes: str, name: str, control: bool, clipp
     if (tag in _FORMATTING and not classes and not name) or (
         (tag == "span" or tag in _FORMATTING) and _HIGHLIGHT.search(classes)
     ):
-        return outer._replace(formatting=True)
+        return replace(outer, formatting=True)
     name = _NOT_A_NAME.sub("", name)
     step = ".".join((f"{tag}:{cell}" if cell else tag, *([f"#{name}"] if name else ()), *lasting))
     steps = (*outer.steps, step)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from statistics import fmean
 
 from melva_core.extract.lists.cards.pieces import Piece, traits_of
@@ -20,7 +21,7 @@ _MOST_FIELDS = 12  # More siblings than this are a list.
 def profile(pieces: Sequence[Piece]) -> Traits:
     """The commonest traits of a column's values. A value counts in full as soon as it has been seen."""
     sample = pieces[:_SAMPLE]
-    counts = Counter(trait for piece in sample for trait in traits_of(piece))
+    counts = Counter(chain.from_iterable(map(traits_of, sample)))
     return tuple(
         (trait, 1.0 if trait[0] == "v" else round(count / len(sample), 2))
         for trait, count in counts.most_common(_MOST_TRAITS)

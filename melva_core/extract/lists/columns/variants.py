@@ -19,13 +19,12 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
     A slot joins the set that it is most like, if that is clearly so and no card has both.
     """
     holders: defaultdict[str, set[int]] = defaultdict(set)
-    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    texts: defaultdict[str, set[str]] = defaultdict(set)
+    pieces: defaultdict[str, list[Piece]] = defaultdict(list)
     for n, card in enumerate(cards):
         for piece in card:
-            texts[piece.slot].add(piece.text)
+            pieces[piece.slot].append(piece)
             holders[piece.slot].add(n)
-            kinds[piece.slot][piece.kind] += 1
+    kinds = {slot: Counter([piece.kind for piece in own]) for slot, own in pieces.items()}
     sets = [list(slots) for slots in known]
     held = [set[int]().union(*(holders.get(slot, ()) for slot in slots)) for slots in sets]
     taken = {slot for slots in sets for slot in slots} | {SALE_PRICE, OLD_PRICE}
@@ -33,7 +32,7 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
         best = None
         if any(each.isdisjoint(holders[slot]) for each in held):
             best = _most_alike(slot, sets, kinds, [each.isdisjoint(holders[slot]) for each in held])
-        if best is not None and kinds[slot]["text"] and _are_two_fields(slot, sets[best][0], texts):
+        if best is not None and kinds[slot]["text"] and _are_two_fields(slot, sets[best][0], pieces):
             best = None
         if best is None:
             best = len(sets)
@@ -45,12 +44,12 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
     return sets
 
 
-def _are_two_fields(slot: str, other: str, texts: dict[str, set[str]]) -> bool:
+def _are_two_fields(slot: str, other: str, pieces: dict[str, list[Piece]]) -> bool:
     """Whether their names tell two facts, as `company` and `town`, and not two states with a text each."""
     one, two = parse_slot(slot), parse_slot(other)
     if one.label or not are_named_apart(one, two):
         return False
-    varied = [len(texts[each]) > 1 for each in (slot, other)]
+    varied = [len({piece.text for piece in pieces[each]}) > 1 for each in (slot, other)]
     return any(varied) if set(one.steps[0].names).isdisjoint(two.steps[0].names) else all(varied)
 
 

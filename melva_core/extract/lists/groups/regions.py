@@ -50,8 +50,11 @@ def region_named(names: str) -> Region:
 @lru_cache(maxsize=2**13)
 def _region_of_name(name: str) -> Region:
     held = words(name)
-    if _QUALIFIERS.isdisjoint(held):
-        for region, pattern in _NAMES.items():
-            if any(map(pattern.fullmatch, held)):
-                return region
+    if held and _QUALIFIERS.isdisjoint(held):
+        return max(map(_region_of_word, held))
     return Region.CONTENT
+
+
+@lru_cache(maxsize=2**12)
+def _region_of_word(word: str) -> Region:
+    return next((region for region, pattern in _NAMES.items() if pattern.fullmatch(word)), Region.CONTENT)
