@@ -1,5 +1,7 @@
 """What `melva tables` and `melva read` share: options, reading the pages, and printing tables."""
 
+import atexit
+import gc
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -40,6 +42,7 @@ def pages(
     from melva_core.pipeline.named_pages import NAMED_PAGES, site_pages, unfollowed
     from melva_core.pipeline.read import read_pages
 
+    atexit.register(gc.freeze)  # At exit, Python would search all that is loaded for cycles, several times.
     last: list[Problem] = []  # That a listing goes on is best said at its end.
 
     def report(problem: Problem) -> None:

@@ -90,7 +90,7 @@ def with_encoded_query(url: str, encoding: str) -> str:
 
 def without_session(url: str, names: Container[str] = ()) -> str:
     """The URL without the session ids of well-known servers, and without the parameters in `names`."""
-    if not (names or "/(" in url or _may_name_session(url)):
+    if not ((names and "=" in url) or "/(" in url or _may_name_session(url)):
         return url
 
     def is_session(pair: str) -> bool:

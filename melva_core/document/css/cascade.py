@@ -129,8 +129,8 @@ class Cascade:
     @cached_property
     def _page_names(self) -> set[str]:
         root = self._tree.root
-        classes = " ".join(set(root.xpath("//@class", smart_strings=False))).lower().split()
-        ids = root.xpath("//@id", smart_strings=False)
+        classes = " ".join(set(root.xpath("/descendant::*/@class", smart_strings=False))).lower().split()
+        ids = root.xpath("/descendant::*/@id", smart_strings=False)
         return {f".{name}" for name in classes} | {f"#{name.lower()}" for name in ids}
 
 

@@ -1,8 +1,8 @@
 """Finds a table's title: its caption, title line or heading, and the subtitles under that."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import islice, pairwise
 
 from lxml.etree import _Element as Element
@@ -26,6 +26,8 @@ _EMPTY_ELEMENTS = 200  # Anchors and blank lines.
 _TITLE_ELEMENTS = 40
 _LONGEST_TITLE = 160
 
+_ReadLine = Callable[[Element | None], Content | None]
+
 
 def own_caption(document: Document, table: Element, *, unhide: bool) -> str | None:
     """Returns the table's `caption`, that of the figure around it, or its accessible name."""
@@ -37,14 +39,14 @@ def own_caption(document: Document, table: Element, *, unhide: bool) -> str | No
     return text or " ".join(table.get("aria-label", "").split()) or None
 
 
-class Headings:
-    """The headings of a page. Only those near a table that is asked about are read."""
+class Titles:
+    """What stands above the tables of a page. It is read once, and only for a table that is asked about."""
 
     def __init__(self, document: Document, tables: list[Element]) -> None:
-        self._document = document
         self._headings: list[Element] = []
         self._before: dict[Element, int] = {}  # How many of them stand before each table.
         self._text_of = cache(lambda heading: read_content(document, heading).text)
+        self._read: _ReadLine = cache(partial(_read_line, document))
         wanted = set(tables)
         for element in (
             document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}) if tables else ()
@@ -54,9 +56,9 @@ class Headings:
             elif element.tag in _HEADINGS:
                 self._headings.append(element)
 
-    def nearest(self, table: Element) -> str:
+    def heading(self, table: Element) -> str:
         """Returns the title line right above a table, or else the heading that it stands under."""
-        if title := _title_line(self._document, _lines_above(self._document, table)[1]):
+        if title := _title_line(self._read, _lines_above(self._read, table)[1]):
             return title
         earlier = map(self._headings.__getitem__, reversed(range(self._before[table])))
         last = ""
@@ -66,16 +68,15 @@ class Headings:
             last = last or self._text_of(heading)
         return last
 
-
-def subtitles_above(document: Document, table: Element) -> list[str]:
-    """Returns the bracketed and scale lines right above the table, and a scale that ends the text before."""
-    lines, block = _lines_above(document, table)
-    content = _read_line(document, block)
-    if content and (scale := closing_scale(content.text)):
-        return [scale, *lines]
-    if block is not None and _title_line(document, block):  # Such as a period, under the statement's scale.
-        return [*filter(is_scale_line, _lines_above(document, block)[0]), *lines]
-    return lines
+    def subtitles(self, table: Element) -> list[str]:
+        """Returns the bracketed and scale lines right above a table, and a scale that ends the one before."""
+        lines, block = _lines_above(self._read, table)
+        content = self._read(block)
+        if content and (scale := closing_scale(content.text)):
+            return [scale, *lines]
+        if block is not None and _title_line(self._read, block):  # Such as a period, under the scale.
+            return [*filter(is_scale_line, _lines_above(self._read, block)[0]), *lines]
+        return lines
 
 
 def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
@@ -87,12 +88,12 @@ def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
     return caption.lstrip() or None
 
 
-def _lines_above(document: Document, table: Element) -> tuple[list[str], Element | None]:
+def _lines_above(read: _ReadLine, table: Element) -> tuple[list[str], Element | None]:
     """Returns the subtitles right above the table, from the top down, and the block above them."""
     lines: list[str] = []
     block = _block_above(table)
     while block is not None and len(lines) < _SUBTITLES:
-        content = _read_line(document, block)
+        content = read(block)
         if content is None or content.links or not _is_subtitle(content):
             break
         lines.insert(0, content.text)
@@ -131,9 +132,9 @@ def _block_above(table: Element) -> Element | None:
     return None
 
 
-def _title_line(document: Document, block: Element | None) -> str:
+def _title_line(read: _ReadLine, block: Element | None) -> str:
     """Returns the text of a block that is one short line, and is bold or named as a title."""
-    content = _read_line(document, block)
+    content = read(block)
     if block is None or content is None or content.headings or content.link_share > 0.5:
         return ""
     if content.breaks:  # Only a bold title with its scale under it.

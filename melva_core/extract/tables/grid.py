@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, repeat
-from operator import add, ne
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
@@ -134,25 +134,24 @@ def texts_of(cells: Sequence[GridCell]) -> list[str]:
 def lay_out(cells: Sequence[GridCell]) -> Slots:
     """Returns the slots of these cells, without the rows and columns that add no text of their own."""
     # In lists, since on a table of the usual size NumPy's calls cost more than its loops save.
-    drawn = [(position, box) for position, (box, _, _) in enumerate(cells) if box.colspan]
+    drawn = {position: box for position, (box, _, _) in enumerate(cells) if box.colspan}
     if not drawn:
         return np.empty((0, 0), np.intp)
-    tops, lefts, heights, _, _ = zip(*(box for _, box in drawn), strict=True)
     # Only columns in which a cell starts count, so a title with colspan=1000 costs nothing.
-    starts = sorted(set(lefts))
+    starts = sorted({box.col for box in drawn.values()})
     column = {start: number for number, start in enumerate(starts)}
-    first = min(*tops, 0)
-    height = max(map(add, tops, heights)) - first
+    first = min(min(drawn.values()).row, 0)
+    height = max({box.row + box.rowspan for box in drawn.values()}) - first
     _check_size(height, len(starts))
     rows = [[NO_CELL] * len(starts) for _ in range(height)]
-    for position, (top, left, rowspan, colspan, _) in reversed(drawn):
-        if rowspan > 1 or colspan > 1:
-            start, end = column[left], bisect_left(starts, left + colspan)
-            for row in rows[top - first : top - first + rowspan]:
-                row[start:end] = [position] * (end - start)
-    for (position, _), top, left in zip(drawn, tops, lefts, strict=True):
-        rows[top - first][column[left]] = position
-    written = {position for position, text in enumerate(texts_of(cells)) if text not in _SPACERS}
+    for position in reversed([p for p, box in drawn.items() if box.rowspan > 1 or box.colspan > 1]):
+        top, left, rowspan, colspan, _ = drawn[position]
+        start, end = column[left], bisect_left(starts, left + colspan)
+        for row in rows[top - first : top - first + rowspan]:
+            row[start:end] = [position] * (end - start)
+    for position, box in drawn.items():
+        rows[box.row - first][column[box.col]] = position
+    written = {position for position in drawn if cells[position].content.text not in _SPACERS}
     columns = _without_spacers(zip(*_without_spacers(rows, written), strict=True), written)
     return np.ascontiguousarray(np.array(columns, np.intp).T) if columns else np.empty((0, 0), np.intp)
 

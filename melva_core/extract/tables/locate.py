@@ -10,7 +10,7 @@ from melva_core.document.comments import is_commented
 from melva_core.document.document import Document
 from melva_core.errors import PageError
 from melva_core.extract.tables.borrowed_headers import is_header_of
-from melva_core.extract.tables.captions import Headings, own_caption
+from melva_core.extract.tables.captions import Titles, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
 from melva_core.extract.tables.grid import Grid
@@ -84,7 +84,7 @@ def locate_tables(
 def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
     """Yields every table of the page with its grid, and any rejection that its markup alone decides."""
     tables = sorted(find_tables(document.root), key=is_commented)  # The others keep their indexes.
-    headings = Headings(document, tables)
+    titles = Titles(document, tables)
     rows_of = {table: row_groups(table) for table in tables}
     heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body, rows_of)}
     lent = set(heads.values())
@@ -120,8 +120,15 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
             yield FoundTable(index, place, None, rejection or unreadable)
             continue
         if grid.slots.size:
-            caption, heading = own_caption(document, table, unhide=hidden), headings.nearest(table) or None
-            grid = replace(grid, caption=caption, heading=heading, markup=markup, place=place)
+            above = [] if settings.method == "paper" else titles.subtitles(heads.get(table, table))
+            grid = replace(
+                grid,
+                caption=own_caption(document, table, unhide=hidden),
+                heading=titles.heading(table) or None,
+                subtitles=(*above, *grid.subtitles),
+                markup=markup,
+                place=place,
+            )
             yield FoundTable(index, place, grid, rejection)
         else:
             yield FoundTable(index, place, None, rejection or Rejection(index, _REASONS["empty"]))

@@ -9,7 +9,6 @@ from melva_core.document.document import Document
 from melva_core.document.indents import indent_of
 from melva_core.extract.tables.aria import indexed_boxes, missing_rows
 from melva_core.extract.tables.borrowed_headers import attribute_header, lifted
-from melva_core.extract.tables.captions import subtitles_above
 from melva_core.extract.tables.figures import join_signs, merge_figure_columns
 from melva_core.extract.tables.furniture import filter_cells, scale_cells, sheet_margins, without_inner_labels
 from melva_core.extract.tables.grid import Grid, GridCell, Slots, lay_out, place_cells
@@ -45,8 +44,7 @@ def read_grid(
     cells = without_inner_labels(cells + header)
     slots = _lay_out(cells, left_out, {})
     scales, scale_rows = scale_cells(cells, slots)
-    subtitles = subtitles_above(document, table if head is None else head)
-    subtitles += [cells[position].content.text for position in scales]
+    subtitles = tuple(cells[position].content.text for position in scales)
     cells, signs = join_signs(cells, slots)
     if signs or scale_rows:
         slots = _lay_out(cells, left_out | scale_rows, signs)
@@ -63,7 +61,7 @@ def read_grid(
         borrowed=len(header),
         missing_rows=missing,
         indents=indents,
-        subtitles=tuple(subtitles),
+        subtitles=subtitles,
     )
 
 

@@ -84,7 +84,7 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
 
 def _is_plainly_headed(grid: Grid) -> bool:
     """Whether a `thead` of `th` cells stands over rows that hold no further tables."""
-    rows = thead_rows(grid, list(range(len(grid.rows))))
+    rows = thead_rows(grid, range(len(grid.rows)))
     return 0 < rows < len(grid.rows) and not any(cell.content.tables for cell in grid.cells)
 
 

@@ -1,5 +1,6 @@
 """The header that a table's author has declared, which no classifier may overrule."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 
 from melva_core.extract.tables.grid import Grid, GridCell
@@ -12,7 +13,7 @@ def declared_rows(grid: Grid, body: list[int]) -> int:
     return thead_rows(grid, body) or _th_rows(grid, body) or int(_is_ruled_off(grid, body))
 
 
-def thead_rows(grid: Grid, body: list[int]) -> int:
+def thead_rows(grid: Grid, body: Iterable[int]) -> int:
     def is_header(row: int) -> bool:
         return all(cell.header and cell.box.group == "thead" for cell in _written(grid, row))
 
@@ -21,7 +22,8 @@ def thead_rows(grid: Grid, body: list[int]) -> int:
 
 def _th_rows(grid: Grid, body: list[int]) -> int:
     """The rows of `th` cells at the top, if the rows below them have none."""
-    marks = [{cell.header for cell in _written(grid, row)} for row in body[:_ROWS]]
+    cells, texts = grid.cells, grid.texts
+    marks = [{cells[p].header for p in grid.rows[row] if texts[p]} for row in body[:_ROWS]]
     count = sum(1 for _ in takewhile({True}.__eq__, marks))
     return count if count < len(marks) and not any(True in row for row in marks[count:]) else 0
 

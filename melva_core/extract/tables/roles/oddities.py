@@ -1,7 +1,7 @@
 """Finds what is odd in a table's records, and hints that its cells were given the wrong roles."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import Roles
@@ -27,7 +27,7 @@ def _oddities(grid: Grid, roles: Roles) -> Iterator[str]:
     if any(len(set(line)) < len(line) for line in values):
         yield "a value under several labels"
     labels = {texts[position] for position in roles.labels}
-    if any(texts[position] in labels for line in values for position in line):
+    if not labels.isdisjoint(map(texts.__getitem__, chain.from_iterable(values))):
         yield "a label among the values"
     if grid.slots.shape[1] > 2 and any(line == [row[0]] for line, row in zip(values, rows, strict=True)):
         yield "a record with nothing but its name"

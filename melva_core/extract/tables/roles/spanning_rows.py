@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 from melva_core.extract.tables.roles.features import style_key
 
@@ -23,21 +21,25 @@ class Outline:
 
 def find_spanning_rows(grid: Grid) -> dict[int, int]:
     """Returns the position of each spanning row's cell, by row."""
-    slots, filled = grid.slots, grid.filled
-    if slots.shape[1] < 2:
+    if grid.slots.shape[1] < 2:
         return {}
-    first = slots[np.arange(len(slots)), filled.argmax(axis=1)]
-    alone = ((slots == first[:, None]) | ~filled).all(axis=1)
-    if not alone.any():
+    has_text = grid.texts.__getitem__
+    alone: dict[int, int] = {}
+    shared: set[int] = set()  # A cell that also covers a row with other text is that row's data.
+    for row, line in enumerate(grid.rows):
+        first, *others = dict.fromkeys(filter(has_text, line)) or line[:1]
+        if others:
+            shared.add(first)
+        else:
+            alone[row] = first
+    if not alone:
         return {}
-    # A cell that also covers a row with other text is that row's data.
-    shared = set(first[~alone].tolist())
     styles = Counter(style_key(grid.cells[position]) for position in sorted(shared)[:50])
     # The header and the totals may be as bold as a section's heading, but they are few.
     usual = {style for style, count in styles.items() if 2 * count > styles.total()}
     return {
         row: position
-        for row, position in zip(np.flatnonzero(alone).tolist(), first[alone].tolist(), strict=True)
+        for row, position in alone.items()
         if position not in shared and _spans_table(grid, row, position, usual)
     }
 

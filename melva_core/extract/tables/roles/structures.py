@@ -57,7 +57,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     fits = labels @ log_odds
     costs = _label_column_costs(sample.features, *fits.shape)
     if len(in_cols) > 1:  # What is taken from a column of labels goes to the listing with the same header.
-        gain = np.clip(fits[1:, 1] - fits[1:, 0], 0, costs[1:, 1])
+        gain = np.minimum(np.maximum(fits[1:, 1] - fits[1:, 0], 0), costs[1:, 1])
         fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
     fits -= costs
     overruled = _OVERRULED * len(log_odds) if 0 < sample.declared_rows < len(fits) else 0.0
@@ -65,7 +65,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     if sample.names_axes and min(fits.shape) > 1:
         fits[1, 1] += _AXES_BONUS * (height + width)
     scores = fits.tolist()
-    possible = (np.count_nonzero(~labels, axis=2) > 0).tolist()
+    possible = (~labels.all(axis=2)).tolist()
     candidates = [
         Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
         for rows in range(len(in_rows))
@@ -98,7 +98,8 @@ def margins_of(ranked: list[Candidate]) -> Margins:
 def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:
     """Returns which cells lie in the first 0, 1, 2... rows or columns."""
     lines = np.arange(min(most, size - 1) + 1)[:, None]
-    inside: NDArray[np.bool_] = (end <= lines) | ((start == 0) & (end < size) & (lines > 0))
+    # A cell of the first line counts from there on, unless it spans them all.
+    inside: NDArray[np.bool_] = np.where((start == 0) & (end < size), 1, end) <= lines
     return inside
 
 
@@ -112,9 +113,9 @@ def _label_column_costs(features: Features, most_rows: int, most_cols: int) -> N
         # A left column under a label of its own is the key of a listing, above all beside one other column.
         costs[1:, 1:] += _UNLIKELY if width == 2 else _IN_DOUBT
     if width > 2 and height > 1:
-        numeric, inner = features.own[1:, 1:, _DIGITS] > 0.3, filled[1:, 1:]
-        share = numeric.sum(axis=0) / np.maximum(inner.sum(axis=0), 1)
-        names, numbers = (share < 0.1) & (2 * inner.sum(axis=0) > height - 1), share > 0.9
+        numeric, written = features.own[1:, 1:, _DIGITS] > 0.3, filled[1:, 1:].sum(axis=0)
+        share = numeric.sum(axis=0) / np.maximum(written, 1)
+        names, numbers = (share < 0.1) & (2 * written > height - 1), share > 0.9
         # Names beside numbers are the fields of a record, not measurements of one kind.
         if height > 3 and names[: 2 - filled[0, 1]].any() and numbers.sum() > 1:
             costs[1:, 1] += _RULED_OUT
@@ -142,6 +143,10 @@ def reads_down(features: Features, structure: Structure) -> bool:
 def _likeness(shapes: NDArray[np.generic], filled: NDArray[np.bool_]) -> tuple[float, float]:
     """Returns the share of neighbouring texts with the same shape: down the columns, and along the rows."""
     down, across = filled[1:] & filled[:-1], filled[:, 1:] & filled[:, :-1]
-    if not (down.any() and across.any()):
+    pairs_down, pairs_across = np.count_nonzero(down), np.count_nonzero(across)
+    if not (pairs_down and pairs_across):
         return 0.0, 0.0
-    return (shapes[1:] == shapes[:-1])[down].mean(), (shapes[:, 1:] == shapes[:, :-1])[across].mean()
+    return (
+        np.count_nonzero(down & (shapes[1:] == shapes[:-1])) / pairs_down,
+        np.count_nonzero(across & (shapes[:, 1:] == shapes[:, :-1])) / pairs_across,
+    )
