@@ -90,7 +90,7 @@ def with_encoded_query(url: str, encoding: str) -> str:
 
 def without_session(url: str, names: Container[str] = ()) -> str:
     """The URL without the session ids of well-known servers, and without the parameters in `names`."""
-    if not ((names and "=" in url) or "/(" in url or _may_name_session(url)):
+    if "(" not in url and not ("=" in url and (names or _may_name_session(url))):
         return url
 
     def is_session(pair: str) -> bool:
@@ -114,7 +114,9 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
     """
     values: dict[str, set[str]] = {}
     for url in urls:
-        for name, value in _PARAMETER.findall(url) if _may_name_session(url) else ():
+        if "=" not in url or not _may_name_session(url):
+            continue
+        for name, value in _PARAMETER.findall(url):
             if _SUSPECT_NAME.search(name) and _TOKEN.fullmatch(value):
                 values.setdefault(name, set()).add(value)
     return values
@@ -127,7 +129,7 @@ def session_names(links: Iterable[str]) -> set[str]:
 
 def _may_name_session(url: str) -> bool:
     """A quick test that spares nearly all links a closer look."""
-    return "=" in url and _SESSION_HINT.search(url.casefold()) is not None
+    return _SESSION_HINT.search(url.casefold()) is not None
 
 
 def _resolve_path(base: str, href: str) -> str:

@@ -34,6 +34,14 @@ def test_visible_text(html, text):
     assert cells(f"<table><td>{html}</table>")[0].text == text
 
 
+@pytest.mark.parametrize("inner", ["", "style='visibility:hidden'", "style='font-size:0'"])
+@pytest.mark.parametrize("outer", ["a href=x", "b", "i class=fa-check", "p hidden", "sup", "h2"])
+def test_a_wrapped_text_reads_as_it_does_beside_an_empty_element(outer, inner):
+    wrapped = f" <{outer}><span {inner}> 12 kn</span></{outer.split()[0]}> "
+    alone, walked = cells(f"<table><td>{wrapped}<td>{wrapped}<wbr></table>")
+    assert alone == walked._replace(elements=walked.elements - 1)
+
+
 def test_counts_and_shares():
     [cell] = cells("<table><td><h2>ab</h2><a href=x>cd</a><br>efgh<img><input><input type=hidden></table>")
     assert (cell.bold_share, cell.link_share, cell.links) == (0.25, 0.25, ("https://a.test/x",))
