@@ -24,7 +24,7 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
         for piece in card:
             pieces[piece.slot].append(piece)
             holders[piece.slot].add(n)
-    kinds = {slot: Counter([piece.kind for piece in own]) for slot, own in pieces.items()}
+    kinds = {slot: Counter[str]([piece.kind for piece in own]) for slot, own in pieces.items()}
     sets = [list(slots) for slots in known]
     held = [set[int]().union(*(holders.get(slot, ()) for slot in slots)) for slots in sets]
     taken = {slot for slots in sets for slot in slots} | {SALE_PRICE, OLD_PRICE}

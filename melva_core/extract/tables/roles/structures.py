@@ -65,7 +65,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     if sample.names_axes and min(fits.shape) > 1:
         fits[1, 1] += _AXES_BONUS * (height + width)
     scores = fits.tolist()
-    possible = (~labels.all(axis=2)).tolist()
+    possible = (labels.sum(axis=2) < len(log_odds)).tolist()
     candidates = [
         Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
         for rows in range(len(in_rows))
