@@ -51,7 +51,9 @@ class CorrectedRules:
             for template in range(len(stored.templates))
         ]
         self.indexes = [at for at, _ in used]  # Of each rule in use, among the stored ones.
-        self.in_use = replace(stored, rules=tuple(rule for _, rule in used))
+        expected = stored.expectations  # They outlast the rule that they were learnt with.
+        held = (replace(r, expectation=r.expectation or expected.get(r.relation)) for _, r in used)
+        self.in_use = replace(stored, rules=tuple(held))
         left = {self._names[at].relation for at in self.indexes}
         self._emptied = {name.relation for name in (*self._names, *self._drop)} - left
 

@@ -94,13 +94,11 @@ def _may_be_listing(doc: TextIndex, values: Values, rules: SiteRules) -> bool:
 
 def _apply(doc: TextIndex, rules: SiteRules, template: int) -> Values:
     tiers: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    expectations: dict[str, Expectation] = {}
     for at, rule in enumerate(rules.rules):
         if rule.template == template and (rule.page is None or rule.page == page_key(doc.url)):
             tiers[rule.relation][-1 if rule.page else rule.round].append(at)
-        if rule.expectation:
-            expectations.setdefault(rule.relation, rule.expectation)
     values: Values = {}
+    expectations = rules.expectations
     for relation, by_round in tiers.items():
         for _, tier in sorted(by_round.items()):
             if found := _apply_tier(doc, rules, tier, expectations.get(relation)):

@@ -41,7 +41,7 @@ class Rule:
     # With no label right beside it, a pattern must find what looks like the values that it was made from.
     needs_digit: bool = False
     longest: int = 0  # Characters; 0 for any length.
-    # Seeds give it, and it holds for all rules of the relation.
+    # Seeds give it, here or on another site, and it holds for all rules of the relation.
     expectation: Annotated[Expectation | None, PlainSerializer(_as_object)] = None
 
     def find(
@@ -67,6 +67,11 @@ class SiteRules:
     labels: frozenset[str] = frozenset()  # The site's labels, which are never values.
     boilerplate: frozenset[str] = frozenset()  # Headings that most pages share, which name no subject.
     subject: str | None = None  # The relation that does.
+
+    @property
+    def expectations(self) -> dict[str, Expectation]:
+        """By relation, for its rules that have none of their own."""
+        return {rule.relation: rule.expectation for rule in reversed(self.rules) if rule.expectation}
 
     def to_json(self) -> str:
         """The same text for the same rules: sets are sorted."""

@@ -16,6 +16,7 @@ from melva_core.extract.triples.patterns.templates import (
     template_of,
 )
 from melva_core.extract.triples.transfer.choice import assign, is_taken, plausible, taken_on
+from melva_core.extract.triples.transfer.expecting import carried_over
 from melva_core.extract.triples.transfer.fields import fields_of, recurring
 from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
 from melva_core.extract.triples.transfer.vetoes import are_listings
@@ -117,7 +118,7 @@ def _with_template(
         if 2 * count > max(votes.values())
     ]
     new = [
-        rule_of(sample, relation, scored, "transfer", round_, len(rules.templates))
+        _transferred(sample, rules, knowledge, relation, scored, round_, len(rules.templates))
         for relation, scored in chosen.items()
     ]
     return SiteRules(
@@ -136,7 +137,7 @@ def _absent_relations(
         ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), absent)
         chosen = assign(knowledge, ranked, taken_on(knowledge.values[sample.site], pages))
         for relation, scored in plausible(scorer, chosen, stated, wanted).items():
-            yield rule_of(sample, relation, scored, "transfer", round_, template)
+            yield _transferred(sample, rules, knowledge, relation, scored, round_, template)
 
 
 def _further_patterns(
@@ -187,6 +188,22 @@ def _bar(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) ->
     if scored.features is None or (len(agrees) >= 2 and (scored.is_worded or scored.field.firm)):
         return 0.0
     return GAP_BAR if scored.is_worded else None
+
+
+def _transferred(
+    sample: SiteSample,
+    rules: SiteRules,
+    knowledge: Knowledge,
+    relation: str,
+    scored: ScoredField,
+    round_: int,
+    template: int,
+) -> Rule:
+    """A rule that is held to the site's own seeds or, if it has none of this relation, to other sites'."""
+    rule = rule_of(sample, relation, scored, "transfer", round_, template)
+    if relation in seeded_relations(rules) or not (known := knowledge.expected.get(relation)):
+        return rule
+    return replace(rule, expectation=carried_over(known, sample, scored.field))
 
 
 def rule_of(

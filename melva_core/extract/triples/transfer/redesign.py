@@ -15,7 +15,7 @@ from melva_core.extract.triples.transfer.choice import assign, is_taken, taken_o
 from melva_core.extract.triples.transfer.expansion import rule_of
 from melva_core.extract.triples.transfer.fields import Field, fields_of, recurring
 from melva_core.extract.triples.transfer.profile import profile_of
-from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer, gather
+from melva_core.extract.triples.transfer.scorer import ScoredField, Scorer, gather
 from melva_core.extract.triples.transfer.teaching import embeddings_of, network_of
 from melva_core.extract.triples.transfer.weights import GAP_BAR
 from melva_core.settings import LearningSettings
@@ -37,10 +37,11 @@ def inferred_rules(
     now = gather([sample], {sample.site: rules})
     remembered = {relation: _field(old, at, rule) for at, (relation, rule) in enumerate(lost.items())}
     remembered = {relation: field for relation, field in remembered.items() if field.found}
-    knowledge = Knowledge(
-        now.values,
-        now.trusted | {relation: [(old, field)] for relation, field in remembered.items()},
-        now.profiles | {relation: [profile_of(old, field)] for relation, field in remembered.items()},
+    knowledge = replace(
+        now,
+        trusted=now.trusted | {relation: [(old, field)] for relation, field in remembered.items()},
+        profiles=now.profiles
+        | {relation: [profile_of(old, field)] for relation, field in remembered.items()},
     )
     pages = list(range(len(sample.docs)))
     taken = taken_on(knowledge.values[sample.site], pages)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from melva_core.extract.triples.extraction import Values, page_values
+from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
@@ -39,6 +40,7 @@ class Knowledge:
     values: dict[str, list[Values]]  # By site, for each sampled page.
     trusted: dict[str, list[tuple[SiteSample, Field]]]  # By relation.
     profiles: dict[str, list[FieldProfile]]
+    expected: dict[str, list[Expectation]]  # What the seeds of each site show.
 
     def names_page(self, relation: str) -> bool:
         return any(known.names_page > 0.7 for known in self.profiles.get(relation, ()))
@@ -48,8 +50,12 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
     """Applies the rules to the site samples, and profiles the fields of the trusted ones."""
     values: dict[str, list[Values]] = {}
     trusted: dict[str, list[tuple[SiteSample, Field]]] = defaultdict(list)
+    expected: dict[str, list[Expectation]] = defaultdict(list)
     for sample in samples:
         own = rules.get(sample.site, SiteRules())
+        for rule in own.rules:
+            if rule.round == 0 and rule.expectation:
+                expected[rule.relation].append(rule.expectation)
         values[sample.site] = [page_values(doc, own) for doc in sample.docs]
         by_rule: dict[int, dict[int, list[Found]]] = defaultdict(lambda: defaultdict(list))
         for page, found in enumerate(values[sample.site]):
@@ -60,7 +66,7 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
             if rule.page is None and (rule.round == 0 or rule.confidence >= _TRUSTED):
                 trusted[rule.relation].append((sample, _field(sample, rule, dict(by_page))))
     profiles = {relation: [profile_of(*pair) for pair in each] for relation, each in trusted.items()}
-    return Knowledge(values, dict(trusted), _with_one_name(profiles))
+    return Knowledge(values, dict(trusted), _with_one_name(profiles), dict(expected))
 
 
 def _with_one_name(profiles: dict[str, list[FieldProfile]]) -> dict[str, list[FieldProfile]]:

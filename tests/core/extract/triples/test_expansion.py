@@ -5,7 +5,9 @@ import csv
 import pytest
 
 from melva_core.extract.triples import stages
+from melva_core.extract.triples.corrections import CorrectedRules
 from melva_core.extract.triples.model import Seed
+from melva_core.settings import TripleCorrections
 from tests.core.extract.triples.test_learning import LIGHTS, guide, learn, seeds, site, values
 
 HOME = site("a", [guide(*light) for light in LIGHTS])
@@ -120,3 +122,28 @@ def test_a_code_of_another_length_is_another_code():
     other = site("b", [f"<h1>{light[0]}</h1><p>ISBN: 123456{light[3]}" for light in LIGHTS])
     rules, _ = learn([home, other], seeds("a", (0, "name", "Bell Rock"), (0, "isbn", "9781234561810")))
     assert (values(other, rules, "name"), values(other, rules, "isbn")) == (column(0), [[]] * 6)
+
+
+PRICES = [f"${light[3][2:]}.50" for light in LIGHTS]
+OFFER = "<div class=light><h1>{0}</h1><div class=buy><b class=price>{price}</b></div><p>Built: {3}</div>"
+CARD = "<div class=light><a href=/{3}><img src={3}.jpg><h3>{0}</h3></a>"
+CARD += "<div class=buy><b class=price>$1{3}</b></div></div>"
+
+
+@pytest.mark.parametrize("way", ["on another site", "pinned"])
+def test_an_inferred_pattern_is_held_to_what_the_seeds_show(way):
+    priced = list(zip(LIGHTS, PRICES, strict=True))
+    home = [f"{guide(*light)}<p class=price>{price}" for light, price in priced]
+    offers = [OFFER.format(*light, price=price) for light, price in priced]
+    given = SEEDS + seeds("a", (0, "price", PRICES[0]), (1, "price", PRICES[1]))
+    name = "a" if way == "pinned" else "b"
+    sites = [site("a", home + offers)] if way == "pinned" else [site("a", home), site("b", offers)]
+    rules, _ = learn(sites, given, network=False)
+    if way == "pinned":
+        inferred = [rule for rule in rules[name].rules if rule.relation == "price"][-1]
+        pin = TripleCorrections(pin=[{"relation": "price", "pattern": inferred.pattern.describe()}])
+        rules[name] = CorrectedRules(rules[name], pin).in_use
+    others = f"<div class=grid>{''.join(CARD.format(*light) for light in LIGHTS[1:])}</div>"
+    shown = ["$9.00", "", "<del>$30.00</del>", "<i class=old>$30.00</i> <i class=new>$9.00</i>"]
+    later = site(name, [OFFER.format(*LIGHTS[0], price=price) + others for price in shown])
+    assert values(later, rules, "price") == [["$9.00"], [], [], ["$9.00"]]
