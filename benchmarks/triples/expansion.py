@@ -1,19 +1,17 @@
 """`python -m benchmarks.triples.expansion CORPUS [absent|rounds]`: what harm the rounds do."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.triples.rewriting import without
 from benchmarks.triples.scoring import f1_by_relation, facts_by_page
-from benchmarks.triples.sites import GoldSite, expanded, gold_sites
+from benchmarks.triples.sites import HOMES, GoldSite, expanded, topics_of
 from melva_core.extract.triples import stages
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.settings import LearningSettings
 
-_HOMES = 3  # The sites of a topic that take turns at having the seeds, as in the corpus's scorer.
 _PAGES = 6  # Of a site that values are taken out of.
 _MEASURES = ("absent", "rounds")
 _NO_NETWORK = LearningSettings(network=False)  # It is not asked what carries to another site.
@@ -21,7 +19,7 @@ _NO_NETWORK = LearningSettings(network=False)  # It is not asked what carries to
 
 def rounds_against_none(sites: Sequence[GoldSite]) -> dict[str, tuple[float, float]]:
     """Each site's seeded F1 with `rounds=0`, and with the default rounds."""
-    samples = [sample_site(site.name, site.pages()) for site in sites]
+    samples = [site.sample for site in sites]
     seeds = [seed for site in sites for seed in site.seeds()]
     before, after = (
         expanded(samples, seeds, each) for each in (LearningSettings(rounds=0), LearningSettings())
@@ -36,14 +34,13 @@ def rounds_against_none(sites: Sequence[GoldSite]) -> dict[str, tuple[float, flo
 
 def filled_though_absent(sites: Sequence[GoldSite]) -> Iterator[bool]:
     """For each seeded site, other site and relation taken out of the other: whether any page gets it."""
-    homes = [(site, sample_site(site.name, site.pages())) for site in sites[:_HOMES]]
-    seeded = [(site, own, stages.match_seeds([own], site.seeds(), _NO_NETWORK)) for site, own in homes]
+    seeded = [(site, stages.match_seeds([site.sample], site.seeds(), _NO_NETWORK)) for site in sites[:HOMES]]
     for site in sites:
         for relation in sorted(site.relations):
             target = _lacking(site, relation)
-            for home, sample, state in seeded:
+            for home, state in seeded:
                 if home is not site and relation in home.relations:
-                    rules = _after_rounds([sample, target], state).rules[site.name]
+                    rules = _after_rounds([home.sample, target], state).rules[site.name]
                     yield any(relation in facts for facts in facts_by_page(target, rules).values())
 
 
@@ -58,13 +55,6 @@ def _lacking(site: GoldSite, relation: str) -> SiteSample:
     pages = site.pages()[:_PAGES]
     values = [site.gold["values"][Path(page.url).name].get(relation, []) for page in pages]
     return sample_site(site.name, list(map(without, pages, values)))
-
-
-def topics_of(corpus: Path) -> dict[str, list[GoldSite]]:
-    topics = defaultdict(list)
-    for site in gold_sites(corpus):
-        topics[site.folder.parent.name].append(site)
-    return topics
 
 
 def report(corpus: Path, measures: Sequence[str] = _MEASURES) -> None:

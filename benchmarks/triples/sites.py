@@ -1,8 +1,10 @@
 """The corpus's sites, with their pages, answers and seeds."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,15 @@ from melva_core.extract.records import Row
 from melva_core.extract.triples.extraction import entity_of, page_values
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
-from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
+from melva_core.extract.triples.sampling import sample_pages
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.stages import Learnt
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.learn import learn, learn_patterns
 from melva_core.settings import LearningSettings
+
+HOMES = 3  # The sites of a topic that take turns at having the seeds, as in the corpus's scorer.
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,14 @@ class GoldSite:
     def pages(self) -> list[Page]:
         return [Page(self.name, str(path), path.read_bytes()) for path in sorted(self.folder.iterdir())]
 
+    @cached_property
+    def sample(self) -> SiteSample:
+        """As the product takes it. The corpus's sites are so small that it has all their pages."""
+        pages = self.pages()
+        sample = sample_site(self.name, sample_pages(pages, self.seeds(), LearningSettings()))
+        assert len(sample.docs) == len(pages)
+        return sample
+
     def seeds(self, without: Sequence[str] = ()) -> list[Seed]:
         return [
             Seed("gold", 0, page_key(str(self.folder / page)), relation, value)
@@ -45,11 +58,17 @@ class GoldSite:
         ]
 
 
-def gold_sites(corpus: Path, topic: str = "*") -> list[GoldSite]:
-    paths = sorted((corpus / "triples").glob(f"{topic}/*.gold.json"))
-    return [
-        GoldSite(path.with_name(path.name.split(".")[0]), json.loads(path.read_bytes())) for path in paths
-    ]
+@cache  # All measures share the sites, so that each is parsed once.
+def topics_of(corpus: Path) -> dict[str, list[GoldSite]]:
+    topics = defaultdict(list)
+    for path in sorted((corpus / "triples").glob("*/*.gold.json")):
+        folder = path.with_name(path.name.split(".")[0])
+        topics[path.parent.name].append(GoldSite(folder, json.loads(path.read_bytes())))
+    return dict(topics)
+
+
+def gold_sites(corpus: Path) -> list[GoldSite]:
+    return [site for sites in topics_of(corpus).values() for site in sites]
 
 
 def learnt(

@@ -27,7 +27,7 @@ _FINALISTS = 30
 _OTHER_PAGES = 16
 _MOST_PATTERNS = 4
 _VARIANTS = 5
-_HITS = 6.0
+_HITS = 6.0  # What all the examples are worth. Strays cost as much: no further pattern takes them back.
 _NO_MISS = 0.4  # One example among dozens would count for too little by its share.
 _LIST_BONUS = 0.5
 _BEST_FIT = 2.0
@@ -56,7 +56,7 @@ class Trial:
 
     def total(self, wanted: set[Example]) -> float:
         hits = len(self.hits & wanted)
-        return self.score + _gain(hits, len(wanted)) - 5.0 * self.strays / (self.strays + len(self.hits))
+        return self.score + _gain(hits, len(wanted)) - _HITS * self.strays / (self.strays + len(self.hits))
 
 
 def _gain(hits: int, wanted: int) -> float:

@@ -68,6 +68,8 @@ def subheadings(doc: TextIndex, spans: Sequence[Span]) -> set[Span]:
         amounts = texts.keys() - wordy
         usual = {name for span in amounts for name in classes[span]}
         is_cased = not any(texts[span].isupper() for span in amounts)
+        # An amount in bold is an item that the author stresses.
+        found -= {s for s in amounts if texts[s][0].isdigit() and not texts[s].endswith((":", "："))}
         found |= {s for s in wordy if not usual.issuperset(classes[s]) or (is_cased and texts[s].isupper())}
     # Each heads at least one item that is no heading.
     return {span for span, following in pairwise(spans) if span in found and following not in found}
