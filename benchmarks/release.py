@@ -1,5 +1,6 @@
 """The last release, unpacked from this repository's history, to measure against."""
 
+import compileall
 import os
 import subprocess
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ def release_environment() -> Iterator[dict[str, str]]:
         repository = Path(__file__).parents[1]
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=repository)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        compileall.compile_dir(folder, quiet=1)  # As installing does, or its first run would pay for it.
         for name in ("flows", "tasks", "deployments"):
             Path(folder, f"melva_{name}").symlink_to(name)
         # Without a safe path, the packages of the working directory would come first.

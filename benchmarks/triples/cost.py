@@ -4,16 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.timing import cpu_seconds
-from benchmarks.triples.sites import entity_rows, gold_sites, learnt
+from benchmarks.triples.sites import entity_rows, expanded, gold_sites, learnt
 from melva_core.settings import LearningSettings
+
+_PAGES = 3  # Of each site, so that all sites count alike.
 
 
 def applying_ratio(corpus: Path) -> float:
     jobs = []
     for site in gold_sites(corpus):
-        pages = site.pages()
-        rules = learnt({site.name: pages}, site.seeds(), LearningSettings(network=False))[site.name]
-        jobs += [(page, rules) for page in pages]
+        rules = expanded([site.sample], site.seeds(), LearningSettings(network=False)).rules[site.name]
+        jobs += [(page, rules) for page in site.pages()[:_PAGES]]
     applying = cpu_seconds(lambda: sum(len(entity_rows(page, rules)) for page, rules in jobs))
     return applying / cpu_seconds(lambda: sum(len(page.changed().tree.root) for page, _ in jobs))
 

@@ -6,9 +6,8 @@ A gold value that is not found on its page has no instance, and is in no pair.
 """
 
 import argparse
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple, get_args
@@ -16,7 +15,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 import torch
 
-from melva_core.document.page import Page
+from benchmarks.triples.sites import GoldSite, topics_of
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.labels import label_of
@@ -63,14 +62,13 @@ def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
     return best and best.span
 
 
-def load_topic(folder: Path) -> Topic:
-    topic, golds = Topic(), sorted(folder.glob("*.gold.json"))
-    for gold in golds:
-        site, values = gold.name.removesuffix(".gold.json"), json.loads(gold.read_text())["values"]
-        pages = [Page(site, name, (folder / site / name).read_bytes()) for name in sorted(values)]
-        site_sample, texts = sample_site(site, pages), set()
+def load_topic(sites: Sequence[GoldSite]) -> Topic:
+    topic = Topic()
+    for gold in sites:
+        site, values, texts = gold.name, gold.gold["values"], set()
+        site_sample = replace(gold.sample, docs=sorted(gold.sample.docs, key=lambda doc: doc.url))
         for number, doc in enumerate(site_sample.docs):
-            for relation, answers in values[doc.url].items():
+            for relation, answers in values[Path(doc.url).name].items():
                 for answer in answers[:_VALUES]:
                     if (span := best_span(site_sample, number, answer)) is None:
                         continue
@@ -78,7 +76,7 @@ def load_topic(folder: Path) -> Topic:
                     (topic.testing if number % 2 else topic.training).append(example)
                 if not number % 2:
                     texts.update(answers)
-        sample = sample_instances(sample_site(site, pages[::2]), _SAMPLE // len(golds))
+        sample = sample_instances(sample_site(site, gold.pages()[::2]), _SAMPLE // len(sites))
         topic.sample += [Example(each, None, site, "") for each in sample if each.text not in texts]
     return topic
 
@@ -114,7 +112,7 @@ def measure_topic(topic: Topic, settings: LearningSettings) -> Rates:
 
 def equal_error_rates(corpus: Path) -> dict[Method, dict[str, Rates]]:
     """For each method, the rates of each topic and, last, their "mean"."""
-    topics = {path.name: load_topic(path) for path in sorted((corpus / "triples").iterdir()) if path.is_dir()}
+    topics = {name: load_topic(sites) for name, sites in topics_of(corpus).items()}
     figures = {}
     for method in get_args(Method):
         rates = {

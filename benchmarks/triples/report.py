@@ -1,34 +1,43 @@
 """`python -m benchmarks.triples.report CORPUS`: what each part of the method adds, and its cost."""
 
-import re
+import gc
 import subprocess
 import sys
 from pathlib import Path
+from statistics import mean
 
-from benchmarks.triples import expansion, variants
+from benchmarks.triples import against_release, expansion, variants
+from benchmarks.triples.accuracy import seeded_f1, transfer_f1
 from benchmarks.triples.checks import foreign_triples, subject_agreement
 from benchmarks.triples.cost import applying_ratio, learning_ratio
 from benchmarks.triples.equal_error import equal_error_rates
+from benchmarks.triples.sites import topics_of
+from melva_core.settings import LearningSettings
 
-VARIANTS = {"default": [], "no network": ["--learning", "network=false"], "paper": ["--method", "paper"]}
+VARIANTS = {
+    "default": LearningSettings(),
+    "a constant for the network": LearningSettings(network=False),
+    "paper": LearningSettings(method="paper"),
+}
 
 
-def scored(corpus: Path, mode: str, flags: list[str]) -> dict[str, float]:
-    """The figures of the corpus's own scorer."""
-    command = [corpus.parent / "score", mode, "--command", f"{sys.executable} -m melva_cli", "--", *flags]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return {name: float(value) for name, value in re.findall(r"(\S+)=(\S+)", done.stdout.splitlines()[-1])}
+def print_accuracy(corpus: Path) -> None:
+    print("| F1 | " + " | ".join(VARIANTS) + " |\n|---" + "|---" * len(VARIANTS) + "|")
+    for mode, measure in (("seeded", seeded_f1), ("transfer", transfer_f1)):
+        figures = [
+            {topic: measure(sites, settings) for topic, sites in topics_of(corpus).items()}
+            for settings in VARIANTS.values()
+        ]
+        print(f"| {mode} | " + " | ".join(f"{mean(each.values()):.3f}" for each in figures) + " |")
+        print(f"| {mode}, recipes | " + " | ".join(f"{each['recipe']:.3f}" for each in figures) + " |")
+    for mode in ("oneshot", "discover"):
+        command = [corpus.parent / "score", mode, "--command", f"{sys.executable} -m melva_cli"]
+        print(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
 
 
 def main(corpus: Path) -> None:
-    print("| F1 | " + " | ".join(VARIANTS) + " |\n|---" + "|---" * len(VARIANTS) + "|")
-    for mode in ("seeded", "transfer", "discover"):
-        figures = [scored(corpus, mode, flags) for flags in VARIANTS.values()]
-        for name in ("mean", "recipe") if mode == "seeded" else ("mean",):
-            print(
-                f"| {mode}, {name} | " + " | ".join(f"{each[name]:.3f}" for each in figures) + " |",
-                flush=True,
-            )
+    gc.set_threshold(50_000)  # As the command does. All the sites stay parsed.
+    print_accuracy(corpus)
     expansion.report(corpus)
     variants.report(corpus)
     for method, by_topic in equal_error_rates(corpus).items():
@@ -41,6 +50,7 @@ def main(corpus: Path) -> None:
     print(f"Book seeds on the nbaplayer sites give: {dict(foreign_triples(corpus, 'book', 'nbaplayer'))}")
     print(f"Applying patterns, parsing included: {applying_ratio(corpus):.2f} times the CPU time of parsing")
     print(f"Learning on 2,000 pages: {learning_ratio(corpus):.2f} times the CPU time on 200")
+    against_release.report(corpus)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ LONGEST_LABEL = 60
 _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''\"\"\"------/")
 _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
+_EDGE_MARKS = ":：|,;·•-–—\n"
 _ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
 _ONE_NUMBER = re.compile(
@@ -91,7 +92,8 @@ def is_separator(text: str) -> bool:
 
 def trimmed(text: str) -> str:
     """A value without the punctuation that only parts it from its label or the next value."""
-    return _EDGES.sub("", text)
+    # The search tries every place in the text, and most texts have nothing to trim.
+    return _EDGES.sub("", text) if text[:1] in _EDGE_MARKS or text[-1] in _EDGE_MARKS else text
 
 
 @lru_cache(maxsize=2**16)

@@ -1,6 +1,5 @@
 """Seeds on a listing: they choose its list and name its columns, and then stand for all its cards."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -24,7 +23,6 @@ from melva_core.extract.triples.sampling import sample_pages, values_on
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.results import Triple
 from melva_core.settings import LearningSettings, Settings
-from melva_core.store.pages import stored_pages, stored_urls
 
 
 class SeededLists(NamedTuple):
@@ -45,6 +43,8 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
         if any(group.main and _are_of_the_page(doc, group, own) for group, _ in groups):
             continue
         is_listing = any(group.main for group, _ in groups)
+        if not (is_listing or _are_several_records(own)):
+            continue
         offers = (
             _seeded(doc, group, template, own, is_listing)
             for group, template in chain(groups, _other_groups(doc, own, is_listing))
@@ -65,6 +65,8 @@ def seed_stored_lists(
     database: Path, site: str, seeds: Sequence[Seed], known: Sequence[ListTemplate]
 ) -> list[ListTemplate]:
     """The same for a site's stored pages."""
+    from melva_core.store.pages import stored_pages, stored_urls  # `melva triples` has no use for DuckDB.
+
     named = {seed.page for seed in seeds}
     urls = [url for url in stored_urls(database, site) if None in named or page_key(url) in named]
     pages = sample_pages(stored_pages(database, site, urls), seeds, LearningSettings(sample=2))
@@ -110,17 +112,18 @@ def _homes(
     elsewhere: set[Seed] = set()
     for page in pages if seeds else ():
         values = {value for value, _ in values_on(page, [seed.value for seed in unplaced])}
-        own = [
-            seed
-            for seed in seeds
-            if seed.page == page_key(page.url) or (not seed.page and seed.value in values)
-        ]
+        key = page_key(page.url)
+        if not (
+            own := [seed for seed in seeds if seed.page == key or (not seed.page and seed.value in values)]
+        ):
+            continue
         try:
-            if own and not any(group.main for group, _ in known_groups(page.document.text_index, templates)):
-                elsewhere.update(seed for seed in own if seed.page is None)
+            doc = page.document.text_index
         except PageError:
             continue  # Learning reports it.
-        homes += [(page, own)] if own else []
+        if values and not any(group.main for group, _ in known_groups(doc, templates)):
+            elsewhere.update(seed for seed in own if seed.page is None)
+        homes.append((page, own))
     for page, own in homes:
         if left := [seed for seed in own if seed not in elsewhere]:
             elsewhere.update(left)
@@ -134,6 +137,11 @@ def _are_of_the_page(doc: TextIndex, group: Group, seeds: Sequence[Seed]) -> boo
         any(span.is_text and span.node not in cards for span, _ in occurrences(doc, seed.value))
         for seed in seeds
     )
+
+
+def _are_several_records(seeds: Sequence[Seed]) -> bool:
+    """On a page about one thing, one repeated relation is that thing's, as a recipe's ingredients are."""
+    return 1 < len({seed.relation for seed in seeds}) < len(seeds)
 
 
 def _other_groups(doc: TextIndex, seeds: Sequence[Seed], is_listing: bool) -> Iterator[tuple[Group, None]]:
@@ -153,11 +161,10 @@ def _seeded(
     shown = [replace(column, name=column.name and template.name_of(column.name)) for column in columns]
     named, unmatched = name_columns(cards, shown, [(seed.relation, seed.value) for seed in seeds])
     missing = [seed for seed in seeds if (seed.relation, seed.value) in unmatched]
-    uses = Counter(seed.relation for seed in seeds if seed not in missing)
-    if not uses or any(occurrences(doc, seed.value) for seed in missing):
+    matched = [seed for seed in seeds if seed not in missing]
+    if not matched or any(occurrences(doc, seed.value) for seed in missing):
         return None
-    # On a page about one thing, one repeated relation is that thing's, as a recipe's ingredients are.
-    if not is_listing and (len(uses) < 2 or max(uses.values()) < 2):
+    if not (is_listing or _are_several_records(matched)):
         return None
     columns, names = _renamed(columns, named)
     earlier = template.seeding.seeds if template.seeding else ()

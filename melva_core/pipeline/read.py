@@ -97,8 +97,8 @@ def topic_triples(
                 page = _as_stored(given)
                 if entities.teaches(page.url):
                     yield page
-                page.release()
-                spools[site.name].add((given.url, page), memory_of(page))
+                unparsed = replace(page)  # Only the sample keeps its trees.
+                spools[site.name].add((given.url, unparsed), memory_of(unparsed))
 
         pages = {site.name: spooled(site) for site in sites}
         lessons = learn(InlineExecutor(), pages, request.seeds, request.settings)

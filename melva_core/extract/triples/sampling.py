@@ -16,7 +16,10 @@ Ranked = list[tuple[tuple[bool, bytes], Page]]
 
 
 def sample_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: LearningSettings) -> list[Page]:
-    """The seed pages and a sample of the others. Chosen by content, so order and address do not matter."""
+    """The seed pages and a sample of the others. Chosen by content, so order and address do not matter.
+
+    A page that is parsed stays so, for learning to use. So `pages` should be lazy, and keep none.
+    """
     named = {seed.page for seed in seeds}
     unplaced: dict[str, Ranked] = {seed.value: [] for seed in seeds if seed.page is None}
     seeded: Ranked = []
@@ -29,7 +32,6 @@ def sample_pages(pages: Iterable[Page], seeds: Sequence[Seed], settings: Learnin
             _keep(sample, (False, digest), page, settings.sample)
         for value, is_link in values_on(page, unplaced):
             _keep(unplaced[value], (is_link, digest), page, _PAGES_FOR_EACH_VALUE)
-        page.release()
     kept = [*seeded, *sample, *(entry for each in unplaced.values() for entry in each)]
     return list({page.url: page for _, page in sorted(kept, key=lambda entry: entry[0][1])}.values())
 

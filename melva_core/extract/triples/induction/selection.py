@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -89,18 +89,31 @@ def induce(
         candidates = (
             c for c in proposed if not c.pattern.anchor or value_key(c.pattern.anchor.label) not in values
         )
-        best, most = None, -math.inf
-        for trial in _finalists(sample, candidates, examples, claimed, wanted):
-            if trial.total(wanted) + _BEST_FIT <= most:
-                break
-            total = trial.total(wanted) + _fit_elsewhere(sample, trial, examples, most - trial.total(wanted))
-            if total > most:
-                best, most = trial, total
+        best = _best(sample, candidates, examples, claimed, wanted)
         if best is None:
             break
         chosen.append(best)
         wanted -= best.hits
     return chosen
+
+
+def _best(
+    sample: SiteSample,
+    candidates: Iterator[_Candidate],
+    examples: list[Example],
+    claimed: set[tuple[int, str]],
+    wanted: set[Example],
+) -> Trial | None:
+    """The trial that does best, on the other pages too. The search ends once no candidate could beat it."""
+    best, most = None, -math.inf
+    hopeful = takewhile(lambda candidate: candidate.promise + _BEST_FIT > most, candidates)
+    for trial in _finalists(sample, hopeful, examples, claimed, wanted):
+        if trial.total(wanted) + _BEST_FIT <= most:
+            break
+        total = trial.total(wanted) + _fit_elsewhere(sample, trial, examples, most - trial.total(wanted))
+        if total > most:
+            best, most = trial, total
+    return best
 
 
 def _candidates(
@@ -170,15 +183,14 @@ def _finalists(
     A candidate is tried only once it could come next, which spares most of them.
     """
     waiting: list[tuple[float, int, Trial]] = []
-    order, given, least = count(), Counter[object](), -math.inf
+    order, given = count(), Counter[object]()
     for pattern, score, promise in chain(candidates, [(None, 0.0, -math.inf)]):
         while waiting and -waiting[0][0] >= promise:
             trial = heapq.heappop(waiting)[2]
-            least = max(least, trial.total(wanted) - _BEST_FIT)
             if given[_place(trial.pattern)] < _VARIANTS:
                 given[_place(trial.pattern)] += 1
                 yield trial
-        if pattern is None or promise <= least or given.total() >= _FINALISTS:
+        if pattern is None or given.total() >= _FINALISTS:
             return
         if given[_place(pattern)] < _VARIANTS:
             for trial in _try(sample, pattern, score, examples, claimed):

@@ -1,6 +1,7 @@
 """A readable rule for where a value stands, and how it is cut from a longer text. It needs no model."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, NamedTuple
@@ -129,7 +130,8 @@ class Pattern(NamedTuple):
         nodes = nodes_on(doc, path)
         if headed:
             first, last = headed[0].start, max(stretch.stop for stretch in headed)
-            nodes = [at for at in nodes if first <= doc.nodes[at].end and doc.nodes[at].start < last]
+            before = nodes[: bisect_left(nodes, last, key=lambda at: doc.nodes[at].start)]
+            nodes = [at for at in before if first <= doc.nodes[at].end]
         spans = [span for node in nodes for span in spans_in(doc, node, self.kind)[chosen]]
         return [span for span in spans if not headed or any(span.start in stretch for stretch in headed)]
 

@@ -143,6 +143,7 @@ def test_the_start_of_a_text_is_a_value_of_its_own_before_a_separator():
         ("<ul><li>Head<ul><li>Eye<li>Edge</ul><li>Haft</ul>", ["Head", "Eye", "Edge", "Haft"]),
         ("<ul><li>Of steel:<ul><li>Eye<li>Edge</ul><li>Haft</ul>", ["Eye", "Edge", "Haft"]),
         ("<ul><li><b>Of steel</b><li>Eye<li>Edge<li>Of ash:<li>Haft</ul>", ["Eye", "Edge", "Haft"]),
+        ("<ul><li><b>1 head</b><li>2 wedges<li>1 haft</ul>", ["1 head", "2 wedges", "1 haft"]),
         ("<p>Eye<p>Edge", ["Eye", "Edge"]),
     ],
 )
