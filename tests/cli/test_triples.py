@@ -65,7 +65,7 @@ def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(servic
     assert rows("select object from triples_history where valid_to is not null") == [("Japan",)]
     assert rows("select status from runs order by run_id") == [("done",)] * 3 + [("failed",), ("done",)]
 
-    melva("expand", "--seeds", "seeds.csv", "--method", "paper")
+    melva("run", *SITES, "--seeds", "seeds.csv", "--method", "paper", "--accept-loss")
     assert rows("select count(*) from _melva.models where octet_length(weights) > 0") == [(1,)]
 
 

@@ -42,6 +42,7 @@ def inferred_rules(
         trusted=now.trusted | {relation: [(old, field)] for relation, field in remembered.items()},
         profiles=now.profiles
         | {relation: [profile_of(old, field)] for relation, field in remembered.items()},
+        expected={relation: [rule.expectation] for relation, rule in lost.items() if rule.expectation},
     )
     pages = list(range(len(sample.docs)))
     taken = taken_on(knowledge.values[sample.site], pages)

@@ -16,7 +16,7 @@ from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
-from melva_core.extract.triples.transfer.vetoes import is_ruled_out
+from melva_core.extract.triples.transfer.vetoes import is_another_price, is_ruled_out
 from melva_core.extract.triples.transfer.weights import (
     NETWORK,
     NETWORK_ALONE,
@@ -132,8 +132,7 @@ class Scorer:
             relation: [
                 scored
                 for scored in each
-                if scored.log_odds > OFFER_BAR
-                and not is_ruled_out(sample, scored.field, self.knowledge.trusted[relation])
+                if scored.log_odds > OFFER_BAR and not self._is_ruled_out(sample, scored.field, relation)
             ]
             for relation, each in ranked.items()
         }
@@ -157,6 +156,11 @@ class Scorer:
             if _is_tied(near):
                 return []
         return [scored for scored in near if scored.log_odds > bar]
+
+    def _is_ruled_out(self, sample: SiteSample, field: Field, relation: str) -> bool:
+        known = self.knowledge.trusted[relation]
+        is_paid = any(each.price == "current" for each in self.knowledge.expected.get(relation, ()))
+        return (is_paid and is_another_price(sample, field, known)) or is_ruled_out(sample, field, known)
 
     def _by_features(
         self, sample: SiteSample, fields: list[Field], profiles: list[FieldProfile], relation: str

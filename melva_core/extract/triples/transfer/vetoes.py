@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract import prices
 from melva_core.extract.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
 from melva_core.extract.triples.patterns.cards import in_card, is_listing
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON
+from melva_core.extract.triples.patterns.spans import JSON, is_struck
 from melva_core.extract.triples.subject import main_heading
 from melva_core.extract.triples.transfer.fields import Field
 
@@ -30,6 +32,26 @@ def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSam
     return _is_in_cards(sample, field) and not any(
         other.has_several or _is_in_cards(site, other) for site, other in known
     )
+
+
+def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
+    """Whether a field is marked as postage, a saving or the like, where the seeds are what a buyer pays.
+
+    On the seeds' own site, so is an old price. Another site may show none but the list price.
+    """
+    is_own = any(site.site == sample.site for site, _ in known)
+    others = {"aside", "old", "struck"} if is_own else {"aside"}
+    return _standing(sample, field) in others - {_standing(*each) for each in known}
+
+
+def _standing(sample: SiteSample, field: Field) -> prices.Standing:
+    page, ((text, span), *_) = next(iter(field.found.items()))
+    doc = sample.docs[page]
+    if span.is_text and is_struck(doc, span.start):
+        return "struck"
+    opening = field.pattern.delimiters.left if field.pattern.delimiters else inline_label(text)
+    said = (opening, field.label if field.firm else "", doc.nodes[span.node].attributes.get("class", ""))
+    return next((standing for each in said if (standing := prices.standing_of(words(each)))), "")
 
 
 def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:

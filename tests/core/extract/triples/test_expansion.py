@@ -147,3 +147,22 @@ def test_an_inferred_pattern_is_held_to_what_the_seeds_show(way):
     shown = ["$9.00", "", "<del>$30.00</del>", "<i class=old>$30.00</i> <i class=new>$9.00</i>"]
     later = site(name, [OFFER.format(*LIGHTS[0], price=price) + others for price in shown])
     assert values(later, rules, "price") == [["$9.00"], [], [], ["$9.00"]]
+
+
+@pytest.mark.parametrize(
+    ("variant", "is_paid"),
+    [
+        ("<p class=sale-price>{}", True),
+        ("<p class=shipping-price>{}", False),
+        ("<p class=old-price>{}", False),
+        ("<p>Delivery price: <b>{}</b>", False),
+    ],
+)
+def test_postage_or_an_old_price_does_not_stand_in_for_a_missing_price(variant, is_paid):
+    markup = ["<p class=price>{}"] * 3 + [variant] * 3
+    bodies = (
+        guide(*light) + each.format(price) for light, each, price in zip(LIGHTS, markup, PRICES, strict=True)
+    )
+    pages = site("a", bodies)
+    rules, _ = learn([pages], SEEDS + seeds("a", (0, "price", PRICES[0]), (1, "price", PRICES[1])))
+    assert values(pages, rules, "price")[3:] == [[price] if is_paid else [] for price in PRICES[3:]]
