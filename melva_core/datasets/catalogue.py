@@ -37,6 +37,10 @@ class View:
         return f"_melva.history_{self.view_id}"
 
     @property
+    def is_published(self) -> bool:
+        return self.fingerprint is not None
+
+    @property
     def has_totals(self) -> bool:
         return self.layout in ("horizontal", "matrix")
 
@@ -123,6 +127,21 @@ def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[T
     )
 
 
+def adopt(connection: DuckDBPyConnection, view_ids: Sequence[int]) -> None:
+    """Takes over all that the copy in `memory` says of these views."""
+    chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
+    for name in ("view_columns", "misfits", "holds"):
+        connection.execute(
+            f"""DELETE FROM _melva.{name} WHERE {chosen};
+                INSERT INTO _melva.{name} FROM memory._melva.{name} WHERE {chosen}"""
+        )
+    outcome = ("table_count", "row_count", "fingerprint", "type_settings", "total_labels", "stale")
+    connection.execute(
+        f"""UPDATE _melva.views old SET {", ".join(f"{name} = new.{name}" for name in outcome)}
+            FROM (FROM memory._melva.views WHERE {chosen}) new WHERE old.view_id = new.view_id"""
+    )
+
+
 def publish(connection: DuckDBPyConnection, view: View) -> None:
     connection.execute(
         f"""CREATE OR REPLACE VIEW {_public(connection, "data", view)} AS FROM {view.table};
@@ -176,5 +195,5 @@ def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str
     for view in moved:
         name = wishes.get(view.given_name, view.given_name)
         connection.execute("UPDATE _melva.views SET view_name = ? WHERE view_id = ?", [name, view.view_id])
-        if view.fingerprint is not None:  # Otherwise it has no table yet, and is published once built.
+        if view.is_published:
             publish(connection, replace(view, name=name))

@@ -17,20 +17,33 @@ from melva_core.store.diff import Identity, Row, pair_in_view
 HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
            WHERE site = $site AND url <> page_url GROUP BY url"""
 Lists = Sequence[tuple[View, Mapping[str, str]]]  # Each with the names that seeds give to its labels.
+Identities = Mapping[int, Identity | None]  # By view.
+_CARDS = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
+
+
+def has_changed_cards(connection: DuckDBPyConnection, site: str) -> bool:
+    run_id, _ = _last_run(connection, site)
+    return bool(connection.execute(f"{_CARDS} LIMIT 1", [run_id, site]).fetchall())
 
 
 def relog_changes(
-    connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity], lists: Lists
+    connection: DuckDBPyConnection, site: str, identities: Identities, *, has_cards: bool
 ) -> int:
-    """Does so for the site's last run, with the identity of each view. Returns how many changes it gained."""
-    [(run_id, start)] = connection.execute(
-        "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
-    ).fetchall()
+    """Does so for the site's last run, after `compare_cards` if it `has_cards`. Returns how many it gained."""
+    run_id, start = _last_run(connection, site)
     gained = _relog_rows(connection, site, run_id, start, identities)
-    gained += _relog_cards(connection, site, run_id, start, identities, lists)
+    if has_cards:
+        gained += _relog_cards(connection, site, run_id)
     if gained:
         connection.execute("UPDATE _melva.runs SET changes = changes + ? WHERE run_id = ?", [gained, run_id])
     return gained
+
+
+def _last_run(connection: DuckDBPyConnection, site: str) -> tuple[int, datetime]:
+    [(run_id, start)] = connection.execute(
+        "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
+    ).fetchall()
+    return run_id, start
 
 
 def _relog_rows(
@@ -38,7 +51,7 @@ def _relog_rows(
     site: str,
     run_id: int,
     start: datetime,
-    identities: Mapping[int, Identity],
+    identities: Identities,
 ) -> int:
     window = {"site": site, "start": start}
     if not connection.execute(
@@ -77,7 +90,7 @@ def _relog_rows(
     changes = [
         change
         for view_id, (lost, won) in sides.items()
-        for succession in pair_in_view(lost, won, identities.get(view_id, Identity()))
+        for succession in pair_in_view(lost, won, identities.get(view_id) or Identity())
         for change in compare(*succession)
     ]
     [(at,)] = connection.execute("SELECT max(coalesce(valid_to, valid_from)) FROM touched").fetchall()
@@ -90,19 +103,20 @@ def _relog_rows(
     return len(changes) - int(dropped)
 
 
-def _relog_cards(
-    connection: DuckDBPyConnection,
-    site: str,
-    run_id: int,
-    start: datetime,
-    identities: Mapping[int, Identity],
-    views: Lists,
-) -> int:
-    """Compares each view's records with those before the run, since one may stand on several pages."""
-    own = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
-    [(logged, at)] = connection.execute(f"SELECT count(*), max(changed_at) {own}", [run_id, site]).fetchall()
-    if not logged:
-        return 0
+def _relog_cards(connection: DuckDBPyConnection, site: str, run_id: int) -> int:
+    [(logged, at)] = connection.execute(
+        f"SELECT count(*), max(changed_at) {_CARDS}", [run_id, site]
+    ).fetchall()
+    connection.execute(f"DELETE {_CARDS}", [run_id, site])
+    [(found,)] = connection.execute(
+        "INSERT INTO _melva.changes SELECT * REPLACE (? AS changed_at) FROM memory._melva.changes", [at]
+    ).fetchall()
+    return int(found - logged)
+
+
+def compare_cards(connection: DuckDBPyConnection, site: str, identities: Identities, views: Lists) -> None:
+    """Logs in the copy how each view's records differ from those before the run, on whatever pages."""
+    run_id, start = _last_run(connection, site)
     changes: list[Change] = []
     for view, names in views:
         current = versions_of(view)
@@ -120,10 +134,8 @@ def _relog_cards(
         sides: tuple[list[Row], list[Row]] = [], []
         for row in table.to_pylist():
             sides[row["is_new"]].append(row)
-        successions = list(pair_in_view(*sides, identities.get(view.view_id, Identity(spans_pages=True))))
+        successions = list(pair_in_view(*sides, identities.get(view.view_id) or Identity(spans_pages=True)))
         for field in (field for side in sides for row in side for field in row["fields"]):
             field["name"] = names.get(field["name"], field["name"])
         changes += (change for succession in successions for change in compare(*succession))
-    connection.execute(f"DELETE {own}", [run_id, site])
-    log_changes(connection, run_id, at, changes)
-    return len(changes) - int(logged)
+    log_changes(connection, run_id, start, changes)

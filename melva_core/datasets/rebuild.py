@@ -1,4 +1,4 @@
-"""Builds one view anew, and publishes it with its history unless it must keep its last good rows."""
+"""Builds one view anew, with its history, unless it must keep its last good rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ class Outcome:
     problems: list[Problem]
     identity: Identity | None  # None if no row of the view has ever ended.
     held: str | None = None  # Why it keeps its last good rows, if it does.
+    has_rows: bool = True  # Whether its two tables have been written.
 
 
 class Rebuild:
@@ -96,7 +97,7 @@ class Rebuild:
         if unread:
             reason = f"its listing was not read as far as before, but only up to {unread.url}"
             message = f"data.{view.name} keeps its last good rows: {reason}. --accept-loss retires the rest"
-            return Outcome([notices.notice(view.site, message)], identity, reason)
+            return Outcome([notices.notice(view.site, message)], identity, reason, has_rows=False)
 
         problems = list(notices.column_notices(view, old, columns, misfits))
         if old:
@@ -107,7 +108,7 @@ class Rebuild:
         total_labels = self._note_total_labels()
         if self._has_past:
             self._build_past(staged, columns, timed, total_labels)
-        self._publish(columns, identity)
+        self._write(columns, identity)
         catalogue.store_columns(connection, view, columns)
         return Outcome(problems, identity)
 
@@ -209,14 +210,13 @@ class Rebuild:
         if not self._old:  # It has none, but queries on it should run. Its columns are not settled yet.
             consequence = "stays empty"
             self._connection.execute("DELETE FROM built")
-            self._publish(columns, None)
+            self._write(columns, None)
         messages = (f"data.{view.name} {consequence}: {reason}" for reason in reasons)
         failures = [Problem(view.site, view.site, notices.STAGE, message) for message in messages]
-        return Outcome(failures, identity, reasons[0])
+        return Outcome(failures, identity, reasons[0], has_rows=not self._old)
 
-    def _publish(self, columns: Sequence[Column], identity: Identity | None) -> None:
+    def _write(self, columns: Sequence[Column], identity: Identity | None) -> None:
         connection, view = self._connection, self._view
         selected = ", ".join(f"t{n} AS {quoted(column.name)}" for n, column in enumerate(columns))
         connection.execute(f"CREATE OR REPLACE TABLE {view.table} AS SELECT {selected} FROM built")
         write_history(connection, view, columns, identity)
-        catalogue.publish(connection, view)

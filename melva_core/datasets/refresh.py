@@ -1,185 +1,82 @@
-"""Brings one site's views up to date, within the caller's transaction.
+"""Carries out a plan: copies what its views are made of, builds them from the copy, and publishes them.
 
-What is due is read from the database, so a run completes whatever an earlier one left undone.
+The copy is the schema `_melva` of the database `memory`, so a build needs no file.
 """
 
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
+from collections.abc import Mapping
 
 from duckdb import DuckDBPyConnection
 
-from melva_core import limits
 from melva_core.datasets import catalogue
-from melva_core.datasets.cards import list_names, seeded_names
-from melva_core.datasets.catalogue import View, rename_views
-from melva_core.datasets.fields import contract_aliases
-from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
-from melva_core.datasets.history import note_past_shapes
-from melva_core.datasets.moves import relog_changes
-from melva_core.datasets.names import free_name, identifier, joined
-from melva_core.datasets.notices import STAGE, notice
-from melva_core.datasets.rebuild import Options, Outcome, Rebuild
-from melva_core.datasets.settings import ViewSettings
-from melva_core.datasets.successors import inherit_views
-from melva_core.errors import Problem
-from melva_core.validation import suggestion
+from melva_core.datasets.moves import compare_cards, relog_changes
+from melva_core.datasets.plan import Due, Plan
+from melva_core.datasets.rebuild import Outcome, Rebuild
+from melva_core.datasets.staging import copy_versions
 
-# Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "5"
+Built = Mapping[int, Outcome]  # By view.
 
-
-def refresh_views(connection: DuckDBPyConnection, site: str) -> tuple[list[Problem], int]:
-    """Rebuilds the views whose rows or settings have changed.
-
-    Returns the problems, and how many changes the site's last run has gained, which is mostly negative.
-    """
-    options = _options(connection, site)
-    settings = options.settings
-    datasets, problems = _group_tables(connection, site, settings)
-    problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
-    views = [view for view in catalogue.stored_views(connection) if view.site == site]
-    problems += _idle_contracts(connection, site, settings, views)
-    contents = _contents(connection, site)
-    identities, names = {}, seeded_names(connection, site, datasets)
-    for view in views:
-        content, languages = contents.get(view.view_id, (0, []))
-        contract = settings.contracts.get(view.name)
-        terms = _BUILDER_VERSION, settings.of_types(), contract and contract.model_dump_json(), content
-        seeded = names.get(view.view_id, {})
-        fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
-        if fingerprint != view.fingerprint or options.retype:
-            rebuild = Rebuild(connection, view, options, _language(languages), seeded)
-            outcome = rebuild.run(datasets.get(view.view_id))
-            _note_outcome(connection, view, outcome, fingerprint, settings)
-            problems += outcome.problems
-            if outcome.identity:
-                identities[view.view_id] = outcome.identity
-    lists = [(view, names.get(view.view_id, {})) for view in views if view.kind == "list"]
-    return problems, relog_changes(connection, site, identities, lists)
+# All that a build may read of the site besides its rows, without the columns that are large and of no use.
+_INPUTS = dict.fromkeys(("views", "view_columns", "view_tables", "past_shapes", "rewordings"), "*")
+_INPUTS |= dict.fromkeys(("misfits", "holds", "followed", "breaks"), "*")
+_INPUTS |= {
+    "pages": "site, url, stale",
+    "addresses": "site, url, page_url",
+    "record_sets": "site, url, extractor",
+}
 
 
-def _group_tables(
-    connection: DuckDBPyConnection, site: str, settings: ViewSettings
-) -> tuple[dict[int | None, TableGroup], list[Problem]]:
-    """Gives each table of the site a view. Returns the dataset of each view."""
-    note_shapes(connection, site)
-    inherit_views(connection, site)
-    aliases = contract_aliases(settings.contracts.values())
-    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site), aliases)
-    _add_views(connection, site, datasets)
-    note_past_shapes(connection, site, datasets)
-    catalogue.store_groups(connection, site, datasets)
-    notices = []
-    if tables := sum(shape.tables for shape in left_over):
-        message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"
-        notices.append(notice(site, message))
-    return {dataset.view_id: dataset for dataset in datasets}, notices
+def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
+    if not plan.read:
+        return
+    connection.execute("CREATE SCHEMA memory._melva")
+    queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
+    queries["runs"] = "FROM _melva.runs WHERE list_contains(sites, $1)"
+    queries["problems"] = "FROM _melva.problems WHERE site = $1 AND failure"
+    queries["changes"] = "FROM _melva.changes WHERE site = $1 LIMIT 0"
+    for name, query in queries.items():
+        connection.execute(f"CREATE TABLE memory._melva.{name} AS {query}", [plan.site])
+    for due in plan.due:
+        if due.view.is_published:
+            connection.execute(f"CREATE TABLE memory.{due.view.table} AS FROM {due.view.table}")
+    copy_versions(connection, plan.site, plan.read)
 
 
-def _idle_contracts(
-    connection: DuckDBPyConnection, site: str, settings: ViewSettings, views: Sequence[View]
-) -> Iterator[Problem]:
-    """A contract that checks nothing would give false comfort, so it fails the run."""
-    names = [view.name for view in views]
-    for name in sorted(settings.contracts.keys() - set(names)):
-        entities = identifier(site, "site")
-        is_early = not connection.execute("FROM _melva.rules WHERE site = ?", [site]).fetchall()
-        if not (
-            is_early and name == settings.views.get(entities, entities)
-        ):  # It comes with the first triples.
-            hint = f"; {suggestion(name, names)}" if names else ""
-            yield Problem(
-                site, site, STAGE, f"contracts.{name} in melva.toml names no view of this site{hint}"
-            )
+def build_due_views(connection: DuckDBPyConnection, plan: Plan) -> Built:
+    built = {}
+    for due in plan.due:
+        outcome = Rebuild(connection, due.view, plan.options, due.language, due.seeded).run(due.dataset)
+        _note_outcome(connection, due, outcome, plan.options.settings.of_types())
+        built[due.view.view_id] = outcome
+    if plan.lists:
+        compare_cards(connection, plan.site, {n: each.identity for n, each in built.items()}, plan.lists)
+    return built
 
 
-def _note_outcome(
-    connection: DuckDBPyConnection, view: View, outcome: Outcome, fingerprint: str, settings: ViewSettings
-) -> None:
-    own = f"WHERE view_id = {view.view_id}"
+def publish_views(connection: DuckDBPyConnection, plan: Plan, built: Built) -> int:
+    """Returns how many changes the site's last run has gained, which is mostly negative."""
+    if plan.due:
+        catalogue.adopt(connection, list(built))
+    for view in (due.view for due in plan.due if built[due.view.view_id].has_rows):
+        for table in (view.table, view.history_table):
+            connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM memory.{table}")
+        catalogue.publish(connection, view)
+    identities = {view_id: outcome.identity for view_id, outcome in built.items()}
+    return relog_changes(connection, plan.site, identities, has_cards=bool(plan.lists))
+
+
+def _note_outcome(connection: DuckDBPyConnection, due: Due, outcome: Outcome, type_settings: str) -> None:
+    own = f"WHERE view_id = {due.view.view_id}"
     if outcome.held:  # With no fingerprint that can match, it is tried again by every run.
         connection.execute(
-            f"""INSERT INTO _melva.holds SELECT site, view_id, (
-                    SELECT max(run_id) FROM _melva.runs WHERE list_contains(sites, site))
-                        FROM _melva.views {own};
+            f"""INSERT INTO _melva.holds SELECT site, view_id, (SELECT max(run_id) FROM _melva.runs)
+                    FROM _melva.views {own};
                 UPDATE _melva.views SET stale = ?, fingerprint = '' {own}""",
             [outcome.held],
         )
         return
     connection.execute(
         f"""UPDATE _melva.views SET fingerprint = ?, type_settings = ?, stale = NULL,
-                row_count = (SELECT count(*) FROM {view.table}),
+                row_count = (SELECT count(*) FROM {due.view.table}),
                 table_count = (SELECT count(*) FROM _melva.view_tables {own}) {own}""",
-        [fingerprint, settings.of_types()],
+        [due.fingerprint, type_settings],
     )
-
-
-def _options(connection: DuckDBPyConnection, site: str) -> Options:
-    [(settings, accept_loss, retype)] = connection.execute(
-        """SELECT coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
-           FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
-        [site],
-    ).fetchall()
-    return Options(ViewSettings.model_validate_json(settings), accept_loss, retype)
-
-
-def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
-    views = catalogue.stored_views(connection)
-    holders = {name: view.site for view in views for name in (view.name, view.given_name)}
-    next_id = max((view.view_id for view in views), default=0) + 1
-    own_name = identifier(site, "site")
-
-    def add(name: str, kind: str, layout: str | None) -> int:
-        nonlocal next_id
-        catalogue.add_view(connection, View(site, next_id, name, name, kind, layout, None))
-        holders[name] = site
-        next_id += 1
-        return next_id - 1
-
-    has_triples = connection.execute("FROM triples WHERE site = ? LIMIT 1", [site])
-    if has_triples.fetchall() and not any(view.site == site and view.kind == "entities" for view in views):
-        add(free_name([own_name, joined(own_name, "pages")], holders), "entities", None)
-    # Each site's name is kept for the view of its entities.
-    kept = {
-        identifier(name, "site") for (name,) in connection.execute("SELECT name FROM _melva.sites").fetchall()
-    }
-    headings = headings_of(dataset for dataset in datasets if dataset.layout != "list")
-    for dataset in sorted(datasets, key=lambda dataset: dataset.layout == "list"):
-        if dataset.view_id is None:
-            kind = "list" if dataset.layout == "list" else "tables"
-            names = list_names(connection, site, dataset) if kind == "list" else dataset.names(headings)
-            if holders.get(names[0], site) != site:
-                names = [joined(own_name, name) for name in names]
-            dataset.view_id = add(free_name(names, kept | holders.keys()), kind, dataset.layout)
-
-
-def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:
-    """For each view with rows, a digest of them and the languages of their pages."""
-    rows = connection.execute(
-        """WITH parts AS (
-               SELECT view_id, url, concat(table_index, ' ', rows_hash) AS content
-               FROM _melva.view_tables WHERE site = $1
-               UNION ALL
-               SELECT view_id, url, rows_hash FROM _melva.extractions
-               SEMI JOIN _melva.record_sets USING (site, url, extractor) JOIN _melva.views USING (site)
-               WHERE site = $1 AND extractor = 'triples' AND kind = 'entities'
-               UNION ALL  -- A list's links are written as the addresses of the entities.
-               SELECT view_id, NULL, bit_xor(md5_number(url))::VARCHAR FROM _melva.record_sets
-               JOIN _melva.views USING (site) WHERE site = $1 AND extractor = 'triples' AND kind = 'list'
-               GROUP BY view_id
-           )
-           SELECT view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
-                  coalesce(list(DISTINCT language) FILTER (language <> ''), [])
-           FROM parts LEFT JOIN (SELECT url, language FROM _melva.pages WHERE site = $1) USING (url)
-           GROUP BY view_id""",
-        [site],
-    ).fetchall()
-    return {view_id: (content, languages) for view_id, content, languages in rows}
-
-
-def _language(languages: Sequence[str]) -> str | None:
-    """The pages' one language. Pages in several are no evidence of how numbers are written."""
-    for tags in ({tag.lower() for tag in languages}, {tag.lower().split("-")[0] for tag in languages}):
-        if len(tags) == 1:
-            return languages[0] if len(languages) == 1 else tags.pop()
-    return None

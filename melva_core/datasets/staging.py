@@ -12,6 +12,8 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import View
 from melva_core.datasets.fields import ROW_LABEL, Field
 
+# What a view needs of a stored value.
+_FIELD = "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, datetime VARCHAR)"
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
                  AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
@@ -26,20 +28,28 @@ class Staged:
     crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
 
 
+def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
+    """Copies the rows of these views to `memory`, each with its view and its caption."""
+    chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
+    connection.execute(
+        f"""CREATE TABLE memory._melva.versions AS
+            WITH own AS NOT MATERIALIZED (
+                SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1)
+            SELECT own.*, view_id, caption FROM own
+                JOIN (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
+                      FROM _melva.view_tables WHERE {chosen}) USING (url, extractor, set_index)
+                WHERE valid_to IS NULL
+            UNION ALL SELECT own.*, view_id, shape->>1 FROM own
+                JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (shape) WHERE valid_to IS NOT NULL
+            UNION ALL SELECT own.*, view_id, NULL FROM own, _melva.views
+                WHERE {chosen} AND kind = 'entities' AND extractor = 'triples'""",
+        [site],
+    )
+
+
 def versions_of(view: View, *, past: bool = False) -> str:
-    """A query for the view's current or `past` rows in `_melva.rows`, each with its `caption`."""
-    own = f"view_id = {view.view_id}"
-    if view.kind == "entities":
-        return f"""SELECT *, NULL::VARCHAR AS caption FROM _melva.rows
-                   WHERE site = (SELECT site FROM _melva.views WHERE {own}) AND extractor = 'triples'
-                       AND valid_to IS {"NOT" if past else ""} NULL"""
-    if past:
-        return f"""SELECT *, shape->>1 AS caption FROM _melva.rows
-                   SEMI JOIN (FROM _melva.past_shapes WHERE {own}) USING (site, shape)"""
-    return f"""SELECT r.*, caption FROM _melva.rows r
-               JOIN (SELECT site, url, extractor, table_index AS set_index, shape->>1 AS caption
-                     FROM _melva.view_tables WHERE {own}) USING (site, url, extractor, set_index)
-               WHERE valid_to IS NULL"""
+    """A query for the view's current or `past` rows."""
+    return f"FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to IS {'NOT' if past else ''} NULL"
 
 
 def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:

@@ -1,11 +1,18 @@
-"""The last step of every run: the typed views."""
+"""The last step of every run: the typed views. They are built in memory, while the database is free."""
 
-from melva_core.datasets.refresh import refresh_views
+from collections.abc import Sequence
+from contextlib import suppress
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets.plan import plan_views
+from melva_core.datasets.refresh import build_due_views, copy_inputs, publish_views
 from melva_core.errors import Problem
-from melva_core.store.connection import writing
+from melva_core.store.connection import attached, scratch, transaction, writing
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
 from melva_core.store.runs import Run
+from melva_core.store.sites import locked
 from melva_core.store.writer import write
 
 _TOLD = 5  # The rest are in `problems`.
@@ -13,26 +20,62 @@ _TOLD = 5  # The rest are in `problems`.
 
 def build_views(run: Run) -> None:
     """Builds those that were requested, also by an earlier run that found the database in use."""
-    while run.flush():
-        with writing(run.database) as connection:
-            due = connection.execute(
-                "SELECT name FROM _melva.sites WHERE views_due ORDER BY rowid"
-            ).fetchall()
-            if not due:
-                return
-            [(site,), *others] = due
-            problems, gained = refresh_views(connection, site)
+    if not run.flush():
+        return
+    with writing(run.database) as connection:
+        due = connection.execute("SELECT name FROM _melva.sites WHERE views_due ORDER BY rowid").fetchall()
+    for (site,) in due:
+        with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
+            while run.flush() and not _refresh(run, site):
+                pass
+
+
+class _InOtherHands(Exception):
+    """Another run has the site, and will build its views."""
+
+
+def _leave(site: str) -> None:
+    raise _InOtherHands(site)
+
+
+def _refresh(run: Run, site: str) -> bool:
+    """False if nothing was published, as the database has been moved or the site written to meanwhile."""
+    with scratch(run.database, site) as connection:
+        with attached(connection, run.database):
+            with transaction(connection, run.database):
+                state, plan = _state(connection, site), plan_views(connection, site)
+            copy_inputs(connection, plan)
+        built = build_due_views(connection, plan)
+        if not run.flush():
+            return False
+        with attached(connection, run.database), transaction(connection, run.database):
+            if _state(connection, site) != state:
+                return False
+            gained = publish_views(connection, plan, built)
             connection.execute(
                 "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name = ?",
                 [site],
             )
-            failures = [problem for problem in problems if problem.failure]
-            counts = Counts(failures=len(failures), notices=len(problems) - len(failures))
+            problems = [*plan.problems, *(each for outcome in built.values() for each in outcome.problems)]
+            failures = sum(problem.failure for problem in problems)
+            counts = Counts(failures=failures, notices=len(problems) - failures)
             write(connection, LoadPackage(run.key, None, problem_tables(problems), counts))
-        notices = [problem for problem in problems if not problem.failure]
-        told = sorted(notices, key=lambda notice: " stays text: " in notice.message)[:_TOLD]
-        if more := len(notices) - len(told):
-            told.append(Problem(site, site, "views", f"and {more:,} more notes in `problems`", failure=False))
-        run.announce([*failures, *told], counts + Counts(changes=gained if site in run.started.sites else 0))
-        if not others:
-            return
+    run.announce(_told(site, problems), counts + Counts(changes=gained if site in run.started.sites else 0))
+    return True
+
+
+def _state(connection: DuckDBPyConnection, site: str) -> object:
+    """What any batch of the site changes. Despite the site's lock, one may land from the outbox."""
+    return connection.execute(
+        """FROM _melva.sites s LEFT JOIN _melva.view_settings ON site = name
+           LEFT JOIN _melva.runs ON list_contains(sites, name) WHERE name = ? ORDER BY run_id""",
+        [site],
+    ).fetchall()
+
+
+def _told(site: str, problems: Sequence[Problem]) -> list[Problem]:
+    notices = [problem for problem in problems if not problem.failure]
+    told = sorted(notices, key=lambda notice: " stays text: " in notice.message)[:_TOLD]
+    if more := len(notices) - len(told):
+        told.append(Problem(site, site, "views", f"and {more:,} more notes in `problems`", failure=False))
+    return [*(problem for problem in problems if problem.failure), *told]

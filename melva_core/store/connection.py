@@ -4,8 +4,9 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,6 +27,7 @@ _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "storage_compatibility_version": "v1.0.0",  # A new file then opens in DuckDB 1.x too.
 }
+_SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
 
 
 class StoreError(MelvaError):
@@ -100,20 +102,52 @@ def _copy_at_rest(database: Path, written: int | None, stack: ExitStack) -> Path
 @contextmanager
 def writing(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConnection]:
     """One transaction on an up-to-date database, which is made if there is none."""
-    with _connect(database, wait, read_only=False) as connection:
-        version = _supported_version(connection, database)
-        try:
-            connection.begin()
-            if version == 0:
-                schema.create(connection)
-            elif version < schema.VERSION:
-                from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
+    with _connect(database, wait, read_only=False) as connection, transaction(connection, database):
+        yield connection
 
-                upgrade_database(connection)
-            yield connection
-            connection.commit()  # Closing without this rolls back.
-        except (duckdb.OperationalError, duckdb.FatalException) as error:
-            raise StoreError(f"{database}: cannot be written: {error}") from error
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection, database: Path) -> Iterator[None]:
+    version = _supported_version(connection, database)
+    with _as_store_error(database):
+        connection.begin()
+        if version == 0:
+            schema.create(connection)
+        elif version < schema.VERSION:
+            from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
+
+            upgrade_database(connection)
+        yield
+        connection.commit()  # Closing without this rolls back.
+
+
+@contextmanager
+def scratch(database: Path, name: str) -> Iterator[DuckDBPyConnection]:
+    """An empty database `memory`. What does not fit there spills beside `database`, until it is closed."""
+    spill = database.absolute().with_name(f"{database.name}.{sha256(name.encode()).hexdigest()[:16]}.tmp")
+    shutil.rmtree(spill, ignore_errors=True)  # Of a run that was killed.
+    with (
+        _as_store_error(database),
+        duckdb.connect(config=_CONFIG | {"temp_directory": str(spill)}) as connection,
+    ):
+        yield connection
+
+
+@contextmanager
+def attached(connection: DuckDBPyConnection, database: Path) -> Iterator[None]:
+    """Lends a `scratch` connection the database, and its write lock. After an error, close the connection."""
+    _patiently(database, None, lambda: connection.execute(f"ATTACH {_literal(database)} AS melva; USE melva"))
+    connection.execute(_SETTINGS)
+    yield
+    connection.execute("USE memory; DETACH melva")
+
+
+@contextmanager
+def _as_store_error(database: Path) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.OperationalError, duckdb.FatalException) as error:
+        raise StoreError(f"{database}: cannot be written: {error}") from error
 
 
 def check_usable(database: Path) -> None:
@@ -126,11 +160,17 @@ def check_usable(database: Path) -> None:
 
 
 def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPyConnection:
+    return _patiently(database, wait, lambda: _open(database, read_only)).execute(_SETTINGS)
+
+
+def _patiently(
+    database: Path, wait: float | None, open_it: Callable[[], DuckDBPyConnection]
+) -> DuckDBPyConnection:
     _check_signature(database)
     deadline = time.monotonic() + (lock_wait() if wait is None else wait)
     while True:
         try:
-            connection = _open(database, read_only)
+            return open_it()
         except duckdb.Error as error:
             if not _LOCKED.search(str(error)):
                 raise UsageError(f"{database}: cannot be opened: {error}") from error
@@ -138,9 +178,6 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPy
                 holder = _HOLDER.search(str(error))
                 raise Busy(f"{database}: {holder[1] if holder else 'another program'} has it open") from error
             time.sleep(0.05)
-        else:
-            connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
-            return connection
 
 
 def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
@@ -149,9 +186,11 @@ def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
         return duckdb.connect(path, read_only, dict(_CONFIG))
     # DuckDB names a database after its file, and would find `data.fleet` ambiguous.
     connection = duckdb.connect(config=dict(_CONFIG))
-    literal = str(path).replace("'", "''")
-    connection.execute(f"ATTACH '{literal}' AS melva (READ_ONLY); USE melva; DETACH memory")
-    return connection
+    return connection.execute(f"ATTACH {_literal(database)} AS melva (READ_ONLY); USE melva; DETACH memory")
+
+
+def _literal(database: Path) -> str:
+    return "'" + str(database.absolute()).replace("'", "''") + "'"
 
 
 def _check_signature(database: Path) -> None:

@@ -8,14 +8,14 @@ CREATE OR REPLACE VIEW "tables" AS
     FROM _melva.record_sets t
     LEFT JOIN _melva.view_tables m
         ON m.site = t.site AND m.url = t.url AND m.extractor = t.extractor AND m.table_index = t.set_index
-    LEFT JOIN _melva.views v USING (view_id)
+    LEFT JOIN _melva.views v ON v.view_id = m.view_id AND v.fingerprint IS NOT NULL
     WHERE t.extractor = 'tables';
 CREATE OR REPLACE VIEW lists AS
     SELECT t.site, t.url, t.set_index AS list_index, t.caption, t.confidence, v.view_name
     FROM _melva.record_sets t
     LEFT JOIN _melva.view_tables m
         ON m.site = t.site AND m.url = t.url AND m.extractor = t.extractor AND m.table_index = t.set_index
-    LEFT JOIN _melva.views v USING (view_id)
+    LEFT JOIN _melva.views v ON v.view_id = m.view_id AND v.fingerprint IS NOT NULL
     WHERE t.extractor = 'lists';
 CREATE OR REPLACE VIEW cells AS
     SELECT site, url, table_index, row_index, col_index, text, role, links, cell_index, row_span, col_span
@@ -53,7 +53,8 @@ CREATE OR REPLACE VIEW patterns AS
     FROM _melva.patterns;
 
 CREATE OR REPLACE VIEW data_views AS
-    SELECT site, view_name, kind, layout, table_count, row_count, stale FROM _melva.views;
+    SELECT site, view_name, kind, layout, table_count, row_count, stale FROM _melva.views
+    WHERE fingerprint IS NOT NULL;  -- Any other has only its name yet.
 CREATE OR REPLACE VIEW data_columns AS
     SELECT view_name, column_name, position, label, type, c.kind
     FROM _melva.view_columns c JOIN _melva.views USING (view_id);

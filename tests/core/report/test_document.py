@@ -11,15 +11,16 @@ from playwright.sync_api import sync_playwright
 from melva_cli.main import main
 from melva_core import limits
 from melva_core.browser.chromium import _ARGUMENTS, installed_chromium
-from melva_core.datasets.refresh import refresh_views
 from melva_core.document.page import Page
 from melva_core.errors import Problem
 from melva_core.pipeline.batch import Batch, Item, Job, content_hash
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.views import build_views
 from melva_core.report.document import report_html
 from melva_core.settings import Settings
 from melva_core.store.connection import writing
+from melva_core.store.package import ViewsRequested
 from melva_core.store.packing import Packer, record_set_tuples
 from tests.reading import read_site
 from tests.refresh.shop import listing, mugs
@@ -71,8 +72,8 @@ def refresh(database, site_pages):
             page, content_hash(page), None, "triples", "v", record_set_tuples("triples", [port], "m")
         )
         run.write(tables=packer.tables())
-    with writing(database) as connection:
-        refresh_views(connection, SITE)
+        run.write(ViewsRequested(SITE, None))
+        build_views(run)
 
 
 @pytest.fixture(scope="module")

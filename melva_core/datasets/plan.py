@@ -1,0 +1,180 @@
+"""Gives a site's tables their views, and finds the views whose rows or settings have changed.
+
+What is due is read from the database, so a run completes whatever an earlier one left undone.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from melva_core import limits
+from melva_core.datasets import catalogue
+from melva_core.datasets.cards import list_names, seeded_names
+from melva_core.datasets.catalogue import View, rename_views
+from melva_core.datasets.fields import contract_aliases
+from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
+from melva_core.datasets.history import note_past_shapes
+from melva_core.datasets.moves import Lists, has_changed_cards
+from melva_core.datasets.names import free_name, identifier, joined
+from melva_core.datasets.notices import STAGE, notice
+from melva_core.datasets.rebuild import Options
+from melva_core.datasets.settings import ViewSettings
+from melva_core.datasets.successors import inherit_views
+from melva_core.errors import Problem
+from melva_core.validation import suggestion
+
+# Raise it with any change that can alter a view's rows, so that stored views are built again.
+_BUILDER_VERSION = "5"
+
+
+class Due(NamedTuple):
+    """A view that must be built."""
+
+    view: View
+    dataset: TableGroup | None  # None for the view of the entities.
+    fingerprint: str
+    language: str | None
+    seeded: Mapping[str, str]  # The names that seeds give to the columns of a list.
+
+
+class Plan(NamedTuple):
+    site: str
+    options: Options
+    due: Sequence[Due]
+    lists: Lists  # All the site's, if the last run has changed a card.
+    problems: Sequence[Problem]
+
+    @property
+    def read(self) -> set[int]:
+        """The views whose rows are needed."""
+        return {view.view_id for view, *_ in (*self.due, *self.lists)}
+
+
+def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
+    """Also reserves the names of new views, which stay out of sight until they are published."""
+    options = _options(connection, site)
+    settings = options.settings
+    datasets, problems = _group_tables(connection, site, settings)
+    problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
+    views = [view for view in catalogue.stored_views(connection) if view.site == site]
+    problems += _idle_contracts(connection, site, settings, views)
+    contents = _contents(connection, site)
+    due, names = [], seeded_names(connection, site, datasets)
+    for view in views:
+        content, languages = contents.get(view.view_id, (0, []))
+        contract = settings.contracts.get(view.name)
+        terms = _BUILDER_VERSION, settings.of_types(), contract and contract.model_dump_json(), content
+        seeded = names.get(view.view_id, {})
+        fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
+        if fingerprint != view.fingerprint or options.retype:
+            due.append(Due(view, datasets.get(view.view_id), fingerprint, _language(languages), seeded))
+    lists = [(view, names.get(view.view_id, {})) for view in views if view.kind == "list"]
+    return Plan(site, options, due, lists if lists and has_changed_cards(connection, site) else [], problems)
+
+
+def _group_tables(
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings
+) -> tuple[dict[int | None, TableGroup], list[Problem]]:
+    """Gives each table of the site a view. Returns the dataset of each view."""
+    note_shapes(connection, site)
+    inherit_views(connection, site)
+    aliases = contract_aliases(settings.contracts.values())
+    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site), aliases)
+    _add_views(connection, site, datasets)
+    note_past_shapes(connection, site, datasets)
+    catalogue.store_groups(connection, site, datasets)
+    notices = []
+    if tables := sum(shape.tables for shape in left_over):
+        message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"
+        notices.append(notice(site, message))
+    return {dataset.view_id: dataset for dataset in datasets}, notices
+
+
+def _idle_contracts(
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings, views: Sequence[View]
+) -> Iterator[Problem]:
+    """A contract that checks nothing would give false comfort, so it fails the run."""
+    names = [view.name for view in views]
+    for name in sorted(settings.contracts.keys() - set(names)):
+        entities = identifier(site, "site")
+        is_early = not connection.execute("FROM _melva.rules WHERE site = ?", [site]).fetchall()
+        if not (
+            is_early and name == settings.views.get(entities, entities)
+        ):  # It comes with the first triples.
+            hint = f"; {suggestion(name, names)}" if names else ""
+            yield Problem(
+                site, site, STAGE, f"contracts.{name} in melva.toml names no view of this site{hint}"
+            )
+
+
+def _options(connection: DuckDBPyConnection, site: str) -> Options:
+    [(settings, accept_loss, retype)] = connection.execute(
+        """SELECT coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
+           FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
+        [site],
+    ).fetchall()
+    return Options(ViewSettings.model_validate_json(settings), accept_loss, retype)
+
+
+def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
+    views = catalogue.stored_views(connection)
+    holders = {name: view.site for view in views for name in (view.name, view.given_name)}
+    next_id = max((view.view_id for view in views), default=0) + 1
+    own_name = identifier(site, "site")
+
+    def add(name: str, kind: str, layout: str | None) -> int:
+        nonlocal next_id
+        catalogue.add_view(connection, View(site, next_id, name, name, kind, layout, None))
+        holders[name] = site
+        next_id += 1
+        return next_id - 1
+
+    has_triples = connection.execute("FROM triples WHERE site = ? LIMIT 1", [site])
+    if has_triples.fetchall() and not any(view.site == site and view.kind == "entities" for view in views):
+        add(free_name([own_name, joined(own_name, "pages")], holders), "entities", None)
+    # Each site's name is kept for the view of its entities.
+    kept = {
+        identifier(name, "site") for (name,) in connection.execute("SELECT name FROM _melva.sites").fetchall()
+    }
+    headings = headings_of(dataset for dataset in datasets if dataset.layout != "list")
+    for dataset in sorted(datasets, key=lambda dataset: dataset.layout == "list"):
+        if dataset.view_id is None:
+            kind = "list" if dataset.layout == "list" else "tables"
+            names = list_names(connection, site, dataset) if kind == "list" else dataset.names(headings)
+            if holders.get(names[0], site) != site:
+                names = [joined(own_name, name) for name in names]
+            dataset.view_id = add(free_name(names, kept | holders.keys()), kind, dataset.layout)
+
+
+def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:
+    """For each view with rows, a digest of them and the languages of their pages."""
+    rows = connection.execute(
+        """WITH parts AS (
+               SELECT view_id, url, concat(table_index, ' ', rows_hash) AS content
+               FROM _melva.view_tables WHERE site = $1
+               UNION ALL
+               SELECT view_id, url, rows_hash FROM _melva.extractions
+               SEMI JOIN _melva.record_sets USING (site, url, extractor) JOIN _melva.views USING (site)
+               WHERE site = $1 AND extractor = 'triples' AND kind = 'entities'
+               UNION ALL  -- A list's links are written as the addresses of the entities.
+               SELECT view_id, NULL, bit_xor(md5_number(url))::VARCHAR FROM _melva.record_sets
+               JOIN _melva.views USING (site) WHERE site = $1 AND extractor = 'triples' AND kind = 'list'
+               GROUP BY view_id
+           )
+           SELECT view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
+                  coalesce(list(DISTINCT language) FILTER (language <> ''), [])
+           FROM parts LEFT JOIN (SELECT url, language FROM _melva.pages WHERE site = $1) USING (url)
+           GROUP BY view_id""",
+        [site],
+    ).fetchall()
+    return {view_id: (content, languages) for view_id, content, languages in rows}
+
+
+def _language(languages: Sequence[str]) -> str | None:
+    """The pages' one language. Pages in several are no evidence of how numbers are written."""
+    for tags in ({tag.lower() for tag in languages}, {tag.lower().split("-")[0] for tag in languages}):
+        if len(tags) == 1:
+            return languages[0] if len(languages) == 1 else tags.pop()
+    return None
