@@ -13,7 +13,15 @@ from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.names import free_name, joined
 from melva_core.datasets.scales import mentions_scale, scale_of
 from melva_core.datasets.staging import Staged
-from melva_core.datasets.totals import footer_totals, further_summaries, named_footers, total_rows, wording
+from melva_core.datasets.totals import (
+    footer_totals,
+    further_summaries,
+    mentions_total,
+    named_footers,
+    unworded_totals,
+    worded_totals,
+    wording,
+)
 from melva_core.datasets.types.model import ColumnType
 
 _OWN_NAMES = {
@@ -40,16 +48,19 @@ def texts_of(view: View, staged: Staged) -> list[str]:
 
 def mark_wordings(connection: DuckDBPyConnection, staged: Staged) -> None:
     """Sets `wording` on the rows that are called a total, or stand where one does."""
-    connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE worded AS
-            FROM (SELECT rowid AS place, {wording(len(staged.fields))} AS label FROM staged)
-            WHERE label IS NOT NULL;
-            UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place;
-            CREATE OR REPLACE TEMP TABLE summaries AS {further_summaries()};
-            ALTER TABLE staged ADD COLUMN is_summary BOOLEAN;
-            UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place"""
+    may_have_wording, has_footer = _any(
+        connection, "staged", mentions_total(len(staged.fields)), "footer IS NOT NULL"
     )
-    if _has_footer(connection):
+    if may_have_wording:
+        connection.execute(
+            f"""CREATE OR REPLACE TEMP TABLE worded AS
+                FROM (SELECT rowid AS place, {wording(len(staged.fields))} AS label FROM staged)
+                WHERE label IS NOT NULL;
+                UPDATE staged SET wording = label FROM worded WHERE staged.rowid = place;
+                CREATE OR REPLACE TEMP TABLE summaries AS {further_summaries()};
+                UPDATE staged SET wording = c0, is_summary = true FROM summaries WHERE staged.rowid = place"""
+        )
+    if has_footer:
         connection.execute(f"UPDATE staged SET wording = c0 WHERE rowid IN ({named_footers()})")
 
 
@@ -87,25 +98,31 @@ def build_rows(
     outputs = {key: key.name for key in _places(view, old, has_captions)} | columns
     source = "typed JOIN members USING (member)"
     if view.kind == "tables":
-        may_have_scale = connection.execute(f"FROM members WHERE {mentions_scale('caption')} LIMIT 1")
-        words = scale_of("caption") if may_have_scale.fetchall() else "NULL::VARCHAR"
-        connection.execute(f"CREATE OR REPLACE TEMP TABLE members AS SELECT *, {words} AS scale FROM members")
-        if scale := _optional(connection, _SCALE, "members", old, outputs):
-            outputs[scale] = "scale"
+        has_scale = _note_scales(connection)
+        if scale := _optional(_SCALE, has_scale, old, outputs):
+            outputs[scale] = "scale" if has_scale else "NULL::VARCHAR"
     if view.has_totals:
+        has_wording, has_footer, has_label, has_remark = _any(
+            connection,
+            "typed",
+            "wording IS NOT NULL",
+            "footer IS NOT NULL",
+            "displaced",
+            "remark IS NOT NULL",
+        )
         main = {column: f"t{n}" for n, column in enumerate(columns) if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
         texts = [sql for column, sql in main.items() if column.kind == "text" and column.field != "section"]
-        totals = total_rows(numbers, texts)
-        if _has_footer(connection):
-            totals = f"FROM ({totals}) UNION FROM ({footer_totals(numbers)})"
-        connection.execute(f"CREATE OR REPLACE TEMP TABLE totals AS {totals}")
-        source += " LEFT JOIN (SELECT *, true AS marked FROM totals) USING (member, record_index)"
+        totals = unworded_totals(numbers, texts)
+        if has_wording:
+            totals += f" UNION FROM ({worded_totals(numbers, texts)})"
+        if has_footer:
+            totals += f" UNION FROM ({footer_totals(numbers)})"
+        source += f" LEFT JOIN (SELECT *, true AS marked FROM ({totals})) USING (member, record_index)"
         outputs[Column("is_total", kind="boolean")] = "marked IS NOT NULL"
-        had_label = any(column.name == "total_label" for column in old)
-        if had_label or connection.execute("FROM typed WHERE displaced LIMIT 1").fetchall():
+        if has_label or any(column.name == "total_label" for column in old):
             outputs[Column("total_label")] = "if(marked, wording, NULL)"
-        if remark := _optional(connection, _REMARK, "typed", old, outputs):
+        if remark := _optional(_REMARK, has_remark, old, outputs):
             outputs[remark] = "remark"
     # A query may take columns by position, so new ones come after all that the view has had.
     positions = {column.source: position for position, column in enumerate(old)}
@@ -167,21 +184,27 @@ def _remark(types: Sequence[ColumnType]) -> str:
     return f"if(remark IN ({in_typed}), nullif(remark, wording), NULL)"
 
 
-def _has_footer(connection: DuckDBPyConnection) -> bool:
-    """Few views have one, and merely planning the queries about it would slow a site with many views."""
-    return bool(connection.execute("FROM staged WHERE footer IS NOT NULL LIMIT 1").fetchall())
+def _any(connection: DuckDBPyConnection, table: str, *conditions: str) -> Sequence[bool]:
+    """Whether any row meets each. Merely planning a query about what few views have would slow them all."""
+    tests = ", ".join(f"bool_or({condition}) IS TRUE" for condition in conditions)
+    return connection.execute(f"SELECT {tests} FROM {table}").fetchall()[0]
 
 
-def _optional(
-    connection: DuckDBPyConnection, mark: str, table: str, old: Sequence[Column], others: Iterable[Column]
-) -> Column | None:
-    """The view's column for the scale or the remarks, if it has had one or `table` has a value for it."""
+def _note_scales(connection: DuckDBPyConnection) -> bool:
+    """Whether a caption states a scale. If so, `members` has the column `scale`."""
+    if not any(_any(connection, "members", mentions_scale("caption"))):
+        return False
+    scaled = f"SELECT *, {scale_of('caption')} AS scale FROM members"
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE members AS {scaled}")
+    return any(_any(connection, "members", "scale IS NOT NULL"))
+
+
+def _optional(mark: str, has_value: bool, old: Sequence[Column], others: Iterable[Column]) -> Column | None:
+    """The view's column for the scale or the remarks, if it has had one or has a value for it."""
     if had := next((column for column in old if column.suffix == mark), None):
         return had
-    name = mark.removeprefix("_")
-    if not connection.execute(f"FROM {table} WHERE {name} IS NOT NULL LIMIT 1").fetchall():
-        return None
-    return Column(free_name([name], {column.name for column in (*old, *others)}), suffix=mark)
+    name = free_name([mark.removeprefix("_")], {column.name for column in (*old, *others)})
+    return Column(name, suffix=mark) if has_value else None
 
 
 def _values(

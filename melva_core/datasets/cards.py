@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.catalogue import View
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier
 from melva_core.document.urls import is_web
@@ -19,7 +20,7 @@ _WORDS = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"index", "default", "page", "pages", "search", "list", "category", "collections"})
 # In the order in which a person would page through them.
 PAGE_ORDER = "length(url), url"
-CONTENT = "md5_number(list_sort([[f.name, f.text] FOR f IN fields IF f.text IS NOT NULL])::JSON::VARCHAR)"
+_CONTENT = "md5_number(list_sort([[f.name, f.text] FOR f IN fields IF f.text IS NOT NULL])::JSON::VARCHAR)"
 
 
 def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -> list[str]:
@@ -41,24 +42,38 @@ def seeded_names(
     return {view_id: names.get(each.shapes[0].template or "", {}) for view_id, each in datasets.items()}
 
 
-def distinct_records(versions: str) -> str:
-    """A query for these rows, which were all valid at one time, with each record once.
+def index_cards(connection: DuckDBPyConnection) -> None:
+    """Notes what tells the copied cards apart, as their fields are costly to hash and to sort."""
+    connection.execute(
+        f"""CREATE TABLE _melva.cards AS
+            SELECT rowid AS place, view_id, url, set_index, row_index, key, valid_from, valid_to,
+                   {_CONTENT} AS content, md5_number(concat(key, fields[1].text)) AS link
+            FROM _melva.versions WHERE extractor = 'lists'"""
+    )
+
+
+def current_records(connection: DuckDBPyConnection, view: View) -> str:
+    """A query for the view's current rows, with each record once."""
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS {distinct_records(view)}")
+    return """SELECT v.* REPLACE (chosen.valid_from AS valid_from)
+              FROM _melva.versions v JOIN chosen ON v.rowid = place"""
+
+
+def distinct_records(view: View, valid: str = "valid_to IS NULL") -> str:
+    """A query for the `place` of each record among the view's cards that were `valid` at one time.
 
     A link names a record only if no page uses it for two. Then the record's first page has the say.
     Without such a link, only rows that say the same are one, and twins on one page stay two.
     """
     return f"""
-        WITH own AS (SELECT *, {CONTENT} AS content FROM ({versions})),
+        WITH own AS (FROM _melva.cards WHERE view_id = {view.view_id} AND {valid}),
         links AS (SELECT bool_and(n = 1) AS name_records FROM (
             SELECT count(DISTINCT content) AS n FROM own WHERE key IS NOT NULL GROUP BY url, key)),
         named AS (
-            SELECT *,
-                if(name_records AND key IS NOT NULL, md5_number(concat(key, fields[1].text)), content) AS id,
+            SELECT *, if(name_records AND key IS NOT NULL, link, content) AS id,
                 if(key IS NULL, row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1) AS twin
             FROM own, links)
-        SELECT * EXCLUDE (name_records, id, twin)
-               REPLACE (min(valid_from) OVER (PARTITION BY content, twin) AS valid_from)
-        FROM named
+        SELECT place, content, min(valid_from) OVER (PARTITION BY content, twin) AS valid_from FROM named
         QUALIFY row_number() OVER (PARTITION BY id, twin ORDER BY {PAGE_ORDER}, set_index, row_index) = 1"""
 
 

@@ -143,15 +143,16 @@ def adopt(connection: DuckDBPyConnection, view_ids: Sequence[int]) -> None:
 
 
 def publish(connection: DuckDBPyConnection, view: View) -> None:
+    data, history = _public(connection, view)
     connection.execute(
-        f"""CREATE OR REPLACE VIEW {_public(connection, "data", view)} AS FROM {view.table};
-            CREATE OR REPLACE VIEW {_public(connection, "history", view)} AS FROM {view.history_table}"""
+        f"""CREATE OR REPLACE VIEW {data} AS FROM {view.table};
+            CREATE OR REPLACE VIEW {history} AS FROM {view.history_table}"""
     )
 
 
 def withdraw(connection: DuckDBPyConnection, view: View) -> None:
-    for schema in ("data", "history"):
-        connection.execute(f"DROP VIEW IF EXISTS {_public(connection, schema, view)}")
+    for name in _public(connection, view):
+        connection.execute(f"DROP VIEW IF EXISTS {name}")
 
 
 def drop_views(connection: DuckDBPyConnection, site: str) -> None:
@@ -163,10 +164,10 @@ def drop_views(connection: DuckDBPyConnection, site: str) -> None:
             )
 
 
-def _public(connection: DuckDBPyConnection, schema: str, view: View) -> str:
-    """The view's name in full, because `data` alone is ambiguous in a file called data.duckdb."""
+def _public(connection: DuckDBPyConnection, view: View) -> list[str]:
+    """The view's two names in full, because `data` alone is ambiguous in a file called data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
-    return f"{quoted(database)}.{schema}.{quoted(view.name)}"
+    return [f"{quoted(database)}.{schema}.{quoted(view.name)}" for schema in ("data", "history")]
 
 
 def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str, str]) -> Iterator[str]:

@@ -62,9 +62,16 @@ def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
         """DELETE FROM _melva.view_tables
            WHERE site = $site AND (url, extractor) IN (SELECT url, extractor FROM left_tables)""",
         f"""INSERT INTO _melva.view_tables BY NAME
-           SELECT site, url, extractor, set_index AS table_index, rows_hash, {SHAPE} AS shape
-           FROM _melva.record_sets JOIN site_pages USING (url, extractor)
-           ANTI JOIN _melva.view_tables USING (site, url, extractor) WHERE site = $site""",
+           WITH arrived AS (
+               SELECT site, url, extractor, set_index, rows_hash, {SHAPE} AS shape
+               FROM _melva.record_sets JOIN site_pages USING (url, extractor)
+               ANTI JOIN _melva.view_tables USING (site, url, extractor) WHERE site = $site
+           ), digests AS (  -- Hashed twice, or two rows could swap their last values unnoticed.
+               SELECT url, extractor, set_index, bit_xor(hash(hash(r))) AS digest
+               FROM _melva.rows r SEMI JOIN arrived USING (url, extractor)
+               WHERE site = $site AND valid_to IS NULL GROUP BY ALL)
+           SELECT * RENAME (set_index AS table_index)
+           FROM arrived LEFT JOIN digests USING (url, extractor, set_index)""",
     )
     for statement in statements:
         connection.execute(statement, {"site": site})

@@ -43,12 +43,9 @@ def write_history(
     taken = {*_TIMES, *(column.name for column in columns)}
     names = (free_name([c.name], taken) if c.name in _TIMES else c.name for c in columns)
     selected = ", ".join(f"t{n} AS {quoted(name)}" for n, name in enumerate(names))
-    versions = "SELECT *, NULL::TIMESTAMP AS valid_to FROM built"
+    shown = _as_published(view, "SELECT *, NULL::TIMESTAMP AS valid_to FROM built")
     if identity:
-        versions += " UNION ALL BY NAME FROM past"
-    shown = _as_published(view, versions)
-    if identity:
-        shown = _merged(shown, columns) if view.kind == "list" else _joined_up(shown, columns, identity)
+        shown = _with_past(view, columns, identity)
     connection.execute(
         f"""CREATE OR REPLACE TABLE {view.history_table} AS
             SELECT {selected}, since AS valid_from, until AS valid_to
@@ -58,6 +55,16 @@ def write_history(
     )
 
 
+def _with_past(view: View, columns: Sequence[Column], identity: Identity) -> str:
+    """Joining versions takes several sorts, so it is spared the rows whose values no past row has."""
+    values = ", ".join(["0", *(f"t{n}" for n, column in enumerate(columns) if _is_value(column))])
+    has_past = f"hash({values}) IN (SELECT hash({values}) FROM past)"
+    related = f"FROM shown WHERE {has_past}"
+    joined = _merged(related, columns) if view.kind == "list" else _joined_up(related, columns, identity)
+    return f"""WITH shown AS ({_as_published(view, "FROM built UNION ALL BY NAME FROM past")})
+               FROM shown WHERE NOT {has_past} UNION ALL BY NAME FROM ({joined})"""
+
+
 def _as_published(view: View, versions: str) -> str:
     """Moves each time to the start of the run whose view first showed it, and drops what none showed."""
     return f"""
@@ -65,10 +72,12 @@ def _as_published(view: View, versions: str) -> str:
             SELECT started_at, min(started_at) FILTER (is_shown) OVER (ORDER BY run_id DESC) AS moment
             FROM (SELECT *, run_id = max(run_id) OVER () OR status <> 'interrupted' AND run_id NOT IN (
                          SELECT run_id FROM _melva.holds WHERE view_id = {view.view_id}) AS is_shown
-                  FROM _melva.runs WHERE list_contains(sites, $site)))
-        SELECT v.*, coalesce(first.moment, valid_from) AS since, last.moment AS until FROM ({versions}) v
-        ASOF LEFT JOIN runs first ON valid_from >= first.started_at
-        ASOF LEFT JOIN runs last ON valid_to >= last.started_at
+                  FROM _melva.runs WHERE list_contains(sites, $site))
+        ), versions AS NOT MATERIALIZED ({versions}), times AS (
+            SELECT time, moment FROM (SELECT DISTINCT unnest([valid_from, valid_to]) AS time FROM versions)
+            ASOF JOIN runs ON time >= started_at)
+        SELECT v.*, coalesce(first.moment, valid_from) AS since, last.moment AS until FROM versions v
+        LEFT JOIN times first ON first.time = valid_from LEFT JOIN times last ON last.time = valid_to
         WHERE since IS DISTINCT FROM until"""
 
 

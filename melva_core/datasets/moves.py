@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.cards import PAGE_ORDER, distinct_records
 from melva_core.datasets.catalogue import View
-from melva_core.datasets.staging import versions_of
 from melva_core.store.changes import Change, compare, log_changes
 from melva_core.store.diff import Identity, Row, pair_in_view
 
@@ -29,7 +28,7 @@ def has_changed_cards(connection: DuckDBPyConnection, site: str) -> bool:
 def relog_changes(
     connection: DuckDBPyConnection, site: str, identities: Identities, *, has_cards: bool
 ) -> int:
-    """Does so for the site's last run, after `compare_cards` if it `has_cards`. Returns how many it gained."""
+    """Does so for the site's last run, after `compare_cards` if it `has_cards`. Returns their gain."""
     run_id, start = _last_run(connection, site)
     gained = _relog_rows(connection, site, run_id, start, identities)
     if has_cards:
@@ -119,15 +118,13 @@ def compare_cards(connection: DuckDBPyConnection, site: str, identities: Identit
     run_id, start = _last_run(connection, site)
     changes: list[Change] = []
     for view, names in views:
-        current = versions_of(view)
-        earlier = f"""FROM (FROM ({current}) UNION ALL BY NAME FROM ({versions_of(view, past=True)}))
-                      WHERE valid_from < $start AND coalesce(valid_to >= $start, true)"""
+        earlier = distinct_records(view, "valid_from < $start AND coalesce(valid_to >= $start, true)")
         table: pa.Table = connection.sql(
-            f"""WITH sides AS (SELECT *, false AS is_new FROM ({distinct_records(earlier)})
-                               UNION ALL BY NAME SELECT *, true AS is_new FROM ({distinct_records(current)}))
-                SELECT * EXCLUDE (content), url AS home FROM sides
-                QUALIFY 2 * count(*) FILTER (is_new) OVER (PARTITION BY content)
-                        <> count(*) OVER (PARTITION BY content)
+            f"""WITH sides AS (SELECT place, content, false AS is_new FROM ({earlier})
+                               UNION ALL SELECT place, content, true FROM ({distinct_records(view)})),
+                uneven AS (SELECT content FROM sides GROUP BY content HAVING sum(if(is_new, 1, -1)) <> 0)
+                SELECT v.*, is_new, url AS home
+                FROM sides SEMI JOIN uneven USING (content) JOIN _melva.versions v ON v.rowid = place
                 ORDER BY {PAGE_ORDER}, set_index, row_index""",
             params={"start": start},
         ).to_arrow_table()

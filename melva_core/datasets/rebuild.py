@@ -57,7 +57,7 @@ class Rebuild:
         self._old = catalogue.stored_columns(connection, view)
         self._current, self._past = staging.versions_of(view), staging.versions_of(view, past=True)
         if view.kind == "list":
-            self._current = cards.distinct_records(self._current)
+            self._current = cards.current_records(connection, view)
         self._has_past = bool(connection.execute(f"FROM ({self._past}) LIMIT 1").fetchall())
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import catalogue
+from melva_core.datasets.cards import index_cards
 from melva_core.datasets.moves import compare_cards, relog_changes
 from melva_core.datasets.plan import Due, Plan
 from melva_core.datasets.rebuild import Outcome, Rebuild
@@ -28,7 +29,6 @@ _INPUTS |= {
 def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
     if not plan.read:
         return
-    connection.execute("CREATE SCHEMA memory._melva")
     queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
     queries["runs"] = "FROM _melva.runs WHERE list_contains(sites, $1)"
     queries["problems"] = "FROM _melva.problems WHERE site = $1 AND failure"
@@ -42,6 +42,8 @@ def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
 
 
 def build_due_views(connection: DuckDBPyConnection, plan: Plan) -> Built:
+    if plan.lists or any(due.view.kind == "list" for due in plan.due):
+        index_cards(connection)
     built = {}
     for due in plan.due:
         outcome = Rebuild(connection, due.view, plan.options, due.language, due.seeded).run(due.dataset)

@@ -74,7 +74,7 @@ def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence
             FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({versions}));
             CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, valid_from, valid_to, footer, NULL::VARCHAR AS wording,
-                   {_REMARK} AS remark, {", ".join(texts)}
+                   false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
             FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle, [f.name FOR f IN fields]
                 AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts

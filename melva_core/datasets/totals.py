@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+_PREFIX = ".{0,20}"
 # Nothing else is called so.
 _CERTAIN = (
     "totals|grand totals?|sub-? ?totals?|sous-total|total général|total general|totale complessivo|subtotale"
     "|summe|gesamt|insgesamt|gesamtsumme|zwischensumme|zusammen|totaal|subtotaal|totalt|summa|i alt|yhteensä"
     "|razem|ogółem|łącznie|celkem|spolu|összesen|toplam|genel toplam|ukupno|σύνολο|итого|всего|разом|усього"
-    "|.{0,20}[合総總总小] ?[計计]|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
+    f"|{_PREFIX}[合総總总小] ?[計计]|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
 )
 # A company, a film or a nutrient may be called so too.
 _LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah|career"
@@ -24,6 +25,12 @@ _LABEL_COLUMNS = 3
 _SUMMED_COLUMNS = 6
 _NESTING = 4  # A total may cover this many sections, each with a subtotal.
 _ROUNDING = 0.005
+
+
+def mentions_total(fields: int) -> str:
+    """Returns SQL for a first test, which takes far less time to compile than `wording`."""
+    texts = ", ".join(f"c{n}" for n in range(min(fields, _LABEL_COLUMNS)))
+    return f"regexp_matches(concat({texts}), '(?i){_WORDS.replace(_PREFIX, '')}|{_POSSIBLE}')"
 
 
 def wording(fields: int) -> str:
@@ -99,14 +106,25 @@ def footer_totals(numbers: Sequence[str]) -> str:
         QUALIFY bool_or(is_summary) OVER (PARTITION BY member ORDER BY record_index)"""
 
 
-def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
-    """Returns a query for the totals among the rows of `typed`, given its numeric and its text columns."""
+def unworded_totals(numbers: Sequence[str], texts: Sequence[str]) -> str:
+    """Returns a query for the last rows in `typed` that only their exact sums show to be totals."""
+    values = [f"{number}::DOUBLE" for number in numbers[-_SUMMED_COLUMNS:]]
+    sums = "".join(f", sum({v}) FILTER (wording IS NULL) AS sum{n}" for n, v in enumerate(values))
+    # Each sum includes the row itself.
+    exact = _count(f"{v} <> 0 AND abs(sum{n} - 2 * {v}) <= 1e-9 * abs({v})" for n, v in enumerate(values))
+    return f"""
+        SELECT member, record_index FROM typed JOIN (
+            SELECT member, max(record_index) AS record_index {sums} FROM typed
+            GROUP BY member HAVING count(*) > 3) USING (member, record_index)
+        WHERE wording IS NULL AND 2 * {exact} > {_count(f"{v} <> 0" for v in values)}
+            AND ({exact} >= 2 OR {_described(texts)} = 0 AND {bool(texts)})"""
+
+
+def worded_totals(numbers: Sequence[str], texts: Sequence[str]) -> str:
+    """Returns a query for the totals among the rows of `typed` with a wording, given its columns."""
     numbers = numbers[-_SUMMED_COLUMNS:]
     each = range(len(numbers))
     bare = f"rtrim(lower(regexp_replace(wording, '^{_SECTION}', '')), ':.* ')"
-    described = _count(
-        f"{text} IS DISTINCT FROM wording AND regexp_matches({text}, '\\pL')" for text in texts
-    )
     figures = "".join(
         f""", {number}::DOUBLE AS v{n},
             coalesce(sum(v{n}) FILTER (wording IS NULL) OVER so_far, 0) AS upto{n}"""
@@ -123,13 +141,11 @@ def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
         f"v{n} NOT IN (0, place) AND list_min([abs(s - v{n}) FOR s IN sums{n}]) <= {_ROUNDING} * abs(v{n})"
         for n in each
     )
-    # The running sum of a row with no wording includes the row itself.
-    exact = _count(f"v{n} <> 0 AND abs(upto{n} - 2 * v{n}) <= 1e-9 * abs(v{n})" for n in each)
     filled = _count(f"v{n} <> 0" for n in each)
     exceeds = _count(f"upto{n} > 0 AND v{n} >= upto{n} AND v{n} <> place" for n in each)
     return f"""
         WITH running AS (
-            SELECT member, record_index, wording, displaced, {described} AS described,
+            SELECT member, record_index, wording, displaced, {_described(texts)} AS described,
                    row_number() OVER so_far AS place,
                    lead(record_index) OVER so_far IS NULL AS is_last {figures}
             FROM typed WINDOW so_far AS (PARTITION BY member ORDER BY record_index ROWS UNBOUNDED PRECEDING)
@@ -139,14 +155,17 @@ def total_rows(numbers: Sequence[str], texts: Sequence[str]) -> str:
                    whole AS (marks ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
         )
         SELECT member, record_index FROM candidates WHERE CASE
-            WHEN wording IS NULL THEN place > 3 AND 2 * ({exact}) > {filled}
-                AND ({exact} >= 2 OR described = 0 AND {bool(texts)})
+            WHEN wording IS NULL THEN false
             WHEN displaced OR regexp_full_match({bare}, '{_CERTAIN}') THEN true
             WHEN {adds_up} > 0 THEN described = 0 OR is_last AND place > 2 OR {adds_up} >= 2
             WHEN described > 0 THEN false
             WHEN regexp_full_match({bare}, '{_LIKELY}')
                 THEN {len(texts) > 1} OR is_last AND ({filled} = 0 OR {exceeds} > 0)
             ELSE is_last AND place > 2 AND {exceeds} > 0 AND regexp_matches({bare}, '{_WORDS}') END"""
+
+
+def _described(texts: Iterable[str]) -> str:
+    return _count(f"{text} IS DISTINCT FROM wording AND regexp_matches({text}, '\\pL')" for text in texts)
 
 
 def _count(conditions: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.plan import plan_views
 from melva_core.datasets.refresh import build_due_views, copy_inputs, publish_views
 from melva_core.errors import Problem
-from melva_core.store.connection import attached, scratch, transaction, writing
+from melva_core.store.connection import transaction, writing
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
 from melva_core.store.runs import Run
@@ -40,15 +40,15 @@ def _leave(site: str) -> None:
 
 def _refresh(run: Run, site: str) -> bool:
     """False if nothing was published, as the database has been moved or the site written to meanwhile."""
-    with scratch(run.database, site) as connection:
-        with attached(connection, run.database):
+    with run.engine.scratch() as connection:
+        with run.engine.attached(connection):
             with transaction(connection, run.database):
                 state, plan = _state(connection, site), plan_views(connection, site)
             copy_inputs(connection, plan)
         built = build_due_views(connection, plan)
         if not run.flush():
             return False
-        with attached(connection, run.database), transaction(connection, run.database):
+        with run.engine.attached(connection), transaction(connection, run.database):
             if _state(connection, site) != state:
                 return False
             gained = publish_views(connection, plan, built)

@@ -1,14 +1,16 @@
-"""Short-lived connections. An open one locks other processes out, so none is kept."""
+"""Short-lived connections. An open one locks other processes out, so none is kept to the file."""
 
 import os
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 import duckdb
@@ -117,29 +119,74 @@ def transaction(connection: DuckDBPyConnection, database: Path) -> Iterator[None
             from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
 
             upgrade_database(connection)
-        yield
-        connection.commit()  # Closing without this rolls back.
+        try:
+            yield
+        except BaseException:
+            with suppress(duckdb.Error):
+                connection.rollback()
+            raise
+        connection.commit()
+
+
+class Engine:
+    """A DuckDB in memory, to which the file is attached for a moment at a time.
+
+    That takes a fifth of the time of opening the file, for which DuckDB starts anew.
+    """
+
+    def __init__(self, database: Path, spill: Path) -> None:
+        self.database, self._spill = database, spill
+        self.user = Lock()  # Held while the file is attached.
+        self._root: DuckDBPyConnection | None = None
+
+    def connect(self) -> DuckDBPyConnection:
+        self._root = self._root or duckdb.connect(config=_CONFIG | {"temp_directory": str(self._spill)})
+        return self._root.cursor()
+
+    @contextmanager
+    def scratch(self) -> Iterator[DuckDBPyConnection]:
+        """A connection to the database `memory`, with an empty schema `_melva`."""
+        with _as_store_error(self.database), self.connect() as connection:
+            yield connection.execute("CREATE SCHEMA _melva")
+            if self._root:
+                connection.execute("DROP SCHEMA _melva CASCADE")
+
+    @contextmanager
+    def attached(
+        self, connection: DuckDBPyConnection, wait: float | None = None, *, read_only: bool = False
+    ) -> Iterator[None]:
+        """Makes the file the connection's database, and holds its lock."""
+        attach = f"ATTACH {_literal(self.database)} AS melva (READ_ONLY {read_only}); USE melva; {_SETTINGS}"
+        with self.user:
+            try:
+                _patiently(self.database, wait, lambda: connection.execute(attach))
+                yield
+            finally:
+                try:
+                    connection.execute("USE memory.main; DETACH DATABASE IF EXISTS melva")
+                except duckdb.Error:  # As on a full disk. What was committed is in the write-ahead log.
+                    self.close()
+
+    def close(self) -> None:
+        if self._root:
+            self._root.close()
+        self._root = None
+
+
+_ENGINE: ContextVar[Engine | None] = ContextVar("engine", default=None)
 
 
 @contextmanager
-def scratch(database: Path, name: str) -> Iterator[DuckDBPyConnection]:
-    """An empty database `memory`. What does not fit there spills beside `database`, until it is closed."""
-    spill = database.absolute().with_name(f"{database.name}.{sha256(name.encode()).hexdigest()[:16]}.tmp")
-    shutil.rmtree(spill, ignore_errors=True)  # Of a run that was killed.
-    with (
-        _as_store_error(database),
-        duckdb.connect(config=_CONFIG | {"temp_directory": str(spill)}) as connection,
-    ):
-        yield connection
-
-
-@contextmanager
-def attached(connection: DuckDBPyConnection, database: Path) -> Iterator[None]:
-    """Lends a `scratch` connection the database, and its write lock. After an error, close the connection."""
-    _patiently(database, None, lambda: connection.execute(f"ATTACH {_literal(database)} AS melva; USE melva"))
-    connection.execute(_SETTINGS)
-    yield
-    connection.execute("USE memory; DETACH melva")
+def one_engine(database: Path, owner: str) -> Iterator[Engine]:
+    """Lets the connections to `database` share one. Only one process at a time may go by this `owner`."""
+    spill = database.absolute().with_name(f"{database.name}.{sha256(owner.encode()).hexdigest()[:16]}.tmp")
+    shutil.rmtree(spill, ignore_errors=True)  # What did not fit in the memory of a run that was killed.
+    with closing(Engine(database, spill)) as engine:
+        token = _ENGINE.set(engine)
+        try:
+            yield engine
+        finally:
+            _ENGINE.reset(token)
 
 
 @contextmanager
@@ -159,8 +206,14 @@ def check_usable(database: Path) -> None:
         raise UsageError(f"{database}: the folder {database.parent} does not exist")
 
 
-def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPyConnection:
-    return _patiently(database, wait, lambda: _open(database, read_only)).execute(_SETTINGS)
+@contextmanager
+def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
+    if (engine := _ENGINE.get()) and engine.database == database and not engine.user.locked():
+        with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
+            yield connection
+    else:
+        with _patiently(database, wait, lambda: _open(database, read_only)) as connection:
+            yield connection.execute(_SETTINGS)
 
 
 def _patiently(

@@ -84,7 +84,8 @@ def upgrade_database(connection: DuckDBPyConnection) -> None:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
     connection.execute(
         """ALTER TABLE _melva.runs ADD COLUMN cards BIGINT DEFAULT 0;
-           ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables'"""
+           ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables';
+           ALTER TABLE _melva.view_tables ADD COLUMN digest UBIGINT"""
     )
     schema.create(connection)
     for name, table in _converted(connection, set(_REPLACED)):

@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from melva_core.errors import MelvaError, Problem, UsageError
-from melva_core.store.connection import StoreError, lock_wait, reading_despite_lock
+from melva_core.store.connection import Engine, StoreError, lock_wait, one_engine, reading_despite_lock
 from melva_core.store.outbox import Outbox, outbox_of, waiting_files
 from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables
 from melva_core.store.packing import problem_tables
@@ -21,10 +21,11 @@ _log = logging.getLogger(__name__)
 
 
 class Run:
-    def __init__(self, database: Path, started: RunStarted, listener: Listener) -> None:
-        self.database, self.started, self.key, self.totals = database, started, uuid4().hex, Counts()
+    def __init__(self, engine: Engine, started: RunStarted, listener: Listener) -> None:
+        self.engine, self.database = engine, engine.database
+        self.started, self.key, self.totals = started, uuid4().hex, Counts()
         self.problems: list[Problem] = []  # The first few, failures before notices.
-        self._outbox, self._listener = Outbox(database), listener
+        self._outbox, self._listener = Outbox(self.database), listener
         self._was_blocked = self._gave_up = False
 
     def write(
@@ -108,8 +109,11 @@ def logged_run(database: Path, started: RunStarted, listener: Listener) -> Itera
             Counts(), [Problem(site, site, "lock", "waiting for another run of this site to end", False)]
         )
 
-    with locked(database, started.sites, on_wait):
-        run = Run(database, started, listener)
+    with (
+        locked(database, started.sites, on_wait),
+        one_engine(database, repr(sorted(started.sites))) as engine,
+    ):
+        run = Run(engine, started, listener)
         run.start()
         try:
             yield run

@@ -132,7 +132,8 @@ CREATE TABLE IF NOT EXISTS _melva.view_columns (
 CREATE TABLE IF NOT EXISTS _melva.view_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);
 CREATE TABLE IF NOT EXISTS _melva.view_tables (
     site VARCHAR, view_id INTEGER, url VARCHAR, table_index INTEGER, shape VARCHAR, rows_hash VARCHAR,
-    extractor VARCHAR DEFAULT 'tables'
+    extractor VARCHAR DEFAULT 'tables',
+    digest UBIGINT  -- Of this table's own rows, where rows_hash is of its whole page.
 );
 -- The views of the shapes that rows no longer have, and labels that go on an earlier one's column.
 CREATE TABLE IF NOT EXISTS _melva.past_shapes (site VARCHAR, view_id INTEGER, shape VARCHAR);

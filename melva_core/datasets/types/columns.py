@@ -11,7 +11,7 @@ from melva_core.datasets.types.booleans import keep_booleans, read_booleans
 from melva_core.datasets.types.dates import keep_dates, read_dates
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.numbers import keep_numbers, read_numbers
-from melva_core.datasets.types.profile import Column, profile_column, without_stray_words
+from melva_core.datasets.types.profile import Column, profile_columns, without_stray_words
 from melva_core.datasets.types.timestamps import keep_timestamps, read_timestamps
 from melva_core.extract.languages import find_locale
 
@@ -31,7 +31,8 @@ def decide_types(
     """Returns the type of each column. A convention that one column proves decides for ambiguous ones."""
     locale, fixed = find_locale(settings.language or language), readings or {}
     texts = {name for name, reading in fixed.items() if reading.kind == "text"}
-    columns = {name: profile_column(connection, sql) for name, sql in texts_sql.items() if name not in texts}
+    queries = {name: sql for name, sql in texts_sql.items() if name not in texts}
+    columns = dict(zip(queries, profile_columns(connection, list(queries.values())), strict=True))
 
     def decide(name: K, peers: Hints) -> ColumnType:
         if name in texts:

@@ -23,6 +23,10 @@ _MAX_SHAPES = 5000
 _MAX_CHARS = 80
 _FIRST_ROWS = 4 * _MAX_SHAPES
 
+Groups = list[
+    list[Any]
+]  # For each key of a column: its count, an example, itself, and if any text is not plain.
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -89,12 +93,16 @@ def is_missing(text: str) -> str:
     return f"regexp_full_match({_PLAIN_TEXT.replace(TEXT, text)}, {literal(_MISSING.pattern)}, 'i')"
 
 
-def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
-    """Returns the column's profile. One with too many shapes to be anything but text is given none."""
+def profile_columns(connection: DuckDBPyConnection, texts_sql: Sequence[str]) -> list[Column]:
+    """Returns each column's profile. One with too many shapes to be anything but text is given none."""
     # The first rows are enough to show that a column is prose, which is the costliest to group.
-    rows = _group(connection, f"FROM ({texts_sql}) LIMIT {_FIRST_ROWS}")
+    first = _group(connection, [f"FROM ({sql}) LIMIT {_FIRST_ROWS}" for sql in texts_sql])
+    return [_profile(connection, sql, rows) for sql, rows in zip(texts_sql, first, strict=True)]
+
+
+def _profile(connection: DuckDBPyConnection, texts_sql: str, rows: Groups) -> Column:
     if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
-        rows = _group(connection, texts_sql)
+        [rows] = _group(connection, [texts_sql], f"LIMIT {_MAX_SHAPES + 1}")
     if len(rows) > _MAX_SHAPES:
         return Column(connection, texts_sql, (), TEXT, is_partial=True)
     shapes = tuple(
@@ -105,14 +113,25 @@ def profile_column(connection: DuckDBPyConnection, texts_sql: str) -> Column:
     return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
 
 
-def _group(connection: DuckDBPyConnection, texts_sql: str) -> list[tuple[Any, ...]]:
-    return connection.execute(
+def _group(connection: DuckDBPyConnection, texts_sql: Sequence[str], limit: str = "") -> list[Groups]:
+    """All columns in one query, since its patterns take longer to compile than to run on a small one."""
+    if not texts_sql:
+        return []
+    texts = (
+        f"SELECT {place} AS place, raw FROM ({sql}) AS texts(raw)" for place, sql in enumerate(texts_sql)
+    )
+    rows = connection.execute(
         f"""
-        SELECT count(*) AS n, min(raw) AS example, {_KEY.replace(TEXT, "text")} AS key, bool_or(text <> raw)
-        FROM (SELECT raw, {_PLAIN_TEXT.replace(TEXT, "raw")} AS text FROM ({texts_sql}) AS texts(raw))
-        GROUP BY key ORDER BY n DESC, example LIMIT {_MAX_SHAPES + 1}
+        SELECT place, count(*) AS n, min(raw) AS example, {_KEY.replace(TEXT, "text")} AS key,
+               bool_or(text <> raw)
+        FROM (SELECT *, {_PLAIN_TEXT.replace(TEXT, "raw")} AS text FROM ({" UNION ALL ".join(texts)}))
+        GROUP BY place, key ORDER BY n DESC, example {limit}
         """
     ).fetchall()
+    groups: list[Groups] = [[] for _ in texts_sql]
+    for place, *row in rows:
+        groups[place].append(row)
+    return groups
 
 
 def _form(key: str) -> str:
