@@ -73,5 +73,6 @@ bench-triples: setup
 bench-refresh: setup
 	$(BIN)/python -m benchmarks.refresh.small_job
 	$(BIN)/python -m benchmarks.refresh.one_change
+	$(BIN)/python -m benchmarks.refresh.write_lock
 	$(BIN)/python -m benchmarks.refresh.chain
 	$(BIN)/python -m benchmarks.refresh.scale

@@ -102,14 +102,8 @@ def build_rows(
         if scale := _optional(_SCALE, has_scale, old, outputs):
             outputs[scale] = "scale" if has_scale else "NULL::VARCHAR"
     if view.has_totals:
-        has_wording, has_footer, has_label, has_remark = _any(
-            connection,
-            "typed",
-            "wording IS NOT NULL",
-            "footer IS NOT NULL",
-            "displaced",
-            "remark IS NOT NULL",
-        )
+        tests = "wording IS NOT NULL", "footer IS NOT NULL", "displaced", "remark IS NOT NULL"
+        has_wording, has_footer, has_label, has_remark = _any(connection, "typed", *tests)
         main = {column: f"t{n}" for n, column in enumerate(columns) if not column.suffix}
         numbers = [sql for column, sql in main.items() if column.type.startswith(_NUMERIC)]
         texts = [sql for column, sql in main.items() if column.kind == "text" and column.field != "section"]

@@ -152,7 +152,8 @@ def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int,
     """For each view with rows, a digest of them and the languages of their pages."""
     rows = connection.execute(
         """WITH parts AS (
-               SELECT view_id, url, concat(table_index, shape, coalesce(digest::VARCHAR, rows_hash)) AS content
+               SELECT view_id, url,
+                      concat(table_index, shape, coalesce(digest::VARCHAR, rows_hash)) AS content
                FROM _melva.view_tables WHERE site = $1
                UNION ALL
                SELECT view_id, url, rows_hash FROM _melva.extractions

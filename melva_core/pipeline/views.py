@@ -23,11 +23,16 @@ def build_views(run: Run) -> None:
     if not run.flush():
         return
     with writing(run.database) as connection:
-        due = connection.execute("SELECT name FROM _melva.sites WHERE views_due ORDER BY rowid").fetchall()
-    for (site,) in due:
+        due = _due_sites(connection)
+    for site in due:
         with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
             while run.flush() and not _refresh(run, site):
                 pass
+
+
+def _due_sites(connection: DuckDBPyConnection) -> list[str]:
+    due = connection.execute("SELECT name FROM _melva.sites WHERE views_due ORDER BY rowid").fetchall()
+    return [site for (site,) in due]
 
 
 class _InOtherHands(Exception):
@@ -43,6 +48,8 @@ def _refresh(run: Run, site: str) -> bool:
     with run.engine.scratch() as connection:
         with run.engine.attached(connection):
             with transaction(connection, run.database):
+                if site not in _due_sites(connection):  # Its own run has built them since.
+                    return True
                 state, plan = _state(connection, site), plan_views(connection, site)
             copy_inputs(connection, plan)
         built = build_due_views(connection, plan)

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
@@ -177,9 +177,10 @@ _ENGINE: ContextVar[Engine | None] = ContextVar("engine", default=None)
 
 
 @contextmanager
-def one_engine(database: Path, owner: str) -> Iterator[Engine]:
-    """Lets the connections to `database` share one. Only one process at a time may go by this `owner`."""
-    spill = database.absolute().with_name(f"{database.name}.{sha256(owner.encode()).hexdigest()[:16]}.tmp")
+def one_engine(database: Path, sites: Iterable[str]) -> Iterator[Engine]:
+    """Lets the connections to `database` share one. The caller holds the locks of these sites."""
+    owner = sha256(ascii(sorted(sites)).encode()).hexdigest()[:16]
+    spill = database.absolute().with_name(f"{database.name}.{owner}.tmp")
     shutil.rmtree(spill, ignore_errors=True)  # What did not fit in the memory of a run that was killed.
     with closing(Engine(database, spill)) as engine:
         token = _ENGINE.set(engine)

@@ -111,7 +111,7 @@ def logged_run(database: Path, started: RunStarted, listener: Listener) -> Itera
 
     with (
         locked(database, started.sites, on_wait),
-        one_engine(database, repr(sorted(started.sites))) as engine,
+        one_engine(database, started.sites) as engine,
     ):
         run = Run(engine, started, listener)
         run.start()

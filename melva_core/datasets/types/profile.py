@@ -23,9 +23,7 @@ _MAX_SHAPES = 5000
 _MAX_CHARS = 80
 _FIRST_ROWS = 4 * _MAX_SHAPES
 
-Groups = list[
-    list[Any]
-]  # For each key of a column: its count, an example, itself, and if any text is not plain.
+Groups = list[list[Any]]  # For each key: its count, an example, the key, and whether a text is not plain.
 
 
 @dataclass(frozen=True)
@@ -117,9 +115,7 @@ def _group(connection: DuckDBPyConnection, texts_sql: Sequence[str], limit: str 
     """All columns in one query, since its patterns take longer to compile than to run on a small one."""
     if not texts_sql:
         return []
-    texts = (
-        f"SELECT {place} AS place, raw FROM ({sql}) AS texts(raw)" for place, sql in enumerate(texts_sql)
-    )
+    texts = (f"SELECT {n} AS place, raw FROM ({sql}) AS texts(raw)" for n, sql in enumerate(texts_sql))
     rows = connection.execute(
         f"""
         SELECT place, count(*) AS n, min(raw) AS example, {_KEY.replace(TEXT, "text")} AS key,

@@ -168,7 +168,8 @@ def test_what_exceeds_the_limits_is_reported(store, monkeypatch):
 
 def test_a_column_with_no_value_left_keeps_its_type(store):
     store.land({"a": [fleet(store)]})
-    assert store.land({"a": [fleet(store, ("Petrel", "Oban", "-"))]}) == []
+    [notice] = store.land({"a": [fleet(store, ("Petrel", "Oban", "-"))]})
+    assert "data.fleet.crew is now empty" in notice.message
     assert store.rows("select sum(crew), count(*) from data.fleet") == [(None, 1)]
 
 

@@ -187,7 +187,7 @@ def test_the_values_of_triples_have_links(store):
 def test_new_columns_come_after_those_that_a_view_has(store):
     store.land({"a": [store.table(["Ship", "Fares"], ["Tern", "4"], caption="Fleet")]})
     row = Row((Value("Ship", "Tern", ("https://example.org/",)), Value("Fares", "$4")))
-    store.land({"a": [RecordSet(0, "horizontal", (row,), "Fleet (in thousands)")]})
+    store.land({"a": [RecordSet(0, "horizontal", (row,), "Fleet (in thousands)")]}, retype=True)
     assert store.column("select column_name from (describe data.fleet)") == [
         *("url", "table_index", "ship", "fares", "is_total"),
         *("ship_link", "fares_currency", "scale"),

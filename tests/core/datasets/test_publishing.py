@@ -1,0 +1,105 @@
+"""Views are built while the database is free, and only where their rows have changed."""
+
+import duckdb
+import pytest
+
+from melva_core.datasets import plan
+from melva_core.extract.records import RecordSet, Row, Value
+from melva_core.pipeline import views
+from melva_core.store.package import ViewsRequested
+from tests import storing
+
+
+def fleet(store, crew):
+    return store.table(["Ferry", "Crew"], ["Tern", crew], ["Auk", "3"], caption="Fleet")
+
+
+def tides(store):
+    return store.table(["Port", "Tide"], ["Oban", "high"], caption="Tides")
+
+
+@pytest.fixture
+def while_building(monkeypatch):
+    """Has something happen once, after a site's rows have been copied."""
+    build = views.build_due_views
+
+    def arrange(happen):
+        def disturbed(*arguments):
+            monkeypatch.setattr(views, "build_due_views", build)
+            happen()
+            return build(*arguments)
+
+        monkeypatch.setattr(views, "build_due_views", disturbed)
+
+    return arrange
+
+
+def test_others_read_and_write_while_views_are_built(store, while_building):
+    store.land({"a": [fleet(store, "4")]})
+
+    def use_the_database():
+        with duckdb.connect(store.database) as client:
+            client.execute("create table notes as select sum(crew) as crew from data.fleet")
+            client.execute("create view crews as select crew from data.fleet")
+        store.land({"b": [tides(store)]}, site="harbours")
+        assert store.views() == {"fleet": 2, "harbours_tides": 1}
+
+    while_building(use_the_database)
+    store.land({"a": [fleet(store, "5"), tides(store)]})
+
+    assert store.views() == {"fleet": 2, "harbours_tides": 1, "tides": 1}
+    assert store.rows("select crew, (select sum(crew) from crews) from notes") == [(7, 8)]
+
+
+def test_a_run_that_stops_while_building_leaves_the_last_good_views(store, while_building, tmp_path):
+    store.land({"a": [fleet(store, "4")]})
+
+    def stop():
+        raise KeyboardInterrupt
+
+    while_building(stop)
+    with pytest.raises(KeyboardInterrupt):
+        store.land({"a": [fleet(store, "5"), tides(store), storing.entity("Oban", ("berths", "3"))]})
+
+    assert store.views() == {"fleet": 2}
+    assert store.column("select view_name from tables order by table_index") == ["fleet", None]
+    assert (
+        store.column("select crew from data.fleet")
+        == store.column("select crew from history.fleet")
+        == [4, 3]
+    )
+    store.land({"a": [fleet(store, "5"), tides(store)]})
+    assert store.views() == {"fleet": 2, "tides": 1, "ferries": 0}
+    assert store.versions("crew", "fleet") == [(3, 1, None), (4, 1, 3), (5, 3, None)]
+    assert {path.name for path in tmp_path.iterdir()} == {"melva.duckdb", "melva.duckdb.locks"}
+
+
+def test_views_are_built_again_if_a_batch_lands_meanwhile(store, while_building):
+    with storing.opened(store.database) as run:
+        run.write(ViewsRequested("ferries", None), tables=storing.packed({"a": [fleet(store, "4")]}))
+        while_building(lambda: run.write(tables=storing.packed({"b": [fleet(store, "5")]})))
+        views.build_views(run)
+    assert store.column("select crew from data.fleet") == [4, 3, 5, 3]
+
+
+def test_only_a_changed_view_is_built_and_all_are_as_after_a_full_build(store, monkeypatch):
+    def plans(*links):
+        rows = (Row((Value("Deck", "Plan", (link,)),)) for link in links)
+        return RecordSet(0, "horizontal", tuple(rows), "Plans")
+
+    def contents():
+        return [store.rows(f"from {kind}.{name}") for name in store.views() for kind in ("data", "history")]
+
+    built, build = [], views.build_due_views
+    store.land({"a": [fleet(store, "4"), tides(store), plans("x", "y")]})
+    monkeypatch.setattr(views, "build_due_views", lambda *given: built.append(build(*given)) or built[-1])
+
+    store.land({"a": [fleet(store, "5"), tides(store), plans("x", "y")]})
+    store.land({"a": [fleet(store, "5"), tides(store), plans("y", "x")]})
+    in_part = contents()
+    monkeypatch.setattr(plan, "_BUILDER_VERSION", "next")
+    store.land({})
+
+    assert list(map(len, built)) == [1, 1, 3]
+    assert store.column("select deck_link from data.plans") == ["y", "x"]
+    assert contents() == in_part
