@@ -55,7 +55,7 @@ def index_cards(connection: DuckDBPyConnection) -> None:
 def current_records(connection: DuckDBPyConnection, view: View) -> str:
     """A query for the view's current rows, with each record once."""
     connection.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS {distinct_records(view)}")
-    return """SELECT v.* REPLACE (chosen.valid_from AS valid_from)
+    return """SELECT place, v.* REPLACE (chosen.valid_from AS valid_from)
               FROM _melva.versions v JOIN chosen ON v.rowid = place"""
 
 

@@ -11,6 +11,7 @@ from melva_core.datasets.cards import PAGE_ORDER, distinct_records
 from melva_core.datasets.catalogue import View
 from melva_core.store.changes import Change, compare, log_changes
 from melva_core.store.diff import Identity, Row, pair_in_view
+from melva_core.store.history import CARD
 
 # The address that each page of `$site` has moved to.
 HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
@@ -18,6 +19,8 @@ HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
 Lists = Sequence[tuple[View, Mapping[str, str]]]  # Each with the names that seeds give to its labels.
 Identities = Mapping[int, Identity | None]  # By view.
 _CARDS = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
+_DIFFERING = f"""FROM differing JOIN _melva.versions v ON v.rowid = place
+                 ORDER BY {PAGE_ORDER}, set_index, row_index"""
 
 
 def has_changed_cards(connection: DuckDBPyConnection, site: str) -> bool:
@@ -116,23 +119,42 @@ def _relog_cards(connection: DuckDBPyConnection, site: str, run_id: int) -> int:
 def compare_cards(connection: DuckDBPyConnection, site: str, identities: Identities, views: Lists) -> None:
     """Logs in the copy how each view's records differ from those before the run, on whatever pages."""
     run_id, start = _last_run(connection, site)
-    changes: list[Change] = []
     for view, names in views:
         earlier = distinct_records(view, "valid_from < $start AND coalesce(valid_to >= $start, true)")
-        table: pa.Table = connection.sql(
-            f"""WITH sides AS (SELECT place, content, false AS is_new FROM ({earlier})
+        connection.execute(
+            f"""CREATE OR REPLACE TEMP TABLE differing AS
+                WITH sides AS (SELECT place, content, false AS is_new FROM ({earlier})
                                UNION ALL SELECT place, content, true FROM ({distinct_records(view)})),
                 uneven AS (SELECT content FROM sides GROUP BY content HAVING sum(if(is_new, 1, -1)) <> 0)
-                SELECT v.*, is_new, url AS home
-                FROM sides SEMI JOIN uneven USING (content) JOIN _melva.versions v ON v.rowid = place
-                ORDER BY {PAGE_ORDER}, set_index, row_index""",
-            params={"start": start},
-        ).to_arrow_table()
-        sides: tuple[list[Row], list[Row]] = [], []
-        for row in table.to_pylist():
-            sides[row["is_new"]].append(row)
-        successions = list(pair_in_view(*sides, identities.get(view.view_id) or Identity(spans_pages=True)))
-        for field in (field for side in sides for row in side for field in row["fields"]):
-            field["name"] = names.get(field["name"], field["name"])
-        changes += (change for succession in successions for change in compare(*succession))
-    log_changes(connection, run_id, start, changes)
+                SELECT place, is_new FROM sides SEMI JOIN uneven USING (content)""",
+            {"start": start},
+        )
+        if connection.execute("FROM differing WHERE NOT is_new LIMIT 1").fetchall():
+            identity = identities.get(view.view_id) or Identity(spans_pages=True)
+            log_changes(connection, run_id, start, _card_changes(connection, identity, names))
+        else:
+            _log_added_cards(connection, run_id, names)
+
+
+def _card_changes(
+    connection: DuckDBPyConnection, identity: Identity, names: Mapping[str, str]
+) -> list[Change]:
+    table: pa.Table = connection.sql(f"SELECT *, url AS home {_DIFFERING}").to_arrow_table()
+    sides: tuple[list[Row], list[Row]] = [], []
+    for row in table.to_pylist():
+        sides[row["is_new"]].append(row)
+    successions = list(pair_in_view(*sides, identity))
+    for field in (field for side in sides for row in side for field in row["fields"]):
+        field["name"] = names.get(field["name"], field["name"])
+    return [change for succession in successions for change in compare(*succession)]
+
+
+def _log_added_cards(connection: DuckDBPyConnection, run_id: int, names: Mapping[str, str]) -> None:
+    """With nothing to pair, as on a first run, the cards need not pass through Python's memory."""
+    name = "coalesce(($3::VARCHAR[])[list_position($2::VARCHAR[], f.name)], f.name)"
+    connection.execute(
+        f"""INSERT INTO _melva.changes BY NAME
+            SELECT $1 AS run_id, site, url, 'card' AS entity, 'added' AS kind, {CARD} AS after
+            FROM (SELECT site, url, [struct_update(f, name := {name}) FOR f IN fields] AS fields {_DIFFERING})""",
+        [run_id, list(names), list(names.values())],
+    )

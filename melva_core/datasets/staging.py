@@ -49,7 +49,8 @@ def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collectio
 
 def versions_of(view: View, *, past: bool = False) -> str:
     """A query for the view's current or `past` rows."""
-    return f"FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to IS {'NOT' if past else ''} NULL"
+    return f"""SELECT rowid AS place, * FROM _melva.versions
+               WHERE view_id = {view.view_id} AND valid_to IS {"NOT" if past else ""} NULL"""
 
 
 def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:
@@ -109,44 +110,46 @@ def stage_records(
     """For entities and cards, which may have several values in a field. `order` is that of their pages."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
     connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE numbered AS
-            SELECT url, label, caption, valid_from, valid_to, fields,
+        f"""CREATE OR REPLACE TEMP TABLE members AS
+            SELECT place, url, label AS subject, caption,
                    row_number() OVER (ORDER BY {order}, set_index, row_index, valid_from) AS member
-            FROM ({versions});
-            CREATE OR REPLACE TEMP TABLE members AS
-            SELECT url, label AS subject, caption, member FROM numbered;
-            CREATE OR REPLACE TEMP TABLE facts AS
-            SELECT member, valid_from, valid_to, max(f.datetime) AS datetime,
-                   ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)] AS field,
-                   list(f.text ORDER BY place) AS objects, flatten(list(f.links ORDER BY place)) AS links
-            FROM (SELECT member, valid_from, valid_to, unnest(fields) AS f,
-                         generate_subscripts(fields, 1) AS place FROM numbered)
-            WHERE f.text IS NOT NULL GROUP BY member, valid_from, valid_to, field""",
-        [list(numbers), list(numbers.values())],
+            FROM ({versions})"""
     )
     found = connection.execute(
-        "SELECT field, max(len(objects)), max(len(links)), count(datetime) FROM facts GROUP BY field"
+        f"""SELECT field, max(objects), coalesce(max(links), 0), sum(datetimes) FROM (
+                SELECT ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)] AS field,
+                       count(*) AS objects, sum(len(f.links)) AS links, count(f.datetime) AS datetimes
+                FROM (SELECT place, unnest(fields) AS f FROM ({versions}))
+                WHERE f.text IS NOT NULL GROUP BY place, field)
+            GROUP BY field""",
+        [list(numbers), list(numbers.values())],
     )
     sizes = {n: counts for n, *counts in found.fetchall()}
-    texts: list[str] = []
+    owns, texts = [], []
     links, timed, crowded = [], [], []
     for n in range(len(fields)):
         most_objects, most_links, datetimes = sizes.get(n, (0, 0, 0))
-        parts = {"c": "objects" if n in lists else "if(len(objects) = 1, objects[1], NULL)"}
+        own, objects = f"own{n}", f"[f.text FOR f IN own{n}]"
+        is_own = f"f.text IS NOT NULL AND list_contains($1[{n + 1}], f.name)"
+        owns.append(f"nullif(list_filter(fields, lambda f: {is_own}), []) AS {own}")
+        parts = {"c": objects if n in lists else f"if(len({own}) = 1, {own}[1].text, NULL)"}
         if most_objects > 1 and n not in lists:
             crowded.append(n)
-            parts["several"] = "if(len(objects) > 1, array_to_string(objects, '; '), NULL)"
+            parts["several"] = f"if(len({own}) > 1, array_to_string({objects}, '; '), NULL)"
         if datetimes and n not in lists:
             timed.append(n)
-            parts["datetime"] = "if(len(objects) = 1, datetime, NULL)"
+            parts["datetime"] = f"if(len({own}) = 1, {own}[1].datetime, NULL)"
         if most_links:
-            parts["links"] = "links"
+            parts["links"] = f"flatten([f.links FOR f IN {own}])"
         links.append(most_links)
-        texts += (f"any_value({sql}) FILTER (field = {n}) AS {name}{n}" for name, sql in parts.items())
+        texts += (f"{sql} AS {name}{n}" for name, sql in parts.items())
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
-            FROM facts GROUP BY member, valid_from, valid_to"""
+            FROM (SELECT place, valid_from, valid_to, {", ".join(owns)} FROM ({versions})
+                  WHERE list_bool_or([f.text IS NOT NULL FOR f IN fields]))
+            JOIN members USING (place)""",
+        [[list(field.labels) for field in fields]] if fields else [],
     )
     return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
 

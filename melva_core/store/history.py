@@ -15,7 +15,7 @@ from melva_core.store.packing import COLUMNS
 SHAPE = """if(template IS NULL, json_array(layout, caption, columns),
               json_array(layout, caption, columns, template))::VARCHAR"""
 # A card as JSON, as `Fact.to_json` writes it.
-_CARD = """concat('{', array_to_string([
+CARD = """concat('{', array_to_string([
     concat(to_json(f.name), ': ', if(
         f.cell IS NULL OR f.text IS NULL, coalesce(to_json(f.text)::VARCHAR, 'null'),
         '[' || array_to_string([to_json(g.text)::VARCHAR FOR g IN fields IF g.name = f.name], ', ') || ']'))
@@ -49,7 +49,7 @@ def add_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str) -> int:
                     SEMI JOIN (FROM ({pages}) WHERE extractor = 'tables') USING (site, url)
                     WHERE valid_from = {stamp.now} AND valid_to IS NULL
                 UNION ALL BY NAME
-                SELECT {added}, 'card' AS entity, {_CARD} AS after FROM new_rows
+                SELECT {added}, 'card' AS entity, {CARD} AS after FROM new_rows
                     SEMI JOIN (FROM ({pages}) WHERE extractor = 'lists') USING (site, url, extractor)
                 UNION ALL BY NAME
                 SELECT {added}, 'triple' AS entity, relation,
