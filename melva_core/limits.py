@@ -85,4 +85,5 @@ NOTEBOOK_ROWS = 30
 NOTEBOOK_COLUMNS = 20
 MAX_VIEWS = 1000  # Of one site's tables. The rest are in `records`.
 MAX_VIEW_COLUMNS = 500
+VIEW_MEMORY_BYTES = 500 * 2**20  # While views are built. The rest spills to disk, if it can.
 MAX_NAME_CHARS = 60  # Of a view or a column.

@@ -1,19 +1,21 @@
 """The last step of every run: the typed views. They are built in memory, while the database is free."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.plan import plan_views
 from melva_core.datasets.refresh import build_due_views, copy_inputs, publish_views
 from melva_core.errors import Problem
-from melva_core.store.connection import transaction, writing
+from melva_core.store.connection import Busy, StoreError, spilling, transaction, writing
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
 from melva_core.store.runs import Run
 from melva_core.store.sites import locked
 from melva_core.store.writer import write
+
+MemoryRule = Callable[[DuckDBPyConnection], AbstractContextManager[object]]
 
 _TOLD = 5  # The rest are in `problems`.
 
@@ -26,8 +28,12 @@ def build_views(run: Run) -> None:
         due = _due_sites(connection)
     for site in due:
         with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
-            while run.flush() and not _refresh(run, site):
-                pass
+            try:
+                _refresh(run, site, spilling)
+            except Busy:
+                raise
+            except StoreError:  # Some step could not spill, or the disk has no room for it.
+                _refresh(run, site, nullcontext)
 
 
 def _due_sites(connection: DuckDBPyConnection) -> list[str]:
@@ -43,32 +49,39 @@ def _leave(site: str) -> None:
     raise _InOtherHands(site)
 
 
-def _refresh(run: Run, site: str) -> bool:
-    """False if nothing was published, as the database has been moved or the site written to meanwhile."""
-    with run.engine.scratch() as connection:
-        with run.engine.attached(connection):
-            with transaction(connection, run.database):
-                if site not in _due_sites(connection):  # Its own run has built them since.
-                    return True
-                state, plan = _state(connection, site), plan_views(connection, site)
-            copy_inputs(connection, plan)
-        built = build_due_views(connection, plan)
-        if not run.flush():
-            return False
-        with run.engine.attached(connection), transaction(connection, run.database):
-            if _state(connection, site) != state:
-                return False
-            gained = publish_views(connection, plan, built)
-            connection.execute(
-                "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name = ?",
-                [site],
-            )
-            problems = [*plan.problems, *(each for outcome in built.values() for each in outcome.problems)]
-            failures = sum(problem.failure for problem in problems)
-            counts = Counts(failures=failures, notices=len(problems) - failures)
-            write(connection, LoadPackage(run.key, None, problem_tables(problems), counts))
-    run.announce(_told(site, problems), counts + Counts(changes=gained if site in run.started.sites else 0))
-    return True
+def _refresh(run: Run, site: str, memory: MemoryRule) -> None:
+    while run.flush():
+        with run.engine.scratch() as connection:
+            with run.engine.attached(connection):
+                with transaction(connection, run.database), memory(connection):
+                    if site not in _due_sites(connection):  # Its own run has built them since.
+                        return
+                    state, plan = _state(connection, site), plan_views(connection, site)
+                with memory(connection):
+                    copy_inputs(connection, plan)
+            with memory(connection):
+                built = build_due_views(connection, plan)
+            if not run.flush():
+                return
+            with run.engine.attached(connection), transaction(connection, run.database), memory(connection):
+                if _state(connection, site) != state:
+                    continue
+                gained = publish_views(connection, plan, built)
+                problems = [*plan.problems, *(p for outcome in built.values() for p in outcome.problems)]
+                counts = _note_done(connection, run, site, problems)
+        counts += Counts(changes=gained if site in run.started.sites else 0)
+        run.announce(_told(site, problems), counts)
+        return
+
+
+def _note_done(connection: DuckDBPyConnection, run: Run, site: str, problems: Sequence[Problem]) -> Counts:
+    connection.execute(
+        "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name = ?", [site]
+    )
+    failures = sum(problem.failure for problem in problems)
+    counts = Counts(failures=failures, notices=len(problems) - failures)
+    write(connection, LoadPackage(run.key, None, problem_tables(problems), counts))
+    return counts
 
 
 def _state(connection: DuckDBPyConnection, site: str) -> object:

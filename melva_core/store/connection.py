@@ -30,6 +30,7 @@ _CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # A new file then opens in DuckDB 1.x too.
 }
 _SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
+_UNBOUNDED = "RESET memory_limit; RESET threads"
 
 
 class StoreError(MelvaError):
@@ -147,9 +148,11 @@ class Engine:
     def scratch(self) -> Iterator[DuckDBPyConnection]:
         """A connection to the database `memory`, with an empty schema `_melva`."""
         with _as_store_error(self.database), self.connect() as connection:
-            yield connection.execute("CREATE SCHEMA _melva")
-            if self._root:
-                connection.execute("DROP SCHEMA _melva CASCADE")
+            try:
+                yield connection.execute("CREATE SCHEMA _melva")
+            finally:
+                with suppress(duckdb.ConnectionException):  # The engine has been closed.
+                    connection.execute(f"DROP SCHEMA IF EXISTS _melva CASCADE; {_UNBOUNDED}")
 
     @contextmanager
     def attached(
@@ -188,6 +191,17 @@ def one_engine(database: Path, sites: Iterable[str]) -> Iterator[Engine]:
             yield engine
         finally:
             _ENGINE.reset(token)
+
+
+@contextmanager
+def spilling(connection: DuckDBPyConnection) -> Iterator[None]:
+    """Has a `scratch` connection use the disk beyond a fixed amount of memory. Some queries then fail.
+
+    It must end before a commit, which DuckDB could not take back if it ran out of memory.
+    """
+    connection.execute(f"SET threads = 2; SET memory_limit = '{limits.VIEW_MEMORY_BYTES}B'")
+    yield
+    connection.execute(_UNBOUNDED)
 
 
 @contextmanager

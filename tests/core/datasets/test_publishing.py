@@ -3,6 +3,7 @@
 import duckdb
 import pytest
 
+from melva_core import limits
 from melva_core.datasets import plan
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.pipeline import views
@@ -80,6 +81,12 @@ def test_views_are_built_again_if_a_batch_lands_meanwhile(store, while_building)
         while_building(lambda: run.write(tables=storing.packed({"b": [fleet(store, "5")]})))
         views.build_views(run)
     assert store.column("select crew from data.fleet") == [4, 3, 5, 3]
+
+
+def test_views_that_cannot_be_built_in_their_share_of_memory_take_more(store, monkeypatch):
+    monkeypatch.setattr(limits, "VIEW_MEMORY_BYTES", 2**20)
+    assert store.land({"a": [fleet(store, "4")]}) == []
+    assert store.views() == {"fleet": 2}
 
 
 def test_only_a_changed_view_is_built_and_all_are_as_after_a_full_build(store, monkeypatch):
