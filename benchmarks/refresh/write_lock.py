@@ -20,8 +20,9 @@ _SAMPLE_SECONDS = 0.01
 
 
 class Locked(NamedTuple):
-    seconds: float
-    cpu_seconds: float
+    seconds: float  # Under the write lock.
+    cpu_seconds: float  # Spent meanwhile.
+    open_seconds: float  # Under either lock. That for reading keeps only writers out.
 
 
 def page() -> str:
@@ -38,7 +39,7 @@ def page() -> str:
 
 
 def measure(environment: dict[str, str]) -> Locked:
-    """All the time for which `melva run` has the file open, also to read it or to land its batches."""
+    """Over the whole of `melva run`, so with the landing of its batches."""
     with TemporaryDirectory(prefix="melva-lock-") as name:
         folder = Path(name).resolve()
         file, database, log = folder / "stops.html", folder / "melva.duckdb", folder / "log"
@@ -56,25 +57,29 @@ def measure(environment: dict[str, str]) -> Locked:
 
 
 def _watch(run: psutil.Popen, database: Path) -> Locked:
-    seconds = cpu_seconds = 0.0
+    seconds = cpu_seconds = open_seconds = 0.0
     before = time.perf_counter(), 0.0
     while run.poll() is None:
         with suppress(psutil.Error):  # It has just ended.
             now = time.perf_counter(), sum(run.cpu_times()[:2])
-            if any(file.path == str(database) for file in run.open_files()):
+            modes = {file.mode for file in run.open_files() if file.path == str(database)}
+            if modes:
+                open_seconds += now[0] - before[0]
+            if modes - {"r"}:
                 seconds += now[0] - before[0]
                 cpu_seconds += now[1] - before[1]
             before = now
         time.sleep(_SAMPLE_SECONDS)
-    return Locked(seconds, cpu_seconds)
+    return Locked(seconds, cpu_seconds, open_seconds)
 
 
 if __name__ == "__main__":
     with release_environment() as released:
         old = measure(released)
     new = measure(dict(os.environ))
+    ratios = Locked(*(ours / theirs for ours, theirs in zip(new, old, strict=True)))
     print(
-        f"{_VIEWS} views: the database is locked for {new.seconds:.1f} s, and by release {RELEASE} for"
-        f" {old.seconds:.1f} s. The ratio is {new.seconds / old.seconds:.2f},"
-        f" and {new.cpu_seconds / old.cpu_seconds:.2f} by the CPU time spent meanwhile"
+        f"{_VIEWS} views hold the write lock for {new.seconds:.1f} s, and {old.seconds:.1f} s in release"
+        f" {RELEASE}: {ratios.seconds:.2f} times as long, {ratios.cpu_seconds:.2f} by CPU time,"
+        f" and {ratios.open_seconds:.2f} with the lock for reading"
     )

@@ -1,6 +1,6 @@
 """The stored names and columns of each view, which outlast a refresh unless melva.toml renames them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import cast
 
@@ -83,12 +83,13 @@ def stored_views(connection: DuckDBPyConnection) -> list[View]:
     return [View(*row) for row in rows.fetchall()]
 
 
-def add_view(connection: DuckDBPyConnection, view: View) -> None:
+def add_views(connection: DuckDBPyConnection, views: Sequence[View]) -> None:
+    rows = [(view.site, view.view_id, view.name, view.given_name, view.kind, view.layout) for view in views]
+    types = {"site": pa.string(), "view_id": pa.int32()}
+    types |= dict.fromkeys(("view_name", "given_name", "kind", "layout"), pa.string())
+    connection.register("new_views", to_arrow(rows, types))
     connection.execute(
-        """INSERT INTO _melva.views (site, view_id, view_name, given_name, kind, layout, table_count,
-            row_count)
-           VALUES (?, ?, ?, ?, ?, ?, 0, 0)""",
-        [view.site, view.view_id, view.name, view.given_name, view.kind, view.layout],
+        "INSERT INTO _melva.views BY NAME SELECT *, 0 AS table_count, 0 AS row_count FROM new_views"
     )
 
 
@@ -142,32 +143,29 @@ def adopt(connection: DuckDBPyConnection, view_ids: Sequence[int]) -> None:
     )
 
 
-def publish(connection: DuckDBPyConnection, view: View) -> None:
-    data, history = _public(connection, view)
-    connection.execute(
-        f"""CREATE OR REPLACE VIEW {data} AS FROM {view.table};
-            CREATE OR REPLACE VIEW {history} AS FROM {view.history_table}"""
-    )
+def publish(connection: DuckDBPyConnection, views: Iterable[View]) -> None:
+    for name, table in _public(connection, views):
+        connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM {table}")
 
 
-def withdraw(connection: DuckDBPyConnection, view: View) -> None:
-    for name in _public(connection, view):
+def withdraw(connection: DuckDBPyConnection, views: Iterable[View]) -> None:
+    for name, _ in _public(connection, views):
         connection.execute(f"DROP VIEW IF EXISTS {name}")
 
 
 def drop_views(connection: DuckDBPyConnection, site: str) -> None:
-    for view in stored_views(connection):
-        if view.site == site:
-            withdraw(connection, view)
-            connection.execute(
-                f"DROP TABLE IF EXISTS {view.table}; DROP TABLE IF EXISTS {view.history_table}"
-            )
+    views = [view for view in stored_views(connection) if view.site == site]
+    withdraw(connection, views)
+    for view in views:
+        connection.execute(f"DROP TABLE IF EXISTS {view.table}; DROP TABLE IF EXISTS {view.history_table}")
 
 
-def _public(connection: DuckDBPyConnection, view: View) -> list[str]:
-    """The view's two names in full, because `data` alone is ambiguous in a file called data.duckdb."""
+def _public(connection: DuckDBPyConnection, views: Iterable[View]) -> Iterator[tuple[str, str]]:
+    """Each SQL view with its table. In full, because `data` alone is ambiguous in a file data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
-    return [f"{quoted(database)}.{schema}.{quoted(view.name)}" for schema in ("data", "history")]
+    for view in views:
+        for schema, table in (("data", view.table), ("history", view.history_table)):
+            yield f"{quoted(database)}.{schema}.{quoted(view.name)}", table
 
 
 def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str, str]) -> Iterator[str]:
@@ -191,10 +189,9 @@ def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str
         new = wishes.pop(old_name)
         yield f"data.{old_name} cannot be called {new}: a view of {holders[new].site} has that name"
     moved = [view for old, view in own.items() if view.name != wishes.get(old, old)]
-    for view in moved:
-        withdraw(connection, view)
+    withdraw(connection, moved)
     for view in moved:
         name = wishes.get(view.given_name, view.given_name)
         connection.execute("UPDATE _melva.views SET view_name = ? WHERE view_id = ?", [name, view.view_id])
         if view.is_published:
-            publish(connection, replace(view, name=name))
+            publish(connection, [replace(view, name=name)])

@@ -123,13 +123,12 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
     holders = {name: view.site for view in views for name in (view.name, view.given_name)}
     next_id = max((view.view_id for view in views), default=0) + 1
     own_name = identifier(site, "site")
+    added: list[View] = []
 
     def add(name: str, kind: str, layout: str | None) -> int:
-        nonlocal next_id
-        catalogue.add_view(connection, View(site, next_id, name, name, kind, layout, None))
+        added.append(View(site, next_id + len(added), name, name, kind, layout, None))
         holders[name] = site
-        next_id += 1
-        return next_id - 1
+        return added[-1].view_id
 
     has_triples = connection.execute("FROM triples WHERE site = ? LIMIT 1", [site])
     if has_triples.fetchall() and not any(view.site == site and view.kind == "entities" for view in views):
@@ -146,6 +145,7 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
             if holders.get(names[0], site) != site:
                 names = [joined(own_name, name) for name in names]
             dataset.view_id = add(free_name(names, kept | holders.keys()), kind, dataset.layout)
+    catalogue.add_views(connection, added)
 
 
 def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:

@@ -58,10 +58,11 @@ def publish_views(connection: DuckDBPyConnection, plan: Plan, built: Built) -> i
     """Returns how many changes the site's last run has gained, which is mostly negative."""
     if plan.due:
         catalogue.adopt(connection, list(built))
-    for view in (due.view for due in plan.due if built[due.view.view_id].has_rows):
+    views = [due.view for due in plan.due if built[due.view.view_id].has_rows]
+    for view in views:
         for table in (view.table, view.history_table):
             connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM memory.{table}")
-        catalogue.publish(connection, view)
+    catalogue.publish(connection, views)
     identities = {view_id: outcome.identity for view_id, outcome in built.items()}
     return relog_changes(connection, plan.site, identities, has_cards=bool(plan.lists))
 
