@@ -88,4 +88,5 @@ NOTEBOOK_VIEW_ROWS = 10  # Of a view that is shown alone.
 NOTEBOOK_SAMPLE_ROWS = 3  # Of each among several.
 MAX_VIEWS = 1000  # Of one site's tables. The rest are in `records`.
 MAX_VIEW_COLUMNS = 500
+VIEW_MEMORY_BYTES = 500 * 2**20  # While views are built. The rest spills to disk, if it can.
 MAX_NAME_CHARS = 60  # Of a view or a column.

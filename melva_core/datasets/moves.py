@@ -9,28 +9,43 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.cards import PAGE_ORDER, distinct_records
 from melva_core.datasets.catalogue import View
-from melva_core.datasets.staging import versions_of
 from melva_core.store.changes import Change, compare, log_changes
 from melva_core.store.diff import Identity, Row, pair_in_view
+from melva_core.store.history import CARD
 
 # The address that each page of `$site` has moved to.
 HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
            WHERE site = $site AND url <> page_url GROUP BY url"""
 Lists = Sequence[tuple[View, Mapping[str, str]]]  # Each with the names that seeds give to its labels.
+Identities = Mapping[int, Identity | None]  # By view.
+_CARDS = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
+_DIFFERING = f"""FROM differing JOIN _melva.versions v ON v.rowid = place
+                 ORDER BY {PAGE_ORDER}, set_index, row_index"""
+
+
+def has_changed_cards(connection: DuckDBPyConnection, site: str) -> bool:
+    run_id, _ = _last_run(connection, site)
+    return bool(connection.execute(f"{_CARDS} LIMIT 1", [run_id, site]).fetchall())
 
 
 def relog_changes(
-    connection: DuckDBPyConnection, site: str, identities: Mapping[int, Identity], lists: Lists
+    connection: DuckDBPyConnection, site: str, identities: Identities, *, has_cards: bool
 ) -> int:
-    """Does so for the site's last run, with the identity of each view. Returns how many changes it gained."""
-    [(run_id, start)] = connection.execute(
-        "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
-    ).fetchall()
+    """Does so for the site's last run, after `compare_cards` if it `has_cards`. Returns their gain."""
+    run_id, start = _last_run(connection, site)
     gained = _relog_rows(connection, site, run_id, start, identities)
-    gained += _relog_cards(connection, site, run_id, start, identities, lists)
+    if has_cards:
+        gained += _relog_cards(connection, site, run_id)
     if gained:
         connection.execute("UPDATE _melva.runs SET changes = changes + ? WHERE run_id = ?", [gained, run_id])
     return gained
+
+
+def _last_run(connection: DuckDBPyConnection, site: str) -> tuple[int, datetime]:
+    [(run_id, start)] = connection.execute(
+        "SELECT max(run_id), max(started_at) FROM _melva.runs WHERE list_contains(sites, ?)", [site]
+    ).fetchall()
+    return run_id, start
 
 
 def _relog_rows(
@@ -38,7 +53,7 @@ def _relog_rows(
     site: str,
     run_id: int,
     start: datetime,
-    identities: Mapping[int, Identity],
+    identities: Identities,
 ) -> int:
     window = {"site": site, "start": start}
     if not connection.execute(
@@ -77,7 +92,7 @@ def _relog_rows(
     changes = [
         change
         for view_id, (lost, won) in sides.items()
-        for succession in pair_in_view(lost, won, identities.get(view_id, Identity()))
+        for succession in pair_in_view(lost, won, identities.get(view_id) or Identity())
         for change in compare(*succession)
     ]
     [(at,)] = connection.execute("SELECT max(coalesce(valid_to, valid_from)) FROM touched").fetchall()
@@ -90,40 +105,56 @@ def _relog_rows(
     return len(changes) - int(dropped)
 
 
-def _relog_cards(
-    connection: DuckDBPyConnection,
-    site: str,
-    run_id: int,
-    start: datetime,
-    identities: Mapping[int, Identity],
-    views: Lists,
-) -> int:
-    """Compares each view's records with those before the run, since one may stand on several pages."""
-    own = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
-    [(logged, at)] = connection.execute(f"SELECT count(*), max(changed_at) {own}", [run_id, site]).fetchall()
-    if not logged:
-        return 0
-    changes: list[Change] = []
+def _relog_cards(connection: DuckDBPyConnection, site: str, run_id: int) -> int:
+    [(logged, at)] = connection.execute(
+        f"SELECT count(*), max(changed_at) {_CARDS}", [run_id, site]
+    ).fetchall()
+    connection.execute(f"DELETE {_CARDS}", [run_id, site])
+    [(found,)] = connection.execute(
+        "INSERT INTO _melva.changes SELECT * REPLACE (? AS changed_at) FROM memory._melva.changes", [at]
+    ).fetchall()
+    return int(found - logged)
+
+
+def compare_cards(connection: DuckDBPyConnection, site: str, identities: Identities, views: Lists) -> None:
+    """Logs in the copy how each view's records differ from those before the run, on whatever pages."""
+    run_id, start = _last_run(connection, site)
     for view, names in views:
-        current = versions_of(view)
-        earlier = f"""FROM (FROM ({current}) UNION ALL BY NAME FROM ({versions_of(view, past=True)}))
-                      WHERE valid_from < $start AND coalesce(valid_to >= $start, true)"""
-        table: pa.Table = connection.sql(
-            f"""WITH sides AS (SELECT *, false AS is_new FROM ({distinct_records(earlier)})
-                               UNION ALL BY NAME SELECT *, true AS is_new FROM ({distinct_records(current)}))
-                SELECT * EXCLUDE (content), url AS home FROM sides
-                QUALIFY 2 * count(*) FILTER (is_new) OVER (PARTITION BY content)
-                        <> count(*) OVER (PARTITION BY content)
-                ORDER BY {PAGE_ORDER}, set_index, row_index""",
-            params={"start": start},
-        ).to_arrow_table()
-        sides: tuple[list[Row], list[Row]] = [], []
-        for row in table.to_pylist():
-            sides[row["is_new"]].append(row)
-        successions = list(pair_in_view(*sides, identities.get(view.view_id, Identity(spans_pages=True))))
-        for field in (field for side in sides for row in side for field in row["fields"]):
-            field["name"] = names.get(field["name"], field["name"])
-        changes += (change for succession in successions for change in compare(*succession))
-    connection.execute(f"DELETE {own}", [run_id, site])
-    log_changes(connection, run_id, at, changes)
-    return len(changes) - int(logged)
+        earlier = distinct_records(view, "valid_from < $start AND coalesce(valid_to >= $start, true)")
+        connection.execute(
+            f"""CREATE OR REPLACE TEMP TABLE differing AS
+                WITH sides AS (SELECT place, content, false AS is_new FROM ({earlier})
+                               UNION ALL SELECT place, content, true FROM ({distinct_records(view)})),
+                uneven AS (SELECT content FROM sides GROUP BY content HAVING sum(if(is_new, 1, -1)) <> 0)
+                SELECT place, is_new FROM sides SEMI JOIN uneven USING (content)""",
+            {"start": start},
+        )
+        if connection.execute("FROM differing WHERE NOT is_new LIMIT 1").fetchall():
+            identity = identities.get(view.view_id) or Identity(spans_pages=True)
+            log_changes(connection, run_id, start, _card_changes(connection, identity, names))
+        else:
+            _log_added_cards(connection, run_id, names)
+
+
+def _card_changes(
+    connection: DuckDBPyConnection, identity: Identity, names: Mapping[str, str]
+) -> list[Change]:
+    table: pa.Table = connection.sql(f"SELECT *, url AS home {_DIFFERING}").to_arrow_table()
+    sides: tuple[list[Row], list[Row]] = [], []
+    for row in table.to_pylist():
+        sides[row["is_new"]].append(row)
+    successions = list(pair_in_view(*sides, identity))
+    for field in (field for side in sides for row in side for field in row["fields"]):
+        field["name"] = names.get(field["name"], field["name"])
+    return [change for succession in successions for change in compare(*succession)]
+
+
+def _log_added_cards(connection: DuckDBPyConnection, run_id: int, names: Mapping[str, str]) -> None:
+    """With nothing to pair, as on a first run, the cards need not pass through Python's memory."""
+    name = "coalesce(($3::VARCHAR[])[list_position($2::VARCHAR[], f.name)], f.name)"
+    connection.execute(
+        f"""INSERT INTO _melva.changes BY NAME
+            SELECT $1 AS run_id, site, url, 'card' AS entity, 'added' AS kind, {CARD} AS after
+            FROM (SELECT site, url, [struct_update(f, name := {name}) FOR f IN fields] AS fields {_DIFFERING})""",
+        [run_id, list(names), list(names.values())],
+    )

@@ -3,8 +3,8 @@
 import duckdb
 import pyarrow as pa
 
-from melva_core.datasets import catalogue
-from melva_core.datasets.refresh import refresh_views
+from melva_core.datasets.plan import plan_views
+from melva_core.datasets.refresh import build_due_views, copy_inputs
 from melva_core.document.page import Page
 from melva_core.errors import Problem
 from melva_core.extract.records import RecordSet
@@ -22,8 +22,10 @@ def typed_rows(url: str, table: RecordSet, language: str | None) -> tuple[pa.Tab
     packer.add_page(page, "")
     packer.add_extraction(page, "", language, "tables", "", record_set_tuples("tables", [table]))
     with duckdb.connect() as connection:
+        connection.execute("CREATE SCHEMA _melva; ATTACH ':memory:' AS melva; USE melva")
         schema.create(connection)
         write(connection, LoadPackage("", RunStarted("", None, {_SITE: _SITE}), packer.tables(), Counts()))
-        notices, _ = refresh_views(connection, _SITE)
-        [view] = catalogue.published_views(connection)
-        return connection.table(view.table).to_arrow_table(), notices
+        plan = plan_views(connection, _SITE)
+        copy_inputs(connection, plan)
+        [due], [outcome] = plan.due, build_due_views(connection.execute("USE memory"), plan).values()
+        return connection.table(due.view.table).to_arrow_table(), outcome.problems

@@ -1,13 +1,16 @@
-"""Short-lived connections. An open one locks other processes out, so none is kept."""
+"""Short-lived connections. An open one locks other processes out, so none is kept to the file."""
 
 import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 import duckdb
@@ -26,6 +29,8 @@ _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "storage_compatibility_version": "v1.0.0",  # A new file then opens in DuckDB 1.x too.
 }
+_SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
+_UNBOUNDED = "RESET memory_limit; RESET threads"
 
 
 class StoreError(MelvaError):
@@ -100,20 +105,111 @@ def _copy_at_rest(database: Path, written: int | None, stack: ExitStack) -> Path
 @contextmanager
 def writing(database: Path, wait: float | None = None) -> Iterator[DuckDBPyConnection]:
     """One transaction on an up-to-date database, which is made if there is none."""
-    with _connect(database, wait, read_only=False) as connection:
-        version = _supported_version(connection, database)
-        try:
-            connection.begin()
-            if version == 0:
-                schema.create(connection)
-            elif version < schema.VERSION:
-                from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
+    with _connect(database, wait, read_only=False) as connection, transaction(connection, database):
+        yield connection
 
-                upgrade_database(connection)
-            yield connection
-            connection.commit()  # Closing without this rolls back.
-        except (duckdb.OperationalError, duckdb.FatalException) as error:
-            raise StoreError(f"{database}: cannot be written: {error}") from error
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection, database: Path) -> Iterator[None]:
+    version = _supported_version(connection, database)
+    with _as_store_error(database):
+        connection.begin()
+        if version == 0:
+            schema.create(connection)
+        elif version < schema.VERSION:
+            from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
+
+            upgrade_database(connection)
+        try:
+            yield
+        except BaseException:
+            with suppress(duckdb.Error):
+                connection.rollback()
+            raise
+        connection.commit()
+
+
+class Engine:
+    """A DuckDB in memory, to which the file is attached for a moment at a time.
+
+    That takes a fifth of the time of opening the file, for which DuckDB starts anew.
+    """
+
+    def __init__(self, database: Path, spill: Path) -> None:
+        self.database, self._spill = database, spill
+        self.user = Lock()  # Held while the file is attached.
+        self._root: DuckDBPyConnection | None = None
+
+    def connect(self) -> DuckDBPyConnection:
+        self._root = self._root or duckdb.connect(config=_CONFIG | {"temp_directory": str(self._spill)})
+        return self._root.cursor()
+
+    @contextmanager
+    def scratch(self) -> Iterator[DuckDBPyConnection]:
+        """A connection to the database `memory`, with an empty schema `_melva`."""
+        with _as_store_error(self.database), self.connect() as connection:
+            try:
+                yield connection.execute("CREATE SCHEMA _melva")
+            finally:
+                with suppress(duckdb.ConnectionException):  # The engine has been closed.
+                    connection.execute(f"DROP SCHEMA IF EXISTS _melva CASCADE; {_UNBOUNDED}")
+
+    @contextmanager
+    def attached(
+        self, connection: DuckDBPyConnection, wait: float | None = None, *, read_only: bool = False
+    ) -> Iterator[None]:
+        """Makes the file the connection's database, and holds its lock."""
+        attach = f"ATTACH {_literal(self.database)} AS melva (READ_ONLY {read_only}); USE melva; {_SETTINGS}"
+        with self.user:
+            try:
+                _patiently(self.database, wait, lambda: connection.execute(attach))
+                yield
+            finally:
+                try:
+                    connection.execute("USE memory.main; DETACH DATABASE IF EXISTS melva")
+                except duckdb.Error:  # As on a full disk. What was committed is in the write-ahead log.
+                    self.close()
+
+    def close(self) -> None:
+        if self._root:
+            self._root.close()
+        self._root = None
+
+
+_ENGINE: ContextVar[Engine | None] = ContextVar("engine", default=None)
+
+
+@contextmanager
+def one_engine(database: Path, sites: Iterable[str]) -> Iterator[Engine]:
+    """Lets the connections to `database` share one. The caller holds the locks of these sites."""
+    owner = sha256(ascii(sorted(sites)).encode()).hexdigest()[:16]
+    spill = database.absolute().with_name(f"{database.name}.{owner}.tmp")
+    shutil.rmtree(spill, ignore_errors=True)  # What did not fit in the memory of a run that was killed.
+    with closing(Engine(database, spill)) as engine:
+        token = _ENGINE.set(engine)
+        try:
+            yield engine
+        finally:
+            _ENGINE.reset(token)
+
+
+@contextmanager
+def spilling(connection: DuckDBPyConnection) -> Iterator[None]:
+    """Has a `scratch` connection use the disk beyond a fixed amount of memory. Some queries then fail.
+
+    It must end before a commit, which DuckDB could not take back if it ran out of memory.
+    """
+    connection.execute(f"SET threads = 2; SET memory_limit = '{limits.VIEW_MEMORY_BYTES}B'")
+    yield
+    connection.execute(_UNBOUNDED)
+
+
+@contextmanager
+def _as_store_error(database: Path) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.OperationalError, duckdb.FatalException) as error:
+        raise StoreError(f"{database}: cannot be written: {error}") from error
 
 
 def check_usable(database: Path) -> None:
@@ -125,12 +221,24 @@ def check_usable(database: Path) -> None:
         raise UsageError(f"{database}: the folder {database.parent} does not exist")
 
 
-def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPyConnection:
+@contextmanager
+def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
+    if (engine := _ENGINE.get()) and engine.database == database and not engine.user.locked():
+        with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
+            yield connection
+    else:
+        with _patiently(database, wait, lambda: _open(database, read_only)) as connection:
+            yield connection.execute(_SETTINGS)
+
+
+def _patiently(
+    database: Path, wait: float | None, open_it: Callable[[], DuckDBPyConnection]
+) -> DuckDBPyConnection:
     _check_signature(database)
     deadline = time.monotonic() + (lock_wait() if wait is None else wait)
     while True:
         try:
-            connection = _open(database, read_only)
+            return open_it()
         except duckdb.Error as error:
             if not _LOCKED.search(str(error)):
                 raise UsageError(f"{database}: cannot be opened: {error}") from error
@@ -138,9 +246,6 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> DuckDBPy
                 holder = _HOLDER.search(str(error))
                 raise Busy(f"{database}: {holder[1] if holder else 'another program'} has it open") from error
             time.sleep(0.05)
-        else:
-            connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
-            return connection
 
 
 def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
@@ -149,9 +254,11 @@ def _open(database: Path, read_only: bool) -> DuckDBPyConnection:
         return duckdb.connect(path, read_only, dict(_CONFIG))
     # DuckDB names a database after its file, and would find `data.fleet` ambiguous.
     connection = duckdb.connect(config=dict(_CONFIG))
-    literal = str(path).replace("'", "''")
-    connection.execute(f"ATTACH '{literal}' AS melva (READ_ONLY); USE melva; DETACH memory")
-    return connection
+    return connection.execute(f"ATTACH {_literal(database)} AS melva (READ_ONLY); USE melva; DETACH memory")
+
+
+def _literal(database: Path) -> str:
+    return "'" + str(database.absolute()).replace("'", "''") + "'"
 
 
 def _check_signature(database: Path) -> None:
