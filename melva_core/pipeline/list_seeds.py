@@ -12,7 +12,7 @@ from melva_core.errors import PageError, Problem
 from melva_core.extract.lists.cards.read import read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns
 from melva_core.extract.lists.columns.known_values import name_columns
-from melva_core.extract.lists.groups.find import Group, groups_around
+from melva_core.extract.lists.groups.find import Card, Group, groups_around
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -130,13 +130,23 @@ def _homes(
             yield page, left
 
 
-def _are_of_the_page(doc: TextIndex, group: Group, seeds: Sequence[Seed]) -> bool:
-    """Whether they are one record that is shown outside the list too, as a job is above its firm's jobs."""
-    cards = range(group.cards[0][0], doc.nodes[group.cards[-1][-1]].after)
-    return 1 < len({seed.relation for seed in seeds}) == len(seeds) and all(
-        any(span.is_text and span.node not in cards for span, _ in occurrences(doc, seed.value))
-        for seed in seeds
-    )
+def _are_of_the_page(doc: TextIndex, main: Group, seeds: Sequence[Seed]) -> bool:
+    """Whether they are one record that is shown outside the lists too, as a job is above its firm's jobs."""
+    if not 1 < len({seed.relation for seed in seeds}) == len(seeds):
+        return False
+    listed = range(main.cards[0][0], doc.nodes[main.cards[-1][-1]].after)
+    spans = ((span for span, _ in occurrences(doc, seed.value) if span.is_text) for seed in seeds)
+    places = [[span for span in own if span.node not in listed] for own in spans]
+    if not all(places):
+        return False
+
+    def is_their_card(card: Card) -> bool:
+        elements = range(card[0], doc.nodes[card[-1]].after)
+        has_title = any(at in elements for at in doc.by_tag.get("h1", ()))
+        return not has_title and all(any(span.node in elements for span in own) for own in places)
+
+    others = groups_around(doc, [span.start for span in places[0]])
+    return not any(len(group.cards) > 2 and any(map(is_their_card, group.cards)) for group in others)
 
 
 def _are_several_records(seeds: Sequence[Seed]) -> bool:

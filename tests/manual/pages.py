@@ -28,7 +28,9 @@ def check_console(block, folder):
         done = subprocess.run(
             ["sh", "-c", command], cwd=folder, env=user_environment(), capture_output=True, encoding="utf-8"
         )
-        assert (done.returncode, done.stdout.strip()) == (0, shown.strip()), f"{command}\n{done.stdout}{done.stderr}"
+        assert (done.returncode, done.stdout.strip()) == (0, shown.strip()), (
+            f"{command}\n{done.stdout}{done.stderr}"
+        )
 
 
 def check_python(block):

@@ -5,7 +5,7 @@ import pytest
 from melva_core.browser import render
 from melva_core.document import page as page_module
 from melva_core.extract.tables import stages
-from melva_core.extract.triples import extraction
+from melva_core.extract.triples import corrections
 from tests.refresh.pages import flat_site, fleet
 
 PATHS = ["/a", "/b", "/c"]
@@ -77,7 +77,7 @@ def seeded(project, origin):
 
 def test_a_page_whose_triples_fail_keeps_its_old_records_too(project, seeded, monkeypatch):
     seeded.pages |= {"/a": ferry("/a", 20), "/b": ferry("/b", 21)}
-    break_on(monkeypatch, extraction, "page_values", "/b")
+    break_on(monkeypatch, corrections, "page_values", "/b")
     project.run(expect=1)
     assert [path for path, *_ in project.last_changes()] == ["/a", "/a"]
 

@@ -192,6 +192,8 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
             is_labelled = (
                 recurring >= (0.5 if totals[slot] > held else 0.8) * held and 2 * recurring > counts.total()
             )
+        if guesses[slot].total() >= held:  # Every card has a pair whose first text would be lost too.
+            is_labelled = is_labelled and _are_labels(guesses[slot] + counts, held)
         if is_labelled and slot not in known:
             found.add(slot)
     return found
