@@ -13,6 +13,13 @@ import psutil
 from tests.refresh.project import eventually
 
 FLOW_FOLDER = "only-for-the-flow"
+# The cluster lasts for the whole session, and watching itself would take a fifth of a core from other tests.
+_AT_REST = {
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+}
 # One machine cannot hide a folder from a process, so each says when it reaches into one of the flow's.
 _WATCH = f"""
 import sys
@@ -50,7 +57,7 @@ class Cluster:
         (home / "watch.py").write_text(_WATCH)
         # Neither the flow's secrets nor its Prefect settings.
         environment = {key: value for key, value in os.environ.items() if not key.startswith("PREFECT_")}
-        environment |= {"PREFECT_HOME": str(home), "OMP_NUM_THREADS": "1"}
+        environment |= {"PREFECT_HOME": str(home), "OMP_NUM_THREADS": "1"} | _AT_REST
         environment.pop("DASK_LOGGING__DISTRIBUTED", None)
         command = [Path(sys.executable).with_name("dask"), *arguments, "--preload", "watch.py"]
         command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
