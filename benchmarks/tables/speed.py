@@ -1,6 +1,5 @@
 """`python -m benchmarks.tables.speed CORPUS`: speed and memory of reading tables, as ratios in one run."""
 
-import os
 import subprocess
 import sys
 import time
@@ -41,6 +40,8 @@ start = time.process_time()
 records = sum(len(table) for path in sys.argv[2:] for table in read(path))
 print(time.process_time() - start, records)
 """
+# Not `ru_maxrss`, which starts at that of the parent.
+_PEAK = "print(open('/proc/self/status').read().partition('VmHWM:')[2].split()[0])"
 
 
 def print_speed(corpus: Path) -> None:
@@ -114,13 +115,13 @@ def _write_table(path: Path, rows: int) -> str:
 
 
 def _one_pass(paths: list[str], script: str = _READ_TABLES) -> tuple[float, float]:
-    command = [sys.executable, "-c", script, *paths]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment(one_thread=False)) as process:
-        seconds, records = process.stdout.read().split() if process.stdout else (b"", b"")
-        usage = os.wait4(process.pid, 0)[2]
-    if not int(records):
+    """The seconds that the script reports, and its peak megabytes."""
+    command = [sys.executable, "-c", script + _PEAK, *paths]
+    output = subprocess.check_output(command, env=environment(one_thread=False))
+    seconds, records, kilobytes = map(float, output.split())
+    if not records:
         raise SystemExit("no record was read, so the time means nothing")
-    return float(seconds), usage.ru_maxrss / 1000
+    return seconds, kilobytes / 1000
 
 
 def _wall_seconds(command: list[str]) -> float:
