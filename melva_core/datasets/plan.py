@@ -49,7 +49,7 @@ class Plan(NamedTuple):
     @property
     def read(self) -> set[int]:
         """The views whose rows are needed."""
-        return {view.view_id for view, *_ in (*self.due, *self.lists)}
+        return {due.view.view_id for due in self.due} | {view.view_id for view, _ in self.lists}
 
 
 def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:

@@ -109,6 +109,8 @@ def stage_records(
 ) -> Staged:
     """For entities and cards, which may have several values in a field. `order` is that of their pages."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
+    number = "coalesce(($2::INTEGER[])[list_position($1::VARCHAR[], f.name)], -1)"  # Of the field of `f`.
+    by_label = [list(numbers), list(numbers.values())]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
             SELECT place, url, label AS subject, caption,
@@ -117,21 +119,24 @@ def stage_records(
     )
     found = connection.execute(
         f"""SELECT field, max(objects), coalesce(max(links), 0), sum(datetimes) FROM (
-                SELECT ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)] AS field,
+                SELECT {number} AS field,
                        count(*) AS objects, sum(len(f.links)) AS links, count(f.datetime) AS datetimes
                 FROM (SELECT place, unnest(fields) AS f FROM ({versions}))
                 WHERE f.text IS NOT NULL GROUP BY place, field)
             GROUP BY field""",
-        [list(numbers), list(numbers.values())],
+        by_label,
     )
     sizes = {n: counts for n, *counts in found.fetchall()}
-    owns, texts = [], []
+    owns: list[str] = []
+    texts: list[str] = []
     links, timed, crowded = [], [], []
     for n in range(len(fields)):
         most_objects, most_links, datetimes = sizes.get(n, (0, 0, 0))
         own, objects = f"own{n}", f"[f.text FOR f IN own{n}]"
-        is_own = f"f.text IS NOT NULL AND list_contains($1[{n + 1}], f.name)"
-        owns.append(f"nullif(list_filter(fields, lambda f: {is_own}), []) AS {own}")
+        if most_objects > 1:
+            owns.append(f"nullif(list_where(stated, [k = {n} FOR k IN numbers]), []) AS {own}")
+        else:  # The same, in far less time for a view of many columns.
+            owns.append(f"stated[list_position(numbers, {n}):list_position(numbers, {n})] AS {own}")
         parts = {"c": objects if n in lists else f"if(len({own}) = 1, {own}[1].text, NULL)"}
         if most_objects > 1 and n not in lists:
             crowded.append(n)
@@ -146,10 +151,12 @@ def stage_records(
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
-            FROM (SELECT place, valid_from, valid_to, {", ".join(owns)} FROM ({versions})
-                  WHERE list_bool_or([f.text IS NOT NULL FOR f IN fields]))
+            FROM (SELECT place, valid_from, valid_to, {", ".join(owns)} FROM (
+                SELECT *, [{number} FOR f IN stated] AS numbers FROM (
+                    SELECT *, [f FOR f IN fields IF f.text IS NOT NULL] AS stated FROM ({versions})))
+                WHERE len(stated) > 0)
             JOIN members USING (place)""",
-        [[list(field.labels) for field in fields]] if fields else [],
+        by_label,
     )
     return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
 
