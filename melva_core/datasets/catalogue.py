@@ -83,6 +83,10 @@ def stored_views(connection: DuckDBPyConnection) -> list[View]:
     return [View(*row) for row in rows.fetchall()]
 
 
+def published_views(connection: DuckDBPyConnection) -> list[View]:
+    return [view for view in stored_views(connection) if view.is_published]
+
+
 def add_views(connection: DuckDBPyConnection, views: Sequence[View]) -> None:
     rows = [(view.site, view.view_id, view.name, view.given_name, view.kind, view.layout) for view in views]
     types = {"site": pa.string(), "view_id": pa.int32()}

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from ada_url import join_url
@@ -13,6 +14,7 @@ _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:")  # One letter would be a Windo
 _PATH_AND_REST = re.compile(r"([^?#]*)(.*)", re.S)
 _BLANKS = "".join(map(chr, range(0x21)))
 _IRREGULAR = re.compile(r"https?:(?!//[^/]|$)|https?:[^?#]*\\", re.I)  # A browser mends its slashes.
+_PLAIN_PATH = re.compile(r"/(?!/)(?:[\w/?=&,+%~-]++|(?<!/)\.)*+", re.ASCII)
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 _SESSION_NAME = r"phpsessid|jsessionid|aspsessionid[a-z]*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid"
@@ -21,6 +23,7 @@ _SESSION_PARAMETER = re.compile(_SESSION_NAME, re.I)
 _ASP_NET_FOLDER = r"/\((?:\w\([\w-]+\))?S\(\w{24}\)(?:\w\([\w-]+\))?\)(?=/)"  # As in /(S(…))/list.aspx.
 _SESSION_IN_PATH = re.compile(rf";(?:{_SESSION_NAME})=[^;/]*|{_ASP_NET_FOLDER}", re.I)
 _SUSPECT_NAME = re.compile(r"sess|sid$", re.I)
+_SESSION_HINT = re.compile(rf"sess|sid|{_SESSION_NAME}")
 _TOKEN = re.compile(r"(?=\D*\d)[\w.,%-]{16,}")
 
 
@@ -48,6 +51,17 @@ def resolve(base: str, href: str) -> str:
         return href
     if is_path(base):
         return _resolve_path(base, href)
+    if _PLAIN_PATH.fullmatch(href) and is_web(base):  # Most links. The parser would change nothing in them.
+        return _origin(base) + href
+    return _joined(base, href)
+
+
+@lru_cache(maxsize=64)
+def _origin(base: str) -> str:
+    return _joined(base, "/")[:-1]
+
+
+def _joined(base: str, href: str) -> str:
     try:
         # Resolved as in a browser, but spelled as in the page: links are data, and "é" is easier to read
         # than "%C3%A9". The percent signs are escaped so that only the parser's own escapes are undone.
@@ -76,7 +90,7 @@ def with_encoded_query(url: str, encoding: str) -> str:
 
 def without_session(url: str, names: Container[str] = ()) -> str:
     """The URL without the session ids of well-known servers, and without the parameters in `names`."""
-    if "=" not in url and "(" not in url:
+    if "(" not in url and not ("=" in url and (names or _may_name_session(url))):
         return url
 
     def is_session(pair: str) -> bool:
@@ -100,6 +114,8 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
     """
     values: dict[str, set[str]] = {}
     for url in urls:
+        if "=" not in url or not _may_name_session(url):
+            continue
         for name, value in _PARAMETER.findall(url):
             if _SUSPECT_NAME.search(name) and _TOKEN.fullmatch(value):
                 values.setdefault(name, set()).add(value)
@@ -109,6 +125,11 @@ def suspected_ids(urls: Iterable[str]) -> dict[str, set[str]]:
 def session_names(links: Iterable[str]) -> set[str]:
     """The parameters that hold a session id, by the links of one page."""
     return {name for name, values in suspected_ids(links).items() if len(values) == 1}
+
+
+def _may_name_session(url: str) -> bool:
+    """A quick test that spares nearly all links a closer look."""
+    return _SESSION_HINT.search(url.casefold()) is not None
 
 
 def _resolve_path(base: str, href: str) -> str:

@@ -1,8 +1,8 @@
 """Finds a table's title: its caption, title line or heading, and the subtitles under that."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import islice, pairwise
 
 from lxml.etree import _Element as Element
@@ -26,10 +26,12 @@ _EMPTY_ELEMENTS = 200  # Anchors and blank lines.
 _TITLE_ELEMENTS = 40
 _LONGEST_TITLE = 160
 
+_ReadLine = Callable[[Element | None], Content | None]
+
 
 def own_caption(document: Document, table: Element, *, unhide: bool) -> str | None:
     """Returns the table's `caption`, that of the figure around it, or its accessible name."""
-    caption = table.find("caption")
+    caption = next(table.iterchildren("caption"), None)
     parent = table.getparent()
     if caption is None and parent is not None and parent.tag == "figure":
         caption = parent.find("figcaption")
@@ -37,39 +39,44 @@ def own_caption(document: Document, table: Element, *, unhide: bool) -> str | No
     return text or " ".join(table.get("aria-label", "").split()) or None
 
 
-def nearest_headings(document: Document, tables: list[Element]) -> dict[Element, str]:
-    """Returns the title line right above each of these tables, or else the heading that it stands under."""
-    wanted = set(tables)
-    found: dict[Element, str] = {}
-    headings: list[Element] = []
+class Titles:
+    """What stands above the tables of a page. It is read once, and only for a table that is asked about."""
 
-    @cache
-    def text_of(element: Element) -> str:
-        return read_content(document, element).text
+    def __init__(self, document: Document, tables: list[Element]) -> None:
+        self._headings: list[Element] = []
+        self._before: dict[Element, int] = {}  # How many of them stand before each table.
+        self._text_of = cache(lambda heading: read_content(document, heading).text)
+        self._read: _ReadLine = cache(partial(_read_line, document))
+        wanted = set(tables)
+        for element in (
+            document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}) if tables else ()
+        ):
+            if element in wanted:
+                self._before[element] = len(self._headings)
+            elif element.tag in _HEADINGS:
+                self._headings.append(element)
 
-    for element in document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}):
-        if element in wanted:
-            recent = list(islice(filter(text_of, reversed(headings)), _RECENT_HEADINGS))
-            above = _block_above(element)
-            own = (each for each in recent if not _heads_another_box(each, element, above))
-            heading = next(own, recent[0] if recent else None)
-            found[element] = _title_line(document, _lines_above(document, element)[1]) or (
-                "" if heading is None else text_of(heading)
-            )
-        elif element.tag in _HEADINGS:
-            headings.append(element)
-    return found
+    def heading(self, table: Element) -> str:
+        """Returns the title line right above a table, or else the heading that it stands under."""
+        if title := _title_line(self._read, _lines_above(self._read, table)[1]):
+            return title
+        earlier = map(self._headings.__getitem__, reversed(range(self._before[table])))
+        last = ""
+        for heading in islice(filter(self._text_of, earlier), _RECENT_HEADINGS):
+            if not _heads_another_box(heading, table):
+                return self._text_of(heading)
+            last = last or self._text_of(heading)
+        return last
 
-
-def subtitles_above(document: Document, table: Element) -> list[str]:
-    """Returns the bracketed and scale lines right above the table, and a scale that ends the text before."""
-    lines, block = _lines_above(document, table)
-    content = _read_line(document, block)
-    if content and (scale := closing_scale(content.text)):
-        return [scale, *lines]
-    if block is not None and _title_line(document, block):  # Such as a period, under the statement's scale.
-        return [*filter(is_scale_line, _lines_above(document, block)[0]), *lines]
-    return lines
+    def subtitles(self, table: Element) -> list[str]:
+        """Returns the bracketed and scale lines right above a table, and a scale that ends the one before."""
+        lines, block = _lines_above(self._read, table)
+        content = self._read(block)
+        if content and (scale := closing_scale(content.text)):
+            return [scale, *lines]
+        if block is not None and _title_line(self._read, block):  # Such as a period, under the scale.
+            return [*filter(is_scale_line, _lines_above(self._read, block)[0]), *lines]
+        return lines
 
 
 def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
@@ -81,12 +88,12 @@ def whole_caption(title: str | None, subtitles: Iterable[str]) -> str | None:
     return caption.lstrip() or None
 
 
-def _lines_above(document: Document, table: Element) -> tuple[list[str], Element | None]:
+def _lines_above(read: _ReadLine, table: Element) -> tuple[list[str], Element | None]:
     """Returns the subtitles right above the table, from the top down, and the block above them."""
     lines: list[str] = []
     block = _block_above(table)
     while block is not None and len(lines) < _SUBTITLES:
-        content = _read_line(document, block)
+        content = read(block)
         if content is None or content.links or not _is_subtitle(content):
             break
         lines.insert(0, content.text)
@@ -125,9 +132,9 @@ def _block_above(table: Element) -> Element | None:
     return None
 
 
-def _title_line(document: Document, block: Element | None) -> str:
+def _title_line(read: _ReadLine, block: Element | None) -> str:
     """Returns the text of a block that is one short line, and is bold or named as a title."""
-    content = _read_line(document, block)
+    content = read(block)
     if block is None or content is None or content.headings or content.link_share > 0.5:
         return ""
     if content.breaks:  # Only a bold title with its scale under it.
@@ -138,7 +145,7 @@ def _title_line(document: Document, block: Element | None) -> str:
     return content.text if (is_named or is_bold) and len(content.text) <= _LONGEST_TITLE else ""
 
 
-def _heads_another_box(heading: Element, table: Element, above: Element | None) -> bool:
+def _heads_another_box(heading: Element, table: Element) -> bool:
     """Whether a heading belongs to a box, such as a tip, that has its own text and ends before the table."""
     if heading.tag == "h1":
         return False
@@ -149,7 +156,7 @@ def _heads_another_box(heading: Element, table: Element, above: Element | None) 
         if any(after.tag in _PARAGRAPHS and _has_text(after) for after in inner.itersiblings()):
             # Right above the table, a heading with a line under it is as likely the head of its card.
             names = f"{box.tag!s} {box.get('class', '')} {box.get('role', '')}"
-            return box is not above or _ASIDE_NAME.search(names) is not None
+            return box is not _block_above(table) or _ASIDE_NAME.search(names) is not None
     return False
 
 

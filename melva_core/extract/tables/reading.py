@@ -9,7 +9,6 @@ from melva_core.document.document import Document
 from melva_core.document.indents import indent_of
 from melva_core.extract.tables.aria import indexed_boxes, missing_rows
 from melva_core.extract.tables.borrowed_headers import attribute_header, lifted
-from melva_core.extract.tables.captions import subtitles_above
 from melva_core.extract.tables.figures import join_signs, merge_figure_columns
 from melva_core.extract.tables.furniture import filter_cells, scale_cells, sheet_margins, without_inner_labels
 from melva_core.extract.tables.grid import Grid, GridCell, Slots, lay_out, place_cells
@@ -34,7 +33,7 @@ def read_grid(
     """Returns the grid with whole figures and no furniture. `head` is a table that holds its header."""
     cells = _read_cells(document, groups, unhide)
     elements = _elements(groups)
-    missing = missing_rows(table, [cell.box for cell in cells])
+    missing = missing_rows(table, cells)
     left_out = filter_cells(cells, elements) | sheet_margins(cells)
     if head is None:
         header = attribute_header(cells, elements)
@@ -45,8 +44,7 @@ def read_grid(
     cells = without_inner_labels(cells + header)
     slots = _lay_out(cells, left_out, {})
     scales, scale_rows = scale_cells(cells, slots)
-    subtitles = subtitles_above(document, table if head is None else head)
-    subtitles += [cells[position].content.text for position in scales]
+    subtitles = tuple(cells[position].content.text for position in scales)
     cells, signs = join_signs(cells, slots)
     if signs or scale_rows:
         slots = _lay_out(cells, left_out | scale_rows, signs)
@@ -63,7 +61,7 @@ def read_grid(
         borrowed=len(header),
         missing_rows=missing,
         indents=indents,
-        subtitles=tuple(subtitles),
+        subtitles=subtitles,
     )
 
 
@@ -73,14 +71,12 @@ def _read_cells(document: Document, groups: list[RowGroup], unhide: bool) -> lis
         return style.struck or not style.hidden
 
     boxes = indexed_boxes(groups, place_cells(groups, takes_room))
-    return [
-        GridCell(
-            box,
-            is_header(element),
-            read_content(document, element, unhide=unhide and box.colspan > 0),
-        )
-        for box, element in zip(boxes, _elements(groups), strict=True)
+    elements = _elements(groups)
+    contents = [
+        read_content(document, element, unhide=unhide and box.colspan > 0)
+        for box, element in zip(boxes, elements, strict=True)
     ]
+    return list(map(GridCell._make, zip(boxes, map(is_header, elements), contents, strict=True)))
 
 
 def _elements(groups: list[RowGroup]) -> list[Element]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from melva_core.extract.triples.extraction import Values, page_values
+from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
@@ -15,7 +16,7 @@ from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
-from melva_core.extract.triples.transfer.vetoes import is_ruled_out
+from melva_core.extract.triples.transfer.vetoes import is_another_price, is_ruled_out
 from melva_core.extract.triples.transfer.weights import (
     NETWORK,
     NETWORK_ALONE,
@@ -39,6 +40,7 @@ class Knowledge:
     values: dict[str, list[Values]]  # By site, for each sampled page.
     trusted: dict[str, list[tuple[SiteSample, Field]]]  # By relation.
     profiles: dict[str, list[FieldProfile]]
+    expected: dict[str, list[Expectation]]  # What the seeds of each site show.
 
     def names_page(self, relation: str) -> bool:
         return any(known.names_page > 0.7 for known in self.profiles.get(relation, ()))
@@ -48,8 +50,12 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
     """Applies the rules to the site samples, and profiles the fields of the trusted ones."""
     values: dict[str, list[Values]] = {}
     trusted: dict[str, list[tuple[SiteSample, Field]]] = defaultdict(list)
+    expected: dict[str, list[Expectation]] = defaultdict(list)
     for sample in samples:
         own = rules.get(sample.site, SiteRules())
+        for rule in own.rules:
+            if rule.round == 0 and rule.expectation:
+                expected[rule.relation].append(rule.expectation)
         values[sample.site] = [page_values(doc, own) for doc in sample.docs]
         by_rule: dict[int, dict[int, list[Found]]] = defaultdict(lambda: defaultdict(list))
         for page, found in enumerate(values[sample.site]):
@@ -60,7 +66,7 @@ def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowle
             if rule.page is None and (rule.round == 0 or rule.confidence >= _TRUSTED):
                 trusted[rule.relation].append((sample, _field(sample, rule, dict(by_page))))
     profiles = {relation: [profile_of(*pair) for pair in each] for relation, each in trusted.items()}
-    return Knowledge(values, dict(trusted), _with_one_name(profiles))
+    return Knowledge(values, dict(trusted), _with_one_name(profiles), dict(expected))
 
 
 def _with_one_name(profiles: dict[str, list[FieldProfile]]) -> dict[str, list[FieldProfile]]:
@@ -126,8 +132,7 @@ class Scorer:
             relation: [
                 scored
                 for scored in each
-                if scored.log_odds > OFFER_BAR
-                and not is_ruled_out(sample, scored.field, self.knowledge.trusted[relation])
+                if scored.log_odds > OFFER_BAR and not self._is_ruled_out(sample, scored.field, relation)
             ]
             for relation, each in ranked.items()
         }
@@ -151,6 +156,11 @@ class Scorer:
             if _is_tied(near):
                 return []
         return [scored for scored in near if scored.log_odds > bar]
+
+    def _is_ruled_out(self, sample: SiteSample, field: Field, relation: str) -> bool:
+        known = self.knowledge.trusted[relation]
+        is_paid = any(each.price == "current" for each in self.knowledge.expected.get(relation, ()))
+        return (is_paid and is_another_price(sample, field, known)) or is_ruled_out(sample, field, known)
 
     def _by_features(
         self, sample: SiteSample, fields: list[Field], profiles: list[FieldProfile], relation: str
