@@ -1,10 +1,9 @@
 """Lets the `datetime` of `time` elements stand for their texts, such as "2 days ago"."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.building import own_text
 from melva_core.datasets.staging import Staged
 from melva_core.datasets.types.model import ColumnType, Reading
 
@@ -12,15 +11,16 @@ from melva_core.datasets.types.model import ColumnType, Reading
 def fields_with_datetimes(
     connection: DuckDBPyConnection,
     staged: Staged,
+    texts: Sequence[str],
     readings: Mapping[int, Reading],
     decide: Callable[[Mapping[int, str]], Mapping[int, ColumnType]],
 ) -> list[int]:
-    """Those where that gives dates or timestamps, and changes no column's type."""
+    """Those where that gives dates or timestamps, and changes no column's type. `texts` is SQL, by field."""
     adopted = []
     for n in staged.timed:
         # In a published column one stray text must not change where all the others are read from.
-        texts = f"datetime{n}" if n in readings else f"coalesce(datetime{n}, {own_text(n)})"
-        kind = decide({n: f"SELECT {texts} FROM staged"})[n].kind
+        values = f"datetime{n}" if n in readings else f"coalesce(datetime{n}, {texts[n]})"
+        kind = decide({n: f"SELECT {values} FROM staged"})[n].kind
         if kind in ("date", "timestamp") and (n not in readings or readings[n].kind == kind):
             adopted.append(n)
     return adopted

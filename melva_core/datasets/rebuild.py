@@ -70,7 +70,9 @@ class Rebuild:
         if view.has_totals:
             building.mark_wordings(connection, staged)
         readings = self._readings(fields)
-        timed = fields_with_datetimes(connection, staged, readings, self._decide)
+        timed = fields_with_datetimes(
+            connection, staged, building.texts_of(view, staged), readings, self._decide
+        )
         types = self._types(staged, readings, timed)
         has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
         columns = building.build_rows(connection, view, staged, types, old, has_captions)

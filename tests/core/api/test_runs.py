@@ -85,3 +85,13 @@ def test_a_failure_is_raised_once_the_rest_is_stored(tmp_path, monkeypatch):
 def test_a_wrong_call_is_explained(sources, options, message):
     with pytest.raises(MelvaError, match=message):
         read(*sources, **options)
+
+
+def test_the_time_of_a_card_gives_its_date():
+    def card(mug):
+        day = mug.pence // 35
+        time = f'<time datetime="2026-05-{day}">{day} days ago</time>'
+        return f'<li><h3><a href="{mug.path}">{mug.name}</a></h3>{time}'
+
+    (view,) = read(html=listing(mugs(4), card=card)["/mugs"]).values()
+    assert view.to_arrow()["date"].to_pylist() == [date(2026, 5, day) for day in (12, 13, 14, 15)]
