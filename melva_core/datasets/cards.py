@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import View
 from melva_core.datasets.grouping import TableGroup
-from melva_core.datasets.names import identifier
+from melva_core.datasets.names import identifier, joined
 from melva_core.document.urls import is_web
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
@@ -31,7 +31,8 @@ def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -
     ).fetchall()
     title, path = dataset.shared_title(), _shared_path([url for (url,) in urls])
     offers = [title, path] if len(title) <= _SHORT_TITLE else [path, title]
-    return [identifier(" ".join(words), "listing") for words in offers if words] or ["listing"]
+    names = [identifier(" ".join(words), "listing") for words in offers if words]
+    return [*names, joined(names[0], "list")] if names else ["listing"]
 
 
 def seeded_names(
