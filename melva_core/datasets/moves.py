@@ -155,6 +155,7 @@ def _log_added_cards(connection: DuckDBPyConnection, run_id: int, names: Mapping
     connection.execute(
         f"""INSERT INTO _melva.changes BY NAME
             SELECT $1 AS run_id, site, url, 'card' AS entity, 'added' AS kind, {CARD} AS after
-            FROM (SELECT site, url, [struct_update(f, name := {name}) FOR f IN fields] AS fields {_DIFFERING})""",
+            FROM (SELECT site, url, [struct_update(f, name := {name}) FOR f IN fields] AS fields
+                  {_DIFFERING})""",
         [run_id, list(names), list(names.values())],
     )
