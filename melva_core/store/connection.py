@@ -165,10 +165,15 @@ class Engine:
                 _patiently(self.database, wait, lambda: connection.execute(attach))
                 yield
             finally:
-                try:
-                    connection.execute("USE memory.main; DETACH DATABASE IF EXISTS melva")
-                except duckdb.Error:  # As on a full disk. What was committed is in the write-ahead log.
-                    self.close()
+                self._detach(connection)
+
+    def _detach(self, connection: DuckDBPyConnection) -> None:
+        """On a full disk the checkpoint fails, which loses nothing: the write-ahead log has each commit."""
+        for _ in range(2):  # The second try shows whether the file was let go all the same.
+            with suppress(duckdb.Error):
+                connection.execute("USE memory.main; DETACH DATABASE IF EXISTS melva")
+                return
+        self.close()
 
     def close(self) -> None:
         if self._root:
