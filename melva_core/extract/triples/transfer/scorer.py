@@ -16,7 +16,7 @@ from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import Field, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
-from melva_core.extract.triples.transfer.vetoes import is_another_price, is_ruled_out
+from melva_core.extract.triples.transfer.vetoes import has_rival_label, is_another_price, is_ruled_out
 from melva_core.extract.triples.transfer.weights import (
     NETWORK,
     NETWORK_ALONE,
@@ -132,7 +132,7 @@ class Scorer:
             relation: [
                 scored
                 for scored in each
-                if scored.log_odds > OFFER_BAR and not self._is_ruled_out(sample, scored.field, relation)
+                if scored.log_odds > OFFER_BAR and not self._is_ruled_out(sample, scored, relation)
             ]
             for relation, each in ranked.items()
         }
@@ -157,10 +157,14 @@ class Scorer:
                 return []
         return [scored for scored in near if scored.log_odds > bar]
 
-    def _is_ruled_out(self, sample: SiteSample, field: Field, relation: str) -> bool:
-        known = self.knowledge.trusted[relation]
+    def _is_ruled_out(self, sample: SiteSample, scored: ScoredField, relation: str) -> bool:
+        field, known = scored.field, self.knowledge.trusted[relation]
         is_paid = any(each.price == "current" for each in self.knowledge.expected.get(relation, ()))
-        return (is_paid and is_another_price(sample, field, known)) or is_ruled_out(sample, field, known)
+        return (
+            (is_paid and is_another_price(sample, field, known))
+            or has_rival_label(sample, field, scored.is_worded, relation, known)
+            or is_ruled_out(sample, field, known)
+        )
 
     def _by_features(
         self, sample: SiteSample, fields: list[Field], profiles: list[FieldProfile], relation: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract import prices
@@ -35,23 +36,57 @@ def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSam
 
 
 def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
-    """Whether a field is marked as postage, a saving or the like, where the seeds are what a buyer pays.
+    """Whether a field is struck out, or marked as postage or the like, though the seeds are what is paid.
 
     On the seeds' own site, so is an old price. Another site may show none but the list price.
     """
     is_own = any(site.site == sample.site for site, _ in known)
-    others = {"aside", "old", "struck"} if is_own else {"aside"}
+    others = {"aside", "struck", "old"} if is_own else {"aside", "struck"}
     return _standing(sample, field) in others - {_standing(*each) for each in known}
 
 
 def _standing(sample: SiteSample, field: Field) -> prices.Standing:
-    page, ((text, span), *_) = next(iter(field.found.items()))
+    page, ((_, span), *_) = next(iter(field.found.items()))
     doc = sample.docs[page]
     if span.is_text and is_struck(doc, span.start):
         return "struck"
-    opening = field.pattern.delimiters.left if field.pattern.delimiters else inline_label(text)
-    said = (opening, field.label if field.firm else "", doc.nodes[span.node].attributes.get("class", ""))
-    return next((standing for each in said if (standing := prices.standing_of(words(each)))), "")
+    classes = words(doc.nodes[span.node].attributes.get("class", ""))
+    return prices.standing_of(_wording(field)) or prices.standing_of(classes)
+
+
+def has_rival_label(
+    sample: SiteSample,
+    field: Field,
+    is_worded: bool,
+    relation: str,
+    known: Sequence[tuple[SiteSample, Field]],
+) -> bool:
+    """Whether the pages have the very label that another site has for the relation, and the field has not.
+
+    Beside an empty "Net weight", neither a "Gross weight" nor a bare figure is what was asked for.
+    """
+    name, own = set(words(relation)), _wording(field)
+    labels = [_wording(other) for site, other in known if site.site != sample.site]
+    marks = [(mark, label) for label in labels if (mark := {word for word in label - name if len(word) > 2})]
+    is_named = (own <= name or own in labels or any(mark & own for mark, _ in marks)) if own else is_worded
+    if is_named or field.has_several:
+        return False
+    docs = [sample.docs[page] for page in field.found][:_PAGES]
+    return any(
+        2 * sum(_has_label(doc, mark, label | name | own) for doc in docs) > len(docs)
+        for mark, label in marks
+    )
+
+
+def _has_label(doc: TextIndex, least: set[str], most: set[str]) -> bool:
+    found = (each for key, each in label_nodes(doc).items() if least <= set(words(key)) <= most)
+    return any(not in_boilerplate(doc, doc.text_nodes[at].node) for each in found for at in each)
+
+
+def _wording(field: Field) -> set[str]:
+    """The words of what is plainly a field's label, within its text or beside it."""
+    opening = field.pattern.delimiters.left if field.pattern.delimiters else inline_label(field.values[0])
+    return set(words(opening) or words(field.label if field.firm else ""))
 
 
 def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:

@@ -166,3 +166,12 @@ def test_postage_or_an_old_price_does_not_stand_in_for_a_missing_price(variant, 
     pages = site("a", bodies)
     rules, _ = learn([pages], SEEDS + seeds("a", (0, "price", PRICES[0]), (1, "price", PRICES[1])))
     assert values(pages, rules, "price")[3:] == [[price] if is_paid else [] for price in PRICES[3:]]
+
+
+@pytest.mark.parametrize(("rival", "is_taken"), [("", True), ("<dt>Tower height<dd>", False)])
+def test_a_label_like_the_seeds_does_not_stand_in_for_their_own(rival, is_taken):
+    home = site("a", [guide(*light).replace("Height", "Tower height") for light in LIGHTS])
+    body = "<h1>{0}</h1><dl><dt>County<dd>{1}" + rival + "<dt>Built<dd>{3}<dt>Focal height<dd>{2}</dl>"
+    other = site("b", [body.format(*light) for light in LIGHTS])
+    rules, _ = learn([home, other], SEEDS, network=False)
+    assert values(other, rules, "height") == (column(2) if is_taken else [[]] * 6)
