@@ -12,6 +12,8 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import View
 from melva_core.datasets.fields import ROW_LABEL, Field
 
+# What a view needs of a stored value.
+_FIELD = "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, datetime VARCHAR)"
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
                  AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
@@ -26,20 +28,29 @@ class Staged:
     crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
 
 
+def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
+    """Copies the rows of these views to `memory`, each with its view and its caption."""
+    chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
+    connection.execute(
+        f"""CREATE TABLE memory._melva.versions AS
+            WITH own AS NOT MATERIALIZED (
+                SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1)
+            SELECT own.*, view_id, caption FROM own
+                JOIN (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
+                      FROM _melva.view_tables WHERE {chosen}) USING (url, extractor, set_index)
+                WHERE valid_to IS NULL
+            UNION ALL SELECT own.*, view_id, shape->>1 FROM own
+                JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (shape) WHERE valid_to IS NOT NULL
+            UNION ALL SELECT own.*, view_id, NULL FROM own, _melva.views
+                WHERE {chosen} AND kind = 'entities' AND extractor = 'triples'""",
+        [site],
+    )
+
+
 def versions_of(view: View, *, past: bool = False) -> str:
-    """A query for the view's current or `past` rows in `_melva.rows`, each with its `caption`."""
-    own = f"view_id = {view.view_id}"
-    if view.kind == "entities":
-        return f"""SELECT *, NULL::VARCHAR AS caption FROM _melva.rows
-                   WHERE site = (SELECT site FROM _melva.views WHERE {own}) AND extractor = 'triples'
-                       AND valid_to IS {"NOT" if past else ""} NULL"""
-    if past:
-        return f"""SELECT *, shape->>1 AS caption FROM _melva.rows
-                   SEMI JOIN (FROM _melva.past_shapes WHERE {own}) USING (site, shape)"""
-    return f"""SELECT r.*, caption FROM _melva.rows r
-               JOIN (SELECT site, url, extractor, table_index AS set_index, shape->>1 AS caption
-                     FROM _melva.view_tables WHERE {own}) USING (site, url, extractor, set_index)
-               WHERE valid_to IS NULL"""
+    """A query for the view's current or `past` rows."""
+    return f"""SELECT rowid AS place, * FROM _melva.versions
+               WHERE view_id = {view.view_id} AND valid_to IS {"NOT" if past else ""} NULL"""
 
 
 def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:
@@ -64,7 +75,7 @@ def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence
             FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({versions}));
             CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, valid_from, valid_to, footer, NULL::VARCHAR AS wording,
-                   {_REMARK} AS remark, {", ".join(texts)}
+                   false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
             FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle, [f.name FOR f IN fields]
                 AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
@@ -98,45 +109,54 @@ def stage_records(
 ) -> Staged:
     """For entities and cards, which may have several values in a field. `order` is that of their pages."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
+    number = "coalesce(($2::INTEGER[])[list_position($1::VARCHAR[], f.name)], -1)"  # Of the field of `f`.
+    by_label = [list(numbers), list(numbers.values())]
     connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE numbered AS
-            SELECT url, label, caption, valid_from, valid_to, fields,
+        f"""CREATE OR REPLACE TEMP TABLE members AS
+            SELECT place, url, label AS subject, caption,
                    row_number() OVER (ORDER BY {order}, set_index, row_index, valid_from) AS member
-            FROM ({versions});
-            CREATE OR REPLACE TEMP TABLE members AS
-            SELECT url, label AS subject, caption, member FROM numbered;
-            CREATE OR REPLACE TEMP TABLE facts AS
-            SELECT member, valid_from, valid_to, max(f.datetime) AS datetime,
-                   ($2::INTEGER[])[list_position($1::VARCHAR[], f.name)] AS field,
-                   list(f.text ORDER BY place) AS objects, flatten(list(f.links ORDER BY place)) AS links
-            FROM (SELECT member, valid_from, valid_to, unnest(fields) AS f,
-                         generate_subscripts(fields, 1) AS place FROM numbered)
-            WHERE f.text IS NOT NULL GROUP BY member, valid_from, valid_to, field""",
-        [list(numbers), list(numbers.values())],
+            FROM ({versions})"""
     )
     found = connection.execute(
-        "SELECT field, max(len(objects)), max(len(links)), count(datetime) FROM facts GROUP BY field"
+        f"""SELECT field, max(objects), coalesce(max(links), 0), sum(datetimes) FROM (
+                SELECT {number} AS field,
+                       count(*) AS objects, sum(len(f.links)) AS links, count(f.datetime) AS datetimes
+                FROM (SELECT place, unnest(fields) AS f FROM ({versions}))
+                WHERE f.text IS NOT NULL GROUP BY place, field)
+            GROUP BY field""",
+        by_label,
     )
     sizes = {n: counts for n, *counts in found.fetchall()}
+    owns: list[str] = []
     texts: list[str] = []
     links, timed, crowded = [], [], []
     for n in range(len(fields)):
         most_objects, most_links, datetimes = sizes.get(n, (0, 0, 0))
-        parts = {"c": "objects" if n in lists else "if(len(objects) = 1, objects[1], NULL)"}
+        own, objects = f"own{n}", f"[f.text FOR f IN own{n}]"
+        if most_objects > 1:
+            owns.append(f"nullif(list_where(stated, [k = {n} FOR k IN numbers]), []) AS {own}")
+        else:  # The same, in far less time for a view of many columns.
+            owns.append(f"stated[list_position(numbers, {n}):list_position(numbers, {n})] AS {own}")
+        parts = {"c": objects if n in lists else f"if(len({own}) = 1, {own}[1].text, NULL)"}
         if most_objects > 1 and n not in lists:
             crowded.append(n)
-            parts["several"] = "if(len(objects) > 1, array_to_string(objects, '; '), NULL)"
+            parts["several"] = f"if(len({own}) > 1, array_to_string({objects}, '; '), NULL)"
         if datetimes and n not in lists:
             timed.append(n)
-            parts["datetime"] = "if(len(objects) = 1, datetime, NULL)"
+            parts["datetime"] = f"if(len({own}) = 1, {own}[1].datetime, NULL)"
         if most_links:
-            parts["links"] = "links"
+            parts["links"] = f"flatten([f.links FOR f IN {own}])"
         links.append(most_links)
-        texts += (f"any_value({sql}) FILTER (field = {n}) AS {name}{n}" for name, sql in parts.items())
+        texts += (f"{sql} AS {name}{n}" for name, sql in parts.items())
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
-            FROM facts GROUP BY member, valid_from, valid_to"""
+            FROM (SELECT place, valid_from, valid_to, {", ".join(owns)} FROM (
+                SELECT *, [{number} FOR f IN stated] AS numbers FROM (
+                    SELECT *, [f FOR f IN fields IF f.text IS NOT NULL] AS stated FROM ({versions})))
+                WHERE len(stated) > 0)
+            JOIN members USING (place)""",
+        by_label,
     )
     return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
 
