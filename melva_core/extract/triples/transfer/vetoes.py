@@ -9,6 +9,7 @@ from melva_core.extract import prices
 from melva_core.extract.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
 from melva_core.extract.triples.patterns.cards import in_card, is_listing
+from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON, is_struck
 from melva_core.extract.triples.subject import main_heading
@@ -42,7 +43,10 @@ def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[Sit
     """
     is_own = any(site.site == sample.site for site, _ in known)
     others = {"aside", "struck", "old"} if is_own else {"aside", "struck"}
-    return _standing(sample, field) in others - {_standing(*each) for each in known}
+    if _standing(sample, field) not in others - {_standing(*each) for each in known}:
+        return False
+    page, (first, *_) = next(iter(field.found.items()))
+    return current_price(sample.docs[page], first) in (None, first)  # Else it leads to the sale's price.
 
 
 def _standing(sample: SiteSample, field: Field) -> prices.Standing:
