@@ -170,8 +170,13 @@ def _differences(change: Row) -> Listing:
     before, after = (json.loads(change[side] or "{}") for side in ("before", "after"))
     names = {"object": change["relation"]} if change["entity"] == "triple" else {}
     fields = [
-        {"name": names.get(key, key), "before": before.get(key), "after": after.get(key)}
+        {"name": names.get(key, key), "before": _text(before.get(key)), "after": _text(after.get(key))}
         for key in before | after
         if before.get(key) != after.get(key)
     ]
     return Listing(fields[: limits.REPORT_EXAMPLES], len(fields))
+
+
+def _text(value: str | list[str] | None) -> str | None:
+    """A card's repeated field, such as its tags, is a list."""
+    return ", ".join(value) if isinstance(value, list) else value
