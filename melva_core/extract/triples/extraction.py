@@ -61,14 +61,16 @@ def _by_template(doc: TextIndex, rules: SiteRules) -> Values:
     template = template_of(doc, rules.templates)
     if template is not None:
         values = _apply(doc, rules, template)
-        labelled = {rule.relation for rule in _asked(rules, template) if rule.pattern.anchor}
-        # A page with none of the template's labels only shares its frame.
-        return values if len(labelled) < 2 or labelled & values.keys() else {}
+        labels = {
+            rule.relation: rule.pattern.anchor for rule in _asked(rules, template) if rule.pattern.anchor
+        }
+        # A page with none of the template's labels only shares its frame. Relations may share a label.
+        return values if len(set(labels.values())) < 2 or labels.keys() & values.keys() else {}
     # Unfamiliar markup is outweighed by several of a template's labels, each with its one value.
     for number in range(len(rules.templates)):
         values = _apply(doc, rules, number)
-        sure = [each for each in values.values() if len(each) == 1 and rules.rules[each[0][1]].pattern.anchor]
-        if len(sure) >= 2:
+        sure = {rules.rules[each[0][1]].pattern.anchor for each in values.values() if len(each) == 1}
+        if len(sure - {None}) >= 2:
             return values
     return {}
 
