@@ -65,7 +65,8 @@ def find_groups(
     ]
     groups: list[Group] = []
     claims = Claims(outline)
-    for each in sorted(rated, key=lambda each: -each.confidence):
+    familiar = [each for each in rated if each.pattern in known and each.confidence > _LEAST_FOR_MAIN]
+    for each in sorted(rated, key=lambda each: (_are_fields(outline, each, familiar), -each.confidence)):
         is_asked = each.pattern in asked
         main = not groups and each.confidence > _LEAST_FOR_MAIN and (each.pattern in known or not is_asked)
         is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
@@ -90,6 +91,14 @@ def _group(around: Surroundings, rated: Rated, main: bool) -> Group:
     listing, cards = rated.listing, tuple(rated.listing.candidate.cards)
     caption, table = _caption(around, listing, main), table_of(around.outline, cards)
     return Group(cards, rated.pattern, main, round(rated.confidence, 3), caption, listing.header, table)
+
+
+def _are_fields(outline: Outline, rated: Rated, others: Sequence[Rated]) -> bool:
+    """Whether its cards are unlinked parts of another list's, as the two prices of a page's lone card are."""
+    candidate = rated.listing.candidate
+    cards = (card for each in others for card in each.listing.candidate.cards)
+    first = candidate.cards[0][0]
+    return candidate.linked < 0.5 and any(card[0] < first <= outline.last[card[-1]] for card in cards)
 
 
 def _is_worth_naming(rated: Rated) -> bool:

@@ -38,7 +38,8 @@ def rate(
     confidence = ranking.probability(signs) if count > 1 else 0.0
     for pattern in known:
         # Posts may have the markup of products. But the one product of a last page may lack its price.
-        is_same = pattern.agrees_on_prices(own) or (count < 3 and bool(pattern.name) and own.prices == "none")
+        is_its_card = bool(pattern.name) or own.parts == pattern.parts
+        is_same = pattern.agrees_on_prices(own) or (count < 3 and is_its_card and own.prices == "none")
         if is_same if is_match else pattern.is_like(own):
             if _is_subordinate(listing, signs, pattern):
                 factor = _STRIP_OUT_OF_PLACE if count <= _STRIP else _OUT_OF_PLACE

@@ -192,6 +192,23 @@ def test_a_card_that_is_named_as_an_advert_and_lacks_fields_is_left_out():
     assert columns(body.replace("</div>", f"</div>{advert}", 1))["title"] == NAMES
 
 
+def test_a_lone_card_with_no_class_may_lack_its_price():
+    posts = [
+        f"<article><h3>{link}</h3><p>{town}</p><b>£9.50</b></article>"
+        for link, town in zip(LINKS, TOWNS, strict=True)
+    ]
+    template = main_list("".join(posts)).signature.template
+    assert columns(posts[0].replace("£9.50", "On request"), template)["title"] == NAMES[:1]
+
+
+def test_the_two_prices_of_a_lone_card_are_no_list():
+    price = "<div class=price__{0}><span class=label>{0} price</span><span class=amount>£{1}.50</span></div>"
+    regular = [price.format("regular", n) for n in range(4)]
+    template = main_list(cards(*(f"<div>{each}</div>" for each in regular))).signature.template
+    found = columns(cards(f"<div>{regular[3]}{price.format('sale', 2)}</div>"), template)
+    assert (found["title"], found["price"]) == (NAMES[:1], ["£2.50"])
+
+
 def test_a_list_takes_no_caption_from_a_carousel_before_it():
     carousel = "<div class=carousel><h4>Trending thing</h4></div>"
     assert main_list(carousel + cards(*(f"<p>£{n}.50</p>" for n in range(4)))).records.caption == "All"
