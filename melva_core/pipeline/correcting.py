@@ -14,6 +14,7 @@ from melva_core.settings import TripleCorrections
 from melva_core.store.entities import item_keys
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
+from melva_core.store.list_templates import load_templates
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
 from melva_core.store.patterns import store_corrections, stored_corrections, stored_rules
 from melva_core.store.runs import Run
@@ -28,7 +29,7 @@ def apply_corrections(run: Run, executor: Executor, site: str, corrections: Trip
     if corrections is None or corrections == stored_corrections(database, site) or not run.flush():
         return
     if rules := stored_rules(database).get(site):
-        old = Job(site, reads_tables=False, rules=rules)
+        old = Job(site, reads_tables=False, rules=rules, list_templates=load_templates(database, site))
         # A page that was due anyway may have been redesigned, and is left for the guards to judge.
         due = set(due_urls(database, site, "triples", old.versions()["triples"]))
         pages = stored_pages(database, site, [url for url in stored_urls(database, site) if url not in due])

@@ -62,7 +62,7 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
         entities, seeded = _learn(run, work, scope, executor)
         for site in scope.sites:
             state = load_crawl_state(database, site)
-            job = Job(site, reads_tables=False, rules=state.rules)
+            job = Job(site, reads_tables=False, rules=state.rules, list_templates=state.list_templates)
             with Spool[Tables]() as held:
                 updater = SiteUpdater(run, executor, job, state, held, accept_loss=site in work.accept_loss)
                 updater.finish(entities.get(site))

@@ -17,8 +17,8 @@ from melva_core.errors import PageError, Problem, problem_of
 from melva_core.extract.items.model import Facts
 from melva_core.extract.items.read import read_item
 from melva_core.extract.leads import Control, Leads, listing_leads, text_leads
-from melva_core.extract.lists.groups.find import find_groups
-from melva_core.extract.lists.stages import FoundList, read_lists
+from melva_core.extract.lists.groups.find import Group
+from melva_core.extract.lists.stages import FoundList, known_groups, read_lists
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.grid import Grid
@@ -243,6 +243,7 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
     from melva_core.extract.triples.corrections import CorrectedRules
     from melva_core.extract.triples.entity_pages import EntityPages
     from melva_core.extract.triples.extraction import entity_of
+    from melva_core.extract.triples.patterns.cards import are_of_cards
     from melva_core.extract.triples.repair import damage_of
     from melva_core.extract.triples.supplied.entities import REWORDED, with_item
 
@@ -263,7 +264,10 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
         before = rules.still_sought(known.facts()) if known else {}
         entity = entity_of(doc, values, rules.stored)
         if supply:
-            facts = rules.of_item(item.facts if "lists" in item.record_sets else _item_of(page))
+            facts = rules.of_item(item.facts if "lists" in item.record_sets else _item_of(page, batch.job))
+            if entity and not (facts or corrections.entities) and (main := _main_group(page, batch.job)):
+                spans = [each[0][0].span for each in values.values()]
+                entity = () if are_of_cards(doc, spans, main) else entity
             entity = with_item(doc, entity, facts, supply, page.language)
             before = {key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))}
         damage = damage_of(doc, values, before) if before else None
@@ -278,12 +282,17 @@ def _triple_finder(batch: Batch) -> Callable[[Item, Page], Item]:
 
 
 def _is_listing(item: Item, job: Job) -> bool:
-    """Its cards or rows lead to other pages, as the steps of a recipe do not."""
+    """Its cards or rows lead to other pages, as the steps of a recipe do not. One card is enough."""
     leads = item.leads or with_leads(item, job, None).leads
-    return leads is not None and len(leads.items) > 1
+    return leads is not None and len(leads.items) > (0 if leads.template else 1)
 
 
-def _item_of(page: Page) -> Facts | None:
+def _item_of(page: Page, job: Job) -> Facts | None:
     """For a stored page whose lists are not read."""
-    main = next((group for group in find_groups(page.document.text_index) if group.main), None)
+    main = _main_group(page, job)
     return read_item(page.document, main.confidence if main else 0.0)
+
+
+def _main_group(page: Page, job: Job) -> Group | None:
+    groups = known_groups(page.document.text_index, job.list_templates)
+    return next((group for group, _ in groups if group.main), None)

@@ -1,6 +1,7 @@
 """Tells what a page says of its own subject from what its cards say of other pages."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
@@ -41,6 +42,16 @@ def card_around(doc: TextIndex, span: Span) -> range | None:
 def is_listing(doc: TextIndex) -> bool:
     """Whether the page is mainly a list of cards that lead to other pages. Rarely, a detail page seems so."""
     return _cards(doc).is_listing
+
+
+def are_of_cards(doc: TextIndex, spans: Sequence[Span], group: Group) -> bool:
+    """Whether half of the values stand in these cards, and so tell of the pages that they lead to.
+
+    A card often has the markup of its own page, so that the patterns of that page fit it.
+    """
+    extents = [_extent(doc, card) for card in group.cards]
+    inside = sum(span.kind != JSON and any(span.node in each for each in extents) for span in spans)
+    return 2 * inside >= len(spans) and _leads_away(doc, group)
 
 
 @cached_per_page
