@@ -23,6 +23,8 @@ from melva_core.datasets.types.model import ColumnType, Reading
 from melva_core.errors import Problem
 from melva_core.store.diff import Identity
 
+_PRICES = ("price", "old_price", "high_price")
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -74,6 +76,8 @@ class Rebuild:
             connection, staged, building.texts_of(view, staged), readings, self._decide
         )
         types = self._types(staged, readings, timed)
+        if cents := self._room_for_cents(fields, types, readings):
+            types = self._types(staged, readings | cents, timed)
         has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
         columns = building.build_rows(connection, view, staged, types, old, has_captions)
         misfits = store_misfits(connection, view, staged, types, columns)
@@ -170,6 +174,20 @@ class Rebuild:
             if reading:
                 readings[n] = reading
         return readings
+
+    def _room_for_cents(
+        self, fields: Sequence[Field], types: Sequence[ColumnType], readings: Mapping[int, Reading]
+    ) -> dict[int, Reading]:
+        """A new column of the prices of cards or items has decimals, as the next sale may well need them."""
+        kind, supplied = self._view.kind, "FROM _melva.supplies WHERE site = ?"
+        has_items = kind == "entities" and self._connection.execute(supplied, [self._view.site]).fetchall()
+        if not (kind == "list" or has_items):
+            return {}
+        return {
+            n: Reading("money" if own.kind == "money" else "decimal", convention=own.convention)
+            for n, (field, own) in enumerate(zip(fields, types, strict=True))
+            if field.key in _PRICES and n not in readings and own.kind in ("money", "integer", "decimal")
+        }
 
     def _decide(
         self, queries: Mapping[int, str], readings: Mapping[int, Reading] | None = None

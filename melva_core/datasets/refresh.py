@@ -23,6 +23,7 @@ _INPUTS |= {
     "pages": "site, url, stale",
     "addresses": "site, url, page_url",
     "record_sets": "site, url, extractor",
+    "supplies": "site",
 }
 
 
