@@ -61,6 +61,9 @@ class Reader:
         roles = {column.role: n for n, column in enumerate(columns)}
         self._title, self._link = roles.get("title", -1), roles.get("link")
         self._traits = [dict(column.traits) for column in columns]
+        # A link that has a column of its own, as `author_link`, would be in the typed view twice.
+        names = {column.name for column in columns}
+        self._linking = {n for n, c in enumerate(columns) if c.role is None and f"{c.name}_link" not in names}
 
     def read(self, card: CardPieces) -> dict[int, list[Piece]]:
         """The pieces of each column that has any, by its position."""
@@ -103,7 +106,7 @@ class Reader:
             if n not in cells:
                 values.append(Value(column.name, None))
             for cell, piece in enumerate(cells.get(n, ())):
-                links = (piece.link,) if piece.link and piece.kind != "image" and column.role is None else ()
+                links = (piece.link,) if piece.link and piece.kind != "image" and n in self._linking else ()
                 place = cell if column.repeated else None
                 values.append(Value(column.name, piece.text, links, place, datetime=piece.datetime))
                 key = piece.text if column.role == "link" else key
