@@ -4,8 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from melva_core.report.document import report_html
 from tests.refresh.pages import table
-from tests.refresh.shop import Mug, listing, mugs, page
+from tests.refresh.shop import Mug, card, listing, mugs, page
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +57,29 @@ def test_a_new_kind_of_badge_changes_only_its_own_record(project, origin):
     project.run()
     assert changed(project) == [("changed", stock[6].name)]
     assert project.value("select count(*) from history.mugs") == 9
+
+
+def test_the_report_shows_a_change_of_tags(project, origin):
+    def tagged(*tags):
+        items = "".join(f"<li>{tag}</li>" for tag in tags)
+        return lambda mug: card(mug).replace(
+            "<button>", f"<ul class=tags>{items}<li>{mug.pence}g</li></ul><button>"
+        )
+
+    site, _ = started(project, origin, listing(mugs(4), card=tagged("gift")))
+    site.pages = listing(mugs(4), card=tagged("gift", "eco"))
+    project.run()
+    assert "gift, eco, 450g" in report_html(project.database)
+
+
+def test_a_linked_field_has_one_column_for_its_link(project, origin):
+    def signed(mug):
+        author = f'<p><a class="author" href="/potter/{mug.pence}">Potter {mug.pence}</a></p>'
+        return card(mug).replace("<button>", f"{author}<button>")
+
+    started(project, origin, listing(mugs(4), card=signed))
+    [[link]] = project.rows("select columns('author_link.*') from data.mugs limit 1")
+    assert link.endswith("/potter/450")
 
 
 def test_a_record_on_two_pages_is_one_row_until_it_has_left_both(project, origin):

@@ -98,6 +98,55 @@ def test_patterns_carry_the_metadata_to_pages_that_lack_it(project):
     assert project.value("select count(*) from triples") == 0
 
 
+def test_a_listing_gets_no_row_although_its_cards_look_like_their_pages(project, origin):
+    def facts(mug):
+        return f"<dl><dt>Glaze</dt><dd>{mug.name.split()[0]}</dd><dt>Weight</dt><dd>{mug.pence} g</dd></dl>"
+
+    def full_card(mug):
+        return f'<li class="product"><h3><a href="{mug.path}">{mug.name}</a></h3>{facts(mug)}</li>'
+
+    stock = mugs(5)
+    site = origin(listing(stock, card=full_card) | {mug.path: page(facts(mug), mug.name) for mug in stock})
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items"})
+    assert "gave none" not in project.run().stderr
+    assert project.rows("select subject from data.kiln order by 1") == [(mug.name,) for mug in stock]
+
+
+def test_one_emptied_field_is_no_redesign_although_two_relations_have_its_label(project):
+    def write(number, town):
+        node = {"@type": "JobPosting", "title": f"Keeper of lock {number}"}
+        node["jobLocation"] = {"@type": "Place", "address": {"addressLocality": town}}
+        script = f'<script type="application/ld+json">{json.dumps(node)}</script>'
+        facts = f"<ul><li><b>Location:</b> {town}</li><li><b>Ref:</b> K{number}7</li></ul><p>Join us.</p>"
+        (folder / f"{number}.html").write_text(page(facts + script, node["title"]))
+
+    (folder := project.folder / "jobs").mkdir()
+    for number, town in enumerate(["Leeds", "York", "Bath", "Hull"]):
+        write(number, town)
+    project.configure(jobs={"start": "jobs"})
+    project.run()
+    write(0, "")
+    assert "new patterns" not in project.run().stderr
+    assert project.rows("select ref from data.jobs where job_location is null") == [("K07",)]
+
+
+def test_whole_prices_leave_room_for_cents(project, origin):
+    def pages():
+        return {path: html.replace(".00<", "<") for path, html in shop(stock).items()}
+
+    stock = mugs(4)
+    for mug in stock:
+        mug.pence *= 100
+    site = origin(pages())
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items"})
+    project.run()
+    stock[0].pence = 39995
+    site.pages = pages()
+    project.run()
+    for view in ("mugs", "kiln"):
+        assert project.value(f"select min(price) from data.{view}") == Decimal("399.95")
+
+
 def test_a_persons_seeds_win(project, origin):
     stock = mugs(5)
     site = origin(shop(stock))
