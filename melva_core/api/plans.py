@@ -37,6 +37,8 @@ def plans_and_topics(
     if html is not None:
         plans = [replace(plans[0], held=(page_of(html, sites[0].name, url or TEXT_SOURCE),))]
     topics = topics_of(_config(sites[0], own), [sites[0].name], Overrides())
+    if not topics and (own.subject or own.learning):
+        raise UsageError("subject= and learning= need seeds= or discover=True")
     return plans, [Topic(topic.request, ()) for topic in topics]
 
 

@@ -24,7 +24,7 @@ from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.expand import expand
 from melva_core.pipeline.observer import Observer
 from melva_core.settings import Follow
-from melva_core.store.connection import check_usable
+from melva_core.store.connection import check_closed_here, check_usable
 from melva_core.store.package import Counts
 from melva_core.store.sites import stored_names
 
@@ -119,6 +119,7 @@ def _database(kept: str | os.PathLike[str] | None) -> Iterator[Path]:
 
 def _run(work: pipeline.Refresh, notices: Notices) -> RunSummary:
     """A failure is raised only at the end, since one bad page must not cost the others."""
+    check_closed_here(work.database)
     check_usable(work.database)
     for plan in work.plans:
         require_browser(plan.settings)

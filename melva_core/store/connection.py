@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import Lock, RLock
 from typing import Any
 
 import duckdb
@@ -31,6 +32,7 @@ _CONFIG: dict[str, Any] = {
 }
 _SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
 _UNBOUNDED = "RESET memory_limit; RESET threads"
+_THREAD_LOCKS: "dict[Path, RLock]" = {}
 
 
 class StoreError(MelvaError):
@@ -93,7 +95,8 @@ def _copy_at_rest(database: Path, written: int | None, stack: ExitStack) -> Path
     if _last_write(database) != written:
         return None
     copy = Path(stack.enter_context(TemporaryDirectory(prefix="melva-")), database.name)
-    shutil.copyfile(database, copy)
+    with _thread_lock(database, None):
+        shutil.copyfile(database, copy)
     with suppress(FileNotFoundError):
         shutil.copyfile(f"{database}.wal", f"{copy}.wal")
     if _last_write(database) == written:
@@ -160,7 +163,7 @@ class Engine:
     ) -> Iterator[None]:
         """Makes the file the connection's database, and holds its lock."""
         attach = f"ATTACH {_literal(self.database)} AS melva (READ_ONLY {read_only}); USE melva; {_SETTINGS}"
-        with self.user:
+        with self.user, _thread_lock(self.database, wait):
             try:
                 _patiently(self.database, wait, lambda: connection.execute(attach))
                 yield
@@ -232,8 +235,30 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator
         with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
             yield connection
     else:
-        with _patiently(database, wait, lambda: _open(database, read_only)) as connection:
+        opened = partial(_open, database, read_only)
+        with _thread_lock(database, wait), _patiently(database, wait, opened) as connection:
             yield connection.execute(_SETTINGS)
+
+
+@contextmanager
+def _thread_lock(database: Path, wait: float | None) -> Iterator[None]:
+    """The file's lock is the whole process's, and closing any handle of the file gives it up."""
+    lock = _THREAD_LOCKS.setdefault(database.resolve(), RLock())
+    if not lock.acquire(timeout=lock_wait() if wait is None else wait):
+        raise Busy(f"{database}: another thread has it open")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_closed_here(database: Path) -> None:
+    """Refuses a file that the caller's own connection holds, which no waiting would free."""
+    import psutil
+
+    with _thread_lock(database, None):
+        if str(database.resolve()) in (file.path for file in psutil.Process().open_files()):
+            raise Busy(f"{database}: this program has it open. Close that DuckDB connection first")
 
 
 def _patiently(

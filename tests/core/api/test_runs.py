@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
 
@@ -95,3 +96,19 @@ def test_the_time_of_a_card_gives_its_date():
 
     (view,) = read(html=listing(mugs(4), card=card)["/mugs"]).values()
     assert view.to_arrow()["date"].to_pylist() == [date(2026, 5, day) for day in (12, 13, 14, 15)]
+
+
+def test_threads_share_a_database_but_not_with_the_callers_connection(tmp_path):
+    def read_shop(count):
+        (view,) = read(
+            html=listing(mugs(count))["/mugs"], site=f"shop{count}", db=tmp_path / "a.duckdb"
+        ).values()
+        return len(view)
+
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(read_shop, (3, 4))) == [3, 4]
+    with (
+        duckdb.connect(tmp_path / "a.duckdb"),
+        pytest.raises(MelvaError, match="Close that DuckDB connection"),
+    ):
+        read_shop(3)
