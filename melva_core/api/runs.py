@@ -24,7 +24,8 @@ from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.expand import expand
 from melva_core.pipeline.observer import Observer
 from melva_core.settings import Follow
-from melva_core.store.connection import check_closed_here, check_usable
+from melva_core.store.connection import check_usable
+from melva_core.store.locking import check_closed_here
 from melva_core.store.package import Counts
 from melva_core.store.sites import stored_names
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from melva_core.datasets.catalogue import drop_views
 from melva_core.errors import UsageError
-from melva_core.store.connection import Busy, lock_wait, reading, writing
+from melva_core.store.connection import reading, writing
+from melva_core.store.locking import Busy, lock_wait
 from melva_core.store.outbox import Outbox
 from melva_core.store.retention import delete_site
 from melva_core.store.sites import locked

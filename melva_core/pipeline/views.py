@@ -8,7 +8,9 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.plan import plan_views
 from melva_core.datasets.refresh import build_due_views, copy_inputs, publish_views
 from melva_core.errors import Problem
-from melva_core.store.connection import Busy, StoreError, spilling, transaction, writing
+from melva_core.store.connection import transaction, writing
+from melva_core.store.engine import spilling
+from melva_core.store.locking import Busy, StoreError
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
 from melva_core.store.runs import Run

@@ -14,7 +14,8 @@ from pydantic import TypeAdapter
 
 from melva_core.errors import UsageError
 from melva_core.store import schema
-from melva_core.store.connection import Busy, StoreError, writing
+from melva_core.store.connection import writing
+from melva_core.store.locking import Busy, StoreError
 from melva_core.store.migration import upgrade_package
 from melva_core.store.package import Counts, Event, LoadPackage, RunStarted
 from melva_core.store.writer import write

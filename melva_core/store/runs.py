@@ -8,7 +8,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from melva_core.errors import MelvaError, Problem, UsageError
-from melva_core.store.connection import Engine, StoreError, lock_wait, one_engine, reading_despite_lock
+from melva_core.store.connection import reading_despite_lock
+from melva_core.store.engine import Engine, one_engine
+from melva_core.store.locking import StoreError, lock_wait
 from melva_core.store.outbox import Outbox, outbox_of, waiting_files
 from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables
 from melva_core.store.packing import problem_tables

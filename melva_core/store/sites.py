@@ -10,7 +10,8 @@ from filelock import FileLock, Timeout
 
 from melva_core.errors import UsageError
 from melva_core.sources.sites import Site, distinct_name
-from melva_core.store.connection import Busy, reading_despite_lock, writing
+from melva_core.store.connection import reading_despite_lock, writing
+from melva_core.store.locking import Busy
 from melva_core.store.packing import digest, encodable
 
 

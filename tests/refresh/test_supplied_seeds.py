@@ -76,9 +76,10 @@ def test_a_redesign_keeps_the_labelled_facts(project, origin):
 def article(number, *, metadata):
     title, author = f"Tides of the {number}th week", f"Ann Marsh-{'ABCDEF'[number]}"
     node = {"@type": "NewsArticle", "headline": title, "author": author, "articleSection": f"Bay {number}"}
+    node["datePublished"] = f"2026-05-1{number}"
     script = f'<script type="application/ld+json">{json.dumps(node)}</script>' if metadata else ""
     content = f'<p class="kicker">Bay {number}</p><p class="writer">{author}</p><p>The water rose.</p>'
-    return page(content + script, title)
+    return page(f"<p class=when>1{number} May 2026</p>{content}{script}", title)
 
 
 def test_patterns_carry_the_metadata_to_pages_that_lack_it(project):
@@ -88,8 +89,8 @@ def test_patterns_carry_the_metadata_to_pages_that_lack_it(project):
     (folder / "about.html").write_text(page("<p>We watch the sea.</p>", "About us"))
     project.configure(news={"start": "news"})
     project.run()
-    assert project.rows("select title, author, article_section from data.news order by 1") == [
-        (f"Tides of the {n}th week", [f"Ann Marsh-{'ABCDEF'[n]}"], f"Bay {n}") for n in range(6)
+    assert project.rows("select title, author, article_section, day(date) from data.news order by 1") == [
+        (f"Tides of the {n}th week", [f"Ann Marsh-{'ABCDEF'[n]}"], f"Bay {n}", 10 + n) for n in range(6)
     ]
     assert project.rows("select distinct origin from patterns where relation = 'author'") == [("json-ld",)]
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import pytest
 
 from melva_core.store import connection
-from melva_core.store.connection import Busy, StoreError, reading, reading_despite_lock
+from melva_core.store.connection import reading, reading_despite_lock
+from melva_core.store.locking import Busy, StoreError
 from melva_core.store.outbox import Outbox, waiting_files
 from tests.storing import opened, packed, rows, store, table
 

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from statistics import median_low
 from typing import NamedTuple
 
 from melva_core.document.page import Page
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.items.days import find_days
 from melva_core.extract.items.read import in_item_form, read_item
 from melva_core.extract.records import ListRecord
 from melva_core.extract.text_keys import value_key
@@ -22,6 +24,7 @@ from melva_core.extract.triples.seeds_file import page_key
 _SEED_PAGES = 5  # For each relation.
 _MOST_RELATIONS = 16
 _LONGEST = 400  # Characters.
+_LONGEST_DATELINE = 80
 _AGREEMENT = 0.8
 _NEVER_SHOWN = frozenset({"type", "currency", "url", "link", "image"})
 
@@ -53,6 +56,8 @@ def stated_page(page: Page, card: ListRecord) -> StatedPage:
         is_reworded = whole and in_item_form(key, whole, page.language).get(key) == fact.value != whole
         earlier = statements[key].shown if key in statements else ()
         shown = (whole,) if is_reworded and key != "sku" else _shown(doc, texts) or earlier
+        if key == "date" and not shown:
+            shown = _shown_day(doc, texts[0][:10], page.language)
         statements[key] = Statement(texts, shown, fact.origin)
     return StatedPage(doc, page.language, {k: v for k, v in statements.items() if k not in _NEVER_SHOWN})
 
@@ -116,6 +121,18 @@ def _shown(doc: TextIndex, texts: tuple[str, ...]) -> tuple[str, ...]:
         return any(span.is_text and not doc.text_nodes[span.start].hidden for span in spans)
 
     return texts if all(map(is_shown, texts)) else ()
+
+
+def _shown_day(doc: TextIndex, iso: str, language: str | None) -> tuple[str, ...]:
+    """The first short text's way of writing this day."""
+    texts = (each.text for each in doc.text_nodes if not each.hidden and len(each.text) <= _LONGEST_DATELINE)
+    days = (
+        text[day.start : day.end]
+        for text in texts
+        for day in find_days(text, language)
+        if day.readings == (iso,)
+    )
+    return tuple(islice(days, 1))
 
 
 def _most_varied(examples: list[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[str, tuple[str, ...]]]:
