@@ -12,9 +12,9 @@ from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import Executor
 from melva_core.settings import TripleCorrections
 from melva_core.store.entities import item_keys
+from melva_core.store.list_templates import load_templates
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
-from melva_core.store.list_templates import load_templates
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
 from melva_core.store.patterns import store_corrections, stored_corrections, stored_rules
 from melva_core.store.runs import Run
