@@ -25,6 +25,7 @@ from melva_core.pipeline.expand import expand
 from melva_core.pipeline.observer import Observer
 from melva_core.settings import Follow
 from melva_core.store.connection import check_usable
+from melva_core.store.locking import check_closed_here
 from melva_core.store.package import Counts
 from melva_core.store.sites import stored_names
 
@@ -119,6 +120,7 @@ def _database(kept: str | os.PathLike[str] | None) -> Iterator[Path]:
 
 def _run(work: pipeline.Refresh, notices: Notices) -> RunSummary:
     """A failure is raised only at the end, since one bad page must not cost the others."""
+    check_closed_here(work.database)
     check_usable(work.database)
     for plan in work.plans:
         require_browser(plan.settings)
