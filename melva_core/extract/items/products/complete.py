@@ -14,7 +14,7 @@ from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
 from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
-from melva_core.extract.items.products.stock import WORDS, shown_availability
+from melva_core.extract.items.products.stock import SOLD_OUT, WORDS, shown_availability
 
 _OWN_KEYS = ("title", "price", "high_price", "old_price", "currency", "sku", "availability")
 _BARCODE = re.compile(r"\d{8}|\d{12,14}")
@@ -150,10 +150,11 @@ def _availability(area: Area | None, offers: Sequence[Offer]) -> Facts:
     said = [Fact(each.availability, each.origin) for each in offers if each.availability]
     if not said:
         return {"availability": shown} if shown else {}
-    best = min(
-        (each for each in said if each.origin == said[0].origin),
-        key=lambda each: WORDS.index(str(each.value)),
-    )
+    own = [each for each in said if each.origin == said[0].origin]
+    best = min(own, key=lambda each: WORDS.index(str(each.value)))
+    # Templates print "InStock" for everything. But among several offers, the words may be about one.
+    if shown and shown.value in SOLD_OUT and best.value == "InStock" and len(own) == 1:
+        return {"availability": shown}
     return {"availability": best._replace(node=shown.node) if shown and shown.value == best.value else best}
 
 

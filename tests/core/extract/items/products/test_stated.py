@@ -148,3 +148,9 @@ def test_a_whole_number_in_embedded_json_may_be_cents():
 def test_a_page_whose_price_is_only_in_its_script():
     body = f"<h1>Blue mug</h1>{BUY}{'<p>Thrown by hand.</p>' * 40}"
     assert shown(body + script({"name": "Blue mug", "price": "4.50"}))["price"] == "4.50"
+
+
+@pytest.mark.parametrize(("offers", "availability"), [(1, "OutOfStock"), (2, "InStock")])
+def test_a_shown_sold_out_outweighs_the_only_offer(offers, availability):
+    sizes = [offer(sku=f"M{n}", availability="InStock") for n in range(offers)]
+    assert stated({"offers": sizes}, "<p>£4.50</p><p>Sold out</p>")["availability"] == availability
