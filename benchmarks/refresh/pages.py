@@ -1,8 +1,15 @@
 """An invented site of harbour reports: 50 to 100 KB a page, most of it menus, prose and scripts."""
 
 import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 _WORDS = (
     *("harbour", "tide", "ferry", "cargo", "berth", "pilot", "channel", "winter", "timber", "grain"),
@@ -15,14 +22,49 @@ td.number { text-align: right }
 """ + "".join(f".card-{number} > a:hover {{ margin: {number}px }}\n" for number in range(200))
 
 
-def write_site(folder: Path, count: int) -> list[Path]:
-    """The same pages every time, and no two alike."""
-    folder.mkdir()
-    (folder / "site.css").write_text(_SHEET)
-    files = [folder / f"{number:06}.html" for number in range(count)]
-    for number, file in enumerate(files):
-        file.write_text(_page(Random(number)))
-    return files
+class Site(NamedTuple):
+    folder: Path
+    urls: list[str]  # The sitemap has them all.
+
+    def change_a_cell(self) -> None:
+        file = self.folder / self.urls[-1].rpartition("/")[2]
+        file.write_text(file.read_text().replace("Berths</td><td>", "Berths</td><td>1"))
+
+
+@contextmanager
+def serving(count: int) -> Iterator[Site]:
+    """A site on loopback. It has the same pages every time, and no two alike."""
+    with (
+        TemporaryDirectory(prefix="melva-site-") as name,
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=name)) as server,
+    ):
+        folder, urls = Path(name), []
+        for number in range(count):
+            (folder / f"{number:06}.html").write_text(_page(Random(number)))
+            urls.append(f"http://127.0.0.1:{server.server_port}/{number:06}.html")
+        (folder / "site.css").write_text(_SHEET)
+        (folder / "sitemap.xml").write_text(
+            f"<urlset>{''.join(f'<url><loc>{url}</loc></url>' for url in urls)}</urlset>"
+        )
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Site(folder, urls)
+        finally:
+            server.shutdown()
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    """Gives no validator, so that a refresh gets every page whole, and must itself see what has changed."""
+
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def send_header(self, keyword: str, value: str) -> None:
+        if keyword != "Last-Modified":
+            super().send_header(keyword, value)
+
+    def log_message(self, *_: object) -> None:
+        pass
 
 
 def _page(chance: Random) -> str:
