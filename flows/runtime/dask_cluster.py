@@ -15,9 +15,12 @@ def main() -> None:
 
     dask.config.set(
         {
-            # Dask cannot see the size of a batch inside a Prefect state, and would move it between stages.
+            # Dask cannot see the size of a result inside a Prefect state, and would move it between tasks.
             "distributed.scheduler.work-stealing": False,
             "distributed.worker.profile.enabled": False,
+            # They only feed the dashboard, and would wake each process 50 times a second.
+            "distributed.admin.tick.interval": "1s",
+            "distributed.admin.system-monitor.interval": "10s",
         }
     )
     cluster = LocalCluster(  # type: ignore[no-untyped-call]

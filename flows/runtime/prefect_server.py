@@ -14,6 +14,12 @@ from melva_flows.runtime.service import follow_parent
 
 LASTING_HOME = "MELVA__PREFECT_HOME"  # Set for a server that schedules, has a UI, and keeps its state.
 USUAL_PORT = 4200
+# A server that ends with its command has no automations and no UI. It still records the runs of tasks.
+_SHORT_LIVED = {
+    "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
+    "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_ENABLED": "false",
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",  # Or it commits each event on its own.
+}
 
 
 def listen(port: int | None) -> socket.socket:
@@ -42,6 +48,8 @@ def main() -> None:
         PREFECT_SERVER_UI_STATIC_DIRECTORY=str(folder / "ui"),  # Or it writes into its own package.
         PREFECT_UI_URL=origin,
     )
+    if not lasting:
+        os.environ.update(_SHORT_LIVED)
     if not (home / "prefect.db").exists():
         _create_database(home / "prefect.db")
 

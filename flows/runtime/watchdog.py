@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import httpx
 
@@ -14,6 +15,7 @@ from melva_flows.runtime.service import Service
 
 _POLL_SECONDS = 1.0
 _UNWIND_SECONDS = 4.0  # Between interruptions: enough for a run to note that it was cut off.
+_tls = cache(httpx.create_ssl_context)  # It reads every root certificate, which is too slow for each poll.
 
 
 class ServerLost(MelvaError):
@@ -82,7 +84,7 @@ def watching(api_url: str, server: Service | None) -> Iterator[None]:
 def silence_of(api_url: str) -> str | None:
     """Why the server gives no answer, or None if it does. A refusal will do: this has no credentials."""
     try:
-        response = httpx.get(f"{api_url.rstrip('/')}/health", timeout=limits.CONNECT_SECONDS)
+        response = httpx.get(f"{api_url.rstrip('/')}/health", timeout=limits.CONNECT_SECONDS, verify=_tls())
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         # With a doubtful certificate it is there, and Prefect has its own settings for whom to trust.
         return None if "CERTIFICATE_VERIFY_FAILED" in str(error) else str(error) or type(error).__name__
