@@ -14,6 +14,12 @@ from melva_core.store.packing import COLUMNS
 # Of a record set. Record sets of one shape share a typed view.
 SHAPE = """if(template IS NULL, json_array(layout, caption, columns),
               json_array(layout, caption, columns, template))::VARCHAR"""
+# A record as JSON, as in the view `records_history`. Asking that would scan all stored rows for each batch.
+_RECORD = """if(layout = 'matrix',
+    concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
+           ', "value": ', to_json(v.text), '}'),
+    concat('{', array_to_string([concat(to_json(f.name), ': ', coalesce(to_json(f.text)::VARCHAR, 'null'))
+                                 FOR f IN fields], ', '), '}'))::JSON"""
 # A card as JSON, as `Fact.to_json` writes it.
 CARD = """concat('{', array_to_string([
     concat(to_json(f.name), ': ', if(
@@ -41,21 +47,21 @@ def add_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str) -> int:
     `pages` is a query for their site, url and extractor.
     """
     added = f"{stamp.run_id} AS run_id, {stamp.now} AS changed_at, site, url, 'added' AS kind"
+    rows = f"new_rows SEMI JOIN ({pages}) USING (site, url, extractor)"
     [(count,)] = connection.execute(
         f"""INSERT INTO _melva.rows BY NAME SELECT * EXCLUDE (position) REPLACE ({stamp.now} AS valid_from)
-                FROM new_rows SEMI JOIN ({pages}) USING (site, url, extractor) ORDER BY position;
+                FROM {rows} ORDER BY position;
             INSERT INTO _melva.changes BY NAME
-                SELECT {added}, 'record' AS entity, table_index, data AS after FROM records_history
-                    SEMI JOIN (FROM ({pages}) WHERE extractor = 'tables') USING (site, url)
-                    WHERE valid_from = {stamp.now} AND valid_to IS NULL
+                SELECT {added}, 'record' AS entity, set_index AS table_index, {_RECORD} AS after
+                    FROM (SELECT *, unnest(if(layout = 'matrix', fields, fields[1:1])) AS v
+                          FROM {rows} WHERE extractor = 'tables')
+                    WHERE layout <> 'matrix' OR v.text IS NOT NULL
                 UNION ALL BY NAME
-                SELECT {added}, 'card' AS entity, {CARD} AS after FROM new_rows
-                    SEMI JOIN (FROM ({pages}) WHERE extractor = 'lists') USING (site, url, extractor)
+                SELECT {added}, 'card' AS entity, {CARD} AS after FROM {rows} WHERE extractor = 'lists'
                 UNION ALL BY NAME
-                SELECT {added}, 'triple' AS entity, relation,
-                       json_object('subject', subject, 'object', object) AS after FROM triples_history
-                    SEMI JOIN (FROM ({pages}) WHERE extractor = 'triples') USING (site, url)
-                    WHERE valid_from = {stamp.now} AND valid_to IS NULL"""
+                SELECT {added}, 'triple' AS entity, v.name AS relation,
+                       json_object('subject', label, 'object', v.text) AS after
+                    FROM (SELECT *, unnest(fields) AS v FROM {rows} WHERE extractor = 'triples')"""
     ).fetchall()
     return int(count)
 

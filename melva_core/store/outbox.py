@@ -17,6 +17,7 @@ from melva_core.store import schema
 from melva_core.store.connection import Busy, StoreError, writing
 from melva_core.store.migration import upgrade_package
 from melva_core.store.package import Counts, Event, LoadPackage, RunStarted
+from melva_core.store.vacuum import Vacuum
 from melva_core.store.writer import write
 
 # Long enough for a query or another run's transaction to end; short enough not to stall the workers.
@@ -44,7 +45,7 @@ class Outbox:
 
     def __init__(self, database: Path) -> None:
         self._database = database
-        self._file = self._file_now()
+        self._file, self._vacuum = self._file_now(), Vacuum()
         self.obstacle: str | None = None  # What is in the way, while anything is.
         self.strays: set[Path] = set()  # Left by runs of another database, for which they are kept.
 
@@ -92,6 +93,7 @@ class Outbox:
         if self.is_displaced() or not (known or isinstance(package.event, RunStarted)):
             raise _OtherDatabase(self._database)
         self._file = self._file_now()
+        self._vacuum.before_writing(connection, package.tables)
         return write(connection, package)
 
     def _file_now(self) -> tuple[int, int] | None:
