@@ -24,9 +24,10 @@ MAX_LIST_FIELDS = 500  # Of the cards of one kind of list, with those that are l
 MAX_RENDER_SECONDS = 30.0  # For one page in Chromium, from the first byte to the snapshot.
 MAX_SETTLE_SECONDS = 10.0  # Of those, waiting for its requests and scripts to come to rest.
 
-# A Prefect task costs as much as several pages, so batches are large; these bound their memory.
+# Its tasks and its transaction cost as much as several pages, so batches are large; these bound their memory.
 MAX_BATCH_PAGES = 640
 MAX_BATCH_BYTES = 40 * 2**20
+MAX_BATCH_TREE_BYTES = 160 * 2**20  # Kept from one task to the next. Further pages are parsed again.
 MAX_DEFAULT_WORKERS = 8  # Each takes seconds to start, and may hold a browser.
 LOCK_WAIT_SECONDS = 30  # For another process to close the database.
 CONNECT_SECONDS = 5  # For a Prefect server or Dask scheduler that is said to be running.

@@ -1,13 +1,14 @@
 """The executor that runs the pipeline's steps as Prefect tasks on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
-from distributed import KilledWorker
+import distributed
 from prefect.artifacts import create_markdown_artifact
+from prefect.context import serialize_context
 from prefect.runtime import flow_run
 from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
@@ -15,11 +16,12 @@ from melva_core.crawl.crawler import Crawler
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cookies import CookieJar
 from melva_core.errors import MelvaError
+from melva_core.pipeline.batch import Batch, Stage
 from melva_core.pipeline.executor import Future, OpenCrawler, StepFailed
 from melva_core.store.runs import Run
 from melva_tasks.artifacts import summary
 from melva_tasks.cookies import ClusterCookies, forget_cookies
-from melva_tasks.named import TASKS, Sealed
+from melva_tasks.named import TASKS, Sealed, run_batch
 from melva_tasks.rate_limit import ClusterRateLimiter
 
 T = TypeVar("T")
@@ -40,10 +42,31 @@ class _TaskFuture(Generic[T]):
         except Exception as error:
             for earlier in self.inputs:  # A task whose input failed says only that.
                 earlier.result()
-            if isinstance(error, KilledWorker):
-                error = MelvaError("every worker that tried its task died, perhaps for lack of memory")
-            raise StepFailed(self.name, error) from error
+            raise _failure(self.name, error) from error
         return sealed.value
+
+
+@dataclass(frozen=True, slots=True)
+class _BatchFuture(Generic[T]):
+    name: str  # Of its first task.
+    future: "distributed.Future[T]"
+
+    def done(self) -> bool:
+        return bool(self.future.done())  # type: ignore[no-untyped-call]
+
+    def result(self) -> T:
+        try:
+            return self.future.result()
+        except StepFailed:
+            raise
+        except Exception as error:
+            raise _failure(self.name, error) from error
+
+
+def _failure(task: str, error: Exception) -> StepFailed:
+    if isinstance(error, distributed.KilledWorker):
+        error = MelvaError("every worker that tried its task died, perhaps for lack of memory")
+    return StepFailed(task, error)
 
 
 class PrefectExecutor:
@@ -69,6 +92,15 @@ class PrefectExecutor:
 
         parameters = {"step": Sealed(step), "arguments": list(map(sealed, arguments))}
         return _TaskFuture(TASKS[step].name, self._runner.submit(TASKS[step], parameters), inputs)
+
+    def submit_batch(self, batch: Batch, stages: Sequence[Stage], last: Callable[[Batch], T]) -> Future[T]:
+        client: Any = self._runner.client
+        future = client.submit(run_batch, self._context, Sealed(batch), list(stages), last, pure=False)
+        return _BatchFuture(TASKS[(*stages, last)[0]].name, future)
+
+    @cached_property
+    def _context(self) -> Sealed[dict[str, Any]]:
+        return Sealed(serialize_context())
 
     def crawlers(self, site: str, access: Access, run_key: str) -> OpenCrawler:
         return partial(_open_crawler, site, access, run_key)

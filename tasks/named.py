@@ -1,18 +1,20 @@
 """The Prefect task of each step of the pipeline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
+from prefect.context import hydrated_context
 
 from melva_core.extract.triples import repair
 from melva_core.extract.triples import stages as learning
 from melva_core.extract.triples.patterns import site_sample
 from melva_core.extract.triples.supplied import seeds as supplied_seeds
 from melva_core.pipeline import dispatch, stages, web
-from melva_core.pipeline.batch import Batch
+from melva_core.pipeline.batch import Batch, Stage
+from melva_core.pipeline.executor import StepFailed
 from melva_core.pipeline.following import walk
 
 T = TypeVar("T")
@@ -67,3 +69,28 @@ TASKS = {
     step: Task(run_step, name=name, cache_policy=NO_CACHE, persist_result=False)
     for step, name in _NAMES.items()
 }
+
+
+def run_batch(
+    context: Sealed[dict[str, Any]], batch: Sealed[Batch], steps: Sequence[Stage], last: Callable[[Batch], T]
+) -> T:
+    """Runs the task of each step in turn on this worker, as a part of the flow run that gave the `context`.
+
+    Sent to Dask one by one, each would spend 100 ms on packing and unpacking Prefect's settings.
+    """
+    with hydrated_context(context.value):
+        argument: object = batch
+        for step in steps:
+            if batch.value.has_pages:
+                argument, batch = _run_task(step, argument)
+        result: T = _run_task(last, argument)[1].value
+    return result
+
+
+def _run_task(step: Callable[[Batch], Any], argument: object) -> tuple[object, Sealed[Any]]:
+    """The task's state, by which Prefect knows what the next one depends on, and its result."""
+    state = TASKS[step](Sealed(step), [argument], return_state=True)
+    try:
+        return state, state.result()
+    except Exception as error:
+        raise StepFailed(TASKS[step].name, error) from error

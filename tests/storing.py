@@ -2,10 +2,10 @@
 
 import duckdb
 
+from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.tables.stages import PageTables
-from melva_core.pipeline.batch import content_hash
 from melva_core.store.package import RunStarted
 from melva_core.store.packing import Packer, record_set_tuples, table_tuples
 from melva_core.store.runs import logged_run

@@ -9,11 +9,13 @@ from functools import partial
 from typing import Literal, Self
 
 import httpcore
+import httpx
 
 from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
 from melva_core.crawl.directives import forbids_following, refresh_target
+from melva_core.crawl.fingerprints import fingerprint_of, known_sheets
 from melva_core.crawl.http.access import MASK, Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
@@ -28,6 +30,7 @@ from melva_core.crawl.scope import Scope
 from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
 from melva_core.crawl.urls import is_same_address, page_url, site_of
+from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.urls import without_session
 from melva_core.errors import PageError, Problem, problem_of
@@ -57,7 +60,6 @@ class Crawler:
         self._cache = cache_of(site_name, cache_key)
         self.cookies = cookies or CookieJar()
         self._client = HttpClient(access, limiter, self._cache, Transport(access, network), self.cookies)
-        self._sheets = StylesheetLoader(self._client, self._cache)
         self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
 
     def __enter__(self) -> Self:
@@ -134,7 +136,9 @@ class Crawler:
         etag, modified = head.headers.get("etag"), head.headers.get("last-modified")
         if status == 304 and any(name.startswith("if-") for name in head.request.headers):
             etag, modified = etag or request.etag, modified or request.last_modified
-            return Response(request.url, "unchanged", status, None, etag, modified)
+            return Response(
+                request.url, "unchanged", status, None, etag, modified, fingerprint=request.fingerprint
+            )
         if is_block_page(head, response.body):
             cause = f"{response.status_line}: a block or challenge page came instead of the content"
             return self._without_page(request, "failed", cause, status)
@@ -145,21 +149,34 @@ class Crawler:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
-        page, missing = self._sheets.attach(self._page(request, response))
-        if self._sheets.may_get_more(page):
-            etag = modified = None  # Else a 304 would keep it without its styles for ever.
-        lack = self._lost_routes(requested) or missing
+        sheets = self._sheets()
+        found = self._read(request, head, self._page(request, response), sheets)
+        if not sheets.may_get_more:  # Else a 304 would keep it without its styles for ever.
+            found = replace(found, etag=etag, last_modified=modified)
+        lack = self._lost_routes(requested) or sheets.lack
+        return replace(found, problem=self._problem(*lack, failure=False)) if lack else found
+
+    def _read(self, request: Request, head: httpx.Response, page: Page, sheets: StylesheetLoader) -> Response:
+        """Parses the page only if it or one of its sheets differs from the stored copy."""
+        known = known_sheets(request.fingerprint, head, page) if request.fingerprint else None
+        is_same = known is not None and page.url == request.page_url
+        if is_same and content_hash(sheets.attach(page, known)) == request.content_hash:
+            return Response(request.url, "unchanged", head.status_code, fingerprint=request.fingerprint)
+        page = sheets.attach(page)
+        nofollow = self._access.settings.robots and forbids_following(head, page)
         return Response(
             request.url,
             "page",
-            status,
+            head.status_code,
             self._under_canonical(page, request),
-            etag,
-            modified,
-            self._problem(*lack, failure=False) if lack else None,
             frames=tuple(frame_urls(page)),
-            nofollow=self._access.settings.robots and forbids_following(head, page),
+            nofollow=nofollow,
+            # Each run says that such links were left alone.
+            fingerprint=None if nofollow else fingerprint_of(head, page, sheets.tried),
         )
+
+    def _sheets(self) -> StylesheetLoader:
+        return StylesheetLoader(self._client, self._cache)
 
     def _page(self, request: Request, response: HttpResponse) -> Page:
         head, body = response.head, response.body
@@ -193,14 +210,14 @@ class Crawler:
         if digest is None or digest != text_digest(page):
             return page
         # Relative links to style sheets must still find them from the new address.
-        return self._sheets.attach(page.changed(url=_name(url, request), stylesheets=()))[0]
+        return self._sheets().attach(page.changed(url=_name(url, request), stylesheets=()))
 
     def _digest_at(self, url: str) -> bytes | None:
         with suppress(PageError):  # The page then keeps its own address.
             head, body, _ = self._client.send(HttpRequest(url, read_page, _ACCEPT_PAGE))
             if head.is_success and is_same_address(str(head.url), url):
                 page = Page(self._site, url, body, content_type_of(head))
-                return text_digest(self._sheets.attach(page)[0])  # Sheets decide what is visible.
+                return text_digest(self._sheets().attach(page))  # Sheets decide what is visible.
         return None
 
     def _relay(self, request: Subrequest) -> Reply | None:

@@ -15,14 +15,17 @@ class Request(NamedTuple):
     last_modified: str | None = None
     page_url: str | None = None  # Of the stored copy. The page keeps that spelling.
     link: str | None = None  # What to ask for in place of `url`: the same address, with a session id.
+    fingerprint: str | None = None  # Of the response that gave the stored copy.
+    content_hash: str | None = None  # Of the stored copy.
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
     """The result of one request. For a page, `problem` is a notice of something that it lacks.
 
-    `page` has a Page, under its final or canonical URL. `unchanged` is a 304, and `gone` a 404 or 410.
-    `failed` says nothing about the page: a timeout, a 5xx, a block page. `skipped` was not to be read.
+    `page` has a Page, under its final or canonical URL. `unchanged` is a 304, or the stored copy once more.
+    `gone` is a 404 or 410. `failed` says nothing about the page: a timeout, a 5xx, a block page. `skipped`
+    was not to be read.
     """
 
     url: str  # That of the request.
@@ -35,6 +38,12 @@ class Response:
     sets_cookies: bool = False
     frames: tuple[str, ...] = ()
     nofollow: bool = False  # The page asks that none of its links be followed.
+    fingerprint: str | None = None
+
+    @property
+    def is_download(self) -> bool:
+        """Whether a page came, and not only word that it is unchanged."""
+        return self.kind == "page" or (self.kind == "unchanged" and self.status != 304)
 
 
 class RateLimiter(Protocol):

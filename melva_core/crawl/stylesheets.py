@@ -1,5 +1,6 @@
 """The style sheets of fetched pages, each fetched once."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from melva_core.crawl.http.cache import FetchCache
@@ -8,39 +9,53 @@ from melva_core.crawl.http.readers import read_sheet
 from melva_core.crawl.http.retries import TransientError
 from melva_core.document.page import Page
 from melva_core.errors import PageError
-from melva_core.sources.stylesheets import missing_stylesheets, with_stylesheets
+from melva_core.sources.stylesheets import with_stylesheets
 
 _ACCEPT = {"accept": "text/css,*/*;q=0.1"}
 
 
 class StylesheetLoader:
+    """For one page."""
+
     def __init__(self, client: HttpClient, cache: FetchCache) -> None:
         self._client, self._cache = client, cache
+        self._missing: dict[str, str] = {}  # Each with the cause, if this page is the first to miss it.
+        self.tried: list[str] = []  # By the last `attach`, in order.
 
-    def attach(self, page: Page) -> tuple[Page, tuple[str, str] | None]:
-        """The page with its sheets and, if it is the first to miss a sheet, that URL and a message."""
-        missing: dict[str, str] = {}
+    def attach(self, page: Page, urls: Sequence[str] | None = None) -> Page:
+        """The page with its sheets. Without their `urls`, it is parsed to find them."""
+        self.tried = []
+        if urls is None:
+            return with_stylesheets(page, self._sheet)
+        sheets = tuple((url, sheet) for url in urls if (sheet := self._sheet(url)) is not None)
+        return page.changed(stylesheets=sheets)
 
-        def load(url: str) -> bytes | None:
-            try:
-                response = self._client.send(HttpRequest(url, read_sheet, _ACCEPT))
-                if response.head.is_success:
-                    return response.body
-                missing[url] = response.status_line
-            except PageError as error:
-                missing[url] = str(error)
-                if isinstance(error, TransientError):
-                    self._cache.delayed_sheets.add(url)
+    @property
+    def lack(self) -> tuple[str, str] | None:
+        """If the page is the first to miss a sheet, that URL and a message."""
+        if not self._missing:
             return None
+        url, cause = next(iter(self._missing.items()))
+        others = f" and {len(self._missing) - 1} more" if len(self._missing) > 1 else ""
+        return url, f"pages are read without this style sheet{others}: {cause}"
 
-        page = with_stylesheets(page, lambda url: self._cache.sheets.get(url, partial(load, url)))
-        if not missing:
-            return page, None
-        url, cause = next(iter(missing.items()))
-        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
-        return page, (url, f"pages are read without this style sheet{others}: {cause}")
-
-    def may_get_more(self, page: Page) -> bool:
+    @property
+    def may_get_more(self) -> bool:
         """Whether the page lacks a sheet that may load next time."""
-        delayed = self._cache.delayed_sheets
-        return bool(delayed) and not delayed.isdisjoint(missing_stylesheets(page))
+        return not self._cache.delayed_sheets.isdisjoint(self.tried)
+
+    def _sheet(self, url: str) -> bytes | None:
+        self.tried.append(url)
+        return self._cache.sheets.get(url, partial(self._download, url))
+
+    def _download(self, url: str) -> bytes | None:
+        try:
+            response = self._client.send(HttpRequest(url, read_sheet, _ACCEPT))
+            if response.head.is_success:
+                return response.body
+            self._missing[url] = response.status_line
+        except PageError as error:
+            self._missing[url] = str(error)
+            if isinstance(error, TransientError):
+                self._cache.delayed_sheets.add(url)
+        return None

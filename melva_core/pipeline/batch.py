@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FIRST_BATCH_PAGES = 32
+_SMALL_BATCH_PAGES = 32
 _TREE_FACTOR = 10  # The size of a parsed tree, over that of its markup.
 _UNFETCHED_BYTES = 200_000  # A page that is yet to be fetched is taken to be a large one.
 
@@ -125,30 +125,34 @@ class Batch:
     stored: bool = False  # Its pages come from the database.
 
     def computed(self) -> Self:
-        """The batch with its items worked out, to hand to another task. It holds no parsed tree."""
-        items = []
+        """The batch with its items worked out, for the next task. It keeps as many trees as fit."""
+        items, size = [], 0
         for item in self.items:
-            if item.page:
+            if item.page and (size := size + memory_of(item.page)) > limits.MAX_BATCH_TREE_BYTES:
                 item.page.release()
             items.append(item)
         return replace(self, items=items)
 
-
-def content_hash(page: Page) -> str:
-    """A digest of all that extraction reads."""
-    snapshot = (page.snapshot or "").encode(errors="surrogatepass")
-    parts = [page.body, snapshot, (page.content_type or "").encode(), *(css for _, css in page.stylesheets)]
-    if page.content_language:  # Only then, so that the digests of stored pages stay valid.
-        parts.append(page.content_language.encode())
-    return sha256("".join(sha256(part).hexdigest() for part in parts).encode()).hexdigest()
+    @property
+    def has_pages(self) -> bool:
+        """Whether a stage could have work to do. Ask it only of a batch that is `computed`."""
+        return bool(self.requests) or any(item.page for item in self.items)
 
 
-def chunks(sources: Iterable[T], workers: int, most: int = limits.MAX_BATCH_PAGES) -> Iterator[list[T]]:
-    """Items or requests for each batch. Batches start small, so that a small site uses every worker."""
+Stage = Callable[[Batch], Batch]
+
+
+def chunks(
+    sources: Iterable[T], workers: int, most: int = limits.MAX_BATCH_PAGES, count: int = 0
+) -> Iterator[list[T]]:
+    """Items or requests for each batch. Batches start small, so that a small site uses every worker.
+
+    If the `count` of the sources is known, they end small too, so that the workers finish together.
+    """
     chunk: list[T] = []
     size = made = 0
-    most_pages = min(_FIRST_BATCH_PAGES, most)
-    for source in sources:
+    most_pages = min(_SMALL_BATCH_PAGES, most)
+    for taken, source in enumerate(sources, 1):
         chunk.append(source)
         size += _size_of(source)
         if len(chunk) >= most_pages or size >= limits.MAX_BATCH_BYTES:
@@ -156,6 +160,9 @@ def chunks(sources: Iterable[T], workers: int, most: int = limits.MAX_BATCH_PAGE
             chunk, size, made = [], 0, made + 1
             if made % workers == 0:
                 most_pages = min(12 * most_pages, most)
+                if count and workers > 1:
+                    share = 2 * (count - taken) // (3 * workers)  # A round takes two thirds of what is left.
+                    most_pages = min(most_pages, max(share, _SMALL_BATCH_PAGES))
     if chunk:
         yield chunk
 

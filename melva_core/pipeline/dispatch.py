@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from melva_core.crawl.urls import page_url
+from melva_core.document.content_hash import content_hash
 from melva_core.document.ending import ending_of
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
 from melva_core.extract.leads import Leads
 from melva_core.pipeline import stages
-from melva_core.pipeline.batch import Batch, Item, content_hash
+from melva_core.pipeline.batch import Batch, Item, Stage
 from melva_core.pipeline.executor import Executor, Future, StepFailed
 from melva_core.store.package import Tables
 from melva_core.store.packing import Packer, list_tuples, record_set_tuples, split, table_tuples
@@ -83,10 +84,7 @@ def results(
     window = executor.workers + 1  # One batch for each worker, and one ready while the last is written.
     in_flight: deque[tuple[Batch, Future[Result]]] = deque()
     for batch in batches:
-        future: Any = batch
-        for stage in _stages_of(batch, fetch):
-            future = executor.submit(stage, future)
-        in_flight.append((batch, future))
+        in_flight.append((batch, _submit(executor, batch, fetch)))
         # What is finished is written at once, so that a crash loses only what was under way.
         while in_flight and (len(in_flight) > window or in_flight[0][1].done()):
             yield _collect(*in_flight.popleft())
@@ -94,13 +92,13 @@ def results(
         yield _collect(*in_flight.popleft())
 
 
-def _stages_of(
-    batch: Batch, fetch: Callable[[Batch], Batch]
-) -> tuple[Callable[[Batch], Batch | Result], ...]:
+def _submit(executor: Executor, batch: Batch, fetch: Stage) -> Future[Result]:
     if not batch.job.reads_tables:
-        return (extract_triples,)
-    reading = (stages.parse, stages.describe, stages.assign_roles, generate)
-    return reading if batch.stored else (fetch, stages.render, *reading)
+        return executor.submit_batch(batch, (), extract_triples)
+    reading = (stages.parse, stages.describe, stages.assign_roles)
+    return executor.submit_batch(
+        batch, reading if batch.stored else (fetch, stages.render, *reading), generate
+    )
 
 
 def _collect(batch: Batch, future: Future[Result]) -> Result:
@@ -130,7 +128,10 @@ def _pack(batch: Batch) -> Result:
         problems += item.problems
         if item.response:
             url = item.url if item.response.kind == "page" else None
-            crawled.append(Crawled(item.response, url, item.links, item.is_whole))
+            response = item.response
+            if item.page and _is_unrendered(item, item.page):  # The next run may have a browser.
+                response = replace(response, fingerprint=None)
+            crawled.append(Crawled(response, url, item.links, item.is_whole))
         if item.page is None or item.url in seen:
             continue
         seen.add(item.url)

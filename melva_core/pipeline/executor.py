@@ -1,9 +1,9 @@
 """What the pipeline asks of an executor, and the executor that is this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from melva_core.crawl.crawler import Crawler
@@ -42,6 +42,11 @@ class Executor(Protocol):
     def submit(self, step: Callable[..., T], *arguments: object) -> Future[T]:
         """A future among the arguments, or in a list there, stands for its result. That is not moved."""
 
+    def submit_batch(
+        self, batch: Any, stages: Sequence[Callable[..., Any]], last: Callable[..., T]
+    ) -> Future[T]:
+        """Passes a batch through the stages and then `last`, all in one process."""
+
     def crawlers(self, site: str, access: "Access", run_key: str) -> OpenCrawler:
         """What a step calls to get a crawler. All of them keep one rate for each host, and one cookie jar."""
 
@@ -77,6 +82,14 @@ class InlineExecutor(ExitStack):
             return _Finished(earlier)
         except Exception as error:  # noqa: BLE001  # Whoever asks for the result gets it.
             return _Finished(StepFailed(step.__name__, error))
+
+    def submit_batch(
+        self, batch: Any, stages: Sequence[Callable[..., Any]], last: Callable[..., T]
+    ) -> Future[T]:
+        future = batch
+        for stage in stages:
+            future = self.submit(stage, future)
+        return self.submit(last, future)
 
     def crawlers(self, site: str, access: "Access", run_key: str) -> OpenCrawler:
         from melva_core.crawl.crawler import Crawler  # httpx is slow to import, and files do without it.

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
+from operator import length_hint
 
 from melva_core import limits
 from melva_core.config.model import Plan
@@ -64,7 +65,8 @@ class Fetcher:
         workers = updater.executor.workers
         most = int(min(max(crawl.rate * BATCH_SECONDS / workers, _FEWEST_PAGES), limits.MAX_BATCH_PAGES))
         due = filter(self.is_due, (self.known(url, depth) for url in urls))
-        for requests in chunks((self._request(address, depth) for address in due), workers, most):
+        wanted = (self._request(address, depth) for address in due)
+        for requests in chunks(wanted, workers, most, length_hint(urls)):
             _log.info("%s: %d addresses at depth %d", updater.job.site, len(requests), depth)
             known = updater.known(request.page_url or request.url for request in requests)
             yield Batch(job, requests=requests, known=known, wants_links=depth < crawl.depth)
@@ -105,7 +107,9 @@ class Fetcher:
         # A 304 says nothing of what a page's scripts load, and brings no links for a wider crawl.
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
             return request
-        if self._plan.crawl.follow and not page.is_current(page.content_hash, self._versions):
+        if page.is_current(page.content_hash, self._versions):
+            request = request._replace(fingerprint=address.fingerprint, content_hash=page.content_hash)
+        elif self._plan.crawl.follow:
             return request  # Its stored leads are out of date.
         return request._replace(etag=address.etag, last_modified=address.last_modified)
 
@@ -173,7 +177,8 @@ class Fetcher:
             return KnownAddress(before.url, depth, checked_at=now, gone_since=before.gone_since or now)
         if response.kind == "unchanged" or crawled.is_whole:
             page, terms = crawled.page_url or before.page_url, self._terms(depth)
-            return KnownAddress(before.url, depth, page, response.etag, response.last_modified, terms, now)
+            after = KnownAddress(before.url, depth, page, response.etag, response.last_modified, terms, now)
+            return after._replace(fingerprint=response.fingerprint)
         # It failed, or was only partly read. The next run asks again, and for the whole page.
         return before._replace(terms=None) if response.kind == "page" else before
 

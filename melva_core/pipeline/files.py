@@ -8,10 +8,11 @@ from itertools import chain
 from pathlib import Path
 
 from melva_core.config.model import Plan
+from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
 from melva_core.extract.leads import Leads
-from melva_core.pipeline.batch import Batch, Item, chunks, content_hash
+from melva_core.pipeline.batch import Batch, Item, chunks
 from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.following.listings import Listings

@@ -10,6 +10,7 @@ from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Response
+from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.pagination.next_page import next_page
 from melva_core.document.pagination.scripted import has_scripted_pager
@@ -24,7 +25,7 @@ from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.triples.model import Blank
-from melva_core.pipeline.batch import Batch, Item, Job, content_hash
+from melva_core.pipeline.batch import Batch, Item, Job
 
 _COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
 

@@ -86,7 +86,7 @@ class SiteUpdater:
             self._held_urls |= urls
             self._held_notices += (each for each in problems if each.url in urls and not each.failure)
             problems = [each for each in problems if each.url not in urls or each.failure]
-        fetched = sum(each.response.kind == "page" for each in result.crawled)
+        fetched = sum(each.response.is_download for each in result.crawled)
         self._land(tables, problems, stale_pages(result, self.state), Counts(fetched=fetched))
 
     def mark_stale(self, reasons: Mapping[str, str]) -> None:
@@ -262,7 +262,7 @@ class SiteUpdater:
             _log.info("%s: reading %d stored pages for %s", job.site, len(urls), " and ".join(job.versions()))
         batches = (
             Batch(job, chunk, known=self.known(item.url for item in chunk), stored=True)
-            for chunk in chunks(items(), self.executor.workers)
+            for chunk in chunks(items(), self.executor.workers, count=len(urls))
         )
         return results(self.executor, batches)
 

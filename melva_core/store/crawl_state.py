@@ -56,6 +56,7 @@ class KnownAddress(NamedTuple):
     terms: str | None = None  # The settings under which its links were followed.
     checked_at: datetime | None = None
     gone_since: datetime | None = None
+    fingerprint: str | None = None  # See `crawl/fingerprints.py`.
 
 
 class Followed(NamedTuple):

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from melva_core.extract.lists.templates import ListSignature, ListTemplate, consensus
+from melva_core.extract.lists.templates import SITE_CARDS, ListSignature, ListTemplate, consensus
 from melva_core.store.connection import reading
 
 _SETTLED_VOTERS = 12  # Of each template. They are there to show which texts never vary, and recent records.
+_IN_ORDER = "ORDER BY length(url), url"
 
 
 def stored_templates(connection: DuckDBPyConnection, site: str) -> list[ListTemplate]:
@@ -28,11 +30,18 @@ def decide_lists(database: Path, site: str, known: Sequence[ListTemplate]) -> li
             "FROM _melva.list_signatures WHERE site = ? AND NOT settled LIMIT 1", [site]
         ).fetchall():
             return None
+        # Once like lists have filled the sample, more of them add nothing to it.
         connection.execute(
-            f"""SELECT url, signature FROM _melva.list_signatures WHERE site = ?
-                QUALIFY claims OR NOT settled
-                   OR row_number() OVER (PARTITION BY template ORDER BY length(url), url) <= {_SETTLED_VOTERS}
-                ORDER BY length(url), url""",
+            f"""WITH voters AS (
+                    SELECT rowid AS id, url, claims, likeness, cards FROM _melva.list_signatures
+                    WHERE site = ?
+                    QUALIFY claims OR NOT settled
+                        OR row_number() OVER (PARTITION BY template {_IN_ORDER}) <= {_SETTLED_VOTERS})
+                SELECT url, size, zstd FROM _melva.list_signatures WHERE rowid IN (
+                    SELECT id FROM voters WINDOW earlier AS (
+                        PARTITION BY likeness {_IN_ORDER} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+                    QUALIFY claims OR count(*) OVER earlier < 2 OR sum(cards) OVER earlier < {SITE_CARDS})
+                {_IN_ORDER}""",
             [site],
         )
         return consensus((signature for _, signature in _signatures(connection)), known)
@@ -44,11 +53,19 @@ def overturned_lists(
     """The pages with a list that the templates read otherwise. Settled ones agree with the `known`."""
     readings = {each.reading for each in known}
     changed = [each.name for each in templates if each.reading not in readings]
+    doubted = """(SELECT rowid AS id, likeness || reading AS kind, * FROM _melva.list_signatures
+                  WHERE site = $1 AND (NOT settled OR list_contains($2::VARCHAR[], template)))"""
     with reading(database) as connection:
+        # Reading a signature takes a millisecond, so one answers for all that were read in the same way.
         connection.execute(
-            """SELECT url, signature FROM _melva.list_signatures
-               WHERE site = ? AND (NOT settled OR list_contains(?::VARCHAR[], template))""",
+            f"""SELECT kind, size, zstd FROM {doubted}
+                WHERE id IN (SELECT min(id) FROM {doubted} GROUP BY kind HAVING count(*) > 1)""",
             [site, changed],
+        )
+        agreeing = [kind for kind, first in _signatures(connection) if first.is_read_as(templates)]
+        connection.execute(
+            f"SELECT url, size, zstd FROM {doubted} WHERE kind NOT IN (SELECT unnest($3::VARCHAR[]))",
+            [site, changed, agreeing],
         )
         return {url for url, signature in _signatures(connection) if signature.is_overturned(templates)}
 
@@ -62,4 +79,5 @@ def templates_by_page(database: Path, site: str) -> dict[str, list[str]]:
 
 def _signatures(connection: DuckDBPyConnection) -> Iterator[tuple[str, ListSignature]]:
     while rows := connection.fetchmany(64):
-        yield from ((url, ListSignature.from_json(text)) for url, text in rows)
+        for key, size, zstd in rows:
+            yield key, ListSignature.from_json(pa.decompress(zstd, size, codec="zstd", asbytes=True).decode())

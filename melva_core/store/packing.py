@@ -54,12 +54,14 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "rejections": _TABLE | {"reason": _TEXT},
     "signatures": _TABLE | {"template": _TEXT, "content": _TEXT, "claims": _FLAG, "signature": _TEXT},
     "items": _PAGE | {"type": _TEXT, "keys": _TEXTS},
-    "list_signatures": _PAGE | {"template": _TEXT, "claims": _FLAG, "signature": _TEXT},
+    "list_signatures": _PAGE
+    | {"template": _TEXT, "claims": _FLAG, "likeness": _TEXT, "reading": _TEXT}
+    | {"cards": _INT, "size": _INT, "zstd": pa.large_binary()},
     "blanks": _PAGE | {"extractor": _TEXT, "blank": _TEXT},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
-    | {"checked_at": _TIME, "gone_since": _TIME},
+    | {"checked_at": _TIME, "gone_since": _TIME, "fingerprint": _TEXT},
     "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
     "leads": _PAGE
     | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
@@ -109,8 +111,7 @@ class Packer:
     def _blob(self, content: bytes) -> str:
         if content not in self._hashes:
             self._hashes[content] = digest(content)
-            zstd = pa.compress(content, codec="zstd", asbytes=True)
-            self.add("blobs", [(self._hashes[content], len(content), zstd)])
+            self.add("blobs", [(self._hashes[content], *_compressed(content))])
         return self._hashes[content]
 
 
@@ -147,8 +148,16 @@ def table_tuples(sets: Sequence[RecordSet], tables: "PageTables") -> Tuples:
 
 def list_tuples(lists: Iterable["FoundList"]) -> Tuples:
     """How a page's lists were read."""
-    signatures = (each.signature for each in lists if each.signature)
-    return {"list_signatures": [(s.template.name, s.claims, s.to_json()) for s in signatures]}
+    rows = []
+    for each in (found.signature for found in lists if found.signature):
+        about = (each.template.name, each.claims, each.likeness, each.template.reading, len(each.cards))
+        rows.append((*about, *_compressed(each.to_json().encode())))
+    return {"list_signatures": rows}
+
+
+def _compressed(content: bytes) -> tuple[int, bytes]:
+    """With its size before. DuckDB does not compress long values."""
+    return len(content), pa.compress(content, codec="zstd", asbytes=True)
 
 
 def problem_tables(problems: Sequence[Problem]) -> Tables:

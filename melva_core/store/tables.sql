@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS _melva.problems (
 -- The crawl state, and the pages themselves.
 CREATE TABLE IF NOT EXISTS _melva.addresses (
     site VARCHAR, url VARCHAR, depth INTEGER, page_url VARCHAR, etag VARCHAR, last_modified VARCHAR,
-    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP
+    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP, fingerprint VARCHAR
 );
 CREATE TABLE IF NOT EXISTS _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
 CREATE TABLE IF NOT EXISTS _melva.pages (
@@ -94,7 +94,8 @@ CREATE TABLE IF NOT EXISTS _melva.decisions (site VARCHAR, template VARCHAR, dec
 
 -- How the lists were read.
 CREATE TABLE IF NOT EXISTS _melva.list_signatures (
-    site VARCHAR, url VARCHAR, template VARCHAR, claims BOOLEAN, signature VARCHAR,
+    site VARCHAR, url VARCHAR, template VARCHAR, claims BOOLEAN, likeness VARCHAR, reading VARCHAR,
+    cards INTEGER, size INTEGER, zstd BLOB,  -- The signature, as compressed JSON.
     settled BOOLEAN DEFAULT false  -- The site's templates have been decided since it was written.
 );
 CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER, template VARCHAR);

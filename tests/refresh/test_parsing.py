@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 import turbohtml
 
+from tests.refresh.origin import answer
 from tests.refresh.pages import fleet
 
 NAMES = [f"Petrel{letter}" for letter in "ABCDEFGH"]
@@ -43,23 +44,23 @@ def site_of(price):
 
 @pytest.fixture(params=["inline", pytest.param("prefect", marks=pytest.mark.slow)])
 def engine(request, new_project, monkeypatch):
-    """A project, the most parses that a refresh may take, and a function that gives the counts."""
+    """A project, and a function that gives the counts."""
     monkeypatch.setattr(turbohtml, "parse", turbohtml.parse)
     count_parses = counter()
     count_parses()
     if request.param == "inline":
-        yield new_project(), 1, count_parses
+        yield new_project(), count_parses
         return
     from distributed import Client
 
     scheduler = request.getfixturevalue("services").scheduler
     with Client(scheduler, set_as_default=False) as client:
         client.run(count_parses)
-        yield new_project(scheduler), 2, lambda: sum(client.run(count_parses).values(), count_parses())
+        yield new_project(scheduler), lambda: sum(client.run(count_parses).values(), count_parses())
 
 
 def test_a_refresh_parses_each_page_once_for_styles_links_tables_and_triples(engine, origin):
-    project, most, parses = engine
+    project, parses = engine
     site = origin(site_of(10))
     seeds = f"page,relation,value\n{site.url}/PetrelA,fare,£10.50\n{site.url}/PetrelB,fare,£11.50\n"
     (project.folder / "seeds.csv").write_text(seeds)
@@ -67,13 +68,39 @@ def test_a_refresh_parses_each_page_once_for_styles_links_tables_and_triples(eng
 
     project.run()
     first = parses()
-    assert {first[name] for name in NAMES[2:]} == {most + 1}  # All are sampled for learning.
-    assert {first[name] for name in NAMES[:2]} <= {most + 2, most + 3}  # The seeds may be those of a list.
+    assert {first[name] for name in NAMES[2:]} == {2}  # All are sampled for learning.
+    assert {first[name] for name in NAMES[:2]} <= {3, 4}  # The seeds may be those of a list.
 
     site.pages = site_of(30)
     project.run()
-    assert parses() == dict.fromkeys(NAMES, most)
+    assert parses() == dict.fromkeys(NAMES, 1)
     assert project.value("select min(object) from triples") == "£30.50"
 
     project.run()
     assert parses() == {}
+
+
+def test_a_page_that_comes_whole_again_is_parsed_only_if_it_or_a_sheet_has_changed(
+    project, origin, monkeypatch
+):
+    monkeypatch.setattr(turbohtml, "parse", turbohtml.parse)
+    parses = counter()
+    parses()
+    head = '<link rel=stylesheet href="/a.css"><link rel=stylesheet href="/late.css">'
+    hidden = f'<div class="old">{fleet("old")}</div>'
+    pages = {name: f"<title>{name}</title>{head}{fleet(name, hidden)}".encode() for name in NAMES[:2]}
+    site = origin({f"/{name}": answer(200, page) for name, page in pages.items()})
+    site.pages |= {"/": fleet("home", links=list(site.pages)), "/a.css": "@import 'b.css';", "/b.css": "a {}"}
+    project.configure(isles=site)
+
+    def refresh(**changes):
+        site.pages |= {f"/{path.replace('_', '.')}": page for path, page in changes.items()}
+        project.run("--accept-loss")
+        return set(parses()), project.value("select count(*) from records")
+
+    assert refresh() == (set(pages), 15)
+    assert refresh() == (set(), 15)
+    assert project.last_run("fetched", "unchanged_pages") == (2, 3)
+    assert refresh(PetrelA=answer(200, pages["PetrelA"].replace(b"Wick", b"Uig"))) == ({"PetrelA"}, 15)
+    assert refresh(b_css=".old { display: none }") == (set(pages), 9)
+    assert refresh(late_css=".old { display: block }") == (set(pages), 15)

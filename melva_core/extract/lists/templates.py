@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from typing import Any, Self
 
 from pydantic import TypeAdapter
@@ -16,7 +17,7 @@ from melva_core.extract.records import ListRecord, card_record
 from melva_core.extract.tables.signatures import digest
 
 _PAGE_CARDS = 48
-_SITE_CARDS = 240
+SITE_CARDS = 240
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -97,6 +98,20 @@ class ListSignature(_Stored):
     cards: tuple[CardPieces, ...]
     claims: bool = False  # The template's claim was made of this very list.
 
+    @property
+    def likeness(self) -> str:
+        """Equal for lists of one pattern that have the same slots, with the same unvarying texts."""
+        texts: dict[str, str | None] = {}
+        for piece in chain.from_iterable(self.cards):
+            texts[piece.slot] = piece.text if texts.get(piece.slot, piece.text) == piece.text else None
+        return digest(repr((self.template.host, self.template.pattern, sorted(texts.items()))), 12)
+
+    def is_read_as(self, templates: Sequence[ListTemplate]) -> bool:
+        """Whether the site's template is its own, so that it is not overturned, whatever its cards."""
+        own = self.template
+        site = next((each for each in templates if each.covers(own.host, own.pattern)), None)
+        return site is not None and site.reading == own.reading
+
     def is_overturned(self, templates: Sequence[ListTemplate]) -> bool:
         """Whether the site's template gives these cards other rows, or another view."""
         own = self.template
@@ -131,7 +146,7 @@ class CardSample:
 def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate] = ()) -> list[ListTemplate]:
     """The site's templates. The `known` ones keep their names, and their columns keep theirs."""
     templates = list(known)
-    samples: dict[int, CardSample] = defaultdict(lambda: CardSample(_SITE_CARDS))
+    samples: dict[int, CardSample] = defaultdict(lambda: CardSample(SITE_CARDS))
     lone: dict[int, tuple[Column, ...]] = {}  # The columns of a new template that one page alone has.
     for signature in signatures:
         own = signature.template

@@ -11,9 +11,10 @@ from playwright.sync_api import sync_playwright
 from melva_cli.main import main
 from melva_core import limits
 from melva_core.browser.chromium import _ARGUMENTS, installed_chromium
+from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.pipeline.batch import Batch, Item, Job, content_hash
+from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.views import build_views

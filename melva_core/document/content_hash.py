@@ -1,0 +1,14 @@
+"""How a page is known to be the same as before."""
+
+from hashlib import sha256
+
+from melva_core.document.page import Page
+
+
+def content_hash(page: Page) -> str:
+    """A digest of all that extraction reads."""
+    snapshot = (page.snapshot or "").encode(errors="surrogatepass")
+    parts = [page.body, snapshot, (page.content_type or "").encode(), *(css for _, css in page.stylesheets)]
+    if page.content_language:  # Only then, so that the digests of stored pages stay valid.
+        parts.append(page.content_language.encode())
+    return sha256("".join(sha256(part).hexdigest() for part in parts).encode()).hexdigest()
