@@ -10,6 +10,7 @@ from melva_core.extract.lists.groups.outline import Card, Outline
 from melva_core.extract.lists.groups.regions import Region
 
 _MOST = 5
+_PARAGRAPH = 200  # Characters.
 
 
 class Listing(NamedTuple):
@@ -19,7 +20,7 @@ class Listing(NamedTuple):
 
 
 def find_listings(outline: Outline) -> list[Listing]:
-    """The weightiest first. They do not overlap, and none is a menu or a data table."""
+    """The weightiest first. They do not overlap, and none is a menu, a data table or running text."""
     found: list[tuple[Candidate, Card]] = []
     claims, all_weight = Claims(outline), 0.0
     for candidate in find_candidates(outline):
@@ -30,7 +31,7 @@ def find_listings(outline: Outline) -> list[Listing]:
         header, cards = split_header(outline, candidate.cards)
         if header and len(cards) > 1:
             candidate = describe(outline, cards)
-        if not is_data_table(outline, candidate, header):
+        if not (is_data_table(outline, candidate, header) or _are_paragraphs(outline, candidate)):
             cards = [
                 card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
             ]
@@ -49,3 +50,16 @@ def _is_menu(candidate: Candidate) -> bool:
         return True
     is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
     return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image
+
+
+def _are_paragraphs(outline: Outline, candidate: Candidate) -> bool:
+    """Whether most cards are one long line that begins and ends in its own words, whatever links it has."""
+
+    def is_paragraph(card: Card) -> bool:
+        texts = outline.doc.text_nodes[slice(*outline.extent(card))]
+        is_one_line = not any(text.starts_line for text in texts[1:])
+        return bool(texts) and is_one_line and texts[0].node == texts[-1].node
+
+    if candidate.size < _PARAGRAPH or candidate.has_image or candidate.links_per_text > 0.9:
+        return False
+    return 2 * sum(map(is_paragraph, candidate.sample)) > len(candidate.sample)

@@ -143,6 +143,8 @@ QUIET = {
     "comments": f'<h1>Kilns</h1><p>{TEXT * 2}</p><h2>Replies</h2><ol id="comments">{cards(COMMENT)}</ol>',
     "more stories": f"<h1>Kilns</h1><p>{TEXT}</p><p>{TEXT}</p><h2>More stories</h2>{cards(POST, 0, 4)}",
     "manual": "<h1>Care</h1>" + cards(f"<section><h2>{{name}}</h2><p>{TEXT}</p></section>"),
+    "linked prose": "<h1>Kilns</h1>"
+    + cards(f'<div><p>{TEXT} <a href="/{{n}}">{{name}}</a> {TEXT}</p></div>'),
     "facts": "<h1>Contact</h1><dl>" + cards("<dt>{name}</dt><dd>Room {n}</dd>") + "</dl>",
     "menu": f"{MENU}<h1>Welcome</h1><p>We make mugs.</p>",
     "data table": "<h1>Prices</h1><table><tr><th>Name</th><th>Price</th></tr>"
@@ -165,7 +167,7 @@ def test_other_lists_are_given_with_their_headings(page, caption):
     assert group.confidence < 0.5
 
 
-@pytest.mark.parametrize("page", ["menu", "data table", "manual"])
+@pytest.mark.parametrize("page", ["menu", "data table", "manual", "linked prose"])
 def test_menus_tables_and_sections_are_no_lists(page):
     assert find_groups(index(QUIET[page])) == []
 
