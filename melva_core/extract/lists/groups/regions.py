@@ -28,10 +28,10 @@ REGION_OF_ROLE = dict.fromkeys(
 _NAMES = {
     Region.MENU: re.compile(
         r"\w*nav|navbar|navigation|\w+menu|footer|breadcrumbs?|filters?|facets?|refinements?|dropdown"
-        r"|pagination|pager|cookies?|consent|modal|drawer|toc|tagcloud|navbox"
+        r"|pagination|pager|cookies?|consent|modal|drawer|toc|tagcloud"
     ),
     Region.RELATED: re.compile(
-        r"related\w*|similar\w*|recommend\w*|upsells?|crosssells?|also|viewed|popular|references|reflist|faqs?"
+        r"related\w*|similar\w*|recommend\w*|upsells?|crosssells?|also|viewed|popular|references|faqs?"
     ),
     Region.SIDE: re.compile(
         r"sidebar|aside|carousel|slider|swiper|slick|owl|splide|flickity|ticker|ads?|advert\w*"
