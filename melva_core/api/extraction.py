@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping
 from typing import Literal
 
-from melva_core.api.notices import Notices
+from melva_core.api.notices import Notices, gaps_of
 from melva_core.api.sources import TEXT_SOURCE, page_of, seeds_path, source_names
 from melva_core.browser.render import require_browser
 from melva_core.document.page import Page
-from melva_core.errors import Problem, UsageError
+from melva_core.errors import UsageError
 from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Job
@@ -107,9 +107,8 @@ def read_triples(
     require_browser(settings)
 
     def note_gaps(summary: Summary) -> None:
-        if missing := summary.missing():
-            message = f"nothing found for {', '.join(missing)}"
-            notices.report(Problem(summary.site, summary.site, "triples", message, failure=False))
+        for gap in gaps_of(summary):
+            notices.report(gap)
 
     sites = group_sources([os.fspath(source) for source in sources])
     triples = list(topic_triples(sites, request, settings, notices.report, note_gaps))

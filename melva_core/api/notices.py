@@ -1,8 +1,10 @@
 """Turns problems into exceptions and warnings."""
 
 import warnings
+from collections.abc import Iterator
 
 from melva_core.errors import PageError, Problem, UsageError, log_problem
+from melva_core.extract.triples.summary import Summary
 
 
 class Notices:
@@ -23,3 +25,10 @@ class Notices:
     def warn(self) -> None:
         for message in self.messages:
             warnings.warn(message, stacklevel=3)
+
+
+def gaps_of(summary: Summary) -> Iterator[Problem]:
+    """A notice, if a seeded relation was found on no page of the site."""
+    if missing := summary.missing():
+        message = f"nothing found for {', '.join(missing)}"
+        yield Problem(summary.site, summary.site, "triples", message, failure=False)

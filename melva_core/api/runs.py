@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from melva_core.api.notices import Notices
+from melva_core.api.notices import Notices, gaps_of
 from melva_core.api.plans import plans_and_topics
 from melva_core.api.sources import seeds_path, source_names
 from melva_core.api.views import View, load_views
@@ -153,6 +153,4 @@ class _Listener(Observer):
         self.pages = totals.pages  # An expansion that follows counts them again.
 
     def learnt(self, totals: Counts, summaries: Sequence[Summary]) -> None:
-        for summary in summaries:
-            if missing := summary.missing():
-                self.notices.append(f"{summary.site}: nothing found for {', '.join(missing)}")
+        self.notices += (f"{gap.url}: {gap.message}" for each in summaries for gap in gaps_of(each))

@@ -9,12 +9,6 @@ from melva_core.export.destination import whole_file
 from melva_core.export.formats import FileFormat, write_result
 from melva_core.store.query import querying
 
-_VIEWS = """
-SELECT view_name, stale FROM data_views
-SEMI JOIN (SELECT view_name FROM duckdb_views() WHERE schema_name = 'data') USING (view_name)
-ORDER BY view_name
-"""
-
 
 class Exported(NamedTuple):
     view: str
@@ -28,7 +22,7 @@ def export_views(database: Path, folder: Path, format: FileFormat) -> list[Expor
         raise UsageError("N-Triples is for the view `triples`. Typed views go to parquet, csv or jsonl")
     exported = []
     with querying(database) as connection:
-        views = connection.execute(_VIEWS).fetchall()
+        views = connection.execute("SELECT view_name, stale FROM data_views ORDER BY view_name").fetchall()
         if not views:
             raise UsageError(f"{database} has no typed view. `melva status` tells why")
         _make(folder)

@@ -13,6 +13,7 @@ from melva_core.extract.lists.cards.read import read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns
 from melva_core.extract.lists.columns.known_values import name_columns
 from melva_core.extract.lists.groups.find import Card, Group, groups_around
+from melva_core.extract.lists.groups.outline import elements_of
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -134,14 +135,14 @@ def _are_of_the_page(doc: TextIndex, main: Group, seeds: Sequence[Seed]) -> bool
     """Whether they are one record that is shown outside the lists too, as a job is above its firm's jobs."""
     if not 1 < len({seed.relation for seed in seeds}) == len(seeds):
         return False
-    listed = range(main.cards[0][0], doc.nodes[main.cards[-1][-1]].after)
+    listed = elements_of(doc, main.cards[0] + main.cards[-1])
     spans = ((span for span, _ in occurrences(doc, seed.value) if span.is_text) for seed in seeds)
     places = [[span for span in own if span.node not in listed] for own in spans]
     if not all(places):
         return False
 
     def is_their_card(card: Card) -> bool:
-        elements = range(card[0], doc.nodes[card[-1]].after)
+        elements = elements_of(doc, card)
         has_title = any(at in elements for at in doc.by_tag.get("h1", ()))
         return not has_title and all(any(span.node in elements for span in own) for own in places)
 

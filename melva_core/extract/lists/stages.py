@@ -11,6 +11,7 @@ from melva_core.extract.lists.cards.read import CardPieces, read_cards
 from melva_core.extract.lists.columns.choose import choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.groups.find import Card, Group, find_groups
+from melva_core.extract.lists.groups.outline import elements_of
 from melva_core.extract.lists.groups.ranking import ranking_version
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
@@ -119,10 +120,8 @@ def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid
 
 def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Grid]) -> bool:
     """Whether the cards are whole data tables, with little beside them but their headings."""
-    first = group.cards[0]
-    if not (
-        tables and any(first[0] <= at < doc.nodes[first[-1]].after for at in doc.by_tag.get("table", ()))
-    ):
+    first = elements_of(doc, group.cards[0])
+    if not (tables and any(at in first for at in doc.by_tag.get("table", ()))):
         return False
     cells = {text for grid in tables for text in grid.texts}
     spans = (doc.text_nodes[doc.nodes[card[0]].start : doc.nodes[card[-1]].end] for card in group.cards[:8])

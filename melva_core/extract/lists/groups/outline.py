@@ -165,3 +165,8 @@ class Outline:
         ]
         self._sizes = [0, *accumulate(self.lengths)]
         self._counts = [0, *accumulate(map(bool, self.lengths))]
+
+
+def elements_of(doc: TextIndex, card: Card) -> range:
+    """The card's elements, with all those within them."""
+    return range(card[0], doc.nodes[card[-1]].after)

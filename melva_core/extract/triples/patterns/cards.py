@@ -7,6 +7,7 @@ from typing import NamedTuple
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.class_names import stable_classes
 from melva_core.extract.lists.groups.find import Card, Group, find_groups
+from melva_core.extract.lists.groups.outline import elements_of
 from melva_core.extract.lists.groups.page_title import find_title
 from melva_core.extract.triples.patterns.spans import JSON, Span
 
@@ -49,7 +50,7 @@ def are_of_cards(doc: TextIndex, spans: Sequence[Span], group: Group) -> bool:
 
     A card often has the markup of its own page, so that the patterns of that page fit it.
     """
-    extents = [_extent(doc, card) for card in group.cards]
+    extents = [elements_of(doc, card) for card in group.cards]
     inside = sum(span.kind != JSON and any(span.node in each for each in extents) for span in spans)
     return 2 * inside >= len(spans) and _leads_away(doc, group)
 
@@ -113,7 +114,7 @@ def _spine(doc: TextIndex) -> frozenset[int]:
 @cached_per_page
 def _cards(doc: TextIndex) -> _Cards:
     groups = [group for group in find_groups(doc) if _leads_away(doc, group)]
-    extents = (_extent(doc, card) for group in groups for card in group.cards)
+    extents = (elements_of(doc, card) for group in groups for card in group.cards)
     return _Cards(
         sorted((each for each in extents if each.start not in _spine(doc)), key=lambda each: each.start),
         any(group.main and group.confidence >= _SURE_LISTING for group in groups),
@@ -126,10 +127,6 @@ def _leads_away(doc: TextIndex, group: Group) -> bool:
 
 
 def _links(doc: TextIndex, card: Card) -> frozenset[str]:
-    nodes = (doc.nodes[at] for at in _extent(doc, card))
+    nodes = (doc.nodes[at] for at in elements_of(doc, card))
     hrefs = (node.attributes.get("href", "") for node in nodes if node.tag == "a")
     return frozenset(href for href in hrefs if href and not href.startswith(("#", "javascript:")))
-
-
-def _extent(doc: TextIndex, card: Card) -> range:
-    return range(card[0], doc.nodes[card[-1]].after)

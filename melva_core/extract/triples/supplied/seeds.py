@@ -11,6 +11,7 @@ from melva_core.document.page import Page
 from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.items.days import find_days
+from melva_core.extract.items.products.heading import text_of
 from melva_core.extract.items.read import in_item_form, read_item
 from melva_core.extract.records import ListRecord
 from melva_core.extract.text_keys import value_key
@@ -51,7 +52,7 @@ def stated_page(page: Page, card: ListRecord) -> StatedPage:
             statements["_".join(words(label))] = Statement(texts, _shown(doc, texts), "card")
     for key, fact in (read_item(page.document) or {}).items():
         texts = (fact.value,) if isinstance(fact.value, str) else fact.value
-        whole = doc.text(doc.nodes[fact.node].start, doc.nodes[fact.node].end) if fact.node else ""
+        whole = text_of(doc, fact.node) if fact.node else ""
         # A price or a stock is shown in other words than the item has.
         is_reworded = whole and in_item_form(key, whole, page.language).get(key) == fact.value != whole
         earlier = statements[key].shown if key in statements else ()
