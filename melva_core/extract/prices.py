@@ -40,7 +40,7 @@ _STANDINGS: dict[Standing, str] = {
         économisez envío ahorra""",
     "old": """old was comp compare compared original orig previous before former strike strikethrough struck
         crossed through rrp msrp mrp oldprice listprice uvp statt vorher streichpreis ancien avant barre barré
-        antes anterior""",
+        antes anterior antigo vecchio oud oude stara stary eski gammel""",
     "sale": "sale sales special now current final new discounted reduced offer promo actual jetzt ahora",
     "regular": "regular list retail normal standard base full",
 }
@@ -112,6 +112,18 @@ def is_price_part(text: str) -> bool:
 
 def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
+
+
+def words_beside(text: str) -> tuple[str, str]:
+    """What a price's text has before its amount, and after it."""
+    money = _ANY.search(text)
+    return (text[: money.start()].strip(), text[money.end() :].strip()) if money else ("", "")
+
+
+def currency_of(text: str) -> str:
+    """The first currency in a text, as written. Empty if there is none."""
+    sign = _SIGN.search(text)
+    return sign[0] if sign else ""
 
 
 def without_currency(text: str) -> str:

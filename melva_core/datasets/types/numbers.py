@@ -48,6 +48,8 @@ def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
         return None
     outer, before, inner, digits, closed, after, closed_late = match.groups("")
     sign = outer + inner
+    if after.endswith("*") and is_currency(unstarred := after.rstrip(" *"), locale):
+        after = unstarred  # Beyond the currency, a star cannot be part of the number.
     # Without decimals it may be an open range, as in 2010-, or close a price, as in ¥1,000-.
     if closed == "-" and not sign and re.search("[.,][09]{2}$", digits):
         sign, closed = _TRAILING_MINUS, ""
@@ -266,5 +268,5 @@ def _templates(
             number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
     templates = [("", f"TRY_CAST({number} AS {sql_type})")]
     if kind in _SUFFIXES:
-        templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || {part(_AFTER)}, '')"))
+        templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || rtrim({part(_AFTER)}, ' *'), '')"))
     return tuple(templates)

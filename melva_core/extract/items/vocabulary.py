@@ -1,6 +1,6 @@
 """The words of bylines, in many languages. `Phrases` says how they match."""
 
-from melva_core.extract.items.products.vocabulary import Phrases
+from melva_core.extract.phrases import Phrases
 
 # What stands before a name. `AUTHOR` needs a colon, or an element of its own.
 BY = Phrases(

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from melva_core.extract.items.products.area import Area, names_of
-from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU, Phrases
+from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
+from melva_core.extract.phrases import Phrases
 
 Kind = Literal["sku", "code", "barcode"]
 

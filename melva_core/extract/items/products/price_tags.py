@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from melva_core.document.text import words
-from melva_core.extract import prices
+from melva_core.extract import price_words, prices
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area, names_of
 from melva_core.extract.items.products.money import Money, find_money, is_currency_sign, readings
-
-Role = Literal["current", "plain", "regular", "net", "old", "other"]
+from melva_core.extract.price_words import Role, is_wordy, role_of
 
 _LONGEST = 70  # Characters of a text with a price.
 _LONGEST_LABEL = 32
@@ -19,7 +18,6 @@ _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
 _DIGIT = re.compile(r"\d")
-_SUM = re.compile(r"(?:\d ?[x×](?: de)?|[+=]|^\(?[-−–])\s*$", re.I)  # As in "3 x", "1 kg =" and "-".
 _SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
@@ -36,45 +34,6 @@ class PriceTag(NamedTuple):
     node: int = 0
 
 
-def role_of(before: str, after: str) -> Role:
-    """What the words on either side of an amount make of it."""
-    follows = vocabulary.OTHER_AMOUNT_AFTER.search(after)
-    is_threshold = vocabulary.FROM.search(before) and vocabulary.FREE.search(f"{before} {after}")
-    if _SUM.search(before) or (follows and follows.start() < 2) or is_threshold:
-        return "other"
-    if _is_rate(after, 3) or _is_rate(before, len(before)):
-        return "other"
-    if vocabulary.OLD_PRICE.search(before):
-        return "old"
-    if any(
-        vocabulary.WITHOUT_TAX.search(each) for each in (before, after)
-    ) and not vocabulary.TAX_INCLUDED.search(after):
-        return "net"
-    if vocabulary.REDUCED_PRICE.search(before):
-        return "current"
-    if vocabulary.OTHER_AMOUNT.search(before) and not vocabulary.TAX_INCLUDED.search(before):
-        return "other"
-    if vocabulary.CURRENT_PRICE.search(before):
-        return "current"
-    return "regular" if prices.standing_of(words(before)) == "regular" else "plain"
-
-
-def _is_rate(text: str, within: int) -> bool:
-    """Whether it says "per kg" or the like, within so many characters."""
-    per = vocabulary.PER.search(text)
-    if per is None or per.start() >= within:
-        return False
-    return vocabulary.MEASURES.search(" ".join(text[per.end() :].split()[:2])) is not None
-
-
-def _is_wordy(before: str, after: str) -> bool:
-    labels = (vocabulary.PRICE, vocabulary.CURRENT_PRICE, vocabulary.TAX_INCLUDED)
-    return any(
-        sum(map(str.isalpha, each)) > 1 and not any(label.search(each) for label in labels)
-        for each in (before, after)
-    )
-
-
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
     text = _SIGN_AS_POINT.sub(r"\1,\2 €", text)
@@ -86,7 +45,7 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
         found = [low._replace(sign=low.sign or highest.sign, end=highest.end)]
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    if (note := vocabulary.TAX_INCLUDED.search(gaps[-1])) and note.start() < 3:
+    if (note := price_words.TAX_INCLUDED.search(gaps[-1])) and note.start() < 3:
         gaps[-1] = note[0]  # Whatever the small print goes on to say.
     if any(len(words(gap)) > _MOST_WORDS for gap in gaps):
         return
@@ -99,8 +58,8 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
             after = ""  # The label of the next.
         if readings(money.figure):
             role = role_of(before, after or sequel * is_last)
-            is_named = vocabulary.PRICE.search(before) is not None
-            yield PriceTag(money, role, is_named, _is_wordy(before, after), highest)
+            is_named = price_words.PRICE.search(before) is not None
+            yield PriceTag(money, role, is_named, is_wordy(before, after), highest)
 
 
 def find_price_tags(area: Area) -> list[PriceTag]:
@@ -130,7 +89,7 @@ def value_of(money: Money) -> Decimal:
 def _is_short_figure(text: str) -> bool:
     """Whether it is a figure, with at most what may be the sign of a currency that is not known."""
     found = _SHORT_FIGURE.fullmatch(text)
-    return prices.is_figure(text) or (found is not None and not vocabulary.MEASURES.search(text))
+    return prices.is_figure(text) or (found is not None and not price_words.MEASURES.search(text))
 
 
 def _is_reduced(area: Area, tag: PriceTag, tags: Sequence[PriceTag]) -> bool:
@@ -148,7 +107,7 @@ def _is_reduced(area: Area, tag: PriceTag, tags: Sequence[PriceTag]) -> bool:
     shares = [
         int(each)
         for text in texts
-        if not vocabulary.TAX.search(text.text)
+        if not price_words.TAX.search(text.text)
         for each in _SHARE.findall(text.text)
     ]
     return any(abs(100 - 100 * ratio - share) < 1 for ratio in lower for share in shares)
@@ -285,6 +244,6 @@ def _sequel(area: Area, end: int) -> str:
         return ""
     text = texts[end].text[:_LONGEST]
     is_sentence = text[:1].isupper() and len(text.split()) > 2  # "Shipping calculated at checkout"
-    if is_sentence and not vocabulary.WITHOUT_TAX.search(text):
+    if is_sentence and not price_words.WITHOUT_TAX.search(text):
         return ""
     return "" if any(each.sign for each in find_money(text)) else text[:_LONGEST_LABEL]

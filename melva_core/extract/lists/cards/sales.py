@@ -6,7 +6,15 @@ from itertools import permutations
 from melva_core.document.text import words
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
-from melva_core.extract.prices import Standing, amount_of, is_figure, names_price, standing_of
+from melva_core.extract.prices import (
+    Standing,
+    amount_of,
+    currency_of,
+    is_figure,
+    names_price,
+    standing_of,
+    words_beside,
+)
 
 _LONGEST_LABEL = 30
 _NEAR = 3  # Pieces from one price of a sale to the other.
@@ -60,7 +68,7 @@ def with_sale(pieces: Sequence[Piece], standings: Mapping[int, Standing]) -> lis
     old = [n for n in ranked if standings[n] in ("struck", "old")]
     current = [n for n in ranked if n not in old]
     found: list[Piece | None] = list(pieces)
-    if pair := _sale(old, current, amounts, standings):
+    if pair := _sale(pieces, old, current, amounts, standings):
         now, was = pair
         for n, amount in amounts.items():
             if amount in (amounts[now], amounts[was]):
@@ -79,11 +87,17 @@ def with_sale(pieces: Sequence[Piece], standings: Mapping[int, Standing]) -> lis
 
 
 def _sale(
-    old: list[int], current: list[int], amounts: Mapping[int, float], standings: Mapping[int, Standing]
+    pieces: Sequence[Piece],
+    old: list[int],
+    current: list[int],
+    amounts: Mapping[int, float],
+    standings: Mapping[int, Standing],
 ) -> tuple[int, int] | None:
     """The positions of the price now and of the higher one before."""
     if old:
-        lower = [n for n in current if amounts[n] < amounts[old[0]]]
+        lower = [
+            n for n in current if amounts[n] < amounts[old[0]] and _share_currency(pieces[n], pieces[old[0]])
+        ]
         return (
             (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, standings[n] != "sale")), old[0])
             if lower
@@ -94,10 +108,17 @@ def _sale(
             amounts[low] < amounts[high]
             and abs(low - high) <= _NEAR
             and (standings[low], standings[high]) in _SALES
+            and _share_currency(pieces[low], pieces[high])
+            and words_beside(pieces[high].text)[1] in words_beside(pieces[low].text)[1]  # Not "inc. VAT".
         ):
             return low, high
     return None
 
 
+def _share_currency(one: Piece, other: Piece) -> bool:
+    first, second = currency_of(one.text), currency_of(other.text)
+    return first in second or second in first
+
+
 def _moved(piece: Piece, slot: str) -> Piece:
-    return Piece(slot, piece.text[piece.cut :], "price")
+    return Piece(slot, piece.text[piece.cut :].lstrip(), "price")

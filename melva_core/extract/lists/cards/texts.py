@@ -19,8 +19,17 @@ from melva_core.extract.lists.cards.labels import (
     stated_label,
 )
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
+from melva_core.extract.lists.cards.rival_prices import rival_standings
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
-from melva_core.extract.prices import Standing, is_figure, is_price, names_price, split_sale, without_label
+from melva_core.extract.prices import (
+    Standing,
+    is_figure,
+    is_price,
+    names_price,
+    split_sale,
+    without_label,
+    words_beside,
+)
 from melva_core.extract.ratings import is_rating
 from melva_core.extract.text_keys import inline_label
 
@@ -61,6 +70,12 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
                 piece = piece._replace(text=without_label(piece.text[piece.cut :]), label="", cut=0)
         pieces.append(piece)
         runs.append(run)
+    for n, standing in rival_standings(tree, runs, standings).items():
+        standings[n] = standing
+        if standing == "aside":
+            pieces[n] = pieces[n]._replace(aside=True)
+        else:
+            pieces[n] = pieces[n]._replace(cut=len(words_beside(pieces[n].text)[0]))
     settled = with_sale(pieces, standings) if standings else pieces
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
 

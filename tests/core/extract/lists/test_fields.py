@@ -102,6 +102,46 @@ def test_a_saving_or_a_postage_is_never_the_price():
 
 
 @pytest.mark.parametrize(
+    "other",
+    [
+        "{},98 € / 1 kg",
+        "<span class=v>{},98 €</span><span class=u>/kg</span>",
+        "{}00 €/m²",
+        "10x de <b>{},90 €</b>",
+        "<span class=n>10x</span> <span class=v>{},90 €</span>",
+        "<b>{}0 €</b> <span class=u>per month</span>",
+        "Frais de port : {},90 €",
+        "Spedizione {},90 €",
+        "{},90 € excl. btw",
+    ],
+)
+def test_an_amount_that_its_words_make_something_else_gives_way_to_a_plain_price(other):
+    found = table(titled(*(f"<p class=a>{other.format(n)}</p><p class=now>{n},49 €</p>" for n in (4, 5, 6))))
+    assert found["price"] == ["4,49 €", "5,49 €", "6,49 €"]
+    assert "old_price" not in found
+
+
+@pytest.mark.parametrize("other", ["", "<p class=b>£277 pw</p>", "<p class=b><i>Bills</i> <u>£50</u></p>"])
+def test_a_rate_is_the_price_where_no_amount_is_plain(other):
+    cards = titled(*(f"<p class=a>£{n}00 pcm</p>{other}" for n in (7, 8)))
+    assert table(cards)["price"] == ["£700 pcm", "£800 pcm"]
+
+
+@pytest.mark.parametrize(
+    "old", ["<p>au lieu de {}</p>", "<p>Adviesprijs {}</p>", "<p class=stara-cena>{}</p>"]
+)
+def test_a_former_price_is_told_in_other_languages(old):
+    cards = titled(*(old.format(f"{n}9 €") + f"<p class=x>{n}5 €</p>" for n in (1, 2)))
+    assert table(cards) == {"old_price": ["19 €", "29 €"], "price": ["15 €", "25 €"]}
+
+
+@pytest.mark.parametrize("higher", ["{}9,00 лв.", "{}9,00 € inkl. MwSt."])
+def test_a_price_in_another_currency_or_with_tax_is_no_former_price(higher):
+    cards = titled(*(f"<p class=current>{n}5,00 €</p><p class=b>{higher.format(n)}</p>" for n in (1, 2)))
+    assert table(cards) == {"price": ["15,00 €", "25,00 €"], "price_2": [higher.format(1), higher.format(2)]}
+
+
+@pytest.mark.parametrize(
     ("markup", "price"),
     [
         ("<span class=c>$</span><span class=u>29</span><span class=f>95</span>", "$29.95"),
