@@ -24,6 +24,10 @@ _RELATIVE = re.compile(
     re.I,
 )
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)
+_TIME_OR_DAY = re.compile(r"\d[:h]\d\d|\d ?[ap]\.?m\b|^[^\W\d]{2,3}\.?$", re.I)
+_CALENDAR_LEAF = re.compile(
+    rf"(?:[^\W\d]{{2,9}}\.?,? )?(?:[0-3]?\d\.? {_MONTH}|{_MONTH}\.? [0-3]?\d)\.?,?(?: {_YEAR})?", re.I
+)
 _DIGIT = re.compile(r"\d")
 _LONGEST = 60
 _MOST_LETTERS = 20  # Beside the date, as in "Posted on Wednesday".
@@ -36,6 +40,16 @@ def is_date(text: str) -> bool:
     if not (found := (_DIGIT.search(text) and _ABSOLUTE.search(text)) or _RELATIVE.search(text)):
         return False
     return sum(map(str.isalpha, text[: found.start()] + text[found.end() :])) <= _MOST_LETTERS
+
+
+def is_part_of_date(text: str) -> bool:
+    """Whether a text beside a date may be its time or the abbreviation of its weekday."""
+    return _TIME_OR_DAY.search(text) is not None
+
+
+def is_bare_date(text: str) -> bool:
+    """Whether a text is a day and the name of its month, with at most a weekday and a year."""
+    return _CALENDAR_LEAF.fullmatch(text) is not None
 
 
 def lasting_text(text: str, datetime: str) -> str:

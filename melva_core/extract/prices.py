@@ -30,6 +30,7 @@ _FIGURE = re.compile(_AMOUNT)
 _TWO_FIGURES = re.compile(r"\d[^\d.,]\D*\d|\d[.,] \D*\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2})$")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
+SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
 _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
@@ -69,6 +70,11 @@ def without_label(text: str) -> str:
     ):
         text = text[money.start() :]
     return text[:-1] if text.endswith(".") and text[-2:-1].isdecimal() else text
+
+
+def with_decimal_comma(text: str) -> str:
+    """Rewrites "24€90" as "24,90 €"."""
+    return SIGN_AS_POINT.sub(r"\1,\2 €", text) if "€" in text else text
 
 
 def is_price(text: str) -> bool:

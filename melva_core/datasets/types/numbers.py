@@ -14,7 +14,7 @@ from melva_core.extract import languages
 # Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
 _PATTERN = (
     r"^([-+(△▲]?) ?([A-Za-z]+\.|[^-+(△▲0-9 .,]+)? ?([-+(△▲]?) ?"
-    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,]--?)?([)-]?) ?([^0-9() ][^()]*)?(\)?)$"
+    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,:]--?)?([)-]?) ?([^0-9() ][^()]*)?(\)?)$"
 )
 _BEFORE, _DIGITS, _AFTER = 2, 4, 6
 _AMOUNT = re.compile(_PATTERN)

@@ -16,9 +16,13 @@ def _set(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_CURRENCY_WORDS = _set("kr zł kč lei лв руб грн 円 元 원 rs fr rp euro euros dollar dollars yen")
+_CURRENCY_WORDS = _set("""
+    kr zł kč lei лв руб грн 円 元 원 rs fr rp ksh đ s/ ر.س د.إ ريال تومان บาท euro euros dollar dollars yen
+""")
+# Elsewhere, these are feet, teaspoons and rooms.
+_CURRENCIES_AT_HOME = {"Ft": "hu", "TL": "tr", "RM": "ms"}
 # Signs of currencies with no decimals that CLDR has only in their own languages.
-_WHOLE_AT_HOME = _set("rp ft ￥ ₲ 円 원")
+_WHOLE_AT_HOME = _set("rp ft đ ￥ ₲ 円 원")
 _CODES_THAT_ARE_WORDS = _set("ALL AMD BOB CUP GEL MAD MOP PEN PHP SOS TOP")
 # Not K, M, B or T, which are scales as often as not.
 _LETTERS = _set('m g l L t s h V W A J N ° " ″ ′ ‰')
@@ -46,8 +50,8 @@ def is_currency(text: str, locale: Locale | None) -> bool:
     sign = re.fullmatch(r"[A-Z]{0,3}(\W)|(\W) ?[A-Z]{2,3}", text)
     if sign:
         return unicodedata.category(sign[1] or sign[2]) == "Sc"
-    if text == "Ft":  # Feet, elsewhere.
-        return locale is not None and locale.language == "hu"
+    if text in _CURRENCIES_AT_HOME:
+        return locale is not None and locale.language == _CURRENCIES_AT_HOME[text]
     return text.lower().removesuffix(".") in _CURRENCY_WORDS or (text.isupper() and text in _codes())
 
 

@@ -8,7 +8,7 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
-from melva_core.extract.lists.columns.choose import choose_columns, to_rows
+from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.groups.find import Card, Group, find_groups
 from melva_core.extract.lists.groups.outline import elements_of
@@ -73,6 +73,7 @@ def read_lists(
         is_table = template.is_data is None and _is_a_table(group, cards, tables)
         if is_table and not group.main:
             continue
+        is_table = is_table and not _says_more(doc, group, columns)
         is_stored = group.main and not is_table if template.is_data is None else template.is_data
         has_say = is_stored or template.claim
         signature = ListSignature(template, tuple(sample), claims=bool(claim)) if has_say else None
@@ -116,6 +117,20 @@ def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid
     texts = ["\n".join(grid.texts) for grid in tables]
     probes = cards[:8]
     return any(2 * sum(any(p.text in text for p in card) for card in probes) > len(probes) for text in texts)
+
+
+def _says_more(doc: TextIndex, group: Group, columns: Sequence[Column]) -> bool:
+    """Whether linked cards fill a table with no labels, and span its rows or divide its cells."""
+    first = group.cards[0]
+    if group.table is None or doc.nodes[first[0]].start != doc.nodes[group.table].start:
+        return False
+    cells = [doc.nodes[at] for at in elements_of(doc, first) if doc.nodes[at].parent in first]
+    texts = [each for each in columns if each.name and not any("@" in slot for slot in each.slots)]
+    return (
+        any(each.role == "link" for each in columns)
+        and all(cell.tag == "td" for cell in cells)
+        and (len(first) > 1 or len(texts) > len(cells))
+    )
 
 
 def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Grid]) -> bool:

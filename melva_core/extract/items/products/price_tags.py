@@ -18,7 +18,6 @@ _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
 _DIGIT = re.compile(r"\d")
-_SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _TO = re.compile(r"\s*(?:[-–—~]|to|bis|à)\s*")
@@ -36,7 +35,7 @@ class PriceTag(NamedTuple):
 
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
-    text = _SIGN_AS_POINT.sub(r"\1,\2 €", text)
+    text = prices.with_decimal_comma(text)
     figures = find_money(text)
     found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
     highest = None
@@ -156,7 +155,7 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
             shown = [each for each in parts if each.hidden == texts[at].hidden or each.text in ",."]
             if text := prices.joined_price([(each.joint or " " * each.spaced, each.text) for each in shown]):
                 return start, end, text
-            if _SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
+            if prices.SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
                 return start, end, text
     return _with_sign(area, at, earliest)
 

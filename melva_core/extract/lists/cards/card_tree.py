@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
+from melva_core.extract.dates import is_bare_date
 from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_within
 from melva_core.extract.lists.groups.find import Card
 from melva_core.extract.prices import is_bare_price, is_figure, is_price_part, joined_price
@@ -12,6 +13,7 @@ from melva_core.limits import MAX_CARD_ELEMENTS
 
 _DIVIDERS = frozenset("|·•")
 _DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})
+_MOST_DATE_PARTS = 4
 _MOST_PRICE_PARTS = 5
 
 
@@ -119,9 +121,9 @@ class CardTree:
             at = self.texts[n]
             text = text_nodes[at]
             struck = bool(text.hidden) and self.is_struck(text.node)
-            if len(text.text) < 16 and is_price_part(text.text) and (price := self._price_at(n, struck)):
-                found.append(price)
-                while n < len(self.texts) and self.texts[n] < price.end:
+            if len(text.text) < 16 and (split := self._date_at(n) or self._price_at(n, struck)):
+                found.append(split)
+                while n < len(self.texts) and self.texts[n] < split.end:
                     n += 1
                 continue
             owner = self._owner(text.node)
@@ -184,6 +186,16 @@ class CardTree:
         if text.node != owner and text.text.endswith((":", "：")):
             return False
         return owner in (last, text.node) or nodes[last].tag == nodes[text.node].tag or owner in self.worded
+
+    def _date_at(self, n: int) -> Run | None:
+        """The date that starts at the nth text, if an element holds just its parts, as on a calendar."""
+        first, nodes = self.texts[n], self.doc.nodes
+        owner = nodes[self.doc.text_nodes[first].node].parent
+        start, end = nodes[owner].start, nodes[owner].end
+        if start != first or not 1 < end - start <= _MOST_DATE_PARTS or owner <= self.card[0]:
+            return None
+        spaced = " ".join(each.text for each in self.doc.text_nodes[start:end] if not each.hidden)
+        return Run(self._owner(owner), start, end, spaced, closed=True) if is_bare_date(spaced) else None
 
     def _price_at(self, n: int, struck: bool) -> Run | None:
         """The price that starts at the nth text, if it is split over several or is set apart by `ins`."""

@@ -7,7 +7,7 @@ from itertools import chain
 from zlib import crc32
 
 from melva_core.document.text import collapse, words
-from melva_core.extract.dates import is_date, lasting_text
+from melva_core.extract.dates import is_date, is_part_of_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.labels import (
@@ -22,11 +22,13 @@ from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.rival_prices import rival_standings
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import (
+    SIGN_AS_POINT,
     Standing,
     is_figure,
     is_price,
     names_price,
     split_sale,
+    with_decimal_comma,
     without_label,
     words_beside,
 )
@@ -51,6 +53,8 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
         if not _MEANING.search(run.text):
             continue
         run.text = _trimmed(run.text)
+        if SIGN_AS_POINT.fullmatch(run.text):
+            run.text = with_decimal_comma(run.text)
         piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
         if run.struck and piece.kind != "price":
             continue
@@ -81,11 +85,19 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
 
 
 def _parted(run: Run) -> list[Run]:
-    """The values of a text that says what each is: "Town: Ely | Pay: £9", or "Was £9 now £7"."""
+    """The values of a text that has several: "Town: Ely | Pay: £9", "4 May · 3 min", "Was £9 now £7"."""
     parts = _DIVIDER.split(run.text)
-    if len(parts) < 2 or not all(map(inline_label, parts[1:])) or len(run.text) > _LONGEST_LINE:
+    if len(parts) < 2 or len(run.text) > _LONGEST_LINE or not _are_values(run.text, parts):
         parts = list(split_sale(run.text) or ())
     return [replace(run, text=part) for part in parts] or [run]
+
+
+def _are_values(text: str, parts: list[str]) -> bool:
+    """Whether each part has its label, or the whole would pass for the date that only one of them is."""
+    if all(map(inline_label, parts[1:])):
+        return True
+    others = [part for part in parts if not is_date(part)]
+    return len(others) == len(parts) - 1 and is_date(text) and not any(map(is_part_of_date, others))
 
 
 def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:

@@ -46,7 +46,7 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
     lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
     added = list(fields)
     for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
-        if (role := field.column.role) and not _keeps_label(field):
+        if (role := field.column.role) and not _keeps_label(field, kept):
             name = numbered(role, taken) if role in taken else role
         elif lost and (name := name_of(field, kept, ())) in lost:
             lost.pop(name).column = replace(field.column, name=name, constant=None)
@@ -58,8 +58,11 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
     return added
 
 
-def _keeps_label(field: Field) -> bool:
-    """Whether it is a title only for want of a better: a plain cell under a label such as "Name"."""
+def _keeps_label(field: Field, fields: Sequence[Field]) -> bool:
+    """Whether it has its role for want of a better: a plain cell under "Name", or one of several dates."""
+    if field.column.role == "date":
+        is_labelled = field.slot.label.casefold() not in ("", "date")
+        return is_labelled and any(each.kind == "date" and each is not field for each in fields)
     is_plain = HEADINGS.isdisjoint(field.slot.tags) and not any(piece.link for piece in field.pieces)
     return field.column.role == "title" and is_plain and field.slot.label.casefold() not in ("", "title")
 

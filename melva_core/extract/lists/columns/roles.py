@@ -74,6 +74,7 @@ class Roles:
             (1.0, any(_LARGE.fullmatch(name) for name in slot.steps[0].names)),
             (0.5, slot.attribute == "alt"),
             (1.2, self._leads(field)),
+            (1.0, self._is_only_text(field)),
             (1.5, own_pages**3),
             (0.5, any(self._links[n, link or ""] > 1 for n, link in linked)),
             (1.6, min(field.letters / 40, 1)),
@@ -97,6 +98,12 @@ class Roles:
             if each.kind == "text" and self._share(each) > 0.8 and each.variety > 0.9 and each.letters > 5
         )
         return next(usual, None) is field
+
+    def _is_only_text(self, field: Field) -> bool:
+        """Whether the cards have a price, and no other words that differ among them."""
+        others = [each for each in self._fields if each is not field]
+        has_price = any(each.kind == "price" for each in others)
+        return has_price and not any(each.kind == "text" and each.variety > 0.5 for each in others)
 
     def _link(self, field: Field) -> float:
         title = next((each for each in self._fields if each.column.role == "title"), None)

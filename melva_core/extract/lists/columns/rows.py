@@ -99,15 +99,16 @@ class Reader:
         return cells | sale
 
     def row(self, card: CardPieces) -> Row:
-        cells, values, key = self.read(card), list[Value](), None
+        cells, values = self.read(card), list[Value]()
+        key = cells[self._link][-1].text if self._link in cells else None
         for n, column in enumerate(self.columns):
             if column.name is None:
                 continue
             if n not in cells:
                 values.append(Value(column.name, None))
             for cell, piece in enumerate(cells.get(n, ())):
-                links = (piece.link,) if piece.link and piece.kind != "image" and n in self._linking else ()
+                is_own = piece.link != key and piece.kind != "image" and n in self._linking
+                links = (piece.link,) if piece.link and is_own else ()
                 place = cell if column.repeated else None
                 values.append(Value(column.name, piece.text, links, place, datetime=piece.datetime))
-                key = piece.text if column.role == "link" else key
         return Row(tuple(values), key=key)

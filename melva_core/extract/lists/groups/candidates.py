@@ -176,9 +176,14 @@ def _without_menus(outline: Outline, members: list[int]) -> list[int]:
 
 
 def _first_rows(outline: Outline, rows: list[int]) -> list[int]:
-    """The rows that begin a record, where just every second or third has a link. Otherwise all."""
+    """The rows that begin a record, where just every second or third has a link or spans the next ones."""
+    nodes = outline.doc.nodes
     linked = [at for at in rows if _link_places(outline, (at,))]
-    return linked if len(linked) > 1 and linked in (rows[::2], rows[::3]) and len(rows) > 3 else rows
+    spanning = [
+        at for at in rows if at + 1 < len(nodes) and nodes[at + 1].attributes.get("rowspan", "1") != "1"
+    ]
+    firsts = (each for each in (linked, spanning) if len(rows) > 3 and each in (rows[::2], rows[::3]))
+    return next(firsts, rows)
 
 
 def _mass(outline: Outline, cards: Sequence[Card]) -> float:

@@ -222,3 +222,80 @@ def test_data_tables_are_no_cards(frame):
         Job("shop", lists="every"), [Page("shop", SITE, f"<meta charset=utf-8>{body}".encode())]
     )
     assert (len(item.found_tables()), item.lists) == (4, ())
+
+
+def test_a_row_that_spans_the_next_begins_a_record():
+    rows = (
+        f"<tr><td rowspan=2><img src=/{n}.jpg><td>{LINKS[n]}<tr><td>£{n}.50 <a href=/buy/{n}>Buy</a>"
+        for n in range(4)
+    )
+    found = columns(f"<table>{''.join(rows)}</table>")
+    assert (found["title"], found["price"]) == (NAMES, ["£0.50", "£1.50", "£2.50", "£3.50"])
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "is_stored"),
+    [
+        (
+            "",
+            "<tr class=a><td>{n}.<td class=t>{link}<tr><td><td><b class=s>{n}1 points</b> {town}",
+            True,
+        ),
+        ("", "<tr><td>{link}<br><small>{town}</small><td>{n}1<td>{n}5", True),
+        (
+            "<tr><th>Topic<th>Replies<th>Views",
+            "<tr><td>{link}<br><small>{town}</small><td>{n}1<td>{n}5",
+            False,
+        ),
+    ],
+)
+def test_cards_that_say_more_than_a_table_with_no_labels_are_stored(header, row, is_stored):
+    rows = "".join(row.format(n=n, link=LINKS[n], town=TOWNS[n]) for n in range(4))
+    page = Page("shop", SITE, f"<meta charset=utf-8><h1>Topics</h1><table>{header}{rows}</table>".encode())
+    [item] = extracted(Job("shop", lists="every"), [page])
+    assert len(item.found_tables()) == 1
+    assert [(len(each.records.rows), each.is_stored) for each in item.lists] == [(4, is_stored)]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            "<div><b class=d>1{}</b><b class=m>Dec</b><b class=y>2026</b></div>",
+            ["10 Dec 2026", "11 Dec 2026"],
+        ),
+        ("<div><p>Dec</p><p>1{}</p></div>", ["Dec 10", "Dec 11"]),
+        ("<p>Dec 1{0}, 2026 · {0}5 min read</p>", ["Dec 10, 2026", "Dec 11, 2026"]),
+        ("<p>Dec 1{}, 2026 · 7:30 pm</p>", ["Dec 10, 2026 · 7:30 pm", "Dec 11, 2026 · 7:30 pm"]),
+    ],
+)
+def test_a_date_is_whole_and_alone(markup, expected):
+    assert fields(*map(markup.format, range(4)))["date"][:2] == expected
+
+
+def test_one_of_several_dates_keeps_its_label():
+    found = fields(*(f"<p class=a>Frist: 1{n}.02.2027<p class=b>Stand: 1{n}.12.2026" for n in range(4)))
+    assert {name: values[0] for name, values in found.items()} == {
+        "frist": "10.02.2027",
+        "stand": "10.12.2026",
+    }
+
+
+def test_a_euro_sign_may_stand_for_the_decimal_mark():
+    assert fields(*(f"<p>{n}€90</p>" for n in range(1, 5)))["price"] == [f"{n},90 €" for n in range(1, 5)]
+
+
+def test_the_only_words_beside_a_price_are_the_title():
+    body = "".join(
+        f"<div class=c><div>{name[:6]}</div><div class=p>£{n}.50</div></div>" for n, name in enumerate(NAMES)
+    )
+    assert list(columns(f"<div>{body}</div>")) == ["title", "price"]
+
+
+def test_a_text_within_the_cards_own_link_does_not_repeat_it():
+    body = "".join(
+        f"<li><a href=/p/{n}><h3>{NAMES[n]}</h3><p>{TOWNS[n]}</p><b>£{n}.50</b></a>" for n in range(4)
+    )
+    rows = main_list(f"<ul>{body}</ul>").records.rows
+    assert [row.key for row in rows] == [f"https://shop.example/p/{n}" for n in range(4)]
+    assert not any(value.links for row in rows for value in row.values)
