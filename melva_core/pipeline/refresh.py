@@ -61,7 +61,7 @@ def refresh(
             updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
             endings.append(_crawl(plan, updater))
         for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
-            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics))
+            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics), items=plan.items)
             end_its_listings()
             if not relearns and _has_last_word(run, plan, work.topics):
                 check_corrections(run, plan.site.name)

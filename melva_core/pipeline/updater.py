@@ -20,6 +20,7 @@ from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
 from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
+from melva_core.store.entities import site_entities
 from melva_core.store.findings import gave_nothing
 from melva_core.store.list_templates import decide_lists, overturned_lists, templates_by_page
 from melva_core.store.package import Counts, ListsDecided, PatternsChecked, Tables, TemplatesDecided
@@ -93,11 +94,14 @@ class SiteUpdater:
         """For stored pages that could not be refreshed, by URL."""
         self._land({}, (), reasons)
 
-    def finish(self, learnt: Entities | None = None, seeds: Sequence[Seed] = ()) -> None:
+    def finish(
+        self, learnt: Entities | None = None, seeds: Sequence[Seed] = (), *, items: bool = False
+    ) -> None:
         """Does what is due by the database, so that a run completes whatever an earlier one left undone.
 
         `learnt` has the triples of the pages that learning has just read. `seeds` are about to be learnt
-        from; those on listings are applied now, so that no view is built without them.
+        from; those on listings are applied now, so that no view is built without them. With `items`,
+        the site's entities get their rows from a later expansion, and so are not said to be empty.
         """
         is_free = self.run.flush()
         self._refuse(self._watch.refusals(self._held))
@@ -110,7 +114,11 @@ class SiteUpdater:
             self._name_blanks()
             if self.job.reads_tables:
                 self._decide_templates(seeds)
-        self.run.write(problems=self._tally.last_notices())
+        empty = self._tally.last_notices()
+        if empty and items and self.run.flush():
+            entities = set(site_entities(self.run.database, self.job.site).urls)
+            empty = [notice for notice in empty if notice.url not in entities]
+        self.run.write(problems=empty)
 
     def _name_blanks(self) -> None:
         if self._blanks and self.run.flush():

@@ -146,6 +146,18 @@ def test_a_contract_holds_for_a_list(project, origin):
     assert prices(project) == true_prices(stock)
 
 
+@pytest.mark.parametrize("items", [True, False])
+def test_a_page_that_a_card_links_to_is_only_called_empty_if_it_is_to_get_no_row(project, origin, items):
+    stock = mugs(4)
+    details = {mug.path: page(f"<dl><dt>Weight<dd>{mug.pence} g</dl>", mug.name) for mug in stock}
+    site = origin(listing(stock) | details)
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items", "items": items})
+    project.run()
+    assert project.value("select count(*) from problems where message = 'no data table'") == (
+        0 if items else 4
+    )
+
+
 def test_the_rows_of_a_data_table_make_no_list(project, origin):
     rows = [(f'<a href="{mug.path}">{mug.name}</a>', mug.price, "Stoneware") for mug in mugs(8)]
     started(project, origin, {"/mugs": page(table(("Mug", "Price", "Clay"), rows))})
