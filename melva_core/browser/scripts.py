@@ -1,5 +1,6 @@
 """The JavaScript that runs inside a page."""
 
+from melva_core.document.css.drawn_signs import SIGN
 from melva_core.document.snapshot import FORMAT
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES
 
@@ -41,7 +42,7 @@ PROGRESS = """
 
 # Runs in a world of its own, where the page's changes to built-in objects do not show.
 _SNAPSHOT = r"""
-((format, maxDepth, maxElements, maxBytes) => {
+((format, sign, maxDepth, maxElements, maxBytes) => {
   const properties = [
     "display", "visibility", "vertical-align", "font-weight", "font-style", "font-size", "font-family",
     "text-decoration-line", "color", "background-color", "text-align",
@@ -57,6 +58,10 @@ _SNAPSHOT = r"""
   const own = (node, name) => Reflect.get(Element.prototype, name, node);
   const isName = (name) => /^[a-z_][\w.-]{0,200}$/i.test(name);
   const isJson = (type) => /^\s*application\/([\w.-]+\+)?json\s*(;|$)/i.test(type);
+  // A pseudo-element's style is slow to get, and matters only before a figure.
+  const signOf = (element) =>
+    own(element, "childElementCount") < 3 && /^\s*\W?\s?\d/.test(own(element, "textContent"))
+      ? getComputedStyle(element, "::before").content : "";
 
   const xml = [], indices = [], styles = new Map();
   const elements = globalThis.snapshotElements = [];
@@ -64,7 +69,8 @@ _SNAPSHOT = r"""
     if (depth > maxDepth) throw `the page nests elements more than ${maxDepth} deep`;
     if (indices.length >= maxElements) throw `the page has more than ${maxElements} elements`;
     const computed = getComputedStyle(element);
-    const style = JSON.stringify(properties.map((name) => computed.getPropertyValue(name).toLowerCase()));
+    const values = properties.map((name) => computed.getPropertyValue(name).toLowerCase());
+    const style = JSON.stringify([...values, signOf(element)]);
     if (!styles.has(style)) styles.set(style, styles.size);
     indices.push(styles.get(style));
     elements.push(element);
@@ -99,10 +105,10 @@ _SNAPSHOT = r"""
   const text = xml.join("");
   if (text.length > maxBytes) throw `the rendered page is larger than ${maxBytes / 2 ** 20} MiB`;
   const distinct = [...styles.keys()].map((style) => JSON.parse(style));
-  return JSON.stringify({ format, properties, styles: distinct, indices, xml: text });
+  return JSON.stringify({ format, properties: [...properties, sign], styles: distinct, indices, xml: text });
 })
 """
-SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
+SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {SIGN!r}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
 
 # These run in the snapshot's world. WATCH takes positions among the elements of the last snapshot.
 WATCH = """

@@ -40,6 +40,8 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
     if not style.displayed and (not unhide or _hidden_within_table(document, element)):
         return Content("", (), style, 0.0, 0.0, 0, 0, 0, 0, 0, 0)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
+    if style.sign:
+        return _read(document, element, style, reveal)
     if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
         text = collapse(element.text or "") if (style.visible or reveal) and not style.wordless else ""
         return _new(
@@ -59,7 +61,7 @@ def _read_wrapped(document: Document, element: Element) -> Content | None:
         element, wrappers = element[0], wrappers + 1
         if element.tag not in _WRAPPERS or (element.tail or "").strip():
             return None
-        if (style := document.style(element)).hidden or style.raised:
+        if (style := document.style(element)).hidden or style.raised or style.sign:
             return None
         if element.tag == "a" and (href := element.get("href")) is not None:
             hrefs.append(href)

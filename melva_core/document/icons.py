@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from melva_core.document.tree import Element
 
 ICON_TAGS = frozenset({"i", "span", "input"})
+PICTURE_TAGS = ICON_TAGS | {"img", "svg"}
 _CELL_TAGS = ("td", "th", "dd")
 _CELL_ROLES = ("cell", "gridcell", "rowheader", "columnheader")
 _ICON = re.compile(
@@ -13,6 +15,11 @@ _ICON = re.compile(
 )
 _SIGNS = dict.fromkeys(("check", "checkmark", "check_circle", "done", "tick", "ok", "yes"), "✓")
 _SIGNS |= dict.fromkeys(("times", "xmark", "x", "cross", "close", "no"), "✗")
+_DIRECTION = re.compile(r"(?:caret|arrow|triangle|trend(?:ing)?)(?:[-_][a-z]+)?[-_]{1,2}(up|down)")
+_ARROWS = {"up": "↑", "down": "↓"}
+_DRAWN = frozenset("-−–+▲▼↑↓")
+_UNSIGNED = re.compile(r"\s*[$€£¥]?\s?\d[\d\s.,'’]{0,24}[%$€£¥]?\s*")
+_MOST_TEXTS = 12  # In a cell with one figure, blank ones included.
 _VALUE_TYPES = frozenset({"text", "number", "date", "time", "datetime-local", "email", "tel", "url"})
 _BOXES = ("checkbox", "radio")
 
@@ -49,6 +56,28 @@ def is_part_of_value(element: Element) -> bool:
         if is_cell(outer.tag, outer.get("role")):
             return True
     return False
+
+
+def is_in_figure_cell(element: Element) -> bool:
+    """Whether it is or stands in a `td` that holds just a figure with no sign, and in no link or button."""
+    cell = element if element.tag == "td" else next(element.iterancestors("td", "a", "button"), None)
+    if cell is None or cell.tag != "td":
+        return False
+    texts = list(islice(cell.itertext(), _MOST_TEXTS + 1))
+    return len(texts) <= _MOST_TEXTS and _UNSIGNED.fullmatch("".join(texts)) is not None
+
+
+def sign_before_figure(icon: Element) -> str:
+    """The sign or arrow that a picture puts before a cell's lone figure, which may be a loss without it."""
+    if (sign := icon.get("alt", "").strip()) not in _DRAWN:
+        names = icon.get("class", "")
+        if not (("up" in names or "down" in names) and (direction := _DIRECTION.search(names))):
+            return ""
+        sign = _ARROWS[direction[1]]
+    if not is_in_figure_cell(icon):
+        return ""
+    follows = (icon.tail or "") + "".join(text for each in icon.itersiblings() for text in each.itertext())
+    return sign if follows.strip() else ""
 
 
 def _sign(icon: Element) -> str:

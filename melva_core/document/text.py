@@ -6,7 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from melva_core.document.css.style import Style
-from melva_core.document.icons import ICON_TAGS, icon_text, is_part_of_value
+from melva_core.document.icons import (
+    PICTURE_TAGS,
+    icon_text,
+    is_in_figure_cell,
+    is_part_of_value,
+    sign_before_figure,
+)
 from melva_core.document.joints import (
     APART,
     BREAK,
@@ -119,7 +125,9 @@ def walk(
                         text, child = f" {_selected_text(element)} ", None
                     elif tag in _OPAQUE and not (keep_hidden and _is_page_title(element)):
                         text = child = None
-                if tag in ICON_TAGS and not text and (icon := _icon_in_line(element, style_of)):
+                if style.sign and is_in_figure_cell(element) and _all_text(element):
+                    text = style.sign + (text or "").lstrip()
+                elif tag in PICTURE_TAGS and not text and (icon := _icon_in_line(element, style_of)):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
                     style = style._replace(wordless=style.struck, apart=(True, True))
                 stack.append((element, style, link, outer_gap))
@@ -205,6 +213,8 @@ def _is_footnote_marker(superscript: Element, link: Element | None) -> bool:
 
 def _icon_in_line(element: Element, style_of: StyleOf) -> str:
     """What a field or an icon adds to its cell's text, unless a copy for screen readers says it."""
+    if sign := sign_before_figure(element):
+        return sign
     if element.tag == "input":  # What is spoken beside a field is its label.
         return icon_text(element) if is_part_of_value(element) else ""
     return icon_text(element) if is_part_of_value(element) and not _spoken_copies(element, style_of) else ""

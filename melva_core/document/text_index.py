@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from melva_core.document.css.style import Style
-from melva_core.document.icons import ICON_TAGS, icon_text, is_cell
+from melva_core.document.icons import PICTURE_TAGS, icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
 from melva_core.document.text import StyleOf, Text, alt_text, collapse, walk
@@ -23,7 +23,6 @@ BLOCKS = frozenset(
     | {"tbody", "td", "tfoot", "th", "thead", "title", "tr", "ul"}
 )
 _LINE_BREAKS = BLOCKS | {"br"}
-_PICTURES = ICON_TAGS | {"img", "svg"}
 _UNKNOWN = object()
 
 
@@ -169,7 +168,7 @@ def build_index(
                     doc.scripts[current] = code
             elif tag == "noscript" and "<img" in (markup := element.text or ""):
                 doc.noscripts[current] = markup
-            elif tag in _PICTURES and (alt := alt_text(element) or collapse(icon_text(element))):
+            elif tag in PICTURE_TAGS and (alt := alt_text(element) or collapse(icon_text(element))):
                 alts.append(TextNode(alt, current, item.hidden, True, True, is_alt=True))
         starts_line = starts_line or node.tag in _LINE_BREAKS
     doc.data = [Datum(path, text, scripts.get(script, 0)) for path, text, script in json_ld]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from melva_core.document.css.declarations import SIDES, Declarations, expand
+from melva_core.document.css.drawn_signs import SIGN, drawn_sign
 from melva_core.document.css.style import Color, Style
 from melva_core.document.css.values import color, font_size, length
 from melva_core.limits import MAX_CSS_DEPTH, MAX_CSS_VALUE_CHARS
@@ -104,6 +105,7 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
         inset=left,
         text_indent=above.text_indent if text_indent is None else text_indent,
+        sign=drawn_sign(own[SIGN]) if SIGN in own else "",
     )
     link = color(own["-link"]) if "-link" in own else None
     return _interned(style), _inherited(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from melva_core.document.css.conditions import is_supported, media_applies
 from melva_core.document.css.declarations import MAY_MATTER
+from melva_core.document.css.drawn_signs import sign_rules
 from melva_core.document.css.selectors import split_list, subject_key
 from melva_core.document.decode import decode_sheet
 from melva_core.document.tree import Element
@@ -103,10 +104,14 @@ def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
 
 
 def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
-    if scope.applies and scope.selectors and MAY_MATTER.search(block):
-        for selector in split_list(scope.selectors):
-            if key := subject_key(selector):
-                sheet.rules.setdefault(key, []).append(Rule(selector, block, scope.layer, position))
+    if not (scope.applies and scope.selectors):
+        return
+    rules = sign_rules(scope.selectors, block) if "content" in block else []
+    if MAY_MATTER.search(block):
+        rules += ((selector, block) for selector in split_list(scope.selectors))
+    for selector, declared in rules:
+        if key := subject_key(selector):
+            sheet.rules.setdefault(key, []).append(Rule(selector, declared, scope.layer, position))
 
 
 class PageSheets:

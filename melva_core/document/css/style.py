@@ -28,3 +28,4 @@ class Style(NamedTuple):
     apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.
     inset: float = 0.0  # Its left margin and padding, in pixels.
     text_indent: float = 0.0
+    sign: str = ""  # A minus or an arrow that `::before` draws.

@@ -54,11 +54,16 @@ LINKED_SHEETS = (
 
 PAGES = {name: f"<!doctype html><style>{css}</style>{TABLE}" for name, css in SHEETS.items()}
 PAGES |= {"quirks": LEGACY, "legacy": f"<!doctype html>{LEGACY}", "linked": LINKED + TABLE}
+SIGNS = r"""<meta charset=utf-8><style>.loss::before,b.x{content:"\2212"}
+td>.down:before{color:red;content:'▼'} .note::before{content:"No. "}</style>
+<table><td class=loss>0.40<td class=loss><b>$7</b><td><span class=down> 1.1%</span><td>0.10
+<td class=loss>Oban<td class=note>12</table><p class=loss>4</p>"""
 
 
 @pytest.fixture(scope="module")
 def rendered():
-    pages = [Page(name, "/site/p.html", html.encode(), None, LINKED_SHEETS) for name, html in PAGES.items()]
+    markup = PAGES | {"signs": SIGNS}
+    pages = [Page(name, "/site/p.html", html.encode(), None, LINKED_SHEETS) for name, html in markup.items()]
     return {page.site: page for page, _ in render_pages(pages, Settings(render="always"))}
 
 
@@ -84,3 +89,10 @@ def test_indents_are_chromiums(rendered):
     for page in (rendered["room"], replace(rendered["room"], snapshot=None)):
         document = page.document
         assert [indent_of(document, cell) for cell in document.root.iter("td")] == [32, 9, 12, 9]
+
+
+def test_a_sign_that_css_draws_before_a_figure_is_read(rendered):
+    for page in (rendered["signs"], replace(rendered["signs"], snapshot=None)):
+        document = page.document
+        texts = [read_content(document, cell).text for cell in document.root.iter("td", "p")]
+        assert texts == ["−0.40", "−$7", "▼1.1%", "0.10", "Oban", "12", "4"]

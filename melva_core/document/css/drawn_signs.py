@@ -1,0 +1,27 @@
+"""Signs that `::before` draws. No other generated content is read, but without these a loss is a gain."""
+
+import re
+
+from melva_core.document.css.selectors import split_list
+
+SIGN = "-sign"  # Stands for the `content` of an element's `::before`, as a property of the element.
+
+_SIGNS = {"-": "2d", "−": "2212", "–": "2013", "(": "28", "▼": "25bc", "▾": "25be", "↓": "2193"}
+_BY_SPELLING = {spelling: sign for sign, code in _SIGNS.items() for spelling in (sign, f"\\{code}")}
+_CONTENT = re.compile(r"""(?<![\w-])content\s*:\s*("[^"]{1,8}"|'[^']{1,8}')\s*(?:!|;|$)""")
+_BEFORE = re.compile(r"(?<=[^\s>+~:])::?before$", re.I)
+_PADDING = re.compile(r"(?<=\\)0+")
+
+
+def drawn_sign(content: str) -> str:
+    """The sign that a value of `content` draws, if that is all that it does."""
+    spelling = _PADDING.sub("", content[1:-1].lower())
+    return _BY_SPELLING.get(spelling.rstrip() if spelling.startswith("\\") else spelling, "")
+
+
+def sign_rules(selectors: str, block: str) -> list[tuple[str, str]]:
+    """For a rule that draws a sign before elements, a selector and a block that give it to each of those."""
+    if not (content := _CONTENT.search(block)) or not drawn_sign(content[1]):
+        return []
+    cut = (_BEFORE.subn("", selector) for selector in split_list(selectors))
+    return [(selector, f"{SIGN}:{content[1]}") for selector, count in cut if count]
