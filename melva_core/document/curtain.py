@@ -23,4 +23,9 @@ def uncovered(document: Document, declared: Callable[[Element], Declarations]) -
         wrapper = max(children, key=lambda child: sum(map(len, child.itertext())), default=None)
     if wrapper is None:
         return document
-    return Document(document.url, root, lambda each: declared(each) + (_SHOWN if each is wrapper else ()))
+    return Document(
+        document.url,
+        root,
+        lambda each: declared(each) + (_SHOWN if each is wrapper else ()),
+        lacks_sheet=True,
+    )

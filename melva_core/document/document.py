@@ -12,20 +12,27 @@ from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
-_OUTSIDE = Inherited()
+_OUTSIDE = {lacks: Inherited(lacks_sheet=lacks) for lacks in (False, True)}
 
 
 class Document:
     """What every extractor reads a page through. Results are kept, so the tree must not be changed."""
 
-    def __init__(self, url: str, root: Element, declared: Callable[[Element], Declarations]) -> None:
+    def __init__(
+        self,
+        url: str,
+        root: Element,
+        declared: Callable[[Element], Declarations],
+        *,
+        lacks_sheet: bool = False,
+    ) -> None:
         self.url = url
         self.root = root
         self.base_url = base_address(url, root)
         self.language = _language(root)
         self._declared = declared
         self._computed: dict[Element | None, tuple[Style, Inherited]] = {
-            root: compute(_OUTSIDE, "html", declared(root))
+            root: compute(_OUTSIDE[lacks_sheet], "html", declared(root))
         }
         self._resolved: dict[str, str] = {}
         self._note_marks: frozenset[str] | None = None

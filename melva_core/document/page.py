@@ -72,7 +72,7 @@ class Page:
     def _styled(self, tree: Tree) -> Document:
         sheets = self._sheets_of(tree)
         declarations = Cascade(tree, sheets.sheets).declarations
-        document = Document(self.url, tree.root, declarations)
+        document = Document(self.url, tree.root, declarations, lacks_sheet=bool(sheets.missing))
         return uncovered(document, declarations) if sheets.missing else document
 
     def sheets(self) -> PageSheets:

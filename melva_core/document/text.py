@@ -19,6 +19,7 @@ from melva_core.document.joints import (
     JOINED,
     SPACE,
     NoteMarks,
+    class_joint,
     gap_joint,
     is_note_mark,
     math_joint,
@@ -82,7 +83,7 @@ def walk(
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
-    size = 0.0  # Of the last text that was seen.
+    size, holder = 0.0, top  # Of the last text that was seen.
     child: Element | None = top
     while True:
         if child is not None:
@@ -163,9 +164,11 @@ def walk(
                 joint = mark or gap_joint(line, collapsed, before)
                 if not (joint or unseen) and style.size != size:
                     joint = size_joint(line, collapsed, element.tail or "", size, style.size, note_marks)
+                if not (joint or unseen) and style.lacks_sheet and line:
+                    joint = class_joint(line, collapsed, holder, element)
                 yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
                 if not unseen:
-                    line, mark, size = (line + joint + collapsed)[-40:], "", style.size
+                    line, mark, size, holder = (line + joint + collapsed)[-40:], "", style.size, element
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
 

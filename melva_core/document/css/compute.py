@@ -57,6 +57,7 @@ class Inherited:
     cell_borders: str = ""
     folded: bool = False  # A closed <details>.
     lays_out_items: bool = False  # The children of a flex or grid container are blocks.
+    lacks_sheet: bool = False
 
 
 # Equal ones are one object, so that a style is computed once, however deep its elements stand.
@@ -106,6 +107,7 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         inset=left,
         text_indent=above.text_indent if text_indent is None else text_indent,
         sign=drawn_sign(own[SIGN]) if SIGN in own else "",
+        lacks_sheet=above.lacks_sheet,
     )
     link = color(own["-link"]) if "-link" in own else None
     return _interned(style), _inherited(
@@ -128,6 +130,7 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         cell_borders=own.get("-cell-borders", above.cell_borders),
         folded="-folded" in own,
         lays_out_items=display.endswith(("flex", "grid")),
+        lacks_sheet=above.lacks_sheet,
     )
 
 

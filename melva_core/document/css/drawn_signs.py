@@ -6,8 +6,7 @@ from melva_core.document.css.selectors import split_list
 
 SIGN = "-sign"  # Stands for the `content` of an element's `::before`, as a property of the element.
 
-_SIGNS = {"-": "2d", "−": "2212", "–": "2013", "(": "28", "▼": "25bc", "▾": "25be", "↓": "2193"}
-_BY_SPELLING = {spelling: sign for sign, code in _SIGNS.items() for spelling in (sign, f"\\{code}")}
+_BY_SPELLING = {spelling: sign for sign in "-−–(▼▾↓.," for spelling in (sign, f"\\{ord(sign):x}")}
 _CONTENT = re.compile(r"""(?<![\w-])content\s*:\s*("[^"]{1,8}"|'[^']{1,8}')\s*(?:!|;|$)""")
 _BEFORE = re.compile(r"(?<=[^\s>+~:])::?before$", re.I)
 _PADDING = re.compile(r"(?<=\\)0+")

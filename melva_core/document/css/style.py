@@ -28,4 +28,5 @@ class Style(NamedTuple):
     apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.
     inset: float = 0.0  # Its left margin and padding, in pixels.
     text_indent: float = 0.0
-    sign: str = ""  # A minus or an arrow that `::before` draws.
+    sign: str = ""  # A minus, an arrow or a decimal mark that `::before` draws.
+    lacks_sheet: bool = False  # A style sheet of its page is missing, so its classes may do more.

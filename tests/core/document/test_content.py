@@ -67,3 +67,16 @@ def test_unhide_reveals_a_tab_but_not_what_is_hidden_inside_it(hiding):
 def test_a_page_hidden_until_a_missing_sheet_loads_is_read(link, text):
     html = f"<style>main{{display:none}}</style>{link}<main><table><tr><td>7</table></main>"
     assert cells(html)[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("html", "styled", "unstyled"),
+    [
+        ("<span class=sortkey>7002</span>105", "7002105", "7002; 105"),
+        ("12<span class=badge>3</span>", "123", "12 3"),
+        ("<i class=digit>1</i><i class=digit>2</i><i class=unit>m</i>", "12m", "12m"),
+    ],
+)
+def test_digits_of_different_classes_stay_apart_if_a_sheet_is_missing(html, styled, unstyled):
+    links = ("", "<link rel=stylesheet href=gone.css>")
+    assert [cells(f"{link}<table><td>{html}</table>")[0].text for link in links] == [styled, unstyled]
