@@ -15,6 +15,7 @@ _MORE_NAME = re.compile(
 _SENTINEL_NAME = re.compile(
     r"infinite|endless|sentinel|(?:scroll|load-?more)[-_]?(?:trigger|load|anchor)", re.I
 )
+_SENTINEL_WORDS = ("infinite", "endless", "sentinel", "scroll", "loadmore", "load-more", "hx-trigger")
 _OTHER_NAME = re.compile(
     r"filter|facet|comment|review|carousel|slider|swiper|marquee|related|dropdown|\bmenu\b"
 )
@@ -52,7 +53,7 @@ def more_control(doc: TextIndex) -> int | None:
 
 def has_sentinel(doc: TextIndex) -> bool:
     """Whether the main list, or an element at its end, is marked as loading more once it is seen."""
-    for run in runs(doc):
+    for run in runs(doc) if _may_have_sentinel(doc) else ():
         if run.share < MAIN_SHARE:
             break
         last = run.members[-1]
@@ -61,6 +62,14 @@ def has_sentinel(doc: TextIndex) -> bool:
         if any(map(_is_sentinel, (*around, *after))) and not is_about_one_thing(doc):
             return True
     return False
+
+
+def _may_have_sentinel(doc: TextIndex) -> bool:
+    """Several times quicker than finding the page's runs."""
+    stated = [node.attributes for node in doc.nodes if node.attributes]
+    names = set().union(*stated, *({each.get(key, "") for each in stated} for key in ("class", "id")))
+    said = " ".join(names).lower()
+    return any(word in said for word in _SENTINEL_WORDS)
 
 
 def _is_sentinel(node: Node) -> bool:
