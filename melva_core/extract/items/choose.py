@@ -8,7 +8,7 @@ from typing import NamedTuple
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Node, Shown, Value
 from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, Kind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
@@ -72,10 +72,34 @@ def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
     )
     if best is None:
         return None
-    others = (each.node for each in candidates if claims[each] and _is_same(each, best, claims[each]))
+    others = [each.node for each in candidates if claims[each] and _is_same(each, best, claims[each])]
+    if len({node.text("startDate") for node in others} - {None}) > 1:
+        return Subject(best.kind, best.type, [_of_series(naming, others)])
     holders = (best.node, *best.node.nodes("offers"))
     parts = (part for holder in holders for name in best.kind.parts for part in holder.nodes(name))
     return Subject(best.kind, best.type, list(dict.fromkeys((best.node, *others, *parts))))
+
+
+def _of_series(naming: Naming, dates: list[Node]) -> Node:
+    """Of an event with several dates, the one that has the page's address, or else what all have alike."""
+    own = [node for node in dates if (url := node.text("url")) and naming.is_here(url)] or dates
+    first, *rest = own
+    shared = {
+        name: values
+        for name, values in first.properties.items()
+        if all(_gist(node.properties.get(name, [])) == _gist(values) for node in rest)
+    }
+    return Node(first.id, first.types, shared, first.syntax, first.element)
+
+
+def _gist(values: list[Value], depth: int = 3) -> list[object]:
+    """What they say, in a form that can be compared."""
+    return [
+        {name: depth and _gist(inner, depth - 1) for name, inner in each.properties.items()}
+        if isinstance(each, Node)
+        else each
+        for each in values
+    ]
 
 
 def _is_same(other: _Candidate, best: _Candidate, claim: Claim) -> bool:
@@ -123,7 +147,7 @@ def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -
         return Claim.NAMED
     if listing:
         return Claim.NONE
-    if node.element is not None and in_boilerplate(naming.doc, node.element):
+    if node.element is not None and (in_boilerplate(naming.doc, node.element) or _is_card(naming, candidate)):
         return Claim.NONE
     if kind.is_told_as_article and rivals == 1 and is_here is not False:
         return Claim.NAMED
@@ -133,7 +157,12 @@ def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -
         return Claim.ALONE if not title and not rivals and len(node.properties) > 1 else Claim.NONE
     if any(share_within(title, each) >= AGREES for each in (naming.heading_text, *naming.titles)):
         return Claim.TIED if rivals == 1 or is_here is not False else Claim.NONE
-    return Claim.ALONE if rivals == 1 and is_here is not False else Claim.NONE
+    # A headline may be put in other words. A thing that has no word of the page's heading is an advert.
+    heading = "" if kind.has_byline or naming.is_site(naming.heading_text) else naming.heading_text
+    is_foreign = not share_within(title, heading) and any(
+        share_within(heading, each) >= AGREES for each in naming.titles
+    )
+    return Claim.ALONE if rivals == 1 and is_here is not False and not is_foreign else Claim.NONE
 
 
 def _stands_for_list(candidate: _Candidate, listing: float) -> bool:
@@ -147,3 +176,14 @@ def _stands_for_list(candidate: _Candidate, listing: float) -> bool:
 
 def _holds_heading(naming: Naming, node: Node) -> bool:
     return naming.heading is not None and node.element in naming.doc.ancestors(naming.heading)
+
+
+def _is_card(naming: Naming, candidate: _Candidate) -> bool:
+    """Whether its markup stands apart from the heading, and its name is a link to another page."""
+    doc, name = naming.doc, candidate.node.text(*candidate.kind.title)
+    if not isinstance(name, Shown) or _holds_heading(naming, candidate.node):
+        return False
+    shown = doc.nodes[name.node]
+    around = doc.ancestors(doc.text_nodes[shown.start].node) if shown.start < shown.end else ()
+    links = (doc.nodes[at].attributes.get("href", "#") for at in around if doc.nodes[at].tag == "a")
+    return any(not link.startswith("#") and not naming.is_here(link) for link in links)

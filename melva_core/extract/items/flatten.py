@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from melva_core.document.structured_data import Node, Shown, Value
+from melva_core.document.structured_data import Node, Number, Shown, Value
 from melva_core.document.text import collapse
 from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
-from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.items.model import Fact, Facts, is_placeholder
+from melva_core.extract.items.products.money import amount_of, find_money
 
 _PREFIX = re.compile(r"^(?:schema:|https?://schema\.org/)")
 _WORD_GAP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
@@ -18,6 +19,7 @@ _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>|<p>", re.I)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|font|small|mark)\b[^<>]*>", re.I)
 _TAG = re.compile(r"<!--[^<]*?-->|</?[a-z][^<>]*>", re.I)
 _ADDRESS_PARTS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
+_ZERO = re.compile(r"0(?:[.,]0+)?")
 _DEEPEST = 3
 
 Pairs = Iterator[tuple[str, Sequence[str]]]
@@ -31,6 +33,12 @@ def flatten(node: Node, language: str | None) -> Facts:
             if texts and name and name not in UNREAD:
                 found.setdefault(name, texts)
     found |= {key: texts for key, texts in _address_parts(node) if key not in found}
+    if all(_ZERO.fullmatch(text) for text in found.get("rating_value", ())):  # Nobody has rated it.
+        found.pop("rating_value", None)
+    for key in [key.removesuffix("_currency") for key in found if key.endswith("_currency")]:
+        for name in found.keys() & {key, f"{key}_min", f"{key}_max"}:
+            amounts = (_amount(text, language, found[f"{key}_currency"][0]) for text in found[name])
+            found[name] = list(filter(None, amounts))
     facts = {}
     for key, texts in found.items():
         if _IS_DATE.search(key):
@@ -70,7 +78,10 @@ def _properties(node: Node) -> Iterator[tuple[str, list[Value]]]:
 def _pairs(key: str, values: list[Value]) -> Pairs:
     nodes = [each for each in values if isinstance(each, Node)]
     if key == "additional_property":
-        yield from ((_key(each.text("name") or ""), _measure(each)) for each in nodes)
+        named: dict[str, list[str]] = {}
+        for each in nodes:
+            named.setdefault(_key(each.text("name") or ""), []).extend(_measure(each))
+        yield from named.items()
     elif key in ("image", "photo"):
         yield key, [url for each in values if (url := _image(each))]
     elif key in MERGED and nodes:
@@ -96,7 +107,15 @@ def _texts(values: list[Value], depth: int = 0) -> list[str]:
                 texts += _texts(steps, depth + 1) if depth < _DEEPEST - 1 else ()
             elif name := value.text("text", "name", "legalName", "value") or _address(value):
                 texts.append(plain(name))
-    return [text for text in texts if text]
+    return [text for text in texts if text and not is_placeholder(text)]
+
+
+def _amount(text: str, language: str | None, currency: str) -> str | None:
+    """A sum of money such as a salary, in plain digits if it is a figure. 0 is a placeholder."""
+    if _ZERO.fullmatch(text):
+        return None
+    figures = [] if isinstance(text, Number) else find_money(text[:32])
+    return amount_of(figures[0], language, currency) if figures and figures[0].figure == text else text
 
 
 def _image(value: Value) -> str | None:
@@ -133,7 +152,7 @@ def _parts(address: Node) -> dict[str, str]:
     def part(name: str) -> str | None:
         return address.text(name) or next((each.text("name") for each in address.nodes(name)), None)
 
-    return {_key(name): text for name in _ADDRESS_PARTS if (text := part(name))}
+    return {_key(name): text for name in _ADDRESS_PARTS if (text := part(name)) and not is_placeholder(text)}
 
 
 def _address_parts(node: Node) -> Pairs:

@@ -14,3 +14,8 @@ class Fact(NamedTuple):
 
 
 Facts = dict[str, Fact]  # By key, with `type` first.
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it is what a program prints where it has no value. "None" may be an answer, as to allergens."""
+    return text in ("UNAVAILABLE", "NONE") or text.lower() in ("null", "undefined", "n/a", "-", "--")

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, ROLE
+from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, POST, ROLE
 
 _APART = re.compile(r"\s*[,;、，/]\s*")
 _AND = re.compile(rf" (?:{'|'.join(AND)}) ")
@@ -96,6 +96,8 @@ def _listed(text: str) -> list[str]:
     """The full names up to the first part that is none, as in "Ann Lee and Bo Ek, staff writers"."""
     names: list[str] = []
     for part in _APART.split(text):
+        if names and POST.search(part):
+            break
         joined = [_without_role(each) for each in _AND.split(f" {part}") if each.strip()]
         if joined and all(map(is_name, joined)):
             names += joined

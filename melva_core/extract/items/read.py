@@ -15,9 +15,10 @@ from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products import complete_product, product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.stated import stated_authors, stated_day, stated_facts, stated_offer
+from melva_core.extract.items.vocabulary import RESPOND
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-VERSION = 2
+VERSION = 3
 
 _FIRST_KEYS = ("type", "title", "author", "date")
 
@@ -60,15 +61,27 @@ def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Fact
         return facts if len(credits) >= (1 if has_prose else 2) else None
     # Tags that name an author, or date the last change, stand on pages of every sort.
     is_signed = any(each.origin in ("shown", "embedded") for each in credits) or tags.values("datePublished")
-    if not (is_signed and credits) or naming.claims_home or _offers_to_buy(naming):
+    if not (is_signed and credits) or naming.claims_home or _is_advert(naming, "author" in facts):
         return None
     if not naming.is_site(naming.heading_text):
         facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
     return facts | {"type": Fact(ARTICLE.type, "shown")}
 
 
-def _offers_to_buy(naming: Naming) -> bool:
-    return naming.heading is not None and Area(naming.doc, naming.heading).has_buy_control
+def _is_advert(naming: Naming, has_author: bool) -> bool:
+    """Whether it offers to buy, or has no author and a link or button such as "Apply now"."""
+    if naming.heading is None:
+        return False
+    doc, area = naming.doc, Area(naming.doc, naming.heading)
+
+    def responds(at: int) -> bool:
+        text = doc.text_nodes[at]
+        if area.is_before_heading(at) or doc.tags(text.node, 2).isdisjoint(("a", "button")):
+            return False
+        found = RESPOND.search(text.text)
+        return found is not None and len(found[0]) >= len(text.text) - 2 and not area.is_elsewhere(at)
+
+    return area.has_buy_control or (not has_author and any(map(responds, area.near)))
 
 
 def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:

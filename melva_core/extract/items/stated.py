@@ -1,7 +1,6 @@
 """The facts that the metadata states of a page's subject."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
@@ -13,6 +12,7 @@ from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.names import stated_names
 from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers
+from melva_core.extract.items.products.price import stated_price
 
 
 def stated_facts(naming: Naming, subject: Subject) -> Facts:
@@ -66,14 +66,11 @@ def stated_day(names: Sequence[str], nodes: Sequence[Node], language: str | None
 def stated_offer(document: Document, node: Node) -> Facts:
     """The lowest and the highest price of what is no product, such as the tickets of an event."""
     offers = read_offers(document, node, node.syntax) if node.values("offers") else []
-    priced = sorted((each for each in offers if each.price), key=lambda each: Decimal(each.price or 0))
-    values = {}
-    if len({each.currency for each in priced}) == 1:
-        low, high = priced[0].price, priced[-1].high_price or priced[-1].price
-        values = {"price": low, "high_price": high if high != low else None, "currency": priced[0].currency}
-    if len({each.availability for each in offers}) == 1:
-        values["availability"] = offers[0].availability
-    return {key: Fact(value, node.syntax) for key, value in values.items() if value}
+    priced = [each for each in offers if each.price]
+    facts = stated_price(priced, None) if len({each.currency for each in priced}) == 1 else {}
+    if len({each.availability for each in offers}) == 1 and offers[0].availability:
+        facts["availability"] = Fact(offers[0].availability, node.syntax)
+    return facts
 
 
 def _names_of(author: Node) -> list[str]:

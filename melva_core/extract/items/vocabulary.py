@@ -22,6 +22,12 @@ ROLE = Phrases(
     korrespondent*, journalist*, correspondant*, corresponsal, periodista, giornalista, inviat*,
     корреспондент, 기자, 특파원, 记者, 記者"""
 )
+# After a name and a comma, these tell of its bearer's post or employer, or credit a picture.
+POST = Phrases(
+    """senior, chief, head of, analyst, director, manager, officer, president, professor, founder, ceo,
+    producer, critic, consultant, researcher, university, institute, press, news, ltd, inc, gmbh, photo,
+    photos, foto, fotos"""
+)
 AND = (
     "and",
     "&",
@@ -81,6 +87,17 @@ MODIFIED = Phrases(
     oppdater*, opdater*, päivitetty, uppfært, aktualiz*, zaktualiz*, atnaujinta, frissít*, güncelle*,
     diperbarui, cập nhật, обновл*, изменен*, оновлен*, ενημέρωσ*, ενημερώθ*, تحديث, עודכן, अपडेट, อัปเดต,
     แก้ไข, 更新, 修改, 수정, 업데이트"""
+)
+# Before a date, these make it a term or a number.
+TERM = Phrases(
+    """close, closes, closing, deadline, until, due, expires, ends, starts, version, vol, bis, jusqu'au,
+    hasta, entro"""
+)
+# The links and buttons of an advert for a job or an event.
+RESPOND = Phrases(
+    """apply, apply now, apply for this job, apply online, bewerben, jetzt bewerben, postuler, solliciteer,
+    solliciteren, candidati, inscribirme, aplikuj, откликнуться, buy tickets, get tickets, book tickets,
+    tickets kaufen, comprar entradas"""
 )
 
 # The words by which markup names an element.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from melva_core.extract import languages
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.place import LINE, Place
 from melva_core.extract.items.days import find_days
@@ -67,9 +68,19 @@ def _names_at(place: Place, at: int, following: list[int], is_near: bool) -> tup
 
 
 def _before_date(place: Place, text: str) -> str:
-    """The text with a digit for its date, at which the names end."""
+    """The text with a digit for its date, at which the names end. Its label and weekday go with it."""
     days = find_days(text, place.language)
-    return f"{text[: days[0].start]}0" if days else text
+    held = (text[: days[0].start] if days else text).split(" ")
+    while len(held) > 2 and (not held[-1] or _leads_date(place, held[-1], bool(days))):
+        held.pop()
+    return " ".join(held) + " 0" * bool(days)
+
+
+def _leads_date(place: Place, word: str, is_dated: bool) -> bool:
+    word = word.strip(",.:").lower()
+    if vocabulary.PUBLISHED.search(word) or vocabulary.MODIFIED.search(word):
+        return True
+    return is_dated and word in languages.date_fillers(languages.find_locale(place.language))
 
 
 def _further_names(place: Place, first: int, following: list[int]) -> Iterator[str]:

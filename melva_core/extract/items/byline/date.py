@@ -85,6 +85,8 @@ def _is_dateline(
     is_cell = any(doc.nodes[each].tag in ("td", "dd") for each in place.branch(at, 4))
     if label.endswith((":", "：")) or (is_cell and label):  # As in "Deadline:".
         return False
+    if vocabulary.TERM.search(" ".join(label.split()[-2:])) and label in doc.text_nodes[at].text:
+        return False
     marks = place.marks(at, 2)
     if not vocabulary.PUBLISHED_NAMES.isdisjoint(marks):
         return True

@@ -125,7 +125,9 @@ class Area:
             return False  # A panel about this product.
         if any(link.start <= each.start < link.end for link in named for each in headings):
             return True
-        is_entry = node.tag in ("li", "article", "tr")
+        is_entry = node.tag in ("li", "article", "tr") or node.attributes.get("itemtype", "").endswith(
+            "/Product"
+        )
         if is_entry and any(link.start == node.start and link.end < node.end for link in named):
             return True
         pictured = _pictured(links)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from melva_core.extract.items.model import is_placeholder
 from melva_core.extract.items.products.area import Area, names_of
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU, Phrases
 
@@ -33,7 +34,7 @@ def as_code(text: str) -> str | None:
     is_word = not re.search(r"\d", text) and (
         len(text) < 4 or not (text.isupper() or re.search("[-_]", text))
     )
-    return text if has_shape and not is_word else None
+    return text if has_shape and not is_word and not is_placeholder(text) else None
 
 
 def split_label(text: str) -> tuple[Kind, str] | None:
@@ -75,9 +76,12 @@ def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
             while not rest and value < min(at + 2, len(texts) - 1):
                 value += 1
                 rest = texts[value].text.strip(_AROUND)
+            if value != at and _heads_column(area, at):
+                continue
             has_digit = re.search(r"\d", rest)
             if kind == "code":
-                is_sure = bool(has_digit) and len(rest) > 3 and at in area.distance
+                is_coupon = "%" in text.text or (not text.starts_line and "%" in texts[at - 1].text)
+                is_sure = bool(has_digit) and len(rest) > 3 and at in area.distance and not is_coupon
             else:  # After an empty label, a word in capitals may be the next heading.
                 is_sure = (
                     bool(has_digit) or value == at or not texts[value].starts_line or _is_cell(area, value)
@@ -88,6 +92,16 @@ def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
             is_named = "sku" in names_of(doc.nodes[text.node])[-1:]
             if is_named and not area.is_elsewhere(at):
                 yield at, "", Code(code, "sku", text.node)
+
+
+def _heads_column(area: Area, text: int) -> bool:
+    """Whether it stands in a row of headers, so that the next text is not its value."""
+    nodes = area.doc.nodes
+    row = next((at for at in area.branch(area.doc.text_nodes[text].node)[:4] if nodes[at].tag == "tr"), None)
+    if row is None:
+        return False
+    cells = [each.tag for each in nodes[row + 1 : nodes[row].after] if each.parent == row]
+    return len(cells) > 1 and "td" not in cells
 
 
 def _is_cell(area: Area, text: int) -> bool:

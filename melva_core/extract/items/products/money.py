@@ -51,7 +51,7 @@ def find_money(text: str) -> list[Money]:
         )
         ends = range(min(end + _LONGEST_SIGN, len(text)), end, -1)
         after = next((text[end:at] for at in ends if _is_sign(text, end, at)), "")
-        if before and text[end + len(after) :][:1].isdecimal():
+        if (before or after[:1] == " " != after[-1:]) and text[end + len(after) :][:1].isdecimal():
             after = ""  # It is the next figure's.
         sign = after if not before or after.strip().isupper() else before
         found.append(
@@ -138,8 +138,10 @@ def stated_amount(text: str, language: str | None, currency: str | None) -> str 
     if len({each.figure for each in found}) != 1:
         return None
     if _PLAIN.fullmatch(text) and _AMBIGUOUS.fullmatch(text):
-        is_whole = currency is not None and get_currency_precision(currency) == 0
-        return text.replace(".", "") if is_whole else text
+        decimals = get_currency_precision(currency) if currency else 2
+        if decimals == 2 and language and _decimal_mark(language) == ",":
+            return None  # The point may be the page's mark for thousands.
+        return text if decimals else text.replace(".", "")
     return amount_of(found[0], language, currency)
 
 
@@ -154,4 +156,8 @@ def _decimal_mark(language: str) -> str | None:
 
 def may_stand_for(sign: str, currency: str) -> bool:
     """Whether a sign that several currencies share, such as `$`, can be this one's."""
+    if local := LOCAL_CURRENCIES.get(sign.rstrip(".").casefold()):
+        return currency in local.values()
+    if "$" in sign and any(currency in each.values() for each in LOCAL_CURRENCIES.values()):
+        return "$" in CURRENCIES.get(currency, "")
     return not sign or currency not in CURRENCIES or ("$" in sign) == ("$" in CURRENCIES[currency])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node, Value
-from melva_core.extract.items.model import Origin
+from melva_core.extract.items.model import Origin, is_placeholder
 from melva_core.extract.items.products.heading import meta_content
 from melva_core.extract.items.products.money import currency_of, find_money, locale_of, stated_amount
 from melva_core.extract.items.products.stock import stated_availability
@@ -90,7 +90,8 @@ def open_graph_offer(document: Document) -> Offer:
 
 
 def first_text(node: Node, *names: str) -> str | None:
-    return next((each for name in names for each in _values(node, name) if isinstance(each, str)), None)
+    texts = (each for name in names for each in _values(node, name) if isinstance(each, str))
+    return next((each for each in texts if not is_placeholder(each)), None)
 
 
 def _within(offer: Node) -> list[Node]:

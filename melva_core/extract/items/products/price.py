@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from melva_core.document.text_index import Node
@@ -12,6 +12,7 @@ from melva_core.extract.items.products.money import amount_of, currency_of, may_
 from melva_core.extract.items.products.offers import Offer
 from melva_core.extract.items.products.price_tags import PriceTag, value_of
 from melva_core.extract.items.products.stock import SOLD_OUT
+from melva_core.extract.items.products.vocabulary import CURRENCIES, ON_REQUEST
 
 # What speaks for a shown amount being the price. Being twice as far from the heading costs about a third.
 _ROLES = {"current": 0.5, "plain": 0.0, "regular": -0.25, "net": -1.0}
@@ -22,6 +23,7 @@ _BARE = -0.5  # It has no currency.
 _LEAST = -1.25  # To be taken where nothing else states a price.
 _PLAINLY = -0.5  # To be taken against the metadata.
 _LEAD = 0.75  # Over a shown amount that the metadata agrees with.
+_LONGEST_NOTICE = 40  # Characters.
 _BESIDE = 5  # Texts between a price and the one that it replaces.
 
 
@@ -35,7 +37,7 @@ def choose_price(
     """`price`, `currency`, and where they apply `high_price` and `old_price`."""
     priced = [offer for offer in offers if offer.price]
     if area is None:
-        return _stated(priced, currency)
+        return stated_price(priced, currency)
     weights = {tag: _weight(area, tag) for tag in tags if tag.role in _ROLES and _value(tag)}
     best = _best(area, weights)
     agreed = [(tag, offer) for tag in weights for offer in priced if _shows(tag, offer)]
@@ -51,9 +53,12 @@ def choose_price(
                 or weights[best] > weights[tag] + _LEAD + (not best.is_named)
             )
         ):
-            facts = _stated([offer], currency)
+            facts = stated_price([offer], currency)
             facts["price"] = facts["price"]._replace(node=tag.node)
-            return _shown(tag, tags, code, language, str(offer.price)) | facts
+            shown = _shown(tag, tags, code, language, str(offer.price))
+            if "currency" in shown and _belies(tag, shown["currency"], offer, weights):
+                del facts["currency"]
+            return shown | facts
     roles = {offer: {tag.role for tag in tags if _shows(tag, offer)} for offer in priced}
     current = [offer for offer in priced if roles[offer] != {"old"}]
     if best is not None:
@@ -62,7 +67,14 @@ def choose_price(
         is_sure = best.is_named or not any("other" in each for each in roles.values())
         if (not current or (is_plain and is_sure)) and (amount := amount_of(best.money, language, code)):
             return _shown(best, tags, code, language, amount, currency)
-    return _stated(current, currency)
+    return stated_price(current, currency)
+
+
+def _belies(tag: PriceTag, shown: Fact, offer: Offer, others: Iterable[PriceTag]) -> bool:
+    """Whether the page has the offer's amount in another currency only. Templates come with "USD"."""
+    if offer.currency not in CURRENCIES or offer.currency == shown.value:
+        return False  # One with no sign of its own may borrow another's, as Egypt's pound does.
+    return all(each.money.sign == tag.money.sign for each in others if _shows(each, offer))
 
 
 def _weight(area: Area, tag: PriceTag) -> float:
@@ -82,7 +94,7 @@ def _weight(area: Area, tag: PriceTag) -> float:
 def _best(area: Area, weights: dict[PriceTag, float]) -> PriceTag | None:
     """The likeliest, unless another amount is shown just like it."""
     best = max(weights, key=weights.__getitem__, default=None)
-    if best is None or weights[best] < _LEAST:
+    if best is None or weights[best] < _LEAST or (best.is_wordy and _is_on_request(area, best)):
         return None
     best = next((tag for tag in weights if _replaces(tag, best)), best)
     rivals = (tag for tag in weights if _value(tag) != _value(best) and tag.money.sign == best.money.sign)
@@ -91,6 +103,13 @@ def _best(area: Area, weights: dict[PriceTag, float]) -> PriceTag | None:
         if any(_look(area, tag) == _look(area, best) or _may_replace(tag, best) for tag in rivals)
         else best
     )
+
+
+def _is_on_request(area: Area, tag: PriceTag) -> bool:
+    """Whether words such as "Price on request" stand between the heading and the amount."""
+    between = (at for at in area.near if at < tag.text and not area.is_before_heading(at))
+    texts = (area.doc.text_nodes[at].text for at in between)
+    return any(ON_REQUEST.search(text) for text in texts if len(text) <= _LONGEST_NOTICE)
 
 
 def _may_replace(tag: PriceTag, other: PriceTag) -> bool:
@@ -136,7 +155,7 @@ def _shows(tag: PriceTag, offer: Offer) -> bool:
     return Decimal(offer.price) in map(Decimal, possible)
 
 
-def _stated(offers: Sequence[Offer], currency: Fact | None) -> Facts:
+def stated_price(offers: Sequence[Offer], currency: Fact | None) -> Facts:
     """The lowest price that can be had in the first offer's currency, and the highest if they differ."""
     if not offers:
         return {}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from melva_core.document.text import words
 from melva_core.extract import prices
@@ -18,8 +19,12 @@ _LONGEST_LABEL = 32
 _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
+_MOST_WITH_TAX = Decimal("1.3")
 _DIGIT = re.compile(r"\d")
-_SUM = re.compile(r"(?:\d ?[x×](?: de)?|[+=]|^\(?[-−–])\s*$", re.I)  # As in "3 x", "1 kg =" and "-".
+# What makes an amount part of a sum, as do "3 x", "3 for", "1万", "1 kg =" and "-".
+_SUM = re.compile(r"(?:\d ?(?:[x×](?: de)?|for|für|pour|voor|[万萬만])|[+=]|^\(?[-−–])\s*$", re.I)
+_RAISED_CENTS = re.compile(r"(?<=\d)[.,]?([⁰¹²³⁴-⁹]{2})")
+_BREAK = re.compile(r"[(（|]| /(?: |$)")  # Between the words of one amount and those of the next.
 _SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
@@ -78,11 +83,14 @@ def _is_wordy(before: str, after: str) -> bool:
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
     text = _SIGN_AS_POINT.sub(r"\1,\2 €", text)
+    text = _RAISED_CENTS.sub(lambda cents: f".{normalize('NFKC', cents[1])}", text)
     figures = find_money(text)
     found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
     highest = None
     if len(figures) == 2 and _TO.fullmatch(text[figures[0].end : figures[1].start]) and found:
         low, highest = figures
+        if value_of(low) > value_of(highest):
+            return  # "From £30 to £20" is no range.
         found = [low._replace(sign=low.sign or highest.sign, end=highest.end)]
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
@@ -94,13 +102,23 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
         before, after = gaps[place], gaps[place + 1]
         if place == 0 and not words(before):
             before = f"{label} {before}".strip()
-        is_last = place == len(found) - 1
-        if not is_last and not after.startswith("/"):
+        is_last, is_net = place == len(found) - 1, False
+        if not is_last and (cut := _BREAK.search(after)):
+            after, gaps[place + 1] = after[: cut.start()].strip(), after[cut.end() :].strip()
+            is_net = _adds_tax(money, found[place + 1], f"{gaps[place + 1]} {gaps[place + 2]}")
+        elif not is_last and not after.startswith("/"):
             after = ""  # The label of the next.
         if readings(money.figure):
             role = role_of(before, after or sequel * is_last)
+            role = "net" if is_net and role == "plain" else role
             is_named = vocabulary.PRICE.search(before) is not None
             yield PriceTag(money, role, is_named, _is_wordy(before, after), highest)
+
+
+def _adds_tax(money: Money, other: Money, said: str) -> bool:
+    """Whether the other amount is this one with tax, by the words that go with it."""
+    is_gross = vocabulary.TAX_INCLUDED.search(said) and not vocabulary.OLD_PRICE.search(said)
+    return bool(is_gross) and value_of(money) < value_of(other) <= value_of(money) * _MOST_WITH_TAX
 
 
 def find_price_tags(area: Area) -> list[PriceTag]:

@@ -15,6 +15,7 @@ SOLD_OUT = WORDS[WORDS.index("OutOfStock") :]
 _WORD_OF = {word.lower(): word for word in WORDS} | {"oos": "OutOfStock", "availablefororder": "BackOrder"}
 _LONGEST = 72  # In bytes, as scripts with longer characters need fewer.
 _MOST_WORDS_BEFORE = 4
+_SIZE = re.compile(r"(?:\d?X*[SML]|[1-9][\d.,]*(?: ?[a-z]{1,2})?)[ :(–—-]")  # As in "XL" and "50 ml".
 _ZERO = re.compile(r"(?<![\d.,])0(?![\d.,–-])")
 
 
@@ -37,6 +38,8 @@ def _word_in(text: str) -> str | None:
             before, after = text[: found.start()].split(), text[found.end() :].strip(" :：.")
             is_denied = vocabulary.NOT.search(" ".join(before[-2:])) or _is_no(after) or _ZERO.search(text)
             if len(before) > _MOST_WORDS_BEFORE:
+                return None
+            if word == "OutOfStock" and vocabulary.ALMOST.search(" ".join(before[-2:])):
                 return None
             return (
                 word if not is_denied or word == "OutOfStock" else "OutOfStock" if word == "InStock" else None
@@ -69,10 +72,20 @@ def shown_availability(area: Area) -> Fact | None:
             continue
         if word == "InStock" and at + 1 in area.distance and _is_no(doc.text_nodes[at + 1].text):
             word = "OutOfStock"
-        # Themes write every badge, and a style sheet shows the one that applies.
-        if word == "InStock" or "badge" not in names_of(doc.nodes[text.node]) or not area.has_buy_control:
+        if word == "InStock" or not (_may_not_apply(area, at) and area.has_buy_control):
             said.setdefault(word, text.node)
     if len(said) != 1:
         return None
     [(word, node)] = said.items()
     return Fact(word, "shown", node)
+
+
+def _may_not_apply(area: Area, at: int) -> bool:
+    """Whether it is said of one size or choice, or is a badge: themes write them all, and show one."""
+    doc, text = area.doc, area.doc.text_nodes[at]
+    if "badge" in names_of(doc.nodes[text.node]):
+        return True
+    around = (doc.nodes[each] for each in area.branch(text.node)[:3])
+    entry = next((each for each in around if each.tag in ("li", "button")), None)
+    whole = doc.text(entry.start, at + 1) if entry else text.text
+    return bool(vocabulary.SIZE.search(whole) or _SIZE.match(whole))

@@ -76,7 +76,8 @@ OTHER_AMOUNT = Phrases(
     """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*,
     deposit, total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly,
     finance, salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent,
-    warranty, payments, instal*, member*, unit price, lowest, starting bid, starting price, spar*, ersparnis,
+    warranty, payments, instal*, member*, club, clubcard, unit price, lowest, starting bid, starting price,
+    gift wrap*, engraving, spar*, ersparnis, niedrigst*,
     rabat*, versand*, lieferung, porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*,
     remise, livraison, panier, salaire, dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario,
     sueldo, risparmi*, sconto, spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*,
@@ -89,7 +90,13 @@ OTHER_AMOUNT_AFTER = Phrases(
     """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
     pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction,
     de remise, de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き,
-    以上, 할인, 이상"""
+    以上, 할인, 이상, clubcard, for members, with code, with coupon, mit code, avec le code, lakh*, crore*,
+    mio, mln, millones, milhões, juta, jt, ribu, rb, triệu, тыс, млн, 万, 萬, 億, 만, 억"""
+)
+# These stand in place of a price.
+ON_REQUEST = Phrases(
+    """on request, upon request, on application, poa, call for pric*, for price, for pricing, see price*,
+    auf anfrage, sur demande, sur devis, a consultar, su richiesta, sob consulta, op aanvraag, по запросу"""
 )
 # After "/" or "per", these make it a rate or a unit price.
 PER = Phrases("/, per, pro, par, por, al, za, je, le, за")
@@ -144,8 +151,14 @@ AVAILABLE = Phrases(
 NOT_OF_STOCK = Phrases(
     """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery,
     check, soon, expected, bald, wieder, bientôt, pronto, wenn, sobald, filiale, markt, quand, magasin*,
-    cuando, tienda*, quando, negozio, loja*"""
+    cuando, tienda*, quando, negozio, loja*, due, stock from, products"""
 )
+# Before "sold out", these say that it is not.
+ALMOST = Phrases(
+    """almost, nearly, never, fast, presque, casi, quasi, quase, bijna, nästan, snart, næsten, nesten, prawie,
+    téměř, почти"""
+)
+SIZE = Phrases("size, sizes, größe, größen, taille, talla, taglia, tamanho, maat, storlek, rozmiar, размер")
 
 BUY = Phrases(
     """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to your,
@@ -181,7 +194,10 @@ CODE = Phrases(
 BARCODE = Phrases("upc, ean, ean 13, gtin, barcode")
 
 # Names in markup and in JSON, in lower case and without their joints.
-PRICE_KEYS = ("saleprice", "currentprice", "finalprice", "sellingprice", "specialprice", "price")
+PRICE_KEYS = (
+    *("saleprice", "discountedprice", "currentprice", "finalprice", "sellingprice", "specialprice"),
+    "price",
+)
 AMOUNT_KEYS = ("current", "sale", "final", "value", "amount", "formatted")
 CURRENCY_KEYS = ("pricecurrency", "currencycode", "currency")
 NAME_KEYS = ("name", "title", "productName", "product_name", "productTitle", "displayName")  # As written.
@@ -247,7 +263,7 @@ CURRENCIES = {
 LOCAL_CURRENCIES = {
     "¥": {"ja": "JPY", "zh": "CNY"},
     "￥": {"ja": "JPY", "zh": "CNY"},
-    "元": {"zh-cn": "CNY", "zh-tw": "TWD"},
+    "元": {"zh-cn": "CNY", "zh-tw": "TWD", "zh-hk": "HKD"},
     "kr": {"sv": "SEK", "da": "DKK", "nb": "NOK", "nn": "NOK", "no": "NOK", "is": "ISK"},
     "руб": {"ru-by": "BYN", "ru-ru": "RUB"},
     "lei": {"ro-md": "MDL", "ro": "RON"},

@@ -135,3 +135,24 @@ def test_the_scripts_of_a_page_supply_what_it_does_not_show():
     own = {"title": TITLE, "published_at": "2031-03-05T09:00:00Z", "authors": [{"name": "Ada Marsh"}]}
     script = f'<script type="application/json">{json.dumps({"next": other, "props": {"post": own}})}</script>'
     assert credits("", after=script) == (["Ada Marsh"], "2031-03-05T09:00:00Z")
+
+
+@pytest.mark.parametrize(
+    ("byline", "date"),
+    [
+        ("By Ada Marsh Wednesday, March 5, 2031", "2031-03-05"),
+        ("By Ada Marsh Published March 5, 2031", "2031-03-05"),
+        ("By Ada Marsh Last updated March 5, 2031", None),
+        ("By Ada Marsh, Senior Analyst, Acme Ltd", None),
+        ("By Ada Marsh, Associated Press", None),
+        ("By Ada Marsh / Photo Bo Ek", None),
+        ("By Ada Marsh<p>Applications close 9 May 2031", None),
+    ],
+)
+def test_what_follows_a_name_is_no_part_of_it_and_no_author(byline, date):
+    assert credits(f"<p>{byline}</p>") == (["Ada Marsh"], date)
+
+
+def test_a_dated_advert_is_no_article():
+    assert article("<p>Posted 5 March 2031</p>")
+    assert article("<p>Posted 5 March 2031</p><a href=/apply>Apply now</a>") is None

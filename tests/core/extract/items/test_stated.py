@@ -246,3 +246,59 @@ def test_a_date_of_change_is_not_the_date():
 def test_a_title_is_whole_and_without_the_site(headline):
     page = {"@type": "WebPage", "url": URL, "mainEntity": STORY | {"headline": headline}}
     assert item(BODY, ld(page))["title"] == TITLE
+
+
+def test_placeholders_are_no_values():
+    place = {"address": {"streetAddress": "-", "addressLocality": "Leeds", "addressRegion": "UNAVAILABLE"}}
+    pay = {"currency": "GBP", "value": {"minValue": 0, "maxValue": 0}}
+    job = flat({"@type": "JobPosting", "title": "Lock keeper", "jobLocation": place, "baseSalary": pay})
+    assert job["job_location"] == "Leeds"
+    assert job.keys().isdisjoint(("street_address", "address_region", "base_salary_min", "base_salary_max"))
+    rating = {"ratingValue": 0, "reviewCount": 0}
+    mug = {"@type": "Product", "name": "Mug", "sku": "null", "brand": "undefined", "aggregateRating": rating}
+    assert flat(mug) == {"type": "Product", "title": "Mug", "review_count": "0"}
+
+
+def test_a_salary_that_is_written_as_shown():
+    pay = {"currency": "EUR", "value": {"minValue": "45.000", "maxValue": 55000.5}}
+    job = item("<h1>Koch</h1>", ld({"@type": "JobPosting", "title": "Koch", "baseSalary": pay}), lang="de")
+    assert (job["base_salary_min"], job["base_salary_max"]) == ("45000", "55000.5")
+
+
+def test_a_property_that_is_named_twice_has_both_values():
+    sizes = [{"name": "Size", "value": size} for size in "SM"]
+    assert flat({"@type": "Product", "name": "Cap", "additionalProperty": sizes})["size"] == ["S", "M"]
+
+
+def test_tickets_that_can_be_had():
+    offers = [{"price": 5, "availability": "SoldOut"}, {"lowPrice": 10, "highPrice": 90}, {"price": 20}]
+    event = flat({"@type": "Event", "name": "Shanties", "offers": offers})
+    assert (event["price"], event["high_price"]) == ("10", "90")
+
+
+def test_an_event_with_several_dates_has_what_they_share_or_is_the_one_at_this_address():
+    tour = [
+        {
+            "@type": "Event",
+            "name": "Shanties",
+            "startDate": day,
+            "location": town,
+            "performer": {"name": "Bo"},
+        }
+        for day, town in (("2031-03-05", "Leeds"), ("2031-03-06", "York"))
+    ]
+    assert item("<h1>Shanties</h1>", ld(*tour)) == {"type": "Event", "title": "Shanties", "performer": ["Bo"]}
+    tour[1]["url"] = URL
+    found = item("<h1>Shanties</h1>", ld(*tour))
+    assert (found["date"], found["location"]) == ("2031-03-06", "York")
+
+
+def test_the_only_thing_in_the_metadata_may_be_a_card_or_an_advert():
+    own = "<h1>Blue mug</h1><p class=price>£5.00</p><button>Add to cart</button>"
+    card = (
+        "<div itemscope itemtype=https://schema.org/Product><a href=/red><b itemprop=name>Red mug</b></a>"
+        "<i itemprop=sku>R1</i></div>"
+    )
+    advert = ld({"@type": "Product", "name": "Acme kettle", "sku": "K1"})
+    for found in (item(own + card), item(own, f"<title>Blue mug | Kiln</title>{advert}")):
+        assert (found["title"], found.get("sku")) == ("Blue mug", None)

@@ -1,0 +1,53 @@
+"""Amounts and currencies that are easily taken for the price."""
+
+import pytest
+
+from tests.core.extract.items.products.shop_pages import mug, stated
+
+
+def tag(text):
+    return f'<p class="price">{text}</p>'
+
+
+@pytest.mark.parametrize(
+    ("details", "price"),
+    [
+        ('<p class="promo-price">3 for £10</p>' + tag("£4.50"), "4.50"),
+        (tag("£40.00") + '<p class="offer-price">£32.00 Clubcard Price</p>', "40.00"),
+        (tag("79,99 €") + '<p class="price-info">Niedrigster Preis: 69,99 €</p>', "79.99"),
+        (tag("Pack of 6 £12.00"), "12.00"),
+        (tag("$19⁹⁹"), "19.99"),
+        (tag("£100.00 (£120.00 inc. VAT)"), "120.00"),
+        (tag("100,00 € HT / 120,00 € TTC"), "120.00"),
+        (tag("1,000円(税込1,100円)"), "1100"),
+        (tag("Reduced from £30 to £20"), None),
+        (tag("Price on request") + "<p>Sample: £5.00</p>", None),
+        *((tag(text), None) for text in ("₹ 12.5 Lakh", "12.8万円", "1万2800円", "€ 1,2 Mio.", "Rp150rb")),
+    ],
+)
+def test_what_is_paid_or_nothing(details, price):
+    found = mug(details)
+    assert (found.get("price"), found.get("old_price"), found.get("high_price")) == (price, None, None)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown", "currency"),
+    [
+        ("USD", "€20.00", "EUR"),
+        ("EGP", "£20.00", "EGP"),
+        ("EUR", "210 kr", None),
+        ("SEK", "210 kr", "SEK"),
+        ("GBP", "¥3,800", None),
+        ("SEK", "$19.00", None),
+        ("COP", "$19.00", "COP"),
+    ],
+)
+def test_the_stated_currency_must_fit_the_shown_sign(code, shown, currency):
+    found = stated({"offers": {"price": "20.00", "priceCurrency": code}}, tag(shown))
+    assert found.get("currency") == currency
+
+
+def test_a_stated_point_may_be_the_mark_for_thousands():
+    offers = {"offers": {"price": "1.299", "priceCurrency": "EUR"}}
+    assert "price" not in stated(offers, lang="de")
+    assert stated(offers, tag("1.299 €"), lang="de")["price"] == "1299"
