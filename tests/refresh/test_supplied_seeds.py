@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.item_pages import PROSE
 from tests.refresh.origin import redirect
 from tests.refresh.pages import flat_site
 from tests.refresh.shop import card, listing, mugs, page
@@ -166,3 +167,40 @@ def test_a_site_of_tables_learns_nothing(project, origin):
     project.configure(ferries=origin(flat_site(["/a", "/b", "/c"])))
     project.run()
     assert (expansions(project), project.rows("select distinct kind from data_views")) == (0, [("tables",)])
+
+
+def run_on(project, pages):
+    (folder := project.folder / "site").mkdir()
+    for number, html in enumerate(pages):
+        (folder / f"{number}.html").write_text(html, "utf-8")
+    project.configure(site={"start": "site"})
+    project.run()
+
+
+def test_only_a_sale_has_an_old_price(project):
+    def product(number):
+        was = f'<span class="price was">£3{number}.00</span>' * (number < 3)
+        box = f'<div class="box">{was}<span class="price">£1{number}.00</span></div>'
+        return page(f"{box}<button>Add to basket</button>", f"Mug {'ABCDEFGH'[number]}")
+
+    run_on(project, map(product, range(8)))
+    assert project.rows("select price, old_price from data.site order by 1") == [
+        (10 + n, 30 + n if n < 3 else None) for n in range(8)
+    ]
+
+
+def test_a_recipe_with_no_metadata_is_no_article_and_an_ingredient_may_come_twice(project):
+    def recipe(number):
+        title, author = f"Soup {'ABCDEFG'[number]}", f"Ann Marsh-{'ABCDEFG'[number]}"
+        needs = [f"{number + 2} onions", "Salt", f"{number + 1}00 g leeks"] + ["Salt"] * (number == 0)
+        node = {"@type": "Recipe", "name": title, "author": author, "recipeIngredient": needs}
+        node["recipeYield"] = str(number + 11)
+        script = f'<script type="application/ld+json">{json.dumps(node)}</script>' * (number < 5)
+        items = "".join(f"<li>{each}</li>" for each in needs)
+        facts = f"<p>Serves: <b>{number + 11}</b></p><h2>Ingredients</h2><ul>{items}</ul>"
+        return page(f"<p class=by>By {author}</p>{PROSE}{facts}{script}", title)
+
+    run_on(project, map(recipe, range(7)))
+    assert project.rows("select type, recipe_yield, len(recipe_ingredient) from data.site order by 2") == [
+        ("Recipe", n + 11, 3 + (n == 0)) for n in range(7)
+    ]

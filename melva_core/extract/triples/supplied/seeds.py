@@ -100,6 +100,8 @@ def borne_out(rules: SiteRules, pages: Sequence[StatedPage]) -> SiteRules:
                 judged[relation] += 1
                 agreeing[relation] += all(_agrees(relation, each.text, statement, page) for each, _ in found)
                 origins[relation][statement.origin] += 1
+            else:
+                judged[relation] += _is_of_another(relation, found[0][0].text, page, pages)
     good = {
         relation for relation, count in judged.items() if agreeing[relation] >= max(_AGREEMENT * count, 2)
     }
@@ -144,6 +146,19 @@ def _most_varied(examples: list[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[
         turns[url] = uses[shown]
         uses[shown] += 1
     yield from sorted(examples, key=lambda example: turns[example[0]])[:_SEED_PAGES]
+
+
+def _is_of_another(relation: str, text: str, page: StatedPage, pages: Sequence[StatedPage]) -> bool:
+    """Whether the page states the text for a relation that differs from this one wherever both are stated."""
+
+    def texts(statement: Statement) -> set[str]:
+        return {*statement.values, *statement.shown}
+
+    def differs(other: str) -> bool:
+        both = [each.statements for each in pages if {relation, other} <= each.statements.keys()]
+        return bool(both) and all(texts(each[relation]).isdisjoint(texts(each[other])) for each in both)
+
+    return any(_agrees(key, text, said, page) and differs(key) for key, said in page.statements.items())
 
 
 def _agrees(relation: str, text: str, statement: Statement, page: StatedPage) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from melva_core.document.text import words
+from melva_core.extract.prices import names_price
 from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
@@ -158,7 +160,9 @@ def _further_patterns(
         fields = [field for field in fields_of(sample, gaps) if not is_taken(field, taken)]
         by_bar: dict[float, list[ScoredField]] = {}
         for scored in scorer.rank(sample, fields, [relation]).get(relation, []):
-            if _is_new(scored.field.pattern, tried) and (bar := _bar(sample, scored, known)) is not None:
+            pattern = scored.field.pattern
+            is_open = _is_new(pattern, tried) and not _narrows(pattern, tried)
+            if is_open and (bar := _bar(sample, scored, known)) is not None:
                 by_bar.setdefault(bar, []).append(scored)
         passed = (
             each for bar in sorted(by_bar) for each in scorer.settled(sample, relation, by_bar[bar], bar)
@@ -173,6 +177,17 @@ def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
     anchors = [other.anchor for other in tried if other.anchor]
     further = own and any(own.label == other.label and own.skip > max(other.skip, 1) for other in anchors)
     return pattern not in tried and not further
+
+
+def _narrows(pattern: Pattern, tried: set[Pattern]) -> bool:
+    """Whether its label adds a word to a known one, as "Weight limit" does. A sale renames the price."""
+    own = _label_words(pattern)
+    return not names_price(own) and any(set() < known < own for known in map(_label_words, tried))
+
+
+def _label_words(pattern: Pattern) -> set[str]:
+    label = pattern.anchor.label if pattern.anchor else pattern.delimiters.label if pattern.delimiters else ""
+    return {word for word in words(label) if len(word) > 2}
 
 
 def _bar(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> float | None:

@@ -175,3 +175,10 @@ def test_a_label_like_the_seeds_does_not_stand_in_for_their_own(rival, is_taken)
     other = site("b", [body.format(*light) for light in LIGHTS])
     rules, _ = learn([home, other], SEEDS, network=False)
     assert values(other, rules, "height") == (column(2) if is_taken else [[]] * 6)
+
+
+def test_a_narrower_label_does_not_fill_a_gap():
+    bodies = [guide(*light) for light in LIGHTS]
+    pages = site("a", bodies[:4] + [body.replace("Height", "Height limit") for body in bodies[4:]])
+    rules, _ = learn([pages], SEEDS, network=False)
+    assert values(pages, rules, "height") == [*column(2)[:4], [], []]
