@@ -28,6 +28,11 @@ POST = Phrases(
     producer, critic, consultant, researcher, university, institute, press, news, ltd, inc, gmbh, photo,
     photos, foto, fotos"""
 )
+# Before a name, these credit other work than writing.
+OTHER_CREDIT = Phrases(
+    """reviewed, edited, checked, translat*, photo*, illustrat*, foto*, übersetz*, geprüft, tradu*, relu,
+    revisado"""
+)
 AND = (
     "and",
     "&",

@@ -62,6 +62,9 @@ def _names_at(place: Place, at: int, following: list[int], is_near: bool) -> tup
     is_initials = re.fullmatch("[A-Z]{1,2}", text)  # In place of a portrait.
     if not is_marked or is_initials or vocabulary.PUBLISHED.search(text) or vocabulary.MODIFIED.search(text):
         return [], at
+    before = doc.text_nodes[at - 1].text if at and not doc.text_nodes[at].starts_line else ""
+    if vocabulary.OTHER_CREDIT.search(" ".join(before.split()[-2:])):
+        return [], at
     names = shown_names(_before_date(place, text), is_linked)
     is_sure = all(map(is_name, names)) or is_linked or (is_near and "author" in place.marks(at, 1))
     return names if is_sure else [], at

@@ -116,8 +116,23 @@ def _is_by_author(place: Place, at: int) -> bool:
 def _unless_modified(place: Place, value: str | None, at: int, node: int, label: str) -> Iterator[_Dated]:
     marks = place.marks(at, 2)
     is_named = not vocabulary.PUBLISHED_NAMES.isdisjoint(marks)
-    if not vocabulary.MODIFIED.search(label) and (is_named or vocabulary.MODIFIED_NAMES.isdisjoint(marks)):
-        yield _Dated(value, at, node, is_named or bool(vocabulary.PUBLISHED.search(label)))
+    is_published = is_named or bool(vocabulary.PUBLISHED.search(label))
+    if vocabulary.MODIFIED.search(label if is_published else f"{_line_before(place, at)} {label}"):
+        return
+    if is_named or vocabulary.MODIFIED_NAMES.isdisjoint(marks):
+        yield _Dated(value, at, node, is_published)
+
+
+def _line_before(place: Place, at: int) -> str:
+    """The two texts before it, as far as they are short, on its line, and no date."""
+    texts, line = place.doc.text_nodes, ""
+    for each in range(at - 1, max(at - 3, -1), -1):
+        text = texts[each].text
+        is_date = place.doc.holder(each).tag == "time" or find_days(text[:_LONGEST_LABEL], place.language)
+        if texts[each + 1].starts_line or len(text) > _LONGEST_LABEL or is_date:
+            break
+        line = f"{text} {line}"
+    return line
 
 
 def _reading(place: Place, readings: tuple[str, ...]) -> str | None:

@@ -187,7 +187,7 @@ def _shown(
     elif stated and code and may_stand_for(tag.money.sign, code):
         facts["currency"] = stated
     if tag.highest and (highest := amount_of(tag.highest, language, own or code)):
-        facts["high_price"] = Fact(highest, "shown", tag.node)
+        return facts | {"high_price": Fact(highest, "shown", tag.node)}  # An old price may be of either end.
     for old in sorted(tags, key=lambda each: abs(each.text - tag.text)):
         is_old = old.role == "old" or _replaces(tag, old)
         if is_old and abs(old.text - tag.text) <= _BESIDE + 2:

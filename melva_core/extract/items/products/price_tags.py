@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from melva_core.document.text import words
+from melva_core.document.text_index import TextNode
 from melva_core.extract import prices
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area, names_of
@@ -25,8 +26,11 @@ _DIGIT = re.compile(r"\d")
 _SUM = re.compile(r"(?:\d ?(?:[x×](?: de)?|for|für|pour|voor|[万萬만])|[+=]|^\(?[-−–])\s*$", re.I)
 _RAISED_CENTS = re.compile(r"(?<=\d)[.,]?([⁰¹²³⁴-⁹]{2})")
 _BREAK = re.compile(r"[(（|]| /(?: |$)")  # Between the words of one amount and those of the next.
-_SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
+_SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(?:,| (?=\d\d$))?(\d\d)(?![.,]?\d)")  # As in 24€90.
+_NAMED_CENTS = re.compile(r"(?<=\d) ?(zł|руб\.?|р\.|грн\.?) ?(\d\d) ?(?:gr|коп|к)\b\.?")
+_COLON_AS_POINT = re.compile(r"(?<=\d):(?=\d\d ?(?:kr|SEK))")
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
+_WHOLE = re.compile(r"(\d+(?:[ .,]\d{3})*)[.,]?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _TO = re.compile(r"\s*(?:[-–—~]|to|bis|à)\s*")
 
@@ -80,10 +84,15 @@ def _is_wordy(before: str, after: str) -> bool:
     )
 
 
+def _with_plain_cents(text: str) -> str:
+    """As `24,90 €` for `24€90`, and likewise for `24 zł 90 gr`, `24:90 kr` and `$24⁹⁰`."""
+    text = _NAMED_CENTS.sub(r",\2 \1", _SIGN_AS_POINT.sub(r"\1,\2 €", text))
+    return _RAISED_CENTS.sub(lambda cents: f".{normalize('NFKC', cents[1])}", _COLON_AS_POINT.sub(",", text))
+
+
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
-    text = _SIGN_AS_POINT.sub(r"\1,\2 €", text)
-    text = _RAISED_CENTS.sub(lambda cents: f".{normalize('NFKC', cents[1])}", text)
+    text = _with_plain_cents(text)
     figures = find_money(text)
     found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
     highest = None
@@ -108,7 +117,7 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
             is_net = _adds_tax(money, found[place + 1], f"{gaps[place + 1]} {gaps[place + 2]}")
         elif not is_last and not after.startswith("/"):
             after = ""  # The label of the next.
-        if readings(money.figure):
+        if readings(money.figure) and not (money.sign == "¢" and money.sign_follows):
             role = role_of(before, after or sequel * is_last)
             role = "net" if is_net and role == "plain" else role
             is_named = vocabulary.PRICE.search(before) is not None
@@ -217,7 +226,15 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
                 return start, end, text
             if _SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
                 return start, end, text
+            if len(shown) == 2 and (whole := _WHOLE.fullmatch(shown[0].text)) and _are_cents(area, shown[1]):
+                return start, end, f"{whole[1]}{'.' if ',' in whole[1] else ','}{shown[1].text}"
     return _with_sign(area, at, earliest)
+
+
+def _are_cents(area: Area, text: TextNode) -> bool:
+    """Whether it is two digits that are raised, or that the markup calls cents."""
+    is_marked = text.joint == "^" or not vocabulary.CENT_NAMES.isdisjoint(names_of(area.doc.nodes[text.node]))
+    return len(text.text) == 2 and text.text.isdecimal() and is_marked
 
 
 def _with_sign(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
@@ -264,7 +281,7 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
 
 def _is_price_element(area: Area, at: int) -> bool:
     node = area.doc.nodes[at]
-    return node.end - node.start == 1 and prices.names_price(names_of(node)[-1:])
+    return node.end - node.start <= 2 and prices.names_price(names_of(node)[-1:])
 
 
 def _marked_role(names: tuple[str, ...]) -> Role:

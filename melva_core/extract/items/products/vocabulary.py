@@ -90,8 +90,9 @@ OTHER_AMOUNT_AFTER = Phrases(
     """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
     pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction,
     de remise, de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き,
-    以上, 할인, 이상, clubcard, for members, with code, with coupon, mit code, avec le code, lakh*, crore*,
-    mio, mln, millones, milhões, juta, jt, ribu, rb, triệu, тыс, млн, 万, 萬, 億, 만, 억"""
+    以上, 할인, 이상, clubcard, for members, with code, with coupon, with trade in, mit code, avec le code,
+    pm, im monat, lakh*, crore*, mio, mln, millones, milhões, juta, jt, ribu, rb, triệu, тыс, млн,
+    万, 萬, 億, 만, 억"""
 )
 # These stand in place of a price.
 ON_REQUEST = Phrases(
@@ -248,6 +249,7 @@ OTHER_AMOUNT_NAMES = frozenset(
     ]
 )
 INCLUDED_NAMES = frozenset(["inc", "incl", "including", "included", "with"])  # As in `price-incl-tax`.
+CENT_NAMES = frozenset(["cent", "cents", "decimal", "decimals", "fraction"])
 CURRENT_NAMES = frozenset(["por", "nuevo", "oferta", "promocional", "neu", "nieuw", "nouveau"])
 
 # The signs that only one currency has, and those that the page's language settles.

@@ -143,13 +143,16 @@ def test_the_scripts_of_a_page_supply_what_it_does_not_show():
         ("By Ada Marsh Wednesday, March 5, 2031", "2031-03-05"),
         ("By Ada Marsh Published March 5, 2031", "2031-03-05"),
         ("By Ada Marsh Last updated March 5, 2031", None),
+        ("By Ada Marsh<p><b>Updated:</b> Wednesday <i>March 5, 2031</i>", None),
+        ("By Ada Marsh<p>Updated 10:30 AM <i>March 5, 2031</i>", None),
+        ("Reviewed by <a href=/author/bo>Bo Ek</a><p>Written by <a href=/author/ada>Ada Marsh</a>", None),
         ("By Ada Marsh, Senior Analyst, Acme Ltd", None),
         ("By Ada Marsh, Associated Press", None),
         ("By Ada Marsh / Photo Bo Ek", None),
         ("By Ada Marsh<p>Applications close 9 May 2031", None),
     ],
 )
-def test_what_follows_a_name_is_no_part_of_it_and_no_author(byline, date):
+def test_what_stands_by_the_name_is_neither_author_nor_date(byline, date):
     assert credits(f"<p>{byline}</p>") == (["Ada Marsh"], date)
 
 

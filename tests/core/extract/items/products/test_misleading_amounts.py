@@ -17,6 +17,12 @@ def tag(text):
         (tag("79,99 €") + '<p class="price-info">Niedrigster Preis: 69,99 €</p>', "79.99"),
         (tag("Pack of 6 £12.00"), "12.00"),
         (tag("$19⁹⁹"), "19.99"),
+        *((tag(text), "49.90") for text in ("49:90 kr", "49 zł 90 gr", "49 руб. 90 коп.", "49 € 90")),
+        (tag("49€<sup>,90</sup>"), "49.90"),
+        (tag("49<sup>90</sup>"), "49.90"),
+        (tag('<span class="price">49</span><span class="cents">90</span>'), "49.90"),
+        (tag("£199pm") + "<p>£14,999</p>", "14999"),
+        (tag("99¢"), None),
         (tag("£100.00 (£120.00 inc. VAT)"), "120.00"),
         (tag("100,00 € HT / 120,00 € TTC"), "120.00"),
         (tag("1,000円(税込1,100円)"), "1100"),
@@ -45,6 +51,11 @@ def test_what_is_paid_or_nothing(details, price):
 def test_the_stated_currency_must_fit_the_shown_sign(code, shown, currency):
     found = stated({"offers": {"price": "20.00", "priceCurrency": code}}, tag(shown))
     assert found.get("currency") == currency
+
+
+def test_a_range_has_no_old_price():
+    found = mug(tag("<del><b>£20</b> – <b>£30</b></del> <ins><b>£10</b> – <b>£15</b></ins>"))
+    assert (found["price"], found["high_price"], found.get("old_price")) == ("10", "15", None)
 
 
 def test_a_stated_point_may_be_the_mark_for_thousands():
