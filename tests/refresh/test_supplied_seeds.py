@@ -204,3 +204,18 @@ def test_a_recipe_with_no_metadata_is_no_article_and_an_ingredient_may_come_twic
     assert project.rows("select type, recipe_yield, len(recipe_ingredient) from data.site order by 2") == [
         ("Recipe", n + 11, 3 + (n == 0)) for n in range(7)
     ]
+
+
+def test_an_event_with_no_metadata_is_no_product(project):
+    def event(number):
+        title, hall = f"Quartet {'ABCDEF'[number]}", f"Hall {'UVWXYZ'[number]}"
+        node = {"@type": "Event", "name": title, "startDate": f"2026-05-1{number}", "location": hall}
+        node["offers"] = {"price": 20 + number, "priceCurrency": "GBP"}
+        script = f'<script type="application/ld+json">{json.dumps(node)}</script>' * (number < 5)
+        facts = f"<p class=when>1{number} May 2026</p><p class=venue>{hall}</p><p class=price>£2{number}</p>"
+        return page(facts + script, title)
+
+    run_on(project, map(event, range(6)))
+    assert project.rows("select type, price from data.site order by 2") == [
+        ("Event", 20 + n) for n in range(6)
+    ]

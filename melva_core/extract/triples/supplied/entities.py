@@ -61,8 +61,9 @@ def _least(item: Facts | None, supply: Supply) -> float:
     """The relations that patterns must find, to make an entity of a page with no item of the site's types."""
     if item is None:
         return supply.least
-    # A recipe or a job with no metadata looks like an article.
-    is_guess = item["type"].value == ARTICLE.type and item["type"].origin in ("shown", "opengraph")
+    # With no metadata, a recipe looks like an article and an event like a product.
+    kind = item["type"]
+    is_guess = kind.origin == "shown" or (kind.origin, kind.value) == ("opengraph", ARTICLE.type)
     return 2 * supply.least if is_guess else math.inf
 
 
