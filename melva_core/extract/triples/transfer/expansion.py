@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from melva_core.document.text import words
-from melva_core.extract.prices import names_price
 from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
@@ -25,6 +24,10 @@ from melva_core.extract.triples.transfer.vetoes import are_listings
 from melva_core.extract.triples.transfer.weights import GAP_BAR, NETWORK
 
 _MOST_TEMPLATES = 4
+_QUALIFIERS = frozenset(
+    {"limit", "capacity", "load", "max", "maximum", "min", "minimum", "previous", "former"}
+    | {"shipping", "delivery", "package", "packaging", "packed", "box", "gross"}
+)
 
 
 def expand_site(sample: SiteSample, rules: SiteRules, scorer: Scorer, round_: int) -> SiteRules:
@@ -180,14 +183,14 @@ def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
 
 
 def _narrows(pattern: Pattern, tried: set[Pattern]) -> bool:
-    """Whether its label adds a word to a known one, as "Weight limit" does. A sale renames the price."""
+    """Whether its label is a known one with a word that makes it another thing, as in "Weight limit"."""
     own = _label_words(pattern)
-    return not names_price(own) and any(set() < known < own for known in map(_label_words, tried))
+    return any(set() < known < own and (own - known) & _QUALIFIERS for known in map(_label_words, tried))
 
 
 def _label_words(pattern: Pattern) -> set[str]:
     label = pattern.anchor.label if pattern.anchor else pattern.delimiters.label if pattern.delimiters else ""
-    return {word for word in words(label) if len(word) > 2}
+    return set(words(label))
 
 
 def _bar(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> float | None:
