@@ -9,7 +9,8 @@ from melva_core.extract.prices import standing_of
 
 Role = Literal["current", "plain", "regular", "net", "old", "other"]
 
-_SUM = re.compile(r"(?:\d ?[x×](?: de)?|[+=]|^\(?[-−–])\s*$", re.I)  # As in "3 x", "1 kg =" and "-".
+# What makes an amount part of a sum, as do "3 x", "3 for", "1万", "1 kg =" and "-".
+_SUM = re.compile(r"(?:\d ?(?:[x×](?: de)?|for|für|pour|voor|[万萬만])|[+=]|^\(?[-−–])\s*$", re.I)
 
 PRICE = Phrases(
     """price, preis, prix, precio*, prezzo, prijs, pris, preço, cena, cijena, preț, pret, ár, hinta, hind,
@@ -49,20 +50,28 @@ OTHER_AMOUNT = Phrases(
     """save, saving*, discount, coupon, voucher, cashback, shipping, delivery, postage, tax, vat, fee*,
     deposit, total, subtotal, cart, basket, bag, over, above, under, up to, spend, worth, estimate*, monthly,
     finance, salary, pay, wage*, compensation, budget, revenue, box office, gross, prize, raised, goal, rent,
-    warranty, payments, instal*, member*, unit price, lowest, starting bid, starting price, spar*, ersparnis,
-    rabat*, versand*, lieferung, porto, pfand, grundpreis, warenkorb, summe, gehalt, monatlich, économi*,
-    remise, livraison, frais, panier, salaire, dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*,
-    salario, sueldo, risparmi*, sconto, spedizione, carrello, stipendio, desconto, economi*, frete, portes,
-    parcela*, korting, bespaar, verzend*, winkelwagen, salaris, frakt, dostawa, wysyłka, oszczędz*, rata,
-    raty, najniższa, doprava, ušetříte, sleva, livrare, kargo, доставка, скидка, экономия, зарплата, 送料,
-    割引, 月給, 年収, 运费, 運費, 每期, 배송비, 적립"""
+    warranty, payments, instal*, member*, club, clubcard, unit price, lowest, starting bid, starting price,
+    gift wrap*, engraving, spar*, ersparnis, niedrigst*, rabat*, versand*, lieferung, porto, pfand,
+    grundpreis, warenkorb, summe, gehalt, monatlich, économi*, remise, livraison, frais, panier, salaire,
+    dont, éco*, ahorr*, descuento, envío, carrito, cesta, cuota*, salario, sueldo, risparmi*, sconto,
+    spedizione, carrello, stipendio, desconto, economi*, frete, portes, parcela*, korting, bespaar, verzend*,
+    winkelwagen, salaris, frakt, dostawa, wysyłka, oszczędz*, rata, raty, najniższa, doprava, ušetříte, sleva,
+    livrare, kargo, доставка, скидка, экономия, зарплата, 送料, 割引,
+    月給, 年収, 运费, 運費, 每期, 배송비, 적립"""
 )
 # And so with one of these after it.
 OTHER_AMOUNT_AFTER = Phrases(
     """off, discount, cashback, shipping, delivery, postage, deposit, a month, a year, an hour, monthly, p a,
     pcm, million, billion, k, m, bn, sparen, gespart, rabatt, versand, mtl, monatlich, de réduction,
     de remise, de descuento, de desconto, di sconto, korting, sem juros, sin interés, in total, or more, 引き,
-    以上, 할인, 이상"""
+    以上, 할인, 이상, clubcard, for members, with code, with coupon, with trade in, mit code, avec le code,
+    pm, im monat, lakh*, crore*, mio, mln, millones, milhões, juta, jt, ribu, rb, triệu, тыс, млн,
+    万, 萬, 億, 만, 억"""
+)
+# These stand in place of a price.
+ON_REQUEST = Phrases(
+    """on request, upon request, on application, poa, call for pric*, for price, for pricing, see price*,
+    auf anfrage, sur demande, sur devis, a consultar, su richiesta, sob consulta, op aanvraag, по запросу"""
 )
 # After "/" or "per", these make it a rate or a unit price.
 PER = Phrases("/, per, pro, par, por, al, za, je, le, за")

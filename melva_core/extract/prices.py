@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
+from unicodedata import normalize
 
 from melva_core.document.text import words
 
@@ -30,7 +31,10 @@ _FIGURE = re.compile(_AMOUNT)
 _TWO_FIGURES = re.compile(r"\d[^\d.,]\D*\d|\d[.,] \D*\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2})$")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
-SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(\d\d)(?![.,]?\d)")  # As in 24€90.
+_RAISED_CENTS = re.compile(r"(?<=\d)[.,]?([⁰¹²³⁴-⁹]{2})")
+SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(?:,| (?=\d\d$))?(\d\d)(?![.,]?\d)")  # As in 24€90.
+_NAMED_CENTS = re.compile(r"(?<=\d) ?(zł|руб\.?|р\.|грн\.?) ?(\d\d) ?(?:gr|коп|к)\b\.?")
+_COLON_AS_POINT = re.compile(r"(?<=\d):(?=\d\d ?(?:kr|SEK))")
 _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
@@ -72,9 +76,10 @@ def without_label(text: str) -> str:
     return text[:-1] if text.endswith(".") and text[-2:-1].isdecimal() else text
 
 
-def with_decimal_comma(text: str) -> str:
-    """Rewrites "24€90" as "24,90 €"."""
-    return SIGN_AS_POINT.sub(r"\1,\2 €", text) if "€" in text else text
+def with_plain_cents(text: str) -> str:
+    """As `24,90 €` for `24€90`, and likewise for `24 zł 90 gr`, `24:90 kr` and `$24⁹⁰`."""
+    text = _NAMED_CENTS.sub(r",\2 \1", SIGN_AS_POINT.sub(r"\1,\2 €", text))
+    return _RAISED_CENTS.sub(lambda cents: f".{normalize('NFKC', cents[1])}", _COLON_AS_POINT.sub(",", text))
 
 
 def is_price(text: str) -> bool:

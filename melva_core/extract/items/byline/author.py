@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from melva_core.extract import languages
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.place import LINE, Place
 from melva_core.extract.items.days import find_days
@@ -61,15 +62,28 @@ def _names_at(place: Place, at: int, following: list[int], is_near: bool) -> tup
     is_initials = re.fullmatch("[A-Z]{1,2}", text)  # In place of a portrait.
     if not is_marked or is_initials or vocabulary.PUBLISHED.search(text) or vocabulary.MODIFIED.search(text):
         return [], at
+    before = doc.text_nodes[at - 1].text if at and not doc.text_nodes[at].starts_line else ""
+    if vocabulary.OTHER_CREDIT.search(" ".join(before.split()[-2:])):
+        return [], at
     names = shown_names(_before_date(place, text), is_linked)
     is_sure = all(map(is_name, names)) or is_linked or (is_near and "author" in place.marks(at, 1))
     return names if is_sure else [], at
 
 
 def _before_date(place: Place, text: str) -> str:
-    """The text with a digit for its date, at which the names end."""
+    """The text with a digit for its date, at which the names end. Its label and weekday go with it."""
     days = find_days(text, place.language)
-    return f"{text[: days[0].start]}0" if days else text
+    held = (text[: days[0].start] if days else text).split(" ")
+    while len(held) > 2 and (not held[-1] or _leads_date(place, held[-1], bool(days))):
+        held.pop()
+    return " ".join(held) + " 0" * bool(days)
+
+
+def _leads_date(place: Place, word: str, is_dated: bool) -> bool:
+    word = word.strip(",.:").lower()
+    if vocabulary.PUBLISHED.search(word) or vocabulary.MODIFIED.search(word):
+        return True
+    return is_dated and word in languages.date_fillers(languages.find_locale(place.language))
 
 
 def _further_names(place: Place, first: int, following: list[int]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from melva_core.document.text import words
+from melva_core.document.text_index import TextNode
 from melva_core.extract import price_words, prices
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area, names_of
@@ -17,8 +18,11 @@ _LONGEST_LABEL = 32
 _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
+_MOST_WITH_TAX = Decimal("1.3")
 _DIGIT = re.compile(r"\d")
+_BREAK = re.compile(r"[(（|]| /(?: |$)")  # Between the words of one amount and those of the next.
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
+_WHOLE = re.compile(r"(\d+(?:[ .,]\d{3})*)[.,]?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _TO = re.compile(r"\s*(?:[-–—~]|to|bis|à)\s*")
 
@@ -35,12 +39,14 @@ class PriceTag(NamedTuple):
 
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
-    text = prices.with_decimal_comma(text)
+    text = prices.with_plain_cents(text)
     figures = find_money(text)
     found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
     highest = None
     if len(figures) == 2 and _TO.fullmatch(text[figures[0].end : figures[1].start]) and found:
         low, highest = figures
+        if value_of(low) > value_of(highest):
+            return  # "From £30 to £20" is no range.
         found = [low._replace(sign=low.sign or highest.sign, end=highest.end)]
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
@@ -52,13 +58,23 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
         before, after = gaps[place], gaps[place + 1]
         if place == 0 and not words(before):
             before = f"{label} {before}".strip()
-        is_last = place == len(found) - 1
-        if not is_last and not after.startswith("/"):
+        is_last, is_net = place == len(found) - 1, False
+        if not is_last and (cut := _BREAK.search(after)):
+            after, gaps[place + 1] = after[: cut.start()].strip(), after[cut.end() :].strip()
+            is_net = _adds_tax(money, found[place + 1], f"{gaps[place + 1]} {gaps[place + 2]}")
+        elif not is_last and not after.startswith("/"):
             after = ""  # The label of the next.
-        if readings(money.figure):
+        if readings(money.figure) and not (money.sign == "¢" and money.sign_follows):
             role = role_of(before, after or sequel * is_last)
+            role = "net" if is_net and role == "plain" else role
             is_named = price_words.PRICE.search(before) is not None
             yield PriceTag(money, role, is_named, is_wordy(before, after), highest)
+
+
+def _adds_tax(money: Money, other: Money, said: str) -> bool:
+    """Whether the other amount is this one with tax, by the words that go with it."""
+    is_gross = price_words.TAX_INCLUDED.search(said) and not price_words.OLD_PRICE.search(said)
+    return bool(is_gross) and value_of(money) < value_of(other) <= value_of(money) * _MOST_WITH_TAX
 
 
 def find_price_tags(area: Area) -> list[PriceTag]:
@@ -157,7 +173,15 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
                 return start, end, text
             if prices.SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
                 return start, end, text
+            if len(shown) == 2 and (whole := _WHOLE.fullmatch(shown[0].text)) and _are_cents(area, shown[1]):
+                return start, end, f"{whole[1]}{'.' if ',' in whole[1] else ','}{shown[1].text}"
     return _with_sign(area, at, earliest)
+
+
+def _are_cents(area: Area, text: TextNode) -> bool:
+    """Whether it is two digits that are raised, or that the markup calls cents."""
+    is_marked = text.joint == "^" or not vocabulary.CENT_NAMES.isdisjoint(names_of(area.doc.nodes[text.node]))
+    return len(text.text) == 2 and text.text.isdecimal() and is_marked
 
 
 def _with_sign(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
@@ -204,7 +228,7 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
 
 def _is_price_element(area: Area, at: int) -> bool:
     node = area.doc.nodes[at]
-    return node.end - node.start == 1 and prices.names_price(names_of(node)[-1:])
+    return node.end - node.start <= 2 and prices.names_price(names_of(node)[-1:])
 
 
 def _marked_role(names: tuple[str, ...]) -> Role:

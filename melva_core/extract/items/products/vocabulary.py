@@ -49,8 +49,14 @@ AVAILABLE = Phrases(
 NOT_OF_STOCK = Phrases(
     """when, if, notify, email, alert, back in, store*, image*, video*, wrap*, collect*, pickup, delivery,
     check, soon, expected, bald, wieder, bientôt, pronto, wenn, sobald, filiale, markt, quand, magasin*,
-    cuando, tienda*, quando, negozio, loja*"""
+    cuando, tienda*, quando, negozio, loja*, due, stock from, products"""
 )
+# Before "sold out", these say that it is not.
+ALMOST = Phrases(
+    """almost, nearly, never, fast, presque, casi, quasi, quase, bijna, nästan, snart, næsten, nesten, prawie,
+    téměř, почти"""
+)
+SIZE = Phrases("size, sizes, größe, größen, taille, talla, taglia, tamanho, maat, storlek, rozmiar, размер")
 
 BUY = Phrases(
     """add to cart, add to basket, add to bag, add to trolley, add to shopping, add to my, add to your,
@@ -86,7 +92,10 @@ CODE = Phrases(
 BARCODE = Phrases("upc, ean, ean 13, gtin, barcode")
 
 # Names in markup and in JSON, in lower case and without their joints.
-PRICE_KEYS = ("saleprice", "currentprice", "finalprice", "sellingprice", "specialprice", "price")
+PRICE_KEYS = (
+    *("saleprice", "discountedprice", "currentprice", "finalprice", "sellingprice", "specialprice"),
+    "price",
+)
 AMOUNT_KEYS = ("current", "sale", "final", "value", "amount", "formatted")
 CURRENCY_KEYS = ("pricecurrency", "currencycode", "currency")
 NAME_KEYS = ("name", "title", "productName", "product_name", "productTitle", "displayName")  # As written.
@@ -137,6 +146,7 @@ OTHER_AMOUNT_NAMES = frozenset(
     ]
 )
 INCLUDED_NAMES = frozenset(["inc", "incl", "including", "included", "with"])  # As in `price-incl-tax`.
+CENT_NAMES = frozenset(["cent", "cents", "decimal", "decimals", "fraction"])
 CURRENT_NAMES = frozenset(["por", "nuevo", "oferta", "promocional", "neu", "nieuw", "nouveau"])
 
 # The signs that only one currency has, and those that the page's language settles.
@@ -152,7 +162,7 @@ CURRENCIES = {
 LOCAL_CURRENCIES = {
     "¥": {"ja": "JPY", "zh": "CNY"},
     "￥": {"ja": "JPY", "zh": "CNY"},
-    "元": {"zh-cn": "CNY", "zh-tw": "TWD"},
+    "元": {"zh-cn": "CNY", "zh-tw": "TWD", "zh-hk": "HKD"},
     "kr": {"sv": "SEK", "da": "DKK", "nb": "NOK", "nn": "NOK", "no": "NOK", "is": "ISK"},
     "руб": {"ru-by": "BYN", "ru-ru": "RUB"},
     "lei": {"ro-md": "MDL", "ro": "RON"},

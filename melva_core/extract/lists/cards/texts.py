@@ -22,13 +22,13 @@ from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.rival_prices import rival_standings
 from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
 from melva_core.extract.prices import (
-    SIGN_AS_POINT,
     Standing,
+    is_bare_price,
     is_figure,
     is_price,
     names_price,
     split_sale,
-    with_decimal_comma,
+    with_plain_cents,
     without_label,
     words_beside,
 )
@@ -52,9 +52,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
     for run in chain.from_iterable(map(_parted, tree.runs())):
         if not _MEANING.search(run.text):
             continue
-        run.text = _trimmed(run.text)
-        if SIGN_AS_POINT.fullmatch(run.text):
-            run.text = with_decimal_comma(run.text)
+        run.text = _tidied(run.text)
         piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
         if run.struck and piece.kind != "price":
             continue
@@ -121,6 +119,14 @@ def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
     link = link_of(tree, tree.anchors.get(run.owner))
     return Piece(
         slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label)
+    )
+
+
+def _tidied(text: str) -> str:
+    text = _trimmed(text)
+    is_figures = len(text) < _LONGEST_JOINER and any(map(str.isdecimal, text[:2]))
+    return (
+        plain if is_figures and (plain := with_plain_cents(text)) != text and is_bare_price(plain) else text
     )
 
 

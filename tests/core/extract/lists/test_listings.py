@@ -281,8 +281,12 @@ def test_one_of_several_dates_keeps_its_label():
     }
 
 
-def test_a_euro_sign_may_stand_for_the_decimal_mark():
-    assert fields(*(f"<p>{n}€90</p>" for n in range(1, 5)))["price"] == [f"{n},90 €" for n in range(1, 5)]
+@pytest.mark.parametrize(
+    ("shown", "price"), [("{}€90", "{},90 €"), ("{}:90 kr", "{},90 kr"), ("${}⁹⁰", "${}.90")]
+)
+def test_cents_are_read_however_they_are_set_apart(shown, price):
+    found = fields(*(f"<p>{shown.format(n)}</p>" for n in range(1, 5)))
+    assert found["price"] == [price.format(n) for n in range(1, 5)]
 
 
 def test_the_only_words_beside_a_price_are_the_title():
