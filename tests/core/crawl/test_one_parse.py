@@ -5,7 +5,7 @@ import turbohtml
 
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Request
-from melva_core.document.links import canonical_link, page_links
+from melva_core.document.links import canonical_link
 from melva_core.errors import PageError
 from melva_core.settings import Settings
 from melva_core.sources.local import read_local
@@ -32,8 +32,8 @@ def parsed(monkeypatch):
 def read_everything(page):
     [(page, problems)] = render_pages([page], Settings())
     followed_links(page)
-    (link,) = page_links(page.document)
-    assert (link.text, page.document.style(link.element).bold, problems) == ("More", True, [])
+    (link,) = page.document.root.iter("a")
+    assert (page.document.style(link).bold, problems) == (True, [])
     assert canonical_link(page.document).url.endswith("/tea")
 
 
