@@ -1,5 +1,6 @@
-"""A small shop that changes from day to day. The stored files beside this one were made from it."""
+"""Two small sites that change from day to day. The stored files beside this one were made from them."""
 
+import json
 import threading
 from contextlib import contextmanager
 from hashlib import sha256
@@ -17,6 +18,19 @@ proxy_env = "SHOP_PROXY"
 
 [sites.shop.views]
 our_lamps = "lamps"
+"""
+# From format 2 on: a site with no seeds, whose cards lead to items.
+SHADES_URL = "http://127.0.0.1:8001"
+SHADES_CONFIG = f"""
+[sites.weaver]
+start = "{SHADES_URL}/shades"
+follow = "items"
+rate = 1000
+proxy_env = "SHOP_PROXY"
+
+[sites.weaver.contracts.shades]
+min_rows = 5
+columns.price = {{ type = "money", required = true }}
 """
 SEEDS = f"""page,relation,value
 {URL}/heron,name,Heron
@@ -87,6 +101,58 @@ def pages(day):
             f"<tr><th>Cord</th><td>{len(name)} m</td></tr>"
             "<tr><th>Fitting</th><td>E27</td></tr></table></main>",
         )
+    return _documents(bodies)
+
+
+def shades(day):
+    """Each shade's price and width."""
+    found = {
+        "Alder drum": ["€14.00", "30 cm"],
+        "Birch cone": ["€22.50", "25 cm"],
+        "Cedar dome": ["€31.00", "made to order"],
+        "Hazel bell": ["€18.75", "20 cm"],
+        "Larch globe": ["€44.00", "45 cm"],
+        "Rowan tube": ["€12.20", "15 cm"],
+        "Willow disc": ["€27.00", "50 cm"],
+    }
+    if day >= 2:
+        found["Birch cone"][0] = "€19.50"
+        del found["Hazel bell"]
+    if day >= 4:
+        found = {"Aspen cube": ["€36.00", "35 cm"], **found}
+    if day >= 5:
+        found["Birch cone"][0] = "€21.00"
+    if day >= 6:
+        found["Birch cone"][0] = "€17.25"
+    return found
+
+
+def shade_pages(day):
+    bodies, cards = {}, []
+    for name, (price, width) in shades(day).items():
+        path, sku = f"/shade/{name.lower().replace(' ', '-')}", name[:3].upper()
+        cards.append(
+            f'<li class="card"><h2><a href="{path}">{name}</a></h2><p class="price">{price}</p>'
+            f'<p class="width">Width: {width}</p></li>'
+        )
+        offer = {"@type": "Offer", "price": price[1:], "priceCurrency": "EUR"}
+        item = {"@context": "https://schema.org", "@type": "Product", "name": name, "sku": sku}
+        bodies[path] = (
+            name,
+            f'<script type="application/ld+json">{json.dumps(item | {"offers": offer})}</script>'
+            f'<main><h1>{name}</h1><p class="price">{price}</p><button>Add to basket</button>'
+            f"<dl><dt>SKU</dt><dd>{sku}</dd><dt>Width</dt><dd>{width}</dd></dl></main>",
+        )
+    footer = '<table role="presentation"><tr><td>Woven by hand</td><td>Since 1990</td></tr></table>'
+    for path, own, link in (
+        ("/shades", cards[:4], '<a rel="next" href="/shades/2">Next</a>'),
+        ("/shades/2", cards[4:], '<a rel="prev" href="/shades">Previous</a>'),
+    ):
+        bodies[path] = "Shades", f"<main><h1>Shades</h1><ul>{''.join(own)}</ul>{link}</main>{footer}"
+    return _documents(bodies)
+
+
+def _documents(bodies):
     return {
         path: f'<!doctype html><html lang="en-IE"><title>{title}</title>{body}</html>'
         for path, (title, body) in bodies.items()
@@ -95,7 +161,8 @@ def pages(day):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        page = pages(self.server.day).get(urlsplit(self.path).path)
+        site = shade_pages if self.path.startswith(SHADES_URL) else pages
+        page = site(self.server.day).get(urlsplit(self.path).path)
         body = (page or "").encode()
         etag = f'"{sha256(body).hexdigest()[:8]}"'
         status = 404 if page is None else 304 if self.headers["If-None-Match"] == etag else 200

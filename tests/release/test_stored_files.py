@@ -1,4 +1,4 @@
-"""What release 45e4a61 stored opens whole: its database, its patterns and its outbox."""
+"""What each format stored opens whole: its database, its patterns and its outbox. Format 1 is of 45e4a61."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ import duckdb
 import pytest
 
 from melva_cli.main import main
+from melva_core.store import schema
 from melva_core.store.connection import writing
 from melva_core.store.outbox import Outbox, waiting_files
 from tests.release import shop
@@ -16,15 +17,21 @@ from tests.release.views import public_views
 from tests.storing import rows
 
 DATABASE = Path("melva.duckdb")
+CONFIGS = {1: shop.CONFIG, 2: shop.CONFIG + shop.SHADES_CONFIG}  # By format.
 
 
-@pytest.fixture(autouse=True)
-def released_files(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+def only_of(number):
+    return pytest.mark.parametrize("released_format", [number], indirect=True)
+
+
+@pytest.fixture(autouse=True, params=CONFIGS)
+def released_format(request, tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).with_name(f"format-{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
-    (tmp_path / "melva.toml").write_text(shop.CONFIG)
+    (tmp_path / "melva.toml").write_text(CONFIGS[request.param])
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    return request.param
 
 
 @pytest.fixture
@@ -45,6 +52,11 @@ def expected(name):
     return json.loads(Path(name).read_text())
 
 
+@only_of(max(CONFIGS))
+def test_the_present_format_has_stored_files(released_format):
+    assert released_format == schema.VERSION
+
+
 def test_it_is_read_without_being_changed(capsys):
     before = DATABASE.read_bytes()
     for call in (["status"], ["report"], ["export", "triples", "all.nt"], ["sql", "from data.lamps"]):
@@ -56,7 +68,7 @@ def test_it_is_read_without_being_changed(capsys):
 def test_every_row_of_every_view_outlasts_the_migration():
     with writing(DATABASE):
         pass
-    assert rows(DATABASE, "from _melva.format") == [(2,)]
+    assert rows(DATABASE, "from _melva.format") == [(schema.VERSION,)]
     assert views() == expected("stored.json")
     assert all(view["rows"] for name, view in views().items() if name != "main.rejected_tables")
 
@@ -76,7 +88,7 @@ def test_the_outbox_is_written_as_that_release_would_have():
     assert waiting_files(DATABASE) == []
     # The typed views are built at the end of the next run. A page with changed triples counts as changed.
     for name in wanted.keys() - {"main.runs"}:
-        if not name.startswith("data."):
+        if name.startswith("main."):
             assert found[name] == wanted[name], name
     assert rows(DATABASE, "select status, changes from runs order by run_id") == sorted_runs(wanted)
 
@@ -87,15 +99,17 @@ def sorted_runs(wanted):
     return [(run[names.index("status")], run[names.index("changes")]) for run in runs]
 
 
-def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
+def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server, released_format):
     server.day = 6
     assert main(["run"]) == 0
     last = "from changes where run_id = (select max(run_id) from runs)"
-    changes = rows(DATABASE, f"select url, coalesce(after->>'Price', after->>'object') {last} order by all")
-    assert changes == [
+    price = "coalesce(after->>'Price', after->>'price', after->>'object')"
+    of_shades = [(f"{shop.SHADES_URL}/shade/birch-cone", "17.25"), (f"{shop.SHADES_URL}/shades", "€17.25")]
+    assert rows(DATABASE, f"select url, {price} {last} order by all") == [
         (f"{shop.URL}/", "€27.50"),
-        (f"{shop.URL}/avocet", "€99.00"),
+        *([(f"{shop.URL}/avocet", "€99.00")] if released_format == 1 else []),  # Its outbox has no triples.
         (f"{shop.URL}/plover", "€27.50"),
+        *(of_shades if released_format > 1 else []),
     ]
     prices = [(name, float(lamp[1][1:])) for name, lamp in sorted(shop.lamps(6).items())]
     for view, name in (("lamps", "lamp"), ("shop", "name")):
@@ -104,26 +118,41 @@ def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server):
     assert {name: view["columns"] for name, view in after.items()} == {
         n: v["columns"] for n, v in before.items()
     }
-    assert after["data.postage"] == before["data.postage"]
+    postage = rows(DATABASE, "select label, small::double, large::double from data.postage order by 2")
+    assert postage == [("Home", 3.5, 6.5), ("Europe", 7.25, 12), ("World", 11, 21)]
     history = "select object from triples_history where url like '%plover' and relation = 'price'"
     history += " order by valid_from"
     assert rows(DATABASE, history) == [("€29.90",), ("€31.00",), ("€27.50",)]
     for view, name in (("lamps", "lamp"), ("shop", "name")):
         typed = f"select price::double, valid_to is null from history.{view} where {name} = 'Plover'"
         assert rows(DATABASE, f"{typed} order by valid_from") == [(29.9, False), (31, False), (27.5, True)]
+    if released_format > 1:
+        check_shades()
+
+
+def check_shades():
+    """Cards and items have today's prices, and a version for each earlier one, the outbox's too."""
+    prices = [(name, float(price[1:])) for name, (price, _) in sorted(shop.shades(6).items())]
+    for view in ("shades", "weaver"):
+        assert rows(DATABASE, f"select title, price::double from data.{view} order by 1") == prices
+        past = f"select title, price::double from history.{view} where valid_to is not null"
+        assert rows(DATABASE, f"{past} order by 1, valid_from") == [
+            *(("Birch cone", was) for was in (22.5, 19.5, 21)),
+            ("Hazel bell", 18.75),
+        ]
 
 
 def test_its_stored_seeds_can_be_expanded_again():
     shutil.rmtree("melva.duckdb.outbox")
-    assert (
-        main(["expand", "--config", "/dev/null", "--db", str(DATABASE), "--learning", "network=false"]) == 0
-    )
+    call = ["expand", "--config", "/dev/null", "--db", str(DATABASE), "--site", "shop"]
+    assert main([*call, "--learning", "network=false"]) == 0
     assert rows(DATABASE, "select object from triples where url like '%plover' and relation = 'price'") == [
         ("€31.00",)
     ]
 
 
 @pytest.mark.slow
+@only_of(1)
 def test_a_refresh_waits_in_the_outbox_while_the_old_file_cannot_be_migrated(server, monkeypatch):
     monkeypatch.setenv("MELVA_LOCK_WAIT", "0")
     server.day = 6
@@ -136,6 +165,7 @@ def test_a_refresh_waits_in_the_outbox_while_the_old_file_cannot_be_migrated(ser
     ]
 
 
+@only_of(1)
 def test_the_documented_conversion_keeps_every_row():
     manual = (Path(__file__).parents[2] / "docs" / "sql.md").read_text()
     [statements] = [block for block in manual.split("```") if "STORAGE_VERSION" in block]

@@ -10,7 +10,7 @@ def public_views(connection, widths=None):
     """
     names = connection.execute(
         "select schema_name || '.' || view_name from duckdb_views()"
-        " where not internal and schema_name in ('main', 'data') order by 1"
+        " where not internal and schema_name in ('main', 'data', 'history') order by 1"
     ).fetchall()
     views = {}
     for (name,) in names:
