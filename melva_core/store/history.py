@@ -10,16 +10,11 @@ from duckdb import DuckDBPyConnection
 from melva_core.store.changes import Change, compare, log_changes
 from melva_core.store.diff import Row, pair_in_page
 from melva_core.store.packing import COLUMNS
+from melva_core.store.schema import RECORD
 
 # Of a record set. Record sets of one shape share a typed view.
 SHAPE = """if(template IS NULL, json_array(layout, caption, columns),
               json_array(layout, caption, columns, template))::VARCHAR"""
-# A record as JSON, as in the view `records_history`. Asking that would scan all stored rows for each batch.
-_RECORD = """if(layout = 'matrix',
-    concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
-           ', "value": ', to_json(v.text), '}'),
-    concat('{', array_to_string([concat(to_json(f.name), ': ', coalesce(to_json(f.text)::VARCHAR, 'null'))
-                                 FOR f IN fields], ', '), '}'))::JSON"""
 # A card as JSON, as `Fact.to_json` writes it.
 CARD = """concat('{', array_to_string([
     concat(to_json(f.name), ': ', if(
@@ -52,7 +47,7 @@ def add_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str) -> int:
         f"""INSERT INTO _melva.rows BY NAME SELECT * EXCLUDE (position) REPLACE ({stamp.now} AS valid_from)
                 FROM {rows} ORDER BY position;
             INSERT INTO _melva.changes BY NAME
-                SELECT {added}, 'record' AS entity, set_index AS table_index, {_RECORD} AS after
+                SELECT {added}, 'record' AS entity, set_index AS table_index, {RECORD} AS after
                     FROM (SELECT *, unnest(if(layout = 'matrix', fields, fields[1:1])) AS v
                           FROM {rows} WHERE extractor = 'tables')
                     WHERE layout <> 'matrix' OR v.text IS NOT NULL

@@ -6,12 +6,21 @@ from duckdb import DuckDBPyConnection
 
 # Of the database and the outbox alike. Raising it takes a step in migration.py.
 VERSION = 2
+# A record as JSON, from a stored row and, for a matrix, its value `v`. `Fact.to_json` writes the same.
+RECORD = """CASE WHEN layout = 'matrix'
+    THEN concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
+                ', "value": ', to_json(v.text), '}')
+    ELSE concat('{', list_aggregate(
+        [concat(to_json(f.name), ': ', coalesce(to_json(f.text)::VARCHAR, 'null')) FOR f IN fields],
+        'string_agg', ', '), '}')
+    END::JSON"""
 
 
 def create(connection: DuckDBPyConnection) -> None:
     """Adds the tables that are missing, and replaces the views."""
     for name in ("tables.sql", "views.sql"):
-        connection.execute(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+        statements = Path(__file__).with_name(name).read_text(encoding="utf-8")
+        connection.execute(statements.replace("$RECORD", RECORD))
     connection.execute(f"UPDATE _melva.format SET version = {VERSION}")
 
 

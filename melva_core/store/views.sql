@@ -1,4 +1,4 @@
--- The public views. They keep to SQL that DuckDB 1.0 can run.
+-- The public views. They keep to SQL that DuckDB 1.0 can run. schema.py fills in the JSON of a record.
 CREATE OR REPLACE VIEW pages AS
     SELECT site, url, status, fetched_at, run_id, content_type, language, snapshot_hash IS NOT NULL AS rendered,
            stale
@@ -25,13 +25,7 @@ CREATE OR REPLACE VIEW rejected_tables AS SELECT site, url, table_index, reason 
 -- A matrix is melted here, to a record for each value. Any other row is one record.
 CREATE OR REPLACE VIEW records_history AS
     SELECT site, url, set_index AS table_index, coalesce(v.record_index, row_index) AS record_index,
-           CASE WHEN layout = 'matrix'
-               THEN concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
-                           ', "value": ', to_json(v.text), '}')
-               ELSE concat('{', list_aggregate(
-                   [concat(to_json(f.name), ': ', coalesce(to_json(f.text)::VARCHAR, 'null')) FOR f IN fields],
-                   'string_agg', ', '), '}')
-           END::JSON AS data,
+           $RECORD AS data,
            coalesce(v.since, valid_from) AS valid_from, valid_to
     FROM (SELECT *, unnest(CASE WHEN layout = 'matrix' THEN fields ELSE fields[1:1] END) AS v
           FROM _melva.rows WHERE extractor = 'tables')
