@@ -229,9 +229,8 @@ def _values(
         for suffix, sql in parts.items():
             column = Column(name_for(key, suffix, joined(base, suffix)), key or None, key, suffix)
             if not suffix:
-                doubt = kind.doubt or (
-                    had[key, ""].doubt if (key, "") in had and kind.kind == "text" else None
-                )
+                earlier = had[key, ""].doubt if (key, "") in had else None
+                doubt = (kind.doubt or earlier) if kind.kind == "text" else None
                 column = replace(column, kind=kind.kind, doubt=doubt, convention=kind.convention)
             values[column] = sql
     return values

@@ -23,7 +23,8 @@ def misfit_breaches(misfits: Iterable[Misfits], contract: Contract) -> Iterator[
         if each.are_several and terms and terms.single:
             yield f"{describe_misfits(each)}, and its contract says that it is single"
         elif each.wrong > _MOST_MISFITS * each.values:
-            yield f"{describe_misfits(each)}. If the column has changed for good, run once with --retype"
+            advice = "" if each.doubt else ". If the column has changed for good, run once with --retype"
+            yield describe_misfits(each) + advice
 
 
 def contract_breaches(

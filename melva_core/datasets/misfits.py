@@ -22,6 +22,7 @@ class Misfits(NamedTuple):
     examples: list[str]  # The new ones first.
     url: str  # Of the first example.
     is_news: bool
+    doubt: str | None  # Why values of the right form were not read, if any were not.
 
 
 def store_misfits(
@@ -48,17 +49,16 @@ def store_misfits(
             [view.site, column.name],
         )
         [(wrong, values, examples, url, is_news)] = connection.execute(
-            """SELECT count(*), (SELECT count(*) FROM judged), list(written ORDER BY is_new DESC, url,
-                written)[:9],
+            """SELECT count(*), (SELECT count(*) FROM judged),
+                      list(written ORDER BY is_new DESC, url, written)[:9],
                       first(url ORDER BY is_new DESC, url, written), bool_or(is_new)
                FROM (SELECT *, written NOT IN (SELECT text FROM told WHERE column_name = ?) AS is_new
                      FROM judged WHERE is_wrong)""",
             [column.name],
         ).fetchall()
         if wrong:
-            found.append(
-                Misfits(column, are_several, wrong, values, [*dict.fromkeys(examples)], url, is_news)
-            )
+            examples, doubt = list(dict.fromkeys(examples)), None if are_several else types[n].doubt
+            found.append(Misfits(column, are_several, wrong, values, examples, url, is_news, doubt))
     return found
 
 

@@ -21,7 +21,8 @@ def describe_misfits(misfits: Misfits) -> str:
     column = misfits.column
     holds = "one value for each page" if misfits.are_several else f"{column.kind}, {column.type}"
     share = f"{misfits.wrong:,} of {misfits.values:,} values"
-    return f"{share} do not fit {column.name} ({holds}), such as {shown(misfits.examples)}"
+    cause = f"as {misfits.doubt}" if misfits.doubt else f"such as {shown(misfits.examples)}"
+    return f"{share} do not fit {column.name} ({holds}), {cause}"
 
 
 def column_notices(

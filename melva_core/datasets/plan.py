@@ -26,7 +26,7 @@ from melva_core.errors import Problem
 from melva_core.validation import suggestion
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "5"
+_BUILDER_VERSION = "6"
 
 
 class Due(NamedTuple):

@@ -1,6 +1,6 @@
 """Builds one view anew, with its history, unless it must keep its last good rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -61,6 +61,8 @@ class Rebuild:
         if view.kind == "list":
             self._current = cards.current_records(connection, view)
         self._has_past = bool(connection.execute(f"FROM ({self._past}) LIMIT 1").fetchall())
+        supplied = connection.execute("FROM _melva.supplies WHERE site = ?", [view.site]).fetchall()
+        self._has_items = view.kind == "entities" and bool(supplied)
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 
@@ -72,9 +74,8 @@ class Rebuild:
         if view.has_totals:
             building.mark_wordings(connection, staged)
         readings = self._readings(fields)
-        timed = fields_with_datetimes(
-            connection, staged, building.texts_of(view, staged), readings, self._decide
-        )
+        texts = building.texts_of(view, staged)
+        timed = fields_with_datetimes(connection, staged, texts, readings, self._decide)
         types = self._types(staged, readings, timed)
         if cents := self._room_for_cents(fields, types, readings):
             types = self._types(staged, readings | cents, timed)
@@ -179,9 +180,7 @@ class Rebuild:
         self, fields: Sequence[Field], types: Sequence[ColumnType], readings: Mapping[int, Reading]
     ) -> dict[int, Reading]:
         """A new column of the prices of cards or items has decimals, as the next sale may well need them."""
-        kind, supplied = self._view.kind, "FROM _melva.supplies WHERE site = ?"
-        has_items = kind == "entities" and self._connection.execute(supplied, [self._view.site]).fetchall()
-        if not (kind == "list" or has_items):
+        if not (self._view.kind == "list" or self._has_items):
             return {}
         return {
             n: Reading("money" if own.kind == "money" else "decimal", convention=own.convention)
@@ -190,16 +189,22 @@ class Rebuild:
         }
 
     def _decide(
-        self, queries: Mapping[int, str], readings: Mapping[int, Reading] | None = None
+        self,
+        queries: Mapping[int, str],
+        readings: Mapping[int, Reading] | None = None,
+        normalised: Collection[int] = (),
     ) -> dict[int, ColumnType]:
-        settings = self._options.settings
-        return decide_types(self._connection, queries, readings, language=self._language, settings=settings)
+        language, settings = self._language, self._options.settings
+        return decide_types(
+            self._connection, queries, readings, language=language, settings=settings, normalised=normalised
+        )
 
     def _types(self, staged: Staged, readings: Mapping[int, Reading], timed: list[int]) -> list[ColumnType]:
         adopt_datetimes(self._connection, staged, timed)
         texts = building.texts_of(self._view, staged)
         queries = {n: f"SELECT {sql} FROM staged" for n, sql in enumerate(texts)}
-        return list(self._decide(queries, readings).values())
+        normalised = [n for n, field in enumerate(staged.fields) if self._has_items and field.key in _PRICES]
+        return list(self._decide(queries, readings, normalised).values())
 
     def _build_past(
         self, current: Staged, columns: Sequence[Column], timed: list[int], total_labels: list[str]

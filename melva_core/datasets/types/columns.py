@@ -1,6 +1,6 @@
 """Decides the type of new columns, and reads published ones as they were read before."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
@@ -27,8 +27,12 @@ def decide_types(
     *,
     language: str | None,
     settings: TypeSettings,
+    normalised: Collection[K] = (),
 ) -> dict[K, ColumnType]:
-    """Returns the type of each column. A convention that one column proves decides for ambiguous ones."""
+    """Returns the type of each column. A convention that one column proves decides for ambiguous ones.
+
+    The `normalised` columns have a decimal point however their pages write numbers, so they prove nothing.
+    """
     locale, fixed = find_locale(settings.language or language), readings or {}
     texts = {name for name, reading in fixed.items() if reading.kind == "text"}
     queries = {name: sql for name, sql in texts_sql.items() if name not in texts}
@@ -37,14 +41,15 @@ def decide_types(
     def decide(name: K, peers: Hints) -> ColumnType:
         if name in texts:
             return ColumnType()
+        own = settings.model_copy(update={"decimal_mark": "."}) if name in normalised else settings
         if reading := fixed.get(name):
-            return _KEEPERS.get(reading.kind, keep_numbers)(columns[name], reading, locale, settings, peers)
-        return _decide(columns[name], locale, settings, peers)
+            return _KEEPERS.get(reading.kind, keep_numbers)(columns[name], reading, locale, own, peers)
+        return _decide(columns[name], locale, own, peers)
 
     types = {name: decide(name, Hints()) for name in texts_sql}
     peers = Hints()
-    for alone in types.values():
-        peers |= alone.proves
+    for name in types.keys() - set(normalised):
+        peers |= types[name].proves
     return {name: decide(name, peers) if alone.ambiguous else alone for name, alone in types.items()}
 
 

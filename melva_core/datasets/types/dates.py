@@ -56,10 +56,10 @@ def keep_dates(
     """Reads the values that are dates in the column's order. No value changes that order."""
     year_last, numeric, named = _date_shapes(column, locale)
     order = settings.date_order if settings.date_order in _ORDERS else reading.convention
-    is_ambiguous = False
+    is_ambiguous, doubt = False, None
     if order is None and year_last:
         chosen = read_dates(column.only(year_last), locale, settings, peers) or ColumnType()
-        order, is_ambiguous = chosen.convention, chosen.ambiguous
+        order, is_ambiguous, doubt = chosen.convention, chosen.ambiguous, chosen.doubt
         if chosen.kind == "text":
             numeric = numeric.difference(year_last)
     column = column.only(shape for shape in column.shapes if shape in numeric or shape in named)
@@ -68,6 +68,7 @@ def keep_dates(
     return ColumnType(
         "date",
         (("", f"CASE WHEN year({sql}) {_YEARS} THEN {sql} END" if has_impossible else sql),),
+        doubt=doubt,
         proves=Hints(date_orders=frozenset([order] if order and not is_ambiguous else [])),
         ambiguous=is_ambiguous,
         convention=order if year_last else reading.convention,

@@ -48,7 +48,7 @@ class ColumnType:
 
     kind: Kind = "text"
     templates: tuple[tuple[str, str], ...] = (("", TEXT),)
-    doubt: str | None = None  # Why it stays text, where a person would expect a type.
+    doubt: str | None = None  # Why it stays text, or has misfits, where a person would expect a type.
     proves: Hints = Hints()
     ambiguous: bool = False  # Neither the settings nor the values said how to read it.
     convention: str | None = None  # As in `Reading`.

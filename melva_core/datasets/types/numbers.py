@@ -61,6 +61,8 @@ def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
     marks = frozenset(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(digits))
     if kind is None or not marks or _is_a_name(form):
         return None
+    if kind == "money" and re.search("-[.,][09]", form):  # In Fr. -.50 and -,99 € the dash is a nought.
+        return None
     return Amount(kind, sign, digits, marks, before or after)
 
 
@@ -113,10 +115,10 @@ def keep_numbers(
     kind: Kind = "decimal" if reading.kind == "integer" else reading.kind
     parsed = ((shape, _parse_amount(shape.form, locale)) for shape in column.shapes)
     amounts = {shape: amount for shape, amount in parsed if amount and _fits(amount, kind)}
-    mark, is_ambiguous = settings.decimal_mark or reading.convention, False
+    mark, is_ambiguous, doubt = settings.decimal_mark or reading.convention, False, None
     if mark is None and _separators(amounts):
         chosen = _choose_mark(column.only(amounts), amounts, kind, locale, settings, peers)
-        mark, is_ambiguous = chosen.convention, chosen.ambiguous
+        mark, is_ambiguous, doubt = chosen.convention, chosen.ambiguous, chosen.doubt
     marks = {mark} if mark else {".", ","}
     amounts = {
         shape: amount
@@ -134,6 +136,7 @@ def keep_numbers(
     return ColumnType(
         reading.kind,
         _templates(column, amounts, kind, mark or ".", sql_type),
+        doubt=doubt,
         proves=Hints(frozenset([convention] if convention and not is_ambiguous else [])),
         ambiguous=is_ambiguous,
         convention=convention,
@@ -209,17 +212,35 @@ def _choose_mark(
         return replace(_typed(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
     if column.ask(f"bool_or(contains({TEXT}, '{ARABIC_DECIMAL_MARK}'))")[0]:
         return _typed(column, amounts, kind, ".")
-    suggested = peers.decimal_marks or {languages.decimal_mark(locale, separators)}
-    if kind == "money":  # Rp 15.000 is not fifteen, though the page is in English.
-        whole = [amount.digits for amount in amounts.values() if is_whole_currency(amount.beside)]
-        if any(mark in digits for mark in filter(None, suggested) for digits in whole):
-            suggested = frozenset()
-    for mark in possible:
-        if suggested == {mark}:
-            return replace(_typed(column, amounts, kind, mark), ambiguous=True)
+    if mark := _suggested_mark(amounts, kind, locale, peers):
+        return replace(_typed(column, amounts, kind, mark), ambiguous=True)
     example = shown([next(s.example for s, amount in amounts.items() if separators & set(amount.digits))])
     doubt = f'{example} may have thousands or decimals: set decimal_mark to "." or ","'
     return ColumnType(doubt=doubt, ambiguous=True)
+
+
+def _suggested_mark(amounts: Amounts, kind: Kind, locale: Locale | None, peers: Hints) -> str | None:
+    """For values such as 1.320, what the other columns or else the language say, if that is credible."""
+    separators = _separators(amounts)
+    customary = languages.decimal_mark(locale, separators)
+    mark, *others = peers.decimal_marks or [customary]
+    if others:
+        return None
+    if mark not in separators:  # It gives them no decimals.
+        return mark
+    if any(_suggests_thousands(amount, mark) for amount in amounts.values()):
+        return customary if customary != mark else None
+    # Ratings, sizes and numbered sections have a point in every language, so it outweighs little.
+    if mark == "." and (customary == "," or (customary is None and kind == "money")):
+        return None
+    return mark
+
+
+def _suggests_thousands(amount: Amount, mark: str) -> bool:
+    """Whether it tells against three decimals in its column, as do Rp 15.000, a price of €99, and 849."""
+    if mark in amount.digits:
+        return amount.kind == "money" and is_whole_currency(amount.beside)
+    return amount.digits == "999" or (amount.kind == "money" and amount.digits in ("9", "99"))
 
 
 def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:

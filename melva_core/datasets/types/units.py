@@ -17,6 +17,7 @@ def _set(names: str) -> frozenset[str]:
 
 
 _CURRENCY_WORDS = _set("kr zł kč lei лв руб грн 円 元 원 rs fr rp euro euros dollar dollars yen")
+_ONLY_AT_HOME = {"Ft": "hu", "TL": "tr"}  # Elsewhere they are feet and teaspoons.
 # Signs of currencies with no decimals that CLDR has only in their own languages.
 _WHOLE_AT_HOME = _set("rp ft ￥ ₲ 円 원")
 _CODES_THAT_ARE_WORDS = _set("ALL AMD BOB CUP GEL MAD MOP PEN PHP SOS TOP")
@@ -46,8 +47,8 @@ def is_currency(text: str, locale: Locale | None) -> bool:
     sign = re.fullmatch(r"[A-Z]{0,3}(\W)|(\W) ?[A-Z]{2,3}", text)
     if sign:
         return unicodedata.category(sign[1] or sign[2]) == "Sc"
-    if text == "Ft":  # Feet, elsewhere.
-        return locale is not None and locale.language == "hu"
+    if text in _ONLY_AT_HOME:
+        return locale is not None and locale.language == _ONLY_AT_HOME[text]
     return text.lower().removesuffix(".") in _CURRENCY_WORDS or (text.isupper() and text in _codes())
 
 

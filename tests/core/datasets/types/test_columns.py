@@ -28,6 +28,8 @@ MARCH_4, APRIL_3 = date(2021, 3, 4), date(2021, 4, 3)
         (["2.400,75-", "3,00", "4,-"], "de", "decimal", [D("-2400.75"), 3, 4]),
         (["Rp 15.000"], "id", "money", [(15000, "Rp")]),
         (["$3.459"], "en", "money", [(D("3.459"), "$")]),
+        (["1.125", "2", "12"], "en", "decimal", [D("1.125"), 2, 12]),
+        (["1.299,90 TL"], "tr", "money", [(D("1299.9"), "TL")]),
         (["03/04/2021 2:05 PM", "-"], "en-US", "timestamp", [datetime(2021, 3, 4, 14, 5), None]),
         (["March 4, 2021 at 12:05 a.m."], "en", "timestamp", [datetime(2021, 3, 4, 0, 5)]),
         (["4.3.2021, 9:05 Uhr"], "de", "timestamp", [datetime(2021, 3, 4, 9, 5)]),
@@ -115,6 +117,7 @@ def test_reads(read, texts, language, kind, values):
             "--5",
             "1.|2.",
         ],
+        *["Fr. -.50|Fr. 12.-", "-,99 €|1,49 €"],
         *["5%|0.5", "$5|5 kg", "1,23,4", "6'5\"", "3/4/21", "March 2021", "3-4 May 2021", "2021年"],
         *[
             "2021-03-04 09:00-10:00",
@@ -138,6 +141,8 @@ def test_is_not_misread(read, column):
         (["1,320", "5"], None, "decimal_mark"),
         (["Rp 15.000"], "en", "decimal_mark"),
         (["CLP 15.000"], "en", "decimal_mark"),
+        (["€1.299", "€99"], "en", "decimal_mark"),
+        (["1,250 g", "900 g"], "de", "decimal_mark"),
         (["1,320"], "es", "decimal_mark"),
         (["1.320"], "fr", "decimal_mark"),
         (["1,320"], "../unknown", "decimal_mark"),
@@ -177,6 +182,28 @@ def test_peers_come_before_the_language_unless_they_disagree(connection):
     assert kinds("1.320", "2,5") == ["integer", "decimal"]
     assert kinds("1.320", "2,5", "2.5") == ["text", "decimal", "decimal"]
     assert kinds("03/04/2021", "13/04/2021") == ["date", "date"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "peer", "language", "first"),
+    [
+        (["1.299 €", "849 €"], "4.5", "de", 1299),
+        (["1.250 g", "900 g"], "15.6", "it", 1250),
+        (["Rp 15.000"], "4.5", "id", 15000),
+        (["2,301", "849"], "1,2", "en", 2301),
+        (["2.301", "24.219"], "1.1", "de", "2.301"),
+        (["1.299 €", "2.450 €"], "4.5", "es", "1.299 €"),
+        (["1.250 g", "900 g"], "4.5", None, "1.250 g"),
+        (["1.125", "2.375"], "4.5", None, D("1.125")),
+        (["1,799 €", "1,659 €"], "4,5", "en", D("1.799")),
+    ],
+)
+def test_a_peer_does_not_make_decimals_of_thousands(connection, texts, peer, language, first):
+    queries = {"own": f"SELECT unnest({texts})", "peer": f"SELECT '{peer}'"}
+    decided = decide_types(connection, queries, language=language, settings=TypeSettings())["own"]
+    [(_, sql), *_] = decided.columns(repr(texts[0]))
+    assert connection.execute(f"SELECT {sql}").fetchall() == [(first,)]
+    assert (decided.kind == "text") == ("decimal_mark" in (decided.doubt or ""))
 
 
 def test_one_misfit_in_a_long_column_is_found(connection):
