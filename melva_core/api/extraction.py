@@ -110,7 +110,7 @@ def read_triples(
         for gap in gaps_of(summary):
             notices.report(gap)
 
-    sites = group_sources([os.fspath(source) for source in sources])
+    sites = group_sources(source_names(sources))
     triples = list(topic_triples(sites, request, settings, notices.report, note_gaps))
     notices.warn()
     return triples

@@ -52,7 +52,7 @@ def _site_of_text(url: str | None, name: str | None) -> Site:
 
 
 def _plan(site: Site, own: SiteConfig) -> Plan:
-    """A kept database remembers contracts and corrections, unless this call gives others."""
+    """A kept database remembers the settings of views and of triples. Giving one replaces all of its kind."""
     config = _config(site, own.model_copy(update={"start": (*site.paths, *site.urls)}))
     plan, given = config.plan(site.name), own.model_fields_set
     views = plan.views if given & ViewSettings.model_fields.keys() else None

@@ -11,12 +11,12 @@ from typing import Literal
 
 from melva_core.api.notices import Notices, gaps_of
 from melva_core.api.plans import plans_and_topics
-from melva_core.api.sources import seeds_path, source_names
+from melva_core.api.sources import path_of, seeds_path, source_names
 from melva_core.api.views import View, load_views
 from melva_core.browser.render import require_browser
 from melva_core.config.model import DEFAULT_FILE, load_config
 from melva_core.config.topics import Overrides, topics_of
-from melva_core.errors import MelvaError, Problem, log_problem
+from melva_core.errors import MelvaError, Problem, UsageError, log_problem
 from melva_core.extract.triples.summary import Summary
 from melva_core.notes import Notes
 from melva_core.pipeline import refresh as pipeline
@@ -50,6 +50,8 @@ def read(
     seeds: str | os.PathLike[str] | None = None,
     db: str | os.PathLike[str] | None = None,
     site: str | None = None,
+    accept_loss: bool = False,
+    retype: bool = False,
     errors: Literal["raise", "warn"] = "raise",
     **settings: object,
 ) -> Mapping[str, View]:
@@ -63,6 +65,8 @@ def read(
         seeds: A CSV file of examples, with the columns page, relation and value.
         db: A database to keep. The next call on it refreshes the views, and adds to their history.
         site: Treat all sources as one site of this name.
+        accept_loss: Believe a loss of pages or rows that a call on `db` has refused.
+        retype: Decide the types of the views in `db` afresh.
         errors: With "warn", what cannot be read gives a warning, and the rest is returned.
         settings: Other keys of a site in `melva.toml`, such as `max_pages=50` or `date_order="dmy"`.
 
@@ -74,6 +78,7 @@ def read(
     notices = Notices(errors)
     settings |= {"follow": follow, "seeds": seeds_path(seeds)}
     plans, topics = plans_and_topics(source_names(sources, html), html, url, site, settings)
+    plans = [replace(plan, accept_loss=accept_loss, retype=retype) for plan in plans]
     with _database(db) as database:
         _run(pipeline.Refresh(database, plans, topics), notices)
         views = load_views(database, stored_names(database, [plan.site for plan in plans]))
@@ -86,6 +91,7 @@ def refresh(
     *,
     sites: str | Sequence[str] | None = None,
     accept_loss: bool = False,
+    retype: bool = False,
     errors: Literal["raise", "warn"] = "raise",
 ) -> RunSummary:
     """Refreshes the sites of a `melva.toml`, as `melva run --engine inline` does.
@@ -94,15 +100,18 @@ def refresh(
         config: The file.
         sites: Only these of its sites.
         accept_loss: Believe a loss of pages or rows that a run has refused.
+        retype: Decide the types of their views afresh.
         errors: With "warn", a failure gives a warning.
 
     Raises:
         MelvaError: The file is wrong, or the run had a failure. The database keeps all that could be read.
     """
     notices = Notices(errors)
-    project = load_config(Path(config).expanduser())
+    if sites is not None and not sites:
+        raise UsageError("sites= names no site. Leave it out to refresh them all")
+    project = load_config(Path(path_of(config, "config is the path of a melva.toml")))
     names = project.chosen([sites] if isinstance(sites, str) else list(sites or ()))
-    plans = [replace(project.plan(name), accept_loss=accept_loss) for name in names]
+    plans = [replace(project.plan(name), accept_loss=accept_loss, retype=retype) for name in names]
     work = pipeline.Refresh(project.path(project.database), plans, topics_of(project, names, Overrides()))
     summary = _run(work, notices)
     notices.warn()
@@ -111,8 +120,8 @@ def refresh(
 
 @contextmanager
 def _database(kept: str | os.PathLike[str] | None) -> Iterator[Path]:
-    if kept is not None:
-        yield Path(kept).expanduser()
+    if kept not in (None, ":memory:"):
+        yield Path(path_of(kept, "db is the path of a database"))
         return
     with TemporaryDirectory(prefix="melva-") as folder:
         yield Path(folder, "melva.duckdb")

@@ -1,7 +1,9 @@
 import asyncio
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -80,6 +82,11 @@ def test_a_failure_is_raised_once_the_rest_is_stored(tmp_path, monkeypatch):
         (["a.html"], {"url": "https://shop.example/"}, "address of html="),
         (["a.html"], {"seeds": "lost.csv"}, "lost.csv"),
         (["a.html"], {"db": "lost/a.duckdb"}, "does not exist"),
+        ([["a.html", "b.html"]], {}, r"put \* before"),
+        ([b"<p>"], {}, "text as html="),
+        ([None], {}, "a path or a URL, not a NoneType"),
+        ([], {"html": Path("a.html")}, "text or bytes, not a PosixPath"),
+        (["a.html"], {"db": 1}, "path of a database"),
         ([], {"html": "<p>", "follow": "pages"}, "one page"),
     ],
 )
@@ -112,3 +119,58 @@ def test_threads_share_a_database_but_not_with_the_callers_connection(tmp_path):
         pytest.raises(MelvaError, match="Close that DuckDB connection"),
     ):
         read_shop(3)
+
+
+def test_paths_are_taken_as_a_shell_and_duckdb_take_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "mugs.html").write_text(listing(mugs(4))["/mugs"])
+    assert len(read("~/mugs.html", db=":memory:")["mugs"]) == 4
+    assert [path.name for path in tmp_path.iterdir()] == ["mugs.html"]
+
+
+def test_an_empty_choice_of_sites_does_not_mean_all():
+    with pytest.raises(MelvaError, match="names no site"):
+        refresh(sites=[])
+
+
+def test_a_call_can_do_what_a_failure_advises(tmp_path):
+    def days(*texts, **options):
+        rows = "".join(f"<tr><td>Fair {n}<td>{text}" for n, text in enumerate(texts))
+        html = f"<table><caption>Fairs</caption><tr><th>Fair<th>Day{rows}</table>"
+        return read(html=html, db=tmp_path / "a.duckdb", **options)["fairs"].to_arrow()["day"].to_pylist()
+
+    days("1", "8", "15", contracts={"fairs": {"max_removed": 0}})
+    with pytest.raises(MelvaError, match="--accept-loss"):
+        days("1", "8")
+    assert days("1", "8", accept_loss=True) == [1, 8]
+    with pytest.raises(MelvaError, match="--retype"):
+        days("Monday", "Friday")
+    assert days("Monday", "Friday", retype=True) == ["Monday", "Friday"]
+
+
+def test_a_contract_that_fails_for_want_of_a_setting_names_it():
+    html = (
+        "<table><tr><th>Fair<th>Day<th>Guests<tr><td>Spring<td>03/04/2021<td>1,500<tr><td>Fall<td>-<td>2,000"
+    )
+    contract = {"columns": {"day": {"type": "date"}, "guests": {"type": "integer"}}}
+    with pytest.raises(MelvaError, match=r"(?s)set date_order.*set decimal_mark"):
+        read(html=html, contracts={"fair_day": contract})
+
+
+@pytest.mark.parametrize("settings", [{}, {"decimal_mark": ","}])
+def test_the_prices_of_items_have_a_point_and_the_rest_of_the_page_need_not(tmp_path, settings):
+    for name, price, shown in (
+        ("Diesel", "1.659", "1,659"),
+        ("Super", "1.799", "1,799"),
+        ("Gas", "1.099", "1,099"),
+    ):
+        offer = {"@type": "Offer", "price": price, "priceCurrency": "EUR"}
+        item = {"@context": "https://schema.org", "@type": "Product", "name": name, "offers": offer}
+        (tmp_path / f"{name}.html").write_text(
+            f'<html lang=de><script type="application/ld+json">{json.dumps(item)}</script>'
+            f"<h1>{name}</h1><p class=price>{shown} &euro;</p><dl><dt>Vorrat<dd>{len(name)}.500 l</dl>"
+        )
+    (view,) = read(tmp_path, **settings).values()
+    rows = view.to_arrow().select(["price", "vorrat"]).to_pylist()
+    assert rows[0] == {"price": Decimal("1.659"), "vorrat": 6500}
