@@ -29,7 +29,14 @@ def column_notices(
     view: View, old: Sequence[Column], new: Sequence[Column], misfits: Iterable[Misfits]
 ) -> Iterator[Problem]:
     doubted = {column.source for column in old if column.doubt}
+    conventions = {column.source: column.convention for column in old}
     for column in new:
+        if column.convention and conventions.get(column.source) not in (None, column.convention):
+            message = (
+                f'data.{view.name}.{column.name} is now read by "{column.convention}", and so is its past.'
+                f" If the site itself has changed to that, earlier values in history.{view.name} are wrong"
+            )
+            yield notice(view.site, message)
         if column.doubt and column.source not in doubted:
             yield notice(view.site, f"data.{view.name}.{column.name} stays text: {column.doubt}")
     for each in misfits:

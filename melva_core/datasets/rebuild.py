@@ -1,6 +1,6 @@
 """Builds one view anew, with its history, unless it must keep its last good rows."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -13,6 +13,7 @@ from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.history import past_labels, write_history
 from melva_core.datasets.identity import find_key, identity_of
 from melva_core.datasets.misfits import store_misfits
+from melva_core.datasets.multilingual import disputed_fields
 from melva_core.datasets.names import quoted
 from melva_core.datasets.pagination import is_paginated, unread_page
 from melva_core.datasets.settings import Contract, ViewSettings
@@ -188,23 +189,26 @@ class Rebuild:
             if field.key in _PRICES and n not in readings and own.kind in ("money", "integer", "decimal")
         }
 
-    def _decide(
-        self,
-        queries: Mapping[int, str],
-        readings: Mapping[int, Reading] | None = None,
-        normalised: Collection[int] = (),
-    ) -> dict[int, ColumnType]:
-        language, settings = self._language, self._options.settings
-        return decide_types(
-            self._connection, queries, readings, language=language, settings=settings, normalised=normalised
-        )
+    def _decide(self, queries: Mapping[int, str]) -> dict[int, ColumnType]:
+        settings = self._options.settings
+        return decide_types(self._connection, queries, language=self._language, settings=settings)
 
     def _types(self, staged: Staged, readings: Mapping[int, Reading], timed: list[int]) -> list[ColumnType]:
-        adopt_datetimes(self._connection, staged, timed)
+        connection, settings = self._connection, self._options.settings
+        adopt_datetimes(connection, staged, timed)
         texts = building.texts_of(self._view, staged)
-        queries = {n: f"SELECT {sql} FROM staged" for n, sql in enumerate(texts)}
         normalised = [n for n, field in enumerate(staged.fields) if self._has_items and field.key in _PRICES]
-        return list(self._decide(queries, readings, normalised).values())
+
+        def decide(rows: str, language: str | None) -> dict[int, ColumnType]:
+            queries = {n: f"SELECT {sql} FROM {rows}" for n, sql in enumerate(texts)}
+            return decide_types(
+                connection, queries, readings, language=language, settings=settings, normalised=normalised
+            )
+
+        types = decide("staged", self._language)
+        if not settings.language:
+            types |= disputed_fields(connection, list(types.values()), readings, decide)
+        return list(types.values())
 
     def _build_past(
         self, current: Staged, columns: Sequence[Column], timed: list[int], total_labels: list[str]

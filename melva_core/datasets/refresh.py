@@ -20,7 +20,7 @@ Built = Mapping[int, Outcome]  # By view.
 _INPUTS = dict.fromkeys(("views", "view_columns", "view_tables", "past_shapes", "rewordings"), "*")
 _INPUTS |= dict.fromkeys(("misfits", "holds", "followed", "breaks"), "*")
 _INPUTS |= {
-    "pages": "site, url, stale",
+    "pages": "site, url, language, stale",
     "addresses": "site, url, page_url",
     "record_sets": "site, url, extractor",
     "supplies": "site",

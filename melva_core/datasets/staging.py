@@ -76,8 +76,8 @@ def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence
             CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, valid_from, valid_to, footer, NULL::VARCHAR AS wording,
                    false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
-            FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle, [f.name FOR f IN fields]
-                AS names,
+            FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle,
+                         [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
                   FROM ({versions}) r JOIN members m ON m.url = r.url AND table_index = set_index
                       AND m.caption IS NOT DISTINCT FROM r.caption)""",
@@ -91,8 +91,8 @@ def relations_of(connection: DuckDBPyConnection, versions: str) -> dict[str, boo
     rows = connection.execute(
         f"""SELECT relation, max(objects) > 1 FROM (
                 SELECT f.name AS relation, count(*) AS objects
-                FROM (SELECT url, valid_from, unnest(fields) AS f FROM ({versions})) GROUP BY url,
-                    valid_from, relation)
+                FROM (SELECT url, valid_from, unnest(fields) AS f FROM ({versions}))
+                GROUP BY url, valid_from, relation)
             GROUP BY relation ORDER BY count(*) DESC, relation"""
     ).fetchall()
     return dict(rows)
@@ -163,11 +163,12 @@ def stage_records(
 
 def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Sequence[str]) -> None:
     """Sets to NULL the words that a contract says mean a missing value."""
+    lowered = "[lower(word) FOR word IN $1]"  # Python has another lower case for İ and a last Σ.
     for n, field in enumerate(staged.fields):
-        if words := [word.lower() for word in (*everywhere, *field.terms.missing)]:
-            kept = f"if(lower(c{n}) IN $1, NULL, c{n})"
+        if words := [*everywhere, *field.terms.missing]:
+            kept = f"if(lower(c{n}) IN {lowered}, NULL, c{n})"
             if n in staged.lists:
-                kept = f"nullif([text FOR text IN c{n} IF NOT list_contains($1, lower(text))], [])"
+                kept = f"nullif([text FOR text IN c{n} IF NOT list_contains({lowered}, lower(text))], [])"
             connection.execute(f"UPDATE staged SET c{n} = {kept}", [words])
 
 

@@ -99,10 +99,8 @@ def read_numbers(
         return near_miss(column, amounts.get, "numbers")
     if _are_identifiers(column):
         return ColumnType()
-    if all(amount.sign == "(" for amount in amounts.values()):
-        return ColumnType(doubt="every value is in brackets, which need not mean that it is negative")
-    if all(amount.sign == _TRAILING_MINUS for amount in amounts.values()):
-        return ColumnType(doubt="every value ends in a dash, which need not mean that it is negative")
+    if signs := _doubtful_signs(amounts):
+        return ColumnType(doubt=f"{signs}, which need not mean that it is negative")
     if kind == "quantity" and (lettered := _lettered(amounts)):
         return ColumnType(doubt=f"the letter in {shown(lettered)} may be a footnote and not a unit")
     return _choose_mark(column, amounts, kind, locale, settings, peers)
@@ -146,6 +144,17 @@ def keep_numbers(
 
 def _separators(amounts: Amounts) -> set[str]:
     return {mark for amount in amounts.values() for mark in ".," if mark in amount.digits}
+
+
+def _doubtful_signs(amounts: Amounts) -> str | None:
+    signs = {amount.sign for amount in amounts.values()}
+    if signs == {"("}:
+        return "every value is in brackets"
+    if signs == {_TRAILING_MINUS}:
+        return "every value ends in a dash"
+    if "(" in signs and all(shape.form.strip("()") == "9999" for shape in amounts):
+        return "what may be a year is in brackets"
+    return "a value has △ where others have ▲" if signs >= _TRIANGLES.keys() else None
 
 
 def _lettered(amounts: Amounts) -> list[str]:
@@ -223,24 +232,23 @@ def _suggested_mark(amounts: Amounts, kind: Kind, locale: Locale | None, peers: 
     """For values such as 1.320, what the other columns or else the language say, if that is credible."""
     separators = _separators(amounts)
     customary = languages.decimal_mark(locale, separators)
+    has_thousands = any(map(_suggests_thousands, amounts.values()))
+    if has_thousands and customary and customary not in separators:
+        return customary
     mark, *others = peers.decimal_marks or [customary]
     if others:
         return None
     if mark not in separators:  # It gives them no decimals.
         return mark
-    if any(_suggests_thousands(amount, mark) for amount in amounts.values()):
-        return customary if customary != mark else None
     # Ratings, sizes and numbered sections have a point in every language, so it outweighs little.
-    if mark == "." and (customary == "," or (customary is None and kind == "money")):
-        return None
-    return mark
+    is_weak = mark == "." and (customary == "," or (customary is None and kind == "money"))
+    return None if has_thousands or is_weak else mark
 
 
-def _suggests_thousands(amount: Amount, mark: str) -> bool:
-    """Whether it tells against three decimals in its column, as do Rp 15.000, a price of €99, and 849."""
-    if mark in amount.digits:
-        return amount.kind == "money" and is_whole_currency(amount.beside)
-    return amount.digits == "999" or (amount.kind == "money" and amount.digits in ("9", "99"))
+def _suggests_thousands(amount: Amount) -> bool:
+    """Whether it tells against three decimals in its column, as do 849, a price of €99, and Rp 15.000."""
+    is_price = amount.kind == "money" and (amount.digits in ("9", "99") or is_whole_currency(amount.beside))
+    return is_price or amount.digits == "999"
 
 
 def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:

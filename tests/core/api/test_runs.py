@@ -174,3 +174,35 @@ def test_the_prices_of_items_have_a_point_and_the_rest_of_the_page_need_not(tmp_
     (view,) = read(tmp_path, **settings).values()
     rows = view.to_arrow().select(["price", "vorrat"]).to_pylist()
     assert rows[0] == {"price": Decimal("1.659"), "vorrat": 6500}
+
+
+def test_one_language_does_not_decide_how_another_is_read(tmp_path):
+    pages = {"de": ("24,50 €", "13.04.2021", "2,5"), "en-US": ("€1,299", "03/04/2021", "2")}
+    for language, (price, day, size) in pages.items():
+        rows = "".join(f"<tr><td>{name}<td>{price}<td>{day}<td>{size}" for name in ("Desk", "Bench"))
+        html = f"<html lang={language}><meta charset=utf-8><table><tr><th>Item<th>Price<th>Day<th>Size{rows}"
+        (tmp_path / f"{language}.html").write_text(html)
+    with pytest.warns(UserWarning, match="stays text: its pages in 'en-us'"):
+        (view,) = read(tmp_path).values()
+    assert [view.columns[name] for name in ("price", "day", "size")] == [
+        "VARCHAR",
+        "VARCHAR",
+        "DECIMAL(18,1)",
+    ]
+    (view,) = read(tmp_path, language="de").values()
+    assert view.columns["day"] == "DATE"
+
+
+def test_a_rating_does_not_divide_the_prices_and_weights_of_german_cards():
+    cards = "".join(
+        f'<li><h2><a href="/{name}">{name}</a></h2><p class=price>{price} €'
+        f"<p class=rating>4.5<p>Gewicht: {grams} g"
+        for name, price, grams in (
+            ("Tisch", "1.299", "1.250"),
+            ("Bank", "849", "900"),
+            ("Regal", "99", "750"),
+        )
+    )
+    (view,) = read(html=f"<html lang=de><main><h1>Möbel</h1><ul>{cards}</ul>").values()
+    first = view.to_arrow().select(["price", "rating", "gewicht"]).to_pylist()[0]
+    assert first == {"price": 1299, "rating": Decimal("4.5"), "gewicht": 1250}

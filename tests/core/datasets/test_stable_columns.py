@@ -74,6 +74,18 @@ def test_many_misfits_keep_the_last_good_rows_until_the_column_is_retyped(store,
     assert store.rows("select stale from data_views") == [(None,)]
 
 
+def test_another_decimal_mark_is_said_to_hold_for_the_history_too(harvest):
+    harvest("1,320", "2.55", "7.125")
+    [notice] = harvest("1.320", "2,55", "7,125", retype=True)
+    assert not notice.failure and "earlier values in history.harvest" in notice.message
+
+
+def test_a_missing_word_is_known_in_any_script(store, harvest):
+    contract = {"missing": ["İptal", "Άγνωστος"], "columns": {"poids": {"type": "integer"}}}
+    assert harvest("1", "İptal", "Άγνωστος", contracts={"harvest": contract}) == []
+    assert column(store) == ["1", None, None]
+
+
 def test_a_few_stray_words_do_not_keep_a_new_column_from_being_typed(store, harvest):
     [problem] = harvest("4", "5", "6", "7", "épuisé", "-")
     assert column(store) == ["4", "5", "6", "7", None, None]

@@ -141,6 +141,8 @@ def test_is_not_misread(read, column):
         (["1,320", "5"], None, "decimal_mark"),
         (["Rp 15.000"], "en", "decimal_mark"),
         (["CLP 15.000"], "en", "decimal_mark"),
+        (["(1950)", "1951"], "en", "brackets"),
+        (["△3", "▲2"], "ja", "negative"),
         (["€1.299", "€99"], "en", "decimal_mark"),
         (["1,250 g", "900 g"], "de", "decimal_mark"),
         (["1,320"], "es", "decimal_mark"),
