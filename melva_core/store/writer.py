@@ -29,7 +29,7 @@ def write(connection: DuckDBPyConnection, load: LoadPackage) -> Counts:
     if not known:  # Left behind by a run on a database that has since been replaced.
         return Counts()
     stamp = Stamp(known[0][0], load.at)
-    found = write_pages(connection, stamp, load.tables) if load.tables else Counts()
+    found = _write_pages(connection, stamp, load.tables) if load.tables else Counts()
     if "problems" in load.tables:
         connection.execute(
             f"""INSERT INTO _melva.problems BY NAME
@@ -114,8 +114,7 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             drop_unused_blobs(connection)
 
 
-def write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
-    """Returns the counts that only the database can tell, such as how many rows changed."""
+def _write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
     always = {name: to_arrow([], COLUMNS[name]) for name in ("rows", "record_sets")}
     for name, table in (always | tables).items():
         # A join may shuffle rows, and people expect the order of the page.
