@@ -21,14 +21,22 @@ def describe_misfits(misfits: Misfits) -> str:
     column = misfits.column
     holds = "one value for each page" if misfits.are_several else f"{column.kind}, {column.type}"
     share = f"{misfits.wrong:,} of {misfits.values:,} values"
-    return f"{share} do not fit {column.name} ({holds}), such as {shown(misfits.examples)}"
+    cause = f"as {misfits.doubt}" if misfits.doubt else f"such as {shown(misfits.examples)}"
+    return f"{share} do not fit {column.name} ({holds}), {cause}"
 
 
 def column_notices(
     view: View, old: Sequence[Column], new: Sequence[Column], misfits: Iterable[Misfits]
 ) -> Iterator[Problem]:
     doubted = {column.source for column in old if column.doubt}
+    conventions = {column.source: column.convention for column in old}
     for column in new:
+        if column.convention and conventions.get(column.source) not in (None, column.convention):
+            message = (
+                f'data.{view.name}.{column.name} is now read by "{column.convention}", and so is its past.'
+                f" If the site itself has changed to that, earlier values in history.{view.name} are wrong"
+            )
+            yield notice(view.site, message)
         if column.doubt and column.source not in doubted:
             yield notice(view.site, f"data.{view.name}.{column.name} stays text: {column.doubt}")
     for each in misfits:

@@ -13,6 +13,7 @@ from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.history import past_labels, write_history
 from melva_core.datasets.identity import find_key, identity_of
 from melva_core.datasets.misfits import store_misfits
+from melva_core.datasets.multilingual import disputed_fields
 from melva_core.datasets.names import quoted
 from melva_core.datasets.pagination import is_paginated, unread_page
 from melva_core.datasets.settings import Contract, ViewSettings
@@ -61,6 +62,8 @@ class Rebuild:
         if view.kind == "list":
             self._current = cards.current_records(connection, view)
         self._has_past = bool(connection.execute(f"FROM ({self._past}) LIMIT 1").fetchall())
+        supplied = connection.execute("FROM _melva.supplies WHERE site = ?", [view.site]).fetchall()
+        self._has_items = view.kind == "entities" and bool(supplied)
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 
@@ -72,9 +75,8 @@ class Rebuild:
         if view.has_totals:
             building.mark_wordings(connection, staged)
         readings = self._readings(fields)
-        timed = fields_with_datetimes(
-            connection, staged, building.texts_of(view, staged), readings, self._decide
-        )
+        texts = building.texts_of(view, staged)
+        timed = fields_with_datetimes(connection, staged, texts, readings, self._decide)
         types = self._types(staged, readings, timed)
         if cents := self._room_for_cents(fields, types, readings):
             types = self._types(staged, readings | cents, timed)
@@ -179,9 +181,7 @@ class Rebuild:
         self, fields: Sequence[Field], types: Sequence[ColumnType], readings: Mapping[int, Reading]
     ) -> dict[int, Reading]:
         """A new column of the prices of cards or items has decimals, as the next sale may well need them."""
-        kind, supplied = self._view.kind, "FROM _melva.supplies WHERE site = ?"
-        has_items = kind == "entities" and self._connection.execute(supplied, [self._view.site]).fetchall()
-        if not (kind == "list" or has_items):
+        if not (self._view.kind == "list" or self._has_items):
             return {}
         return {
             n: Reading("money" if own.kind == "money" else "decimal", convention=own.convention)
@@ -189,17 +189,26 @@ class Rebuild:
             if field.key in _PRICES and n not in readings and own.kind in ("money", "integer", "decimal")
         }
 
-    def _decide(
-        self, queries: Mapping[int, str], readings: Mapping[int, Reading] | None = None
-    ) -> dict[int, ColumnType]:
+    def _decide(self, queries: Mapping[int, str]) -> dict[int, ColumnType]:
         settings = self._options.settings
-        return decide_types(self._connection, queries, readings, language=self._language, settings=settings)
+        return decide_types(self._connection, queries, language=self._language, settings=settings)
 
     def _types(self, staged: Staged, readings: Mapping[int, Reading], timed: list[int]) -> list[ColumnType]:
-        adopt_datetimes(self._connection, staged, timed)
+        connection, settings = self._connection, self._options.settings
+        adopt_datetimes(connection, staged, timed)
         texts = building.texts_of(self._view, staged)
-        queries = {n: f"SELECT {sql} FROM staged" for n, sql in enumerate(texts)}
-        return list(self._decide(queries, readings).values())
+        normalised = [n for n, field in enumerate(staged.fields) if self._has_items and field.key in _PRICES]
+
+        def decide(rows: str, language: str | None) -> dict[int, ColumnType]:
+            queries = {n: f"SELECT {sql} FROM {rows}" for n, sql in enumerate(texts)}
+            return decide_types(
+                connection, queries, readings, language=language, settings=settings, normalised=normalised
+            )
+
+        types = decide("staged", self._language)
+        if not settings.language:
+            types |= disputed_fields(connection, list(types.values()), readings, decide)
+        return list(types.values())
 
     def _build_past(
         self, current: Staged, columns: Sequence[Column], timed: list[int], total_labels: list[str]
