@@ -9,7 +9,6 @@ from melva_core.browser.detection import needs_browser
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.document.content import read_content
 from melva_core.document.decode import page_encoding
-from melva_core.document.links import canonical_link
 from melva_core.document.page import Page
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, with_encoded_query
@@ -77,10 +76,10 @@ def canonical_url(page: Page) -> str | None:
         return None  # Without parsing, which an unchanged page may never need.
     try:
         # The shells of an application are all alike, whatever each will show.
-        link = None if needs_browser(page) else canonical_link(page.document)
+        link = None if needs_browser(page) else page.document.canonical_url()
     except PageError:
         return None  # Extraction meets the same error, and reports it.
-    url = page_url(link.url) if link else page.url
+    url = page_url(link) if link else page.url
     return url if url != page.url and site_of(url) == site_of(page.url) else None
 
 

@@ -198,11 +198,18 @@ class Rebuild:
         adopt_datetimes(connection, staged, timed)
         texts = building.texts_of(self._view, staged)
         normalised = [n for n, field in enumerate(staged.fields) if self._has_items and field.key in _PRICES]
+        labels = {n: field.key for n, field in enumerate(staged.fields)}
 
         def decide(rows: str, language: str | None) -> dict[int, ColumnType]:
             queries = {n: f"SELECT {sql} FROM {rows}" for n, sql in enumerate(texts)}
             return decide_types(
-                connection, queries, readings, language=language, settings=settings, normalised=normalised
+                connection,
+                queries,
+                readings,
+                language=language,
+                settings=settings,
+                normalised=normalised,
+                labels=labels,
             )
 
         types = decide("staged", self._language)

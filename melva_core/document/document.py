@@ -83,6 +83,13 @@ class Document:
             self._resolved[href] = without_session(url, self._session_names if suspected_ids([url]) else ())
         return self._resolved[href]
 
+    def canonical_url(self) -> str | None:
+        """That of the first `<link rel=canonical>` that names one."""
+        for element in self.root.iter("link"):
+            if "canonical" in element.get("rel", "").lower().split() and (href := element.get("href")):
+                return self.resolve(href)
+        return None
+
     @cached_property
     def _session_names(self) -> set[str]:
         return session_names(link.get("href", "") for link in self.root.iter("a", "area"))

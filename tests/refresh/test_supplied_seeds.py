@@ -219,3 +219,14 @@ def test_an_event_with_no_metadata_is_no_product(project):
     assert project.rows("select type, price from data.site order by 2") == [
         ("Event", 20 + n) for n in range(6)
     ]
+
+
+def test_the_point_of_an_items_price_does_not_decide_how_shown_numbers_are_read(project):
+    def sofa(number):
+        facts = f"<dl><dt>Breite<dd>1.2{number}0 mm<dt>Gewicht<dd>{number + 1},125 kg</dl>"
+        body = f"<h1>Sofa {'ABCD'[number]}</h1><p class=price>9{number},50 €</p><button>Kaufen</button>"
+        return f"<html lang=de><meta charset=utf-8>{body}{facts}"
+
+    run_on(project, map(sofa, range(4)))
+    first = project.rows("select price, breite, gewicht from data.site order by 1")[0]
+    assert first == (Decimal("90.50"), 1200, Decimal("1.125"))

@@ -8,7 +8,7 @@ from babel import Locale
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.types.booleans import keep_booleans, read_booleans
-from melva_core.datasets.types.dates import keep_dates, read_dates
+from melva_core.datasets.types.dates import keep_dates, read_dates, stated_order
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.numbers import keep_numbers, read_numbers
 from melva_core.datasets.types.profile import Column, profile_columns, without_stray_words
@@ -28,6 +28,7 @@ def decide_types(
     language: str | None,
     settings: TypeSettings,
     normalised: Collection[K] = (),
+    labels: Mapping[K, str] | None = None,
 ) -> dict[K, ColumnType]:
     """Returns the type of each column. A convention that one column proves decides for ambiguous ones.
 
@@ -42,6 +43,8 @@ def decide_types(
         if name in texts:
             return ColumnType()
         own = settings.model_copy(update={"decimal_mark": "."}) if name in normalised else settings
+        if own.date_order is None and labels and (order := stated_order(labels[name])):
+            own = own.model_copy(update={"date_order": order})
         if reading := fixed.get(name):
             return _KEEPERS.get(reading.kind, keep_numbers)(columns[name], reading, locale, own, peers)
         return _decide(columns[name], locale, own, peers)

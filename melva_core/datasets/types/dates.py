@@ -11,9 +11,19 @@ from melva_core.extract import languages
 
 _YEAR_FIRST = re.compile(r"9999([-/]|\. ?)99?\1[9]9?\.?|9999 ?[年년] ?99? ?[月월] ?99? ?[日일]")
 _YEAR_LAST = re.compile(r"99?([-/]|\. ?)99?\1[9]999(?:\.| ?[гр]\.)?")
+_DAY, _MONTH = "(?:dd|tt|jj|gg|дд)", "(?:mm|мм)"
+_STATED_ORDERS = {
+    "dmy": re.compile(rf"(?<![\w./-]){_DAY}[./-]{_MONTH}[./-]", re.I),
+    "mdy": re.compile(rf"(?<![\w./-]){_MONTH}[./-]{_DAY}[./-]", re.I),
+}
 _ORDERS = ("dmy", "mdy")
 # Years beyond these belong to another calendar, such as the Thai or the Persian, or to no date.
 _YEARS = "BETWEEN 1500 AND 2399"
+
+
+def stated_order(label: str) -> str | None:
+    """The order that a label such as "Date (DD/MM/YYYY)" gives."""
+    return next((order for order, pattern in _STATED_ORDERS.items() if pattern.search(label)), None)
 
 
 def read_dates(

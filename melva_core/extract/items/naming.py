@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 
 from melva_core.document.document import Document
-from melva_core.document.links import canonical_link
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
 from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
@@ -103,8 +102,7 @@ class Naming:
 
     @cached_property
     def _addresses(self) -> list[str]:
-        canonical = canonical_link(self.document)
-        stated = (canonical and canonical.url, read_opengraph(self.doc).text("url"))
+        stated = (self.document.canonical_url(), read_opengraph(self.doc).text("url"))
         return [self.document.url, *(self.document.resolve(each) for each in stated if each)]
 
     @cached_property

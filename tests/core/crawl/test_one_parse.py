@@ -5,7 +5,6 @@ import turbohtml
 
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Request
-from melva_core.document.links import canonical_link
 from melva_core.errors import PageError
 from melva_core.settings import Settings
 from melva_core.sources.local import read_local
@@ -34,7 +33,7 @@ def read_everything(page):
     followed_links(page)
     (link,) = page.document.root.iter("a")
     assert (page.document.style(link).bold, problems) == (True, [])
-    assert canonical_link(page.document).url.endswith("/tea")
+    assert page.document.canonical_url().endswith("/tea")
 
 
 def saved(folder, html):

@@ -127,3 +127,9 @@ def test_a_relation_does_not_turn_into_a_list(store):
     store.land({"Sud": [entity("Sud", ("port", "Oban"), ("port", "Uig"))]})
     assert store.column("select port from data.ferries order by url") == ["Oban"] * 5 + [None]
     assert store.column("select text from misfits") == ["Oban; Uig"]
+
+
+def test_a_label_may_state_the_order_of_its_dates(store):
+    labels = ["Ship", "Built (TT.MM.JJJJ)", "Sold MM/DD/YY(YY)"]
+    store.land({"a": [store.table(labels, ["Skua", "01.02.2020", "01/02/2024"], caption="Ships")]})
+    assert store.rows("select month(columns('built|sold')) from data.ships") == [(2, 1)]

@@ -96,3 +96,15 @@ def test_the_doctype_decides_quirks_mode(doctype, quirks):
     tree = Page("site", "-", f"{doctype}<p>".encode()).tree
     assert tree.quirks is quirks
     assert tree.select("p") == {tree.root.find("body/p")}
+
+
+@pytest.mark.parametrize(
+    ("html", "url"),
+    [
+        ("<link rel=canonical href><link rel=next href=n><link rel=Canonical href=c>", "https://a.test/c"),
+        ("<base href=/x/><link rel=canonical href=a#1>", "https://a.test/x/a#1"),
+        ("<a rel=canonical href=c>", None),
+    ],
+)
+def test_the_canonical_url_is_that_of_the_first_link_that_names_one(html, url):
+    assert Page("site", "https://a.test/", html.encode()).document.canonical_url() == url

@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+from melva_core.document.text import words
 from melva_core.extract.lists.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
 from melva_core.extract.lists.groups.claims import Claims
 from melva_core.extract.lists.groups.header_row import is_data_table, split_header
 from melva_core.extract.lists.groups.members import settled_cards
 from melva_core.extract.lists.groups.outline import Card, Outline
 from melva_core.extract.lists.groups.regions import Region
+from melva_core.extract.prices import is_price_part, mentions_money, names_price
 
 _MOST = 5
+_MOST_PRICE_TEXTS = 6
 _PARAGRAPH = 200  # Characters.
 
 
@@ -20,13 +23,17 @@ class Listing(NamedTuple):
 
 
 def find_listings(outline: Outline) -> list[Listing]:
-    """The weightiest first. They do not overlap, and none is a menu, a data table or running text."""
+    """The weightiest first. They do not overlap, and none is a menu, a price, a data table or prose."""
     found: list[tuple[Candidate, Card]] = []
     claims, all_weight = Claims(outline), 0.0
     for candidate in find_candidates(outline):
         if len(found) == _MOST or (found and candidate.weight < found[0][0].weight / 20):
             break
-        if _is_menu(candidate) or not all(map(claims.is_free, candidate.cards)):
+        if (
+            _is_menu(candidate)
+            or _are_amounts(outline, candidate)
+            or not all(map(claims.is_free, candidate.cards))
+        ):
             continue
         header, cards = split_header(outline, candidate.cards)
         if header and len(cards) > 1:
@@ -50,6 +57,15 @@ def _is_menu(candidate: Candidate) -> bool:
         return True
     is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
     return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image
+
+
+def _are_amounts(outline: Outline, candidate: Candidate) -> bool:
+    """Whether the cards name nothing but prices, as the ends of a range and the parts of a sale do."""
+    if candidate.linked or candidate.has_image or candidate.texts > _MOST_PRICE_TEXTS:
+        return False
+    texts = [text for card in candidate.sample for text in outline.visible(*outline.extent(card), 12)]
+    is_bare = all(is_price_part(text) or names_price(words(text)[-1:]) for text in texts)
+    return is_bare and any(map(mentions_money, texts))
 
 
 def _are_paragraphs(outline: Outline, candidate: Candidate) -> bool:

@@ -61,6 +61,8 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
     named = Region.CONTENT if heading is None else region_named(doc.text(*outline.extent((heading,)))[:80])
     prose = sum(around.prose(*outline.extent(card)) for card in cards)
     has_fields = candidate.texts > 2 and candidate.regularity > 0.85 and candidate.size < 60 * candidate.texts
+    # Among labels with their values, one may well be a price, a date or a link.
+    usual = max(candidate.linked, priced, dated, has_fields)
     text_before = log1p(around.plain(*lead) / 50) / 4
     return Signs(
         cards=log1p(min(len(cards), 30)) / 3,
@@ -74,7 +76,7 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
         declared_listing=around.declares_listing,
         pager=around.has_pager(cards),
         few=(len(cards) < 4) * log1p((outline.texts(0, count) - outline.texts(start, end)) / 20) / 2,
-        bare=1 - max(candidate.linked, priced, dated, has_fields),
+        bare=1 - (usual if usual > 0.5 or candidate.texts > 2 else 0),
         essay=prose / (held or 1) * (1 - max(priced, dated)),
         spanning=len(cards[-1]) > 1 and candidate.regularity < 0.9,
         tabular=doc.nodes[cards[-1][0]].tag == "tr" or bool(candidate.shape & outline.shape_named(["tr>th"])),

@@ -290,3 +290,21 @@ def test_only_lists_of_one_kind_are_alike():
     )
     assert not products.is_like(pattern_of(cards(POST)))
     assert not pattern_of(cards(DIV)).is_like(pattern_of(cards(DIV.replace("£{n}.50", "{n} May 2026"))))
+
+
+@pytest.mark.parametrize(
+    "price",
+    [
+        "<span class=sum><bdi><i>£</i>10.00</bdi></span> – <span class=sum><bdi><i>£</i>20.00</bdi></span>",
+        "<div><i>Regular price</i><b>$20.00 USD</b></div><div><i>Sale price</i><b>$15.00 USD</b></div>",
+    ],
+)
+def test_the_parts_of_one_price_are_no_list(price):
+    assert find_groups(index(f"<h1>Blue mug</h1><div>{price}</div><button>Add to cart</button>")) == []
+
+
+@pytest.mark.parametrize("pair", ["<dt>{}<dd>{}", "<div><dt>{}<dd>{}</div>"])
+def test_labels_with_their_values_are_no_main_list_for_one_price_or_link(pair):
+    facts = {"Colour": "Blue", "Price": "£30", "Maker": "<a href=/m>Kiln</a>", "Fired": "4 May 2026"}
+    body = f"<h1>Blue mug</h1><dl>{''.join(pair.format(*each) for each in facts.items())}</dl>"
+    assert not any(group.main for group in find_groups(index(body)))
