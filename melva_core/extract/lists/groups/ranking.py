@@ -29,6 +29,7 @@ class Signs(NamedTuple):
     priced: float
     dated: float
     declared_listing: float
+    counted: float  # A line such as "1-20 of 113" stands beside it.
     pager: float
     few: float  # There are two or three cards, on a page with much else.
     bare: float  # The cards have no link, price or date, nor several short fields: labels with their values.
@@ -74,6 +75,7 @@ def read_signs(around: Surroundings, listing: Listing) -> Signs:
         priced=priced,
         dated=dated,
         declared_listing=around.declares_listing,
+        counted=around.is_counted(cards),
         pager=around.has_pager(cards),
         few=(len(cards) < 4) * log1p((outline.texts(0, count) - outline.texts(start, end)) / 20) / 2,
         bare=1 - (usual if usual > 0.5 or candidate.texts > 2 else 0),

@@ -16,9 +16,15 @@ _ITEM_NAME = re.compile(
     r"(?:Product\w*|\w*Article|BlogPosting|Recipe|JobPosting|Movie|Book|Vehicle|Car)\.(?:name|headline|title)"
 )
 _OTHER_SUM = re.compile(r"(?:[^\W\d]+\W+){3}|^[^1-9]*0[^1-9]*$")
+_OF = r"(?:[a-zà-ÿα-ωа-я]{1,3}|out of|/)"
+_COUNT = re.compile(
+    rf"(?<![\d.,])(?:(\d{{1,6}}) ?(?:[-–]|{_OF}) ?)?(\d{{1,6}}) {_OF} (\d{{1,6}}(?:[.,]\d{{3}})?)"
+)
 _LISTING = ("ItemList.", "CollectionPage.", "SearchResultsPage.")
 _PROSE = 100  # Characters from which a text node is running text.
 _LONGEST_PRICE = 24
+_MOST_STARS = 5
+_NEAR = 12  # Text nodes.
 
 
 def is_price(text: str) -> bool:
@@ -96,6 +102,20 @@ class Surroundings:
         ]
         numbers = [int(text) if text.isdecimal() and len(text) < 5 else -2 for text in texts]
         return any(after == before + 1 for before, after in pairwise(numbers))
+
+    def is_counted(self, cards: Sequence[Card]) -> bool:
+        """Whether a text close by gives the number of the cards, and then a greater total."""
+        if len(cards) <= _MOST_STARS:  # "4 of 5" is a rating.
+            return False
+        start, end = self.outline.extent(cards[0])[0], self.outline.extent(cards[-1])[1]
+        for first, last in ((max(start - _NEAR, 0), start), (end, end + _NEAR)):
+            text = " ".join(
+                each.text[:_PROSE] for each in self._doc.text_nodes[first:last] if not each.hidden
+            )
+            for low, high, total in _COUNT.findall(text):
+                if int(high) - int(low or 1) + 1 == len(cards) < int(re.sub(r"\D", "", total)):
+                    return True
+        return False
 
     @cached_property
     def declares_item(self) -> bool:

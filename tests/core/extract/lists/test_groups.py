@@ -308,3 +308,12 @@ def test_labels_with_their_values_are_no_main_list_for_one_price_or_link(pair):
     facts = {"Colour": "Blue", "Price": "£30", "Maker": "<a href=/m>Kiln</a>", "Fired": "4 May 2026"}
     body = f"<h1>Blue mug</h1><dl>{''.join(pair.format(*each) for each in facts.items())}</dl>"
     assert not any(group.main for group in find_groups(index(body)))
+
+
+def test_a_count_of_the_cards_speaks_for_a_main_list():
+    def confidence(line):
+        body = f"<h1>Mugs</h1><p>{'Thrown by hand. ' * 30}</p><p>{line}</p><ul>{cards(DIV)}</ul>"
+        return find_groups(index(body))[0].confidence
+
+    counted = [confidence(line) for line in ("Showing 6 of 33", "Treffer 7–12 von 1.200", "1 a 6 de 57")]
+    assert min(counted) > max(confidence(line) for line in ("Showing 5 of 33", "6 stars 33", "6 of 6"))
