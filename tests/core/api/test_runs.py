@@ -161,9 +161,9 @@ def test_a_contract_that_fails_for_want_of_a_setting_names_it():
 @pytest.mark.parametrize("settings", [{}, {"decimal_mark": ","}])
 def test_the_prices_of_items_have_a_point_and_the_rest_of_the_page_need_not(tmp_path, settings):
     for name, price, shown in (
-        ("Diesel", "1.659", "1,659"),
-        ("Super", "1.799", "1,799"),
-        ("Gas", "1.099", "1,099"),
+        ("Diesel", 1.659, "1,659"),
+        ("Super", 1.799, "1,799"),
+        ("Gas", 1.099, "1,099"),
     ):
         offer = {"@type": "Offer", "price": price, "priceCurrency": "EUR"}
         item = {"@context": "https://schema.org", "@type": "Product", "name": name, "offers": offer}
