@@ -122,7 +122,20 @@ def _label_column_costs(features: Features, most_rows: int, most_cols: int) -> N
         if _columns_differ(features) and not features.own[:, 0, _COLON].any():
             costs[0, 1] += _UNLIKELY
     costs *= height
+    if width > 2 and 0 < (row := _only_record(features)) < most_rows:
+        costs[row, 1:] += _UNLIKELY
     return costs
+
+
+def _only_record(features: Features) -> int:
+    """Returns the last row with several texts, if it has words and a full row of labels may stand above it.
+
+    One such row cannot show that its values are of one kind, as those of a matrix are. Otherwise 0.
+    """
+    filled = features.filled
+    row = int(np.flatnonzero(filled[:, 1:].any(axis=1)).max(initial=0))
+    has_words = (filled[row, 1:] & (features.own[row, 1:, _DIGITS] <= 0.3)).any()
+    return row if has_words and filled[row - 1, 0] else 0
 
 
 def _columns_differ(features: Features) -> bool:

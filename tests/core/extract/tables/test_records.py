@@ -137,3 +137,13 @@ def test_a_section_may_be_as_bold_as_a_total(records):
         "<b>Summe</b>|240|215",
     )
     assert [record["section"] for record in found[:4]] == ["Anlagen", "Anlagen", "Vorräte", "Vorräte"]
+
+
+def test_one_row_of_words_under_its_labels_is_a_record_and_no_matrix(read, table):
+    [found] = read(table("Description|Colour|Price", "Oak dining set for six|Black|$199.99")).tables
+    assert found.layout == "horizontal"
+    assert found.records[0] == {
+        "Description": "Oak dining set for six",
+        "Colour": "Black",
+        "Price": "$199.99",
+    }
