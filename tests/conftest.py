@@ -38,6 +38,13 @@ def services():
         yield started
 
 
+@pytest.fixture(autouse=True)
+def no_server_for_quick_tests(request, monkeypatch):
+    """Else a quick test would run on Prefect if an earlier test had started `services`."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.delenv("PREFECT_API_URL", raising=False)
+
+
 @pytest.fixture(scope="session")
 def melva_command():
     return str(Path(sys.executable).with_name("melva"))

@@ -81,7 +81,7 @@ def details(stock):
     return {mug.path: own(mug) for mug in stock}
 
 
-@pytest.mark.parametrize("engine", ["inline", "prefect"])
+@pytest.mark.parametrize("engine", ["inline", pytest.param("prefect", marks=pytest.mark.slow)])
 def test_a_shop_of_ten_pages_gains_a_product_and_changes_three_prices(engine, new_project, origin, request):
     project = new_project(request.getfixturevalue("services").scheduler if engine == "prefect" else None)
     stock = mugs(39)
