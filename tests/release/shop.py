@@ -1,4 +1,4 @@
-"""Two small sites that change from day to day. The stored files beside this one were made from them."""
+"""Three small sites that change from day to day. The stored files beside this one were made from them."""
 
 import json
 import threading
@@ -31,6 +31,14 @@ proxy_env = "SHOP_PROXY"
 [sites.weaver.contracts.shades]
 min_rows = 5
 columns.price = {{ type = "money", required = true }}
+"""
+# From format 2 on, too: cards whose links have a campaign and a rank, which that release took for their key.
+WICKS_URL = "http://127.0.0.1:8002"
+WICKS_CONFIG = f"""
+[sites.chandler]
+start = "{WICKS_URL}/wicks"
+rate = 1000
+proxy_env = "SHOP_PROXY"
 """
 SEEDS = f"""page,relation,value
 {URL}/heron,name,Heron
@@ -152,6 +160,23 @@ def shade_pages(day):
     return _documents(bodies)
 
 
+def wicks(day):
+    """Each wick's price."""
+    found = {"Cotton": "€2.40", "Hemp": "€3.10", "Linen": "€4.25", "Paper": "€1.80", "Wood": "€5.00"}
+    if day >= 3:
+        found["Linen"] = "€3.95"
+    return {"Silk": "€7.50", **found, "Wood": "€4.50"} if day >= 6 else found
+
+
+def wick_pages(day):
+    cards = "".join(
+        f'<li class="card"><h2><a href="/wick/{name.lower()}?utm_campaign=day{day}&amp;pos={place}">'
+        f'{name} wick</a></h2><p class="price">{price}</p></li>'
+        for place, (name, price) in enumerate(wicks(day).items(), 1)
+    )
+    return _documents({"/wicks": ("Wicks", f"<main><h1>Wicks</h1><ul>{cards}</ul></main>")})
+
+
 def _documents(bodies):
     return {
         path: f'<!doctype html><html lang="en-IE"><title>{title}</title>{body}</html>'
@@ -161,7 +186,7 @@ def _documents(bodies):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        site = shade_pages if self.path.startswith(SHADES_URL) else pages
+        site = {SHADES_URL: shade_pages, WICKS_URL: wick_pages}.get(self.path[: len(URL)], pages)
         page = site(self.server.day).get(urlsplit(self.path).path)
         body = (page or "").encode()
         etag = f'"{sha256(body).hexdigest()[:8]}"'

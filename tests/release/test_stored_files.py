@@ -1,4 +1,7 @@
-"""What each format stored opens whole: its database, its patterns and its outbox. Format 1 is of 45e4a61."""
+"""What each format stored opens whole: its database, its patterns and its outbox.
+
+Format 1 is that of release 45e4a61, and format 2 that of 6a5c379.
+"""
 
 import json
 import shutil
@@ -17,7 +20,7 @@ from tests.release.views import public_views
 from tests.storing import rows
 
 DATABASE = Path("melva.duckdb")
-CONFIGS = {1: shop.CONFIG, 2: shop.CONFIG + shop.SHADES_CONFIG}  # By format.
+CONFIGS = {1: shop.CONFIG, 2: shop.CONFIG + shop.SHADES_CONFIG + shop.WICKS_CONFIG}  # By format.
 
 
 def only_of(number):
@@ -102,7 +105,7 @@ def sorted_runs(wanted):
 def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server, released_format):
     server.day = 6
     assert main(["run"]) == 0
-    last = "from changes where run_id = (select max(run_id) from runs)"
+    last = "from changes where run_id = (select max(run_id) from runs) and site <> 'chandler'"
     price = "coalesce(after->>'Price', after->>'price', after->>'object')"
     of_shades = [(f"{shop.SHADES_URL}/shade/birch-cone", "17.25"), (f"{shop.SHADES_URL}/shades", "€17.25")]
     assert rows(DATABASE, f"select url, {price} {last} order by all") == [
