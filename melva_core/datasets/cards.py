@@ -49,7 +49,7 @@ def index_cards(connection: DuckDBPyConnection) -> None:
         f"""CREATE TABLE _melva.cards AS
             SELECT rowid AS place, view_id, url, set_index, row_index, key, valid_from, valid_to,
                    {_CONTENT} AS content, md5_number(concat(key, fields[1].text)) AS link
-            FROM _melva.versions WHERE extractor = 'lists'"""
+            FROM _melva.view_rows WHERE extractor = 'lists'"""
     )
 
 
@@ -57,7 +57,7 @@ def current_records(connection: DuckDBPyConnection, view: View) -> str:
     """A query for the view's current rows, with each record once."""
     connection.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS {distinct_records(view)}")
     return """SELECT place, v.* REPLACE (chosen.valid_from AS valid_from)
-              FROM _melva.versions v JOIN chosen ON v.rowid = place"""
+              FROM _melva.view_rows v JOIN chosen ON v.rowid = place"""
 
 
 def distinct_records(view: View, valid: str = "valid_to IS NULL") -> str:

@@ -19,7 +19,7 @@ HOMES = """SELECT url, max(page_url) AS home FROM _melva.addresses
 Lists = Sequence[tuple[View, Mapping[str, str]]]  # Each with the names that seeds give to its labels.
 Identities = Mapping[int, Identity | None]  # By view.
 _CARDS = "FROM _melva.changes WHERE run_id = ? AND site = ? AND entity = 'card'"
-_DIFFERING = f"""FROM differing JOIN _melva.versions v ON v.rowid = place
+_DIFFERING = f"""FROM differing JOIN _melva.view_rows v ON v.rowid = place
                  ORDER BY {PAGE_ORDER}, set_index, row_index"""
 
 

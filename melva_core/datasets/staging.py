@@ -32,7 +32,7 @@ def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collectio
     """Copies the rows of these views to `memory`, each with its view and its caption."""
     chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
     connection.execute(
-        f"""CREATE TABLE memory._melva.versions AS
+        f"""CREATE TABLE memory._melva.view_rows AS
             WITH own AS NOT MATERIALIZED (
                 SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1)
             SELECT own.*, view_id, caption FROM own
@@ -49,7 +49,7 @@ def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collectio
 
 def versions_of(view: View, *, past: bool = False) -> str:
     """A query for the view's current or `past` rows."""
-    return f"""SELECT rowid AS place, * FROM _melva.versions
+    return f"""SELECT rowid AS place, * FROM _melva.view_rows
                WHERE view_id = {view.view_id} AND valid_to IS {"NOT" if past else ""} NULL"""
 
 

@@ -9,6 +9,6 @@ def content_hash(page: Page) -> str:
     """A digest of all that extraction reads."""
     snapshot = (page.snapshot or "").encode(errors="surrogatepass")
     parts = [page.body, snapshot, (page.content_type or "").encode(), *(css for _, css in page.stylesheets)]
-    if page.content_language:  # Only then, so that the digests of stored pages stay valid.
-        parts.append(page.content_language.encode())
+    # Only the headers that it has, so that the digests of stored pages stay valid.
+    parts += (header.encode() for header in (page.content_language, page.next_link) if header)
     return sha256("".join(sha256(part).hexdigest() for part in parts).encode()).hexdigest()

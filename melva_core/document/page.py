@@ -30,6 +30,7 @@ class Page:
     live: bool = False  # Fetched in this run, so a browser may load its scripts from the network.
     snapshot: str | None = None  # The DOM as Chromium left it, with its computed styles.
     content_language: str | None = None  # The HTTP header, where there was one.
+    next_link: str | None = None  # The next page that its Link header names.
     location: str | None = None  # Of a live page, as a browser shows it: with its session id and fragment.
 
     @property

@@ -21,6 +21,7 @@ class Leads(NamedTuple):
     is_listing: bool = False  # It has a main list or a data table.
     records: bytes = b""  # A digest of each record, end to end. Of its text, if it is no listing.
     items: Sequence[str] = ()  # The link of each record.
+    canonical: str | None = None  # The address that the page gives as its own.
     template: ListTemplate | None = None  # Of its main list. It is not stored.
 
     def digests(self) -> set[bytes]:

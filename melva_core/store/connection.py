@@ -98,7 +98,7 @@ def transaction(connection: DuckDBPyConnection, database: Path) -> Iterator[None
         elif version < schema.VERSION:
             from melva_core.store.migration import upgrade_database  # Reading needs none of its imports.
 
-            upgrade_database(connection)
+            upgrade_database(connection, version)
         try:
             yield
         except BaseException:

@@ -1,6 +1,7 @@
-"""Brings a database or a load package of format 1 to format 2.
+"""Brings a database or a load package of an earlier format to the present one.
 
-Both hold the same tables, so both are converted by the same queries, over relations named `old_NAME`.
+Those of format 1 hold the same tables, so both are converted by the same queries, over relations named
+`old_NAME`.
 """
 
 import json
@@ -25,6 +26,13 @@ _REPLACED = (
     *("triples", "views", "view_columns"),
 )
 _CHUNK_ROWS = 20_000
+_COLUMNS_OF_FORMAT_3 = {
+    "sites": ["logged_run BIGINT"],
+    "pages": ["next_link VARCHAR"],
+    "leads": ["canonical VARCHAR"],
+    "rows": ["row_id BIGINT"],
+    "views": ["shown_run BIGINT", "language VARCHAR"],
+}
 
 # The new table, the old one that must be there, and the query. No version is current, so all is read again.
 _CONVERSIONS = (
@@ -78,8 +86,42 @@ _CONVERSIONS = (
 )
 
 
-def upgrade_database(connection: DuckDBPyConnection) -> None:
+def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
     """Works within the caller's transaction."""
+    if version == 1:
+        _from_format_1(connection)
+    else:
+        for table, columns in _COLUMNS_OF_FORMAT_3.items():
+            for column in columns:
+                connection.execute(f"ALTER TABLE _melva.{table} ADD COLUMN {column}")
+    schema.create(connection)
+    # No view has a `shown_run`, so the next build finds its versions by going through all the stored runs.
+    connection.execute(
+        """UPDATE _melva.rows r SET row_id = number
+               FROM (SELECT rowid AS place, row_number() OVER (ORDER BY rowid) AS number FROM _melva.rows)
+               WHERE r.rowid = place;
+           UPDATE _melva.sites SET logged_run = (
+               SELECT max(run_id) FROM _melva.runs WHERE status <> 'running' AND name IN sites)"""
+    )
+
+
+def upgrade_package(header: dict[str, Any], tables: Tables) -> tuple[Event | None, Tables]:
+    """The event and the tables of a package that an earlier format left in the outbox."""
+    if header["format"] == 1:
+        event, tables = _package_from_format_1(header["action"], header["details"], tables)
+    else:
+        event = package.event_from(header["event"])
+    return event, {name: _with_all_columns(table, COLUMNS[name]) for name, table in tables.items()}
+
+
+def _with_all_columns(table: pa.Table, columns: dict[str, pa.DataType]) -> pa.Table:
+    for name, kind in columns.items():
+        if name not in table.column_names:
+            table = table.append_column(name, pa.nulls(len(table), kind))
+    return table
+
+
+def _from_format_1(connection: DuckDBPyConnection) -> None:
     for name in _REPLACED:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
     connection.execute(
@@ -87,7 +129,7 @@ def upgrade_database(connection: DuckDBPyConnection) -> None:
            ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables';
            ALTER TABLE _melva.view_tables ADD COLUMN digest UBIGINT"""
     )
-    schema.create(connection)
+    schema.create_tables(connection)
     for name, table in _converted(connection, set(_REPLACED)):
         connection.register("converted", table)
         connection.execute(f"INSERT INTO _melva.{name} BY NAME FROM converted")
@@ -109,7 +151,7 @@ def upgrade_database(connection: DuckDBPyConnection) -> None:
     )
 
 
-def upgrade_package(action: str, details: dict[str, Any], old: Tables) -> tuple[Event | None, Tables]:
+def _package_from_format_1(action: str, details: dict[str, Any], old: Tables) -> tuple[Event | None, Tables]:
     event = _event(action, details, old)
     tables = {name: old[name] for name in COLUMNS.keys() & old.keys() - {"pages", "extractions"}}
     with duckdb.connect() as connection:
@@ -121,7 +163,9 @@ def upgrade_package(action: str, details: dict[str, Any], old: Tables) -> tuple[
         for name, table in _converted(connection, old.keys() - {"readings"}):
             tables[name] = pa.concat_tables([tables[name], table]) if name in tables else table
     if "pages" in old:
-        tables["pages"] = tables["pages"].select(list(COLUMNS["pages"]))
+        tables["pages"] = tables["pages"].select(
+            [n for n in COLUMNS["pages"] if n in tables["pages"].column_names]
+        )
         tables["extractions"] = tables["extractions"].append_column("language", old["pages"]["language"])
     elif "extractions" in old:
         languages = pa.nulls(len(old["extractions"]), pa.string())

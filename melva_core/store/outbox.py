@@ -6,24 +6,21 @@ import zipfile
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import get_args
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from pydantic import TypeAdapter
 
 from melva_core.errors import UsageError
 from melva_core.store import schema
 from melva_core.store.connection import writing
 from melva_core.store.locking import Busy, StoreError
 from melva_core.store.migration import upgrade_package
-from melva_core.store.package import Counts, Event, LoadPackage, RunStarted
+from melva_core.store.package import Counts, LoadPackage, RunStarted, event_from
 from melva_core.store.vacuum import Vacuum
 from melva_core.store.writer import write
 
 # Long enough for a query or another run's transaction to end; short enough not to stall the workers.
 _FIRST_WAIT_SECONDS = 2.0
-_EVENTS = {kind.__name__: kind for kind in get_args(Event)}
 
 
 class _OtherDatabase(StoreError):
@@ -134,12 +131,10 @@ def load(path: Path) -> LoadPackage:
                 raise UsageError(f"{path}: left by a newer Melva. Upgrade Melva to land it")
             names = [name for name in archive.namelist() if name.endswith(".arrow")]
             tables = {Path(name).stem: pa.ipc.open_stream(archive.read(name)).read_all() for name in names}
-        if header["format"] == 1:
-            event, tables = upgrade_package(header["action"], header["details"], tables)
+        if header["format"] < schema.VERSION:
+            event, tables = upgrade_package(header, tables)
         else:
-            event = header["event"] and TypeAdapter(_EVENTS[header["event"][0]]).validate_python(
-                header["event"][1]
-            )
+            event = event_from(header["event"])
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise UsageError(f"{path}: damaged ({error}). Delete it; its pages will be read again") from error
     counts, at = Counts(**header["counts"]), datetime.fromisoformat(header["at"])

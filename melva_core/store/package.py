@@ -2,10 +2,11 @@
 
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal, get_args
 from uuid import uuid4
 
 import pyarrow as pa
+from pydantic import TypeAdapter
 
 Tables = dict[str, pa.Table]  # By the names in `packing.COLUMNS`.
 
@@ -115,6 +116,15 @@ Event = (
     | PatternsChecked
     | ViewsRequested
 )
+
+
+def event_from(saved: tuple[str, dict[str, Any]] | None) -> Event | None:
+    """The event that the outbox has saved as its name and its fields."""
+    if saved is None:
+        return None
+    kinds = {kind.__name__: kind for kind in get_args(Event)}
+    event: Event = TypeAdapter(kinds[saved[0]]).validate_python(saved[1])
+    return event
 
 
 @dataclass(frozen=True, slots=True)

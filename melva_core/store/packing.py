@@ -38,7 +38,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "pages": _PAGE
     | {"fetched_at": _TIME, "content_type": _TEXT, "body_hash": _TEXT, "snapshot_hash": _TEXT}
     | {"stylesheets": pa.list_(pa.struct({"url": _TEXT, "hash": _TEXT})), "content_hash": _TEXT}
-    | {"content_language": _TEXT}
+    | {"content_language": _TEXT, "next_link": _TEXT}
     | {"unrendered": _FLAG},  # Chromium was needed, and failed.
     "blobs": {"hash": _TEXT, "size": pa.int64(), "zstd": pa.large_binary()},
     "extractions": _PAGE
@@ -65,7 +65,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
     "leads": _PAGE
     | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
-    | {"records": pa.binary(), "items": _TEXTS},
+    | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT},
     "followed": _PAGE | {"listing": _TEXT, "page_number": _INT},
     "unlisted": _PAGE,  # No listing leads to them any more, whatever they answer.
     "stale": _PAGE | {"stale": _TEXT},
@@ -94,7 +94,7 @@ class Packer:
         snapshot = None if page.snapshot is None else self._blob(page.snapshot.encode(errors="surrogatepass"))
         sheets = [(url, self._blob(sheet)) for url, sheet in page.stylesheets]
         stored = (page.content_type, self._blob(page.body), snapshot, sheets, content, page.content_language)
-        self.add("pages", [(page.site, page.url, utc_now(), *stored, unrendered)])
+        self.add("pages", [(page.site, page.url, utc_now(), *stored, page.next_link, unrendered)])
 
     def add_extraction(
         self, page: "Page", content: str, language: str | None, extractor: str, version: str, found: Tuples

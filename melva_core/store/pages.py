@@ -14,7 +14,15 @@ from melva_core.document.page import Page
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.package import Tables
 
-_CONTENT = ("url", "content_type", "content_language", "body_hash", "snapshot_hash", "stylesheets")
+_CONTENT = (
+    "url",
+    "content_type",
+    "content_language",
+    "next_link",
+    "body_hash",
+    "snapshot_hash",
+    "stylesheets",
+)
 
 
 class StoredRow(NamedTuple):
@@ -139,6 +147,7 @@ def _unpacked(
             stylesheets=tuple((sheet["url"], stylesheet(sheet["hash"])) for sheet in sheets),
             snapshot=None if snapshot is None else content(snapshot).decode(errors="surrogatepass"),
             content_language=language,
+            next_link=next_link,
         )
-        for url, content_type, language, body, snapshot, sheets in rows
+        for url, content_type, language, next_link, body, snapshot, sheets in rows
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 # Of the database and the outbox alike. Raising it takes a step in migration.py.
-VERSION = 2
+VERSION = 3
 # A record as JSON, from a stored row and, for a matrix, its value `v`. `Fact.to_json` writes the same.
 RECORD = """CASE WHEN layout = 'matrix'
     THEN concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
@@ -18,10 +18,18 @@ RECORD = """CASE WHEN layout = 'matrix'
 
 def create(connection: DuckDBPyConnection) -> None:
     """Adds the tables that are missing, and replaces the views."""
-    for name in ("tables.sql", "views.sql"):
-        statements = Path(__file__).with_name(name).read_text(encoding="utf-8")
-        connection.execute(statements.replace("$RECORD", RECORD))
+    create_tables(connection)
+    connection.execute(_statements("views.sql").replace("$RECORD", RECORD))
     connection.execute(f"UPDATE _melva.format SET version = {VERSION}")
+
+
+def create_tables(connection: DuckDBPyConnection) -> None:
+    """Adds the tables that are missing."""
+    connection.execute(_statements("tables.sql"))
+
+
+def _statements(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def stored_version(connection: DuckDBPyConnection) -> int | None:

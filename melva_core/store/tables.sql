@@ -9,7 +9,8 @@ CREATE TABLE IF NOT EXISTS _melva.format AS SELECT 0 AS version;
 CREATE TABLE IF NOT EXISTS _melva.sites (
     key VARCHAR, name VARCHAR, stale VARCHAR,
     crawl_since TIMESTAMP,  -- The start of a crawl that has not ended.
-    views_due BOOLEAN, accept_loss BOOLEAN, retype BOOLEAN  -- What was asked of the next build of its views.
+    views_due BOOLEAN, accept_loss BOOLEAN, retype BOOLEAN,  -- What was asked of the next build of its views.
+    logged_run BIGINT  -- No change is logged for the runs up to this one, as a migration has brought theirs.
 );
 CREATE TABLE IF NOT EXISTS _melva.runs (
     run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
@@ -36,13 +37,15 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     body_hash VARCHAR, snapshot_hash VARCHAR, stylesheets STRUCT(url VARCHAR, hash VARCHAR)[],
     content_hash VARCHAR, content_language VARCHAR,
     ending TINYINT, failed_requests VARCHAR[],  -- How whole it came, to judge its next version by.
-    stale VARCHAR  -- Why the last attempt to refresh it failed, if it did.
+    stale VARCHAR,  -- Why the last attempt to refresh it failed, if it did.
+    next_link VARCHAR  -- The next page that its Link header names.
 );
 
 -- Listings: where each page leads, and which pages were read because a listing led to them.
 CREATE TABLE IF NOT EXISTS _melva.leads (
     site VARCHAR, url VARCHAR, content_hash VARCHAR,
-    next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[]
+    next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[],
+    canonical VARCHAR  -- The address that the page gives as its own.
 );
 CREATE TABLE IF NOT EXISTS _melva.followed (
     site VARCHAR, url VARCHAR,
@@ -73,7 +76,8 @@ CREATE TABLE IF NOT EXISTS _melva.rows (
         model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN
     )[],
     valid_from TIMESTAMP, valid_to TIMESTAMP,
-    shape VARCHAR  -- Of its record set, once the version has ended.
+    shape VARCHAR,  -- Of its record set, once the version has ended.
+    row_id BIGINT
 );
 CREATE TABLE IF NOT EXISTS _melva.changes (
     run_id BIGINT, changed_at TIMESTAMP, site VARCHAR, url VARCHAR, entity VARCHAR, table_index INTEGER,
@@ -110,6 +114,8 @@ CREATE TABLE IF NOT EXISTS _melva.seeds (
     model VARCHAR, file VARCHAR, line INTEGER, page VARCHAR, relation VARCHAR, value VARCHAR
 );
 CREATE TABLE IF NOT EXISTS _melva.rules (site VARCHAR, model VARCHAR, request VARCHAR, rules VARCHAR);
+-- What a person has taught a site by `seed-expand`, beyond what melva.toml says.
+CREATE TABLE IF NOT EXISTS _melva.taught (site VARCHAR, request JSON);
 CREATE TABLE IF NOT EXISTS _melva.triple_corrections (site VARCHAR, corrections VARCHAR);
 -- The pages that gave no triple, and are not plainly listings or the like.
 CREATE TABLE IF NOT EXISTS _melva.blanks (site VARCHAR, url VARCHAR, extractor VARCHAR, blank VARCHAR);
@@ -124,7 +130,16 @@ CREATE TABLE IF NOT EXISTS _melva.view_settings (site VARCHAR, settings JSON);
 CREATE TABLE IF NOT EXISTS _melva.views (
     site VARCHAR, view_id INTEGER, view_name VARCHAR, given_name VARCHAR, kind VARCHAR, layout VARCHAR,
     table_count BIGINT, row_count BIGINT, fingerprint VARCHAR,
-    type_settings VARCHAR, total_labels VARCHAR[], stale VARCHAR
+    type_settings VARCHAR, total_labels VARCHAR[], stale VARCHAR,
+    shown_run BIGINT, language VARCHAR  -- The run whose rows it shows, and the language of their pages.
+);
+-- The versions of each view's records. Each has the texts of the stored row in which it was last seen.
+CREATE TABLE IF NOT EXISTS _melva.versions (
+    site VARCHAR, view_id INTEGER, row_id BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP
+);
+-- The decimal marks and orders of dates that a site has given up, each for the rows stored before `until`.
+CREATE TABLE IF NOT EXISTS _melva.past_conventions (
+    site VARCHAR, view_id INTEGER, field VARCHAR, convention VARCHAR, until TIMESTAMP
 );
 CREATE TABLE IF NOT EXISTS _melva.view_columns (
     site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,

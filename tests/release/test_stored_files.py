@@ -56,8 +56,8 @@ def expected(name):
 
 
 @only_of(max(CONFIGS))
-def test_the_present_format_has_stored_files(released_format):
-    assert released_format == schema.VERSION
+def test_every_earlier_format_has_stored_files():
+    assert set(CONFIGS) >= set(range(1, schema.VERSION))
 
 
 def test_it_is_read_without_being_changed(capsys):
