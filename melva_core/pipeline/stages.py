@@ -10,6 +10,7 @@ from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Response
+from melva_core.crawl.urls import page_url
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.pagination.next_page import next_page
@@ -220,12 +221,15 @@ def _with_lists(item: Item, page: Page, job: Job) -> Item:
 
 
 def _leads(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Grid]) -> Leads:
-    document, following = page.document, next_page(page.document)
+    document, following = page.document, page.next_link or next_page(page.document)
+    canonical = page_url(link) if (link := document.canonical_url()) else None
     main = next((each for each in lists if each.main and each.is_stored), None)
     if not (main or grids):
-        return text_leads(document.text_index)._replace(next_page=following) if following else Leads()
+        leads = text_leads(document.text_index) if following else Leads()
+        return leads._replace(next_page=following, canonical=canonical)
     return listing_leads(main.records if main else None, grids)._replace(
         next_page=following,
+        canonical=canonical,
         control=None if following else _control(page, job),
         template=main.signature.template if main and main.signature else None,
     )
