@@ -1,6 +1,7 @@
 """What can go wrong, in words that a user can act on."""
 
 import logging
+import shlex
 import traceback
 from dataclasses import dataclass, field
 
@@ -27,6 +28,13 @@ class Problem:
     message: str
     failure: bool = True  # False for a notice, which leaves the exit status at 0.
     traceback: str = field(default="", compare=False, repr=False)  # For the log, from whichever process.
+    # Names the loss that was refused, alike in each run that meets it. See `store/refusals.py`.
+    loss: str | None = None
+
+
+def accept_advice(site: str) -> str:
+    """The sentence that ends the message of a refused loss."""
+    return f"If the loss is real, run it again with `--site {shlex.quote(site)} --accept-loss`"
 
 
 def problem_of(site: str, url: str, stage: str, error: Exception) -> Problem:

@@ -10,7 +10,7 @@ from melva_core.crawl.request import Request
 from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.fetcher import BATCH_SECONDS, Fetcher
 from melva_core.pipeline.following.chain import Chain, Visit
-from melva_core.pipeline.following.endings import doubt_about
+from melva_core.pipeline.following.endings import doubt_about, loss_of
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.reach import WebReach
 from melva_core.pipeline.following.walk import Walk, fetch_along
@@ -81,7 +81,7 @@ class Follower:
                 self._note_probe(each.response.url, fetcher.visit(each, result))
         for chain, (result, place) in self._endings.items():
             url = listings.visits[chain.at].url
-            if self._updater.accept_loss or not (doubt := doubt_about(listings, chain)):
+            if loss_of(chain) in self._updater.accepted or not (doubt := doubt_about(listings, chain)):
                 self._write(result, {url: place}, chain.depth)
             elif url:
                 self._updater.mark_stale({url: doubt})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from melva_core.errors import Problem, problem_of
+from melva_core.errors import Problem, accept_advice, problem_of
 from melva_core.extract.lists.stages import may_gain
 from melva_core.extract.lists.templates import ListTemplate, new_patterns
 from melva_core.extract.records import RecordSet
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 Entities = Mapping[str, tuple[RecordSet, ...]]  # By URL.
 
 _REPAIR_PAGES = 40
-_ACCEPT = "If the loss is real, run `melva run --accept-loss`"
 _log = logging.getLogger(__name__)
 
 
@@ -55,9 +54,9 @@ class SiteUpdater:
         accept_loss: bool = False,
     ) -> None:
         self.run, self.executor, self.job, self.state = run, executor, job, state
-        self.accept_loss = accept_loss
+        self.accepted = state.refused_losses if accept_loss else frozenset()  # As in `Problem.loss`.
         self.refused: set[str] = set()  # The stored pages for which a stand-in came.
-        self._watch = Watch(run.database, job.site, state)
+        self._watch = Watch(run.database, job.site, state, self.accepted)
         self._held = held
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
@@ -76,9 +75,7 @@ class SiteUpdater:
         packer.add("unchanged", ((site, url) for url in result.unchanged))
         packer.add("gone", ((site, url) for url in gone))
         tables, problems = result.tables | packer.tables(), list(result.problems)
-        urls = self._to_hold(result)
-        if not self.accept_loss:
-            urls |= self._watch.to_hold(result, addresses, gone)
+        urls = self._to_hold(result) | self._watch.to_hold(result, addresses, gone)
         # Another address may lead to a page that is held already.
         urls |= self._held_urls.intersection(address.page_url for address in addresses)
         if urls:
@@ -139,8 +136,10 @@ class SiteUpdater:
         self._held_urls -= refused
         self._held_notices = [each for each in self._held_notices if each.url not in refused]
         self._damage = {url: damage for url, damage in self._damage.items() if url not in refused}
+        site = self.job.site
+        kept = f"Its rows are kept, but stale. {accept_advice(site)}"
         problems = [
-            Problem(self.job.site, url, "crawl", f"{reason}. Its rows are kept, but stale. {_ACCEPT}")
+            Problem(site, url, "crawl", f"{reason}. {kept}", loss=refusals.losses.get(url))
             for url, reason in refusals.stale.items()
         ]
         self._land({}, problems, refusals.stale)
@@ -187,15 +186,17 @@ class SiteUpdater:
             cause = problem_of(site, site, failed.step, failed.cause).message
             rules = None
             reason = f"the patterns of {names} no longer match, and learning them failed: {cause}"
-        if rules and not self.accept_loss and (lost := corrected.carried_into(rules).lost(pages, facts)):
+        loss = f"patterns {names}"
+        is_accepted = loss in self.accepted
+        if rules and not is_accepted and (lost := corrected.carried_into(rules).lost(pages, facts)):
             rules = None
             reason = f"the site has changed, and pin or drop leaves no pattern that finds {', '.join(lost)}"
-        if rules is None and self.accept_loss:
+        if rules is None and is_accepted:
             self._read_triples(old)
             return None
         if rules is None:
-            message = f"{reason}. Its triples are kept, but stale. Give it new seeds. {_ACCEPT}"
-            self.run.write(problems=[Problem(site, site, "redesign", message)])
+            message = f"{reason}. Its triples are kept, but stale. Give it new seeds. {accept_advice(site)}"
+            self.run.write(problems=[Problem(site, site, "redesign", message, loss=loss)])
             return reason
         seeds = patterns.stored_seeds(database, old.model)
         self.run.flush()  # It notices a database that has been moved.

@@ -19,6 +19,7 @@ from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.outbox import waiting_files
 from melva_core.store.patterns import rules_of
+from melva_core.store.refusals import refused_losses
 
 
 class KnownPage(NamedTuple):
@@ -82,6 +83,7 @@ class CrawlState:
     rules: StoredRules | None
     stale: bool
     list_templates: list[ListTemplate]
+    refused_losses: frozenset[str]
 
 
 def load_crawl_state(database: Path, site: str, corrections: Collection[str] = ()) -> CrawlState:
@@ -119,7 +121,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         ).fetchall()
         rules = next(iter(rules_of(connection, site)), None)
         decisions = stored_decisions(connection, site, corrections)
-        list_templates = stored_templates(connection, site)
+        list_templates, refused = stored_templates(connection, site), refused_losses(connection, site)
     return CrawlState(
         {
             url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
@@ -131,6 +133,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
         rules,
         stale is not None,
         list_templates,
+        refused,
     )
 
 

@@ -28,6 +28,7 @@ _REPLACED = (
 _CHUNK_ROWS = 20_000
 _COLUMNS_OF_FORMAT_3 = {
     "sites": ["logged_run BIGINT"],
+    "problems": ["loss VARCHAR"],
     "pages": ["next_link VARCHAR"],
     "leads": ["canonical VARCHAR"],
     "rows": ["row_id BIGINT"],
@@ -126,6 +127,7 @@ def _from_format_1(connection: DuckDBPyConnection) -> None:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
     connection.execute(
         """ALTER TABLE _melva.runs ADD COLUMN cards BIGINT DEFAULT 0;
+           ALTER TABLE _melva.problems ADD COLUMN loss VARCHAR;
            ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables';
            ALTER TABLE _melva.view_tables ADD COLUMN digest UBIGINT"""
     )

@@ -71,7 +71,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "stale": _PAGE | {"stale": _TEXT},
     "unchanged": _PAGE,
     "gone": _PAGE,
-    "problems": _PAGE | {"stage": _TEXT, "message": _TEXT, "failure": _FLAG},
+    "problems": _PAGE | {"stage": _TEXT, "message": _TEXT, "failure": _FLAG, "loss": _TEXT},
 }
 
 
@@ -161,7 +161,7 @@ def _compressed(content: bytes) -> tuple[int, bytes]:
 
 
 def problem_tables(problems: Sequence[Problem]) -> Tables:
-    rows = [(p.site, p.url, p.stage, p.message, p.failure) for p in problems]
+    rows = [(p.site, p.url, p.stage, p.message, p.failure, p.loss) for p in problems]
     return {"problems": to_arrow(rows, COLUMNS["problems"])} if rows else {}
 
 

@@ -22,7 +22,8 @@ CREATE TABLE IF NOT EXISTS _melva.runs (
 );
 CREATE TABLE IF NOT EXISTS _melva.packages (key VARCHAR, written_at TIMESTAMP);
 CREATE TABLE IF NOT EXISTS _melva.problems (
-    run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN
+    run_id BIGINT, site VARCHAR, url VARCHAR, stage VARCHAR, message VARCHAR, failure BOOLEAN,
+    loss VARCHAR  -- What `--accept-loss` would accept in the next run.
 );
 
 -- The crawl state, and the pages themselves.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from melva_core.errors import Problem
+from melva_core.errors import Problem, accept_advice
 from melva_core.pipeline.following.chain import Chain
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.notices import STAGE, notices
@@ -37,6 +37,10 @@ def doubt_about(listings: Listings, chain: Chain) -> str | None:
     return f"{ending}. It used to go on to a last page" if had_last_page and not was_emptied else None
 
 
+def loss_of(chain: Chain) -> str:
+    return f"listing {chain.end} {len(chain.pages)} {chain.start}"
+
+
 def end_listings(updater: SiteUpdater, known: KnownListings, found: Sequence[Listings]) -> None:
     """Call it once the guards have judged the site's pages."""
     site, unlisted = updater.job.site, []
@@ -46,16 +50,20 @@ def end_listings(updater: SiteUpdater, known: KnownListings, found: Sequence[Lis
         problems += notices(listings)
         broken = False
         for chain in listings.chains:
-            doubt = None if updater.accept_loss else doubt_about(listings, chain)
+            is_accepted = loss_of(chain) in updater.accepted
+            doubt = None if is_accepted else doubt_about(listings, chain)
             if doubt:
-                message = f"{doubt}. Its rows are kept. If the loss is real, run `melva run --accept-loss`"
-                problems.append(Problem(site, chain.start, STAGE, message))
+                message = f"{doubt}. Its rows are kept. {accept_advice(site)}"
+                problems.append(Problem(site, chain.start, STAGE, message, loss=loss_of(chain)))
+            elif _falls_short(listings, chain) and not is_accepted:
+                message = f"the listing was not read as far as before. {accept_advice(site)}"
+                problems.append(Problem(site, chain.start, STAGE, message, False, loss=loss_of(chain)))
             pages = [*chain.pages, *listings.unreached(chain)]
             if (end := listings.visits.get(chain.at)) and end.url and end.kind != "page":
                 pages.append(end.url)
             refused = next((url for url in pages if url in updater.refused), None)
             failure = bool(doubt or refused) or chain.end == "failed"
-            if failure or (_falls_short(listings, chain) and not updater.accept_loss):
+            if failure or (_falls_short(listings, chain) and not is_accepted):
                 breaks += (Break(url, refused or chain.at, failure) for url in pages)
                 broken = True
             else:

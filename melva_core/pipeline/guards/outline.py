@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import NamedTuple
 
 from melva_core.document.boilerplate import in_boilerplate
@@ -11,6 +12,7 @@ from melva_core.document.text_index import TextIndex
 _WORD = re.compile(r"\w+")
 _VARYING = re.compile(r"\S*[\d/%]\S*")  # A clock, a request id, an echoed address.
 _LONGEST_TEXT = 300  # Characters. The start of a text tells it from others.
+_OPENING_TEXTS = 3
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ASIDE = frozenset({"a", "header", "aside"})
 
@@ -32,6 +34,12 @@ class Outline:
     def body(self) -> int:
         """A hash that pages share if they differ only in what varies from one request to the next."""
         return hash(frozenset(steady(line.text) for line in self.lines) - {""})
+
+    @property
+    def opening(self) -> str:
+        """A digest of its first texts. It tells one notice from another, whatever rotates below them."""
+        texts = [text for line in self.lines if line.is_own and (text := steady(line.text))][:_OPENING_TEXTS]
+        return sha256(repr((texts, self.has_password)).encode()).hexdigest()[:16]
 
 
 def outline_of(page: Page) -> Outline:

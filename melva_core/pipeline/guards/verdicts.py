@@ -23,6 +23,11 @@ class Case:
     is_cut: bool = False
     failed_request: str | None = None  # One that did not fail for the stored page.
     came_is_stored: bool = False
+    opening: str = ""  # Of the page that came.
+
+    @property
+    def loss(self) -> str:
+        return f"stand-in {self.opening} {self.stored}"
 
 
 def verdicts(cases: Sequence[Case], pages_with_rows: int) -> dict[Case, str]:

@@ -1,7 +1,7 @@
 """Notes, while a site comes in, what would cost stored rows, and judges it once the whole site is in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class _Arrival(NamedTuple):
 @dataclass(slots=True)
 class Refusals:
     stale: dict[str, str] = field(default_factory=dict)  # The stored pages that stay, each with the reason.
+    losses: dict[str, str] = field(default_factory=dict)  # For some of them, as in `Problem.loss`.
     pages: set[str] = field(default_factory=set)  # What came under these URLs is not written.
     addresses: set[str] = field(default_factory=set)  # Nor is what became of these.
 
@@ -34,8 +35,9 @@ class Refusals:
 class Watch:
     """One site's, for one run."""
 
-    def __init__(self, database: Path, site: str, state: CrawlState) -> None:
-        self._database, self._site, self._state = database, site, state
+    def __init__(self, database: Path, site: str, state: CrawlState, accepted: Container[str]) -> None:
+        """`accepted` has the losses that are to be believed."""
+        self._database, self._site, self._state, self._accepted = database, site, state, accepted
         self._suspects: dict[str, _Arrival] = {}  # Stored pages that came with less than they had.
         self._bystanders: set[str] = set()  # Pages with no rows to lose, which may be stand-ins as well.
         self._moves: dict[str, tuple[str, str]] = {}  # By address: the page it led to, and now leads to.
@@ -69,9 +71,10 @@ class Watch:
         for address, move in self._moves.items():
             moved[move].append(address)
         reasons = verdicts(list(cases), sum(bool(page.tally) for page in self._state.pages.values()))
+        reasons = {case: reason for case, reason in reasons.items() if case.loss not in self._accepted}
         successors = {case.came for case in cases if case not in reasons}
         for case, reason in reasons.items():
-            refusals.stale[case.stored] = reason
+            refusals.stale[case.stored], refusals.losses[case.stored] = reason, case.loss
             refusals.addresses.update(moved[case.stored, case.came])
             if case.came == case.stored or not (case.came_is_stored or case.came in successors):
                 refusals.pages.add(case.came)
@@ -164,7 +167,8 @@ class Watch:
                 lost = set(self._stored_tally(stored.url) - tally)
                 comparison = compare(old, new, rows, lost, tally)
                 is_stored = url in self._state.pages
-                yield Case(stored.url, url, comparison, bool(lost), is_cut, failed, is_stored), new.body
+                case = Case(stored.url, url, comparison, bool(lost), is_cut, failed, is_stored, new.opening)
+                yield case, new.body
 
     def _refuse_bystanders(
         self, held: Iterable[Tables], bodies: set[int], successors: set[str], refusals: Refusals
@@ -188,8 +192,10 @@ class Watch:
         gone = with_rows.intersection(self._gone.values())
         alive = (self._changed | (self._reached & with_rows)) - refusals.pages
         if len(gone) > 1 and 2 * len(gone | refusals.stale.keys()) > len(with_rows) and not alive:
-            refusals.stale |= dict.fromkeys(self._gone.values(), "the site's pages are all gone at once")
-            refusals.addresses.update(self._gone)
+            for address, url in self._gone.items():
+                if (loss := f"gone {url}") not in self._accepted:
+                    refusals.stale[url], refusals.losses[url] = "the site's pages are all gone at once", loss
+                    refusals.addresses.add(address)
 
     def _refuse_links(self, refusals: Refusals) -> None:
         """What only a stand-in links to is no part of the site."""
