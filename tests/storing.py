@@ -7,7 +7,7 @@ from melva_core.document.page import Page
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.tables.stages import PageTables
 from melva_core.store.package import RunStarted
-from melva_core.store.packing import Packer, record_set_tuples, table_tuples
+from melva_core.store.packing import COLUMNS, Packer, record_set_tuples, table_tuples
 from melva_core.store.runs import logged_run
 
 
@@ -34,16 +34,25 @@ def entity(subject, *pairs):
     return RecordSet(0, "entity", (Row(tuple(values), subject, "page"),))
 
 
-def packed(pages, site="ferries", rejections=(), unrendered=False, model="m"):
-    """`pages` has the record sets of each URL or Page. Both extractors count as having read it."""
+def cards(*records):
+    rows = (
+        Row(tuple(Value(*field) for field in record.items()), key=record.get("link")) for record in records
+    )
+    return RecordSet(0, "list", tuple(rows), "Stock", template="cards")
+
+
+def packed(pages, site="ferries", rejections=(), unrendered=False, model="m", language=None):
+    """`pages` has the record sets of each URL or Page. The extractors count as having read it."""
     packer = Packer()
     for key, sets in pages.items():
         page = key if isinstance(key, Page) else Page(site, key, ascii((key, sets)).encode())
         content = content_hash(page)
         packer.add_page(page, content, unrendered=unrendered)
-        tables = [each for each in sets if each.layout != "entity"]
+        tables = [each for each in sets if each.layout not in ("entity", "list")]
         found = record_set_tuples("tables", tables) | table_tuples(tables, PageTables(rejections=rejections))
-        packer.add_extraction(page, content, None, "tables", "v", found)
+        packer.add_extraction(page, content, language, "tables", "v", found)
+        if lists := [each for each in sets if each.layout == "list"]:
+            packer.add_extraction(page, content, language, "lists", "v", record_set_tuples("lists", lists))
         found = record_set_tuples("triples", [each for each in sets if each.layout == "entity"], model)
         packer.add_extraction(page, content, None, "triples", "v", found)
     return packer.tables()
@@ -63,3 +72,10 @@ def store(database, pages, site="ferries", problems=(), **options):
 def rows(database, query):
     with duckdb.connect(database, read_only=True) as connection:
         return connection.execute(query).fetchall()
+
+
+def leads(site, url, content, **values):
+    """A row for the table of a page's leads."""
+    return tuple(
+        ({"site": site, "url": url, "content_hash": content} | values).get(n) for n in COLUMNS["leads"]
+    )

@@ -91,7 +91,7 @@ def build_rows(
         selected += [f"{_remark(types)} AS remark", f"{_LABEL} AS label"]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE typed AS
-            SELECT member, record_index, valid_from, {", ".join(selected)} FROM staged"""
+            SELECT member, record_index, row_id, {", ".join(selected)} FROM staged"""
     )
     sql_types = _types(connection, "typed")
     columns = {replace(column, type=sql_types[f"t{n}"]): f"typed.t{n}" for n, column in enumerate(values)}
@@ -124,7 +124,7 @@ def build_rows(
     total = "if(marked, label, NULL)" if view.has_totals else "NULL::VARCHAR"
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE built AS
-            SELECT member, record_index, url, caption, valid_from, {total} AS total,
+            SELECT member, record_index, url, caption, typed.row_id, {total} AS total,
                    {", ".join(f"{sql} AS t{n}" for n, sql in enumerate(outputs.values()))}
             FROM {source} ORDER BY member, record_index"""
     )
@@ -154,7 +154,7 @@ def build_past_rows(
     selected = (f"({sql_of(column)})::{column.type} AS t{n}" for n, column in enumerate(columns))
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE past AS
-            SELECT member, record_index, url, caption, valid_from, valid_to, {", ".join(selected)}
+            SELECT member, record_index, url, caption, staged.row_id, {", ".join(selected)}
             FROM staged JOIN members USING (member)""",
         {"labels": list(total_labels)} if view.has_totals else {},
     )

@@ -1,23 +1,27 @@
 """What is particular to the view of a list: its name, and that a record on several pages is one row."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from babel import Locale
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.addresses import is_address, untracked
 from melva_core.datasets.catalogue import View
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, joined
 from melva_core.document.urls import is_web
+from melva_core.extract.ages import age_in
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"index", "default", "page", "pages", "search", "list", "category", "collections"})
+_MOST_RIVALS = 100  # Of one link. It bounds the time for a listing whose cards all have the same.
 # In the order in which a person would page through them.
 PAGE_ORDER = "length(url), url"
 _CONTENT = "md5_number(list_sort([[f.name, f.text] FOR f IN fields IF f.text IS NOT NULL])::JSON::VARCHAR)"
@@ -47,35 +51,59 @@ def index_cards(connection: DuckDBPyConnection) -> None:
     """Notes what tells the copied cards apart, as their fields are costly to hash and to sort."""
     connection.execute(
         f"""CREATE TABLE _melva.cards AS
-            SELECT rowid AS place, view_id, url, set_index, row_index, key, valid_from, valid_to,
-                   {_CONTENT} AS content, md5_number(concat(key, fields[1].text)) AS link
+            SELECT row_id, view_id, url, set_index, row_index, key, valid_from, valid_to,
+                   {_CONTENT} AS content,
+                   md5_number(concat(split_part(key, '?', 1), fields[1].text)) AS likeness
             FROM _melva.view_rows WHERE extractor = 'lists'"""
     )
 
 
-def current_records(connection: DuckDBPyConnection, view: View) -> str:
-    """A query for the view's current rows, with each record once."""
-    connection.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS {distinct_records(view)}")
-    return """SELECT place, v.* REPLACE (chosen.valid_from AS valid_from)
-              FROM _melva.view_rows v JOIN chosen ON v.rowid = place"""
+def distinct_records(connection: DuckDBPyConnection, view: View, valid: str, locale: Locale | None) -> str:
+    """A query for the `row_id` of each record among the view's cards that were `valid` at one time.
 
-
-def distinct_records(view: View, valid: str = "valid_to IS NULL") -> str:
-    """A query for the `place` of each record among the view's cards that were `valid` at one time.
-
-    A link names a record only if no page uses it for two. Then the record's first page has the say.
-    Without such a link, only rows that say the same are one, and twins on one page stay two.
+    Cards are one record if they say the same, or if one has the link of another and all else that it says.
+    Twins with no link on one page stay two. The query holds until this is called again.
     """
-    return f"""
-        WITH own AS (FROM _melva.cards WHERE view_id = {view.view_id} AND {valid}),
-        links AS (SELECT bool_and(n = 1) AS name_records FROM (
-            SELECT count(DISTINCT content) AS n FROM own WHERE key IS NOT NULL GROUP BY url, key)),
-        named AS (
-            SELECT *, if(name_records AND key IS NOT NULL, link, content) AS id,
-                if(key IS NULL, row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1) AS twin
-            FROM own, links)
-        SELECT place, content, min(valid_from) OVER (PARTITION BY content, twin) AS valid_from FROM named
-        QUALIFY row_number() OVER (PARTITION BY id, twin ORDER BY {PAGE_ORDER}, set_index, row_index) = 1"""
+    order = f"{PAGE_ORDER}, set_index, row_index"
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE records AS
+            SELECT row_id, key, likeness FROM (
+                SELECT *, if(key IS NULL, row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1)
+                    AS twin
+                FROM _melva.cards WHERE view_id = {view.view_id} AND {valid})
+            QUALIFY row_number() OVER (PARTITION BY content, twin ORDER BY {order}) = 1"""
+    )
+    alike = connection.execute(
+        f"""SELECT list((row_id, key, [(f.name, f.text) FOR f IN fields IF f.text IS NOT NULL])
+                        ORDER BY {order})
+            FROM (SELECT row_id, likeness FROM records WHERE key IS NOT NULL
+                  QUALIFY count(*) OVER (PARTITION BY likeness) > 1)
+            JOIN (FROM _melva.view_rows WHERE view_id = {view.view_id}) USING (row_id)
+            GROUP BY likeness"""
+    ).fetchall()
+    if copies := [row_id for (group,) in alike for row_id in _copies(group, locale)]:
+        connection.execute("DELETE FROM records WHERE row_id IN (SELECT unnest(?))", [copies])
+    return "SELECT row_id FROM records"
+
+
+def _copies(cards: Sequence[tuple[int, str, list[tuple[str, str]]]], locale: Locale | None) -> Iterator[int]:
+    """The cards that say no more than another with their link, such as a featured copy with its badge."""
+
+    def lasting(text: str, key: str) -> str:
+        """Two pages are two requests, which may differ in an image's signature or in "5 minutes ago"."""
+        if is_address(text):
+            return untracked(text) if text == key else text.partition("?")[0]
+        return age.rest if (age := age_in(text, locale)) and age.is_past else text
+
+    said = [
+        (row_id, untracked(key), {(n, lasting(t, key)) for n, t in values}) for row_id, key, values in cards
+    ]
+    fullest: dict[str, list[set[tuple[str, str]]]] = defaultdict(list)
+    for row_id, link, values in sorted(said, key=lambda card: -len(card[2])):
+        if any(values <= other for other in fullest[link][:_MOST_RIVALS]):
+            yield row_id
+        else:
+            fullest[link].append(values)
 
 
 def link_to_entities(connection: DuckDBPyConnection, site: str, labels: Sequence[str]) -> None:

@@ -27,6 +27,8 @@ class View:
     fingerprint: str | None  # Of the rows and settings that it was last built from.
     type_settings: str | None = None  # Those under which its types were decided.
     total_labels: list[str] | None = None  # Of all the rows that it has ever marked as totals.
+    shown_run: int | None = 0  # The run whose rows it shows. None if its versions are yet to be found.
+    language: str | None = None  # That of its pages then.
 
     @property
     def table(self) -> str:
@@ -78,7 +80,7 @@ class Column:
 def stored_views(connection: DuckDBPyConnection) -> list[View]:
     rows = connection.execute(
         """SELECT site, view_id, view_name, given_name, kind, layout, fingerprint, type_settings,
-                  total_labels FROM _melva.views ORDER BY view_id"""
+                  total_labels, shown_run, language FROM _melva.views ORDER BY view_id"""
     )
     return [View(*row) for row in rows.fetchall()]
 
@@ -93,7 +95,8 @@ def add_views(connection: DuckDBPyConnection, views: Sequence[View]) -> None:
     types |= dict.fromkeys(("view_name", "given_name", "kind", "layout"), pa.string())
     connection.register("new_views", to_arrow(rows, types))
     connection.execute(
-        "INSERT INTO _melva.views BY NAME SELECT *, 0 AS table_count, 0 AS row_count FROM new_views"
+        """INSERT INTO _melva.views BY NAME
+           SELECT *, 0 AS table_count, 0 AS row_count, 0 AS shown_run FROM new_views"""
     )
 
 
@@ -132,18 +135,28 @@ def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[T
     )
 
 
-def adopt(connection: DuckDBPyConnection, view_ids: Sequence[int]) -> None:
-    """Takes over all that the copy in `memory` says of these views."""
-    chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
-    for name in ("view_columns", "misfits", "holds"):
+def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[int]) -> None:
+    """Takes over what the copy in `memory` says of the `built` views, and the versions of the `shown`."""
+    tables = dict.fromkeys(("view_columns", "misfits", "holds"), built)
+    for name, view_ids in (tables | dict.fromkeys(("versions", "past_readings"), shown)).items():
+        chosen = f"view_id IN ({', '.join(map(str, view_ids)) or 'NULL'})"
         connection.execute(
             f"""DELETE FROM _melva.{name} WHERE {chosen};
                 INSERT INTO _melva.{name} FROM memory._melva.{name} WHERE {chosen}"""
         )
-    outcome = ("table_count", "row_count", "fingerprint", "type_settings", "total_labels", "stale")
+    outcome: tuple[str, ...] = (
+        "table_count",
+        "row_count",
+        "fingerprint",
+        "type_settings",
+        "total_labels",
+        "stale",
+    )
+    outcome += ("shown_run", "language")
     connection.execute(
         f"""UPDATE _melva.views old SET {", ".join(f"{name} = new.{name}" for name in outcome)}
-            FROM (FROM memory._melva.views WHERE {chosen}) new WHERE old.view_id = new.view_id"""
+            FROM (FROM memory._melva.views WHERE view_id IN ?) new WHERE old.view_id = new.view_id""",
+        [list(built)],
     )
 
 

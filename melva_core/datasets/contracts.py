@@ -1,30 +1,58 @@
-"""Says why the rows in `built` must not be published: too many misfits, or a broken contract."""
+"""Says why the rows in `built` must not be published: a column that cannot be read, or a broken contract."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.identity import Key
 from melva_core.datasets.misfits import Misfits
 from melva_core.datasets.names import quoted
 from melva_core.datasets.notices import describe_misfits
 from melva_core.datasets.settings import Contract
 from melva_core.datasets.types.profile import shown
+from melva_core.errors import accept_advice
 from melva_core.validation import suggestion
 
-_MOST_MISFITS = 0.2
 _ROWS = "FROM built WHERE total IS NULL"
 
 
-def misfit_breaches(misfits: Iterable[Misfits], contract: Contract) -> Iterator[str]:
+class Breach(NamedTuple):
+    reason: str
+    loss: str | None = None  # Its name, if `--accept-loss` can accept it.
+
+
+def misfit_breaches(
+    connection: DuckDBPyConnection,
+    view: View,
+    contract: Contract,
+    misfits: Iterable[Misfits],
+    old: Sequence[Column],
+) -> Iterator[Breach]:
+    """Words in place of some values cost only those. A full column that cannot be read holds its view."""
+    published = {column.source: column.name for column in old}
     for each in misfits:
-        terms = contract.columns.get(each.column.name)
+        terms, said = contract.columns.get(each.column.name), describe_misfits(each)
         if each.are_several and terms and terms.single:
-            yield f"{describe_misfits(each)}, and its contract says that it is single"
-        elif each.wrong > _MOST_MISFITS * each.values:
-            advice = "" if each.doubt else ". If the column has changed for good, run once with --retype"
-            yield describe_misfits(each) + advice
+            yield Breach(f"{said}, and its contract says that it is single")
+        elif each.doubt and 5 * each.wrong > each.values:  # A setting would mend it.
+            yield Breach(said)
+        elif _is_unreadable(each, _count(connection, _ROWS)):
+            if (name := published.get(each.column.source)) is None:
+                yield Breach(said)
+            elif _count(connection, f"FROM {view.table} WHERE {quoted(name)} IS NOT NULL") > 2 * (
+                each.values - each.wrong
+            ):
+                advice = (
+                    f"If the column has changed for good, run once with --retype. {accept_advice(view.site)}"
+                )
+                yield Breach(f"{said}. {advice}", f"values of view {view.view_id}: {each.column.field}")
+
+
+def _is_unreadable(misfits: Misfits, rows: int) -> bool:
+    return 2 * misfits.wrong > rows and (
+        misfits.wrong == misfits.values or 2 * misfits.figures > misfits.values
+    )
 
 
 def contract_breaches(
@@ -51,33 +79,24 @@ def contract_breaches(
         )
         if repeated := [text for (text,) in connection.execute(f"{query} LIMIT 3").fetchall() if text]:
             yield f"its key, {' and '.join(key)}, is the same in several rows: {shown(repeated)}"
-    if contract.min_rows:
-        [(rows,)] = connection.execute(f"SELECT count(*) {_ROWS}").fetchall()
-        if rows < contract.min_rows:
-            yield f"it has {rows:,} rows, and min_rows is {contract.min_rows:,}"
+    if contract.min_rows and (rows := _count(connection, _ROWS)) < contract.min_rows:
+        yield f"it has {rows:,} rows, and min_rows is {contract.min_rows:,}"
 
 
-def loss_breaches(
-    connection: DuckDBPyConnection,
-    view: View,
-    contract: Contract,
-    old: Sequence[Column],
-    columns: Sequence[Column],
-    key: Key | None,
-) -> Iterator[str]:
-    """Rows go by their key. With none, only their number can tell."""
-    before = {(column.source, column.type): column.name for column in old}
-    parts = {n: before.get((columns[n].source, columns[n].type)) for n in (key.columns if key else ())}
-    pairs = [(quoted(name), f"t{n}") for n, name in parts.items() if name]
-    if key and not key.spans_pages:
-        pairs.append(("url", "url"))
-    olds, news = (", ".join(side) for side in zip(("1", "1"), *pairs, strict=True))
-    [(rows, removed)] = connection.execute(
-        f"""SELECT (SELECT count(*) FROM {view.table}), count(*)
-            FROM (SELECT {olds} FROM {view.table} EXCEPT ALL SELECT {news} FROM built)"""
-    ).fetchall()
-    if removed > contract.most_removed(rows):
-        yield (
-            f"{removed:,} of its {rows:,} rows would go, and max_removed is {contract.max_removed}. "
-            "If they are really gone, run once with --accept-loss"
-        )
+def loss_breach(
+    connection: DuckDBPyConnection, view: View, contract: Contract, removed: int, accepted: Collection[str]
+) -> Breach | None:
+    """More rows may go by as many as were refused and are now `accepted`."""
+    if contract.max_removed is None:
+        return None
+    name, rows = f"rows of view {view.view_id}: ", _count(connection, f"FROM {view.table}")
+    granted = max((int(loss.removeprefix(name)) for loss in accepted if loss.startswith(name)), default=0)
+    if removed - granted <= contract.most_removed(rows):
+        return None
+    reason = f"{removed:,} of its {rows:,} rows would go, and max_removed is {contract.max_removed}"
+    return Breach(f"{reason}. {accept_advice(view.site)}", f"{name}{removed}")
+
+
+def _count(connection: DuckDBPyConnection, rows: str) -> int:
+    [(count,)] = connection.execute(f"SELECT count(*) {rows}").fetchall()
+    return int(count)

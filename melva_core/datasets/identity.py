@@ -1,98 +1,148 @@
 """Finds what tells the rows of a view apart: the key of its contract, a link, or a unique column."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from babel import Locale
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.fields import Field
-from melva_core.store.diff import Identity
+from melva_core.datasets.fields import ROW_LABEL, Field
+from melva_core.datasets.pagination import is_paginated
+from melva_core.extract.ages import age_in
 
 _KEY_COLUMNS = 4  # A key stands at the left.
 _NAMING = ("text", "date", "timestamp")
 
 
-class Key(NamedTuple):
-    """The positions of its columns. With none, each table has one row."""
+class Identity(NamedTuple):
+    """How the rows of one view are told apart. The numbers are the positions of its columns."""
 
+    values: tuple[int, ...]  # Those in which a difference is a change.
+    texts: tuple[int, ...]  # Those that have no other type, links and `url` among them.
+    names: tuple[int, ...]  # Those that can name a row, best first.
+    key: tuple[int, ...] | None = None  # With no columns, a table has one row. With None, there is no key.
+    link: int | None = None  # That of each row's own page, if it identifies the row.
+    spans_pages: bool = False  # A row is the same row on any page.
+    is_paginated: bool = False  # Its captions may count the pages.
+    is_of_cards: bool = False  # In place of one `key`, each card has the shortest that no other has.
+    is_row_per_page: bool = False
+
+    @property
+    def has_key(self) -> bool:
+        return self.is_of_cards or self.key is not None
+
+    def place_of(self, page: str | None, caption: str | None) -> Hashable:
+        """What two rows must share to be one."""
+        if self.is_paginated:
+            caption = re.sub(r"\d", "", caption or "")
+        return None if self.spans_pages else page, caption
+
+
+class _Key(NamedTuple):
     columns: tuple[int, ...]
     spans_pages: bool
 
 
-def find_key(
+def find_identity(
     connection: DuckDBPyConnection,
     view: View,
     columns: Sequence[Column],
     fields: Sequence[Field],
-    paginated: bool,
-) -> Key | None:
-    """The first candidate that is unique among the rows of `built`, totals aside."""
+    locale: Locale | None,
+) -> Identity:
+    """By the rows of `built`, which are those of all the view's pages."""
+    own = {column.name: n for n, column in enumerate(columns) if column.field is None}
+    subject = (own["subject"],) if view.kind == "entities" else ()
+    # A link that changes under the same text is kept up to date, but is no change.
+    values = (*subject, *(n for n, c in enumerate(columns) if c.field is not None and not c.is_link))
+    texts = tuple(n for n, c in enumerate(columns) if c.kind == "text" and (c.is_link or not c.suffix))
+    names = _names(connection, view, columns, locale)
+    identity = Identity(values, texts, subject or names, is_row_per_page=view.layout in (None, "vertical"))
     stated = {field.key for field in fields if field.terms.key}
     if stated:
-        return Key(tuple(n for n, c in enumerate(columns) if c.is_main and c.field in stated), True)
+        key = tuple(n for n, column in enumerate(columns) if column.is_main and column.field in stated)
+        paginated = view.kind == "tables" and is_paginated(connection, view)
+        return identity._replace(key=key, spans_pages=True, is_paginated=paginated)
+    if view.kind == "list":
+        link = next((n for n in values if columns[n].is_main and columns[n].field == "link"), None)
+        return identity._replace(link=link, spans_pages=True, is_of_cards=True)
+    if view.kind == "entities":
+        return identity._replace(
+            key=(), spans_pages=_first_unique(connection, columns, [_Key(subject, True)]) is not None
+        )
+    paginated = is_paginated(connection, view)
+    found = _first_unique(connection, columns, list(_candidates(view, columns, names, paginated)))
+    identity = identity._replace(
+        spans_pages=paginated or bool(found and found.spans_pages), is_paginated=paginated
+    )
+    if view.layout == "matrix" or found is None:
+        return identity
+    if found.columns and (first := columns[found.columns[0]]).is_link:
+        text = next(n for n, column in enumerate(columns) if column.is_main and column.field == first.field)
+        identity = identity._replace(link=found.columns[0], names=(text,))
+    return identity._replace(key=found.columns)
+
+
+def _names(
+    connection: DuckDBPyConnection, view: View, columns: Sequence[Column], locale: Locale | None
+) -> tuple[int, ...]:
+    main = [n for n, column in enumerate(columns) if column.is_main and column.field != "section"]
+    if main and columns[main[0]].kind == "integer" and _is_running_number(connection, main[0]):
+        main = main[1:]
+    if view.kind == "list":
+        main = [n for n in main if columns[n].field not in ("link", "image")]
+        main.sort(key=lambda n: (columns[n].field != "title", columns[n].kind not in ("date", "timestamp")))
+    else:
+        main = main[:_KEY_COLUMNS]
+    kinds = (*_NAMING, "quantity") if view.kind == "list" else _NAMING  # A size tells variants apart.
+    # A number can name a row only in the first place. Further right, it is a measure.
+    names = [n for n in main if columns[n].kind in kinds or (n == main[0] and columns[n].kind == "integer")]
+    samples = ", ".join(["0", *(f"t{n}::VARCHAR" for n in names)])
+    rows = connection.execute(f"SELECT {samples} FROM built LIMIT 20").fetchall()
+
+    def ages(place: int) -> bool:
+        found = [age_in(row[place], locale) for row in rows if row[place]]
+        return 2 * sum(bool(age and age.is_past) for age in found) > len(found)
+
+    return tuple(n for place, n in enumerate(names, 1) if columns[n].field == ROW_LABEL or not ages(place))
+
+
+def _candidates(
+    view: View, columns: Sequence[Column], names: Sequence[int], paginated: bool
+) -> Iterator[_Key]:
+    links = {column.field: n for n, column in enumerate(columns) if column.suffix == "_link"}
+    if view.layout == "vertical":
+        yield _Key((), False)
+    for place, n in enumerate(names):
+        if columns[n].field in links:
+            yield _Key((links[columns[n].field],), True)
+        yield _Key((n,), True)
+        if place == 0 and not paginated:
+            yield _Key((n,), False)
+    yield from (_Key((n,), True) for n in links.values())
+    sections = [n for n, column in enumerate(columns) if column.is_main and column.field == "section"]
+    for count in range(1, len(names) + 1):
+        yield _Key((*names[:count], *sections), paginated)
+    yield _Key((), False)
+
+
+def _first_unique(
+    connection: DuckDBPyConnection, columns: Sequence[Column], keys: Sequence[_Key]
+) -> _Key | None:
+    """The first of these that no two rows share, totals aside."""
     values = ", ".join(f"t{n}" for n, column in enumerate(columns) if column.field is not None)
-    rows = "FROM built WHERE total IS NULL"
-    candidates = list(_candidates(connection, view, columns, paginated))
-    tests = ["true"]
-    for key in candidates:
+    tests = []
+    for key in keys:
         parts = ", ".join(f"t{n}" for n in key.columns)
         if key.spans_pages:  # The same row may stand on two pages.
             is_whole = f"count(t{key.columns[0]}) = count(*)"
             tests.append(f"{is_whole} AND count(DISTINCT row({parts})) = count(DISTINCT row({values}))")
         else:
             tests.append(f"count(DISTINCT row(member, {parts or 0})) = count(*)")
-    [(_, *results)] = connection.execute(f"SELECT {', '.join(tests)} {rows}").fetchall()
-    return next((key for key, is_unique in zip(candidates, results, strict=True) if is_unique), None)
-
-
-def identity_of(
-    key: Key | None, columns: Sequence[Column], fields: Sequence[Field], paginated: bool
-) -> Identity:
-    """The key in terms of the rows as they are stored."""
-    if key is None:
-        return Identity(None, False, paginated, paginated)
-    labels = {field.key: frozenset(field.labels) for field in fields}
-    parts = [columns[n] for n in key.columns]
-    of_fields = tuple(labels[part.field] for part in parts if part.field is not None)
-    return Identity(of_fields, any(part.is_link for part in parts), key.spans_pages or paginated, paginated)
-
-
-def _candidates(
-    connection: DuckDBPyConnection, view: View, columns: Sequence[Column], paginated: bool
-) -> Iterator[Key]:
-    if view.kind == "entities":
-        yield Key((next(n for n, column in enumerate(columns) if column.name == "subject"),), True)
-        yield Key((), False)
-        return
-    main = [n for n, column in enumerate(columns) if column.is_main and column.field != "section"]
-    if main and columns[main[0]].kind == "integer" and _is_running_number(connection, main[0]):
-        main = main[1:]
-    # A number can name a row only in the first place. Further right, it is a measure.
-    naming = [
-        n
-        for n in main[:_KEY_COLUMNS]
-        if columns[n].kind in _NAMING or (n == main[0] and columns[n].kind == "integer")
-    ]
-    links = {column.field: n for n, column in enumerate(columns) if column.suffix == "_link"}
-    if view.kind == "list":
-        addresses = [n for n in main if columns[n].field == "link"]
-        yield from (Key((n,), True) for n in (*addresses, *naming[:1]))
-        yield from (Key(tuple(naming[:count]), True) for count in range(2, len(naming) + 1))
-        return
-    if view.layout == "vertical":
-        yield Key((), False)
-    for place, n in enumerate(naming):
-        if columns[n].field in links:
-            yield Key((links[columns[n].field],), True)
-        yield Key((n,), True)
-        if place == 0 and not paginated:
-            yield Key((n,), False)
-    yield from (Key((n,), True) for n in links.values())
-    sections = [n for n, column in enumerate(columns) if column.is_main and column.field == "section"]
-    for count in range(1, len(naming) + 1):
-        yield Key((*naming[:count], *sections), paginated)
-    yield Key((), False)
+    [results] = connection.execute(f"SELECT {', '.join(tests)} FROM built WHERE total IS NULL").fetchall()
+    return next((key for key, is_unique in zip(keys, results, strict=True) if is_unique), None)
 
 
 def _is_running_number(connection: DuckDBPyConnection, n: int) -> bool:

@@ -18,6 +18,7 @@ class Misfits(NamedTuple):
     column: Column
     are_several: bool  # They are several values where the column holds one.
     wrong: int
+    figures: int  # How many of them have a digit.
     values: int  # How many the column has, these included.
     examples: list[str]  # The new ones first.
     url: str  # Of the first example.
@@ -48,8 +49,9 @@ def store_misfits(
                     WHERE is_wrong""",
             [view.site, column.name],
         )
-        [(wrong, values, examples, url, is_news)] = connection.execute(
-            """SELECT count(*), (SELECT count(*) FROM judged),
+        [(wrong, figures, values, examples, url, is_news)] = connection.execute(
+            r"""SELECT count(*), count(*) FILTER (regexp_matches(written, '\pN')),
+                      (SELECT count(*) FROM judged),
                       list(written ORDER BY is_new DESC, url, written)[:9],
                       first(url ORDER BY is_new DESC, url, written), bool_or(is_new)
                FROM (SELECT *, written NOT IN (SELECT text FROM told WHERE column_name = ?) AS is_new
@@ -58,7 +60,7 @@ def store_misfits(
         ).fetchall()
         if wrong:
             examples, doubt = list(dict.fromkeys(examples)), None if are_several else types[n].doubt
-            found.append(Misfits(column, are_several, wrong, values, examples, url, is_news, doubt))
+            found.append(Misfits(column, are_several, wrong, figures, values, examples, url, is_news, doubt))
     return found
 
 

@@ -26,17 +26,20 @@ def describe_misfits(misfits: Misfits) -> str:
 
 
 def column_notices(
-    view: View, old: Sequence[Column], new: Sequence[Column], misfits: Iterable[Misfits]
+    view: View,
+    old: Sequence[Column],
+    new: Sequence[Column],
+    switched: Iterable[Column],
+    misfits: Iterable[Misfits],
 ) -> Iterator[Problem]:
+    """`switched` are the columns whose site has taken another decimal mark or order of dates."""
+    for column in switched:
+        message = (
+            f'data.{view.name}.{column.name} is now read by "{column.convention}", as the site writes it'
+        )
+        yield notice(view.site, message)
     doubted = {column.source for column in old if column.doubt}
-    conventions = {column.source: column.convention for column in old}
     for column in new:
-        if column.convention and conventions.get(column.source) not in (None, column.convention):
-            message = (
-                f'data.{view.name}.{column.name} is now read by "{column.convention}", and so is its past.'
-                f" If the site itself has changed to that, earlier values in history.{view.name} are wrong"
-            )
-            yield notice(view.site, message)
         if column.doubt and column.source not in doubted:
             yield notice(view.site, f"data.{view.name}.{column.name} stays text: {column.doubt}")
     for each in misfits:

@@ -16,17 +16,17 @@ from melva_core.datasets.catalogue import View, rename_views
 from melva_core.datasets.fields import contract_aliases
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
 from melva_core.datasets.history import note_past_shapes
-from melva_core.datasets.moves import Lists, has_changed_cards
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import STAGE, notice
 from melva_core.datasets.rebuild import Options
 from melva_core.datasets.settings import ViewSettings
 from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
+from melva_core.store.refusals import refused_losses
 from melva_core.validation import suggestion
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "6"
+_BUILDER_VERSION = "7"
 
 
 class Due(NamedTuple):
@@ -43,13 +43,7 @@ class Plan(NamedTuple):
     site: str
     options: Options
     due: Sequence[Due]
-    lists: Lists  # All the site's, if the last run has changed a card.
     problems: Sequence[Problem]
-
-    @property
-    def read(self) -> set[int]:
-        """The views whose rows are needed."""
-        return {due.view.view_id for due in self.due} | {view.view_id for view, _ in self.lists}
 
 
 def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
@@ -70,8 +64,7 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
         fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
         if fingerprint != view.fingerprint or options.retype:
             due.append(Due(view, datasets.get(view.view_id), fingerprint, _language(languages), seeded))
-    lists = [(view, names.get(view.view_id, {})) for view in views if view.kind == "list"]
-    return Plan(site, options, due, lists if lists and has_changed_cards(connection, site) else [], problems)
+    return Plan(site, options, due, problems)
 
 
 def _group_tables(
@@ -115,7 +108,8 @@ def _options(connection: DuckDBPyConnection, site: str) -> Options:
            FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
         [site],
     ).fetchall()
-    return Options(ViewSettings.model_validate_json(settings), accept_loss, retype)
+    accepted = refused_losses(connection, site) if accept_loss else frozenset()
+    return Options(ViewSettings.model_validate_json(settings), accepted, retype)
 
 
 def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:

@@ -13,7 +13,9 @@ from melva_core.datasets.catalogue import View
 from melva_core.datasets.fields import ROW_LABEL, Field
 
 # What a view needs of a stored value.
-_FIELD = "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, datetime VARCHAR)"
+_FIELD = (
+    "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR, datetime VARCHAR)"
+)
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
                  AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
@@ -28,35 +30,40 @@ class Staged:
     crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
 
 
-def copy_versions(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
-    """Copies the rows of these views to `memory`, each with its view and its caption."""
+def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
+    """Copies the stored rows of these views to `memory`, each with its view and its caption."""
     chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
     connection.execute(
         f"""CREATE TABLE memory._melva.view_rows AS
             WITH own AS NOT MATERIALIZED (
-                SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1)
-            SELECT own.*, view_id, caption FROM own
-                JOIN (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
-                      FROM _melva.view_tables WHERE {chosen}) USING (url, extractor, set_index)
-                WHERE valid_to IS NULL
-            UNION ALL SELECT own.*, view_id, shape->>1 FROM own
-                JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (shape) WHERE valid_to IS NOT NULL
-            UNION ALL SELECT own.*, view_id, NULL FROM own, _melva.views
-                WHERE {chosen} AND kind = 'entities' AND extractor = 'triples'""",
+                SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1),
+            sets AS (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
+                     FROM _melva.view_tables WHERE site = $1),
+            placed AS (
+                SELECT row_id, view_id, caption FROM own JOIN sets USING (url, extractor, set_index)
+                    WHERE {chosen} AND valid_to IS NULL
+                UNION ALL SELECT row_id, view_id, shape->>1 FROM own
+                    JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (shape) WHERE valid_to IS NOT NULL
+                UNION ALL SELECT row_id, view_id, NULL FROM own, _melva.views
+                    WHERE {chosen} AND kind = 'entities' AND extractor = 'triples')
+            SELECT own.*, view_id, caption FROM own JOIN placed USING (row_id)
+            UNION ALL  -- A row that the view has shown may since have gone to another, with its table.
+            SELECT own.* REPLACE (valid_from AS valid_to), view_id, shape->>1 FROM own JOIN (
+                SELECT DISTINCT row_id, view_id FROM _melva.versions ANTI JOIN placed USING (row_id, view_id)
+                WHERE {chosen}) USING (row_id)""",
         [site],
     )
 
 
-def versions_of(view: View, *, past: bool = False) -> str:
-    """A query for the view's current or `past` rows."""
-    return f"""SELECT rowid AS place, * FROM _melva.view_rows
-               WHERE view_id = {view.view_id} AND valid_to IS {"NOT" if past else ""} NULL"""
+def rows_of(view: View, condition: str) -> str:
+    """A query for some of the view's stored rows."""
+    return f"FROM _melva.view_rows WHERE view_id = {view.view_id} AND {condition}"
 
 
-def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence[Field]) -> Staged:
+def stage_tables(connection: DuckDBPyConnection, rows: str, fields: Sequence[Field]) -> Staged:
     labels: list[str] = []
     texts = []
-    most_links, with_datetimes = _extras(connection, versions)
+    most_links, with_datetimes = _extras(connection, rows)
     links, timed = [], []
     for number, field in enumerate(fields):
         places = range(len(labels) + 1, len(labels) + len(field.labels) + 1)
@@ -72,40 +79,40 @@ def stage_tables(connection: DuckDBPyConnection, versions: str, fields: Sequence
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
             SELECT *, row_number() OVER (ORDER BY url, table_index, caption) AS member
-            FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({versions}));
+            FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({rows}));
             CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, row_index AS record_index, valid_from, valid_to, footer, NULL::VARCHAR AS wording,
+            SELECT member, row_index AS record_index, row_id, valid_to, footer, NULL::VARCHAR AS wording,
                    false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
             FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle,
                          [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
-                  FROM ({versions}) r JOIN members m ON m.url = r.url AND table_index = set_index
+                  FROM ({rows}) r JOIN members m ON m.url = r.url AND table_index = set_index
                       AND m.caption IS NOT DISTINCT FROM r.caption)""",
         {"labels": labels},
     )
     return Staged(fields, tuple(links), tuple(timed))
 
 
-def relations_of(connection: DuckDBPyConnection, versions: str) -> dict[str, bool]:
+def relations_of(connection: DuckDBPyConnection, rows: str) -> dict[str, bool]:
     """For each relation, commonest first: whether a row has several values for it."""
-    rows = connection.execute(
+    found = connection.execute(
         f"""SELECT relation, max(objects) > 1 FROM (
                 SELECT f.name AS relation, count(*) AS objects
-                FROM (SELECT url, valid_from, unnest(fields) AS f FROM ({versions}))
-                GROUP BY url, valid_from, relation)
+                FROM (SELECT row_id, unnest(fields) AS f FROM ({rows}))
+                GROUP BY row_id, relation)
             GROUP BY relation ORDER BY count(*) DESC, relation"""
     ).fetchall()
-    return dict(rows)
+    return dict(found)
 
 
-def repeated_labels(connection: DuckDBPyConnection, versions: str) -> set[str]:
+def repeated_labels(connection: DuckDBPyConnection, rows: str) -> set[str]:
     """Those of the repeated fields of cards and items."""
-    query = f"SELECT DISTINCT unnest([f.name FOR f IN fields IF f.cell IS NOT NULL]) FROM ({versions})"
+    query = f"SELECT DISTINCT unnest([f.name FOR f IN fields IF f.cell IS NOT NULL]) FROM ({rows})"
     return {label for (label,) in connection.execute(query).fetchall()}
 
 
 def stage_records(
-    connection: DuckDBPyConnection, versions: str, fields: Sequence[Field], lists: Collection[int], order: str
+    connection: DuckDBPyConnection, rows: str, fields: Sequence[Field], lists: Collection[int], order: str
 ) -> Staged:
     """For entities and cards, which may have several values in a field. `order` is that of their pages."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
@@ -113,16 +120,16 @@ def stage_records(
     by_label = [list(numbers), list(numbers.values())]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
-            SELECT place, url, label AS subject, caption,
+            SELECT row_id, url, label AS subject, caption,
                    row_number() OVER (ORDER BY {order}, set_index, row_index, valid_from) AS member
-            FROM ({versions})"""
+            FROM ({rows})"""
     )
     found = connection.execute(
         f"""SELECT field, max(objects), coalesce(max(links), 0), sum(datetimes) FROM (
                 SELECT {number} AS field,
                        count(*) AS objects, sum(len(f.links)) AS links, count(f.datetime) AS datetimes
-                FROM (SELECT place, unnest(fields) AS f FROM ({versions}))
-                WHERE f.text IS NOT NULL GROUP BY place, field)
+                FROM (SELECT row_id, unnest(fields) AS f FROM ({rows}))
+                WHERE f.text IS NOT NULL GROUP BY row_id, field)
             GROUP BY field""",
         by_label,
     )
@@ -150,12 +157,12 @@ def stage_records(
         texts += (f"{sql} AS {name}{n}" for name, sql in parts.items())
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE staged AS
-            SELECT member, 0 AS record_index, valid_from, valid_to, {", ".join(texts)}
-            FROM (SELECT place, valid_from, valid_to, {", ".join(owns)} FROM (
+            SELECT member, 0 AS record_index, row_id, valid_to, {", ".join(texts)}
+            FROM (SELECT row_id, valid_to, {", ".join(owns)} FROM (
                 SELECT *, [{number} FOR f IN stated] AS numbers FROM (
-                    SELECT *, [f FOR f IN fields IF f.text IS NOT NULL] AS stated FROM ({versions})))
+                    SELECT *, [f FOR f IN fields IF f.text IS NOT NULL] AS stated FROM ({rows})))
                 WHERE len(stated) > 0)
-            JOIN members USING (place)""",
+            JOIN members USING (row_id)""",
         by_label,
     )
     return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
@@ -172,17 +179,17 @@ def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Se
             connection.execute(f"UPDATE staged SET c{n} = {kept}", [words])
 
 
-def _extras(connection: DuckDBPyConnection, versions: str) -> tuple[dict[str, int], set[str]]:
+def _extras(connection: DuckDBPyConnection, rows: str) -> tuple[dict[str, int], set[str]]:
     """For each label, the most links that one of its values has; and the labels with a `datetime`."""
-    rows = connection.execute(
-        f"""WITH own AS ({versions})
+    found = connection.execute(
+        f"""WITH own AS ({rows})
             SELECT name, coalesce(max(len(links)), 0), count(datetime) FROM (
                 SELECT f.name, f.links, f.datetime FROM (SELECT unnest(fields) AS f FROM own)
                 UNION ALL SELECT ?, label_links, label_datetime FROM own)
             GROUP BY name""",
         [ROW_LABEL],
     ).fetchall()
-    return {name: links for name, links, _ in rows}, {name for name, _, datetimes in rows if datetimes}
+    return {name: links for name, links, _ in found}, {name for name, _, datetimes in found if datetimes}
 
 
 def _extra(part: str, field: Field, places: Iterable[int]) -> str:

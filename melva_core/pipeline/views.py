@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.plan import plan_views
-from melva_core.datasets.refresh import build_due_views, copy_inputs, publish_views
-from melva_core.errors import Problem
+from melva_core.datasets.refresh import build_due_views, copy_inputs, note_unbuilt, publish_views
+from melva_core.errors import Problem, problem_of
 from melva_core.store.connection import transaction, writing
 from melva_core.store.engine import spilling
 from melva_core.store.locking import Busy, StoreError
@@ -31,11 +32,29 @@ def build_views(run: Run) -> None:
     for site in due:
         with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
             try:
-                _refresh(run, site, spilling)
+                _refresh_in_any_memory(run, site)
             except Busy:
                 raise
-            except StoreError:  # Some step could not spill, or the disk has no room for it.
-                _refresh(run, site, nullcontext)
+            except Exception as error:  # noqa: BLE001  # It costs this site alone, and stays due.
+                if site in run.started.sites:
+                    _note_failure(run, problem_of(site, site, "views", error))
+
+
+def _refresh_in_any_memory(run: Run, site: str) -> None:
+    try:
+        _refresh(run, site, spilling)
+    except Busy:
+        raise
+    except StoreError:  # Some step could not spill, or the disk has no room for it.
+        _refresh(run, site, nullcontext)
+
+
+def _note_failure(run: Run, problem: Problem) -> None:
+    reason = f"its views could not be built: {problem.message}"
+    run.write(problems=[replace(problem, message=reason)])
+    if run.flush():
+        with writing(run.database) as connection:
+            note_unbuilt(connection, problem.site, reason)
 
 
 def _due_sites(connection: DuckDBPyConnection) -> list[str]:

@@ -1,49 +1,15 @@
 """Pairs new rows with the old ones that they continue: by content or by key, and in linear time."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
-Row = dict[
-    str, Any
-]  # With the columns of `_melva.rows`, its `caption`, and in `home` its page's address now.
+Row = dict[str, Any]  # With the columns of `_melva.rows`, and its `caption`.
 Field = dict[str, Any]  # One of a row's `fields`.
 Succession = tuple[Row | None, Row | None]  # Before and after.
 
 _DENSE_LAYOUTS = ("horizontal", "vertical")
-
-
-class Identity(NamedTuple):
-    """How the rows of one view are told apart."""
-
-    # The labels of each part of the key. With no parts, a table has one row; with None, there is no key.
-    key: tuple[frozenset[str], ...] | None = None
-    by_link: bool = False  # The key is the link of its field, and not the text.
-    spans_pages: bool = False  # A row is the same row on any page.
-    is_paginated: bool = False  # Its captions may count the pages.
-
-    def key_of(self, row: Row) -> Hashable:
-        if row["layout"] == "entity" and not self.key:
-            return ()
-        if row["layout"] == "matrix" or self.key is None:
-            own: str | None = row["key"]
-            return own
-        parts = tuple(self._part(row, labels) for labels in self.key)
-        return None if parts and not any(parts) else parts
-
-    def place_of(self, row: Row) -> Hashable:
-        """What two rows must share to be one."""
-        caption = re.sub(r"\d", "", row["caption"] or "") if self.is_paginated else row["caption"]
-        return None if self.spans_pages else row["home"], row["layout"] != "list" and caption
-
-    def _part(self, row: Row, labels: frozenset[str]) -> str | None:
-        field = next((each for each in row["fields"] if each["name"] in labels), None)
-        if field is None:
-            return None
-        part: str | None = next(iter(field["links"]), None) if self.by_link else field["text"]
-        return part
 
 
 def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]:
@@ -65,33 +31,6 @@ def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]
         new,
         equal=[lambda row: (row["caption"], content(row)), lambda row: (place(row), content(row))],
         edited=[lambda row: (place(row), key(row)), lambda row: (place(row), row["set_index"], key(row))],
-    )
-
-
-def pair_in_view(old: Sequence[Row], new: Sequence[Row], identity: Identity) -> Iterator[Succession]:
-    """Pairs the rows that one view has lost with those that it has gained, on any of its pages."""
-    if identity.by_link and not any(field["links"] for row in old for field in row["fields"]):
-        identity = identity._replace(by_link=False)  # Format 1 kept no links.
-
-    def keyed(place: Callable[[Row], Hashable], *, across: bool = False) -> Callable[[Row], Hashable]:
-        def key(row: Row) -> Hashable:
-            own = identity.key_of(row)
-            return id(row) if own is None or (across and own == ()) else (place(row), own)
-
-        return key
-
-    return _successions(
-        old,
-        new,
-        equal=[
-            lambda row: (row["home"], row["caption"], content(row)),
-            lambda row: (identity.place_of(row), content(row)),
-        ],
-        edited=[
-            keyed(lambda row: (row["home"], row["caption"])),
-            keyed(lambda row: (row["home"], row["set_index"])),
-            keyed(identity.place_of, across=True),
-        ],
     )
 
 

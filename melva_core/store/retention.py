@@ -10,7 +10,8 @@ def prune(connection: DuckDBPyConnection, site: str, stamp: Stamp, days: int) ->
     before = f"{stamp.now} - INTERVAL {days:d} DAYS"
     runs = f"SELECT run_id FROM _melva.runs WHERE started_at < {before} AND run_id <> {stamp.run_id}"
     conditions = {
-        "rows": f"valid_to < {before}",
+        "versions": f"valid_to < {before}",
+        "rows": f"valid_to < {before} AND row_id NOT IN (SELECT row_id FROM _melva.versions)",
         "changes": f"run_id IN ({runs})",
         "problems": f"run_id IN ({runs})",
         "addresses": f"gone_since < {before}",

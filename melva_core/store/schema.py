@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 
 # Of the database and the outbox alike. Raising it takes a step in migration.py.
 VERSION = 3
-# A record as JSON, from a stored row and, for a matrix, its value `v`. `Fact.to_json` writes the same.
+# A record as JSON, from a stored row and, for a matrix, its value `v`.
 RECORD = """CASE WHEN layout = 'matrix'
     THEN concat('{"row": ', to_json(label), ', "column": ', to_json(v.heading),
                 ', "value": ', to_json(v.text), '}')

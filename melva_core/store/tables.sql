@@ -10,7 +10,7 @@ CREATE TABLE IF NOT EXISTS _melva.sites (
     key VARCHAR, name VARCHAR, stale VARCHAR,
     crawl_since TIMESTAMP,  -- The start of a crawl that has not ended.
     views_due BOOLEAN, accept_loss BOOLEAN, retype BOOLEAN,  -- What was asked of the next build of its views.
-    logged_run BIGINT  -- No change is logged for the runs up to this one, as a migration has brought theirs.
+    logged_run BIGINT  -- The last run whose changes are in the log.
 );
 CREATE TABLE IF NOT EXISTS _melva.runs (
     run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
@@ -138,9 +138,9 @@ CREATE TABLE IF NOT EXISTS _melva.views (
 CREATE TABLE IF NOT EXISTS _melva.versions (
     site VARCHAR, view_id INTEGER, row_id BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP
 );
--- The decimal marks and orders of dates that a site has given up, each for the rows stored before `until`.
-CREATE TABLE IF NOT EXISTS _melva.past_conventions (
-    site VARCHAR, view_id INTEGER, field VARCHAR, convention VARCHAR, until TIMESTAMP
+-- How a column used to be read, for the rows that had ended by `until`.
+CREATE TABLE IF NOT EXISTS _melva.past_readings (
+    site VARCHAR, view_id INTEGER, field VARCHAR, kind VARCHAR, type VARCHAR, convention VARCHAR, until TIMESTAMP
 );
 CREATE TABLE IF NOT EXISTS _melva.view_columns (
     site VARCHAR, view_id INTEGER, position INTEGER, column_name VARCHAR, label VARCHAR, field VARCHAR,

@@ -18,7 +18,7 @@ _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
 def write(connection: DuckDBPyConnection, load: LoadPackage) -> Counts:
-    """Returns the counts that only the database can tell, such as how many rows changed."""
+    """Returns the counts that only the database can tell, such as how many pages changed."""
     # A process may die between its commit and the removal of the package's file.
     if connection.execute("FROM _melva.packages WHERE key = ?", [load.key]).fetchall():
         return Counts()
@@ -201,9 +201,10 @@ def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tab
             SELECT count(DISTINCT url) FILTER (url NOT IN (SELECT url FROM arrived WHERE counted)),
                    count(*) FILTER (known) FROM arrived WHERE changed"""
     ).fetchall()
-    changes = add_rows(connection, stamp, "FROM arrived WHERE NOT known") if "rows" in tables else 0
+    if "rows" in tables:
+        add_rows(connection, stamp, "FROM arrived WHERE NOT known")
     if replaced:  # Spares a first run from scanning the large tables.
-        changes += replace_rows(connection, stamp, "FROM arrived WHERE known AND changed")
+        replace_rows(connection, stamp, "FROM arrived WHERE known AND changed")
     for name, extractor in _EXTRACTED.items():
         is_changed = f"(site, url, {extractor}) IN (SELECT site, url, extractor FROM arrived WHERE changed)"
         if replaced:
@@ -213,7 +214,7 @@ def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tab
                 f"""INSERT INTO _melva.{name} BY NAME
                     SELECT * EXCLUDE (position) FROM new_{name} WHERE {is_changed} ORDER BY position"""
             )
-    return Counts(changed_pages=changed, changes=changes)
+    return Counts(changed_pages=changed)
 
 
 def _write_addresses(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
@@ -240,10 +241,8 @@ def _write_addresses(connection: DuckDBPyConnection, stamp: Stamp) -> Counts:
 
 def _retire(connection: DuckDBPyConnection, stamp: Stamp, gone: str) -> Counts:
     """Removes the pages of the relation `gone`. Their rows pass into history."""
-    changes = replace_rows(
-        connection, stamp, f"FROM _melva.extractions SEMI JOIN {gone} USING (site, url)", gone=True
-    )
+    replace_rows(connection, stamp, f"FROM _melva.extractions SEMI JOIN {gone} USING (site, url)", gone=True)
     for name in (*_EXTRACTED, "leads", "followed", "extractions", "pages"):
         connection.execute(f"DELETE FROM _melva.{name} old USING {gone} new WHERE {_SAME_PAGE}")
     [(pages,)] = connection.fetchall()
-    return Counts(retired_pages=pages, changes=changes)
+    return Counts(retired_pages=pages)

@@ -214,7 +214,7 @@ def test_a_run_that_goes_less_far_keeps_the_view_and_says_so_each_time(project, 
     site.pages = listing([Mug("Raku bowl", 2400), *stock])
     configure(project, site, **settings)
     for _ in range(2):
-        said = project.run().stderr
+        said = project.run(expect=1).stderr
         assert (said.count(option), titles(project)) == (1, names(stock))
         assert "keeps its last good rows" in said
     project.run("--accept-loss")

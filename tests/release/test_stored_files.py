@@ -89,17 +89,41 @@ def test_the_outbox_is_written_as_that_release_would_have():
     Outbox(DATABASE).drain("", 0)
     found, wanted = views(), expected("drained.json")
     assert waiting_files(DATABASE) == []
-    # The typed views are built at the end of the next run. A page with changed triples counts as changed.
-    for name in wanted.keys() - {"main.runs"}:
+    # The typed views are built, and their changes logged, at the end of the next run.
+    for name in wanted.keys() - {"main.runs", "main.changes"}:
         if name.startswith("main."):
             assert found[name] == wanted[name], name
-    assert rows(DATABASE, "select status, changes from runs order by run_id") == sorted_runs(wanted)
+    assert [row[:4] for row in table(found, "runs")] == [row[:4] for row in table(wanted, "runs")]
 
 
-def sorted_runs(wanted):
-    names = [name for name, _ in wanted["main.runs"]["columns"]]
-    runs = sorted(map(json.loads, wanted["main.runs"]["rows"]))
-    return [(run[names.index("status")], run[names.index("changes")]) for run in runs]
+def table(views, name):
+    return sorted(map(json.loads, views[f"main.{name}"]["rows"]), key=str)
+
+
+def test_the_next_run_logs_the_changes_that_waited_and_keeps_those_that_were_logged(server):
+    def logged(views):
+        """Without their times, and without what the release logged for a link's new campaign."""
+        lines = [line[:-1] for line in table(views, "changes") if line[0] <= last]
+        return [line for line in lines if line[1] != "chandler" or line[0] < last]
+
+    server.day, wanted = 5, expected("drained.json")
+    last = max(run_id for run_id, *_ in table(wanted, "runs"))
+    assert main(["run"]) == 0
+    assert logged(views()) == logged(wanted)
+
+
+@only_of(2)
+def test_a_key_that_is_now_cleaned_continues_its_history(server):
+    server.day = 6
+    assert main(["run", "--site", "chandler"]) == 0
+    new = "site = 'chandler' and run_id >= (select max(run_id) - 1 from runs)"
+    assert rows(DATABASE, f"select kind, after->>'title' from changes where {new} order by all") == [
+        ("added", "Silk wick"),
+        ("changed", "Wood wick"),
+    ]
+    ended = "select title, price::double from history.wicks where valid_to is not null order by all"
+    assert rows(DATABASE, ended) == [("Linen wick", 4.25), ("Wood wick", 5)]
+    assert rows(DATABASE, "select count(*) from history.wicks") == [(8,)]
 
 
 def test_a_refresh_needs_no_seeds_and_logs_only_what_has_changed(server, released_format):

@@ -18,12 +18,12 @@ class Store:
     def table(labels, *rows, **rest):
         return storing.table(*(dict(zip(labels, row, strict=True)) for row in rows), **rest)
 
-    def land(self, pages, site="ferries", build=True, accept_loss=False, retype=False, **settings):
+    def land(self, pages, site="ferries", build=True, accept_loss=False, retype=False, lang=None, **settings):
         numbered = {
             url: [replace(each, index=n) for n, each in enumerate(sets)] for url, sets in pages.items()
         }
         with storing.opened(self.database, site) as run:
-            run.write(tables=storing.packed(numbered, site))
+            run.write(tables=storing.packed(numbered, site, language=lang))
             if build:
                 stated = ViewSettings(**settings).model_dump_json() if settings else None
                 run.write(ViewsRequested(site, stated, accept_loss, retype))

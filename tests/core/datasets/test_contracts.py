@@ -48,6 +48,13 @@ def test_a_real_loss_is_accepted_and_stays_in_the_history(store, fares):
     assert [end for *_, end in store.versions("port", "fares")] == [3, None, 3, 3]
 
 
+def test_no_more_is_accepted_than_was_refused(fares):
+    fares(FARES, {"max_removed": 0})
+    assert fares(FARES[:3], {"max_removed": 0}, accept_loss=True)[0].failure
+    assert fares(FARES[:1], {"max_removed": 0}, accept_loss=True)[0].failure
+    assert fares(FARES[:1], {"max_removed": 0}, accept_loss=True) == []
+
+
 def test_it_names_and_types_a_column_and_gives_its_other_labels_and_missing_words(store, fares):
     fares([("Oban", "4"), ("Uig", "on request")], {})
     terms = {"labels": ("Fare", "Tarif"), "type": "decimal", "missing": "On request"}

@@ -127,4 +127,4 @@ def test_an_entity_has_a_typed_history_and_may_come_back_to_a_value(store):
 def test_equal_rows_are_counted(store):
     for count in (2, 3, 1):
         store.land({"a": [store.table(LABELS, *[HUTS[0]] * count, caption="Huts")]})
-    assert sorted(store.versions("beds", "huts"), key=str) == [(12, 1, 3), (12, 1, 3), (12, 2, None)]
+    assert sorted(store.versions("beds", "huts"), key=str) == [(12, 1, 3), (12, 1, None), (12, 2, 3)]

@@ -1,5 +1,7 @@
 """Views are built while the database is free, and only where their rows have changed."""
 
+from contextlib import suppress
+
 import duckdb
 import pytest
 
@@ -95,7 +97,11 @@ def test_only_a_changed_view_is_built_and_all_are_as_after_a_full_build(store, m
         return RecordSet(0, "horizontal", tuple(rows), "Plans")
 
     def contents():
-        return [store.rows(f"from {kind}.{name}") for name in store.views() for kind in ("data", "history")]
+        return [
+            store.rows(f"from {kind}.{name}")
+            for name in sorted(store.views())
+            for kind in ("data", "history")
+        ]
 
     built, build = [], views.build_due_views
     store.land({"a": [fleet(store, "4"), tides(store), plans("x", "y")]})
@@ -110,3 +116,47 @@ def test_only_a_changed_view_is_built_and_all_are_as_after_a_full_build(store, m
     assert list(map(len, built)) == [1, 1, 3]
     assert store.column("select deck_link from data.plans") == ["y", "x"]
     assert contents() == in_part
+
+
+@pytest.mark.parametrize("is_killed", [True, False])
+def test_changes_agree_with_the_history_after_a_run_that_built_no_views(store, is_killed):
+    def pages(*ferries):
+        rows = [(name, str(len(name))) for name in ferries]
+        return {f"p{n + 1}": [store.table(["Ferry", "Crew"], *rows[2 * n : 2 * n + 2])] for n in range(2)}
+
+    store.land(pages("Tern", "Auk", "Skua", "Gannet"))
+    second = pages("Fulmar", "Tern", "Auk", "Skua")
+    with suppress(KeyboardInterrupt), storing.opened(store.database) as run:
+        run.write(tables=storing.packed({"p1": second["p1"]}))
+        if is_killed:
+            raise KeyboardInterrupt
+        run.write(tables=storing.packed({"p2": second["p2"]}))
+    store.land(second)
+
+    run = 3 if is_killed else 2
+    changes = (
+        "select run_id, kind, coalesce(after, before)->>'Ferry' from changes where run_id > 1 order by 2"
+    )
+    assert store.rows(changes) == [(run, "added", "Fulmar"), (run, "removed", "Gannet")]
+    assert store.column("select changes from runs order by run_id") == [4, *([0, 2] if is_killed else [2, 0])]
+    edits = [version for version in store.versions("ferry", "ferry_crew") if version[1:] != (1, None)]
+    assert edits == [("Fulmar", run, None), ("Gannet", 1, run)]
+
+
+def test_a_site_whose_views_cannot_be_built_stops_no_other(store, monkeypatch):
+    store.land({"a": [fleet(store, "4")]})
+    build = views.build_due_views
+    monkeypatch.setattr(
+        views, "build_due_views", lambda c, plan: 1 / 0 if plan.site == "ferries" else build(c, plan)
+    )
+
+    [problem] = store.land({"a": [fleet(store, "5")]})
+    assert (problem.site, problem.failure) == ("ferries", True)
+    assert store.land({"b": [tides(store)]}, site="harbours") == []
+    stale = "select view_name, stale like '%ZeroDivisionError%' from data_views order by 1"
+    assert store.rows(stale) == [("fleet", True), ("tides", None)]
+
+    monkeypatch.undo()
+    store.land({})
+    assert store.rows(stale)[0] == ("fleet", None)
+    assert store.rows("select run_id, kind from changes where kind <> 'added'") == [(2, "changed")]

@@ -74,10 +74,20 @@ def test_many_misfits_keep_the_last_good_rows_until_the_column_is_retyped(store,
     assert store.rows("select stale from data_views") == [(None,)]
 
 
-def test_another_decimal_mark_is_said_to_hold_for_the_history_too(harvest):
-    harvest("1,320", "2.55", "7.125")
-    [notice] = harvest("1.320", "2,55", "7,125", retype=True)
-    assert not notice.failure and "earlier values in history.harvest" in notice.message
+@pytest.mark.parametrize("word", ["épuisé", "在庫切れ"])
+def test_words_in_place_of_most_values_cost_only_those(store, harvest, word):
+    harvest("1", "2", "3", "4")
+    [problem] = harvest(word, word, word, "5")
+    assert not problem.failure
+    assert column(store) == [None, None, None, "5"]
+
+    [problem] = harvest(*[word] * 4)
+    assert problem.failure
+    assert column(store) == [None, None, None, "5"]
+    assert not any(
+        problem.failure for problem in harvest(*[word] * 4, accept_loss=True) + harvest(*[word] * 5)
+    )
+    assert column(store) == [None] * 5
 
 
 def test_a_missing_word_is_known_in_any_script(store, harvest):

@@ -68,14 +68,13 @@ def test_a_run_that_cannot_read_its_moved_database_fails_and_is_no_wrong_call(da
             pass
 
 
-def test_a_run_counts_its_changes_whoever_lands_them(database, monkeypatch):
+def test_a_run_counts_its_changed_pages_whoever_lands_them(database, monkeypatch):
     monkeypatch.setattr("melva_core.store.outbox._FIRST_WAIT_SECONDS", 0)
     with opened(database) as run:
         with held_open(database):
             run.write(tables=packed(sailing_to("Uig")))
         Outbox(database).drain("another run", 0)
-    [(logged,)] = rows(database, "select count(*) from changes where run_id = 2")
-    assert run.totals.changes == logged > 0
+    assert run.totals.changed_pages == 1
 
 
 def test_waiting_for_a_program_that_keeps_writing_ends_and_copies_nothing(database, monkeypatch):

@@ -67,7 +67,7 @@ def ports(database):
 
 def test_rows_land_in_the_views_with_their_keys_in_order(database):
     counts = run(database, result("a", "Oban"), problems=[Problem("ferries", "b", "read", "empty")])
-    assert counts == Counts(changed_pages=1, changes=1, failures=1)
+    assert counts == Counts(changed_pages=1, failures=1)
     [(*where, data)] = rows(database, "from records")
     assert where == ["ferries", "a", 1, 0]
     assert list(json.loads(data).items()) == [("Port", "Oban"), ("Berth", None)]
@@ -152,7 +152,7 @@ def test_views_work_when_attached_under_another_name_with_no_extension_loading(d
     with duckdb.connect(config={"autoload_known_extensions": False}) as client:
         client.execute(f"attach '{database}' as other (read_only)")
         for view in VIEWS:
-            assert len(client.execute(f"from other.{view}").fetchall()) == 1, view
+            assert len(client.execute(f"from other.{view}").fetchall()) == (view != "changes"), view
 
 
 def test_site_names_are_stable_and_clashes_are_told_apart_across_runs(database, tmp_path):

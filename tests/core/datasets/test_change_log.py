@@ -3,12 +3,8 @@
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from melva_core.extract.records import RecordSet, Row, Value
-from melva_core.store.diff import pair_in_page
-from tests.storing import entity, matrix, rows, store, table
+from tests.storing import entity, matrix, rows, table
 
 HUTS = [
     {"Hut": "Corrour", "Area": "Lochaber", "Beds": "12"},
@@ -17,17 +13,17 @@ HUTS = [
 
 
 @pytest.fixture
-def database(tmp_path):
-    return tmp_path / "melva.duckdb"
+def database(store):
+    return store.database
 
 
 @pytest.fixture
-def changes(database):
+def changes(store, database):
     """Stores a page's record sets day by day, and gives the last day's changes as (before, after)."""
 
     def changes(*days):
         for sets in days:
-            store(database, {"a": sets})
+            store.land({"a": sets})
         found = rows(
             database, "select before, after from changes where run_id = (select max(run_id) from runs)"
         )
@@ -51,14 +47,6 @@ def test_rows_that_share_most_fields_but_not_the_first_are_two_things(changes):
         (HUTS[1], edited),
         (HUTS[0], None),
     ]
-
-
-def test_rows_with_keys_are_paired_by_them_alone(changes):
-    def keyed(*pairs):
-        return RecordSet(0, "horizontal", tuple(Row((Value("Beds", beds),), key=key) for key, beds in pairs))
-
-    found = changes([keyed(("x", "1"), ("y", "2"))], [keyed(("x", "2"), ("z", "1"))])
-    assert found == [({"Beds": "1"}, {"Beds": "2"}), (None, {"Beds": "1"}), ({"Beds": "2"}, None)]
 
 
 def test_a_matrix_is_stored_wide_and_changes_value_by_value(changes, database):
@@ -89,15 +77,20 @@ def test_a_triple_that_stands_keeps_its_date_through_later_versions(changes, dat
 
 def test_a_new_subject_changes_each_triple_and_two_new_values_are_not_paired(changes):
     found = changes(
-        [entity("Skua", ("crew", "9"), ("port", "Uig"))],
+        [entity("Skua", ("crew", "9"), ("port", "Uig"), ("port", "Oban"))],
         [entity("Tern", ("crew", "9"), ("port", "Ayr"), ("port", "Wick"))],
     )
     said = [tuple(side and f"{side['subject']} {side['object']}" for side in change) for change in found]
-    assert said == [("Skua 9", "Tern 9"), (None, "Tern Ayr"), (None, "Tern Wick"), ("Skua Uig", None)]
+    assert said == [
+        ("Skua 9", "Tern 9"),
+        (None, "Tern Ayr"),
+        (None, "Tern Wick"),
+        ("Skua Uig", None),
+        ("Skua Oban", None),
+    ]
 
 
 def test_what_is_added_and_what_is_removed_read_alike(changes, database):
-    """The one is written by SQL in bulk, and the other by Python."""
     odd = 'a "b" \\ é\t'
     changes(
         [table({odd: odd, "None": None}), matrix([odd], (odd, odd), index=1), entity(odd, (odd, odd))], []
@@ -112,21 +105,3 @@ def test_what_is_added_and_what_is_removed_read_alike(changes, database):
     )
     assert added == removed
     assert len(added) == 3
-
-
-@settings(derandomize=True, max_examples=100)
-@given(
-    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("123")), min_size=1), st.randoms(), st.data()
-)
-def test_reordering_pairs_every_row_with_an_equal_one(old, random, data):
-    def rows_of(huts):
-        place = {"layout": "horizontal", "caption": None, "set_index": 0, "label": None, "key": None}
-        return [
-            place | {"fields": [{"name": "Hut", "text": hut}, {"name": "Beds", "text": beds}]}
-            for hut, beds in huts
-        ]
-
-    new = random.sample([*old, (data.draw(st.sampled_from("abcd")), "1")], len(old) + 1)
-    pairs = list(pair_in_page(rows_of(old), rows_of(new)))
-    assert [before == after for before, after in pairs if before] == [True] * len(old)
-    assert len(pairs) == len(new)

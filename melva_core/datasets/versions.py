@@ -1,0 +1,208 @@
+"""Brings a view's versions up to date, run by run, and logs their changes.
+
+A version is a stored row with the time for which the view showed what it says. One comparison decides
+both whether a version goes on and whether a change is logged, so `history` and `changes` cannot disagree.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import pyarrow as pa
+from babel import Locale
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets import cards
+from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.changes import log_changes
+from melva_core.datasets.comparison import SEPARATOR, URL, Comparison, Record, Succession
+from melva_core.datasets.fields import Field
+from melva_core.datasets.identity import Identity
+from melva_core.datasets.types.profile import literal
+from melva_core.store.packing import to_arrow
+
+_SUCCESSIONS = {"position": pa.int64(), "before": pa.int64(), "after": pa.int64()}
+_SUCCESSIONS |= {"is_change": pa.bool_(), "same": pa.list_(pa.string())}
+
+
+class Moment(NamedTuple):
+    """A run whose rows the view shows, or would have shown if the database had been free."""
+
+    run_id: int
+    started_at: datetime
+    ended_by: datetime | None  # The start of the site's next run.
+    is_logged: bool  # Its changes are in the log already.
+
+
+class Losses(NamedTuple):
+    removed: int  # The records that have no successor.
+    added: int
+
+
+def moments_of(connection: DuckDBPyConnection, view: View) -> list[Moment]:
+    """The site's last run, and those before it that ended while their views could not be built."""
+    rows = connection.execute(
+        f"""WITH runs AS (SELECT *, lead(started_at) OVER (ORDER BY run_id) AS ended_by FROM _melva.runs),
+            due AS (
+                SELECT run_id, started_at, ended_by, {view.shown_run is None} AND run_id <= logged_run
+                FROM runs, _melva.sites
+                WHERE ended_by IS NULL OR status NOT IN ('interrupted', 'running')
+                    AND run_id NOT IN (SELECT run_id FROM _melva.holds WHERE view_id = {view.view_id})
+                    AND ({view.shown_run is None} OR run_id > coalesce(logged_run, 0)))
+            FROM due ORDER BY run_id"""
+    ).fetchall()
+    return [Moment(run_id, start, end, bool(is_logged)) for run_id, start, end, is_logged in rows]
+
+
+def shown_rows(view: View) -> str:
+    """A query for the `row_id` of each row that the view shows."""
+    return f"SELECT row_id FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to IS NULL"
+
+
+class Versions:
+    """Works on the typed rows in `built` and, if there is an `identity`, on those in `past` too."""
+
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        view: View,
+        columns: Sequence[Column],
+        fields: Sequence[Field],
+        identity: Identity | None,
+        locale: Locale | None,
+    ) -> None:
+        self._connection, self._view, self._columns = connection, view, columns
+        self._labels = {field.key: field.labels for field in fields}
+        self._identity, self._locale = identity, locale
+        self.typed = "FROM built UNION ALL BY NAME FROM past" if identity else "FROM built"
+
+    def advance(self, moments: Sequence[Moment], names: Mapping[str, str]) -> Losses:
+        """`names` has those that seeds give to the labels of cards."""
+        connection, view = self._connection, self._view
+        removed = added = 0
+        for moment in moments:
+            connection.execute(
+                f"""CREATE OR REPLACE TEMP TABLE sides AS
+                    SELECT row_id, shown.row_id IS NOT NULL AS was, state.row_id IS NOT NULL AS now, position
+                    FROM ({shown_rows(view)}) shown FULL JOIN ({self._state(moment)}) state USING (row_id)"""
+            )
+            query = "SELECT count(*) FILTER (NOT now), count(*) FILTER (NOT was) FROM sides"
+            [(lost, won)] = connection.execute(query).fetchall()
+            if not (lost or won):
+                continue
+            self._find_successions(can_pair=bool(lost and won))
+            if not moment.is_logged:
+                log_changes(connection, view, moment.run_id, moment.started_at, names)
+                query = "SELECT count(*) - count(after), count(*) - count(before) FROM successions"
+                [(gone, new)] = connection.execute(query).fetchall()
+                removed, added = removed + gone, added + new
+            self._apply(moment.started_at)
+        return Losses(removed, added)
+
+    def _state(self, moment: Moment) -> str:
+        """A query for the rows that were current at the end of a run, each with its `position`."""
+        position = "row_number() OVER (ORDER BY member, record_index) AS position"
+        if moment.ended_by is None:
+            return f"SELECT row_id, {position} FROM built"
+        end = f"TIMESTAMP '{moment.ended_by}'"
+        valid = f"valid_from < {end} AND coalesce(valid_to >= {end}, true)"
+        rows = f"SELECT row_id FROM _melva.view_rows WHERE view_id = {self._view.view_id} AND {valid}"
+        if self._view.kind == "list":
+            rows = cards.distinct_records(self._connection, self._view, valid, self._locale)
+        return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
+
+    def _find_successions(self, *, can_pair: bool) -> None:
+        """Fills the table `successions`. With nothing to pair, no row passes through Python."""
+        source = """SELECT coalesce(position, row_id) AS position, if(was, row_id, NULL) AS before,
+                           if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same
+                    FROM sides WHERE was <> now"""
+        if can_pair:
+            rows = [
+                (
+                    n,
+                    each.before and each.before.row_id,
+                    each.after and each.after.row_id,
+                    each.is_change,
+                    self._same(each),
+                )
+                for n, each in enumerate(self._compared())
+            ]
+            self._connection.register("compared", to_arrow(rows, _SUCCESSIONS))
+            source = "FROM compared"
+        self._connection.execute(f"CREATE OR REPLACE TEMP TABLE successions AS {source}")
+
+    def _compared(self) -> list[Succession]:
+        assert self._identity is not None
+        lost, won = self._records("NOT now"), self._records("NOT was")
+        homes = _homes(self._connection)
+        return Comparison(lost, won, self._staying, self._identity, homes, self._locale).successions()
+
+    def _staying(self) -> list[Record]:
+        """The unchanged rows that share a page, a name or a link with a changed one."""
+        assert self._identity is not None
+        if self._identity.is_row_per_page:
+            return self._records("was AND now")
+        changed = f"FROM ({self.typed}) JOIN sides USING (row_id) WHERE was <> now"
+        shared = [URL, *self._identity.names[:1], *filter(None, [self._identity.link])]
+        return self._records(
+            f"was AND now AND ({' OR '.join(f't{n} IN (SELECT t{n} {changed})' for n in shared)})"
+        )
+
+    def _records(self, condition: str) -> list[Record]:
+        values = ", ".join(self._value(n, column) for n, column in enumerate(self._columns))
+        caption = "NULL" if self._view.kind == "list" else "typed.caption"  # That of cards is only a heading.
+        rows = self._connection.execute(
+            f"""SELECT row_id, set_index, row_index, {caption}, label, key, [{values}]
+                FROM (FROM ({self.typed}) JOIN sides USING (row_id) WHERE {condition}) typed
+                JOIN (FROM _melva.view_rows WHERE view_id = {self._view.view_id}) USING (row_id)
+                ORDER BY member, record_index"""
+        ).fetchall()
+        return [Record(*row, page=row[-1][URL]) for row in rows]  # type: ignore[misc]
+
+    def _value(self, n: int, column: Column) -> str:
+        """SQL for a column's value as text. One that did not fit is known by what was written."""
+        separator = literal(SEPARATOR)
+        text = (
+            f"array_to_string(list_sort(t{n}::VARCHAR[]), {separator})"
+            if column.type.endswith("[]")
+            else f"t{n}::VARCHAR"
+        )
+        if column.field is None or not column.is_main:
+            return f"nullif({text}, '')"
+        labels = ", ".join(map(literal, self._labels[column.field]))
+        written = f"array_to_string([f.text FOR f IN fields IF f.name IN ({labels})], {separator})"
+        return f"coalesce(nullif({text}, ''), nullif({written}, ''))"
+
+    def _same(self, succession: Succession) -> list[str]:
+        """The labels of the values that go on unchanged, unless what they are about has another name."""
+        before, after, differing = succession
+        if not (before and after and differing and before.label == after.label):
+            return []
+        changed = {self._columns[n].field for n in differing}
+        return [label for key, labels in self._labels.items() if key not in changed for label in labels]
+
+    def _apply(self, at: datetime) -> None:
+        view, own = self._view, f"view_id = {self._view.view_id} AND valid_to IS NULL"
+        time = f"TIMESTAMP '{at}'"
+        self._connection.execute(
+            f"""UPDATE _melva.versions
+                    SET row_id = if(is_change, row_id, after), valid_to = if(is_change, {time}, NULL)
+                    FROM successions WHERE {own} AND row_id = before;
+                DELETE FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to = valid_from;
+                INSERT INTO _melva.versions SELECT ?, {view.view_id}, after, {time}, NULL FROM successions
+                    WHERE is_change AND after IS NOT NULL""",
+            [view.site],
+        )
+
+
+def _homes(connection: DuckDBPyConnection) -> dict[str, str]:
+    """For each address that redirects, or whose page alone names another as canonical, that other address."""
+    redirects = connection.execute(
+        "SELECT url, page_url FROM _melva.addresses WHERE url <> page_url"
+    ).fetchall()
+    named = connection.execute(
+        """SELECT min(url), canonical FROM _melva.leads WHERE canonical IS NOT NULL
+           GROUP BY canonical HAVING count(*) = 1"""
+    ).fetchall()
+    canonical = dict(named)
+    return canonical | {address: canonical.get(page, page) for address, page in redirects}
