@@ -10,6 +10,7 @@ from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Readi
 from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
 from melva_core.datasets.types.units import is_currency, is_unit, is_whole_currency
 from melva_core.extract import languages
+from melva_core.extract.price_words import split_from
 
 # Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
 _PATTERN = (
@@ -40,9 +41,19 @@ class Amount:
     digits: str
     marks: frozenset[str]  # The decimal marks with which the digits are a number.
     beside: str  # Its currency or unit.
+    wording: tuple[str, str] = ("", "")  # What says "from" before a price, and after it.
 
 
 def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
+    if (amount := _parse_bare(form, locale)) or not re.search("[09]", form):
+        return amount
+    lead, rest, trail = split_from(form)
+    price = _parse_bare(rest, locale) if lead or trail else None
+    is_price = price and price.kind == "money" and not price.sign
+    return replace(price, wording=(lead, trail)) if price and is_price else None
+
+
+def _parse_bare(form: str, locale: Locale | None) -> Amount | None:
     match = _AMOUNT.fullmatch(form)
     if not match:
         return None
@@ -284,8 +295,10 @@ def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
 def _templates(
     column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str
 ) -> tuple[tuple[str, str], ...]:
+    text = _without_wording(column.text, amounts)
+
     def part(group: int) -> str:
-        return f"regexp_extract({column.text}, {literal(_PATTERN)}, {group})"
+        return f"regexp_extract({text}, {literal(_PATTERN)}, {group})"
 
     if all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts) and mark == ".":
         # Plain numbers are the commonest, and need no more than setting the null markers aside.
@@ -293,9 +306,19 @@ def _templates(
     else:
         number = f"replace(regexp_replace({part(_DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
         if any(amount.sign not in ("", "+") for amount in amounts.values()):
-            negative = f"regexp_matches({column.text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]|[0-9]-')"
+            negative = f"regexp_matches({text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]|[0-9]-')"
             number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
     templates = [("", f"TRY_CAST({number} AS {sql_type})")]
     if kind in _SUFFIXES:
         templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || rtrim({part(_AFTER)}, ' *'), '')"))
     return tuple(templates)
+
+
+def _without_wording(text: str, amounts: Amounts) -> str:
+    """A template for the text without the words for "from" that these prices have."""
+    for side, anchored in enumerate(("^(?:{})", "(?:{})$")):
+        if said := {amount.wording[side] for amount in amounts.values()} - {""}:
+            longest_first = sorted(said, key=lambda each: (-len(each), each))
+            pattern = anchored.format("|".join(map(re.escape, longest_first)))
+            text = f"regexp_replace({text}, {literal(pattern)}, '')"
+    return text
