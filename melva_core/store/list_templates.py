@@ -1,6 +1,7 @@
 """A site's stored list templates, and the pages that were not read by them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -34,17 +35,23 @@ def decide_lists(database: Path, site: str, known: Sequence[ListTemplate]) -> li
         connection.execute(
             f"""WITH voters AS (
                     SELECT rowid AS id, url, claims, likeness, cards FROM _melva.list_signatures
-                    WHERE site = ?
+                    WHERE site = $1
                     QUALIFY claims OR NOT settled
                         OR row_number() OVER (PARTITION BY template {_IN_ORDER}) <= {_SETTLED_VOTERS})
-                SELECT url, size, zstd FROM _melva.list_signatures WHERE rowid IN (
+                SELECT coalesce(listing, url), size, zstd FROM _melva.list_signatures s
+                LEFT JOIN (SELECT url, min(listing) AS listing FROM _melva.followed
+                           WHERE site = $1 AND page_number IS NOT NULL GROUP BY url) USING (url)
+                WHERE s.rowid IN (
                     SELECT id FROM voters WINDOW earlier AS (
                         PARTITION BY likeness {_IN_ORDER} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
                     QUALIFY claims OR count(*) OVER earlier < 2 OR sum(cards) OVER earlier < {SITE_CARDS})
                 {_IN_ORDER}""",
             [site],
         )
-        return consensus((signature for _, signature in _signatures(connection)), known)
+        signatures = _signatures(connection)
+        return consensus(
+            (replace(each, addresses=(*each.addresses, first)) for first, each in signatures), known
+        )
 
 
 def overturned_lists(

@@ -21,7 +21,7 @@ from melva_core.extract.tables.signatures import digest
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 4
+_VERSION = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ def read_lists(
         is_table = is_table and not _says_more(doc, group, columns)
         is_stored = group.main and not is_table if template.is_data is None else template.is_data
         has_say = is_stored or template.claim
-        signature = ListSignature(template, tuple(sample), claims=bool(claim)) if has_say else None
+        signature = ListSignature(template, tuple(sample), bool(claim), (doc.url,)) if has_say else None
         records = RecordSet(index, "list", rows, group.caption, group.confidence, template=template.name)
         is_main = group.main and template.is_data is not False
         found.append(FoundList(records, group.cards, is_main, is_stored, signature))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from typing import Any, Self
@@ -11,13 +11,16 @@ from pydantic import TypeAdapter
 
 from melva_core.extract.lists.cards.read import CardPieces
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
-from melva_core.extract.lists.columns.known_values import refind_columns
+from melva_core.extract.lists.columns.known_values import refind_columns, reunited
+from melva_core.extract.lists.columns.other_design import match_columns
 from melva_core.extract.lists.groups.card_pattern import CardPattern
+from melva_core.extract.lists.listing_address import listing_address
 from melva_core.extract.records import ListRecord, card_record
 from melva_core.extract.tables.signatures import digest
 
 _PAGE_CARDS = 48
 SITE_CARDS = 240
+_LISTINGS = 48
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -52,7 +55,7 @@ class Seeding:
 class ListTemplate(_Stored):
     """How one kind of list is found and read."""
 
-    name: str  # Lists of one name share a typed view. It goes on after a redesign.
+    name: str  # Lists of one name share a typed view. Each design of a listing has it.
     host: str  # An archive may hold many sites.
     pattern: CardPattern
     columns: tuple[Column, ...] = ()
@@ -60,6 +63,7 @@ class ListTemplate(_Stored):
     seeding: Seeding | None = None
     is_main: bool = True  # Otherwise it is only known because the user has asked for it.
     records: tuple[ListRecord, ...] = ()  # Recent ones, by which its columns are found after a redesign.
+    listings: tuple[str, ...] = field(default=(), compare=False)  # Some that have shown it, the latest first.
 
     @classmethod
     def new(cls, host: str, pattern: CardPattern, *, is_main: bool) -> Self:
@@ -97,6 +101,7 @@ class ListSignature(_Stored):
     template: ListTemplate  # Without records.
     cards: tuple[CardPieces, ...]
     claims: bool = False  # The template's claim was made of this very list.
+    addresses: tuple[str, ...] = ()  # Of its page, and of the listing's first page if that led to it.
 
     @property
     def likeness(self) -> str:
@@ -148,6 +153,7 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
     templates = list(known)
     samples: dict[int, CardSample] = defaultdict(lambda: CardSample(SITE_CARDS))
     lone: dict[int, tuple[Column, ...]] = {}  # The columns of a new template that one page alone has.
+    listings: dict[int, dict[str, None]] = defaultdict(dict)
     for signature in signatures:
         own = signature.template
         at = next((n for n, each in enumerate(templates) if each.covers(own.host, own.pattern)), None)
@@ -162,12 +168,19 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
         if signature.claims:
             templates[at] = replace(templates[at], claim=own.claim)
         samples[at].add(signature.cards)
-    for at, sample in samples.items():
-        template = templates[at] if at < len(known) else _successor(templates[at], sample.cards, known)
-        columns = (not template.columns and lone.get(at)) or choose_columns(sample.cards, template.columns)
+        listings[at] |= dict.fromkeys(map(listing_address, signature.addresses))
+    for at, sample in sorted(samples.items()):
+        shown_by = tuple(listings[at] | dict.fromkeys(templates[at].listings))[:_LISTINGS]
+        template = replace(templates[at], listings=shown_by)
+        if at >= len(known):
+            template = _successor(template, sample.cards, known, templates[:at])
+        columns = _with_shared_columns(template, templates).columns
+        columns = (not columns and lone.get(at)) or choose_columns(sample.cards, columns)
+        for other in (each for n, each in enumerate(known) if each.name == template.name and n != at):
+            columns = reunited(sample.cards, columns, other.columns, other.records)
         records = tuple(map(card_record, to_rows(sample.cards, columns)))
         templates[at] = replace(template, columns=columns, records=records)
-    return templates
+    return [_with_shared_columns(template, templates) for template in templates]
 
 
 def in_force(templates: Iterable[ListTemplate], corrections: Collection[str]) -> list[ListTemplate]:
@@ -189,11 +202,39 @@ def new_patterns(templates: Sequence[ListTemplate], known: Sequence[ListTemplate
     return [each for each in templates if (each.host, each.pattern, each.is_data, each.is_main) not in before]
 
 
-def _successor(new: ListTemplate, cards: Sequence[CardPieces], known: Sequence[ListTemplate]) -> ListTemplate:
-    """The new template, under the name and with the columns of a known one whose records it has."""
-    for old in reversed(known):
-        if old.is_main == new.is_main and (columns := refind_columns(cards, old.columns, old.records)):
-            return replace(
-                new, name=old.name, columns=columns, claim=new.claim or old.claim, seeding=old.seeding
-            )
+def _successor(
+    new: ListTemplate,
+    cards: Sequence[CardPieces],
+    known: Sequence[ListTemplate],
+    decided: Sequence[ListTemplate],
+) -> ListTemplate:
+    """The new template, under the name and with the columns of another design of its list, if there is one.
+
+    That is a `known` template whose records it has, or else one of the same listing whose columns match.
+    """
+    rivals = [each for each in reversed(decided) if _are_of_one_listing(each, new)]
+    for find, olds in ((refind_columns, [*reversed(known), *rivals]), (match_columns, rivals)):
+        for old in olds:
+            if old.is_main == new.is_main and (columns := find(cards, old.columns, old.records)):
+                claim = new.claim or old.claim
+                return replace(new, name=old.name, columns=columns, claim=claim, seeding=old.seeding)
     return new
+
+
+def _are_of_one_listing(one: ListTemplate, other: ListTemplate) -> bool:
+    if not all(each.is_main and each.is_data is not False for each in (one, other)):
+        return False
+    if one.pattern.aside != other.pattern.aside:  # Suggestions may stand in for a listing that is empty.
+        return False
+    return one.pattern.agrees_on_prices(other.pattern) and not set(one.listings).isdisjoint(other.listings)
+
+
+def _with_shared_columns(template: ListTemplate, templates: Sequence[ListTemplate]) -> ListTemplate:
+    """With an empty column for each that only its other designs have, so that no new field gets its name."""
+    columns = list(template.columns)
+    for other in (each for each in templates if each.name == template.name):
+        for column in other.columns:
+            if column.name and all(column.name != own.name for own in columns):
+                role = None if any(column.role == own.role for own in columns) else column.role
+                columns.append(Column(column.name, (), column.repeated, role=role))
+    return replace(template, columns=tuple(columns))

@@ -10,6 +10,7 @@ from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
+from melva_core.extract.price_words import split_from
 from melva_core.extract.prices import is_figure
 from melva_core.extract.text_keys import could_be_label, inline_label
 
@@ -167,7 +168,7 @@ def icons(tree: CardTree) -> dict[int, str]:
 
 
 def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_labelled: set[str]) -> set[str]:
-    """The slots whose possible labels are labels: they recur, as the start of a title does not."""
+    """The slots whose possible labels recur as labels do."""
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     guesses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     holders: Counter[str] = Counter()
@@ -177,7 +178,7 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         holders.update(set(slots))
         totals.update(slots)
         for slot, label, guessed in {
-            (each.slot, each.label, each.guessed): None for each in card if each.label
+            (each.slot, each.label, each.guessed): None for each in card if each.label and not _is_from(each)
         }:
             (guesses if guessed else labels)[slot][label] += 1
     found = known_labelled | {
@@ -197,6 +198,11 @@ def labelled_slots(cards: Sequence[CardPieces], known: Container[str], known_lab
         if is_labelled and slot not in known:
             found.add(slot)
     return found
+
+
+def _is_from(piece: Piece) -> bool:
+    """Whether "From:" stands before a price. It comes and goes, and must not make two fields of one."""
+    return piece.kind == "price" and not split_from(piece.label)[1]
 
 
 def _are_labels(guesses: Counter[str], held: int) -> bool:

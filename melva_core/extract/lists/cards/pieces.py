@@ -13,6 +13,7 @@ SALE_PRICE, OLD_PRICE = "price", "old_price"
 ADDRESSES = ("link", "image")
 
 _UNIT = re.compile(r"[^\W\d_]+")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _SHORT, _LONG = 30, 63
 
 
@@ -36,6 +37,11 @@ class Piece(NamedTuple):
     @property
     def labelled_slot(self) -> str:
         return f"{self.slot}={self.label}"
+
+    @property
+    def is_one_text(self) -> bool:
+        """Whether its element holds a single text node, so that no markup sets a label apart."""
+        return ":" not in self.position
 
 
 CardPieces = tuple[Piece, ...]
@@ -66,6 +72,11 @@ def _text_traits(text: str) -> tuple[str, ...]:
 def unit_of(text: str) -> str:
     """The words beside a figure, as `beds` in "3 beds". Empty if there is no figure."""
     return " ".join(_UNIT.findall(text.casefold())) if any(map(str.isdecimal, text)) else ""
+
+
+def wording_of(text: str) -> str:
+    """Equal for texts that differ only in case and figures, as "3 beds" and "4 Beds". Empty with no words."""
+    return _DIGITS.sub("9", text.casefold()) if any(map(str.isalpha, text)) else ""
 
 
 class Found(NamedTuple):

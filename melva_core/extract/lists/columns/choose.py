@@ -7,10 +7,12 @@ from dataclasses import replace
 from melva_core.extract.lists.cards.labels import labelled_slots
 from melva_core.extract.lists.cards.passages import PROSE_CHARS, passage_slots
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, CardPieces, Piece
+from melva_core.extract.lists.cards.wildcards import Wildcards
 from melva_core.extract.lists.columns.fields import Field
 from melva_core.extract.lists.columns.meanings import settle
 from melva_core.extract.lists.columns.rows import Column, Reader, resolved
 from melva_core.extract.lists.columns.siblings import is_repeated, line_up, profile, sibling_traits
+from melva_core.extract.lists.columns.title_prefix import prefixed_titles, with_whole_titles
 from melva_core.extract.lists.columns.variants import check_field_count, group_slots
 from melva_core.extract.records import Row
 
@@ -21,11 +23,16 @@ _SALE_SLOTS = (SALE_PRICE, OLD_PRICE)
 
 def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) -> tuple[Column, ...]:
     """The `known` columns under their names and in their order, and then those that the cards add."""
+    wildcards = Wildcards(slot for column in known for slot in column.slots)
+    wildcards.learn(cards)
+    cards = list(map(wildcards.apply, cards))
+    known = with_whole_titles(known, cards)
     before = Reader(known)
     whole = passage_slots(cards, {slot: slot in before.whole for slot in before.by_slot})
     # Known like siblings stay apart, however much those of a few cards look like one passage.
     whole -= {slot for slot, takers in before.by_slot.items() if len(takers) > 1} - before.whole
     labelled = labelled_slots(cards, before.by_slot, before.labelled)
+    labelled -= prefixed_titles(cards, labelled - before.labelled)
     read = [resolved(card, whole, labelled) for card in cards]
     columns = _lined_up(read, known, whole)
     check_field_count(len(columns))

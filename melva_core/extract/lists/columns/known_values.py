@@ -7,7 +7,7 @@ from dataclasses import replace
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Piece
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
-from melva_core.extract.lists.columns.naming import numbered
+from melva_core.extract.lists.columns.naming import is_made_up, numbered
 from melva_core.extract.lists.columns.rows import Column, Reader
 from melva_core.extract.prices import is_figure, without_currency
 from melva_core.extract.text_keys import bare_key, inline_label
@@ -19,26 +19,17 @@ Keys = frozenset[str]
 _SAME_RECORDS = 0.25  # The share of the cards, or of the records if they are fewer, that must be found again.
 _AGREEING = 0.5  # The share of a column's values that must be unchanged.
 _TELLING_CHARS = 4
+_TELLING_RECORDS = 3
 _PRICES = ("price", "old_price")
 
 
 def refind_columns(
     cards: Sequence[CardPieces], known_columns: Sequence[Column], known_records: Sequence[KnownRecord]
 ) -> tuple[Column, ...] | None:
-    """Columns for new markup under the old names, or None if these cards are not those records.
-
-    A column that is not found again stays, with no slots. Further ones are added at the end.
-    """
+    """Columns for new markup under the old names, or None if these cards are not those records."""
     fresh = choose_columns(cards)
-    read = [
-        {n: _keys([piece.text for piece in cell]) for n, cell in cells.items()}
-        for cells in map(Reader(fresh).read, cards)
-    ]
-    records = [{name: _keys(value) for name, value in record.items() if value} for record in known_records]
-    pairs = _same_records(
-        read, records, {column.name for column in known_columns if column.role in ("title", "link")}
-    )
-    if not pairs or len(pairs) < _SAME_RECORDS * min(len(cards), len(records)):
+    pairs = _paired(cards, fresh, known_columns, known_records)
+    if not pairs or len(pairs) < _SAME_RECORDS * min(len(cards), len(known_records)):
         return None
     old = {column.name: column for column in known_columns if column.name is not None}
     found = _agreeing(pairs, old, fresh)
@@ -48,12 +39,20 @@ def refind_columns(
         same = (
             n
             for n, new in enumerate(fresh)
-            if (
-                new.role == column.role if column.role else new.name == name and not name.startswith("field_")
-            )
+            if (new.role == column.role if column.role else new.name == name and not is_made_up(name))
         )
         if name not in found and (n := next((n for n in same if n not in found.values()), None)) is not None:
             found[name] = n
+    return under_old_names(fresh, old, found)
+
+
+def under_old_names(
+    fresh: Sequence[Column], old: Mapping[str, Column], found: Mapping[str, int]
+) -> tuple[Column, ...]:
+    """The old columns, each read as the fresh one that is `found` for it, and then the other fresh ones.
+
+    A column that is not found again stays, with no slots.
+    """
     columns = [_renewed(column, fresh, found.get(name)) for name, column in old.items()]
     roles = {column.role for column in columns}
     rest = [
@@ -62,6 +61,47 @@ def refind_columns(
         if n not in found.values()
     ]
     return (*columns, *_without_clashes(rest, old))
+
+
+def reunited(
+    cards: Sequence[CardPieces],
+    columns: Sequence[Column],
+    known_columns: Sequence[Column],
+    known_records: Sequence[KnownRecord],
+) -> tuple[Column, ...]:
+    """The columns of one design, where cards that come from another show that a column of each is one field.
+
+    The earlier of the two columns takes the values, and the later stays, with no slots.
+    """
+    old = {column.name: column for column in known_columns if column.name and column.slots}
+    empty = {each.name: n for n, each in enumerate(columns) if each.name in old and not each.slots}
+    if not empty or len(pairs := _paired(cards, columns, known_columns, known_records)) < _TELLING_RECORDS:
+        return tuple(columns)
+    mended = list(columns)
+    for name, n in _agreeing(pairs, old, columns).items():
+        own, values = columns[n], {record[name] for _, record in pairs if name in record}
+        is_spare = own.name and own.name not in old and not own.role
+        if empty.get(name, n) < n and is_spare and len(values) > 1:
+            mended[empty[name]] = _renewed(old[name], columns, n)
+            mended[n] = _renewed(own, columns, None)
+    return tuple(mended)
+
+
+def _paired(
+    cards: Sequence[CardPieces],
+    columns: Sequence[Column],
+    known_columns: Sequence[Column],
+    known_records: Sequence[KnownRecord],
+) -> list[tuple[dict[int, Keys], dict[str, Keys]]]:
+    """The values of each card that is a known record, by column, with those of that record, by name."""
+    read = [
+        {n: _keys([piece.text for piece in cell]) for n, cell in cells.items()}
+        for cells in map(Reader(columns).read, cards)
+    ]
+    records = [{name: _keys(value) for name, value in record.items() if value} for record in known_records]
+    return _same_records(
+        read, records, {column.name for column in known_columns if column.role in ("title", "link")}
+    )
 
 
 def _keys(value: str | Sequence[str]) -> Keys:

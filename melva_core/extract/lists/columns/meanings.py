@@ -6,7 +6,7 @@ from dataclasses import replace
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import Field
-from melva_core.extract.lists.columns.naming import name_of, numbered
+from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
 from melva_core.extract.lists.columns.roles import Roles
 from melva_core.extract.lists.columns.rows import Column, Role
 
@@ -48,7 +48,7 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
     for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
         if (role := field.column.role) and not _keeps_label(field, kept):
             name = numbered(role, taken) if role in taken else role
-        elif lost and (name := name_of(field, kept, ())) in lost:
+        elif lost and (name := name_of(field, kept, ())) in lost and not is_made_up(name):
             lost.pop(name).column = replace(field.column, name=name, constant=None)
             added.remove(field)
         else:
@@ -106,9 +106,8 @@ def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], 
     ]
     if not others:
         return None
-    scored = Roles(
-        [field for field in fields if field.cells], max((len(field.cells) for field in others), default=1)
-    )
+    rivals = [field for field in fields if field.cells.keys() - holder.cells.keys()]
+    scored = Roles(rivals, max(len(field.cells) for field in others))
     return scored.best(role, others, surely=role != "date")
 
 

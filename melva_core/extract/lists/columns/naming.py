@@ -24,6 +24,12 @@ def name_of(field: Field, fields: Sequence[Field], taken: Container[str]) -> str
     return numbered(names[0], taken) if names else numbered("field", taken, start=1)
 
 
+def is_made_up(name: str) -> bool:
+    """Whether it has a number for want of a name of its own, so that another field may get it elsewhere."""
+    stem, _, number = name.rpartition("_")
+    return bool(stem) and number.isdecimal()
+
+
 def numbered(stem: str, taken: Container[str], start: int = 2) -> str:
     return next(name for n in count(start) if (name := f"{stem}_{n}") not in taken)
 

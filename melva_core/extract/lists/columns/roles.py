@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
+from melva_core.document.text import words
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import Field
@@ -24,6 +25,23 @@ _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _LARGE = re.compile(r"text-(?:lg|xl)|font-(?:semi)?bold|fw-bold")
 _SIDE_PAGE = re.compile(r"\w+://[^/]+/(?:author|user|profile|member|company|brand|tag|categor)[\w-]*/")
 _PLAINLY = 2.0  # The score from which a field has a role.
+_SURELY = {"title": 3.5, "image": _PLAINLY}  # A heading that links to a page of its own has 3.5.
+
+
+def is_marked_as_title(field: Field) -> bool:
+    """Whether it is a heading or a link, or has the name or the size of a title."""
+    slot = field.slot
+    return (
+        not HEADINGS.isdisjoint(slot.tags)
+        or any(piece.link for piece in field.pieces)
+        or bool(slot.words(1) & _NAMES)
+        or any(_LARGE.fullmatch(name) for name in slot.steps[0].names)
+    )
+
+
+def says_title(label: str) -> bool:
+    """Whether a label is one for a title, as "Name" and "Job title" are."""
+    return not _NAMES.isdisjoint(words(label)[-1:])
 
 
 class Roles:
@@ -53,7 +71,7 @@ class Roles:
             )
         ]
         score, field = max(scored, key=lambda each: each[0], default=(0.0, None))
-        return field if score >= _PLAINLY * (1 + surely * (role != "image")) else None
+        return field if score >= (_SURELY.get(role, 2 * _PLAINLY) if surely else _PLAINLY) else None
 
     def _share(self, field: Field) -> float:
         return len(field.cells) / self._count

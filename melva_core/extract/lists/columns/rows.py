@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE, CardPieces, Piece
+from melva_core.extract.lists.cards.wildcards import Wildcards
 from melva_core.extract.lists.columns.siblings import Traits, line_up
 from melva_core.extract.records import Row, Value
 
@@ -58,6 +59,7 @@ class Reader:
                 self.by_slot[slot] = (*self.by_slot.get(slot, ()), n)
         self.whole = {slot for column in columns if column.whole for slot in column.slots}
         self.labelled = {slot.partition("=")[0] for slot in self.by_slot if "=" in slot}
+        self._wildcards = Wildcards(self.by_slot)
         roles = {column.role: n for n, column in enumerate(columns)}
         self._title, self._link = roles.get("title", -1), roles.get("link")
         self._traits = [dict(column.traits) for column in columns]
@@ -67,7 +69,7 @@ class Reader:
 
     def read(self, card: CardPieces) -> dict[int, list[Piece]]:
         """The pieces of each column that has any, by its position."""
-        return self.place(resolved(card, self.whole, self.labelled))
+        return self.place(resolved(self._wildcards.apply(card), self.whole, self.labelled))
 
     def place(self, pieces: Sequence[Piece]) -> dict[int, list[Piece]]:
         shared: dict[tuple[int, ...], list[Piece]] = {}

@@ -1,22 +1,24 @@
 """Finds the slots that are variants of one field, as when a class tells a card's state."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from melva_core.errors import PageError
-from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
+from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece, wording_of
 from melva_core.extract.lists.cards.slots import are_named_apart, parse_slot, slot_similarity
 from melva_core.limits import MAX_LIST_FIELDS
 
 _ALIKE = 0.58
 _ALIKE_IF_TYPED = 0.4  # Two prices or two dates need less, as their kind already agrees.
 _MARGIN = 0.01
+_NEARLY_ALL = 0.9
 
 
 def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]) -> list[list[str]]:
     """The known sets of slots with those that join them, and then the new sets.
 
-    A slot joins the set that it is most like, if that is clearly so and no card has both.
+    A slot joins a set if no card has both, and it is one of those slots in a further wrapper, or clearly most
+    like them, or has their values on the cards that lack them.
     """
     holders: defaultdict[str, set[int]] = defaultdict(set)
     pieces: defaultdict[str, list[Piece]] = defaultdict(list)
@@ -28,12 +30,20 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
     sets = [list(slots) for slots in known]
     held = [set[int]().union(*(holders.get(slot, ()) for slot in slots)) for slots in sets]
     taken = {slot for slots in sets for slot in slots} | {SALE_PRICE, OLD_PRICE}
-    for slot in sorted((slot for slot in kinds if slot not in taken), key=lambda slot: -len(holders[slot])):
-        best = None
-        if any(each.isdisjoint(holders[slot]) for each in held):
-            best = _most_alike(slot, sets, kinds, [each.isdisjoint(holders[slot]) for each in held])
-        if best is not None and kinds[slot]["text"] and _are_two_fields(slot, sets[best][0], pieces):
-            best = None
+    new = [slot for slot in kinds if slot not in taken]
+    unwrapped = _unwrapped(new, taken | kinds.keys(), holders)
+    for slot in sorted(new, key=lambda slot: (slot in unwrapped, -len(holders[slot]))):
+        free = [each.isdisjoint(holders[slot]) for each in held]
+        inner = unwrapped.get(slot)
+        best = next((n for n, slots in enumerate(sets) if free[n] and inner in slots), None)
+        if best is None and any(free):
+            best = _most_alike(slot, sets, kinds, free)
+            if best is not None and kinds[slot]["text"] and _are_two_fields(slot, sets[best][0], pieces):
+                best = None
+        if best is None:
+            needed = _NEARLY_ALL * len(cards) - len(holders[slot])
+            rest = {n: sets[n] for n in range(len(sets)) if free[n] and len(held[n]) >= needed}
+            best = _with_same_values(slot, rest, pieces)
         if best is None:
             best = len(sets)
             check_field_count(best + 1)
@@ -42,6 +52,31 @@ def group_slots(cards: Sequence[Sequence[Piece]], known: Sequence[Sequence[str]]
         sets[best].append(slot)
         held[best] |= holders[slot]
     return sets
+
+
+def _unwrapped(new: Sequence[str], slots: set[str], holders: Mapping[str, set[int]]) -> dict[str, str]:
+    """For each new slot in a wrapper that holds several of the fields of other cards, its slot on those."""
+    wrapped: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for slot in new:
+        steps = slot.split(">")
+        for depth in range(1, len(steps)):
+            inner = ">".join(steps[depth:])
+            if inner in slots and holders[slot].isdisjoint(holders.get(inner, ())):
+                wrapped[tuple(steps[:depth])][slot] = inner
+    fullest_last = sorted(wrapped.values(), key=len)
+    return {slot: inner for each in fullest_last if len(each) > 2 for slot, inner in each.items()}
+
+
+def _with_same_values(slot: str, sets: Mapping[int, list[str]], pieces: dict[str, list[Piece]]) -> int | None:
+    """The only set that has most of the slot's words among its values."""
+    label = parse_slot(slot).label
+    own = [wording_of(piece.text) for piece in pieces[slot] if piece.kind == "text"]
+    found = []
+    for n, slots in sets.items() if own else ():
+        theirs = {wording_of(piece.text) for other in slots for piece in pieces.get(other, ())} - {""}
+        if 2 * sum(each in theirs for each in own) > len(own) and parse_slot(slots[0]).label == label:
+            found.append(n)
+    return found[0] if len(found) == 1 else None
 
 
 def _are_two_fields(slot: str, other: str, pieces: dict[str, list[Piece]]) -> bool:

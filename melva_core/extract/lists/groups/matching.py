@@ -7,6 +7,7 @@ from itertools import groupby
 from melva_core.extract.lists.groups.candidates import Candidate, describe, shared_parts
 from melva_core.extract.lists.groups.card_pattern import LEAST_HELD, CardPattern, Prices
 from melva_core.extract.lists.groups.claims import Claims
+from melva_core.extract.lists.groups.featured import with_featured
 from melva_core.extract.lists.groups.header_row import split_header
 from melva_core.extract.lists.groups.listings import Listing
 from melva_core.extract.lists.groups.outline import Card, Outline, likeness
@@ -50,10 +51,16 @@ def matching_listings(outline: Outline, pattern: CardPattern, listings: Sequence
         if cards:
             heads = {card[0] for card in cards}
             same = (each for each in listings if heads <= {card[0] for card in each.candidate.cards})
-            listing = next(same, None) or Listing(describe(outline, cards), header, 0.0)
+            listing = next(same, None) or Listing(
+                describe(outline, _completed(outline, cards, header)), header, 0.0
+            )
             if not any(listing is each for each in found):
                 found.append(listing)
     return found
+
+
+def _completed(outline: Outline, cards: Sequence[Card], header: Card) -> list[Card]:
+    return [card for card in with_featured(outline, cards) if card != header]
 
 
 def _matching_runs(outline: Outline, pattern: CardPattern) -> list[list[Card]]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from melva_core.document.text import words
 from melva_core.extract.lists.groups.candidates import Candidate, links_of
 from melva_core.extract.lists.groups.claims import Claims
+from melva_core.extract.lists.groups.featured import is_advert, with_featured
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline, likeness
 from melva_core.extract.lists.groups.regions import Region
 
-_ADVERTS = frozenset({"ad", "advert", "advertisement", "sponsored", "anzeige", "werbung"})
 _NEAR = 12  # Text nodes between a list and a card that may still belong to it.
 _TELLING = 10  # With so many parts, a shape alone shows an element to be a card.
 
@@ -17,9 +16,9 @@ def settled_cards(outline: Outline, candidate: Candidate) -> list[Card]:
     cards = [card for card in candidate.cards if not _is_intruder(outline, candidate, card)]
     if len(cards) < 2:
         return list(candidate.cards)
-    return (
-        cards if any(len(card) > 1 for card in candidate.sample) else _with_strays(outline, candidate, cards)
-    )
+    if any(len(card) > 1 for card in candidate.sample):
+        return cards
+    return with_featured(outline, _with_strays(outline, candidate, cards))
 
 
 def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
@@ -31,7 +30,7 @@ def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
     held = (shape & usual).bit_count() / usual.bit_count() if usual else 1
     if held >= 0.8:
         return False
-    if _is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
+    if is_advert(outline, card) and not _are_adverts(outline, candidate.sample):
         return True
     texts = outline.texts(*outline.extent(card))
     signs = (
@@ -43,13 +42,9 @@ def _is_intruder(outline: Outline, candidate: Candidate, card: Card) -> bool:
     return sum(signs) > 1
 
 
-def _is_advert(outline: Outline, card: Card) -> bool:
-    return not _ADVERTS.isdisjoint(words(" ".join(outline.classes[card[0]])))
-
-
 def _are_adverts(outline: Outline, cards: Sequence[Card]) -> bool:
     """Whether most are named so, as on a page of small ads."""
-    return 2 * sum(_is_advert(outline, card) for card in cards) > len(cards)
+    return 2 * sum(is_advert(outline, card) for card in cards) > len(cards)
 
 
 def _with_strays(outline: Outline, candidate: Candidate, cards: list[Card]) -> list[Card]:
