@@ -1,4 +1,7 @@
-"""The commands, flags, settings, deployments and Python calls of release 45e4a61 keep working."""
+"""The commands, flags, settings, views, deployments and Python calls of each release keep working.
+
+What release 6a5c379 added is marked so. The rest is that of 45e4a61.
+"""
 
 import csv
 import dataclasses
@@ -8,6 +11,7 @@ import io
 import json
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import melva_core
@@ -31,6 +35,15 @@ FLAGS = {
     "report": "--config --db --output --site",
     "export": "--config --db --output --format",
     "forget": "--config --db",
+}
+ADDED_FLAGS = {  # By 6a5c379.
+    "read": f"{FLAGS['tables']} --follow --max-pages",
+    "triples": "--by-page --config",
+    "run": "--follow --no-items --accept-loss --retype --engine",
+    "expand": "--engine",
+    "status": "--search",
+    "export": "--all",
+    "contract": "--config --db",
 }
 EVERY_SETTING = """
 database = "lamps.duckdb"
@@ -78,6 +91,53 @@ corrections = [
   { page = "index.html", table = 0, labels = ["Lamp"], values = ["Wren"], layout = "horizontal", data = true }
 ]
 """
+ADDED_SETTINGS = """
+[sites.weaver]
+start = "http://127.0.0.1:8001/shades"
+proxy_env = "SHOP_PROXY"
+rate = 1000
+follow = "items"
+items = true
+entities = ["/shade/*"]
+not_entities = ["/shade/willow*"]
+drop = [{ relation = "price", pattern = "main > p.price" }]
+pin = [{ relation = "width", pattern = 'after "width"' }]
+corrections = [{ page = "shades", list = 0, data = true }]
+[sites.weaver.contracts.shades]
+min_rows = 4
+max_removed = "25%"
+missing = ["on request"]
+columns.title = { key = true }
+columns.cost = { labels = ["price"], type = "money", required = true }
+columns.width = { type = "quantity", missing = ["made to order"] }
+[sites.weaver.contracts.weaver]
+max_removed = 2
+columns.sku = { type = "text", single = true }
+"""
+RECORD = "site url table_index record_index data"
+TRIPLE = "site url subject relation object confidence xpath round model pattern_index"
+VIEWS = {  # Of 6a5c379. Later columns go after these.
+    "records": RECORD,
+    "tables": "site url table_index layout caption confidence view_name",
+    "lists": "site url list_index caption confidence view_name",
+    "data_views": "site view_name kind layout table_count row_count stale",
+    "data_columns": "view_name column_name position label type kind",
+    "misfits": "view_name column_name url text",
+    "cells": "site url table_index row_index col_index text role links cell_index row_span col_span",
+    "rejected_tables": "site url table_index reason",
+    "triples": TRIPLE,
+    "patterns": "site relation pattern round model origin support confidence pattern_index",
+    "records_history": f"{RECORD} valid_from valid_to",
+    "triples_history": f"{TRIPLE} valid_from valid_to",
+    "changes": "run_id site url entity table_index relation kind before after changed_at",
+    "sites": "site stale",
+    "pages": "site url status fetched_at run_id content_type language rendered stale",
+    "problems": "run_id site url stage message failure",
+    "runs": "run_id flow sites status started_at finished_at pages fetched unchanged_pages extracted"
+    " changed_pages retired_pages tables records triples changes failures notices flow_run_id cards",
+    "data.shades": "url title link cost cost_currency width width_unit",
+    "history.shades": "url title link cost cost_currency width width_unit valid_from valid_to",
+}
 TABLE_FIELDS = ["source", "index", "layout", "caption", "confidence", "cells", "records"]
 TRIPLE_FIELDS = ["source", "subject", "relation", "object", "confidence", "xpath"]
 WREN = {"Lamp": "Wren", "Maker": "Brightside", "Price": "€18.00"}
@@ -103,15 +163,25 @@ def melva(tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.fixture
+def weaver(melva, monkeypatch):
+    """Serves the shop of cards and items that `melva.toml` then names."""
+    with shop.serving() as server:
+        monkeypatch.setenv("SHOP_PROXY", server.proxy)
+        Path("melva.toml").write_text(ADDED_SETTINGS)
+        yield server
+
+
 def lines(jsonl):
     return [json.loads(line) for line in jsonl.splitlines()]
 
 
-@pytest.mark.parametrize("command", FLAGS)
+@pytest.mark.parametrize("command", FLAGS | ADDED_FLAGS)
 def test_each_command_has_its_flags(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
-    assert set(FLAGS[command].split()) <= set(capsys.readouterr().out.split())
+    flags = f"{FLAGS.get(command, '')} {ADDED_FLAGS.get(command, '')} --verbose"
+    assert set(flags.split()) <= set(capsys.readouterr().out.split())
 
 
 def test_tables_and_triples_print_as_they_did(melva):
@@ -176,6 +246,71 @@ def test_the_python_calls(melva):
         read_tables("missing.html")
 
 
+def test_read_and_triples_by_page_print_as_in_6a5c379(melva):
+    Path("shades.html").write_text(shop.shade_pages(1)["/shades"])
+    Path("alder.html").write_text(shop.shade_pages(1)["/shade/alder-drum"])
+    printed = lines(melva("read", "shades.html", "alder.html", "saved/index.html", "--format", "jsonl"))
+    listing, item, table = printed
+    assert {"source", "next_page", "item", "tables", "lists"} <= set(listing)
+    [cards] = listing["lists"]
+    assert list(cards)[:4] == ["main", "caption", "confidence", "records"]
+    assert (cards["main"], cards["caption"], listing["next_page"]) == (True, "Shades", "/shades/2")
+    alder = {"title": "Alder drum", "link": "/shade/alder-drum", "price": "€14.00", "width": "30 cm"}
+    assert cards["records"][0] == alder
+    facts = {"type": "Product", "title": "Alder drum", "sku": "ALD", "price": "14.00", "currency": "EUR"}
+    assert facts.items() <= item["item"].items()
+    assert list(table["tables"][0]) == TABLE_FIELDS
+    assert melva("read", "shades.html", "--format", "csv").splitlines()[:2] == [
+        "_source,_from,title,link,price,width",
+        "shades.html,list 0,Alder drum,/shade/alder-drum,€14.00,30 cm",
+    ]
+    learning = "--seeds", "seeds.csv", "--learning", "rounds=0"
+    header = melva("triples", "saved", *learning, "--by-page", "--format", "csv").splitlines()[0].split(",")
+    assert (header[:2], set(header[2:])) == (["source", "subject"], {"name", "maker", "price", "colour"})
+
+
+def test_the_settings_commands_and_views_of_6a5c379(melva, weaver):
+    melva("run", "--engine", "inline")
+    weaver.day = 2
+    summary = melva_core.refresh("melva.toml", sites=["weaver"], accept_loss=True, retype=True)
+    assert isinstance(summary, melva_core.RunSummary)
+    assert (Path(summary.database).name, summary.pages, summary.failures) == ("melva.duckdb", 8, 0)
+    assert summary.changes > 0
+    with duckdb.connect("melva.duckdb", read_only=True) as connection:
+        for view, columns in VIEWS.items():
+            assert connection.table(view).columns[: len(columns.split())] == columns.split()
+        costs = connection.sql(
+            "select cost from history.shades where title = 'Birch cone' order by valid_from"
+        )
+        assert [str(cost) for (cost,) in costs.fetchall()] == ["22.50", "19.50"]
+        kinds = connection.sql("select view_name, kind from data_views").fetchall()
+        assert {("shades", "list"), ("weaver", "entities")} <= set(kinds)
+        cards = connection.sql("select kind from changes where entity = 'card' and before is not null")
+        assert sorted(cards.fetchall()) == [("changed",), ("removed",)]
+    assert "[sites.weaver.contracts.shades]" in melva("contract", "shades")
+    assert "shades" in melva("status", "--search", "SHADES")
+    melva("export", "--all", "out", "--format", "csv")
+    assert {"shades.csv", "weaver.csv"} <= {path.name for path in Path("out").iterdir()}
+
+
+def test_the_python_calls_of_6a5c379(melva):
+    from melva_core import View, read, read_tables
+
+    assert {"read", "refresh", "View", "RunSummary"} <= set(melva_core.__all__)
+    arguments = {"html", "url", "follow", "seeds", "db", "site", "accept_loss", "retype", "errors"}
+    assert arguments <= set(inspect.signature(read).parameters)
+    assert {"config", "sites", "errors"} <= set(inspect.signature(melva_core.refresh).parameters)
+    found = read(html=shop.pages(1)["/"], url="https://lamps.example/", site="shop", date_order="dmy")
+    view = found["our_lamps"]
+    assert isinstance(view, View)
+    assert (list(found), view.name, view.kind, len(view)) == (["our_lamps"], "our_lamps", "tables", 5)
+    assert view.columns["price"] == "DECIMAL(18,2)"
+    assert view.to_pandas().lamp_link[0] == "https://lamps.example/heron"
+    assert duckdb.from_arrow(view).columns == view.to_arrow().column_names == list(view.columns)
+    typed = read_tables("saved/index.html")[0].to_pandas(typed=True)
+    assert typed[~typed.is_total].price.max() == 77.25
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry_point", "name", "parameters"),
@@ -186,4 +321,6 @@ def test_the_python_calls(melva):
 )
 def test_the_entry_points_of_the_deployments(entry_point, name, parameters):
     flow = getattr(importlib.import_module("melva_flows.configured"), entry_point)
-    assert (flow.name, list(inspect.signature(flow.fn).parameters)) == (name, parameters)
+    own = list(inspect.signature(flow.fn).parameters.values())
+    assert (flow.name, [each.name for each in own[: len(parameters)]]) == (name, parameters)
+    assert all(each.default is not each.empty for each in own[len(parameters) :])
