@@ -17,9 +17,13 @@ _DECIMAL_DIGITS = 38  # The most that DuckDB's DECIMAL holds.
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 # The full-width forms count too: spreadsheets in East Asian locales read them as the plain ones.
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNS = r"=+\-@＝＋－＠"
+_FORMULA = re.compile(rf"[\t\r]|\s*[{_SIGNS}]")
 # A signed number, perhaps with a currency or a unit, or a bare dash: none can call or refer to anything.
 _HARMLESS = re.compile(r"[+-] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°$€£¥]|[^\W\d_])+)?|[+-]+")
+# A spreadsheet that splits at semicolons or tabs heeds no quote within a line, so a cell begins after each
+# of those, and after a line break. It may begin with quotes, which are dropped.
+_INNER_FORMULA = re.compile(rf'(?<=[;\t\r\n])(?=(?:"|[^\S\t\r\n])*+[{_SIGNS}])')
 _SPLITS = re.compile(r'[",;\t\r\n]')
 
 
@@ -79,8 +83,17 @@ def _json(value: object) -> str:
 
 
 def spreadsheet_safe(text: str) -> str:
-    """Puts an apostrophe before a text that would be read as a formula. Negative numbers stay numbers."""
+    """Puts an apostrophe wherever a spreadsheet would start a formula. Negative numbers stay numbers."""
+    text = _INNER_FORMULA.sub(_inner_apostrophe, text)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def _inner_apostrophe(start: re.Match[str]) -> str:
+    """None for a cell that is only a number, as in `5; -3; 8`."""
+    text, at = start.string, start.start()
+    number = _HARMLESS.match(text, at + text.startswith(" ", at))
+    is_number = number and text[number.end() : number.end() + 1] in ("", "\r", "\n", text[at - 1])
+    return "" if is_number else "'"
 
 
 def _csv_line(fields: Iterable[str]) -> str:

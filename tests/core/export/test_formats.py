@@ -79,9 +79,9 @@ def test_csv_writes_numbers_plainly(database):
 def test_csv_holds_no_formula_in_a_header_a_cell_or_after_a_semicolon(database):
     query = """select '=1+1' as "@sum", -4 as n, 'a;=1+1' as n, e'two\\n"lines"' as note"""
     text = exported(database, query, "csv").decode()
-    assert ',"a;=1+1",' in text
+    assert ""","a;'=1+1",""" in text
     rows = list(csv.reader(io.StringIO(text, newline="")))
-    assert rows == [["'@sum", "n", "n_2", "note"], ["'=1+1", "-4", "a;=1+1", 'two\n"lines"']]
+    assert rows == [["'@sum", "n", "n_2", "note"], ["'=1+1", "-4", "a;'=1+1", 'two\n"lines"']]
 
 
 def test_csv_keeps_a_row_of_one_null(database):
