@@ -1,5 +1,6 @@
 """robots.txt, by RFC 9309."""
 
+import re
 from collections.abc import Iterable
 
 import httpx
@@ -9,6 +10,8 @@ from melva_core import limits
 from melva_core.errors import PageError
 
 PRODUCT = "Melva"
+# A line that starts a group, in the spellings that Protego accepts, with the product token that it names.
+_GROUP = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t:]+(\*(?![^\s#])|[\w-]*)[^\r\n]*", re.I)
 
 
 class Skipped(PageError):
@@ -27,7 +30,12 @@ def read(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
 
 
 def parse(body: bytes) -> Protego:
-    return Protego.parse(body.decode("utf-8-sig", errors="replace"))
+    return Protego.parse(_GROUP.sub(_named_exactly, body.decode("utf-8-sig", errors="replace")))
+
+
+def _named_exactly(line: re.Match[str]) -> str:
+    """A group is ours if its whole product token is (2.2.1). Protego takes `Mel`, and not `Melva/1.0`."""
+    return f"User-agent: {line[1] if line[1].lower() in ('*', PRODUCT.lower()) else 'another'}"
 
 
 def delay_before(url: str, rules: Protego | str) -> float:
