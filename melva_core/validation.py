@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from melva_core.errors import UsageError
 from melva_core.settings import GeneticSettings, Settings
@@ -49,7 +48,7 @@ def suggestion(word: str, choices: Collection[str]) -> str:
     return f"choose from {', '.join(choices)}"
 
 
-def _in_words(model: type[BaseModel], fault: ErrorDetails) -> str:
+def _in_words(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     path, kind, given = fault["loc"], fault["type"], fault["input"]
     name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
     if kind == "extra_forbidden":
