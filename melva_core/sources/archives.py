@@ -12,6 +12,7 @@ from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
 from melva_core.sources.bodies import HTML_TYPES, SNIFFED_BYTES, looks_like_html, media_type, read_bounded
+from melva_core.sources.link_header import next_link
 from melva_core.sources.sites import storable
 from melva_core.sources.stylesheets import with_stylesheets
 from melva_core.sources.warc import Record, read_records
@@ -34,6 +35,7 @@ class _Capture:
     place: _Place
     media_type: str
     refers_to: tuple[object, ...] | None = None  # For a revisit: the names that it gives its original.
+    links: tuple[str, ...] = ()  # Its Link headers.
 
 
 class Archives:
@@ -72,7 +74,7 @@ class Archives:
         try:
             for number, record in zip(numbers, read_records(self._files[archive]), strict=False):
                 if number in wanted:
-                    yield from self._pages_of(record, [capture.url for capture in wanted[number]])
+                    yield from self._pages_of(record, wanted[number])
         except PageError as error:  # The file has changed since the first reading.
             self._report(archive, storable(archive), str(error))
         yield from self._problems[archive]
@@ -100,7 +102,8 @@ class Archives:
                 sheet = read_bounded(record.body(), limits.MAX_STYLESHEET_BYTES)
                 self._spooled[place] = self._spool.tell(), self._spool.write(sheet)
         record.skip()
-        capture = _Capture(record.url, record.date(), place, kind, _original_names(record))
+        links = tuple(record.headers("Link"))
+        capture = _Capture(record.url, record.date(), place, kind, _original_names(record), links)
         self._captures[record.url].append(capture)
         if kind in HTML_TYPES:
             self._counts[place.archive] += 1
@@ -135,15 +138,18 @@ class Archives:
                 return next(filter(None, map(self._originals.get, capture.refers_to)), None)
         return None
 
-    def _pages_of(self, record: Record, urls: list[str]) -> Iterator[Page | Problem]:
+    def _pages_of(self, record: Record, captures: list[_Capture]) -> Iterator[Page | Problem]:
         try:
             body = read_bounded(record.body(), limits.MAX_PAGE_BYTES)
         except PageError as error:
-            yield from (Problem(self._site, url, _STAGE, str(error)) for url in urls)
+            yield from (Problem(self._site, each.url, _STAGE, str(error)) for each in captures)
             return
         content_type, language = record.header("Content-Type"), record.header("Content-Language")
-        for url in urls:
-            page = Page(self._site, url, body, content_type, content_language=language)
+        for each in captures:
+            following = next_link(each.links or record.headers("Link"), each.url)  # A revisit's come first.
+            page = Page(
+                self._site, each.url, body, content_type, content_language=language, next_link=following
+            )
             yield with_stylesheets(page, self._stylesheet)
 
     def _stylesheet(self, url: str) -> bytes | None:

@@ -53,6 +53,10 @@ class Record:
         value: str | None = self._headers.get_header(name)
         return value
 
+    def headers(self, name: str) -> list[str]:
+        """Every value of a header that may be repeated."""
+        return [value for each, value in self._headers.headers if each.lower() == name.lower()]
+
     def body(self) -> Iterable[bytes]:
         """With its encodings undone. Raises `PageError` unless it is whole."""
         if reason := self.field("Truncated"):

@@ -207,3 +207,10 @@ def test_an_archive_cut_anywhere_gives_its_whole_pages_and_says_so(read, zipped)
 
 def test_an_archive_with_no_page_says_so(read):
     assert [problem.message for problem in read(archive())] == ["the archive holds no HTML page"]
+
+
+def test_a_page_has_the_next_link_of_its_newest_capture(read):
+    first = response(b"<p>Tea", "Link: </s.css>; rel=preload", 'link: <?page=2>; rel="next"')
+    revisit = record("b", response(b"", "Link: <b/3>; rel=next"), day=2, kind="revisit")
+    pages = read(record("a", first) + record("b", first) + revisit + record("c", response(b"<p>Mate")))
+    assert [page.next_link for page in pages] == [f"{HOME}a?page=2", f"{HOME}b/3", None]
