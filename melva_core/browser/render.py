@@ -1,6 +1,7 @@
 """The `render` setting: which pages go through Chromium, and what happens when they cannot."""
 
 import re
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs, urlsplit
@@ -41,6 +42,7 @@ class Renderer(ExitStack):
         super().__init__()
         self._load_more = min(load_more, limits.MAX_LOAD_MORE)
         self._settings, self._fetch, self._jar = settings, fetch, jar
+        self._mask = jar.masked if jar else str
         self._browser: Chromium | UsageError | None = None
 
     def render(self, page: Page) -> tuple[Page, list[Problem]]:
@@ -54,7 +56,7 @@ class Renderer(ExitStack):
         if not isinstance(self._browser, UsageError):
             try:
                 self._browser = self._browser or _start(self._settings, self, self._jar)
-                return _render(self._browser, page, self._fetch, self._settings, self._load_more)
+                return _render(self._browser, page, self._fetch, self._settings, self._load_more, self._mask)
             except UsageError as error:
                 self._browser = error
         if self._settings.render == "always":
@@ -93,12 +95,24 @@ def _start(settings: Settings, stack: ExitStack, jar: Jar | None = None) -> "Chr
     return browser
 
 
-def _render(browser: "Chromium", page: Page, fetch: Fetch, settings: Settings, load_more: int) -> Attempt:
+def _render(
+    browser: "Chromium",
+    page: Page,
+    fetch: Fetch,
+    settings: Settings,
+    load_more: int,
+    mask: Callable[[str], str],
+) -> Attempt:
     try:
         rendering = browser.render(page, page.html, fetch, settings.steps, load_more)
     except PageError as error:
         message = f"Chromium could not render the page, so it was read without its scripts: {error}"
-        return Attempt(page, [Problem(page.site, page.url, "render", message)])
+        return Attempt(page, [Problem(page.site, page.url, "render", mask(message))])
+    rendering = rendering._replace(
+        snapshot=mask(rendering.snapshot),
+        failed_requests=tuple(map(mask, rendering.failed_requests)),
+        cut_short=rendering.cut_short and mask(rendering.cut_short),
+    )
     notices = []
     if not rendering.is_settled:
         notices.append("the page was still changing when it was read, so content may be missing")

@@ -36,6 +36,9 @@ class Jar(Protocol):
 
     def set_by(self, url: str, cookies: Iterable[ScriptCookie]) -> None: ...
 
+    def masked(self, text: str) -> str:
+        """What scripts have made, without the site's secrets."""
+
 
 Fetch = Callable[[Subrequest], Reply | None]  # None refuses. Called from several threads at once.
 

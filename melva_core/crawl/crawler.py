@@ -1,6 +1,5 @@
 """Fetches pages with their style sheets, and classifies each response."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,11 +14,11 @@ from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
 from melva_core.crawl.directives import forbids_following, refresh_target
-from melva_core.crawl.fingerprints import fingerprint_of, known_sheets
-from melva_core.crawl.http.access import MASK, Access
+from melva_core.crawl.fingerprints import fingerprint_of, known_sheets, names_other_next
+from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
-from melva_core.crawl.http.cookies import CookieJar
+from melva_core.crawl.http.cookies import BrowserJar, CookieJar
 from melva_core.crawl.http.readers import content_type_of, read_anything, read_page
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
@@ -34,6 +33,7 @@ from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.urls import without_session
 from melva_core.errors import PageError, Problem, problem_of
+from melva_core.sources.link_header import next_link
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
@@ -58,8 +58,9 @@ class Crawler:
         self._site, self._access = site_name, access
         self._scope = Scope(access.start_urls, access.settings)
         self._cache = cache_of(site_name, cache_key)
-        self.cookies = cookies or CookieJar()
-        self._client = HttpClient(access, limiter, self._cache, Transport(access, network), self.cookies)
+        jar = cookies or CookieJar()
+        self.cookies = BrowserJar(jar, access.secrets)
+        self._client = HttpClient(access, limiter, self._cache, Transport(access, network), jar)
         self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
 
     def __enter__(self) -> Self:
@@ -97,9 +98,11 @@ class Crawler:
         validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
         first = HttpRequest(request.link or request.url, read_page, _ACCEPT_PAGE)
-        return self._past_refreshes(
-            self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
-        )
+        response = self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
+        # A validator speaks for the body alone, which stays the same when a listing gains a page.
+        if response.head.status_code == 304 and names_other_next(request.fingerprint, _next(response.head)):
+            response = self._client.send(first)
+        return self._past_refreshes(response)
 
     def _past_refreshes(self, first: HttpResponse) -> HttpResponse:
         """The response at the end of the refreshes. Pages that lead on in a circle are each themselves."""
@@ -126,7 +129,8 @@ class Crawler:
             status = error.status if isinstance(error, TransientError) else None
             return self._without_page(request, "failed", str(error), status)
         except Exception as error:  # noqa: BLE001 (a bug must cost this page, not the rest of the batch)
-            problem, hide = problem_of(self._site, page_url(request.url), STAGE, error), self._access.redacted
+            problem = problem_of(self._site, page_url(request.url), STAGE, error)
+            hide = self._access.secrets.masked
             problem = replace(problem, message=hide(problem.message), traceback=hide(problem.traceback))
             return Response(request.url, "failed", problem=problem)
 
@@ -181,8 +185,6 @@ class Crawler:
     def _page(self, request: Request, response: HttpResponse) -> Page:
         head, body = response.head, response.body
         requested, location = page_url(request.link or request.url), page_url(str(head.url))
-        if secrets := self._access.echoed(requested, location):
-            location, body = re.sub(secrets, MASK, location), re.sub(secrets.encode(), MASK.encode(), body)
         return Page(
             self._site,
             _name(location, request),
@@ -190,6 +192,7 @@ class Crawler:
             content_type_of(head),
             live=True,
             content_language=head.headers.get("content-language"),
+            next_link=_next(head),
             location=location + self._access.fragments.get(requested, ("",))[0],
         )
 
@@ -243,7 +246,11 @@ class Crawler:
         )
 
     def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
-        return Problem(self._site, page_url(url), STAGE, self._access.redacted(message), failure)
+        return Problem(self._site, page_url(url), STAGE, self._access.secrets.masked(message), failure)
+
+
+def _next(head: httpx.Response) -> str | None:
+    return next_link(head.headers.get_list("link"), str(head.url))
 
 
 def _name(url: str, request: Request) -> str:

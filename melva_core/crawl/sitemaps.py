@@ -78,14 +78,20 @@ def _roots(urls: Iterable[str]) -> Iterator[str]:
 
 
 def _load(client: HttpClient, url: str) -> bytes:
-    response = client.send(HttpRequest(url, lambda _, chunks: read_bounded(chunks, limits.MAX_SITEMAP_BYTES)))
+    response = client.send(HttpRequest(url, _read))
     if not response.head.is_success:
         raise Skipped(response.status_line)
-    if response.body.startswith(GZIP_MAGIC):
-        return read_bounded(decompressed([response.body], "gzip"), limits.MAX_SITEMAP_BYTES)
     if looks_like_html(response.body):
         raise Skipped("it is an HTML page")
     return response.body
+
+
+def _read(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
+    """Unpacks a gzip file here, so that the client sees its text."""
+    body = read_bounded(chunks, limits.MAX_SITEMAP_BYTES)
+    if body.startswith(GZIP_MAGIC):
+        return read_bounded(decompressed([body], "gzip"), limits.MAX_SITEMAP_BYTES)
+    return body
 
 
 def _entries(body: bytes) -> Iterator[tuple[bool, str]]:

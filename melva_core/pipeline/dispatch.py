@@ -114,7 +114,7 @@ def _collect(batch: Batch, future: Future[Result]) -> Result:
     _log.debug("%s: a batch is back, with %d problems", job.site, len(result.problems))
     if job.access is None:
         return result
-    hide = job.access.redacted
+    hide = job.access.secrets.masked
     problems = (replace(p, message=hide(p.message), traceback=hide(p.traceback)) for p in result.problems)
     return replace(result, problems=tuple(problems))
 

@@ -159,11 +159,11 @@ def test_a_secret_that_is_echoed_into_a_redirect_is_not_stored(project, origin, 
     site.pages |= {"/c": redirect("/highlands"), "/highlands": answer(200, fleet("c").encode())}
     project.configure(isles={"start": site.url, "headers_env": {"X-Key": "KEY"}, "cookies_env": "COOKIES"})
     done = project.run(expect=1)
-    assert addresses(project, site) == ["/highlands", "/in?key=***"]
+    assert addresses(project, site) == ["/highlands", "/in?key=Bearer%20***KEY***"]
     names = project.rows("select table_name from duckdb_tables() where schema_name = '_melva'")
     stored = [project.rows(f'from _melva."{name}"') for (name,) in names]
     bodies = [
         stored_page.body
-        for stored_page in stored_pages(project.database, "isles", [f"{site.url}/in?key=***"])
+        for stored_page in stored_pages(project.database, "isles", [f"{site.url}/in?key=Bearer%20***KEY***"])
     ]
     assert (len(bodies), "hush" in f"{done.stdout} {done.stderr} {stored} {bodies}") == (1, False)

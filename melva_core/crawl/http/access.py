@@ -9,16 +9,16 @@ from urllib.request import getproxies_environment
 
 import httpx
 
+from melva_core.crawl.http.credentials import header_secrets, password_secrets
 from melva_core.crawl.http.guard import Guard, Resolver, addresses_of, is_private, system_resolver
+from melva_core.crawl.http.secrets import Secret, Secrets
 from melva_core.crawl.urls import page_url, root_of
 from melva_core.errors import UsageError
 from melva_core.settings import CrawlSettings
 
-MASK = "***"
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~]+")
-_SHORTEST_SECRET = 8  # Shorter values, such as a language, would blot out ordinary words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,40 +29,11 @@ class Access:
     headers: Mapping[str, Mapping[str, str]] = field(repr=False)  # For each of the site's own origins.
     proxies: Mapping[str, str] = field(repr=False)  # By scheme, with the exceptions under "no".
     fragments: Mapping[str, tuple[str, ...]] = field(repr=False)  # Of the start URLs that have any.
+    secrets: Secrets
 
-    def secrets_for(self, url: httpx.URL) -> Mapping[str, str]:
-        return self.headers.get(root_of(url), {})
-
-    def redacted(self, message: str) -> str:
-        """The message with secrets masked. A server may echo one, and an error may quote the server."""
-        for _, secret in self._secrets():
-            message = re.sub(_in_any_spelling(secret), MASK, message)
-        return message
-
-    def echoed(self, requested: str, reached: str) -> str | None:
-        """A pattern for the secrets that redirects have put into an address, if there are any."""
-        # A cookie may hold a plain word, such as a region, which the site's addresses and text have too.
-        secrets = (secret for name, secret in self._secrets() if name != "cookie" or not secret.isalpha())
-        patterns = map(_in_any_spelling, secrets)
-        found = [each for each in patterns if re.search(each, reached) and not re.search(each, requested)]
-        return "|".join(found) or None
-
-    def _secrets(self) -> list[tuple[str, str]]:
-        """Each header's name with its value, and with each part of that. The longest come first."""
-        found = {
-            (name, secret)
-            for headers in self.headers.values()
-            for name, value in headers.items()
-            for secret in (value, *re.findall(r"[= ]([^;= ]+)", value))
-            if len(secret) >= _SHORTEST_SECRET
-        }
-        return sorted(found, key=lambda each: (-len(each[1]), each))
-
-
-def _in_any_spelling(secret: str) -> str:
-    """A pattern for the text as it is, or escaped for a URL any number of times."""
-    plain = (r"[ +]|%2[bB]" if character == " " else re.escape(character) for character in secret)
-    return "".join(f"(?:{each}|%(?:25)*(?i:{ord(it):02x}))" for each, it in zip(plain, secret, strict=True))
+    def headers_for(self, url: httpx.URL) -> Mapping[str, str] | None:
+        """The configured headers, or None if the URL is not on one of the site's own origins."""
+        return self.headers.get(root_of(url))
 
 
 def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver = system_resolver) -> Access:
@@ -80,7 +51,21 @@ def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver 
     private = frozenset(host for host in hosts if _is_on_private_address(host, resolver))
     guard = Guard(private, bool(hosts) and private == hosts, resolver)
     proxies = _proxies(settings, private)
-    return Access(tuple(map(page_url, urls)), settings, guard, headers, proxies, _fragments(urls))
+    starts, secrets = tuple(map(page_url, urls)), _secrets(urls, settings, shared, proxies)
+    return Access(starts, settings, guard, headers, proxies, _fragments(urls), secrets)
+
+
+def _secrets(
+    urls: Sequence[str], settings: CrawlSettings, headers: Mapping[str, str], proxies: Mapping[str, str]
+) -> Secrets:
+    found: list[Secret] = []
+    for name, variable in _variables(settings).items():
+        found += header_secrets(name.lower(), headers[name.lower()], variable)
+    for url in _web_urls([*urls, *(each if "://" in each else f"//{each}" for each in proxies.values())]):
+        found += password_secrets(url.username, url.password)
+    # What a start URL says openly, such as the name of its host, is in all the site's addresses.
+    public = " ".join(map(page_url, urls))
+    return Secrets(tuple(dict.fromkeys(each for each in found if each.lead + each.value not in public)))
 
 
 def _fragments(urls: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -112,10 +97,14 @@ def _password(url: httpx.URL) -> dict[str, str]:
     return {"authorization": f"Basic {token}"} if url.userinfo else {}
 
 
+def _variables(settings: CrawlSettings) -> dict[str, str]:
+    """By the name of the header that each holds."""
+    return settings.headers_env | ({"Cookie": settings.cookies_env} if settings.cookies_env else {})
+
+
 def _headers(settings: CrawlSettings) -> dict[str, str]:
-    variables = settings.headers_env | ({"Cookie": settings.cookies_env} if settings.cookies_env else {})
     headers = {}
-    for name, variable in variables.items():
+    for name, variable in _variables(settings).items():
         if not _HEADER_NAME.fullmatch(name):
             raise UsageError(f"headers_env: {name!r} is not the name of a header")
         headers[name.lower()] = value = _read(variable, f"the {name} header")

@@ -1,4 +1,7 @@
-"""The HTTP client. Every request and redirect passes robots.txt, the rate limit and the address guard."""
+"""The HTTP client. Every request and redirect passes robots.txt, the rate limit and the address guard.
+
+No response leaves it with a secret of the site in it.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +19,9 @@ from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import FetchCache
 from melva_core.crawl.http.cookies import CookieJar
 from melva_core.crawl.http.guard import Refused
+from melva_core.crawl.http.readers import content_type_of
 from melva_core.crawl.http.retries import TransientError, retry_after, with_retries
+from melva_core.crawl.http.secrets import in_json, in_url
 from melva_core.crawl.http.transport import Transport
 from melva_core.crawl.request import RateLimiter
 from melva_core.crawl.urls import is_same_address, page_url, root_of
@@ -137,29 +142,47 @@ class HttpClient:
         if self._is_closed:
             raise PageError("the crawl was stopped")
         self._cache.health.check(host)
-        with self._transport.exchange(self._request(url, request)) as (head, raw):
-            lines = [value for name, value in head.headers.raw if name.lower() == b"set-cookie"]
+        with self._transport.exchange(self._request(url, request)) as (received, raw):
+            lines = [value for name, value in received.headers.raw if name.lower() == b"set-cookie"]
             sets_cookies = bool(lines) and self._cookies.receive(
                 str(url), [line.decode(errors="surrogateescape") for line in lines]
             )
+            mask = self._access.secrets.masked_bytes
+            head = httpx.Response(
+                received.status_code,
+                headers=[(name, mask(value)) for name, value in received.headers.raw],
+                request=httpx.Request(request.method, url, headers=request.conditions),
+            )
             if head.status_code in _TRANSIENT_STATUSES:
                 raise _transient_error(head)
-            chunks = partial(decompressed, raw, head.headers.get("content-encoding"))
+            chunks, body = partial(decompressed, raw, head.headers.get("content-encoding")), b""
             if head.is_success:
-                return HttpResponse(head, request.read(head, chunks()), sets_cookies)
-            with suppress(PageError):  # The status is what counts. Reading on keeps the connection open.
-                return HttpResponse(head, read_bounded(chunks(), _SHORT_BODY_BYTES), sets_cookies)
-            return HttpResponse(head, b"", sets_cookies)
+                body = request.read(head, chunks())
+            else:
+                with suppress(PageError):  # The status is what counts. Reading on keeps the connection open.
+                    body = read_bounded(chunks(), _SHORT_BODY_BYTES)
+        return HttpResponse(head, mask(body, content_type_of(head), str(url)), sets_cookies)
 
     def _request(self, url: httpx.URL, request: HttpRequest) -> httpx.Request:
-        secrets = self._access.secrets_for(url)
-        headers = {**request.headers, **request.conditions, **_OWN_HEADERS, **secrets}
+        """What the site has echoed goes back to it, as in a link to its next page, and to no one else."""
+        configured, secrets = self._access.headers_for(url), self._access.secrets
+        headers = {**request.headers, **request.conditions, **_OWN_HEADERS, **(configured or {})}
         # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
-        may_have_cookies = secrets or not any(self._access.headers.values())
+        may_have_cookies = configured or not any(self._access.headers.values())
         if may_have_cookies and (received := self._cookies.header(str(url))):
-            headers["cookie"] = _merged(secrets.get("cookie", ""), received)
-        encoded = [(name.encode(), value.encode(errors="surrogateescape")) for name, value in headers.items()]
-        return httpx.Request(request.method, url, headers=encoded, content=request.body)
+            headers["cookie"] = _merged((configured or {}).get("cookie", ""), received)
+
+        def sent(data: bytes, spell: Callable[[str], str] = str) -> bytes:
+            return secrets.masked_bytes(data) if configured is None else secrets.restored(data, spell)
+
+        if (target := sent(url.raw_path, in_url)) != url.raw_path:
+            url = url.copy_with(raw_path=target)
+        encoded = [
+            (name.encode(), sent(text.encode(errors="surrogateescape"))) for name, text in headers.items()
+        ]
+        is_form = "urlencoded" in headers.get("content-type", "")
+        body = request.body and sent(request.body, in_url if is_form else in_json)
+        return httpx.Request(request.method, url, headers=encoded, content=body)
 
 
 def _merged(configured: str, received: str) -> str:

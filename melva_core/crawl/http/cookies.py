@@ -1,6 +1,5 @@
 """The cookies of one site in one run. They are only ever held in memory."""
 
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,13 +12,14 @@ from urllib.parse import urlsplit
 from urllib.request import Request
 
 from melva_core.browser.subrequests import ScriptCookie
+from melva_core.crawl.http.secrets import Secrets
+from melva_core.crawl.http.set_cookie import normalised
 
 Key = tuple[str, str, str]  # Domain, path and name.
 Changes = Mapping[Key, Cookie | None]  # None for a cookie that was deleted.
 Exchange = Callable[[Changes], Changes]  # Tells other processes of changes, and gives all that are new.
 
 _FRESH_SECONDS = 0.1  # Asking the other processes before each request would cost more than a fast request.
-_HTTP_ONLY = re.compile(r";\s*httponly\b", re.I)  # The standard jar knows an attribute only as it is spelt.
 _POLICY = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
 
 
@@ -44,6 +44,8 @@ class CookieJar:
 
     def receive(self, url: str, lines: Sequence[str]) -> bool:
         """Takes in a response's Set-Cookie headers. Returns whether they gave a cookie a new value."""
+        host = urlsplit(url).hostname or ""
+        lines = [each for line in lines if (each := normalised(line, host))]
         with self._lock:
             before = self._contents()
             self._jar.extract_cookies(cast(HTTPResponse, _SetCookies(lines)), Request(url))
@@ -84,6 +86,13 @@ class CookieJar:
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
 
 
+class BrowserJar:
+    """A jar as Chromium uses it. Its cookies may hold secrets, which a page's scripts can then show."""
+
+    def __init__(self, jar: CookieJar, secrets: Secrets) -> None:
+        self.shown_to, self.set_by, self.masked = jar.shown_to, jar.set_by, secrets.masked
+
+
 class _SetCookies(NamedTuple):
     """As much of a response as the standard jar reads. A real one would mangle what is not ASCII."""
 
@@ -93,9 +102,7 @@ class _SetCookies(NamedTuple):
         return self
 
     def get_all(self, name: str, default: Sequence[str]) -> Sequence[str]:
-        return (
-            [_HTTP_ONLY.sub("; httponly", line) for line in self.lines] if name == "Set-Cookie" else default
-        )
+        return self.lines if name == "Set-Cookie" else default
 
 
 def _is_http_only(cookie: Cookie) -> bool:
