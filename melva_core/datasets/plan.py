@@ -56,6 +56,8 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
     problems += _idle_contracts(connection, site, settings, views)
     contents = _contents(connection, site)
     due, names = [], seeded_names(connection, site, datasets)
+    if _was_interrupted(connection, site):  # Its listings are half old, half new. Its entities are whole.
+        views = [view for view in views if view.kind == "entities"]
     for view in views:
         content, languages = contents.get(view.view_id, (0, []))
         contract = settings.contracts.get(view.name)
@@ -65,6 +67,12 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
         if fingerprint != view.fingerprint or options.retype:
             due.append(Due(view, datasets.get(view.view_id), fingerprint, _language(languages), seeded))
     return Plan(site, options, due, problems)
+
+
+def _was_interrupted(connection: DuckDBPyConnection, site: str) -> bool:
+    """Whether the site's last refresh was."""
+    query = "SELECT arg_max(status, run_id) FROM _melva.runs WHERE flow = 'site-refresh' AND ? IN sites"
+    return connection.execute(query, [site]).fetchall() == [("interrupted",)]
 
 
 def _group_tables(

@@ -28,7 +28,10 @@ def build_views(run: Run) -> None:
     if not run.flush():
         return
     with writing(run.database) as connection:
-        due = _due_sites(connection)
+        # A run that is under way builds its own, and one that was killed has left its pages half read.
+        running = "SELECT unnest(sites) FROM _melva.runs WHERE status = 'running' AND key <> ?"
+        busy = {site for (site,) in connection.execute(running, [run.key]).fetchall()}
+        due = [site for site in _due_sites(connection) if site not in busy]
     for site in due:
         with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
             try:

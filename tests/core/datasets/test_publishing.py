@@ -9,7 +9,8 @@ from melva_core import limits
 from melva_core.datasets import plan
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.pipeline import views
-from melva_core.store.package import ViewsRequested
+from melva_core.store.package import RunStarted, ViewsRequested
+from melva_core.store.runs import logged_run
 from tests import storing
 
 
@@ -160,3 +161,20 @@ def test_a_site_whose_views_cannot_be_built_stops_no_other(store, monkeypatch):
     store.land({})
     assert store.rows(stale)[0] == ("fleet", None)
     assert store.rows("select run_id, kind from changes where kind <> 'added'") == [(2, "changed")]
+
+
+@pytest.mark.parametrize(("flow", "site"), [("seed-expand", "ferries"), ("site-refresh", "harbours")])
+def test_no_other_run_publishes_what_a_killed_refresh_has_half_read(store, flow, site):
+    store.land({"a": [fleet(store, "4")]})
+    with storing.opened(store.database) as run:
+        run.write(ViewsRequested("ferries", None), tables=storing.packed({"a": []}))
+    with duckdb.connect(store.database) as connection:
+        connection.execute("update _melva.runs set status = 'running' where run_id = 2")
+
+    with logged_run(store.database, RunStarted(flow, None, {site: site}), lambda *_: None) as run:
+        run.write(ViewsRequested(site, None))
+        views.build_views(run)
+
+    assert store.views() == {"fleet": 2}
+    store.land({"a": [fleet(store, "4")]})
+    assert store.column("select kind from changes") == ["added"] * 2
