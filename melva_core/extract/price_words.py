@@ -27,20 +27,21 @@ REDUCED_PRICE = Phrases(
     """after discount, discount price, con descuento, com desconto, après remise, nach rabatt, po rabacie,
     со скидкой, 割引価格"""
 )
-# Before the least of several prices, and after it.
-FROM = Phrases(
-    """from, starting at, starting from, starts at, starts from, as low as, ab, schon ab, bereits ab, dès,
-    à partir, à partir de, desde, a partir, a partir de, des de, da, a partire da, vanaf, fra, från, frá,
-    alkaen, alk, alates, od, již od, już od, nuo, de la, от, від, από, mulai, mulai dari, từ, ابتداء من,
-    يبدأ من, החל מ, เริ่มต้น"""
-)
-FROM_AFTER = Phrases(
-    "~, 〜, ～, +, and up, onwards, tól, től, 'den başlayan, 'dan başlayan, から, より, 起, 부터"
-)
+_FROM = "from, ab, dès, à partir, desde, a partir, da, vanaf, fra, från, od, от"
+FROM = Phrases(_FROM)
 # With one of those before it, an amount is a threshold.
 FREE = Phrases(
     """free, frei, versandkostenfrei*, portofrei*, kostenlos*, gratis, grátis, gratuit*, offert*, darmow*,
     бесплатн*"""
+)
+# Before the least of several prices, and after it.
+LEAST = Phrases(
+    f"""{_FROM}, starting at, starting from, starts at, starts from, as low as, schon ab, bereits ab,
+    à partir de, a partir de, des de, a partire da, frá, alkaen, alk, alates, již od, już od, nuo, de la, від,
+    από, mulai, mulai dari, từ, ابتداء من, يبدأ من, החל מ, เริ่มต้น"""
+)
+LEAST_AFTER = Phrases(
+    "~, 〜, ～, +, and up, onwards, tól, től, 'den başlayan, 'dan başlayan, から, より, 起, 부터"
 )
 OLD_PRICE = Phrases(
     """was, rrp, msrp, mrp, m r p, list price, retail price, old, original*, previous*, compare*, before, uvp,
@@ -115,11 +116,11 @@ def role_of(before: str, after: str) -> Role:
 def split_from(text: str) -> tuple[str, str, str]:
     """What says "from" before an amount, the amount, and what says so after it. They add up to the text."""
     start, end = 0, len(text)
-    if lead := FROM.search(text):
+    if lead := LEAST.search(text):
         label = text[: lead.start()].strip(" :")
         if not label or ((price := PRICE.search(label)) and len(price[0]) >= len(label) - 1):
             start = end - len(text[lead.end() :].lstrip(" :：."))
-    if (trail := FROM_AFTER.search(text)) and trail.end() == end:
+    if (trail := LEAST_AFTER.search(text)) and trail.end() == end:
         end = max(start, len(text[: trail.start()].removesuffix("-").rstrip()))
     return text[:start], text[start:end], text[end:]
 

@@ -5,10 +5,9 @@ any other classes. So such a field has one slot, however many makers there are.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from melva_core.document.text import words
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces
@@ -112,12 +111,16 @@ class Wildcards:
 def _families(steps: Mapping[str, _Use], count: int) -> Iterator[tuple[str, set[str]]]:
     """The sets of steps that are one field, each with its wildcard. Those that share a name come first."""
     free = dict(steps)
-    holders = Counter(chain.from_iterable(map(_keys, steps)))
-    shared = sorted(
-        (key for key, n in holders.items() if n >= _FEW), key=lambda key: (-holders[key], -len(key))
-    )
-    for key in (*shared, ""):
-        alike = {step: use for step, use in free.items() if not key or key in _keys(step)}
+    holders: defaultdict[str, list[str]] = defaultdict(list)
+    for step in steps:
+        for key in _keys(step):
+            holders[key].append(step)
+    for key, held in (
+        *sorted(holders.items(), key=lambda each: (-len(each[1]), -len(each[0]))),
+        ("", [*steps]),
+    ):
+        if len(alike := {step: free[step] for step in held if step in free}) < _FEW:
+            continue
         family = {step: alike[step] for step in _one_field(alike, is_named=bool(key))}
         # Optional fields that happen never to meet are no family, as the many that do meet show.
         rare = sum(step not in family and 2 * len(use.cards) <= count for step, use in alike.items())

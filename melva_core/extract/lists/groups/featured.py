@@ -9,6 +9,7 @@ from melva_core.document.urls import resolve
 from melva_core.extract.lists.groups.candidates import links_of
 from melva_core.extract.lists.groups.link_places import place_of_link
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
+from melva_core.extract.lists.groups.regions import Region
 from melva_core.extract.prices import mentions_money
 
 _ADVERTS = frozenset({"ad", "advert", "advertisement", "sponsored", "anzeige", "werbung"})
@@ -65,13 +66,17 @@ class _Usual:
     def fits(self, at: int) -> bool:
         """Whether it has the cards' kinds of value, and their markup or else a price and a link as theirs."""
         outline, values = self._outline, self._values(at)
-        if outline.regions[at] > self._region or 2 * outline.texts(*outline.extent((at,))) <= self._texts:
+        if 2 * outline.texts(*outline.extent((at,))) <= self._texts:
             return False
         places = [kind for kind in self._most if "/" in kind]
         # One with more links than a card has is a strip of other records.
         if not all(values[kind] for kind in self._most) or any(values[p] > self._most[p] for p in places):
             return False
         has_folder = any(not place.endswith("/") for place in places)
+        is_apart = outline.regions[at] > self._region
+        # A card may be named as `recommended` or `popular`, but not stand aside or be named as an advert.
+        if is_apart and not (outline.regions[at] is Region.RELATED and outline.doc.nodes[at].tag != "aside"):
+            return False
         own, usual = self._markup(at), self._markup_held
         held = own & usual
         # Either may be the fuller, as a page may have more featured cards than plain ones.
@@ -79,7 +84,7 @@ class _Usual:
             signs = sum("." in part for part in held) + has_folder + ("price" in self._most)
             if signs > 1 or (has_folder and len(held) > 2):
                 return True
-        return has_folder and "price" in self._most and not is_advert(outline, (at,))
+        return has_folder and "price" in self._most and not (is_apart or is_advert(outline, (at,)))
 
     def _markup(self, at: int) -> set[str]:
         """The tag and first class of each element that holds a text itself, or is an image."""

@@ -44,9 +44,10 @@ def test_a_featured_card_is_a_record(site, usual, inner, wrapping, places):
     assert {name: after[name] for name in before} == before
 
 
-def test_a_featured_card_is_found_beside_a_lone_card(site):
+@pytest.mark.parametrize("name", ["premium", "recommended"])
+def test_a_featured_card_is_found_beside_a_lone_card(site, name):
     site.day(shelf(CLASSED, "", ()))
-    featured = f"<li class=premium><i>Premium</i><div class=body>{CLASSED}</div></li>"
+    featured = f"<li class={name}><i>Premium</i><div class=body>{CLASSED}</div></li>"
     assert site.columns(shelf(CLASSED, featured, count=2))["title"] == NAMES[:2]
 
 
