@@ -17,12 +17,13 @@ from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
 from melva_core.config.model import Config, load_config
-from melva_core.config.topics import Overrides, topics_of
+from melva_core.config.topics import Overrides, all_topics, asks_something
 from melva_core.errors import MelvaError, Problem, UsageError
-from melva_core.pipeline.expand import Expansion, expand
+from melva_core.pipeline.expand import Expansion, asked_expansion, expand
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.refresh import Refresh, refresh
-from melva_core.pipeline.topics import asked_topics
+from melva_core.pipeline.teaching import TAUGHT_COLUMNS, taught_rows
+from melva_core.pipeline.topics import stored_topics
 from melva_core.store.connection import check_usable
 from melva_core.store.package import Counts
 from melva_flows.runtime.local import cluster
@@ -70,18 +71,31 @@ def site_refresh(config: str, site: str) -> State[Any]:
 
 @flow(name="seed-expand", persist_result=False)
 def seed_expand(
-    config: str, seeds: str | None = None, sites: list[str] | None = None, discover: bool | None = None
+    config: str,
+    seeds: str | None = None,
+    sites: list[str] | None = None,
+    discover: bool | None = None,
+    withdraw: list[str] | None = None,
+    taught: bool = False,
+    accept_loss: bool = False,
 ) -> State[Any]:
-    """Learn patterns from the stored pages, and land their triples.
+    """Learn patterns from the stored pages, and land their triples. What it is taught lasts.
 
     Args:
-        config: The path of melva.toml, which gives whatever is left empty here.
+        config: The path of melva.toml, whose seeds and settings hold too.
         seeds: A CSV file of examples. Its path is relative to melva.toml.
         sites: The stored sites to expand.
         discover: Whether to find the relations that no seed names too.
+        withdraw: Taught relations, seeds files or options to take back, or "all".
+        taught: Only tell what has been taught.
+        accept_loss: Believe a loss of values that a run has refused.
     """
+    if taught:
+        if seeds or discover is not None or withdraw or accept_loss:
+            raise UsageError("taught only tells, so it takes no seeds, discover, withdraw or accept_loss")
+        return _tell_taught(config, sites or [])
     with (
-        _configured_expansion(config, seeds, sites or [], discover) as call,
+        _configured_expansion(config, seeds, sites or [], discover, withdraw or [], accept_loss) as call,
         on_cluster(call.scheduler) as executor,
     ):
         assert isinstance(call.work, Expansion)
@@ -115,21 +129,21 @@ def _configured_refresh(config: str, site: str) -> Iterator[Call]:
     if call := _call.get():
         yield call
         return
-    project, unusable = load_config(Path(config)), None
-    names = project.chosen([site])
-    try:
-        topics = topics_of(project, names, Overrides())
-    except UsageError as error:  # A slip in the seeds must not stop the tables from being kept current.
-        topics, unusable = [], error
+    project = load_config(Path(config))
+    # A slip in the seeds fails the expansion, and must not stop the tables from being kept current.
+    topics = list(filter(asks_something, all_topics(project, project.chosen([site]), Overrides())))
     with _deployed(project, Refresh(_database(project), [project.plan(site)], topics)) as call:
         yield call
-    if unusable:
-        raise unusable
 
 
 @contextmanager
 def _configured_expansion(
-    config: str, seeds: str | None, sites: list[str], discover: bool | None
+    config: str,
+    seeds: str | None,
+    sites: list[str],
+    discover: bool | None,
+    withdraw: list[str],
+    accept_loss: bool,
 ) -> Iterator[Call]:
     if call := _call.get():
         yield call
@@ -137,8 +151,20 @@ def _configured_expansion(
     project = load_config(Path(config))
     database = _database(project)
     overrides = Overrides(str(project.path(seeds)) if seeds else None, {"discover": discover})
-    with _deployed(project, Expansion(database, asked_topics(project, database, sites, overrides))) as call:
+    work = asked_expansion(project, database, sites, overrides, withdraw, accept_loss)
+    with _deployed(project, work) as call:
         yield call
+
+
+def _tell_taught(config: str, sites: list[str]) -> State[Any]:
+    """The log has each seed and option, and the state's message their names."""
+    project = load_config(Path(config))
+    database = _database(project)
+    rows = list(taught_rows(database, stored_topics(project, database, sites, Overrides())))
+    for row in rows:
+        get_run_logger().info("%s", dict(zip(TAUGHT_COLUMNS, row, strict=True)))
+    names = dict.fromkeys(f"{name} on {site}" for site, _, name, *_ in rows)
+    return Completed(message=f"taught: {', '.join(names) or 'nothing'}")
 
 
 @contextmanager

@@ -38,13 +38,14 @@ def main(args: Namespace) -> int:
     """
     from melva_cli import project
     from melva_cli.orchestration import exit_on_lost_server, exit_on_sigterm, quieten_libraries
-    from melva_core.config.topics import Overrides, topics_of
+    from melva_core.config.topics import Overrides, all_topics, check_faults
     from melva_core.store.connection import check_usable
     from melva_flows.runtime.local import LastingServer, runtime
 
     config = project.required_config(args)
     database = project.database_from(args, config)
-    topics_of(config, config.chosen([]), Overrides())  # A slip in the seeds shows now, not in the night.
+    # A slip in the seeds shows now, not in the night.
+    check_faults(all_topics(config, config.chosen([]), Overrides()))
     check_usable(database)
     if args.port is not None and os.environ.get("PREFECT_API_URL"):
         raise UsageError("--port is for Melva's own Prefect server, but PREFECT_API_URL names another")

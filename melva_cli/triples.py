@@ -64,7 +64,7 @@ def _configured(args: Namespace, sites: Sequence[Site]) -> "tuple[Request, dict[
     """What --config says of these sources, with the options in place of what they name."""
     from melva_cli.reading import configured_name
     from melva_core.config.model import load_config
-    from melva_core.config.topics import topics_of
+    from melva_core.config.topics import check_faults, topics_of
 
     config, names, plans = load_config(args.config), [], {}
     for site in sites:
@@ -74,7 +74,8 @@ def _configured(args: Namespace, sites: Sequence[Site]) -> "tuple[Request, dict[
     topics = topics_of(config, names, options.overrides_from(args))
     if len(topics) > 1:
         raise UsageError(f"{topics[0].sites[0]} and {topics[1].sites[0]} share no topic: read one at a time")
-    return topics[0].request if topics else options.request_from(args), plans
+    check_faults(topics)
+    return topics[0].overridden() if topics else options.request_from(args), plans
 
 
 def _print_triples(triples: Iterator[Triple], format: Format) -> None:

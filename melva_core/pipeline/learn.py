@@ -1,7 +1,8 @@
 """The rounds of learning, from seeds and sampled pages to each site's patterns."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from melva_core.document.page import Page
@@ -31,16 +32,21 @@ def learn(
     seeds: Sequence[Seed],
     settings: LearningSettings,
     templates: Mapping[str, Sequence[ListTemplate]] | None = None,
+    guard: Callable[[str], AbstractContextManager[object]] = nullcontext,
 ) -> Lessons:
-    """`pages` has all those of each site, and `templates` what is known of its lists."""
+    """`pages` has all those of each site, and `templates` what is known of its lists.
+
+    A site's own steps run under its `guard`. If that swallows an error, the others learn without the site.
+    """
     samples, lists, left = [], {}, list(seeds)
     notices: list[Problem] = []
     for site in sorted(pages):
-        sample = sample_pages(pages[site], seeds, settings)
-        lists[site], used, told = seed_lists(sample, left, (templates or {}).get(site, ()))
-        left, notices = [seed for seed in left if seed not in used], notices + told
-        if sample:
-            samples.append(executor.submit(sample_site, site, sample))
+        with guard(site):
+            sample = sample_pages(pages[site], seeds, settings)
+            lists[site], used, told = seed_lists(sample, left, (templates or {}).get(site, ()))
+            left, notices = [seed for seed in left if seed not in used], notices + told
+            if sample:
+                samples.append(executor.submit(sample_site, site, sample))
     return Lessons(learn_patterns(executor, samples, left, settings), lists, left, notices)
 
 

@@ -36,9 +36,9 @@ def seed_lists(pages: Iterable[Page], seeds: Sequence[Seed], known: Sequence[Lis
     """A site's templates under these seeds. `pages` must include those that they stand on."""
     templates = [_without_withdrawn(template, seeds) for template in known]
     taken = {key: each for each in templates if each.seeding for key in each.seeding.seeds}
-    used = {seed for seed in seeds if _key(seed) in taken and taken[_key(seed)].is_main}
+    used = {seed for seed in seeds if seed.example in taken and taken[seed.example].is_main}
     notices: list[Problem] = []
-    for page, own in _homes(pages, [seed for seed in seeds if _key(seed) not in taken], templates):
+    for page, own in _homes(pages, [seed for seed in seeds if seed.example not in taken], templates):
         doc = page.document.text_index
         groups = known_groups(doc, templates)
         if any(group.main and _are_of_the_page(doc, group, own) for group, _ in groups):
@@ -93,15 +93,13 @@ def card_triples(source: str, page: Page, templates: Sequence[ListTemplate]) -> 
                     yield Triple(source, subject, relation, value.text, found.records.confidence, xpath)
 
 
-def _key(seed: Seed) -> tuple[str | None, str, str]:
-    return seed.page, seed.relation, seed.value
-
-
 def _without_withdrawn(template: ListTemplate, seeds: Sequence[Seed]) -> ListTemplate:
     if template.seeding is None:
         return template
-    kept = tuple(filter(set(map(_key, seeds)).__contains__, template.seeding.seeds))
-    return replace(template, seeding=replace(template.seeding, seeds=kept) if kept else None)
+    kept = tuple(filter({seed.example for seed in seeds}.__contains__, template.seeding.seeds))
+    relations = {relation for _, relation, _ in kept}
+    names = tuple((label, name) for label, name in template.seeding.names if name in relations)
+    return replace(template, seeding=replace(template.seeding, seeds=kept, names=names) if kept else None)
 
 
 def _homes(
@@ -179,7 +177,7 @@ def _seeded(
         return None
     columns, names = _renamed(columns, named)
     earlier = template.seeding.seeds if template.seeding else ()
-    seeding = Seeding((*earlier, *map(_key, seeds)), names)
+    seeding = Seeding((*earlier, *(seed.example for seed in seeds)), names)
     return replace(template, columns=columns, seeding=seeding, is_main=is_listing), missing
 
 

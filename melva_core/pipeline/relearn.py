@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from melva_core.errors import Problem
+from melva_core.errors import Problem, accept_advice
 from melva_core.extract.triples.corrections import CorrectedRules
 from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.extract.triples.relearning import renewed, shortfall
@@ -21,15 +21,13 @@ def current_seeds(database: Path, seeds: Sequence[Seed], earlier: Mapping[str, S
     renewals: dict[Seed, list[Seed]] = {}
     for site, stored in earlier.items():
         rules = CorrectedRules.of(stored).in_use
-        used = {(seed.page, seed.relation, seed.value) for seed in stored_seeds(database, stored.model)}
+        used = {seed.example for seed in stored_seeds(database, stored.model)}
         seeded = {rule.relation for rule in rules.rules if rule.origin in ("seed", "redesign")}
         elsewhere = {key for other in urls if other != site for key in urls[other]} - urls[site].keys()
         old = [
             seed
             for seed in seeds
-            if (seed.page, seed.relation, seed.value) in used
-            and seed.relation in seeded
-            and seed.page not in elsewhere
+            if seed.example in used and seed.relation in seeded and seed.page not in elsewhere
         ]
         if not old:
             continue
@@ -52,6 +50,6 @@ def lesser_coverage(
     counts = ", ".join(f"{name} on {new} pages, not {old}" for name, (new, old) in lost.items())
     message = (
         f"the new patterns find less than the old ones, which stay: {counts}. "
-        "Mend the seeds, or take the new patterns with `melva run --accept-loss`"
+        f"Mend the seeds, or withdraw them with `melva expand --withdraw`. {accept_advice(site)}"
     )
-    return Problem(site, site, "seeds", message)
+    return Problem(site, site, "seeds", message, loss=f"coverage {counts}")

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,13 @@ from melva_core.errors import MelvaError, PageError
 from melva_core.extract.triples.model import Supply
 from melva_core.extract.triples.request import Request
 from melva_core.pipeline.executor import Executor
+from melva_core.pipeline.new_labels import has_new_labels
+from melva_core.pipeline.teaching import teaching_of
 from melva_core.settings import LearningSettings
 from melva_core.store.entities import FEWEST_PAGES, cards_of, site_entities
 from melva_core.store.packing import digest, encodable
 from melva_core.store.pages import stored_pages
-from melva_core.store.patterns import is_from_a_person, stored_rules
+from melva_core.store.patterns import learnt_from, learnt_request, stored_rules
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.patterns.rules import SiteRules
@@ -25,24 +28,34 @@ _log = logging.getLogger(__name__)
 
 
 def supplied_topics(database: Path, plans: list[Plan]) -> Iterator[Topic]:
-    """A topic for each of these sites whose entities are new, of another kind, or twice as many as before."""
+    """A topic for each of these sites that is due to learn, although the call gives it no seeds."""
+    nothing = Request(LearningSettings())
     for plan in plans:
         site = plan.site.name
-        if is_from_a_person(database, site):
-            continue
-        rules = stored_rules(database).get(site)
-        before = rules.supply if rules else None
-        if not plan.items:
-            is_due = before is not None
-        elif not (entities := site_entities(database, site)).urls:
-            is_due = False
+        # Only a site of `melva.toml` is sure to come with its corrections.
+        topic = Topic(nothing, (site,), given=None if plan.triples is None else nothing)
+        request = teaching_of(database, topic).request
+        if request.has_aim:
+            is_due = not learnt_from(database, [site], request.seeds, request.settings)
         else:
-            has_grown = (
-                before is not None and before.pages < _SAMPLE and len(entities.urls) >= 2 * before.pages
-            )
-            is_due = before is None or has_grown or not set(entities.types) <= set(before.types)
+            is_due = not learnt_request(database, site).has_aim and _is_supply_due(database, plan)
         if is_due:
-            yield Topic(Request(LearningSettings()), (site,), is_unseeded=True)
+            yield topic
+        elif has_new_labels(database, site):
+            yield replace(topic, has_new_labels=True)
+
+
+def _is_supply_due(database: Path, plan: Plan) -> bool:
+    """Whether the site's entities are new, of another kind, or twice as many as before."""
+    rules = stored_rules(database).get(plan.site.name)
+    before = rules.supply if rules else None
+    if not plan.items:
+        return before is not None
+    if not (entities := site_entities(database, plan.site.name)).urls:
+        return False
+    if before is None or not set(entities.types) <= set(before.types):
+        return True
+    return before.pages < _SAMPLE and len(entities.urls) >= 2 * before.pages
 
 
 def learn_supplied(

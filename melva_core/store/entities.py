@@ -10,10 +10,11 @@ from duckdb import DuckDBPyConnection
 from melva_core.crawl.urls import page_url
 from melva_core.extract.records import ListRecord, list_record
 from melva_core.extract.triples.entity_pages import EntityPages
-from melva_core.store.connection import reading_despite_lock
+from melva_core.store.connection import reading_despite_lock, writing
 from melva_core.store.patterns import corrections_of
 
 FEWEST_PAGES = 3  # Fewer have no template to learn.
+_SURVEY = "labels"  # An extractor that gives no rows, so that a page is due for it when it has changed.
 _CARDS = "FROM _melva.rows WHERE site = ? AND layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
 
 
@@ -54,6 +55,43 @@ def site_entities(database: Path, site: str) -> Entities:
     types.discard(None)
     urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind is None)]
     return Entities(urls, tuple(sorted(types)))
+
+
+class Survey(NamedTuple):
+    """The pages that have triples, by whether they have changed since they were searched for labels."""
+
+    changed: list[str]  # In no order.
+    others: list[str]  # Those whose triples changed last come first.
+
+
+def pages_to_survey(database: Path, site: str) -> Survey:
+    """A site whose patterns are broken has none."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        rows = connection.execute(
+            f"""SELECT url, seen IS NULL AS changed
+                FROM _melva.extractions SEMI JOIN _melva.record_sets USING (site, url, extractor)
+                LEFT JOIN (SELECT site, url, content_hash, true AS seen FROM _melva.extractions
+                           WHERE extractor = '{_SURVEY}') USING (site, url, content_hash)
+                WHERE site = ? AND extractor = 'triples'
+                    AND site IN (SELECT name FROM _melva.sites WHERE stale IS NULL)
+                ORDER BY if(changed, 0, changed_in) DESC, md5(url || content_hash)""",
+            [site],
+        ).fetchall()
+    return Survey([url for url, changed in rows if changed], [url for url, changed in rows if not changed])
+
+
+def mark_surveyed(database: Path, sites: Iterable[str], wait: float | None = None) -> None:
+    """Notes that the sites' pages, as they now are, have no label that is new."""
+    names = list(sites)
+    with writing(database, wait) as connection:
+        query = f"DELETE FROM _melva.extractions WHERE extractor = '{_SURVEY}' AND list_contains(?, site)"
+        connection.execute(query, [names])
+        connection.execute(
+            f"""INSERT INTO _melva.extractions BY NAME
+                SELECT site, url, content_hash, '{_SURVEY}' AS extractor, '' AS version
+                FROM _melva.pages WHERE list_contains(?, site)""",
+            [names],
+        )
 
 
 def item_keys(database: Path, site: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from melva_core.extract.triples.model import Seed, StoredRules, Supply
+from melva_core.extract.triples.request import Request
 from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings, TripleCorrections
 from melva_core.store.connection import reading, reading_despite_lock, writing
@@ -109,11 +110,31 @@ def learnt_from(
     return not others
 
 
-def is_from_a_person(database: Path, site: str) -> bool:
-    """Whether the site's stored patterns are from seeds that someone gave, or from `discover`."""
-    with reading_despite_lock(database, migrated=True) as connection:
-        query = "FROM _melva.rules WHERE site = ? AND request <> ?"
-        return bool(connection.execute(query, [site, _request_key((), LearningSettings())]).fetchall())
+def learnt_request(database: Path, site: str) -> Request:
+    """What the site's patterns were learnt from. Seeds that it has supplied itself are no part of that."""
+    with reading_despite_lock(database) as connection:
+        of_site = "SEMI JOIN (FROM _melva.rules WHERE site = ?) USING (model)"
+        [(text,)] = connection.execute(
+            f"SELECT max(settings) FROM _melva.models {of_site}", [site]
+        ).fetchall()
+        seeds = connection.execute(
+            f"SELECT file, line, page, relation, value FROM _melva.seeds {of_site} ORDER BY line", [site]
+        ).fetchall()
+    return Request(LearningSettings.model_validate_json(text or "{}"), tuple(Seed(*row) for row in seeds))
+
+
+def stored_objects(database: Path, sites: Sequence[str], relation: str) -> list[tuple[str, str]]:
+    """The URL and the value of each triple that a relation has on these sites."""
+    with reading_despite_lock(database) as connection:
+        query = "SELECT url, object FROM triples WHERE list_contains(?, site) AND relation = ?"
+        return connection.execute(query, [list(sites), relation]).fetchall()
+
+
+def sites_read_with(database: Path, sites: Sequence[str]) -> set[str]:
+    """Those that have been in one run with any of these."""
+    with reading(database) as connection:
+        query = "SELECT DISTINCT unnest(sites) FROM _melva.runs WHERE list_has_any(sites, ?)"
+        return {site for (site,) in connection.execute(query, [list(sites)]).fetchall()}
 
 
 def stored_settings(database: Path, model: str) -> LearningSettings:

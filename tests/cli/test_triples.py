@@ -65,8 +65,9 @@ def test_the_flow_gives_the_triples_of_one_process_and_keeps_them_current(servic
     assert rows("select object from triples_history where valid_to is not null") == [("Japan",)]
     assert rows("select status from runs order by run_id") == [("done",)] * 3 + [("failed",), ("done",)]
 
-    melva("run", *SITES, "--seeds", "seeds.csv", "--method", "paper", "--accept-loss")
-    assert rows("select count(*) from _melva.models where octet_length(weights) > 0") == [(1,)]
+    melva("run", *SITES, "--seeds", "seeds.csv", "--method", "paper", status=1)  # It finds less.
+    melva("expand", "--accept-loss")
+    assert rows("select max(octet_length(weights)) > 0 from _melva.models") == [(True,)]
 
 
 def test_pages_are_fetched_once_and_a_lost_seed_is_only_a_note(serve_site, melva_process):

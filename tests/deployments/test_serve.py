@@ -16,6 +16,8 @@ CONFIG = """
 [sites.shop]
 start = "leaf-and-kettle"
 schedule = "* * * * * */5"
+seeds = "origins.csv"
+learning = { network = false }
 """
 
 
@@ -24,6 +26,10 @@ def served(melva_command, tmp_path):
     """The running command, and a function that waits for a pattern in what it prints."""
     shutil.copytree(DATA / "leaf-and-kettle", tmp_path / "leaf-and-kettle")
     shutil.copy(DATA / "seeds.csv", tmp_path)
+    lines = (DATA / "seeds.csv").read_text().splitlines()
+    (tmp_path / "origins.csv").write_text(
+        "\n".join([lines[0], *(line for line in lines if ",origin," in line)])
+    )
     (tmp_path / "melva.toml").write_text(CONFIG)
     (tmp_path / "flows").mkdir()
     for name in ("tasks.py", "flows/__init__.py", "distributed.py"):
@@ -48,7 +54,7 @@ def served(melva_command, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_schedule_fires_and_seed_expand_runs_through_prefects_own_command(
+def test_a_schedule_fires_and_what_seed_expand_is_taught_lasts_until_it_is_withdrawn(
     served, melva_command, melva_process, tmp_path
 ):
     process, printed = served
@@ -61,15 +67,35 @@ def test_a_schedule_fires_and_seed_expand_runs_through_prefects_own_command(
     shop = httpx.get(f"{api}/deployments/name/site-refresh/shop").json()["id"]
     httpx.post(f"{api}/deployments/{shop}/pause_deployment").raise_for_status()  # Leaves the cores free.
 
+    def deployed(name, *parameters):
+        """The message of the run's state, once it has completed."""
+        before = len(re.findall(rf"{name}  (?!Cancelled)\w+  ", printed(r"(?s)(.*)")))
+        subprocess.run(
+            [prefect, "deployment", "run", name, *(f"--param={each}" for each in parameters)],
+            env=os.environ | {"PREFECT_API_URL": api},
+            cwd=tmp_path / "leaf-and-kettle",
+            check=True,
+        )
+        ending = printed(
+            rf"(?s)(?>.*?{name}  (?!Cancelled)\w+  ){{{before}}}.*?{name}  (?!Cancelled)(\w+  [^\n]*)\n"
+        )
+        assert ending.startswith("Completed"), printed(r"(?s)(.*)")
+        return ending
+
+    def relations():
+        query = "select distinct relation from triples order by 1"
+        return melva_process("sql", query, "--format", "csv").stdout.split()[1:]
+
     prefect = Path(melva_command).with_name("prefect")
-    subprocess.run(
-        [prefect, "deployment", "run", "seed-expand/default", "--param", "seeds=seeds.csv"],
-        env=os.environ | {"PREFECT_API_URL": api},
-        cwd=tmp_path / "leaf-and-kettle",
-        check=True,
-    )
-    assert printed(r"seed-expand/default  (\w+)  ") == "Completed", printed(r"(?s)(.*)")
+    deployed("seed-expand/default", "seeds=seeds.csv")
     assert httpx.post(f"{api}/artifacts/count").json() >= 2
+    assert {"name", "origin", "price"} <= set(taught := relations())
+    (tmp_path / "seeds.csv").unlink()
+    deployed("site-refresh/shop")
+    assert relations() == taught
+    deployed("seed-expand/default", 'withdraw=["price"]')
+    assert relations() == [name for name in taught if name != "price"]
+    assert "origin on shop" in deployed("seed-expand/default", "taught=true")
 
     family = psutil.Process(process.pid).children(recursive=True)
     process.terminate()

@@ -25,6 +25,11 @@ class Seed:
     relation: str
     value: str
 
+    @property
+    def example(self) -> tuple[str | None, str, str]:
+        """What it says, wherever it was written."""
+        return self.page, self.relation, self.value
+
 
 class Instance(NamedTuple):
     """A candidate value with its label, as the network sees it. Paths run from the root: `tr[8]`, `td`."""

@@ -1,17 +1,21 @@
 """Wrapper repair: notices that patterns have stopped matching, and learns new ones from the known values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import value_key
+from melva_core.extract.text_keys import label_key, value_key
+from melva_core.extract.triples.discovery.pairs import pairs_of
+from melva_core.extract.triples.discovery.sites import with_labels
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
 from melva_core.extract.triples.model import Facts, Seed
+from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
@@ -78,10 +82,25 @@ def breakage_of(changed: Mapping[str, Damage], entities: int) -> Breakage:
 def repair(
     pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, settings: LearningSettings
 ) -> SiteRules | None:
-    """Patterns that find again what these pages gave before, or None if too little is recovered."""
+    """Patterns that find again what these pages gave before, or None if too little is recovered.
+
+    A label that has left the pages with its value needs none. The rules come back as they are if that is all.
+    """
     sample = sample_site(pages[0].site, pages)
     earlier = [before[doc.url] for doc in sample.docs]
-    repaired = _relearn(sample, earlier, rules, settings)
+    now = [page_values(doc, rules) for doc in sample.docs]
+    gone = _gone(sample, earlier, now, rules)
+    earlier = [{name: texts for name, texts in facts.items() if name not in gone} for facts in earlier]
+    damage = {doc.url: damage_of(doc, now[at], earlier[at]) for at, doc in enumerate(sample.docs)}
+    is_whole = gone and not breakage_of(damage, len(damage)).relations
+    repaired = rules
+    if not is_whole:
+        # A discovered value that changed with the design is found as it first was, by its label.
+        labels = {label_key(rule.relation) for rule in rules.rules if rule.origin == "discovery"}
+        repaired = _relearn(sample, earlier, rules, settings)
+        repaired = with_labels(sample, repaired, lambda label, _: label in labels) if labels else repaired
+    if gone and sum(bool(page_values(doc, repaired)) for doc in sample.docs) < _RECOVERED * len(sample.docs):
+        return None  # Pages that give nothing at all have lost more than a label.
     asked = {rule.relation for rule in rules.rules if rule.origin != "discovery"}
     had = Counter(relation for facts in earlier for relation in facts)
     has = Counter(
@@ -94,6 +113,44 @@ def repair(
     if any(has[r] < _RECOVERED * had[r] for r in needed) or has.total() < _RECOVERED * had.total():
         return None
     return repaired
+
+
+def _gone(sample: SiteSample, earlier: list[Facts], now: list[Values], rules: SiteRules) -> set[str]:
+    """The relations whose label and value have left most of these pages, with nothing in their place."""
+    labels: dict[str, set[str]] = defaultdict(set)
+    for rule in rules.rules:
+        anchor, delimiters = rule.pattern.anchor, rule.pattern.delimiters
+        if label := anchor.label if anchor else delimiters and delimiters.label:
+            labels[rule.relation].add(label)
+    asked = {rule.relation for rule in rules.rules if rule.origin != "discovery"}
+    had, left = Counter[str](), Counter[str]()
+    for doc, facts, found in zip(sample.docs, earlier, now, strict=True):
+        had.update(facts.keys())
+        shown = label_nodes(doc).keys() | {pair.key for pair in pairs_of(doc)}
+        for relation in (facts.keys() & labels.keys()) - found.keys():
+            if labels[relation].isdisjoint(shown) and not _still_stands(doc, facts[relation][0]):
+                rivals = _unread(doc, found, rules, labelled=relation in asked)
+                left[relation] += not any(has_shape_of(text, facts[relation]) for text in rivals)
+    return {relation for relation in left if 2 * left[relation] > had[relation]}
+
+
+def _unread(doc: TextIndex, found: Values, rules: SiteRules, *, labelled: bool) -> Iterator[str]:
+    """The texts that a value may have become: figures with no label, and the `labelled` under a new one.
+
+    Where relations are named by their labels, a new label is a new relation.
+    """
+    spans = [each.span for own in found.values() for each, _ in own]
+    taken = {at for span in spans if span.is_text for at in range(span.start, span.end)}
+    for pair in pairs_of(doc):
+        if pair.marked or pair.how == "inline":
+            values = [each for each in pair.values if each.span.start not in taken]
+            taken.update(at for each in values for at in range(each.span.start, each.span.end))
+            if labelled and pair.key not in rules.labels | rules.surveyed:
+                yield from (each.text for each in values)
+    for at, node in enumerate(doc.text_nodes):
+        is_figure = at not in taken and not node.hidden and any(map(str.isdigit, node.text))
+        if is_figure and not in_boilerplate(doc, node.node):
+            yield node.text
 
 
 def _relearn(
@@ -135,6 +192,7 @@ def _relearn(
         new.labels | rules.labels,
         rules.boilerplate | shared_headings(sample),
         rules.subject,
+        rules.surveyed,
     )
 
 

@@ -20,6 +20,11 @@ class Request:
     seeds: tuple[Seed, ...] = ()
     notices: tuple[Problem, ...] = ()  # On the rows of the file that were left out.
 
+    @property
+    def has_aim(self) -> bool:
+        """Whether it asks for any relation."""
+        return bool(self.seeds) or self.settings.discover
+
 
 def make_request(
     seeds: str | os.PathLike[str] | None, tuning: Mapping[str, object], **options: object

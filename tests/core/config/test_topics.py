@@ -37,8 +37,9 @@ def test_a_call_overrides_the_file(topics, tmp_path):
     [tea] = topics(
         ["shop"], seeds=str(tmp_path / "books.csv"), options={"discover": False}, tuning={"rounds": 1}
     )
-    assert [seed.value for seed in tea.request.seeds] == ["Low Tide"]
-    assert (tea.request.settings.discover, tea.request.settings.rounds) == (False, 1)
+    request = tea.overridden()
+    assert [seed.value for seed in request.seeds] == ["Low Tide"]
+    assert (request.settings.discover, request.settings.rounds) == (False, 1)
 
 
 def test_given_seeds_cannot_span_topics(topics):

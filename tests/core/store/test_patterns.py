@@ -2,12 +2,13 @@
 
 import pytest
 
+from melva_core.config.topics import Overrides
 from melva_core.errors import UsageError
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
-from melva_core.extract.triples.request import Request
-from melva_core.pipeline.topics import scope_of
+from melva_core.pipeline.teaching import teaching_of
+from melva_core.pipeline.topics import asked_topics, sampled_sites
 from melva_core.settings import LearningSettings
 from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.pages import due_urls
@@ -60,18 +61,28 @@ def test_the_summary_names_coverage_values_and_patterns(database):
     ]
 
 
-def test_seeds_on_one_topic_leave_the_sites_of_other_seeds_alone(database):
+def test_seeds_on_one_topic_leave_the_sites_of_other_seeds_alone(database, tmp_path):
     learn(database, ["shop", "wiki"])
     learn(database, ["cars"], page="/cars/1")
-    request = Request(SETTINGS, (seed("/shop/2"),))
+    (file := tmp_path / "more.csv").write_text("page,relation,value\n/shop/2,port,Oban\n")
 
-    scope = scope_of(database, request, [])
-    assert scope.sites == ("shop", "wiki")
-    assert [notice.site for notice in scope.request.notices] == ["cars"]
-    named = scope_of(database, request, ["cars"])
-    assert (named.sites, named.sampled) == (("cars",), ("cars", "shop"))
-    assert scope_of(database, Request(SETTINGS), ["wiki"]).request.seeds == (seed("/shop/1"),)
-    with pytest.raises(UsageError, match="different seeds"):
-        scope_of(database, Request(SETTINGS), [])
+    [topic] = asked_topics(None, database, [], Overrides(str(file)))
+    assert topic.sites == ("shop", "wiki")
+    assert [notice.site for notice in topic.request.notices] == ["cars"]
+    [named] = asked_topics(None, database, ["cars"], Overrides(str(file)))
+    assert sampled_sites(database, named.sites, named.request.seeds) == ["cars", "shop"]
     with pytest.raises(UsageError, match="did you mean shop"):
-        scope_of(database, request, ["shoop"])
+        asked_topics(None, database, ["shoop"], Overrides())
+
+
+def test_stored_seeds_serve_their_own_sites_and_those_named_with_them(database):
+    def pages_of_seeds(*names):
+        topics = asked_topics(None, database, names, Overrides())
+        return {t.sites: [seed.page for seed in teaching_of(database, t).request.seeds] for t in topics}
+
+    learn(database, ["shop"])
+    learn(database, ["cars"], page="/cars/1")
+    assert pages_of_seeds() == {("shop",): ["/shop/1"], ("cars",): ["/cars/1"]}
+    assert pages_of_seeds("shop", "wiki") == {("shop", "wiki"): ["/shop/1"]}
+    with pytest.raises(UsageError, match="no seeds are stored for wiki"):
+        pages_of_seeds("wiki")

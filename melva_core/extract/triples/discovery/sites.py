@@ -1,14 +1,14 @@
 """Adds the discovered relations to each site's rules, with the patterns that find their values."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.text_keys import label_key, value_key
 from melva_core.extract.triples.discovery.facts import facts_of
 from melva_core.extract.triples.discovery.merging import Wording, common_names
-from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage
+from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage, pairs_of
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.patterns.anchors import Anchor
 from melva_core.extract.triples.patterns.labels import anchor_for, site_labels
@@ -40,13 +40,35 @@ def discover(samples: Sequence[SiteSample], rules: dict[str, SiteRules], round_:
         facts, more_links = facts_of(sample)
         values = {label_key(found.text) for page in known for each in page.values() for found, _ in each}
         labels = own.labels | ((site_labels(sample) | more_links) - values)
-        before[sample.site] = replace(own, labels=labels)
+        before[sample.site] = replace(own, labels=labels, surveyed=frozenset(facts))
         wordings[sample.site] = list(_wordings(sample, facts, labels, known))
     names = common_names([each for site in wordings.values() for each in site])
     return rules | {
         sample.site: _extended(sample, before[sample.site], wordings[sample.site], names, round_)
         for sample in samples
     }
+
+
+def may_gain(sample: SiteSample, rules: SiteRules) -> bool:
+    """Whether these pages have anything like a label that is new to the rules."""
+    return any(pair.key not in rules.surveyed for doc in sample.docs for pair in pairs_of(doc))
+
+
+def with_labels(sample: SiteSample, rules: SiteRules, is_wanted: Callable[[str, int], bool]) -> SiteRules:
+    """The rules, and more for each label that is wanted, given its key and on how many pages it stands.
+
+    The old rules go on finding what they did.
+    """
+    new = {key: pages for key, pages in facts_of(sample)[0].items() if is_wanted(key, len(pages))}
+    if not new:
+        return rules
+    known = [page_values(doc, rules) for doc in sample.docs]
+    values = {label_key(found.text) for page in known for each in page.values() for found, _ in each}
+    labels = rules.labels | ((site_labels(sample) & new.keys()) - values)
+    wordings = list(_wordings(sample, new, labels, known))
+    round_ = max((rule.round for rule in rules.rules), default=0) + 1
+    rules = replace(rules, labels=labels, surveyed=rules.surveyed.union(new))
+    return _extended(sample, rules, wordings, {each: each.name for each in wordings}, round_)
 
 
 def _wordings(
@@ -79,7 +101,7 @@ def _extended(
     sample: SiteSample, rules: SiteRules, wordings: list[Wording], names: dict[Wording, str], round_: int
 ) -> SiteRules:
     # Under a seeded relation's name, a discovered value would pass for one of its own.
-    seeded = {label_key(rule.relation) for rule in rules.rules}
+    seeded = {label_key(rule.relation) for rule in rules.rules if rule.origin != "discovery"}
     wordings = [each for each in wordings if label_key(names[each]) not in seeded]
     if not wordings:
         return rules

@@ -67,6 +67,7 @@ class SiteRules:
     labels: frozenset[str] = frozenset()  # The site's labels, which are never values.
     boilerplate: frozenset[str] = frozenset()  # Headings that most pages share, which name no subject.
     subject: str | None = None  # The relation that does.
+    surveyed: frozenset[str] = frozenset()  # The labels that discovery has weighed. Any other is new.
 
     @property
     def expectations(self) -> dict[str, Expectation]:
@@ -77,6 +78,8 @@ class SiteRules:
         """The same text for the same rules: sets are sorted."""
         without = {at: {"expectation"} for at, rule in enumerate(self.rules) if rule.expectation is None}
         stored = _ADAPTER.dump_python(self, exclude={"rules": without})
+        if not self.surveyed:
+            del stored["surveyed"]
         return json.dumps({"format": FORMAT, **stored}, default=sorted)
 
     @staticmethod

@@ -1,3 +1,5 @@
+import pytest
+
 from melva_core.document.page import Page
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.model import Seed
@@ -55,3 +57,43 @@ def test_values_that_changed_with_the_design_are_found_by_their_wording():
 
 def test_a_figure_that_only_looks_like_the_lost_one_does_not_take_its_place():
     assert repair(site(*[NEW] * 8, beds=50), BEFORE, RULES, SETTINGS) is None
+
+
+LINES = {
+    "term": "<dl><dt>Book by<dd>{} May</dl>",
+    "inline": "<p>Buchbar bis: {}. Mai</p>",
+    "row": "<table><tr><th>Réserver avant<td>{} mai</table>",
+}
+
+
+def with_line(line, days=10):
+    return site(*(OLD + line.format(days + n) for n in range(8)))
+
+
+@pytest.mark.parametrize("line", LINES.values(), ids=LINES)
+def test_a_label_that_leaves_with_its_value_needs_no_repair(line):
+    rules = learn_from([with_line(line)], SEEDS[:1], SETTINGS.model_copy(update={"discover": True})).rules[
+        "huts"
+    ]
+    before = facts(with_line(line), rules)
+    assert {len(page) for page in before.values()} == {4}
+    assert repair(site(*[OLD] * 8, beds=50), before, rules, SETTINGS) == rules
+
+
+def test_a_seeded_label_may_leave_too():
+    assert repair(site(*[OLD.replace("<dt>Beds<dd>{1}", "")] * 8), BEFORE, RULES, SETTINGS) == RULES
+
+
+@pytest.mark.parametrize("successor", ["<dt>Sleeps<dd>{1}", "</dl><p>{1}</p><dl>"])
+def test_a_seeded_value_that_may_live_on_without_its_label_is_found_or_missed(successor):
+    pages = site(*[OLD.replace("<dt>Beds<dd>{1}", successor)] * 8, beds=50)
+    rules = repair(pages, BEFORE, RULES, SETTINGS)
+    assert rules is None or facts(pages, rules)[pages[0].url]["beds"] == ["50"]
+
+
+def test_discovered_values_that_changed_with_the_design_are_found_by_their_labels():
+    rules = learn_from([PAGES], SEEDS[:1], SETTINGS.model_copy(update={"discover": True})).rules["huts"]
+    design = "<div><h2>Hut {0}</h2><p>Beds: {1}</p><p>Area: Fell {0}</p></div>"
+    pages = site(*[design] * 8, beds=50)
+    found = facts(pages, repair(pages, facts(PAGES, rules), rules, SETTINGS))
+    assert found[pages[1].url] == {"name": ["Hut B"], "Beds": ["51"], "Area": ["Fell B"]}
