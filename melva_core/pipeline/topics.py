@@ -78,7 +78,7 @@ def asked_topics(
 ) -> list[Topic]:
     """The topics that a call of `seed-expand` means. Raises `UsageError` if it means none."""
     topics = stored_topics(config, database, names, overrides)
-    if len(topics) == 1 or withdrawn:
+    if len(topics) == 1:
         check_faults(topics)
     if withdrawn:
         return _withdrawing(database, topics, tuple(withdrawn))

@@ -206,6 +206,18 @@ def test_bad_seeds_cost_their_site_its_learning_and_nothing_else(bakery, content
     assert (last_loaf(bakery), last_loaf(bakery, "rolls")) == ({"oven": "kiln"}, {"salt": "flakes"})
 
 
+def test_a_bad_seeds_file_of_one_site_does_not_keep_another_from_withdrawing(bakery):
+    expanded(bakery, "--seeds", "more.csv")
+    write_site(bakery, "rolls")
+    bakery.configure(
+        loaves={"start": "loaves", "seeds": "seeds.csv", **QUICK},
+        rolls={"start": "rolls", "seeds": "lost.csv"},
+    )
+    bakery.run(expect=1)
+    expanded(bakery, "--withdraw", "grain")
+    assert last_loaf(bakery) == {"oven": "bakehouse"}
+
+
 @pytest.mark.parametrize("step", ["pages_to_learn_from", "check_corrections"])
 def test_an_unexpected_error_costs_one_site_of_a_topic(project, monkeypatch, step):
     def pages_to_learn_from(database, site, seeds):

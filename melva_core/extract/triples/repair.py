@@ -129,7 +129,9 @@ def _gone(sample: SiteSample, earlier: list[Facts], now: list[Values], rules: Si
         shown = label_nodes(doc).keys() | {pair.key for pair in pairs_of(doc)}
         for relation in (facts.keys() & labels.keys()) - found.keys():
             if labels[relation].isdisjoint(shown) and not _still_stands(doc, facts[relation][0]):
-                rivals = _unread(doc, found, rules, labelled=relation in asked)
+                # A discovered relation is its label, so no more is needed where the other labels stand.
+                is_sure = relation not in asked and not found.keys().isdisjoint(labels)
+                rivals = () if is_sure else _unread(doc, found, rules, labelled=relation in asked)
                 left[relation] += not any(has_shape_of(text, facts[relation]) for text in rivals)
     return {relation for relation in left if 2 * left[relation] > had[relation]}
 

@@ -78,6 +78,7 @@ def test_a_label_that_leaves_with_its_value_needs_no_repair(line):
     before = facts(with_line(line), rules)
     assert {len(page) for page in before.values()} == {4}
     assert repair(site(*[OLD] * 8, beds=50), before, rules, SETTINGS) == rules
+    assert repair(site(*[f"{OLD}<p><i>3 May</i><p><i>4. Mai</i>"] * 8), before, rules, SETTINGS) == rules
 
 
 def test_a_seeded_label_may_leave_too():
