@@ -13,12 +13,13 @@ from melva_core.extract.triples.summary import Summary
 from melva_core.notes import Notes
 from melva_core.pipeline.observer import Observer
 from melva_core.store.package import Counts
-from melva_core.store.status import main_view
+from melva_core.store.status import counted_views, main_view
 
 if TYPE_CHECKING:
     from rich.status import Status
 
 _SECONDS_BETWEEN_LINES = 5
+_COUNTED_VIEWS = 10
 
 
 class Progress(Observer, ExitStack):
@@ -55,6 +56,9 @@ class Progress(Observer, ExitStack):
         if totals.waiting:
             batches = counted(totals.waiting, "batch", "batches")
             say(f"What was read waits on disk ({batches}), and lands in the next run on {self._database}.")
+        elif totals.pages:
+            for name, out_of in counted_views(self._database)[:_COUNTED_VIEWS]:
+                say(f"data.{name} has {out_of} records that the site states.")
 
     def learning(self) -> None:
         say("Learning patterns")

@@ -53,12 +53,13 @@ def main(args: Namespace) -> int:
     if args.format == "table" and views:
         print()
         listed = (
-            (v.site, f"data.{v.name}", v.rows, _first(v.columns), v.caption or "", _origin(v)) for v in views
+            (v.site, f"data.{v.name}", v.out_of or v.rows, _first(v.columns), v.caption or "", _origin(v))
+            for v in views
         )
         print_rows(("site", "view", "rows", "columns", "caption", "from"), listed, "table")
     if args.search and not views:
         say(f"No view has {args.search!r} in its name, labels or captions.")
-    if args.format == "table" and (lines := list(_troubles(sites, command_line("sql", args)))):
+    if args.format == "table" and (lines := list(_troubles(sites, views, command_line("sql", args)))):
         print("", *map(inert, lines), sep="\n")
     if waiting := len(waiting_files(database)):
         say(
@@ -86,11 +87,13 @@ def _values(site: "Health", views: "Sequence[DataView]") -> dict[str, object]:
     return {name: _time(value) if isinstance(value, datetime) else value for name, value in values.items()}
 
 
-def _troubles(sites: Sequence["Health"], sql: str) -> Iterator[str]:
+def _troubles(sites: Sequence["Health"], views: "Sequence[DataView]", sql: str) -> Iterator[str]:
     for site in sites:
         stored = site.stored
         if stored.stale:
             yield f"{stored.site}: stale: {stored.stale}"
+        if names := [f"data.{view.name}" for view in views if view.site == stored.site and view.stale]:
+            yield f"{stored.site}: not current: {', '.join(names)}"
         if site.overdue_since:
             yield f"{stored.site}: a run was due at {_time(site.overdue_since)}. Is `melva serve` running?"
         for url, message in stored.problems:

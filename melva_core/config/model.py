@@ -44,7 +44,7 @@ class Plan:
     items: bool = True  # With no seeds, the site's items and cards serve as such.
     triples: TripleCorrections | None = None  # None keeps those that the site was last given.
     held: "tuple[Page, ...]" = ()  # Pages that the caller has, beside those of the site's sources.
-    accept_loss: bool = False  # For one run: pages and rows that are gone are really gone.
+    accept_loss: bool = False  # For one run: the losses that the last one refused are real.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
 

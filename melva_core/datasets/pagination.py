@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import View
+from melva_core.datasets.catalogue import View, stored_columns
+from melva_core.datasets.grouping import Shape
+from melva_core.errors import accept_advice
 
 _NUMBER = re.compile(r"\d+")
 # With what may name it, as in "/page/2", "?p=2" or "-2". The first page often goes without.
@@ -29,25 +31,50 @@ def is_paginated(connection: DuckDBPyConnection, view: View) -> bool:
 
 class Unread(NamedTuple):
     url: str
-    failure: bool  # Otherwise the run was not asked to go so far.
+    reason: str
+    loss: str | None = None  # Its name, if `--accept-loss` can accept it here. The crawl accepts the others.
 
 
 def unread_page(connection: DuckDBPyConnection, view: View) -> Unread | None:
-    """A page of one of its listings, old or new, that the site's last refresh did not read."""
+    """A page of one of its listings, old or new, whose records the site's last refresh did not bring it."""
     broken = connection.execute(
-        """SELECT unread, failure FROM _melva.breaks
+        """SELECT unread, reason FROM _melva.breaks
            WHERE site = $1 AND url IN (SELECT url FROM _melva.view_tables WHERE view_id = $2)
-           ORDER BY failure DESC, unread LIMIT 1""",
+           ORDER BY unread LIMIT 1""",
         [view.site, view.view_id],
     ).fetchall()
     if broken:
         return Unread(*broken[0])
-    url = (
-        _failed_sibling(connection, view)
-        if view.kind == "tables" and is_paginated(connection, view)
-        else None
-    )
-    return Unread(url, failure=True) if url else None
+    if (
+        view.kind == "tables"
+        and is_paginated(connection, view)
+        and (url := _failed_sibling(connection, view))
+    ):
+        return Unread(url, f"{url}, a page of its listing, could not be read")
+    return _taken_over(connection, view)
+
+
+def _taken_over(connection: DuckDBPyConnection, view: View) -> Unread | None:
+    """A page of a view that would be emptied, which still lists records, but for a newer view.
+
+    A table that keeps some of its labels was recognised, and has become another, as for a new year.
+    """
+    if view.kind == "entities" or view.layout not in ("list", "horizontal") or _pages(connection, view):
+        return None
+    heirs = connection.execute(
+        f"""SELECT url, view_name, shape FROM _melva.view_tables JOIN _melva.views USING (site, view_id)
+            WHERE site = $1 AND view_id > $2 AND layout IN ('list', 'horizontal')
+                AND url IN (SELECT url FROM {view.table})
+                AND (fingerprint IS NULL OR $2 IN (SELECT view_id FROM _melva.views WHERE stale IS NOT NULL))
+            ORDER BY ALL LIMIT 1""",
+        [view.site, view.view_id],
+    ).fetchall()
+    labels = {column.label for column in stored_columns(connection, view)} if view.kind == "tables" else set()
+    for url, heir, shape in heirs:
+        if labels.isdisjoint(Shape.parse(shape).named):
+            reason = f"{url} still lists records, which now go to data.{heir}"
+            return Unread(url, f"{reason}. {accept_advice(view.site)}", f"emptied {view.view_id}")
+    return None
 
 
 def _is_one_chain(connection: DuckDBPyConnection, view: View) -> bool:

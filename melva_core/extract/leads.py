@@ -1,16 +1,33 @@
 """Where a page of a listing leads: to its next page, and to the pages of its records."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
+from melva_core.document.pagination.counts import Count, stated_counts
 from melva_core.document.text_index import TextIndex
+from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
-from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 
 Control = Literal["load more", "scripted pager"]
+VERSION = 1  # Raise it when a page's leads could change, so that stored pages are read again.
 _DIGEST_BYTES = 8
+_QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
+_LINK = re.compile(r"(?:https?:)?/\S+")
+
+
+class Listed(NamedTuple):
+    """A record of a page's main list or table, as two digests."""
+
+    content: bytes  # Of all that it says, but for the queries of its links, which may hold its place.
+    name: bytes  # Of its words and link, which stay when its price changes.
+
+
+def unpacked(listed: bytes) -> list[Listed]:
+    digests = [listed[at : at + _DIGEST_BYTES] for at in range(0, len(listed), _DIGEST_BYTES)]
+    return list(map(Listed, digests[::2], digests[1::2]))
 
 
 class Leads(NamedTuple):
@@ -22,27 +39,80 @@ class Leads(NamedTuple):
     records: bytes = b""  # A digest of each record, end to end. Of its text, if it is no listing.
     items: Sequence[str] = ()  # The link of each record.
     canonical: str | None = None  # The address that the page gives as its own.
+    listed: bytes = b""  # Each `Listed`, end to end.
+    table_index: int | None = None  # Of the table that has those records, if no list does.
+    counts: Sequence[Count] = ()  # What may state the length of its listing.
     template: ListTemplate | None = None  # Of its main list. It is not stored.
+
+    def listed_records(self) -> list[Listed]:
+        return unpacked(self.listed)
 
     def digests(self) -> set[bytes]:
         return {self.records[at : at + _DIGEST_BYTES] for at in range(0, len(self.records), _DIGEST_BYTES)}
 
 
-def listing_leads(main: RecordSet | None, grids: Sequence[Grid]) -> Leads:
+def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid]) -> Leads:
     """A record is known by all that it says, as two records may well share a link."""
-    cards = main.rows if main else ()
+    cards = main.records.rows if main else ()
     records = [sorted(value.text for value in row.values if value.text) for row in cards]
     records += ([grid.texts[cell] for cell in row] for grid in grids for row in grid.rows)
     links = [row.key for row in cards if row.key]
     table = max(grids, key=lambda grid: len(grid.rows), default=None)
     if table and (not links or len(table.rows) > len(cards)):
         links = _row_links(table) or links
-    return Leads(is_listing=True, records=b"".join(map(_digest, records)), items=tuple(dict.fromkeys(links)))
+    body = _record_texts(table) if table else []
+    is_table = len(body) > len(cards)
+    listed = body if is_table else [[value.text for value in row.values if value.text] for row in cards]
+    return Leads(
+        is_listing=True,
+        records=b"".join(map(_digest, records)),
+        items=tuple(dict.fromkeys(links)),
+        listed=_listed(listed),
+        table_index=table.index if table and is_table else None,
+        counts=stated_counts(doc, len(listed), _record_nodes(doc, main, grids)),
+    )
 
 
 def text_leads(doc: TextIndex) -> Leads:
     """Of a page with no records, such as part of an article."""
     return Leads(records=_digest(node.text for node in doc.text_nodes))
+
+
+def _listed(records: Sequence[Sequence[str]]) -> bytes:
+    bare = [[_QUERY.sub("", text) if "?" in text else text for text in record] for record in records]
+    if len(set(map(tuple, bare))) < len(set(map(tuple, records))):  # Only their queries tell them apart.
+        bare = list(map(list, records))
+    return b"".join(
+        _digest(sorted(record)) + _digest(sorted(filter(_is_lasting, record)) or record[:1])
+        for record in bare
+    )
+
+
+def _is_lasting(text: str) -> bool:
+    return bool(_LINK.fullmatch(text) or (text and not re.search(r"\d", text)))
+
+
+def _record_texts(grid: Grid) -> list[list[str]]:
+    """Of the rows that look like records: no header, footer, or line across the table."""
+    rows = [[grid.cells[at] for at in dict.fromkeys(row) if at != NO_CELL] for row in grid.rows]
+    body = [
+        [cell.content.text for cell in row]
+        for row in rows
+        if len(row) > 1
+        and not all(cell.header or cell.box.group != "tbody" for cell in row if cell.content.text)
+    ]
+    has_digits = [any(re.search(r"\d", text) for text in row) for row in body[:2]]
+    has_header = any(all(cell.header or cell.box.group == "thead" for cell in row) for row in rows[:2])
+    return body[1:] if not has_header and has_digits == [False, True] else body
+
+
+def _record_nodes(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid]) -> set[int]:
+    """The text nodes of the cards and of the tables' records."""
+    spans = [(doc.nodes[card[0]], doc.nodes[card[-1]]) for card in main.cards] if main else []
+    texts = {text for grid in grids for row in _record_texts(grid) for text in row}
+    cells = (doc.nodes[at] for tag in ("td", "th") for at in doc.by_tag.get(tag, ())) if texts else ()
+    spans += ((cell, cell) for cell in cells if doc.text(cell.start, cell.end) in texts)
+    return {at for first, last in spans for at in range(first.start, last.end)}
 
 
 def _digest(texts: Iterable[str]) -> bytes:

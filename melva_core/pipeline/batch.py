@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem
+from melva_core.extract import leads
 from melva_core.extract.items import read as items
 from melva_core.extract.items.model import Facts
 from melva_core.extract.leads import Leads
@@ -57,7 +58,7 @@ class Job:
         versions = {}
         if self.reads_tables:
             versions["tables"] = tables.version(self.settings)
-            versions["lists"] = f"{lists.version(self.settings)}/{items.VERSION}"
+            versions["lists"] = f"{lists.version(self.settings)}/{items.VERSION}/{leads.VERSION}"
         if self.rules:
             versions["triples"] = f"{triples.VERSION}/{self.rules.model}"
             if self.rules.supply:

@@ -1,7 +1,7 @@
 """Turns a site's addresses into batches of requests, and writes what comes back with the crawl state."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import length_hint
@@ -19,7 +19,7 @@ from melva_core.pipeline.batch import Batch, Job, chunks
 from melva_core.pipeline.dispatch import Crawled, Result, results
 from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.updater import SiteUpdater
-from melva_core.store.crawl_state import KnownAddress
+from melva_core.store.crawl_state import KnownAddress, KnownListings
 from melva_core.store.package import utc_now
 from melva_core.store.packing import digest, split
 
@@ -32,9 +32,8 @@ _log = logging.getLogger(__name__)
 
 
 class Fetcher:
-    def __init__(self, plan: Plan, updater: SiteUpdater, leads: Mapping[str, Leads]) -> None:
-        """`leads` are those of the stored pages."""
-        self._plan, self._updater, self._leads = plan, updater, leads
+    def __init__(self, plan: Plan, updater: SiteUpdater, known: KnownListings) -> None:
+        self._plan, self._updater, self._leads = plan, updater, known.leads
         self._versions = updater.job.versions()
         self._addresses = dict(updater.state.addresses)
         self.spellings, self._page_spellings = Spellings(self._addresses), Spellings(updater.state.pages)
@@ -44,6 +43,8 @@ class Fetcher:
         # Addresses checked after this were finished by a crawl that broke off, and are left alone.
         unfinished, now = updater.state.unfinished_since, utc_now()
         self.since = unfinished if unfinished and now - unfinished < _RESUME_WITHIN else now
+        # But the records of a listing may have shifted since, so it is read again from its start.
+        self._began, self._listing_pages = now, _listing_pages(known) if self.since < now else set()
 
     def offer(self, frontier: Frontier, links: Iterable[str], depth: int) -> tuple[list[KnownAddress], bool]:
         """The addresses that are new, and whether the links carry a session id."""
@@ -78,7 +79,8 @@ class Fetcher:
             return True
         if self._plan.crawl.follow and address.terms == _NEEDED_WHOLE and page and self._leads_on(address):
             return True
-        return (address.checked_at or datetime.min) < self.since
+        is_listing = not self._listing_pages.isdisjoint((address.url, address.page_url))
+        return (address.checked_at or datetime.min) < (self._began if is_listing else self.since)
 
     def _leads_on(self, address: KnownAddress) -> bool:
         return self._leads.get(address.page_url or "", Leads()).next_page is not None
@@ -86,10 +88,10 @@ class Fetcher:
     def visit(self, crawled: Crawled, result: Result) -> Visit:
         response, stored = crawled.response, self.known(crawled.response.url, 0).page_url
         if response.kind in ("gone", "skipped"):
-            return Visit(response.kind, stored)
+            return Visit(response.kind, stored, status=response.status)
         url = crawled.page_url or stored
         if url is None or not (crawled.is_whole or response.kind == "unchanged"):
-            return Visit("failed", url)
+            return Visit("failed", url, status=response.status)
         return Visit("page", url, result.leads.get(url) or self._leads.get(url, Leads()), response.nofollow)
 
     def earlier_visit(self, url: str) -> Visit:
@@ -195,6 +197,15 @@ class Fetcher:
         )  # For nofollow and "load more".
         # Earlier releases did not record that a start page sets cookies. The mark has it read once more.
         return digest(f"{terms!r}{listing}".encode())[:12] + ("" if depth else "+")
+
+
+def _listing_pages(known: KnownListings) -> set[str]:
+    pages = {url for url, place in known.followed.items() if place.page_number}
+    pages.update(place.listing for place in known.followed.values())
+    for url, leads in known.leads.items():
+        if leads.next_page and leads.is_listing and (url in pages or url not in known.followed):
+            pages.update((url, page_url(leads.next_page)))
+    return pages
 
 
 def _worth_telling(crawled: Crawled, before: KnownAddress, *, is_start: bool) -> list[Problem]:

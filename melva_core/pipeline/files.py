@@ -52,13 +52,17 @@ def read_files(plan: Plan, updater: SiteUpdater, known_listings: KnownListings) 
             visit = Visit("page", url, own)
             met[url] = visit if plan.crawl.follow else visit.without_items()
         updater.write(result)
-    listings = Listings(site.name, plan.crawl, SavedReach(site), known_listings)
-    listings.add(dict(zip(listings.reach.addresses(list(met)), met.values(), strict=True)))
-    if plan.crawl.follow:
-        _follow(listings, updater, plan.crawl.max_pages - len(met))
     paths = map(_absolute, site.paths)
     roots = [path for path in paths if path.is_dir() or (path.suffix and path.parent.is_dir())]
     gone = [url for url in stored if _was_deleted(url, roots, met)]
+    room = plan.crawl.max_pages - len(met)
+    met |= {url: Visit("gone", url) for url in gone}
+    listings = Listings(site.name, plan.crawl, SavedReach(site), known_listings)
+    listings.add(dict(zip(listings.reach.addresses(list(met)), met.values(), strict=True)))
+    if plan.crawl.follow:
+        _follow(listings, updater, room)
+        linked = {visit.url for visit in listings.visits.values() if visit.kind == "gone"}
+        gone += (url for url in stored if url in linked and url not in met)
     updater.write(Result(unchanged=tuple(unchanged)), gone=gone)
     if unreadable:
         missed = (

@@ -8,16 +8,20 @@ from melva_core import limits
 from melva_core.crawl.frontier import Frontier
 from melva_core.crawl.request import Request
 from melva_core.pipeline.dispatch import Result, results
+from melva_core.pipeline.endings import standing_doubt
 from melva_core.pipeline.fetcher import BATCH_SECONDS, Fetcher
 from melva_core.pipeline.following.chain import Chain, Visit
-from melva_core.pipeline.following.endings import doubt_about, loss_of
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.reach import WebReach
 from melva_core.pipeline.following.walk import Walk, fetch_along
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.settings import CrawlSettings
-from melva_core.store.crawl_state import Followed, KnownListings
+from melva_core.store.crawl_state import Followed, KnownAddress, KnownListings
+from melva_core.store.package import utc_now
 from melva_core.store.packing import Packer
+
+# So many pages of delisted records may be asked for in a row, of which none has moved.
+_TRIES, _TRIES_IF_ALL_ARE_NEW = 20, 3
 
 
 class Follower:
@@ -71,7 +75,7 @@ class Follower:
         return bool(addresses)
 
     def finish(self) -> None:
-        """Looks beyond each end that is not plain, and writes its last response unless it is in doubt."""
+        """Looks beyond each end that comes early, and writes its last response unless it is in doubt."""
         listings, fetcher = self.listings, self._fetcher
         addresses = {url: address for address, url in self._stored.items()}
         urls = (url for chain in listings.chains for url in listings.to_probe(chain))
@@ -80,11 +84,27 @@ class Follower:
             for each in result.crawled:
                 self._note_probe(each.response.url, fetcher.visit(each, result))
         for chain, (result, place) in self._endings.items():
-            url = listings.visits[chain.at].url
-            if loss_of(chain) in self._updater.accepted or not (doubt := doubt_about(listings, chain)):
-                self._write(result, {url: place}, chain.depth)
-            elif url:
-                self._updater.mark_stale({url: doubt})
+            if not standing_doubt(self._updater, listings, chain):
+                self._write(result, {listings.visits[chain.at].url: place}, chain.depth)
+        if self._crawl.follow == "items":
+            self._find_moves(addresses)
+
+    def _find_moves(self, addresses: Mapping[str, str]) -> None:
+        """Asks whether the pages of records that have left the listings redirect to those of new ones."""
+        listings, state = self.listings, self._updater.state
+        pages = {listings.visits[each].url for each in listings.items if listings.has_answered(each)}
+        new = pages - state.pages.keys()
+        left = [url for url in listings.delisted(state.addresses) if url in addresses] if new else []
+        tries = _TRIES_IF_ALL_ARE_NEW if new == pages else _TRIES
+        job = replace(self._updater.job, load_more=0)
+        while left and tries > 0 and len(listings.moves) < len(new):
+            asked, left = {addresses[url]: url for url in left[:tries]}, left[tries:]
+            tries = 0
+            for result in self._fetcher.fetch(asked, self._crawl.depth, job):
+                for each in (each for each in result.crawled if each.page_url in new):
+                    before = state.addresses[each.response.url]
+                    moved = KnownAddress(before.url, before.depth, each.page_url, checked_at=utc_now())
+                    listings.moves[asked[before.url]], tries = moved, _TRIES
 
     def _refresh(self, chains: Sequence[Chain], depth: int) -> None:
         """Asks for the pages that these chains had last time, but stops where one goes another way."""

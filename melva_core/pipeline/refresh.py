@@ -1,22 +1,23 @@
 """`site-refresh`: crawl, extract, write, and build the typed views."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
+from melva_core.errors import Problem, UsageError, problem_of
 from melva_core.extract.lists.templates import in_force
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.correcting import apply_corrections, check_corrections
+from melva_core.pipeline.endings import Endings
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
-from melva_core.pipeline.following.endings import end_listings
+from melva_core.pipeline.guards.emptiness import why_no_rows
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.supply import supplied_topics
@@ -24,7 +25,8 @@ from melva_core.pipeline.topics import all_to_be_learnt, due_topics, new_seeds
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.store.crawl_state import load_crawl_state, load_listings
-from melva_core.store.package import Counts, CrawlEnded, RunStarted, ViewsRequested
+from melva_core.store.locking import StoreError
+from melva_core.store.package import Counts, CrawlEnded, RunStarted, SiteFailed, ViewsRequested
 from melva_core.store.pages import stored_sites
 from melva_core.store.runs import Run, logged_run
 from melva_core.store.sites import register_sites
@@ -46,7 +48,9 @@ def refresh(
     work: Refresh, executor: Executor, observer: Observer, expand: Callable[[Expansion], Counts]
 ) -> Counts:
     """Refreshes the sites, then hands `expand` the topics that are still to be learnt."""
-    database, accesses = work.database, list(map(_access, work.plans))
+    database = work.database
+    if len(work.plans) == 1:  # Its trouble is then that of the whole call, which does nothing.
+        _access(work.plans[0])
     sites = register_sites(database, [plan.site for plan in work.plans])
     plans = [replace(plan, site=site) for plan, site in zip(work.plans, sites, strict=True)]
     names = [site.name for site in sites]
@@ -55,18 +59,17 @@ def refresh(
 
     started = RunStarted("site-refresh", executor.flow_run_id(), {site.name: site.key for site in sites})
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
-        updaters, endings = [], []
-        for plan, access in zip(plans, accesses, strict=True):
-            apply_corrections(run, executor, plan.site.name, plan.triples)
-            updaters.append(updater := _updater(run, executor, plan, access, relearns, stack))
-            endings.append(_crawl(plan, updater))
-        for plan, updater, end_its_listings in zip(plans, updaters, endings, strict=True):
-            updater.finish(seeds=new_seeds(database, plan.site.name, work.topics), items=plan.items)
-            end_its_listings()
-            if not relearns and _has_last_word(run, plan, work.topics):
-                check_corrections(run, plan.site.name)
-            settings = plan.views.model_dump_json() if plan.views else None
-            run.write(ViewsRequested(plan.site.name, settings, plan.accept_loss, plan.retype))
+        crawled, finished = [], []
+        for plan in plans:
+            with _alone(run, plan):
+                access = _access(plan)
+                apply_corrections(run, executor, plan.site.name, plan.triples)
+                updater = _updater(run, executor, plan, access, relearns, stack)
+                crawled.append((plan, updater, _crawl(plan, updater)))
+        for plan, updater, endings in crawled:
+            with _alone(run, plan):
+                _finish(plan, updater, endings, work.topics, relearns)
+                finished.append(plan)
         build_views(run)
     executor.run_ended(run)
     observer.refreshed(run.totals)
@@ -82,19 +85,52 @@ def refresh(
         else:
             observer.progress(Counts(), [due])
     seeded = {site for topic in work.topics for site in topic.sites or names}
-    topics += supplied_topics(database, [plan for plan in plans if plan.site.name not in seeded])
+    topics += supplied_topics(database, [plan for plan in finished if plan.site.name not in seeded])
     itemless = frozenset(plan.site.name for plan in plans if not plan.items)
     accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
     return run.totals + expand(Expansion(database, topics, accepting, itemless)) if topics else run.totals
 
 
-def _has_last_word(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:
-    """Whether the site has corrections, and no expansion follows to check them against new patterns."""
-    if plan.triples is None or plan.triples.is_empty or not run.flush():
-        return False
+@contextmanager
+def _alone(run: Run, plan: Plan) -> Iterator[None]:
+    """Whatever one site raises is its own failure. Trouble with the database ends the run."""
+    site = plan.site.name
+    try:
+        yield
+    except Exception as error:
+        is_whole_call = isinstance(error, UsageError) and len(run.started.sites) == 1
+        if is_whole_call or isinstance(error, StoreError) or run.has_lost_database():
+            raise
+        problem = problem_of(site, site, "refresh", error)
+        with suppress(UsageError):
+            if access := _access(plan):
+                hide = access.secrets.masked
+                problem = replace(problem, message=hide(problem.message), traceback=hide(problem.traceback))
+        run.write(SiteFailed(site, f"its refresh broke off: {problem.message}"), problems=[problem])
+
+
+def _finish(
+    plan: Plan, updater: SiteUpdater, endings: Endings, topics: Sequence[Topic], relearns: bool
+) -> None:
+    run, site = updater.run, plan.site.name
+    updater.finish(seeds=new_seeds(run.database, site, topics), items=plan.items)
+    endings.land()
+    if not relearns and run.flush():
+        has_corrections = plan.triples is not None and not plan.triples.is_empty
+        reason = why_no_rows(run.database, site, run.key)
+        # An expansion may yet give rows, and checks the corrections against its new patterns.
+        if (reason or has_corrections) and not _is_to_be_expanded(run, plan, topics):
+            if reason:
+                run.write(problems=[Problem(site, site, "refresh", f"the site gave no row: {reason}")])
+            check_corrections(run, site)
+    settings = plan.views.model_dump_json() if plan.views else None
+    run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype))
+
+
+def _is_to_be_expanded(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:
     own = [topic for topic in topics if plan.site.name in topic.sites]
     due = due_topics(run.database, own) if own else supplied_topics(run.database, [plan])
-    return not any(isinstance(each, Topic) for each in due)
+    return any(isinstance(each, Topic) for each in due)
 
 
 def _access(plan: Plan) -> "Access | None":
@@ -126,8 +162,7 @@ def _updater(
     return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()), accept_loss=plan.accept_loss)
 
 
-def _crawl(plan: Plan, updater: SiteUpdater) -> Callable[[], None]:
-    """Returns what ends the site's listings, which must wait until its pages have been judged."""
+def _crawl(plan: Plan, updater: SiteUpdater) -> Endings:
     known = load_listings(updater.run.database, plan.site.name, with_items=plan.crawl.follow == "items")
     listings = []
     if plan.site.paths or plan.held:
@@ -138,4 +173,4 @@ def _crawl(plan: Plan, updater: SiteUpdater) -> Callable[[], None]:
         listings.append(WebCrawl(plan, updater, known).run())
     if plan.site.urls or plan.retention_days is not None:
         updater.run.write(CrawlEnded(plan.site.name, plan.retention_days))
-    return partial(end_listings, updater, known, listings)
+    return Endings(updater, known, listings)

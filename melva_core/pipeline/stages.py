@@ -13,6 +13,7 @@ from melva_core.crawl.request import Response
 from melva_core.crawl.urls import page_url
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
+from melva_core.document.pagination.counts import stated_counts
 from melva_core.document.pagination.next_page import next_page
 from melva_core.document.pagination.scripted import has_scripted_pager
 from melva_core.errors import PageError, Problem, problem_of
@@ -226,8 +227,10 @@ def _leads(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Gri
     main = next((each for each in lists if each.main and each.is_stored), None)
     if not (main or grids):
         leads = text_leads(document.text_index) if following else Leads()
-        return leads._replace(next_page=following, canonical=canonical)
-    return listing_leads(main.records if main else None, grids)._replace(
+        return leads._replace(
+            next_page=following, canonical=canonical, counts=stated_counts(document.text_index, 0, ())
+        )
+    return listing_leads(document.text_index, main, grids)._replace(
         next_page=following,
         canonical=canonical,
         control=None if following else _control(page, job),

@@ -56,7 +56,8 @@ class SiteUpdater:
         self.run, self.executor, self.job, self.state = run, executor, job, state
         self.accepted = state.refused_losses if accept_loss else frozenset()  # As in `Problem.loss`.
         self.refused: set[str] = set()  # The stored pages for which a stand-in came.
-        self._watch = Watch(run.database, job.site, state, self.accepted)
+        self.stale: set[str] = set()  # All that this run has marked.
+        self.watch = Watch(run.database, job.site, state, self.accepted, job.versions())
         self._held = held
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
@@ -75,7 +76,7 @@ class SiteUpdater:
         packer.add("unchanged", ((site, url) for url in result.unchanged))
         packer.add("gone", ((site, url) for url in gone))
         tables, problems = result.tables | packer.tables(), list(result.problems)
-        urls = self._to_hold(result) | self._watch.to_hold(result, addresses, gone)
+        urls = self._to_hold(result) | self.watch.to_hold(result, addresses, gone)
         # Another address may lead to a page that is held already.
         urls |= self._held_urls.intersection(address.page_url for address in addresses)
         if urls:
@@ -101,7 +102,7 @@ class SiteUpdater:
         the site's entities get their rows from a later expansion, and so are not said to be empty.
         """
         is_free = self.run.flush()
-        self._refuse(self._watch.refusals(self._held))
+        self._refuse(self.watch.refusals(self._held))
         if is_free:
             self._read_due(learnt or {})
         breakage = self._release()
@@ -125,7 +126,7 @@ class SiteUpdater:
 
     def _refuse(self, refusals: Refusals) -> None:
         """Takes the stand-ins out of what is held, and marks the pages that they stood in for."""
-        if not refusals.stale:
+        if not (refusals.stale or refusals.addresses):
             return
         self.refused.update(refusals.stale)
         held, self._held = self._held, self._held.enter_context(Spool())
@@ -285,6 +286,7 @@ class SiteUpdater:
         stale: Mapping[str, str],
         more: Counts | None = None,
     ) -> None:
+        self.stale.update(stale)
         packer = packing.Packer()
         packer.add("stale", ((self.job.site, *each) for each in stale.items()))
         emptied = list(self._emptied(tables))

@@ -26,7 +26,7 @@ def read_sitemaps(open_crawler: OpenCrawler, starts: Sequence[str]) -> tuple[lis
 class WebCrawl:
     def __init__(self, plan: Plan, updater: SiteUpdater, known: KnownListings) -> None:
         self._plan, self._updater, self._known = plan, updater, known
-        self._fetcher = Fetcher(plan, updater, known.leads)
+        self._fetcher = Fetcher(plan, updater, known)
         self._visits: dict[str, Visit] = {}  # Those that the listings have not been told of.
 
     def run(self) -> Listings:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.extract.leads import Leads
+from melva_core.document.pagination.counts import Count
+from melva_core.extract.leads import Leads, Listed, unpacked
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
@@ -67,11 +68,30 @@ class Followed(NamedTuple):
     page_number: int | None = None  # None for the page of a record.
 
 
+class KnownListing(NamedTuple):
+    """A listing as it was when its end was last believed. `stated` and `complete` are of the last run."""
+
+    url: str  # Of its first page.
+    table_index: int | None  # Of its records there, or None for the main list.
+    pages: int
+    had_last_page: bool  # Its pager knew the end, and offered no page beyond it.
+    found: int
+    repeats: int
+    listed: bytes  # As in `Leads`, for all its pages.
+    stated: int | None
+    wording: str | None  # Of the site's count, if that was right.
+    complete: bool | None
+
+    def records(self) -> list[Listed]:
+        return unpacked(self.listed)
+
+
 @dataclass(frozen=True, slots=True)
 class KnownListings:
     leads: dict[str, Leads] = field(default_factory=dict)  # By page.
     followed: dict[str, Followed] = field(default_factory=dict)
     has_breaks: bool = False
+    listings: dict[str, KnownListing] = field(default_factory=dict)  # By the address of the first page.
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,8 +161,9 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
     """The links of all records take much memory, so they come only `with_items`."""
     with reading_despite_lock(database, migrated=True) as connection:
         leads = connection.execute(
-            """SELECT url, next_page, control, is_listing, records, if($2, items, []) FROM _melva.leads
-               SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
+            """SELECT url, next_page, control, is_listing, records, if($2, items, []), canonical,
+                      coalesce(listed, ''), table_index, coalesce(counts, [])
+               FROM _melva.leads SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
             [site, with_items],
         ).fetchall()
         followed = connection.execute(
@@ -150,11 +171,29 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
             [site],
         ).fetchall()
         breaks = connection.execute("FROM _melva.breaks WHERE site = ? LIMIT 1", [site]).fetchall()
+        listings = connection.execute(
+            f"SELECT start, {', '.join(KnownListing._fields)} FROM _melva.listings WHERE site = ?", [site]
+        ).fetchall()
     return KnownListings(
-        {url: Leads(*rest) for url, *rest in leads},
+        {
+            url: Leads(*rest)._replace(counts=[Count(**each) for each in counts])
+            for url, *rest, counts in leads
+        },
         {url: Followed(*rest) for url, *rest in followed},
         bool(breaks),
+        {start: KnownListing(*rest) for start, *rest in listings},
     )
+
+
+def record_links(database: Path, site: str, urls: Collection[str]) -> list[str]:
+    """Where the records of these stored pages lead."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        rows = connection.execute(
+            """SELECT DISTINCT unnest(items) FROM _melva.leads
+               WHERE site = ? AND url IN (SELECT unnest(?::VARCHAR[]))""",
+            [site, list(urls)],
+        ).fetchall()
+    return [link for (link,) in rows]
 
 
 def stored_decisions(

@@ -26,11 +26,15 @@ _REPLACED = (
     *("triples", "views", "view_columns"),
 )
 _CHUNK_ROWS = 20_000
+_NOT_READ = " was not read"  # For a break of format 2, which has no reason.
 _COLUMNS_OF_FORMAT_3 = {
     "sites": ["logged_run BIGINT"],
     "problems": ["loss VARCHAR"],
     "pages": ["next_link VARCHAR"],
-    "leads": ["canonical VARCHAR"],
+    "leads": [
+        *("canonical VARCHAR", "listed BLOB", "table_index INTEGER"),
+        "counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]",
+    ],
     "rows": ["row_id BIGINT"],
     "views": ["shown_run BIGINT", "language VARCHAR"],
 }
@@ -95,6 +99,10 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
         for table, columns in _COLUMNS_OF_FORMAT_3.items():
             for column in columns:
                 connection.execute(f"ALTER TABLE _melva.{table} ADD COLUMN {column}")
+        connection.execute(
+            f"""ALTER TABLE _melva.breaks RENAME failure TO reason;
+                ALTER TABLE _melva.breaks ALTER reason TYPE VARCHAR USING unread || '{_NOT_READ}'"""
+        )
     schema.create(connection)
     # No view has a `shown_run`, so the next build finds its versions by going through all the stored runs.
     connection.execute(
@@ -111,6 +119,8 @@ def upgrade_package(header: dict[str, Any], tables: Tables) -> tuple[Event | Non
     if header["format"] == 1:
         event, tables = _package_from_format_1(header["action"], header["details"], tables)
     else:
+        for each in header["event"][1].get("breaks", ()) if header["event"] else ():
+            each["reason"] = each["unread"] + _NOT_READ
         event = package.event_from(header["event"])
     return event, {name: _with_all_columns(table, COLUMNS[name]) for name, table in tables.items()}
 

@@ -69,13 +69,21 @@ class Break:
 
     url: str
     unread: str  # Where the listing broke off.
-    failure: bool  # An error did it, and no limit.
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class ListingsEnded:
     site: str
     breaks: list[Break]
+
+
+@dataclass(frozen=True, slots=True)
+class SiteFailed:
+    """Its refresh has broken off, so that any of its pages may be out of step with the others."""
+
+    site: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +119,7 @@ Event = (
     | CrawlStarted
     | CrawlEnded
     | ListingsEnded
+    | SiteFailed
     | TemplatesDecided
     | ListsDecided
     | PatternsChecked

@@ -65,7 +65,12 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS},
     "leads": _PAGE
     | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
-    | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT},
+    | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT}
+    | {"listed": pa.binary(), "table_index": _INT}
+    | {"counts": pa.list_(pa.struct({"number": pa.int64(), "plainness": _INT, "wording": _TEXT}))},
+    "listings": _TABLE
+    | {"pages": _INT, "had_last_page": _FLAG, "found": _INT, "repeats": _INT, "listed": pa.large_binary()}
+    | {"stated": pa.int64(), "wording": _TEXT, "complete": _FLAG, "start": _TEXT},
     "followed": _PAGE | {"listing": _TEXT, "page_number": _INT},
     "unlisted": _PAGE,  # No listing leads to them any more, whatever they answer.
     "stale": _PAGE | {"stale": _TEXT},
@@ -227,6 +232,17 @@ def tallies(tables: Tables) -> dict[str, Counter[str]]:
         for row in values.group_by(["url", "extractor", "name"]).aggregate([("text", "count")]).to_pylist():
             if row["text_count"]:
                 found[row["url"]][f"{row['extractor']}:{row['name']}"] = row["text_count"]
+    return found
+
+
+def texts_by_page(tables: Tables, urls: Collection[str]) -> dict[str, set[str]]:
+    """For these pages, the values and labels of their tables and lists, in lower case."""
+    found: dict[str, set[str]] = defaultdict(set)
+    if rows := tables.get("rows"):
+        rows = rows.filter(pc.is_in(rows["url"], pa.array(list(urls), _TEXT)))
+        for row in rows.filter(pc.not_equal(rows["extractor"], "triples")).to_pylist():
+            texts = (field[name] for field in row["fields"] for name in ("name", "text"))
+            found[row["url"]].update(text.casefold() for text in (row["label"], *texts) if text)
     return found
 
 

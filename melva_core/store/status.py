@@ -8,6 +8,8 @@ from typing import NamedTuple
 from melva_core.store.connection import reading_despite_lock
 
 _SHOWN_PROBLEMS = 5
+# A view also holds rows that a site does not count, such as totals.
+_OUT_OF = "format('{:,} of {:,}', if(complete, stated_rows, row_count), stated_rows)"
 _QUERY = f"""
 WITH site_runs AS (SELECT unnest(sites) AS site, * FROM _melva.runs),
 failed AS (SELECT DISTINCT run_id, site FROM _melva.problems WHERE failure),
@@ -72,6 +74,8 @@ class DataView(NamedTuple):
     caption: str | None  # The commonest, of those that a search has found if there are any.
     url: str | None  # The first page with that caption.
     pages: int
+    stale: str | None
+    out_of: str | None  # As in "1,204 of 1,204", if the site states how many records its listing has.
 
 
 def site_statuses(database: Path) -> list[SiteStatus]:
@@ -90,7 +94,7 @@ def data_views(database: Path, search: str = "") -> list[DataView]:
     """
     with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(
-            """WITH sources AS (
+            f"""WITH sources AS (
                    SELECT view_name, url, caption FROM "tables"
                    UNION ALL SELECT view_name, url, caption FROM lists
                    UNION ALL
@@ -109,12 +113,24 @@ def data_views(database: Path, search: str = "") -> list[DataView]:
                                            lower($1))) AS named
                    FROM data_columns GROUP BY view_name
                )
-               SELECT site, view_name, kind, row_count, names, caption, url, coalesce(pages, 0)
+               SELECT site, view_name, kind, row_count, names, caption, url, coalesce(pages, 0),
+                      stale, {_OUT_OF}
                FROM data_views JOIN columns USING (view_name) LEFT JOIN origins USING (view_name)
                WHERE named OR titled ORDER BY site, kind, row_count DESC, view_name""",
             [search],
         ).fetchall()
     return [DataView(*row) for row in rows]
+
+
+def counted_views(database: Path) -> list[tuple[str, str]]:
+    """The current views of the last run's sites whose length is stated, each with its "18 of 20"."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        return connection.execute(
+            f"""SELECT view_name, {_OUT_OF} FROM data_views
+                WHERE stated_rows IS NOT NULL AND stale IS NULL
+                    AND site IN (SELECT unnest(arg_max(sites, run_id)) FROM runs)
+                ORDER BY complete IS TRUE, row_count DESC, view_name"""
+        ).fetchall()
 
 
 def main_view(database: Path) -> str | None:

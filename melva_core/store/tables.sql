@@ -46,15 +46,22 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
 CREATE TABLE IF NOT EXISTS _melva.leads (
     site VARCHAR, url VARCHAR, content_hash VARCHAR,
     next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[],
-    canonical VARCHAR  -- The address that the page gives as its own.
+    canonical VARCHAR,  -- The address that the page gives as its own.
+    listed BLOB, table_index INTEGER, counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]
+);
+-- Each listing as it was when its end was last believed. See `KnownListing`.
+CREATE TABLE IF NOT EXISTS _melva.listings (
+    site VARCHAR, url VARCHAR, table_index INTEGER, pages INTEGER, had_last_page BOOLEAN,
+    found BIGINT, repeats BIGINT, listed BLOB, stated BIGINT, wording VARCHAR, complete BOOLEAN,
+    start VARCHAR  -- The address of its first page.
 );
 CREATE TABLE IF NOT EXISTS _melva.followed (
     site VARCHAR, url VARCHAR,
     listing VARCHAR,  -- The address of its first page.
     page_number INTEGER  -- From 2. NULL for the page of a record.
 );
--- The pages of the listings that the last crawl could not read as far as before.
-CREATE TABLE IF NOT EXISTS _melva.breaks (site VARCHAR, url VARCHAR, unread VARCHAR, failure BOOLEAN);
+-- The pages of the listings whose end the last crawl could not believe. Their views are held.
+CREATE TABLE IF NOT EXISTS _melva.breaks (site VARCHAR, url VARCHAR, unread VARCHAR, reason VARCHAR);
 
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.
 CREATE TABLE IF NOT EXISTS _melva.extractions (

@@ -35,7 +35,7 @@ def write(connection: DuckDBPyConnection, load: LoadPackage) -> Counts:
             f"""INSERT INTO _melva.problems BY NAME
                 SELECT * EXCLUDE (position), {stamp.run_id} AS run_id FROM new_problems"""
         )
-    _note(connection, stamp, load.event)
+    _note(connection, stamp, load.event, load.tables)
     counts = load.counts + found
     if sums := ", ".join(f"{name} = {name} + {count:d}" for name, count in asdict(counts).items() if count):
         connection.execute(f"UPDATE _melva.runs SET {sums} WHERE run_id = {stamp.run_id}")
@@ -61,7 +61,7 @@ def _start_run(connection: DuckDBPyConnection, load: LoadPackage, run: RunStarte
         )
 
 
-def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | None) -> None:
+def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | None, tables: Tables) -> None:
     def set_of_site(site: str, column: str, value: object) -> None:
         connection.execute(f"UPDATE _melva.sites SET {column} = ? WHERE name = ?", [value, site])
 
@@ -73,11 +73,24 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             if retention_days is not None:
                 prune(connection, site, stamp, retention_days)
         case package.ListingsEnded(site, breaks):
-            connection.execute("DELETE FROM _melva.breaks WHERE site = ?", [site])
+            for name in ("breaks", "listings"):
+                connection.execute(f"DELETE FROM _melva.{name} WHERE site = ?", [site])
+            if "listings" in tables:
+                connection.execute(
+                    "INSERT INTO _melva.listings BY NAME SELECT * EXCLUDE (position) FROM new_listings"
+                )
             if breaks:
                 columns = map(list, zip(*map(astuple, breaks), strict=True))
                 query = "INSERT INTO _melva.breaks SELECT ?, unnest(?), unnest(?), unnest(?)"
                 connection.execute(query, [site, *columns])
+                _hold_broken_views(connection, stamp, site)
+        case package.SiteFailed(site, reason):
+            connection.execute("DELETE FROM _melva.breaks WHERE site = ?", [site])
+            connection.execute(
+                "INSERT INTO _melva.breaks SELECT site, url, url, ? FROM _melva.pages WHERE site = ?",
+                [reason, site],
+            )
+            _hold_broken_views(connection, stamp, site)
         case package.PatternsChecked(site, stale):
             set_of_site(site, "stale", stale)
         case package.TemplatesDecided(site, decisions):
@@ -112,6 +125,16 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                     DELETE FROM _melva.packages WHERE written_at < {stamp.now} - INTERVAL 90 DAYS"""
             )
             drop_unused_blobs(connection)
+
+
+def _hold_broken_views(connection: DuckDBPyConnection, stamp: Stamp, site: str) -> None:
+    """Now, and not when they are built: a run whose batches wait in the outbox never builds its views."""
+    connection.execute(
+        f"""INSERT INTO _melva.holds SELECT DISTINCT site, view_id, {stamp.run_id}
+            FROM _melva.view_tables SEMI JOIN _melva.breaks USING (site, url)
+            WHERE site = ? AND view_id IS NOT NULL""",
+        [site],
+    )
 
 
 def _write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:

@@ -148,10 +148,10 @@ def test_a_last_link_that_leads_back_or_nowhere_is_no_failure(project, origin, e
 
 
 @pytest.mark.parametrize("depth", [0, 3])
-def test_pages_beyond_a_plain_end_are_retired_whatever_they_answer(project, origin, depth):
+def test_pages_beyond_a_plain_end_are_retired_if_they_only_repeat_it(project, origin, depth):
     stock = mugs(16)
     site, _ = started(project, origin, listing(stock), depth=depth, sitemaps=False, include="/mugs")
-    site.pages |= listing(stock[:8])
+    site.pages = dict.fromkeys(site.pages, site.pages["/mugs"]) | listing(stock[:8])
     project.run()
     assert changed(project) == [("removed", name) for name in names(stock[8:])]
     project.run()
@@ -248,7 +248,7 @@ def test_the_limit_is_shared_between_a_tables_pages_and_its_items(project, origi
     assert (said.count("--max-pages 9"), said.count("off the site")) == (2, 1)
 
 
-def test_an_interrupted_run_goes_on_where_it_stopped(project, origin, monkeypatch):
+def test_an_interrupted_run_reads_its_listing_again_from_the_start(project, origin, monkeypatch):
     monkeypatch.setattr("melva_core.pipeline.follower.BATCH_SECONDS", 0)
     stock = mugs(20)
     site = origin(listing(stock))
@@ -263,10 +263,9 @@ def test_an_interrupted_run_goes_on_where_it_stopped(project, origin, monkeypatc
 
         patch.setattr(SiteUpdater, "write", interrupted)
         project.run(expect=130)
-    site.take_log()
+    site.pages = listing(stock[2:])
     project.run()
-    assert [path for path, _ in asked(site)] == ["/mugs?page=4", "/mugs?page=5"]
-    assert titles(project) == names(stock)
+    assert titles(project) == names(stock[2:])
 
 
 def test_a_page_that_says_nofollow_is_obeyed_on_every_run(project, origin):

@@ -86,6 +86,7 @@ def test_a_file_leads_neither_out_of_its_folder_nor_onto_the_network(project, or
 @pytest.mark.slow
 def test_a_run_follows_saved_files_and_retires_those_that_are_left_behind(project):
     for count, pages in ((12, 3), (12, 3), (8, 2)):
+        (project.folder / "shop" / "page3.html").unlink(missing_ok=True)
         save(project, STOCK[:count])
         done = project.melva("run", "shop/page1.html", "--follow", "items", "--engine", "inline")
         assert done.returncode == 0, done.stderr

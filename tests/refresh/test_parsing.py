@@ -95,7 +95,8 @@ def test_a_page_that_comes_whole_again_is_parsed_only_if_it_or_a_sheet_has_chang
 
     def refresh(**changes):
         site.pages |= {f"/{path.replace('_', '.')}": page for path, page in changes.items()}
-        project.run("--accept-loss")
+        if project.run(expect=None).returncode:  # A sheet has hidden rows.
+            project.run("--accept-loss")
         return set(parses()), project.value("select count(*) from records")
 
     assert refresh() == (set(pages), 15)

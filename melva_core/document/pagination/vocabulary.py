@@ -83,3 +83,13 @@ read learn about info information details filters options less comments reviews 
 kommentare lire savoir moins détails filtres commentaires leer saber menos detalles filtros comentarios leia
 leggi lees läs czytaj читать подробнее 阅读 閱讀 详情 詳細
 """
+# Beside a number, these say that it counts records, as those of `RECORDS` do.
+COUNTED = """
+result item product hits matches found total totals showing displaying shown ergebnis treffer gefunden
+insgesamt einträgen ergebnissen artikeln produkten résultat trouvés éléments affichage resultado registros
+encontrados mostrando itens risultato trovati elementi resultaat gevonden totaal resultat träffar resultater
+treff tulosta tuotetta wyniki wynik znaleziono ofert výsledků výsledky položek celkem találat termék rezultate
+produse rezultata sonuç hasil produk результатов результата результат товара найдено всего записей результатів
+товарів знайдено αποτελέσματα προϊόντα תוצאות מוצרים نتيجة نتائج منتج منتجات نتیجه परिणाम รายการ
+件 条 條 个 個 项 項 点 共 全 개 건 총
+"""

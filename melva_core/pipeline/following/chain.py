@@ -9,7 +9,8 @@ from melva_core.pipeline.batch import Item
 from melva_core.pipeline.following.reach import Reach
 
 End = Literal[
-    "last",  # The page names no next one, or one that another chain has.
+    "last",  # The page names no next one.
+    "joined",  # Another chain has its next page.
     "repeat",  # The next page is an earlier one, or has no new record.
     "empty",
     "gone",
@@ -26,6 +27,12 @@ class Visit(NamedTuple):
     url: str | None = None  # Of its page, or else of the one that is stored.
     leads: Leads = Leads()
     nofollow: bool = False
+    status: int | None = None  # Of a response that had no page.
+
+    @property
+    def is_expired(self) -> bool:
+        """Whether the site no longer knows the address, as with an old cursor."""
+        return self.status in (400, 416, 422)
 
     def without_items(self) -> Self:
         """Their links take much memory, on a site with many records."""
@@ -53,6 +60,11 @@ class Chain:
     is_listing: bool = False
     control: Control | None = None
     template: ListTemplate | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the site, and no limit or error, has stopped it."""
+        return self.end in ("last", "repeat", "empty", "gone")
 
     def take(self, visit: Visit, reach: Reach) -> bool:
         """Goes on with what came from the address `at`. False if that only repeats earlier pages."""

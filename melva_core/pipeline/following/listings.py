@@ -1,18 +1,21 @@
 """What one run has found of a site's listings, whatever reads their pages."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import site_of
+from melva_core.document.pagination.counts import Plainness
 from melva_core.extract.leads import Leads
 from melva_core.pipeline.following.chain import Chain, Visit
+from melva_core.pipeline.following.counting import Census, records_of, take_census
 from melva_core.pipeline.following.reach import Reach
 from melva_core.settings import CrawlSettings
 
 if TYPE_CHECKING:
-    from melva_core.store.crawl_state import KnownListings
+    from melva_core.store.crawl_state import KnownAddress, KnownListing, KnownListings
 
 _PROBES = 3
 
@@ -30,6 +33,8 @@ class Listings:
         self.probes: dict[str, Visit] = {}  # By stored page: what came, and was not written.
         self.items: dict[str, Chain] = {}  # The address of each record's page.
         self.nofollow: dict[Chain, str] = {}  # A page whose records' links were left alone at its request.
+        self.moves: dict[str, KnownAddress] = {}  # By a record's old page: its address, as it now redirects.
+        self._before = known.listings if known else {}
         self._owners: dict[str, Chain] = {}
         self._followed: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
         for url, (listing, number) in known.followed.items() if known else ():
@@ -90,13 +95,49 @@ class Listings:
         return {url: number for url, number in self._stored_of(chain) if number}
 
     def unreached_items(self, chain: Chain) -> list[str]:
-        return [url for url, number in self._stored_of(chain) if number is None and url not in self.items]
+        return [url for url, number in self._stored_of(chain) if number is None]
+
+    def delisted(self, addresses: Mapping[str, "KnownAddress"]) -> list[str]:
+        """The stored pages of records that no listing leads to any more."""
+        listed = {
+            addresses[each].page_url for each in self.items if each in addresses and each not in self.visits
+        }
+        pages = (url for chain in self.chains for url in self.unreached_items(chain))
+        return [url for url in pages if url not in self.items and url not in listed]
+
+    def pages_of(self, chain: Chain) -> list[str]:
+        """All of its listing: those that were read, and those that only an earlier run has."""
+        pages = dict.fromkeys((*chain.pages, *self.unreached(chain)))
+        end = self.visits.get(chain.at)
+        url = end.url if end and end.kind != "page" else None
+        while url and url not in pages:  # A crawl by depth asks for them all, but notes no listing.
+            pages[url] = None
+            link = self.stored.get(url, Leads()).next_page
+            after = self.visits.get(self.reach.addresses([link])[0]) if link else None
+            url = after.url if after and after.kind != "page" else None
+        return list(pages)
+
+    def has_answered(self, url: str) -> bool:
+        return url in self.visits and self.visits[url].kind == "page"
+
+    def before(self, chain: Chain) -> "KnownListing | None":
+        return self._before.get(chain.start)
+
+    def census(self, chain: Chain) -> Census:
+        before, pages = self.before(chain), [self.visits[url].leads for url in chain.pages]
+        return take_census(pages, before.wording if before else None, has_ended=chain.has_ended)
+
+    @cached_property
+    def names(self) -> Counter[bytes]:
+        """Those of the records on all pages. Ask for them only once all is read."""
+        records = records_of(visit.leads for visit in self.visits.values())
+        return Counter(record.name for record in records.elements())
 
     def to_probe(self, chain: Chain) -> list[str]:
-        """The stored pages that show whether a listing with no plain end has really become shorter."""
-        if not self.crawl.follow or chain.end not in ("repeat", "empty", "gone"):
-            return []
-        return [url for url, number in self.unreached(chain).items() if number > len(chain.pages)][:_PROBES]
+        """The stored pages that show whether a listing has really become shorter, if its count does not."""
+        later = [url for url, number in self.unreached(chain).items() if number > len(chain.pages)]
+        is_open = later and self.crawl.follow and chain.has_ended and not self.census(chain).is_vouched_for
+        return later[:_PROBES] if is_open else []
 
     def _stored_of(self, chain: Chain) -> Iterator[tuple[str, int | None]]:
         for address in sorted(chain.addresses & self._followed.keys()):
@@ -105,9 +146,12 @@ class Listings:
     def _may_lead_on(self, address: str, visit: Visit) -> bool:
         leads, before = visit.leads, self.stored.get(visit.url or address, Leads())
         has_items = self.crawl.follow == "items" and bool(leads.items)
-        return bool(
-            leads.next_page or leads.control or has_items or before.next_page or address in self._followed
+        size = len(leads.listed_records()) if leads.counts else 0
+        is_counted = size and any(
+            each.plainness == Plainness.PLAIN or each.number == size for each in leads.counts
         )
+        was_listing = before.next_page or address in self._followed or address in self._before
+        return bool(leads.next_page or leads.control or has_items or is_counted or was_listing)
 
     def _advance(self, chain: Chain) -> None:
         while chain.end is None and chain.at in self.visits:
@@ -116,7 +160,7 @@ class Listings:
     def _take(self, chain: Chain, visit: Visit) -> bool:
         names = [chain.at, visit.url or chain.at]
         if chain.pages and any(self._owners.get(name, chain) is not chain for name in names):
-            chain.end = "last"
+            chain.end = "joined"
             return False
         self._owners |= dict.fromkeys(names, chain)
         if not chain.take(visit, self.reach):

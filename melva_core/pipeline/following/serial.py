@@ -78,7 +78,7 @@ class SerialWalk:
     @staticmethod
     def _visit(item: Item) -> Visit:
         is_missing = item.page is None and item.response is None and not os.path.lexists(item.url)
-        return Visit("gone") if is_missing else Visit.of(item)
+        return Visit("gone", item.url) if is_missing else Visit.of(item)
 
 
 def _as_linked(item: Item) -> Item:

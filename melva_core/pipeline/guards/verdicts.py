@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from melva_core.pipeline.guards.absence import doubt_of_rows
 from melva_core.pipeline.guards.comparison import Comparison, likeness
+from melva_core.pipeline.guards.remains import Remains
 
 _MANY = 3  # Addresses with one body.
 _MOST_VALUES = 0.8
@@ -24,6 +26,7 @@ class Case:
     failed_request: str | None = None  # One that did not fail for the stored page.
     came_is_stored: bool = False
     opening: str = ""  # Of the page that came.
+    remains: Remains = Remains()  # noqa: RUF009
 
     @property
     def loss(self) -> str:
@@ -40,7 +43,8 @@ def verdicts(cases: Sequence[Case], pages_with_rows: int) -> dict[Case, str]:
     reasons = {}
     for case in cases:
         alike = bodies[case.comparison.body]
-        if reason := _is_incomplete(case) or _is_another(case, alike if alike >= many else 0, designs):
+        reason = _is_incomplete(case) or _is_another(case, alike if alike >= many else 0, designs)
+        if reason := reason or doubt_of_rows(case.remains):
             reasons[case] = (
                 reason if case.came == case.stored else f"it now leads to {case.came}, and {reason}"
             )

@@ -1,21 +1,27 @@
 """Notes, while a site comes in, what would cost stored rows, and judges it once the whole site is in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from melva_core.crawl.links import followed_links
+from melva_core.crawl.urls import page_url
 from melva_core.document.page import Page
 from melva_core.errors import PageError
 from melva_core.pipeline.dispatch import Result
+from melva_core.pipeline.guards.absence import doubt_of_pages
 from melva_core.pipeline.guards.comparison import compare
 from melva_core.pipeline.guards.outline import Outline, outline_of
+from melva_core.pipeline.guards.remains import Remains, remains_of
 from melva_core.pipeline.guards.verdicts import Case, verdicts
 from melva_core.store import packing
-from melva_core.store.crawl_state import CrawlState, KnownAddress
+from melva_core.store.crawl_state import CrawlState, KnownAddress, record_links
 from melva_core.store.package import Tables
 from melva_core.store.pages import packed_pages, pages_with_rows
+
+_MOST_REFERRERS = 50  # Unchanged pages that are parsed for their links, nearest to the start first.
 
 
 class _Arrival(NamedTuple):
@@ -35,8 +41,18 @@ class Refusals:
 class Watch:
     """One site's, for one run."""
 
-    def __init__(self, database: Path, site: str, state: CrawlState, accepted: Container[str]) -> None:
-        """`accepted` has the losses that are to be believed."""
+    def __init__(
+        self,
+        database: Path,
+        site: str,
+        state: CrawlState,
+        accepted: Container[str],
+        versions: Mapping[str, str],
+    ) -> None:
+        """`accepted` has the losses that are to be believed. `versions` are those of the extractors."""
+        self.spared: set[str] = set()  # The pages of listings in doubt, which stay even if they answer 404.
+        self.counted: set[str] = set()  # Those of listings whose count shows that no record was missed.
+        self._versions = {name: version for name, version in versions.items() if name != "triples"}
         self._database, self._site, self._state, self._accepted = database, site, state, accepted
         self._suspects: dict[str, _Arrival] = {}  # Stored pages that came with less than they had.
         self._bystanders: set[str] = set()  # Pages with no rows to lose, which may be stand-ins as well.
@@ -45,6 +61,8 @@ class Watch:
         self._gone: dict[str, str] = {}  # The page that each address led to.
         self._reached: set[str] = set()
         self._changed: set[str] = set()
+        self._links: set[str] = set()  # The known addresses that the pages which were parsed link to.
+        self._record_links: set[str] = set()  # Likewise their records.
         self._referrers: dict[str, set[str]] = defaultdict(set)  # Of new addresses.
         self._contents = {page.content_hash for page in state.pages.values()}
 
@@ -54,7 +72,10 @@ class Watch:
             return set()
         self._reached.update(result.unchanged)
         held = self._note_addresses(result, addresses, gone) | self._note_pages(result.tables)
+        listed = (page_url(link) for leads in result.leads.values() for link in leads.items)
+        self._record_links.update(filter(self._is_known, listed))
         for each in result.crawled:
+            self._links.update(filter(self._is_known, each.links))
             for link in each.links:
                 if link not in self._state.addresses and each.page_url:
                     self._referrers[link].add(each.page_url)
@@ -84,7 +105,7 @@ class Watch:
             if target in refusals.pages and left not in self._reached:
                 refusals.stale.setdefault(left, f"it now leads to {target}, which stands in for other pages")
                 refusals.addresses.add(address)
-        self._refuse_outage(refusals)
+        self._refuse_gone(refusals)
         self._refuse_links(refusals)
         return refusals
 
@@ -149,26 +170,40 @@ class Watch:
                 replaced[target].add(left)
         for tables in held:
             came = [page for page in packed_pages(tables) if page.url in replaced]
-            yield from self._compared([(page, replaced.pop(page.url)) for page in came])
+            read = packing.texts_by_page(tables, [page.url for page in came])
+            yield from self._compared([(page, replaced.pop(page.url)) for page in came], read)
         unchanged = pages_with_rows(self._database, self._site, list(replaced))
-        yield from self._compared([(page, replaced[page.url]) for page, _ in unchanged])
+        yield from self._compared([(page, replaced[page.url]) for page, _ in unchanged], {})
 
-    def _compared(self, replacements: list[tuple[Page, set[str]]]) -> Iterator[tuple[Case, int]]:
-        outlines: dict[str, list[tuple[str, Outline]]] = defaultdict(list)
+    def _compared(
+        self, replacements: list[tuple[Page, set[str]]], read: Mapping[str, set[str]]
+    ) -> Iterator[tuple[Case, int]]:
+        """`read` has the texts of the rows of the pages that came."""
+        outlines: dict[str, list[tuple[Page, Outline]]] = defaultdict(list)
         for page, urls in replacements:
             if outline := _readable_outline(page):
                 for url in urls:
-                    outlines[url].append((page.url, outline))
+                    outlines[url].append((page, outline))
         for stored, rows in pages_with_rows(self._database, self._site, list(outlines)):
             if (old := _readable_outline(stored)) is None:
                 continue
-            for url, new in outlines[stored.url]:
+            for page, new in outlines[stored.url]:
+                url, remains = page.url, Remains()
                 tally, is_cut, failed = (self._suspects if url == stored.url else self._targets)[url]
                 lost = set(self._stored_tally(stored.url) - tally)
                 comparison = compare(old, new, rows, lost, tally)
                 is_stored = url in self._state.pages
-                case = Case(stored.url, url, comparison, bool(lost), is_cut, failed, is_stored, new.opening)
+                if url == stored.url and lost and self._may_miss_rows(url):
+                    records = [row for row in rows if row.record_set[0] != "triples"]
+                    remains = remains_of(stored, page, (old, new), records, read.get(url, set()))
+                case = Case(
+                    stored.url, url, comparison, bool(lost), is_cut, failed, is_stored, new.opening, remains
+                )
                 yield case, new.body
+
+    def _may_miss_rows(self, url: str) -> bool:
+        """Other settings are meant to read other rows."""
+        return url not in self.counted and self._versions.items() <= self._state.pages[url].versions.items()
 
     def _refuse_bystanders(
         self, held: Iterable[Tables], bodies: set[int], successors: set[str], refusals: Refusals
@@ -186,16 +221,39 @@ class Watch:
                     if is_known:
                         refusals.stale[page.url] = "it answers with the page that stands in for others"
 
-    def _refuse_outage(self, refusals: Refusals) -> None:
-        """A site whose pages all go at once, with no sign of life, is more likely down than emptied."""
+    def _refuse_gone(self, refusals: Refusals) -> None:
         with_rows = {url for url, page in self._state.pages.items() if page.tally}
-        gone = with_rows.intersection(self._gone.values())
-        alive = (self._changed | (self._reached & with_rows)) - refusals.pages
-        if len(gone) > 1 and 2 * len(gone | refusals.stale.keys()) > len(with_rows) and not alive:
-            for address, url in self._gone.items():
-                if (loss := f"gone {url}") not in self._accepted:
-                    refusals.stale[url], refusals.losses[url] = "the site's pages are all gone at once", loss
-                    refusals.addresses.add(address)
+        gone = with_rows.intersection(self._gone.values()) - self.spared
+        alive = (self._reached & with_rows) - refusals.pages
+        has_life = bool(alive or self._changed - refusals.pages)
+        is_silent = 2 * len(gone | refusals.stale.keys()) > len(with_rows) and not has_life
+        links, listed = (
+            self._standing_links(are_many=len(gone) > len(alive)) if len(gone) > 1 else (set(), set())
+        )
+        doubts = doubt_of_pages(gone, alive, links, listed, is_silent=is_silent)
+        if doubts and is_silent:  # Then so are those that only lead to others.
+            doubts = dict.fromkeys(self._gone.values(), min(doubts.values()))
+        for address, url in self._gone.items():
+            if url in self.spared:
+                refusals.addresses.add(address)
+            elif url in doubts and (loss := f"gone {url}") not in self._accepted:
+                refusals.stale[url], refusals.losses[url] = doubts[url], loss
+                refusals.addresses.add(address)
+
+    def _standing_links(self, *, are_many: bool) -> tuple[set[str], set[str]]:
+        """The stored pages that anything on this run's pages links to, and those that their records do.
+
+        Only the latter are stored. The others are worth parsing for if many pages are gone.
+        """
+        unchanged, links = self._reached - self._changed, set(self._links if are_many else ())
+        listed = self._record_links.union(map(page_url, record_links(self._database, self._site, unchanged)))
+        if are_many:
+            nearest = (each.page_url for each in self._state.addresses.values())
+            urls = [url for url in dict.fromkeys(nearest) if url and url in unchanged][:_MOST_REFERRERS]
+            for page, _ in pages_with_rows(self._database, self._site, urls):
+                links.update(followed_links(page))
+                page.release()
+        return self._pages_at(links), self._pages_at(listed)
 
     def _refuse_links(self, refusals: Refusals) -> None:
         """What only a stand-in links to is no part of the site."""
@@ -203,6 +261,13 @@ class Watch:
             if referrers <= refusals.pages and url not in self._state.pages:
                 refusals.pages.add(url)
                 refusals.addresses.add(url)
+
+    def _is_known(self, link: str) -> bool:
+        return link in self._state.addresses or link in self._state.pages
+
+    def _pages_at(self, links: Iterable[str]) -> set[str]:
+        addresses = self._state.addresses
+        return {(addresses[link].page_url or link) if link in addresses else link for link in links}
 
     def _stored_tally(self, url: str) -> Counter[str]:
         return self._state.pages[url].counts() if url in self._state.pages else Counter()
