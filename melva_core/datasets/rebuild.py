@@ -86,7 +86,7 @@ class Rebuild:
         ]
         # New pages beside an old one would lose or double the rows that have shifted.
         if old and (unread := unread_page(connection, view)):
-            breaches.append(Breach(f"{unread.url}, a page of its listing, was not read"))
+            breaches.append(Breach(unread.reason, unread.loss))
         accepted = self._options.accepted_losses
         if breaches := [breach for breach in breaches if breach.loss not in accepted]:
             return self._hold(columns, breaches)

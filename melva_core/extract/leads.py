@@ -9,6 +9,7 @@ from melva_core.document.pagination.counts import Count, stated_counts
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
+from melva_core.extract.records import Row
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 
 Control = Literal["load more", "scripted pager"]
@@ -42,6 +43,7 @@ class Leads(NamedTuple):
     listed: bytes = b""  # Each `Listed`, end to end.
     table_index: int | None = None  # Of the table that has those records, if no list does.
     counts: Sequence[Count] = ()  # What may state the length of its listing.
+    item_names: Sequence[str] = ()  # For each of `items`, a digest of its record's first words.
     template: ListTemplate | None = None  # Of its main list. It is not stored.
 
     def listed_records(self) -> list[Listed]:
@@ -56,7 +58,7 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
     cards = main.records.rows if main else ()
     records = [sorted(value.text for value in row.values if value.text) for row in cards]
     records += ([grid.texts[cell] for cell in row] for grid in grids for row in grid.rows)
-    links = [row.key for row in cards if row.key]
+    links = {row.key: _title(row) for row in cards if row.key}
     table = max(grids, key=lambda grid: len(grid.rows), default=None)
     if table and (not links or len(table.rows) > len(cards)):
         links = _row_links(table) or links
@@ -66,7 +68,8 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
     return Leads(
         is_listing=True,
         records=b"".join(map(_digest, records)),
-        items=tuple(dict.fromkeys(links)),
+        items=tuple(links),
+        item_names=tuple(_digest([name]).hex() if name else "" for name in links.values()),
         listed=_listed(listed),
         table_index=table.index if table and is_table else None,
         counts=stated_counts(doc, len(listed), _record_nodes(doc, main, grids)),
@@ -119,10 +122,17 @@ def _digest(texts: Iterable[str]) -> bytes:
     return blake2b("\n".join(texts).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES).digest()
 
 
-def _row_links(grid: Grid) -> list[str]:
-    """The links of the first column that gives most rows one of their own. Words come before icons."""
+def _title(card: Row) -> str:
+    return next((value.text for value in card.values if value.text and not _LINK.fullmatch(value.text)), "")
+
+
+def _row_links(grid: Grid) -> dict[str, str]:
+    """The links of the first column that gives most rows one of their own, each with its text.
+
+    Words come before icons.
+    """
     if not any(cell.content.links for cell in grid.cells):
-        return []
+        return {}
     rows = list(_body_rows(grid))
     linked = [
         [cell.content for cell in column if cell and cell.content.links] for column in zip(*rows, strict=True)
@@ -134,7 +144,7 @@ def _row_links(grid: Grid) -> list[str]:
         if 2 * size > len(rows) and size >= 0.9 * max(sizes)
     ]
     best = max(naming, key=lambda column: any(content.link_share for content in column), default=[])
-    return [content.links[0] for content in best]
+    return {content.links[0]: content.text for content in best}
 
 
 def _body_rows(grid: Grid) -> Iterator[list[GridCell | None]]:

@@ -16,6 +16,7 @@ from melva_core.extract.triples.taught import real_path
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.correcting import apply_corrections, check_corrections, pages_to_learn_from
 from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.guards.emptiness import emptiness_failure
 from melva_core.pipeline.new_labels import learn_new_labels
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
@@ -128,6 +129,8 @@ def _apply(run: Run, executor: Executor, site: str, learnt: Entities | None, acc
     with Spool[Tables]() as held:
         SiteUpdater(run, executor, job, state, held, accept_loss=accept_loss).finish(learnt)
     check_corrections(run, site)
+    if run.flush():
+        run.write(problems=emptiness_failure(run.database, site, run.key))
     run.write(ViewsRequested(site, None, accept_loss))
 
 

@@ -195,8 +195,7 @@ class Fetcher:
         listing = (
             repr((crawl.robots, crawl.max_pages)) if crawl.follow else ""
         )  # For nofollow and "load more".
-        # Earlier releases did not record that a start page sets cookies. The mark has it read once more.
-        return digest(f"{terms!r}{listing}".encode())[:12] + ("" if depth else "+")
+        return digest(f"{terms!r}{listing}".encode())[:12]
 
 
 def _listing_pages(known: KnownListings) -> set[str]:

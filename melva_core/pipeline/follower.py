@@ -66,7 +66,8 @@ class Follower:
             for each in result.crawled:
                 visit = fetcher.visit(each, result)
                 if visit.url not in listings.visits:
-                    places[visit.url] = Followed(listings.items[each.response.url].start)
+                    chain, name = listings.items[each.response.url], listings.item_names[each.response.url]
+                    places[visit.url] = Followed(chain.start, record=name)
                 listings.note(each.response.url, Visit(visit.kind, visit.url))
             self._write(result, places, depth)
         for address in addresses:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
-from melva_core.errors import Problem, UsageError, problem_of
+from melva_core.errors import UsageError, problem_of
 from melva_core.extract.lists.templates import in_force
 from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
@@ -17,7 +17,7 @@ from melva_core.pipeline.endings import Endings
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
-from melva_core.pipeline.guards.emptiness import why_no_rows
+from melva_core.pipeline.guards.emptiness import emptiness_failure
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.supply import supplied_topics
@@ -117,11 +117,10 @@ def _finish(
     endings.land()
     if not relearns and run.flush():
         has_corrections = plan.triples is not None and not plan.triples.is_empty
-        reason = why_no_rows(run.database, site, run.key)
+        failures = emptiness_failure(run.database, site, run.key)
         # An expansion may yet give rows, and checks the corrections against its new patterns.
-        if (reason or has_corrections) and not _is_to_be_expanded(run, plan, topics):
-            if reason:
-                run.write(problems=[Problem(site, site, "refresh", f"the site gave no row: {reason}")])
+        if (failures or has_corrections) and not _is_to_be_expanded(run, plan, topics):
+            run.write(problems=failures)
             check_corrections(run, site)
     settings = plan.views.model_dump_json() if plan.views else None
     run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype))

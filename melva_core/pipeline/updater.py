@@ -210,7 +210,8 @@ class SiteUpdater:
             settings,
             {site: old.supply} if old.supply else None,
         )
-        message = f"the site has changed: learnt new patterns for {names}"
+        outcome = "the pages no longer have" if rules == corrected.learnt else "learnt new patterns for"
+        message = f"the site has changed: {outcome} {names}"
         self.run.write(problems=[Problem(site, site, "redesign", message, failure=False)])
         self._read_triples(patterns.stored_rules(database)[site])
         return None

@@ -66,6 +66,7 @@ class Followed(NamedTuple):
 
     listing: str  # The address of its first page.
     page_number: int | None = None  # None for the page of a record.
+    record: str | None = None  # That record's name, as in `Leads.item_names`.
 
 
 class KnownListing(NamedTuple):
@@ -162,12 +163,14 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
     with reading_despite_lock(database, migrated=True) as connection:
         leads = connection.execute(
             """SELECT url, next_page, control, is_listing, records, if($2, items, []), canonical,
-                      coalesce(listed, ''), table_index, coalesce(counts, [])
+                      coalesce(listed, ''), table_index, coalesce(counts, []),
+                      coalesce(if($2, item_names, []), [])
                FROM _melva.leads SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
             [site, with_items],
         ).fetchall()
         followed = connection.execute(
-            "SELECT url, listing, page_number FROM _melva.followed WHERE site = ? ORDER BY page_number, url",
+            """SELECT url, listing, page_number, record FROM _melva.followed WHERE site = ?
+               ORDER BY page_number, url""",
             [site],
         ).fetchall()
         breaks = connection.execute("FROM _melva.breaks WHERE site = ? LIMIT 1", [site]).fetchall()
@@ -176,8 +179,8 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
         ).fetchall()
     return KnownListings(
         {
-            url: Leads(*rest)._replace(counts=[Count(**each) for each in counts])
-            for url, *rest, counts in leads
+            url: Leads(*rest)._replace(counts=[Count(**each) for each in counts], item_names=names)
+            for url, *rest, counts, names in leads
         },
         {url: Followed(*rest) for url, *rest in followed},
         bool(breaks),

@@ -34,7 +34,9 @@ _COLUMNS_OF_FORMAT_3 = {
     "leads": [
         *("canonical VARCHAR", "listed BLOB", "table_index INTEGER"),
         "counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]",
+        "item_names VARCHAR[]",
     ],
+    "followed": ["record VARCHAR"],
     "rows": ["row_id BIGINT"],
     "views": ["shown_run BIGINT", "language VARCHAR"],
 }
@@ -104,6 +106,8 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
                 ALTER TABLE _melva.breaks ALTER reason TYPE VARCHAR USING unread || '{_NOT_READ}'"""
         )
     schema.create(connection)
+    # Each page is fetched whole once, so that its secrets are masked and its headers are noted.
+    connection.execute("UPDATE _melva.addresses SET terms = NULL")
     # No view has a `shown_run`, so the next build finds its versions by going through all the stored runs.
     connection.execute(
         """UPDATE _melva.rows r SET row_id = number

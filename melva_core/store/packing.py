@@ -67,11 +67,12 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
     | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT}
     | {"listed": pa.binary(), "table_index": _INT}
-    | {"counts": pa.list_(pa.struct({"number": pa.int64(), "plainness": _INT, "wording": _TEXT}))},
+    | {"counts": pa.list_(pa.struct({"number": pa.int64(), "plainness": _INT, "wording": _TEXT}))}
+    | {"item_names": _TEXTS},
     "listings": _TABLE
     | {"pages": _INT, "had_last_page": _FLAG, "found": _INT, "repeats": _INT, "listed": pa.large_binary()}
     | {"stated": pa.int64(), "wording": _TEXT, "complete": _FLAG, "start": _TEXT},
-    "followed": _PAGE | {"listing": _TEXT, "page_number": _INT},
+    "followed": _PAGE | {"listing": _TEXT, "page_number": _INT, "record": _TEXT},
     "unlisted": _PAGE,  # No listing leads to them any more, whatever they answer.
     "stale": _PAGE | {"stale": _TEXT},
     "unchanged": _PAGE,

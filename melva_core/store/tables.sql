@@ -47,7 +47,8 @@ CREATE TABLE IF NOT EXISTS _melva.leads (
     site VARCHAR, url VARCHAR, content_hash VARCHAR,
     next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[],
     canonical VARCHAR,  -- The address that the page gives as its own.
-    listed BLOB, table_index INTEGER, counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]
+    listed BLOB, table_index INTEGER, counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[],
+    item_names VARCHAR[]
 );
 -- Each listing as it was when its end was last believed. See `KnownListing`.
 CREATE TABLE IF NOT EXISTS _melva.listings (
@@ -58,7 +59,8 @@ CREATE TABLE IF NOT EXISTS _melva.listings (
 CREATE TABLE IF NOT EXISTS _melva.followed (
     site VARCHAR, url VARCHAR,
     listing VARCHAR,  -- The address of its first page.
-    page_number INTEGER  -- From 2. NULL for the page of a record.
+    page_number INTEGER,  -- From 2. NULL for the page of a record.
+    record VARCHAR  -- That record's name, as in `leads.item_names`.
 );
 -- The pages of the listings whose end the last crawl could not believe. Their views are held.
 CREATE TABLE IF NOT EXISTS _melva.breaks (site VARCHAR, url VARCHAR, unread VARCHAR, reason VARCHAR);

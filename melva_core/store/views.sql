@@ -1,4 +1,4 @@
--- The public views. They keep to SQL that DuckDB 1.0 can run. schema.py fills in the JSON of a record.
+-- The public views. They keep to SQL that DuckDB 1.1 can run. schema.py fills in the JSON of a record.
 CREATE OR REPLACE VIEW pages AS
     SELECT site, url, status, fetched_at, run_id, content_type, language, snapshot_hash IS NOT NULL AS rendered,
            stale

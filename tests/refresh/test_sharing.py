@@ -95,7 +95,7 @@ def test_batches_outlast_a_client_that_stays_open_and_land_in_the_next_run(proje
     site = origin(deep_site(levels=1, width=4))
     project.configure(isles=site)
     project.run()
-    site.pages["/1/2"] = site.pages["/1/2"].replace("Wick", "Thurso")
+    site.pages["/1/2"] = edited = site.pages["/1/2"].replace("Wick", "Thurso")
     client = open_client(project)
 
     done = project.run(expect=1)
@@ -108,6 +108,8 @@ def test_batches_outlast_a_client_that_stays_open_and_land_in_the_next_run(proje
     site.pages["/1/2"] = answer(503)  # So the edit can only come from the batch that waited.
     project.run(expect=None)
     assert project.paths("records", "data->>'Port' = 'Thurso'") == {"/1/2"}
+    site.pages["/1/2"] = edited
+    project.run()
     assert project.rows("select kind, count(*) from changes group by all order by all") == [
         ("added", 15),
         ("changed", 1),

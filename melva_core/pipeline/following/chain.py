@@ -36,7 +36,7 @@ class Visit(NamedTuple):
 
     def without_items(self) -> Self:
         """Their links take much memory, on a site with many records."""
-        return self._replace(leads=self.leads._replace(items=()))
+        return self._replace(leads=self.leads._replace(items=(), item_names=()))
 
     @classmethod
     def of(cls, item: Item) -> Self:

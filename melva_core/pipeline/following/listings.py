@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
@@ -32,13 +33,17 @@ class Listings:
         self.visits: dict[str, Visit] = {}  # By address, and by the URL of the page.
         self.probes: dict[str, Visit] = {}  # By stored page: what came, and was not written.
         self.items: dict[str, Chain] = {}  # The address of each record's page.
+        self.item_names: dict[str, str] = {}  # The name of the record that links to each.
         self.nofollow: dict[Chain, str] = {}  # A page whose records' links were left alone at its request.
         self.moves: dict[str, KnownAddress] = {}  # By a record's old page: its address, as it now redirects.
         self._before = known.listings if known else {}
         self._owners: dict[str, Chain] = {}
         self._followed: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
-        for url, (listing, number) in known.followed.items() if known else ():
+        self._stored_names: dict[str, str] = {}
+        for url, (listing, number, record) in known.followed.items() if known else ():
             self._followed[listing][url] = number
+            if record:
+                self._stored_names[url] = record
 
     def add(self, visits: Mapping[str, Visit], depth: int = 0) -> None:
         """Takes pages that were read for another reason, by address. Each may be the first of a listing."""
@@ -105,6 +110,17 @@ class Listings:
         pages = (url for chain in self.chains for url in self.unreached_items(chain))
         return [url for url in pages if url not in self.items and url not in listed]
 
+    def relinked(self) -> dict[str, str]:
+        """For each stored page whose record is still listed, but now links elsewhere, that address."""
+        old, new = defaultdict(list), defaultdict(list)
+        for url, name in self._stored_names.items():
+            if url not in self.visits and url not in self.items:
+                old[name].append(url)
+        for address, name in self.item_names.items():
+            if name in old and address not in self._stored_names:
+                new[name].append(address)
+        return {old[name][0]: found[0] for name, found in new.items() if len(old[name]) == len(found) == 1}
+
     def pages_of(self, chain: Chain) -> list[str]:
         """All of its listing: those that were read, and those that only an earlier run has."""
         pages = dict.fromkeys((*chain.pages, *self.unreached(chain)))
@@ -169,6 +185,9 @@ class Listings:
             if visit.nofollow:
                 self.nofollow[chain] = names[1]
             else:
-                links = [link for link in visit.leads.items if not (site_of(link) and is_download(link))]
-                self.items |= dict.fromkeys(self.reach.addresses(links), chain)
+                named = dict(zip_longest(visit.leads.items, visit.leads.item_names, fillvalue=""))
+                links = [link for link in named if not (site_of(link) and is_download(link))]
+                addresses = self.reach.addresses(links)
+                self.items |= dict.fromkeys(addresses, chain)
+                self.item_names |= zip(addresses, map(named.__getitem__, links), strict=True)
         return True

@@ -28,7 +28,7 @@ class SerialWalk:
 
     def __init__(self, listings: Listings, batch: Batch, load: Load, room: int) -> None:
         self._listings, self._batch, self._load, self._room = listings, batch, load, max(room, 0)
-        self.followed: dict[str, tuple[str, int | None]] = {}  # By page: its listing, and its number there.
+        self.followed: dict[str, tuple[str, int | None, str | None]] = {}  # By page, as `Followed` has it.
 
     def pages(self, sources: Iterable[tuple[str, Item]] = ()) -> Iterator[Item]:
         """Each source, with the rest of its listing straight after it. Then the pages of the records."""
@@ -63,7 +63,7 @@ class SerialWalk:
                 [source] = self._load([chain.at])
                 item = stages.with_leads(render(source), self._batch.job, chain.template)
                 if (number := self._listings.take(chain, self._visit(item))) is not None:
-                    self.followed[item.url] = chain.start, number
+                    self.followed[item.url] = chain.start, number, None
                     yield _as_linked(item)
 
     def _items(self) -> Iterator[Item]:
@@ -72,7 +72,8 @@ class SerialWalk:
         with stages.rendering(replace(self._batch, job=replace(self._batch.job, load_more=0))) as render:
             for address, item in zip(addresses, map(render, self._load(addresses)), strict=True):
                 self._listings.note(address, self._visit(item))
-                self.followed.setdefault(item.url, (self._listings.items[address].start, None))
+                place = self._listings.items[address].start, None, self._listings.item_names[address]
+                self.followed.setdefault(item.url, place)
                 yield _as_linked(item)
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from melva_core.errors import PageError
+from melva_core.errors import PageError, Problem
 from melva_core.pipeline.guards.outline import outline_of
 from melva_core.store.connection import reading
 from melva_core.store.pages import stored_pages
@@ -10,8 +10,13 @@ from melva_core.store.pages import stored_pages
 _LOOKED_AT = 3  # Pages.
 
 
-def why_no_rows(database: Path, site: str, run: str) -> str | None:
-    """None if it has or had some, or the run with this key has already failed for it."""
+def emptiness_failure(database: Path, site: str, run: str) -> list[Problem]:
+    """Empty if the site has or had rows, or the run with this key has already failed for it."""
+    reason = _why_no_rows(database, site, run)
+    return [Problem(site, site, "refresh", f"the site gave no row: {reason}")] if reason else []
+
+
+def _why_no_rows(database: Path, site: str, run: str) -> str | None:
     with reading(database) as connection:
         [(is_explained, urls, rejections, notice)] = connection.execute(
             f"""WITH told AS (FROM _melva.problems SEMI JOIN (FROM _melva.runs WHERE key = $2) USING (run_id)
