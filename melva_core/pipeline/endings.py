@@ -78,7 +78,7 @@ class Endings:
             are_known = listings.crawl.follow == "items" and listings not in broken and not listings.nofollow
             left = listings.delisted(updater.state.addresses) if are_known else []
             moved, doubts = _relinked_pages(listings, updater.accepted)
-            left = [url for url in (*left, *moved) if url not in doubts]
+            left = [url for url in dict.fromkeys((*left, *moved)) if url not in doubts]
             unlisted |= dict.fromkeys(left)
             problems += (
                 Problem(site, url, STAGE, f"{reason}. {kept}", loss=f"gone {url}")
