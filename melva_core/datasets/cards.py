@@ -14,9 +14,9 @@ from melva_core.datasets.catalogue import View
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, joined
 from melva_core.document.urls import is_web
-from melva_core.extract.ages import age_in
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
+from melva_core.values.ages import age_in
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
 _WORDS = re.compile(r"[^\W\d_]{2,}")

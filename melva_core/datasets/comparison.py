@@ -10,8 +10,8 @@ from babel import Locale
 
 from melva_core.datasets.addresses import Sighting, is_address, is_nearly_all, noise_in, steady, untracked
 from melva_core.datasets.identity import Identity
-from melva_core.extract.ages import age_in, has_counted_down, has_only_aged
 from melva_core.store.diff import pair_equal, pair_unique
+from melva_core.values.ages import age_in, has_counted_down, has_only_aged
 
 SEPARATOR = "\x1f"  # Between the items of a list.
 URL = 0  # The first column of every view.

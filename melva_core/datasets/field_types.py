@@ -77,7 +77,7 @@ class FieldTypes:
         if own.kind not in ("money", "integer", "decimal", "quantity", "percent"):
             return None
         kind = "decimal" if own.kind == "integer" else own.kind
-        if before and before.sql_type and _scale(before.sql_type) > _scale(own.templates[0][1]):
+        if before and before.sql_type and _scale(before.sql_type) > _scale(own.main):
             return Reading(kind, before.sql_type, own.convention)
         is_price = field.key in _PRICES and (self._view.kind == "list" or self._has_items)
         return Reading(kind, None, own.convention) if is_price and kind in ("money", "decimal") else None
@@ -120,5 +120,5 @@ def _fixed_readings(fields: Sequence[Field], published: Mapping[str | None, Read
 
 def _scale(sql: str) -> int:
     """The decimals of a type, or of the type that some SQL casts to."""
-    found = re.search(r"DECIMAL\(\d+, ?(\d+)\)\)?$", sql)
+    found = re.search(r"DECIMAL\(\d+, ?(\d+)\)", sql)
     return int(found[1]) if found else 0

@@ -13,8 +13,8 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
-from melva_core.extract.tables.scale_lines import closing_scale
 from melva_core.store.history import SHAPE
+from melva_core.values.scale_lines import closing_scale
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
 _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of table.

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import Column, View
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.datasets.pagination import is_paginated
-from melva_core.extract.ages import age_in
+from melva_core.values.ages import age_in
 
 _KEY_COLUMNS = 4  # A key stands at the left.
 _NAMING = ("text", "date", "timestamp")

@@ -22,7 +22,7 @@ from melva_core.datasets.staging import Staged
 from melva_core.datasets.successors import stored_rewordings
 from melva_core.datasets.versions import Versions, moments_of
 from melva_core.errors import Problem
-from melva_core.extract.languages import find_locale
+from melva_core.values.locales import find_locale
 
 
 @dataclass(frozen=True, slots=True)

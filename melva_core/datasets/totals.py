@@ -2,22 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
+from melva_core.values.lexicon import listed
+
+
+def _either(key: str) -> str:
+    return "|".join(listed(key))
+
+
 _PREFIX = ".{0,20}"
-# Nothing else is called so.
 _CERTAIN = (
-    "totals|grand totals?|sub-? ?totals?|sous-total|total général|total general|totale complessivo|subtotale"
-    "|summe|gesamt|insgesamt|gesamtsumme|zwischensumme|zusammen|totaal|subtotaal|totalt|summa|i alt|yhteensä"
-    "|razem|ogółem|łącznie|celkem|spolu|összesen|toplam|genel toplam|ukupno|σύνολο|итого|всего|разом|усього"
-    f"|{_PREFIX}[合総總总小] ?[計计]|計|합계|총계|소계|المجموع|الإجمالي|कुल|รวม|tổng cộng"
+    f"{_either('total.certain')}|{_PREFIX}(?:{'|'.join(' ?'.join(each) for each in listed('total.ending'))})"
 )
-# A company, a film or a nutrient may be called so too.
-_LIKELY = "total|totale|totales|totaux|totali|totais|sum|suma|soma|jumlah|career"
-_POSSIBLE = "overall|all|combined|averages?"
-# In a `tfoot` these name a summary, wherever they stand in its label.
-_STATISTIC = (
-    "mean|median|averages?|avg|min|max|minimum|maximum|overall|all|moyenne|médiane|ensemble|durchschnitt"
-    "|mittel(wert)?|media|média|mediana|promedio|gemiddelde?|średnia|среднее|平均|평균"
-)
+_LIKELY, _POSSIBLE, _STATISTIC = map(_either, ("total.likely", "total.possible", "total.statistic"))
 _WORDS = f"{_CERTAIN}|{_LIKELY}"
 _SECTION = "(.* / )?"  # A row's label may begin with that of its section.
 _PHRASE = rf"{_SECTION}({_WORDS}|{_POSSIBLE})([\s,:(].*)?|.*[\s(]({_WORDS})\)?"

@@ -4,8 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
+from melva_core.values.words import words
 
 _CERTAIN_TAGS = frozenset({"nav", "footer", "head"})
 _LIKELY_TAGS = frozenset({"button", "menu", "dialog", "select", "textarea"})

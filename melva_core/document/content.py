@@ -6,8 +6,9 @@ from melva_core.document.css.style import Style
 from melva_core.document.document import Document
 from melva_core.document.icons import ICON_TAGS, icon_text
 from melva_core.document.joints import BREAK
-from melva_core.document.text import SPECIAL_TAGS, Text, alt_text, collapse, walk
+from melva_core.document.text import SPECIAL_TAGS, Text, alt_text, walk
 from melva_core.document.tree import Element
+from melva_core.values.words import collapse
 
 _CONTROLS = frozenset({"input", "select", "button", "textarea"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

@@ -1,5 +1,6 @@
 """A parsed page, with its styles, text index and JSON-LD, each worked out on first use."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
+_COUNTRY = re.compile(r"https?://[^/]+\.([a-z]{2})(?:[:/]|$)")
 _OUTSIDE = {lacks: Inherited(lacks_sheet=lacks) for lacks in (False, True)}
 
 
@@ -36,6 +38,14 @@ class Document:
         }
         self._resolved: dict[str, str] = {}
         self._note_marks: frozenset[str] | None = None
+
+    @property
+    def locale(self) -> str | None:
+        """The page's language, or else the country of its domain."""
+        country = _COUNTRY.match(self.url)
+        if country and country[1] != "us" and (self.language or "").lower() == "en-us":
+            return "en"  # Templates declare it all over the world.
+        return self.language or (f"und-{country[1].upper()}" if country else None)
 
     @cached_property
     def json_ld_nodes(self) -> list[tuple[Node, Element]]:

@@ -1,8 +1,9 @@
 """How far a cell's text is pushed in from its left edge."""
 
 from melva_core.document.document import Document
-from melva_core.document.text import Text, collapse, walk
+from melva_core.document.text import Text, walk
 from melva_core.document.tree import Element
+from melva_core.values.words import collapse
 
 _FIXED_SPACE = 4.0  # Pixels.
 

@@ -2,9 +2,9 @@
 
 from melva_core import limits
 from melva_core.document.structured_data import Node, Shown, Value, term
-from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve
+from melva_core.values.words import collapse
 
 _MARKS = frozenset({"itemscope", "itemtype", "itemprop", "typeof", "property"})
 _ADDRESSES = {"a": "href", "area": "href", "link": "href", "object": "data"} | dict.fromkeys(

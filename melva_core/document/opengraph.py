@@ -3,8 +3,8 @@
 import html
 
 from melva_core.document.structured_data import Node, Value
-from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.values.words import collapse
 
 # For each property, the tags that state it, best first.
 _PROPERTIES = {

@@ -10,8 +10,8 @@ from html.entities import html5
 from typing import Any, Literal, NamedTuple
 
 from melva_core import limits
-from melva_core.document.text import collapse
 from melva_core.document.tree import Element
+from melva_core.values.words import collapse
 
 _LONGEST_PATH = 4  # In properties.
 _CHARACTER_REFERENCE = re.compile(r"&(#\w{1,9}\b;?|\w+[;=]?)", re.ASCII)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from melva_core.document.css.style import Style
@@ -27,6 +26,7 @@ from melva_core.document.joints import (
     size_joint,
 )
 from melva_core.document.tree import Element
+from melva_core.values.words import BREAK_HINTS, collapse
 
 StyleOf = Callable[[Element], Style]
 
@@ -38,10 +38,7 @@ _OPAQUE = frozenset(
 # Any other element with no children reads as its own text.
 SPECIAL_TAGS = _OPAQUE | {"a", "br", "details", "img", "input", "select", "svg"}
 _MATH = frozenset({"mn", "mi", "mo", "mrow", "mfrac", "msup", "msqrt", "mtext"})
-_BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the like.
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _new = tuple.__new__  # A named tuple's own constructor would add a tenth to the time of reading a cell.
 
 
@@ -150,7 +147,7 @@ def walk(
             text, child = ended.tail, ended.getnext()
         if not text or (gap and unseen_gap and text.isspace()):  # Most white space adds nothing.
             continue
-        if text.isascii() or (text := _BREAK_HINTS.sub("", text)):
+        if text.isascii() or (text := BREAK_HINTS.sub("", text)):
             unseen = (
                 style.wordless
                 or not (style.visible or reveal)
@@ -171,17 +168,6 @@ def walk(
                     line, mark, size, holder = (line + joint + collapsed)[-40:], "", style.size, element
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
-
-
-def collapse(text: str) -> str:
-    """The text with single spaces, and without hints on where to break lines."""
-    return " ".join((text if text.isascii() else _BREAK_HINTS.sub("", text)).split())
-
-
-@lru_cache(maxsize=2**14)
-def words(text: str) -> tuple[str, ...]:
-    """The lower-case words of a label, or of a name such as `firstLit` or `tower_height`."""
-    return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))
 
 
 def alt_text(element: Element) -> str | None:

@@ -9,8 +9,9 @@ from melva_core.document.css.style import Style
 from melva_core.document.icons import PICTURE_TAGS, icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
-from melva_core.document.text import StyleOf, Text, alt_text, collapse, walk
+from melva_core.document.text import StyleOf, Text, alt_text, walk
 from melva_core.document.tree import Element
+from melva_core.values.words import collapse
 
 P = ParamSpec("P")
 T = TypeVar("T")

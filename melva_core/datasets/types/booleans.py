@@ -4,31 +4,8 @@ from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.profile import Column, literal, near_miss
+from melva_core.values.lexicon import listed
 
-_EVERYWHERE = ("yes y true ✓ ✔ ☑ ✅", "no n false ✗ ✘ ✕ ✖ ☐ ❌")
-# Babel leaves out CLDR's words for yes and no.
-_BY_LANGUAGE = {
-    "cs": ("ano", "ne"),
-    "da": ("ja", "nej"),
-    "de": ("ja wahr", "nein falsch"),
-    "es": ("sí si verdadero", "falso"),
-    "fi": ("kyllä", "ei"),
-    "fr": ("oui vrai", "non faux"),
-    "hu": ("igen", "nem"),
-    "it": ("sì si vero", "falso"),
-    "ja": ("はい あり 有", "いいえ なし 無"),
-    "ko": ("예", "아니요 아니오"),
-    "nb": ("ja", "nei"),
-    "nl": ("ja", "nee"),
-    "no": ("ja", "nei"),
-    "pl": ("tak", "nie"),
-    "pt": ("sim", "não"),
-    "ru": ("да", "нет"),
-    "sv": ("ja", "nej"),
-    "tr": ("evet", "hayır"),
-    "uk": ("так", "ні"),
-    "zh": ("是", "否"),
-}
 # Norway, Slovenia, Niger, north, Japanese: without a plainer word beside them, these are codes.
 _CODES = {"NO", "SI", "NE", "N", "n", "Y", "y", "JA", "ja"}
 _PAIRS = ({"Y", "N"}, {"y", "n"})
@@ -59,7 +36,6 @@ def keep_booleans(
     )
 
 
-def _words(locale: Locale | None) -> tuple[list[str], list[str]]:
-    local = _BY_LANGUAGE.get(locale.language if locale else "", ("", ""))
-    yes, no = (f"{common} {own}".split() for common, own in zip(_EVERYWHERE, local, strict=True))
-    return yes, no
+def _words(locale: Locale | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    language = locale.language if locale else "en"
+    return listed("boolean.yes", language), listed("boolean.no", language)

@@ -12,12 +12,11 @@ from melva_core.datasets.types.dates import keep_dates, read_dates, stated_order
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.numbers import keep_numbers, read_numbers
 from melva_core.datasets.types.profile import Column, profile_columns, without_stray_words
-from melva_core.datasets.types.timestamps import keep_timestamps, read_timestamps
-from melva_core.extract.languages import find_locale
+from melva_core.values.locales import find_locale
 
 K = TypeVar("K")
 
-_KEEPERS = {"date": keep_dates, "timestamp": keep_timestamps, "boolean": keep_booleans}
+_KEEPERS = {"date": keep_dates, "timestamp": keep_dates, "boolean": keep_booleans}
 
 
 def decide_types(
@@ -61,6 +60,6 @@ def _decide(column: Column, locale: Locale | None, settings: TypeSettings, peers
     if not column.shapes:
         return ColumnType()
     column = without_stray_words(column)
-    readers = read_numbers, read_dates, read_timestamps, read_booleans
+    readers = read_numbers, read_dates, read_booleans
     found = next(filter(None, (read(column, locale, settings, peers) for read in readers)), ColumnType())
     return replace(found, has_misfits=column.is_partial and found.kind != "text")

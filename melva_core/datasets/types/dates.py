@@ -1,24 +1,30 @@
-"""Recognises columns of whole dates with four-digit years."""
+"""Decides whether a column is of dates or timestamps, and in which order. `values/moments.py` reads each.
+
+A time stays as written, with any zone beside it.
+"""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
-from melva_core.datasets.types.profile import Column, Shape, literal, near_miss, shown
-from melva_core.extract import languages
+from melva_core.datasets.types.profile import Column, Shape, near_miss, shown
+from melva_core.values.dates import YEARS, customary_order, era_of
+from melva_core.values.moments import Moment, is_afternoon, read_moment
 
-_YEAR_FIRST = re.compile(r"9999([-/]|\. ?)99?\1[9]9?\.?|9999 ?[年년] ?99? ?[月월] ?99? ?[日일]")
-_YEAR_LAST = re.compile(r"99?([-/]|\. ?)99?\1[9]999(?:\.| ?[гр]\.)?")
 _DAY, _MONTH = "(?:dd|tt|jj|gg|дд)", "(?:mm|мм)"
 _STATED_ORDERS = {
     "dmy": re.compile(rf"(?<![\w./-]){_DAY}[./-]{_MONTH}[./-]", re.I),
     "mdy": re.compile(rf"(?<![\w./-]){_MONTH}[./-]{_DAY}[./-]", re.I),
 }
 _ORDERS = ("dmy", "mdy")
-# Years beyond these belong to another calendar, such as the Thai or the Persian, or to no date.
-_YEARS = "BETWEEN 1500 AND 2399"
+_NUMBER = re.compile(r"\d+")
+
+Moments = dict[Shape, Moment]
+Kind = Literal["date", "timestamp"]
 
 
 def stated_order(label: str) -> str | None:
@@ -29,30 +35,28 @@ def stated_order(label: str) -> str | None:
 def read_dates(
     column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
-    year_last, numeric, named = _date_shapes(column, locale)
-    if len(numeric) + len(named) < len(column.shapes):
-        return near_miss(column, lambda shape: shape in numeric or shape in named, "dates")
-
+    language = str(locale) if locale else None
+    kind: Kind = "timestamp" if ":" in column.shapes[0].form else "date"
+    moments = _moments(column, language, kind)
+    if len(moments) < len(column.shapes):
+        return near_miss(column, moments.get, f"{kind}s")
+    marks = {moment.date.marks for moment in moments.values()} - {None}
     stated = settings.date_order if settings.date_order in _ORDERS else None
-    orders = [stated] if stated else list(_ORDERS if year_last else _ORDERS[:1])
-    sql = {order: _date_sql(column.text, order, dict(named.values()), bool(numeric)) for order in orders}
-    misfits = {order: _first_misfit(column, sql[order]) for order in orders}
-    typed = {order: ColumnType("date", (("", sql[order]),)) for order in orders if misfits[order] is None}
+    orders = [stated] if stated else list(_ORDERS if marks else _ORDERS[:1])
+    types = {order: _typed(column, moments, kind, order, language) for order in orders}
+    misfits = {order: _first_misfit(column, own) for order, own in types.items()}
+    typed = {order: types[order] for order in orders if misfits[order] is None}
     if not typed:
         examples = shown(list(dict.fromkeys(filter(None, misfits.values()))))
-        rule = f'date_order = "{stated}"' if stated and year_last else "one reading of the dates"
+        rule = f'date_order = "{stated}"' if stated and marks else f"one reading of the {kind}s"
         return ColumnType(doubt=f"{rule} does not fit every value: see {examples}")
     if len(typed) == 1:
         [(order, only)] = typed.items()
-        proven = replace(only, proves=Hints(date_orders=frozenset(typed)), convention=order)
-        return proven if year_last else only
-    [example] = column.ask(f"min({column.text}) FILTER ({sql['dmy']} <> {sql['mdy']})")
+        return replace(only, proves=Hints(date_orders=frozenset(typed)), convention=order) if marks else only
+    [example] = column.ask(f"min({column.text}) FILTER ({typed['dmy'].main} <> {typed['mdy'].main})")
     if example is None:
         return typed["dmy"]
-    customary = languages.date_order(locale)
-    if customary == "mdy" and "." in example:  # Full stops are not American, whatever the page declares.
-        customary = None
-    suggested = peers.date_orders or {customary}
+    suggested = peers.date_orders or {customary_order(str(each), language) for each in marks}
     for order in _ORDERS:
         if suggested == {order}:
             return replace(typed[order], ambiguous=True, convention=order)
@@ -64,72 +68,88 @@ def keep_dates(
     column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType:
     """Reads the values that are dates in the column's order. No value changes that order."""
-    year_last, numeric, named = _date_shapes(column, locale)
+    language = str(locale) if locale else None
+    kind: Kind = "timestamp" if reading.kind == "timestamp" else "date"
+    moments = _moments(column, language, kind)
+    open_order = [shape for shape, moment in moments.items() if moment.date.marks]
     order = settings.date_order if settings.date_order in _ORDERS else reading.convention
     is_ambiguous, doubt = False, None
-    if order is None and year_last:
-        chosen = read_dates(column.only(year_last), locale, settings, peers) or ColumnType()
+    if order is None and open_order:
+        chosen = read_dates(column.only(open_order), locale, settings, peers) or ColumnType()
         order, is_ambiguous, doubt = chosen.convention, chosen.ambiguous, chosen.doubt
         if chosen.kind == "text":
-            numeric = numeric.difference(year_last)
-    column = column.only(shape for shape in column.shapes if shape in numeric or shape in named)
-    sql = _date_sql(column.text, order or "dmy", dict(named.values()), bool(numeric) or not named)
-    has_impossible = _first_misfit(column, sql) is not None
-    return ColumnType(
-        "date",
-        (("", f"CASE WHEN year({sql}) {_YEARS} THEN {sql} END" if has_impossible else sql),),
+            moments = {shape: moment for shape, moment in moments.items() if not moment.date.marks}
+    column = column.only(moments)
+    typed = _typed(column, moments, kind, order or "dmy", language)
+    return replace(
+        typed,
         doubt=doubt,
         proves=Hints(date_orders=frozenset([order] if order and not is_ambiguous else [])),
         ambiguous=is_ambiguous,
-        convention=order if year_last else reading.convention,
-        has_misfits=column.is_partial or has_impossible,
+        convention=order if open_order else reading.convention,
+        has_misfits=column.is_partial or _first_misfit(column, typed) is not None,
     )
 
 
-def _date_shapes(
-    column: Column, locale: Locale | None
-) -> tuple[list[Shape], set[Shape], dict[Shape, tuple[str, int]]]:
-    """Those that end with the year; all that are in digits; and those that name their month, with it."""
-    forms = {shape: shape.form.replace("0", "9") for shape in column.shapes}
-    year_last = [shape for shape, form in forms.items() if _YEAR_LAST.fullmatch(form)]
-    numeric = {*year_last, *(shape for shape, form in forms.items() if _YEAR_FIRST.fullmatch(form))}
-    named = {shape: month for shape, form in forms.items() if (month := _month_in(form, locale))}
-    return year_last, numeric, named
+def _moments(column: Column, language: str | None, kind: Kind) -> Moments:
+    read = ((shape, read_moment(shape.form, language)) for shape in column.shapes)
+    return {shape: each for shape, each in read if each and (each.clock is None) == (kind == "date")}
 
 
-def _month_in(form: str, locale: Locale | None) -> tuple[str, int] | None:
-    """Returns the month as written and its number, if the rest is a day, a year and filler words."""
-    if sorted(re.findall("9+", form)) not in (["9", "9999"], ["99", "9999"]):
-        return None
-    months, fillers = languages.month_numbers(locale), languages.date_fillers(locale)
-    match [word for word in languages.words(form) if word.lower() in months or word.lower() not in fillers]:
-        case [word] if word.lower() in months:
-            return word, months[word.lower()]
-    return None
-
-
-def _first_misfit(column: Column, date_sql: str) -> str | None:
-    misfit = f"(year({date_sql}) {_YEARS}) IS NOT TRUE"
-    example: str | None = column.ask(f"min({column.text}) FILTER ({misfit})")[0]
+def _first_misfit(column: Column, typed: ColumnType) -> str | None:
+    example: str | None = column.ask(f"min({column.text}) FILTER ({typed.main} IS NULL)")[0]
     return example
 
 
-def _date_sql(text: str, order: str, months: dict[str, int], numeric: bool) -> str:
-    parsers = []
-    if months:
-        parsers.append(_named_sql(text, months))
-    if numeric:
-        year_last = r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"
-        dashed = rf"regexp_replace({text}, '^(\d+)\D+(\d+)\D+(\d+)\D*$', '\1-\2-\3')"
-        iso = rf"regexp_replace({dashed}, '^(\d\d?)-(\d+)-(\d+)$', '{year_last}')"
-        parsers.append(rf"regexp_extract({iso}, '^\d{{4}}-\d+-\d+$')")
-    return f"TRY_CAST(coalesce({', '.join(parsers)}) AS DATE)"
+def _typed(column: Column, moments: Moments, kind: Kind, order: str, language: str | None) -> ColumnType:
+    """SQL that takes from each value the numbers that the reader has found in its shape."""
+
+    def iso(shape: Shape, moment: Moment) -> str:
+        places = {number.start(): n for n, number in enumerate(_NUMBER.finditer(shape.form), 1)}
+        return _iso(
+            moment, lambda found, group: f"numbers[{places[found.start(group)]}]", order, era_of(language)
+        )
+
+    numbers = f"regexp_extract_all({column.text}, '[0-9]+')"
+    written = column.by_shape({shape: iso(shape, moment) for shape, moment in moments.items()})
+    cast = f"list_transform([{numbers}], lambda numbers: TRY_CAST({written} AS {kind.upper()}))"
+    known = f"year(moment) BETWEEN {YEARS.start} AND {YEARS.stop - 1}"
+    templates = {"": f"list_filter({cast}, lambda moment: {known})[1]"}
+    zones = {
+        shape: each.clock["zone"] for shape, each in moments.items() if each.clock and each.clock["zone"]
+    }
+    if zones:
+        zone = column.by_shape({shape: f"right({column.text}, {len(text)})" for shape, text in zones.items()})
+        templates["_zone"] = zone
+        if any(re.search("^Z|UTC|GMT|[-+]", text) for text in zones.values()):
+            offset = f"list_transform([{zone}], lambda stated: {_offset_minutes('stated')})[1]"
+            templates["_utc"] = f"{templates['']} - to_minutes({offset})"
+    return ColumnType(kind, tuple(templates.items()))
 
 
-def _named_sql(text: str, months: dict[str, int]) -> str:
-    names = "|".join(re.escape(name) for name in sorted(months))
-    word = f"regexp_extract({text}, {literal(f'(?:^|[0-9 .,/-])({names})(?:$|[0-9 .,/-])')}, 1)"
-    cases = " ".join(f"WHEN {literal(name)} THEN '-{number}-'" for name, number in sorted(months.items()))
-    year = rf"regexp_extract({text}, '\d{{4}}')"
-    day = rf"regexp_extract({text}, '(?:^|\D)(\d\d?)(?:$|\D)', 1)"
-    return f"{year} || CASE {word} {cases} END || {day}"
+def _iso(moment: Moment, number: Callable[[re.Match[str], str], str], order: str, era: int) -> str:
+    """SQL for the moment in ISO's form, given SQL for each of the numbers that the reader has matched."""
+    date, clock = moment
+    year, day = number(date.match, "year"), number(date.match, "day")
+    month = str(date.month) if date.month else number(date.match, "month")
+    if date.marks and order == "mdy":
+        day, month = month, day
+    if era:
+        year = f"({year}::INTEGER - if({year}::INTEGER >= {YEARS.stop}, {era}, 0))"
+    parts = [year, "'-'", month, "'-'", day]
+    if clock:
+        hour, half = number(clock, "hour"), is_afternoon(clock)
+        if half is not None:  # Japanese counts the hours of each half from 0.
+            least = 0 if clock["half_before"] else 1
+            hour = f"if({hour}::INTEGER BETWEEN {least} AND 12, {hour}::INTEGER % 12 + {12 * half}, 99)"
+        second = number(clock, "second") if clock["second"] else "'00'"
+        parts += ["' '", hour, "':'", number(clock, "minute"), "':'", second]
+        parts += ["'.'", number(clock, "fraction")] if clock["fraction"] else []
+    return f"concat({', '.join(parts)})"
+
+
+def _offset_minutes(zone: str) -> str:
+    """NULL for an abbreviation: CST and IST each name several zones."""
+    hours, minutes = (rf"regexp_extract({zone}, '[-+](\d\d??):?(\d\d)?$', {group})" for group in (1, 2))
+    size = f"60 * TRY_CAST({hours} AS INTEGER) + coalesce(TRY_CAST({minutes} AS INTEGER), 0)"
+    return f"if({zone} IN ('Z', 'UTC', 'GMT'), 0, if(contains({zone}, '-'), -1, 1) * ({size}))"

@@ -54,6 +54,11 @@ class ColumnType:
     convention: str | None = None  # As in `Reading`.
     has_misfits: bool = False  # Some values give NULL, though they do not mark a missing one.
 
+    @property
+    def main(self) -> str:
+        """The template of the values themselves, and not of their units or the like."""
+        return self.templates[0][1]
+
     def columns(self, expression_sql: str) -> list[tuple[str, str]]:
         """Returns the suffix of each resulting column's name, and its SQL over a VARCHAR expression."""
         return [(suffix, sql.replace(TEXT, f"({expression_sql})")) for suffix, sql in self.templates]

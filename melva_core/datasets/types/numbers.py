@@ -1,103 +1,44 @@
-"""Recognises columns of numbers, each with its sign and any percent sign, currency or unit."""
+"""Decides whether a column is of numbers, and how their marks are meant. `values/amounts.py` reads each."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 from babel import Locale
 
 from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Reading, TypeSettings
 from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
-from melva_core.datasets.types.units import is_currency, is_unit, is_whole_currency
-from melva_core.extract import languages
-from melva_core.extract.price_words import split_from
-
-# Python matches this against shapes and DuckDB against values, so it keeps to what both engines share.
-_PATTERN = (
-    r"^([-+(△▲]?) ?([A-Za-z]+\.|[^-+(△▲0-9 .,]+)? ?([-+(△▲]?) ?"
-    r"([0-9]+(?:[., '][0-9]+)*|[.,][0-9]+)(?:[.,:]--?)?([)-]?) ?([^0-9() ][^()]*)?(\)?)$"
-)
-_BEFORE, _DIGITS, _AFTER = 2, 4, 6
-_AMOUNT = re.compile(_PATTERN)
-# The shapes of a number by its decimal mark: ungrouped, in groups of three, or in Indian groups.
-_GRAMMARS = {
-    ".": re.compile(r"(?:0|9*|9{1,3}([, '])999(?:\1[9]99)*|99?(?:,99)+,999)(?:\.[09]+)?"),
-    ",": re.compile(r"(?:0|9*|9{1,3}([. '])999(?:\1[9]99)*)(?:,[09]+)?"),
-}
-
-# The languages in which a triangle is a minus. Elsewhere it marks a rise.
-_TRIANGLES = {"△": ("ja", "ko"), "▲": ("ja",)}
-_TRAILING_MINUS = "9-"
+from melva_core.values import locales
+from melva_core.values.amounts import TRAILING_MINUS, TRIANGLES, Amount, read_amount
+from melva_core.values.currencies import code_of, decimals_of
+from melva_core.values.money import decimal_mark_of
+from melva_core.values.numbers import readings
 
 _BIGINT_DIGITS = 18
 _DECIMAL_DIGITS = 38
 _SUFFIXES = {"money": "_currency", "quantity": "_unit"}
 
-
-@dataclass(frozen=True)
-class Amount:
-    kind: Kind  # "decimal" for any bare number.
-    sign: str
-    digits: str
-    marks: frozenset[str]  # The decimal marks with which the digits are a number.
-    beside: str  # Its currency or unit.
-    wording: tuple[str, str] = ("", "")  # What says "from" before a price, and after it.
-
-
-def _parse_amount(form: str, locale: Locale | None) -> Amount | None:
-    if (amount := _parse_bare(form, locale)) or not re.search("[09]", form):
-        return amount
-    lead, rest, trail = split_from(form)
-    price = _parse_bare(rest, locale) if lead or trail else None
-    is_price = price and price.kind == "money" and not price.sign
-    return replace(price, wording=(lead, trail)) if price and is_price else None
-
-
-def _parse_bare(form: str, locale: Locale | None) -> Amount | None:
-    match = _AMOUNT.fullmatch(form)
-    if not match:
-        return None
-    outer, before, inner, digits, closed, after, closed_late = match.groups("")
-    sign = outer + inner
-    if after.endswith("*") and is_currency(unstarred := after.rstrip(" *"), locale):
-        after = unstarred  # Beyond the currency, a star cannot be part of the number.
-    # Without decimals it may be an open range, as in 2010-, or close a price, as in ¥1,000-.
-    if closed == "-" and not sign and re.search("[.,][09]{2}$", digits):
-        sign, closed = _TRAILING_MINUS, ""
-    elif len(sign) > 1:
-        return None
-    if closed + closed_late != (")" if sign == "(" else ""):
-        return None
-    if sign in _TRIANGLES and (locale is None or locale.language not in _TRIANGLES[sign]):
-        return None
-    kind = _kind(before, after, locale)
-    marks = frozenset(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(digits))
-    if kind is None or not marks or _is_a_name(form):
-        return None
-    if kind == "money" and re.search("-[.,][09]", form):  # In Fr. -.50 and -,99 € the dash is a nought.
-        return None
-    return Amount(kind, sign, digits, marks, before or after)
-
-
-def _kind(before: str, after: str, locale: Locale | None) -> Kind | None:
-    if before and after:
-        return None
-    beside = before or after
-    if not beside:
-        return "decimal"
-    if beside == "%":
-        return "percent"
-    if is_currency(beside, locale):
-        return "money"
-    return "quantity" if after and is_unit(after, locale) else None
-
-
-def _is_a_name(form: str) -> bool:
-    """Whether it is a name with digits: a seat 12A, the 1990s, a model CAD100 or RS-232."""
-    return re.fullmatch(r"9+[AJN]|9999s|[A-Z]{2,3}-?9+", form) is not None
-
-
 Amounts = dict[Shape, Amount]
+
+
+def _amounts(column: Column, locale: Locale | None) -> Amounts:
+    # A rating is known by its very digits, which the form has not.
+    read = (
+        (s, read_amount(s.form, locale) or (s.form and read_amount(s.plain, locale))) for s in column.shapes
+    )
+    amounts = {shape: amount for shape, amount in read if amount and amount.marks}
+    # A leading zero shows a code or a time.
+    amounts = {shape: amount for shape, amount in amounts.items() if not re.match("0[09]", amount.figure)}
+    letters = {a.scale.upper(): a for a in amounts.values() if a.kind == "decimal" and _is_letter(a.scale)}
+    has_decimals = any(_is_letter(a.scale) and not a.figure.isdecimal() for a in amounts.values())
+    if letters and not (has_decimals or {"K", "M"} <= letters.keys()):  # As in 4K, a 10K run, or flat 12B.
+        return {shape: a for shape, a in amounts.items() if a.kind != "decimal" or not _is_letter(a.scale)}
+    return amounts
+
+
+def _is_letter(text: str) -> bool:
+    return re.fullmatch("[A-Za-z]", text) is not None
 
 
 def read_numbers(
@@ -105,7 +46,7 @@ def read_numbers(
 ) -> ColumnType | None:
     if any(re.fullmatch("09+", shape.form) for shape in column.shapes):
         return ColumnType()  # One leading zero shows that they are all codes.
-    amounts = {shape: amount for shape in column.shapes if (amount := _parse_amount(shape.form, locale))}
+    amounts = _amounts(column, locale)
     kind = _commonest_kind(amounts)
     amounts = {shape: amount for shape, amount in amounts.items() if _fits(amount, kind)}
     if len(amounts) < len(column.shapes):
@@ -116,7 +57,9 @@ def read_numbers(
         return ColumnType(doubt=f"{signs}, which need not mean that it is negative")
     if kind == "quantity" and (lettered := _lettered(amounts)):
         return ColumnType(doubt=f"the letter in {shown(lettered)} may be a footnote and not a unit")
-    return _choose_mark(column, amounts, kind, locale, settings, peers)
+    typed = _choose_mark(column, amounts, kind, locale, settings, peers)
+    is_no_range = typed.has_misfits and not column.is_partial  # Such as scores, or feet and inches.
+    return ColumnType() if is_no_range else typed
 
 
 def keep_numbers(
@@ -124,56 +67,59 @@ def keep_numbers(
 ) -> ColumnType:
     """Reads the values that are exactly such numbers. Nothing is rounded, and no value changes the mark."""
     kind: Kind = "decimal" if reading.kind == "integer" else reading.kind
-    parsed = ((shape, _parse_amount(shape.form, locale)) for shape in column.shapes)
-    amounts = {shape: amount for shape, amount in parsed if amount and _fits(amount, kind)}
+    amounts = {shape: amount for shape, amount in _amounts(column, locale).items() if _fits(amount, kind)}
     mark, is_ambiguous, doubt = settings.decimal_mark or reading.convention, False, None
     if mark is None and _separators(amounts):
         chosen = _choose_mark(column.only(amounts), amounts, kind, locale, settings, peers)
         mark, is_ambiguous, doubt = chosen.convention, chosen.ambiguous, chosen.doubt
-    marks = {mark} if mark else {".", ","}
-    amounts = {
-        shape: amount
-        for shape, amount in amounts.items()
-        if marks <= amount.marks and (mark or not _separators({shape: amount}))
-    }
+    amounts = {s: a for s, a in amounts.items() if (mark in a.marks if mark else not _separators({s: a}))}
     sql_type = "BIGINT" if reading.kind == "integer" else reading.sql_type
     if sql_type is None:  # A contract has named the kind, and later values may well have cents.
         sql_type = _sql_type(amounts, mark or ".", least_scale=2) or f"DECIMAL({_DECIMAL_DIGITS}, 2)"
     precision, scale = map(int, re.findall(r"\d+", sql_type) or (_BIGINT_DIGITS, 0))
     sizes = {shape: _size(amount, mark or ".") for shape, amount in amounts.items()}
     amounts = {s: a for s, a in amounts.items() if sizes[s][0] <= precision - scale and sizes[s][1] <= scale}
-    column = column.only(amounts)
     convention = mark if _separators(amounts) else reading.convention
-    return ColumnType(
-        reading.kind,
-        _templates(column, amounts, kind, mark or ".", sql_type),
+    return replace(
+        _typed(column.only(amounts), amounts, kind, mark or ".", sql_type),
+        kind=reading.kind,
         doubt=doubt,
         proves=Hints(frozenset([convention] if convention and not is_ambiguous else [])),
         ambiguous=is_ambiguous,
         convention=convention,
-        has_misfits=column.is_partial,
     )
 
 
+def _ends(amount: Amount) -> list[Amount]:
+    return [amount, amount.high] if amount.high else [amount]
+
+
+def _digits(amount: Amount) -> str:
+    """Its figure without the dash that may stand for its cents."""
+    return re.sub(r"[.,:]-+$", "", amount.figure)
+
+
 def _separators(amounts: Amounts) -> set[str]:
-    return {mark for amount in amounts.values() for mark in ".," if mark in amount.digits}
+    return {
+        mark for amount in amounts.values() for end in _ends(amount) for mark in ".," if mark in _digits(end)
+    }
 
 
 def _doubtful_signs(amounts: Amounts) -> str | None:
     signs = {amount.sign for amount in amounts.values()}
     if signs == {"("}:
         return "every value is in brackets"
-    if signs == {_TRAILING_MINUS}:
+    if signs == {TRAILING_MINUS}:
         return "every value ends in a dash"
     if "(" in signs and all(shape.form.strip("()") == "9999" for shape in amounts):
         return "what may be a year is in brackets"
-    return "a value has △ where others have ▲" if signs >= _TRIANGLES.keys() else None
+    return "a value has △ where others have ▲" if signs >= TRIANGLES.keys() else None
 
 
 def _lettered(amounts: Amounts) -> list[str]:
     """Returns the values that end in a lone letter, if all the others are bare and some are not 0."""
-    lettered = [shape.example for shape, amount in amounts.items() if re.fullmatch("[A-Za-z]", amount.beside)]
-    bare = [amount.digits for amount in amounts.values() if not amount.beside]
+    lettered = [shape.example for shape, amount in amounts.items() if _is_letter(amount.beside)]
+    bare = [amount.figure for amount in amounts.values() if not amount.beside]
     return lettered if set(bare) - {"0"} and len(lettered) + len(bare) == len(amounts) else []
 
 
@@ -187,7 +133,7 @@ def _commonest_kind(amounts: Amounts) -> Kind:
 
 def _fits(amount: Amount, kind: Kind) -> bool:
     """Whether it suits the column. A unit may be left out, but 0.5 among percentages could be 50%."""
-    return amount.kind == kind or (amount.kind == "decimal" and (kind != "percent" or amount.digits == "0"))
+    return amount.kind == kind or (amount.kind == "decimal" and (kind != "percent" or amount.figure == "0"))
 
 
 def _are_identifiers(column: Column) -> bool:
@@ -217,7 +163,7 @@ def _choose_mark(
 ) -> ColumnType:
     separators = _separators(amounts)
     if not separators:
-        return _typed(column, amounts, kind, ".")
+        return _fitted(column, amounts, kind, ".")
 
     def misfits(mark: str) -> list[str]:
         return [shape.example for shape, amount in amounts.items() if mark not in amount.marks]
@@ -225,18 +171,18 @@ def _choose_mark(
     if stated := settings.decimal_mark:
         if misfits(stated):
             return ColumnType(doubt=f'decimal_mark = "{stated}" does not fit {shown(misfits(stated))}')
-        return _typed(column, amounts, kind, stated)
+        return _fitted(column, amounts, kind, stated)
     possible = [mark for mark in ".," if not misfits(mark)]
     if not possible:
         examples = shown([misfits(",")[0], misfits(".")[0]])
         return ColumnType(doubt=f"the values use different decimal marks: {examples}")
     if len(possible) == 1:
-        return replace(_typed(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
+        return replace(_fitted(column, amounts, kind, possible[0]), proves=Hints(frozenset(possible)))
     if column.ask(f"bool_or(contains({TEXT}, '{ARABIC_DECIMAL_MARK}'))")[0]:
-        return _typed(column, amounts, kind, ".")
+        return _fitted(column, amounts, kind, ".")
     if mark := _suggested_mark(amounts, kind, locale, peers):
-        return replace(_typed(column, amounts, kind, mark), ambiguous=True)
-    example = shown([next(s.example for s, amount in amounts.items() if separators & set(amount.digits))])
+        return replace(_fitted(column, amounts, kind, mark), ambiguous=True)
+    example = shown([next(s.example for s, amount in amounts.items() if separators & set(amount.figure))])
     doubt = f'{example} may have thousands or decimals: set decimal_mark to "." or ","'
     return ColumnType(doubt=doubt, ambiguous=True)
 
@@ -244,42 +190,49 @@ def _choose_mark(
 def _suggested_mark(amounts: Amounts, kind: Kind, locale: Locale | None, peers: Hints) -> str | None:
     """For values such as 1.320, what the other columns or else the language say, if that is credible."""
     separators = _separators(amounts)
-    customary = languages.decimal_mark(locale, separators)
+    customary = locales.decimal_mark(locale, separators)
     has_thousands = any(map(_suggests_thousands, amounts.values()))
     if has_thousands and customary and customary not in separators:
         return customary
     mark, *others = peers.decimal_marks or [customary]
     if others:
         return None
-    if mark not in separators:  # It gives them no decimals.
+    if mark and mark not in separators:  # It gives them no decimals.
         return mark
+    if kind == "money" and not peers.decimal_marks:  # As for a price that stands alone.
+        ends = (end for amount in amounts.values() for end in _ends(amount) if separators & set(_digits(end)))
+        prices = (replace(end, beside=end.beside or _sign(amounts)).money for end in ends)
+        mark, *others = {decimal_mark_of(price, str(locale) if locale else None) for price in prices}
+        return None if others else mark
     # Ratings, sizes and numbered sections have a point in every language, so it outweighs little.
     is_weak = mark == "." and (customary == "," or (customary is None and kind == "money"))
     return None if has_thousands or is_weak else mark
 
 
+def _sign(amounts: Amounts) -> str:
+    return next(amount.beside for amount in amounts.values() if amount.beside)
+
+
 def _suggests_thousands(amount: Amount) -> bool:
     """Whether it tells against three decimals in its column, as do 849, a price of €99, and Rp 15.000."""
-    is_price = amount.kind == "money" and (amount.digits in ("9", "99") or is_whole_currency(amount.beside))
-    return is_price or amount.digits == "999"
+    is_whole = amount.figure in ("9", "99") or decimals_of(code_of(amount.beside, None)) == 0
+    return not amount.exponent and (amount.figure == "999" or (amount.kind == "money" and is_whole))
 
 
-def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
-    sql_type = _sql_type(amounts, mark)
-    if sql_type is None:
-        longest = max(amounts, key=lambda shape: len(amounts[shape].digits))
+def _fitted(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
+    """With the type that holds them all."""
+    if (sql_type := _sql_type(amounts, mark)) is None:
+        longest = max(amounts, key=lambda shape: len(amounts[shape].figure))
         return ColumnType(doubt=f"{shown([longest.example])} has too many digits for an exact number")
-    return ColumnType(
-        "integer" if kind == "decimal" and sql_type == "BIGINT" else kind,
-        _templates(column, amounts, kind, mark, sql_type),
-        convention=mark if _separators(amounts) else None,
-    )
+    typed = _typed(column, amounts, kind, mark, sql_type)
+    return replace(typed, kind="integer" if kind == "decimal" and sql_type == "BIGINT" else kind)
 
 
 def _size(amount: Amount, mark: str) -> tuple[int, int]:
-    """The number of its digits before the decimal mark, and after it."""
-    whole, _, fraction = amount.digits.partition(mark)
-    return whole.count("9"), len(fraction)
+    """The most digits that its ends have before the decimal mark, and after it."""
+    parts = [(readings(end.figure)[mark].partition("."), end.exponent) for end in _ends(amount)]
+    wholes = (len(whole.lstrip("0")) + exponent for (whole, _, _), exponent in parts)
+    return max(wholes), max(0, *(len(fraction) - exponent for (_, _, fraction), exponent in parts))
 
 
 def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
@@ -292,33 +245,38 @@ def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
     return f"DECIMAL({precision},{scale})" if scale else "BIGINT"
 
 
-def _templates(
-    column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str
-) -> tuple[tuple[str, str], ...]:
-    text = _without_wording(column.text, amounts)
+def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str) -> ColumnType:
+    """SQL that cuts from each value what the reader has found in its shape."""
 
-    def part(group: int) -> str:
-        return f"regexp_extract({text}, {literal(_PATTERN)}, {group})"
+    def digits(shape: Shape, amount: Amount) -> str:
+        cut = f"substr({column.text}, {amount.start + 1}, length({column.text}) - {len(shape.form) - len(_digits(amount))})"
+        number = f"replace(regexp_replace({cut}, '[^0-9{mark}]', '', 'g'), ',', '.')"
+        minus, scale = (
+            "'-' || " * (amount.sign not in ("", "+")),
+            f" || 'e{amount.exponent}'" * bool(amount.exponent),
+        )
+        return minus + number + scale
 
-    if all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts) and mark == ".":
+    def said(text_of: Callable[[Amount], str | None]) -> str:
+        return column.by_shape({s: literal(text) for s, a in amounts.items() if (text := text_of(a))})
+
+    if (
+        all(re.fullmatch(r"-?[09]+(?:\.9+)?", shape.form) for shape in amounts)
+        and mark == "."
+        and not column.is_partial
+    ):
         # Plain numbers are the commonest, and need no more than setting the null markers aside.
         number = f"regexp_extract({column.text}, '^-?[0-9][0-9.]*$')"
     else:
-        number = f"replace(regexp_replace({part(_DIGITS)}, '[^0-9{mark}]', '', 'g'), ',', '.')"
-        if any(amount.sign not in ("", "+") for amount in amounts.values()):
-            negative = f"regexp_matches({text}, '^[^0-9]*[-(△▲][^0-9]*[0-9]|[0-9]-')"
-            number = f"CASE WHEN {negative} THEN '-' ELSE '' END || {number}"
-    templates = [("", f"TRY_CAST({number} AS {sql_type})")]
+        number = column.by_shape({shape: digits(shape, amount) for shape, amount in amounts.items()})
+    templates, has_misfits = {"": f"TRY_CAST({number} AS {sql_type})"}, column.is_partial
     if kind in _SUFFIXES:
-        templates.append((_SUFFIXES[kind], f"nullif({part(_BEFORE)} || rtrim({part(_AFTER)}, ' *'), '')"))
-    return tuple(templates)
-
-
-def _without_wording(text: str, amounts: Amounts) -> str:
-    """A template for the text without the words for "from" that these prices have."""
-    for side, anchored in enumerate(("^(?:{})", "(?:{})$")):
-        if said := {amount.wording[side] for amount in amounts.values()} - {""}:
-            longest_first = sorted(said, key=lambda each: (-len(each), each))
-            pattern = anchored.format("|".join(map(re.escape, longest_first)))
-            text = f"regexp_replace({text}, {literal(pattern)}, '')"
-    return text
+        templates[_SUFFIXES[kind]] = said(lambda amount: amount.beside)
+    if highs := {shape: digits(shape, amount.high) for shape, amount in amounts.items() if amount.high}:
+        low, high = templates[""], f"TRY_CAST({column.by_shape(highs)} AS {sql_type})"
+        templates |= {"": f"if({high} < {low}, NULL, {low})", "_max": f"if({high} < {low}, NULL, {high})"}
+        has_misfits |= bool(column.ask(f"bool_or({high} < {low})")[0])
+    if any(amount.period for amount in amounts.values()):
+        templates["_period"] = said(lambda amount: amount.period)
+    convention = mark if _separators(amounts) else None
+    return ColumnType(kind, tuple(templates.items()), convention=convention, has_misfits=has_misfits)

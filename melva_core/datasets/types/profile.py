@@ -1,7 +1,7 @@
 """Reduces a column of any length to its few shapes, such as `9,999.99`, inside DuckDB."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -23,7 +23,9 @@ _MAX_SHAPES = 5000
 _MAX_CHARS = 80
 _FIRST_ROWS = 4 * _MAX_SHAPES
 
-Groups = list[list[Any]]  # For each key: its count, an example, the key, and whether a text is not plain.
+Groups = list[
+    list[Any]
+]  # For each key: its count, an example as written and plain, the key, and whether a text is not plain.
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,8 @@ class Shape:
     form: str
     count: int
     example: str
+    plain: str  # An example with plain digits, signs and spaces, as `form` has them.
     key: str  # What `_KEY` gives for its texts.
-
-    def cut(self, length: int) -> Self:
-        """The shape of the start of its texts, which must end in no unit."""
-        return replace(self, form=self.form[:length], key=self.key[: length + 2])
 
 
 @dataclass(frozen=True)
@@ -51,20 +50,37 @@ class Column:
     is_partial: bool = False  # Some values have none of its shapes.
 
     def only(self, shapes: Iterable[Shape]) -> Self:
-        """The column with NULL for the text of all values but those of these shapes."""
+        """The column in which the values of all other shapes are misfits."""
         kept = tuple(shapes)
-        if len(kept) == len(self.shapes):
-            return self
-        keys = ", ".join(["NULL", *(literal(shape.key) for shape in kept)])
-        text = f"CASE WHEN {_KEY.replace(TEXT, self.text)} IN ({keys}) THEN {self.text} END"
-        return replace(self, shapes=kept, text=text, is_partial=True)
+        return self if len(kept) == len(self.shapes) else replace(self, shapes=kept, is_partial=True)
+
+    def by_shape(self, sql: Mapping[Shape, str]) -> str:
+        """A template that gives for each value the text that its shape's SQL does, or else NULL."""
+        if not sql:
+            return "NULL::VARCHAR"
+        key, keys = _KEY.replace(TEXT, self.text), ", ".join(literal(shape.key) for shape in sql)
+        branches = {each: n for n, each in enumerate(dict.fromkeys(sql.values()))}
+        if len(branches) == 1:
+            return f"CASE WHEN {key} IN ({keys}) THEN {next(iter(branches))} END"
+        # The lambda names the branch, so that the key is worked out once and not for each.
+        branch = f"{[branches[each] for each in sql.values()]}[list_position([{keys}], {key})]"
+        cases = " ".join(f"WHEN {n} THEN {each}" for each, n in branches.items())
+        return f"list_transform([{branch}], lambda branch: CASE branch {cases} END)[1]"
+
+    @property
+    def _is_kept(self) -> str:
+        return (
+            f"{self.by_shape(dict.fromkeys(self.shapes, literal('')))} IS NOT NULL"
+            if self.is_partial
+            else "true"
+        )
 
     def ask(self, aggregates: str) -> tuple[Any, ...]:
-        """Evaluates a template of aggregates over the distinct values that hold a digit."""
+        """Evaluates a template of aggregates over the distinct values of its shapes that hold a digit."""
         [row] = self.connection.execute(
             f"SELECT {aggregates.replace(TEXT, 'raw')}"
             f" FROM (SELECT DISTINCT raw FROM ({self.texts_sql}) AS texts(raw))"
-            f" WHERE regexp_matches(raw, '[0-9{_DIGITS}]')"
+            f" WHERE regexp_matches(raw, '[0-9{_DIGITS}]') AND {self._is_kept.replace(TEXT, 'raw')}"
         ).fetchall()
         return row
 
@@ -104,8 +120,8 @@ def _profile(connection: DuckDBPyConnection, texts_sql: str, rows: Groups) -> Co
     if len(rows) > _MAX_SHAPES:
         return Column(connection, texts_sql, (), TEXT, is_partial=True)
     shapes = tuple(
-        Shape(_form(key), count, example, key)
-        for count, example, key, _ in rows
+        Shape(_form(key), count, example, plain, key)
+        for count, example, plain, key, _ in rows
         if key is not None and not _MISSING.fullmatch(key[2:])
     )
     return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
@@ -118,7 +134,7 @@ def _group(connection: DuckDBPyConnection, texts_sql: Sequence[str], limit: str 
     texts = (f"SELECT {n} AS place, raw FROM ({sql}) AS texts(raw)" for n, sql in enumerate(texts_sql))
     rows = connection.execute(
         f"""
-        SELECT place, count(*) AS n, min(raw) AS example, {_KEY.replace(TEXT, "text")} AS key,
+        SELECT place, count(*) AS n, min(raw) AS example, min(text), {_KEY.replace(TEXT, "text")} AS key,
                bool_or(text <> raw)
         FROM (SELECT *, {_PLAIN_TEXT.replace(TEXT, "raw")} AS text FROM ({" UNION ALL ".join(texts)}))
         GROUP BY place, key ORDER BY n DESC, example {limit}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from melva_core.document.pagination.labels import Says, says
-from melva_core.document.text import words
 from melva_core.document.urls import is_path, is_web
+from melva_core.values.words import words
 
 _PAGE_NAME = re.compile(r"(?<!per)(?<!per )pag(?:e|ed|ina|ing|enum|eno|enr|en)?\b(?! ?(?:size|id|limit))")
 _SHORT_PAGE_NAME = re.compile(r"pg|pn|pno|pageindex|pagenumber")

@@ -5,17 +5,17 @@ from collections.abc import Container, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from melva_core.document.pagination import vocabulary
 from melva_core.document.pagination.labels import Says, says
 from melva_core.document.pagination.runs import run_before
 from melva_core.document.text_index import TextIndex
+from melva_core.values.lexicon import listed
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d\d)*(?:[,.'’٬\s]\d{3})+(?!\d)|\d+")
 _NO_COUNT = re.compile(r"[$€£¥₹%°+]|\d[.,:]\d{1,2}(?![\d,])|\d{10}")  # A price, a measure, a time, an id.
 _ROUNDED = re.compile(r"\d\s?(?:(?:[km]|mi[lo]|mill\w+|mln|tys|тыс|млн)\b|[万萬千만])", re.I)
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\s\d!-@\[-`{{-¿\u2010-\u2bff\u3000-\u303f\uff00-\uff20{_UNSPACED}]+")
-_COUNTED = frozenset(vocabulary.COUNTED.split())
+_COUNTED = frozenset(listed("pager.counted"))
 _COUNTERS = re.compile("|".join(word for word in sorted(_COUNTED) if re.match(f"[{_UNSPACED}]", word)))
 _UP_TO = re.compile(r"\D{0,2}[-‐–—−~〜～]\s*|\s*[^\W\d]{1,5}\s*")
 _OUT_OF = re.compile(r"[^\W\d]|/")

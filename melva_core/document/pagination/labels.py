@@ -5,13 +5,13 @@ import unicodedata
 from enum import Flag, auto
 from functools import lru_cache
 
-from melva_core.document.pagination import vocabulary
-from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.values.lexicon import listed
+from melva_core.values.words import words
 
 
 class Says(Flag):
-    """The kinds of words in a label. Most are those of `vocabulary`."""
+    """The kinds of words in a label. All but the last are keys of the lexicon's section `pager`."""
 
     NEXT = auto()
     OLDER = auto()
@@ -47,7 +47,7 @@ def _folded(text: str) -> str:
 def _meanings() -> dict[str, Says]:
     found: dict[str, Says] = {}
     for name, kind in Says.__members__.items():
-        for word in _folded(getattr(vocabulary, name, "")).split():
+        for word in map(_folded, () if kind is Says.UNKNOWN else listed(f"pager.{name.lower()}")):
             found[word] = found.get(word, Says(0)) | kind
     return found
 

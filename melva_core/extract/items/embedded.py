@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
 from melva_core.document.structured_data import Node, Value
-from melva_core.document.text import collapse
 from melva_core.extract.items.vocabulary import AUTHOR_KEYS, DATE_KEYS, TITLE_KEYS
+from melva_core.values.words import collapse
 
 _MOST_VALUES = 20_000
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from melva_core.document.structured_data import Node, Number, Shown, Value
-from melva_core.document.text import collapse
-from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
 from melva_core.extract.items.model import Fact, Facts, is_placeholder
-from melva_core.extract.items.products.money import amount_of, find_money
+from melva_core.values.dates import stated_date
+from melva_core.values.money import amount_of, find_money
+from melva_core.values.words import collapse
 
 _PREFIX = re.compile(r"^(?:schema:|https?://schema\.org/)")
 _WORD_GAP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")

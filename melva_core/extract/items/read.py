@@ -7,7 +7,6 @@ from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
 from melva_core.extract.items.byline import Place, shown_author, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
-from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.embedded import embedded_article
 from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES, PRODUCT, kind_of
 from melva_core.extract.items.model import Fact, Facts
@@ -16,6 +15,7 @@ from melva_core.extract.items.products import complete_product, product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.stated import stated_authors, stated_day, stated_facts, stated_offer
 from melva_core.extract.items.vocabulary import RESPOND
+from melva_core.values.dates import stated_date
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
 VERSION = 3
@@ -107,7 +107,7 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
 
 def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | None) -> Facts:
     """The author and the date: by the subject's metadata, by the page's, as shown, or by its scripts."""
-    kind, language = subject.kind, naming.document.language
+    kind, language = subject.kind, naming.document.locale
     if not kind.has_byline:
         own = {"author": next(stated_authors(kind, subject.nodes), None)}
         own["date"] = stated_day(kind.date, subject.nodes, language)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
 from melva_core.extract.items.choose import Subject
-from melva_core.extract.items.days import stated_date
 from melva_core.extract.items.flatten import flatten, plain, shown_in
 from melva_core.extract.items.kinds import ARTICLE, Kind
 from melva_core.extract.items.model import Fact, Facts
@@ -13,6 +12,7 @@ from melva_core.extract.items.names import stated_names
 from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers
 from melva_core.extract.items.products.price import stated_price
+from melva_core.values.dates import stated_date
 
 
 def stated_facts(naming: Naming, subject: Subject) -> Facts:
@@ -35,7 +35,7 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     if written != facts["type"].value:
         facts["additional_type"] = Fact(written, nodes[0].syntax)
     for node in nodes:
-        facts |= {k: fact for k, fact in flatten(node, naming.document.language).items() if k not in facts}
+        facts |= {k: fact for k, fact in flatten(node, naming.document.locale).items() if k not in facts}
     if image := facts.get("image"):
         facts["image"] = image._replace(value=naming.document.resolve(str(image.value)))
     return facts

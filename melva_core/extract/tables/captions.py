@@ -9,9 +9,9 @@ from lxml.etree import _Element as Element
 
 from melva_core.document.content import Content, read_content
 from melva_core.document.document import Document
-from melva_core.document.text import collapse
-from melva_core.extract.tables.scale_lines import closing_scale, is_scale_line
 from melva_core.extract.text_features import describe_text
+from melva_core.values.scale_lines import closing_scale, is_scale_line
+from melva_core.values.words import collapse
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PARAGRAPHS = ("p", "ul", "ol", "dl", "pre", "blockquote")

@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 
 from melva_core.extract.tables.figures import is_figure
 from melva_core.extract.tables.grid import GridCell, Slots, texts_of
-from melva_core.extract.tables.scale_lines import is_scale_line
+from melva_core.values.scale_lines import is_scale_line
 
 _TOP_ROWS = 5
 _PERIOD = re.compile(r"(?:19|20)\d\d|\d{1,2}\.\d{1,2}\.\d{2,4}")

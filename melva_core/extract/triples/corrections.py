@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from melva_core.document.page import Page
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import Problem
 from melva_core.extract.items.model import Facts as ItemFacts
@@ -17,6 +16,7 @@ from melva_core.extract.triples.model import OWN_ITEM, Facts, StoredRules
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.settings import PatternName, TripleCorrections
 from melva_core.validation import suggestion, toml_string
+from melva_core.values.words import words
 
 _CARRIED = -1  # In place of a template: the rule is stored only because a correction names it.
 

@@ -15,11 +15,11 @@ from urllib.parse import unquote, urlsplit
 
 from charset_normalizer import from_bytes
 
-from melva_core.document.text import collapse
 from melva_core.document.urls import without_session
 from melva_core.errors import Problem, UsageError
 from melva_core.extract.triples.model import Seed
 from melva_core.sources.sites import STDIN, is_url, storable
+from melva_core.values.words import collapse
 
 _REQUIRED = ("relation", "value")
 _COLUMNS = ("page", *_REQUIRED)

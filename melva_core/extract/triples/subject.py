@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.text_keys import label_key
 from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.values.words import words
 
 _RANK = {"h1": 1.2, "h2": 0.5, "h3": 0.3, "h4": 0.2, "h5": 0.2}
 _OF_EACH_TAG = 12

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from melva_core.extract import languages
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.place import LINE, Place
-from melva_core.extract.items.days import find_days
 from melva_core.extract.items.model import Fact
 from melva_core.extract.items.names import after_inner_label, after_label, by_role, is_name, shown_names
 from melva_core.extract.items.products.area import names_of
+from melva_core.values.dates import find_days
+from melva_core.values.locales import date_fillers, find_locale
 
 _JOINS = (",", "、", *vocabulary.AND)
 _BETWEEN = 2  # Texts between two authors, such as a role and an address.
@@ -83,7 +83,7 @@ def _leads_date(place: Place, word: str, is_dated: bool) -> bool:
     word = word.strip(",.:").lower()
     if vocabulary.PUBLISHED.search(word) or vocabulary.MODIFIED.search(word):
         return True
-    return is_dated and word in languages.date_fillers(languages.find_locale(place.language))
+    return is_dated and word in date_fillers(find_locale(place.language))
 
 
 def _further_names(place: Place, first: int, following: list[int]) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.author import labelled
 from melva_core.extract.items.byline.place import CLOSE, LINE, Place
-from melva_core.extract.items.days import find_days, stated_date
 from melva_core.extract.items.model import Fact
 from melva_core.extract.items.products.heading import text_of
+from melva_core.values.dates import find_days, stated_date
 
 _BESIDE = 4  # Texts between two dates of one byline.
 _MOST_LETTERS = 25  # Beside a date that nothing marks.

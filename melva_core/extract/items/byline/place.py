@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.days import find_days
 from melva_core.extract.items.names import is_name
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products.area import names_of
 from melva_core.extract.lists.groups.regions import REGION_OF_ROLE, Region, region_named
+from melva_core.values.dates import find_days
 
 LINE = 120  # Characters. A longer text is no byline.
 CLOSE = 10  # Shown texts after the heading, within which a byline needs nothing else to vouch for it.
@@ -21,7 +21,7 @@ _PARAGRAPH = 90
 _LEAST_PROSE = 300
 _LEAD = 900  # After so much running text, no byline is awaited.
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
-_AUTHOR_PAGE = re.compile(rf"/(?:{vocabulary.AUTHOR_FOLDERS.replace(' ', '|')})/[^/]")
+_AUTHOR_PAGE = re.compile(rf"/(?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})/[^/]")
 
 
 class Place:
@@ -30,7 +30,7 @@ class Place:
     def __init__(self, naming: Naming, heading: int) -> None:
         self.naming = naming
         self.doc = naming.doc
-        self.language = naming.document.language
+        self.language = naming.document.locale
         self.heading = self.doc.nodes[heading]
         self._around_heading = self.doc.ancestors(heading)
         self._is_apart = dict.fromkeys(self._around_heading, False)

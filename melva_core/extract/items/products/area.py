@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from melva_core.document.text import words
 from melva_core.document.text_index import Node, TextIndex
-from melva_core.extract import prices
 from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
+from melva_core.values.prices import mentions_money
+from melva_core.values.words import words
 
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
 _LARGEST_CARD = 40  # In texts.
@@ -140,7 +140,7 @@ class Area:
 
     def _is_priced(self, node: Node) -> bool:
         texts = self.doc.text_nodes[node.start : min(node.end, node.start + _LARGEST_CARD)]
-        return any(prices.mentions_money(each.text) for each in texts if len(each.text) < _LONGEST_PRICE)
+        return any(mentions_money(each.text) for each in texts if len(each.text) < _LONGEST_PRICE)
 
     def _has_name(self, node: Node) -> bool:
         return any(

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from melva_core.extract.items.model import is_placeholder
 from melva_core.extract.items.products.area import Area, names_of
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
-from melva_core.extract.phrases import Phrases
+from melva_core.values.lexicon import Phrases
 
 Kind = Literal["sku", "code", "barcode"]
 

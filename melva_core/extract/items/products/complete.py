@@ -10,7 +10,6 @@ from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
 from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
-from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
 from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
@@ -52,7 +51,7 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
 
 def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offers: Sequence[Offer]) -> Facts:
     currency = next((Fact(each.currency, each.origin) for each in offers if each.currency), None)
-    return choose_price(area, tags, offers, currency, locale_of(document))
+    return choose_price(area, tags, offers, currency, document.locale)
 
 
 def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:

@@ -5,11 +5,10 @@ from typing import Any
 
 from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
-from melva_core.document.text import collapse, words
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.heading import first_part
-from melva_core.extract.items.products.money import locale_of
 from melva_core.extract.items.products.offers import Offer, make_offer
+from melva_core.values.words import collapse, words
 
 _MOST_FOR_WHOLE = 2  # Digits. A longer whole number may well be in cents.
 
@@ -26,7 +25,7 @@ def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Of
             names = [each for name in vocabulary.NAME_KEYS if isinstance(each := thing.get(name), str)]
             for name in names:
                 if words(name) in wanted if wanted else key == "product":
-                    found.append((collapse(name), _offer(_by_plain_key(thing), locale_of(document))))
+                    found.append((collapse(name), _offer(_by_plain_key(thing), document.locale)))
     offers = [offer for _, offer in found if offer.price or offer.sku]
     if not offers:
         return None

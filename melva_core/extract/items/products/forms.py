@@ -1,9 +1,10 @@
 """Turns a shown text into the form that an item's properties have."""
 
 from melva_core.extract.items.products.codes import as_code, split_label
-from melva_core.extract.items.products.money import amount_of, currency_of, find_money
 from melva_core.extract.items.products.price_tags import tags_in
 from melva_core.extract.items.products.stock import stated_availability
+from melva_core.values.currencies import code_of
+from melva_core.values.money import amount_of, find_money
 
 _LONGEST = 100
 
@@ -21,7 +22,7 @@ def product_form(key: str, text: str, language: str | None) -> dict[str, str] | 
     elif key == "availability":
         value = stated_availability(text)
     elif key == "currency":
-        value = currency_of(next((each.sign for each in find_money(text)), text), language)
+        value = code_of(next((each.sign for each in find_money(text)), text), language)
     else:
         return _price_form(key, text, language)
     return {key: value} if value else {}
@@ -44,7 +45,7 @@ def _price_form(key: str, text: str, language: str | None) -> dict[str, str]:
         return {key: amount}
     form = {
         "price": amount,
-        "currency": currency_of(money.sign, language),
+        "currency": code_of(money.sign, language),
         "high_price": amount_of(highest, language) if highest else None,
     }
     return {name: value for name, value in form.items() if value}

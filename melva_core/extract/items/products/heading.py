@@ -2,9 +2,9 @@
 
 import re
 
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.groups.page_title import find_title, in_masthead
+from melva_core.values.words import words
 
 _MOST = 12  # Headings of one rank that are considered.
 _AGREES = 0.6  # The share of a heading's words that a title has.

@@ -5,11 +5,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from melva_core.document.document import Document
-from melva_core.document.structured_data import Node, Value
+from melva_core.document.structured_data import Node, Number, Value
 from melva_core.extract.items.model import Origin, is_placeholder
 from melva_core.extract.items.products.heading import meta_content
-from melva_core.extract.items.products.money import currency_of, find_money, locale_of, stated_amount
 from melva_core.extract.items.products.stock import stated_availability
+from melva_core.values.currencies import code_of
+from melva_core.values.money import find_money, stated_amount
+from melva_core.values.numbers import is_figure
 
 _NOT_THE_PRICE = (
     "listprice",
@@ -45,12 +47,18 @@ def make_offer(
 ) -> Offer:
     """An offer from its values as they are written. A price of 0 is a placeholder."""
     signs = [currency or "", *(each.sign for each in find_money((price or "")[:64]))]
-    code = next(filter(None, (currency_of(sign, language) for sign in signs)), None)
-    low, high = (stated_amount(each, language, code) if each else None for each in (price, high_price))
+    code = next(filter(None, (code_of(sign, language) for sign in signs)), None)
+    low, high = (_amount(each, language, code) if each else None for each in (price, high_price))
     stock = stated_availability(availability) if availability else None
     return Offer(
         origin, low if low and Decimal(low) else None, high, code, stock, str(sku) if sku else None, url
     )
+
+
+def _amount(text: str, language: str | None, currency: str | None) -> str | None:
+    if isinstance(text, Number):
+        return str(text) if is_figure(text) else None
+    return stated_amount(text, language, currency)
 
 
 def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer]:
@@ -58,7 +66,7 @@ def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer
     offers = []
     for thing in (product, *_nodes(product, "hasVariant"), *_namesakes(document, product)):
         own = [inner for outer in _nodes(thing, "offers") for inner in _within(outer)]
-        offers += [_offer(each, thing, origin, locale_of(document)) for each in own or [thing]]
+        offers += [_offer(each, thing, origin, document.locale) for each in own or [thing]]
     chosen = [each for each in offers if each.url and document.resolve(each.url) == document.url]
     return chosen if any(each.price for each in chosen) else offers
 
@@ -85,7 +93,7 @@ def open_graph_offer(document: Document) -> Offer:
     if not tag("sale_price_dates:end"):  # A sale with dates may be over, and then the shown price decides.
         price = tag("sale_price:amount") or price
     return make_offer(
-        "opengraph", locale_of(document), price, currency, tag("availability"), tag("retailer_item_id", "sku")
+        "opengraph", document.locale, price, currency, tag("availability"), tag("retailer_item_id", "sku")
     )
 
 

@@ -8,12 +8,13 @@ from decimal import Decimal
 from melva_core.document.text_index import Node
 from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.products.area import Area
-from melva_core.extract.items.products.money import amount_of, currency_of, may_stand_for, readings
 from melva_core.extract.items.products.offers import Offer
-from melva_core.extract.items.products.price_tags import PriceTag, value_of
+from melva_core.extract.items.products.price_tags import PriceTag
 from melva_core.extract.items.products.stock import SOLD_OUT
-from melva_core.extract.items.products.vocabulary import CURRENCIES
-from melva_core.extract.price_words import ON_REQUEST
+from melva_core.values.currencies import code_of, has_own_sign, may_stand_for
+from melva_core.values.lexicon import Phrases
+from melva_core.values.money import amount_of
+from melva_core.values.numbers import readings, scaled
 
 # What speaks for a shown amount being the price. Being twice as far from the heading costs about a third.
 _ROLES = {"current": 0.5, "plain": 0.0, "regular": -0.25, "net": -1.0}
@@ -24,6 +25,7 @@ _BARE = -0.5  # It has no currency.
 _LEAST = -1.25  # To be taken where nothing else states a price.
 _PLAINLY = -0.5  # To be taken against the metadata.
 _LEAD = 0.75  # Over a shown amount that the metadata agrees with.
+_ON_REQUEST = Phrases("price.on_request")
 _LONGEST_NOTICE = 40  # Characters.
 _BESIDE = 5  # Texts between a price and the one that it replaces.
 
@@ -73,7 +75,7 @@ def choose_price(
 
 def _belies(tag: PriceTag, shown: Fact, offer: Offer, others: Iterable[PriceTag]) -> bool:
     """Whether the page has the offer's amount in another currency only. Templates come with "USD"."""
-    if offer.currency not in CURRENCIES or offer.currency == shown.value:
+    if not has_own_sign(offer.currency) or offer.currency == shown.value:
         return False  # One with no sign of its own may borrow another's, as Egypt's pound does.
     return all(each.money.sign == tag.money.sign for each in others if _shows(each, offer))
 
@@ -110,7 +112,7 @@ def _is_on_request(area: Area, tag: PriceTag) -> bool:
     """Whether words such as "Price on request" stand between the heading and the amount."""
     between = (at for at in area.near if at < tag.text and not area.is_before_heading(at))
     texts = (area.doc.text_nodes[at].text for at in between)
-    return any(ON_REQUEST.search(text) for text in texts if len(text) <= _LONGEST_NOTICE)
+    return any(_ON_REQUEST.search(text) for text in texts if len(text) <= _LONGEST_NOTICE)
 
 
 def _may_replace(tag: PriceTag, other: PriceTag) -> bool:
@@ -146,11 +148,13 @@ def _replaces(tag: PriceTag, other: PriceTag) -> bool:
 
 
 def _value(tag: PriceTag) -> Decimal:
-    return value_of(tag.money)
+    return tag.money.value
 
 
 def _shows(tag: PriceTag, offer: Offer) -> bool:
-    possible = readings(tag.money.figure)
+    possible = [
+        scaled(each, tag.money.exponent) for each in dict.fromkeys(readings(tag.money.figure).values())
+    ]
     if offer.price is None or (len(possible) == 2 and offer.price == possible[1]):
         return False  # The metadata may have copied "1.299" from what is shown, and so settles nothing.
     return Decimal(offer.price) in map(Decimal, possible)
@@ -183,7 +187,7 @@ def _shown(
     stated: Fact | None = None,
 ) -> Facts:
     facts = {"price": Fact(amount, "shown", tag.node)}
-    if own := currency_of(tag.money.sign, language):
+    if own := code_of(tag.money.sign, language):
         facts["currency"] = Fact(own, "shown", tag.node)
     elif stated and code and may_stand_for(tag.money.sign, code):
         facts["currency"] = stated

@@ -5,13 +5,27 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from melva_core.document.text import words
 from melva_core.document.text_index import TextNode
-from melva_core.extract import price_words, prices
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area, names_of
-from melva_core.extract.items.products.money import Money, find_money, is_currency_sign, readings
-from melva_core.extract.price_words import Role, is_wordy, role_of
+from melva_core.values.currencies import is_sign, without_signs
+from melva_core.values.money import SIGN_AS_POINT, Money, find_money, with_plain_cents
+from melva_core.values.numbers import is_figure, readings
+from melva_core.values.periods import names_measure
+from melva_core.values.price_roles import (
+    OLD_PRICE,
+    PRICE,
+    TAX,
+    TAX_INCLUDED,
+    WITHOUT_TAX,
+    Role,
+    is_wordy,
+    names_price,
+    role_named,
+    role_of,
+)
+from melva_core.values.prices import TO, is_price_part, joined_price, range_in
+from melva_core.values.words import words
 
 _LONGEST = 70  # Characters of a text with a price.
 _LONGEST_LABEL = 32
@@ -24,7 +38,6 @@ _BREAK = re.compile(r"[(（|]| /(?: |$)")  # Between the words of one amount and
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
 _WHOLE = re.compile(r"(\d+(?:[ .,]\d{3})*)[.,]?")
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
-_TO = re.compile(r"\s*(?:[-–—~]|to|bis|à)\s*")
 
 
 class PriceTag(NamedTuple):
@@ -39,18 +52,18 @@ class PriceTag(NamedTuple):
 
 def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
     """The amounts of a short text. `label` and `sequel` are the texts before and after it."""
-    text = prices.with_plain_cents(text)
+    text = with_plain_cents(text)
     figures = find_money(text)
-    found = [each for each in figures if each.sign] or (figures if len(figures) == 1 else [])
+    found = [each for each in figures if each.sign] or (list(figures) if len(figures) == 1 else [])
     highest = None
-    if len(figures) == 2 and _TO.fullmatch(text[figures[0].end : figures[1].start]) and found:
-        low, highest = figures
-        if value_of(low) > value_of(highest):
+    if ends := range_in(text):
+        low, highest = ends
+        if low.value > highest.value:
             return  # "From £30 to £20" is no range.
         found = [low._replace(sign=low.sign or highest.sign, end=highest.end)]
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    if (note := price_words.TAX_INCLUDED.search(gaps[-1])) and note.start() < 3:
+    if (note := TAX_INCLUDED.search(gaps[-1])) and note.start() < 3:
         gaps[-1] = note[0]  # Whatever the small print goes on to say.
     if any(len(words(gap)) > _MOST_WORDS for gap in gaps):
         return
@@ -67,14 +80,15 @@ def tags_in(text: str, label: str = "", sequel: str = "") -> Iterator[PriceTag]:
         if readings(money.figure) and not (money.sign == "¢" and money.sign_follows):
             role = role_of(before, after or sequel * is_last)
             role = "net" if is_net and role == "plain" else role
-            is_named = price_words.PRICE.search(before) is not None
+            is_named = PRICE.search(before) is not None
+            role = "other" if money.exponent and not is_named else role  # More often a budget or a prize.
             yield PriceTag(money, role, is_named, is_wordy(before, after), highest)
 
 
 def _adds_tax(money: Money, other: Money, said: str) -> bool:
     """Whether the other amount is this one with tax, by the words that go with it."""
-    is_gross = price_words.TAX_INCLUDED.search(said) and not price_words.OLD_PRICE.search(said)
-    return bool(is_gross) and value_of(money) < value_of(other) <= value_of(money) * _MOST_WITH_TAX
+    is_gross = TAX_INCLUDED.search(said) and not OLD_PRICE.search(said)
+    return bool(is_gross) and money.value < other.value <= money.value * _MOST_WITH_TAX
 
 
 def find_price_tags(area: Area) -> list[PriceTag]:
@@ -96,47 +110,37 @@ def find_price_tags(area: Area) -> list[PriceTag]:
     return [tag._replace(role="old") if _is_reduced(area, tag, found) else tag for tag in found]
 
 
-def value_of(money: Money) -> Decimal:
-    """An amount that serves to compare. Where a figure can be read in two ways, it is the whole number."""
-    return Decimal(next(iter(readings(money.figure)), 0))
-
-
 def _is_short_figure(text: str) -> bool:
     """Whether it is a figure, with at most what may be the sign of a currency that is not known."""
     found = _SHORT_FIGURE.fullmatch(text)
-    return prices.is_figure(text) or (found is not None and not price_words.MEASURES.search(text))
+    return is_figure(text) or (found is not None and not names_measure(text))
 
 
 def _is_reduced(area: Area, tag: PriceTag, tags: Sequence[PriceTag]) -> bool:
     """Whether a percentage beside it is what a lower amount saves on it."""
     lower = [
-        value_of(each.money) / value_of(tag.money)
+        each.money.value / tag.money.value
         for each in tags
         if abs(each.text - tag.text) <= _MOST_PARTS
         and each.role in ("plain", "current")
-        and value_of(each.money) < value_of(tag.money)
+        and each.money.value < tag.money.value
     ]
     if not lower or tag.role not in ("plain", "regular"):
         return False
     texts = area.doc.text_nodes[max(tag.text - _MOST_PARTS, 0) : tag.text + _MOST_PARTS + 1]
-    shares = [
-        int(each)
-        for text in texts
-        if not price_words.TAX.search(text.text)
-        for each in _SHARE.findall(text.text)
-    ]
+    shares = [int(each) for text in texts if not TAX.search(text.text) for each in _SHARE.findall(text.text)]
     return any(abs(100 - 100 * ratio - share) < 1 for ratio in lower for share in shares)
 
 
 def _with_range(area: Area, end: int, text: str) -> tuple[int, str]:
     """The price with the upper end of its range, where that stands in the next texts."""
     texts = area.doc.text_nodes
-    if end + 1 in area.distance and _TO.fullmatch(texts[end].text):
-        at = end + 1 + is_currency_sign(texts[end + 1].text)
+    if end + 1 in area.distance and TO.is_all_of(texts[end].text):
+        at = end + 1 + is_sign(texts[end + 1].text)
         if at in area.distance and len(texts[at].text) <= _LONGEST:
             _, last, upper = _joined(area, at, end + 1)
             ends = [*find_money(text), *find_money(upper)]
-            if len(ends) == 2 and ends[1].sign and value_of(ends[0]) < value_of(ends[1]):
+            if len(ends) == 2 and ends[1].sign and ends[0].value < ends[1].value:
                 return last, f"{text} - {upper}"
     return end, text
 
@@ -151,10 +155,10 @@ def _is_struck(area: Area, at: int) -> bool:
 def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
     """The range of texts that spell one price with this one, as `$`, `29`, `95` do, and that price."""
     doc, texts = area.doc, area.doc.text_nodes
-    has_lead = at > earliest and is_currency_sign(texts[at - 1].text)
+    has_lead = at > earliest and is_sign(texts[at - 1].text)
     for start in (at - 1, at) if has_lead else (at,):
         last = start
-        while last < min(start + _MOST_PARTS, len(texts)) and prices.is_price_part(texts[last].text):
+        while last < min(start + _MOST_PARTS, len(texts)) and is_price_part(texts[last].text):
             last += 1
         for end in range(last, max(at, start + 1), -1):
             parts = texts[start:end]
@@ -169,9 +173,9 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
             if parts[0].hidden != texts[at].hidden or parts[-1].hidden != texts[at].hidden:
                 continue
             shown = [each for each in parts if each.hidden == texts[at].hidden or each.text in ",."]
-            if text := prices.joined_price([(each.joint or " " * each.spaced, each.text) for each in shown]):
+            if text := joined_price([(each.joint or " " * each.spaced, each.text) for each in shown]):
                 return start, end, text
-            if prices.SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
+            if SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
                 return start, end, text
             if len(shown) == 2 and (whole := _WHOLE.fullmatch(shown[0].text)) and _are_cents(area, shown[1]):
                 return start, end, f"{whole[1]}{'.' if ',' in whole[1] else ','}{shown[1].text}"
@@ -187,7 +191,7 @@ def _are_cents(area: Area, text: TextNode) -> bool:
 def _with_sign(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
     """A bare figure with the text beside it, if its sign is there among words: `1,980`, `円 (税込)`."""
     texts = area.doc.text_nodes
-    for start in (at, at - 1) if prices.is_figure(texts[at].text) else ():
+    for start in (at, at - 1) if is_figure(texts[at].text) else ():
         if (
             start >= earliest
             and {start, start + 1} <= area.distance.keys()
@@ -209,7 +213,7 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
     marked: Role = next(
         (role for each in wrappers if (role := _marked_role(names_of(each))) != "plain"), "plain"
     )
-    is_marked = any(prices.names_price(names_of(each)) for each in (wrappers + branch[len(wrappers) :][:1]))
+    is_marked = any(names_price(names_of(each)) for each in (wrappers + branch[len(wrappers) :][:1]))
     is_choice = any(each.tag in ("select", "label") for each in branch)
     for tag in tags_in(text, _label(area, start), _sequel(area, end)):
         if not tag.money.sign and not (
@@ -228,21 +232,16 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
 
 def _is_price_element(area: Area, at: int) -> bool:
     node = area.doc.nodes[at]
-    return node.end - node.start <= 2 and prices.names_price(names_of(node)[-1:])
+    return node.end - node.start <= 2 and names_price(names_of(node)[-1:])
 
 
 def _marked_role(names: tuple[str, ...]) -> Role:
     """What the names of an element make of the amount within it."""
-    is_price = prices.names_price(names)
-    standing = prices.standing_of(each for each in names if each != "unit" or is_price)  # Grids have units.
-    is_other = not vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names)
-    if standing == "aside" or (is_other and vocabulary.INCLUDED_NAMES.isdisjoint(names)):
+    is_price = names_price(names)
+    role = role_named(each for each in names if each != "unit" or is_price)  # Grids have units.
+    if not vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names) and vocabulary.INCLUDED_NAMES.isdisjoint(names):
         return "other"
-    if standing == "old":
-        return "old"
-    if standing == "sale" or not vocabulary.CURRENT_NAMES.isdisjoint(names):
-        return "current"
-    return "regular" if standing == "regular" and is_price else "plain"
+    return "plain" if role == "regular" and not is_price else role
 
 
 def _label(area: Area, start: int) -> str:
@@ -250,7 +249,7 @@ def _label(area: Area, start: int) -> str:
     doc = area.doc
     if start - 1 not in area.distance or len(text := doc.text_nodes[start - 1].text) > _LONGEST_LABEL:
         return ""
-    if prices.without_currency(text) != text or _TO.fullmatch(text):
+    if without_signs(text) != text or TO.is_all_of(text):
         return ""
     shared = doc.nodes[doc.around(doc.text_nodes[start].node, start - 1)]
     is_term = not doc.tags(doc.text_nodes[start - 1].node, 2).isdisjoint(("dt", "th"))
@@ -267,6 +266,6 @@ def _sequel(area: Area, end: int) -> str:
         return ""
     text = texts[end].text[:_LONGEST]
     is_sentence = text[:1].isupper() and len(text.split()) > 2  # "Shipping calculated at checkout"
-    if is_sentence and not price_words.WITHOUT_TAX.search(text):
+    if is_sentence and not WITHOUT_TAX.search(text):
         return ""
     return "" if any(each.sign for each in find_money(text)) else text[:_LONGEST_LABEL]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from melva_core.document.text import collapse
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve, session_names, suspected_ids, without_session
 from melva_core.extract.images import image_reference, is_icon_sized
 from melva_core.extract.lists.cards.card_tree import CardTree
 from melva_core.extract.lists.cards.pieces import Found, Piece
-from melva_core.extract.prices import amount_of
-from melva_core.extract.ratings import drawn_rating, names_rating
+from melva_core.values.prices import first_amount
+from melva_core.values.ratings import drawn_rating, names_rating
+from melva_core.values.words import collapse
 
 _NO_PAGES = ("javascript:", "data:", "about:")
 _TELLING = frozenset({"aria-label", "title", "alt", "content", "style", "data-rating"})
@@ -23,7 +23,7 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
     found = [*_links(tree, marked), *_images(tree, marked), *_unwritten_dates(tree, marked)]
     if tree.doc.noscripts and not any(piece.kind == "image" for _, piece in found):
         found += _images(tree, [at for at in tree.places if at in tree.doc.noscripts])
-    if not any(each.piece.kind == "rating" and amount_of(each.piece.text) is not None for each in texts):
+    if not any(each.piece.kind == "rating" and first_amount(each.piece.text) is not None for each in texts):
         found += _rating(tree, marked)
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
         found += _names(tree, marked)
@@ -85,7 +85,7 @@ def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
         return []
     # Stars that each have a label or a number are a form to vote with, or say nothing one by one.
     is_one = len({nodes[at].parent for at in drawn}) == len(drawn) <= _MOST_RATING_COPIES
-    if is_one and len(set(map(amount_of, drawn.values()))) == 1:
+    if is_one and len(set(map(first_amount, drawn.values()))) == 1:
         return [(min(drawn), Piece("@rating", drawn[min(drawn)], "rating"))]
     return []
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
-from melva_core.extract.dates import is_bare_date
 from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_within
 from melva_core.extract.lists.groups.find import Card
-from melva_core.extract.prices import is_bare_price, is_figure, is_price_part, joined_price
 from melva_core.limits import MAX_CARD_ELEMENTS
+from melva_core.values.date_mentions import is_bare_date
+from melva_core.values.numbers import is_figure
+from melva_core.values.prices import is_bare_price, is_price_part, joined_price
 
 _DIVIDERS = frozenset("|·•")
 _DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})

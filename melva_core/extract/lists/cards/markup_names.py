@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from melva_core.document.text import words
+from melva_core.values.words import words
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from statistics import fmean
 
-from melva_core.extract.dates import is_date
 from melva_core.extract.lists.cards.card_tree import CardTree
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Found, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, parse_slot
+from melva_core.values.date_mentions import is_date
 
 PROSE_CHARS = 60  # The mean length from which texts are sentences.
 _REGULAR = 0.7  # The share of cards from which a part is a field of the template.

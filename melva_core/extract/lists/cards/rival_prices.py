@@ -3,31 +3,29 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.extract.price_words import is_wordy, role_of
-from melva_core.extract.prices import Standing, amount_of, words_beside
+from melva_core.values.price_roles import Role, is_wordy, role_of
+from melva_core.values.prices import first_amount, words_beside
 
 _LONGEST = 30  # Characters of a text that says what the amount beside it is.
 
 
-def rival_standings(
-    tree: CardTree, runs: Sequence[Run], standings: Mapping[int, Standing]
-) -> dict[int, Standing]:
+def rival_roles(tree: CardTree, runs: Sequence[Run], roles: Mapping[int, Role]) -> dict[int, Role]:
     """The amounts that give way to a plain price, by their positions: postage, a rate, a former price.
 
     Where no amount is plain, none gives way: a rent by the month, or a price by weight, is then the price.
     """
-    rivals = [n for n, standing in standings.items() if standing not in ("aside", "struck", "old")]
+    rivals = [n for n, role in roles.items() if role not in ("other", "struck", "old")]
     if len(rivals) < 2:
         return {}
-    beside = {n: _words_around(tree, runs, n, standings) for n in rivals}
-    roles = {n: role_of(*said) for n, said in beside.items() if any(said)}
-    found: dict[int, Standing] = {n: "aside" for n, role in roles.items() if role in ("other", "net")}
-    old = [n for n, role in roles.items() if role == "old"]
+    beside = {n: _words_around(tree, runs, n, roles) for n in rivals}
+    worded = {n: role_of(*said) for n, said in beside.items() if any(said)}
+    found: dict[int, Role] = {n: "other" for n, role in worded.items() if role in ("other", "net")}
+    old = [n for n, role in worded.items() if role == "old"]
     plain = [n for n in rivals if n not in found and n not in old and not is_wordy(*beside[n])]
     if not plain:
         return {}
-    least = min(amount_of(runs[n].text) or 0.0 for n in plain)
-    found.update((n, "old" if (amount_of(runs[n].text) or 0.0) > least else "aside") for n in old)
+    least = min(first_amount(runs[n].text) or 0 for n in plain)
+    found.update((n, "old" if (first_amount(runs[n].text) or 0) > least else "other") for n in old)
     return found
 
 

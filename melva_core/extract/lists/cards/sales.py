@@ -1,34 +1,30 @@
 """Decides which of a card's prices a buyer pays now, and which was the price before."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from itertools import permutations
 
-from melva_core.document.text import words
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
-from melva_core.extract.prices import (
-    Standing,
-    amount_of,
-    currency_of,
-    is_figure,
-    names_price,
-    standing_of,
-    words_beside,
-)
+from melva_core.values.currencies import first_sign
+from melva_core.values.numbers import is_figure
+from melva_core.values.price_roles import Role, names_price, role_named
+from melva_core.values.prices import first_amount, words_beside
+from melva_core.values.words import words
 
 _LONGEST_LABEL = 30
 _NEAR = 3  # Pieces from one price of a sale to the other.
-_SALES = (("sale", "regular"), ("sale", ""), ("", "regular"))
+_SALES = (("current", "regular"), ("current", "plain"), ("plain", "regular"))
 
 
-def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
+def role_in(tree: CardTree, run: Run, before: Piece | None) -> Role:
     """What the markup says of a price, or else the words beside it."""
     if run.struck:
         return "struck"
     nodes = tree.doc.nodes
-    if run.text.startswith(("-", "−", "+")) or standing_of(words(run.text)) == "aside":
-        return "aside"
-    found = [standing_of(words(run.text))]
+    if run.text.startswith(("-", "−", "+")) or role_named(words(run.text)) == "other":
+        return "other"
+    found = [role_named(words(run.text))]
     for at in tree.lineage(tree.doc.text_nodes[run.start].node):
         node = nodes[at]
         held = tree.doc.text_nodes[node.start : node.end]
@@ -38,46 +34,46 @@ def standing_in(tree: CardTree, run: Run, before: Piece | None) -> Standing:
         ):
             break
         names = " ".join(node.attributes.get(key, "") for key in ("class", "data-testid", "data-price-type"))
-        found.append("sale" if node.tag == "ins" else standing_of(words(names)))
+        found.append("current" if node.tag == "ins" else role_named(words(names)))
     if (
         before
         and before.kind == "text"
         and len(before.text) <= _LONGEST_LABEL
         and (before.wording or is_price_label(before.text))
     ):
-        found.append(standing_of(words(before.text)))
+        found.append(role_named(words(before.text)))
     if "old" in found:
         return "old"
-    return next(filter(None, found), "")
+    return next((role for role in found if role != "plain"), "plain")
 
 
 def is_price_label(text: str) -> bool:
     """Whether a label says no more than that a price follows, or which of a sale's two it is."""
     said = words(text)
-    is_plain = all(names_price([word]) or standing_of([word]) not in ("", "aside") for word in said)
-    return is_plain and (names_price(said) or standing_of(said) == "old" or said == ("now",))
+    is_plain = all(names_price([word]) or role_named([word]) not in ("plain", "other") for word in said)
+    return is_plain and (names_price(said) or role_named(said) == "old" or said == ("now",))
 
 
-def with_sale(pieces: Sequence[Piece], standings: Mapping[int, Standing]) -> list[Piece | None]:
+def with_sale(pieces: Sequence[Piece], roles: Mapping[int, Role]) -> list[Piece | None]:
     """Puts a sale's two prices in their own slots. A copy of either, as for screen readers, becomes None.
 
-    `standings` has the positions of the prices among the pieces.
+    `roles` has the positions of the prices among the pieces.
     """
-    amounts = {n: amount_of(pieces[n].text) or 0.0 for n, each in standings.items() if each != "aside"}
+    amounts = {n: first_amount(pieces[n].text) or Decimal(0) for n, each in roles.items() if each != "other"}
     ranked = sorted(amounts, key=lambda n: (pieces[n].wording, is_figure(pieces[n].text), n))
-    old = [n for n in ranked if standings[n] in ("struck", "old")]
+    old = [n for n in ranked if roles[n] in ("struck", "old")]
     current = [n for n in ranked if n not in old]
     found: list[Piece | None] = list(pieces)
-    if pair := _sale(pieces, old, current, amounts, standings):
+    if pair := _sale(pieces, old, current, amounts, roles):
         now, was = pair
         for n, amount in amounts.items():
             if amount in (amounts[now], amounts[was]):
                 found[n] = None
         found[now], found[was] = _moved(pieces[now], SALE_PRICE), _moved(pieces[was], OLD_PRICE)
-        old = [n for n in old if n != was and standings[n] == "struck"]
+        old = [n for n in old if n != was and roles[n] == "struck"]
     elif not current:
         # Alone, a price that is only named as the original one is what a buyer pays.
-        old = [n for n in old if standings[n] == "struck"]
+        old = [n for n in old if roles[n] == "struck"]
         if old and amounts[old[0]]:
             was = old.pop(0)
             found[was] = _moved(pieces[was], OLD_PRICE)
@@ -90,8 +86,8 @@ def _sale(
     pieces: Sequence[Piece],
     old: list[int],
     current: list[int],
-    amounts: Mapping[int, float],
-    standings: Mapping[int, Standing],
+    amounts: Mapping[int, Decimal],
+    roles: Mapping[int, Role],
 ) -> tuple[int, int] | None:
     """The positions of the price now and of the higher one before."""
     if old:
@@ -99,7 +95,7 @@ def _sale(
             n for n in current if amounts[n] < amounts[old[0]] and _share_currency(pieces[n], pieces[old[0]])
         ]
         return (
-            (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, standings[n] != "sale")), old[0])
+            (min(lower, key=lambda n: (abs(n - old[0]) > _NEAR, roles[n] != "current")), old[0])
             if lower
             else None
         )
@@ -107,7 +103,7 @@ def _sale(
         if (
             amounts[low] < amounts[high]
             and abs(low - high) <= _NEAR
-            and (standings[low], standings[high]) in _SALES
+            and (roles[low], roles[high]) in _SALES
             and _share_currency(pieces[low], pieces[high])
             and words_beside(pieces[high].text)[1] in words_beside(pieces[low].text)[1]  # Not "inc. VAT".
         ):
@@ -116,7 +112,7 @@ def _sale(
 
 
 def _share_currency(one: Piece, other: Piece) -> bool:
-    first, second = currency_of(one.text), currency_of(other.text)
+    first, second = first_sign(one.text), first_sign(other.text)
     return first in second or second in first
 
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from melva_core.document.text import words
 from melva_core.document.text_index import Node
 from melva_core.extract.class_names import stable_classes
 from melva_core.extract.lists.cards.markup_names import field_name, is_utility, word_set
+from melva_core.values.words import words
 
 HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
 _FORMATTING = word_set("b strong i em mark u font sup sub code abbr wbr nobr q big tt kbd bdi ins")

@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import chain
 from zlib import crc32
 
-from melva_core.document.text import collapse, words
-from melva_core.extract.dates import is_date, is_part_of_date, lasting_text
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.labels import (
@@ -19,26 +17,23 @@ from melva_core.extract.lists.cards.labels import (
     stated_label,
 )
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
-from melva_core.extract.lists.cards.rival_prices import rival_standings
-from melva_core.extract.lists.cards.sales import is_price_label, standing_in, with_sale
-from melva_core.extract.prices import (
-    Standing,
-    is_bare_price,
-    is_figure,
-    is_price,
-    names_price,
-    split_sale,
-    with_plain_cents,
-    without_label,
-    words_beside,
-)
-from melva_core.extract.ratings import is_rating
+from melva_core.extract.lists.cards.rival_prices import rival_roles
+from melva_core.extract.lists.cards.sales import is_price_label, role_in, with_sale
 from melva_core.extract.text_keys import inline_label
+from melva_core.values.date_mentions import is_date, is_part_of_date, lasting_text
+from melva_core.values.dates import unix_time
+from melva_core.values.money import with_plain_cents
+from melva_core.values.numbers import is_figure
+from melva_core.values.price_roles import Role, names_price
+from melva_core.values.prices import is_bare_price, is_price, split_sale, without_label, words_beside
+from melva_core.values.ratings import is_rating
+from melva_core.values.words import collapse, words
 
 _MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _DIVIDER = re.compile(r" [|·•] |｜")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
+_TIME_KEY = re.compile(r"data-[\w-]*(?:time|date|stamp|epoch|unix|ts)[\w-]*")
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
 _LONGEST_LINE = 200
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
@@ -48,7 +43,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
     beside = icons(tree)
     runs: list[Run] = []
     pieces: list[Piece] = []
-    standings: dict[int, Standing] = {}
+    roles: dict[int, Role] = {}
     for run in chain.from_iterable(map(_parted, tree.runs())):
         if not _MEANING.search(run.text):
             continue
@@ -62,8 +57,8 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
             text = piece.text[piece.cut :] if piece.label == label else piece.text
             piece = piece._replace(slot=f"{piece.slot}={label}", text=text, label="", cut=0)
         if piece.kind == "price":
-            standing = standings[len(pieces)] = standing_in(tree, run, pieces[-1] if pieces else None)
-            if standing == "aside":
+            role = roles[len(pieces)] = role_in(tree, run, pieces[-1] if pieces else None)
+            if role == "other":
                 piece = piece._replace(aside=True)
             elif not piece.label or is_price_label(piece.label):
                 # "Price" and "Sale price" come and go with a sale, and must not make two fields of one.
@@ -72,13 +67,13 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
                 piece = piece._replace(text=without_label(piece.text[piece.cut :]), label="", cut=0)
         pieces.append(piece)
         runs.append(run)
-    for n, standing in rival_standings(tree, runs, standings).items():
-        standings[n] = standing
-        if standing == "aside":
+    for n, role in rival_roles(tree, runs, roles).items():
+        roles[n] = role
+        if role == "other":
             pieces[n] = pieces[n]._replace(aside=True)
         else:
             pieces[n] = pieces[n]._replace(cut=len(words_beside(pieces[n].text)[0]))
-    settled = with_sale(pieces, standings) if standings else pieces
+    settled = with_sale(pieces, roles) if roles else pieces
     return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
 
 
@@ -170,9 +165,12 @@ def _datetime(tree: CardTree, run: Run, kind: Kind) -> str | None:
             and (stated := node.attributes.get("datetime", "").strip())
             and node.tag != "ins"
         ):
-            return stated
+            return unix_time(stated) or stated
         if kind == "date" and _ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
             return title
+        stamps = (value for key, value in node.attributes.items() if _TIME_KEY.fullmatch(key))
+        if kind == "date" and (moment := next(filter(None, map(unix_time, stamps)), None)):
+            return moment
     return None
 
 

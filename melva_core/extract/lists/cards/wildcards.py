@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from melva_core.document.text import words
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces
+from melva_core.values.words import words
 
 Path = tuple[str, ...]  # Steps, from the card inwards.
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from melva_core.document.text import words
 from melva_core.extract.lists.cards.markup_names import field_name
 from melva_core.extract.lists.cards.pieces import ADDRESSES, Kind, Piece
 from melva_core.extract.lists.cards.slots import Slot, are_named_apart, parse_slot
 from melva_core.extract.lists.columns.rows import Column
-from melva_core.extract.prices import amount_of, is_free
+from melva_core.values.lexicon import any_of
+from melva_core.values.price_roles import is_free
+from melva_core.values.prices import first_amount
+from melva_core.values.words import words
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
@@ -21,11 +23,8 @@ _ACTION = re.compile(
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
 _INVITATION = re.compile(
-    r"(?:(?:add to|read|view|learn|see|show|buy|shop|apply|quick|click|choose|select) [a-z ]+|(?:\w+ ){0,2}by"
-    r"|(?:posted |published )?on|at|in|for|from|save|hide|close|share|compare|more|details"
-    r"|learn|apply|view|buy"
-    r"|advertisement|weiterlesen|mehr erfahren|lire la suite|en savoir plus|leer más|подробнее"
-    r"|.+ (?:warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyka|корзину)|カートに.+)\W*",
+    rf"(?:{any_of('card.invitation_verb')} [a-z ]+|(?:\w+ ){{0,2}}by|{any_of('card.invitation')}"
+    rf"|.+ {any_of('card.basket')}|(?=[^a-zа-я]){any_of('card.basket')}.+)\W*",
     re.I,
 )
 
@@ -119,7 +118,7 @@ class Field:
             prices = [other for other in others if other.kind == "price"]
             if all(
                 any(
-                    amount_of(cell[0].text) == amount_of(each.cells[n][0].text)
+                    first_amount(cell[0].text) == first_amount(each.cells[n][0].text)
                     for each in prices
                     if n in each.cells
                 )

@@ -9,8 +9,9 @@ from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.naming import is_made_up, numbered
 from melva_core.extract.lists.columns.rows import Column, Reader
-from melva_core.extract.prices import is_figure, without_currency
 from melva_core.extract.text_keys import bare_key, inline_label
+from melva_core.values.currencies import without_signs
+from melva_core.values.numbers import is_figure
 
 Example = tuple[str, str]  # A relation and a value.
 KnownRecord = Mapping[str, str | Sequence[str] | None]
@@ -110,7 +111,7 @@ def _keys(value: str | Sequence[str]) -> Keys:
 
 def _key(text: str) -> str:
     """Equal despite case, white space, punctuation, a currency and a label."""
-    return bare_key(without_currency(text.removeprefix(inline_label(text)) or text)) or text
+    return bare_key(without_signs(text.removeprefix(inline_label(text)) or text)) or text
 
 
 def _same_records(
@@ -245,7 +246,7 @@ def _spellings(piece: Piece) -> set[str]:
     if piece.kind in ADDRESSES:
         found.add("/" + piece.text.split("/", 3)[-1])  # As the markup has it.
     elif (
-        len(figures := [word for word in piece.text.split() if is_figure(without_currency(word))]) == 1
+        len(figures := [word for word in piece.text.split() if is_figure(without_signs(word))]) == 1
         and len(piece.text) < 30
     ):
         found.add(figures[0])

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count
 
-from melva_core.document.text import words
 from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.fields import Field
+from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
 RESERVED = word_set("title link image price old_price date rating")

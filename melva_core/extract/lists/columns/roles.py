@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from melva_core.document.text import words
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import Field
 from melva_core.extract.lists.columns.rows import Role
-from melva_core.extract.prices import standing_of
+from melva_core.values.price_roles import role_named
+from melva_core.values.words import words
 
 _TITLES = word_set("title headline heading subject titel titre titulo titolo")
 _NAMES = _TITLES | {"name"}
@@ -153,7 +153,7 @@ class Roles:
             + 2 * self._share(field)
             + 0.5 * ("price" in field.slot.words(3) | field.words)
             - 0.4 * field.pieces[0].wording
-            + 0.3 * (standing_of(field.words) == "sale")
+            + 0.3 * (role_named(field.words) == "current")
         )
 
     def _date(self, field: Field) -> float:

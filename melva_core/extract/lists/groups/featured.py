@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from melva_core.document.text import words
 from melva_core.document.urls import resolve
 from melva_core.extract.lists.groups.candidates import links_of
 from melva_core.extract.lists.groups.link_places import place_of_link
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
 from melva_core.extract.lists.groups.regions import Region
-from melva_core.extract.prices import mentions_money
+from melva_core.values.prices import mentions_money
+from melva_core.values.words import words
 
 _ADVERTS = frozenset({"ad", "advert", "advertisement", "sponsored", "anzeige", "werbung"})
 _SAMPLE = 8

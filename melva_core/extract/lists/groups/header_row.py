@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from melva_core.document.text import words
 from melva_core.extract.lists.groups.candidates import Candidate, links_of
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
+from melva_core.values.words import words
 
 _NAMES = frozenset({"head", "header", "heading", "headings", "thead", "th", "hd", "labels", "columnheader"})
 _LONGEST_LABEL = 40

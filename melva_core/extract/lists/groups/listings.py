@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from melva_core.document.text import words
 from melva_core.extract.lists.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
 from melva_core.extract.lists.groups.claims import Claims
 from melva_core.extract.lists.groups.header_row import is_data_table, split_header
 from melva_core.extract.lists.groups.members import settled_cards
 from melva_core.extract.lists.groups.outline import Card, Outline
 from melva_core.extract.lists.groups.regions import Region
-from melva_core.extract.prices import is_price_part, mentions_money, names_price
+from melva_core.values.price_roles import names_price
+from melva_core.values.prices import is_price_part, mentions_money
+from melva_core.values.words import words
 
 _MOST = 5
 _MOST_PRICE_TEXTS = 6

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from melva_core.document.text import words
+from melva_core.values.words import words
 
 
 class Region(IntEnum):

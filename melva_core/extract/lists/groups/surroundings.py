@@ -9,9 +9,9 @@ from itertools import accumulate, pairwise
 
 from melva_core.extract.lists.groups.outline import HEADINGS, Card, Outline
 from melva_core.extract.lists.groups.regions import Region
-from melva_core.extract.prices import mentions_money
+from melva_core.values.date_mentions import hints_at_time
+from melva_core.values.prices import mentions_money
 
-_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
 _ITEM_NAME = re.compile(
     r"(?:Product\w*|\w*Article|BlogPosting|Recipe|JobPosting|Movie|Book|Vehicle|Car)\.(?:name|headline|title)"
 )
@@ -37,7 +37,7 @@ def is_priced(text: str) -> bool:
 
 
 def is_dated(text: str) -> bool:
-    return len(text) < _PROSE and _DATE.search(text) is not None
+    return len(text) < _PROSE and hints_at_time(text)
 
 
 class Surroundings:

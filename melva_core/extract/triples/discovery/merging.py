@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from melva_core.document.text import words
 from melva_core.extract.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of
+from melva_core.values.words import words
 
 _PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
 _ENOUGH = 1.0

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.ratings import drawn_rating
 from melva_core.extract.text_keys import name_similarity
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.anchors import Anchor, grown
@@ -29,6 +28,7 @@ from melva_core.extract.triples.patterns.spans import (
     spans_in,
     text_at,
 )
+from melva_core.values.ratings import drawn_rating
 
 Proposal = tuple[Pattern, float]
 _LEVELS = 4

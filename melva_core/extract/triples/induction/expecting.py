@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
-from melva_core.extract import prices
 from melva_core.extract.triples.patterns.cards import in_card
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.items import items_of, subheadings
@@ -13,6 +11,10 @@ from melva_core.extract.triples.patterns.paths import lineage
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.spans import is_hidden, is_struck
+from melva_core.values.numbers import is_figure
+from melva_core.values.price_roles import names_price, role_named
+from melva_core.values.prices import is_price
+from melva_core.values.words import words
 
 Seen = Sequence[tuple[TextIndex, Found]]
 
@@ -39,7 +41,7 @@ def expectation_of(relation: str, seeded: Seen, found: Seen, no_listings: bool) 
         and not expected.shown
     ):
         return expected._replace(price="struck")
-    is_other = prices.standing_of(words(relation)) not in ("", "sale")  # Such as a list price, or postage.
+    is_other = role_named(words(relation)) not in ("plain", "current")  # Such as a list price, or postage.
     is_paid = not is_other and all(current_price(doc, each) == each for doc, each in seeded)
     return expected._replace(price="current") if is_paid else expected
 
@@ -53,7 +55,7 @@ def _names_subheading(seeded: Seen, found: Seen) -> bool:
 
 
 def _is_price(relation: str, text: str) -> bool:
-    return prices.is_price(text) or (prices.is_figure(text) and prices.names_price(words(relation)))
+    return is_price(text) or (is_figure(text) and names_price(words(relation)))
 
 
 def _is_link(doc: TextIndex, found: Found) -> bool:

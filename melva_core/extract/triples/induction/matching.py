@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from melva_core.document.text import collapse
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.extract.text_keys import bare_key, number_forms, value_key
 from melva_core.extract.triples.patterns.anchors import grown, neighbour
@@ -28,6 +27,7 @@ from melva_core.extract.triples.patterns.spans import (
     text_at,
     text_spans,
 )
+from melva_core.values.words import collapse
 
 _LINKS = ("href", "src", "data-src", "poster")
 _NOT_VALUES = frozenset(

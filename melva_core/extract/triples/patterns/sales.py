@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
-from melva_core.extract import prices
 from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span, is_struck, text_at
+from melva_core.values.numbers import is_figure
+from melva_core.values.price_roles import Role, role_named
+from melva_core.values.prices import first_amount, is_bare_price, is_price, split_sale, without_label
+from melva_core.values.words import words
 
 _MOST_TEXTS = 12  # In the element that holds the prices of one thing.
 _MOST_PARTS = 4  # Text nodes of one price.
@@ -18,7 +20,7 @@ _DIGIT = re.compile(r"\d")
 
 class _Price(NamedTuple):
     found: Found
-    standing: prices.Standing
+    role: Role
 
 
 def current_price(doc: TextIndex, found: Found) -> Found | None:
@@ -31,21 +33,19 @@ def current_price(doc: TextIndex, found: Found) -> Found | None:
     own = [each for each in near if each.found.span.start < span.end and span.start < each.found.span.end]
     if len(own) > 1 and found.text != text_at(doc, span):  # Delimiters have cut one of them out.
         own = [each for each in own if found.text in each.found.text] or own
-    shown = [each for each in own if each.standing != "struck"]
+    shown = [each for each in own if each.role != "struck"]
     is_over = all(is_struck(doc, at) for at in range(span.start, span.end))
     if len(shown) == 1:
-        is_reduced = any(each.standing == "sale" and _is_less(each, shown[0]) for each in near)
-        is_over = (shown[0].standing == "old" and len(near) > 1) or (
-            is_reduced and shown[0].standing != "sale"
-        )
+        is_reduced = any(each.role == "current" and _is_less(each, shown[0]) for each in near)
+        is_over = (shown[0].role == "old" and len(near) > 1) or (is_reduced and shown[0].role != "current")
         if not is_over:
-            is_clean = prices.is_price(found.text) if len(own) == 1 else prices.is_bare_price(found.text)
-            return found if is_clean or prices.is_figure(found.text) else shown[0].found
+            is_clean = is_price(found.text) if len(own) == 1 else is_bare_price(found.text)
+            return found if is_clean or is_figure(found.text) else shown[0].found
     elif not shown and not is_over:
         return found
-    paid = [each for each in near if each.standing not in ("struck", "old", "aside")]
-    for standings in (("sale",), ("",), ("regular",)):
-        if chosen := [each.found for each in paid if each.standing in standings]:
+    paid = [each for each in near if each.role not in ("struck", "old", "other")]
+    for roles in (("current",), ("plain",), ("regular",)):
+        if chosen := [each.found for each in paid if each.role in roles]:
             return chosen[0] if len({each.text for each in chosen}) == 1 else None if is_over else found
     return None if is_over else found
 
@@ -56,13 +56,13 @@ def price_on_sale(doc: TextIndex, holder: int) -> Found | None:
     if node.end - node.start > _MOST_TEXTS:
         return None
     near = _prices_in(doc, Span(ELEMENT, holder, node.start, node.end))
-    old = next((each for each in near if each.standing in ("struck", "old", "regular")), None)
+    old = next((each for each in near if each.role in ("struck", "old", "regular")), None)
     now = current_price(doc, old.found) if old else None
     return now if old and now != old.found else None
 
 
 def _is_less(one: _Price, other: _Price) -> bool:
-    return (prices.amount_of(one.found.text) or 0) < (prices.amount_of(other.found.text) or 0)
+    return (first_amount(one.found.text) or 0) < (first_amount(other.found.text) or 0)
 
 
 def _box(doc: TextIndex, span: Span) -> Span | None:
@@ -86,9 +86,9 @@ def _prices_in(doc: TextIndex, box: Span) -> Iterator[_Price]:
         text, struck = text_at(doc, span), is_struck(doc, at)
         if _DIGIT.search(text) and (struck or not doc.text_nodes[at].hidden):
             label = doc.text_nodes[at - 1].text if at > last else ""
-            for part in prices.split_sale(text) or ([text] if prices.is_price(text) else []):
-                standing = "struck" if struck else _standing(doc, span, box, part, label)
-                yield _Price(Found(prices.without_label(part), span), standing)
+            for part in split_sale(text) or ([text] if is_price(text) else []):
+                role = "struck" if struck else _role(doc, span, box, part, label)
+                yield _Price(Found(without_label(part), span), role)
                 last = span.end
         at = span.end
 
@@ -99,14 +99,14 @@ def _widest_price(doc: TextIndex, at: int, box: Span) -> Span:
     index = span.node
     while index >= box.node and (node := doc.nodes[index]).start == at and node.end <= at + _MOST_PARTS:
         is_even = len({each.hidden for each in doc.text_nodes[at : node.end]}) == 1
-        if is_even and node.end > span.end and prices.is_bare_price(doc.text(at, node.end)):
+        if is_even and node.end > span.end and is_bare_price(doc.text(at, node.end)):
             span = Span(ELEMENT, index, at, node.end)
         index = node.parent
     return span
 
 
-def _standing(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> prices.Standing:
+def _role(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> Role:
     """By its own words, else by its classes, else by the label before it."""
     classes = (doc.nodes[at].attributes.get("class", "") for at in doc.ancestors(span.node) if at > box.node)
     said = (text, *classes, label if len(label) <= _LONGEST_LABEL else "")
-    return next((standing for each in said if (standing := prices.standing_of(words(each)))), "")
+    return role_named(*map(words, said))

@@ -1,8 +1,8 @@
 """The values in the JSON that a page carries for its scripts, each with the keys that lead to it."""
 
 from melva_core.document.embedded_data import json_of_scripts
-from melva_core.document.text import collapse
 from melva_core.document.text_index import Datum, TextIndex, cached_per_page
+from melva_core.values.words import collapse
 
 
 @cached_per_page

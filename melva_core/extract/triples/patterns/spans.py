@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from melva_core.document.text import collapse
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.document.urls import resolve
 from melva_core.extract.images import image_reference
-from melva_core.extract.ratings import drawn_rating
 from melva_core.extract.text_keys import is_separator, trimmed
 from melva_core.extract.triples.patterns.script_data import script_data
+from melva_core.values.ratings import drawn_rating
+from melva_core.values.words import collapse
 
 ELEMENT = "element"  # All the text of an element.
 LINE = "line"  # Text up to a line break, over any inline elements.

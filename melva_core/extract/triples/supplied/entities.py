@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.items.kinds import ARTICLE
 from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.read import in_item_form
-from melva_core.extract.prices import amount_of
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.triples.model import Supply
 from melva_core.extract.triples.patterns.spans import ELEMENT, Span, xpath_of
+from melva_core.values.prices import first_amount
+from melva_core.values.words import words
 
 # Their values are not the page's words, so a pattern cannot be found again by them.
 REWORDED = frozenset({"type", "currency", "availability", "date"})
@@ -54,7 +54,7 @@ def _goes_with(price: str | None, value: Value) -> bool:
     """Where there is no sale or range, the pattern of an old or a high price may find the price itself."""
     if value.column not in ("old_price", "high_price"):
         return True
-    return 0 < (amount_of(price or "") or 0) < (amount_of(value.text or "") or 0)
+    return 0 < (first_amount(price or "") or 0) < (first_amount(value.text or "") or 0)
 
 
 def _least(item: Facts | None, supply: Supply) -> float:

@@ -8,9 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from melva_core.document.page import Page
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.items.days import find_days
 from melva_core.extract.items.products.heading import text_of
 from melva_core.extract.items.read import in_item_form, read_item
 from melva_core.extract.records import ListRecord
@@ -21,6 +19,8 @@ from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import Origin, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
+from melva_core.values.dates import find_days
+from melva_core.values.words import words
 
 _SEED_PAGES = 5  # For each relation.
 _MOST_RELATIONS = 16

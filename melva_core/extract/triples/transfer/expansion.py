@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from melva_core.document.text import words
 from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
@@ -22,6 +21,7 @@ from melva_core.extract.triples.transfer.fields import fields_of, recurring
 from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
 from melva_core.extract.triples.transfer.vetoes import are_listings
 from melva_core.extract.triples.transfer.weights import GAP_BAR, NETWORK
+from melva_core.values.words import words
 
 _MOST_TEMPLATES = 4
 _QUALIFIERS = frozenset(

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.text_keys import (
     bare_key,
@@ -25,6 +24,7 @@ from melva_core.extract.triples.subject import title_of
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
 from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import Shape, shape_of
+from melva_core.values.words import words
 
 Phrase = tuple[str, ...]
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text import words
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract import prices
 from melva_core.extract.text_keys import inline_label, label_key, value_key
 from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
 from melva_core.extract.triples.patterns.cards import in_card, is_listing
@@ -14,6 +12,8 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.spans import JSON, is_struck
 from melva_core.extract.triples.subject import main_heading
 from melva_core.extract.triples.transfer.fields import Field
+from melva_core.values.price_roles import Role, role_named
+from melva_core.values.words import words
 
 _PAGES = 5  # Enough to tell what kind of page a template makes, and where a field stands.
 
@@ -42,20 +42,20 @@ def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[Sit
     On the seeds' own site, so is an old price. Another site may show none but the list price.
     """
     is_own = any(site.site == sample.site for site, _ in known)
-    others = {"aside", "struck", "old"} if is_own else {"aside", "struck"}
-    if _standing(sample, field) not in others - {_standing(*each) for each in known}:
+    others = {"other", "struck", "old"} if is_own else {"other", "struck"}
+    if _role(sample, field) not in others - {_role(*each) for each in known}:
         return False
     page, (first, *_) = next(iter(field.found.items()))
     return current_price(sample.docs[page], first) in (None, first)  # Else it leads to the sale's price.
 
 
-def _standing(sample: SiteSample, field: Field) -> prices.Standing:
+def _role(sample: SiteSample, field: Field) -> Role:
     page, ((_, span), *_) = next(iter(field.found.items()))
     doc = sample.docs[page]
     if span.is_text and is_struck(doc, span.start):
         return "struck"
     classes = words(doc.nodes[span.node].attributes.get("class", ""))
-    return prices.standing_of(_wording(field)) or prices.standing_of(classes)
+    return role_named(_wording(field), classes)
 
 
 def has_rival_label(

@@ -34,9 +34,9 @@ def test_the_words_for_from_are_left_out(read, texts, language, currency):
         ["€9", "up to €12"],
         ["€9", "~€12"],
         ["€9", "Reduced from €12"],
-        ["€9", "from €12 a month"],
-        ["€9", "from €12 to €15"],
-        ["€9", "€12~€15"],
+        ["€9", "€12 excl. VAT"],
+        ["€9", "€12 per kg"],
+        ["€9", "€12 - $15"],
         ["€9", "from -€12"],
     ],
 )
