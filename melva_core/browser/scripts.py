@@ -1,6 +1,6 @@
 """The JavaScript that runs inside a page."""
 
-from melva_core.document.css.drawn_signs import SIGN
+from melva_core.document.css.drawn_signs import DRAWS, SIGN
 from melva_core.document.snapshot import FORMAT
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES
 
@@ -42,11 +42,11 @@ PROGRESS = """
 
 # Runs in a world of its own, where the page's changes to built-in objects do not show.
 _SNAPSHOT = r"""
-((format, sign, maxDepth, maxElements, maxBytes) => {
+((format, drawn, maxDepth, maxElements, maxBytes) => {
   const properties = [
     "display", "visibility", "vertical-align", "font-weight", "font-style", "font-size", "font-family",
     "text-decoration-line", "color", "background-color", "text-align",
-    "opacity", "clip", "clip-path", "text-indent",
+    "opacity", "clip", "clip-path", "text-indent", "position",
     "margin-left", "margin-right", "padding-left", "padding-right",
     "border-top-style", "border-right-style", "border-bottom-style", "border-left-style",
     "border-top-width", "border-right-width", "border-bottom-width", "border-left-width",
@@ -58,10 +58,15 @@ _SNAPSHOT = r"""
   const own = (node, name) => Reflect.get(Element.prototype, name, node);
   const isName = (name) => /^[a-z_][\w.-]{0,200}$/i.test(name);
   const isJson = (type) => /^\s*application\/([\w.-]+\+)?json\s*(;|$)/i.test(type);
-  // A pseudo-element's style is slow to get, and matters only before a figure.
-  const signOf = (element) =>
+  // A pseudo-element's style is slow to get, and matters only beside a figure.
+  const drawnBy = (element, pseudo) =>
     own(element, "childElementCount") < 3 && /^\s*\W?\s?\d/.test(own(element, "textContent"))
-      ? getComputedStyle(element, "::before").content : "";
+      ? getComputedStyle(element, pseudo).content.replace(/^(none|normal|"")$/, "") : "";
+  // The children as they are drawn: those of a shadow root, and in a slot those that are assigned to it.
+  const childrenOf = (element) => {
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    return assigned.length ? assigned : own(own(element, "shadowRoot") ?? element, "childNodes");
+  };
 
   const xml = [], indices = [], styles = new Map();
   const elements = globalThis.snapshotElements = [];
@@ -70,7 +75,10 @@ _SNAPSHOT = r"""
     if (indices.length >= maxElements) throw `the page has more than ${maxElements} elements`;
     const computed = getComputedStyle(element);
     const values = properties.map((name) => computed.getPropertyValue(name).toLowerCase());
-    const style = JSON.stringify([...values, signOf(element)]);
+    // Only an offset that puts it off the screen matters, and the others would make each style distinct.
+    const offset = Math.min(parseFloat(computed.left) || 0, parseFloat(computed.top) || 0);
+    const before = drawnBy(element, "::before"), after = drawnBy(element, "::after");
+    const style = JSON.stringify([...values, offset <= -999 ? "-999px" : "0", before, before + after]);
     if (!styles.has(style)) styles.set(style, styles.size);
     indices.push(styles.get(style));
     elements.push(element);
@@ -94,7 +102,7 @@ _SNAPSHOT = r"""
     const keepsText = tag === "script" ? isJson(attributes.get("type") ?? "") : tag !== "style";
     const isTextField = element instanceof HTMLTextAreaElement;
     if (isTextField) xml.push(escape(element.value));
-    for (let child = !isTextField && own(element, "firstChild"); child; child = own(child, "nextSibling")) {
+    for (const child of isTextField ? [] : childrenOf(element)) {
       if (child instanceof Element) write(child, depth + 1);
       else if (child instanceof Text && keepsText) xml.push(escape(child.data));
     }
@@ -105,10 +113,11 @@ _SNAPSHOT = r"""
   const text = xml.join("");
   if (text.length > maxBytes) throw `the rendered page is larger than ${maxBytes / 2 ** 20} MiB`;
   const distinct = [...styles.keys()].map((style) => JSON.parse(style));
-  return JSON.stringify({ format, properties: [...properties, sign], styles: distinct, indices, xml: text });
+  properties.push("left", ...drawn);
+  return JSON.stringify({ format, properties, styles: distinct, indices, xml: text });
 })
 """
-SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {SIGN!r}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
+SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {[SIGN, DRAWS]!r}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
 
 # These run in the snapshot's world. WATCH takes positions among the elements of the last snapshot.
 WATCH = """

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from typing import Literal, Self
 
@@ -194,6 +195,7 @@ class Crawler:
             content_language=head.headers.get("content-language"),
             next_link=_next(head),
             location=location + self._access.fragments.get(requested, ("",))[0],
+            served_at=datetime.now(UTC).replace(tzinfo=None),
         )
 
     def _lost_routes(self, url: str) -> tuple[str, str] | None:

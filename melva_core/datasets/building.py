@@ -242,6 +242,8 @@ def _parts(view: View, staged: Staged, n: int, kind: ColumnType) -> dict[str, st
         parts = {suffix: f"list_transform(c{n}, lambda item: {sql})" for suffix, sql in kind.columns("item")}
     else:
         parts = dict(kind.columns(own_text(n) if view.has_totals and kind.kind != "text" else f"c{n}"))
+    if n in staged.relative and kind.kind != "text":
+        parts["_written"] = f"written{n}"
     return parts | {"_link": f"links{n}[1]", "_links": f"links{n}"} if staged.links[n] else parts
 
 

@@ -67,6 +67,7 @@ class Comparison:
         self._identity, self._homes, self._locale = identity, homes, locale
         self._addresses = [n for n in identity.texts if self._holds_addresses(n)]
         self._wordy = set(identity.texts).intersection(identity.values).difference(self._addresses)
+        self._lasting_captions = {row.caption for row in lost} & {row.caption for row in won}
         self._noise: dict[int, set[Hashable]] = {}
         self._countdowns: set[int] = set()
 
@@ -140,15 +141,27 @@ class Comparison:
         identity, content = self._identity, _values_in(self._identity.values)
 
         def ageless(record: Record) -> Hashable:
-            return tuple(self._without_age(n, record.values[n]) for n in identity.values)
+            return tuple(self._without_age(n, record) for n in identity.values)
 
         for said in (content, ageless):
             yield lambda row, said=said: (row.values[URL], row.caption, said(row))  # type: ignore[misc]
             yield lambda row, said=said: (self._place(row), said(row))  # type: ignore[misc]
+        yield lambda row: (self._table(row), content(row))
 
-    def _without_age(self, n: int, text: str | None) -> Hashable:
+    def _without_age(self, n: int, row: Record) -> Hashable:
+        text = row.values[n]
+        if self._written(n, row):
+            return ("",)
         age = age_in(text, self._locale) if text and n in self._wordy else None
         return (age.rest,) if age and (age.is_past or n in self._countdowns) else text
+
+    def _written(self, n: int, row: Record) -> str | None:
+        """The relative date from which a typed value was worked out."""
+        return row.values[self._identity.written[n]] if n in self._identity.written else None
+
+    def _table(self, row: Record) -> Hashable:
+        """Its table's place on the page. A caption that came or went may only have been reworded."""
+        return row.values[URL], row.set_index, row.caption in self._lasting_captions and row.caption
 
     def _place(self, row: Record) -> Hashable:
         """What two rows must share to be one."""
@@ -160,7 +173,7 @@ class Comparison:
         if identity.is_of_cards:
             pairs, lost, won = _paired(lost, won, pair_unique, self._keys_of_cards(same))
         else:
-            pairs, lost, won = _paired(lost, won, pair_unique, self._keys_of_rows(lost, won))
+            pairs, lost, won = _paired(lost, won, pair_unique, self._keys_of_rows())
         if identity.link is None or not identity.names:
             return pairs
         # What is sold out often loses its link.
@@ -180,9 +193,8 @@ class Comparison:
             uses = Counter(map(key, (*staying, *same)))
             yield lambda row, key=key, uses=uses: _if_free(row, key(row), uses)  # type: ignore[misc]
 
-    def _keys_of_rows(self, lost: list[Record], won: list[Record]) -> Iterator[Key]:
+    def _keys_of_rows(self) -> Iterator[Key]:
         columns = self._identity.key
-        lasting = {row.caption for row in lost} & {row.caption for row in won}
 
         def keyed(place: Key, *, across: bool = False) -> Key:
             def key(row: Record) -> Hashable:
@@ -192,17 +204,20 @@ class Comparison:
             return key
 
         yield keyed(lambda row: (row.values[URL], row.caption))
-        # A caption that came or went may only have been reworded.
-        yield keyed(lambda row: (row.values[URL], row.set_index, row.caption in lasting and row.caption))
+        yield keyed(self._table)
         yield keyed(self._place, across=True)
 
     def _succession(self, before: Record | None, after: Record) -> Succession:
         if before is None:
             return Succession(None, after)
-        differing = (n for n in self._identity.values if self._differ(n, before.values[n], after.values[n]))
+        differing = (n for n in self._identity.values if self._differ(n, before, after))
         return Succession(before, after, frozenset(differing))
 
-    def _differ(self, n: int, old: str | None, new: str | None) -> bool:
+    def _differ(self, n: int, before: Record, after: Record) -> bool:
+        old, new = before.values[n], after.values[n]
+        if new and old != new and (written := self._written(n, before)):
+            new = self._written(n, after) or new
+            return written != new and not has_only_aged(written, new, self._locale)
         if old == new or n not in self._wordy or old is None or new is None:
             return old != new
         is_countdown = n in self._countdowns and has_counted_down(old, new, self._locale)

@@ -98,6 +98,7 @@ class FieldTypes:
                 settings=settings,
                 normalised=normalised,
                 labels=labels,
+                naming=[0] if self._view.has_totals else [],
             )
 
         types = decide("staged", self._language)

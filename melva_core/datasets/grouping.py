@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
 from melva_core.store.history import SHAPE
+from melva_core.values.date_mentions import hints_at_time
 from melva_core.values.scale_lines import closing_scale
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
@@ -48,6 +49,11 @@ class Shape:
     def named(self) -> list[str]:
         """The labels that the page wrote."""
         return [label for label in self.labels if not _UNNAMED.fullmatch(label)]
+
+    @property
+    def is_by_period(self) -> bool:
+        """Whether its labels are all years or dates, which say nothing of what it is about."""
+        return self.layout == "matrix" and all(map(hints_at_time, self.named))
 
 
 def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
@@ -150,6 +156,11 @@ class TableGroup:
         like = sum(not title or 2 * len(title & words) > min(len(title), len(words)) for title in titles)
         return bool(titles) and 2 * like <= len(titles)
 
+    def has_title_of(self, shape: Shape) -> bool:
+        """Whether one of its tables has that caption, or has gone and so may only have been reworded."""
+        title = _title_words(shape.caption)
+        return any(not each.tables or _title_words(each.caption) == title for each in self.shapes)
+
     @property
     def caption(self) -> str:
         """The caption that most of its tables have, if it has words."""
@@ -219,7 +230,9 @@ def group(
         if view_id is None:
             near = (dataset for key in sorted(keys) for dataset in by_key[shape.layout, key])
             candidates = list(dict.fromkeys(near))
-            if shape.named and not shape.template and alike[keys] < usual:
+            if shape.named and shape.is_by_period and not usual <= alike[keys] <= pages:
+                candidates = [each for each in candidates if each.has_title_of(shape)]
+            elif shape.named and not shape.template and alike[keys] < usual:
                 candidates = [each for each in candidates if not each.has_other_subject(shape, keys)]
             dataset = _most_similar(candidates, shape, keys)
         else:

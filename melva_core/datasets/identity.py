@@ -1,7 +1,7 @@
 """Finds what tells the rows of a view apart: the key of its contract, a link, or a unique column."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from babel import Locale
@@ -14,6 +14,7 @@ from melva_core.values.ages import age_in
 
 _KEY_COLUMNS = 4  # A key stands at the left.
 _NAMING = ("text", "date", "timestamp")
+_NO_VALUES = ("_link", "_links", "_written")
 
 
 class Identity(NamedTuple):
@@ -22,6 +23,7 @@ class Identity(NamedTuple):
     values: tuple[int, ...]  # Those in which a difference is a change.
     texts: tuple[int, ...]  # Those that have no other type, links and `url` among them.
     names: tuple[int, ...]  # Those that can name a row, best first.
+    written: Mapping[int, int]  # For each with relative dates, the column that has them as written.
     key: tuple[int, ...] | None = None  # With no columns, a table has one row. With None, there is no key.
     link: int | None = None  # That of each row's own page, if it identifies the row.
     spans_pages: bool = False  # A row is the same row on any page.
@@ -56,10 +58,17 @@ def find_identity(
     own = {column.name: n for n, column in enumerate(columns) if column.field is None}
     subject = (own["subject"],) if view.kind == "entities" else ()
     # A link that changes under the same text is kept up to date, but is no change.
-    values = (*subject, *(n for n, c in enumerate(columns) if c.field is not None and not c.is_link))
+    values = (
+        *subject,
+        *(n for n, c in enumerate(columns) if c.field is not None and c.suffix not in _NO_VALUES),
+    )
     texts = tuple(n for n, c in enumerate(columns) if c.kind == "text" and (c.is_link or not c.suffix))
-    names = _names(connection, view, columns, locale)
-    identity = Identity(values, texts, subject or names, is_row_per_page=view.layout in (None, "vertical"))
+    main = {column.field: n for n, column in enumerate(columns) if column.is_main}
+    written = {main[column.field]: n for n, column in enumerate(columns) if column.suffix == "_written"}
+    names = tuple(n for n in _names(connection, view, columns, locale) if n not in written)
+    identity = Identity(
+        values, texts, subject or names, written, is_row_per_page=view.layout in (None, "vertical")
+    )
     stated = {field.key for field in fields if field.terms.key}
     if stated:
         key = tuple(n for n, column in enumerate(columns) if column.is_main and column.field in stated)

@@ -1,6 +1,7 @@
 """Lays out a view's texts in the temporary table `staged`, with a column `cN` for its Nth field.
 
 `linksN` has that field's links, and `datetimeN` the `datetime` of its `time` element, if any row has one.
+`writtenN` has its text where that is a relative date, if any is.
 `members` has a row for each table, card or page that they are from.
 """
 
@@ -11,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import View
 from melva_core.datasets.fields import ROW_LABEL, Field
+from melva_core.extract.records import WORKED_OUT
 
 # What a view needs of a stored value.
 _FIELD = (
@@ -26,6 +28,7 @@ class Staged:
     fields: Sequence[Field]
     links: tuple[int, ...]  # For each field, the most links that one row has.
     timed: tuple[int, ...] = ()  # The fields with a `datetime`.
+    relative: tuple[int, ...] = ()  # Those with one that was worked out.
     lists: frozenset[int] = frozenset()  # The fields that are lists.
     crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
 
@@ -90,7 +93,7 @@ def stage_tables(connection: DuckDBPyConnection, rows: str, fields: Sequence[Fie
                       AND m.caption IS NOT DISTINCT FROM r.caption)""",
         {"labels": labels},
     )
-    return Staged(fields, tuple(links), tuple(timed))
+    return Staged(fields, tuple(links), tuple(timed), _note_written(connection, timed))
 
 
 def relations_of(connection: DuckDBPyConnection, rows: str) -> dict[str, bool]:
@@ -165,7 +168,8 @@ def stage_records(
             JOIN members USING (row_id)""",
         by_label,
     )
-    return Staged(fields, tuple(links), tuple(timed), frozenset(lists), tuple(crowded))
+    relative = _note_written(connection, timed)
+    return Staged(fields, tuple(links), tuple(timed), relative, frozenset(lists), tuple(crowded))
 
 
 def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Sequence[str]) -> None:
@@ -177,6 +181,20 @@ def blank_missing(connection: DuckDBPyConnection, staged: Staged, everywhere: Se
             if n in staged.lists:
                 kept = f"nullif([text FOR text IN c{n} IF NOT list_contains({lowered}, lower(text))], [])"
             connection.execute(f"UPDATE staged SET c{n} = {kept}", [words])
+
+
+def _note_written(connection: DuckDBPyConnection, timed: Sequence[int]) -> tuple[int, ...]:
+    """Adds `writtenN` for the fields that have relative dates, and returns those."""
+    relative = []
+    for n in timed:
+        is_relative = f"starts_with(datetime{n}, '{WORKED_OUT}')"
+        if connection.execute(f"FROM staged WHERE {is_relative} LIMIT 1").fetchall():
+            relative.append(n)
+            connection.execute(
+                f"""ALTER TABLE staged ADD COLUMN written{n} VARCHAR;
+                    UPDATE staged SET written{n} = c{n}, datetime{n} = datetime{n}[2:] WHERE {is_relative}"""
+            )
+    return tuple(relative)
 
 
 def _extras(connection: DuckDBPyConnection, rows: str) -> tuple[dict[str, int], set[str]]:

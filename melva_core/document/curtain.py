@@ -28,4 +28,5 @@ def uncovered(document: Document, declared: Callable[[Element], Declarations]) -
         root,
         lambda each: declared(each) + (_SHOWN if each is wrapper else ()),
         lacks_sheet=True,
+        served_at=document.served_at,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import cached_property
 
 from melva_core.document.css.compute import Inherited, compute
@@ -27,8 +28,10 @@ class Document:
         declared: Callable[[Element], Declarations],
         *,
         lacks_sheet: bool = False,
+        served_at: datetime | None = None,
     ) -> None:
         self.url = url
+        self.served_at = served_at
         self.root = root
         self.base_url = base_address(url, root)
         self.language = _language(root)
@@ -49,7 +52,7 @@ class Document:
 
     @cached_property
     def json_ld_nodes(self) -> list[tuple[Node, Element]]:
-        return read_nodes(self.root)
+        return read_nodes(self.root, self.base_url, self.language)
 
     @cached_property
     def json_ld(self) -> list[JsonLdValue]:

@@ -6,12 +6,13 @@ from itertools import islice
 
 from melva_core.document.tree import Element
 
-ICON_TAGS = frozenset({"i", "span", "input"})
-PICTURE_TAGS = ICON_TAGS | {"img", "svg"}
+ICON_TAGS = frozenset({"i", "span", "input", "svg", "ion-icon", "iconify-icon", "mat-icon"})
+PICTURE_TAGS = ICON_TAGS | {"img"}
 _CELL_TAGS = ("td", "th", "dd")
 _CELL_ROLES = ("cell", "gridcell", "rowheader", "columnheader")
 _ICON = re.compile(
-    r"(?:^|\s)(?:fa|bi|mdi|ti|icon|glyphicon)-(?:circle-|square-)?(\w+)(?:-(?:circle|square|lg|fill))*(?!\S)"
+    r"(?:^|[\s#])(?:fa|bi|mdi|ti|ph|ri|lucide|feather|\w*icon)[-:](?:circle-|square-)?(\w+)"
+    r"(?:-(?:circle|square|lg|fill|line|outline))*(?!\S)"
 )
 _SIGNS = dict.fromkeys(("check", "checkmark", "check_circle", "done", "tick", "ok", "yes"), "✓")
 _SIGNS |= dict.fromkeys(("times", "xmark", "x", "cross", "close", "no"), "✗")
@@ -21,6 +22,7 @@ _DRAWN = frozenset("-−–+▲▼↑↓")
 _UNSIGNED = re.compile(r"\s*[$€£¥]?\s?\d[\d\s.,'’]{0,24}[%$€£¥]?\s*")
 _MOST_TEXTS = 12  # In a cell with one figure, blank ones included.
 _VALUE_TYPES = frozenset({"text", "number", "date", "time", "datetime-local", "email", "tel", "url"})
+_NAMING = ("data-icon", "data-feather", "data-lucide", "icon", "name")
 _BOXES = ("checkbox", "radio")
 
 
@@ -35,9 +37,8 @@ def icon_text(element: Element) -> str:
         if kind in _BOXES:
             return "✗" if element.get("checked") is None else "✓"
         return element.get("value", "") if kind in _VALUE_TYPES else ""
-    if element.tag not in ICON_TAGS or len(element):
-        return ""
-    return element.get("aria-label") or element.get("title") or _sign(element)
+    name = element.get("aria-label") or element.get("title") or _sign(element)
+    return name if name and element.tag in ICON_TAGS and not _holds_text(element) else ""
 
 
 def is_part_of_value(element: Element) -> bool:
@@ -82,9 +83,23 @@ def sign_before_figure(icon: Element) -> str:
 
 def _sign(icon: Element) -> str:
     classes = icon.get("class", "")
-    if "material-" in classes:  # These fonts draw the icon that the element's text names.
+    if (
+        "material-" in classes or icon.tag == "mat-icon"
+    ):  # These fonts draw the icon that the element's text names.
         return _SIGNS.get((icon.text or "").strip(), "")
+    if icon.tag == "svg":
+        classes += "".join(
+            f" icon-{text.rpartition('#')[2].removeprefix('icon-')}"
+            for use in icon.iter("use")
+            for text in use.values()
+        )
+    if icon.tag != "span" and (name := next(filter(None, map(icon.get, _NAMING)), None)):
+        classes += f" icon-{name.rpartition(':')[2]}"
     return _sign_of_classes(classes)
+
+
+def _holds_text(element: Element) -> bool:
+    return len(element) > 0 and any(text.strip() for text in element.itertext())
 
 
 @lru_cache(maxsize=4096)

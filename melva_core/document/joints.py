@@ -52,11 +52,9 @@ def size_joint(before: str, after: str, tail: str, was: float, now: float, note_
     return gap_joint(before, after, APART) if was < _SMALL * now else ""
 
 
-def class_joint(before: str, after: str, first: Element, second: Element) -> str:
-    """What sets digits of different classes apart, since a missing sheet may hide or box one of them."""
-    if before[-1].isdigit() and after[0].isdigit() and first.get("class") != second.get("class"):
-        return gap_joint(before, after, APART)
-    return ""
+def box_joint(before: str, after: str) -> str:
+    """What sets digits apart where only a box's edge may stand between them."""
+    return gap_joint(before, after, APART) if before[-1:].isdigit() and after[0].isdigit() else ""
 
 
 def math_joint(element: Element, before: str) -> str:

@@ -2,6 +2,7 @@
 
 from melva_core import limits
 from melva_core.document.structured_data import Node, Shown, Value, term
+from melva_core.document.text_index import Node as Element
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve
 from melva_core.values.words import collapse
@@ -26,6 +27,8 @@ def read_microdata(doc: TextIndex) -> list[Node]:
     """
     nodes = doc.nodes
     marked = [at for at, node in enumerate(nodes) if not _MARKS.isdisjoint(node.attributes)]
+    if any("typeof" in nodes[at].attributes for at in marked):
+        marked = sorted({*marked, *(at for at, node in enumerate(nodes) if _relation(node))})
     return _Reader(doc, marked).read() if marked else []
 
 
@@ -43,7 +46,7 @@ class _Reader:
             if self._steps > limits.MAX_MICRODATA_STEPS:
                 break
             attributes, item = self._doc.nodes[at].attributes, self._items.get(at)
-            names = attributes.get("itemprop") or _rdfa_names(attributes)
+            names = attributes.get("itemprop") or self._rdfa_names(at)
             owners = self._owners(at) if names else []
             if item and not owners:
                 tops.append(item)
@@ -54,6 +57,16 @@ class _Reader:
                     for owner in owners:
                         owner.properties.setdefault(name, []).append(value)
         return [*tops, loose] if loose.properties else tops
+
+    def _rdfa_names(self, at: int) -> str:
+        """Those of schema.org. A `rel` with no address of its own leads to the items just within it."""
+        node = self._doc.nodes[at]
+        names = node.attributes.get("property", "")
+        if at in self._items or _address(node):
+            names += f" {_relation(node)}"
+        if at in self._items and not names.strip() and node.parent not in self._items and node.parent >= 0:
+            names = _relation(self._doc.nodes[node.parent])
+        return " ".join(name for name in names.split() if ":" not in name or "schema" in name)
 
     def _find_referrers(self) -> dict[int, list[Node]]:
         """For each element that an `itemref` names, the items that name it."""
@@ -81,6 +94,8 @@ class _Reader:
         doc, node = self._doc, self._doc.nodes[at]
         attributes, has_text = node.attributes, node.start < node.end
         text = collapse(attributes.get("content") or attributes.get(_VALUES.get(node.tag, "datetime"), ""))
+        if not text and (resource := attributes.get("resource")):
+            return resolve(doc.base, resource)
         if not text and node.tag in _ADDRESSES and not (has_text and name in _TEXTS):
             address = attributes.get(_ADDRESSES[node.tag], "").strip()
             if address or not has_text:
@@ -102,7 +117,12 @@ def _item(doc: TextIndex, at: int) -> Node | None:
     return Node(identifier, tuple((types or "").split()), {}, "microdata", at)
 
 
-def _rdfa_names(attributes: dict[str, str]) -> str:
-    """Those of schema.org. OpenGraph and others use the same attribute."""
-    names = attributes.get("property", "").split()
-    return " ".join(name for name in names if ":" not in name or "schema" in name)
+def _address(element: Element) -> str | None:
+    return element.attributes.get("resource") or element.attributes.get("href")
+
+
+def _relation(element: Element) -> str:
+    """Its `rel`, unless that is one of HTML's own, such as `nofollow`."""
+    names = element.attributes.get("rel", "")
+    is_link = element.tag in ("a", "area", "link", "form") and "typeof" not in element.attributes
+    return names if names and (not is_link or "schema" in f"{names} {_address(element)}") else ""

@@ -35,10 +35,12 @@ _OF_WORK = {
     "dateModified": "",
 }
 _OFFER = {
-    "price": "product:sale_price:amount product:price:amount og:price:amount og:product:price:amount",
+    "price": "product:price:amount og:price:amount og:product:price:amount",
     "priceCurrency": "product:price:currency og:price:currency og:product:price:currency",
-    "availability": "product:availability og:availability",
+    "availability": "product:availability og:availability og:product:availability",
+    "sku": "product:retailer_item_id og:retailer_item_id product:sku og:sku",
 }
+_SALE = {"price": "product:sale_price:amount og:sale_price:amount og:product:sale_price:amount"}
 
 
 @cached_per_page
@@ -52,7 +54,15 @@ def read_opengraph(doc: TextIndex) -> Node:
             tags.setdefault(name.strip().lower(), []).append(content)
     types = tuple(map(str.lower, tags.get("og:type") or (["article"] if "citation_title" in tags else [])))
     properties = _stated(_PROPERTIES if _WORKS.isdisjoint(types) else _PROPERTIES | _OF_WORK, tags)
-    if offer := _stated(_OFFER, tags):
+    offer, sale = _stated(_OFFER, tags), _stated(_SALE, tags)
+    # A sale with dates may be over, and then the shown price decides. A price of 0 stands for no sale.
+    if (
+        sale
+        and str(sale["price"][0]).strip("0.,")
+        and not ("price" in offer and "product:sale_price_dates:end" in tags)
+    ):
+        offer |= sale
+    if offer:
         properties["offers"] = [Node(None, ("Offer",), offer, "opengraph")]
     return Node(None, types, properties, "opengraph")
 

@@ -1,6 +1,7 @@
 """A page as it was fetched or read, and the one place where it is parsed."""
 
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
@@ -32,6 +33,7 @@ class Page:
     content_language: str | None = None  # The HTTP header, where there was one.
     next_link: str | None = None  # The next page that its Link header names.
     location: str | None = None  # Of a live page, as a browser shows it: with its session id and fragment.
+    served_at: datetime | None = None  # In UTC. Unknown for a saved file.
 
     @property
     def html(self) -> str:
@@ -58,7 +60,7 @@ class Page:
         """The styled page, built from the snapshot if it was rendered."""
         if self.snapshot is not None:
             root, declared = read_snapshot(self.snapshot)
-            return Document(self.url, root, declared.__getitem__)
+            return Document(self.url, root, declared.__getitem__, served_at=self.served_at)
         return self._styled(self.tree)
 
     @property
@@ -73,7 +75,9 @@ class Page:
     def _styled(self, tree: Tree) -> Document:
         sheets = self._sheets_of(tree)
         declarations = Cascade(tree, sheets.sheets).declarations
-        document = Document(self.url, tree.root, declarations, lacks_sheet=bool(sheets.missing))
+        document = Document(
+            self.url, tree.root, declarations, lacks_sheet=bool(sheets.missing), served_at=self.served_at
+        )
         return uncovered(document, declarations) if sheets.missing else document
 
     def sheets(self) -> PageSheets:

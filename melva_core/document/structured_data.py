@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from melva_core import limits
 from melva_core.document.tree import Element
+from melva_core.document.urls import resolve
 from melva_core.values.words import collapse
 
 _LONGEST_PATH = 4  # In properties.
@@ -20,6 +21,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}},])", re.S)
 _BAD_ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
+_SCHEMA = re.compile(r"(?:schema:|https?://(?:www\.)?schema\.org/)(?=\w)")
 _OPENING = re.compile(r"[\s,;]*+(?=[\[{])")
 
 Syntax = Literal["json-ld", "microdata", "opengraph"]
@@ -55,11 +57,7 @@ class Node:
         return [term(each) for each in self.types]
 
     def values(self, name: str) -> list["Value"]:
-        """Those of a schema.org property, with or without a prefix."""
-        for prefix in ("", "schema:", "http://schema.org/", "https://schema.org/"):
-            if found := self.properties.get(prefix + name):
-                return found
-        return []
+        return self.properties.get(name, [])
 
     def nodes(self, name: str) -> list["Node"]:
         return [each for each in self.values(name) if isinstance(each, Node)]
@@ -83,15 +81,22 @@ def term(name: str) -> str:
     return name.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
 
 
-def read_nodes(root: Element) -> list[tuple[Node, Element]]:
+def without_vocabulary(text: str) -> str:
+    """A term of schema.org without its prefix or address. Any other text stays as it is."""
+    return text[found.end() :] if (found := _SCHEMA.match(text)) else text
+
+
+def read_nodes(root: Element, base: str, language: str | None) -> list[tuple[Node, Element]]:
     """The nodes at the top of each JSON-LD script or of its `@graph`, with the script, in document order."""
-    graph = _Graph()
-    return [
+    graph = _Graph(base, (language or "").lower())
+    tops = [
         (graph.top_node(thing), script)
         for script in root.iter("script")
         if "ld+json" in script.get("type", "").lower()
-        for thing in _things(_parsed(script.text or ""))
+        for thing in _things(_unaliased(_parsed(script.text or ""), {}, 0))
     ]
+    _merge([node for node, _ in tops])
+    return tops
 
 
 def leaf_values(nodes: list[tuple[Node, Element]]) -> list[JsonLdValue]:
@@ -125,10 +130,47 @@ def _leads_back(node: Node, trail: tuple[Node, ...]) -> bool:
     return is_reference and len(trail) > 1 and any(node.id == earlier.id for earlier in trail)
 
 
+def _merge(tops: list[Node]) -> None:
+    """Gives each node what later ones with its `@id` add. Some sites give one id to things of all kinds."""
+    firsts: dict[str, Node] = {}
+    for node in tops:
+        first = firsts.setdefault(node.id, node) if node.id else node
+        names = {first.text("name"), node.text("name")} - {None}
+        if first is not node and len({first.types, node.types} - {()}) < 2 and len(names) < 2:
+            first.types = first.types or node.types
+            for name, values in node.properties.items():
+                first.properties.setdefault(name, values)
+
+
+def _unaliased(item: Any, aliases: dict[str, str], depth: int) -> Any:
+    """The JSON with schema.org's own names for the keys and types that a `@context` renames."""
+    if isinstance(item, list) and depth <= limits.MAX_JSON_LD_DEPTH:
+        return [_unaliased(each, aliases, depth + 1) for each in item]
+    if not isinstance(item, dict) or depth > limits.MAX_JSON_LD_DEPTH:
+        return item
+    for context in _as_list(item.get("@context")):
+        for name, meaning in context.items() if isinstance(context, dict) else ():
+            if isinstance(meaning := meaning.get("@id") if isinstance(meaning, dict) else meaning, str):
+                aliases = aliases | {name: meaning}
+
+    def own_name(name: str) -> str:
+        prefix, colon, rest = aliases.get(name, name).partition(":")
+        whole = aliases.get(prefix, prefix + colon) + rest if colon else prefix
+        return without_vocabulary(whole) if whole[:1] == "@" or _SCHEMA.match(whole) else name
+
+    thing = {own_name(key): _unaliased(each, aliases, depth + 1) for key, each in item.items()}
+    if "@type" not in thing and isinstance(thing.get("type"), str):  # As schema.org's own context has it.
+        thing = {f"@{key}" if key in ("type", "id") else key: each for key, each in thing.items()}
+    if aliases and "@type" in thing:
+        thing["@type"] = [own_name(each) for each in _as_list(thing["@type"]) if isinstance(each, str)]
+    return thing
+
+
 class _Graph:
     """Makes nodes. All objects with one `@id` describe one thing (JSON-LD 1.1, 3.3), in whichever script."""
 
-    def __init__(self) -> None:
+    def __init__(self, base: str, language: str) -> None:
+        self._base, self._language = base, language
         self._described: dict[str, Node] = {}
 
     def top_node(self, thing: dict[str, Any]) -> Node:
@@ -157,10 +199,27 @@ class _Graph:
     def _as_written(self, thing: dict[str, Any], depth: int) -> Node:
         identifier = thing.get("@id")
         return Node(
-            identifier if isinstance(identifier, str) else None,
+            resolve(self._base, identifier) if isinstance(identifier, str) else None,
             tuple(name for name in _as_list(thing.get("@type")) if isinstance(name, str)),
-            {key: list(self._values(item, depth + 1)) for key, item in thing.items() if key[:1] != "@"},
+            {key: self._property(key, item, depth + 1) for key, item in thing.items() if key[:1] != "@"},
         )
+
+    def _property(self, name: str, item: Any, depth: int) -> list[Value]:
+        """Its values. A `Role` only wraps one, and repeats the property's name for it."""
+        values: list[Value] = []
+        for value in self._values(item, depth):
+            is_role = isinstance(value, Node) and any(each.endswith("Role") for each in value.types)
+            values += (is_role and isinstance(value, Node) and value.values(name)) or [value]
+        return values
+
+    def _in_language(self, items: list[Any]) -> list[Any]:
+        """Of texts in several languages, those in the page's, or else in the first."""
+        tags = [str(each.get("@language", "")).lower() if isinstance(each, dict) else "" for each in items]
+        if len(set(tags)) < 2:
+            return items
+        own = self._language.partition("-")[0]
+        best = max(tags, key=lambda tag: (tag == self._language, tag.partition("-")[0] == own, not tag))
+        return [each for each, tag in zip(items, tags, strict=True) if tag == best]
 
     def _values(self, item: Any, depth: int) -> Iterator[Value]:
         if isinstance(item, Number | bool):
@@ -171,11 +230,13 @@ class _Graph:
         elif depth > limits.MAX_JSON_LD_DEPTH:
             return
         elif isinstance(item, list):
-            for each in item:
+            for each in self._in_language(item):
                 yield from self._values(each, depth + 1)
         elif isinstance(item, dict):
             if wrapper := next((key for key in ("@value", "@list", "@set") if key in item), None):
                 yield from self._values(item[wrapper], depth + 1)
+            elif item.keys() <= {"@id", "@type"} and _SCHEMA.match(member := str(item.get("@id"))):
+                yield member  # Of an enumeration, such as `EventCancelled`.
             else:
                 yield self._inner_node(item, depth)
 

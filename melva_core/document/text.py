@@ -18,7 +18,7 @@ from melva_core.document.joints import (
     JOINED,
     SPACE,
     NoteMarks,
-    class_joint,
+    box_joint,
     gap_joint,
     is_note_mark,
     math_joint,
@@ -33,7 +33,7 @@ StyleOf = Callable[[Element], Style]
 # What these hold is code, or a fallback that a browser does not show.
 _OPAQUE = frozenset(
     {"script", "style", "noscript", "template", "iframe", "noembed", "noframes", "video", "audio", "title"}
-    | {"desc", "annotation", "annotation-xml", "canvas"}
+    | {"desc", "annotation", "annotation-xml", "canvas", "meter", "progress"}
 )
 # Any other element with no children reads as its own text.
 SPECIAL_TAGS = _OPAQUE | {"a", "br", "details", "img", "input", "select", "svg"}
@@ -80,7 +80,8 @@ def walk(
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
-    size, holder = 0.0, top  # Of the last text that was seen.
+    size = 0.0  # Of the last text that was seen.
+    edge = False  # Since then, an element has started or ended that may stand apart.
     child: Element | None = top
     while True:
         if child is not None:
@@ -114,6 +115,8 @@ def walk(
                     gap = unseen_gap = BREAK
                 elif style.apart[0]:
                     gap = unseen_gap = max(gap, APART)
+                elif not gap and outer_gap is None:
+                    edge = edge or _may_stand_apart(element, style)
                 if tag in SPECIAL_TAGS:
                     if tag == "a" and element.get("href") is not None:
                         link = element
@@ -141,6 +144,8 @@ def walk(
                 gap = unseen_gap = BREAK
             elif own.apart[1] or (own.raised and line[-1:].isdigit() and (ended.tail or "")[:1].isdigit()):
                 gap = unseen_gap = max(gap, APART)
+            elif not gap:
+                edge = edge or _may_stand_apart(ended, own)
             if own.raised:
                 mark = ""
             element, style, link, _ = stack[-1]
@@ -161,11 +166,11 @@ def walk(
                 joint = mark or gap_joint(line, collapsed, before)
                 if not (joint or unseen) and style.size != size:
                     joint = size_joint(line, collapsed, element.tail or "", size, style.size, note_marks)
-                if not (joint or unseen) and style.lacks_sheet and line:
-                    joint = class_joint(line, collapsed, holder, element)
+                if not (joint or unseen) and edge:
+                    joint = box_joint(line, collapsed)
                 yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
                 if not unseen:
-                    line, mark, size, holder = (line + joint + collapsed)[-40:], "", style.size, element
+                    line, mark, size, edge = (line + joint + collapsed)[-40:], "", style.size, False
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
                 gap = gap if unseen else unseen_gap
 
@@ -176,6 +181,11 @@ def alt_text(element: Element) -> str | None:
     if tag in ("img", "svg") or (tag == "input" and element.get("type", "").lower() == "image"):
         return collapse(element.get("alt") or element.get("aria-label") or element.findtext("title") or "")
     return None
+
+
+def _may_stand_apart(element: Element, style: Style) -> bool:
+    """A sheet that is missing may do anything to an element with a class."""
+    return style.boxed or (style.lacks_sheet and element.get("class") is not None)
 
 
 def _is_page_title(element: Element) -> bool:

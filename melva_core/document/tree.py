@@ -9,6 +9,7 @@ from turbohtml import convert
 from turbohtml import etree as bridge
 from turbohtml.cssom import StyleDeclaration
 
+from melva_core.document.assembly import flatten_shadow_roots, place_streamed
 from melva_core.document.comments import table_comments, uncomment
 from melva_core.errors import PageError
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
@@ -36,6 +37,9 @@ class Tree:
         self.has_commented_tables = bool(table_comments(self._dom))
         if uncommented:
             uncomment(self._dom)
+        if self._dom.select_one("template"):
+            place_streamed(self._dom)
+            flatten_shadow_roots(self._dom)
         for template in self._dom.select("template"):
             template.replace_with(turbohtml.Element("template"))
         html = self._dom.root

@@ -12,6 +12,8 @@ Footer = Literal["distinct", "alike"]  # How a row of a `tfoot` looks beside tho
 
 # People see these rows value by value, as measurements or as triples.
 MELTED_LAYOUTS = ("matrix", "entity")
+# It opens a `datetime` that the page does not state, and that was worked out from a relative date.
+WORKED_OUT = "~"
 
 
 @dataclass(frozen=True, slots=True)

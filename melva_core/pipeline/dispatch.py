@@ -15,6 +15,7 @@ from melva_core.extract.leads import Leads
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Stage
 from melva_core.pipeline.executor import Executor, Future, StepFailed
+from melva_core.pipeline.relative_dates import with_dates_meant
 from melva_core.store.package import Tables
 from melva_core.store.packing import Packer, list_tuples, record_set_tuples, split, table_tuples
 
@@ -160,6 +161,8 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
     if item.leads:
         packer.add("leads", [(page.site, page.url, content, *item.leads[:-1])])
     for extractor, sets in item.record_sets.items():
+        if page.served_at:
+            sets = tuple(with_dates_meant(each, item.language, page.served_at) for each in sets)
         found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
         if extractor == "tables" and item.tables:
             found |= table_tuples(sets, item.tables)

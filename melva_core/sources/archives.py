@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import MINYEAR, UTC, datetime
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -147,8 +147,15 @@ class Archives:
         content_type, language = record.header("Content-Type"), record.header("Content-Language")
         for each in captures:
             following = next_link(each.links or record.headers("Link"), each.url)  # A revisit's come first.
+            served_at = None if each.date.year == MINYEAR else each.date.astimezone(UTC).replace(tzinfo=None)
             page = Page(
-                self._site, each.url, body, content_type, content_language=language, next_link=following
+                self._site,
+                each.url,
+                body,
+                content_type,
+                content_language=language,
+                next_link=following,
+                served_at=served_at,
             )
             yield with_stylesheets(page, self._stylesheet)
 

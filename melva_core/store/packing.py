@@ -38,7 +38,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "pages": _PAGE
     | {"fetched_at": _TIME, "content_type": _TEXT, "body_hash": _TEXT, "snapshot_hash": _TEXT}
     | {"stylesheets": pa.list_(pa.struct({"url": _TEXT, "hash": _TEXT})), "content_hash": _TEXT}
-    | {"content_language": _TEXT, "next_link": _TEXT}
+    | {"content_language": _TEXT, "next_link": _TEXT, "served_at": _TIME}
     | {"unrendered": _FLAG},  # Chromium was needed, and failed.
     "blobs": {"hash": _TEXT, "size": pa.int64(), "zstd": pa.large_binary()},
     "extractions": _PAGE
@@ -100,7 +100,9 @@ class Packer:
         snapshot = None if page.snapshot is None else self._blob(page.snapshot.encode(errors="surrogatepass"))
         sheets = [(url, self._blob(sheet)) for url, sheet in page.stylesheets]
         stored = (page.content_type, self._blob(page.body), snapshot, sheets, content, page.content_language)
-        self.add("pages", [(page.site, page.url, utc_now(), *stored, page.next_link, unrendered)])
+        self.add(
+            "pages", [(page.site, page.url, utc_now(), *stored, page.next_link, page.served_at, unrendered)]
+        )
 
     def add_extraction(
         self, page: "Page", content: str, language: str | None, extractor: str, version: str, found: Tuples

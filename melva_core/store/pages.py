@@ -19,6 +19,7 @@ _CONTENT = (
     "content_type",
     "content_language",
     "next_link",
+    "served_at",
     "body_hash",
     "snapshot_hash",
     "stylesheets",
@@ -148,6 +149,7 @@ def _unpacked(
             snapshot=None if snapshot is None else content(snapshot).decode(errors="surrogatepass"),
             content_language=language,
             next_link=next_link,
+            served_at=served_at,
         )
-        for url, content_type, language, next_link, body, snapshot, sheets in rows
+        for url, content_type, language, next_link, served_at, body, snapshot, sheets in rows
     )

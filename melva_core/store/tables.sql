@@ -39,7 +39,8 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     content_hash VARCHAR, content_language VARCHAR,
     ending TINYINT, failed_requests VARCHAR[],  -- How whole it came, to judge its next version by.
     stale VARCHAR,  -- Why the last attempt to refresh it failed, if it did.
-    next_link VARCHAR  -- The next page that its Link header names.
+    next_link VARCHAR,  -- The next page that its Link header names.
+    served_at TIMESTAMP  -- NULL for a saved file.
 );
 
 -- Listings: where each page leads, and which pages were read because a listing led to them.

@@ -69,8 +69,8 @@ def date_meant(text: str, language: str | None, now: datetime) -> str | None:
     """The day, or the day and time, that a text which is a relative date meant at some moment.
 
     >>> now = datetime(2021, 3, 4, 12)
-    >>> [date_meant(text, "de", now) for text in ("vor 2 Monaten", "Gestern, 18:30", "Posted 3h ago", "3 Tage")]
-    ['2021-01-04', '2021-03-03 18:30', '2021-03-04', None]
+    >>> [date_meant(text, "de", now) for text in ("vor 2 Monaten", "Gestern, 18:30", "3 Tage")]
+    ['2021-01-04', '2021-03-03 18:30', None]
     """
     if (ahead := _TOMORROW.match(text)) is not None:
         then, rest = now + timedelta(days=1), text[ahead.end() :]

@@ -1,4 +1,4 @@
-"""Reads a text that is one amount: a number, a percentage, money or a quantity, or a range of the last two."""
+"""Reads a text that is one amount: a number, a percentage, money or a quantity, or a range of them."""
 
 import re
 from dataclasses import dataclass, replace
@@ -55,7 +55,7 @@ class Amount:
 
 
 def read_amount(text: str, locale: Locale | None) -> Amount | None:
-    """The amount that the whole text is. Its figure is left as written, as a column may know its marks better.
+    """The amount that the whole text is. Its figure stays as written: a column may know its marks.
 
     >>> [(a.kind, a.figure, a.beside) for a in map(read_amount, ["(45)", "9,50 €*", "205 lbs."], [None] * 3)]
     [('decimal', '45', ''), ('money', '9,50', '€'), ('quantity', '205', 'lbs.')]

@@ -8,14 +8,16 @@ _MONTH, _FILLER = any_of("date.month_names"), any_of("date.filler")
 _YEAR, _DAY = r"(?:19|20|١٩|٢٠|۱۳|۱۴)\d\d", r"[0-3]?\d"
 _ABSOLUTE = re.compile(
     rf"\b{_YEAR}([-/.])\d\d?\1\d\d?(?!\d)|\b{_DAY}([-/.]) ?{_DAY}\2 ?(?:{_YEAR}|\d\d)\b(?![-/.]\d)"
-    rf"|\b{_DAY}(?:{_FILLER}|\.)?[ -](?:{_FILLER} )?(?!ago\b|out of){_MONTH}|{_MONTH}\.? (?:{_DAY}|{_YEAR})(?:{_FILLER}|\b)"
-    rf"|\b{_DAY}\.? [^\W\d]{{3,12}}\.?,? {_YEAR}\b|\d ?{any_of('date.month_word')} ?\d\d?(?: ?{any_of('date.day_word')}|,? \S* ?{_YEAR})",
+    rf"|\b{_DAY}(?:{_FILLER}|\.)?[ -](?:{_FILLER} )?(?!ago\b|out of){_MONTH}"
+    rf"|{_MONTH}\.? (?:{_DAY}|{_YEAR})(?:{_FILLER}|\b)"
+    rf"|\b{_DAY}\.? [^\W\d]{{3,12}}\.?,? {_YEAR}\b"
+    rf"|\d ?{any_of('date.month_word')} ?\d\d?(?: ?{any_of('date.day_word')}|,? \S* ?{_YEAR})",
     re.I,
 )
 _NUMBER = rf"(?:\d+\+?|{any_of('date.one')})"
 RELATIVE = re.compile(
     rf"\w ago\b|{any_of('date.ago_before')} {_NUMBER} \w+$|{_NUMBER} ?\w+ ?{any_of('date.ago_after')}$"
-    rf"|^{any_of('date.today', 'date.yesterday', 'date.now')}(?:\W*(?:\w+ )?\d|$)",
+    rf"|^{any_of('date.today', 'date.yesterday', 'date.tomorrow', 'date.now')}(?:\W*(?:\w+ )?\d|$)",
     re.I,
 )
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)

@@ -60,7 +60,8 @@ def _forms() -> list[re.Pattern[str]]:
         rf"{day} {of_month} {month},? {filler}?{year}",
         rf"{day}(?P<either>[-/]|\. ?){month}(?P=either){year}",
         r"(?P<day>\d\d)(?P<either>[./])(?P<month>\d\d)(?P=either)(?P<year>\d\d)(?![./]\d)",
-        rf"{day}\.?[ /-]?{filler}{{0,2}}(?:{'|'.join(listed('date.month_prefix'))})?{name},?[ /-]{filler}?{year}",
+        rf"{day}\.?[ /-]?{filler}{{0,2}}(?:{'|'.join(listed('date.month_prefix'))})?"
+        rf"{name},?[ /-]{filler}?{year}",
         rf"(?<!\w){name}[ /-]{filler}?{day}(?:{filler}|\.)?[,/-]? ?(?:\d\d:\d\d:\d\d \w+ )?(?<!\d){year}",
         rf"{year}\.?[ /-]{filler}?{name}[ /-]{day}",
         rf"{year}\.? {filler}?{day}\.? {name}",
@@ -145,7 +146,8 @@ def _iso(year: int, month: int, day: int) -> str | None:
 def stated_date(text: str, language: str | None) -> str | None:
     """The date that metadata or an attribute states, with its time if that is in a machine's form.
 
-    >>> [stated_date(text, None) for text in ("2021-03-04 14:05:00+0100", "20210304", "1614866700", "3/4/2021")]
+    >>> texts = "2021-03-04 14:05:00+0100", "20210304", "1614866700", "3/4/2021"
+    >>> [stated_date(text, None) for text in texts]
     ['2021-03-04T14:05:00+01:00', '2021-03-04', '2021-03-04T14:05:00Z', None]
     """
     if found := _ISO.fullmatch(text):

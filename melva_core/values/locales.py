@@ -78,7 +78,8 @@ def date_words(text: str) -> list[str]:
 def month_named(name: str, language: str | None) -> int:
     """The number of a month, or 0 for a word that is none.
 
-    >>> month_named("Sept.", "en"), month_named("marzo", "es"), month_named("März", None), month_named("Main", "en")
+    >>> said = ("Sept.", "en"), ("marzo", "es"), ("März", None), ("Main", "en")
+    >>> tuple(month_named(*each) for each in said)
     (9, 3, 3, 0)
     """
     if not (held := date_words(name.replace("İ", "i").lower())):

@@ -55,7 +55,8 @@ def is_afternoon(clock: re.Match[str]) -> bool | None:
 def says_nothing_more(text: str, language: str | None) -> bool:
     """Whether what is left beside a date is only its weekday, marks and words such as "at".
 
-    >>> says_nothing_more("Tue, at", "en"), says_nothing_more("（月）", "ja"), says_nothing_more("Closes", "en")
+    >>> said = ("Tue, at", "en"), ("（月）", "ja"), ("Closes", "en")
+    >>> tuple(says_nothing_more(*each) for each in said)
     (True, True, False)
     """
     known = locales.date_fillers(locales.find_locale(language))

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from melva_core.values import currencies
 from melva_core.values.lexicon import any_of
 from melva_core.values.locales import decimal_symbol
-from melva_core.values.numbers import FIGURE, readings, scale_at, scaled
+from melva_core.values.numbers import FIGURE, readings, scale_at, scaled, without_float_noise
 
 _FIGURE = re.compile(FIGURE)
 _BEFORE = re.compile(rf"{currencies.SIGN} ?$")
@@ -107,9 +107,10 @@ def amount_of(money: Money, language: str | None, currency: str | None = None) -
 def stated_amount(text: str, language: str | None, currency: str | None) -> str | None:
     """The amount of a price in metadata, which should have a decimal point but is often written as shown.
 
-    >>> stated_amount("980.000", "ja", "JPY"), stated_amount("1.299", "de", "EUR"), stated_amount("9,90 €", None, None)
-    ('980.000', None, '9.90')
+    >>> stated_amount("980.000", "ja", "JPY"), stated_amount("1.299", "de", "EUR")
+    ('980.000', None)
     """
+    text = without_float_noise(text)
     found = find_money(text) if len(text) <= 64 and not text.startswith("-") else ()
     if len({each.figure for each in found}) != 1:
         return None

@@ -82,3 +82,13 @@ def scaled(digits: str, exponent: int) -> str:
     '1250'
     """
     return f"{Decimal(digits).scaleb(exponent):f}" if exponent else digits
+
+
+def without_float_noise(figure: str) -> str:
+    """A plain figure without the digits that binary floating point has added.
+
+    >>> without_float_noise("299.99000000000001"), without_float_noise("19.90")
+    ('299.99', '19.90')
+    """
+    is_noisy = re.fullmatch(r"\d{1,12}\.\d{9,}", figure) and len(figure) > 16
+    return format(Decimal(f"{float(figure):.14g}"), "f") if is_noisy else str(figure)

@@ -1,4 +1,4 @@
-"""What the words beside an amount, or the names in its markup, make of it: the price, an old one, or neither."""
+"""What the words beside an amount, or the names in its markup, make of it: a price, old or neither."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,8 @@ _NAMED_ROLES: dict[Role, frozenset[str]] = {
 def role_of(before: str, after: str) -> Role:
     """What the words on either side of an amount make of it.
 
-    >>> [role_of(*said) for said in [("Was", ""), ("", "excl. VAT"), ("Save", ""), ("", "/ month"), ("Now", "")]]
+    >>> said = ("Was", ""), ("", "excl. VAT"), ("Save", ""), ("", "/ month"), ("Now", "")
+    >>> [role_of(*each) for each in said]
     ['old', 'net', 'other', 'other', 'current']
     """
     follows = _OTHER_AFTER.search(after)

@@ -13,7 +13,8 @@ _SCORE = r"(?:10|\d)(?:[.,]\d\d?)?"
 _STARS, _RATED = any_of("rating.star"), any_of("rating.rated")
 _RATING = re.compile(
     rf"(?P<lead>(?:[^\W\d]+:? ){{0,4}})(?P<score>{_SCORE})"
-    rf"(?: ?(?:{_STARS} )?(?P<of>{any_of('number.of')}) ?(?P<best>5|10)(?:[.,]0)?(?![\d/]))?(?: ?(?P<stars>{_STARS}))?",
+    rf"(?: ?(?:{_STARS} )?(?P<of>{any_of('number.of')}) ?(?P<best>5|10)(?:[.,]0)?(?![\d/]))?"
+    rf"(?: ?(?P<stars>{_STARS}))?",
     re.I,
 )
 _IS_RATED = re.compile(_RATED, re.I)

@@ -28,10 +28,12 @@ def decide_types(
     settings: TypeSettings,
     normalised: Collection[K] = (),
     labels: Mapping[K, str] | None = None,
+    naming: Collection[K] = (),
 ) -> dict[K, ColumnType]:
     """Returns the type of each column. A convention that one column proves decides for ambiguous ones.
 
     The `normalised` columns have a decimal point however their pages write numbers, so they prove nothing.
+    The `naming` ones say what each row is about, so a word among their figures is a value like any other.
     """
     locale, fixed = find_locale(settings.language or language), readings or {}
     texts = {name for name, reading in fixed.items() if reading.kind == "text"}
@@ -46,7 +48,8 @@ def decide_types(
             own = own.model_copy(update={"date_order": order})
         if reading := fixed.get(name):
             return _KEEPERS.get(reading.kind, keep_numbers)(columns[name], reading, locale, own, peers)
-        return _decide(columns[name], locale, own, peers)
+        column = columns[name] if name in naming else without_stray_words(columns[name])
+        return _decide(column, locale, own, peers)
 
     types = {name: decide(name, Hints()) for name in texts_sql}
     peers = Hints()
@@ -56,10 +59,9 @@ def decide_types(
 
 
 def _decide(column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints) -> ColumnType:
-    """A type is given only if every value fits it, marks a missing one, or is one of a few stray words."""
+    """A type is given only if every value fits it or marks a missing one."""
     if not column.shapes:
         return ColumnType()
-    column = without_stray_words(column)
     readers = read_numbers, read_dates, read_booleans
     found = next(filter(None, (read(column, locale, settings, peers) for read in readers)), ColumnType())
     return replace(found, has_misfits=column.is_partial and found.kind != "text")

@@ -249,7 +249,8 @@ def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: st
     """SQL that cuts from each value what the reader has found in its shape."""
 
     def digits(shape: Shape, amount: Amount) -> str:
-        cut = f"substr({column.text}, {amount.start + 1}, length({column.text}) - {len(shape.form) - len(_digits(amount))})"
+        around = len(shape.form) - len(_digits(amount))
+        cut = f"substr({column.text}, {amount.start + 1}, length({column.text}) - {around})"
         number = f"replace(regexp_replace({cut}, '[^0-9{mark}]', '', 'g'), ',', '.')"
         minus, scale = (
             "'-' || " * (amount.sign not in ("", "+")),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from melva_core.document.css.declarations import SIDES, Declarations, expand
-from melva_core.document.css.drawn_signs import SIGN, drawn_sign
+from melva_core.document.css.drawn_signs import DRAWS, SIGN, drawn_sign
 from melva_core.document.css.style import Color, Style
 from melva_core.document.css.values import color, font_size, length
 from melva_core.limits import MAX_CSS_DEPTH, MAX_CSS_VALUE_CHARS
@@ -26,6 +26,8 @@ _EMPTY_SHAPE = re.compile(
 _WHOLES = frozenset({"html", "body", "table", "thead", "tbody", "tfoot"})
 _CELLS = ("td", "th")
 _THIN_GAP = 0.26  # In ems. Up to this, a gap only groups the digits of a number.
+_OFF_SCREEN = -999  # Pixels.
+_SIDEWAYS = ("margin-left", "margin-right", "padding-left", "padding-right")
 _INVALID = "\0"  # Stands for a variable that has no value.
 
 
@@ -70,11 +72,13 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
     own, variables = _specified(declarations, above.variables)
     display = own.get("display", "inline")
     hidden = display == "none" or (above.folded and tag != "summary")
-    out_of_flow = own.get("float") in ("left", "right") or own.get("position") in ("absolute", "fixed")
+    is_placed = own.get("position") in ("absolute", "fixed")
+    out_of_flow = own.get("float") in ("left", "right") or is_placed
     block = display.startswith(_BLOCKS) or out_of_flow or above.lays_out_items
     struck = "line-through" in own.get("text-decoration-line", "") and tag not in _WHOLES and not hidden
-    # A transparent block mostly waits to be faded in, and a transparent field has a drawn twin.
-    transparent = own.get("opacity") in ("0", "0.0", "0%") and not block and tag not in ("input", "img")
+    # A transparent block in the flow mostly waits to be faded in, and a transparent field has a drawn twin.
+    transparent = own.get("opacity") in ("0", "0.0", "0%") and (is_placed or not block)
+    transparent = transparent and tag not in ("input", "img")
     hidden = hidden or (struck and tag not in ("tr", *_CELLS)) or transparent or tag == "rt"
     struck = struck or (above.struck and above.displayed and not hidden)
     family = own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family
@@ -85,6 +89,8 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
     text_color = _text_color(own["color"], above) if "color" in own else above.color
     left, right = _room(own, tag, "left", size, above.rem), _room(own, tag, "right", size, above.rem)
     text_indent = length(own["text-indent"], size, above.rem) if "text-indent" in own else None
+    borders = _borders(own, above.cell_borders if tag in _CELLS else "")
+    offsets = (length(own.get(side, "0"), size, above.rem) or 0 for side in ("left", "top"))
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
@@ -97,13 +103,15 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         color=text_color,
         background=_background(own.get("background-color", ""), above.background, text_color),
         align=_ALIGN.get(align.removeprefix("-webkit-"), -1),
-        borders=_borders(own, above.cell_borders if tag in _CELLS else ""),
+        borders=borders,
         hidden=hidden,
         raised=own.get("vertical-align") == "super" or tag == "sup",
         struck=struck,
         wordless=size == 0 or struck or _ICON_FONT.search(family) is not None,
-        clipped=any(_EMPTY_SHAPE.match(own[name]) for name in ("clip", "clip-path") if name in own),
+        clipped=(is_placed and min(offsets) <= _OFF_SCREEN)
+        or any(_EMPTY_SHAPE.match(own[name]) for name in ("clip", "clip-path") if name in own),
         apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
+        boxed=not (block or hidden) and (borders[1] or borders[3] or _may_stand_apart(own)),
         inset=left,
         text_indent=above.text_indent if text_indent is None else text_indent,
         sign=drawn_sign(own[SIGN]) if SIGN in own else "",
@@ -182,6 +190,18 @@ def _room(own: Mapping[str, str], tag: str, side: str, size: float, rem: float) 
     """The margin and padding on one side, in pixels."""
     margin, padding = None if tag in _CELLS else own.get(f"margin-{side}"), own.get(f"padding-{side}")
     return ((margin and length(margin, size, rem)) or 0.0) + ((padding and length(padding, size, rem)) or 0.0)
+
+
+def _may_stand_apart(own: Mapping[str, str]) -> bool:
+    """Whether an inline element has a box of its own, may be moved, draws something or has unknown room."""
+    return (
+        own.get("display", "").startswith("inline-")
+        or own.get("position") == "relative"
+        or (bool(own.get(DRAWS)) and not drawn_sign(own.get(SIGN, "")))
+        or any(
+            own.get(name, "0") != "auto" and length(own.get(name, "0"), 16.0) is None for name in _SIDEWAYS
+        )
+    )
 
 
 def _weight(value: str, inherited: float) -> float:

@@ -32,19 +32,20 @@ _KEYWORDS = {
 }
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _INNERMOST = re.compile(r"([\w-]*)\(([^()]*)\)")
+_FOREIGN = re.compile(r"-(?:moz|ms|o|apple)-|touch-callout|hyphens\s*:\s*none|named-image|\\[09]")
 _LOGIC = {"and", "or", "not", "only", "all", "screen", "yes", "no"}
 
 
 @lru_cache(maxsize=1024)
 def media_applies(queries: str) -> bool:
-    return not queries.strip() or any(_holds(query, _media_feature) for query in queries.lower().split(","))
+    """A feature that Chromium does not know makes its query false, even after `not`."""
+    known = (query for query in queries.lower().split(",") if not _FOREIGN.search(query))
+    return not queries.strip() or any(_holds(query, _media_feature) for query in known)
 
 
 def is_supported(condition: str) -> bool:
     """Whether a `@supports` condition holds. Everything does, but other vendors' prefixes."""
-    return _holds(
-        condition.lower(), lambda feature: not re.search("-(moz|ms|o|apple)-|touch-callout", feature)
-    )
+    return _holds(condition.lower(), lambda feature: not _FOREIGN.search(feature))
 
 
 def _holds(condition: str, test: Callable[[str], bool]) -> bool:
@@ -88,4 +89,4 @@ def _number(text: str) -> float | None:
         return _NUMBERS[text]
     if ratio := re.fullmatch(r"(\d+)\s*/\s*([1-9]\d*)", text):
         return float(ratio[1]) / float(ratio[2])
-    return length(re.sub("(dppx|(?<=[0-9])x)$", "", text).replace("dpi", "dot"), 16.0)
+    return length(re.sub("(dppx|(?<=[0-9])x)$", "", text), 16.0)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from melva_core.document.css.drawn_signs import SIGN
+from melva_core.document.css.drawn_signs import DRAWS, SIGN
 from melva_core.document.css.values import color, font_size, length, words
 from melva_core.document.tree import split_declarations
 
@@ -13,13 +13,13 @@ SIDES = ("top", "right", "bottom", "left")
 WIDE_KEYWORDS = frozenset({"inherit", "initial", "unset", "revert", "revert-layer"})
 MAY_MATTER = re.compile(
     r"display|visibility|font|color|background|border|text-[adi]|vertical-|float|position|--"
-    r"|opacity|clip|margin|padding|-sign",
+    r"|opacity|clip|margin|padding|-draws|-sign|(?:left|top)\s*:\s*-",
     re.I,
 )
 
 _PLAIN = {"display", "visibility", "float", "position", "vertical-align", "text-align", "font-weight"}
 _PLAIN |= {"font-style", "font-family", "text-decoration-line", "text-indent", "opacity", "clip", "clip-path"}
-_PLAIN |= {"margin-left", "margin-right", "padding-left", "padding-right", SIGN}
+_PLAIN |= {"margin-left", "margin-right", "padding-left", "padding-right", "left", "top", SIGN, DRAWS}
 _PLAIN |= {f"border-{side}-{part}" for side in SIDES for part in ("style", "width")}
 _FONT = ("font-style", "font-weight", "font-size", "font-family")
 _LINES = {"none", "hidden", "solid", "dotted", "dashed", "double", "groove", "ridge", "inset", "outset"}

@@ -34,6 +34,7 @@ _DEFAULTS = {
     "th": "text-align: -internal-center",
     "button input select textarea": "font: 13.333px arial; color: black; text-align: start",
     "button select": "background: #efefef; border: 1px solid",
+    "button input select textarea meter progress": "display: inline-block",
     "button": "text-align: center",
 }
 _BLOCKS_BY_TAG = {
@@ -45,9 +46,10 @@ _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th"}
 _ALIGNS_BLOCKS = _TABLE_PARTS | {"div", "p"}
 _FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
 
+_MASKED_MAIL = "data-cfemail"  # A proxy has put "[email protected]" in the place of an address.
 STYLING_ATTRIBUTES = frozenset(
     {"align", "bgcolor", "border", "color", "face", "hidden", "link", "open", "popover", "rules", "size"}
-    | {"text", "type"}
+    | {"text", "type", _MASKED_MAIL}
 )
 
 
@@ -72,6 +74,7 @@ def default_declarations(tag: str, attributes: Mapping[str, str], quirks: bool) 
 def _presentation(tag: str, attributes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     if (
         "hidden" in attributes
+        or _MASKED_MAIL in attributes
         or ("open" not in attributes if tag == "dialog" else "popover" in attributes)
         or (tag == "input" and attributes.get("type", "").lower() == "hidden")
     ):

@@ -5,10 +5,13 @@ import re
 from melva_core.document.css.selectors import split_list
 
 SIGN = "-sign"  # Stands for the `content` of an element's `::before`, as a property of the element.
+DRAWS = "-draws"  # Says that its `::before` or `::after` draws something else.
 
 _BY_SPELLING = {spelling: sign for sign in "-−–(▼▾↓.," for spelling in (sign, f"\\{ord(sign):x}")}
 _CONTENT = re.compile(r"""(?<![\w-])content\s*:\s*("[^"]{1,8}"|'[^']{1,8}')\s*(?:!|;|$)""")
 _BEFORE = re.compile(r"(?<=[^\s>+~:])::?before$", re.I)
+_EITHER = re.compile(r"(?<=[^\s>+~:*])::?(?:before|after)$", re.I)
+_DRAWING = re.compile(r"""(?<![\w-])content\s*:\s*+(?!none|normal|""|'')""")
 _PADDING = re.compile(r"(?<=\\)0+")
 
 
@@ -19,8 +22,14 @@ def drawn_sign(content: str) -> str:
 
 
 def sign_rules(selectors: str, block: str) -> list[tuple[str, str]]:
-    """For a rule that draws a sign before elements, a selector and a block that give it to each of those."""
-    if not (content := _CONTENT.search(block)) or not drawn_sign(content[1]):
+    """For a rule that draws beside elements, a selector and a block that say so of each of those."""
+    if not _DRAWING.search(block):
         return []
-    cut = (_BEFORE.subn("", selector) for selector in split_list(selectors))
-    return [(selector, f"{SIGN}:{content[1]}") for selector, count in cut if count]
+    content, rules = _CONTENT.search(block), []
+    for selector in split_list(selectors):
+        is_sign = content and drawn_sign(content[1]) and _BEFORE.search(selector)
+        if found := _EITHER.search(selector):
+            rules.append(
+                (selector[: found.start()], f"{SIGN}:{content[1]}" if content and is_sign else f"{DRAWS}:1")
+            )
+    return rules

@@ -29,6 +29,11 @@ def split_list(selectors: str) -> list[str]:
     return [*parts, selectors[start:].strip()]
 
 
+def is_for_another_browser(selectors: str) -> bool:
+    """Whether a list has a pseudo-class or pseudo-element that Chromium lacks, which voids all of it."""
+    return re.search(r"(?<!\\):-(?:moz|ms|o|khtml)-", _without_brackets(selectors), re.I) is not None
+
+
 def subject_key(selector: str) -> str | None:
     """An "#id", ".class" or tag that a match must have, in lower case, or "*". None if nothing can match."""
     plain = _without_brackets(selector)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from melva_core.document.css.conditions import is_supported, media_applies
 from melva_core.document.css.declarations import MAY_MATTER
 from melva_core.document.css.drawn_signs import sign_rules
-from melva_core.document.css.selectors import split_list, subject_key
+from melva_core.document.css.selectors import is_for_another_browser, split_list, subject_key
 from melva_core.document.decode import decode_sheet
 from melva_core.document.tree import Element
 from melva_core.document.urls import resolve_sheet
@@ -105,6 +105,8 @@ def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
 
 def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
     if not (scope.applies and scope.selectors):
+        return
+    if ":-" in scope.selectors and is_for_another_browser(scope.selectors):
         return
     rules = sign_rules(scope.selectors, block) if "content" in block else []
     if MAY_MATTER.search(block):

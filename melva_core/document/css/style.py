@@ -26,6 +26,7 @@ class Style(NamedTuple):
     wordless: bool = False  # Its own text has no size, is struck out, or is drawn as an icon.
     clipped: bool = False  # It is cut away for all but screen readers.
     apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.
+    boxed: bool = False  # Within a line, it may stand apart in a way that is not computed.
     inset: float = 0.0  # Its left margin and padding, in pixels.
     text_indent: float = 0.0
     sign: str = ""  # A minus, an arrow or a decimal mark that `::before` draws.

@@ -3,8 +3,10 @@
 import math
 import re
 from functools import lru_cache
+from statistics import median
 
-from tinycss2 import color4
+from tinycss2 import color4, parse_one_component_value
+from tinycss2.ast import Node
 
 from melva_core.document.css.style import Color
 
@@ -19,11 +21,14 @@ FONT_SIZES = {
     "xx-large": 32.0,
     "xxx-large": 48.0,
 }
-_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "dot": 1 / 96}
+_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+_PIXELS |= {"dpi": 1 / 96, "dpcm": 2.54 / 96}
 _PIXELS |= {"vw": VIEWPORT_WIDTH / 100, "vh": VIEWPORT_HEIGHT / 100}
 _EMS = {"em": 1, "%": 0.01, "ex": 0.5, "ch": 0.5}
 _LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d+)?|\.\d+))([a-z%]*)")
 _WORD = re.compile(r"""(?:[^\s()"']++|"[^"]*"|'[^']*'|\((?:[^()]++|\([^()]*\))*+\))++""")
+_MOST_BRACKETS = 16
+_FUNCTIONS = {"calc": max, "max": max, "min": min, "clamp": median}
 _HEX = re.compile(r"[0-9a-f]{3}|[0-9a-f]{6}")
 
 
@@ -34,10 +39,13 @@ def words(value: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def length(value: str, em: float, rem: float = 16.0) -> float | None:
-    """A length in pixels, or None. Of `calc()`, only sums and differences are understood."""
-    if value.startswith("calc(") and value.count("(") == 1:
-        terms = [length(term.strip(), em, rem) for term in value[5:-1].replace(" - ", " + -").split(" + ")]
-        return None if None in terms else sum(term or 0.0 for term in terms)
+    """A length in pixels, or None."""
+    if 0 < value.count("(") <= _MOST_BRACKETS:
+        try:
+            pixels = _calculated(parse_one_component_value(value), em, rem)
+        except (ValueError, ZeroDivisionError):
+            return None
+        return pixels if math.isfinite(pixels) else None
     if not (match := _LENGTH.fullmatch(value)):
         return None
     number, unit = float(match[1]), match[2]
@@ -46,6 +54,28 @@ def length(value: str, em: float, rem: float = 16.0) -> float | None:
     if unit == "rem":
         return number * rem
     return number * _PIXELS[unit] if unit in _PIXELS else None
+
+
+def _calculated(token: Node, em: float, rem: float) -> float:
+    """The value of a term of `calc()` and its kin. Raises `ValueError` for one that is not understood."""
+    name = token.lower_name if token.type == "function" else "calc" if token.type == "() block" else None
+    if name not in _FUNCTIONS:
+        if name or (pixels := length(token.serialize(), em, rem)) is None:
+            raise ValueError(token)
+        return pixels
+    arguments, operator = [[0.0]], "+"
+    for each in token.arguments if token.type == "function" else token.content:
+        if each == ",":
+            arguments, operator = [*arguments, [0.0]], "+"
+        elif each.type == "literal":
+            operator = each.value
+        elif each.type != "whitespace":
+            number, terms = _calculated(each, em, rem), arguments[-1]
+            if operator in "*/":
+                terms[-1] *= number if operator == "*" else 1 / number
+            else:
+                terms.append(number if operator == "+" else -number)
+    return float(_FUNCTIONS[name]([sum(terms) for terms in arguments]))
 
 
 def font_size(value: str, inherited: float, rem: float) -> float | None:

@@ -30,7 +30,10 @@ def follows_current(document: Document, link: int, first: int, move: Step) -> bo
     for side in (before, after):
         for at in side:
             if match := _LABEL.fullmatch(doc.text_nodes[at].text):
-                if int(match[3] or match[2]) != first - 1:
+                # The ids of a table's rows count up too, but a bar stands in one row.
+                if int(match[3] or match[2]) != first - 1 or _row_of(doc, doc.text_nodes[at].node) != _row_of(
+                    doc, link
+                ):
                     break
                 # A bar that marks no page as current is on its first, if the address has no number.
                 is_second = int(match[2]) == 1 and move.is_same_listing and not move.skips
@@ -53,6 +56,10 @@ def _is_current(document: Document, text_node: int) -> bool:
         return True
     url = document.resolve(href)
     return step(document.url, url).move is Move.STAYS and step(url, document.url).move is Move.STAYS
+
+
+def _row_of(doc: TextIndex, node: int) -> int | None:
+    return next((at for at in doc.ancestors(node) if doc.nodes[at].tag == "tr"), None)
 
 
 def _link_around(doc: TextIndex, node: int) -> int | None:

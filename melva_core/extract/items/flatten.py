@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from melva_core.document.structured_data import Node, Number, Shown, Value
+from melva_core.document.structured_data import Node, Number, Shown, Value, without_vocabulary
 from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
 from melva_core.extract.items.model import Fact, Facts, is_placeholder
 from melva_core.values.dates import stated_date
 from melva_core.values.money import amount_of, find_money
 from melva_core.values.words import collapse
 
-_PREFIX = re.compile(r"^(?:schema:|https?://schema\.org/)")
 _WORD_GAP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
 _IS_DATE = re.compile(r"^date_|_date$|^valid_(?:from|through)$|^expires$")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>|<p>", re.I)
@@ -21,6 +20,11 @@ _TAG = re.compile(r"<!--[^<]*?-->|</?[a-z][^<>]*>", re.I)
 _ADDRESS_PARTS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
 _ZERO = re.compile(r"0(?:[.,]0+)?")
 _DEEPEST = 3
+_FIGURES = ("value", "minValue", "maxValue")
+# UN/CEFACT's commonest codes.
+_UNITS = {"KGM": "kg", "GRM": "g", "MGM": "mg", "TNE": "t", "LBR": "lb", "ONZ": "oz", "LTR": "l", "MLT": "ml"}
+_UNITS |= {"MMT": "mm", "CMT": "cm", "MTR": "m", "KMT": "km", "INH": "in", "FOT": "ft", "SMI": "mi"}
+_UNITS |= {"MTK": "m²", "FTK": "ft²", "WTT": "W", "KWT": "kW", "VLT": "V", "CEL": "°C", "HUR": "h", "C62": ""}
 
 Pairs = Iterator[tuple[str, Sequence[str]]]
 
@@ -49,6 +53,10 @@ def flatten(node: Node, language: str | None) -> Facts:
             facts[key] = Fact(str(texts[0]), node.syntax, shown_in(texts[0]))
         elif texts:
             facts[key] = Fact(tuple(map(str, texts)), node.syntax)
+    for key, texts in _additional(node).items():
+        fact = Fact(texts[0] if len(texts) == 1 else tuple(texts), node.syntax)
+        if key not in facts or facts[key].value != fact.value:
+            facts.setdefault(f"{key}_2" if key in facts or key in UNREAD else key, fact)
     return facts
 
 
@@ -67,7 +75,7 @@ def shown_in(text: str) -> int | None:
 
 @lru_cache(maxsize=2**12)
 def _key(name: str) -> str:
-    key = _WORD_GAP.sub("_", _PREFIX.sub("", name)).strip("_").lower()
+    key = _WORD_GAP.sub("_", name).strip("_").lower()
     return SYNONYMS.get(key, key)
 
 
@@ -78,15 +86,12 @@ def _properties(node: Node) -> Iterator[tuple[str, list[Value]]]:
 def _pairs(key: str, values: list[Value]) -> Pairs:
     nodes = [each for each in values if isinstance(each, Node)]
     if key == "additional_property":
-        named: dict[str, list[str]] = {}
-        for each in nodes:
-            named.setdefault(_key(each.text("name") or ""), []).extend(_measure(each))
-        yield from named.items()
-    elif key in ("image", "photo"):
+        return
+    if key in ("image", "photo"):
         yield key, [url for each in values if (url := _image(each))]
     elif key in MERGED and nodes:
         yield from ((name, _texts(inner)) for name, inner in _properties(nodes[0]) if name != "item_reviewed")
-    elif len(nodes) == len(values) == 1 and any(map(nodes[0].values, ("value", "minValue", "maxValue"))):
+    elif len(nodes) == len(values) == 1 and any(map(nodes[0].values, _FIGURES)):
         yield from _quantity(key, nodes[0])
     elif texts := _texts(values):
         yield key, texts
@@ -97,17 +102,38 @@ def _pairs(key: str, values: list[Value]) -> Pairs:
 def _texts(values: list[Value], depth: int = 0) -> list[str]:
     """A text for each value. A thing stands for its name, and a section for its steps."""
     texts = []
-    for value in values:
+    for value in _in_order(values):
         if isinstance(value, bool):
             texts.append(str(value).lower())
         elif isinstance(value, str):
-            texts.append(_PREFIX.sub("", value) if _PREFIX.match(value) else plain(value))
+            texts.append(plain(without_vocabulary(value)))
         elif depth < _DEEPEST:
             if steps := value.values("itemListElement"):
                 texts += _texts(steps, depth + 1) if depth < _DEEPEST - 1 else ()
-            elif name := value.text("text", "name", "legalName", "value") or _address(value):
+            elif any(map(value.values, _FIGURES)):
+                texts += _measure(value, depth + 1)
+            elif name := value.text("text", "name", "legalName") or _address(value):
                 texts.append(plain(name))
+            else:
+                texts += _texts(value.values("item"), depth + 1)
     return [text for text in texts if text and not is_placeholder(text)]
+
+
+def _in_order(values: list[Value]) -> list[Value]:
+    """By `position`, if all have one: the order of JSON-LD's arrays means nothing."""
+    places = [(each.text("position") or "") if isinstance(each, Node) else "" for each in values]
+    if not all(place.isdecimal() and len(place) < 9 for place in places):
+        return values
+    return [values[at] for at in sorted(range(len(values)), key=lambda at: int(places[at]))]
+
+
+def _additional(node: Node) -> dict[str, list[str]]:
+    """The texts of its `additionalProperty`, by key."""
+    named: dict[str, dict[str, None]] = {}
+    for each in node.nodes("additionalProperty"):
+        if key := _key(each.text("name", "propertyID") or ""):
+            named.setdefault(key, {}).update(dict.fromkeys(map(str, _measure(each, 0))))
+    return {key: list(texts) for key, texts in named.items() if texts}
 
 
 def _amount(text: str, language: str | None, currency: str) -> str | None:
@@ -124,9 +150,13 @@ def _image(value: Value) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _measure(node: Node) -> list[str]:
-    unit = node.text("unitText")
-    return [f"{text} {unit}" if unit else text for text in _texts(node.values("value"))]
+def _measure(node: Node, depth: int) -> list[str]:
+    """The value or the range of a `PropertyValue` or `QuantitativeValue`, with its unit."""
+    code, least, most = node.text("unitCode") or "", node.text("minValue"), node.text("maxValue")
+    bounds = f"{least}–{most}" if least and most else f"≥ {least}" if least else f"≤ {most}" if most else ""
+    unit = node.text("unitText") or _UNITS.get(code, code)
+    texts = _texts(node.values("value"), depth) or filter(None, [bounds])
+    return [f"{text} {unit}" if unit else text for text in texts]
 
 
 def _quantity(key: str, outer: Node) -> Pairs:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from melva_core.document.schema_types import lineage
 from melva_core.document.structured_data import Node
 
 _MADE_BY = ("author", "creator")
@@ -12,7 +13,7 @@ class Kind(NamedTuple):
     """A schema.org type with its subtypes. Each tuple of properties is best first."""
 
     type: str
-    subtypes: str = ""  # Apart by spaces, as are the next.
+    alike: str = ""  # Types that sites use for it, though they are no subtypes. Apart by spaces, as the next.
     og_types: str = ""
     title: tuple[str, ...] = ("name", "headline")
     author: tuple[str, ...] = _MADE_BY
@@ -29,10 +30,7 @@ class Kind(NamedTuple):
 
 ARTICLE = Kind(
     "Article",
-    "NewsArticle AnalysisNewsArticle AskPublicNewsArticle BackgroundNewsArticle OpinionNewsArticle "
-    "ReportageNewsArticle ReviewNewsArticle BlogPosting LiveBlogPosting SocialMediaPosting Report "
-    "ScholarlyArticle MedicalScholarlyArticle TechArticle APIReference SatiricalArticle "
-    "AdvertiserContentArticle",
+    "",
     "article og:article",
     ("headline", "name"),
     date=(*_PUBLISHED, "date"),
@@ -42,11 +40,12 @@ ARTICLE = Kind(
 )
 PRODUCT = Kind(
     "Product",
-    "ProductGroup ProductModel IndividualProduct SomeProducts Vehicle Car Motorcycle",
+    "",
     "product og:product product.item",
     author=(),
     date=(),
     is_one_type=True,
+    parts=("isVariantOf",),
 )
 OTHER = Kind("Thing", date=(*_PUBLISHED, "uploadDate"), rank=0, is_incidental=True)
 
@@ -62,12 +61,9 @@ KINDS = (
         rank=4,
         is_told_as_article=True,
     ),
-    Kind("Book", "Audiobook", "book books.book", date=("datePublished",), rank=4, is_sold=True),
+    Kind("Book", "", "book books.book", date=("datePublished",), rank=4, is_sold=True),
     Kind(
         "Event",
-        "BusinessEvent ChildrensEvent ComedyEvent DanceEvent EducationEvent ExhibitionEvent Festival "
-        "FoodEvent Hackathon LiteraryEvent MusicEvent SaleEvent ScreeningEvent SocialEvent SportsEvent "
-        "TheaterEvent VisualArtsEvent",
         author=(),
         date=("startDate",),
         rank=4,
@@ -81,10 +77,10 @@ KINDS = (
         rank=4,
         parts=("mainEntity", "about", "itemOffered"),
     ),
-    Kind("Accommodation", "Apartment House SingleFamilyResidence Residence ApartmentComplex VacationRental"),
-    Kind("SoftwareApplication", "MobileApplication WebApplication VideoGame", is_incidental=True),
+    Kind("Accommodation", "Residence VacationRental"),
+    Kind("SoftwareApplication", is_incidental=True),
     *(Kind(name) for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "Thesis")),
-    Kind("Review", "CriticReview", title=("headline", "name"), rank=1, is_incidental=True, has_byline=True),
+    Kind("Review", title=("headline", "name"), rank=1, is_incidental=True, has_byline=True),
     Kind("HowTo", rank=1, is_incidental=True, has_byline=True),
 )
 
@@ -99,6 +95,8 @@ _NEVER = (
     *("address", "contactpoint", "specification", "comment", "forumposting", "question", "answer", "table"),
     *("thing", "creativework", "brand", "policy", "value", "counter", "coordinates"),
 )
+# Nor about a subtype of these.
+_NEVER_BELOW = frozenset({"discussionforumposting", "userinteraction", "structuredvalue", "courseinstance"})
 
 # Properties that are not read: they tell of the page or of other things, or are the item's under another key.
 UNREAD = frozenset(
@@ -120,7 +118,7 @@ MERGED = frozenset({"aggregate_rating", "review_rating", "nutrition", "geo"})
 # Properties that say where an item is. The first that has an address gives `postal_code` and the like.
 PLACES = ("address", "job_location", "location")
 
-_BY_TYPE = {name.lower(): kind for kind in KINDS for name in (kind.type, *kind.subtypes.split())}
+_BY_TYPE = {name.lower(): kind for kind in KINDS for name in (kind.type, *kind.alike.split())}
 _BY_OG_TYPE = {name: kind for kind in KINDS for name in kind.og_types.split()}
 
 
@@ -130,8 +128,14 @@ def kind_of(node: Node) -> tuple[Kind, str] | None:
         found = [(kind, kind.type) for name in node.types if (kind := _BY_OG_TYPE.get(name))]
     else:
         found = [
-            (_BY_TYPE.get(name.lower(), OTHER), name[0].upper() + name[1:])
-            for name in node.type_names
-            if name.lower() in _BY_TYPE or (name.isalnum() and not name.lower().endswith(_NEVER))
+            (kind, name[0].upper() + name[1:]) for name in node.type_names if (kind := _kind_of_type(name))
         ]
     return max(found, key=lambda each: each[0].rank, default=None)
+
+
+def _kind_of_type(name: str) -> Kind | None:
+    types = lineage(name)
+    if not name.isalnum() or _NEVER_BELOW.intersection(types):
+        return None
+    kind = next((_BY_TYPE[each] for each in types if each in _BY_TYPE), None)
+    return kind or (None if types[0].endswith(_NEVER) else OTHER)

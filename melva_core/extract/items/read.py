@@ -18,7 +18,7 @@ from melva_core.extract.items.vocabulary import RESPOND
 from melva_core.values.dates import stated_date
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-VERSION = 3
+VERSION = 4
 
 _FIRST_KEYS = ("type", "title", "author", "date")
 

@@ -21,7 +21,7 @@ from melva_core.extract.tables.signatures import digest
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 5
+_VERSION = 6
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,19 +5,25 @@ from collections.abc import Mapping, Sequence
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
+from melva_core.document.content import read_content
+from melva_core.document.document import Document
 from melva_core.extract.tables.grid import Box, GridCell
 from melva_core.extract.tables.markup import RowGroup, is_header, spans
 
 _LABEL_ATTRIBUTES = ("data-label", "data-th")
+_LONGEST_LABEL = 40
 _TEXT = XPath("normalize-space()", smart_strings=False)
 
 
-def is_header_of(head: Element, body: Element, groups: Mapping[Element, list[RowGroup]]) -> bool:
+def is_header_of(
+    document: Document, head: Element, body: Element, groups: Mapping[Element, list[RowGroup]]
+) -> bool:
     """Whether two tables are the fixed header and the scrolling body of one."""
     if head.tag != "table" or body.tag != "table":
         return False
     above = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
-    if not above or not all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above):
+    is_declared = all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above)
+    if not above or not (is_declared or len(above) == 1):
         return False
     below = [(group.kind, row.cells) for group in groups[body] for row in group.rows if row.cells]
     if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):
@@ -25,13 +31,29 @@ def is_header_of(head: Element, body: Element, groups: Mapping[Element, list[Row
     width, other = (sum(spans(cell)[1] for cell in rows[0][1]) for rows in (above, below))
     # A header may end with an empty cell over the scroll bar.
     fits = width == other or (width == other + 1 and not _TEXT(above[0][1][-1]))
-    return fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)
+    if not (fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)):
+        return False
+    return is_declared or (len(below) > 1 and _looks_like_header(document, above[0][1], below[0][1], body))
+
+
+def _looks_like_header(document: Document, row: list[Element], first: list[Element], body: Element) -> bool:
+    """Whether a row of short words is bold unlike the body's first, or stands over a body that scrolls."""
+    labels, values = (
+        [read_content(document, cell) for cell in cells if _TEXT(cell)] for cells in (row, first)
+    )
+    if len(labels) < 2 or not all(
+        each.text[:1].isalpha() and len(each.text) <= _LONGEST_LABEL for each in labels
+    ):
+        return False
+    is_bold, is_body_bold = (all(each.bold_share > 0.9 for each in cells) for cells in (labels, values))
+    scrolls = any("overflow" in each.get("style", "") for each in body.xpath("parent::div[count(*) = 1]"))
+    return (is_bold and not is_body_bold) or scrolls
 
 
 def lifted(cells: Sequence[GridCell]) -> list[GridCell]:
     """Returns a header's cells, moved above row 0."""
     height = max(cell.box.row + cell.box.rowspan for cell in cells)
-    return [cell._replace(box=cell.box._replace(row=cell.box.row - height)) for cell in cells]
+    return [cell._replace(box=cell.box._replace(row=cell.box.row - height), header=True) for cell in cells]
 
 
 def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> list[GridCell]:

@@ -1,6 +1,7 @@
 """Finds a table's title: its caption, title line or heading, and the subtitles under that."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -55,6 +56,7 @@ class Titles:
                 self._before[element] = len(self._headings)
             elif element.tag in _HEADINGS:
                 self._headings.append(element)
+        self._sharing = Counter(self._before.values())
 
     def heading(self, table: Element) -> str:
         """Returns the title line right above a table, or else the heading that it stands under."""
@@ -67,6 +69,15 @@ class Titles:
                 return self._text_of(heading)
             last = last or self._text_of(heading)
         return last
+
+    def lead_in(self, table: Element) -> str:
+        """Returns the sentence that announces a table, if others stand under the same heading."""
+        block = _lines_above(self._read, table)[1]
+        content = self._read(block)
+        if not content or self._sharing[self._before[table]] < 2 or _title_line(self._read, block):
+            return ""
+        is_lead_in = content.text.endswith((":", "：")) or closing_scale(content.text)
+        return content.text.rstrip(":：. ") if is_lead_in and len(content.text) <= _LONGEST_TITLE else ""
 
     def subtitles(self, table: Element) -> list[str]:
         """Returns the bracketed and scale lines right above a table, and a scale that ends the one before."""

@@ -15,19 +15,29 @@ from melva_core.values.scale_lines import is_scale_line
 _TOP_ROWS = 5
 _PERIOD = re.compile(r"(?:19|20)\d\d|\d{1,2}\.\d{1,2}\.\d{2,4}")
 _FIELDS = XPath(".//select | .//input[not(@type) or contains('text search number date', @type)]")
+_TYPED = XPath(
+    ".//input[normalize-space(@value)][not(contains('submit reset button hidden', @type)) or not(@type)]"
+)
 _OWN_TEXT = XPath(".//text()[normalize-space()][not(ancestor::select or ancestor::button)]")
 
 
 def filter_cells(cells: Sequence[GridCell], elements: Sequence[Element]) -> set[int]:
-    """Returns the cells of header rows that hold nothing but fields to search by."""
+    """Returns the cells of rows that hold nothing but fields to search by, beside a header with labels."""
+    rows: dict[int, list[int]] = {cell.box.row: [] for cell in cells if cell.content.controls}
+    for position in range(len(elements)) if rows else ():
+        if cells[position].box.colspan and cells[position].box.row in rows:
+            rows[cells[position].box.row].append(position)
+    with_fields = {top: row for top, row in rows.items() if any(_FIELDS(elements[p]) for p in row)}
     found: set[int] = set()
-    for top in {cell.box.row for cell in cells if cell.content.controls and _in_header(cell)}:
-        if top > _TOP_ROWS:
-            continue
-        row = [p for p in range(len(elements)) if cells[p].box.row == top and cells[p].box.colspan]
+    for top, row in with_fields.items():
+        # In the body it is the only row with fields, and nothing has been typed into them.
+        is_apart = all(_in_header(cells[p]) or cells[p].box.group == "tfoot" for p in row) or (
+            len(with_fields) == 1 and cells[-1].box.row > top and not any(_TYPED(elements[p]) for p in row)
+        )
         if (
-            all(_in_header(cells[p]) and not _OWN_TEXT(elements[p]) for p in row)
-            and any(_FIELDS(elements[p]) for p in row)
+            is_apart
+            and (top <= _TOP_ROWS or cells[row[0]].box.group == "tfoot")
+            and not any(_OWN_TEXT(elements[p]) for p in row)
             and any(_in_header(cell) and cell.content.text and cell.box.row != top for cell in cells)
         ):
             found.update(row)
@@ -35,23 +45,20 @@ def filter_cells(cells: Sequence[GridCell], elements: Sequence[Element]) -> set[
 
 
 def sheet_margins(cells: Sequence[GridCell]) -> set[int]:
-    """Returns the column letters and row numbers around a spreadsheet."""
+    """Returns the column letters and row numbers around a spreadsheet. The letters may be blank."""
     top = [p for p, cell in enumerate(cells) if cell.box.row == 0 and cell.box.colspan]
     letters = [cells[p].content.text for p in top if cells[p].content.text]
-    if (
-        len(letters) < 2
-        or cells[top[0]].content.text
-        or letters[:26] != list(ascii_uppercase[: len(letters)])
-    ):
+    if len(top) < 3 or cells[top[0]].content.text or letters[:26] != list(ascii_uppercase[: len(letters)]):
         return set()
     left = [p for p, cell in enumerate(cells) if cell.box.col == 0 and cell.content.text]
-    if len(left) < 2 or [cells[p].content.text for p in left] != [str(n + 1) for n in range(len(left))]:
+    numbers = [int(text) for p in left if (text := cells[p].content.text).isdecimal() and len(text) < 8]
+    if len(numbers) < max(len(left), 2) or numbers[0] != 1 or numbers != sorted(set(numbers)):
         return set()
     # Options A and B for cases 1 and 2 look the same, but have no second header inside the margins.
     first = [cell.content for cell in cells if cell.box.row == cells[left[0]].box.row and cell.box.col]
     named = all(not any(map(str.isdigit, content.text)) and len(content.text) != 1 for content in first)
     marked = any(content.bold_share > 0.9 for content in first)
-    return {*top, *left} if cells[left[0]].header and (named or marked) else set()
+    return {*top, *left} if (cells[left[0]].header or len(letters) > 2) and (named or marked) else set()
 
 
 def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set[int]]:

@@ -106,6 +106,7 @@ class Grid:
     signs: dict[int, int] = field(default_factory=dict)  # The figure that took in each, by position.
     indents: dict[int, float] = field(default_factory=dict)  # In pixels, for indented first cells.
     subtitles: tuple[str, ...] = ()  # Such as the scale of its figures, from above it or from its top rows.
+    lead_in: str = ""  # It names a matrix better than a heading that other tables share.
     borrowed: int = 0  # How many of the last cells are a header from elsewhere, with rows below 0.
     missing_rows: int = 0  # Those that the table says it has, but that are not in the page.
 

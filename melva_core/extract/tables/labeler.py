@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 from melva_core.extract.tables.classifiers import Classifiers, shipped_classifiers
 from melva_core.extract.tables.corrections import decision_from, matching_correction
 from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.roles.assignment import Roles, assign_roles, is_matrix_but_for_remarks
+from melva_core.extract.tables.roles.assignment import (
+    Roles,
+    assign_roles,
+    has_named_records,
+    is_matrix_but_for_remarks,
+)
 from melva_core.extract.tables.roles.context_features import classifier_input
 from melva_core.extract.tables.roles.features import Features, Floats, clustering_input
 from melva_core.extract.tables.roles.oddities import plausibility
@@ -73,7 +78,10 @@ class RoleLabeler:
             structure = rank_structures(sample, with_votes)[0].structure
         chosen = next((candidate for candidate in ranked if candidate.structure == structure), ranked[0])
         roles = assign_roles(grid, sample, chosen, _confidence(chosen, margins, log_odds))
-        if roles.layout == "vertical" and (listing := _as_listing(sample, chosen, ranked)):
+        is_mixed = roles.layout == "vertical" or (
+            roles.layout == "matrix" and has_named_records(grid, sample, roles)
+        )
+        if is_mixed and (listing := _as_listing(sample, chosen, ranked)):
             roles = assign_roles(grid, sample, listing, roles.confidence)
         elif roles.layout == "vertical" and is_matrix_but_for_remarks(grid, sample, roles):
             roles = replace(roles, layout="matrix")

@@ -86,7 +86,7 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
     tables = sorted(find_tables(document.root), key=is_commented)  # The others keep their indexes.
     titles = Titles(document, tables)
     rows_of = {table: row_groups(table) for table in tables}
-    heads = {body: head for head, body in pairwise(tables) if is_header_of(head, body, rows_of)}
+    heads = {body: head for head, body in pairwise(tables) if is_header_of(document, head, body, rows_of)}
     lent = set(heads.values())
     same_markup: Counter[str] = Counter()
     for index, table in enumerate(tables):
@@ -125,6 +125,7 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
                 grid,
                 caption=own_caption(document, table, unhide=hidden),
                 heading=titles.heading(table) or None,
+                lead_in=titles.lead_in(table),
                 subtitles=(*above, *grid.subtitles),
                 markup=markup,
                 place=place,

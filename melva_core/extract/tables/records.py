@@ -39,7 +39,8 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
             rows += _matrix(grid, roles, block)
         else:
             rows += _vertical(grid, roles, block)
-    caption = whole_caption(grid.caption or context.title or grid.heading, grid.subtitles)
+    lead_in = grid.lead_in if roles.layout == "matrix" else None
+    caption = whole_caption(grid.caption or context.title or lead_in or grid.heading, grid.subtitles)
     # A section's heading that stands within the column of labels is one of them.
     headings = {
         position

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from melva_core.settings import TripleCorrections
 
 # Raise it with any change that can alter what a pattern finds, so that stored pages are read again.
-VERSION = 5
+VERSION = 6
 
 OWN_ITEM = "the page's own item"  # In place of a pattern, for a value that needed none.
 

@@ -1,5 +1,6 @@
 """The static cascade against real Chromium, element by element."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -35,6 +36,11 @@ SHEETS = {
     "b{position:absolute;clip:rect(1px,1px,1px,1px)} .a .a+td,thead tr{text-decoration:line-through}",
     "room": "span{margin:0 .5em 0 1px} i{padding-inline-start:1rem} b{margin-right:2px;padding:0 3px}"
     "td{padding:0 9px} .a .a{padding-left:2em;margin-left:5em}",
+    "sums": ":root{--s:4px} span{margin-left:calc(var(--s)*2)} i{padding-left:max(1px,(1em + 2px)/3)}",
+    "other browsers": ".a,.b:-moz-focusring{display:none} @media not all and (min-resolution:.001dpcm){"
+    "th{display:none}} @media not (-ms-high-contrast:none){td{color:red}}",
+    "off screen": "span{position:absolute;left:-9999px} i{position:absolute;opacity:0}",
+    "boxes": "b{display:inline-block} i{position:relative} span{border-left:1px solid}",
     "faults": "/* td{color:red} */ td{color:blue;color:nonsense;;*display:none} .a{content:'}';font-size:2em",
 }
 LEGACY = """<body text=#333333 link=green bgcolor=ivory><center>
@@ -59,10 +65,46 @@ td>.down:before{color:red;content:'▼'} .note::before{content:"No. "}</style>
 <table><td class=loss>0.40<td class=loss><b>$7</b><td><span class=down> 1.1%</span><td>0.10
 <td class=loss>Oban<td class=note>12</table><p class=loss>4</p>"""
 
+# Ways to set two numbers apart, or to seem to.
+BETWEEN = (
+    *(
+        "",
+        "color:gray",
+        "margin-left:1px",
+        "margin-left:calc(var(--gap)*2)",
+        "padding-right:clamp(6px,1vw,9px)",
+    ),
+    *(
+        "display:inline-block;width:3em",
+        "display:inline-flex;min-width:40px",
+        "border-left:2px solid;padding:0 3px",
+    ),
+    *("position:relative;left:1em", "float:right", "margin-inline:1lh", "margin-left:5cqw", "display:block"),
+    *("position:absolute;opacity:0", "display:none", "display:contents", "position:absolute;left:90px"),
+)
+
+
+def paired_numbers(count):
+    draw = random.Random(18)
+    rules = "".join(f".s{n}{{{rule}}}" for n, rule in enumerate(BETWEEN)) + '.t::after{content:" / "}'
+    names = [*(f"s{n}" for n in range(len(BETWEEN))), "t"]
+    cells = (
+        f"<tr><td><span class={draw.choice(names)}>41</span><span class={draw.choice(names)}>27</span>"
+        for _ in range(count)
+    )
+    return f"<!doctype html><style>:root{{--gap:4px}}{rules}</style><table width=400>{''.join(cells)}</table>"
+
+
+PARTS = """<table><td><progress value=7 max=9>7</progress>12<td><x-n><template shadowrootmode=open><style>
+i{display:none}</style>now <slot name=now></slot><i>!</i></template><b slot=old>9</b><b slot=now>5</b></x-n>
+<td><i>3</i><td><!--$?--><template id=B:0></template>Loading<!--/$--></table><div hidden id=S:0>24</div>
+<script>function $RC(a,b){a=document.getElementById(a);b=document.getElementById(b);a.nextSibling.remove();
+a.replaceWith(...b.childNodes)};$RC("B:0","S:0")</script>"""
+
 
 @pytest.fixture(scope="module")
 def rendered():
-    markup = PAGES | {"signs": SIGNS}
+    markup = PAGES | {"signs": SIGNS, "parts": PARTS, "numbers": paired_numbers(150)}
     pages = [Page(name, "/site/p.html", html.encode(), None, LINKED_SHEETS) for name, html in markup.items()]
     return {page.site: page for page, _ in render_pages(pages, Settings(render="always"))}
 
@@ -96,3 +138,19 @@ def test_a_sign_that_css_draws_before_a_figure_is_read(rendered):
         document = page.document
         texts = [read_content(document, cell).text for cell in document.root.iter("td", "p")]
         assert texts == ["−0.40", "−$7", "▼1.1%", "0.10", "Oban", "12", "4"]
+
+
+def cell_texts(page):
+    return [read_content(page.document, cell).text for cell in page.document.root.iter("td")]
+
+
+def test_content_stands_where_chromium_draws_it(rendered):
+    for page in (rendered["parts"], replace(rendered["parts"], snapshot=None)):
+        assert cell_texts(page) == ["12", "now 5", "3", "24"]
+
+
+def test_numbers_that_chromium_sets_apart_never_run_into_one(rendered):
+    page = rendered["numbers"]
+    drawn, static = cell_texts(page), cell_texts(replace(page, snapshot=None))
+    assert {"4127", "41 27", "41", "27"} <= set(drawn)
+    assert [pair for pair in zip(static, drawn, strict=True) if pair[0] not in (pair[1], "41 27")] == []

@@ -74,9 +74,9 @@ def test_a_page_hidden_until_a_missing_sheet_loads_is_read(link, text):
     [
         ("<span class=sortkey>7002</span>105", "7002105", "7002; 105"),
         ("12<span class=badge>3</span>", "123", "12 3"),
-        ("<i class=digit>1</i><i class=digit>2</i><i class=unit>m</i>", "12m", "12m"),
+        ("<i class=digit>1</i><i class=digit>2</i><i class=unit>m</i>", "12m", "1 2m"),
     ],
 )
-def test_digits_of_different_classes_stay_apart_if_a_sheet_is_missing(html, styled, unstyled):
+def test_digits_with_classes_stay_apart_if_a_sheet_is_missing(html, styled, unstyled):
     links = ("", "<link rel=stylesheet href=gone.css>")
     assert [cells(f"{link}<table><td>{html}</table>")[0].text for link in links] == [styled, unstyled]

@@ -14,7 +14,7 @@ def root_of(*blocks):
 
 
 def values(*blocks):
-    return [(value.path, value.text) for value in leaf_values(read_nodes(root_of(*blocks)))]
+    return [(value.path, value.text) for value in leaf_values(read_nodes(root_of(*blocks), "-", None))]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,9 @@ def test_nodes_keep_their_types_and_numbers_and_are_linked():
         root_of(
             '{"@type": ["Product", "Book"], "@id": "#p", "sku": "007", "offers": {"@id": "#o"}}',
             '{"@type": "Offer", "@id": "#o", "price": 9.90, "item": {"@id": "#p"}}',
-        )
+        ),
+        "-",
+        None,
     )
     [offered] = product.properties["offers"]
     [price], [sku] = offered.properties["price"], offer.properties["item"][0].properties["sku"]

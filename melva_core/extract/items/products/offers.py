@@ -1,17 +1,19 @@
 """What a product's metadata says that it is offered for."""
 
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from melva_core.document.document import Document
-from melva_core.document.structured_data import Node, Number, Value
+from melva_core.document.opengraph import read_opengraph
+from melva_core.document.structured_data import Node, Number, Value, term
 from melva_core.extract.items.model import Origin, is_placeholder
-from melva_core.extract.items.products.heading import meta_content
 from melva_core.extract.items.products.stock import stated_availability
 from melva_core.values.currencies import code_of
+from melva_core.values.dates import stated_date
 from melva_core.values.money import find_money, stated_amount
-from melva_core.values.numbers import is_figure
+from melva_core.values.numbers import is_figure, without_float_noise
 
 _NOT_THE_PRICE = (
     "listprice",
@@ -23,6 +25,9 @@ _NOT_THE_PRICE = (
     "invoiceprice",
     "minimumadvertisedprice",
 )
+# UN/CEFACT's codes for one piece, and for the periods of a rent or a subscription.
+_WHOLE_UNITS = (None, "C62", "H87", "EA", "HUR", "DAY", "WEE", "MON", "ANN")
+_STARTS, _ENDS = ("validFrom", "availabilityStarts"), ("validThrough", "availabilityEnds", "priceValidUntil")
 
 
 class Offer(NamedTuple):
@@ -33,6 +38,7 @@ class Offer(NamedTuple):
     availability: str | None = None
     sku: str | None = None
     url: str | None = None
+    is_free: bool = False  # It states a price of 0, which for a product is a placeholder.
 
 
 def make_offer(
@@ -45,28 +51,29 @@ def make_offer(
     high_price: str | None = None,
     url: str | None = None,
 ) -> Offer:
-    """An offer from its values as they are written. A price of 0 is a placeholder."""
+    """An offer from its values as they are written."""
     signs = [currency or "", *(each.sign for each in find_money((price or "")[:64]))]
     code = next(filter(None, (code_of(sign, language) for sign in signs)), None)
     low, high = (_amount(each, language, code) if each else None for each in (price, high_price))
     stock = stated_availability(availability) if availability else None
-    return Offer(
-        origin, low if low and Decimal(low) else None, high, code, stock, str(sku) if sku else None, url
-    )
+    is_free = low is not None and not Decimal(low)
+    return Offer(origin, None if is_free else low, high, code, stock, str(sku) if sku else None, url, is_free)
 
 
 def _amount(text: str, language: str | None, currency: str | None) -> str | None:
     if isinstance(text, Number):
-        return str(text) if is_figure(text) else None
+        return without_float_noise(text) if is_figure(text) else None
     return stated_amount(text, language, currency)
 
 
 def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer]:
     """Those of the product and of its variants. If the page's address names some of them, only those."""
-    offers = []
+    offers, today = [], (document.served_at or date.today()).isoformat()[:10]
     for thing in (product, *_nodes(product, "hasVariant"), *_namesakes(document, product)):
         own = [inner for outer in _nodes(thing, "offers") for inner in _within(outer)]
-        offers += [_offer(each, thing, origin, document.locale) for each in own or [thing]]
+        offers += [
+            _offer(each, thing, origin, document.locale, today) for each in _ordinary(own, today) or [thing]
+        ]
     chosen = [each for each in offers if each.url and document.resolve(each.url) == document.url]
     return chosen if any(each.price for each in chosen) else offers
 
@@ -83,18 +90,7 @@ def _namesakes(document: Document, product: Node) -> list[Node]:
 
 
 def open_graph_offer(document: Document) -> Offer:
-    def tag(*names: str) -> str | None:
-        return meta_content(
-            document.text_index,
-            *(f"{space}:{name}" for name in names for space in ("product", "og", "og:product")),
-        )
-
-    price, currency = tag("price:amount"), tag("price:currency")
-    if not tag("sale_price_dates:end"):  # A sale with dates may be over, and then the shown price decides.
-        price = tag("sale_price:amount") or price
-    return make_offer(
-        "opengraph", document.locale, price, currency, tag("availability"), tag("retailer_item_id", "sku")
-    )
+    return read_offers(document, read_opengraph(document.text_index), "opengraph")[0]
 
 
 def first_text(node: Node, *names: str) -> str | None:
@@ -108,11 +104,41 @@ def _within(offer: Node) -> list[Node]:
     shared = {
         name: values for name, values in offer.properties.items() if name in ("priceCurrency", "availability")
     }
-    return [Node(each.id, each.types, {**shared, **each.properties}) for each in inner] or [offer]
+    listed = [Node(each.id, each.types, {**shared, **each.properties}) for each in inner]
+    lowest = _figure(offer, "lowPrice")  # It also counts the offers that are not listed.
+    return (
+        listed
+        if listed and not 0 < lowest < min(_figure(each, "price") for each in inner)
+        else [offer, *listed]
+    )
 
 
-def _offer(offer: Node, product: Node, origin: Origin, language: str | None) -> Offer:
-    specified = (each for each in _nodes(offer, "priceSpecification") if _is_the_price(each))
+def _figure(node: Node, name: str) -> Decimal:
+    return Decimal(_amount(first_text(node, name) or "", None, None) or 0)
+
+
+def _ordinary(offers: list[Node], today: str) -> list[Node]:
+    """The offers or prices that anyone can have today for one piece, with tax, as far as any can."""
+    tests = (
+        lambda node: all(_figure(each, "minValue") <= 1 for each in _nodes(node, "eligibleQuantity")),
+        lambda node: not any(_values(node, "validForMemberTier")),
+        lambda node: term(first_text(node, "eligibleCustomerType") or "") not in ("Business", "Reseller"),
+        lambda node: all(day[:10] >= today for day in _days(node, _ENDS)),
+        lambda node: all(day[:10] <= today for day in _days(node, _STARTS)),
+        lambda node: all(str(each).lower() != "false" for each in _values(node, "valueAddedTaxIncluded")),
+    )
+    for test in tests if len(offers) > 1 else ():
+        offers = list(filter(test, offers)) or offers
+    return offers
+
+
+def _days(node: Node, names: tuple[str, ...]) -> list[str]:
+    return [day for name in names if (day := stated_date(first_text(node, name) or "", None))]
+
+
+def _offer(offer: Node, product: Node, origin: Origin, language: str | None, today: str) -> Offer:
+    specified = _ordinary(list(filter(_is_the_price, _nodes(offer, "priceSpecification"))), today)
+    specified.sort(key=lambda each: term(first_text(each, "priceType") or "") != "SalePrice")
     priced = next(
         (each for each in (offer, *specified) if first_text(each, "price", "lowPrice", "minPrice")), offer
     )
@@ -122,8 +148,7 @@ def _offer(offer: Node, product: Node, origin: Origin, language: str | None) -> 
         price=first_text(priced, "price", "lowPrice", "minPrice"),
         high_price=None if first_text(priced, "price") else first_text(priced, "highPrice", "maxPrice"),
         currency=first_text(priced, "priceCurrency") or first_text(offer, "priceCurrency"),
-        availability=first_text(offer, "availability")
-        or next((each.id for each in _nodes(offer, "availability")), None),
+        availability=first_text(offer, "availability"),
         sku=first_text(offer, "sku") or first_text(product, "sku"),
         url=first_text(offer, "url") or first_text(product, "url"),
     )
@@ -132,10 +157,13 @@ def _offer(offer: Node, product: Node, origin: Origin, language: str | None) -> 
 def _is_the_price(specification: Node) -> bool:
     """Whether it is no list price, member's price, instalment, postage or price of a kilogram."""
     kinds = (first_text(specification, name) or "" for name in ("priceType", "priceComponentType"))
-    units = [first_text(each, "unitCode") for each in _nodes(specification, "referenceQuantity")]
+    # With a `valueReference`, the quantity is what is sold, and only that reference is the base.
+    bases = [
+        each for each in _nodes(specification, "referenceQuantity") if not _nodes(each, "valueReference")
+    ]
     return not (
         any(kind.rpartition("/")[2].lower() in _NOT_THE_PRICE for kind in kinds)
-        or any(unit not in (None, "C62", "H87", "EA") for unit in units)  # UN/CEFACT's codes for one piece.
+        or any(first_text(each, "unitCode") not in _WHOLE_UNITS for each in (specification, *bases))
         or any(_values(specification, "validForMemberTier"))
         or any("Charge" in each for each in specification.types)
     )

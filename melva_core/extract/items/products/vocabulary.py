@@ -1,4 +1,4 @@
-"""What marks a product's stock and codes: words, which are in the lexicon, and names in markup and in JSON."""
+"""What marks a product's stock and codes: words of the lexicon, and names in markup and in JSON."""
 
 import re
 

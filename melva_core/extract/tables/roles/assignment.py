@@ -50,6 +50,17 @@ def is_matrix_but_for_remarks(grid: Grid, sample: Sample, roles: Roles) -> bool:
     return bool(sample.declared_rows and rows) and not roles.pairs and _holds_one_measure(grid, rows, first)
 
 
+def has_named_records(grid: Grid, sample: Sample, roles: Roles) -> bool:
+    """Whether the first column has a label, and columns of words stand beside those of figures."""
+    rows = [grid.rows[row] for row in sample.body[:30] if row not in roles.header_rows]
+    wordy = []
+    for column in list(zip(*rows, strict=True))[roles.label_cols :]:
+        texts = [describe_text(grid.texts[p])[0] for p in column if grid.texts[p]]
+        wordy.append(2 * sum(text.letters > 0.5 and not text.digits for text in texts) > len(rows))
+    lowest = grid.rows[sample.body[max(sample.declared_rows, 1) - 1]]
+    return bool(grid.texts[lowest[0]]) and any(wordy) and not all(wordy)
+
+
 def _line_labels(grid: Grid, header_rows: list[int], data_rows: list[int], label_cols: int) -> set[int]:
     labels = {position for row in header_rows for position in grid.rows[row]}
     if header_rows and data_rows:

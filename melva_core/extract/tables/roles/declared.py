@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+from melva_core.extract.tables.figures import is_figure
 from melva_core.extract.tables.grid import Grid, GridCell
 
+_TOP, _BOTTOM = 0, 2
 _ROWS = 12  # Rows that are looked at for a second rule, or for more `th` cells.
 
 
@@ -29,15 +31,17 @@ def _th_rows(grid: Grid, body: list[int]) -> int:
 
 
 def _is_ruled_off(grid: Grid, body: list[int]) -> bool:
-    """Whether a line runs under the first row, and under no other."""
-    if len(body) < 3 or grid.slots.shape[1] < 3 or len(first := _written(grid, body[0])) < 3:
+    """Whether a line runs between the first two rows, and no other does."""
+    if len(body) < 3 or len(first := _written(grid, body[0])) < 2:
         return False
-    rest = (cell for row in body[1:_ROWS] for cell in _written(grid, row))
-    return all(map(_is_underlined, first)) and not any(map(_is_underlined, rest))
+    if len(first) == 2 and (grid.slots.shape[1] > 2 or any(is_figure(cell.content.text) for cell in first)):
+        return False
+    rows = [[cell.content.style.borders for cell in _written(grid, row)] for row in body[:_ROWS]]
 
+    def is_alone(side: int, ruled: int) -> bool:
+        return all(borders[side] == (at == ruled) for at, row in enumerate(rows) for borders in row)
 
-def _is_underlined(cell: GridCell) -> bool:
-    return cell.content.style.borders[2]
+    return is_alone(_BOTTOM, 0) or (bool(rows[1]) and is_alone(_TOP, 1) and is_alone(_BOTTOM, -1))
 
 
 def _written(grid: Grid, row: int) -> list[GridCell]:

@@ -119,3 +119,8 @@ def test_the_next_page(url, html, expected):
 )
 def test_what_is_no_next_page(url, html):
     assert found(html, url) is None
+
+
+def test_the_ids_of_a_tables_rows_are_no_page_numbers():
+    rows = "".join(f"<tr><td><a href=/log/{n}>{n}</a><td>{n}<td>Petrel" for n in range(41, 52))
+    assert found(f"<table>{rows}</table>", "/log?after=40") is None

@@ -117,6 +117,7 @@ def test_an_advert_has_the_properties_of_its_flat():
         "floor_size": "71",
         "floor_size_unit": "MTK",
         "energy_class": "B",
+        "type_2": "Loft",
         "price": "950",
         "currency": "EUR",
     }
