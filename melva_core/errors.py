@@ -4,6 +4,7 @@ import logging
 import shlex
 import traceback
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 class MelvaError(Exception):
@@ -30,6 +31,9 @@ class Problem:
     traceback: str = field(default="", compare=False, repr=False)  # For the log, from whichever process.
     # Names the loss that was refused, alike in each run that meets it. See `store/refusals.py`.
     loss: str | None = None
+    code: Literal["empty page", "untyped column"] | None = (
+        None  # For the notices that the pipeline sorts out.
+    )
 
 
 def accept_advice(site: str) -> str:

@@ -11,11 +11,11 @@ from prefect.context import hydrated_context
 from melva_core.extract.triples import repair
 from melva_core.extract.triples import stages as learning
 from melva_core.extract.triples.patterns import site_sample
-from melva_core.extract.triples.supplied import seeds as supplied_seeds
 from melva_core.pipeline import dispatch, stages, web
 from melva_core.pipeline.batch import Batch, Stage
 from melva_core.pipeline.executor import StepFailed
 from melva_core.pipeline.following import walk
+from melva_core.pipeline.supplied import seeds as supplied_seeds
 
 T = TypeVar("T")
 

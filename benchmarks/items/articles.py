@@ -14,10 +14,10 @@ from bs4 import BeautifulSoup
 
 from benchmarks.lists.corpus import pages_of
 from benchmarks.timing import cpu_seconds
+from melva_core.analysis.groups.find import find_groups
 from melva_core.document.page import Page
-from melva_core.extract.items.model import Facts
+from melva_core.extract.facts import Facts
 from melva_core.extract.items.read import read_item
-from melva_core.extract.lists.groups.find import find_groups
 
 _METADATA = re.compile(
     r"""<script\b.*?</script>|<meta\b[^>]*>|\sitem(?:prop|scope|type)(?:=(?:"[^"]*"|'[^']*'|[^\s>]+))?""",

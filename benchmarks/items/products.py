@@ -18,7 +18,7 @@ from benchmarks.lists.corpus import pages_of
 from benchmarks.timing import cpu_seconds
 from melva_core.document.document import Document
 from melva_core.document.page import Page
-from melva_core.extract.items.model import Facts
+from melva_core.extract.facts import Facts
 from melva_core.extract.items.products import complete_product
 from melva_core.extract.items.products.stock import SOLD_OUT
 from melva_core.extract.items.read import read_item

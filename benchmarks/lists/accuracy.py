@@ -7,7 +7,7 @@ from zlib import crc32
 
 from benchmarks.lists.corpus import Example, records_f1
 from benchmarks.lists.fitting import fit, rows_of
-from melva_core.extract.lists.groups.find import Group, find_groups
+from melva_core.analysis.groups.find import Group, find_groups
 
 FOLDS = 10
 

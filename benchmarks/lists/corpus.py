@@ -9,10 +9,10 @@ from typing import Any
 from unicodedata import normalize
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from melva_core.analysis.groups.find import Card
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import resolve
-from melva_core.extract.lists.groups.find import Card
 
 Record = dict[str, str]
 

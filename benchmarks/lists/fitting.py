@@ -13,11 +13,11 @@ from scipy.special import expit
 
 from benchmarks.lists.corpus import Example, load, records_f1
 from benchmarks.lists.invented import invented_examples
-from melva_core.extract.lists.groups.listings import find_listings
-from melva_core.extract.lists.groups.outline import Outline
-from melva_core.extract.lists.groups.ranking import WEIGHTS_FILE, Ranking, Signs, read_signs
-from melva_core.extract.lists.groups.regions import Region
-from melva_core.extract.lists.groups.surroundings import Surroundings
+from melva_core.analysis.groups.listings import find_listings
+from melva_core.analysis.groups.outline import Outline
+from melva_core.analysis.groups.ranking import WEIGHTS_FILE, Ranking, Signs, read_signs
+from melva_core.analysis.groups.surroundings import Surroundings
+from melva_core.analysis.regions import Region
 
 INVENTED_PAGES = 400
 # The labels of `pagination` are only inferred, and the other sets hold no listings.

@@ -18,13 +18,13 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.lists.corpus import pages_of
+from melva_core.analysis.groups.find import find_groups
+from melva_core.analysis.text_keys import bare_key
 from melva_core.extract.lists.cards.pieces import ADDRESSES
 from melva_core.extract.lists.cards.read import CardPieces, Piece, read_cards
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.rows import Reader
-from melva_core.extract.lists.groups.find import find_groups
-from melva_core.extract.text_keys import bare_key
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.training import Example, train_network

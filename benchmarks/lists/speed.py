@@ -6,9 +6,9 @@ from pathlib import Path
 
 from benchmarks.lists.corpus import pages_of
 from benchmarks.timing import cpu_seconds
+from melva_core.analysis.groups.find import find_groups
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.lists.groups.find import find_groups
 
 
 def _card(number: int) -> str:

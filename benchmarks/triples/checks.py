@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.triples.sites import expanded, gold_sites, topics_of
-from melva_core.extract.text_keys import value_key
+from melva_core.analysis.text_keys import value_key
 from melva_core.settings import LearningSettings
 
 NAMING = ("title", "name", "model")

@@ -16,11 +16,11 @@ import numpy as np
 import torch
 
 from benchmarks.triples.sites import GoldSite, topics_of
+from melva_core.analysis.spans import Span
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
-from melva_core.extract.triples.patterns.spans import Span
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies

@@ -8,8 +8,8 @@ from zlib import crc32
 
 from lxml import html
 
+from melva_core.analysis.text_keys import value_key
 from melva_core.document.page import Page
-from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.site_sample import SiteSample

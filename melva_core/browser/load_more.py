@@ -14,9 +14,9 @@ from melva_core.browser.devtools import QUIET_POLLS, evaluate, settle
 from melva_core.browser.offers import has_sentinel, more_control
 from melva_core.browser.router import Router
 from melva_core.document.document import Document
-from melva_core.document.pagination.next_page import next_page
-from melva_core.document.pagination.runs import run_before, runs
 from melva_core.document.snapshot import read_snapshot
+from melva_core.pagination.next_page import next_page
+from melva_core.pagination.runs import run_before, runs
 
 _POSITION = "data-melva-position"  # Among the elements of a snapshot. It is only set on our copy.
 _NOTICE_TEXTS = 2  # So many new texts may be a message of failure, and no records.

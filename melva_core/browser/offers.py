@@ -3,11 +3,11 @@
 import re
 
 from melva_core.document.document import Document
-from melva_core.document.pagination import labels
-from melva_core.document.pagination.labels import LONGEST_LABEL, Says, says
-from melva_core.document.pagination.next_page import is_about_one_thing, next_page
-from melva_core.document.pagination.runs import MAIN_SHARE, Run, run_before, runs
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.pagination import labels
+from melva_core.pagination.labels import LONGEST_LABEL, Says, says
+from melva_core.pagination.next_page import is_about_one_thing, next_page
+from melva_core.pagination.runs import MAIN_SHARE, Run, run_before, runs
 
 _MORE_NAME = re.compile(
     r"\b(?:load|show|view|see) ?more\b|\bmore (?:results|items|products|posts|btn|button)\b"

@@ -1,6 +1,7 @@
 """What a person should know about a view's columns. Each thing is said once, when it comes about."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
@@ -41,7 +42,8 @@ def column_notices(
     doubted = {column.source for column in old if column.doubt}
     for column in new:
         if column.doubt and column.source not in doubted:
-            yield notice(view.site, f"data.{view.name}.{column.name} stays text: {column.doubt}")
+            message = f"data.{view.name}.{column.name} stays text: {column.doubt}"
+            yield replace(notice(view.site, message), code="untyped column")
     for each in misfits:
         if each.is_news:
             message = f"data.{view.name}: {describe_misfits(each)}. They are NULL, and in `misfits`"

@@ -88,6 +88,9 @@ class TextIndex:
         rest = ((each.joint or " " * each.spaced) + each.text for each in shown[1:])
         return shown[0].text + "".join(rest) if shown else ""
 
+    def text_of(self, node: int) -> str:
+        return self.text(self.nodes[node].start, self.nodes[node].end)
+
     def ancestors(self, node: int, levels: int | None = None) -> list[int]:
         """The node and its ancestors, upwards, or the nearest few of them."""
         found: list[int] = []

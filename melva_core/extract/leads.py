@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from melva_core.document.pagination.counts import Count, stated_counts
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import Row
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
+from melva_core.pagination.counts import Count, stated_counts
 
 Control = Literal["load more", "scripted pager"]
 VERSION = 1  # Raise it when a page's leads could change, so that stored pages are read again.

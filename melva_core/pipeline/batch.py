@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from melva_core import limits
 from melva_core.document.page import Page
 from melva_core.errors import Problem
-from melva_core.extract import leads
-from melva_core.extract.items import read as items
-from melva_core.extract.items.model import Facts
+from melva_core.extract.facts import Facts
 from melva_core.extract.leads import Leads
-from melva_core.extract.lists import stages as lists
+from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import RecordSet
-from melva_core.extract.tables import stages as tables
 from melva_core.extract.tables.labeler import RoleLabeler
+from melva_core.extract.tables.stages import PageTables
 from melva_core.extract.tables.templates import Decisions
 from melva_core.extract.triples import model as triples
 from melva_core.pipeline.executor import OpenCrawler
@@ -53,21 +50,6 @@ class Job:
     open_crawler: OpenCrawler | None = None
     new_labeler: Callable[[GeneticSettings, Decisions], RoleLabeler] = RoleLabeler
 
-    def versions(self) -> dict[str, str]:
-        """The extractors that this job runs, each with a text that changes whenever its rows could."""
-        versions = {}
-        if self.reads_tables:
-            versions["tables"] = tables.version(self.settings)
-            versions["lists"] = f"{lists.version(self.settings)}/{items.VERSION}/{leads.VERSION}"
-        if self.rules:
-            versions["triples"] = f"{triples.VERSION}/{self.rules.model}"
-            if self.rules.supply:
-                versions["triples"] += f"/{items.VERSION}"
-            if not self.rules.corrections.is_empty:
-                corrections = self.rules.corrections.model_dump_json()
-                versions["triples"] += f"/{sha256(corrections.encode()).hexdigest()[:12]}"
-        return versions
-
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -82,8 +64,8 @@ class Item:
     failed_requests: tuple[str, ...] = ()  # Those of its scripts.
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     language: str | None = None
-    tables: "tables.PageTables | None" = None
-    lists: tuple["lists.FoundList", ...] = ()
+    tables: PageTables = PageTables()  # noqa: RUF009 (It is frozen.)
+    lists: tuple[FoundList, ...] = ()
     leads: Leads | None = None
     facts: Facts | None = None  # Of the page's own item.
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
@@ -98,6 +80,11 @@ class Item:
     def is_whole(self) -> bool:
         """Whether its page was read without a failure."""
         return self.page is not None and not any(problem.failure for problem in self.problems)
+
+    @property
+    def has_table(self) -> bool:
+        """Also one that may hold data, but could not be read."""
+        return bool(self.tables.grids) or any(each.failure for each in self.tables.rejections)
 
     @property
     def main_list(self) -> RecordSet | None:

@@ -10,6 +10,7 @@ from melva_core.extract.triples.model import Seed
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import Executor
+from melva_core.pipeline.extractors import versions_of
 from melva_core.settings import TripleCorrections
 from melva_core.store.entities import item_keys
 from melva_core.store.list_templates import load_templates
@@ -31,7 +32,7 @@ def apply_corrections(run: Run, executor: Executor, site: str, corrections: Trip
     if rules := stored_rules(database).get(site):
         old = Job(site, reads_tables=False, rules=rules, list_templates=load_templates(database, site))
         # A page that was due anyway may have been redesigned, and is left for the guards to judge.
-        due = set(due_urls(database, site, "triples", old.versions()["triples"]))
+        due = set(due_urls(database, site, "triples", versions_of(old)["triples"]))
         pages = stored_pages(database, site, [url for url in stored_urls(database, site) if url not in due])
         job = replace(old, rules=replace(rules, corrections=corrections))
         batches = (Batch(job, chunk, stored=True) for chunk in chunks(map(Item.of, pages), executor.workers))

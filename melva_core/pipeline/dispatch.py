@@ -15,9 +15,10 @@ from melva_core.extract.leads import Leads
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Stage
 from melva_core.pipeline.executor import Executor, Future, StepFailed
+from melva_core.pipeline.extractors import extractors_of, versions_of
 from melva_core.pipeline.relative_dates import with_dates_meant
 from melva_core.store.package import Tables
-from melva_core.store.packing import Packer, list_tuples, record_set_tuples, split, table_tuples
+from melva_core.store.packing import Packer, record_set_tuples, split
 
 if TYPE_CHECKING:
     from melva_core.crawl.request import Response
@@ -121,7 +122,7 @@ def _collect(batch: Batch, future: Future[Result]) -> Result:
 
 
 def _pack(batch: Batch) -> Result:
-    packer, versions = Packer(), batch.job.versions()
+    packer, versions = Packer(), versions_of(batch.job)
     seen: set[str] = set()  # Several addresses may lead to one page.
     problems: list[Problem] = []
     unchanged, crawled, damage, leads = [], [], {}, {}
@@ -160,15 +161,12 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
         packer.add_page(page, content, unrendered=_is_unrendered(item, page))
     if item.leads:
         packer.add("leads", [(page.site, page.url, content, *item.leads[:-1])])
-    for extractor, sets in item.record_sets.items():
+    for extractor in extractors_of(batch.job):
+        if (sets := item.record_sets.get(name := extractor.name)) is None:
+            continue  # It could not read the page, so its stored rows stay.
         if page.served_at:
             sets = tuple(with_dates_meant(each, item.language, page.served_at) for each in sets)
-        found = record_set_tuples(extractor, sets, rules.model if rules and extractor == "triples" else None)
-        if extractor == "tables" and item.tables:
-            found |= table_tuples(sets, item.tables)
-        elif extractor == "lists":
-            items = [(item.facts["type"].value, list(item.facts))] if item.facts else []
-            found |= list_tuples(item.lists) | {"items": items}
-        elif extractor == "triples" and item.blank and not sets:
-            found["blanks"] = [(extractor, item.blank)]
-        packer.add_extraction(page, content, item.language, extractor, versions[extractor], found)
+        found = record_set_tuples(name, sets, rules.model if rules and name == "triples" else None)
+        packer.add_extraction(
+            page, content, item.language, name, versions[name], found | extractor.tuples(item)
+        )

@@ -17,6 +17,7 @@ from melva_core.errors import Problem
 from melva_core.extract.leads import Leads
 from melva_core.pipeline.batch import Batch, Job, chunks
 from melva_core.pipeline.dispatch import Crawled, Result, results
+from melva_core.pipeline.extractors import versions_of
 from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.store.crawl_state import KnownAddress, KnownListings
@@ -34,7 +35,7 @@ _log = logging.getLogger(__name__)
 class Fetcher:
     def __init__(self, plan: Plan, updater: SiteUpdater, known: KnownListings) -> None:
         self._plan, self._updater, self._leads = plan, updater, known.leads
-        self._versions = updater.job.versions()
+        self._versions = versions_of(updater.job)
         self._addresses = dict(updater.state.addresses)
         self.spellings, self._page_spellings = Spellings(self._addresses), Spellings(updater.state.pages)
         self.starts = dict.fromkeys(map(self.spellings.name_start, plan.site.urls))

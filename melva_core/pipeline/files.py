@@ -14,6 +14,7 @@ from melva_core.document.urls import is_path
 from melva_core.extract.leads import Leads
 from melva_core.pipeline.batch import Batch, Item, chunks
 from melva_core.pipeline.dispatch import Result, results
+from melva_core.pipeline.extractors import versions_of
 from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.reach import SavedReach
@@ -26,7 +27,7 @@ from melva_core.store.packing import Packer
 
 
 def read_files(plan: Plan, updater: SiteUpdater, known_listings: KnownListings) -> Listings:
-    site, stored, versions = plan.site, updater.state.pages, updater.job.versions()
+    site, stored, versions = plan.site, updater.state.pages, versions_of(updater.job)
     unchanged: list[str] = []
     met: dict[str, Visit] = {}
     unreadable: dict[Path, str] = {}  # Files and folders, each with the cause.

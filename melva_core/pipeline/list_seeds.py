@@ -6,20 +6,20 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from melva_core.analysis.groups.find import Card, Group, groups_around
+from melva_core.analysis.groups.outline import elements_of
+from melva_core.analysis.spans import ELEMENT, Span, xpath_of
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError, Problem
 from melva_core.extract.lists.cards.read import read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns
 from melva_core.extract.lists.columns.known_values import name_columns
-from melva_core.extract.lists.groups.find import Card, Group, groups_around
-from melva_core.extract.lists.groups.outline import elements_of
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import seed_notice
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.patterns.spans import ELEMENT, Span, xpath_of
 from melva_core.extract.triples.sampling import sample_pages, values_on
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.results import Triple

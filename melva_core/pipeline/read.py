@@ -8,16 +8,11 @@ from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
-from melva_core.extract.lists import templates as lists
-from melva_core.extract.lists.stages import may_gain
-from melva_core.extract.tables.corrections import name_of, unused
-from melva_core.extract.tables.signatures import Signature
-from melva_core.extract.tables.stages import PageTables
-from melva_core.extract.tables.templates import consensus, is_overturned
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
+from melva_core.pipeline.extractors import extractors_of, unused_corrections
 from melva_core.pipeline.named_pages import Report, site_pages
 from melva_core.pipeline.spool import Spool
 from melva_core.results import Triple
@@ -35,35 +30,17 @@ __all__ = ["extracted", "read_pages", "site_pages", "topic_triples"]
 def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
     """Reads every page, decides one reading for each template, and reads again where that differs."""
     with Spool[Item]() as spool:
-
-        def first_pass() -> Iterator[Signature]:
-            for item in extracted(job, pages):
-                spool.add(item, memory_of(item.page) if item.page else 0)
-                yield from item.tables.signatures if item.tables else ()
-
-        job = replace(job, decisions=consensus(first_pass()))
-        if job.lists != "hint":
-            job = replace(job, list_templates=lists.consensus(s for item in spool for s in _signatures(item)))
-        used = [each.correction for each in job.decisions.values()]
-        used += [each.claim.source for each in job.list_templates if each.claim]
-        corrections = job.settings.corrections
-        if job.lists == "hint":  # They may be meant for lists, which are not read.
-            used += map(name_of, (each for each in corrections if each.list is not None))
-        notices = tuple(unused(job.site, corrections, used))
+        for item in extracted(job, pages):
+            spool.add(item, memory_of(item.page) if item.page else 0)
+        extractors = extractors_of(job)
+        for extractor in extractors:
+            job = extractor.settle(job, spool)
+        notices = tuple(unused_corrections(job))
         for item in spool:
-            own = _signatures(item) if job.lists != "hint" else []
-            if item.page and (
-                any(is_overturned(each, job.decisions) for each in (item.tables or PageTables()).signatures)
-                or any(each.is_overturned(job.list_templates) for each in own)
-                or may_gain(item.page, job.list_templates, [each.template.name for each in own])
-            ):
+            if item.page and any(each.is_overturned(item, item.page, job) for each in extractors):
                 [item] = extracted(job, [item.page])
             yield replace(item, problems=item.problems + notices)
             notices = ()
-
-
-def _signatures(item: Item) -> list[lists.ListSignature]:
-    return [each.signature for each in item.lists if each.signature]
 
 
 def topic_triples(

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
 from melva_core.errors import UsageError, problem_of
+from melva_core.extract.corrections import name_of
 from melva_core.extract.lists.templates import in_force
-from melva_core.extract.tables.corrections import name_of
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.correcting import apply_corrections, check_corrections
 from melva_core.pipeline.endings import Endings

@@ -63,8 +63,8 @@ def learn_supplied(
 ) -> "tuple[SiteRules, Supply] | None":
     """None if the site has no entities."""
     from melva_core.extract.triples.patterns.rules import SiteRules
-    from melva_core.extract.triples.supplied import seeds as supplied
     from melva_core.pipeline.learn import learn_patterns
+    from melva_core.pipeline.supplied import seeds as supplied
 
     entities = site_entities(database, site)
     supply = Supply(entities.types, len(entities.urls))

@@ -7,8 +7,6 @@ from melva_core.errors import Problem
 from melva_core.store import packing
 from melva_core.store.package import Counts, Tables
 
-_NO_TABLE = "no data table"
-
 
 class Tally:
     """One site's, for one run. A page is read again when the site's templates overturn its own reading."""
@@ -29,7 +27,7 @@ class Tally:
         """Those to tell now. That a page is empty waits, as a template may yet find a lone card on it."""
         due = []
         for problem in problems:
-            if not problem.failure and problem.message.startswith(_NO_TABLE):
+            if problem.code == "empty page":
                 self._empty[problem.url] = problem
             elif problem.failure or problem not in self._told:
                 self._told.add(problem)

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from melva_core.analysis.text_keys import value_key
 from melva_core.config.topics import Topic
-from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.request import Request
 from melva_core.extract.triples.seeds_file import page_key

@@ -6,24 +6,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.errors import Problem, accept_advice, problem_of
-from melva_core.extract.lists.stages import may_gain
-from melva_core.extract.lists.templates import ListTemplate, new_patterns
 from melva_core.extract.records import RecordSet
-from melva_core.extract.tables.corrections import name_of, unused
 from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.extractors import extractors_of, unused_corrections, versions_of
+from melva_core.pipeline.extractors.base import StoredSite
 from melva_core.pipeline.guards.staleness import stale_pages
 from melva_core.pipeline.guards.watch import Refusals, Watch
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
-from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage, decide
+from melva_core.store.crawl_state import CrawlState, KnownAddress, KnownPage
 from melva_core.store.entities import site_entities
 from melva_core.store.findings import gave_nothing
-from melva_core.store.list_templates import decide_lists, overturned_lists, templates_by_page
-from melva_core.store.package import Counts, ListsDecided, PatternsChecked, Tables, TemplatesDecided
+from melva_core.store.package import Counts, PatternsChecked, Tables
 from melva_core.store.pages import due_urls, stored_pages
 from melva_core.store.runs import Run
 
@@ -57,7 +55,7 @@ class SiteUpdater:
         self.accepted = state.refused_losses if accept_loss else frozenset()  # As in `Problem.loss`.
         self.refused: set[str] = set()  # The stored pages for which a stand-in came.
         self.stale: set[str] = set()  # All that this run has marked.
-        self.watch = Watch(run.database, job.site, state, self.accepted, job.versions())
+        self.watch = Watch(run.database, job.site, state, self.accepted, versions_of(job))
         self._held = held
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
@@ -111,7 +109,7 @@ class SiteUpdater:
                 self.run.write(PatternsChecked(self.job.site, self._repair(breakage) if breakage else None))
             self._name_blanks()
             if self.job.reads_tables:
-                self._decide_templates(seeds)
+                self._settle(seeds)
         empty = self._tally.last_notices()
         if empty and items and self.run.flush():
             entities = set(site_entities(self.run.database, self.job.site).urls)
@@ -222,44 +220,30 @@ class SiteUpdater:
             self._write_as_is(result)
 
     def _read_due(self, learnt: Entities) -> None:
-        with_tables = sorted({*self._due(self.job, "tables"), *self._due(self.job, "lists")})
+        others = versions_of(self.job).keys() - {"triples"}
+        with_tables = sorted({url for name in others for url in self._due(self.job, name)})
         triples_only = sorted(set(self._due(self.job, "triples")).difference(with_tables))
         for job, due in ((self.job, with_tables), (replace(self.job, reads_tables=False), triples_only)):
             for result in self._read_stored(job, [url for url in due if url not in self._held_urls], learnt):
                 self.write(result)
 
-    def _decide_templates(self, seeds: Sequence[Seed]) -> None:
-        """Settles one reading for each table or list template, and reads again the pages that had another."""
-        database, site, corrections = self.run.database, self.job.site, self.job.settings.corrections
-        decisions, overturned = decide(database, site, set(map(name_of, corrections)))
-        agreed = decide_lists(database, site, self.job.list_templates)
-        lists = agreed or list(self.job.list_templates)
-        if seeds:
-            from melva_core.pipeline.list_seeds import seed_stored_lists
-
-            lists = seed_stored_lists(database, site, seeds, lists)
-        used = [each.correction for each in decisions.values()] + [t.claim.source for t in lists if t.claim]
-        decided = TemplatesDecided(site, {template: each.to_json() for template, each in decisions.items()})
-        event = None if decisions == self.state.decisions and not corrections else decided
-        self.run.write(event, problems=list(unused(site, corrections, used)))
-        job = replace(self.job, decisions=decisions, list_templates=lists, rules=None)
-        are_lists_due = agreed is not None or lists != self.state.list_templates
-        urls = {*overturned, *(self._with_other_lists(lists) if are_lists_due else ())}
-        for result in self._read_stored(job, sorted(urls), {}):
+    def _settle(self, seeds: Sequence[Seed]) -> None:
+        """Settles one reading for each template, and reads again the pages that had another."""
+        site, job = StoredSite(self.run.database, self.state, seeds), replace(self.job, rules=None)
+        settlements = []
+        for extractor in extractors_of(job):
+            settlements.append(extractor.settle_stored(job, site))
+            job = settlements[-1].job
+        self.run.write(problems=unused_corrections(job))
+        for result in self._read_stored(
+            job, sorted({url for each in settlements for url in each.overturned}), {}
+        ):
             self._write_as_is(result)
-        if are_lists_due:  # Last, as only a template that is new looks for lone cards.
-            self.run.write(ListsDecided(site, [template.to_json() for template in lists], settled=True))
-
-    def _with_other_lists(self, templates: Sequence[ListTemplate]) -> Iterator[str]:
-        database, site, known = self.run.database, self.job.site, self.state.list_templates
-        yield from overturned_lists(database, site, templates, known)
-        if new := new_patterns(templates, known):
-            has = templates_by_page(database, site)
-            pages = stored_pages(database, site)
-            yield from (page.url for page in pages if may_gain(page, new, has.get(page.url, ())))
+        for event in filter(None, (each.event for each in settlements)):
+            self.run.write(event)
 
     def _due(self, job: Job, extractor: str) -> list[str]:
-        version = job.versions().get(extractor)
+        version = versions_of(job).get(extractor)
         return due_urls(self.run.database, job.site, extractor, version) if version else []
 
     def _read_stored(self, job: Job, urls: list[str], learnt: Entities) -> Iterator[Result]:
@@ -270,7 +254,9 @@ class SiteUpdater:
                 yield Item(page.url, page, record_sets={"triples": learnt[page.url]} if is_read else {})
 
         if urls:
-            _log.info("%s: reading %d stored pages for %s", job.site, len(urls), " and ".join(job.versions()))
+            _log.info(
+                "%s: reading %d stored pages for %s", job.site, len(urls), " and ".join(versions_of(job))
+            )
         batches = (
             Batch(job, chunk, known=self.known(item.url for item in chunk), stored=True)
             for chunk in chunks(items(), self.executor.workers, count=len(urls))

@@ -119,7 +119,7 @@ def _state(connection: DuckDBPyConnection, site: str) -> object:
 
 def _told(site: str, problems: Sequence[Problem]) -> list[Problem]:
     notices = [problem for problem in problems if not problem.failure]
-    told = sorted(notices, key=lambda notice: " stays text: " in notice.message)[:_TOLD]
+    told = sorted(notices, key=lambda notice: notice.code == "untyped column")[:_TOLD]
     if more := len(notices) - len(told):
         told.append(Problem(site, site, "views", f"and {more:,} more notes in `problems`", failure=False))
     return [*(problem for problem in problems if problem.failure), *told]

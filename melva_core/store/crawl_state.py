@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.document.pagination.counts import Count
 from melva_core.extract.leads import Leads, Listed, unpacked
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
 from melva_core.extract.triples.model import Facts, StoredRules
+from melva_core.pagination.counts import Count
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.outbox import waiting_files

@@ -103,7 +103,8 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
                 connection.execute(f"ALTER TABLE _melva.{table} ADD COLUMN {column}")
         connection.execute(
             f"""ALTER TABLE _melva.breaks RENAME failure TO reason;
-                ALTER TABLE _melva.breaks ALTER reason TYPE VARCHAR USING unread || '{_NOT_READ}'"""
+                ALTER TABLE _melva.breaks ALTER reason TYPE VARCHAR USING unread || '{_NOT_READ}';
+                INSERT INTO _melva.extractions {_items_read("_melva.extractions")}"""
         )
     schema.create(connection)
     # Each page is fetched whole once, so that its secrets are masked and its headers are noted.
@@ -118,6 +119,11 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
     )
 
 
+def _items_read(extractions: str) -> str:
+    """A query for the extractions of items, which format 2 counts among those of lists."""
+    return f"SELECT * REPLACE ('items' AS extractor) FROM {extractions} WHERE extractor = 'lists'"
+
+
 def upgrade_package(header: dict[str, Any], tables: Tables) -> tuple[Event | None, Tables]:
     """The event and the tables of a package that an earlier format left in the outbox."""
     if header["format"] == 1:
@@ -126,6 +132,11 @@ def upgrade_package(header: dict[str, Any], tables: Tables) -> tuple[Event | Non
         for each in header["event"][1].get("breaks", ()) if header["event"] else ():
             each["reason"] = each["unread"] + _NOT_READ
         event = package.event_from(header["event"])
+        if "extractions" in tables:
+            with duckdb.connect() as connection:
+                connection.register("old", tables["extractions"])
+                both = connection.execute(f"FROM old UNION ALL {_items_read('old')}").to_arrow_table()
+            tables = tables | {"extractions": both}
     return event, {name: _with_all_columns(table, COLUMNS[name]) for name, table in tables.items()}
 
 

@@ -13,7 +13,7 @@ from melva_core.store.retention import drop_unused_blobs, prune
 
 # Tables that hold only what is current for a page, each with SQL for the extractor that a row is from.
 _EXTRACTED = {"record_sets": "extractor"} | dict.fromkeys(("cells", "rejections", "signatures"), "'tables'")
-_EXTRACTED |= dict.fromkeys(("list_signatures", "items"), "'lists'") | {"blanks": "extractor"}
+_EXTRACTED |= {"list_signatures": "'lists'", "items": "'items'", "blanks": "extractor"}
 _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from statistics import median
 
@@ -28,7 +29,7 @@ _EMS = {"em": 1, "%": 0.01, "ex": 0.5, "ch": 0.5}
 _LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d+)?|\.\d+))([a-z%]*)")
 _WORD = re.compile(r"""(?:[^\s()"']++|"[^"]*"|'[^']*'|\((?:[^()]++|\([^()]*\))*+\))++""")
 _MOST_BRACKETS = 16
-_FUNCTIONS = {"calc": max, "max": max, "min": min, "clamp": median}
+_FUNCTIONS: dict[str, Callable[[list[float]], float]] = {"calc": max, "max": max, "min": min, "clamp": median}
 _HEX = re.compile(r"[0-9a-f]{3}|[0-9a-f]{6}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from melva_core.document.boilerplate import in_boilerplate
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
 from melva_core.document.structured_data import Node, Shown, Value

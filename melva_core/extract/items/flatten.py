@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from melva_core.document.structured_data import Node, Number, Shown, Value, without_vocabulary
+from melva_core.extract.facts import Fact, Facts, is_placeholder
 from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
-from melva_core.extract.items.model import Fact, Facts, is_placeholder
 from melva_core.values.dates import stated_date
 from melva_core.values.money import amount_of, find_money
 from melva_core.values.words import collapse

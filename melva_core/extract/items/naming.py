@@ -3,22 +3,14 @@
 import re
 from functools import cached_property
 
+from melva_core.analysis.title import SEPARATOR, find_title, stated_titles, tokens
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
 
-# Where a script does not set words apart, each character counts as one.
-_TOKEN = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
-_SEPARATOR = re.compile(r" [-–—·•»/] | ?[|｜] ?| :: |--|：|_")
 _ADDRESS = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)([^?#]*)(\?[^#]*)?", re.I)
 _HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|default|home)(?:\.\w+)?)?", re.I)
-_MOST_HEADINGS = 40
 AGREES = 0.7
-
-
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text[:400].casefold())
 
 
 def share_within(text: str, other: str) -> float:
@@ -41,27 +33,16 @@ class Naming:
     @cached_property
     def titles(self) -> list[str]:
         """OpenGraph's and the `title` element's, without the site's name."""
-        return [self.without_site(title) for title in page_titles(self.doc)]
+        return [self.without_site(title) for title in stated_titles(self.doc)]
 
     @cached_property
     def heading(self) -> int | None:
         """The element that shows the page's title."""
-        doc = self.doc
-        main = find_heading(doc, None)
-        if main is not None and any(share_within(text_of(doc, main), each) >= AGREES for each in self.titles):
-            return main
-        for tag in ("h1", "h2", "h3", "h4"):
-            for at in doc.by_tag.get(tag, ())[:_MOST_HEADINGS]:
-                if not doc.nodes[at].hidden and any(is_alike(text_of(doc, at), each) for each in self.titles):
-                    return at
-        for text in doc.text_nodes if main is None else ():
-            if text.text in self.titles and not text.hidden and doc.tags(text.node).isdisjoint(("a", "head")):
-                return text.node
-        return main
+        return find_title(self.doc)
 
     @cached_property
     def heading_text(self) -> str:
-        return "" if self.heading is None else text_of(self.doc, self.heading)
+        return "" if self.heading is None else self.doc.text_of(self.heading)
 
     @cached_property
     def is_home(self) -> bool:
@@ -82,7 +63,7 @@ class Naming:
         return "".join(tokens(name)).removeprefix("www") in self._site_names
 
     def without_site(self, title: str) -> str:
-        marks = list(_SEPARATOR.finditer(title[:400]))
+        marks = list(SEPARATOR.finditer(title[:400]))
         for mark in marks:
             if mark.start() and self.is_site(title[mark.end() :]):
                 return title[: mark.start()]
@@ -94,7 +75,7 @@ class Naming:
         """A stated title without the site's name. The heading, if the title adds to it or is cut short."""
         title, shown = self.without_site(title), self.heading_text
         if shown and not self.is_site(shown):
-            if title.startswith(shown) and _SEPARATOR.match(title, len(shown)):
+            if title.startswith(shown) and SEPARATOR.match(title, len(shown)):
                 return shown
             if title.endswith(("...", "…")) and shown.startswith(title.rstrip(".… ")):
                 return shown

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
+from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.byline import Place, shown_author, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.embedded import embedded_article
 from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES, PRODUCT, kind_of
-from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products import complete_product, product_form
 from melva_core.extract.items.products.area import Area

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
+from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
 from melva_core.extract.items.kinds import ARTICLE, Kind
-from melva_core.extract.items.model import Fact, Facts
 from melva_core.extract.items.names import stated_names
 from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from melva_core.extract.corrections import is_on_page, name_of, text_key
 from melva_core.extract.lists.cards.read import CardPieces
 from melva_core.extract.lists.templates import Claim
-from melva_core.extract.tables.corrections import is_on_page, name_of, text_key
 from melva_core.settings import Correction
 
 

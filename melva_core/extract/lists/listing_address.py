@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from melva_core.document.pagination.addresses import Move, step
+from melva_core.pagination.addresses import Move, step
 
 
 def listing_address(url: str) -> str:

@@ -4,20 +4,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
+from melva_core.analysis.groups.find import Card, Group, find_groups
+from melva_core.analysis.groups.outline import elements_of
+from melva_core.analysis.groups.ranking import ranking_version
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
+from melva_core.extract.corrections import digest, name_of
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
-from melva_core.extract.lists.groups.find import Card, Group, find_groups
-from melva_core.extract.lists.groups.outline import elements_of
-from melva_core.extract.lists.groups.ranking import ranking_version
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
-from melva_core.extract.tables.corrections import name_of
-from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.signatures import digest
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
@@ -47,11 +45,14 @@ def read_lists(
     doc: TextIndex,
     settings: Settings,
     templates: Sequence[ListTemplate] = (),
-    tables: Sequence[Grid] = (),
+    tables: Sequence[Sequence[str]] = (),
     *,
     every: bool = True,
 ) -> tuple[FoundList, ...]:
-    """The page's lists, best first. Without `every`, only the main one and those that the user has named."""
+    """The page's lists, best first. Without `every`, only the main one and those that the user has named.
+
+    `tables` has the texts of the cells of each of its data tables.
+    """
     host, corrections = host_of(doc.url), about_lists(settings.corrections)
     found = []
     for index, (group, known) in enumerate(known_groups(doc, templates)):
@@ -110,11 +111,11 @@ def may_gain(page: Page, new: Sequence[ListTemplate], has: Collection[str]) -> b
     return any(pattern.may_match(html) for pattern in patterns)
 
 
-def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Grid]) -> bool:
+def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Sequence[str]]) -> bool:
     """Whether the cards are the rows of one of the page's data tables."""
     if group.table is None:
         return False
-    texts = ["\n".join(grid.texts) for grid in tables]
+    texts = ["\n".join(cells) for cells in tables]
     probes = cards[:8]
     return any(2 * sum(any(p.text in text for p in card) for card in probes) > len(probes) for text in texts)
 
@@ -133,12 +134,12 @@ def _says_more(doc: TextIndex, group: Group, columns: Sequence[Column]) -> bool:
     )
 
 
-def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Grid]) -> bool:
+def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Sequence[str]]) -> bool:
     """Whether the cards are whole data tables, with little beside them but their headings."""
     first = elements_of(doc, group.cards[0])
     if not (tables and any(at in first for at in doc.by_tag.get("table", ()))):
         return False
-    cells = {text for grid in tables for text in grid.texts}
+    cells = {text for texts in tables for text in texts}
     spans = (doc.text_nodes[doc.nodes[card[0]].start : doc.nodes[card[-1]].end] for card in group.cards[:8])
     texts = [each.text for span in spans for each in span if not each.hidden]
     return 3 * sum(text in cells for text in texts) > 2 * len(texts)

@@ -9,14 +9,14 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from melva_core.analysis.groups.card_pattern import CardPattern
+from melva_core.extract.corrections import digest
 from melva_core.extract.lists.cards.read import CardPieces
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.columns.known_values import refind_columns, reunited
 from melva_core.extract.lists.columns.other_design import match_columns
-from melva_core.extract.lists.groups.card_pattern import CardPattern
 from melva_core.extract.lists.listing_address import listing_address
 from melva_core.extract.records import ListRecord, card_record
-from melva_core.extract.tables.signatures import digest
 
 _PAGE_CARDS = 48
 SITE_CARDS = 240

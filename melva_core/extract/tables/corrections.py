@@ -1,30 +1,19 @@
 """Matches a user's corrections to tables, and finds the structure that agrees with each."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 
-from melva_core.errors import Problem
+from melva_core.extract.corrections import is_on_page, name_of, text_key
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import assign_roles
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import Candidate, Structure
-from melva_core.extract.tables.signatures import Decision, digest
+from melva_core.extract.tables.signatures import Decision
 from melva_core.settings import Correction
-
-
-def name_of(correction: Correction) -> str:
-    """Returns the digest by which decisions refer to a correction. Databases store it."""
-    return digest(correction.model_dump_json(exclude_defaults=True), 8)
 
 
 def on_page(corrections: Iterable[Correction], url: str, index: int) -> list[Correction]:
     """Returns the corrections whose `page` and `table` allow this table."""
     return [c for c in corrections if c.table in (None, index) and c.list is None and is_on_page(c, url)]
-
-
-def is_on_page(correction: Correction, url: str) -> bool:
-    """Whether its `page`, which may be the end of a URL, allows this one."""
-    page = correction.page
-    return not page or f"/{url}".endswith("/" + page.removeprefix("./").removeprefix("/"))
 
 
 def matching_correction(corrections: Iterable[Correction], grid: Grid) -> Correction | None:
@@ -50,16 +39,6 @@ def decision_from(
     return None
 
 
-def unused(site: str, corrections: Iterable[Correction], used: Collection[str | None]) -> Iterator[Problem]:
-    """Yields a notice for each correction whose name is not among those `used`."""
-    for number, correction in enumerate(corrections, 1):
-        if name_of(correction) not in used:
-            said = correction.model_dump_json(exclude_defaults=True)
-            what = "no table, or no reading of one" if correction.list is None else "no list"
-            message = f"correction {number} fits {what}: {said}"
-            yield Problem(site, site, "corrections", message, failure=False)
-
-
 def _allows(structure: Structure, layout: str | None) -> bool:
     rows, cols, pairs = structure
     allowed = {"horizontal": not cols, "vertical": cols > 0, "matrix": rows > 0 and cols > 0 and not pairs}
@@ -69,7 +48,3 @@ def _allows(structure: Structure, layout: str | None) -> bool:
 def _cells(grid: Grid, text: str) -> set[int]:
     wanted = text_key(text)
     return {position for position, own in enumerate(grid.texts) if own and text_key(own) == wanted}
-
-
-def text_key(text: str) -> str:
-    return " ".join(text.split()).rstrip(" :：").casefold()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from melva_core.extract.corrections import digest
 from melva_core.extract.tables.classifiers import Classifiers, shipped_classifiers
 from melva_core.extract.tables.corrections import decision_from, matching_correction
 from melva_core.extract.tables.grid import Grid
@@ -28,7 +29,7 @@ from melva_core.extract.tables.roles.structures import (
     rank_structures,
     reads_down,
 )
-from melva_core.extract.tables.signatures import Decision, Signature, digest, lines_of, template_of
+from melva_core.extract.tables.signatures import Decision, Signature, lines_of, template_of
 from melva_core.extract.tables.templates import Decisions, decision_for, structure_under
 from melva_core.settings import Correction, GeneticSettings
 

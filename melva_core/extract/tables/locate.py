@@ -9,10 +9,11 @@ from typing import NamedTuple
 from melva_core.document.comments import is_commented
 from melva_core.document.document import Document
 from melva_core.errors import PageError
+from melva_core.extract.corrections import digest, name_of
 from melva_core.extract.tables.borrowed_headers import is_header_of
 from melva_core.extract.tables.captions import Titles, own_caption
 from melva_core.extract.tables.classifiers import Classifiers
-from melva_core.extract.tables.corrections import matching_correction, name_of, on_page
+from melva_core.extract.tables.corrections import matching_correction, on_page
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import (
     find_tables,
@@ -25,7 +26,7 @@ from melva_core.extract.tables.paper import paper_rejection, without_duplicates
 from melva_core.extract.tables.reading import read_grid, read_plain_grid
 from melva_core.extract.tables.rejection import rejection_by_content, rejection_by_markup
 from melva_core.extract.tables.roles.sample import body_rows
-from melva_core.extract.tables.signatures import Decision, Signature, digest, template_of
+from melva_core.extract.tables.signatures import Decision, Signature, template_of
 from melva_core.extract.tables.templates import Decisions, decision_for
 from melva_core.settings import Settings
 

@@ -1,10 +1,9 @@
 """Rejects tables that hold no data, by rules and by the table classifier."""
 
-import re
-
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
+from melva_core.analysis.regions import is_navigation, may_name_menu
 from melva_core.document.content import Content
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
@@ -14,8 +13,6 @@ from melva_core.extract.tables.table_features import TableFeatures, describe_tab
 from melva_core.extract.text_features import describe_text
 
 _BAR_ROWS = 2
-_MENU_ROLES = frozenset({"navigation", "menu", "menubar", "toolbar"})
-_MENU_NAME = re.compile(r"nav|menu|footer|breadcrumb|pager|pagination|toolbar", re.IGNORECASE)
 _LINK_TEXT = XPath("descendant::a[@href]/descendant::text()", smart_strings=False)
 _TEXT = XPath("string()", smart_strings=False)
 
@@ -25,9 +22,9 @@ def rejection_by_markup(table: Element, groups: list[RowGroup]) -> str:
     rows = [cells for group in groups for _, cells in group.rows if cells]
     if not rows:
         return "empty"
-    if any(e.tag == "nav" or aria_role(e) in _MENU_ROLES for e in (table, *table.iterancestors())):
-        return "menu"
-    if _is_named_menu(table):
+    if any(
+        is_navigation(str(e.tag), aria_role(e)) for e in (table, *table.iterancestors())
+    ) or _is_named_menu(table):
         return "menu"
     has_headers = any(is_header(cell) for cells in rows for cell in cells)
     if has_headers:
@@ -44,7 +41,7 @@ def rejection_by_markup(table: Element, groups: list[RowGroup]) -> str:
 def _is_named_menu(table: Element) -> bool:
     """Whether it is named like a menu and is mostly links. A café has a menu too, and a fund a NAV."""
     names = (f"{e.get('class', '')} {e.get('id', '')}" for e in (table, *table.iterancestors("table")))
-    if not any(map(_MENU_NAME.search, names)):
+    if not any(map(may_name_menu, names)):
         return False
     return 2 * len("".join(_LINK_TEXT(table)).strip()) > len("".join(_TEXT(table).split()))
 

@@ -1,11 +1,11 @@
 """Table signatures, and the decisions that they lead to: one structure for all tables of a template."""
 
 from functools import cache
-from hashlib import blake2b
 from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 
+from melva_core.extract.corrections import digest
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.model import Layout
 from melva_core.extract.tables.roles.sample import Sample
@@ -81,10 +81,6 @@ def lines_of(grid: Grid, sample: Sample) -> Lines:
         tuple(tuple(map(digest, filter(None, column))) for column in columns),
         len(texts[0]),
     )
-
-
-def digest(text: str, size: int = 4) -> str:
-    return blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
 
 
 @cache

@@ -1,6 +1,6 @@
 """Tells a page that should have given triples from a home page or a login."""
 
-from melva_core.document.boilerplate import in_boilerplate
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.address_shapes import is_home
 from melva_core.extract.triples.model import Blank

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import Problem
-from melva_core.extract.items.model import Facts as ItemFacts
+from melva_core.extract.facts import Facts as ItemFacts
 from melva_core.extract.triples.entity_pages import STAGE
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.model import OWN_ITEM, Facts, StoredRules

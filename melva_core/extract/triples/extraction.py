@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 
+from melva_core.analysis.spans import JSON, SCRIPT, Found, Span, xpath_of
+from melva_core.analysis.teasers import is_listing
+from melva_core.analysis.text_keys import value_key
+from melva_core.analysis.title import subject_of
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import resolve, without_session
 from melva_core.extract.records import RecordSet, Row, Value
-from melva_core.extract.text_keys import value_key
-from melva_core.extract.triples.patterns.cards import is_listing
 from melva_core.extract.triples.patterns.expectation import Expectation
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
-from melva_core.extract.triples.patterns.spans import JSON, SCRIPT, Span, xpath_of
 from melva_core.extract.triples.patterns.templates import template_of
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.subject import main_heading
 
 Values = dict[str, list[tuple[Found, int]]]  # By relation, each with the index of its rule.
 
@@ -23,7 +22,7 @@ def entity_of(doc: TextIndex, values: Values, rules: SiteRules) -> tuple[RecordS
     if not values:
         return ()
     named = values.get(rules.subject or "")
-    subject = named[0][0].text if named else main_heading(doc, rules.boilerplate)
+    subject = named[0][0].text if named else subject_of(doc, rules.boilerplate)
     row = tuple(
         Value(
             relation,

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from melva_core.analysis.text_keys import value_key
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.records import RecordSet
-from melva_core.extract.text_keys import value_key
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.model import Facts, Seed

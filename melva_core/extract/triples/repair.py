@@ -5,21 +5,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from melva_core.document.boilerplate import in_boilerplate
+from melva_core.analysis.anchors import label_nodes
+from melva_core.analysis.pairs import pairs_of
+from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.text_keys import label_key, value_key
+from melva_core.analysis.title import shared_titles
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import label_key, value_key
-from melva_core.extract.triples.discovery.pairs import pairs_of
 from melva_core.extract.triples.discovery.sites import with_labels
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
 from melva_core.extract.triples.model import Facts, Seed
-from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
-from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.transfer.redesign import inferred_rules
 from melva_core.extract.triples.value_shapes import has_shape_of
 from melva_core.settings import LearningSettings
@@ -192,7 +192,7 @@ def _relearn(
         (*learnt, *kept),
         (*new.templates, *rules.templates)[:_MOST_TEMPLATES],
         new.labels | rules.labels,
-        rules.boilerplate | shared_headings(sample),
+        rules.boilerplate | shared_titles(sample.docs),
         rules.subject,
         rules.surveyed,
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from melva_core.analysis.title import shared_titles
 from melva_core.errors import Problem, UsageError
 from melva_core.extract.records import RecordSet
 from melva_core.extract.triples.discovery import discover
@@ -12,7 +13,6 @@ from melva_core.extract.triples.induction.seed_rules import first_rules, place_s
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.subject import shared_headings
 from melva_core.extract.triples.transfer.expansion import expand_site
 from melva_core.extract.triples.transfer.offers import offers
 from melva_core.extract.triples.transfer.scorer import Scorer, gather
@@ -103,7 +103,9 @@ def finish(
         rules = discover(samples, rules, state.round + 1)
     entities = {}
     for each in samples:
-        own = rules[each.site] = replace(rules[each.site], boilerplate=shared_headings(each), subject=subject)
+        own = rules[each.site] = replace(
+            rules[each.site], boilerplate=shared_titles(each.docs), subject=subject
+        )
         entities[each.site] = {doc.url: entity_of(doc, page_values(doc, own), own) for doc in each.docs}
     return Learnt(rules, entities, _weights(model), tuple(problems))
 

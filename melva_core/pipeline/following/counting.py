@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from melva_core.document.pagination.counts import Count, Plainness
 from melva_core.extract.leads import Leads, Listed
+from melva_core.pagination.counts import Count, Plainness
 
 _FEWEST_FOR_BARE = 5  # A smaller number agrees with the records by chance.
 

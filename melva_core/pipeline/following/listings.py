@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import site_of
-from melva_core.document.pagination.counts import Plainness
 from melva_core.extract.leads import Leads
+from melva_core.pagination.counts import Plainness
 from melva_core.pipeline.following.chain import Chain, Visit
 from melva_core.pipeline.following.counting import Census, records_of, take_census
 from melva_core.pipeline.following.reach import Reach

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from melva_core.document.boilerplate import in_boilerplate
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.browser.offers import more_control
-from melva_core.document.boilerplate import in_boilerplate
 from melva_core.document.page import Page
-from melva_core.document.pagination import labels
-from melva_core.document.pagination.runs import run_before
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.pagination import labels
+from melva_core.pagination.runs import run_before
 from melva_core.pipeline.guards.outline import Outline, words_of
 from melva_core.store.pages import StoredRow
 

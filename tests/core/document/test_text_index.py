@@ -2,12 +2,11 @@ import pickle
 
 import pytest
 
-from melva_core.document.boilerplate import Boilerplate, in_boilerplate
+from melva_core.analysis.anchors import Anchor
+from melva_core.analysis.spans import ELEMENT
 from melva_core.document.content import read_content
 from melva_core.document.page import Page
-from melva_core.extract.triples.patterns.anchors import Anchor
 from melva_core.extract.triples.patterns.pattern import Pattern
-from melva_core.extract.triples.patterns.spans import ELEMENT
 
 STYLE = ".off{display:none} .unseen{visibility:hidden} .box{display:block} .up{vertical-align:super}"
 
@@ -73,13 +72,3 @@ def test_the_index_is_built_once_and_can_be_pickled():
     assert doc is page.document.text_index
     assert doc.data == [("Book.price", "9.90", doc.by_tag["script"][0])]
     assert pickle.loads(pickle.dumps(doc)) == doc
-
-
-def test_boilerplate_is_certain_by_its_tag_and_likely_by_its_name():
-    doc = page_of("<nav><a>a</a></nav><div class=relatedItems><p>b</div><p>c").document.text_index
-    assert [in_boilerplate(doc, each.node) for each in doc.text_nodes] == [True, True, False]
-    assert [in_boilerplate(doc, each.node, Boilerplate.CERTAIN) for each in doc.text_nodes] == [
-        True,
-        False,
-        False,
-    ]

@@ -77,7 +77,8 @@ def test_html_responses_come_with_their_style_sheets(read, packing):
     )
     sheets = ((HOME + "s.css", b"p { color: red }"),)
     expected = Page("tea", HOME + "a", html, "text/html; charset=koi8-r", sheets)
-    assert read(gzip.compress(body) if packing == "whole" else body) == [expected]
+    [page] = read(gzip.compress(body) if packing == "whole" else body)
+    assert page.changed(served_at=None) == expected
 
 
 def test_transfer_and_content_encodings_are_undone(read):

@@ -1,7 +1,7 @@
 import pytest
 
+from melva_core.analysis.images import image_reference
 from melva_core.document.page import Page
-from melva_core.extract.images import image_reference
 from melva_core.values.date_mentions import is_date, lasting_text
 from melva_core.values.prices import first_amount, is_price
 from melva_core.values.ratings import drawn_rating, is_rating

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.author import labelled
 from melva_core.extract.items.byline.place import CLOSE, LINE, Place
-from melva_core.extract.items.model import Fact
-from melva_core.extract.items.products.heading import text_of
 from melva_core.values.dates import find_days, stated_date
 
 _BESIDE = 4  # Texts between two dates of one byline.
@@ -51,7 +50,7 @@ def _dates(place: Place, texts: list[int], is_near: bool) -> Iterator[_Dated]:
         if time and stated and len(stated) >= _DAY:
             label = _label_before(place, doc.nodes[time].start)
             if _is_dateline(place, at, label, "", is_near, is_marked=True):
-                yield from _unless_modified(place, stated, at, time, f"{label} {text_of(doc, time)}")
+                yield from _unless_modified(place, stated, at, time, f"{label} {doc.text_of(time)}")
             continue
         days, start = find_days(text, place.language), 0
         for day in days:

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 from itertools import islice, takewhile
 
+from melva_core.analysis.regions import Region, announced, is_site_frame
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.names import is_name
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products.area import names_of
-from melva_core.extract.lists.groups.regions import REGION_OF_ROLE, Region, region_named
 from melva_core.values.dates import find_days
 
 LINE = 120  # Characters. A longer text is no byline.
@@ -132,11 +132,8 @@ class Place:
             return True
         if node.attributes and not vocabulary.CREDIT_NAMES.isdisjoint(names_of(node)) and size <= _AT_END:
             return True
-        region = max(
-            region_named(f"{get('id', '')} {get('class', '')}"),
-            REGION_OF_ROLE.get(get("role", ""), Region.CONTENT),
-        )
-        is_frame = node.tag in ("header", "footer") and self.doc.tags(at).isdisjoint(("article", "main"))
+        region = announced("", get("role", ""), get("class", ""), get("id", "")).region
+        is_frame = is_site_frame(self.doc, at)
         if region in (Region.SIDE, Region.MENU) or (not region and (is_frame or node.tag == "aside")):
             # Layouts put the byline into a margin, and name the column of the text after their side bar.
             is_column = (

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from melva_core.analysis.regions import is_site_frame
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
 from melva_core.values.prices import mentions_money
@@ -92,12 +93,7 @@ class Area:
         return found is not None and (control.tag != "a" or len(found[0]) >= len(text) - 2)
 
     def _is_frame(self, at: int) -> bool:
-        node = self.doc.nodes[at]
-        if node.tag == "header":
-            return self.doc.tags(at).isdisjoint(("main", "article", "section"))
-        if node.tag == "footer":
-            return self.doc.tags(at).isdisjoint(("article", "section", "form"))
-        return node.tag == "nav" or not ELSEWHERE.isdisjoint(names_of(node))
+        return is_site_frame(self.doc, at) or not ELSEWHERE.isdisjoint(names_of(self.doc.nodes[at]))
 
     def _is_aside(self, at: int) -> bool:
         """Whether it comes right after a heading such as "Recently viewed"."""

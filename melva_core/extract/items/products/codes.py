@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from melva_core.extract.items.model import is_placeholder
+from melva_core.extract.facts import is_placeholder
 from melva_core.extract.items.products.area import Area, names_of
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
 from melva_core.values.lexicon import Phrases

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from melva_core.analysis.title import find_title, stated_titles
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
-from melva_core.extract.items.model import Fact, Facts, Origin
+from melva_core.extract.facts import Fact, Facts, Origin
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
-from melva_core.extract.items.products.heading import find_heading, page_titles, text_of
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
 from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
@@ -25,7 +25,7 @@ def complete_product(document: Document, stated: Facts, node: Node | None) -> Fa
     """The page's product, or None if it shows none. `stated` and `node` are its metadata, if it has any."""
     doc = document.text_index
     name = str(stated["title"].value) if "title" in stated else None
-    heading = find_heading(doc, name)
+    heading = find_title(doc, name)
     area = None if heading is None else Area(doc, heading)
     tags = find_price_tags(area) if area else []
     origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
@@ -81,7 +81,7 @@ def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) ->
 
 def _from_scripts_alone(document: Document, area: Area | None, stated: Facts) -> Facts | None:
     doc = document.text_index
-    found = embedded_product(document, [*page_titles(doc), *([text_of(doc, area.heading)] if area else [])])
+    found = embedded_product(document, [*stated_titles(doc), *([doc.text_of(area.heading)] if area else [])])
     if not found:
         return None
     return _in_order(stated, {"title": Fact(found[0], "embedded"), **_of_offer(found[1], with_price=True)})
@@ -99,7 +99,7 @@ def _title(area: Area | None, stated: Facts) -> Fact | None:
     title = stated.get("title")
     if area is None:
         return title
-    shown = Fact(text_of(area.doc, area.heading), "shown", area.heading)
+    shown = Fact(area.doc.text_of(area.heading), "shown", area.heading)
     if title is None or (title.origin == "opengraph" and str(shown.value) in title.value):
         return shown
     return title._replace(node=area.heading) if title.value == shown.value else title

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from melva_core.analysis.title import SEPARATOR
 from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
 from melva_core.extract.items.products import vocabulary
-from melva_core.extract.items.products.heading import first_part
 from melva_core.extract.items.products.offers import Offer, make_offer
 from melva_core.values.words import collapse, words
 
@@ -18,7 +18,7 @@ def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Of
 
     Where several have, only what they agree on is kept.
     """
-    wanted = {words(part) for title in titles for part in (title, first_part(title))} - {()}
+    wanted = {words(part) for title in titles for part in (title, SEPARATOR.split(title)[0])} - {()}
     found = []
     for _, data in embedded_json(document.root):
         for key, thing in _objects(data):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node, Number, Value, term
-from melva_core.extract.items.model import Origin, is_placeholder
+from melva_core.extract.facts import Origin, is_placeholder
 from melva_core.extract.items.products.stock import stated_availability
 from melva_core.values.currencies import code_of
 from melva_core.values.dates import stated_date

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from melva_core.document.text_index import Node
-from melva_core.extract.items.model import Fact, Facts
+from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.offers import Offer
 from melva_core.extract.items.products.price_tags import PriceTag

@@ -2,7 +2,7 @@
 
 import re
 
-from melva_core.extract.items.model import Fact
+from melva_core.extract.facts import Fact
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area, names_of
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from melva_core.analysis.images import image_reference, is_icon_sized
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve, session_names, suspected_ids, without_session
-from melva_core.extract.images import image_reference, is_icon_sized
 from melva_core.extract.lists.cards.card_tree import CardTree
 from melva_core.extract.lists.cards.pieces import Found, Piece
 from melva_core.values.prices import first_amount

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from melva_core.analysis.groups.find import Card
 from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_within
-from melva_core.extract.lists.groups.find import Card
 from melva_core.limits import MAX_CARD_ELEMENTS
 from melva_core.values.date_mentions import is_bare_date
 from melva_core.values.numbers import is_figure

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from zlib import crc32
 
+from melva_core.analysis.text_keys import could_be_label, inline_label
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
-from melva_core.extract.text_keys import could_be_label, inline_label
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import split_from
 from melva_core.values.words import words

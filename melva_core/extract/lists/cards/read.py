@@ -1,5 +1,6 @@
 """Reads the values of each card, and names the slot that each stands in."""
 
+from melva_core.analysis.groups.find import Group
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards.attributes import attribute_pieces
@@ -8,7 +9,6 @@ from melva_core.extract.lists.cards.labels import Header, header_labels
 from melva_core.extract.lists.cards.passages import with_passages
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.texts import text_pieces
-from melva_core.extract.lists.groups.find import Group
 from melva_core.limits import MAX_LIST_CARDS
 
 __all__ = ["CardPieces", "Piece", "read_cards"]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from melva_core.analysis.class_names import stable_classes
 from melva_core.document.text_index import Node
-from melva_core.extract.class_names import stable_classes
 from melva_core.extract.lists.cards.markup_names import field_name, is_utility, word_set
 from melva_core.values.words import words
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from zlib import crc32
 
+from melva_core.analysis.text_keys import inline_label
 from melva_core.extract.lists.cards.attributes import link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.labels import (
@@ -19,7 +20,6 @@ from melva_core.extract.lists.cards.labels import (
 from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
 from melva_core.extract.lists.cards.rival_prices import rival_roles
 from melva_core.extract.lists.cards.sales import is_price_label, role_in, with_sale
-from melva_core.extract.text_keys import inline_label
 from melva_core.values.date_mentions import is_date, is_part_of_date, lasting_text
 from melva_core.values.dates import unix_time
 from melva_core.values.money import with_plain_cents

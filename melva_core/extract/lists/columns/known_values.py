@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
+from melva_core.analysis.text_keys import bare_key, inline_label
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Piece
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.naming import is_made_up, numbered
 from melva_core.extract.lists.columns.rows import Column, Reader
-from melva_core.extract.text_keys import bare_key, inline_label
 from melva_core.values.currencies import without_signs
 from melva_core.values.numbers import is_figure
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from melva_core.analysis.groups.link_places import place_of_link
 from melva_core.extract.lists.cards.passages import PROSE_CHARS
 from melva_core.extract.lists.cards.pieces import CardPieces, wording_of
 from melva_core.extract.lists.cards.slots import parse_slot
@@ -13,7 +14,6 @@ from melva_core.extract.lists.columns.choose import choose_columns, to_rows
 from melva_core.extract.lists.columns.known_values import KnownRecord, under_old_names
 from melva_core.extract.lists.columns.naming import is_made_up
 from melva_core.extract.lists.columns.rows import Column
-from melva_core.extract.lists.groups.link_places import place_of_link
 from melva_core.extract.records import card_record
 
 # Two columns are one field if they have so many values in common, or this share of the values of either.

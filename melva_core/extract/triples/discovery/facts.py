@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from itertools import filterfalse
 from statistics import median
 
+from melva_core.analysis.anchors import neighbour
+from melva_core.analysis.pairs import Pair, PairsByPage, pairs_of
+from melva_core.analysis.spans import ELEMENT, TEXT, Found, Span
+from melva_core.analysis.text_keys import label_key, value_key
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import label_key, value_key
-from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage, pairs_of
-from melva_core.extract.triples.patterns.anchors import neighbour
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
 
 _NEAR = 8  # Text nodes between the facts of one block.
 _BESIDE = 2

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from melva_core.extract.text_keys import bare_key, label_key, phrase_similarity
+from melva_core.analysis.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from melva_core.analysis.anchors import Anchor
+from melva_core.analysis.pairs import Pair, PairsByPage, pairs_of
+from melva_core.analysis.spans import ELEMENT, TEXT, Found, Span
+from melva_core.analysis.text_keys import label_key, value_key
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import label_key, value_key
 from melva_core.extract.triples.discovery.facts import facts_of
 from melva_core.extract.triples.discovery.merging import Wording, common_names
-from melva_core.extract.triples.discovery.pairs import Pair, PairsByPage, pairs_of
 from melva_core.extract.triples.extraction import Values, page_values
-from melva_core.extract.triples.patterns.anchors import Anchor
 from melva_core.extract.triples.patterns.labels import anchor_for, site_labels
 from melva_core.extract.triples.patterns.paths import Path, Step
-from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
+from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, TemplateSignature
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span
 from melva_core.extract.triples.patterns.templates import (
     exemplars,
     group_by_template,

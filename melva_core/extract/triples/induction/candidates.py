@@ -2,18 +2,10 @@
 
 from collections.abc import Iterator
 
-from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import name_similarity
-from melva_core.extract.triples.induction.matching import Occurrence
-from melva_core.extract.triples.patterns.anchors import Anchor, grown
-from melva_core.extract.triples.patterns.cards import card_around, in_card
-from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
-from melva_core.extract.triples.patterns.paths import Path, Step
-from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
-from melva_core.extract.triples.patterns.script_data import script_data
-from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import (
+from melva_core.analysis.anchors import Anchor, grown
+from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.script_data import script_data
+from melva_core.analysis.spans import (
     CLASS,
     ELEMENT,
     IMAGE,
@@ -28,6 +20,14 @@ from melva_core.extract.triples.patterns.spans import (
     spans_in,
     text_at,
 )
+from melva_core.analysis.teasers import card_around, in_card
+from melva_core.analysis.text_keys import name_similarity
+from melva_core.document.text_index import TextIndex
+from melva_core.extract.triples.induction.matching import Occurrence
+from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
+from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.values.ratings import drawn_rating
 
 Proposal = tuple[Pattern, float]

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from melva_core.analysis.spans import Found, is_hidden, is_struck
+from melva_core.analysis.teasers import in_card
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.patterns.cards import in_card
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.items import items_of, subheadings
 from melva_core.extract.triples.patterns.paths import lineage
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.sales import current_price
-from melva_core.extract.triples.patterns.spans import is_hidden, is_struck
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import names_price, role_named
 from melva_core.values.prices import is_price

@@ -6,10 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
-from melva_core.extract.text_keys import bare_key, number_forms, value_key
-from melva_core.extract.triples.patterns.anchors import grown, neighbour
-from melva_core.extract.triples.patterns.spans import (
+from melva_core.analysis.anchors import grown, neighbour
+from melva_core.analysis.spans import (
     ADDRESS,
     ATTRIBUTE,
     CLASS,
@@ -27,6 +25,8 @@ from melva_core.extract.triples.patterns.spans import (
     text_at,
     text_spans,
 )
+from melva_core.analysis.text_keys import bare_key, number_forms, value_key
+from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.values.words import collapse
 
 _LINKS = ("href", "src", "data-src", "poster")

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from melva_core.analysis.spans import Found, text_at
+from melva_core.analysis.teasers import is_listing
+from melva_core.analysis.text_keys import label_key, name_similarity, trimmed, value_key
 from melva_core.errors import Problem
-from melva_core.extract.text_keys import label_key, name_similarity, trimmed, value_key
 from melva_core.extract.triples.induction.expecting import expectation_of
 from melva_core.extract.triples.induction.matching import nearest_text, occurrences
 from melva_core.extract.triples.induction.selection import Example, Trial, induce
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.patterns.cards import is_listing
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of, site_labels
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, guards
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import text_at
 from melva_core.extract.triples.patterns.templates import exemplars, signature_around
 from melva_core.extract.triples.seeds_file import page_key
 

@@ -10,15 +10,15 @@ from itertools import chain, count, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
+from melva_core.analysis.anchors import neighbour
+from melva_core.analysis.spans import CLASS, JSON, SCRIPT, Found, is_hidden, text_at
+from melva_core.analysis.text_keys import label_key, value_key
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import label_key, value_key
 from melva_core.extract.triples.induction.candidates import Proposal, proposals
 from melva_core.extract.triples.induction.matching import Occurrence, occurrences
-from melva_core.extract.triples.patterns.anchors import neighbour
 from melva_core.extract.triples.patterns.items import are_items
-from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
+from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import CLASS, JSON, SCRIPT, is_hidden, text_at
 from melva_core.extract.triples.value_shapes import fit
 
 _EXAMPLES_TO_GENERALISE = 5

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from melva_core.analysis.anchors import further_definitions, stretches
+from melva_core.analysis.spans import JSON, Found, Span, is_hidden, is_struck, text_at
+from melva_core.analysis.teasers import card_around
+from melva_core.analysis.text_keys import name_similarity
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import name_similarity
-from melva_core.extract.triples.patterns.anchors import further_definitions, stretches
-from melva_core.extract.triples.patterns.cards import card_around
 from melva_core.extract.triples.patterns.items import are_items, in_a_row, items_of, subheadings
 from melva_core.extract.triples.patterns.paths import Path, Step, lineage, names_of, nodes_on
-from melva_core.extract.triples.patterns.pattern import Found, Pattern, distinct
+from melva_core.extract.triples.patterns.pattern import Pattern, distinct
 from melva_core.extract.triples.patterns.sales import current_price, price_on_sale
-from melva_core.extract.triples.patterns.spans import JSON, Span, is_hidden, is_struck, text_at
 from melva_core.values.price_roles import names_price
 from melva_core.values.words import words
 

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from melva_core.analysis.class_names import stable_classes
+from melva_core.analysis.spans import ELEMENT, LINE, Span, text_at
+from melva_core.analysis.text_keys import is_separator
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.class_names import stable_classes
-from melva_core.extract.text_keys import is_separator
-from melva_core.extract.triples.patterns.spans import ELEMENT, LINE, Span, text_at
 from melva_core.values.words import words
 
 _LONGEST_JOINT = 5  # Characters between two items, as in ", and".

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
-from melva_core.document.text_index import TextIndex
-from melva_core.extract.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
-from melva_core.extract.triples.patterns.anchors import (
+from melva_core.analysis.anchors import (
     Anchor,
     branch,
     cell_around,
@@ -20,8 +18,10 @@ from melva_core.extract.triples.patterns.anchors import (
     rows_beside,
     stretches,
 )
+from melva_core.analysis.spans import Span
+from melva_core.analysis.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
+from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import Span
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from melva_core.analysis.class_names import stable_classes
+from melva_core.analysis.spans import sibling_count
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
-from melva_core.extract.class_names import stable_classes
-from melva_core.extract.triples.patterns.spans import sibling_count
 
 _NAMING = ("itemprop", "property", "name", "data-testid", "data-test", "data-field", "rel")
 

@@ -8,21 +8,22 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract.text_keys import inline_label, is_separator, label_key, trimmed, value_key
-from melva_core.extract.triples.patterns.anchors import Anchor, in_column, next_to, stretches
-from melva_core.extract.triples.patterns.items import unnested
-from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
-from melva_core.extract.triples.patterns.spans import (
+from melva_core.analysis.anchors import Anchor, in_column, next_to, stretches
+from melva_core.analysis.spans import (
     CLASS,
     ELEMENT,
     JSON,
     SCRIPT,
+    Found,
     Span,
     script_spans,
     spans_in,
     text_at,
 )
+from melva_core.analysis.text_keys import inline_label, is_separator, label_key, trimmed, value_key
+from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.extract.triples.patterns.items import unnested
+from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
 
 _LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
@@ -87,11 +88,6 @@ def _contexts(whole: str, token: re.Match[str] | None, character: str) -> list[s
     if character.isspace():
         found.append(character)
     return list(dict.fromkeys(found))
-
-
-class Found(NamedTuple):
-    text: str
-    span: Span
 
 
 class Pattern(NamedTuple):

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import PlainSerializer, TypeAdapter
 
+from melva_core.analysis.spans import Found
+from melva_core.analysis.text_keys import label_key
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import UsageError
-from melva_core.extract.items.model import Origin as ItemOrigin
-from melva_core.extract.text_keys import label_key
+from melva_core.extract.facts import Origin as ItemOrigin
 from melva_core.extract.triples.patterns.expectation import Expectation
-from melva_core.extract.triples.patterns.pattern import Found, Pattern
+from melva_core.extract.triples.patterns.pattern import Pattern
 
 FORMAT = 1
 _STORED_KEYS = {"delimiters": "cut"}

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from melva_core.analysis.spans import ELEMENT, TEXT, Found, Span, is_struck, text_at
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.triples.patterns.pattern import Found
-from melva_core.extract.triples.patterns.spans import ELEMENT, TEXT, Span, is_struck, text_at
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import Role, role_named
 from melva_core.values.prices import first_amount, is_bare_price, is_price, split_sale, without_label

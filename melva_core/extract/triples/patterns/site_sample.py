@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from melva_core.analysis.anchors import label_nodes
 from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.errors import PageError
-from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.paths import is_generated, names_of, names_on
 
 

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from melva_core.document.boilerplate import Boilerplate, in_boilerplate
+from melva_core.analysis.anchors import label_nodes
+from melva_core.analysis.class_names import stable_classes
+from melva_core.analysis.spans import JSON, Span
+from melva_core.analysis.text_keys import label_key
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract.class_names import stable_classes
-from melva_core.extract.text_keys import label_key
-from melva_core.extract.triples.patterns.anchors import label_nodes
 from melva_core.extract.triples.patterns.rules import TemplateSignature
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, Span
 
 Markup = tuple[str, str, str, str]  # The tag and classes of an element's parent, and its own.
 ClassOf = Callable[[str], str]
@@ -23,17 +22,17 @@ _MOST_EXEMPLARS = 4
 
 
 def signature_around(sample: SiteSample, doc: TextIndex, spans: Iterable[Span]) -> TemplateSignature:
-    """A template signature: the markup and the recurring words near these values, outside boilerplate."""
+    """A template signature: the markup and the recurring words near these values, outside menus."""
     signature = set()
     near: set[int] = set()
     for span in spans:
         if span.kind == JSON:
             signature.add(_data_token(doc.data[span.start].path))
-        elif not in_boilerplate(doc, span.node, Boilerplate.CERTAIN):
+        elif not _left_out(doc)[span.node]:
             near.update(range(max(span.start - _BEFORE, 0), min(span.start + _AFTER, len(doc.text_nodes))))
     for at in near:
         text_node = doc.text_nodes[at]
-        if not in_boilerplate(doc, text_node.node, Boilerplate.CERTAIN):
+        if not _left_out(doc)[text_node.node]:
             signature.add(_token(*_markup_of(doc, text_node.node), _chosen_class))
             key = label_key(text_node.text)
             if sample.recurs(key) and len(sample.docs) > 1 and any(map(str.isalpha, key)):
@@ -83,7 +82,16 @@ def _page_signature(doc: TextIndex, class_of: ClassOf) -> TemplateSignature:
 @cached_per_page
 def _markup(doc: TextIndex) -> set[Markup]:
     holders = {text_node.node for text_node in doc.text_nodes}
-    return {_markup_of(doc, node) for node in holders if not in_boilerplate(doc, node, Boilerplate.CERTAIN)}
+    return {_markup_of(doc, node) for node in holders if not _left_out(doc)[node]}
+
+
+@cached_per_page
+def _left_out(doc: TextIndex) -> list[bool]:
+    """The elements in these three tags. Stored signatures rest on them, so they never change."""
+    found = [False] * len(doc.nodes)
+    for at in (at for tag in ("nav", "footer", "head") for at in doc.by_tag.get(tag, ()) if not found[at]):
+        found[at : doc.nodes[at].after] = [True] * (doc.nodes[at].after - at)
+    return found
 
 
 def _markup_of(doc: TextIndex, index: int) -> Markup:

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from melva_core.analysis.spans import JSON, Span, sibling_count, text_at, text_spans
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.labels import label_of
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, Span, sibling_count, text_at, text_spans
 from melva_core.values.words import words
 
 _NAMED_LEVELS = 3

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
-from melva_core.extract.text_keys import inline_label
-from melva_core.extract.triples.patterns.pattern import Delimiters, Found
+from melva_core.analysis.spans import Found
+from melva_core.analysis.text_keys import inline_label
+from melva_core.extract.triples.patterns.pattern import Delimiters
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.value_shapes import Shape, shape_of
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from melva_core.extract.text_keys import value_key
+from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer

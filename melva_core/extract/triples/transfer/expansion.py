@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from melva_core.extract.text_keys import value_key
+from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Origin, Rule, SiteRules, guards

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from melva_core.extract.triples.patterns.cards import in_card
+from melva_core.analysis.spans import is_hidden
+from melva_core.analysis.teasers import in_card
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.paths import lineage
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import is_hidden
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.extract.triples.transfer.vetoes import are_listings
 

@@ -6,19 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
-from melva_core.document.text_index import Node, TextIndex
-from melva_core.extract.text_keys import inline_label, label_key, value_key
-from melva_core.extract.triples.patterns.anchors import grown
-from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
-from melva_core.extract.triples.patterns.paths import Path, Step
-from melva_core.extract.triples.patterns.pattern import Delimiters, Found, Pattern
-from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import (
+from melva_core.analysis.anchors import grown
+from melva_core.analysis.spans import (
     ATTRIBUTE,
     ELEMENT,
     JSON,
     LINE,
     TEXT,
+    Found,
     Span,
     line_spans,
     sibling_count,
@@ -26,6 +21,12 @@ from melva_core.extract.triples.patterns.spans import (
     text_spans,
     tightest,
 )
+from melva_core.analysis.text_keys import inline_label, label_key, value_key
+from melva_core.document.text_index import Node, TextIndex
+from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
+from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 
 Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterator
 
+from melva_core.analysis.spans import Found
 from melva_core.errors import Problem
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.seeds_file import page_key

@@ -7,20 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from melva_core.document.boilerplate import in_boilerplate
-from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract.text_keys import (
+from melva_core.analysis.anchors import label_nodes
+from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.spans import JSON, Found, Span
+from melva_core.analysis.text_keys import (
     bare_key,
     is_separator,
     label_key,
     phrase_similarity,
     value_key,
 )
-from melva_core.extract.triples.patterns.anchors import label_nodes
-from melva_core.extract.triples.patterns.pattern import Found
+from melva_core.analysis.title import stated_titles
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, Span
-from melva_core.extract.triples.subject import title_of
 from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
 from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import Shape, shape_of
@@ -172,7 +171,7 @@ def _names(sample: SiteSample, doc: TextIndex, span: Span) -> tuple[tuple[Phrase
 
 
 def _share_of_title(text: str, doc: TextIndex) -> float:
-    value, title = value_key(text), value_key(title_of(doc))
+    value, title = value_key(text), value_key("".join(stated_titles(doc)[-1:]))
     if len(value) < 3 or not title:
         return 0.0
     if value in title:

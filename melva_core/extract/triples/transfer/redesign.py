@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
 
+from melva_core.analysis.spans import ELEMENT
 from melva_core.document.page import Page
 from melva_core.extract.triples.model import Facts
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
-from melva_core.extract.triples.patterns.spans import ELEMENT
 from melva_core.extract.triples.transfer.choice import assign, is_taken, taken_on
 from melva_core.extract.triples.transfer.expansion import rule_of
 from melva_core.extract.triples.transfer.fields import Field, fields_of, recurring

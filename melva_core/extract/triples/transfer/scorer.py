@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from melva_core.analysis.spans import Found
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of
-from melva_core.extract.triples.patterns.pattern import Found
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of

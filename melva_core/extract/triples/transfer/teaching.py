@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from melva_core.extract.text_keys import value_key
+from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.site_sample import SiteSample

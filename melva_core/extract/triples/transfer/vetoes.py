@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from melva_core.document.boilerplate import in_boilerplate
+from melva_core.analysis.anchors import label_nodes, neighbour
+from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.spans import JSON, is_struck
+from melva_core.analysis.teasers import in_card, is_listing
+from melva_core.analysis.text_keys import inline_label, label_key, value_key
+from melva_core.analysis.title import subject_of
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.extract.text_keys import inline_label, label_key, value_key
-from melva_core.extract.triples.patterns.anchors import label_nodes, neighbour
-from melva_core.extract.triples.patterns.cards import in_card, is_listing
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.patterns.spans import JSON, is_struck
-from melva_core.extract.triples.subject import main_heading
 from melva_core.extract.triples.transfer.fields import Field
 from melva_core.values.price_roles import Role, role_named
 from melva_core.values.words import words
@@ -149,4 +149,4 @@ def _rests_on_a_name(sample: SiteSample, field: Field) -> bool:
 
 @cached_per_page
 def _name(doc: TextIndex) -> str:
-    return label_key(main_heading(doc, frozenset()) or "")
+    return label_key(subject_of(doc) or "")

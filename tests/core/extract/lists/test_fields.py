@@ -1,14 +1,14 @@
 import pytest
 from pydantic import TypeAdapter
 
+from melva_core.analysis.groups.card_pattern import CardPattern
+from melva_core.analysis.groups.find import Group
 from melva_core.document.page import Page
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards import read as cards_module
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_row
 from melva_core.extract.lists.columns.known_values import name_columns, refind_columns
-from melva_core.extract.lists.groups.card_pattern import CardPattern
-from melva_core.extract.lists.groups.find import Group
 from melva_core.extract.records import list_record
 
 SITE = "https://shop.example"

@@ -2,8 +2,8 @@
 
 import re
 
+from melva_core.extract.corrections import name_of
 from melva_core.extract.tables import classifiers
-from melva_core.extract.tables.corrections import name_of
 from melva_core.extract.tables.roles.structures import Structure
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.settings import Correction

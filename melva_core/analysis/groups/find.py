@@ -1,0 +1,125 @@
+"""Finds the groups of repeated cards on a page, and chooses the main one."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from melva_core.analysis.groups.candidates import SHORT_LINK, describe, find_candidates
+from melva_core.analysis.groups.card_pattern import CardPattern
+from melva_core.analysis.groups.claims import Claims
+from melva_core.analysis.groups.header_row import split_header, table_of
+from melva_core.analysis.groups.listings import Listing, find_listings
+from melva_core.analysis.groups.matching import matching_listings
+from melva_core.analysis.groups.outline import Card, Outline
+from melva_core.analysis.groups.ranking import Ranking, shipped_ranking
+from melva_core.analysis.groups.rating import Rated, rate
+from melva_core.analysis.groups.surroundings import Surroundings
+from melva_core.analysis.regions import Region, in_site_frame
+from melva_core.document.text_index import TextIndex
+
+__all__ = ["Card", "Group", "find_groups", "groups_around"]
+
+_MOST_GROUPS = 4
+# Below a half, since a list that is missed gives no data, and one too many is undone by a correction.
+_LEAST_FOR_MAIN = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The cards of one list, in the order of the page."""
+
+    cards: tuple[Card, ...]
+    pattern: CardPattern
+    main: bool
+    confidence: float  # The probability that it is the page's main list.
+    caption: str | None = None
+    header: Card = ()  # A row of labels above the cards, marked up as they are.
+    table: int | None = None  # The `table` element whose own rows the cards are.
+
+
+def find_groups(
+    doc: TextIndex,
+    known: Sequence[CardPattern] = (),
+    asked: Sequence[CardPattern] = (),
+    *,
+    ranking: Ranking | None = None,
+) -> list[Group]:
+    """The page's lists, best first.
+
+    `known` are the patterns of the site's main lists on other pages. Cards that fit one that the user has
+    `asked` for are a list however little they look like one.
+    """
+    if not doc.text_nodes:
+        return []
+    outline = Outline(doc)
+    around, ranking = Surroundings(outline), ranking or shipped_ranking()
+    listings = find_listings(outline)
+    rated = [
+        rate(around, ranking, listing, [pattern], is_match=True)
+        for pattern in dict.fromkeys((*known, *asked))
+        for listing in matching_listings(outline, pattern, listings)
+    ]
+    matched = {each.listing.candidate.cards[0] for each in rated if each.listing in listings}
+    rated += [
+        rate(around, ranking, each, known) for each in listings if each.candidate.cards[0] not in matched
+    ]
+    groups: list[Group] = []
+    claims = Claims(outline)
+    familiar = [each for each in rated if each.pattern in known and each.confidence > _LEAST_FOR_MAIN]
+    for each in sorted(rated, key=lambda each: (_are_fields(outline, each, familiar), -each.confidence)):
+        is_asked = each.pattern in asked
+        main = not groups and each.confidence > _LEAST_FOR_MAIN and (each.pattern in known or not is_asked)
+        is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
+        if is_wanted and claims.take_all(each.listing.candidate.cards):
+            groups.append(_group(around, each, main))
+    return groups
+
+
+def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group]:
+    """Any run of like elements that holds one of these texts, the likeliest list first. None is main."""
+    outline = Outline(doc)
+    around = Surroundings(outline)
+    for candidate in find_candidates(outline):
+        extents = map(outline.extent, candidate.cards)
+        if any(start <= at < end for start, end in extents for at in text_nodes):
+            header, cards = split_header(outline, candidate.cards)
+            listing = Listing(describe(outline, cards) if header and cards else candidate, header, 0.0)
+            yield _group(around, rate(around, shipped_ranking(), listing, ()), False)
+
+
+def _group(around: Surroundings, rated: Rated, main: bool) -> Group:
+    listing, cards = rated.listing, tuple(rated.listing.candidate.cards)
+    caption, table = _caption(around, listing, main), table_of(around.outline, cards)
+    return Group(cards, rated.pattern, main, round(rated.confidence, 3), caption, listing.header, table)
+
+
+def _are_fields(outline: Outline, rated: Rated, others: Sequence[Rated]) -> bool:
+    """Whether its cards are unlinked parts of another list's, as the two prices of a page's lone card are."""
+    candidate = rated.listing.candidate
+    cards = (card for each in others for card in each.listing.candidate.cards)
+    first = candidate.cards[0][0]
+    return candidate.linked < 0.5 and any(card[0] < first <= outline.last[card[-1]] for card in cards)
+
+
+def _is_worth_naming(rated: Rated) -> bool:
+    """Whether a reader would call it a list of records, although it is not the main one."""
+    candidate, signs = rated.listing.candidate, rated.signs
+    if len(candidate.cards) < 2 or candidate.regularity < 0.7:
+        return False
+    # Mere links are related items if they show pictures or say so.
+    if candidate.texts < 2 or candidate.links_per_text > 0.8:
+        return candidate.has_image or bool(signs.related and candidate.texts < 3)
+    if candidate.region is Region.COMMENTS:
+        return True
+    if candidate.size < 1.5 * SHORT_LINK and not (candidate.has_image or signs.priced or signs.dated):
+        return False  # Filters with their counts.
+    return signs.bare < 0.4 and signs.essay < 0.8 and candidate.shape.bit_count() > 1
+
+
+def _caption(around: Surroundings, listing: Listing, main: bool) -> str | None:
+    """The heading just above the list. A main list takes the page's title, unless that is the site's."""
+    outline, cards = around.outline, listing.candidate.cards
+    heading = around.subheading((listing.header or cards[0])[0], reach=1 if main else 3)
+    title = outline.title if main and around.lead(cards)[0] else None
+    if title and (heading is None or not in_site_frame(outline.doc, title) or around.has_sections(cards)):
+        heading = title
+    return None if heading is None else outline.doc.text(*outline.extent((heading,)))

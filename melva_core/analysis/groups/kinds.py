@@ -1,0 +1,66 @@
+"""Sorts a page's elements into kinds: like elements whose parents are of one kind.
+
+The rows of a grid are of one kind, and so the cards of all its rows are.
+"""
+
+from dataclasses import dataclass, field
+
+from melva_core.analysis.groups.outline import Outline, Shape, likeness
+from melva_core.analysis.regions import Region
+
+_COMPARED = 12  # An element is compared with so many kinds at most, which keeps the time linear.
+
+# The likeness that two elements need, by what their own classes say.
+_WITH_SAME_CLASS, _WITHOUT_CLASSES, _WITH_OTHER_CLASSES = 0.3, 0.45, 0.7
+
+
+@dataclass(slots=True, eq=False)
+class Kind:
+    shape: Shape  # Of its first member.
+    classes: tuple[str, ...]
+    members: list[int] = field(default_factory=list)
+
+
+def sort_into_kinds(outline: Outline) -> dict[int, Kind]:
+    """The kind of each element that is shown."""
+    nodes, shapes, classes = outline.doc.nodes, outline.shapes, outline.classes
+    regions, comments = outline.regions, Region.COMMENTS
+    kind_of = {0: Kind(0, (), [0])}
+    rivals: dict[tuple[Kind, str, bool], list[Kind]] = {}
+    for at in outline.shown:
+        node = nodes[at]
+        # A strip of related items may be wrapped just as a section of the main list is.
+        kinds = rivals.setdefault((kind_of[node.parent], node.tag, regions[node.parent] > comments), [])
+        shape, own = shapes[at], classes[at]
+        for kind in kinds:
+            if kind.shape == shape and kind.classes == own:
+                break
+        else:
+            kind = _nearest(outline, kinds, shape, own) or _add(kinds, Kind(shape, own))
+        kind.members.append(at)
+        kind_of[at] = kind
+    return kind_of
+
+
+def _nearest(outline: Outline, kinds: list[Kind], shape: Shape, classes: tuple[str, ...]) -> Kind | None:
+    best, lead = None, 0.0
+    for kind in kinds:
+        if not classes and not kind.classes:
+            needed = _WITHOUT_CLASSES
+        elif classes[:1] == kind.classes[:1] or 2 * len({*classes} & {*kind.classes}) > len(classes):
+            needed = _WITH_SAME_CLASS
+        elif shape.bit_count() < 3:  # Too little to go by: `div.title` and `div.price` are not alike.
+            continue
+        else:
+            needed = _WITH_OTHER_CLASSES
+        alike = max(likeness(shape, kind.shape), likeness(shape, outline.shapes[kind.members[-1]]))
+        if alike - needed >= lead:
+            best, lead = kind, alike - needed
+    return best
+
+
+def _add(kinds: list[Kind], kind: Kind) -> Kind:
+    if len(kinds) == _COMPARED:
+        kinds.remove(min(kinds, key=lambda each: len(each.members)))
+    kinds.append(kind)
+    return kind

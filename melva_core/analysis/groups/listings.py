@@ -1,0 +1,82 @@
+"""A page's lists with their cards settled, before one is chosen as the main list."""
+
+from typing import NamedTuple
+
+from melva_core.analysis.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
+from melva_core.analysis.groups.claims import Claims
+from melva_core.analysis.groups.header_row import is_data_table, split_header
+from melva_core.analysis.groups.members import settled_cards
+from melva_core.analysis.groups.outline import Card, Outline
+from melva_core.analysis.regions import Region
+from melva_core.values.price_roles import names_price
+from melva_core.values.prices import is_price_part, mentions_money
+from melva_core.values.words import words
+
+_MOST = 5
+_MOST_PRICE_TEXTS = 6
+_PARAGRAPH = 200  # Characters.
+
+
+class Listing(NamedTuple):
+    candidate: Candidate
+    header: Card
+    share: float  # Of the weight of the page's lists and data tables.
+
+
+def find_listings(outline: Outline) -> list[Listing]:
+    """The weightiest first. They do not overlap, and none is a menu, a price, a data table or prose."""
+    found: list[tuple[Candidate, Card]] = []
+    claims, all_weight = Claims(outline), 0.0
+    for candidate in find_candidates(outline):
+        if len(found) == _MOST or (found and candidate.weight < found[0][0].weight / 20):
+            break
+        if (
+            _is_menu(candidate)
+            or _are_amounts(outline, candidate)
+            or not all(map(claims.is_free, candidate.cards))
+        ):
+            continue
+        header, cards = split_header(outline, candidate.cards)
+        if header and len(cards) > 1:
+            candidate = describe(outline, cards)
+        if not (is_data_table(outline, candidate, header) or _are_paragraphs(outline, candidate)):
+            cards = [
+                card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
+            ]
+            candidate = candidate if cards == candidate.cards else describe(outline, cards)
+            found.append((candidate, header))
+        all_weight += candidate.weight
+        claims.take_all(cards)
+        if header:
+            claims.take(header)
+    return [Listing(each, header, each.weight / (all_weight or 1)) for each, header in found]
+
+
+def _is_menu(candidate: Candidate) -> bool:
+    """Also a tag cloud, or plain paragraphs."""
+    if candidate.region is Region.MENU or (candidate.texts < 2 and candidate.linked < 0.5):
+        return True
+    is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
+    return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image
+
+
+def _are_amounts(outline: Outline, candidate: Candidate) -> bool:
+    """Whether the cards name nothing but prices, as the ends of a range and the parts of a sale do."""
+    if candidate.linked or candidate.has_image or candidate.texts > _MOST_PRICE_TEXTS:
+        return False
+    texts = [text for card in candidate.sample for text in outline.visible(*outline.extent(card), 12)]
+    is_bare = all(is_price_part(text) or names_price(words(text)[-1:]) for text in texts)
+    return is_bare and any(map(mentions_money, texts))
+
+
+def _are_paragraphs(outline: Outline, candidate: Candidate) -> bool:
+    """Whether most cards are one long line that begins and ends in its own words, whatever links it has."""
+
+    def is_paragraph(card: Card) -> bool:
+        texts = outline.doc.text_nodes[slice(*outline.extent(card))]
+        is_one_line = not any(text.starts_line for text in texts[1:])
+        return bool(texts) and is_one_line and texts[0].node == texts[-1].node
+
+    if candidate.size < _PARAGRAPH or candidate.has_image or candidate.links_per_text > 0.9:
+        return False
+    return 2 * sum(map(is_paragraph, candidate.sample)) > len(candidate.sample)

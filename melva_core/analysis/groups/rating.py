@@ -1,0 +1,69 @@
+"""The confidence that a list is its page's main one, given the site's known patterns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from melva_core.analysis.groups.card_pattern import CardPattern
+from melva_core.analysis.groups.listings import Listing
+from melva_core.analysis.groups.matching import pattern_of, place_of
+from melva_core.analysis.groups.ranking import Ranking, Signs, read_signs
+from melva_core.analysis.groups.surroundings import Surroundings
+from melva_core.analysis.regions import Region
+
+_IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
+_OUT_OF_PLACE = 0.2  # What the odds are multiplied by where they stand aside, or below something else.
+_STRIP_OUT_OF_PLACE = 0.005  # The same, for as few cards as a strip of related items has.
+_STRIP = 8
+_LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
+
+
+class Rated(NamedTuple):
+    listing: Listing
+    signs: Signs
+    pattern: CardPattern
+    confidence: float
+
+
+def rate(
+    around: Surroundings,
+    ranking: Ranking,
+    listing: Listing,
+    known: Sequence[CardPattern],
+    *,
+    is_match: bool = False,
+) -> Rated:
+    """With `is_match`, the cards were found by the one known pattern."""
+    count, signs = len(listing.candidate.cards), read_signs(around, listing)
+    own = pattern_of(around.outline, listing.candidate, signs)
+    confidence = ranking.probability(signs) if count > 1 else 0.0
+    for pattern in known:
+        # Posts may have the markup of products. But the one product of a last page may lack its price.
+        is_its_card = bool(pattern.name) or own.parts == pattern.parts
+        is_same = pattern.agrees_on_prices(own) or (count < 3 and is_its_card and own.prices == "none")
+        if is_same if is_match else pattern.is_like(own):
+            if _is_subordinate(listing, signs, pattern):
+                factor = _STRIP_OUT_OF_PLACE if count <= _STRIP else _OUT_OF_PLACE
+                confidence *= factor / (1 - confidence + confidence * factor)
+            elif _is_in_place(around, listing, signs, pattern):
+                confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
+            return Rated(listing, signs, pattern, confidence)
+    return Rated(listing, signs, own, confidence)
+
+
+def _is_subordinate(listing: Listing, signs: Signs, pattern: CardPattern) -> bool:
+    """Whether the cards stand aside or under a heading of their own, and the site's main lists do not."""
+    if (listing.candidate.region > Region.COMMENTS or signs.related) and not pattern.aside:
+        return True
+    return bool(signs.subheaded) and not pattern.subheaded and not signs.pager
+
+
+def _is_in_place(around: Surroundings, listing: Listing, signs: Signs, pattern: CardPattern) -> bool:
+    """Whether the cards have the parent that they should, on a page that shows no subject of its own."""
+    outline, candidate = around.outline, listing.candidate
+    if all(place_of(outline, card) != pattern.within for card in candidate.sample):
+        return False
+    holds_title = any(card[0] <= (outline.title or 0) <= outline.last[card[-1]] for card in candidate.sample)
+    follows_text = signs.subheaded and around.prose(*around.lead(candidate.cards)) > _LONG_LEAD
+    if holds_title and len(candidate.cards) == 1:  # A post's own page.
+        return False
+    return bool(signs.pager) or not (follows_text or signs.own_price or signs.declared_item)

@@ -1,0 +1,223 @@
+"""Finds the link to the following page of a listing or a thread.
+
+A link must both claim to lead on, by `rel`, a word, an arrow or its number, and be borne out by its address
+or its place: "Next" is also what a carousel, a calendar and an article say.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+
+from melva_core.document.document import Document
+from melva_core.document.text_index import TextIndex
+from melva_core.pagination import labels
+from melva_core.pagination.addresses import Move, Step, step
+from melva_core.pagination.labels import LONGEST_LABEL, Says, says
+from melva_core.pagination.numbers import follows_current, page_numbers
+from melva_core.pagination.runs import MAIN_SHARE, run_before, runs
+
+_RIGHT, _LEFT = "›>→⟩〉❯❭▶►▸▷⇒⇨➔➜➝➞➡⟶＞˃»≫⟫》", "‹<←⟨〈❮❬◀◄◂◁⇐⇦⬅⟵＜˂«≪⟪《"
+_ARROW = re.compile(rf"[\s\[(=-]*(?:[{_RIGHT}]\s*){{1,3}}[\])\ufe0f]*")
+_BACK_ARROW = re.compile(rf"[\s\[(]*(?:[{_LEFT}]\s*){{1,3}}[\])=\ufe0f-]*")
+_DOUBLE = re.compile(rf"[»≫⟫》«≪⟪《]|[{_RIGHT}{_LEFT}]\s*[{_RIGHT}{_LEFT}]")
+_NEXT_NAME = re.compile(r"\b(?:next|nextpage|pagenext|nextlink|nextpostslink|nxt|older|forward)\b")
+_ICON_NAME = re.compile("next|nxt|right|left|forward|older")
+_ARROW_NAME = re.compile(r"(?:arrow|chevron|angles?|caret|arr)(?: \w+)? (?:right|forward)|right arrow")
+_PREVIOUS_POSTS = re.compile("previous (?:posts|entries)", re.I)  # Some blogs' name for older ones.
+_END_NAME = re.compile(r"\b(?:last|first|end)\b(?! child)")
+PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
+OTHER_NAME = re.compile(
+    r"carousel|slide|swiper|slick|\bowl\b|gallery|lightbox|calendar|datepicker|comments?\b"
+)
+_RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
+_ONE_THING = re.compile(r"article|product|posting|recipe", re.I)
+_TITLES = (".name", ".headline", ".title")
+_MOST_CLAIMS = 500  # Links that are looked at closely, of which half are at either end of the page.
+
+
+class Claim(IntEnum):
+    """How plainly a link says that it leads to the next page."""
+
+    NONE = 0
+    HINT = 1  # "»", which is as often the last page; "More"; "Next" among words that we do not know.
+    ARROW = 2
+    NEXT = 3  # The word, a class or `rel`.
+    NUMBER = 4
+    NEXT_PAGE = 5  # Also "Older posts".
+
+
+def next_page(document: Document) -> str | None:
+    """Its absolute address, or for a file the path of the file that it names."""
+    doc = document.text_index
+    links = list(_candidates(doc))
+    if len(links) > _MOST_CLAIMS:
+        del links[_MOST_CLAIMS // 2 : -_MOST_CLAIMS // 2]
+    claims: dict[str, set[Claim]] = defaultdict(set)
+    steps: dict[str, Step] = {}
+    for link, numbers in links:
+        href = doc.nodes[link].attributes["href"].strip()
+        claim = Claim.NUMBER if numbers else _claim(document, link)
+        if not claim or not href or href.startswith("#"):
+            continue
+        url = document.resolve(href).partition("#")[0]
+        move = steps[url] = steps.get(url) or step(document.url, url)
+        if move.move is Move.STAYS or (numbers and not follows_current(document, link, numbers[0], move)):
+            continue
+        if not labels.is_disabled(doc, link) and _is_borne_out(doc, link, claim, move):
+            claims[url].add(claim)
+
+    def weight(url: str) -> tuple[bool, int]:
+        move = steps[url]
+        return not move.skips, sum(claims[url]) + 2 * move.is_same_listing + 2 * (move.move is Move.PAGES)
+
+    return max(claims, key=weight, default=None)
+
+
+def _candidates(doc: TextIndex) -> Iterator[tuple[int, tuple[int, int] | None]]:
+    """The links that are worth a closer look, each with its page numbers if it has any."""
+    nodes, texts = doc.nodes, doc.text_nodes
+    for link in doc.by_tag.get("link", ()):
+        if "href" in nodes[link].attributes and _has_rel_next(doc, link):
+            yield link, None
+    for link in doc.by_tag.get("a", ()):
+        node = nodes[link]
+        stated, count = node.attributes, node.end - node.start
+        if count > 3 or "href" not in stated:
+            continue
+        text = (
+            texts[node.start].text if count == 1 else " ".join(t.text for t in texts[node.start : node.end])
+        )
+        if len(text) > LONGEST_LABEL:
+            continue
+        if labels.may_lead_on(text):
+            yield link, page_numbers(text)
+            continue
+        outer = nodes[node.parent].attributes
+        marks = stated.get("class", "") + stated.get("rel", "") + outer.get("class", "")
+        if "next" in marks.lower() or _may_be_arrow(doc, link, text):
+            yield link, None
+
+
+def _may_be_arrow(doc: TextIndex, link: int, text: str) -> bool:
+    if len(text) > 1:  # An icon font draws a name such as `chevron_right`.
+        return "_" in text and bool(_ICON_NAME.search(text))
+    for part in labels.parts(doc, link):
+        for name, value in part.attributes.items():
+            if name in labels.LABELS:
+                if len(value) <= LONGEST_LABEL and labels.may_lead_on(value):
+                    return True
+            elif name in ("class", "id", "src", "data-icon") and _ICON_NAME.search(value[-80:].lower()):
+                return True
+    return part.tag == "use"
+
+
+def _has_rel_next(doc: TextIndex, link: int) -> bool:
+    return "next" in doc.nodes[link].attributes.get("rel", "").lower().split()
+
+
+def _claim(document: Document, link: int) -> Claim:
+    doc = document.text_index
+    stated = labels.labels(doc, link)
+    said = [says(label) for label in stated if len(label) <= LONGEST_LABEL]
+    by_words = max(map(_claim_of_words, said), default=Claim.NONE)
+    if by_words is Claim.NEXT_PAGE:
+        return by_words
+    if any(map(_PREVIOUS_POSTS.search, stated)):
+        return Claim.HINT
+    if any(each & (Says.THINGS | Says.PREVIOUS | Says.ENDS) and Says.UNKNOWN not in each for each in said):
+        return Claim.NONE
+    if by_words is Claim.NEXT or _has_rel_next(doc, link):
+        return Claim.NEXT
+    names = labels.names([*labels.parts(doc, link), *labels.wrappers(doc, link)])
+    if _NEXT_NAME.search(names):
+        return Claim.NEXT
+    if _END_NAME.search(names) or "prev" in names:
+        return Claim.NONE
+    return by_words or _claim_of_arrow(document, link, stated, names)
+
+
+def _claim_of_words(said: Says) -> Claim:
+    if said & (Says.NEXT | Says.OLDER) and not said & (Says.THINGS | Says.PREVIOUS | Says.ENDS):
+        if Says.UNKNOWN in said:
+            return Claim.HINT
+        if said & (Says.PAGE | Says.RECORDS):
+            # "Ältere Artikel" are several, but "Nächster Artikel" is one.
+            return Claim.NEXT_PAGE if said & (Says.PAGE | Says.OLDER) else Claim.NEXT
+        return Claim.NEXT
+    return Claim.HINT if Says.MORE in said and not said & Says.THINGS else Claim.NONE
+
+
+def _claim_of_arrow(document: Document, link: int, stated: list[str], names: str) -> Claim:
+    arrows = [label for label in stated if _ARROW.fullmatch(label)]
+    ligatures = [label.replace("_", " ") for label in stated if "_" in label]
+    if not ligatures and not arrows and any(Says.UNKNOWN in says(label) for label in stated):
+        return Claim.NONE  # The icon only adorns its words.
+    names = " ".join([names, *ligatures])
+    if _is_right_to_left(document, link):  # Sites mirror their arrows or not, so the address must decide.
+        is_arrow = arrows or any(map(_BACK_ARROW.fullmatch, stated)) or _ICON_NAME.search(names)
+        return Claim.HINT if is_arrow else Claim.NONE
+    if arrows:
+        return Claim.HINT if _DOUBLE.search(arrows[0]) else Claim.ARROW
+    if _ARROW_NAME.search(names):
+        return Claim.HINT if "double" in names or "angles" in names else Claim.ARROW
+    return Claim.NONE
+
+
+def _is_right_to_left(document: Document, link: int) -> bool:
+    doc = document.text_index
+    stated = (doc.nodes[each].attributes.get("dir") for each in doc.ancestors(link))
+    direction = next(filter(None, stated), "").lower()
+    return direction == "rtl" or (not direction and bool(_RIGHT_TO_LEFT.match(document.language or "")))
+
+
+def _is_borne_out(doc: TextIndex, link: int, claim: Claim, move: Step) -> bool:
+    """Whether the link's address and place support its claim. The weaker that is, the more they must."""
+    if move.move is Move.STRAYS:
+        return claim is Claim.NEXT_PAGE
+    around = labels.names_around(doc, link, 4)
+    in_pager = bool(PAGER_NAME.search(around)) or _is_beside_numbers(doc, link)
+    is_paged = move.move is Move.PAGES
+    if claim is Claim.HINT:
+        return is_paged and not move.skips and (move.is_same_listing or in_pager or ends_listing(doc, link))
+    if is_paged and (move.is_same_listing or in_pager or claim >= Claim.NEXT):
+        return move.is_same_listing or in_pager or not OTHER_NAME.search(around)
+    if OTHER_NAME.search(around):
+        return False
+    if claim is Claim.NEXT_PAGE or (move.move is Move.APPENDS and (in_pager or claim >= Claim.NEXT)):
+        return True
+    if claim is Claim.NUMBER:
+        return move.move is Move.COUNTS or bool(PAGER_NAME.search(around)) or ends_listing(doc, link)
+    if _is_beside_numbers(doc, link) and move.move is Move.COUNTS:
+        return True
+    if _names_another_page(doc, link) or is_about_one_thing(doc):
+        return False
+    if move.move is Move.UNKNOWN:
+        return ends_listing(doc, link)
+    # Products and chapters are numbered too. Such a page has a heading, and no list that fills it.
+    return any(run.share >= MAIN_SHARE for run in runs(doc)) or not {"h1", "article"} & doc.by_tag.keys()
+
+
+def _is_beside_numbers(doc: TextIndex, link: int) -> bool:
+    node = doc.nodes[link]
+    near = doc.text_nodes[max(node.start - 4, 0) : node.end + 3]
+    return sum(each.text.isdecimal() for each in near) >= 2
+
+
+def ends_listing(doc: TextIndex, link: int) -> bool:
+    run = run_before(doc, link)
+    return run is not None and run.share >= MAIN_SHARE
+
+
+def _names_another_page(doc: TextIndex, link: int) -> bool:
+    """Whether it bears a title, as links to the next article or chapter do."""
+    return any(says(label) & (Says.UNKNOWN | Says.THINGS) for label in labels.labels(doc, link))
+
+
+def is_about_one_thing(doc: TextIndex) -> bool:
+    """Whether Open Graph or JSON-LD says so. Some listings do too, so it only tips a weak case."""
+    metas = (doc.nodes[each].attributes for each in doc.by_tag.get("meta", ()))
+    kinds = {meta.get("content", "") for meta in metas if meta.get("property") == "og:type"}
+    described = Counter(each.path for each in doc.data if each.path.count(".") == 1)
+    kinds |= {path.partition(".")[0] for path, n in described.items() if n == 1 and path.endswith(_TITLES)}
+    return any(map(_ONE_THING.search, kinds))

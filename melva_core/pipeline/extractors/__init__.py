@@ -1,0 +1,28 @@
+"""The extractors as the pipeline runs, stores, settles and rereads them."""
+
+from melva_core.errors import Problem
+from melva_core.extract.corrections import unused
+from melva_core.pipeline.batch import Job
+from melva_core.pipeline.extractors.base import Extractor
+from melva_core.pipeline.extractors.items import Items
+from melva_core.pipeline.extractors.lists import Lists
+from melva_core.pipeline.extractors.tables import Tables
+from melva_core.pipeline.extractors.triples import Triples
+
+# In the order in which they read a page. Each sees what the earlier ones have found.
+EXTRACTORS: list[Extractor] = [Tables(), Lists(), Items(), Triples()]
+
+
+def extractors_of(job: Job) -> list[Extractor]:
+    return [each for each in EXTRACTORS if each.runs_in(job)]
+
+
+def versions_of(job: Job) -> dict[str, str]:
+    """By the name of each extractor that the job runs, a text that changes whenever its rows could."""
+    return {each.name: each.version(job) for each in extractors_of(job)}
+
+
+def unused_corrections(job: Job) -> list[Problem]:
+    """A notice for each correction that the settled job does not obey."""
+    used = [name for each in extractors_of(job) for name in each.used_corrections(job)]
+    return list(unused(job.site, job.settings.corrections, used))

@@ -1,0 +1,34 @@
+"""Runs the extractor of the one thing that a page is about. Its rows come with the site's triples."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from melva_core.document.page import Page
+from melva_core.extract.items.read import VERSION, read_item
+from melva_core.pipeline.batch import Batch, Item, Job
+from melva_core.pipeline.extractors.base import Extractor, Step
+
+if TYPE_CHECKING:
+    from melva_core.store.packing import Tuples
+
+
+class Items(Extractor):
+    name = "items"
+
+    def runs_in(self, job: Job) -> bool:
+        return job.reads_tables and job.lists != "hint"
+
+    def version(self, job: Job) -> str:
+        return str(VERSION)
+
+    def reader(self, batch: Batch) -> Step:
+        def read(item: Item, page: Page) -> Item:
+            if "lists" not in item.record_sets:  # Then it is not known whether the page is a listing.
+                return item
+            facts = read_item(page.document, item.main_list.confidence if item.main_list else 0.0)
+            return replace(item, facts=facts, record_sets={**item.record_sets, self.name: ()})
+
+        return read
+
+    def tuples(self, item: Item) -> "Tuples":
+        return {"items": [(item.facts["type"].value, list(item.facts))] if item.facts else []}

@@ -1,0 +1,101 @@
+"""Runs the extractor of lists, and notes where a page's listing leads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from melva_core.document.page import Page
+from melva_core.errors import PageError, Problem
+from melva_core.extract import leads
+from melva_core.extract.corrections import name_of
+from melva_core.extract.lists import stages
+from melva_core.extract.lists.templates import ListSignature, ListTemplate, consensus, new_patterns
+from melva_core.pipeline.batch import Batch, Item, Job
+from melva_core.pipeline.extractors.base import Extractor, Settlement, Step, StoredSite
+from melva_core.pipeline.page_leads import leads_of
+
+if TYPE_CHECKING:
+    from melva_core.store.packing import Tuples
+
+
+class Lists(Extractor):
+    name = "lists"
+
+    def version(self, job: Job) -> str:
+        return f"{stages.version(job.settings)}/{leads.VERSION}"
+
+    def reader(self, batch: Batch) -> Step:
+        job = batch.job
+
+        def read(item: Item, page: Page) -> Item:
+            if job.lists == "hint" and item.has_table:
+                return item
+            grids = item.tables.grids
+            try:
+                doc, cells = page.document.text_index, [grid.texts for grid in grids]
+                found = stages.read_lists(
+                    doc, job.settings, job.list_templates, cells, every=job.lists == "every"
+                )
+            except PageError as error:  # Its tables are still good, and its stored lists stay.
+                problem = Problem(page.site, page.url, "lists", str(error), failure=job.lists != "hint")
+                return replace(item, problems=(*item.problems, problem))
+            if job.lists == "hint":
+                return replace(item, lists=found)
+            sets = {self.name: tuple(each.records for each in found if each.is_stored), **item.record_sets}
+            return replace(
+                item, lists=found, record_sets=sets, leads=item.leads or leads_of(page, job, found, grids)
+            )
+
+        return read
+
+    def tuples(self, item: Item) -> "Tuples":
+        from melva_core.store.packing import list_tuples  # `melva read` loads no database.
+
+        return list_tuples(item.lists)
+
+    def settle(self, job: Job, items: Iterable[Item]) -> Job:
+        if job.lists == "hint":
+            return job
+        return replace(job, list_templates=consensus(each for item in items for each in _signatures(item)))
+
+    def is_overturned(self, item: Item, page: Page, job: Job) -> bool:
+        own = _signatures(item) if job.lists != "hint" else []
+        return any(each.is_overturned(job.list_templates) for each in own) or stages.may_gain(
+            page, job.list_templates, [each.template.name for each in own]
+        )
+
+    def settle_stored(self, job: Job, site: StoredSite) -> Settlement:
+        from melva_core.store.list_templates import decide_lists
+        from melva_core.store.package import ListsDecided
+
+        agreed = decide_lists(site.database, job.site, job.list_templates)
+        templates = agreed or list(job.list_templates)
+        if site.seeds:
+            from melva_core.pipeline.list_seeds import seed_stored_lists
+
+            templates = seed_stored_lists(site.database, job.site, site.seeds, templates)
+        job = replace(job, list_templates=templates)
+        if agreed is None and templates == site.state.list_templates:
+            return Settlement(job)
+        event = ListsDecided(job.site, [template.to_json() for template in templates], settled=True)
+        return Settlement(job, _with_other_lists(job.site, site, templates), event)
+
+    def used_corrections(self, job: Job) -> Iterable[str | None]:
+        if job.lists == "hint":  # They may be meant for lists, which are not read.
+            return (name_of(each) for each in job.settings.corrections if each.list is not None)
+        return (each.claim.source for each in job.list_templates if each.claim)
+
+
+def _signatures(item: Item) -> list[ListSignature]:
+    return [each.signature for each in item.lists if each.signature]
+
+
+def _with_other_lists(name: str, site: StoredSite, templates: Sequence[ListTemplate]) -> Iterator[str]:
+    from melva_core.store.list_templates import overturned_lists, templates_by_page
+    from melva_core.store.pages import stored_pages
+
+    yield from overturned_lists(site.database, name, templates, site.state.list_templates)
+    if new := new_patterns(templates, site.state.list_templates):  # Only those look for lone cards.
+        has = templates_by_page(site.database, name)
+        pages = stored_pages(site.database, name)
+        yield from (page.url for page in pages if stages.may_gain(page, new, has.get(page.url, ())))

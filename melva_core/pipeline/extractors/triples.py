@@ -1,0 +1,103 @@
+"""Runs a site's patterns, and joins what they find with the page's item if the site supplied their seeds."""
+
+from dataclasses import replace
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from melva_core.analysis.groups.find import Group
+from melva_core.document.page import Page
+from melva_core.extract.facts import Facts
+from melva_core.extract.items import read as items
+from melva_core.extract.lists.stages import known_groups
+from melva_core.extract.triples.model import VERSION, Blank
+from melva_core.pipeline.batch import Batch, Item, Job
+from melva_core.pipeline.extractors.base import Extractor, Step
+from melva_core.pipeline.page_leads import read_leads
+
+if TYPE_CHECKING:
+    from melva_core.store.packing import Tuples
+
+
+class Triples(Extractor):
+    name = "triples"
+
+    def runs_in(self, job: Job) -> bool:
+        return job.rules is not None
+
+    def version(self, job: Job) -> str:
+        assert job.rules is not None
+        version = f"{VERSION}/{job.rules.model}" + (f"/{items.VERSION}" if job.rules.supply else "")
+        if job.rules.corrections.is_empty:
+            return version
+        return f"{version}/{sha256(job.rules.corrections.model_dump_json().encode()).hexdigest()[:12]}"
+
+    def tuples(self, item: Item) -> "Tuples":
+        return {"blanks": [(self.name, item.blank)]} if item.blank and not item.record_sets[self.name] else {}
+
+    def reader(self, batch: Batch) -> Step:
+        # Imported here, as a site with no patterns has no use for them.
+        from melva_core.analysis.teasers import are_of_cards
+        from melva_core.extract.triples.blank_pages import blank_of
+        from melva_core.extract.triples.corrections import CorrectedRules
+        from melva_core.extract.triples.entity_pages import EntityPages
+        from melva_core.extract.triples.extraction import entity_of
+        from melva_core.extract.triples.repair import damage_of
+        from melva_core.pipeline.supplied.entities import REWORDED, with_item
+
+        assert batch.job.rules is not None
+        rules, supply = CorrectedRules.of(batch.job.rules), batch.job.rules.supply
+        corrections = batch.job.rules.corrections
+        entities = EntityPages(corrections)
+        if supply and corrections.entities:  # A person has said what one value would leave in doubt.
+            supply = supply._replace(least=1)
+
+        def find(item: Item, page: Page) -> Item:
+            if (
+                item.record_sets.get("triples") and corrections.is_empty
+            ):  # Learning has read it, in its sample.
+                return item
+            if not (rules.in_use.rules or supply) or page.url not in entities:
+                return replace(item, record_sets={**item.record_sets, "triples": ()})
+            doc, facts = page.document.text_index, None
+            values, known = rules.values(doc), batch.known.get(page.url)
+            before = rules.still_sought(known.facts()) if known else {}
+            entity = entity_of(doc, values, rules.stored)
+            if supply:
+                facts = rules.of_item(
+                    item.facts if "items" in item.record_sets else _item_of(page, batch.job)
+                )
+                if entity and not (facts or corrections.entities) and (main := _main_group(page, batch.job)):
+                    spans = [each[0][0].span for each in values.values()]
+                    entity = () if are_of_cards(doc, spans, main) else entity
+                entity = with_item(doc, entity, facts, supply, page.language)
+                before = {
+                    key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))
+                }
+            damage = damage_of(doc, values, before) if before else None
+            blank: Blank | None = None
+            if not (entity or facts):
+                blank = "alike" if corrections.entities else blank_of(doc, rules.stored)
+            if blank and not corrections.entities and _is_listing(item, page, batch.job):
+                blank = None
+            return replace(
+                item, record_sets={**item.record_sets, "triples": entity}, damage=damage, blank=blank
+            )
+
+        return find
+
+
+def _is_listing(item: Item, page: Page, job: Job) -> bool:
+    """Its cards or rows lead to other pages, as the steps of a recipe do not. One card is enough."""
+    leads = item.leads or read_leads(page, job)
+    return len(leads.items) > (0 if leads.template else 1)
+
+
+def _item_of(page: Page, job: Job) -> Facts | None:
+    """For a stored page whose lists are not read."""
+    main = _main_group(page, job)
+    return items.read_item(page.document, main.confidence if main else 0.0)
+
+
+def _main_group(page: Page, job: Job) -> Group | None:
+    groups = known_groups(page.document.text_index, job.list_templates)
+    return next((group for group, _ in groups if group.main), None)
