@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 
+from melva_core.document.text_index import Node
+from melva_core.values.words import words
+
 # CSS modules add a hash to the author's name: `_title_1x2y3_12`, `Card_title__xyzab`, `card__3xYz`.
 _WITH_HASH = re.compile(
     r"_([A-Za-z][A-Za-z-]+)_[a-z\d]{5}_\d+|([A-Z][A-Za-z]*_[A-Za-z]+)__[\w-]{5}"
@@ -21,6 +24,15 @@ _STATES = re.compile(
     r"|(?:.*[-_])?(?:odd|even|active|selected|clearfix)|(?:is|has|no)[-_].*",
     re.I,
 )
+_STATE = re.compile(r"(?:(?<!\S)|--)(?:with|has|no)[-_](?!tax|vat)\S*")  # A `has-old-price` is no old price.
+
+
+def names_of(node: Node) -> tuple[str, ...]:
+    """The words by which the markup names an element."""
+    get = node.attributes.get
+    names = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
+    names += f" {get('data-price-type', '')}"
+    return words(_STATE.sub("", names).replace("price", " price "))  # As in "productprice" and "priceold".
 
 
 @lru_cache(maxsize=2**13)

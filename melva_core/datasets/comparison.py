@@ -1,7 +1,7 @@
 """Compares a view's rows with those that it showed before: which go on, and which have changed."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -71,12 +71,20 @@ class Comparison:
         self._noise: dict[int, set[Hashable]] = {}
         self._countdowns: set[int] = set()
 
-    def successions(self) -> list[Succession]:
-        """Each won row after the one that it continues, if any; then the rows that are gone."""
+    def successions(self, unchanged: Container[str] = ()) -> list[Succession]:
+        """Each won row after the one that it continues, if any; then the rows that are gone.
+
+        The `unchanged` pages were only read another way, as after an upgrade, so a row is known by its place.
+        """
         self._learn()
         pairs, lost, won = _paired(self._lost, self._won, pair_equal, self._keys_of_equals())
         if lost and won:
             pairs += self._edited(lost, won, [after for _, after in pairs])
+        taken = {row for pair in pairs for row in pair}
+        lost, won = (
+            [row for row in rows if row.page in unchanged and row not in taken] for rows in (lost, won)
+        )
+        pairs += pair_unique(lost, won, lambda row: (row.page, row.set_index, row.row_index))[0]
         earlier = {after: before for before, after in pairs}
         continued = set(earlier.values())
         return [

@@ -32,6 +32,7 @@ def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
         return
     queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
     queries["sites"] = "SELECT logged_run FROM _melva.sites WHERE name = $1"
+    queries["extractions"] = "SELECT url, extractor, content_in FROM _melva.extractions WHERE site = $1"
     queries["runs"] = "FROM _melva.runs WHERE list_contains(sites, $1)"
     queries["problems"] = "FROM _melva.problems WHERE site = $1 AND failure"
     queries["changes"] = "SELECT *, 0 AS view_id FROM _melva.changes WHERE site = $1 LIMIT 0"

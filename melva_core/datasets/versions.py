@@ -90,7 +90,7 @@ class Versions:
             [(lost, won)] = connection.execute(query).fetchall()
             if not (lost or won):
                 continue
-            self._find_successions(can_pair=bool(lost and won))
+            self._find_successions(moment, can_pair=bool(lost and won))
             if not moment.is_logged:
                 log_changes(connection, view, moment.run_id, moment.started_at, names)
                 query = "SELECT count(*) - count(after), count(*) - count(before) FROM successions"
@@ -111,7 +111,7 @@ class Versions:
             rows = cards.distinct_records(self._connection, self._view, valid, self._locale)
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
 
-    def _find_successions(self, *, can_pair: bool) -> None:
+    def _find_successions(self, moment: Moment, *, can_pair: bool) -> None:
         """Fills the table `successions`. With nothing to pair, no row passes through Python."""
         source = """SELECT coalesce(position, row_id) AS position, if(was, row_id, NULL) AS before,
                            if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same
@@ -125,17 +125,29 @@ class Versions:
                     each.is_change,
                     self._same(each),
                 )
-                for n, each in enumerate(self._compared())
+                for n, each in enumerate(self._compared(moment))
             ]
             self._connection.register("compared", to_arrow(rows, _SUCCESSIONS))
             source = "FROM compared"
         self._connection.execute(f"CREATE OR REPLACE TEMP TABLE successions AS {source}")
 
-    def _compared(self) -> list[Succession]:
+    def _compared(self, moment: Moment) -> list[Succession]:
         assert self._identity is not None
         lost, won = self._records("NOT now"), self._records("NOT was")
         homes = _homes(self._connection)
-        return Comparison(lost, won, self._staying, self._identity, homes, self._locale).successions()
+        return Comparison(lost, won, self._staying, self._identity, homes, self._locale).successions(
+            self._unchanged_pages() if moment.ended_by is None else ()
+        )
+
+    def _unchanged_pages(self) -> set[str]:
+        """Those whose content is what it was when the view was last published."""
+        shown = "logged_run" if self._view.shown_run is None else self._view.shown_run
+        rows = self._connection.execute(
+            f"""SELECT url FROM _melva.extractions, _melva.sites
+                WHERE extractor = ? AND coalesce(content_in, 0) <= {shown}""",
+            [{"tables": "tables", "list": "lists", "entities": "triples"}[self._view.kind]],
+        ).fetchall()
+        return {url for (url,) in rows}
 
     def _staying(self) -> list[Record]:
         """The unchanged rows that share a page, a name or a link with a changed one."""

@@ -97,7 +97,11 @@ def walk(
                         mark = raised_joint(base, raised, tail, note_marks)
                 elif tag in _MATH:
                     mark = math_joint(child, line) or mark
-                elif child.get("aria-hidden") == "true" and _is_said_twice(child, style_of):
+                elif (
+                    _is_tip(child)
+                    if own.faded
+                    else child.get("aria-hidden") == "true" and _is_said_twice(child, style_of)
+                ):
                     own = own._replace(hidden=True)
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
@@ -217,6 +221,15 @@ def _icon_in_line(element: Element, style_of: StyleOf) -> str:
     if element.tag == "input":  # What is spoken beside a field is its label.
         return icon_text(element) if is_part_of_value(element) else ""
     return icon_text(element) if is_part_of_value(element) and not _spoken_copies(element, style_of) else ""
+
+
+def _is_tip(faded: Element) -> bool:
+    """Whether it adds to a text that is shown. Otherwise it stands for a picture, as for a row of stars."""
+    parent = faded.getparent()
+    beside = [] if parent is None else parent.xpath("text() | *[not(@aria-hidden = 'true')]")
+    return any(
+        (each if isinstance(each, str) else _all_text(each)).strip() for each in beside if each is not faded
+    )
 
 
 def _is_said_twice(element: Element, style_of: StyleOf) -> bool:

@@ -1,7 +1,7 @@
 """A page as flat lists of elements and text nodes: quick to search, and free of lxml."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
@@ -87,6 +87,11 @@ class TextIndex:
         shown = [each for each in held if (each.hidden, each.is_alt) == least]
         rest = ((each.joint or " " * each.spaced) + each.text for each in shown[1:])
         return shown[0].text + "".join(rest) if shown else ""
+
+    def without_metadata(self) -> "TextIndex":
+        """A copy that has no JSON-LD, and no `meta` tag with a value."""
+        nodes = [replace(node, attributes={}) if node.tag == "meta" else node for node in self.nodes]
+        return replace(self, nodes=nodes, data=[], cache={})
 
     def text_of(self, node: int) -> str:
         return self.text(self.nodes[node].start, self.nodes[node].end)

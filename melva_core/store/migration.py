@@ -36,6 +36,7 @@ _COLUMNS_OF_FORMAT_3 = {
         "counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]",
         "item_names VARCHAR[]",
     ],
+    "extractions": ["content_in BIGINT"],
     "followed": ["record VARCHAR"],
     "rows": ["row_id BIGINT"],
     "views": ["shown_run BIGINT", "language VARCHAR"],

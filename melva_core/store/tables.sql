@@ -69,7 +69,8 @@ CREATE TABLE IF NOT EXISTS _melva.breaks (site VARCHAR, url VARCHAR, unread VARC
 -- What the extractors gave. A page is due for one whose version or content_hash is out of date.
 CREATE TABLE IF NOT EXISTS _melva.extractions (
     site VARCHAR, url VARCHAR, extractor VARCHAR, version VARCHAR, content_hash VARCHAR, rows_hash VARCHAR,
-    changed_in BIGINT  -- The last run that changed its rows.
+    changed_in BIGINT,  -- The last run that changed its rows.
+    content_in BIGINT  -- The last run that found other content. NULL if that was before format 3.
 );
 CREATE TABLE IF NOT EXISTS _melva.record_sets (
     site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER,

@@ -211,6 +211,7 @@ def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tab
                 SELECT new.* EXCLUDE (position), old.url IS NOT NULL AS known,
                        new.rows_hash IS DISTINCT FROM old.rows_hash AS changed,
                        if(changed, {stamp.run_id}, old.changed_in) AS changed_in,
+                       if(new.content_hash = old.content_hash, old.content_in, {stamp.run_id}) AS content_in,
                        old.changed_in = {stamp.run_id} AS counted
                 FROM new_extractions new JOIN _melva.pages page USING (site, url)
                 LEFT JOIN _melva.extractions old USING (site, url, extractor)

@@ -76,10 +76,9 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
     out_of_flow = own.get("float") in ("left", "right") or is_placed
     block = display.startswith(_BLOCKS) or out_of_flow or above.lays_out_items
     struck = "line-through" in own.get("text-decoration-line", "") and tag not in _WHOLES and not hidden
-    # A transparent block in the flow mostly waits to be faded in, and a transparent field has a drawn twin.
-    transparent = own.get("opacity") in ("0", "0.0", "0%") and (is_placed or not block)
-    transparent = transparent and tag not in ("input", "img")
-    hidden = hidden or (struck and tag not in ("tr", *_CELLS)) or transparent or tag == "rt"
+    # A transparent block mostly waits to be faded in, and a transparent field has a drawn twin.
+    transparent = own.get("opacity") in ("0", "0.0", "0%") and tag not in ("input", "img")
+    hidden = hidden or (struck and tag not in ("tr", *_CELLS)) or (transparent and not block) or tag == "rt"
     struck = struck or (above.struck and above.displayed and not hidden)
     family = own["font-family"].partition(",")[0].strip("\"' ") if "font-family" in own else above.family
     weight = _weight(own["font-weight"], above.weight) if "font-weight" in own else above.weight
@@ -108,7 +107,8 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         raised=own.get("vertical-align") == "super" or tag == "sup",
         struck=struck,
         wordless=size == 0 or struck or _ICON_FONT.search(family) is not None,
-        clipped=(is_placed and min(offsets) <= _OFF_SCREEN)
+        faded=transparent and is_placed,
+        clipped=(is_placed and (transparent or min(offsets) <= _OFF_SCREEN))
         or any(_EMPTY_SHAPE.match(own[name]) for name in ("clip", "clip-path") if name in own),
         apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
         boxed=not (block or hidden) and (borders[1] or borders[3] or _may_stand_apart(own)),

@@ -25,6 +25,7 @@ class Style(NamedTuple):
     struck: bool = False  # It is struck out, or stands in a row or cell that is.
     wordless: bool = False  # Its own text has no size, is struck out, or is drawn as an icon.
     clipped: bool = False  # It is cut away for all but screen readers.
+    faded: bool = False  # It is transparent, and placed over others: a tip, or a picture's text.
     apart: tuple[bool, bool] = (False, False)  # Within a line, by a margin or padding: left, right.
     boxed: bool = False  # Within a line, it may stand apart in a way that is not computed.
     inset: float = 0.0  # Its left margin and padding, in pixels.

@@ -82,11 +82,7 @@ def supplied_seeds(pages: Sequence[StatedPage]) -> list[Seed]:
 def sample_shown(site: str, pages: list[Page]) -> SiteSample:
     """A sample without metadata. The item has those, and patterns are for the pages that lack them."""
     sample = sample_site(site, pages)
-    for doc in sample.docs:
-        doc.data = []
-        for at in doc.by_tag.get("meta", ()):
-            doc.nodes[at].attributes.pop("content", None)
-    return sample
+    return replace(sample, docs=[doc.without_metadata() for doc in sample.docs])
 
 
 def borne_out(rules: SiteRules, pages: Sequence[StatedPage]) -> SiteRules:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from melva_core.analysis.class_names import names_of
 from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.place import LINE, Place
 from melva_core.extract.items.names import after_inner_label, after_label, by_role, is_name, shown_names
-from melva_core.extract.items.products.area import names_of
 from melva_core.values.dates import find_days
 from melva_core.values.locales import date_fillers, find_locale
 

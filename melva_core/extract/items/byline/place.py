@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 from itertools import islice, takewhile
 
+from melva_core.analysis.class_names import names_of
 from melva_core.analysis.regions import Region, announced, is_site_frame
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.names import is_name
 from melva_core.extract.items.naming import Naming
-from melva_core.extract.items.products.area import names_of
 from melva_core.values.dates import find_days
 
 LINE = 120  # Characters. A longer text is no byline.

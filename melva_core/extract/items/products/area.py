@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from melva_core.analysis.class_names import names_of
 from melva_core.analysis.regions import is_site_frame
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
@@ -15,16 +16,8 @@ from melva_core.values.words import words
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
 _LARGEST_CARD = 40  # In texts.
 _LARGEST_CONTROL, _LONGEST_PRICE = 40, 70  # In characters.
-_STATE = re.compile(r"(?:(?<!\S)|--)(?:with|has|no)[-_](?!tax|vat)\S*")  # A `has-old-price` is no old price.
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.I)
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
-
-
-def names_of(node: Node) -> tuple[str, ...]:
-    """The words by which the markup names an element."""
-    get = node.attributes.get
-    names = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
-    return words(_STATE.sub("", names).replace("price", " price "))  # As in "productprice" and "priceold".
 
 
 class Area:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from melva_core.analysis.class_names import names_of
 from melva_core.extract.facts import is_placeholder
-from melva_core.extract.items.products.area import Area, names_of
+from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
 from melva_core.values.lexicon import Phrases
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from melva_core.analysis.amounts import label_before, marked_role, words_after, wrappers_of
+from melva_core.analysis.class_names import names_of
 from melva_core.document.text_index import TextNode
 from melva_core.extract.items.products import vocabulary
-from melva_core.extract.items.products.area import Area, names_of
-from melva_core.values.currencies import is_sign, without_signs
+from melva_core.extract.items.products.area import Area
+from melva_core.values.currencies import is_sign
 from melva_core.values.money import SIGN_AS_POINT, Money, find_money, with_plain_cents
 from melva_core.values.numbers import is_figure, readings
 from melva_core.values.periods import names_measure
@@ -17,18 +19,15 @@ from melva_core.values.price_roles import (
     PRICE,
     TAX,
     TAX_INCLUDED,
-    WITHOUT_TAX,
     Role,
     is_wordy,
     names_price,
-    role_named,
     role_of,
 )
 from melva_core.values.prices import TO, is_price_part, joined_price, range_in
 from melva_core.values.words import words
 
 _LONGEST = 70  # Characters of a text with a price.
-_LONGEST_LABEL = 32
 _MOST_WORDS = 4  # On either side of an amount.
 _MOST_PARTS = 5  # Texts that one price is split into.
 _WRAPPER = 3  # Further texts that an element may hold, if its name is to say what the amount is.
@@ -209,13 +208,12 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
     doc = area.doc
     node = doc.around(doc.text_nodes[start].node, end - 1)
     branch = [doc.nodes[each] for each in area.branch(node)]
-    wrappers = [each for each in branch if each.end - each.start <= end - start + _WRAPPER]
-    marked: Role = next(
-        (role for each in wrappers if (role := _marked_role(names_of(each))) != "plain"), "plain"
-    )
-    is_marked = any(names_price(names_of(each)) for each in (wrappers + branch[len(wrappers) :][:1]))
+    wrappers = wrappers_of(doc, start, end)[: len(branch)]
+    marked = marked_role(wrappers)
+    small = sum(each.end - each.start <= end - start + _WRAPPER for each in branch)
+    is_marked = any(names_price(names_of(each)) for each in branch[: small + 1])
     is_choice = any(each.tag in ("select", "label") for each in branch)
-    for tag in tags_in(text, _label(area, start), _sequel(area, end)):
+    for tag in tags_in(text, label_before(doc, start) * (start - 1 in area.distance), words_after(doc, end)):
         if not tag.money.sign and not (
             _is_short_figure(text) and (tag.is_named or _is_price_element(area, node))
         ):
@@ -233,39 +231,3 @@ def _tags(area: Area, start: int, end: int, text: str, is_struck: bool) -> Itera
 def _is_price_element(area: Area, at: int) -> bool:
     node = area.doc.nodes[at]
     return node.end - node.start <= 2 and names_price(names_of(node)[-1:])
-
-
-def _marked_role(names: tuple[str, ...]) -> Role:
-    """What the names of an element make of the amount within it."""
-    is_price = names_price(names)
-    role = role_named(each for each in names if each != "unit" or is_price)  # Grids have units.
-    if not vocabulary.OTHER_AMOUNT_NAMES.isdisjoint(names) and vocabulary.INCLUDED_NAMES.isdisjoint(names):
-        return "other"
-    return "plain" if role == "regular" and not is_price else role
-
-
-def _label(area: Area, start: int) -> str:
-    """The text before, if it is on the same line or is all that shares an element with the amount."""
-    doc = area.doc
-    if start - 1 not in area.distance or len(text := doc.text_nodes[start - 1].text) > _LONGEST_LABEL:
-        return ""
-    if without_signs(text) != text or TO.is_all_of(text):
-        return ""
-    shared = doc.nodes[doc.around(doc.text_nodes[start].node, start - 1)]
-    is_term = not doc.tags(doc.text_nodes[start - 1].node, 2).isdisjoint(("dt", "th"))
-    is_beside = (
-        not doc.text_nodes[start].starts_line or shared.start == start - 1 or text.endswith((":", "："))
-    )
-    return text if is_term or is_beside else ""
-
-
-def _sequel(area: Area, end: int) -> str:
-    """The text after, if it goes on in the same line and is not the label of another amount."""
-    texts = area.doc.text_nodes
-    if end not in area.distance or texts[end].starts_line or texts[end].text.endswith(":"):
-        return ""
-    text = texts[end].text[:_LONGEST]
-    is_sentence = text[:1].isupper() and len(text.split()) > 2  # "Shipping calculated at checkout"
-    if is_sentence and not WITHOUT_TAX.search(text):
-        return ""
-    return "" if any(each.sign for each in find_money(text)) else text[:_LONGEST_LABEL]

@@ -2,9 +2,10 @@
 
 import re
 
+from melva_core.analysis.class_names import names_of
 from melva_core.extract.facts import Fact
 from melva_core.extract.items.products import vocabulary
-from melva_core.extract.items.products.area import Area, names_of
+from melva_core.extract.items.products.area import Area
 
 # schema.org's ItemAvailability, from the most available to the least.
 WORDS = (

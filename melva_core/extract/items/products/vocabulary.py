@@ -34,7 +34,3 @@ BUY_NAME = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|basket|bag)|cart/add|buy[-_
 
 # The words of class names.
 ELSEWHERE, CENT_NAMES = frozenset(listed("markup.elsewhere")), frozenset(listed("markup.cents"))
-OTHER_AMOUNT_NAMES, INCLUDED_NAMES = (
-    frozenset(listed("markup.other_sum")),
-    frozenset(listed("markup.included")),
-)

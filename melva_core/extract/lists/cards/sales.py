@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import permutations
 
+from melva_core.analysis.amounts import marked_role, wrappers_of
 from melva_core.extract.lists.cards.card_tree import CardTree, Run
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.values.currencies import first_sign
@@ -21,20 +22,12 @@ def role_in(tree: CardTree, run: Run, before: Piece | None) -> Role:
     """What the markup says of a price, or else the words beside it."""
     if run.struck:
         return "struck"
-    nodes = tree.doc.nodes
     if run.text.startswith(("-", "−", "+")) or role_named(words(run.text)) == "other":
         return "other"
-    found = [role_named(words(run.text))]
-    for at in tree.lineage(tree.doc.text_nodes[run.start].node):
-        node = nodes[at]
-        held = tree.doc.text_nodes[node.start : node.end]
-        if at in tree.card or any(
-            not run.start <= n < run.end and any(map(str.isdecimal, each.text)) and each.text != run.text
-            for n, each in enumerate(held, node.start)
-        ):
-            break
-        names = " ".join(node.attributes.get(key, "") for key in ("class", "data-testid", "data-price-type"))
-        found.append("current" if node.tag == "ins" else role_named(words(names)))
+    found = [
+        role_named(words(run.text)),
+        marked_role(wrappers_of(tree.doc, run.start, run.end, tree.card[0])),
+    ]
     if (
         before
         and before.kind == "text"

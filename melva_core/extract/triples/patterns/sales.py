@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from melva_core.analysis.amounts import marked_role, wrappers_of
 from melva_core.analysis.spans import ELEMENT, TEXT, Found, Span, is_struck, text_at
 from melva_core.document.text_index import TextIndex
 from melva_core.values.numbers import is_figure
@@ -106,6 +107,10 @@ def _widest_price(doc: TextIndex, at: int, box: Span) -> Span:
 
 def _role(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> Role:
     """By its own words, else by its classes, else by the label before it."""
-    classes = (doc.nodes[at].attributes.get("class", "") for at in doc.ancestors(span.node) if at > box.node)
-    said = (text, *classes, label if len(label) <= _LONGEST_LABEL else "")
-    return role_named(*map(words, said))
+    marked = marked_role(wrappers_of(doc, span.start, span.end, box.node))
+    roles = (
+        role_named(words(text)),
+        marked,
+        role_named(words(label if len(label) <= _LONGEST_LABEL else "")),
+    )
+    return next((role for role in roles if role != "plain"), "plain")

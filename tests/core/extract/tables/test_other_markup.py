@@ -77,3 +77,8 @@ def test_a_tip_that_is_not_seen_and_a_copy_off_the_screen_are_no_part_of_a_cell(
     tip = '7<span style="position:absolute;opacity:0">Since May</span>'
     twice = '<p aria-hidden=true>9</p><p style="position:absolute;left:-999em">9</p>'
     assert [row["Crew"] for row in records("*Boat|*Crew", f"Petrel|{tip}", f"Skua|{twice}")] == ["7", "9"]
+
+
+def test_a_transparent_text_that_stands_for_a_picture_is_read(records):
+    stars = '<i class=stars><span style="position:absolute;opacity:0">4 of 5</span></i>'
+    assert records("*Boat|*Rating", f"Petrel|{stars}", "Skua|None")[0]["Rating"] == "4 of 5"
