@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.release import RELEASE, release_environment
 from benchmarks.triples.scoring import f1_by_relation
 from benchmarks.triples.sites import GoldSite, topics_of
-from melva_core.extract.triples.model import Facts
+from melva_core.extract.triples.model import Relations
 
 _MOST = 0.33  # Of the release's CPU time.
 _REPEATS = 2
@@ -60,7 +60,7 @@ def _run(sites: Sequence[GoldSite], environment: Mapping[str, str]) -> Run:
 
 
 def _scores(site: GoldSite, triples: Sequence[dict[str, str]]) -> list[float]:
-    found: dict[str, Facts] = {page: {} for page in site.gold["values"]}
+    found: dict[str, Relations] = {page: {} for page in site.gold["values"]}
     for triple in triples:
         if (source := Path(triple["source"])).parent == site.folder:
             found[source.name].setdefault(triple["relation"], []).append(triple["object"])

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmarks.triples.sites import GoldSite
 from melva_core.extract.triples.extraction import page_values
-from melva_core.extract.triples.model import Facts
+from melva_core.extract.triples.model import Relations
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 
 
-def facts_by_page(sample: SiteSample, rules: SiteRules) -> dict[str, Facts]:
+def facts_by_page(sample: SiteSample, rules: SiteRules) -> dict[str, Relations]:
     """By file name, as the gold is."""
     return {
         Path(doc.url).name: {
@@ -22,7 +22,7 @@ def facts_by_page(sample: SiteSample, rules: SiteRules) -> dict[str, Facts]:
 
 
 def f1_by_relation(
-    site: GoldSite, found: dict[str, Facts], relations: Collection[str], transferred: bool = False
+    site: GoldSite, found: dict[str, Relations], relations: Collection[str], transferred: bool = False
 ) -> dict[str, float]:
     """Seed pages count only on a site that was given no seeds, where a run of whole words counts too."""
     pages = [page for page in found if transferred or page not in site.gold["seed_pages"]]

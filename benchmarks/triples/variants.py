@@ -16,7 +16,7 @@ from benchmarks.triples.rewriting import labels_of, restyled
 from benchmarks.triples.scoring import f1_by_relation, facts_by_page
 from benchmarks.triples.sites import GoldSite, expanded, gold_sites
 from melva_core.document.page import Page
-from melva_core.extract.triples.model import Facts
+from melva_core.extract.triples.model import Relations
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.repair import repair
@@ -51,7 +51,7 @@ def outcomes(site: GoldSite) -> Iterator[Outcome]:
 
 
 def _redesigns(
-    site: GoldSite, pages: list[Page], new: SiteSample, facts: dict[str, Facts], rules: SiteRules
+    site: GoldSite, pages: list[Page], new: SiteSample, facts: dict[str, Relations], rules: SiteRules
 ) -> Iterator[Outcome]:
     """The values that the relation had before are the seed pages', so that none leads to its new place."""
     relation = sorted(site.relations)[crc32(site.name.encode()) % len(site.relations)]

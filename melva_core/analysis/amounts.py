@@ -5,7 +5,7 @@ from melva_core.document.text_index import Node, TextIndex
 from melva_core.values.currencies import without_signs
 from melva_core.values.lexicon import listed
 from melva_core.values.money import find_money
-from melva_core.values.price_roles import WITHOUT_TAX, Role, names_price, role_named
+from melva_core.values.price_roles import WITHOUT_TAX, PriceRole, names_price, role_named
 from melva_core.values.prices import TO
 
 _OTHER_SUMS, _INCLUDED = frozenset(listed("markup.other_sum")), frozenset(listed("markup.included"))
@@ -28,7 +28,7 @@ def wrappers_of(doc: TextIndex, start: int, end: int, within: int = 0) -> list[N
     return found
 
 
-def marked_role(wrappers: list[Node]) -> Role:
+def marked_role(wrappers: list[Node]) -> PriceRole:
     """What the markup makes of the amount in these elements. "Old" wins, and else the nearest."""
     roles = list(map(_role_of_element, wrappers))
     return "old" if "old" in roles else next((role for role in roles if role != "plain"), "plain")
@@ -62,7 +62,7 @@ def words_after(doc: TextIndex, end: int) -> str:
     return "" if any(each.sign for each in find_money(text)) else text[:_LONGEST_LABEL]
 
 
-def _role_of_element(node: Node) -> Role:
+def _role_of_element(node: Node) -> PriceRole:
     names = names_of(node)
     if not _OTHER_SUMS.isdisjoint(names) and _INCLUDED.isdisjoint(names):
         return "other" if _EXCLUDED.isdisjoint(names) else "net"

@@ -7,7 +7,7 @@ from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
 from melva_core.pagination.labels import LONGEST_LABEL, Says, says
 from melva_core.pagination.next_page import is_about_one_thing, next_page
-from melva_core.pagination.runs import MAIN_SHARE, Run, run_before, runs
+from melva_core.pagination.runs import MAIN_SHARE, RecordRun, run_before, runs
 
 _MORE_NAME = re.compile(
     r"\b(?:load|show|view|see) ?more\b|\bmore (?:results|items|products|posts|btn|button)\b"
@@ -138,7 +138,7 @@ def _is_safe(doc: TextIndex, control: int) -> bool:
     )
 
 
-def _is_aside(doc: TextIndex, control: int, run: Run) -> bool:
+def _is_aside(doc: TextIndex, control: int, run: RecordRun) -> bool:
     """Whether it lengthens something other than the listing: filters, comments, or one card."""
     if doc.tags(control) & {"aside", "header"} or _OTHER_NAME.search(labels.names_around(doc, control, 1)):
         return True

@@ -30,7 +30,7 @@ def folded(label: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class TableShape:
     key: str  # As it is stored.
     layout: str
     caption: str
@@ -83,7 +83,7 @@ def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
         connection.execute(statement, {"site": site})
 
 
-def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[Shape, int | None]]:
+def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[TableShape, int | None]]:
     """The shapes that the site has or that a view remembers, each with its view if it has one."""
     rows = connection.execute(
         """SELECT shape, coalesce(tables, 0), view_id
@@ -101,7 +101,7 @@ def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[Shape, 
         [site],
     ).fetchall()
     keys = {key for (key,) in wordy}
-    return [(Shape.parse(key, tables, key in keys), view_id) for key, tables, view_id in rows]
+    return [(TableShape.parse(key, tables, key in keys), view_id) for key, tables, view_id in rows]
 
 
 def page_count(connection: DuckDBPyConnection, site: str) -> int:
@@ -115,13 +115,13 @@ class TableGroup:
 
     layout: str
     view_id: int | None = None
-    shapes: list[Shape] = field(default_factory=list)
+    shapes: list[TableShape] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)  # How many tables have each label.
     captions: Counter[str] = field(default_factory=Counter)
     size: int = 0
     core: frozenset[str] = frozenset()  # The labels of at least half of the tables.
 
-    def add(self, shape: Shape, keys: frozenset[str]) -> None:
+    def add(self, shape: TableShape, keys: frozenset[str]) -> None:
         weight = max(shape.tables, 1)
         self.shapes.append(shape)
         self.size += weight
@@ -129,7 +129,7 @@ class TableGroup:
         self.captions[folded(shape.caption)] += weight
         self.core = frozenset(key for key in self.core | keys if 2 * self.uses[key] >= self.size)
 
-    def similarity(self, shape: Shape, keys: frozenset[str]) -> float:
+    def similarity(self, shape: TableShape, keys: frozenset[str]) -> float:
         """Returns how well a table's labels match the dataset's, or 0 if it does not belong."""
         known, central = len(keys & self.uses.keys()), len(keys & self.core)
         of_table, of_core = known / len(keys), central / max(len(self.core), 1)
@@ -144,7 +144,7 @@ class TableGroup:
             fits = known >= 2 and min(of_table, of_core) >= 0.5 and of_table + of_core >= 1.45
         return of_table + of_core if fits or of_table == of_core == 1 else 0.0
 
-    def has_other_subject(self, shape: Shape, keys: frozenset[str]) -> bool:
+    def has_other_subject(self, shape: TableShape, keys: frozenset[str]) -> bool:
         """Whether only two labels, such as Name and Description, speak for a table with another title."""
         if len(keys & self.uses.keys()) > 2 or not (words := _title_words(shape.caption)):
             return False
@@ -156,7 +156,7 @@ class TableGroup:
         like = sum(not title or 2 * len(title & words) > min(len(title), len(words)) for title in titles)
         return bool(titles) and 2 * like <= len(titles)
 
-    def has_title_of(self, shape: Shape) -> bool:
+    def has_title_of(self, shape: TableShape) -> bool:
         """Whether one of its tables has that caption, or has gone and so may only have been reworded."""
         title = _title_words(shape.caption)
         return any(not each.tables or _title_words(each.caption) == title for each in self.shapes)
@@ -192,8 +192,8 @@ def headings_of(datasets: Iterable[TableGroup]) -> set[str]:
 
 
 def group(
-    shapes: Sequence[tuple[Shape, int | None]], pages: int, aliases: Mapping[str, str]
-) -> tuple[list[TableGroup], list[Shape]]:
+    shapes: Sequence[tuple[TableShape, int | None]], pages: int, aliases: Mapping[str, str]
+) -> tuple[list[TableGroup], list[TableShape]]:
     """Returns the datasets, largest first, and the shapes left over once there are too many.
 
     `aliases` has the label that each of some others means, both folded.
@@ -204,7 +204,7 @@ def group(
             captions[len(shape.labels), folded(shape.caption)] += shape.tables
     one_offs = Counter(width for (width, _), tables in captions.items() if tables == 1)
 
-    def keys_of(shape: Shape) -> frozenset[str]:
+    def keys_of(shape: TableShape) -> frozenset[str]:
         """Returns what a table is matched by: its labels or, with none, its width and caption."""
         if shape.template:
             return frozenset([f"\n{shape.template}"])
@@ -254,7 +254,9 @@ def group(
     return sorted(datasets, key=lambda dataset: -dataset.size), left_over
 
 
-def _most_similar(datasets: Iterable[TableGroup], shape: Shape, keys: frozenset[str]) -> TableGroup | None:
+def _most_similar(
+    datasets: Iterable[TableGroup], shape: TableShape, keys: frozenset[str]
+) -> TableGroup | None:
     scores = {dataset: score for dataset in datasets if (score := dataset.similarity(shape, keys))}
     return max(scores, key=scores.__getitem__, default=None)
 

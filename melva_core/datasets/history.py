@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.grouping import Shape, TableGroup, folded
+from melva_core.datasets.grouping import TableGroup, TableShape, folded
 from melva_core.datasets.names import free_name, quoted
 
 _TIMES = ("valid_from", "valid_to")
@@ -21,7 +21,7 @@ def note_past_shapes(connection: DuckDBPyConnection, site: str, datasets: Sequen
     if not keys:
         return
     known = {shape.key: dataset.view_id for dataset in datasets for shape in dataset.shapes}
-    views = [known.get(key) or _likeliest_view(Shape.parse(key), datasets) for (key,) in keys]
+    views = [known.get(key) or _likeliest_view(TableShape.parse(key), datasets) for (key,) in keys]
     connection.execute(
         "INSERT INTO _melva.past_shapes SELECT ?, unnest(?::INTEGER[]), unnest(?)",
         [site, views, [key for (key,) in keys]],
@@ -31,7 +31,7 @@ def note_past_shapes(connection: DuckDBPyConnection, site: str, datasets: Sequen
 def past_labels(connection: DuckDBPyConnection, view: View) -> set[str]:
     query = "SELECT shape FROM _melva.past_shapes WHERE view_id = ?"
     shapes = connection.execute(query, [view.view_id]).fetchall()
-    return {label for (key,) in shapes for label in Shape.parse(key).labels}
+    return {label for (key,) in shapes for label in TableShape.parse(key).labels}
 
 
 def write_history(connection: DuckDBPyConnection, view: View, columns: Sequence[Column], typed: str) -> None:
@@ -47,13 +47,13 @@ def write_history(connection: DuckDBPyConnection, view: View, columns: Sequence[
     )
 
 
-def _likeliest_view(shape: Shape, datasets: Iterable[TableGroup]) -> int | None:
+def _likeliest_view(shape: TableShape, datasets: Iterable[TableGroup]) -> int | None:
     """The view with most of the labels of a shape that no build has seen, as in a migrated database."""
     if shape.template:
         return next((d.view_id for d in datasets if d.shapes[0].template == shape.template), None)
     labels = set(map(folded, shape.labels))
 
-    def match(other: Shape) -> tuple[int, bool, bool, int]:
+    def match(other: TableShape) -> tuple[int, bool, bool, int]:
         shared = len(labels.intersection(map(folded, other.labels)))
         return (
             shared,

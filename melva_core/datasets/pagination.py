@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import View, stored_columns
-from melva_core.datasets.grouping import Shape
+from melva_core.datasets.grouping import TableShape
 from melva_core.errors import accept_advice
 
 _NUMBER = re.compile(r"\d+")
@@ -71,7 +71,7 @@ def _taken_over(connection: DuckDBPyConnection, view: View) -> Unread | None:
     ).fetchall()
     labels = {column.label for column in stored_columns(connection, view)} if view.kind == "tables" else set()
     for url, heir, shape in heirs:
-        if labels.isdisjoint(Shape.parse(shape).named):
+        if labels.isdisjoint(TableShape.parse(shape).named):
             reason = f"{url} still lists records, which now go to data.{heir}"
             return Unread(url, f"{reason}. {accept_advice(view.site)}", f"emptied {view.view_id}")
     return None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import View
-from melva_core.datasets.grouping import Shape, folded
+from melva_core.datasets.grouping import TableShape, folded
 
 Values = Counter[tuple[str, str]]  # Of one column: how often each page has each text.
 
@@ -34,7 +34,7 @@ def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
     heirs: dict[str, int] = {}
     rewordings = set()
     for view_id, old_key, new_key, urls in replacements:
-        old, new = Shape.parse(old_key), Shape.parse(new_key)
+        old, new = TableShape.parse(old_key), TableShape.parse(new_key)
         if old.layout != new.layout or heirs.get(new_key, view_id) != view_id:
             continue
         reworded = list(_rewordings(connection, site, old, new, urls))
@@ -58,7 +58,7 @@ def stored_rewordings(connection: DuckDBPyConnection, view: View) -> list[tuple[
 
 
 def _rewordings(
-    connection: DuckDBPyConnection, site: str, old: Shape, new: Shape, urls: list[str]
+    connection: DuckDBPyConnection, site: str, old: TableShape, new: TableShape, urls: list[str]
 ) -> Iterator[tuple[str, str]]:
     """Each new label, with the lost one whose values it has."""
     lost, won = _others(old, new), _others(new, old)
@@ -73,7 +73,7 @@ def _rewordings(
             yield label, matches[0]
 
 
-def _others(shape: Shape, other: Shape) -> list[str]:
+def _others(shape: TableShape, other: TableShape) -> list[str]:
     known = set(map(folded, other.labels))
     return [label for label in shape.labels if folded(label) not in known]
 
@@ -89,7 +89,7 @@ def _goes_on(earlier: str, before: Values, label: str, after: Values) -> bool:
 
 
 def _values(
-    connection: DuckDBPyConnection, site: str, urls: list[str], shape: Shape, *, has_ended: bool
+    connection: DuckDBPyConnection, site: str, urls: list[str], shape: TableShape, *, has_ended: bool
 ) -> dict[str, Values]:
     """Signs and spaces are left out, since a unit may have moved into the label."""
     chosen = (

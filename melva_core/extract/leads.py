@@ -32,7 +32,7 @@ def unpacked(listed: bytes) -> list[Listed]:
 
 
 class Leads(NamedTuple):
-    """They are stored, so that a page that has not changed still leads on."""
+    """A page's next-page and item links, and its records, stored so that it need not be parsed again."""
 
     next_page: str | None = None
     control: Control | None = None  # What leads on instead, and was not used.

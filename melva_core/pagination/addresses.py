@@ -32,7 +32,7 @@ class Move(Enum):
     UNKNOWN = auto()
 
 
-class Step(NamedTuple):
+class AddressStep(NamedTuple):
     move: Move
     is_same_listing: bool = False  # The path is the same but for the page's number.
     skips: bool = False  # It leaves out pages.
@@ -44,19 +44,19 @@ class _Address(NamedTuple):
     query: dict[str, str]
 
 
-def step(here: str, there: str) -> Step:
+def step(here: str, there: str) -> AddressStep:
     """How a link leads from one page to another."""
     if not (is_web(there) or (is_path(there) and not is_web(here))):
-        return Step(Move.STAYS)
+        return AddressStep(Move.STAYS)
     try:
         old, new = _parsed(here), _parsed(there)
     except ValueError:
-        return Step(Move.STAYS)
+        return AddressStep(Move.STAYS)
     is_elsewhere = old.host and not (
         f".{old.host}".endswith(f".{new.host}") or new.host.endswith(f".{old.host}")
     )
     if is_elsewhere or _NO_PAGE.search(new.path) or (old.path, old.query) == (new.path, new.query):
-        return Step(Move.STAYS)
+        return AddressStep(Move.STAYS)
     by_query, by_path = _query_step(old, new), _path_step(old.path, new.path)
     found = by_query if by_query.move is Move.PAGES or old.path == new.path else by_path
     if by_query.move is Move.STAYS or (found.move is Move.UNKNOWN and by_query.move is not Move.UNKNOWN):
@@ -73,7 +73,7 @@ def _parsed(url: str) -> _Address:
     return _Address((parts.hostname or "").removeprefix("www."), path, query)
 
 
-def _query_step(old: _Address, new: _Address) -> Step:
+def _query_step(old: _Address, new: _Address) -> AddressStep:
     is_same = old.path == new.path
     may_be_cursor = is_same or not old.host or not old.path  # Elsewhere, a token is more often a tracker's.
     moves = set()
@@ -89,9 +89,11 @@ def _query_step(old: _Address, new: _Address) -> Step:
             continue
         number, last = int(value), int(before or 0)
         if _is_page(name) or (name == "p" and is_same and number < 1000):
-            return Step(Move.PAGES if number > last else Move.STAYS, is_same, number > max(last + 1, 2))
+            return AddressStep(
+                Move.PAGES if number > last else Move.STAYS, is_same, number > max(last + 1, 2)
+            )
         if _OFFSET_NAME.search(name):
-            return Step(Move.PAGES if number > last else Move.STAYS, is_same)
+            return AddressStep(Move.PAGES if number > last else Move.STAYS, is_same)
         if may_be_cursor and _CURSOR_NAME.search(name):
             moves.add(Move.PAGES)
         elif _is_other(name):
@@ -99,34 +101,34 @@ def _query_step(old: _Address, new: _Address) -> Step:
         elif is_same and number > last:
             moves.add(Move.APPENDS if before is None else Move.COUNTS)
     order = (Move.PAGES, Move.STRAYS, Move.COUNTS, Move.APPENDS)
-    return Step(next((move for move in order if move in moves), Move.UNKNOWN), is_same)
+    return AddressStep(next((move for move in order if move in moves), Move.UNKNOWN), is_same)
 
 
-def _path_step(old: str, new: str) -> Step:
+def _path_step(old: str, new: str) -> AddressStep:
     if (page := _page_in(new)) is not None:
         number, rest = page
         last, old_rest = _page_in(old) or (0, old)
         is_same = rest == old_rest
         if number <= last or (number == 1 and not is_same):
-            return Step(Move.STAYS)
+            return AddressStep(Move.STAYS)
         if number > 1:
             is_comments = rest.endswith("comment")
-            return Step(Move.STRAYS if is_comments else Move.PAGES, is_same, number > max(last + 1, 2))
+            return AddressStep(Move.STRAYS if is_comments else Move.PAGES, is_same, number > max(last + 1, 2))
     if _DATE.search(new):
-        return Step(Move.STRAYS)
+        return AddressStep(Move.STRAYS)
     if new.startswith(old) and (added := _ADDED.fullmatch(new[len(old) :])):
         if new[len(old)].isdigit() and old[-1:].isdigit():
-            return Step(Move.UNKNOWN)
-        return Step(Move.STRAYS if _is_other(added[1] or "") else Move.APPENDS, True)
+            return AddressStep(Move.UNKNOWN)
+        return AddressStep(Move.STRAYS if _is_other(added[1] or "") else Move.APPENDS, True)
     before, after = _NUMBER.split(old), _NUMBER.split(new)
     if before[::2] == after[::2]:
         changed = [at for at in range(1, len(after), 2) if before[at] != after[at]]
         if len(changed) == 1 or (len(changed) == 2 and after[changed[0] + 1] == "-"):  # Or a range.
             at = changed[0]
             if _is_other(" ".join(words(after[at - 1])[-1:])):
-                return Step(Move.STRAYS)
-            return Step(Move.COUNTS if int(after[at]) > int(before[at]) else Move.STAYS, True)
-    return Step(Move.STAYS if old.startswith(new) else Move.UNKNOWN)
+                return AddressStep(Move.STRAYS)
+            return AddressStep(Move.COUNTS if int(after[at]) > int(before[at]) else Move.STAYS, True)
+    return AddressStep(Move.STAYS if old.startswith(new) else Move.UNKNOWN)
 
 
 def _page_in(path: str) -> tuple[int, str] | None:

@@ -9,10 +9,11 @@ from melva_core.document.text_index import TextIndex
 from melva_core.pagination.labels import Says, says
 from melva_core.pagination.runs import run_before
 from melva_core.values.lexicon import listed
+from melva_core.values.numbers import scale_at
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d\d)*(?:[,.'’٬\s]\d{3})+(?!\d)|\d+")
 _NO_COUNT = re.compile(r"[$€£¥₹%°+]|\d[.,:]\d{1,2}(?![\d,])|\d{10}")  # A price, a measure, a time, an id.
-_ROUNDED = re.compile(r"\d\s?(?:(?:[km]|mi[lo]|mill\w+|mln|tys|тыс|млн)\b|[万萬千만])", re.I)
+_LAST_DIGIT = re.compile(r"\d(?!\d)\s?")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\s\d!-@\[-`{{-¿\u2010-\u2bff\u3000-\u303f\uff00-\uff20{_UNSPACED}]+")
 _COUNTED = frozenset(listed("pager.counted"))
@@ -77,7 +78,7 @@ def _statements(doc: TextIndex, at: int, records: Container[int]) -> Iterator[tu
 
 
 def _read(doc: TextIndex, node: int, text: str, size: int) -> Iterator[tuple[int, Plainness]]:
-    if _NO_COUNT.search(text) or _ROUNDED.search(text):
+    if _NO_COUNT.search(text) or any(scale_at(text, each.end())[0] for each in _LAST_DIGIT.finditer(text)):
         return
     written, between = _NUMBER.findall(text), _NUMBER.split(text)
     numbers = [int(re.sub(r"\D", "", each)) for each in written]

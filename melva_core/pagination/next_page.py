@@ -12,7 +12,7 @@ from enum import IntEnum
 from melva_core.document.document import Document
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination import labels
-from melva_core.pagination.addresses import Move, Step, step
+from melva_core.pagination.addresses import AddressStep, Move, step
 from melva_core.pagination.labels import LONGEST_LABEL, Says, says
 from melva_core.pagination.numbers import follows_current, page_numbers
 from melva_core.pagination.runs import MAIN_SHARE, run_before, runs
@@ -36,7 +36,7 @@ _TITLES = (".name", ".headline", ".title")
 _MOST_CLAIMS = 500  # Links that are looked at closely, of which half are at either end of the page.
 
 
-class Claim(IntEnum):
+class LinkClaim(IntEnum):
     """How plainly a link says that it leads to the next page."""
 
     NONE = 0
@@ -53,11 +53,11 @@ def next_page(document: Document) -> str | None:
     links = list(_candidates(doc))
     if len(links) > _MOST_CLAIMS:
         del links[_MOST_CLAIMS // 2 : -_MOST_CLAIMS // 2]
-    claims: dict[str, set[Claim]] = defaultdict(set)
-    steps: dict[str, Step] = {}
+    claims: dict[str, set[LinkClaim]] = defaultdict(set)
+    steps: dict[str, AddressStep] = {}
     for link, numbers in links:
         href = doc.nodes[link].attributes["href"].strip()
-        claim = Claim.NUMBER if numbers else _claim(document, link)
+        claim = LinkClaim.NUMBER if numbers else _claim(document, link)
         if not claim or not href or href.startswith("#"):
             continue
         url = document.resolve(href).partition("#")[0]
@@ -116,52 +116,52 @@ def _has_rel_next(doc: TextIndex, link: int) -> bool:
     return "next" in doc.nodes[link].attributes.get("rel", "").lower().split()
 
 
-def _claim(document: Document, link: int) -> Claim:
+def _claim(document: Document, link: int) -> LinkClaim:
     doc = document.text_index
     stated = labels.labels(doc, link)
     said = [says(label) for label in stated if len(label) <= LONGEST_LABEL]
-    by_words = max(map(_claim_of_words, said), default=Claim.NONE)
-    if by_words is Claim.NEXT_PAGE:
+    by_words = max(map(_claim_of_words, said), default=LinkClaim.NONE)
+    if by_words is LinkClaim.NEXT_PAGE:
         return by_words
     if any(map(_PREVIOUS_POSTS.search, stated)):
-        return Claim.HINT
+        return LinkClaim.HINT
     if any(each & (Says.THINGS | Says.PREVIOUS | Says.ENDS) and Says.UNKNOWN not in each for each in said):
-        return Claim.NONE
-    if by_words is Claim.NEXT or _has_rel_next(doc, link):
-        return Claim.NEXT
+        return LinkClaim.NONE
+    if by_words is LinkClaim.NEXT or _has_rel_next(doc, link):
+        return LinkClaim.NEXT
     names = labels.names([*labels.parts(doc, link), *labels.wrappers(doc, link)])
     if _NEXT_NAME.search(names):
-        return Claim.NEXT
+        return LinkClaim.NEXT
     if _END_NAME.search(names) or "prev" in names:
-        return Claim.NONE
+        return LinkClaim.NONE
     return by_words or _claim_of_arrow(document, link, stated, names)
 
 
-def _claim_of_words(said: Says) -> Claim:
+def _claim_of_words(said: Says) -> LinkClaim:
     if said & (Says.NEXT | Says.OLDER) and not said & (Says.THINGS | Says.PREVIOUS | Says.ENDS):
         if Says.UNKNOWN in said:
-            return Claim.HINT
+            return LinkClaim.HINT
         if said & (Says.PAGE | Says.RECORDS):
             # "Ältere Artikel" are several, but "Nächster Artikel" is one.
-            return Claim.NEXT_PAGE if said & (Says.PAGE | Says.OLDER) else Claim.NEXT
-        return Claim.NEXT
-    return Claim.HINT if Says.MORE in said and not said & Says.THINGS else Claim.NONE
+            return LinkClaim.NEXT_PAGE if said & (Says.PAGE | Says.OLDER) else LinkClaim.NEXT
+        return LinkClaim.NEXT
+    return LinkClaim.HINT if Says.MORE in said and not said & Says.THINGS else LinkClaim.NONE
 
 
-def _claim_of_arrow(document: Document, link: int, stated: list[str], names: str) -> Claim:
+def _claim_of_arrow(document: Document, link: int, stated: list[str], names: str) -> LinkClaim:
     arrows = [label for label in stated if _ARROW.fullmatch(label)]
     ligatures = [label.replace("_", " ") for label in stated if "_" in label]
     if not ligatures and not arrows and any(Says.UNKNOWN in says(label) for label in stated):
-        return Claim.NONE  # The icon only adorns its words.
+        return LinkClaim.NONE  # The icon only adorns its words.
     names = " ".join([names, *ligatures])
     if _is_right_to_left(document, link):  # Sites mirror their arrows or not, so the address must decide.
         is_arrow = arrows or any(map(_BACK_ARROW.fullmatch, stated)) or _ICON_NAME.search(names)
-        return Claim.HINT if is_arrow else Claim.NONE
+        return LinkClaim.HINT if is_arrow else LinkClaim.NONE
     if arrows:
-        return Claim.HINT if _DOUBLE.search(arrows[0]) else Claim.ARROW
+        return LinkClaim.HINT if _DOUBLE.search(arrows[0]) else LinkClaim.ARROW
     if _ARROW_NAME.search(names):
-        return Claim.HINT if "double" in names or "angles" in names else Claim.ARROW
-    return Claim.NONE
+        return LinkClaim.HINT if "double" in names or "angles" in names else LinkClaim.ARROW
+    return LinkClaim.NONE
 
 
 def _is_right_to_left(document: Document, link: int) -> bool:
@@ -171,22 +171,22 @@ def _is_right_to_left(document: Document, link: int) -> bool:
     return direction == "rtl" or (not direction and bool(_RIGHT_TO_LEFT.match(document.language or "")))
 
 
-def _is_borne_out(doc: TextIndex, link: int, claim: Claim, move: Step) -> bool:
+def _is_borne_out(doc: TextIndex, link: int, claim: LinkClaim, move: AddressStep) -> bool:
     """Whether the link's address and place support its claim. The weaker that is, the more they must."""
     if move.move is Move.STRAYS:
-        return claim is Claim.NEXT_PAGE
+        return claim is LinkClaim.NEXT_PAGE
     around = labels.names_around(doc, link, 4)
     in_pager = bool(PAGER_NAME.search(around)) or _is_beside_numbers(doc, link)
     is_paged = move.move is Move.PAGES
-    if claim is Claim.HINT:
+    if claim is LinkClaim.HINT:
         return is_paged and not move.skips and (move.is_same_listing or in_pager or ends_listing(doc, link))
-    if is_paged and (move.is_same_listing or in_pager or claim >= Claim.NEXT):
+    if is_paged and (move.is_same_listing or in_pager or claim >= LinkClaim.NEXT):
         return move.is_same_listing or in_pager or not OTHER_NAME.search(around)
     if OTHER_NAME.search(around):
         return False
-    if claim is Claim.NEXT_PAGE or (move.move is Move.APPENDS and (in_pager or claim >= Claim.NEXT)):
+    if claim is LinkClaim.NEXT_PAGE or (move.move is Move.APPENDS and (in_pager or claim >= LinkClaim.NEXT)):
         return True
-    if claim is Claim.NUMBER:
+    if claim is LinkClaim.NUMBER:
         return move.move is Move.COUNTS or bool(PAGER_NAME.search(around)) or ends_listing(doc, link)
     if _is_beside_numbers(doc, link) and move.move is Move.COUNTS:
         return True

@@ -4,7 +4,7 @@ import re
 
 from melva_core.document.document import Document
 from melva_core.document.text_index import TextIndex
-from melva_core.pagination.addresses import Move, Step, step
+from melva_core.pagination.addresses import AddressStep, Move, step
 from melva_core.pagination.labels import Says, names, parts, says, wrappers
 
 # As in "2", "[2]", "Page 2", "第2页" and "11-20".
@@ -21,7 +21,7 @@ def page_numbers(label: str) -> tuple[int, int] | None:
     return int(match[2]), int(match[3] or match[2])
 
 
-def follows_current(document: Document, link: int, first: int, move: Step) -> bool:
+def follows_current(document: Document, link: int, first: int, move: AddressStep) -> bool:
     """Whether the number of this link, `first`, comes after the current page's in their bar."""
     doc = document.text_index
     own = doc.nodes[link]

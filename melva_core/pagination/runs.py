@@ -13,7 +13,7 @@ _NEVER_RECORDS = frozenset({"td", "th", "option", "label", "span", "b", "i", "em
 _MOST_TEXTS_BETWEEN = 8  # Such as "Showing 20 of 95".
 
 
-class Run(NamedTuple):
+class RecordRun(NamedTuple):
     members: list[int]
     start: int  # The range of its text nodes.
     end: int
@@ -21,7 +21,7 @@ class Run(NamedTuple):
 
 
 @cached_per_page
-def runs(doc: TextIndex) -> list[Run]:
+def runs(doc: TextIndex) -> list[RecordRun]:
     """The runs that hold a tenth of the text or more, largest first."""
     nodes = doc.nodes
     groups = defaultdict(list)
@@ -45,11 +45,11 @@ def runs(doc: TextIndex) -> list[Run]:
         share = sum(sizes) / max(before[-1], 1)
         # In the blocks of a page's layout, one outweighs the others.
         if share >= 0.1 and max(sizes) <= (0.75 if tag in _RECORD_TAGS else 0.5) * sum(sizes):
-            found.append(Run(members, start, end, share))
+            found.append(RecordRun(members, start, end, share))
     return sorted(found, key=lambda run: -run.share)
 
 
-def run_before(doc: TextIndex, control: int) -> Run | None:
+def run_before(doc: TextIndex, control: int) -> RecordRun | None:
     """The largest run that ends just before the control. One within a record follows none."""
     node = doc.nodes[control]
     for run in runs(doc):

@@ -42,9 +42,9 @@ class Endings:
         ]
         for listings, chain, doubt, pages in self._endings:
             if doubt:
-                updater.watch.spared.update(pages)
+                updater.guard.spared.update(pages)
             elif chain.has_ended and listings.census(chain).is_vouched_for:
-                updater.watch.counted.update(chain.pages)
+                updater.guard.counted.update(chain.pages)
 
     def land(self) -> None:
         """Call it once the guards have judged the site's pages."""

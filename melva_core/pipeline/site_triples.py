@@ -7,7 +7,7 @@ from typing import NamedTuple
 from melva_core.document.page import Page
 from melva_core.extract.triples.corrections import CorrectedRules
 from melva_core.extract.triples.entity_pages import EntityPages
-from melva_core.extract.triples.model import Facts, StoredRules
+from melva_core.extract.triples.model import Relations, StoredRules
 from melva_core.extract.triples.odd_pages import UsualPage, summary_of
 from melva_core.extract.triples.summary import Finding, PageFindings, Summary
 from melva_core.pipeline import stages
@@ -28,7 +28,7 @@ class PageRow(NamedTuple):
 
     source: str
     subject: str | None
-    values: Facts
+    values: Relations
 
 
 class _Read(NamedTuple):
@@ -87,7 +87,7 @@ class SiteTriples(Spool[_Read]):
 
 
 def _row(triples: Sequence[Triple]) -> PageRow:
-    values: Facts = {}
+    values: Relations = {}
     for triple in triples:
         values.setdefault(triple.relation, []).append(triple.object)
     return PageRow(triples[0].source, triples[0].subject, values)

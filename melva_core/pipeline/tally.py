@@ -9,7 +9,7 @@ from melva_core.store.package import Counts, Tables
 
 
 class Tally:
-    """One site's, for one run. A page is read again when the site's templates overturn its own reading."""
+    """The pages and notices of one site's run. A page is read twice if its site overturns its own reading."""
 
     def __init__(self) -> None:
         self._cards: dict[str, int] = {}  # For each page that was read.

@@ -13,8 +13,8 @@ from melva_core.pipeline.dispatch import Result, results
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.pipeline.extractors import extractors_of, unused_corrections, versions_of
 from melva_core.pipeline.extractors.base import StoredSite
+from melva_core.pipeline.guards.losses import LossGuard, Refusals
 from melva_core.pipeline.guards.staleness import stale_pages
-from melva_core.pipeline.guards.watch import Refusals, Watch
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.tally import Tally
 from melva_core.store import packing, patterns
@@ -55,7 +55,7 @@ class SiteUpdater:
         self.accepted = state.refused_losses if accept_loss else frozenset()  # As in `Problem.loss`.
         self.refused: set[str] = set()  # The stored pages for which a stand-in came.
         self.stale: set[str] = set()  # All that this run has marked.
-        self.watch = Watch(run.database, job.site, state, self.accepted, versions_of(job))
+        self.guard = LossGuard(run.database, job.site, state, self.accepted, versions_of(job))
         self._held = held
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []
@@ -74,7 +74,7 @@ class SiteUpdater:
         packer.add("unchanged", ((site, url) for url in result.unchanged))
         packer.add("gone", ((site, url) for url in gone))
         tables, problems = result.tables | packer.tables(), list(result.problems)
-        urls = self._to_hold(result) | self.watch.to_hold(result, addresses, gone)
+        urls = self._to_hold(result) | self.guard.to_hold(result, addresses, gone)
         # Another address may lead to a page that is held already.
         urls |= self._held_urls.intersection(address.page_url for address in addresses)
         if urls:
@@ -100,7 +100,7 @@ class SiteUpdater:
         the site's entities get their rows from a later expansion, and so are not said to be empty.
         """
         is_free = self.run.flush()
-        self._refuse(self.watch.refusals(self._held))
+        self._refuse(self.guard.refusals(self._held))
         if is_free:
             self._read_due(learnt or {})
         breakage = self._release()

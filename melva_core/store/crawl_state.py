@@ -14,7 +14,7 @@ from melva_core.extract.leads import Leads, Listed, unpacked
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
-from melva_core.extract.triples.model import Facts, StoredRules
+from melva_core.extract.triples.model import Relations, StoredRules
 from melva_core.pagination.counts import Count
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
@@ -40,8 +40,8 @@ class KnownPage(NamedTuple):
         """How many values it has in each column, as in `packing.tallies`."""
         return Counter(json.loads(self.tally or "{}"))
 
-    def facts(self) -> Facts:
-        facts: Facts = {}
+    def facts(self) -> Relations:
+        facts: Relations = {}
         for relation, text in json.loads(self.triples or "[]"):
             facts.setdefault(relation, []).append(text)
         return facts

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 Row = dict[str, Any]  # With the columns of `_melva.rows`, and its `caption`.
-Field = dict[str, Any]  # One of a row's `fields`.
+StoredField = dict[str, Any]  # One of a row's `fields`.
 Succession = tuple[Row | None, Row | None]  # Before and after.
 
 _DENSE_LAYOUTS = ("horizontal", "vertical")
@@ -34,7 +34,7 @@ def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]
     )
 
 
-def stated(row: Row | None) -> list[Field]:
+def stated(row: Row | None) -> list[StoredField]:
     """The fields that count. An empty cell of a matrix is no record, nor is what a card lacks."""
     if row is None:
         return []

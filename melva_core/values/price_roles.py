@@ -10,7 +10,7 @@ from melva_core.values.words import words
 
 # An `other` amount is no price of the thing: a saving, postage, a rate. A `net` one is without tax.
 # A `struck` one is drawn with a line through it.
-Role = Literal["current", "plain", "regular", "net", "old", "struck", "other"]
+PriceRole = Literal["current", "plain", "regular", "net", "old", "struck", "other"]
 
 PRICE, TAX, TAX_INCLUDED = Phrases("price.name"), Phrases("price.tax"), Phrases("price.with_tax")
 OLD_PRICE, WITHOUT_TAX = Phrases("price.old"), Phrases("price.without_tax")
@@ -21,7 +21,7 @@ _OTHER, _OTHER_AFTER = Phrases("price.other_before"), Phrases("price.other_after
 _SUM = re.compile(r"(?:\d ?(?:[x×](?: de)?|for|für|pour|voor|[万萬만])|[+=]|^\(?[-−–])\s*$", re.I)
 _NAMES = frozenset(listed("markup.price"))
 # The first role that has one of an element's words decides.
-_NAMED_ROLES: dict[Role, frozenset[str]] = {
+_NAMED_ROLES: dict[PriceRole, frozenset[str]] = {
     "other": frozenset(listed("markup.other_amount")),
     "old": frozenset(listed("markup.old_price")),
     "current": frozenset(listed("markup.current_price")),
@@ -29,7 +29,7 @@ _NAMED_ROLES: dict[Role, frozenset[str]] = {
 }
 
 
-def role_of(before: str, after: str) -> Role:
+def role_of(before: str, after: str) -> PriceRole:
     """What the words on either side of an amount make of it.
 
     >>> said = ("Was", ""), ("", "excl. VAT"), ("Save", ""), ("", "/ month"), ("Now", "")
@@ -55,7 +55,7 @@ def role_of(before: str, after: str) -> Role:
     return "regular" if role_named(words(before)) == "regular" else "plain"
 
 
-def role_named(*names: Iterable[str]) -> Role:
+def role_named(*names: Iterable[str]) -> PriceRole:
     """What the words of a class name, or of a short label, make of an amount. The first that tells decides.
 
     >>> role_named(words("price--was")), role_named(words("unitPrice")), role_named(words("price-alt"))

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import fmean
 
 from melva_core.analysis.groups.kinds import sort_into_kinds
-from melva_core.analysis.groups.outline import Card, Outline, Shape, likeness
+from melva_core.analysis.groups.outline import Card, MarkupShape, Outline, likeness
 from melva_core.analysis.groups.siblings import spanning_cards
 from melva_core.analysis.regions import Region
 
@@ -28,8 +28,8 @@ class Candidate:
 
     cards: Sequence[Card]
     sample: Sequence[Card]
-    shape: Shape  # The parts that most cards have.
-    variety: Shape  # The parts that two or more have.
+    shape: MarkupShape  # The parts that most cards have.
+    variety: MarkupShape  # The parts that two or more have.
     regularity: float  # The mean likeness of a card to that shape.
     texts: int  # The median number of text nodes.
     size: int  # The median number of characters.
@@ -96,7 +96,7 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
     )
 
 
-def shared_parts(shapes: Sequence[Shape], least: int) -> Shape:
+def shared_parts(shapes: Sequence[MarkupShape], least: int) -> MarkupShape:
     """The parts that at least so many of the shapes have."""
     seen = [0] * least  # Those seen once or more, twice or more, and so on.
     for shape in shapes:

@@ -5,7 +5,7 @@ The rows of a grid are of one kind, and so the cards of all its rows are.
 
 from dataclasses import dataclass, field
 
-from melva_core.analysis.groups.outline import Outline, Shape, likeness
+from melva_core.analysis.groups.outline import MarkupShape, Outline, likeness
 from melva_core.analysis.regions import Region
 
 _COMPARED = 12  # An element is compared with so many kinds at most, which keeps the time linear.
@@ -15,18 +15,18 @@ _WITH_SAME_CLASS, _WITHOUT_CLASSES, _WITH_OTHER_CLASSES = 0.3, 0.45, 0.7
 
 
 @dataclass(slots=True, eq=False)
-class Kind:
-    shape: Shape  # Of its first member.
+class ElementKind:
+    shape: MarkupShape  # Of its first member.
     classes: tuple[str, ...]
     members: list[int] = field(default_factory=list)
 
 
-def sort_into_kinds(outline: Outline) -> dict[int, Kind]:
+def sort_into_kinds(outline: Outline) -> dict[int, ElementKind]:
     """The kind of each element that is shown."""
     nodes, shapes, classes = outline.doc.nodes, outline.shapes, outline.classes
     regions, comments = outline.regions, Region.COMMENTS
-    kind_of = {0: Kind(0, (), [0])}
-    rivals: dict[tuple[Kind, str, bool], list[Kind]] = {}
+    kind_of = {0: ElementKind(0, (), [0])}
+    rivals: dict[tuple[ElementKind, str, bool], list[ElementKind]] = {}
     for at in outline.shown:
         node = nodes[at]
         # A strip of related items may be wrapped just as a section of the main list is.
@@ -36,13 +36,15 @@ def sort_into_kinds(outline: Outline) -> dict[int, Kind]:
             if kind.shape == shape and kind.classes == own:
                 break
         else:
-            kind = _nearest(outline, kinds, shape, own) or _add(kinds, Kind(shape, own))
+            kind = _nearest(outline, kinds, shape, own) or _add(kinds, ElementKind(shape, own))
         kind.members.append(at)
         kind_of[at] = kind
     return kind_of
 
 
-def _nearest(outline: Outline, kinds: list[Kind], shape: Shape, classes: tuple[str, ...]) -> Kind | None:
+def _nearest(
+    outline: Outline, kinds: list[ElementKind], shape: MarkupShape, classes: tuple[str, ...]
+) -> ElementKind | None:
     best, lead = None, 0.0
     for kind in kinds:
         if not classes and not kind.classes:
@@ -59,7 +61,7 @@ def _nearest(outline: Outline, kinds: list[Kind], shape: Shape, classes: tuple[s
     return best
 
 
-def _add(kinds: list[Kind], kind: Kind) -> Kind:
+def _add(kinds: list[ElementKind], kind: ElementKind) -> ElementKind:
     if len(kinds) == _COMPARED:
         kinds.remove(min(kinds, key=lambda each: len(each.members)))
     kinds.append(kind)

@@ -13,7 +13,7 @@ from melva_core.document.text_index import TextIndex
 Card = tuple[int, ...]  # The sibling elements that make up one record, as positions in the text index.
 
 # A set of parts, as bits. A part is a tag within a tag, `li>a`, or a tag with its class, `span.price`.
-Shape = int
+MarkupShape = int
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # These count although they hold no text: they may be or hold a picture or a link, or part two records.
@@ -22,7 +22,7 @@ _CLICKABLE = frozenset({"a", "button", "label", "legend"})
 _BITS = 4096  # Further parts share a bit, so that comparing shapes takes constant time.
 
 
-def likeness(one: Shape, other: Shape) -> float:
+def likeness(one: MarkupShape, other: MarkupShape) -> float:
     """The share of their parts that both have."""
     return (one & other).bit_count() / (one | other).bit_count() if one != other else 1.0
 
@@ -37,12 +37,12 @@ class Outline:
         self.following = [0] * count  # Its next sibling, or 0.
         self.classes: list[tuple[str, ...]] = [()] * count
         self.regions = [Region.FRAME] * count
-        self.shapes: list[Shape] = [0] * count  # The parts below an element.
-        self.own_parts: list[Shape] = [0] * count
+        self.shapes: list[MarkupShape] = [0] * count  # The parts below an element.
+        self.own_parts: list[MarkupShape] = [0] * count
         self.clickable = [False] * count  # It is, or stands in, a link, a button or a control's label.
         self.last = list(range(count))  # Its last descendant.
         self.links: list[int] = []  # Those that lead to another page.
-        self.parts: dict[str, Shape] = {}
+        self.parts: dict[str, MarkupShape] = {}
         self.title = find_title(doc)
         self._read_elements()
         self._read_texts()
@@ -94,16 +94,16 @@ class Outline:
             at = self.following[at]
         return found
 
-    def shape_of(self, card: Card) -> Shape:
+    def shape_of(self, card: Card) -> MarkupShape:
         shape = self.shapes[card[0]]
         for at in card[1:]:
             shape |= self.shapes[at] | self.own_parts[at]
         return shape
 
-    def names_of(self, shape: Shape) -> list[str]:
+    def names_of(self, shape: MarkupShape) -> list[str]:
         return sorted(name for name, bit in self.parts.items() if bit & shape)
 
-    def shape_named(self, names: Iterable[str]) -> Shape:
+    def shape_named(self, names: Iterable[str]) -> MarkupShape:
         return sum({self.parts.get(name, 0) for name in names})
 
     def _read_elements(self) -> None:
@@ -112,7 +112,7 @@ class Outline:
         centres = [*self.doc.by_tag.get("main", ())[:1], *([] if self.title is None else [self.title])]
         spine = {each for at in centres for each in self.doc.ancestors(at)}
         nearly_all = 0.9 * len(self.doc.text_nodes)
-        known: dict[tuple[str, str, str], tuple[tuple[str, ...], Region, Shape]] = {}
+        known: dict[tuple[str, str, str], tuple[tuple[str, ...], Region, MarkupShape]] = {}
         frame, content = Region.FRAME, Region.CONTENT
         regions[0] = content
         for at, node in enumerate(nodes):
@@ -145,7 +145,9 @@ class Outline:
             if not following[at]:
                 last[parent] = last[at]
 
-    def _read_markup(self, parent: str, tag: str, attribute: str) -> tuple[tuple[str, ...], Region, Shape]:
+    def _read_markup(
+        self, parent: str, tag: str, attribute: str
+    ) -> tuple[tuple[str, ...], Region, MarkupShape]:
         classes = stable_classes(attribute)
         region = announced(tag, classes=attribute).region
         parts = 0

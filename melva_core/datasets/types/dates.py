@@ -11,11 +11,12 @@ from typing import Literal
 from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
-from melva_core.datasets.types.profile import Column, Shape, near_miss, shown
+from melva_core.datasets.types.profile import Column, TextShape, near_miss, shown
 from melva_core.values.dates import YEARS, customary_order, era_of
+from melva_core.values.lexicon import any_of
 from melva_core.values.moments import Moment, is_afternoon, read_moment
 
-_DAY, _MONTH = "(?:dd|tt|jj|gg|дд)", "(?:mm|мм)"
+_DAY, _MONTH = any_of("date.day_letters"), any_of("date.month_letters")
 _STATED_ORDERS = {
     "dmy": re.compile(rf"(?<![\w./-]){_DAY}[./-]{_MONTH}[./-]", re.I),
     "mdy": re.compile(rf"(?<![\w./-]){_MONTH}[./-]{_DAY}[./-]", re.I),
@@ -23,8 +24,8 @@ _STATED_ORDERS = {
 _ORDERS = ("dmy", "mdy")
 _NUMBER = re.compile(r"\d+")
 
-Moments = dict[Shape, Moment]
-Kind = Literal["date", "timestamp"]
+Moments = dict[TextShape, Moment]
+DateKind = Literal["date", "timestamp"]
 
 
 def stated_order(label: str) -> str | None:
@@ -36,7 +37,7 @@ def read_dates(
     column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
     language = str(locale) if locale else None
-    kind: Kind = "timestamp" if ":" in column.shapes[0].form else "date"
+    kind: DateKind = "timestamp" if ":" in column.shapes[0].form else "date"
     moments = _moments(column, language, kind)
     if len(moments) < len(column.shapes):
         return near_miss(column, moments.get, f"{kind}s")
@@ -69,7 +70,7 @@ def keep_dates(
 ) -> ColumnType:
     """Reads the values that are dates in the column's order. No value changes that order."""
     language = str(locale) if locale else None
-    kind: Kind = "timestamp" if reading.kind == "timestamp" else "date"
+    kind: DateKind = "timestamp" if reading.kind == "timestamp" else "date"
     moments = _moments(column, language, kind)
     open_order = [shape for shape, moment in moments.items() if moment.date.marks]
     order = settings.date_order if settings.date_order in _ORDERS else reading.convention
@@ -91,7 +92,7 @@ def keep_dates(
     )
 
 
-def _moments(column: Column, language: str | None, kind: Kind) -> Moments:
+def _moments(column: Column, language: str | None, kind: DateKind) -> Moments:
     read = ((shape, read_moment(shape.form, language)) for shape in column.shapes)
     return {shape: each for shape, each in read if each and (each.clock is None) == (kind == "date")}
 
@@ -101,10 +102,10 @@ def _first_misfit(column: Column, typed: ColumnType) -> str | None:
     return example
 
 
-def _typed(column: Column, moments: Moments, kind: Kind, order: str, language: str | None) -> ColumnType:
+def _typed(column: Column, moments: Moments, kind: DateKind, order: str, language: str | None) -> ColumnType:
     """SQL that takes from each value the numbers that the reader has found in its shape."""
 
-    def iso(shape: Shape, moment: Moment) -> str:
+    def iso(shape: TextShape, moment: Moment) -> str:
         places = {number.start(): n for n, number in enumerate(_NUMBER.finditer(shape.form), 1)}
         return _iso(
             moment, lambda found, group: f"numbers[{places[found.start(group)]}]", order, era_of(language)

@@ -8,7 +8,14 @@ from dataclasses import replace
 from babel import Locale
 
 from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Reading, TypeSettings
-from melva_core.datasets.types.profile import ARABIC_DECIMAL_MARK, Column, Shape, literal, near_miss, shown
+from melva_core.datasets.types.profile import (
+    ARABIC_DECIMAL_MARK,
+    Column,
+    TextShape,
+    literal,
+    near_miss,
+    shown,
+)
 from melva_core.values import locales
 from melva_core.values.amounts import TRAILING_MINUS, TRIANGLES, Amount, read_amount
 from melva_core.values.currencies import code_of, decimals_of
@@ -19,7 +26,7 @@ _BIGINT_DIGITS = 18
 _DECIMAL_DIGITS = 38
 _SUFFIXES = {"money": "_currency", "quantity": "_unit"}
 
-Amounts = dict[Shape, Amount]
+Amounts = dict[TextShape, Amount]
 
 
 def _amounts(column: Column, locale: Locale | None) -> Amounts:
@@ -248,7 +255,7 @@ def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
 def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str) -> ColumnType:
     """SQL that cuts from each value what the reader has found in its shape."""
 
-    def digits(shape: Shape, amount: Amount) -> str:
+    def digits(shape: TextShape, amount: Amount) -> str:
         around = len(shape.form) - len(_digits(amount))
         cut = f"substr({column.text}, {amount.start + 1}, length({column.text}) - {around})"
         number = f"replace(regexp_replace({cut}, '[^0-9{mark}]', '', 'g'), ',', '.')"

@@ -29,7 +29,7 @@ Groups = list[
 
 
 @dataclass(frozen=True)
-class Shape:
+class TextShape:
     """Texts that differ only in their digits. These are all 9, but a first digit 0 stays, as does m2."""
 
     form: str
@@ -45,16 +45,16 @@ class Column:
 
     connection: DuckDBPyConnection
     texts_sql: str
-    shapes: tuple[Shape, ...]
+    shapes: tuple[TextShape, ...]
     text: str  # A template for the text with plain digits, signs and spaces.
     is_partial: bool = False  # Some values have none of its shapes.
 
-    def only(self, shapes: Iterable[Shape]) -> Self:
+    def only(self, shapes: Iterable[TextShape]) -> Self:
         """The column in which the values of all other shapes are misfits."""
         kept = tuple(shapes)
         return self if len(kept) == len(self.shapes) else replace(self, shapes=kept, is_partial=True)
 
-    def by_shape(self, sql: Mapping[Shape, str]) -> str:
+    def by_shape(self, sql: Mapping[TextShape, str]) -> str:
         """A template that gives for each value the text that its shape's SQL does, or else NULL."""
         if not sql:
             return "NULL::VARCHAR"
@@ -120,7 +120,7 @@ def _profile(connection: DuckDBPyConnection, texts_sql: str, rows: Groups) -> Co
     if len(rows) > _MAX_SHAPES:
         return Column(connection, texts_sql, (), TEXT, is_partial=True)
     shapes = tuple(
-        Shape(_form(key), count, example, plain, key)
+        TextShape(_form(key), count, example, plain, key)
         for count, example, plain, key, _ in rows
         if key is not None and not _MISSING.fullmatch(key[2:])
     )
@@ -160,7 +160,7 @@ def without_stray_words(column: Column) -> Column:
     return column.only(figures) if _count(figures) >= _NEARLY_ALL * _count(column.shapes) else column
 
 
-def near_miss(column: Column, fits: Callable[[Shape], object], what: str) -> ColumnType | None:
+def near_miss(column: Column, fits: Callable[[TextShape], object], what: str) -> ColumnType | None:
     """Returns the text type with a reason, if only a few values keep the column from being `what`."""
     misfits = [shape for shape in column.shapes if not fits(shape)]
     total, wrong = _count(column.shapes), _count(misfits)
@@ -175,5 +175,5 @@ def shown(texts: Sequence[str]) -> str:
     return ", ".join(repr(text if len(text) <= 40 else text[:39] + "…") for text in texts[:3])
 
 
-def _count(shapes: Iterable[Shape]) -> int:
+def _count(shapes: Iterable[TextShape]) -> int:
     return sum(shape.count for shape in shapes)

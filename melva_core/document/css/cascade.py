@@ -15,7 +15,7 @@ _NAMING = {".": "class", "#": "id"}
 _specificity = lru_cache(maxsize=16384)(specificity)
 
 
-class _Candidate(NamedTuple):
+class _RankedRule(NamedTuple):
     layer: tuple[float, ...]
     order: tuple[tuple[int, int, int], int, int]  # Specificity, sheet, place in the sheet.
     normal: Declarations
@@ -26,7 +26,7 @@ class _Candidate(NamedTuple):
 class _ElementGroup(NamedTuple):
     """What the elements with the same tag and styling attributes share."""
 
-    candidates: list[_Candidate]
+    candidates: list[_RankedRule]
     tests: list[frozenset[Element]]
     merged: dict[tuple[bool, ...], Declarations]
 
@@ -41,7 +41,7 @@ class Cascade:
         self._read = _READ | {"href"} | {_NAMING[key[0]] for key in self._keys if key[0] in _NAMING}
         self._classes: dict[str, str] = {}
         self._groups: dict[tuple[str, _Attributes], _ElementGroup] = {}
-        self._by_name: dict[str, list[_Candidate]] = {}
+        self._by_name: dict[str, list[_RankedRule]] = {}
         self._matches: dict[str, frozenset[Element]] = {}
         self._layers: dict[str, int] = {}
         for sheet, outer in sheets:
@@ -86,7 +86,7 @@ class Cascade:
         tests = [each.matches for each in candidates if each.matches is not None]
         return _ElementGroup(candidates, tests, {})
 
-    def _candidates(self, name: str) -> list[_Candidate]:
+    def _candidates(self, name: str) -> list[_RankedRule]:
         if name not in self._by_name:
             self._by_name[name] = [
                 candidate
@@ -96,7 +96,7 @@ class Cascade:
             ]
         return self._by_name[name]
 
-    def _candidate(self, name: str, rule: Rule, sheet: int, layer: str) -> _Candidate | None:
+    def _candidate(self, name: str, rule: Rule, sheet: int, layer: str) -> _RankedRule | None:
         selector, matches = rule.selector, None
         if selector != name and (required := required_names(selector)) and not required <= self._page_names:
             return None
@@ -110,9 +110,9 @@ class Cascade:
                 return None
         # What is in no layer, or directly in one, comes after the layers within.
         rank = (*(self._layers[prefix] for prefix in _prefixes(join_layers(layer, rule.layer))), float("inf"))
-        return _Candidate(rank, (_specificity(selector), sheet, rule.position), normal, important, matches)
+        return _RankedRule(rank, (_specificity(selector), sheet, rule.position), normal, important, matches)
 
-    def _merge(self, element: Element, attributes: dict[str, str], rules: list[_Candidate]) -> Declarations:
+    def _merge(self, element: Element, attributes: dict[str, str], rules: list[_RankedRule]) -> Declarations:
         matched = [rule for rule in rules if rule.matches is None or element in rule.matches]
         inline, important_inline = parse_block(attributes.pop("style", ""))
         attributes.pop("class", None)

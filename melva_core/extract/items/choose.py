@@ -9,14 +9,14 @@ from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
 from melva_core.document.structured_data import Node, Shown, Value
-from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, Kind, kind_of
+from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
 # Confidences in a main list. Below the first, it may well be the teasers under an article.
 LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
 
 
-class Claim(IntEnum):
+class Evidence(IntEnum):
     """How well the page bears out that it is about a thing."""
 
     NONE = 0
@@ -26,13 +26,13 @@ class Claim(IntEnum):
 
 
 class Subject(NamedTuple):
-    kind: Kind
+    kind: ItemKind
     type: str  # As the page has it.
     nodes: list[Node]  # All that describe it, best first.
 
 
-class _Candidate(NamedTuple):
-    kind: Kind
+class _Thing(NamedTuple):
+    kind: ItemKind
     type: str
     node: Node
     title: str
@@ -47,7 +47,7 @@ def described(document: Document) -> list[Node]:
 def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
     """`listing` is the confidence in the page's main list."""
     candidates = [
-        _Candidate(*typed, node, naming.without_site(node.text(*typed[0].title) or ""))
+        _Thing(*typed, node, naming.without_site(node.text(*typed[0].title) or ""))
         for node in nodes
         if (typed := kind_of(node))
     ]
@@ -61,7 +61,7 @@ def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
     best = max(
         (each for each in candidates if claims[each]),
         key=lambda each: (
-            claims[each] if each.kind.rank > 1 else Claim.NONE,
+            claims[each] if each.kind.rank > 1 else Evidence.NONE,
             each.kind.rank,
             each.title == naming.heading_text,
             bool(each.node.values("offers")),
@@ -102,11 +102,11 @@ def _gist(values: list[Value], depth: int = 3) -> list[object]:
     ]
 
 
-def _is_same(other: _Candidate, best: _Candidate, claim: Claim) -> bool:
+def _is_same(other: _Thing, best: _Thing, claim: Evidence) -> bool:
     """A book or a flat is often described once more, as a product."""
     if other.kind is not best.kind:
         return other.kind is PRODUCT and not best.kind.has_byline and is_alike(other.title, best.title)
-    return other.title in ("", best.title) or (best.kind.has_byline and claim is Claim.NAMED)
+    return other.title in ("", best.title) or (best.kind.has_byline and claim is Evidence.NAMED)
 
 
 def _unwrapped(top: Node) -> Iterator[Node]:
@@ -122,7 +122,7 @@ def _unwrapped(top: Node) -> Iterator[Node]:
         yield Node(thing.id, thing.types, {"offers": [top], **thing.properties}, thing.syntax, top.element)
 
 
-def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -> Claim:
+def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Evidence:
     """`rivals` is the number of things of its kind on the page."""
     kind, _, node, title = candidate
     heads = bool(title) and is_alike(title, naming.heading_text) and not naming.is_site(title)
@@ -133,39 +133,39 @@ def _claim(naming: Naming, candidate: _Candidate, rivals: int, listing: float) -
     is_titled = any(is_alike(title, each) for each in naming.titles) and not naming.is_site(title)
     if naming.is_home:
         return (
-            Claim.NAMED
+            Evidence.NAMED
             if heads and rivals == 1 and is_here is not False and not (listing or kind.is_incidental)
-            else Claim.NONE
+            else Evidence.NONE
         )
     if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate, listing)):
-        return Claim.NONE
+        return Evidence.NONE
     if heads and (is_titled or not listing or rivals == 1):
-        return Claim.NAMED
+        return Evidence.NAMED
     if kind.is_incidental:
-        return Claim.NONE
+        return Evidence.NONE
     if is_titled:
-        return Claim.NAMED
+        return Evidence.NAMED
     if listing:
-        return Claim.NONE
+        return Evidence.NONE
     if node.element is not None and (in_boilerplate(naming.doc, node.element) or _is_card(naming, candidate)):
-        return Claim.NONE
+        return Evidence.NONE
     if kind.is_told_as_article and rivals == 1 and is_here is not False:
-        return Claim.NAMED
+        return Evidence.NAMED
     if _holds_heading(naming, node) or (is_here and rivals <= 1):
-        return Claim.TIED
+        return Evidence.TIED
     if naming.is_site(title) or not title:
-        return Claim.ALONE if not title and not rivals and len(node.properties) > 1 else Claim.NONE
+        return Evidence.ALONE if not title and not rivals and len(node.properties) > 1 else Evidence.NONE
     if any(share_within(title, each) >= AGREES for each in (naming.heading_text, *naming.titles)):
-        return Claim.TIED if rivals == 1 or is_here is not False else Claim.NONE
+        return Evidence.TIED if rivals == 1 or is_here is not False else Evidence.NONE
     # A headline may be put in other words. A thing that has no word of the page's heading is an advert.
     heading = "" if kind.has_byline or naming.is_site(naming.heading_text) else naming.heading_text
     is_foreign = not share_within(title, heading) and any(
         share_within(heading, each) >= AGREES for each in naming.titles
     )
-    return Claim.ALONE if rivals == 1 and is_here is not False and not is_foreign else Claim.NONE
+    return Evidence.ALONE if rivals == 1 and is_here is not False and not is_foreign else Evidence.NONE
 
 
-def _stands_for_list(candidate: _Candidate, listing: float) -> bool:
+def _stands_for_list(candidate: _Thing, listing: float) -> bool:
     """Shops describe a category as one product with many offers, and plug-ins call any page an article."""
     if candidate.kind is PRODUCT:
         offers = candidate.node.nodes("offers")
@@ -178,7 +178,7 @@ def _holds_heading(naming: Naming, node: Node) -> bool:
     return naming.heading is not None and node.element in naming.doc.ancestors(naming.heading)
 
 
-def _is_card(naming: Naming, candidate: _Candidate) -> bool:
+def _is_card(naming: Naming, candidate: _Thing) -> bool:
     """Whether its markup stands apart from the heading, and its name is a link to another page."""
     doc, name = naming.doc, candidate.node.text(*candidate.kind.title)
     if not isinstance(name, Shown) or _holds_heading(naming, candidate.node):

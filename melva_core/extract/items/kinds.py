@@ -9,7 +9,7 @@ _MADE_BY = ("author", "creator")
 _PUBLISHED = ("datePublished", "dateCreated")
 
 
-class Kind(NamedTuple):
+class ItemKind(NamedTuple):
     """A schema.org type with its subtypes. Each tuple of properties is best first."""
 
     type: str
@@ -28,7 +28,7 @@ class Kind(NamedTuple):
     has_byline: bool = False  # An author and a date that stand by the heading are its own.
 
 
-ARTICLE = Kind(
+ARTICLE = ItemKind(
     "Article",
     "",
     "article og:article",
@@ -38,7 +38,7 @@ ARTICLE = Kind(
     is_one_type=True,
     has_byline=True,
 )
-PRODUCT = Kind(
+PRODUCT = ItemKind(
     "Product",
     "",
     "product og:product product.item",
@@ -47,13 +47,13 @@ PRODUCT = Kind(
     is_one_type=True,
     parts=("isVariantOf",),
 )
-OTHER = Kind("Thing", date=(*_PUBLISHED, "uploadDate"), rank=0, is_incidental=True)
+OTHER = ItemKind("Thing", date=(*_PUBLISHED, "uploadDate"), rank=0, is_incidental=True)
 
 KINDS = (
     ARTICLE,
     PRODUCT,
-    Kind("Recipe", "", "recipe", rank=4, is_told_as_article=True, has_byline=True),
-    Kind(
+    ItemKind("Recipe", "", "recipe", rank=4, is_told_as_article=True, has_byline=True),
+    ItemKind(
         "JobPosting",
         title=("title", "name"),
         author=(),
@@ -61,27 +61,27 @@ KINDS = (
         rank=4,
         is_told_as_article=True,
     ),
-    Kind("Book", "", "book books.book", date=("datePublished",), rank=4, is_sold=True),
-    Kind(
+    ItemKind("Book", "", "book books.book", date=("datePublished",), rank=4, is_sold=True),
+    ItemKind(
         "Event",
         author=(),
         date=("startDate",),
         rank=4,
         is_one_type=True,
     ),
-    Kind("Movie", "", "video.movie movie", author=("author",), date=("datePublished",)),
-    Kind(
+    ItemKind("Movie", "", "video.movie movie", author=("author",), date=("datePublished",)),
+    ItemKind(
         "RealEstateListing",
         author=(),
         date=("datePosted", "datePublished"),
         rank=4,
         parts=("mainEntity", "about", "itemOffered"),
     ),
-    Kind("Accommodation", "Residence VacationRental"),
-    Kind("SoftwareApplication", is_incidental=True),
-    *(Kind(name) for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "Thesis")),
-    Kind("Review", title=("headline", "name"), rank=1, is_incidental=True, has_byline=True),
-    Kind("HowTo", rank=1, is_incidental=True, has_byline=True),
+    ItemKind("Accommodation", "Residence VacationRental"),
+    ItemKind("SoftwareApplication", is_incidental=True),
+    *(ItemKind(name) for name in ("Course", "Dataset", "TVSeries", "TVEpisode", "MusicAlbum", "Thesis")),
+    ItemKind("Review", title=("headline", "name"), rank=1, is_incidental=True, has_byline=True),
+    ItemKind("HowTo", rank=1, is_incidental=True, has_byline=True),
 )
 
 # Types that stand for the page, and may hold its item. The first are those of a listing.
@@ -122,7 +122,7 @@ _BY_TYPE = {name.lower(): kind for kind in KINDS for name in (kind.type, *kind.a
 _BY_OG_TYPE = {name: kind for kind in KINDS for name in kind.og_types.split()}
 
 
-def kind_of(node: Node) -> tuple[Kind, str] | None:
+def kind_of(node: Node) -> tuple[ItemKind, str] | None:
     """Its kind, and the type that makes it so. None for what no page is about, such as a breadcrumb."""
     if node.syntax == "opengraph":
         found = [(kind, kind.type) for name in node.types if (kind := _BY_OG_TYPE.get(name))]
@@ -133,7 +133,7 @@ def kind_of(node: Node) -> tuple[Kind, str] | None:
     return max(found, key=lambda each: each[0].rank, default=None)
 
 
-def _kind_of_type(name: str) -> Kind | None:
+def _kind_of_type(name: str) -> ItemKind | None:
     types = lineage(name)
     if not name.isalnum() or _NEVER_BELOW.intersection(types):
         return None

@@ -4,12 +4,12 @@ import re
 from itertools import takewhile
 
 from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, POST, ROLE
+from melva_core.values.lexicon import listed
 
 _APART = re.compile(r"\s*[,;、，/]\s*")
 _AND = re.compile(rf" (?:{'|'.join(AND)}) ")
-_TAIL = re.compile(
-    r" [-–—·•|] |\s*[|｜(（]|(?<=\S) (?:on|am|le|el|il|em|op|for|für|in|at|en) (?=\d|$)| (?:for|für) "
-)
+_BEFORE_DATE, _FOR = ("|".join(listed(f"byline.{key}")) for key in ("before_date", "for"))
+_TAIL = re.compile(rf" [-–—·•|] |\s*[|｜(（]|(?<=\S) (?:{_BEFORE_DATE}|{_FOR}) (?=\d|$)| (?:{_FOR}) ")
 _UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,4}")
 _NO_NAME = re.compile(r"//|^[/#]|^www\.|\S@|\{\{|^[\W\d]*$")
 _MARKS = " :：/／|｜·•,;-–—"

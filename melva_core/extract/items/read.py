@@ -6,7 +6,7 @@ from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
 from melva_core.extract.facts import Fact, Facts
-from melva_core.extract.items.byline import Place, shown_author, shown_date
+from melva_core.extract.items.byline import BylineArea, shown_author, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.embedded import embedded_article
 from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES, PRODUCT, kind_of
@@ -52,7 +52,7 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
 
 def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Facts | None:
     tags = read_opengraph(naming.doc)
-    has_prose = naming.heading is not None and Place(naming, naming.heading).has_prose
+    has_prose = naming.heading is not None and BylineArea(naming, naming.heading).has_prose
     if not (is_declared or has_prose):
         return None
     facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
@@ -121,7 +121,7 @@ def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | 
         if author and other.origin != "opengraph" and set(author.value) < set(other.value):
             author = other
     if not (author and date) and naming.heading is not None:
-        place = Place(naming, naming.heading)
+        place = BylineArea(naming, naming.heading)
         author, date = author or shown_author(place), date or shown_date(place)
     date = date or stated_day(kind.date[1:], sources, language)
     if not date and title and (embedded := embedded_article(naming.document, str(title.value))):

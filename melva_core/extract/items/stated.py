@@ -7,7 +7,7 @@ from melva_core.document.structured_data import Node
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
-from melva_core.extract.items.kinds import ARTICLE, Kind
+from melva_core.extract.items.kinds import ARTICLE, ItemKind
 from melva_core.extract.items.names import stated_names
 from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers
@@ -41,7 +41,7 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     return facts
 
 
-def stated_authors(kind: Kind, nodes: Sequence[Node]) -> Iterator[Fact]:
+def stated_authors(kind: ItemKind, nodes: Sequence[Node]) -> Iterator[Fact]:
     """Those of each node that has any."""
     for node in nodes:
         names: list[str] = []

@@ -6,7 +6,7 @@ from melva_core.extract.corrections import is_on_page, name_of, text_key
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.assignment import assign_roles
 from melva_core.extract.tables.roles.sample import Sample
-from melva_core.extract.tables.roles.structures import Candidate, Structure
+from melva_core.extract.tables.roles.structures import ScoredStructure, Structure
 from melva_core.extract.tables.signatures import Decision
 from melva_core.settings import Correction
 
@@ -23,7 +23,7 @@ def matching_correction(corrections: Iterable[Correction], grid: Grid) -> Correc
 
 
 def decision_from(
-    correction: Correction, grid: Grid, sample: Sample, ranked: list[Candidate]
+    correction: Correction, grid: Grid, sample: Sample, ranked: list[ScoredStructure]
 ) -> Decision | None:
     """Returns a decision for the likeliest structure that agrees with the correction, if any does."""
     if not (correction.labels or correction.values or correction.layout):

@@ -22,8 +22,8 @@ from melva_core.extract.tables.roles.features import Features, Floats, clusterin
 from melva_core.extract.tables.roles.oddities import plausibility
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import (
-    Candidate,
     Margins,
+    ScoredStructure,
     Structure,
     margins_of,
     rank_structures,
@@ -120,7 +120,9 @@ def sampled_points(sample: Sample, points_of: Callable[[Features], Floats] = clu
     return points
 
 
-def _as_listing(sample: Sample, chosen: Candidate, ranked: list[Candidate]) -> Candidate | None:
+def _as_listing(
+    sample: Sample, chosen: ScoredStructure, ranked: list[ScoredStructure]
+) -> ScoredStructure | None:
     """Returns the structure with the same header and no label column, if the rows are plainly the records."""
     wanted = Structure(chosen.structure.label_rows, 0)
     if not (sample.declared_rows and reads_down(sample.features, chosen.structure)):
@@ -129,8 +131,8 @@ def _as_listing(sample: Sample, chosen: Candidate, ranked: list[Candidate]) -> C
 
 
 def _corrected_roles(
-    applied: Decision, grid: Grid, sample: Sample, every: list[Candidate], unaided: float
-) -> tuple[Roles, Candidate]:
+    applied: Decision, grid: Grid, sample: Sample, every: list[ScoredStructure], unaided: float
+) -> tuple[Roles, ScoredStructure]:
     chosen = next((candidate for candidate in every if candidate.structure == applied.structure), None)
     if chosen is None:  # The correction says only that it is data, or this table is too small for it.
         return assign_roles(grid, sample, every[0], unaided), every[0]
@@ -138,7 +140,7 @@ def _corrected_roles(
     return replace(roles, layout=applied.layout or roles.layout), chosen
 
 
-def _confidence(chosen: Candidate, margins: Margins, log_odds: NDArray[np.float64]) -> float:
+def _confidence(chosen: ScoredStructure, margins: Margins, log_odds: NDArray[np.float64]) -> float:
     """Returns the cell classifier's belief in the chosen structure: under a half if it was overruled.
 
     No other evidence counts, so that it is the same in any batch.

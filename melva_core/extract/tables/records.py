@@ -12,7 +12,7 @@ from melva_core.extract.tables.grand_totals import without_grand_totals
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.pairs import cells_of
-from melva_core.extract.tables.roles.spanning_rows import Outline, outline
+from melva_core.extract.tables.roles.spanning_rows import TableOutline, outline
 
 SEPARATOR = " / "
 
@@ -77,7 +77,7 @@ def _cells(grid: Grid, labels: frozenset[int], in_data: set[int]) -> tuple[Cell,
     return tuple(cells[: len(cells) - grid.borrowed])
 
 
-def _blocks(grid: Grid, roles: Roles, context: Outline) -> list[_Block]:
+def _blocks(grid: Grid, roles: Roles, context: TableOutline) -> list[_Block]:
     blocks = [_Block([""] * grid.slots.shape[1])]
     header: list[list[int]] = []
     section = ""
@@ -114,7 +114,7 @@ def _repeats_nearly(old: list[str], new: list[str], values: list[str]) -> bool:
     return label[:3].isalpha() and any(word.startswith(label[:3]) for word in value.split())
 
 
-def _horizontal(grid: Grid, roles: Roles, block: _Block, context: Outline) -> Iterator[Row]:
+def _horizontal(grid: Grid, roles: Roles, block: _Block, context: TableOutline) -> Iterator[Row]:
     *keys, section_key, note_key = unique_keys([*block.columns, "section", "note"])
     footers = Footers(grid, (line for line, _ in block.rows))
     for (line, section), note in zip(block.rows, block.notes, strict=True):

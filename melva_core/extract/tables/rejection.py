@@ -66,8 +66,6 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
     if is_labelled:
         return None
     features = describe_table(grid)
-    if features.left_marked and _lists_figures(grid):
-        return None
     if features.link_kinds and not features.link_lists:
         return None
     if (
@@ -128,14 +126,6 @@ def _likely_kind(features: TableFeatures) -> str:
     if features.controls >= 0.3:
         return "form"
     return "menu" if features.linked_text >= 0.5 and not features.nested else "framing"
-
-
-def _lists_figures(grid: Grid) -> bool:
-    """Whether each row is some words and then a number, linked or not."""
-    starts = (
-        (describe_text(grid.texts[row[0]])[0], describe_text(grid.texts[row[1]])[0]) for row in grid.rows[:20]
-    )
-    return all(words.letters > 0.5 and figure.number for words, figure in starts)
 
 
 def _is_labelled_line(grid: Grid) -> bool:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.errors import Problem
-from melva_core.extract.facts import Facts as ItemFacts
+from melva_core.extract.facts import Facts
 from melva_core.extract.triples.entity_pages import STAGE
 from melva_core.extract.triples.extraction import Values, page_values
-from melva_core.extract.triples.model import OWN_ITEM, Facts, StoredRules
+from melva_core.extract.triples.model import OWN_ITEM, Relations, StoredRules
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.settings import PatternName, TripleCorrections
 from melva_core.validation import suggestion, toml_string
@@ -73,11 +73,11 @@ class CorrectedRules:
             for relation, each in page_values(doc, self.in_use).items()
         }
 
-    def of_item(self, item: ItemFacts | None) -> ItemFacts | None:
+    def of_item(self, item: Facts | None) -> Facts | None:
         """What is used of a page's item. Its type always is, since that makes the page an entity."""
         return item and {key: fact for key, fact in item.items() if key == "type" or self._is_from_item(key)}
 
-    def still_sought(self, facts: Facts) -> Facts:
+    def still_sought(self, facts: Relations) -> Relations:
         """A page's earlier values, without the relations that corrections have left with no rule."""
         return {key: texts for key, texts in facts.items() if self._key(key) not in self._emptied}
 
@@ -93,7 +93,7 @@ class CorrectedRules:
         new = replace(new, rules=(*new.rules, *carried), templates=templates)
         return CorrectedRules(new, self._corrections, has_items=self._has_items)
 
-    def lost(self, pages: Sequence[Page], before: Mapping[str, Facts]) -> list[str]:
+    def lost(self, pages: Sequence[Page], before: Mapping[str, Relations]) -> list[str]:
         """The corrected relations that most of the pages which had them would no longer give."""
         corrected = {name.relation for name in (*self._pin, *self._drop)}
         had, has = Counter[str](), Counter[str]()

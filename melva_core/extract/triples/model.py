@@ -10,7 +10,7 @@ VERSION = 6
 
 OWN_ITEM = "the page's own item"  # In place of a pattern, for a value that needed none.
 
-Facts = dict[str, list[str]]  # The values of a page, by relation.
+Relations = dict[str, list[str]]  # The values of a page, by relation.
 # Of a page that gave nothing: it is like those that gave triples, or its address must decide that.
 Blank = Literal["alike", "by address"]
 

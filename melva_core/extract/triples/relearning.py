@@ -11,7 +11,7 @@ from melva_core.errors import PageError
 from melva_core.extract.records import RecordSet
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
-from melva_core.extract.triples.model import Facts, Seed
+from melva_core.extract.triples.model import Relations, Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.value_shapes import has_shape_of
@@ -49,7 +49,7 @@ def shortfall(
     return {name: (new[name], old[name]) for name in sorted(old) if name in asked and new[name] < old[name]}
 
 
-def _still_holds(seed: Seed, doc: TextIndex, facts: Facts) -> bool:
+def _still_holds(seed: Seed, doc: TextIndex, facts: Relations) -> bool:
     now = facts.get(seed.relation, [])
     if value_key(seed.value) in map(value_key, now):
         return True
@@ -58,7 +58,7 @@ def _still_holds(seed: Seed, doc: TextIndex, facts: Facts) -> bool:
     return not is_replaced and bool(occurrences(doc, seed.value))
 
 
-def _read(pages: Iterable[Page], rules: SiteRules) -> Iterator[tuple[TextIndex, Facts]]:
+def _read(pages: Iterable[Page], rules: SiteRules) -> Iterator[tuple[TextIndex, Relations]]:
     for page in pages:
         try:
             doc = page.document.text_index

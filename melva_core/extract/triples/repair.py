@@ -16,7 +16,7 @@ from melva_core.extract.triples.discovery.sites import with_labels
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.induction.seed_rules import first_rules, place_seeds
-from melva_core.extract.triples.model import Facts, Seed
+from melva_core.extract.triples.model import Relations, Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
@@ -47,7 +47,7 @@ class Breakage(NamedTuple):
     urls: set[str]
 
 
-def damage_of(doc: TextIndex, now: Values, before: Facts) -> Damage:
+def damage_of(doc: TextIndex, now: Values, before: Relations) -> Damage:
     moved = frozenset(
         relation
         for relation in before.keys() & now.keys()
@@ -80,7 +80,7 @@ def breakage_of(changed: Mapping[str, Damage], entities: int) -> Breakage:
 
 
 def repair(
-    pages: list[Page], before: Mapping[str, Facts], rules: SiteRules, settings: LearningSettings
+    pages: list[Page], before: Mapping[str, Relations], rules: SiteRules, settings: LearningSettings
 ) -> SiteRules | None:
     """Patterns that find again what these pages gave before, or None if too little is recovered.
 
@@ -115,7 +115,7 @@ def repair(
     return repaired
 
 
-def _gone(sample: SiteSample, earlier: list[Facts], now: list[Values], rules: SiteRules) -> set[str]:
+def _gone(sample: SiteSample, earlier: list[Relations], now: list[Values], rules: SiteRules) -> set[str]:
     """The relations whose label and value have left most of these pages, with nothing in their place."""
     labels: dict[str, set[str]] = defaultdict(set)
     for rule in rules.rules:
@@ -156,7 +156,7 @@ def _unread(doc: TextIndex, found: Values, rules: SiteRules, *, labelled: bool) 
 
 
 def _relearn(
-    sample: SiteSample, earlier: list[Facts], rules: SiteRules, settings: LearningSettings
+    sample: SiteSample, earlier: list[Relations], rules: SiteRules, settings: LearningSettings
 ) -> SiteRules:
     seeds, pages = [], Counter[str]()
     for doc, facts in zip(sample.docs, earlier, strict=True):

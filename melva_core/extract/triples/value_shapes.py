@@ -23,7 +23,7 @@ _USUAL_FIT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class ValueShape:
     features: NDArray[np.float64]
     tokens: dict[str, float]  # Of unit length. A number counts by its length, so `$12` is like `$95`.
     usual_words: tuple[str, ...]  # Those that nearly all values have.
@@ -33,14 +33,14 @@ class Shape:
         """The share of values that have a digit."""
         return float(self.features[Lexical._fields.index("has_digit")])
 
-    def similarity(self, other: "Shape") -> float:
+    def similarity(self, other: "ValueShape") -> float:
         return math.exp(-float(np.abs(self.features - other.features) @ _WEIGHT_VECTOR))
 
-    def shared_tokens(self, other: "Shape") -> float:
+    def shared_tokens(self, other: "ValueShape") -> float:
         return sum(weight * other.tokens.get(token, 0.0) for token, weight in self.tokens.items())
 
 
-def shape_of(values: Sequence[str]) -> Shape:
+def shape_of(values: Sequence[str]) -> ValueShape:
     values = list(dict.fromkeys(values))
     described = [_described(value) for value in values[:: len(values) // _MOST_VALUES + 1]]
     seen = Counter(token for _, tokens in described for token in tokens)
@@ -54,7 +54,7 @@ def shape_of(values: Sequence[str]) -> Shape:
     usual = tuple(
         t for t, count in seen.items() if t.isalpha() and len(t) > 1 and count >= max(2, 0.8 * len(described))
     )
-    return Shape(features, {token: count / norm for token, count in counts.items()}, usual)
+    return ValueShape(features, {token: count / norm for token, count in counts.items()}, usual)
 
 
 def fit(value: str, examples: Sequence[str]) -> float:

@@ -4,13 +4,13 @@ from melva_core.errors import Problem
 from melva_core.extract.corrections import unused
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.extractors.base import Extractor
-from melva_core.pipeline.extractors.items import Items
-from melva_core.pipeline.extractors.lists import Lists
-from melva_core.pipeline.extractors.tables import Tables
-from melva_core.pipeline.extractors.triples import Triples
+from melva_core.pipeline.extractors.items import ItemExtractor
+from melva_core.pipeline.extractors.lists import ListExtractor
+from melva_core.pipeline.extractors.tables import TableExtractor
+from melva_core.pipeline.extractors.triples import TripleExtractor
 
 # In the order in which they read a page. Each sees what the earlier ones have found.
-EXTRACTORS: list[Extractor] = [Tables(), Lists(), Items(), Triples()]
+EXTRACTORS: list[Extractor] = [TableExtractor(), ListExtractor(), ItemExtractor(), TripleExtractor()]
 
 
 def extractors_of(job: Job) -> list[Extractor]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from melva_core.store.package import Event
     from melva_core.store.packing import Tuples
 
-Step = Callable[[Item, Page], Item]
+Reader = Callable[[Item, Page], Item]
 
 
 class StoredSite(NamedTuple):
@@ -46,7 +46,7 @@ class Extractor(ABC):
         """A text that changes whenever its rows could. Stored pages are then read again."""
 
     @abstractmethod
-    def reader(self, batch: Batch) -> Step:
+    def reader(self, batch: Batch) -> Reader:
         """A step that puts a page's record sets into the item, under this extractor's name."""
 
     def tuples(self, item: Item) -> "Tuples":

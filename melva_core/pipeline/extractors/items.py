@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from melva_core.document.page import Page
 from melva_core.extract.items.read import VERSION, read_item
 from melva_core.pipeline.batch import Batch, Item, Job
-from melva_core.pipeline.extractors.base import Extractor, Step
+from melva_core.pipeline.extractors.base import Extractor, Reader
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
 
 
-class Items(Extractor):
+class ItemExtractor(Extractor):
     name = "items"
 
     def runs_in(self, job: Job) -> bool:
@@ -21,7 +21,7 @@ class Items(Extractor):
     def version(self, job: Job) -> str:
         return str(VERSION)
 
-    def reader(self, batch: Batch) -> Step:
+    def reader(self, batch: Batch) -> Reader:
         def read(item: Item, page: Page) -> Item:
             if "lists" not in item.record_sets:  # Then it is not known whether the page is a listing.
                 return item

@@ -11,20 +11,20 @@ from melva_core.extract.corrections import name_of
 from melva_core.extract.lists import stages
 from melva_core.extract.lists.templates import ListSignature, ListTemplate, consensus, new_patterns
 from melva_core.pipeline.batch import Batch, Item, Job
-from melva_core.pipeline.extractors.base import Extractor, Settlement, Step, StoredSite
+from melva_core.pipeline.extractors.base import Extractor, Reader, Settlement, StoredSite
 from melva_core.pipeline.page_leads import leads_of
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
 
 
-class Lists(Extractor):
+class ListExtractor(Extractor):
     name = "lists"
 
     def version(self, job: Job) -> str:
         return f"{stages.version(job.settings)}/{leads.VERSION}"
 
-    def reader(self, batch: Batch) -> Step:
+    def reader(self, batch: Batch) -> Reader:
         job = batch.job
 
         def read(item: Item, page: Page) -> Item:

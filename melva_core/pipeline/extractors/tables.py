@@ -10,7 +10,7 @@ from melva_core.extract.corrections import name_of
 from melva_core.extract.tables import stages
 from melva_core.extract.tables.templates import consensus, is_overturned
 from melva_core.pipeline.batch import Batch, Item, Job
-from melva_core.pipeline.extractors.base import Extractor, Settlement, Step, StoredSite
+from melva_core.pipeline.extractors.base import Extractor, Reader, Settlement, StoredSite
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 _COMMENTED = "a table stands in an HTML comment; --keep-hidden, or the setting keep_hidden, reads it"
 
 
-class Tables(Extractor):
+class TableExtractor(Extractor):
     name = "tables"
 
     def version(self, job: Job) -> str:
         return stages.version(job.settings)
 
-    def reader(self, batch: Batch) -> Step:
+    def reader(self, batch: Batch) -> Reader:
         settings = batch.job.settings
         labeler = batch.job.new_labeler(settings.genetic, batch.job.decisions)
 

@@ -11,14 +11,14 @@ from melva_core.extract.items import read as items
 from melva_core.extract.lists.stages import known_groups
 from melva_core.extract.triples.model import VERSION, Blank
 from melva_core.pipeline.batch import Batch, Item, Job
-from melva_core.pipeline.extractors.base import Extractor, Step
+from melva_core.pipeline.extractors.base import Extractor, Reader
 from melva_core.pipeline.page_leads import read_leads
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
 
 
-class Triples(Extractor):
+class TripleExtractor(Extractor):
     name = "triples"
 
     def runs_in(self, job: Job) -> bool:
@@ -34,7 +34,7 @@ class Triples(Extractor):
     def tuples(self, item: Item) -> "Tuples":
         return {"blanks": [(self.name, item.blank)]} if item.blank and not item.record_sets[self.name] else {}
 
-    def reader(self, batch: Batch) -> Step:
+    def reader(self, batch: Batch) -> Reader:
         # Imported here, as a site with no patterns has no use for them.
         from melva_core.analysis.teasers import are_of_cards
         from melva_core.extract.triples.blank_pages import blank_of

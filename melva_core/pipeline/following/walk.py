@@ -15,7 +15,10 @@ from melva_core.pipeline.following.reach import WebReach
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Walk(Batch):
-    """Its chains are copies. They only tell the worker where to stop; the crawl judges each page again."""
+    """A batch that fetches the next pages of some listings, one after another, on a worker.
+
+    Its chains are copies that only say where to stop. The crawl judges each page again.
+    """
 
     chains: Sequence[Chain]
     reach: WebReach

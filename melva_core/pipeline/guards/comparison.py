@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
-from melva_core.pipeline.guards.outline import Line, Outline, steady, words_of
+from melva_core.pipeline.guards.outline import Line, PageOutline, steady, words_of
 from melva_core.store.pages import StoredRow
 
 _SAME_MARKUP = 0.8
@@ -22,12 +22,12 @@ class Comparison:
     adds_markup: bool  # It has markup that the stored page had not, so it is no mere part of that.
     gained_password: bool
     lost_password: bool
-    body: int  # As `Outline.body`, but pages that each keep a text of their own do not share it.
+    body: int  # As `PageOutline.body`, but pages that each keep a text of their own do not share it.
     skeleton: frozenset[str]
 
 
 def compare(
-    old: Outline, new: Outline, rows: Sequence[StoredRow], lost: Set[str], found: Collection[str]
+    old: PageOutline, new: PageOutline, rows: Sequence[StoredRow], lost: Set[str], found: Collection[str]
 ) -> Comparison:
     """`lost` names the columns that have fewer values than the stored `rows`, and `found` all it has now."""
     sets = {row.record_set for row in rows if not lost.isdisjoint(row.columns)}
@@ -57,7 +57,7 @@ def likeness(one: Set[str], other: Set[str]) -> float:
     return len(one & other) / (len(one | other) or 1)
 
 
-def _standing(texts: Sequence[str], old: Outline, new: Outline) -> list[bool]:
+def _standing(texts: Sequence[str], old: PageOutline, new: PageOutline) -> list[bool]:
     """For each text that could be seen on the old page, whether it can on the new one."""
     return [words <= new.words for words in map(words_of, texts) if words and words <= old.words]
 
@@ -66,7 +66,7 @@ def _share(flags: Sequence[bool]) -> float:
     return sum(flags) / len(flags) if flags else 0.0
 
 
-def _has_frame(old: Outline, new: Outline, rows: Sequence[StoredRow]) -> bool:
+def _has_frame(old: PageOutline, new: PageOutline, rows: Sequence[StoredRow]) -> bool:
     values = {text.casefold() for row in rows for text in row.texts}
     data = values | {name.partition(":")[2].casefold() for row in rows for name in row.columns}
     data |= {text.casefold() for row in rows for text in (row.label, row.caption) if text}
@@ -91,7 +91,7 @@ def _has_frame(old: Outline, new: Outline, rows: Sequence[StoredRow]) -> bool:
     return _share([text in present for text in frame if text]) >= 1 / 2
 
 
-def _keeps_headings(old: Outline, new: Outline) -> bool:
+def _keeps_headings(old: PageOutline, new: PageOutline) -> bool:
     headings = _headings(new.lines)
     return all(_is_among(line, headings) for line in _headings(old.lines))
 

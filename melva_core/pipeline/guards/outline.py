@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class PageOutline:
     lines: tuple[Line, ...]  # The visible texts.
     words: frozenset[str]  # Of all that can hold a value.
     skeleton: frozenset[str]  # The tags and classes that its own texts stand in.
@@ -42,7 +42,7 @@ class Outline:
         return sha256(repr((texts, self.has_password)).encode()).hexdigest()[:16]
 
 
-def outline_of(page: Page) -> Outline:
+def outline_of(page: Page) -> PageOutline:
     doc = page.document.text_index
     page.release()
     lines, skeleton = [], set()
@@ -58,7 +58,7 @@ def outline_of(page: Page) -> Outline:
             skeleton.add(_markup_around(doc, text.node))
     texts = [*(text.text for text in doc.text_nodes), *(datum.text for datum in doc.data)]
     kinds = (doc.nodes[at].attributes.get("type", "").lower() for at in doc.by_tag.get("input", ()))
-    return Outline(tuple(lines), words_of(" ".join(texts)), frozenset(skeleton), "password" in kinds)
+    return PageOutline(tuple(lines), words_of(" ".join(texts)), frozenset(skeleton), "password" in kinds)
 
 
 def words_of(text: str) -> frozenset[str]:

@@ -11,7 +11,7 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
 from melva_core.pagination.runs import run_before
-from melva_core.pipeline.guards.outline import Outline, words_of
+from melva_core.pipeline.guards.outline import PageOutline, words_of
 from melva_core.store.pages import StoredRow
 
 
@@ -25,7 +25,7 @@ class Remains(NamedTuple):
 
 
 def remains_of(
-    old: Page, new: Page, outlines: tuple[Outline, Outline], rows: Sequence[StoredRow], read: Set[str]
+    old: Page, new: Page, outlines: tuple[PageOutline, PageOutline], rows: Sequence[StoredRow], read: Set[str]
 ) -> Remains:
     """`rows` are the stored ones, and `read` has the texts of the new page's rows, in lower case."""
     shown = {line.text for line in outlines[0].lines}

@@ -2,6 +2,6 @@
 
 from melva_core.extract.items.byline.author import shown_author
 from melva_core.extract.items.byline.date import shown_date
-from melva_core.extract.items.byline.place import Place
+from melva_core.extract.items.byline.place import BylineArea
 
-__all__ = ["Place", "shown_author", "shown_date"]
+__all__ = ["BylineArea", "shown_author", "shown_date"]

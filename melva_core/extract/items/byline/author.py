@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from melva_core.analysis.class_names import names_of
 from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.byline.place import LINE, Place
+from melva_core.extract.items.byline.place import LINE, BylineArea
 from melva_core.extract.items.names import after_inner_label, after_label, by_role, is_name, shown_names
 from melva_core.values.dates import find_days
 from melva_core.values.locales import date_fillers, find_locale
@@ -15,7 +15,7 @@ _JOINS = (",", "、", *vocabulary.AND)
 _BETWEEN = 2  # Texts between two authors, such as a role and an address.
 
 
-def shown_author(place: Place) -> Fact | None:
+def shown_author(place: BylineArea) -> Fact | None:
     for texts in (place.near, place.end):
         for number, at in enumerate(texts):
             following = texts[number + 1 :]
@@ -27,7 +27,7 @@ def shown_author(place: Place) -> Fact | None:
     return None
 
 
-def labelled(place: Place, text: str) -> str | None:
+def labelled(place: BylineArea, text: str) -> str | None:
     """What follows a label such as "By", at the start of a text or after its date."""
     if (rest := after_label(text)) is not None:
         return rest
@@ -35,7 +35,7 @@ def labelled(place: Place, text: str) -> str | None:
     return after_inner_label(text[days[0].end :]) if days else None
 
 
-def _names_at(place: Place, at: int, following: list[int], is_near: bool) -> tuple[list[str], int]:
+def _names_at(place: BylineArea, at: int, following: list[int], is_near: bool) -> tuple[list[str], int]:
     """The names that a text gives or announces, and the text that has them."""
     doc = place.doc
     text = doc.text_nodes[at].text
@@ -70,7 +70,7 @@ def _names_at(place: Place, at: int, following: list[int], is_near: bool) -> tup
     return names if is_sure else [], at
 
 
-def _before_date(place: Place, text: str) -> str:
+def _before_date(place: BylineArea, text: str) -> str:
     """The text with a digit for its date, at which the names end. Its label and weekday go with it."""
     days = find_days(text, place.language)
     held = (text[: days[0].start] if days else text).split(" ")
@@ -79,14 +79,14 @@ def _before_date(place: Place, text: str) -> str:
     return " ".join(held) + " 0" * bool(days)
 
 
-def _leads_date(place: Place, word: str, is_dated: bool) -> bool:
+def _leads_date(place: BylineArea, word: str, is_dated: bool) -> bool:
     word = word.strip(",.:").lower()
     if vocabulary.PUBLISHED.search(word) or vocabulary.MODIFIED.search(word):
         return True
     return is_dated and word in date_fillers(find_locale(place.language))
 
 
-def _further_names(place: Place, first: int, following: list[int]) -> Iterator[str]:
+def _further_names(place: BylineArea, first: int, following: list[int]) -> Iterator[str]:
     """Those that follow closely in elements like that of the first, and are joined to it or marked."""
     doc, gap = place.doc, 0
     model = doc.holder(first)

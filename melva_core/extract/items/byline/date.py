@@ -7,7 +7,7 @@ from typing import NamedTuple
 from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.author import labelled
-from melva_core.extract.items.byline.place import CLOSE, LINE, Place
+from melva_core.extract.items.byline.place import CLOSE, LINE, BylineArea
 from melva_core.values.dates import find_days, stated_date
 
 _BESIDE = 4  # Texts between two dates of one byline.
@@ -24,7 +24,7 @@ class _Dated(NamedTuple):
     is_published: bool  # Its label or its markup says so.
 
 
-def shown_date(place: Place) -> Fact | None:
+def shown_date(place: BylineArea) -> Fact | None:
     """The one that is said to be that of publishing, or else the nearest, if no other stands beside it."""
     dates = list(_dates(place, place.near, is_near=True)) or list(_dates(place, place.end, is_near=False))
     if not dates:
@@ -39,7 +39,7 @@ def shown_date(place: Place) -> Fact | None:
     return Fact(first.value, "shown", first.node) if first.value else None
 
 
-def _dates(place: Place, texts: list[int], is_near: bool) -> Iterator[_Dated]:
+def _dates(place: BylineArea, texts: list[int], is_near: bool) -> Iterator[_Dated]:
     doc = place.doc
     for at in texts:
         text = doc.text_nodes[at].text
@@ -64,14 +64,14 @@ def _dates(place: Place, texts: list[int], is_near: bool) -> Iterator[_Dated]:
                 )
 
 
-def _label_before(place: Place, at: int) -> str:
+def _label_before(place: BylineArea, at: int) -> str:
     """The end of the text before, if that is short."""
     text = place.doc.text_nodes[at - 1].text if at != place.heading.end else ""
     return re.split(r"\d", text)[-1] if len(text) <= _LONGEST_LABEL else ""
 
 
 def _is_dateline(
-    place: Place, at: int, label: str, rest: str, is_near: bool, is_marked: bool = False
+    place: BylineArea, at: int, label: str, rest: str, is_near: bool, is_marked: bool = False
 ) -> bool:
     """Whether a date stands for the page, and is not one that a sentence or a table of facts speaks of."""
     doc, label = place.doc, label.strip()
@@ -102,7 +102,7 @@ def _is_dateline(
     return is_near and place.is_close(at) and sum(map(str.isalpha, rest)) <= _MOST_LETTERS
 
 
-def _is_by_author(place: Place, at: int) -> bool:
+def _is_by_author(place: BylineArea, at: int) -> bool:
     """Whether it stands with a label such as "By", or by a link to an author."""
     texts = place.doc.text_nodes
     return any(
@@ -112,7 +112,9 @@ def _is_by_author(place: Place, at: int) -> bool:
     )
 
 
-def _unless_modified(place: Place, value: str | None, at: int, node: int, label: str) -> Iterator[_Dated]:
+def _unless_modified(
+    place: BylineArea, value: str | None, at: int, node: int, label: str
+) -> Iterator[_Dated]:
     marks = place.marks(at, 2)
     is_named = not vocabulary.PUBLISHED_NAMES.isdisjoint(marks)
     is_published = is_named or bool(vocabulary.PUBLISHED.search(label))
@@ -122,7 +124,7 @@ def _unless_modified(place: Place, value: str | None, at: int, node: int, label:
         yield _Dated(value, at, node, is_published)
 
 
-def _line_before(place: Place, at: int) -> str:
+def _line_before(place: BylineArea, at: int) -> str:
     """The two texts before it, as far as they are short, on its line, and no date."""
     texts, line = place.doc.text_nodes, ""
     for each in range(at - 1, max(at - 3, -1), -1):
@@ -134,7 +136,7 @@ def _line_before(place: Place, at: int) -> str:
     return line
 
 
-def _reading(place: Place, readings: tuple[str, ...]) -> str | None:
+def _reading(place: BylineArea, readings: tuple[str, ...]) -> str | None:
     """The only one, or the one that the page's address has."""
     if len(readings) == 1:
         return readings[0]

@@ -24,7 +24,7 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _AUTHOR_PAGE = re.compile(rf"/(?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})/[^/]")
 
 
-class Place:
+class BylineArea:
     """Texts are referred to by their positions in the text index."""
 
     def __init__(self, naming: Naming, heading: int) -> None:

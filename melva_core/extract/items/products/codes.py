@@ -11,9 +11,9 @@ from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
 from melva_core.values.lexicon import Phrases
 
-Kind = Literal["sku", "code", "barcode"]
+CodeKind = Literal["sku", "code", "barcode"]
 
-_LABELS: dict[Kind, Phrases] = {"sku": SKU, "barcode": BARCODE, "code": CODE}
+_LABELS: dict[CodeKind, Phrases] = {"sku": SKU, "barcode": BARCODE, "code": CODE}
 _CODE = re.compile(r"[A-Za-zА-Я0-9](?:[A-Za-zА-Я0-9_./+-]{0,38}[A-Za-zА-Я0-9])?")
 _APART = re.compile(r" [|·•–—] |[,;] ")  # Between several facts in one text.
 _SPACED_DIGITS = re.compile(r"[A-Z]{0,4} ?\d+(?: \d+){0,4}")
@@ -25,7 +25,7 @@ _FARTHEST = 1500  # Texts after the heading.
 
 class Code(NamedTuple):
     text: str
-    kind: Kind
+    kind: CodeKind
     node: int
 
 
@@ -39,7 +39,7 @@ def as_code(text: str) -> str | None:
     return text if has_shape and not is_word and not is_placeholder(text) else None
 
 
-def split_label(text: str) -> tuple[Kind, str] | None:
+def split_label(text: str) -> tuple[CodeKind, str] | None:
     """The kind of label that a text begins with, and what follows it."""
     text = text.lstrip(_AROUND)
     for kind, labels in _LABELS.items():

@@ -19,7 +19,7 @@ from melva_core.values.price_roles import (
     PRICE,
     TAX,
     TAX_INCLUDED,
-    Role,
+    PriceRole,
     is_wordy,
     names_price,
     role_of,
@@ -41,7 +41,7 @@ _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 
 class PriceTag(NamedTuple):
     money: Money
-    role: Role
+    role: PriceRole
     is_named: bool  # Its label or its markup calls it a price.
     is_wordy: bool  # It stands with words that are not known to go with a price.
     highest: Money | None  # Where it begins a range.

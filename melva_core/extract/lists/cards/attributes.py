@@ -6,7 +6,7 @@ from melva_core.analysis.images import image_reference, is_icon_sized
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve, session_names, suspected_ids, without_session
 from melva_core.extract.lists.cards.card_tree import CardTree
-from melva_core.extract.lists.cards.pieces import Found, Piece
+from melva_core.extract.lists.cards.pieces import Piece, PlacedPiece
 from melva_core.values.prices import first_amount
 from melva_core.values.ratings import drawn_rating, names_rating
 from melva_core.values.words import collapse
@@ -16,7 +16,7 @@ _TELLING = frozenset({"aria-label", "title", "alt", "content", "style", "data-ra
 _MOST_RATING_COPIES = 3
 
 
-def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
+def attribute_pieces(tree: CardTree, texts: Sequence[PlacedPiece]) -> list[PlacedPiece]:
     """`texts` are the card's visible pieces, which an attribute need not say again."""
     nodes = tree.doc.nodes
     marked = [at for at in tree.places if at >= tree.card[0] and nodes[at].attributes]
@@ -27,7 +27,7 @@ def attribute_pieces(tree: CardTree, texts: Sequence[Found]) -> list[Found]:
         found += _rating(tree, marked)
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
         found += _names(tree, marked)
-    return [Found(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]
+    return [PlacedPiece(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]
 
 
 def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:

@@ -19,7 +19,7 @@ _MOST_PRICE_PARTS = 5
 
 
 @dataclass(slots=True)
-class Run:
+class TextRun:
     """Text nodes that make one value."""
 
     owner: int  # The element that holds them, formatting aside.
@@ -115,8 +115,8 @@ class CardTree:
     def is_struck(self, at: int) -> bool:
         return any(self.doc.nodes[each].style.struck for each in self.lineage(at))
 
-    def runs(self) -> list[Run]:
-        found: list[Run] = []
+    def runs(self) -> list[TextRun]:
+        found: list[TextRun] = []
         text_nodes, n = self.doc.text_nodes, 0
         while n < len(self.texts):
             at = self.texts[n]
@@ -135,13 +135,15 @@ class CardTree:
                 found[-1].text += _joint(text) + text.text
                 found[-1].end = at + 1
             elif found and not struck and (pair := self._counted(found[-1], at)) is not None:
-                found[-1] = Run(pair, found[-1].start, at + 1, f"{found[-1].text} {text.text}", closed=True)
+                found[-1] = TextRun(
+                    pair, found[-1].start, at + 1, f"{found[-1].text} {text.text}", closed=True
+                )
             else:
-                found.append(Run(owner, at, at + 1, text.text, struck))
+                found.append(TextRun(owner, at, at + 1, text.text, struck))
             n += 1
         return found
 
-    def _counted(self, figure: Run, at: int) -> int | None:
+    def _counted(self, figure: TextRun, at: int) -> int | None:
         """The element that holds just a figure and the word that it counts, as `3` and `beds`."""
         word = self.doc.text_nodes[at].text
         if not (word.islower() and word.isalpha() and figure.end == at and is_figure(figure.text)):
@@ -172,7 +174,7 @@ class CardTree:
         parent = self.doc.nodes[at].parent
         return parent in self.worded and (parent in self.anchors or self.doc.nodes[parent].tag in HEADINGS)
 
-    def _continues(self, run: Run, owner: int, text: TextNode) -> bool:
+    def _continues(self, run: TextRun, owner: int, text: TextNode) -> bool:
         nodes = self.doc.nodes
         if run.closed or run.owner != owner:
             return False
@@ -188,7 +190,7 @@ class CardTree:
             return False
         return owner in (last, text.node) or nodes[last].tag == nodes[text.node].tag or owner in self.worded
 
-    def _date_at(self, n: int) -> Run | None:
+    def _date_at(self, n: int) -> TextRun | None:
         """The date that starts at the nth text, if an element holds just its parts, as on a calendar."""
         first, nodes = self.texts[n], self.doc.nodes
         owner = nodes[self.doc.text_nodes[first].node].parent
@@ -196,9 +198,9 @@ class CardTree:
         if start != first or not 1 < end - start <= _MOST_DATE_PARTS or owner <= self.card[0]:
             return None
         spaced = " ".join(each.text for each in self.doc.text_nodes[start:end] if not each.hidden)
-        return Run(self._owner(owner), start, end, spaced, closed=True) if is_bare_date(spaced) else None
+        return TextRun(self._owner(owner), start, end, spaced, closed=True) if is_bare_date(spaced) else None
 
-    def _price_at(self, n: int, struck: bool) -> Run | None:
+    def _price_at(self, n: int, struck: bool) -> TextRun | None:
         """The price that starts at the nth text, if it is split over several or is set apart by `ins`."""
         text_nodes, parts = self.doc.text_nodes, list[tuple[str, str]]()
         for at in self.texts[n : n + _MOST_PRICE_PARTS]:
@@ -216,7 +218,7 @@ class CardTree:
                 is_bare_price(parts[0][1]) and parts[1][0] == " "
             )
             if (is_all or is_tight) and owner in self.places and (price := joined_price(parts[:count])):
-                return Run(self._owner(owner), first, last + 1, price, struck, closed=True)
+                return TextRun(self._owner(owner), first, last + 1, price, struck, closed=True)
         return None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from zlib import crc32
 
 from melva_core.analysis.text_keys import could_be_label, inline_label
-from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
@@ -43,7 +43,7 @@ def _way(tree: CardTree, at: int) -> tuple[int, ...]:
     return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
 
 
-def stated_label(tree: CardTree, run: Run, header: Header) -> str:
+def stated_label(tree: CardTree, run: TextRun, header: Header) -> str:
     """The label that the header row or the cell itself gives a value."""
     if header:
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
@@ -56,7 +56,7 @@ def stated_label(tree: CardTree, run: Run, header: Header) -> str:
     )
 
 
-def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
+def possible_label(tree: CardTree, run: TextRun, before: TextRun | None) -> tuple[str, int]:
     """What may be the run's label, and the length of the run's text that it takes up."""
     is_before = (
         before is not None
@@ -78,7 +78,7 @@ def possible_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, i
     return (before.text.rstrip(" :：") if before and is_before else ""), 0
 
 
-def guessed_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, int]:
+def guessed_label(tree: CardTree, run: TextRun, before: TextRun | None) -> tuple[str, int]:
     """As `possible_label`, for words with no colon: in bold before the rest, or first of a pair of texts."""
     doc = tree.doc
     first, lead = doc.text_nodes[run.start].text, doc.holder(run.start)
@@ -92,7 +92,7 @@ def guessed_label(tree: CardTree, run: Run, before: Run | None) -> tuple[str, in
     return (before.text if is_pair and could_be_label(before.text) else ""), 0
 
 
-def is_further_value(tree: CardTree, last: Run, labelled: Piece, run: Run, piece: Piece) -> bool:
+def is_further_value(tree: CardTree, last: TextRun, labelled: Piece, run: TextRun, piece: Piece) -> bool:
     """Whether a piece shares the label or icon of the one before, as the second link after "Tags:" does."""
     slot, _, icon = labelled.slot.partition("~")
     has_label = bool(labelled.label) and not (labelled.cut or labelled.guessed)
@@ -114,7 +114,7 @@ def is_further_value(tree: CardTree, last: Run, labelled: Piece, run: Run, piece
     )
 
 
-def _labels(tree: CardTree, label: Run, value: Run) -> bool:
+def _labels(tree: CardTree, label: TextRun, value: TextRun) -> bool:
     nodes = tree.doc.nodes
     if value.text.endswith(_COLONS):
         return False

@@ -10,7 +10,7 @@ from collections.abc import Container, Mapping, Sequence
 from statistics import fmean
 
 from melva_core.extract.lists.cards.card_tree import CardTree
-from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Found, Piece
+from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Piece, PlacedPiece
 from melva_core.extract.lists.cards.slots import HEADINGS, parse_slot
 from melva_core.values.date_mentions import is_date
 
@@ -18,7 +18,7 @@ PROSE_CHARS = 60  # The mean length from which texts are sentences.
 _REGULAR = 0.7  # The share of cards from which a part is a field of the template.
 
 
-def with_passages(tree: CardTree, found: Sequence[Found]) -> CardPieces:
+def with_passages(tree: CardTree, found: Sequence[PlacedPiece]) -> CardPieces:
     """The pieces, with the whole of each element that mixes words with other pieces or holds paragraphs."""
     doc, nodes = tree.doc, tree.doc.nodes
     wholes: set[int] = set()

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from melva_core.extract.text_features import describe_text
 
-Kind = Literal["text", "price", "date", "rating", "link", "image"]
+PieceKind = Literal["text", "price", "date", "rating", "link", "image"]
 
 # The two prices of a sale stand in these slots, whatever their markup.
 SALE_PRICE, OLD_PRICE = "price", "old_price"
@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
     slot: str  # The way to it from the card, which is the same on every page of a site.
     text: str
-    kind: Kind = "text"
+    kind: PieceKind = "text"
     position: str = ""  # Among siblings, with their number.
     look: str = ""  # Stands for all its classes, the generated ones too.
     link: str | None = None
@@ -79,7 +79,7 @@ def wording_of(text: str) -> str:
     return _DIGITS.sub("9", text.casefold()) if any(map(str.isalpha, text)) else ""
 
 
-class Found(NamedTuple):
+class PlacedPiece(NamedTuple):
     """A piece with its place on the page."""
 
     piece: Piece

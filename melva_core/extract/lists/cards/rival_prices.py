@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from melva_core.extract.lists.cards.card_tree import CardTree, Run
-from melva_core.values.price_roles import Role, is_wordy, role_of
+from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
+from melva_core.values.price_roles import PriceRole, is_wordy, role_of
 from melva_core.values.prices import first_amount, words_beside
 
 _LONGEST = 30  # Characters of a text that says what the amount beside it is.
 
 
-def rival_roles(tree: CardTree, runs: Sequence[Run], roles: Mapping[int, Role]) -> dict[int, Role]:
+def rival_roles(
+    tree: CardTree, runs: Sequence[TextRun], roles: Mapping[int, PriceRole]
+) -> dict[int, PriceRole]:
     """The amounts that give way to a plain price, by their positions: postage, a rate, a former price.
 
     Where no amount is plain, none gives way: a rent by the month, or a price by weight, is then the price.
@@ -19,7 +21,7 @@ def rival_roles(tree: CardTree, runs: Sequence[Run], roles: Mapping[int, Role]) 
         return {}
     beside = {n: _words_around(tree, runs, n, roles) for n in rivals}
     worded = {n: role_of(*said) for n, said in beside.items() if any(said)}
-    found: dict[int, Role] = {n: "other" for n, role in worded.items() if role in ("other", "net")}
+    found: dict[int, PriceRole] = {n: "other" for n, role in worded.items() if role in ("other", "net")}
     old = [n for n, role in worded.items() if role == "old"]
     plain = [n for n in rivals if n not in found and n not in old and not is_wordy(*beside[n])]
     if not plain:
@@ -29,7 +31,9 @@ def rival_roles(tree: CardTree, runs: Sequence[Run], roles: Mapping[int, Role]) 
     return found
 
 
-def _words_around(tree: CardTree, runs: Sequence[Run], n: int, prices: Collection[int]) -> tuple[str, str]:
+def _words_around(
+    tree: CardTree, runs: Sequence[TextRun], n: int, prices: Collection[int]
+) -> tuple[str, str]:
     """The words before and after an amount: its own, or else those that share an element with it alone."""
 
     def neighbour(at: int) -> str:

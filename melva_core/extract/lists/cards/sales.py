@@ -5,11 +5,11 @@ from decimal import Decimal
 from itertools import permutations
 
 from melva_core.analysis.amounts import marked_role, wrappers_of
-from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.values.currencies import first_sign
 from melva_core.values.numbers import is_figure
-from melva_core.values.price_roles import Role, names_price, role_named
+from melva_core.values.price_roles import PriceRole, names_price, role_named
 from melva_core.values.prices import first_amount, words_beside
 from melva_core.values.words import words
 
@@ -18,7 +18,7 @@ _NEAR = 3  # Pieces from one price of a sale to the other.
 _SALES = (("current", "regular"), ("current", "plain"), ("plain", "regular"))
 
 
-def role_in(tree: CardTree, run: Run, before: Piece | None) -> Role:
+def role_in(tree: CardTree, run: TextRun, before: Piece | None) -> PriceRole:
     """What the markup says of a price, or else the words beside it."""
     if run.struck:
         return "struck"
@@ -47,7 +47,7 @@ def is_price_label(text: str) -> bool:
     return is_plain and (names_price(said) or role_named(said) == "old" or said == ("now",))
 
 
-def with_sale(pieces: Sequence[Piece], roles: Mapping[int, Role]) -> list[Piece | None]:
+def with_sale(pieces: Sequence[Piece], roles: Mapping[int, PriceRole]) -> list[Piece | None]:
     """Puts a sale's two prices in their own slots. A copy of either, as for screen readers, becomes None.
 
     `roles` has the positions of the prices among the pieces.
@@ -80,7 +80,7 @@ def _sale(
     old: list[int],
     current: list[int],
     amounts: Mapping[int, Decimal],
-    roles: Mapping[int, Role],
+    roles: Mapping[int, PriceRole],
 ) -> tuple[int, int] | None:
     """The positions of the price now and of the higher one before."""
     if old:

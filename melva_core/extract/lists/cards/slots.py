@@ -72,13 +72,13 @@ def _place(outer: Place, tag: str, classes: str, name: str, control: bool, clipp
     )
 
 
-class Step(NamedTuple):
+class SlotStep(NamedTuple):
     tag: str
     names: tuple[str, ...]  # A property, which starts with `#`, and classes.
 
 
 class Slot(NamedTuple):
-    steps: tuple[Step, ...]  # From the value upwards.
+    steps: tuple[SlotStep, ...]  # From the value upwards.
     icon: str
     attribute: str
     label: str
@@ -98,7 +98,7 @@ def parse_slot(slot: str) -> Slot:
     _, path, icon, attribute, label, _ = _PARTS.split(slot, maxsplit=1)
     steps = (step.split(".") for step in reversed(path.split(">")))
     return Slot(
-        tuple(Step(tag, tuple(names)) for tag, *names in steps), icon or "", attribute or "", label or ""
+        tuple(SlotStep(tag, tuple(names)) for tag, *names in steps), icon or "", attribute or "", label or ""
     )
 
 

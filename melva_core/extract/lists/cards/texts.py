@@ -8,7 +8,7 @@ from zlib import crc32
 
 from melva_core.analysis.text_keys import inline_label
 from melva_core.extract.lists.cards.attributes import link_of
-from melva_core.extract.lists.cards.card_tree import CardTree, Run
+from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.labels import (
     Header,
     guessed_label,
@@ -17,14 +17,14 @@ from melva_core.extract.lists.cards.labels import (
     possible_label,
     stated_label,
 )
-from melva_core.extract.lists.cards.pieces import Found, Kind, Piece
+from melva_core.extract.lists.cards.pieces import Piece, PieceKind, PlacedPiece
 from melva_core.extract.lists.cards.rival_prices import rival_roles
 from melva_core.extract.lists.cards.sales import is_price_label, role_in, with_sale
 from melva_core.values.date_mentions import is_date, is_part_of_date, lasting_text
 from melva_core.values.dates import unix_time
 from melva_core.values.money import with_plain_cents
 from melva_core.values.numbers import is_figure
-from melva_core.values.price_roles import Role, names_price
+from melva_core.values.price_roles import PriceRole, names_price
 from melva_core.values.prices import is_bare_price, is_price, split_sale, without_label, words_beside
 from melva_core.values.ratings import is_rating
 from melva_core.values.words import collapse, words
@@ -39,11 +39,11 @@ _LONGEST_LINE = 200
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
 
 
-def text_pieces(tree: CardTree, header: Header) -> list[Found]:
+def text_pieces(tree: CardTree, header: Header) -> list[PlacedPiece]:
     beside = icons(tree)
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     pieces: list[Piece] = []
-    roles: dict[int, Role] = {}
+    roles: dict[int, PriceRole] = {}
     for run in chain.from_iterable(map(_parted, tree.runs())):
         if not _MEANING.search(run.text):
             continue
@@ -74,10 +74,12 @@ def text_pieces(tree: CardTree, header: Header) -> list[Found]:
         else:
             pieces[n] = pieces[n]._replace(cut=len(words_beside(pieces[n].text)[0]))
     settled = with_sale(pieces, roles) if roles else pieces
-    return [Found(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece]
+    return [
+        PlacedPiece(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece
+    ]
 
 
-def _parted(run: Run) -> list[Run]:
+def _parted(run: TextRun) -> list[TextRun]:
     """The values of a text that has several: "Town: Ely | Pay: £9", "4 May · 3 min", "Was £9 now £7"."""
     parts = _DIVIDER.split(run.text)
     if len(parts) < 2 or len(run.text) > _LONGEST_LINE or not _are_values(run.text, parts):
@@ -93,7 +95,7 @@ def _are_values(text: str, parts: list[str]) -> bool:
     return len(others) == len(parts) - 1 and is_date(text) and not any(map(is_part_of_date, others))
 
 
-def _piece(tree: CardTree, run: Run, before: Run | None, icon: str) -> Piece:
+def _piece(tree: CardTree, run: TextRun, before: TextRun | None, icon: str) -> Piece:
     nodes = tree.doc.nodes
     place, node, holder = tree.places[run.owner], nodes[run.owner], tree.doc.holder(run.start)
     label, cut = possible_label(tree, run, before)
@@ -132,13 +134,13 @@ def _trimmed(text: str) -> str:
     return text[:-2] if text.endswith((" -", " –", " —", " /")) else text
 
 
-def _shares_line(tree: CardTree, run: Run) -> bool:
+def _shares_line(tree: CardTree, run: TextRun) -> bool:
     texts = tree.doc.text_nodes
     return run.end < tree.doc.nodes[run.owner].end and not texts[run.end].starts_line
 
 
 @lru_cache(maxsize=2**12)
-def _kind(text: str, names: str) -> Kind:
+def _kind(text: str, names: str) -> PieceKind:
     if len(text) > _LONGEST_FACT:
         return "text"
     if any(map(str.isdecimal, text)):
@@ -154,7 +156,7 @@ def _look(*markup: str | None) -> str:
     return f"{crc32(repr(markup).encode()) % 2**16:x}"
 
 
-def _datetime(tree: CardTree, run: Run, kind: Kind) -> str | None:
+def _datetime(tree: CardTree, run: TextRun, kind: PieceKind) -> str | None:
     """The machine-readable date of an element that holds just this run."""
     for at in tree.lineage(tree.doc.text_nodes[run.start].node):
         node = tree.doc.nodes[at]

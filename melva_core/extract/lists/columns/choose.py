@@ -8,7 +8,7 @@ from melva_core.extract.lists.cards.labels import labelled_slots
 from melva_core.extract.lists.cards.passages import PROSE_CHARS, passage_slots
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, CardPieces, Piece
 from melva_core.extract.lists.cards.wildcards import Wildcards
-from melva_core.extract.lists.columns.fields import Field
+from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.meanings import settle
 from melva_core.extract.lists.columns.rows import Column, Reader, resolved
 from melva_core.extract.lists.columns.siblings import is_repeated, line_up, profile, sibling_traits
@@ -37,7 +37,7 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
     columns = _lined_up(read, known, whole)
     check_field_count(len(columns))
     reader = Reader(columns)
-    fields = [Field(column, {}) for column in columns]
+    fields = [CardField(column, {}) for column in columns]
     places: defaultdict[int, list[float]] = defaultdict(list)
     for number, pieces in enumerate(read):
         order = {id(piece): at for at, piece in enumerate(pieces)}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from melva_core.extract.lists.cards.markup_names import field_name
-from melva_core.extract.lists.cards.pieces import ADDRESSES, Kind, Piece
+from melva_core.extract.lists.cards.pieces import ADDRESSES, Piece, PieceKind
 from melva_core.extract.lists.cards.slots import Slot, are_named_apart, parse_slot
 from melva_core.extract.lists.columns.rows import Column
 from melva_core.values.lexicon import any_of
@@ -21,7 +21,12 @@ _ACTION = re.compile(
     re.I,
 )
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
-_NAMED_KINDS: dict[str, Kind] = {"price": "price", "date": "date", "published": "date", "rating": "rating"}
+_NAMED_KINDS: dict[str, PieceKind] = {
+    "price": "price",
+    "date": "date",
+    "published": "date",
+    "rating": "rating",
+}
 _INVITATION = re.compile(
     rf"(?:{any_of('card.invitation_verb')} [a-z ]+|(?:\w+ ){{0,2}}by|{any_of('card.invitation')}"
     rf"|.+ {any_of('card.basket')}|(?=[^a-zа-я]){any_of('card.basket')}.+)\W*",
@@ -30,7 +35,7 @@ _INVITATION = re.compile(
 
 
 @dataclass(eq=False)
-class Field:
+class CardField:
     column: Column
     cells: dict[int, list[Piece]]  # By the number of the card.
 
@@ -43,7 +48,7 @@ class Field:
         return {piece.text for piece in self.pieces}
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> PieceKind:
         """That of half of its values or more, or else that which its name says of short figures."""
         counts = Counter(piece.kind for piece in self.pieces if piece.kind != "text")
         total = len(self.pieces) - sum(is_free(piece.text) for piece in self.pieces if "price" in counts)
@@ -78,7 +83,7 @@ class Field:
         wide = sum(len(_WIDE.findall(piece.text)) for piece in self.pieces)
         return self.length + 2 * wide / max(len(self.pieces), 1)
 
-    def is_template(self, card_link: "Field | None") -> bool:
+    def is_template(self, card_link: "CardField | None") -> bool:
         """Whether it is the same on all cards, and a control or a part of the design rather than data."""
         first = self.pieces[0]
         if len(self.texts) > 1 or self.column.role:
@@ -99,7 +104,7 @@ class Field:
         links = {piece.link for piece in self.pieces}
         return len(links) > 1 or links == {None} or bool(card_link and links <= card_link.texts)
 
-    def is_needless_link(self, fields: Sequence["Field"]) -> bool:
+    def is_needless_link(self, fields: Sequence["CardField"]) -> bool:
         """Whether its links do something, as adding to a basket, or are those of a repeated field."""
         if self.kind != "link" or self.column.role:
             return False
@@ -110,7 +115,7 @@ class Field:
             or all(_ACTION.search(text) for text in self.texts)
         )
 
-    def is_copy(self, others: Sequence["Field"], *, is_new: bool) -> bool:
+    def is_copy(self, others: Sequence["CardField"], *, is_new: bool) -> bool:
         """Whether on every card it only says again what one of the others says."""
         if self.column.role or self.slot.label:
             return False
@@ -136,7 +141,7 @@ class Field:
             if self.texts <= other.texts and not self._is_named_apart(other)
         )
 
-    def _is_named_apart(self, other: "Field") -> bool:
+    def _is_named_apart(self, other: "CardField") -> bool:
         """Whether the markup says that two texts are different facts, which may happen to be equal."""
         is_plain = all(each.kind == "text" and each.column.role is None for each in (self, other))
         return is_plain and not self.pieces[0].wording and are_named_apart(self.slot, other.slot)

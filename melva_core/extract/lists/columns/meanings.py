@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
 from melva_core.extract.lists.cards.slots import HEADINGS
-from melva_core.extract.lists.columns.fields import Field
+from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
-from melva_core.extract.lists.columns.roles import Roles
-from melva_core.extract.lists.columns.rows import Column, Role
+from melva_core.extract.lists.columns.roles import RoleScorer
+from melva_core.extract.lists.columns.rows import Column, ColumnRole
 
-_ROLES: tuple[Role, ...] = ("title", "link", "image", "price", "date", "rating")
+_ROLES: tuple[ColumnRole, ...] = ("title", "link", "image", "price", "date", "rating")
 _LEADING = {"title": 0, "link": 1}
 
 
-def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Column, ...]:
+def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> tuple[Column, ...]:
     """The columns of the known fields, and then of the new ones, which are in the order of the card."""
     new = list(new)
     woken = [field for field in known if field.column.name is None and field.texts - {field.column.constant}]
@@ -40,7 +40,7 @@ def settle(known: Sequence[Field], new: Sequence[Field], count: int) -> tuple[Co
     return tuple(field.column for field in (*stay, *added, *left_out))
 
 
-def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> list[Field]:
+def _named(fields: list[CardField], known: Sequence[CardField], kept: list[CardField]) -> list[CardField]:
     """Names the fields, and returns them. One whose name a redesign left with no slots takes that column."""
     taken = {field.column.name for field in known if field.column.name}
     lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
@@ -58,7 +58,7 @@ def _named(fields: list[Field], known: Sequence[Field], kept: list[Field]) -> li
     return added
 
 
-def _keeps_label(field: Field, fields: Sequence[Field]) -> bool:
+def _keeps_label(field: CardField, fields: Sequence[CardField]) -> bool:
     """Whether it has its role for want of a better: a plain cell under "Name", or one of several dates."""
     if field.column.role == "date":
         is_labelled = field.slot.label.casefold() not in ("", "date")
@@ -67,9 +67,9 @@ def _keeps_label(field: Field, fields: Sequence[Field]) -> bool:
     return field.column.role == "title" and is_plain and field.slot.label.casefold() not in ("", "title")
 
 
-def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: bool) -> None:
+def _give_roles(fields: list[CardField], new: list[CardField], count: int, *, is_first: bool) -> None:
     """Gives the roles that are free to new fields, and joins to a role's field those that stand in for it."""
-    roles = Roles([field for field in fields if field.cells], count)
+    roles = RoleScorer([field for field in fields if field.cells], count)
     sale = next((field for field in new if field.column.slots == (SALE_PRICE,)), None)
     if old := next((field for field in new if field.column.slots == (OLD_PRICE,)), None):
         if holder := next((field for field in fields if field.column.role == "old_price"), None):
@@ -90,7 +90,9 @@ def _give_roles(fields: list[Field], new: list[Field], count: int, *, is_first: 
             _join(holder, other, new)
 
 
-def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], count: int) -> Field | None:
+def _stand_in(
+    role: ColumnRole, holder: CardField, fields: list[CardField], new: list[CardField], count: int
+) -> CardField | None:
     """The field that has the role on the cards that lack its holder, as on a featured card."""
     is_bare = not set(holder.column.slots) - {SALE_PRICE}  # It has no markup yet for the other to agree with.
     if len(holder.cells) == count or _has_siblings(holder, fields):
@@ -107,11 +109,11 @@ def _stand_in(role: Role, holder: Field, fields: list[Field], new: list[Field], 
     if not others:
         return None
     rivals = [field for field in fields if field.cells.keys() - holder.cells.keys()]
-    scored = Roles(rivals, max(len(field.cells) for field in others))
+    scored = RoleScorer(rivals, max(len(field.cells) for field in others))
     return scored.best(role, others, surely=role != "date")
 
 
-def _has_siblings(field: Field, fields: list[Field]) -> bool:
+def _has_siblings(field: CardField, fields: list[CardField]) -> bool:
     slots = set(field.column.slots) - {SALE_PRICE}
     return any(
         other is not field
@@ -121,7 +123,7 @@ def _has_siblings(field: Field, fields: list[Field]) -> bool:
     )
 
 
-def _join(holder: Field, other: Field, new: list[Field]) -> None:
+def _join(holder: CardField, other: CardField, new: list[CardField]) -> None:
     slots = sorted((*holder.column.slots, *other.column.slots), key=lambda slot: slot == SALE_PRICE)
     holder.column = replace(holder.column, slots=tuple(slots))
     if not holder.column.traits:

@@ -7,7 +7,7 @@ from itertools import count
 from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
-from melva_core.extract.lists.columns.fields import Field
+from melva_core.extract.lists.columns.fields import CardField
 from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
@@ -16,7 +16,7 @@ _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outli
 _LEVELS = 3
 
 
-def name_of(field: Field, fields: Sequence[Field], taken: Container[str]) -> str:
+def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str]) -> str:
     """A name that is not taken. `fields` are all those of the list, named as far as they come before it."""
     names = [name for name in _names(field, fields) if name]
     if free := next((name for name in names if name not in taken and name not in RESERVED), None):
@@ -34,7 +34,7 @@ def numbered(stem: str, taken: Container[str], start: int = 2) -> str:
     return next(name for n in count(start) if (name := f"{stem}_{n}") not in taken)
 
 
-def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
+def _names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:
     slot = field.slot
     if field.kind in ADDRESSES:
         stem = _linked_name(field, fields) or next(filter(None, _markup_names(field, fields)), "")
@@ -65,7 +65,7 @@ def _names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
         yield field.kind
 
 
-def _markup_names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
+def _markup_names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:
     """The names of its element, and of those around it that hold no other field."""
     steps = field.slot.steps
     rivals = [
@@ -91,7 +91,7 @@ def _markup_names(field: Field, fields: Sequence[Field]) -> Iterator[str]:
                 yield field_name(name.lstrip("#"))
 
 
-def _linked_name(link: Field, fields: Sequence[Field]) -> str:
+def _linked_name(link: CardField, fields: Sequence[CardField]) -> str:
     """The name of the text that has these links."""
     for other in fields:
         name = other.column.name

@@ -7,8 +7,8 @@ from statistics import fmean
 
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.slots import HEADINGS
-from melva_core.extract.lists.columns.fields import Field
-from melva_core.extract.lists.columns.rows import Role
+from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.rows import ColumnRole
 from melva_core.values.price_roles import role_named
 from melva_core.values.words import words
 
@@ -28,7 +28,7 @@ _PLAINLY = 2.0  # The score from which a field has a role.
 _SURELY = {"title": 3.5, "image": _PLAINLY}  # A heading that links to a page of its own has 3.5.
 
 
-def is_marked_as_title(field: Field) -> bool:
+def is_marked_as_title(field: CardField) -> bool:
     """Whether it is a heading or a link, or has the name or the size of a title."""
     slot = field.slot
     return (
@@ -44,15 +44,15 @@ def says_title(label: str) -> bool:
     return not _NAMES.isdisjoint(words(label)[-1:])
 
 
-class Roles:
+class RoleScorer:
     """Scores fields for each role. The title is to be found before the link."""
 
-    def __init__(self, fields: Sequence[Field], count: int) -> None:
+    def __init__(self, fields: Sequence[CardField], count: int) -> None:
         self._fields, self._count = fields, count
         self._links: Counter[tuple[int, str]] = Counter(
             (n, cell[0].text) for field in fields if field.kind == "link" for n, cell in field.cells.items()
         )
-        self._scores: dict[Role, Callable[[Field], float]] = {
+        self._scores: dict[ColumnRole, Callable[[CardField], float]] = {
             "title": self._title,
             "link": self._link,
             "image": self._image,
@@ -61,7 +61,9 @@ class Roles:
             "rating": self._rating,
         }
 
-    def best(self, role: Role, candidates: Sequence[Field], *, surely: bool = False) -> Field | None:
+    def best(
+        self, role: ColumnRole, candidates: Sequence[CardField], *, surely: bool = False
+    ) -> CardField | None:
         """The candidate that plainly has the role, if any. Of equals, the first on the card."""
         kinds = ("text", "date") if role == "title" else (role,)
         scored = [
@@ -73,10 +75,10 @@ class Roles:
         score, field = max(scored, key=lambda each: each[0], default=(0.0, None))
         return field if score >= (_SURELY.get(role, 2 * _PLAINLY) if surely else _PLAINLY) else None
 
-    def _share(self, field: Field) -> float:
+    def _share(self, field: CardField) -> float:
         return len(field.cells) / self._count
 
-    def _title(self, field: Field) -> float:
+    def _title(self, field: CardField) -> float:
         slot, pieces = field.slot, field.pieces
         lettered = fmean(any(map(str.isalpha, piece.text)) for piece in pieces[:20])
         if lettered < 0.5 or field.length > 300 or (len(field.texts) == 1 and len(pieces) > 1):
@@ -108,7 +110,7 @@ class Roles:
         score = sum(weight * clue for weight, clue in clues)
         return score * self._share(field) * min(1.0, 0.3 + field.variety)
 
-    def _leads(self, field: Field) -> bool:
+    def _leads(self, field: CardField) -> bool:
         """Whether it is the first text that nearly every card has, and that differs among them."""
         usual = (
             each
@@ -117,13 +119,13 @@ class Roles:
         )
         return next(usual, None) is field
 
-    def _is_only_text(self, field: Field) -> bool:
+    def _is_only_text(self, field: CardField) -> bool:
         """Whether the cards have a price, and no other words that differ among them."""
         others = [each for each in self._fields if each is not field]
         has_price = any(each.kind == "price" for each in others)
         return has_price and not any(each.kind == "text" and each.variety > 0.5 for each in others)
 
-    def _link(self, field: Field) -> float:
+    def _link(self, field: CardField) -> float:
         title = next((each for each in self._fields if each.column.role == "title"), None)
         titled = title.cells if title else {}
         agreement = fmean(
@@ -136,7 +138,7 @@ class Roles:
         echoes = fmean(self._links[n, cell[0].text] > 1 for n, cell in field.cells.items())
         return (3 + 4 * agreement + echoes) * self._share(field)
 
-    def _image(self, field: Field) -> float:
+    def _image(self, field: CardField) -> float:
         if field.words & _NOT_IMAGES or (len(field.texts) == 1 and len(field.pieces) > 1):
             return 0.0
         linked = fmean(self._links[n, cell[0].link or ""] > 1 for n, cell in field.cells.items())
@@ -144,7 +146,7 @@ class Roles:
             2 + self._share(field) + field.variety + 0.5 * linked - 0.8 * bool(field.slot.words(2) & _PEOPLE)
         )
 
-    def _price(self, field: Field) -> float:
+    def _price(self, field: CardField) -> float:
         asides = fmean(piece.aside for piece in field.pieces)
         if asides > 0.5 or (field.words & _NOT_PRICES and "price" not in field.words):
             return 0.0
@@ -156,7 +158,7 @@ class Roles:
             + 0.3 * (role_named(field.words) == "current")
         )
 
-    def _date(self, field: Field) -> float:
+    def _date(self, field: CardField) -> float:
         return (
             2.5
             + self._share(field)
@@ -165,5 +167,5 @@ class Roles:
             - 0.5 * bool(field.slot.label)
         )
 
-    def _rating(self, field: Field) -> float:
+    def _rating(self, field: CardField) -> float:
         return 2.5 + self._share(field) + any(map(str.isdecimal, field.pieces[0].text))

@@ -9,7 +9,7 @@ from melva_core.extract.lists.cards.wildcards import Wildcards
 from melva_core.extract.lists.columns.siblings import Traits, line_up
 from melva_core.extract.records import Row, Value
 
-Role = Literal["title", "link", "image", "price", "old_price", "date", "rating"]
+ColumnRole = Literal["title", "link", "image", "price", "old_price", "date", "rating"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Column:
     slots: tuple[str, ...]
     repeated: bool = False
     whole: bool = False  # It is running text, which is read with all that it holds.
-    role: Role | None = None  # It outlasts a name given by a seed.
+    role: ColumnRole | None = None  # It outlasts a name given by a seed.
     rank: int = 0  # Among the columns of like siblings, which share their slots.
     traits: Traits = ()
     constant: str | None = None  # The text for which it is left out.

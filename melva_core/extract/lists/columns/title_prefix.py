@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS
-from melva_core.extract.lists.columns.fields import Field
-from melva_core.extract.lists.columns.roles import Roles, is_marked_as_title, says_title
+from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.roles import RoleScorer, is_marked_as_title, says_title
 from melva_core.extract.lists.columns.rows import Column
 
 
@@ -17,7 +17,7 @@ def prefixed_titles(cards: Sequence[CardPieces], labelled: Collection[str]) -> s
         return set()
     fields = _by_slot(cards)
     single = [field for field in fields if len(field.pieces) == len(field.cells)]
-    title = Roles(fields, len(cards)).best("title", single)
+    title = RoleScorer(fields, len(cards)).best("title", single)
     if title is None or title.column.slots[0] not in labelled:
         return set()
     opened = [piece for piece in title.pieces if piece.label]
@@ -49,10 +49,10 @@ def with_whole_titles(columns: Sequence[Column], cards: Sequence[CardPieces]) ->
     ]
 
 
-def _by_slot(cards: Sequence[CardPieces]) -> list[Field]:
+def _by_slot(cards: Sequence[CardPieces]) -> list[CardField]:
     cells: defaultdict[str, dict[int, list[Piece]]] = defaultdict(dict)
     for number, card in enumerate(cards):
         for piece in card:
             if not piece.covers:
                 cells[piece.slot].setdefault(number, []).append(piece)
-    return [Field(Column(None, (slot,)), held) for slot, held in cells.items()]
+    return [CardField(Column(None, (slot,)), held) for slot, held in cells.items()]

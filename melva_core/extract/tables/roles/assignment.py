@@ -8,7 +8,7 @@ from melva_core.extract.tables.model import Layout
 from melva_core.extract.tables.roles.features import style_key
 from melva_core.extract.tables.roles.pairs import cells_of
 from melva_core.extract.tables.roles.sample import Sample
-from melva_core.extract.tables.roles.structures import Candidate
+from melva_core.extract.tables.roles.structures import ScoredStructure
 from melva_core.extract.text_features import describe_text
 
 
@@ -25,7 +25,7 @@ class Roles:
     confidence: float
 
 
-def assign_roles(grid: Grid, sample: Sample, candidate: Candidate, confidence: float) -> Roles:
+def assign_roles(grid: Grid, sample: Sample, candidate: ScoredStructure, confidence: float) -> Roles:
     label_rows, label_cols, pairs = candidate.structure
     labels = set(sample.positions[candidate.labels].tolist())
     top, rest = sample.body[:label_rows], sample.body[label_rows:]

@@ -13,7 +13,7 @@ _DEEPEST = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class TableOutline:
     title: str | None
     sections: dict[int, str]  # By the row that opens each; empty where one ends.
     notes: dict[int, str] = field(default_factory=dict)  # By the row of data that each is about.
@@ -96,10 +96,10 @@ def _nested(grid: Grid, headings: dict[int, int], data_rows: list[int]) -> dict[
 
 def outline(
     grid: Grid, spanning_rows: dict[int, int], header_rows: frozenset[int], data_rows: list[int]
-) -> Outline:
+) -> TableOutline:
     """Picks the title and the section headings from the spanning rows. The others are notes."""
     if not spanning_rows or not data_rows:
-        return Outline(None, {})
+        return TableOutline(None, {})
     start = min(data_rows[0], min(header_rows, default=data_rows[0]))
     leading = [row for row in spanning_rows if row < start]
     inner = [row for row in spanning_rows if start < row < data_rows[-1]]
@@ -118,7 +118,7 @@ def outline(
     # Sections come before their rows, so a table of them neither starts with data nor ends with one.
     if header_rows and data_rows[0] - 1 not in spanning_rows and len(details) == len(data_rows) > 1:
         title = next((row for row in leading if stands_out(row) or is_short(row)), None)
-        return Outline(None if title is None else grid.texts[spanning_rows[title]], {}, details)
+        return TableOutline(None if title is None else grid.texts[spanning_rows[title]], {}, details)
 
     headings = [row for row in inner if stands_out(row) or _opens_section(grid, row)]
     # Plain spanning rows may as well be remarks on the row above, unless the data begins with one.
@@ -132,7 +132,7 @@ def outline(
     title = next((row for row in leading if row not in headings and (stands_out(row) or is_short(row))), None)
     # One remark under the last row is about the table; remarks under most rows are about those.
     detailed = not headings and len(details) > 1 and 2 * len(details) > len(data_rows)
-    return Outline(
+    return TableOutline(
         None if title is None else grid.texts[spanning_rows[title]],
         _nested(grid, {row: spanning_rows[row] for row in headings}, data_rows),
         {row: text for row, text in details.items() if row + 1 not in headings} if detailed else {},

@@ -36,13 +36,15 @@ class Structure(NamedTuple):
 Margins = tuple[tuple[Structure, float], ...]
 
 
-class Candidate(NamedTuple):
+class ScoredStructure(NamedTuple):
     structure: Structure
     labels: NDArray[np.bool_]  # For each sampled cell.
     score: float
 
 
-def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: bool = False) -> list[Candidate]:
+def rank_structures(
+    sample: Sample, log_odds: NDArray[np.float64], *, every: bool = False
+) -> list[ScoredStructure]:
     """Returns the structures, best first. A score is a log-likelihood, relative to having no labels.
 
     Pairs are costly to decode, and unless `every` is set are tried only where the evidence hints at them.
@@ -50,7 +52,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     height, width = sample.features.slots.shape
     top, bottom, left, right = sample.extent
     if sample.declared_rows == len(sample.body) and sample.spanning_rows:  # A listing with nothing to list.
-        return [Candidate(Structure(sample.declared_rows, 0), np.ones(len(top), np.bool_), 0.0)]
+        return [ScoredStructure(Structure(sample.declared_rows, 0), np.ones(len(top), np.bool_), 0.0)]
     in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
@@ -67,7 +69,7 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
     scores = fits.tolist()
     possible = (labels.sum(axis=2) < len(log_odds)).tolist()
     candidates = [
-        Candidate(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
+        ScoredStructure(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
         for rows in range(len(in_rows))
         for cols in range(len(in_cols))
         if possible[rows][cols]
@@ -76,12 +78,12 @@ def rank_structures(sample: Sample, log_odds: NDArray[np.float64], *, every: boo
         paired = decode_pairs(sample, log_odds)
         if paired is not None:
             candidates.append(
-                Candidate(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST - overruled)
+                ScoredStructure(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST - overruled)
             )
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
-def margins_of(ranked: list[Candidate]) -> Margins:
+def margins_of(ranked: list[ScoredStructure]) -> Margins:
     """Returns how far each of the best few structures trails the first, in log-odds, nearest first.
 
     The cells of a line mostly repeat each other's evidence, so n of them count as the root of n.

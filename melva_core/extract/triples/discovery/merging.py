@@ -7,8 +7,8 @@ from itertools import combinations
 
 from melva_core.analysis.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.transfer.fields import Field
-from melva_core.extract.triples.value_shapes import Shape, shape_of
+from melva_core.extract.triples.transfer.fields import SiteField
+from melva_core.extract.triples.value_shapes import ValueShape, shape_of
 from melva_core.values.words import words
 
 _PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
@@ -22,7 +22,7 @@ class Wording:
 
     sample: SiteSample
     name: str
-    fields: list[Field]
+    fields: list[SiteField]
 
     @property
     def pages(self) -> set[tuple[str, int]]:
@@ -33,7 +33,7 @@ class Wording:
 class _Features:
     label: tuple[str, ...]
     keys: frozenset[str]  # Of the values that would not coincide by chance, as figures and `yes` do.
-    shape: Shape
+    shape: ValueShape
 
 
 def common_names(wordings: list[Wording]) -> dict[Wording, str]:

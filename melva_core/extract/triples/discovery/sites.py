@@ -23,7 +23,7 @@ from melva_core.extract.triples.patterns.templates import (
     signature_around,
     template_of,
 )
-from melva_core.extract.triples.transfer.fields import Field
+from melva_core.extract.triples.transfer.fields import SiteField
 
 _MOST_PAGE_GROUPS = 4
 _SIGNATURE_PAGES = 6
@@ -155,7 +155,9 @@ def _new_template(
     return (template,)
 
 
-def fields_for(sample: SiteSample, label: str, by_page: PairsByPage, barred: frozenset[str]) -> list[Field]:
+def fields_for(
+    sample: SiteSample, label: str, by_page: PairsByPage, barred: frozenset[str]
+) -> list[SiteField]:
     """A label's fields. The first explains most pages, and each further one some that are left."""
     wanted = {
         page: {value_key(value.text) for each in pairs for value in each.values}
@@ -176,10 +178,10 @@ def fields_for(sample: SiteSample, label: str, by_page: PairsByPage, barred: fro
             total += len(keys & right) / len(keys | right) - len(keys - right) / len(keys)
         return total
 
-    fields: list[Field] = []
+    fields: list[SiteField] = []
     while len(fields) < _MOST_PATTERNS and score(best := max(finds, key=score)) > 0:
         found = {page: each for page, each in finds[best].items() if page not in served}
-        fields.append(Field(best, label, True, found, len(sample.docs)))
+        fields.append(SiteField(best, label, True, found, len(sample.docs)))
         served.update(found)
     return fields
 

@@ -63,7 +63,7 @@ def _gain(hits: int, wanted: int) -> float:
     return _HITS * hits / wanted + _NO_MISS * (hits == wanted)
 
 
-class _Candidate(NamedTuple):
+class _Proposal(NamedTuple):
     pattern: Pattern
     score: float
     promise: float  # The most that its trial can come to.
@@ -99,7 +99,7 @@ def induce(
 
 def _best(
     sample: SiteSample,
-    candidates: Iterator[_Candidate],
+    candidates: Iterator[_Proposal],
     examples: list[Example],
     claimed: set[tuple[int, str]],
     wanted: set[Example],
@@ -118,7 +118,7 @@ def _best(
 
 def _candidates(
     sample: SiteSample, relation: str, examples: list[Example], taken: set[tuple[int, int]]
-) -> Iterator[_Candidate]:
+) -> Iterator[_Proposal]:
     """The patterns that the examples suggest, each once, the most promising first."""
     found = {example: occurrences(sample.docs[example.page], example.value) for example in examples}
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
@@ -136,11 +136,11 @@ def _candidates(
         )
         return _gain(reached, len(examples)) + _LIST_BONUS * (not is_list)
 
-    def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Candidate]:
-        return (_Candidate(pattern, score, score + gain) for pattern, score in proposed)
+    def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Proposal]:
+        return (_Proposal(pattern, score, score + gain) for pattern, score in proposed)
 
     agreement = Counter(key for example in spread for key in {place(example, o) for o in found[example]})
-    ranked: list[Iterator[_Candidate]] = []
+    ranked: list[Iterator[_Proposal]] = []
     for example in spread:
         doc = sample.docs[example.page]
         each = sorted(
@@ -173,7 +173,7 @@ def _gives(sample: SiteSample, example: Example, found: Occurrence, delimiters: 
 
 def _finalists(
     sample: SiteSample,
-    candidates: Iterator[_Candidate],
+    candidates: Iterator[_Proposal],
     examples: list[Example],
     claimed: set[tuple[int, str]],
     wanted: set[Example],

@@ -8,7 +8,7 @@ from melva_core.analysis.amounts import marked_role, wrappers_of
 from melva_core.analysis.spans import ELEMENT, TEXT, Found, Span, is_struck, text_at
 from melva_core.document.text_index import TextIndex
 from melva_core.values.numbers import is_figure
-from melva_core.values.price_roles import Role, role_named
+from melva_core.values.price_roles import PriceRole, role_named
 from melva_core.values.prices import first_amount, is_bare_price, is_price, split_sale, without_label
 from melva_core.values.words import words
 
@@ -20,7 +20,7 @@ _DIGIT = re.compile(r"\d")
 
 class _Price(NamedTuple):
     found: Found
-    role: Role
+    role: PriceRole
 
 
 def current_price(doc: TextIndex, found: Found) -> Found | None:
@@ -105,7 +105,7 @@ def _widest_price(doc: TextIndex, at: int, box: Span) -> Span:
     return span
 
 
-def _role(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> Role:
+def _role(doc: TextIndex, span: Span, box: Span, text: str, label: str) -> PriceRole:
     """By its own words, else by its classes, else by the label before it."""
     marked = marked_role(wrappers_of(doc, span.start, span.end, box.node))
     roles = (

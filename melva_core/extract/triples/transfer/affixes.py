@@ -9,8 +9,8 @@ from os.path import commonprefix
 from melva_core.analysis.spans import Found
 from melva_core.analysis.text_keys import inline_label
 from melva_core.extract.triples.patterns.pattern import Delimiters
-from melva_core.extract.triples.transfer.fields import Field
-from melva_core.extract.triples.value_shapes import Shape, shape_of
+from melva_core.extract.triples.transfer.fields import SiteField
+from melva_core.extract.triples.value_shapes import ValueShape, shape_of
 
 _LEAST_VALUES = 3  # Fewer may begin alike by chance.
 _MARK = re.compile(r"[:：|·»]\s*$|\s[-–—]\s$")
@@ -18,7 +18,7 @@ _OPENING_MARK = re.compile(r"\s[-–—|·»(]")
 _WORD_START = re.compile(r"(?<=\s)\S")
 
 
-def without_affixes(field: Field, known: Sequence[Shape]) -> Field:
+def without_affixes(field: SiteField, known: Sequence[ValueShape]) -> SiteField:
     """The field without the words that all its values begin or end with, if it is then more like the known.
 
     A brand, a year, a month and a unit may be constant too, but belong to the value.

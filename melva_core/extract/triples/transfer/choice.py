@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
-from melva_core.extract.triples.transfer.fields import Field
+from melva_core.extract.triples.transfer.fields import SiteField
 from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
 from melva_core.extract.triples.transfer.weights import LONE_BAR
 
@@ -45,7 +45,7 @@ def taken_on(values: Sequence[Values], pages: Iterable[int]) -> Taken:
     }
 
 
-def is_taken(field: Field, taken: Taken) -> bool:
+def is_taken(field: SiteField, taken: Taken) -> bool:
     used = [(page, value_key(found.text)) in taken for page, each in field.found.items() for found in each]
     return 2 * sum(used) > len(used)
 

@@ -28,7 +28,7 @@ from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 
-Candidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
+FieldCandidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
 _PAGES = 12
 _LONGEST = 400
@@ -38,7 +38,7 @@ _ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class SiteField:
     """A pattern with what it finds on some pages of one template."""
 
     pattern: Pattern
@@ -56,7 +56,7 @@ class Field:
         return any(len(each) > 1 for each in self.found.values())
 
 
-def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
+def fields_of(sample: SiteSample, pages: list[int]) -> list[SiteField]:
     pages = pages[:_PAGES]
     gathered: dict[Pattern, dict[int, dict[str, Found]]] = defaultdict(dict)
     labels: dict[Pattern, tuple[str, bool]] = {}
@@ -67,14 +67,14 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[Field]:
     fields = []
     for pattern, by_page in gathered.items():
         values = {page: list(each.values()) for page, each in by_page.items()}
-        fields.append(_without_site_name(Field(pattern, *labels[pattern], values, len(pages))))
+        fields.append(_without_site_name(SiteField(pattern, *labels[pattern], values, len(pages))))
     return fields
 
 
-def recurring(fields: list[Field]) -> list[Field]:
+def recurring(fields: list[SiteField]) -> list[SiteField]:
     """The fields that enough pages have: most, for one known only by its place among its siblings."""
 
-    def least(field: Field) -> float:
+    def least(field: SiteField) -> float:
         return 0.7 if any(step.nth for step in field.pattern.path.steps) else 0.25
 
     return [
@@ -82,10 +82,10 @@ def recurring(fields: list[Field]) -> list[Field]:
     ]
 
 
-def _page_fields(sample: SiteSample, page: int) -> list[Candidate]:
+def _page_fields(sample: SiteSample, page: int) -> list[FieldCandidate]:
     doc = sample.docs[page]
     # Kept for later rounds, with the sample's counts: another sample has other labels and stable names.
-    counts, candidates = cast(tuple[object, list[Candidate]], doc.cache.get(_page_fields, (None, [])))
+    counts, candidates = cast(tuple[object, list[FieldCandidate]], doc.cache.get(_page_fields, (None, [])))
     if counts is not sample.texts:
         candidates = [
             (pattern, Found(text, span), label)
@@ -128,13 +128,13 @@ def is_list_of_links(doc: TextIndex, node: Node) -> bool:
     return len(links) > 1 and all(text_node in links or len(text_node.text) <= 3 for text_node in text_nodes)
 
 
-def refreshed(sample: SiteSample, field: Field) -> Field:
+def refreshed(sample: SiteSample, field: SiteField) -> SiteField:
     """The field with all that its pattern finds, which may be more than what suggested the pattern."""
     found = {page: field.pattern.find(sample.docs[page]) for page in field.found}
     return replace(field, found={page: each for page, each in found.items() if each})
 
 
-def _without_site_name(field: Field) -> Field:
+def _without_site_name(field: SiteField) -> SiteField:
     """Takes off an ending that all values share, as in the title `Sencha | Leaf & Kettle`."""
     ending = _ENDING.search(field.values[0])
     if not ending or field.pattern.delimiters or len(set(field.values)) < 2:

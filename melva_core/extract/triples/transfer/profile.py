@@ -20,9 +20,9 @@ from melva_core.analysis.text_keys import (
 from melva_core.analysis.title import stated_titles
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.transfer.fields import Field, is_list_of_links
+from melva_core.extract.triples.transfer.fields import SiteField, is_list_of_links
 from melva_core.extract.triples.transfer.weights import MatchFeatures
-from melva_core.extract.triples.value_shapes import Shape, shape_of
+from melva_core.extract.triples.value_shapes import ValueShape, shape_of
 from melva_core.values.words import words
 
 Phrase = tuple[str, ...]
@@ -44,7 +44,7 @@ class FieldProfile:
     firm: bool
     names: tuple[tuple[Phrase, float], ...]  # Classes, ids and properties, the nearer the weightier.
     keys: frozenset[str]
-    shape: Shape
+    shape: ValueShape
     code: int  # The number of digits, if it is a long code such as an ISBN. Else 0.
     per_page: float
     variety: float  # From 0, one value on all pages, to 1, each value once.
@@ -57,7 +57,7 @@ class FieldProfile:
     structured: bool  # JSON-LD or microdata.
 
 
-def profile_of(sample: SiteSample, field: Field) -> FieldProfile:
+def profile_of(sample: SiteSample, field: SiteField) -> FieldProfile:
     values = field.values
     firsts = [(sample.docs[page], each[0]) for page, each in field.found.items()][:_PAGES]
     doc, first = firsts[0]

@@ -6,14 +6,14 @@ from html import escape
 
 from melva_core.analysis.spans import ELEMENT
 from melva_core.document.page import Page
-from melva_core.extract.triples.model import Facts
+from melva_core.extract.triples.model import Relations
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.transfer.choice import assign, is_taken, taken_on
 from melva_core.extract.triples.transfer.expansion import rule_of
-from melva_core.extract.triples.transfer.fields import Field, fields_of, recurring
+from melva_core.extract.triples.transfer.fields import SiteField, fields_of, recurring
 from melva_core.extract.triples.transfer.profile import profile_of
 from melva_core.extract.triples.transfer.scorer import ScoredField, Scorer, gather
 from melva_core.extract.triples.transfer.teaching import embeddings_of, network_of
@@ -25,7 +25,7 @@ def inferred_rules(
     sample: SiteSample,
     rules: SiteRules,
     lost: Mapping[str, Rule],
-    earlier: list[Facts],
+    earlier: list[Relations],
     settings: LearningSettings,
 ) -> list[Rule]:
     """Rules of the new template, the first, for the relations whose `lost` rules found `earlier` values."""
@@ -65,7 +65,7 @@ def inferred_rules(
     return [rule_of(sample, relation, scored, "redesign", 1, 0) for relation, scored in chosen.items()]
 
 
-def _sketch(facts: Facts, lost: Mapping[str, Rule], labels: frozenset[str]) -> str:
+def _sketch(facts: Relations, lost: Mapping[str, Rule], labels: frozenset[str]) -> str:
     """What is remembered of a page that is gone: its values, their labels and names, and the other labels."""
     parts = []
     for at, (relation, rule) in enumerate(lost.items()):
@@ -79,10 +79,10 @@ def _sketch(facts: Facts, lost: Mapping[str, Rule], labels: frozenset[str]) -> s
     return "".join(parts)
 
 
-def _field(old: SiteSample, at: int, rule: Rule) -> Field:
+def _field(old: SiteSample, at: int, rule: Rule) -> SiteField:
     pattern = Pattern(ELEMENT, Path((Step("dd", (f"[name={at}]",)),)))
     found = {page: each for page, doc in enumerate(old.docs) if (each := pattern.find(doc))}
-    return Field(pattern, _label(rule), bool(_label(rule)), found, len(found))
+    return SiteField(pattern, _label(rule), bool(_label(rule)), found, len(found))
 
 
 def _label(rule: Rule) -> str:

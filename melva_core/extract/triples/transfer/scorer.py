@@ -14,7 +14,7 @@ from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.transfer.affixes import without_affixes
-from melva_core.extract.triples.transfer.fields import Field, refreshed
+from melva_core.extract.triples.transfer.fields import SiteField, refreshed
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
 from melva_core.extract.triples.transfer.vetoes import has_rival_label, is_another_price, is_ruled_out
 from melva_core.extract.triples.transfer.weights import (
@@ -38,7 +38,7 @@ _INSTANCES = 3  # Of each field, for the network.
 @dataclass(frozen=True, slots=True)
 class Knowledge:
     values: dict[str, list[Values]]  # By site, for each sampled page.
-    trusted: dict[str, list[tuple[SiteSample, Field]]]  # By relation.
+    trusted: dict[str, list[tuple[SiteSample, SiteField]]]  # By relation.
     profiles: dict[str, list[FieldProfile]]
     expected: dict[str, list[Expectation]]  # What the seeds of each site show.
 
@@ -49,7 +49,7 @@ class Knowledge:
 def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowledge:
     """Applies the rules to the site samples, and profiles the fields of the trusted ones."""
     values: dict[str, list[Values]] = {}
-    trusted: dict[str, list[tuple[SiteSample, Field]]] = defaultdict(list)
+    trusted: dict[str, list[tuple[SiteSample, SiteField]]] = defaultdict(list)
     expected: dict[str, list[Expectation]] = defaultdict(list)
     for sample in samples:
         own = rules.get(sample.site, SiteRules())
@@ -79,19 +79,19 @@ def _with_one_name(profiles: dict[str, list[FieldProfile]]) -> dict[str, list[Fi
     return {relation: [adjusted(relation, p) for p in each] for relation, each in profiles.items()}
 
 
-def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> Field:
+def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> SiteField:
     pattern = rule.pattern
     page, (first, *_) = next(iter(found.items()))
     label = label_of(sample, sample.docs[page], first.span)
     firm = bool(label and label.firm)
     if pattern.delimiters and pattern.delimiters.label:
-        return Field(pattern, pattern.delimiters.label, True, found, len(found))
+        return SiteField(pattern, pattern.delimiters.label, True, found, len(found))
     anchor = pattern.anchor or (label.anchor if label and firm else None)
-    return Field(pattern, anchor.label if anchor else "", firm, found, len(found))
+    return SiteField(pattern, anchor.label if anchor else "", firm, found, len(found))
 
 
 class ScoredField(NamedTuple):
-    field: Field
+    field: SiteField
     log_odds: float
     features: MatchFeatures | None
 
@@ -118,7 +118,7 @@ class Scorer:
     has_question: bool = False  # A choice was in doubt, and there was no network to ask.
 
     def rank(
-        self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
+        self, sample: SiteSample, fields: list[SiteField], relations: Iterable[str]
     ) -> dict[str, list[ScoredField]]:
         """The best few fields for each relation, best first."""
         if self.by_network_alone:
@@ -167,11 +167,11 @@ class Scorer:
         )
 
     def _by_features(
-        self, sample: SiteSample, fields: list[Field], profiles: list[FieldProfile], relation: str
+        self, sample: SiteSample, fields: list[SiteField], profiles: list[FieldProfile], relation: str
     ) -> list[ScoredField]:
         known = self.knowledge.profiles[relation]
 
-        def scored(field: Field, profile: FieldProfile) -> ScoredField:
+        def scored(field: SiteField, profile: FieldProfile) -> ScoredField:
             features = match_features(profile, relation, known)
             return ScoredField(field, log_odds(features), features)
 
@@ -181,7 +181,7 @@ class Scorer:
         return _best(scored(field, profile_of(sample, field)) for field in final)
 
     def _by_network(
-        self, sample: SiteSample, fields: list[Field], relations: Iterable[str]
+        self, sample: SiteSample, fields: list[SiteField], relations: Iterable[str]
     ) -> dict[str, list[ScoredField]]:
         fields = [field for field in fields if field.found[min(field.found)][0].span.is_text]
         similarities = self._similarities(sample, fields)
@@ -194,7 +194,7 @@ class Scorer:
             if relation in similarities
         }
 
-    def _similarities(self, sample: SiteSample, fields: list[Field]) -> dict[str, list[float]]:
+    def _similarities(self, sample: SiteSample, fields: list[SiteField]) -> dict[str, list[float]]:
         """By relation, for each field: 1 at no energy, 0 at the network's threshold, -1 well beyond it."""
         if self.network is None or not fields:
             return {}

@@ -11,14 +11,14 @@ from melva_core.analysis.title import subject_of
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.extract.triples.transfer.fields import Field
-from melva_core.values.price_roles import Role, role_named
+from melva_core.extract.triples.transfer.fields import SiteField
+from melva_core.values.price_roles import PriceRole, role_named
 from melva_core.values.words import words
 
 _PAGES = 5  # Enough to tell what kind of page a template makes, and where a field stands.
 
 
-def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
+def is_ruled_out(sample: SiteSample, field: SiteField, known: Sequence[tuple[SiteSample, SiteField]]) -> bool:
     """Whether a field is of other records or another relation, or a list where the site's own is single."""
     own = [(site, other) for site, other in known if site.site == sample.site]
     if own and field.has_several and not any(other.has_several for _, other in own):
@@ -36,7 +36,9 @@ def is_ruled_out(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSam
     )
 
 
-def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[SiteSample, Field]]) -> bool:
+def is_another_price(
+    sample: SiteSample, field: SiteField, known: Sequence[tuple[SiteSample, SiteField]]
+) -> bool:
     """Whether a field is struck out, or marked as postage or the like, though the seeds are what is paid.
 
     On the seeds' own site, so is an old price. Another site may show none but the list price.
@@ -49,7 +51,7 @@ def is_another_price(sample: SiteSample, field: Field, known: Sequence[tuple[Sit
     return current_price(sample.docs[page], first) in (None, first)  # Else it leads to the sale's price.
 
 
-def _role(sample: SiteSample, field: Field) -> Role:
+def _role(sample: SiteSample, field: SiteField) -> PriceRole:
     page, ((_, span), *_) = next(iter(field.found.items()))
     doc = sample.docs[page]
     if span.is_text and is_struck(doc, span.start):
@@ -60,10 +62,10 @@ def _role(sample: SiteSample, field: Field) -> Role:
 
 def has_rival_label(
     sample: SiteSample,
-    field: Field,
+    field: SiteField,
     is_worded: bool,
     relation: str,
-    known: Sequence[tuple[SiteSample, Field]],
+    known: Sequence[tuple[SiteSample, SiteField]],
 ) -> bool:
     """Whether the pages have the very label that another site has for the relation, and the field has not.
 
@@ -87,7 +89,7 @@ def _has_label(doc: TextIndex, least: set[str], most: set[str]) -> bool:
     return any(not in_boilerplate(doc, doc.text_nodes[at].node) for each in found for at in each)
 
 
-def _wording(field: Field) -> set[str]:
+def _wording(field: SiteField) -> set[str]:
     """The words of what is plainly a field's label, within its text or beside it."""
     opening = field.pattern.delimiters.left if field.pattern.delimiters else inline_label(field.values[0])
     return set(words(opening) or words(field.label if field.firm else ""))
@@ -99,32 +101,32 @@ def are_listings(sample: SiteSample, pages: Sequence[int]) -> bool:
     return 2 * sum(verdicts) > len(verdicts)
 
 
-def _is_scattered(field: Field) -> bool:
+def _is_scattered(field: SiteField) -> bool:
     """Whether a page has several values that are no list under one label, such as a column of past ones."""
     anchor = field.pattern.anchor
     is_list = anchor.how != "column" if anchor else field.pattern.kind == JSON
     return not is_list and len(field.values) >= 2 * len(field.found)
 
 
-def _is_next_field(field: Field) -> bool:
+def _is_next_field(field: SiteField) -> bool:
     """Whether what follows its label is a label and value of its own, as where a field is left empty."""
     labels = {inline_label(value) for value in field.values}
     return field.pattern.anchor is not None and len(labels) == 1 and all(labels)
 
 
-def _follows_a_remark(field: Field) -> bool:
+def _follows_a_remark(field: SiteField) -> bool:
     """Whether its label is in brackets, as in `Ann Lee (author), Bo Ek`, and so is about what precedes it."""
     anchor = field.pattern.anchor
     return anchor is not None and anchor.how == "after" and anchor.label.startswith("(")
 
 
-def _is_in_cards(sample: SiteSample, field: Field) -> bool:
+def _is_in_cards(sample: SiteSample, field: SiteField) -> bool:
     pages = list(field.found.items())[:_PAGES]
     verdicts = [in_card(sample.docs[page], found.span) for page, each in pages for found in each]
     return 2 * sum(verdicts) >= len(verdicts)
 
 
-def _labels_another(sample: SiteSample, known: Field, field: Field) -> bool:
+def _labels_another(sample: SiteSample, known: SiteField, field: SiteField) -> bool:
     """Whether the field's label stands before something else on pages where the relation's value is known."""
     if not field.firm or field.label == known.label:
         return False
@@ -138,7 +140,7 @@ def _labels_another(sample: SiteSample, known: Field, field: Field) -> bool:
     return False
 
 
-def _rests_on_a_name(sample: SiteSample, field: Field) -> bool:
+def _rests_on_a_name(sample: SiteSample, field: SiteField) -> bool:
     """Whether what seems its label is the name of one of the site's pages, as in a link to the next one."""
     anchor = field.pattern.anchor
     if anchor is None:

@@ -13,7 +13,7 @@ from melva_core.errors import PageError
 from melva_core.pipeline.dispatch import Result
 from melva_core.pipeline.guards.absence import doubt_of_pages
 from melva_core.pipeline.guards.comparison import compare
-from melva_core.pipeline.guards.outline import Outline, outline_of
+from melva_core.pipeline.guards.outline import PageOutline, outline_of
 from melva_core.pipeline.guards.remains import Remains, remains_of
 from melva_core.pipeline.guards.verdicts import Case, verdicts
 from melva_core.store import packing
@@ -38,8 +38,8 @@ class Refusals:
     addresses: set[str] = field(default_factory=set)  # Nor is what became of these.
 
 
-class Watch:
-    """One site's, for one run."""
+class LossGuard:
+    """Holds back the pages that would retire rows, until their whole site has been read."""
 
     def __init__(
         self,
@@ -179,7 +179,7 @@ class Watch:
         self, replacements: list[tuple[Page, set[str]]], read: Mapping[str, set[str]]
     ) -> Iterator[tuple[Case, int]]:
         """`read` has the texts of the rows of the pages that came."""
-        outlines: dict[str, list[tuple[Page, Outline]]] = defaultdict(list)
+        outlines: dict[str, list[tuple[Page, PageOutline]]] = defaultdict(list)
         for page, urls in replacements:
             if outline := _readable_outline(page):
                 for url in urls:
@@ -273,7 +273,7 @@ class Watch:
         return self._state.pages[url].counts() if url in self._state.pages else Counter()
 
 
-def _readable_outline(page: Page) -> Outline | None:
+def _readable_outline(page: Page) -> PageOutline | None:
     try:
         return outline_of(page)
     except PageError:
