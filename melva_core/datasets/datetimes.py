@@ -29,3 +29,22 @@ def fields_with_datetimes(
 def adopt_datetimes(connection: DuckDBPyConnection, staged: Staged, fields: Collection[int]) -> None:
     for n in set(fields).intersection(staged.timed):
         connection.execute(f"UPDATE staged SET c{n} = datetime{n} WHERE datetime{n} IS NOT NULL")
+
+
+def fields_of_days(
+    connection: DuckDBPyConnection, staged: Staged, readings: Mapping[int, Reading]
+) -> list[int]:
+    """Those whose relative dates are to be days: a column of dates, or a new one where some lack a time."""
+
+    def is_of_days(n: int) -> bool:
+        if n in readings:
+            return readings[n].kind == "date"
+        query = f"FROM staged WHERE regexp_full_match(coalesce(datetime{n}, c{n}), '[^:]*[0-9][^:]*') LIMIT 1"
+        return bool(connection.execute(query).fetchall())
+
+    return list(filter(is_of_days, staged.relative))
+
+
+def drop_times(connection: DuckDBPyConnection, staged: Staged, fields: Collection[int]) -> None:
+    for n in set(fields).intersection(staged.relative):
+        connection.execute(f"UPDATE staged SET datetime{n} = datetime{n}[:10] WHERE written{n} IS NOT NULL")

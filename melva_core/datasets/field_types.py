@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import building, readings
 from melva_core.datasets.catalogue import Column, View
-from melva_core.datasets.datetimes import adopt_datetimes, fields_with_datetimes
+from melva_core.datasets.datetimes import adopt_datetimes, drop_times, fields_of_days, fields_with_datetimes
 from melva_core.datasets.fields import Field
 from melva_core.datasets.multilingual import disputed_fields
 from melva_core.datasets.readings import Readings
@@ -29,6 +29,7 @@ class FieldTypes:
         supplied = connection.execute("FROM _melva.supplies WHERE site = ?", [view.site]).fetchall()
         self._has_items = view.kind == "entities" and bool(supplied)
         self._timed: list[int] = []
+        self._of_days: list[int] = []
 
     def of_current(self, staged: Staged, old: Sequence[Column], *, afresh: bool) -> list[ColumnType]:
         connection, view, fields = self._connection, self._view, staged.fields
@@ -36,6 +37,8 @@ class FieldTypes:
         fixed = _fixed_readings(fields, {} if afresh else published)
         texts = building.texts_of(view, staged)
         alone = partial(decide_types, connection, language=self._language, settings=self._settings)
+        self._of_days = fields_of_days(connection, staged, fixed)
+        drop_times(connection, staged, self._of_days)
         self._timed = fields_with_datetimes(connection, staged, texts, fixed, alone)
         adopt_datetimes(connection, staged, self._timed)
         decide = partial(self._decide, staged)
@@ -54,6 +57,7 @@ class FieldTypes:
 
     def of_past(self, staged: Staged, columns: Sequence[Column]) -> list[ColumnType]:
         """Each row is read as in its day, into the types of these columns."""
+        drop_times(self._connection, staged, self._of_days)
         adopt_datetimes(self._connection, staged, self._timed)
         by_field = {column.field: column.reading for column in columns if column.is_main}
         present = {n: by_field[field.key] for n, field in enumerate(staged.fields)}

@@ -17,7 +17,8 @@ def place_streamed(dom: Document) -> None:
     for script in dom.select("script"):
         for ids in _TWO_IDS.findall(script.text):
             for place, block in (ids, ids[::-1]):
-                if place in places and block in blocks:
+                # One that stood in another's fallback has gone with that.
+                if place in places and block in blocks and places[place].parent is not None:
                     _remove_fallback(places[place])
                     places.pop(place).replace_with(*blocks.pop(block).children)
 

@@ -40,7 +40,11 @@ _OFFER = {
     "availability": "product:availability og:availability og:product:availability",
     "sku": "product:retailer_item_id og:retailer_item_id product:sku og:sku",
 }
-_SALE = {"price": "product:sale_price:amount og:sale_price:amount og:product:sale_price:amount"}
+_SALE = {
+    "price": "product:sale_price:amount og:sale_price:amount og:product:sale_price:amount",
+    "validFrom": "product:sale_price_dates:start",
+    "validThrough": "product:sale_price_dates:end",
+}
 
 
 @cached_per_page
@@ -55,13 +59,12 @@ def read_opengraph(doc: TextIndex) -> Node:
     types = tuple(map(str.lower, tags.get("og:type") or (["article"] if "citation_title" in tags else [])))
     properties = _stated(_PROPERTIES if _WORKS.isdisjoint(types) else _PROPERTIES | _OF_WORK, tags)
     offer, sale = _stated(_OFFER, tags), _stated(_SALE, tags)
-    # A sale with dates may be over, and then the shown price decides. A price of 0 stands for no sale.
-    if (
-        sale
-        and str(sale["price"][0]).strip("0.,")
-        and not ("price" in offer and "product:sale_price_dates:end" in tags)
-    ):
-        offer |= sale
+    if "price" in sale and str(sale["price"][0]).strip("0.,"):  # A price of 0 stands for no sale.
+        prices: list[dict[str, list[Value]]] = [
+            sale | {"priceType": ["SalePrice"]},
+            {"price": offer.pop("price", [])},
+        ]
+        offer["priceSpecification"] = [Node(None, properties=each) for each in prices]
     if offer:
         properties["offers"] = [Node(None, ("Offer",), offer, "opengraph")]
     return Node(None, types, properties, "opengraph")

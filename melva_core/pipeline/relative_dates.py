@@ -6,7 +6,6 @@ from functools import cache
 
 from melva_core.extract.records import WORKED_OUT, RecordSet, Value
 from melva_core.values.ages import date_meant
-from melva_core.values.date_mentions import RELATIVE
 
 _LONGEST = 48
 
@@ -16,8 +15,7 @@ def with_dates_meant(found: RecordSet, language: str | None, served_at: datetime
 
     @cache
     def meant(text: str | None) -> str | None:
-        is_relative = text and len(text) <= _LONGEST and RELATIVE.search(text)
-        return date_meant(text, language, served_at) if text and is_relative else None
+        return date_meant(text, language, served_at) if text and len(text) <= _LONGEST else None
 
     def dated(value: Value) -> Value:
         day = None if value.datetime else meant(value.text)

@@ -10,7 +10,7 @@ from babel.dates import format_timedelta
 from dateutil.relativedelta import relativedelta
 
 from melva_core.values.date_mentions import is_date
-from melva_core.values.lexicon import Phrases
+from melva_core.values.lexicon import Phrases, listed
 from melva_core.values.locales import ENGLISH, find_locale
 from melva_core.values.moments import find_clock, is_afternoon, says_nothing_more
 
@@ -26,6 +26,7 @@ _UNITS: dict[Literal["year", "month", "week", "day", "hour", "minute", "second"]
 }
 _NAMED_DAYS = {0: Phrases("date.today", "date.now"), 1: Phrases("date.yesterday")}
 _TOMORROW, _POSTED = Phrases("date.tomorrow"), Phrases("byline.published")
+_ONE, _MORNING = Phrases("date.one"), Phrases("date.morning")
 _AMOUNTS = (1, 2, 3, 5, 11, 21, 100)  # These reach the plural forms of every language.
 _LONGEST = 80
 _OLDEST = 100 * _UNITS["year"]
@@ -38,6 +39,7 @@ class Age(NamedTuple):
     limit: int  # What it is known to be below, as "2 weeks" may stand for 20 days.
     is_past: bool  # Otherwise it may be a time that is left, or a mere duration.
     rest: str  # The text without it.
+    is_exact: bool = True  # Unlike "several days", "30+ days" and the last part of "1 year, 2 months".
 
 
 @lru_cache(maxsize=65_536)
@@ -45,7 +47,7 @@ def age_in(text: str, locale: Locale | None) -> Age | None:
     """The relative date or the duration that a short text has, in its page's language or in English.
 
     >>> age_in("Listed 2 days ago", None)
-    Age(least=172800, limit=259200, is_past=True, rest='Listed')
+    Age(least=172800, limit=259200, is_past=True, rest='Listed', is_exact=True)
     """
     if len(text) > _LONGEST:
         return None
@@ -53,10 +55,11 @@ def age_in(text: str, locale: Locale | None) -> Age | None:
         for pattern, unit in _patterns(locale or ENGLISH, is_past):
             if found := pattern.search(text):
                 count = int(digits[0]) if (digits := re.search(r"\d+", found[0])) else 1
-                rest = pattern.sub("", text, count=1)
+                rest = whole = pattern.sub("", text, count=1)
                 for smaller, _ in _patterns(locale or ENGLISH, False):  # As in "2d 4h".
                     rest = smaller.sub("", rest)
-                return Age(count * unit, (count + 1) * unit, is_past, rest.strip())
+                is_exact = rest == whole and "+" not in found[0] and bool(digits or _ONE.search(found[0]))
+                return Age(count * unit, (count + 1) * unit, is_past, rest.strip(), is_exact)
     for days, named in _NAMED_DAYS.items():
         if (found := named.search(text)) and is_date(text[found.start() :]):
             return Age(
@@ -72,9 +75,11 @@ def date_meant(text: str, language: str | None, now: datetime) -> str | None:
     >>> [date_meant(text, "de", now) for text in ("vor 2 Monaten", "Gestern, 18:30", "3 Tage")]
     ['2021-01-04', '2021-03-03 18:30', None]
     """
+    if not _marks(locale := find_locale(language) or ENGLISH).search(text) or _MORNING.is_all_of(text):
+        return None
     if (ahead := _TOMORROW.match(text)) is not None:
         then, rest = now + timedelta(days=1), text[ahead.end() :]
-    elif (age := age_in(text, find_locale(language))) and age.is_past:
+    elif (age := age_in(text, locale)) and age.is_past and age.is_exact:
         unit = age.limit - age.least
         months = {_UNITS["month"]: 1, _UNITS["year"]: 12}.get(unit, 0) * (age.least // unit)
         if age.least > _OLDEST:
@@ -88,7 +93,8 @@ def date_meant(text: str, language: str | None, now: datetime) -> str | None:
     time = ""
     if clock := find_clock(rest):
         half, hour = is_afternoon(clock), int(clock["hour"])
-        time = f" {hour if half is None else hour % 12 + 12 * half:02}:{clock['minute']}"
+        hour = hour if half is None else hour % 12 + 12 * half
+        time = f" {hour:02}:{clock['minute']} {clock['zone'] or ''}".rstrip()
         rest = rest[: clock.start()] + rest[clock.end() :]
     if said := _POSTED.match(rest):
         rest = rest[said.end() :].lstrip(":")
@@ -119,6 +125,23 @@ def has_counted_down(old: str, new: str, locale: Locale | None) -> bool:
     if not (before and after) or before.is_past or after.is_past:
         return False
     return after.rest == before.rest and after.least < before.limit
+
+
+@lru_cache(maxsize=64)
+def _marks(locale: Locale) -> re.Pattern[str]:
+    """A quick first test: the names of days, and the words that only a time in the past has."""
+
+    def words(*, is_past: bool) -> set[str]:
+        texts = (
+            format_timedelta(timedelta(seconds=-3 * seconds), unit, 1000, is_past, "long", source)
+            for unit, seconds in _UNITS.items()
+            for source in (locale, ENGLISH)
+        )
+        return set(re.findall(r"[^\s\d]+", " ".join(texts)))
+
+    keys = ("date.today", "date.now", "date.yesterday", "date.tomorrow")
+    marks = {each for key in keys for language in (locale.language, "en") for each in listed(key, language)}
+    return re.compile("|".join(map(re.escape, marks | (words(is_past=True) - words(is_past=False)))), re.I)
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from babel import Locale
 
 from melva_core.values.currencies import is_sign_in
 from melva_core.values.money import Money
-from melva_core.values.numbers import FIGURE, readings, scale_at
+from melva_core.values.numbers import FIGURE, is_scale_in, readings, scale_at
 from melva_core.values.periods import period_of
 from melva_core.values.price_roles import TAX, TAX_INCLUDED, WITHOUT_TAX, split_from
 from melva_core.values.prices import TO
@@ -113,6 +113,8 @@ def _one_or_range(text: str, offset: int, locale: Locale | None) -> Amount | Non
     if named.kind not in ("money", "quantity") or (low.kind == "quantity" and not high.beside):
         return None
     if high.exponent and not low.exponent and _whole_digits(low) <= _whole_digits(high):
+        if low.beside and high.beside:
+            return None  # "$80 - $100K" may begin at 80, or at 80,000.
         low = replace(low, exponent=high.exponent, scale=high.scale)  # As in "£30-35k".
     return replace(
         low, kind=named.kind, beside=named.beside, is_beside_after=named.is_beside_after, high=high
@@ -145,6 +147,8 @@ def _one(text: str, offset: int, locale: Locale | None) -> Amount | None:
         after = unstarred  # Beyond the currency, a star cannot be part of the number.
     exponent, end = scale_at(after, 0) if before or not is_unit(after, locale) else (0, 0)
     scale, after = after[:end], after[end:].lstrip(" ")
+    if exponent and not is_scale_in(scale, locale.language if locale else None):
+        return None
     if before and after.isupper() and is_sign_in(before, locale) and is_sign_in(after, locale):
         before = ""  # As in "$5 USD".
     kind = _kind(before, after, locale)

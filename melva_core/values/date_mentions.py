@@ -17,7 +17,7 @@ _ABSOLUTE = re.compile(
 _NUMBER = rf"(?:\d+\+?|{any_of('date.one')})"
 RELATIVE = re.compile(
     rf"\w ago\b|{any_of('date.ago_before')} {_NUMBER} \w+$|{_NUMBER} ?\w+ ?{any_of('date.ago_after')}$"
-    rf"|^{any_of('date.today', 'date.yesterday', 'date.tomorrow', 'date.now')}(?:\W*(?:\w+ )?\d|$)",
+    rf"|^{any_of('date.today', 'date.yesterday', 'date.now')}(?:\W*(?:\w+ )?\d|$)",
     re.I,
 )
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)

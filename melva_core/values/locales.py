@@ -126,3 +126,18 @@ def date_fillers(locale: Locale | None) -> frozenset[str]:
         for length in ("full", "long", "medium"):
             texts += re.findall("'([^']+)'", source.date_formats[length].pattern)
     return frozenset(date_words(" ".join(texts).lower()))
+
+
+def weekday_in(text: str, language: str | None) -> int | None:
+    """The day of the week that a text names, from 1 for Monday, in its page's language or in English.
+
+    >>> weekday_in("Thu,", None), weekday_in("Mo.", "de"), weekday_in("at", "en")
+    (4, 1, None)
+    """
+    said = date_words(text.lower())
+    for locale in filter(None, (find_locale(language), ENGLISH)) if said else ():
+        for width in ("wide", "abbreviated", "short"):
+            for number, name in locale.days["format"][width].items():
+                if date_words(name.lower()) == said:
+                    return int(number) + 1
+    return None

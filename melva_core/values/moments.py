@@ -14,6 +14,7 @@ _PM = Phrases("date.pm")
 class Moment(NamedTuple):
     date: WrittenDate
     clock: re.Match[str] | None  # With the groups `hour`, `minute`, `second`, `fraction` and `zone`.
+    weekday: int | None = None  # Where the order of day and month is open, and one is named. Monday is 1.
 
 
 @cache
@@ -80,5 +81,8 @@ def read_moment(text: str, language: str | None) -> Moment | None:
         rest = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
         is_plain = all(each == "T" or says_nothing_more(each, language) for each in rest)
         if is_plain and not written.has_short_year and ":" not in written.match[0]:
-            return Moment(written, clock)
+            weekday = locales.weekday_in(rest[0], language) or locales.weekday_in(
+                " ".join(rest[1:]), language
+            )
+            return Moment(written, clock, weekday if written.marks else None)
     return None

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from melva_core.values import currencies
 from melva_core.values.lexicon import any_of
 from melva_core.values.locales import decimal_symbol
-from melva_core.values.numbers import FIGURE, readings, scale_at, scaled, without_float_noise
+from melva_core.values.numbers import FIGURE, is_scale_in, readings, scale_at, scaled, without_float_noise
 
 _FIGURE = re.compile(FIGURE)
 _BEFORE = re.compile(rf"{currencies.SIGN} ?$")
@@ -31,6 +31,7 @@ class Money(NamedTuple):
     end: int
     sign_follows: bool
     exponent: int = 0  # Of its scale: 6 in "$3 million".
+    scale: str = ""  # That word.
 
     @property
     def value(self) -> Decimal:
@@ -63,7 +64,15 @@ def find_money(text: str) -> tuple[Money, ...]:
             after = ""  # It is the next figure's.
         sign = (after if not before or after.strip().isupper() else before).replace(" ", "")
         found.append(
-            Money(figure[0], sign, start - len(before), scale_end + len(after), not before, exponent)
+            Money(
+                figure[0],
+                sign,
+                start - len(before),
+                scale_end + len(after),
+                not before,
+                exponent,
+                text[end:scale_end].strip(),
+            )
         )
     return tuple(found)
 
@@ -98,7 +107,7 @@ def amount_of(money: Money, language: str | None, currency: str | None = None) -
     >>> [amount_of(find_money(text)[0], "de") for text in ("1.299,00 €", "1.299 €", "1,2 Mio. €", "1,299 €")]
     ['1299.00', '1299', '1200000', None]
     """
-    possible = readings(money.figure)
+    possible = readings(money.figure) if is_scale_in(money.scale, language) else {}
     is_open = len(set(possible.values())) > 1
     mark = decimal_mark_of(money, language, currency) if is_open else next(iter(possible), None)
     return scaled(possible[mark], money.exponent) if mark else None
@@ -114,6 +123,8 @@ def stated_amount(text: str, language: str | None, currency: str | None) -> str 
     found = find_money(text) if len(text) <= 64 and not text.startswith("-") else ()
     if len({each.figure for each in found}) != 1:
         return None
+    if not found[0].exponent and scale_at(text[found[0].end :].lstrip(), 0)[0]:
+        return None  # "450K" is no 450.
     if not _PLAIN.fullmatch(text) or len(set(readings(text).values())) < 2:
         return amount_of(found[0], language, currency)
     decimals, point = currencies.decimals_of(currency), decimal_symbol(language)

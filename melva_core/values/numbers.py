@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from melva_core.values.lexicon import Phrases
+from melva_core.values.lexicon import Phrases, listed
 
 FIGURE = r"(?:(?<![\w.,)])[.,])?\d+(?:[.,'’٫٬．，]\d+| \d{3}(?!\d))*(?:[.,:][-–—]{1,2})?"
 _FIGURE = re.compile(FIGURE)
@@ -74,6 +74,18 @@ def scale_at(text: str, start: int) -> tuple[int, int]:
                 end = found.end()
                 return exponent, end + (len(found[0]) > 1 and text[end : end + 1] == ".")
     return 0, start
+
+
+def is_scale_in(word: str, language: str | None) -> bool:
+    """Whether a word that `scale_at` has found has that meaning in a page's language.
+
+    >>> is_scale_in("mil", "es"), is_scale_in("mil", "en"), is_scale_in("B", "tr"), is_scale_in("B", None)
+    (True, False, False, True)
+    """
+    word, language = word.lower().rstrip("."), (language or "en")[:2].lower()
+    if word in listed("number.local"):
+        return word in listed("number.local", language)
+    return word not in listed("number.false_friends", language)
 
 
 def scaled(digits: str, exponent: int) -> str:

@@ -32,10 +32,10 @@ def dated(*texts):
 
 
 def test_a_relative_date_counts_from_when_its_page_was_served_and_ageing_is_no_change(project):
-    run_on(project, dated("Today", "Yesterday", "6 days ago", "2 weeks ago", "3 March 2031"), day=20)
+    run_on(project, dated("Today", "Yesterday, 18:30", "6 days ago", "2 weeks ago", "3 March 2031"), day=20)
     assert project.rows("select date, date_written from data.mugs order by title") == [
         (date(2031, 5, 20), "Today"),
-        (date(2031, 5, 19), "Yesterday"),
+        (date(2031, 5, 19), "Yesterday, 18:30"),
         (date(2031, 5, 14), "6 days ago"),
         (date(2031, 5, 6), "2 weeks ago"),
         (date(2031, 3, 3), None),

@@ -115,6 +115,8 @@ def _typed(column: Column, moments: Moments, kind: DateKind, order: str, languag
     written = column.by_shape({shape: iso(shape, moment) for shape, moment in moments.items()})
     cast = f"list_transform([{numbers}], lambda numbers: TRY_CAST({written} AS {kind.upper()}))"
     known = f"year(moment) BETWEEN {YEARS.start} AND {YEARS.stop - 1}"
+    if weekdays := {shape: str(each.weekday) for shape, each in moments.items() if each.weekday}:
+        known += f" AND coalesce(isodow(moment) = ({column.by_shape(weekdays)})::INTEGER, true)"
     templates = {"": f"list_filter({cast}, lambda moment: {known})[1]"}
     zones = {
         shape: each.clock["zone"] for shape, each in moments.items() if each.clock and each.clock["zone"]
@@ -130,7 +132,7 @@ def _typed(column: Column, moments: Moments, kind: DateKind, order: str, languag
 
 def _iso(moment: Moment, number: Callable[[re.Match[str], str], str], order: str, era: int) -> str:
     """SQL for the moment in ISO's form, given SQL for each of the numbers that the reader has matched."""
-    date, clock = moment
+    date, clock, _ = moment
     year, day = number(date.match, "year"), number(date.match, "day")
     month = str(date.month) if date.month else number(date.match, "month")
     if date.marks and order == "mdy":

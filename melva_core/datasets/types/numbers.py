@@ -37,11 +37,16 @@ def _amounts(column: Column, locale: Locale | None) -> Amounts:
     amounts = {shape: amount for shape, amount in read if amount and amount.marks}
     # A leading zero shows a code or a time.
     amounts = {shape: amount for shape, amount in amounts.items() if not re.match("0[09]", amount.figure)}
-    letters = {a.scale.upper(): a for a in amounts.values() if a.kind == "decimal" and _is_letter(a.scale)}
-    has_decimals = any(_is_letter(a.scale) and not a.figure.isdecimal() for a in amounts.values())
-    if letters and not (has_decimals or {"K", "M"} <= letters.keys()):  # As in 4K, a 10K run, or flat 12B.
-        return {shape: a for shape, a in amounts.items() if a.kind != "decimal" or not _is_letter(a.scale)}
-    return amounts
+    lettered = {shape: a for shape, a in amounts.items() if a.kind == "decimal" and _is_letter(a.scale)}
+    return amounts if _are_counts(lettered) else {s: a for s, a in amounts.items() if s not in lettered}
+
+
+def _are_counts(lettered: Amounts) -> bool:
+    """Whether their letters are scales, unlike those of a 10K run, flat 12B, 512B, 273.15 K and 0.5M."""
+    wholes = {amount.scale.upper() for amount in lettered.values() if amount.figure.isdecimal()}
+    if "B" in wholes or any(" " in shape.form or shape.form[0] == "0" for shape in lettered):
+        return False
+    return wholes >= {"K", "M"} or any(not amount.figure.isdecimal() for amount in lettered.values())
 
 
 def _is_letter(text: str) -> bool:

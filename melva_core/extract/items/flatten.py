@@ -87,11 +87,13 @@ def _pairs(key: str, values: list[Value]) -> Pairs:
     nodes = [each for each in values if isinstance(each, Node)]
     if key == "additional_property":
         return
-    if key in ("image", "photo"):
+    if key == "identifier" and len(nodes) > 1:
+        yield key, [text for each in nodes for text in _measure(each, 0)]
+    elif key in ("image", "photo"):
         yield key, [url for each in values if (url := _image(each))]
     elif key in MERGED and nodes:
         yield from ((name, _texts(inner)) for name, inner in _properties(nodes[0]) if name != "item_reviewed")
-    elif len(nodes) == len(values) == 1 and any(map(nodes[0].values, _FIGURES)):
+    elif len(nodes) == len(values) == 1 and key not in LISTS and _is_quantity(nodes[0]):
         yield from _quantity(key, nodes[0])
     elif texts := _texts(values):
         yield key, texts
@@ -111,7 +113,7 @@ def _texts(values: list[Value], depth: int = 0) -> list[str]:
             if steps := value.values("itemListElement"):
                 texts += _texts(steps, depth + 1) if depth < _DEEPEST - 1 else ()
             elif any(map(value.values, _FIGURES)):
-                texts += _measure(value, depth + 1)
+                texts += _named_measure(value, depth + 1)
             elif name := value.text("text", "name", "legalName") or _address(value):
                 texts.append(plain(name))
             else:
@@ -148,6 +150,18 @@ def _image(value: Value) -> str | None:
     if isinstance(value, Node):
         return value.text("contentUrl", "url")
     return value if isinstance(value, str) else None
+
+
+def _is_quantity(node: Node) -> bool:
+    return any(not isinstance(each, bool) for name in _FIGURES for each in node.values(name))
+
+
+def _named_measure(node: Node, depth: int) -> list[str]:
+    """With what it is a measure of, as in "Cotton: 80 %". A feature that is there is just its name."""
+    name, texts = node.text("name"), _measure(node, depth)
+    if name and {text.lower() for text in texts} <= {"true", "false"}:
+        return [name for text in texts if text.lower() == "true"]
+    return [f"{name}: {text}" if name else text for text in texts]
 
 
 def _measure(node: Node, depth: int) -> list[str]:

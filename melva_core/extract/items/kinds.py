@@ -25,6 +25,7 @@ class ItemKind(NamedTuple):
     is_told_as_article: bool = False  # An article that holds one is about it, whatever its headline.
     parts: tuple[str, ...] = ()  # Properties that hold more of the same thing, as an advert does its flat.
     is_sold: bool = False  # With an offer, it is read as a product too.
+    may_be_free: bool = False  # Elsewhere a price of 0 is a placeholder.
     has_byline: bool = False  # An author and a date that stand by the heading are its own.
 
 
@@ -66,6 +67,7 @@ KINDS = (
         "Event",
         author=(),
         date=("startDate",),
+        may_be_free=True,
         rank=4,
         is_one_type=True,
     ),

@@ -102,7 +102,7 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
     facts = {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
     if kind is PRODUCT or (kind.is_sold and (node.values("offers") or PRODUCT.type in node.type_names)):
         return complete_product(document, facts, node)
-    return facts | stated_offer(document, node)
+    return facts | stated_offer(document, node, may_be_free=kind.may_be_free)
 
 
 def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | None) -> Facts:

@@ -63,12 +63,12 @@ def stated_day(names: Sequence[str], nodes: Sequence[Node], language: str | None
     return None
 
 
-def stated_offer(document: Document, node: Node) -> Facts:
+def stated_offer(document: Document, node: Node, *, may_be_free: bool) -> Facts:
     """The lowest and the highest price of what is no product, such as the tickets of an event."""
     offers = read_offers(document, node, node.syntax) if node.values("offers") else []
-    priced = [
-        each._replace(price="0") if each.is_free else each for each in offers if each.price or each.is_free
-    ]
+    priced = [each for each in offers if each.price]
+    for free in (each for each in offers if each.is_free and may_be_free):
+        priced.append(free._replace(price="0", currency=(priced or [free])[0].currency))
     facts = stated_price(priced, None) if len({each.currency for each in priced}) == 1 else {}
     if len({each.availability for each in offers}) == 1 and offers[0].availability:
         facts["availability"] = Fact(offers[0].availability, node.syntax)

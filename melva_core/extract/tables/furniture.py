@@ -58,7 +58,12 @@ def sheet_margins(cells: Sequence[GridCell]) -> set[int]:
     first = [cell.content for cell in cells if cell.box.row == cells[left[0]].box.row and cell.box.col]
     named = all(not any(map(str.isdigit, content.text)) and len(content.text) != 1 for content in first)
     marked = any(content.bold_share > 0.9 for content in first)
-    return {*top, *left} if (cells[left[0]].header or len(letters) > 2) and (named or marked) else set()
+    if len(letters) > 1 and cells[left[0]].header:
+        return {*top, *left} if named or marked else set()
+    # With fewer signs of a sheet, its first row must differ from the others.
+    inner = (cell.content.text for cell in cells if cell.box.col and cell.box.row > cells[left[0]].box.row)
+    is_header = marked or (named and any(map(is_figure, inner)))
+    return {*top, *left} if is_header and (len(letters) > 2 or (cells[left[0]].header and marked)) else set()
 
 
 def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set[int]]:

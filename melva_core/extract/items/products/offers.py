@@ -9,7 +9,7 @@ from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node, Number, Value, term
 from melva_core.extract.facts import Origin, is_placeholder
-from melva_core.extract.items.products.stock import stated_availability
+from melva_core.extract.items.products.stock import SOLD_OUT, stated_availability
 from melva_core.values.currencies import code_of
 from melva_core.values.dates import stated_date
 from melva_core.values.money import find_money, stated_amount
@@ -123,13 +123,28 @@ def _ordinary(offers: list[Node], today: str) -> list[Node]:
         lambda node: all(_figure(each, "minValue") <= 1 for each in _nodes(node, "eligibleQuantity")),
         lambda node: not any(_values(node, "validForMemberTier")),
         lambda node: term(first_text(node, "eligibleCustomerType") or "") not in ("Business", "Reseller"),
-        lambda node: all(day[:10] >= today for day in _days(node, _ENDS)),
+        lambda node: term(first_text(node, "itemCondition") or "NewCondition") == "NewCondition",
+        lambda node: not _has_ended(node, today),
         lambda node: all(day[:10] <= today for day in _days(node, _STARTS)),
         lambda node: all(str(each).lower() != "false" for each in _values(node, "valueAddedTaxIncluded")),
     )
     for test in tests if len(offers) > 1 else ():
-        offers = list(filter(test, offers)) or offers
+        kept = list(filter(test, offers))
+        if kept and (all(map(_is_sold_out, offers)) or not all(map(_is_sold_out, kept))):
+            offers = kept
     return offers
+
+
+def _is_sold_out(offer: Node) -> bool:
+    return stated_availability(first_text(offer, "availability") or "") in SOLD_OUT
+
+
+def _has_ended(node: Node, today: str) -> bool:
+    return any(day[:10] < today[: len(day)] for day in _days(node, _ENDS))
+
+
+def _price_type(specification: Node) -> str:
+    return term(first_text(specification, "priceType") or "")
 
 
 def _days(node: Node, names: tuple[str, ...]) -> list[str]:
@@ -137,8 +152,13 @@ def _days(node: Node, names: tuple[str, ...]) -> list[str]:
 
 
 def _offer(offer: Node, product: Node, origin: Origin, language: str | None, today: str) -> Offer:
-    specified = _ordinary(list(filter(_is_the_price, _nodes(offer, "priceSpecification"))), today)
-    specified.sort(key=lambda each: term(first_text(each, "priceType") or "") != "SalePrice")
+    stated = _nodes(offer, "priceSpecification")
+    specified = _ordinary(list(filter(_is_the_price, stated)), today)
+    specified.sort(key=lambda each: _price_type(each) != "SalePrice")
+    if specified and _price_type(specified[0]) == "SalePrice" and _has_ended(specified[0], today):
+        specified = [
+            each for each in stated if _price_type(each) in ("ListPrice", "StrikethroughPrice")
+        ] or specified
     priced = next(
         (each for each in (offer, *specified) if first_text(each, "price", "lowPrice", "minPrice")), offer
     )

@@ -89,3 +89,25 @@ def test_counts_quantities_and_ratings(read, texts, language, values):
 )
 def test_dates(read, text, language, value):
     assert read([text], language)[1] == [value]
+
+
+@pytest.mark.parametrize(
+    ("texts", "language"),
+    [
+        (["$1.2 mil"], "en"),
+        (["1,2 B", "3,4 B"], "tr"),
+        (["Rp 1,2 M"], "id"),
+        (["1,2 Billion €"], "de"),
+        (["512B", "1.5K", "2.3M"], "en"),
+        (["273.15 K", "300 K"], "en"),
+        (["0.5M", "1.5M"], "en"),
+        (["$100 - $250K"], "en"),
+        (["$0.85/W"], "en"),
+    ],
+)
+def test_a_scale_or_a_period_that_is_in_doubt_stays_text(read, texts, language):
+    assert read(texts, language)[1] == texts
+
+
+def test_a_weekday_decides_the_order_of_day_and_month(read):
+    assert read(["Thu 04/03/2021", "Fri 05/03/2021"], "en-US")[1] == [date(2021, 3, 4), date(2021, 3, 5)]

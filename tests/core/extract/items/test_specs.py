@@ -53,6 +53,16 @@ def specified(*prices):
         ({"@type": "AggregateOffer", "lowPrice": 48, "highPrice": 70, "offers": [{"price": 55}]}, "48"),
         ({"price": "48.99000000000001"}, "48.99"),
         ({"price": 0}, None),
+        ({"price": "450K"}, None),
+        ([{"price": 31, "itemCondition": f"{SCHEMA}UsedCondition"}, {"price": 48}], "48"),
+        ([{"price": 48, "priceValidUntil": "2001-01-31"}, {"price": 60, "availability": "OutOfStock"}], "48"),
+        (
+            specified(
+                {"price": 31, "priceType": "SalePrice", "validThrough": "2001"},
+                {"price": 48, "priceType": "ListPrice"},
+            ),
+            "48",
+        ),
     ],
 )
 def test_the_price_is_what_an_ordinary_buyer_pays_today(offers, price):
@@ -65,6 +75,25 @@ def test_a_number_loses_the_noise_of_floating_point():
 
 def test_an_event_may_be_free():
     assert described("Festival", offers={"price": 0})["price"] == "0"
+    assert (
+        described("Festival", offers=[{"price": 9, "priceCurrency": "EUR"}, {"price": 0}])["high_price"]
+        == "9"
+    )
+    assert "price" not in described("Course", offers={"price": 0})
+
+
+@pytest.mark.parametrize(("end", "price"), [("2001-01-01", "48"), ("2099-01-01", "31")])
+def test_a_sale_holds_until_its_end(end, price):
+    prices = meta(og__type="product", product__price__amount="48", product__sale_price__amount="31")
+    found = item(HEADING, prices + meta(product__sale_price_dates__end=end))
+    assert (found["price"], found.get("high_price")) == (price, None)
+
+
+def test_features_and_shares_keep_their_names():
+    features = [{"name": "Arms", "value": False}, {"name": "Back", "value": True}]
+    woods = [{"name": name, "value": 50, "unitText": "%"} for name in ("Oak", "Ash")]
+    found = described(amenityFeature=features, material=woods)
+    assert (found["amenity_feature"], found["material"]) == ("Back", ["Oak: 50 %", "Ash: 50 %"])
 
 
 def test_a_sale_price_of_nothing_is_no_sale():

@@ -82,3 +82,21 @@ def test_a_tip_that_is_not_seen_and_a_copy_off_the_screen_are_no_part_of_a_cell(
 def test_a_transparent_text_that_stands_for_a_picture_is_read(records):
     stars = '<i class=stars><span style="position:absolute;opacity:0">4 of 5</span></i>'
     assert records("*Boat|*Rating", f"Petrel|{stars}", "Skua|None")[0]["Rating"] == "4 of 5"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("*|*|*", "*1|Petrel|Oban", "*2|Skua|Wick", "*3|Tern|Uig"),
+        ("|A|B|C", "1|Art|Latin|Music", "2|Music|Art|Latin"),
+    ],
+)
+def test_numbered_rows_are_no_sheet_if_the_first_is_like_the_others(read, table, rows):
+    cells = {cell.text: cell.role for found in read(table(*rows)).tables for cell in found.cells}
+    assert cells["1"] != "context"
+
+
+def test_a_streamed_block_whose_place_has_gone_is_left_out(records):
+    cell = "<!--$?--><template id=a></template><!--$?--><template id=b></template>…<!--/$--><!--/$-->"
+    late = '<div hidden id=x>Oban</div><div hidden id=y>Wick</div><script>go("a","x");go("b","y")</script>'
+    assert records("*Boat|*Port", f"Petrel|{cell}", f"Skua|Uig{late}")[0]["Port"] == "Oban"
