@@ -1,6 +1,7 @@
 """The regions of a page, as its tags, roles and names announce them, and which of them are boilerplate."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -58,10 +59,9 @@ def announced_by(node: Node) -> Announced:
 @lru_cache(maxsize=2**14)
 def announced(tag: str = "", role: str = "", classes: str = "", identifier: str = "") -> Announced:
     """What a tag, a role, classes and an id say together."""
-    names = (words(name) for name in (*classes.split()[:4], identifier))
-    found = [_of_word(word) for held in names if _QUALIFIERS.isdisjoint(held) for word in held]
-    found += (_OF_TAG.get(tag, _PLAIN), _OF_ROLE.get(role, _PLAIN))
-    return Announced(*map(max, zip(*found, strict=True)))
+    return _highest(
+        [*map(_of_name, (*classes.split()[:4], identifier)), _OF_TAG.get(tag), _OF_ROLE.get(role)]
+    )
 
 
 def is_navigation(tag: str, role: str) -> bool:
@@ -86,16 +86,23 @@ def in_site_frame(doc: TextIndex, at: int) -> bool:
 
 def in_boilerplate(doc: TextIndex, at: int) -> bool:
     """Whether an element or an ancestor is a menu, a footer, a control or a strip of related links."""
-    return _boilerplate(doc)[at]
+    known, pending = _boilerplate(doc), []
+    while at not in known:
+        pending.append(at)
+        at = doc.nodes[at].parent
+    is_inside = known[at]
+    for each in reversed(pending):
+        node = doc.nodes[each]
+        is_inside = known[each] = is_inside or (
+            announced_by(node).is_boilerplate and not _is_whole_page(doc, node)
+        )
+    return is_inside
 
 
 @cached_per_page
-def _boilerplate(doc: TextIndex) -> list[bool]:
-    found: list[bool] = []
-    for node in doc.nodes:  # Parents come before their children.
-        is_inside = node.parent >= 0 and found[node.parent]
-        found.append(is_inside or (announced_by(node).is_boilerplate and not _is_whole_page(doc, node)))
-    return found
+def _boilerplate(_: TextIndex) -> dict[int, bool]:
+    """What is known so far, by element."""
+    return {-1: False}
 
 
 def _is_whole_page(doc: TextIndex, node: Node) -> bool:
@@ -104,6 +111,18 @@ def _is_whole_page(doc: TextIndex, node: Node) -> bool:
     return is_large and not announced(node.tag, node.attributes.get("role", "")).is_boilerplate
 
 
+@lru_cache(maxsize=2**14)
+def _of_name(name: str) -> Announced | None:
+    held = words(name)
+    found = _highest(map(_of_word, held)) if _QUALIFIERS.isdisjoint(held) else _PLAIN
+    return None if found is _PLAIN else found
+
+
 @lru_cache(maxsize=2**12)
-def _of_word(word: str) -> Announced:
-    return next((each for each, pattern in _OF_WORDS.items() if re.fullmatch(pattern, word)), _PLAIN)
+def _of_word(word: str) -> Announced | None:
+    return next((each for each, pattern in _OF_WORDS.items() if re.fullmatch(pattern, word)), None)
+
+
+def _highest(found: Iterable[Announced | None]) -> Announced:
+    said = list(filter(None, found))
+    return Announced(max(said).region, any(each.is_boilerplate for each in said)) if said else _PLAIN

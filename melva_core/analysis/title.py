@@ -47,6 +47,14 @@ def find_title(doc: TextIndex, name: str | None = None) -> int | None:
     return next((each.node for each in ranked if each.score >= _SURE), None)
 
 
+def title_text(doc: TextIndex, at: int) -> str:
+    """A title's text, without a badge or subtitle after it of which the stated titles know nothing."""
+    node, stated = doc.nodes[at], stated_titles(doc)
+    first, rest = doc.text_nodes[node.start].text, set(tokens(doc.text(node.start + 1, node.end)))
+    parts = {part for title in stated for each in SEPARATOR.split(title) for part in each.split(": ")}
+    return first if first in parts and rest.isdisjoint(tokens(" ".join(stated))) else doc.text_of(at)
+
+
 def subject_of(doc: TextIndex, shared: Container[str] = ()) -> str | None:
     """The likeliest title, or else the stated one. `shared` has those that are alike on a site's pages."""
     texts = (
@@ -118,7 +126,7 @@ def _headings(doc: TextIndex, tag: str) -> Iterator[tuple[int, str, float]]:
 def _plain(doc: TextIndex, leads: Container[str], tags: tuple[str, ...]) -> Iterator[tuple[int, str, float]]:
     """Older pages set their title in a plain element."""
     for each in doc.text_nodes if len(tags) > 1 else ():
-        if each.text in leads and doc.tags(each.node).isdisjoint(("a", "nav", "head", *tags)):
+        if each.text in leads and doc.tags(each.node).isdisjoint(("a", "nav", "title", *tags)):
             yield each.node, each.text, _PLAIN_TEXT
 
 

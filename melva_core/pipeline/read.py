@@ -39,6 +39,8 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
         for item in spool:
             if item.page and any(each.is_overturned(item, item.page, job) for each in extractors):
                 [item] = extracted(job, [item.page])
+            elif item.page:
+                item.page.release()
             yield replace(item, problems=item.problems + notices)
             notices = ()
 

@@ -61,7 +61,10 @@ def _calculated(token: Node, em: float, rem: float) -> float:
     """The value of a term of `calc()` and its kin. Raises `ValueError` for one that is not understood."""
     name = token.lower_name if token.type == "function" else "calc" if token.type == "() block" else None
     if name not in _FUNCTIONS:
-        if name or (pixels := length(token.serialize(), em, rem)) is None:
+        if (
+            token.type not in ("number", "dimension", "percentage")
+            or (pixels := length(token.serialize(), em, rem)) is None
+        ):
             raise ValueError(token)
         return pixels
     arguments, operator = [[0.0]], "+"

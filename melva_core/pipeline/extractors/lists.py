@@ -59,9 +59,18 @@ class ListExtractor(Extractor):
         return replace(job, list_templates=consensus(each for item in items for each in _signatures(item)))
 
     def is_overturned(self, item: Item, page: Page, job: Job) -> bool:
-        own = _signatures(item) if job.lists != "hint" else []
-        return any(each.is_overturned(job.list_templates) for each in own) or stages.may_gain(
-            page, job.list_templates, [each.template.name for each in own]
+        if self.name not in item.record_sets:
+            return False
+        if any(each.is_overturned(job.list_templates) for each in _signatures(item)):
+            return True
+        has = [each.template.name for each in _signatures(item)]
+        if not stages.may_gain(page, job.list_templates, has):
+            return False
+        # Mostly no other template finds anything, and that is seen long before the cards are read.
+        groups = stages.known_groups(page.document.text_index, job.list_templates)
+        main = [each.cards for each in item.lists if each.main]
+        return main != [group.cards for group, _ in groups if group.main] or any(
+            template and template.name not in has for _, template in groups
         )
 
     def settle_stored(self, job: Job, site: StoredSite) -> Settlement:

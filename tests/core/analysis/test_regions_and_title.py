@@ -1,7 +1,7 @@
 import pytest
 
 from melva_core.analysis.regions import in_boilerplate
-from melva_core.analysis.title import find_title, shared_titles, subject_of
+from melva_core.analysis.title import find_title, shared_titles, subject_of, title_text
 from melva_core.document.page import Page
 
 
@@ -25,12 +25,13 @@ def test_boilerplate_goes_by_tag_role_and_name_and_a_side_bar_may_hold_facts():
         ("<h1 class=logo>Pots</h1><b>Ash mug</b>", "Ash mug"),
         ("<h1 hidden>Basket</h1><h1>A grey beaker</h1>", "A grey beaker"),
         ("<div><h1>Cups</h1></div><div><h1>Jugs</h1></div>", None),
+        ("<h1>Ash mug <small>New!</small></h1>", "Ash mug"),
         ("<h2>Care</h2>", None),
     ],
 )
 def test_the_title_is_the_heading_that_names_the_page(body, title):
     doc = index_of(f"<title>Ash mug | Kiln Lane</title>{body}")
-    assert ((at := find_title(doc)) and doc.text_of(at)) == title
+    assert ((at := find_title(doc)) and title_text(doc, at)) == title
 
 
 def test_a_heading_that_a_sites_pages_share_is_no_subject():

@@ -54,3 +54,8 @@ def read(html):
 )
 def test_text_as_a_reader_sees_it(html, text):
     assert read(html) == text
+
+
+@pytest.mark.parametrize("margin", ["calc(1px) 2px", "url(a)", "calc('(' + 1px)", "calc(1px / 0)"])
+def test_a_margin_that_cannot_be_computed_sets_numbers_apart(margin):
+    assert read(f'41<span style="margin-left:{margin}">27</span>') == "41 27"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from melva_core.analysis.title import find_title, stated_titles
+from melva_core.analysis.title import find_title, stated_titles, title_text
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Node
 from melva_core.extract.facts import Fact, Facts, Origin
@@ -99,7 +99,7 @@ def _title(area: Area | None, stated: Facts) -> Fact | None:
     title = stated.get("title")
     if area is None:
         return title
-    shown = Fact(area.doc.text_of(area.heading), "shown", area.heading)
+    shown = Fact(title_text(area.doc, area.heading), "shown", area.heading)
     if title is None or (title.origin == "opengraph" and str(shown.value) in title.value):
         return shown
     return title._replace(node=area.heading) if title.value == shown.value else title
