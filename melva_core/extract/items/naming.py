@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from melva_core.analysis.title import SEPARATOR, find_title, stated_titles, tokens
+from melva_core.analysis.title import SEPARATOR, find_title, stated_titles, title_text, tokens
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Node
@@ -42,7 +42,7 @@ class Naming:
 
     @cached_property
     def heading_text(self) -> str:
-        return "" if self.heading is None else self.doc.text_of(self.heading)
+        return "" if self.heading is None else title_text(self.doc, self.heading)
 
     @cached_property
     def is_home(self) -> bool:
