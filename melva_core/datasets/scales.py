@@ -1,23 +1,22 @@
 """Finds the scale that a caption states for its table's figures, such as "in thousands"."""
 
 from melva_core.datasets.types.profile import literal
-from melva_core.values.scale_lines import SCALE_LEADS, SCALE_WORDS
+from melva_core.values.scale_lines import SCALE_LEADS, SCALE_WORDS, UNSPACED_SCALES
 
 _SCALE = rf"(?:{SCALE_WORDS}|[$€£'’]000s?|000s)"
-_EAST_ASIAN = "千|万|億|亿|천|백만|억"
 _REST = r"(?:[^\pL()][^()]*)?"
 # The rest of the phrase comes too, since it often names exceptions. A digit before the word makes an amount.
 _PATTERNS = (
     rf"(?i)\(((?:[^()0-9]*[^\pL()0-9 ]|[^()0-9]* )?{_SCALE}{_REST})\)",
     rf"(?i)(?:^|\PL)((?:{SCALE_LEADS}) (?:[^ 0-9]{{1,3}} ?)?{_SCALE}{_REST})(?:$|[()])",
-    rf"[(（]([^()（）0-9]*(?:{_EAST_ASIAN}) ?(?:円|元|원|人|株|ドル)[^()（）]*)[)）]",
+    rf"[(（]([^()（）0-9]*{UNSPACED_SCALES}[^()（）]*)[)）]",
 )
 _RATE = rf"(?i)\b(?:per|pro|par|por|je) {_SCALE}"
 
 
 def mentions_scale(caption: str) -> str:
     """Returns SQL for a first test, which takes far less time to compile than `scale_of`."""
-    return f"regexp_matches({caption}, {literal(f'(?i){_SCALE}|{_EAST_ASIAN}')})"
+    return f"regexp_matches({caption}, {literal(f'(?i){_SCALE}|{UNSPACED_SCALES}')})"
 
 
 def scale_of(caption: str) -> str:

@@ -7,9 +7,8 @@ from melva_core.values.lexicon import listed
 # DuckDB matches these too, so they are plain alternatives.
 SCALE_WORDS = "|".join(sorted(listed("scale.word"), key=len, reverse=True))
 SCALE_LEADS = "|".join(listed("scale.lead"))
-_SCALE = (
-    rf"(?:\b(?:{SCALE_WORDS})\b|(?:[$€£'’]000s?|\b000s)\b|\bT€|[千万億亿천만억] ?(?:円|元|원|人|株|ドル))"
-)
+UNSPACED_SCALES = f"(?:{'|'.join(listed('scale.unspaced'))}) ?(?:{'|'.join(listed('scale.unit'))})"
+_SCALE = rf"(?:\b(?:{SCALE_WORDS})\b|(?:[$€£'’]000s?|\b000s)\b|\bT€|(?:{UNSPACED_SCALES}))"
 # A digit before the word makes an amount.
 _BRACKETED = rf"[(（][^()（）\d]*{_SCALE}[^()（）]*[)）]"
 _LEAD = (
