@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 from melva_cli.output import Format
 from melva_core import limits
-from melva_core.extract.triples.request import TUNING_NAMES, Request, make_request
+from melva_core.extract.triples.request import TUNING_NAMES, LearningRequest, make_request
 from melva_core.settings import CrawlSettings, Follow, Method, RenderMode, Settings
 from melva_core.validation import GENETIC_NAMES, parse_settings, validated
 
@@ -94,7 +94,7 @@ def add_learning_options(parser: ArgumentParser) -> None:
     )
 
 
-def request_from(args: Namespace) -> Request:
+def request_from(args: Namespace) -> LearningRequest:
     tuning = dict(args.learning or ())
     return make_request(args.seeds, tuning, method=args.method, discover=args.discover, subject=args.subject)
 

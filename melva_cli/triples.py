@@ -18,7 +18,7 @@ from melva_core.sources.sites import Site, group_sources
 
 if TYPE_CHECKING:
     from melva_core.config.model import Plan
-    from melva_core.extract.triples.request import Request
+    from melva_core.extract.triples.request import LearningRequest
     from melva_core.extract.triples.summary import Summary
     from melva_core.pipeline.site_triples import PageRow
 
@@ -60,7 +60,7 @@ def main(args: Namespace) -> int:
     return int(on_problem.failed)
 
 
-def _configured(args: Namespace, sites: Sequence[Site]) -> "tuple[Request, dict[str, Plan]]":
+def _configured(args: Namespace, sites: Sequence[Site]) -> "tuple[LearningRequest, dict[str, Plan]]":
     """What --config says of these sources, with the options in place of what they name."""
     from melva_cli.reading import configured_name
     from melva_core.config.model import load_config

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from melva_core.errors import UsageError
 from melva_core.export.frames import data_frame, require_pandas
 from melva_core.extract.records import Cell, Record, RecordSet
-from melva_core.extract.tables.model import Layout
+from melva_core.extract.tables.model import TableLayout
 
 if TYPE_CHECKING:
     import pandas
@@ -26,7 +26,7 @@ class Table:
 
     source: str
     index: int
-    layout: Layout
+    layout: TableLayout
     caption: str | None
     confidence: float
     cells: tuple[Cell, ...]
@@ -68,7 +68,7 @@ class Triple:
 
 
 def table_of(source: str, found: RecordSet, language: str | None) -> Table:
-    layout, records = cast(Layout, found.layout), _Records(found.records())
+    layout, records = cast(TableLayout, found.layout), _Records(found.records())
     records.origin, records.language = found, language
     return Table(source, found.index, layout, found.caption, found.confidence, found.cells, records)
 

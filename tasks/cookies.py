@@ -7,7 +7,7 @@ from typing import Any
 from cachetools import TTLCache
 from distributed import get_client
 
-from melva_core.crawl.http.cookies import Changes, Key
+from melva_core.crawl.http.cookies import Changes, CookieKey
 
 _MOST_RUNS = 1000
 _IDLE_SECONDS = 6 * 3600  # A run that was killed cannot say that it has ended.
@@ -18,7 +18,7 @@ class _Jar:
 
     def __init__(self) -> None:
         self._version = 0
-        self._cookies: dict[Key, tuple[int, Cookie | None]] = {}
+        self._cookies: dict[CookieKey, tuple[int, Cookie | None]] = {}
 
     def exchange(self, changes: Changes, since: int) -> tuple[int, Changes]:
         self._version += bool(changes)

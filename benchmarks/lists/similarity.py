@@ -24,10 +24,10 @@ from melva_core.extract.lists.cards.pieces import ADDRESSES
 from melva_core.extract.lists.cards.read import CardPieces, Piece, read_cards
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
-from melva_core.extract.lists.columns.rows import Reader
+from melva_core.extract.lists.columns.rows import CardReader
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
-from melva_core.extract.triples.siamese.training import Example, train_network
+from melva_core.extract.triples.siamese.training import LabelledInstance, train_network
 from melva_core.settings import LearningSettings, Method
 
 _MOST_CARDS = 30
@@ -79,7 +79,7 @@ def _instance(piece: Piece) -> Instance:
 
 
 def by_rule(examples: list[Labelled], tests: list[Labelled]) -> Picks:
-    reader = Reader(choose_columns([each.card for each in (*examples, *tests)]))
+    reader = CardReader(choose_columns([each.card for each in (*examples, *tests)]))
 
     def texts(card: CardPieces) -> dict[int, str]:
         written = {piece.text[piece.cut :]: piece for piece in card}  # With its label, as the others see it.
@@ -94,9 +94,9 @@ def by_rule(examples: list[Labelled], tests: list[Labelled]) -> Picks:
     return [{field: texts(each.card).get(n, "") for field, n in columns.items()} for each in tests]
 
 
-def _examples(cards: list[Labelled]) -> list[Example]:
+def _examples(cards: list[Labelled]) -> list[LabelledInstance]:
     return [
-        Example(
+        LabelledInstance(
             _instance(piece),
             next((f for f, key in each.fields.items() if key == _key(piece)), None),
             "",

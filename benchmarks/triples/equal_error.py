@@ -24,7 +24,7 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_s
 from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances
 from melva_core.extract.triples.siamese.network import Network, pair_energies
-from melva_core.extract.triples.siamese.training import Example, equal_error_rate, train_network
+from melva_core.extract.triples.siamese.training import LabelledInstance, equal_error_rate, train_network
 from melva_core.settings import LearningSettings, Method
 
 _VALUES = 3  # Of one relation on one page, so that long lists do not make most of the pairs.
@@ -39,9 +39,11 @@ class Rates(NamedTuple):
 
 @dataclass
 class Topic:
-    training: list[Example] = field(default_factory=list)
-    testing: list[Example] = field(default_factory=list)
-    sample: list[Example] = field(default_factory=list)  # Of the training pages, without their gold values.
+    training: list[LabelledInstance] = field(default_factory=list)
+    testing: list[LabelledInstance] = field(default_factory=list)
+    sample: list[LabelledInstance] = field(
+        default_factory=list
+    )  # Of the training pages, without their gold values.
 
 
 def best_span(sample: SiteSample, page: int, value: str) -> Span | None:
@@ -72,16 +74,18 @@ def load_topic(sites: Sequence[GoldSite]) -> Topic:
                 for answer in answers[:_VALUES]:
                     if (span := best_span(site_sample, number, answer)) is None:
                         continue
-                    example = Example(instance_of(site_sample, number, span), relation, site, doc.url)
+                    example = LabelledInstance(
+                        instance_of(site_sample, number, span), relation, site, doc.url
+                    )
                     (topic.testing if number % 2 else topic.training).append(example)
                 if not number % 2:
                     texts.update(answers)
         sample = sample_instances(sample_site(site, gold.pages()[::2]), _SAMPLE // len(sites))
-        topic.sample += [Example(each, None, site, "") for each in sample if each.text not in texts]
+        topic.sample += [LabelledInstance(each, None, site, "") for each in sample if each.text not in texts]
     return topic
 
 
-def error_rate(network: Network, examples: Sequence[Example], focus: Sequence[bool]) -> float | None:
+def error_rate(network: Network, examples: Sequence[LabelledInstance], focus: Sequence[bool]) -> float | None:
     """Over pairs with a side in `focus`. None where there is no genuine pair, or no impostor pair."""
     points = torch.from_numpy(network.embed([each.instance for each in examples]))
     energies = pair_energies(points, points).numpy()
@@ -97,7 +101,7 @@ def measure_topic(topic: Topic, settings: LearningSettings) -> Rates:
     embeddings = train_embeddings(corpus, settings)
     examples = topic.training + topic.sample[:: max(len(topic.sample) // _BACKGROUND, 1)]
 
-    def rate(kept: list[Example], focus: list[bool]) -> Iterator[float]:
+    def rate(kept: list[LabelledInstance], focus: list[bool]) -> Iterator[float]:
         if (found := error_rate(train_network(kept, embeddings, settings), topic.testing, focus)) is not None:
             yield found
 

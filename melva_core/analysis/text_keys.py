@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.words import words
 
 LONGEST_LABEL = 60
@@ -12,7 +13,7 @@ _LOOKALIKES = str.maketrans("‘’‚´`“”„‐‑‒–—−⁄", "'''''
 _SEPARATORS = frozenset(" :：|,，、;/·•-–—>»›()[].*&")
 _EDGES = re.compile(r"^(?:[:：|,;·•]|[-–—] )\s*|\s*[|,;·•]$")
 _EDGE_MARKS = ":：|,;·•-–—\n"
-_ORNAMENT = re.compile(r"^[^\w$€£¥%#(]+(?=[^\W\d])")
+_ORNAMENT = re.compile(rf"^[^\w{SYMBOLS}%#(]+(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"[^\w.,]|(?<!\d)[.,]|[.,](?!\d)")
 _ONE_NUMBER = re.compile(
     r"(\D{0,12})([1-9]\d{0,2}(?:(?:[ ,.'’]\d{2,3})*[ ,.'’]\d{3})|\d+)(?:[.,](\d\d?))?(\D{0,24})"

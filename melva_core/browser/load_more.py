@@ -37,7 +37,7 @@ class _Sight(NamedTuple):
     has_sentinel: bool
 
 
-class Listing:
+class GrowingList:
     """The listing of a page that has come to rest in a tab."""
 
     def __init__(self, session: CDPSession, world: int, router: Router, url: str) -> None:

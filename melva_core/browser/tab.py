@@ -12,7 +12,7 @@ from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.cookies import PageCookies
 from melva_core.browser.devtools import QUIET_POLLS, evaluate, settle
-from melva_core.browser.load_more import Listing
+from melva_core.browser.load_more import GrowingList
 from melva_core.browser.router import Router, browser_url
 from melva_core.browser.subrequests import Fetch, Jar
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
@@ -90,7 +90,7 @@ class Tab:
         snapshot, cut_short = await evaluate(session, scripts.SNAPSHOT, contextId=world), None
         if load_more:
             self.is_loading_more = True
-            snapshot, cut_short = await Listing(session, world, router, url).load(snapshot, load_more)
+            snapshot, cut_short = await GrowingList(session, world, router, url).load(snapshot, load_more)
             self.is_loading_more = False
         self._router = None
         await cookies.close()

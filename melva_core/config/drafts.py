@@ -6,7 +6,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View, stored_columns, stored_views
+from melva_core.datasets.catalogue import PublishedView, ViewColumn, stored_columns, stored_views
 from melva_core.datasets.names import quoted
 from melva_core.datasets.successors import stored_rewordings
 from melva_core.errors import UsageError
@@ -23,7 +23,7 @@ def draft_contracts(database: Path, names: list[str]) -> list[str]:
         return [line for name in names or views for line in _contract(connection, views[name])][:-1]
 
 
-def _contract(connection: DuckDBPyConnection, view: View) -> Iterator[str]:
+def _contract(connection: DuckDBPyConnection, view: PublishedView) -> Iterator[str]:
     columns = [column for column in stored_columns(connection, view) if column.is_main]
     counts = "".join(
         f", [count({name}), count(DISTINCT {name})]" for name in (quoted(c.name) for c in columns)
@@ -48,7 +48,7 @@ def _contract(connection: DuckDBPyConnection, view: View) -> Iterator[str]:
     yield ""
 
 
-def _labels(column: Column, rewordings: list[tuple[str, str]]) -> Iterator[str]:
+def _labels(column: ViewColumn, rewordings: list[tuple[str, str]]) -> Iterator[str]:
     labels = [column.label] if column.label else []
     for label, earlier in rewordings:
         if earlier in labels and label not in labels:

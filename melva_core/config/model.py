@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from melva_core.document.page import Page
 
 DEFAULT_DATABASE = "melva.duckdb"
-Part = TypeVar("Part", bound=Options)
-Text = Annotated[str, Field(min_length=1)]
+Section = TypeVar("Section", bound=Options)
+NonEmpty = Annotated[str, Field(min_length=1)]
 DEFAULT_FILE = Path("melva.toml")
 
 
@@ -49,14 +49,14 @@ class Plan:
 
 
 class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
-    start: Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(listed)]
+    start: Annotated[tuple[NonEmpty, ...], Field(min_length=1), BeforeValidator(listed)]
     schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
     timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
-    topic: Text | None = None
-    seeds: Text | None = None
+    topic: NonEmpty | None = None
+    seeds: NonEmpty | None = None
     discover: bool | None = None
     items: bool = True
-    subject: Text | None = None
+    subject: NonEmpty | None = None
     learning: dict[str, object] = Field(default_factory=dict)
 
     _one_or_more = field_validator("include", "exclude", "entities", "not_entities", mode="before")(listed)
@@ -94,15 +94,15 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
             raise ValueError(str(error)) from error
         return tuning
 
-    def part(self, kind: type[Part]) -> Part:
+    def part(self, kind: type[Section]) -> Section:
         return kind.model_construct(**{name: getattr(self, name) for name in kind.model_fields})
 
 
 class Contents(Options):
     """The file as it is written."""
 
-    database: Text = DEFAULT_DATABASE
-    scheduler: Text | None = None
+    database: NonEmpty = DEFAULT_DATABASE
+    scheduler: NonEmpty | None = None
     workers: int | None = Field(default=None, ge=1)
     retention_days: int | None = Field(default=None, ge=0)
     sites: dict[str, SiteConfig] = Field(default_factory=dict)

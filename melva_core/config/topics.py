@@ -5,15 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from melva_core.config.model import Config
 from melva_core.errors import Problem, UsageError
-from melva_core.extract.triples.request import Request, check_subject, learning_settings, read_request
+from melva_core.extract.triples.request import LearningRequest, check_subject, learning_settings, read_request
 from melva_core.settings import LearningSettings, TripleCorrections
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    request: Request  # What `melva.toml` asks. For sites that it does not list, what the call asks.
+    request: LearningRequest  # What `melva.toml` asks. For sites that it does not list, what the call asks.
     sites: tuple[str, ...]
-    given: Request | None = None  # What the call adds to the file. None if that does not list the sites.
+    given: LearningRequest | None = (
+        None  # What the call adds to the file. None if that does not list the sites.
+    )
     withdrawn: tuple[str, ...] = ()  # The taught relations, files and options that the call takes back.
     companions: tuple[str, ...] = ()  # The topic's other sites, which are not to be learnt now.
     # By site. One that is not here keeps those that it was last given.
@@ -25,7 +27,7 @@ class Topic:
     def members(self) -> tuple[str, ...]:
         return (*self.sites, *self.companions)
 
-    def overridden(self) -> Request:
+    def overridden(self) -> LearningRequest:
         """For a call with no database, which remembers nothing: what it gives replaces the file's."""
         given = self.given or self.request
         settings = self.request.settings.model_copy(update=given.settings.model_dump(exclude_unset=True))
@@ -48,7 +50,7 @@ class Overrides:
     options: Mapping[str, object] = field(default_factory=dict)  # method, discover and subject.
     tuning: Mapping[str, object] = field(default_factory=dict)
 
-    def request(self) -> Request:
+    def request(self) -> LearningRequest:
         """Its subject is checked later, as it may be a relation that other seeds have."""
         request = read_request([self.seeds] if self.seeds else [], LearningSettings())
         return replace(request, settings=learning_settings(self.tuning, **self.options))
@@ -88,11 +90,11 @@ def _companions(config: Config, name: str) -> tuple[str, ...]:
     return tuple(other for other, site in config.sites.items() if site.topic == topic) if topic else (name,)
 
 
-def _topic(config: Config, names: tuple[str, ...], given: Request) -> Topic:
+def _topic(config: Config, names: tuple[str, ...], given: LearningRequest) -> Topic:
     sites = {name: config.sites[name] for name in names}
     files = {name: str(config.path(site.seeds).resolve()) for name, site in sites.items() if site.seeds}
     corrections = {name: config.triple_corrections(name) for name in names}
-    topic = Topic(Request(LearningSettings()), names, given, corrections=corrections)
+    topic = Topic(LearningRequest(LearningSettings()), names, given, corrections=corrections)
     own = {"method", "discover", "subject"}
     try:
         options = _agreed(

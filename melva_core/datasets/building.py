@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.names import free_name, joined
 from melva_core.datasets.scales import mentions_scale, scale_of
 from melva_core.datasets.staging import Staged
@@ -39,7 +39,7 @@ def own_text(n: int) -> str:
     return f"nullif(nullif(c{n}, wording), remark)"
 
 
-def texts_of(view: View, staged: Staged) -> list[str]:
+def texts_of(view: PublishedView, staged: Staged) -> list[str]:
     """SQL for the texts of each field that are to decide its type."""
     if view.has_totals:
         return [own_text(n) for n in range(len(staged.fields))]
@@ -75,12 +75,12 @@ def mark_past_wordings(connection: DuckDBPyConnection, staged: Staged, total_lab
 
 def build_rows(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     staged: Staged,
     types: Sequence[ColumnType],
-    old: Sequence[Column],
+    old: Sequence[ViewColumn],
     has_captions: bool,
-) -> list[Column]:
+) -> list[ViewColumn]:
     """Fills `built`, and gives the view's columns."""
     values = _values(view, staged, types, old)
     selected = [f"{sql} AS t{n}" for n, sql in enumerate(values.values())]
@@ -113,9 +113,9 @@ def build_rows(
         if has_footer:
             totals += f" UNION FROM ({footer_totals(numbers)})"
         source += f" LEFT JOIN (SELECT *, true AS marked FROM ({totals})) USING (member, record_index)"
-        outputs[Column("is_total", kind="boolean")] = "marked IS NOT NULL"
+        outputs[ViewColumn("is_total", kind="boolean")] = "marked IS NOT NULL"
         if has_label or any(column.name == "total_label" for column in old):
-            outputs[Column("total_label")] = "if(marked, wording, NULL)"
+            outputs[ViewColumn("total_label")] = "if(marked, wording, NULL)"
         if remark := _optional(_REMARK, has_remark, old, outputs):
             outputs[remark] = "remark"
     # A query may take columns by position, so new ones come after all that the view has had.
@@ -134,10 +134,10 @@ def build_rows(
 
 def build_past_rows(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     staged: Staged,
     types: Sequence[ColumnType],
-    columns: Sequence[Column],
+    columns: Sequence[ViewColumn],
     total_labels: Sequence[str],
 ) -> None:
     """Fills `past` as `built` is filled, and with the same columns."""
@@ -146,7 +146,7 @@ def build_past_rows(
     marked = {_SCALE: scale_of("caption"), _REMARK: _remark(types)}
     parts = {field.key: _parts(view, staged, n, types[n]) for n, field in enumerate(staged.fields)}
 
-    def sql_of(column: Column) -> str:
+    def sql_of(column: ViewColumn) -> str:
         if column.field is None:
             return marked.get(column.suffix) or own.get(column.name, column.name)
         return parts[column.field].get(column.suffix, "NULL")
@@ -160,12 +160,12 @@ def build_past_rows(
     )
 
 
-def _places(view: View, old: Sequence[Column], has_captions: bool) -> list[Column]:
+def _places(view: PublishedView, old: Sequence[ViewColumn], has_captions: bool) -> list[ViewColumn]:
     """The columns that say where a row is from."""
     if view.kind != "tables":
-        return [Column(name) for name in _OWN_NAMES[view.kind]]
-    places = [Column("url"), Column("table_index", kind="integer")]
-    return [*places, Column("caption")] if has_captions or Column("caption") in old else places
+        return [ViewColumn(name) for name in _OWN_NAMES[view.kind]]
+    places = [ViewColumn("url"), ViewColumn("table_index", kind="integer")]
+    return [*places, ViewColumn("caption")] if has_captions or ViewColumn("caption") in old else places
 
 
 def _typed(types: Sequence[ColumnType]) -> list[int]:
@@ -193,17 +193,19 @@ def _note_scales(connection: DuckDBPyConnection) -> bool:
     return any(_any(connection, "members", "scale IS NOT NULL"))
 
 
-def _optional(mark: str, has_value: bool, old: Sequence[Column], others: Iterable[Column]) -> Column | None:
+def _optional(
+    mark: str, has_value: bool, old: Sequence[ViewColumn], others: Iterable[ViewColumn]
+) -> ViewColumn | None:
     """The view's column for the scale or the remarks, if it has had one or has a value for it."""
     if had := next((column for column in old if column.suffix == mark), None):
         return had
     name = free_name([mark.removeprefix("_")], {column.name for column in (*old, *others)})
-    return Column(name, suffix=mark) if has_value else None
+    return ViewColumn(name, suffix=mark) if has_value else None
 
 
 def _values(
-    view: View, staged: Staged, types: Sequence[ColumnType], old: Sequence[Column]
-) -> dict[Column, str]:
+    view: PublishedView, staged: Staged, types: Sequence[ColumnType], old: Sequence[ViewColumn]
+) -> dict[ViewColumn, str]:
     """Each column with its SQL. One that the view has had keeps its name, and is never dropped."""
     had = {(column.field, column.suffix): column for column in old}
     # A contract may rename a column, and with it those of its units and links.
@@ -227,7 +229,7 @@ def _values(
             del parts["_links"]
         parts |= {s: f"NULL::{c.type}" for (f, s), c in had.items() if f == key and s not in parts}
         for suffix, sql in parts.items():
-            column = Column(name_for(key, suffix, joined(base, suffix)), key or None, key, suffix)
+            column = ViewColumn(name_for(key, suffix, joined(base, suffix)), key or None, key, suffix)
             if not suffix:
                 earlier = had[key, ""].doubt if (key, "") in had else None
                 doubt = (kind.doubt or earlier) if kind.kind == "text" else None
@@ -236,7 +238,7 @@ def _values(
     return values
 
 
-def _parts(view: View, staged: Staged, n: int, kind: ColumnType) -> dict[str, str]:
+def _parts(view: PublishedView, staged: Staged, n: int, kind: ColumnType) -> dict[str, str]:
     """SQL for each column of the Nth field, by its suffix."""
     if n in staged.lists:
         parts = {suffix: f"list_transform(c{n}, lambda item: {sql})" for suffix, sql in kind.columns("item")}

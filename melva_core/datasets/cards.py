@@ -10,7 +10,7 @@ from babel import Locale
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.addresses import is_address, untracked
-from melva_core.datasets.catalogue import View
+from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, joined
 from melva_core.document.urls import is_web
@@ -58,7 +58,9 @@ def index_cards(connection: DuckDBPyConnection) -> None:
     )
 
 
-def distinct_records(connection: DuckDBPyConnection, view: View, valid: str, locale: Locale | None) -> str:
+def distinct_records(
+    connection: DuckDBPyConnection, view: PublishedView, valid: str, locale: Locale | None
+) -> str:
     """A query for the `row_id` of each record among the view's cards that were `valid` at one time.
 
     Cards are one record if they say the same, or if one has the link of another and all else that it says.

@@ -17,7 +17,7 @@ _COLUMN_FIELDS = ("column_name", "label", "field", "suffix", "type", "kind", "do
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class PublishedView:
     site: str
     view_id: int
     name: str
@@ -48,7 +48,7 @@ class View:
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class ViewColumn:
     name: str
     label: str | None = None
     field: str | None = None  # The label or relation that it is read from. None for Melva's own columns.
@@ -77,19 +77,19 @@ class Column:
         return Reading(cast("Kind", self.kind), self.type.removesuffix("[]"), self.convention)
 
 
-def stored_views(connection: DuckDBPyConnection) -> list[View]:
+def stored_views(connection: DuckDBPyConnection) -> list[PublishedView]:
     rows = connection.execute(
         """SELECT site, view_id, view_name, given_name, kind, layout, fingerprint, type_settings,
                   total_labels, shown_run, language FROM _melva.views ORDER BY view_id"""
     )
-    return [View(*row) for row in rows.fetchall()]
+    return [PublishedView(*row) for row in rows.fetchall()]
 
 
-def published_views(connection: DuckDBPyConnection) -> list[View]:
+def published_views(connection: DuckDBPyConnection) -> list[PublishedView]:
     return [view for view in stored_views(connection) if view.is_published]
 
 
-def add_views(connection: DuckDBPyConnection, views: Sequence[View]) -> None:
+def add_views(connection: DuckDBPyConnection, views: Sequence[PublishedView]) -> None:
     rows = [(view.site, view.view_id, view.name, view.given_name, view.kind, view.layout) for view in views]
     types = {"site": pa.string(), "view_id": pa.int32()}
     types |= dict.fromkeys(("view_name", "given_name", "kind", "layout"), pa.string())
@@ -100,15 +100,15 @@ def add_views(connection: DuckDBPyConnection, views: Sequence[View]) -> None:
     )
 
 
-def stored_columns(connection: DuckDBPyConnection, view: View) -> list[Column]:
+def stored_columns(connection: DuckDBPyConnection, view: PublishedView) -> list[ViewColumn]:
     rows = connection.execute(
         f"SELECT {', '.join(_COLUMN_FIELDS)} FROM _melva.view_columns WHERE view_id = {view.view_id}"
         " ORDER BY position"
     )
-    return [Column(*row) for row in rows.fetchall()]
+    return [ViewColumn(*row) for row in rows.fetchall()]
 
 
-def store_columns(connection: DuckDBPyConnection, view: View, columns: Sequence[Column]) -> None:
+def store_columns(connection: DuckDBPyConnection, view: PublishedView, columns: Sequence[ViewColumn]) -> None:
     rows = [(view.site, position, *astuple(column)) for position, column in enumerate(columns)]
     types = {"site": pa.string(), "position": pa.int32()} | dict.fromkeys(_COLUMN_FIELDS, pa.string())
     connection.register("new_columns", to_arrow(rows, types))
@@ -160,12 +160,12 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
     )
 
 
-def publish(connection: DuckDBPyConnection, views: Iterable[View]) -> None:
+def publish(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:
     for name, table in _public(connection, views):
         connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM {table}")
 
 
-def withdraw(connection: DuckDBPyConnection, views: Iterable[View]) -> None:
+def withdraw(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:
     for name, _ in _public(connection, views):
         connection.execute(f"DROP VIEW IF EXISTS {name}")
 
@@ -177,7 +177,7 @@ def drop_views(connection: DuckDBPyConnection, site: str) -> None:
         connection.execute(f"DROP TABLE IF EXISTS {view.table}; DROP TABLE IF EXISTS {view.history_table}")
 
 
-def _public(connection: DuckDBPyConnection, views: Iterable[View]) -> Iterator[tuple[str, str]]:
+def _public(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> Iterator[tuple[str, str]]:
     """Each SQL view with its table. In full, because `data` alone is ambiguous in a file data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
     for view in views:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import View
+from melva_core.datasets.catalogue import PublishedView
 from melva_core.store.schema import RECORD
 
 _CARD = """concat('{', array_to_string([
@@ -33,7 +33,7 @@ _LINKED = """
 
 
 def log_changes(
-    connection: DuckDBPyConnection, view: View, run_id: int, at: datetime, names: Mapping[str, str]
+    connection: DuckDBPyConnection, view: PublishedView, run_id: int, at: datetime, names: Mapping[str, str]
 ) -> None:
     """Logs the changes in the table `successions`. `names` has those that seeds give to some labels.
 

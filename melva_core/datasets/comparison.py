@@ -18,7 +18,7 @@ URL = 0  # The first column of every view.
 
 
 @dataclass(slots=True, eq=False)
-class Record:
+class ComparedRow:
     """A row of a view, as it is compared."""
 
     row_id: int
@@ -34,8 +34,8 @@ class Record:
 
 
 class Succession(NamedTuple):
-    before: Record | None
-    after: Record | None
+    before: ComparedRow | None
+    after: ComparedRow | None
     differing: frozenset[int] = frozenset()  # The columns in which a record that goes on has changed.
 
     @property
@@ -43,11 +43,11 @@ class Succession(NamedTuple):
         return self.before is None or self.after is None or bool(self.differing)
 
 
-Pairs = list[tuple[Record, Record]]
-Key = Callable[[Record], Hashable]
+Pairs = list[tuple[ComparedRow, ComparedRow]]
+Key = Callable[[ComparedRow], Hashable]
 
 
-class Comparison:
+class ViewComparison:
     """Pairs the stored rows that a view has lost with those that it has won.
 
     `staying` gives the rows that are in both states and bear on these: it is called only when needed.
@@ -56,9 +56,9 @@ class Comparison:
 
     def __init__(
         self,
-        lost: Sequence[Record],
-        won: Sequence[Record],
-        staying: Callable[[], list[Record]],
+        lost: Sequence[ComparedRow],
+        won: Sequence[ComparedRow],
+        staying: Callable[[], list[ComparedRow]],
         identity: Identity,
         homes: Mapping[str, str],
         locale: Locale | None,
@@ -121,7 +121,7 @@ class Comparison:
         if n == URL:  # Several pages may have merged into one.
             moved = {old: self._homes[old] for old in had - has if self._homes.get(old) in has} | moved
 
-        def sighting(old: str, record: Record) -> Sighting:
+        def sighting(old: str, record: ComparedRow) -> Sighting:
             # A view with a row for each page learns from all its pages together.
             page = "" if self._identity.is_row_per_page else record.page
             new = untracked((record.values[n] or "").partition(SEPARATOR)[0])
@@ -148,7 +148,7 @@ class Comparison:
     def _keys_of_equals(self) -> Iterator[Key]:
         identity, content = self._identity, _values_in(self._identity.values)
 
-        def ageless(record: Record) -> Hashable:
+        def ageless(record: ComparedRow) -> Hashable:
             return tuple(self._without_age(n, record) for n in identity.values)
 
         for said in (content, ageless):
@@ -156,26 +156,26 @@ class Comparison:
             yield lambda row, said=said: (self._place(row), said(row))  # type: ignore[misc]
         yield lambda row: (self._table(row), content(row))
 
-    def _without_age(self, n: int, row: Record) -> Hashable:
+    def _without_age(self, n: int, row: ComparedRow) -> Hashable:
         text = row.values[n]
         if self._written(n, row):
             return ("",)
         age = age_in(text, self._locale) if text and n in self._wordy else None
         return (age.rest,) if age and (age.is_past or n in self._countdowns) else text
 
-    def _written(self, n: int, row: Record) -> str | None:
+    def _written(self, n: int, row: ComparedRow) -> str | None:
         """The relative date from which a typed value was worked out."""
         return row.values[self._identity.written[n]] if n in self._identity.written else None
 
-    def _table(self, row: Record) -> Hashable:
+    def _table(self, row: ComparedRow) -> Hashable:
         """Its table's place on the page. A caption that came or went may only have been reworded."""
         return row.values[URL], row.set_index, row.caption in self._lasting_captions and row.caption
 
-    def _place(self, row: Record) -> Hashable:
+    def _place(self, row: ComparedRow) -> Hashable:
         """What two rows must share to be one."""
         return self._identity.place_of(row.values[URL], row.caption)
 
-    def _edited(self, lost: list[Record], won: list[Record], same: list[Record]) -> Pairs:
+    def _edited(self, lost: list[ComparedRow], won: list[ComparedRow], same: list[ComparedRow]) -> Pairs:
         """The pairs among the rows that say something new. `same` are those that only moved."""
         identity = self._identity
         if identity.is_of_cards:
@@ -189,7 +189,7 @@ class Comparison:
         named, _, _ = pair_unique(lost, won, lambda row: (self._place(row), name(row)))
         return pairs + [(old, new) for old, new in named if not (old.values[link] and new.values[link])]
 
-    def _keys_of_cards(self, same: list[Record]) -> Iterator[Key]:
+    def _keys_of_cards(self, same: list[ComparedRow]) -> Iterator[Key]:
         """A card's key is the first of these that no other card has, on any page."""
         staying = self._staying()
         for n, noise in self._noise.items():
@@ -205,7 +205,7 @@ class Comparison:
         columns = self._identity.key
 
         def keyed(place: Key, *, across: bool = False) -> Key:
-            def key(row: Record) -> Hashable:
+            def key(row: ComparedRow) -> Hashable:
                 own = (row.key,) if columns is None else tuple(row.values[n] for n in columns)
                 return (place(row), own) if any(own) or not (own or across) else id(row)
 
@@ -215,13 +215,13 @@ class Comparison:
         yield keyed(self._table)
         yield keyed(self._place, across=True)
 
-    def _succession(self, before: Record | None, after: Record) -> Succession:
+    def _succession(self, before: ComparedRow | None, after: ComparedRow) -> Succession:
         if before is None:
             return Succession(None, after)
         differing = (n for n in self._identity.values if self._differ(n, before, after))
         return Succession(before, after, frozenset(differing))
 
-    def _differ(self, n: int, before: Record, after: Record) -> bool:
+    def _differ(self, n: int, before: ComparedRow, after: ComparedRow) -> bool:
         old, new = before.values[n], after.values[n]
         if new and old != new and (written := self._written(n, before)):
             new = self._written(n, after) or new
@@ -233,11 +233,14 @@ class Comparison:
 
 
 def _paired(
-    lost: Sequence[Record],
-    won: Sequence[Record],
-    pair: Callable[[Sequence[Record], Sequence[Record], Key], tuple[Pairs, list[Record], list[Record]]],
+    lost: Sequence[ComparedRow],
+    won: Sequence[ComparedRow],
+    pair: Callable[
+        [Sequence[ComparedRow], Sequence[ComparedRow], Key],
+        tuple[Pairs, list[ComparedRow], list[ComparedRow]],
+    ],
     keys: Iterable[Key],
-) -> tuple[Pairs, list[Record], list[Record]]:
+) -> tuple[Pairs, list[ComparedRow], list[ComparedRow]]:
     """The pairs by one key after another, and what is left of each side."""
     pairs: Pairs = []
     for key in keys:
@@ -246,15 +249,17 @@ def _paired(
     return pairs, list(lost), list(won)
 
 
-def _values_in(columns: Sequence[int]) -> Callable[[Record], tuple[str | None, ...]]:
+def _values_in(columns: Sequence[int]) -> Callable[[ComparedRow], tuple[str | None, ...]]:
     return lambda row: tuple(row.values[n] for n in columns)
 
 
-def _if_free(row: Record, key: tuple[str | None, ...], uses: Counter[tuple[str | None, ...]]) -> Hashable:
+def _if_free(
+    row: ComparedRow, key: tuple[str | None, ...], uses: Counter[tuple[str | None, ...]]
+) -> Hashable:
     return key if any(key) and not uses[key] else id(row)
 
 
-def _rewrite(rows: Iterable[Record], n: int, change: Callable[[str], str]) -> None:
+def _rewrite(rows: Iterable[ComparedRow], n: int, change: Callable[[str], str]) -> None:
     for row in rows:
         if text := row.values[n]:
             row.values[n] = SEPARATOR.join(map(change, text.split(SEPARATOR)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.misfits import Misfits
 from melva_core.datasets.names import quoted
 from melva_core.datasets.notices import describe_misfits
@@ -24,10 +24,10 @@ class Breach(NamedTuple):
 
 def misfit_breaches(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     contract: Contract,
     misfits: Iterable[Misfits],
-    old: Sequence[Column],
+    old: Sequence[ViewColumn],
 ) -> Iterator[Breach]:
     """Words in place of some values cost only those. A full column that cannot be read holds its view."""
     published = {column.source: column.name for column in old}
@@ -56,7 +56,7 @@ def _is_unreadable(misfits: Misfits, rows: int) -> bool:
 
 
 def contract_breaches(
-    connection: DuckDBPyConnection, contract: Contract, columns: Sequence[Column]
+    connection: DuckDBPyConnection, contract: Contract, columns: Sequence[ViewColumn]
 ) -> Iterator[str]:
     positions = {column.name: n for n, column in enumerate(columns) if column.is_main}
     for name in contract.columns:
@@ -84,7 +84,11 @@ def contract_breaches(
 
 
 def loss_breach(
-    connection: DuckDBPyConnection, view: View, contract: Contract, removed: int, accepted: Collection[str]
+    connection: DuckDBPyConnection,
+    view: PublishedView,
+    contract: Contract,
+    removed: int,
+    accepted: Collection[str],
 ) -> Breach | None:
     """More rows may go by as many as were refused and are now `accepted`."""
     if contract.max_removed is None:

@@ -7,7 +7,7 @@ from functools import partial
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import building, readings
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.datetimes import adopt_datetimes, drop_times, fields_of_days, fields_with_datetimes
 from melva_core.datasets.fields import Field
 from melva_core.datasets.multilingual import disputed_fields
@@ -23,7 +23,11 @@ class FieldTypes:
     """Types the texts in the table `staged`: first those of the current rows, then those of the past."""
 
     def __init__(
-        self, connection: DuckDBPyConnection, view: View, settings: TypeSettings, language: str | None
+        self,
+        connection: DuckDBPyConnection,
+        view: PublishedView,
+        settings: TypeSettings,
+        language: str | None,
     ) -> None:
         self._connection, self._view, self._settings, self._language = connection, view, settings, language
         supplied = connection.execute("FROM _melva.supplies WHERE site = ?", [view.site]).fetchall()
@@ -31,7 +35,7 @@ class FieldTypes:
         self._timed: list[int] = []
         self._of_days: list[int] = []
 
-    def of_current(self, staged: Staged, old: Sequence[Column], *, afresh: bool) -> list[ColumnType]:
+    def of_current(self, staged: Staged, old: Sequence[ViewColumn], *, afresh: bool) -> list[ColumnType]:
         connection, view, fields = self._connection, self._view, staged.fields
         published = {column.field: column.reading for column in old if column.is_main}
         fixed = _fixed_readings(fields, {} if afresh else published)
@@ -55,7 +59,7 @@ class FieldTypes:
         }
         return decide(fixed | wider) if wider else types
 
-    def of_past(self, staged: Staged, columns: Sequence[Column]) -> list[ColumnType]:
+    def of_past(self, staged: Staged, columns: Sequence[ViewColumn]) -> list[ColumnType]:
         """Each row is read as in its day, into the types of these columns."""
         drop_times(self._connection, staged, self._of_days)
         adopt_datetimes(self._connection, staged, self._timed)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from melva_core import limits
-from melva_core.datasets.catalogue import Column
+from melva_core.datasets.catalogue import ViewColumn
 from melva_core.datasets.grouping import folded
 from melva_core.datasets.names import identifier, shortened
 from melva_core.datasets.settings import ColumnContract, Contract
@@ -24,7 +24,7 @@ class Field(NamedTuple):
 
 def fields_of(
     label_sets: Iterable[tuple[Sequence[str], int]],
-    old: Sequence[Column],
+    old: Sequence[ViewColumn],
     contract: Contract,
     rewordings: Iterable[tuple[str, str]] = (),
     seeded: Mapping[str, str] | None = None,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.grouping import TableGroup, TableShape, folded
 from melva_core.datasets.names import free_name, quoted
 
@@ -28,13 +28,15 @@ def note_past_shapes(connection: DuckDBPyConnection, site: str, datasets: Sequen
     )
 
 
-def past_labels(connection: DuckDBPyConnection, view: View) -> set[str]:
+def past_labels(connection: DuckDBPyConnection, view: PublishedView) -> set[str]:
     query = "SELECT shape FROM _melva.past_shapes WHERE view_id = ?"
     shapes = connection.execute(query, [view.view_id]).fetchall()
     return {label for (key,) in shapes for label in TableShape.parse(key).labels}
 
 
-def write_history(connection: DuckDBPyConnection, view: View, columns: Sequence[Column], typed: str) -> None:
+def write_history(
+    connection: DuckDBPyConnection, view: PublishedView, columns: Sequence[ViewColumn], typed: str
+) -> None:
     """Replaces the view's history by its versions, with the values that the query `typed` has."""
     taken = {*_TIMES, *(column.name for column in columns)}
     names = (free_name([c.name], taken) if c.name in _TIMES else c.name for c in columns)

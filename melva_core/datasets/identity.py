@@ -7,7 +7,7 @@ from typing import NamedTuple
 from babel import Locale
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.datasets.pagination import is_paginated
 from melva_core.values.ages import age_in
@@ -49,8 +49,8 @@ class _Key(NamedTuple):
 
 def find_identity(
     connection: DuckDBPyConnection,
-    view: View,
-    columns: Sequence[Column],
+    view: PublishedView,
+    columns: Sequence[ViewColumn],
     fields: Sequence[Field],
     locale: Locale | None,
 ) -> Identity:
@@ -95,7 +95,7 @@ def find_identity(
 
 
 def _names(
-    connection: DuckDBPyConnection, view: View, columns: Sequence[Column], locale: Locale | None
+    connection: DuckDBPyConnection, view: PublishedView, columns: Sequence[ViewColumn], locale: Locale | None
 ) -> tuple[int, ...]:
     main = [n for n, column in enumerate(columns) if column.is_main and column.field != "section"]
     if main and columns[main[0]].kind == "integer" and _is_running_number(connection, main[0]):
@@ -119,7 +119,7 @@ def _names(
 
 
 def _candidates(
-    view: View, columns: Sequence[Column], names: Sequence[int], paginated: bool
+    view: PublishedView, columns: Sequence[ViewColumn], names: Sequence[int], paginated: bool
 ) -> Iterator[_Key]:
     links = {column.field: n for n, column in enumerate(columns) if column.suffix == "_link"}
     if view.layout == "vertical":
@@ -138,7 +138,7 @@ def _candidates(
 
 
 def _first_unique(
-    connection: DuckDBPyConnection, columns: Sequence[Column], keys: Sequence[_Key]
+    connection: DuckDBPyConnection, columns: Sequence[ViewColumn], keys: Sequence[_Key]
 ) -> _Key | None:
     """The first of these that no two rows share, totals aside."""
     values = ", ".join(f"t{n}" for n, column in enumerate(columns) if column.field is not None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.building import texts_of
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.staging import Staged
 from melva_core.datasets.types.model import ColumnType
 from melva_core.datasets.types.profile import is_missing
@@ -15,7 +15,7 @@ from melva_core.datasets.types.profile import is_missing
 class Misfits(NamedTuple):
     """Those of one column."""
 
-    column: Column
+    column: ViewColumn
     are_several: bool  # They are several values where the column holds one.
     wrong: int
     figures: int  # How many of them have a digit.
@@ -28,10 +28,10 @@ class Misfits(NamedTuple):
 
 def store_misfits(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     staged: Staged,
     types: Sequence[ColumnType],
-    columns: Sequence[Column],
+    columns: Sequence[ViewColumn],
 ) -> list[Misfits]:
     """Replaces those stored for the view by those in `staged`."""
     main = {column.field: column for column in columns if column.is_main}
@@ -64,7 +64,9 @@ def store_misfits(
     return found
 
 
-def _suspects(view: View, staged: Staged, types: Sequence[ColumnType]) -> Iterator[tuple[int, bool, str]]:
+def _suspects(
+    view: PublishedView, staged: Staged, types: Sequence[ColumnType]
+) -> Iterator[tuple[int, bool, str]]:
     """For each field that may have misfits, a query for its values: `url`, `written` and `is_wrong`."""
     source = "FROM staged JOIN members USING (member)"
     for n, (kind, texts) in enumerate(zip(types, texts_of(view, staged), strict=True)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.misfits import Misfits
 from melva_core.datasets.names import quoted
 from melva_core.datasets.types.profile import shown
@@ -27,10 +27,10 @@ def describe_misfits(misfits: Misfits) -> str:
 
 
 def column_notices(
-    view: View,
-    old: Sequence[Column],
-    new: Sequence[Column],
-    switched: Iterable[Column],
+    view: PublishedView,
+    old: Sequence[ViewColumn],
+    new: Sequence[ViewColumn],
+    switched: Iterable[ViewColumn],
     misfits: Iterable[Misfits],
 ) -> Iterator[Problem]:
     """`switched` are the columns whose site has taken another decimal mark or order of dates."""
@@ -51,7 +51,7 @@ def column_notices(
 
 
 def emptiness_notices(
-    connection: DuckDBPyConnection, view: View, old: Sequence[Column], new: Sequence[Column]
+    connection: DuckDBPyConnection, view: PublishedView, old: Sequence[ViewColumn], new: Sequence[ViewColumn]
 ) -> Iterator[Problem]:
     """Compares the published rows with those in `built`."""
     names = {column.source: column.name for column in old}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import View, stored_columns
+from melva_core.datasets.catalogue import PublishedView, stored_columns
 from melva_core.datasets.grouping import TableShape
 from melva_core.errors import accept_advice
 
@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\d+")
 _COUNTER = re.compile(r"[/?&_-]?(?:(?<=[/?&_-])[A-Za-z_]{1,12}[=/_-]?)?\d+/?|/$|/index")
 
 
-def is_paginated(connection: DuckDBPyConnection, view: View) -> bool:
+def is_paginated(connection: DuckDBPyConnection, view: PublishedView) -> bool:
     """Whether its pages are one chain, or their addresses differ in a counter alone."""
     urls = _pages(connection, view) if view.has_totals else []
     if len(urls) > 1 and _is_one_chain(connection, view):
@@ -35,7 +35,7 @@ class Unread(NamedTuple):
     loss: str | None = None  # Its name, if `--accept-loss` can accept it here. The crawl accepts the others.
 
 
-def unread_page(connection: DuckDBPyConnection, view: View) -> Unread | None:
+def unread_page(connection: DuckDBPyConnection, view: PublishedView) -> Unread | None:
     """A page of one of its listings, old or new, whose records the site's last refresh did not bring it."""
     broken = connection.execute(
         """SELECT unread, reason FROM _melva.breaks
@@ -54,7 +54,7 @@ def unread_page(connection: DuckDBPyConnection, view: View) -> Unread | None:
     return _taken_over(connection, view)
 
 
-def _taken_over(connection: DuckDBPyConnection, view: View) -> Unread | None:
+def _taken_over(connection: DuckDBPyConnection, view: PublishedView) -> Unread | None:
     """A page of a view that would be emptied, which still lists records, but for a newer view.
 
     A table that keeps some of its labels was recognised, and has become another, as for a new year.
@@ -77,7 +77,7 @@ def _taken_over(connection: DuckDBPyConnection, view: View) -> Unread | None:
     return None
 
 
-def _is_one_chain(connection: DuckDBPyConnection, view: View) -> bool:
+def _is_one_chain(connection: DuckDBPyConnection, view: PublishedView) -> bool:
     [(is_one,)] = connection.execute(
         """SELECT count(DISTINCT listing) = 1 AND count(*) - count(page_number) <= 1
            FROM (SELECT DISTINCT site, url FROM _melva.view_tables WHERE view_id = ?)
@@ -87,7 +87,7 @@ def _is_one_chain(connection: DuckDBPyConnection, view: View) -> bool:
     return bool(is_one)
 
 
-def _failed_sibling(connection: DuckDBPyConnection, view: View) -> str | None:
+def _failed_sibling(connection: DuckDBPyConnection, view: PublishedView) -> str | None:
     """A page that could not be read, whose address is that of the view's pages but for its counter."""
     failed = connection.execute(
         """SELECT url FROM _melva.pages WHERE site = $1 AND stale IS NOT NULL
@@ -101,6 +101,6 @@ def _failed_sibling(connection: DuckDBPyConnection, view: View) -> str | None:
     return next((url for (url,) in failed if _COUNTER.sub("", url) == listing), None)
 
 
-def _pages(connection: DuckDBPyConnection, view: View) -> list[str]:
+def _pages(connection: DuckDBPyConnection, view: PublishedView) -> list[str]:
     query = "SELECT DISTINCT url FROM _melva.view_tables WHERE view_id = ?"
     return [url for (url,) in connection.execute(query, [view.view_id]).fetchall()]

@@ -12,13 +12,13 @@ from duckdb import DuckDBPyConnection
 from melva_core import limits
 from melva_core.datasets import catalogue
 from melva_core.datasets.cards import list_names, seeded_names
-from melva_core.datasets.catalogue import View, rename_views
+from melva_core.datasets.catalogue import PublishedView, rename_views
 from melva_core.datasets.fields import contract_aliases
 from melva_core.datasets.grouping import TableGroup, group, headings_of, note_shapes, page_count, site_shapes
 from melva_core.datasets.history import note_past_shapes
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import STAGE, notice
-from melva_core.datasets.rebuild import Options
+from melva_core.datasets.rebuild import RebuildOptions
 from melva_core.datasets.settings import ViewSettings
 from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
@@ -32,21 +32,21 @@ _BUILDER_VERSION = "8"
 class Due(NamedTuple):
     """A view that must be built."""
 
-    view: View
+    view: PublishedView
     dataset: TableGroup | None  # None for the view of the entities.
     fingerprint: str
     language: str | None
     seeded: Mapping[str, str]  # The names that seeds give to the columns of a list.
 
 
-class Plan(NamedTuple):
+class ViewPlan(NamedTuple):
     site: str
-    options: Options
+    options: RebuildOptions
     due: Sequence[Due]
     problems: Sequence[Problem]
 
 
-def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
+def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
     """Also reserves the names of new views, which stay out of sight until they are published."""
     options = _options(connection, site)
     settings = options.settings
@@ -66,7 +66,7 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> Plan:
         fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
         if fingerprint != view.fingerprint or options.retype:
             due.append(Due(view, datasets.get(view.view_id), fingerprint, _language(languages), seeded))
-    return Plan(site, options, due, problems)
+    return ViewPlan(site, options, due, problems)
 
 
 def _was_interrupted(connection: DuckDBPyConnection, site: str) -> bool:
@@ -94,7 +94,7 @@ def _group_tables(
 
 
 def _idle_contracts(
-    connection: DuckDBPyConnection, site: str, settings: ViewSettings, views: Sequence[View]
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings, views: Sequence[PublishedView]
 ) -> Iterator[Problem]:
     """A contract that checks nothing would give false comfort, so it fails the run."""
     names = [view.name for view in views]
@@ -110,14 +110,14 @@ def _idle_contracts(
             )
 
 
-def _options(connection: DuckDBPyConnection, site: str) -> Options:
+def _options(connection: DuckDBPyConnection, site: str) -> RebuildOptions:
     [(settings, accept_loss, retype)] = connection.execute(
         """SELECT coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
            FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
         [site],
     ).fetchall()
     accepted = refused_losses(connection, site) if accept_loss else frozenset()
-    return Options(ViewSettings.model_validate_json(settings), accepted, retype)
+    return RebuildOptions(ViewSettings.model_validate_json(settings), accepted, retype)
 
 
 def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
@@ -125,10 +125,10 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
     holders = {name: view.site for view in views for name in (view.name, view.given_name)}
     next_id = max((view.view_id for view in views), default=0) + 1
     own_name = identifier(site, "site")
-    added: list[View] = []
+    added: list[PublishedView] = []
 
     def add(name: str, kind: str, layout: str | None) -> int:
-        added.append(View(site, next_id + len(added), name, name, kind, layout, None))
+        added.append(PublishedView(site, next_id + len(added), name, name, kind, layout, None))
         holders[name] = site
         return added[-1].view_id
 

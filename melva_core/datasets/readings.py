@@ -7,7 +7,7 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.fields import Field
 from melva_core.datasets.names import quoted
 from melva_core.datasets.types.model import ColumnType, Reading
@@ -21,10 +21,10 @@ _ALIKE = ({"integer", "decimal", "money", "quantity"}, {"date", "timestamp"})
 
 def switched_readings(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     fields: Sequence[Field],
     texts: Sequence[str],
-    old: Sequence[Column],
+    old: Sequence[ViewColumn],
     readings: Readings,
     decide: Callable[[Readings], Sequence[ColumnType]],
     *,
@@ -68,7 +68,7 @@ def switched_readings(
     return found
 
 
-def is_rewritten(connection: DuckDBPyConnection, view: View, field: Field, text: str) -> bool:
+def is_rewritten(connection: DuckDBPyConnection, view: PublishedView, field: Field, text: str) -> bool:
     """Whether the view shows less than half of the field's texts in `staged` that have a separator."""
     [(is_new,)] = connection.execute(
         rf"""WITH shown AS (
@@ -85,12 +85,12 @@ def is_rewritten(connection: DuckDBPyConnection, view: View, field: Field, text:
 
 def note_past_readings(
     connection: DuckDBPyConnection,
-    view: View,
+    view: PublishedView,
     fields: Sequence[Field],
     texts: Sequence[str],
-    old: Sequence[Column],
-    new: Sequence[Column],
-) -> Iterator[Column]:
+    old: Sequence[ViewColumn],
+    new: Sequence[ViewColumn],
+) -> Iterator[ViewColumn]:
     """Keeps the reading of each column that is now read otherwise, for the rows that have ended.
 
     Yields the columns whose convention the site has changed. Where the texts have stayed, the new
@@ -114,7 +114,9 @@ def note_past_readings(
             yield column
 
 
-def past_readings(connection: DuckDBPyConnection, view: View) -> dict[str, list[tuple[Reading, datetime]]]:
+def past_readings(
+    connection: DuckDBPyConnection, view: PublishedView
+) -> dict[str, list[tuple[Reading, datetime]]]:
     """By field, the readings that it has had, newest first, each with the end of its last row."""
     rows = connection.execute(
         f"""SELECT field, kind, type, convention, until FROM _melva.past_readings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import building, cards, catalogue, contracts, notices, staging
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.contracts import Breach
 from melva_core.datasets.field_types import FieldTypes
 from melva_core.datasets.fields import ROW_LABEL, Field, fields_of
@@ -26,7 +26,7 @@ from melva_core.values.locales import find_locale
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class RebuildOptions:
     """What the user has asked of all the views of a site."""
 
     settings: ViewSettings
@@ -45,8 +45,8 @@ class Rebuild:
     def __init__(
         self,
         connection: DuckDBPyConnection,
-        view: View,
-        options: Options,
+        view: PublishedView,
+        options: RebuildOptions,
         language: str | None,
         seeded: Mapping[str, str],
     ) -> None:
@@ -164,7 +164,7 @@ class Rebuild:
         staging.blank_missing(self._connection, staged, self._contract.missing)
         return staged
 
-    def _build_past(self, current: Staged, columns: Sequence[Column], total_labels: list[str]) -> None:
+    def _build_past(self, current: Staged, columns: Sequence[ViewColumn], total_labels: list[str]) -> None:
         rows = staging.rows_of(self._view, "row_id NOT IN (SELECT row_id FROM built)")
         staged = self._stage(rows, current.fields, current.lists)
         if self._view.has_totals:
@@ -181,7 +181,7 @@ class Rebuild:
         ).fetchall()
         return sorted({*(self._view.total_labels or ()), *(label for (label,) in found)})
 
-    def _hold(self, columns: Sequence[Column], breaches: Sequence[Breach]) -> Outcome:
+    def _hold(self, columns: Sequence[ViewColumn], breaches: Sequence[Breach]) -> Outcome:
         view = self._view
         consequence = "keeps its last good rows"
         if not self._old:  # It has none, but queries on it should run. Its columns are not settled yet.
@@ -196,7 +196,7 @@ class Rebuild:
         ]
         return Outcome(failures, breaches[0].reason, has_rows=not self._old)
 
-    def _write(self, columns: Sequence[Column], typed: str) -> None:
+    def _write(self, columns: Sequence[ViewColumn], typed: str) -> None:
         connection, view = self._connection, self._view
         selected = ", ".join(f"t{n} AS {quoted(column.name)}" for n, column in enumerate(columns))
         connection.execute(f"CREATE OR REPLACE TABLE {view.table} AS SELECT {selected} FROM built")

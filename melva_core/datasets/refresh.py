@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import catalogue
 from melva_core.datasets.cards import index_cards
-from melva_core.datasets.plan import Due, Plan
+from melva_core.datasets.plan import Due, ViewPlan
 from melva_core.datasets.rebuild import Outcome, Rebuild
 from melva_core.datasets.staging import copy_rows
 
@@ -27,7 +27,7 @@ _INPUTS |= {
 }
 
 
-def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
+def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan) -> None:
     if not plan.due:
         return
     queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
@@ -44,7 +44,7 @@ def copy_inputs(connection: DuckDBPyConnection, plan: Plan) -> None:
     copy_rows(connection, plan.site, [due.view.view_id for due in plan.due])
 
 
-def build_due_views(connection: DuckDBPyConnection, plan: Plan) -> Built:
+def build_due_views(connection: DuckDBPyConnection, plan: ViewPlan) -> Built:
     if any(due.view.kind == "list" for due in plan.due):
         index_cards(connection)
     built = {}
@@ -55,7 +55,7 @@ def build_due_views(connection: DuckDBPyConnection, plan: Plan) -> Built:
     return built
 
 
-def publish_views(connection: DuckDBPyConnection, plan: Plan, built: Built) -> int:
+def publish_views(connection: DuckDBPyConnection, plan: ViewPlan, built: Built) -> int:
     """Also logs their changes. Returns how many those of the site's last run are."""
     if plan.due:
         catalogue.adopt(connection, list(built), [n for n, outcome in built.items() if not outcome.held])
@@ -67,7 +67,7 @@ def publish_views(connection: DuckDBPyConnection, plan: Plan, built: Built) -> i
     return _log(connection, plan)
 
 
-def _log(connection: DuckDBPyConnection, plan: Plan) -> int:
+def _log(connection: DuckDBPyConnection, plan: ViewPlan) -> int:
     """Replaces the site's log, after the last run that it has whole, by what the comparisons have found."""
     [(logged, last)] = connection.execute(
         """SELECT coalesce(max(logged_run), 0), max(run_id) FROM _melva.sites, _melva.runs

@@ -1,9 +1,10 @@
 """Finds the scale that a caption states for its table's figures, such as "in thousands"."""
 
 from melva_core.datasets.types.profile import literal
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.scale_lines import SCALE_LEADS, SCALE_WORDS, UNSPACED_SCALES
 
-_SCALE = rf"(?:{SCALE_WORDS}|[$€£'’]000s?|000s)"
+_SCALE = rf"(?:{SCALE_WORDS}|[{SYMBOLS}'’]000s?|000s)"
 _REST = r"(?:[^\pL()][^()]*)?"
 # The rest of the phrase comes too, since it often names exceptions. A digit before the word makes an amount.
 _PATTERNS = (

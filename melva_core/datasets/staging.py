@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import View
+from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.extract.records import WORKED_OUT
 
@@ -58,7 +58,7 @@ def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[in
     )
 
 
-def rows_of(view: View, condition: str) -> str:
+def rows_of(view: PublishedView, condition: str) -> str:
     """A query for some of the view's stored rows."""
     return f"FROM _melva.view_rows WHERE view_id = {view.view_id} AND {condition}"
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets.catalogue import View
+from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.grouping import TableShape, folded
 
-Values = Counter[tuple[str, str]]  # Of one column: how often each page has each text.
+TextCounts = Counter[tuple[str, str]]  # Of one column: how often each page has each text.
 
 _TELLING_VALUES = 3  # Two columns of yes and no agree by chance.
 
@@ -51,7 +51,7 @@ def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
         connection.executemany("INSERT INTO _melva.rewordings VALUES (?, ?, ?, ?)", sorted(rewordings))
 
 
-def stored_rewordings(connection: DuckDBPyConnection, view: View) -> list[tuple[str, str]]:
+def stored_rewordings(connection: DuckDBPyConnection, view: PublishedView) -> list[tuple[str, str]]:
     """Each label that has taken the place of another, with that one, oldest first."""
     query = "SELECT label, earlier FROM _melva.rewordings WHERE view_id = ? ORDER BY rowid"
     return connection.execute(query, [view.view_id]).fetchall()
@@ -78,7 +78,7 @@ def _others(shape: TableShape, other: TableShape) -> list[str]:
     return [label for label in shape.labels if folded(label) not in known]
 
 
-def _goes_on(earlier: str, before: Values, label: str, after: Values) -> bool:
+def _goes_on(earlier: str, before: TextCounts, label: str, after: TextCounts) -> bool:
     numbers = [re.findall(r"\d+", each) for each in (earlier, label)]
     if all(numbers) and numbers[0] != numbers[1]:  # Another year is another column, whatever its values.
         return False
@@ -90,7 +90,7 @@ def _goes_on(earlier: str, before: Values, label: str, after: Values) -> bool:
 
 def _values(
     connection: DuckDBPyConnection, site: str, urls: list[str], shape: TableShape, *, has_ended: bool
-) -> dict[str, Values]:
+) -> dict[str, TextCounts]:
     """Signs and spaces are left out, since a unit may have moved into the label."""
     chosen = (
         "WHERE shape = $3 QUALIFY valid_to = max(valid_to) OVER (PARTITION BY url)"
@@ -105,7 +105,7 @@ def _values(
              WHERE f.text IS NOT NULL""",
         [site, urls, shape.key],
     ).fetchall()
-    values: dict[str, Values] = defaultdict(Counter)
+    values: dict[str, TextCounts] = defaultdict(Counter)
     for label, url, text in rows:
         values[label][url, text] += 1
     return values

@@ -13,9 +13,9 @@ from babel import Locale
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import cards
-from melva_core.datasets.catalogue import Column, View
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.changes import log_changes
-from melva_core.datasets.comparison import SEPARATOR, URL, Comparison, Record, Succession
+from melva_core.datasets.comparison import SEPARATOR, URL, ComparedRow, Succession, ViewComparison
 from melva_core.datasets.fields import Field
 from melva_core.datasets.identity import Identity
 from melva_core.datasets.types.profile import literal
@@ -25,7 +25,7 @@ _SUCCESSIONS = {"position": pa.int64(), "before": pa.int64(), "after": pa.int64(
 _SUCCESSIONS |= {"is_change": pa.bool_(), "same": pa.list_(pa.string())}
 
 
-class Moment(NamedTuple):
+class RunMoment(NamedTuple):
     """A run whose rows the view shows, or would have shown if the database had been free."""
 
     run_id: int
@@ -39,7 +39,7 @@ class Losses(NamedTuple):
     added: int
 
 
-def moments_of(connection: DuckDBPyConnection, view: View) -> list[Moment]:
+def moments_of(connection: DuckDBPyConnection, view: PublishedView) -> list[RunMoment]:
     """The site's last run, and those before it that ended while their views could not be built."""
     rows = connection.execute(
         f"""WITH runs AS (SELECT *, lead(started_at) OVER (ORDER BY run_id) AS ended_by FROM _melva.runs),
@@ -51,10 +51,10 @@ def moments_of(connection: DuckDBPyConnection, view: View) -> list[Moment]:
                     AND ({view.shown_run is None} OR run_id > coalesce(logged_run, 0)))
             FROM due ORDER BY run_id"""
     ).fetchall()
-    return [Moment(run_id, start, end, bool(is_logged)) for run_id, start, end, is_logged in rows]
+    return [RunMoment(run_id, start, end, bool(is_logged)) for run_id, start, end, is_logged in rows]
 
 
-def shown_rows(view: View) -> str:
+def shown_rows(view: PublishedView) -> str:
     """A query for the `row_id` of each row that the view shows."""
     return f"SELECT row_id FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to IS NULL"
 
@@ -65,8 +65,8 @@ class Versions:
     def __init__(
         self,
         connection: DuckDBPyConnection,
-        view: View,
-        columns: Sequence[Column],
+        view: PublishedView,
+        columns: Sequence[ViewColumn],
         fields: Sequence[Field],
         identity: Identity | None,
         locale: Locale | None,
@@ -76,7 +76,7 @@ class Versions:
         self._identity, self._locale = identity, locale
         self.typed = "FROM built UNION ALL BY NAME FROM past" if identity else "FROM built"
 
-    def advance(self, moments: Sequence[Moment], names: Mapping[str, str]) -> Losses:
+    def advance(self, moments: Sequence[RunMoment], names: Mapping[str, str]) -> Losses:
         """`names` has those that seeds give to the labels of cards."""
         connection, view = self._connection, self._view
         removed = added = 0
@@ -99,7 +99,7 @@ class Versions:
             self._apply(moment.started_at)
         return Losses(removed, added)
 
-    def _state(self, moment: Moment) -> str:
+    def _state(self, moment: RunMoment) -> str:
         """A query for the rows that were current at the end of a run, each with its `position`."""
         position = "row_number() OVER (ORDER BY member, record_index) AS position"
         if moment.ended_by is None:
@@ -111,7 +111,7 @@ class Versions:
             rows = cards.distinct_records(self._connection, self._view, valid, self._locale)
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
 
-    def _find_successions(self, moment: Moment, *, can_pair: bool) -> None:
+    def _find_successions(self, moment: RunMoment, *, can_pair: bool) -> None:
         """Fills the table `successions`. With nothing to pair, no row passes through Python."""
         source = """SELECT coalesce(position, row_id) AS position, if(was, row_id, NULL) AS before,
                            if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same
@@ -131,11 +131,11 @@ class Versions:
             source = "FROM compared"
         self._connection.execute(f"CREATE OR REPLACE TEMP TABLE successions AS {source}")
 
-    def _compared(self, moment: Moment) -> list[Succession]:
+    def _compared(self, moment: RunMoment) -> list[Succession]:
         assert self._identity is not None
         lost, won = self._records("NOT now"), self._records("NOT was")
         homes = _homes(self._connection)
-        return Comparison(lost, won, self._staying, self._identity, homes, self._locale).successions(
+        return ViewComparison(lost, won, self._staying, self._identity, homes, self._locale).successions(
             self._unchanged_pages() if moment.ended_by is None else ()
         )
 
@@ -149,7 +149,7 @@ class Versions:
         ).fetchall()
         return {url for (url,) in rows}
 
-    def _staying(self) -> list[Record]:
+    def _staying(self) -> list[ComparedRow]:
         """The unchanged rows that share a page, a name or a link with a changed one."""
         assert self._identity is not None
         if self._identity.is_row_per_page:
@@ -160,7 +160,7 @@ class Versions:
             f"was AND now AND ({' OR '.join(f't{n} IN (SELECT t{n} {changed})' for n in shared)})"
         )
 
-    def _records(self, condition: str) -> list[Record]:
+    def _records(self, condition: str) -> list[ComparedRow]:
         values = ", ".join(self._value(n, column) for n, column in enumerate(self._columns))
         caption = "NULL" if self._view.kind == "list" else "typed.caption"  # That of cards is only a heading.
         rows = self._connection.execute(
@@ -169,9 +169,9 @@ class Versions:
                 JOIN (FROM _melva.view_rows WHERE view_id = {self._view.view_id}) USING (row_id)
                 ORDER BY member, record_index"""
         ).fetchall()
-        return [Record(*row, page=row[-1][URL]) for row in rows]  # type: ignore[misc]
+        return [ComparedRow(*row, page=row[-1][URL]) for row in rows]  # type: ignore[misc]
 
-    def _value(self, n: int, column: Column) -> str:
+    def _value(self, n: int, column: ViewColumn) -> str:
         """SQL for a column's value as text. One that did not fit is known by what was written."""
         separator = literal(SEPARATOR)
         text = (

@@ -9,7 +9,7 @@ from melva_core.document.css.compute import Inherited, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
-from melva_core.document.structured_data import JsonLdValue, Node, leaf_values, read_nodes
+from melva_core.document.structured_data import JsonLdValue, Thing, leaf_values, read_nodes
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
@@ -51,7 +51,7 @@ class Document:
         return self.language or (f"und-{country[1].upper()}" if country else None)
 
     @cached_property
-    def json_ld_nodes(self) -> list[tuple[Node, Element]]:
+    def json_ld_nodes(self) -> list[tuple[Thing, Element]]:
         return read_nodes(self.root, self.base_url, self.language)
 
     @cached_property

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from melva_core.document.tree import Element
+from melva_core.values.currencies import SYMBOLS
 
 ICON_TAGS = frozenset({"i", "span", "input", "svg", "ion-icon", "iconify-icon", "mat-icon"})
 PICTURE_TAGS = ICON_TAGS | {"img"}
@@ -19,7 +20,7 @@ _SIGNS |= dict.fromkeys(("times", "xmark", "x", "cross", "close", "no"), "✗")
 _DIRECTION = re.compile(r"(?:caret|arrow|triangle|trend(?:ing)?)(?:[-_][a-z]+)?[-_]{1,2}(up|down)")
 _ARROWS = {"up": "↑", "down": "↓"}
 _DRAWN = frozenset("-−–+▲▼↑↓")
-_UNSIGNED = re.compile(r"\s*[$€£¥]?\s?\d[\d\s.,'’]{0,24}[%$€£¥]?\s*")
+_UNSIGNED = re.compile(rf"\s*[{SYMBOLS}]?\s?\d[\d\s.,'’]{{0,24}}[%{SYMBOLS}]?\s*")
 _MOST_TEXTS = 12  # In a cell with one figure, blank ones included.
 _VALUE_TYPES = frozenset({"text", "number", "date", "time", "datetime-local", "email", "tel", "url"})
 _NAMING = ("data-icon", "data-feather", "data-lucide", "icon", "name")

@@ -1,7 +1,7 @@
 """A page's microdata (HTML Standard, 5.2) and RDFa Lite, as the nodes that JSON-LD gives."""
 
 from melva_core import limits
-from melva_core.document.structured_data import Node, Shown, Value, term
+from melva_core.document.structured_data import PropertyValue, Shown, Thing, term
 from melva_core.document.text_index import Node as Element
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve
@@ -20,7 +20,7 @@ _TEXTS = frozenset(
 
 
 @cached_per_page
-def read_microdata(doc: TextIndex) -> list[Node]:
+def read_microdata(doc: TextIndex) -> list[Thing]:
     """The items that are no property of another, in document order.
 
     Properties that stand outside every item come last, as one node with no type and no element.
@@ -40,8 +40,8 @@ class _Reader:
         self._referrers = self._find_referrers()
         self._steps = 0
 
-    def read(self) -> list[Node]:
-        tops, loose = [], Node(None, syntax="microdata")
+    def read(self) -> list[Thing]:
+        tops, loose = [], Thing(None, syntax="microdata")
         for at in self._marked:
             if self._steps > limits.MAX_MICRODATA_STEPS:
                 break
@@ -68,17 +68,17 @@ class _Reader:
             names = _relation(self._doc.nodes[node.parent])
         return " ".join(name for name in names.split() if ":" not in name or "schema" in name)
 
-    def _find_referrers(self) -> dict[int, list[Node]]:
+    def _find_referrers(self) -> dict[int, list[Thing]]:
         """For each element that an `itemref` names, the items that name it."""
         nodes = self._doc.nodes
-        by_id: dict[str, list[Node]] = {}
+        by_id: dict[str, list[Thing]] = {}
         for at, item in self._items.items():
             for name in dict.fromkeys(nodes[at].attributes.get("itemref", "").split()):
                 by_id.setdefault(name, []).append(item)
         ids = (node.attributes.get("id") for node in nodes) if by_id else ()
         return {at: by_id.pop(name) for at, name in enumerate(ids) if name in by_id}
 
-    def _owners(self, at: int) -> list[Node]:
+    def _owners(self, at: int) -> list[Thing]:
         """The nearest item around a property, and those that refer to an element on the way there."""
         owners = [*self._referrers.get(at, ())]
         while (at := self._doc.nodes[at].parent) >= 0:
@@ -90,7 +90,7 @@ class _Reader:
         self._steps += len(owners)
         return list(dict.fromkeys(owners))
 
-    def _value(self, at: int, name: str) -> Value:
+    def _value(self, at: int, name: str) -> PropertyValue:
         doc, node = self._doc, self._doc.nodes[at]
         attributes, has_text = node.attributes, node.start < node.end
         text = collapse(attributes.get("content") or attributes.get(_VALUES.get(node.tag, "datetime"), ""))
@@ -108,13 +108,13 @@ class _Reader:
         return value
 
 
-def _item(doc: TextIndex, at: int) -> Node | None:
+def _item(doc: TextIndex, at: int) -> Thing | None:
     attributes = doc.nodes[at].attributes
     types = attributes.get("itemtype") or attributes.get("typeof")
     if not types and "itemscope" not in attributes:
         return None
     identifier = attributes.get("itemid") or attributes.get("resource")
-    return Node(identifier, tuple((types or "").split()), {}, "microdata", at)
+    return Thing(identifier, tuple((types or "").split()), {}, "microdata", at)
 
 
 def _address(element: Element) -> str | None:

@@ -2,7 +2,7 @@
 
 import html
 
-from melva_core.document.structured_data import Node, Value
+from melva_core.document.structured_data import PropertyValue, Thing
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.values.words import collapse
 
@@ -48,7 +48,7 @@ _SALE = {
 
 
 @cached_per_page
-def read_opengraph(doc: TextIndex) -> Node:
+def read_opengraph(doc: TextIndex) -> Thing:
     """Its type is `og:type` as written, in lower case. `siteName` and `date` are not schema.org's words."""
     tags: dict[str, list[str]] = {}
     for at in doc.by_tag.get("meta", ()):
@@ -60,18 +60,18 @@ def read_opengraph(doc: TextIndex) -> Node:
     properties = _stated(_PROPERTIES if _WORKS.isdisjoint(types) else _PROPERTIES | _OF_WORK, tags)
     offer, sale = _stated(_OFFER, tags), _stated(_SALE, tags)
     if "price" in sale and str(sale["price"][0]).strip("0.,"):  # A price of 0 stands for no sale.
-        prices: list[dict[str, list[Value]]] = [
+        prices: list[dict[str, list[PropertyValue]]] = [
             sale | {"priceType": ["SalePrice"]},
             {"price": offer.pop("price", [])},
         ]
-        offer["priceSpecification"] = [Node(None, properties=each) for each in prices]
+        offer["priceSpecification"] = [Thing(None, properties=each) for each in prices]
     if offer:
-        properties["offers"] = [Node(None, ("Offer",), offer, "opengraph")]
-    return Node(None, types, properties, "opengraph")
+        properties["offers"] = [Thing(None, ("Offer",), offer, "opengraph")]
+    return Thing(None, types, properties, "opengraph")
 
 
-def _stated(properties: dict[str, str], tags: dict[str, list[str]]) -> dict[str, list[Value]]:
-    found: dict[str, list[Value]] = {}
+def _stated(properties: dict[str, str], tags: dict[str, list[str]]) -> dict[str, list[PropertyValue]]:
+    found: dict[str, list[PropertyValue]] = {}
     for name, sources in properties.items():
         for source in filter(tags.__contains__, sources.split()):
             texts = [_unescaped(text) for text in tags[source]]

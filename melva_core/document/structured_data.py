@@ -43,12 +43,12 @@ class Shown(str):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class Thing:
     """One thing that the page describes. References are resolved, so nodes may form cycles."""
 
     id: str | None
     types: tuple[str, ...] = ()  # As written.
-    properties: MutableMapping[str, list["Value"]] = field(default_factory=dict, repr=False)
+    properties: MutableMapping[str, list["PropertyValue"]] = field(default_factory=dict, repr=False)
     syntax: Syntax = "json-ld"  # RDFa counts as microdata.
     element: int | None = None  # Of microdata: its scope, in the text index.
 
@@ -56,18 +56,18 @@ class Node:
     def type_names(self) -> list[str]:
         return [term(each) for each in self.types]
 
-    def values(self, name: str) -> list["Value"]:
+    def values(self, name: str) -> list["PropertyValue"]:
         return self.properties.get(name, [])
 
-    def nodes(self, name: str) -> list["Node"]:
-        return [each for each in self.values(name) if isinstance(each, Node)]
+    def nodes(self, name: str) -> list["Thing"]:
+        return [each for each in self.values(name) if isinstance(each, Thing)]
 
     def text(self, *names: str) -> str | None:
         """The first text or number of the first of these properties that has one."""
         return next((each for name in names for each in self.values(name) if isinstance(each, str)), None)
 
 
-Value = str | Number | bool | Node
+PropertyValue = str | Number | bool | Thing
 
 
 class JsonLdValue(NamedTuple):
@@ -86,7 +86,7 @@ def without_vocabulary(text: str) -> str:
     return text[found.end() :] if (found := _SCHEMA.match(text)) else text
 
 
-def read_nodes(root: Element, base: str, language: str | None) -> list[tuple[Node, Element]]:
+def read_nodes(root: Element, base: str, language: str | None) -> list[tuple[Thing, Element]]:
     """The nodes at the top of each JSON-LD script or of its `@graph`, with the script, in document order."""
     graph = _Graph(base, (language or "").lower())
     tops = [
@@ -99,11 +99,11 @@ def read_nodes(root: Element, base: str, language: str | None) -> list[tuple[Nod
     return tops
 
 
-def leaf_values(nodes: list[tuple[Node, Element]]) -> list[JsonLdValue]:
+def leaf_values(nodes: list[tuple[Thing, Element]]) -> list[JsonLdValue]:
     """The texts, numbers and booleans of the nodes that `read_nodes` gives, in document order."""
     allowance = limits.MAX_JSON_LD_VALUES
 
-    def leaves(path: str, trail: tuple[Node, ...]) -> Iterator[tuple[str, str]]:
+    def leaves(path: str, trail: tuple[Thing, ...]) -> Iterator[tuple[str, str]]:
         nonlocal allowance
         for name, values in trail[-1].properties.items():
             for value in values:
@@ -112,7 +112,7 @@ def leaf_values(nodes: list[tuple[Node, Element]]) -> list[JsonLdValue]:
                 allowance -= is_far
                 if is_far and allowance < 0:
                     return
-                if not isinstance(value, Node):
+                if not isinstance(value, Thing):
                     yield f"{path}.{name}", json.dumps(value) if isinstance(value, bool) else str(value)
                 elif len(trail) < _LONGEST_PATH and not _leads_back(value, trail):
                     yield from leaves(f"{path}.{name}", (*trail, value))
@@ -124,15 +124,15 @@ def leaf_values(nodes: list[tuple[Node, Element]]) -> list[JsonLdValue]:
     ]
 
 
-def _leads_back(node: Node, trail: tuple[Node, ...]) -> bool:
+def _leads_back(node: Thing, trail: tuple[Thing, ...]) -> bool:
     """Whether it is a mere reference to a node on the way here. One that is spelt out is always read."""
     is_reference = node.id is not None and not isinstance(node.properties, ChainMap)
     return is_reference and len(trail) > 1 and any(node.id == earlier.id for earlier in trail)
 
 
-def _merge(tops: list[Node]) -> None:
+def _merge(tops: list[Thing]) -> None:
     """Gives each node what later ones with its `@id` add. Some sites give one id to things of all kinds."""
-    firsts: dict[str, Node] = {}
+    firsts: dict[str, Thing] = {}
     for node in tops:
         first = firsts.setdefault(node.id, node) if node.id else node
         names = {first.text("name"), node.text("name")} - {None}
@@ -171,9 +171,9 @@ class _Graph:
 
     def __init__(self, base: str, language: str) -> None:
         self._base, self._language = base, language
-        self._described: dict[str, Node] = {}
+        self._described: dict[str, Thing] = {}
 
-    def top_node(self, thing: dict[str, Any]) -> Node:
+    def top_node(self, thing: dict[str, Any]) -> Thing:
         node = self._as_written(thing, 0)
         if node.id is not None:
             whole = self._whole(node.id)
@@ -181,7 +181,7 @@ class _Graph:
             whole.properties.update(node.properties)
         return node
 
-    def _inner_node(self, thing: dict[str, Any], depth: int) -> Node:
+    def _inner_node(self, thing: dict[str, Any], depth: int) -> Thing:
         node = self._as_written(thing, depth)
         if node.id is None:
             return node
@@ -191,25 +191,25 @@ class _Graph:
             whole.properties.setdefault(name, values)
         if not node.properties:
             return whole
-        return Node(node.id, node.types or whole.types, ChainMap(node.properties, whole.properties))
+        return Thing(node.id, node.types or whole.types, ChainMap(node.properties, whole.properties))
 
-    def _whole(self, identifier: str) -> Node:
-        return self._described.setdefault(identifier, Node(identifier))
+    def _whole(self, identifier: str) -> Thing:
+        return self._described.setdefault(identifier, Thing(identifier))
 
-    def _as_written(self, thing: dict[str, Any], depth: int) -> Node:
+    def _as_written(self, thing: dict[str, Any], depth: int) -> Thing:
         identifier = thing.get("@id")
-        return Node(
+        return Thing(
             resolve(self._base, identifier) if isinstance(identifier, str) else None,
             tuple(name for name in _as_list(thing.get("@type")) if isinstance(name, str)),
             {key: self._property(key, item, depth + 1) for key, item in thing.items() if key[:1] != "@"},
         )
 
-    def _property(self, name: str, item: Any, depth: int) -> list[Value]:
+    def _property(self, name: str, item: Any, depth: int) -> list[PropertyValue]:
         """Its values. A `Role` only wraps one, and repeats the property's name for it."""
-        values: list[Value] = []
+        values: list[PropertyValue] = []
         for value in self._values(item, depth):
-            is_role = isinstance(value, Node) and any(each.endswith("Role") for each in value.types)
-            values += (is_role and isinstance(value, Node) and value.values(name)) or [value]
+            is_role = isinstance(value, Thing) and any(each.endswith("Role") for each in value.types)
+            values += (is_role and isinstance(value, Thing) and value.values(name)) or [value]
         return values
 
     def _in_language(self, items: list[Any]) -> list[Any]:
@@ -221,7 +221,7 @@ class _Graph:
         best = max(tags, key=lambda tag: (tag == self._language, tag.partition("-")[0] == own, not tag))
         return [each for each, tag in zip(items, tags, strict=True) if tag == best]
 
-    def _values(self, item: Any, depth: int) -> Iterator[Value]:
+    def _values(self, item: Any, depth: int) -> Iterator[PropertyValue]:
         if isinstance(item, Number | bool):
             yield item
         elif isinstance(item, str):

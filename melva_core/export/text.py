@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 
+from melva_core.values.currencies import SYMBOLS
+
 Rows = Iterable[Sequence[object]]
 
 _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
@@ -20,7 +22,9 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _SIGNS = r"=+\-@＝＋－＠"
 _FORMULA = re.compile(rf"[\t\r]|\s*[{_SIGNS}]")
 # A signed number, perhaps with a currency or a unit, or a bare dash: none can call or refer to anything.
-_HARMLESS = re.compile(r"[+-] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°$€£¥]|[^\W\d_])+)?|[+-]+")
+_HARMLESS = re.compile(
+    rf"[+-] ?[{SYMBOLS}]?[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?(?: ?(?:[%‰°{SYMBOLS}]|[^\W\d_])+)?|[+-]+"
+)
 # A spreadsheet that splits at semicolons or tabs heeds no quote within a line, so a cell begins after each
 # of those, and after a line break. It may begin with quotes, which are dropped.
 _INNER_FORMULA = re.compile(rf'(?<=[;\t\r\n])(?=(?:"|[^\S\t\r\n])*+[{_SIGNS}])')

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination.labels import Says, says
 from melva_core.pagination.runs import run_before
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.lexicon import listed
 from melva_core.values.numbers import scale_at
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d\d)*(?:[,.'’٬\s]\d{3})+(?!\d)|\d+")
-_NO_COUNT = re.compile(r"[$€£¥₹%°+]|\d[.,:]\d{1,2}(?![\d,])|\d{10}")  # A price, a measure, a time, an id.
+# A price, a measure, a time, an id.
+_NO_COUNT = re.compile(rf"[{SYMBOLS}%°+]|\d[.,:]\d{{1,2}}(?![\d,])|\d{{10}}")
 _LAST_DIGIT = re.compile(r"\d(?!\d)\s?")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\s\d!-@\[-`{{-¿\u2010-\u2bff\u3000-\u303f\uff00-\uff20{_UNSPACED}]+")

@@ -21,7 +21,7 @@ from melva_core.sources.sites import Site, storable
 
 if TYPE_CHECKING:
     from melva_core.config.model import Plan
-    from melva_core.extract.triples.request import Request
+    from melva_core.extract.triples.request import LearningRequest
     from melva_core.pipeline.site_triples import PageRow
 
 __all__ = ["extracted", "read_pages", "site_pages", "topic_triples"]
@@ -47,7 +47,7 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
 
 def topic_triples(
     sites: Sequence[Site],
-    request: "Request",
+    request: "LearningRequest",
     settings: Settings,
     report: Report,
     summarise: Callable[[Summary], None],

@@ -10,7 +10,7 @@ from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
 from melva_core.errors import MelvaError, PageError
 from melva_core.extract.triples.model import Supply
-from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.request import LearningRequest
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.new_labels import has_new_labels
 from melva_core.pipeline.teaching import teaching_of
@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 def supplied_topics(database: Path, plans: list[Plan]) -> Iterator[Topic]:
     """A topic for each of these sites that is due to learn, although the call gives it no seeds."""
-    nothing = Request(LearningSettings())
+    nothing = LearningRequest(LearningSettings())
     for plan in plans:
         site = plan.site.name
         # Only a site of `melva.toml` is sure to come with its corrections.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melva_core.analysis.text_keys import value_key
 from melva_core.config.topics import Topic
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.request import LearningRequest
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.taught import EVERYTHING, Taught, real_path
 from melva_core.settings import LearningSettings
@@ -22,7 +22,7 @@ TAUGHT_COLUMNS = ("site", "kind", "name", "value", "page", "file")
 
 
 class Teaching(NamedTuple):
-    request: Request  # All that is to be learnt.
+    request: LearningRequest  # All that is to be learnt.
     taught: Taught  # The part of it that must be remembered.
     is_stored: bool  # Each of the topic's sites remembers just that.
 
@@ -32,7 +32,7 @@ def teaching_of(database: Path, topic: Topic) -> Teaching:
     if topic.given is None:
         given, (written, earlier) = topic.request, _of_unlisted(database, sites, stored)
         if EVERYTHING in topic.withdrawn:
-            written = Request(LearningSettings())
+            written = LearningRequest(LearningSettings())
     else:
         given, written = topic.given, topic.request
         earlier = Taught.joined([_of_site(database, site, stored, written) for site in sites])
@@ -56,7 +56,7 @@ def taught_rows(database: Path, topics: Sequence[Topic]) -> Iterator[tuple[objec
             yield from ((site, "option", name, value, None, None) for name, value in taught.options.items())
 
 
-def _of_site(database: Path, site: str, stored: dict[str, Taught], written: Request) -> Taught:
+def _of_site(database: Path, site: str, stored: dict[str, Taught], written: LearningRequest) -> Taught:
     """With no record, the site's patterns tell: it was taught all that they rest on beyond `written`."""
     if site in stored:
         return stored[site]
@@ -72,9 +72,11 @@ def _of_site(database: Path, site: str, stored: dict[str, Taught], written: Requ
     return taught
 
 
-def _of_unlisted(database: Path, sites: Sequence[str], stored: dict[str, Taught]) -> tuple[Request, Taught]:
+def _of_unlisted(
+    database: Path, sites: Sequence[str], stored: dict[str, Taught]
+) -> tuple[LearningRequest, Taught]:
     """With no `melva.toml` in view, what one has said lives on in the stored patterns."""
-    nothing = Request(LearningSettings())
+    nothing = LearningRequest(LearningSettings())
     taught = Taught.joined([_of_site(database, site, stored, nothing) for site in sites])
     paths, learnt = {file.path for file in taught.files}, [learnt_request(database, s) for s in sites]
     seeds = {s.example: s for each in learnt for s in each.seeds if real_path(s.file) not in paths}
@@ -82,7 +84,7 @@ def _of_unlisted(database: Path, sites: Sequence[str], stored: dict[str, Taught]
         each.settings.model_dump(exclude_defaults=True, exclude=set(taught.options)) for each in learnt
     )
     settings = LearningSettings.model_validate({k: v for each in options for k, v in each.items()})
-    return Request(settings, tuple(seeds.values())), taught
+    return LearningRequest(settings, tuple(seeds.values())), taught
 
 
 def _corrector(database: Path, sites: Sequence[str]) -> Callable[[Seed, Seed], bool]:

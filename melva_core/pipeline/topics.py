@@ -9,7 +9,7 @@ from melva_core.config.model import Config
 from melva_core.config.topics import Overrides, Topic, all_topics, check_faults
 from melva_core.errors import Problem, UsageError
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.request import Request, check_subject
+from melva_core.extract.triples.request import LearningRequest, check_subject
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.extract.triples.taught import EVERYTHING, Taught
 from melva_core.pipeline.new_labels import has_new_labels
@@ -61,7 +61,7 @@ def _due(database: Path, topic: Topic) -> Iterator[Topic | Problem]:
         yield topic
 
 
-def _unlearnt(database: Path, site: str, topics: Sequence[Topic]) -> Request | None:
+def _unlearnt(database: Path, site: str, topics: Sequence[Topic]) -> LearningRequest | None:
     topic = next((topic for topic in topics if not topic.sites or site in topic.sites), None)
     if topic is None or topic.faults:
         return None
@@ -142,7 +142,7 @@ def _groups(database: Path, sites: Sequence[str], are_named: bool) -> list[tuple
     return [tuple(group) for group in groups.values()]
 
 
-def _related(database: Path, sites: Sequence[str], given: Request) -> Topic:
+def _related(database: Path, sites: Sequence[str], given: LearningRequest) -> Topic:
     """Seeds for books must not wipe out what was found on recipes, from other seeds or from none."""
     earlier = {site: learnt_request(database, site).seeds for site in sites}
     if not (homes := homes_of(database, sites, given.seeds)):

@@ -12,7 +12,7 @@ from melva_core.report import sections
 from melva_core.report.lists import lists
 from melva_core.report.markup import styles, templates
 from melva_core.report.odd_pages import odd_pages
-from melva_core.report.source import Listing, Source, addresses_of
+from melva_core.report.source import Excerpt, Source, addresses_of
 from melva_core.store.connection import reading_despite_lock
 from melva_core.store.status import SiteStatus, site_statuses
 
@@ -44,7 +44,7 @@ def report_html(database: Path, site: str | None = None) -> str:
         content,
         title=site or database.name,
         made_at=datetime.now(UTC),
-        sites=Listing([asdict(each) for each in troubled_first[: limits.REPORT_SITES]], len(sites)),
+        sites=Excerpt([asdict(each) for each in troubled_first[: limits.REPORT_SITES]], len(sites)),
         totals={name: sum(getattr(each, name) for each in sites) for name in _TOTALS},
         addresses=addresses,
         confident=sections.CONFIDENT,

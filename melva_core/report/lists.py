@@ -10,7 +10,7 @@ from melva_core.errors import PageError
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.records import Row
 from melva_core.report import snippets
-from melva_core.report.source import Addresses, Listing, Source, preview
+from melva_core.report.source import Addresses, Excerpt, Source, preview
 from melva_core.settings import Settings
 from melva_core.store.list_templates import stored_templates
 from melva_core.store.pages import pages_at
@@ -24,7 +24,7 @@ FROM (SELECT site, view_name, min(confidence) AS confidence,
 JOIN data_views USING (site, view_name) ORDER BY confidence, site, view_name"""
 
 
-class Part(NamedTuple):
+class CardText(NamedTuple):
     """A text of a card, and the column that it went to."""
 
     text: str
@@ -32,7 +32,7 @@ class Part(NamedTuple):
     starts_line: bool
 
 
-def lists(source: Source, addresses: Addresses) -> Listing:
+def lists(source: Source, addresses: Addresses) -> Excerpt:
     found = source.first(limits.REPORT_DATASETS, _VIEWS)
     for row in found.rows:
         site, url, view = row["site"], row["url"], row["view_name"]
@@ -45,7 +45,7 @@ def lists(source: Source, addresses: Addresses) -> Listing:
     return found
 
 
-def _first_card(source: Source, site: str, url: str, index: int) -> list[Part]:
+def _first_card(source: Source, site: str, url: str, index: int) -> list[CardText]:
     """Read again from the stored page, since only its rows are kept. Empty if it no longer has that list."""
     templates = stored_templates(source.connection, site)
     try:
@@ -56,13 +56,13 @@ def _first_card(source: Source, site: str, url: str, index: int) -> list[Part]:
     return list(islice(_parts(doc, found[0]), limits.REPORT_CARD_TEXTS)) if found else []
 
 
-def _parts(doc: TextIndex, found: FoundList) -> Iterator[Part]:
+def _parts(doc: TextIndex, found: FoundList) -> Iterator[CardText]:
     card, row = found.cards[0], found.records.rows[0]
     for node in doc.text_nodes[doc.nodes[card[0]].start : doc.nodes[card[-1]].end]:
         column = _column_of(node.text, row)
         if column or not node.hidden:
             shown = found.signature.template.name_of(column) if column and found.signature else column
-            yield Part(node.text, shown, node.starts_line)
+            yield CardText(node.text, shown, node.starts_line)
 
 
 def _column_of(text: str, row: Row) -> str | None:

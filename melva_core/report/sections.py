@@ -7,7 +7,7 @@ from melva_core.extract.records import Cell
 from melva_core.extract.triples.model import OWN_ITEM
 from melva_core.report import snippets
 from melva_core.report.drawing import draw
-from melva_core.report.source import Addresses, Listing, Row, Source, preview
+from melva_core.report.source import Addresses, Excerpt, QueryRow, Source, preview
 
 CONFIDENT = 0.5  # A table below it is one to check.
 _CORNER = limits.REPORT_SAMPLE_ROWS, limits.REPORT_SAMPLE_COLUMNS
@@ -81,10 +81,10 @@ FROM problems JOIN latest USING (site) WHERE site IN $sites AND run_id >= since
 GROUP BY site, failure, stage, message ORDER BY failure DESC, page_count DESC, site, message"""
 
 
-def datasets(source: Source, addresses: Addresses) -> Listing:
+def datasets(source: Source, addresses: Addresses) -> Excerpt:
     """Returns each dataset with its least confident table, the least confident first."""
     found = source.first(limits.REPORT_DATASETS, _DATASETS)
-    return Listing([row | _sample(source, addresses, row) for row in found.rows], found.total)
+    return Excerpt([row | _sample(source, addresses, row) for row in found.rows], found.total)
 
 
 def doubtful_tables(source: Source) -> int:
@@ -92,7 +92,7 @@ def doubtful_tables(source: Source) -> int:
     return int(source.of_sites(query)[0]["total"])
 
 
-def rejections(source: Source, addresses: Addresses) -> Listing:
+def rejections(source: Source, addresses: Addresses) -> Excerpt:
     found = source.first(limits.REPORT_LIST_ROWS, _REJECTIONS)
     for row in found.rows:
         page = addresses.ending(row["site"], row["url"])
@@ -101,7 +101,7 @@ def rejections(source: Source, addresses: Addresses) -> Listing:
     return found
 
 
-def _sample(source: Source, addresses: Addresses, dataset: Row) -> Row:
+def _sample(source: Source, addresses: Addresses, dataset: QueryRow) -> QueryRow:
     site, url, index, view = dataset["site"], dataset["url"], dataset["table_index"], dataset["view_name"]
     [table] = source.rows(
         f"""SELECT coalesce(max(row_index + row_span), 0) AS height,
@@ -125,7 +125,7 @@ def _sample(source: Source, addresses: Addresses, dataset: Row) -> Row:
     }
 
 
-def relations(source: Source) -> Listing:
+def relations(source: Source) -> Excerpt:
     found = source.first(limits.REPORT_RELATIONS, _RELATIONS)
     for row in found.rows:
         site, relation = row["site"], row["relation"]
@@ -140,7 +140,7 @@ def relations(source: Source) -> Listing:
     return found
 
 
-def entities(source: Source) -> Listing:
+def entities(source: Source) -> Excerpt:
     """Returns the views that have a row for each page."""
     query = "SELECT * FROM data_views WHERE site IN $sites AND kind = 'entities' ORDER BY site"
     found = source.first(limits.REPORT_SITES, query)
@@ -149,24 +149,24 @@ def entities(source: Source) -> Listing:
     return found
 
 
-def rounds(source: Source) -> Listing:
+def rounds(source: Source) -> Excerpt:
     return source.first(limits.REPORT_LIST_ROWS, _ROUNDS)
 
 
-def runs(source: Source) -> Listing:
+def runs(source: Source) -> Excerpt:
     return source.first(limits.REPORT_RUNS, _RUNS)
 
 
-def problems(source: Source) -> Listing:
+def problems(source: Source) -> Excerpt:
     return source.first(limits.REPORT_LIST_ROWS, _PROBLEMS)
 
 
-def changes(source: Source) -> Listing:
+def changes(source: Source) -> Excerpt:
     found = source.first(limits.REPORT_CHANGES, _CHANGES)
-    return Listing([row | {"fields": _differences(row)} for row in found.rows], found.total)
+    return Excerpt([row | {"fields": _differences(row)} for row in found.rows], found.total)
 
 
-def _differences(change: Row) -> Listing:
+def _differences(change: QueryRow) -> Excerpt:
     before, after = (json.loads(change[side] or "{}") for side in ("before", "after"))
     names = {"object": change["relation"]} if change["entity"] == "triple" else {}
     fields = [
@@ -174,7 +174,7 @@ def _differences(change: Row) -> Listing:
         for key in before | after
         if before.get(key) != after.get(key)
     ]
-    return Listing(fields[: limits.REPORT_EXAMPLES], len(fields))
+    return Excerpt(fields[: limits.REPORT_EXAMPLES], len(fields))
 
 
 def _text(value: str | list[str] | None) -> str | None:

@@ -12,7 +12,7 @@ from melva_core import limits
 from melva_core.datasets.names import quoted
 from melva_core.sources.sites import is_url
 
-Row = dict[str, Any]
+QueryRow = dict[str, Any]
 
 _NUMBERS = ("BIGINT", "HUGEINT", "INTEGER", "DECIMAL", "DOUBLE")
 # Without those that only say where a row is from.
@@ -23,8 +23,8 @@ ORDER BY position"""
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
-    rows: list[Row]
+class Excerpt:
+    rows: list[QueryRow]
     total: int
 
     @property
@@ -39,19 +39,19 @@ class Source:
     connection: DuckDBPyConnection
     sites: list[str]
 
-    def rows(self, query: str, *values: object) -> list[Row]:
+    def rows(self, query: str, *values: object) -> list[QueryRow]:
         self.connection.execute(query, values)
         names = [column[0] for column in self.connection.description]
         return [dict(zip(names, row, strict=True)) for row in self.connection.fetchall()]
 
-    def of_sites(self, query: str) -> list[Row]:
+    def of_sites(self, query: str) -> list[QueryRow]:
         return self.rows(query.replace("$sites", "(SELECT unnest($1::VARCHAR[]))"), self.sites)
 
-    def first(self, most: int, query: str) -> Listing:
+    def first(self, most: int, query: str) -> Excerpt:
         rows = self.of_sites(f"{query} LIMIT {most}")
         if len(rows) < most:
-            return Listing(rows, len(rows))
-        return Listing(rows, self.of_sites(f"SELECT count(*) AS total FROM ({query})")[0]["total"])
+            return Excerpt(rows, len(rows))
+        return Excerpt(rows, self.of_sites(f"SELECT count(*) AS total FROM ({query})")[0]["total"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +87,8 @@ def addresses_of(source: Source) -> Addresses:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    columns: Listing  # Each with its name, type, whether it is `numeric`, and any `doubt` that kept it text.
-    rows: list[Row]  # Each with its `url`, and its `values` as text.
+    columns: Excerpt  # Each with its name, type, whether it is `numeric`, and any `doubt` that kept it text.
+    rows: list[QueryRow]  # Each with its `url`, and its `values` as text.
     own_rows: int  # How many of them are from the sample table.
 
 
@@ -110,7 +110,7 @@ def preview(
     else:
         own = source.rows(f"{query} WHERE url = ? AND table_index = ? LIMIT {most}", *sample)
         others = source.rows(f"{query} WHERE url <> ? LIMIT {most - len(own)}", sample[0])
-    return Preview(Listing(shown, len(columns)), own + others, len(own))
+    return Preview(Excerpt(shown, len(columns)), own + others, len(own))
 
 
 def _qualified(source: Source, view: str) -> str:

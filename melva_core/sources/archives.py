@@ -15,7 +15,7 @@ from melva_core.sources.bodies import HTML_TYPES, SNIFFED_BYTES, looks_like_html
 from melva_core.sources.link_header import next_link
 from melva_core.sources.sites import storable
 from melva_core.sources.stylesheets import with_stylesheets
-from melva_core.sources.warc import Record, read_records
+from melva_core.sources.warc import WarcRecord, read_records
 
 _STAGE = "read"
 _CSS = "text/css"
@@ -91,7 +91,7 @@ class Archives:
             message = f"{error}; pages found before that point: {self._counts[archive]}"
             self._report(archive, storable(archive), message)
 
-    def _index(self, record: Record, place: _Place) -> None:
+    def _index(self, record: WarcRecord, place: _Place) -> None:
         kind = media_type(record.header("Content-Type"))
         if kind in _UNKNOWN_TYPES and not record.is_revisit:
             kind = HTML_TYPES[0] if _starts_like_html(record) else "application/octet-stream"
@@ -138,7 +138,7 @@ class Archives:
                 return next(filter(None, map(self._originals.get, capture.refers_to)), None)
         return None
 
-    def _pages_of(self, record: Record, captures: list[_Capture]) -> Iterator[Page | Problem]:
+    def _pages_of(self, record: WarcRecord, captures: list[_Capture]) -> Iterator[Page | Problem]:
         try:
             body = read_bounded(record.body(), limits.MAX_PAGE_BYTES)
         except PageError as error:
@@ -170,7 +170,7 @@ class Archives:
         self._problems[archive].append(Problem(self._site, url, _STAGE, message, failure))
 
 
-def _original_names(record: Record) -> tuple[object, ...] | None:
+def _original_names(record: WarcRecord) -> tuple[object, ...] | None:
     """What a revisit says of the record that has its content (WARC 1.1, 6.7). None for any other record."""
     if not record.is_revisit:
         return None
@@ -181,7 +181,7 @@ def _original_names(record: Record) -> tuple[object, ...] | None:
     return tuple(filter(None, (record.field("Refers-To"), capture, digest)))
 
 
-def _starts_like_html(record: Record) -> bool:
+def _starts_like_html(record: WarcRecord) -> bool:
     start = b""
     try:
         for chunk in record.body():

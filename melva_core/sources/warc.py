@@ -29,7 +29,7 @@ _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class WarcRecord:
     """A response, a resource or a revisit. It can be read only until the next one is taken."""
 
     url: str
@@ -75,7 +75,7 @@ class Record:
         _skip(self._stream)
 
 
-def read_records(path: Path) -> Iterator[Record]:
+def read_records(path: Path) -> Iterator[WarcRecord]:
     """Those of web addresses, in order. Raises `PageError` on reaching damage."""
     try:
         with path.open("rb") as file:
@@ -114,7 +114,7 @@ class _PlainBytes:
             raise PageError(f"the archive cannot be read ({error})") from error
 
 
-def _records(file: IO[bytes]) -> Iterator[Record]:
+def _records(file: IO[bytes]) -> Iterator[WarcRecord]:
     for record in WARCIterator(_PlainBytes(file), no_record_parse=True):
         fields, stream, kind = record.rec_headers, record.raw_stream, record.rec_type
         if not fields.get_header("Content-Length"):
@@ -124,10 +124,10 @@ def _records(file: IO[bytes]) -> Iterator[Record]:
             headers = _HTTP.parse(stream)
             while headers.get_statuscode().startswith("1") and stream.limit:  # Such as 103 Early Hints.
                 headers = _HTTP.parse(stream)
-            yield Record(url, kind == "revisit", headers.get_statuscode(), fields, headers, stream)
+            yield WarcRecord(url, kind == "revisit", headers.get_statuscode(), fields, headers, stream)
         elif is_url(url) and kind in ("resource", "revisit"):  # No HTTP message is around the body.
             known = [("Content-Type", record.content_type)] if kind == "resource" else []
-            yield Record(url, kind == "revisit", "200", fields, StatusAndHeaders("", known), stream)
+            yield WarcRecord(url, kind == "revisit", "200", fields, StatusAndHeaders("", known), stream)
         _skip(stream)
 
 

@@ -5,22 +5,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Row = dict[str, Any]  # With the columns of `_melva.rows`, and its `caption`.
+StoredRow = dict[str, Any]  # With the columns of `_melva.rows`, and its `caption`.
 StoredField = dict[str, Any]  # One of a row's `fields`.
-Succession = tuple[Row | None, Row | None]  # Before and after.
+RowPair = tuple[StoredRow | None, StoredRow | None]  # Before and after.
 
 _DENSE_LAYOUTS = ("horizontal", "vertical")
 
 
-def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]:
+def pair_in_page(old: Sequence[StoredRow], new: Sequence[StoredRow]) -> Iterator[RowPair]:
     """Pairs the rows of one page. No view is known yet, so a row's first field stands in for its key."""
     lasting = {row["caption"] for row in old} & {row["caption"] for row in new}
 
-    def place(row: Row) -> Hashable:
+    def place(row: StoredRow) -> Hashable:
         """A caption that came or went may only have been reworded."""
         return row["layout"], row["caption"] in lasting and row["caption"]
 
-    def key(row: Row) -> Hashable:
+    def key(row: StoredRow) -> Hashable:
         if row["layout"] == "entity":
             return ()
         first = row["fields"][0] if row["fields"] else {"name": None, "text": None}
@@ -34,14 +34,14 @@ def pair_in_page(old: Sequence[Row], new: Sequence[Row]) -> Iterator[Succession]
     )
 
 
-def stated(row: Row | None) -> list[StoredField]:
+def stated(row: StoredRow | None) -> list[StoredField]:
     """The fields that count. An empty cell of a matrix is no record, nor is what a card lacks."""
     if row is None:
         return []
     return [each for each in row["fields"] if each["text"] is not None or row["layout"] in _DENSE_LAYOUTS]
 
 
-def content(row: Row) -> Hashable:
+def content(row: StoredRow) -> Hashable:
     """Equal for rows that say the same. An entity's key is only the address of its page."""
     fields = frozenset((field["name"], field["text"]) for field in stated(row))
     return row["layout"], row["label"], row["layout"] != "entity" and row["key"], fields
@@ -73,13 +73,13 @@ def pair_unique(
 
 
 def _successions(
-    old: Sequence[Row],
-    new: Sequence[Row],
-    equal: Iterable[Callable[[Row], Hashable]],
-    edited: Iterable[Callable[[Row], Hashable]],
-) -> Iterator[Succession]:
+    old: Sequence[StoredRow],
+    new: Sequence[StoredRow],
+    equal: Iterable[Callable[[StoredRow], Hashable]],
+    edited: Iterable[Callable[[StoredRow], Hashable]],
+) -> Iterator[RowPair]:
     """Each new row after the old one that it continues, if any; then the old rows that are gone."""
-    predecessors: dict[int, Row] = {}
+    predecessors: dict[int, StoredRow] = {}
     lost, won = list(old), list(new)
     for pair, keys in ((pair_equal, equal), (pair_unique, edited)):
         for key in keys:

@@ -18,12 +18,12 @@ _SURVEY = "labels"  # An extractor that gives no rows, so that a page is due for
 _CARDS = "FROM _melva.rows WHERE site = ? AND layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
 
 
-class Entities(NamedTuple):
+class StoredEntities(NamedTuple):
     urls: list[str]
     types: tuple[str, ...]  # Of their items.
 
 
-def site_entities(database: Path, site: str) -> Entities:
+def site_entities(database: Path, site: str) -> StoredEntities:
     """Those of a kind that it has several of. A site of tables alone, or of unrelated pages, has none."""
     with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(
@@ -40,7 +40,9 @@ def site_entities(database: Path, site: str) -> Entities:
     allowed = EntityPages(corrections)
     rows = [row for row in rows if row[0] in allowed]
     if corrections.entities:
-        return Entities([url for url, *_ in rows], tuple(sorted({kind for _, kind, *_ in rows if kind})))
+        return StoredEntities(
+            [url for url, *_ in rows], tuple(sorted({kind for _, kind, *_ in rows if kind}))
+        )
     linked = {
         url: kind
         for url, kind, has_list, _, is_followed in rows
@@ -54,7 +56,7 @@ def site_entities(database: Path, site: str) -> Entities:
         types |= counts.keys()  # The user has named just these pages.
     types.discard(None)
     urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind is None)]
-    return Entities(urls, tuple(sorted(types)))
+    return StoredEntities(urls, tuple(sorted(types)))
 
 
 class Survey(NamedTuple):

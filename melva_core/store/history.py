@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from melva_core.extract.records import MELTED_LAYOUTS
-from melva_core.store.diff import Row, content, pair_equal, pair_in_page, stated
+from melva_core.store.diff import StoredRow, content, pair_equal, pair_in_page, stated
 from melva_core.store.packing import COLUMNS
 
 # Of a record set. Record sets of one shape share a typed view.
@@ -53,7 +53,7 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
         connection, f"FROM _melva.rows {chosen} WHERE valid_to IS NULL", "_melva.record_sets"
     )
     new = _by_extraction(connection, f"FROM new_rows {chosen} WHERE {not gone}", "new_record_sets")
-    versions: list[Row] = []
+    versions: list[StoredRow] = []
     ids = count(_next_id(connection))
     for extraction in sorted(old.keys() | new.keys()):
         for before, after in pair_in_page(old[extraction], new[extraction]):
@@ -79,7 +79,7 @@ def _next_id(connection: DuckDBPyConnection) -> int:
     return int(last) + 1
 
 
-def _mark_lasting_values(before: Row, after: Row) -> None:
+def _mark_lasting_values(before: StoredRow, after: StoredRow) -> None:
     """Sets `since` and `kept` on the values of a matrix or an entity that go on in its next version."""
     if before["layout"] in MELTED_LAYOUTS and before["label"] == after["label"]:
         same, _, _ = pair_equal(
@@ -91,8 +91,8 @@ def _mark_lasting_values(before: Row, after: Row) -> None:
 
 def _by_extraction(
     connection: DuckDBPyConnection, rows: str, record_sets: str
-) -> dict[tuple[str, str, str], list[Row]]:
-    groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+) -> dict[tuple[str, str, str], list[StoredRow]]:
+    groups: dict[tuple[str, str, str], list[StoredRow]] = defaultdict(list)
     table: pa.Table = connection.sql(
         f"""FROM ({rows}) LEFT JOIN (
                 SELECT site, url, extractor, set_index, caption, {SHAPE} AS set_shape FROM {record_sets})

@@ -19,7 +19,7 @@ from melva_core.store import package, schema
 from melva_core.store.package import Event, Tables
 from melva_core.store.packing import COLUMNS
 
-Row = dict[str, Any]
+OldRow = dict[str, Any]
 
 _REPLACED = (
     *("sites", "deliveries", "visits", "pages", "tables", "records", "traces", "readings", "extractions"),
@@ -233,14 +233,14 @@ def _converted(connection: DuckDBPyConnection, present: set[str]) -> Iterator[tu
             yield "rows", pa.Table.from_pylist(chunk, pa.schema(COLUMNS["rows"]))
 
 
-def _table_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
+def _table_rows(connection: DuckDBPyConnection) -> Iterator[OldRow]:
     # The layout of a table that has since changed is not known, but a matrix shows in its keys.
     query = """SELECT * EXCLUDE (layout, caption, confidence), table_index AS set_index,
                       if(valid_to IS NULL, layout, NULL) AS layout
                FROM old_records LEFT JOIN old_tables USING (site, url, table_index)
                ORDER BY site, url, table_index, record_index"""
     for _, records in groupby(_dicts(connection, query), itemgetter("site", "url", "set_index")):
-        by_label: dict[str, list[Row]] = {}
+        by_label: dict[str, list[OldRow]] = {}
         for record in records:
             data = json.loads(record["data"])
             is_melted = list(data) == ["row", "column", "value"] and all(data.values())
@@ -260,7 +260,7 @@ def _table_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
                     yield version | place | {"row_index": line[0]["record_index"], "fields": line}
 
 
-def _entity_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
+def _entity_rows(connection: DuckDBPyConnection) -> Iterator[OldRow]:
     query = """SELECT *, relation AS name, object AS text
                FROM (SELECT *, row_number() OVER () AS n FROM old_triples)
                ORDER BY site, url, subject, n"""
@@ -269,11 +269,11 @@ def _entity_rows(connection: DuckDBPyConnection) -> Iterator[Row]:
         yield from (version | place | {"label": subject, "key": url} for version in _versions(list(values)))
 
 
-def _versions(values: list[Row]) -> Iterator[Row]:
+def _versions(values: list[OldRow]) -> Iterator[OldRow]:
     """The versions of one row, from values that each have a time of their own. One begins at each change."""
     moments = sorted({value[end] for value in values for end in ("valid_from", "valid_to") if value[end]})
     for start, end in pairwise([*(moments or [None]), None]):
-        fields: list[Row] = [
+        fields: list[OldRow] = [
             value | {"links": [], "since": value["valid_from"], "kept": value["valid_to"] != end}
             for value in values
             if start is None or value["valid_from"] <= start < (value["valid_to"] or datetime.max)
@@ -282,9 +282,9 @@ def _versions(values: list[Row]) -> Iterator[Row]:
             yield values[0] | {"fields": fields, "valid_from": start, "valid_to": end}
 
 
-def _lines(fields: list[Row]) -> list[list[Row]]:
+def _lines(fields: list[OldRow]) -> list[list[OldRow]]:
     """Splits the values of matrix rows that share a label: a new row begins where a column comes again."""
-    lines: list[dict[str, Row]] = [{}]
+    lines: list[dict[str, OldRow]] = [{}]
     for field in fields:
         if field["name"] in lines[-1]:
             lines.append({})
@@ -292,7 +292,7 @@ def _lines(fields: list[Row]) -> list[list[Row]]:
     return [list(line.values()) for line in lines]
 
 
-def _dicts(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:
+def _dicts(connection: DuckDBPyConnection, query: str) -> Iterator[OldRow]:
     table: pa.Table = connection.sql(query).to_arrow_table()
     for batch in table.to_batches(_CHUNK_ROWS):
         yield from batch.to_pylist()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from melva_core.extract.triples.model import Seed, StoredRules, Supply
-from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.request import LearningRequest
 from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings, TripleCorrections
 from melva_core.store.connection import reading, reading_despite_lock, writing
@@ -110,7 +110,7 @@ def learnt_from(
     return not others
 
 
-def learnt_request(database: Path, site: str) -> Request:
+def learnt_request(database: Path, site: str) -> LearningRequest:
     """What the site's patterns were learnt from. Seeds that it has supplied itself are no part of that."""
     with reading_despite_lock(database) as connection:
         of_site = "SEMI JOIN (FROM _melva.rules WHERE site = ?) USING (model)"
@@ -120,7 +120,9 @@ def learnt_request(database: Path, site: str) -> Request:
         seeds = connection.execute(
             f"SELECT file, line, page, relation, value FROM _melva.seeds {of_site} ORDER BY line", [site]
         ).fetchall()
-    return Request(LearningSettings.model_validate_json(text or "{}"), tuple(Seed(*row) for row in seeds))
+    return LearningRequest(
+        LearningSettings.model_validate_json(text or "{}"), tuple(Seed(*row) for row in seeds)
+    )
 
 
 def stored_objects(database: Path, sites: Sequence[str], relation: str) -> list[tuple[str, str]]:

@@ -15,11 +15,13 @@ from duckdb.sqltypes import DuckDBPyType
 from melva_core.errors import UsageError
 from melva_core.store.connection import reading
 
-Row = tuple[Any, ...]
+ResultRow = tuple[Any, ...]
 
 
 @contextmanager
-def run_query(database: Path, query: str, *, parse_json: bool) -> Iterator[tuple[list[str], Iterator[Row]]]:
+def run_query(
+    database: Path, query: str, *, parse_json: bool
+) -> Iterator[tuple[list[str], Iterator[ResultRow]]]:
     """The column names, and the rows as a stream. With `parse_json`, JSON comes as objects, not text."""
     with querying(database) as connection:
         yield rows_of(connection, query, parse_json=parse_json)
@@ -44,7 +46,7 @@ def relation_of(connection: DuckDBPyConnection, query: str) -> DuckDBPyRelation:
 
 def rows_of(
     connection: DuckDBPyConnection, query: str, *, parse_json: bool
-) -> tuple[list[str], Iterator[Row]]:
+) -> tuple[list[str], Iterator[ResultRow]]:
     _check_read_only(connection, query)
     columns = connection.execute(query).description
     parsers = [_json_parser(column[1]) if parse_json else None for column in columns]

@@ -14,7 +14,8 @@ _OWN = {sign: code for code, signs in _TABLE["signs"].items() for sign in signs.
 _CODE_OF: dict[str, str] = {sign.casefold().rstrip("."): code for sign, code in _OWN.items()}
 _SHARED: dict[str, dict[str, str]] = _TABLE["shared"]
 _THOUSANDS: dict[str, str] = _TABLE["thousands"]
-_SYMBOL = "[$¢£¥֏؋৳฿៛₠-⃀﷼＄￡￥￦]"
+SYMBOLS = "$¢£¥֏؋৳฿៛₠-⃀﷼＄￡￥￦"  # For a character class.
+_SYMBOL = f"[{SYMBOLS}]"
 
 
 def _sign_pattern() -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from melva_core.values.lexicon import any_of
 from melva_core.values.words import collapse, words
 
-Span = tuple[int, int]
+Stretch = tuple[int, int]
 
 _SCORE = r"(?:10|\d)(?:[.,]\d\d?)?"
 _STARS, _RATED = any_of("rating.star"), any_of("rating.rated")
@@ -31,7 +31,7 @@ _COUNTS = frozenset({"count", "total", "number", "num", "votes", "amount", "best
 _LONGEST = 80
 
 
-def rating_in(text: str) -> tuple[Span, Span | None] | None:
+def rating_in(text: str) -> tuple[Stretch, Stretch | None] | None:
     """The places of the score and of the best one, if the whole text says that it is a rating.
 
     >>> rating_in("Rated 4.5 out of 5"), rating_in("4 étoiles"), rating_in("4/5")

@@ -2,18 +2,19 @@
 
 import re
 
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.lexicon import listed
 
 # DuckDB matches these too, so they are plain alternatives.
 SCALE_WORDS = "|".join(sorted(listed("scale.word"), key=len, reverse=True))
 SCALE_LEADS = "|".join(listed("scale.lead"))
 UNSPACED_SCALES = f"(?:{'|'.join(listed('scale.unspaced'))}) ?(?:{'|'.join(listed('scale.unit'))})"
-_SCALE = rf"(?:\b(?:{SCALE_WORDS})\b|(?:[$€£'’]000s?|\b000s)\b|\bT€|(?:{UNSPACED_SCALES}))"
+_SCALE = rf"(?:\b(?:{SCALE_WORDS})\b|(?:[{SYMBOLS}'’]000s?|\b000s)\b|\bT€|(?:{UNSPACED_SCALES}))"
 # A digit before the word makes an amount.
 _BRACKETED = rf"[(（][^()（）\d]*{_SCALE}[^()（）]*[)）]"
 _LEAD = (
     rf"(?:[^\d()]{{0,30}}\b(?:{SCALE_LEADS}) (?:[^\s\d]{{1,3}} ?)?"
-    r"|[^\W\d]{2}[:：] ?\D?|[$€£] ?|(?-i:[A-Z]{3}) ?)"
+    rf"|[^\W\d]{{2}}[:：] ?\D?|[{SYMBOLS}] ?|(?-i:[A-Z]{{3}}) ?)"
 )
 _LINE = re.compile(rf"{_BRACKETED}|{_LEAD}{_SCALE}[^()]{{0,80}}|{_SCALE}\.? ?(?:of \D+|\S{{0,3}})", re.I)
 _ENDING = re.compile(rf"({_BRACKETED})[\s:.：。]*$", re.I)

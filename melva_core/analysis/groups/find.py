@@ -7,7 +7,7 @@ from melva_core.analysis.groups.candidates import SHORT_LINK, describe, find_can
 from melva_core.analysis.groups.card_pattern import CardPattern
 from melva_core.analysis.groups.claims import Claims
 from melva_core.analysis.groups.header_row import split_header, table_of
-from melva_core.analysis.groups.listings import Listing, find_listings
+from melva_core.analysis.groups.listings import CardList, find_listings
 from melva_core.analysis.groups.matching import matching_listings
 from melva_core.analysis.groups.outline import Card, Outline
 from melva_core.analysis.groups.ranking import Ranking, shipped_ranking
@@ -82,7 +82,7 @@ def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group
         extents = map(outline.extent, candidate.cards)
         if any(start <= at < end for start, end in extents for at in text_nodes):
             header, cards = split_header(outline, candidate.cards)
-            listing = Listing(describe(outline, cards) if header and cards else candidate, header, 0.0)
+            listing = CardList(describe(outline, cards) if header and cards else candidate, header, 0.0)
             yield _group(around, rate(around, shipped_ranking(), listing, ()), False)
 
 
@@ -115,7 +115,7 @@ def _is_worth_naming(rated: Rated) -> bool:
     return signs.bare < 0.4 and signs.essay < 0.8 and candidate.shape.bit_count() > 1
 
 
-def _caption(around: Surroundings, listing: Listing, main: bool) -> str | None:
+def _caption(around: Surroundings, listing: CardList, main: bool) -> str | None:
     """The heading just above the list. A main list takes the page's title, unless that is the site's."""
     outline, cards = around.outline, listing.candidate.cards
     heading = around.subheading((listing.header or cards[0])[0], reach=1 if main else 3)

@@ -17,13 +17,13 @@ _MOST_PRICE_TEXTS = 6
 _PARAGRAPH = 200  # Characters.
 
 
-class Listing(NamedTuple):
+class CardList(NamedTuple):
     candidate: Candidate
     header: Card
     share: float  # Of the weight of the page's lists and data tables.
 
 
-def find_listings(outline: Outline) -> list[Listing]:
+def find_listings(outline: Outline) -> list[CardList]:
     """The weightiest first. They do not overlap, and none is a menu, a price, a data table or prose."""
     found: list[tuple[Candidate, Card]] = []
     claims, all_weight = Claims(outline), 0.0
@@ -49,7 +49,7 @@ def find_listings(outline: Outline) -> list[Listing]:
         claims.take_all(cards)
         if header:
             claims.take(header)
-    return [Listing(each, header, each.weight / (all_weight or 1)) for each, header in found]
+    return [CardList(each, header, each.weight / (all_weight or 1)) for each, header in found]
 
 
 def _is_menu(candidate: Candidate) -> bool:

@@ -9,7 +9,7 @@ from melva_core.analysis.groups.card_pattern import LEAST_HELD, CardPattern, Pri
 from melva_core.analysis.groups.claims import Claims
 from melva_core.analysis.groups.featured import with_featured
 from melva_core.analysis.groups.header_row import split_header
-from melva_core.analysis.groups.listings import Listing
+from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.outline import Card, Outline, likeness
 from melva_core.analysis.groups.ranking import Signs
 from melva_core.analysis.groups.siblings import runs_from
@@ -43,15 +43,15 @@ def place_of(outline: Outline, card: Card) -> str:
     return ".".join((outline.doc.nodes[parent].tag, *outline.classes[parent][:1]))
 
 
-def matching_listings(outline: Outline, pattern: CardPattern, listings: Sequence[Listing]) -> list[Listing]:
+def matching_listings(outline: Outline, pattern: CardPattern, listings: Sequence[CardList]) -> list[CardList]:
     """The lists of a pattern's cards. One that was found without it is kept, as it also has the odd cards."""
-    found: list[Listing] = []
+    found: list[CardList] = []
     for run in sorted(_matching_runs(outline, pattern), key=len, reverse=True)[:_MOST_RUNS]:
         header, cards = split_header(outline, run)
         if cards:
             heads = {card[0] for card in cards}
             same = (each for each in listings if heads <= {card[0] for card in each.candidate.cards})
-            listing = next(same, None) or Listing(
+            listing = next(same, None) or CardList(
                 describe(outline, _completed(outline, cards, header)), header, 0.0
             )
             if not any(listing is each for each in found):

@@ -10,7 +10,7 @@ from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from melva_core.analysis.groups.listings import Listing
+from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.surroundings import Surroundings, is_dated, is_priced
 from melva_core.analysis.regions import Region, announced
 
@@ -49,7 +49,7 @@ class Signs(NamedTuple):
     misplaced_title: float  # The page's title is in or after the list.
 
 
-def read_signs(around: Surroundings, listing: Listing) -> Signs:
+def read_signs(around: Surroundings, listing: CardList) -> Signs:
     outline, candidate, cards = around.outline, listing.candidate, listing.candidate.cards
     doc, count = outline.doc, len(outline.doc.text_nodes)
     start, end = outline.extent(cards[0])[0], outline.extent(cards[-1])[1]

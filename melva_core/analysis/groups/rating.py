@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from melva_core.analysis.groups.card_pattern import CardPattern
-from melva_core.analysis.groups.listings import Listing
+from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.matching import pattern_of, place_of
 from melva_core.analysis.groups.ranking import Ranking, Signs, read_signs
 from melva_core.analysis.groups.surroundings import Surroundings
@@ -18,7 +18,7 @@ _LONG_LEAD = 600  # Characters of running text that are more than a listing's in
 
 
 class Rated(NamedTuple):
-    listing: Listing
+    listing: CardList
     signs: Signs
     pattern: CardPattern
     confidence: float
@@ -27,7 +27,7 @@ class Rated(NamedTuple):
 def rate(
     around: Surroundings,
     ranking: Ranking,
-    listing: Listing,
+    listing: CardList,
     known: Sequence[CardPattern],
     *,
     is_match: bool = False,
@@ -50,14 +50,14 @@ def rate(
     return Rated(listing, signs, own, confidence)
 
 
-def _is_subordinate(listing: Listing, signs: Signs, pattern: CardPattern) -> bool:
+def _is_subordinate(listing: CardList, signs: Signs, pattern: CardPattern) -> bool:
     """Whether the cards stand aside or under a heading of their own, and the site's main lists do not."""
     if (listing.candidate.region > Region.COMMENTS or signs.related) and not pattern.aside:
         return True
     return bool(signs.subheaded) and not pattern.subheaded and not signs.pager
 
 
-def _is_in_place(around: Surroundings, listing: Listing, signs: Signs, pattern: CardPattern) -> bool:
+def _is_in_place(around: Surroundings, listing: CardList, signs: Signs, pattern: CardPattern) -> bool:
     """Whether the cards have the parent that they should, on a page that shows no subject of its own."""
     outline, candidate = around.outline, listing.candidate
     if all(place_of(outline, card) != pattern.within for card in candidate.sample):

@@ -35,7 +35,7 @@ _PORTABLE_HEADERS = ("accept", "accept-language", "content-type", "origin")
 _TRANSIENT_STATUSES = (408, 425, 429, 500, 502, 503, 504, *range(520, 525))
 _SHORT_BODY_BYTES = 2**16
 
-Reader = Callable[[httpx.Response, Iterable[bytes]], bytes]
+BodyReader = Callable[[httpx.Response, Iterable[bytes]], bytes]
 
 
 class RedirectLoop(PageError):
@@ -44,7 +44,7 @@ class RedirectLoop(PageError):
 
 class HttpRequest(NamedTuple):
     url: str
-    read: Reader  # Reads a successful response's decompressed body.
+    read: BodyReader  # Reads a successful response's decompressed body.
     headers: Mapping[str, str] = {}  # With names in lower case.
     method: str = "GET"
     body: bytes | None = None

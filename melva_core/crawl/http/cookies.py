@@ -15,8 +15,8 @@ from melva_core.browser.subrequests import ScriptCookie
 from melva_core.crawl.http.secrets import Secrets
 from melva_core.crawl.http.set_cookie import normalised
 
-Key = tuple[str, str, str]  # Domain, path and name.
-Changes = Mapping[Key, Cookie | None]  # None for a cookie that was deleted.
+CookieKey = tuple[str, str, str]  # Domain, path and name.
+Changes = Mapping[CookieKey, Cookie | None]  # None for a cookie that was deleted.
 Exchange = Callable[[Changes], Changes]  # Tells other processes of changes, and gives all that are new.
 
 _FRESH_SECONDS = 0.1  # Asking the other processes before each request would cost more than a fast request.
@@ -71,7 +71,7 @@ class CookieJar:
             self._share({})
             return [cookie for cookie in self._jar if _POLICY.return_ok(cookie, request)]
 
-    def _contents(self) -> dict[Key, Cookie]:
+    def _contents(self) -> dict[CookieKey, Cookie]:
         return {(cookie.domain, cookie.path, cookie.name): cookie for cookie in self._jar}
 
     def _share(self, changes: Changes) -> None:

@@ -18,13 +18,13 @@ _ESCAPE = re.compile(
 )
 
 
-class Occurrence(NamedTuple):
+class Echo(NamedTuple):
     start: int
     end: int
     sought: str
 
 
-def occurrences(sought: Collection[str], text: str, levels: int = _LEVELS) -> list[Occurrence]:
+def occurrences(sought: Collection[str], text: str, levels: int = _LEVELS) -> list[Echo]:
     """Where the texts stand, as they are or escaped. The places may overlap, and are in no order."""
     spaced = text.replace("+", " ")  # As a form spells a space.
     found = [each for wanted in sought for each in _plain_occurrences(wanted, spaced)]
@@ -32,14 +32,14 @@ def occurrences(sought: Collection[str], text: str, levels: int = _LEVELS) -> li
         inner = occurrences(sought, plainer, levels - 1)
         if inner:
             place = _places_in(text)
-            found += (Occurrence(place(start), place(end), wanted) for start, end, wanted in inner)
+            found += (Echo(place(start), place(end), wanted) for start, end, wanted in inner)
     return found
 
 
-def _plain_occurrences(wanted: str, spaced: str) -> Iterator[Occurrence]:
+def _plain_occurrences(wanted: str, spaced: str) -> Iterator[Echo]:
     needle, end = wanted.replace("+", " "), 0
     while (start := spaced.find(needle, end)) >= 0:
-        yield Occurrence(start, end := start + len(needle), wanted)
+        yield Echo(start, end := start + len(needle), wanted)
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
-from melva_core.datasets.types.profile import Column, literal, near_miss
+from melva_core.datasets.types.profile import TextColumn, literal, near_miss
 from melva_core.values.lexicon import listed
 
 # Norway, Slovenia, Niger, north, Japanese: without a plainer word beside them, these are codes.
@@ -12,7 +12,7 @@ _PAIRS = ({"Y", "N"}, {"y", "n"})
 
 
 def read_booleans(
-    column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
     yes, no = _words(locale)
     written = {shape.form for shape in column.shapes}
@@ -25,7 +25,7 @@ def read_booleans(
 
 
 def keep_booleans(
-    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType:
     yes, no = _words(locale)
     known = sorted({shape.form for shape in column.shapes if shape.form.lower() in yes + no})

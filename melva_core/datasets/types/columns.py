@@ -11,7 +11,7 @@ from melva_core.datasets.types.booleans import keep_booleans, read_booleans
 from melva_core.datasets.types.dates import keep_dates, read_dates, stated_order
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
 from melva_core.datasets.types.numbers import keep_numbers, read_numbers
-from melva_core.datasets.types.profile import Column, profile_columns, without_stray_words
+from melva_core.datasets.types.profile import TextColumn, profile_columns, without_stray_words
 from melva_core.values.locales import find_locale
 
 K = TypeVar("K")
@@ -58,7 +58,7 @@ def decide_types(
     return {name: decide(name, peers) if alone.ambiguous else alone for name, alone in types.items()}
 
 
-def _decide(column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints) -> ColumnType:
+def _decide(column: TextColumn, locale: Locale | None, settings: TypeSettings, peers: Hints) -> ColumnType:
     """A type is given only if every value fits it or marks a missing one."""
     if not column.shapes:
         return ColumnType()

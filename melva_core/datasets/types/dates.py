@@ -11,7 +11,7 @@ from typing import Literal
 from babel import Locale
 
 from melva_core.datasets.types.model import ColumnType, Hints, Reading, TypeSettings
-from melva_core.datasets.types.profile import Column, TextShape, near_miss, shown
+from melva_core.datasets.types.profile import TextColumn, TextShape, near_miss, shown
 from melva_core.values.dates import YEARS, customary_order, era_of
 from melva_core.values.lexicon import any_of
 from melva_core.values.moments import Moment, is_afternoon, read_moment
@@ -34,7 +34,7 @@ def stated_order(label: str) -> str | None:
 
 
 def read_dates(
-    column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
     language = str(locale) if locale else None
     kind: DateKind = "timestamp" if ":" in column.shapes[0].form else "date"
@@ -66,7 +66,7 @@ def read_dates(
 
 
 def keep_dates(
-    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType:
     """Reads the values that are dates in the column's order. No value changes that order."""
     language = str(locale) if locale else None
@@ -92,17 +92,19 @@ def keep_dates(
     )
 
 
-def _moments(column: Column, language: str | None, kind: DateKind) -> Moments:
+def _moments(column: TextColumn, language: str | None, kind: DateKind) -> Moments:
     read = ((shape, read_moment(shape.form, language)) for shape in column.shapes)
     return {shape: each for shape, each in read if each and (each.clock is None) == (kind == "date")}
 
 
-def _first_misfit(column: Column, typed: ColumnType) -> str | None:
+def _first_misfit(column: TextColumn, typed: ColumnType) -> str | None:
     example: str | None = column.ask(f"min({column.text}) FILTER ({typed.main} IS NULL)")[0]
     return example
 
 
-def _typed(column: Column, moments: Moments, kind: DateKind, order: str, language: str | None) -> ColumnType:
+def _typed(
+    column: TextColumn, moments: Moments, kind: DateKind, order: str, language: str | None
+) -> ColumnType:
     """SQL that takes from each value the numbers that the reader has found in its shape."""
 
     def iso(shape: TextShape, moment: Moment) -> str:

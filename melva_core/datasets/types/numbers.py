@@ -10,7 +10,7 @@ from babel import Locale
 from melva_core.datasets.types.model import TEXT, ColumnType, Hints, Kind, Reading, TypeSettings
 from melva_core.datasets.types.profile import (
     ARABIC_DECIMAL_MARK,
-    Column,
+    TextColumn,
     TextShape,
     literal,
     near_miss,
@@ -29,7 +29,7 @@ _SUFFIXES = {"money": "_currency", "quantity": "_unit"}
 Amounts = dict[TextShape, Amount]
 
 
-def _amounts(column: Column, locale: Locale | None) -> Amounts:
+def _amounts(column: TextColumn, locale: Locale | None) -> Amounts:
     # A rating is known by its very digits, which the form has not.
     read = (
         (s, read_amount(s.form, locale) or (s.form and read_amount(s.plain, locale))) for s in column.shapes
@@ -54,7 +54,7 @@ def _is_letter(text: str) -> bool:
 
 
 def read_numbers(
-    column: Column, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType | None:
     if any(re.fullmatch("09+", shape.form) for shape in column.shapes):
         return ColumnType()  # One leading zero shows that they are all codes.
@@ -75,7 +75,7 @@ def read_numbers(
 
 
 def keep_numbers(
-    column: Column, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn, reading: Reading, locale: Locale | None, settings: TypeSettings, peers: Hints
 ) -> ColumnType:
     """Reads the values that are exactly such numbers. Nothing is rounded, and no value changes the mark."""
     kind: Kind = "decimal" if reading.kind == "integer" else reading.kind
@@ -148,7 +148,7 @@ def _fits(amount: Amount, kind: Kind) -> bool:
     return amount.kind == kind or (amount.kind == "decimal" and (kind != "percent" or amount.figure == "0"))
 
 
-def _are_identifiers(column: Column) -> bool:
+def _are_identifiers(column: TextColumn) -> bool:
     """Whether they are phone numbers, ISBNs, versions (3.9 beside 3.10), IP addresses or decades."""
 
     def all_are(pattern: str) -> bool:
@@ -171,7 +171,12 @@ def _are_identifiers(column: Column) -> bool:
 
 
 def _choose_mark(
-    column: Column, amounts: Amounts, kind: Kind, locale: Locale | None, settings: TypeSettings, peers: Hints
+    column: TextColumn,
+    amounts: Amounts,
+    kind: Kind,
+    locale: Locale | None,
+    settings: TypeSettings,
+    peers: Hints,
 ) -> ColumnType:
     separators = _separators(amounts)
     if not separators:
@@ -231,7 +236,7 @@ def _suggests_thousands(amount: Amount) -> bool:
     return not amount.exponent and (amount.figure == "999" or (amount.kind == "money" and is_whole))
 
 
-def _fitted(column: Column, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
+def _fitted(column: TextColumn, amounts: Amounts, kind: Kind, mark: str) -> ColumnType:
     """With the type that holds them all."""
     if (sql_type := _sql_type(amounts, mark)) is None:
         longest = max(amounts, key=lambda shape: len(amounts[shape].figure))
@@ -257,7 +262,7 @@ def _sql_type(amounts: Amounts, mark: str, least_scale: int = 0) -> str | None:
     return f"DECIMAL({precision},{scale})" if scale else "BIGINT"
 
 
-def _typed(column: Column, amounts: Amounts, kind: Kind, mark: str, sql_type: str) -> ColumnType:
+def _typed(column: TextColumn, amounts: Amounts, kind: Kind, mark: str, sql_type: str) -> ColumnType:
     """SQL that cuts from each value what the reader has found in its shape."""
 
     def digits(shape: TextShape, amount: Amount) -> str:

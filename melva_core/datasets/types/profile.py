@@ -40,7 +40,7 @@ class TextShape:
 
 
 @dataclass(frozen=True)
-class Column:
+class TextColumn:
     """A column's profile: the shapes of the values that are not missing, commonest first."""
 
     connection: DuckDBPyConnection
@@ -107,24 +107,24 @@ def is_missing(text: str) -> str:
     return f"regexp_full_match({_PLAIN_TEXT.replace(TEXT, text)}, {literal(_MISSING.pattern)}, 'i')"
 
 
-def profile_columns(connection: DuckDBPyConnection, texts_sql: Sequence[str]) -> list[Column]:
+def profile_columns(connection: DuckDBPyConnection, texts_sql: Sequence[str]) -> list[TextColumn]:
     """Returns each column's profile. One with too many shapes to be anything but text is given none."""
     # The first rows are enough to show that a column is prose, which is the costliest to group.
     first = _group(connection, [f"FROM ({sql}) LIMIT {_FIRST_ROWS}" for sql in texts_sql])
     return [_profile(connection, sql, rows) for sql, rows in zip(texts_sql, first, strict=True)]
 
 
-def _profile(connection: DuckDBPyConnection, texts_sql: str, rows: Groups) -> Column:
+def _profile(connection: DuckDBPyConnection, texts_sql: str, rows: Groups) -> TextColumn:
     if len(rows) <= _MAX_SHAPES and sum(count for count, *_ in rows) == _FIRST_ROWS:
         [rows] = _group(connection, [texts_sql], f"LIMIT {_MAX_SHAPES + 1}")
     if len(rows) > _MAX_SHAPES:
-        return Column(connection, texts_sql, (), TEXT, is_partial=True)
+        return TextColumn(connection, texts_sql, (), TEXT, is_partial=True)
     shapes = tuple(
         TextShape(_form(key), count, example, plain, key)
         for count, example, plain, key, _ in rows
         if key is not None and not _MISSING.fullmatch(key[2:])
     )
-    return Column(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
+    return TextColumn(connection, texts_sql, shapes, _PLAIN_TEXT if any(row[-1] for row in rows) else TEXT)
 
 
 def _group(connection: DuckDBPyConnection, texts_sql: Sequence[str], limit: str = "") -> list[Groups]:
@@ -154,13 +154,13 @@ def _form(key: str) -> str:
     return form if power == "-" else form[:-1] + power
 
 
-def without_stray_words(column: Column) -> Column:
+def without_stray_words(column: TextColumn) -> TextColumn:
     """Returns the column without its values that have no digit, if they are few."""
     figures = [shape for shape in column.shapes if "9" in shape.key[2:]]
     return column.only(figures) if _count(figures) >= _NEARLY_ALL * _count(column.shapes) else column
 
 
-def near_miss(column: Column, fits: Callable[[TextShape], object], what: str) -> ColumnType | None:
+def near_miss(column: TextColumn, fits: Callable[[TextShape], object], what: str) -> ColumnType | None:
     """Returns the text type with a reason, if only a few values keep the column from being `what`."""
     misfits = [shape for shape in column.shapes if not fits(shape)]
     total, wrong = _count(column.shapes), _count(misfits)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from melva_core.document.css.declarations import Declarations, parse_block
 from melva_core.document.css.defaults import STYLING_ATTRIBUTES, default_declarations
 from melva_core.document.css.selectors import required_names
-from melva_core.document.css.sheet import Rule, Sheet, join_layers
+from melva_core.document.css.sheet import Sheet, StyleRule, join_layers
 from melva_core.document.tree import Element, Tree, specificity
 
 _Attributes = tuple[tuple[str, str], ...]
@@ -96,7 +96,7 @@ class Cascade:
             ]
         return self._by_name[name]
 
-    def _candidate(self, name: str, rule: Rule, sheet: int, layer: str) -> _RankedRule | None:
+    def _candidate(self, name: str, rule: StyleRule, sheet: int, layer: str) -> _RankedRule | None:
         selector, matches = rule.selector, None
         if selector != name and (required := required_names(selector)) and not required <= self._page_names:
             return None

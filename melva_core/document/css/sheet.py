@@ -29,7 +29,7 @@ _IMPORT = re.compile(
 )
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
     selector: str
     block: str  # Parsed only if the rule ever matches.
     layer: str
@@ -40,7 +40,7 @@ class Rule(NamedTuple):
 class Sheet:
     imports: list[tuple[str, str]] = field(default_factory=list)  # Reference and layer.
     layers: list[str] = field(default_factory=list)  # In order of first mention.
-    rules: dict[str, list[Rule]] = field(default_factory=dict)  # By `subject_key`.
+    rules: dict[str, list[StyleRule]] = field(default_factory=dict)  # By `subject_key`.
 
 
 class _Scope(NamedTuple):
@@ -113,7 +113,7 @@ def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
         rules += ((selector, block) for selector in split_list(scope.selectors))
     for selector, declared in rules:
         if key := subject_key(selector):
-            sheet.rules.setdefault(key, []).append(Rule(selector, declared, scope.layer, position))
+            sheet.rules.setdefault(key, []).append(StyleRule(selector, declared, scope.layer, position))
 
 
 class PageSheets:

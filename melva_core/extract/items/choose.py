@@ -8,7 +8,7 @@ from typing import NamedTuple
 from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
-from melva_core.document.structured_data import Node, Shown, Value
+from melva_core.document.structured_data import PropertyValue, Shown, Thing
 from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
@@ -28,23 +28,23 @@ class Evidence(IntEnum):
 class Subject(NamedTuple):
     kind: ItemKind
     type: str  # As the page has it.
-    nodes: list[Node]  # All that describe it, best first.
+    nodes: list[Thing]  # All that describe it, best first.
 
 
 class _Thing(NamedTuple):
     kind: ItemKind
     type: str
-    node: Node
+    node: Thing
     title: str
 
 
-def described(document: Document) -> list[Node]:
+def described(document: Document) -> list[Thing]:
     """The things that the page describes in their own right, and not as a property of another."""
     tops = [*(node for node, _ in document.json_ld_nodes), *read_microdata(document.text_index)]
     return list(dict.fromkeys(each for top in tops for each in _unwrapped(top)))
 
 
-def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
+def choose(naming: Naming, nodes: list[Thing], listing: float) -> Subject | None:
     """`listing` is the confidence in the page's main list."""
     candidates = [
         _Thing(*typed, node, naming.without_site(node.text(*typed[0].title) or ""))
@@ -80,7 +80,7 @@ def choose(naming: Naming, nodes: list[Node], listing: float) -> Subject | None:
     return Subject(best.kind, best.type, list(dict.fromkeys((best.node, *others, *parts))))
 
 
-def _of_series(naming: Naming, dates: list[Node]) -> Node:
+def _of_series(naming: Naming, dates: list[Thing]) -> Thing:
     """Of an event with several dates, the one that has the page's address, or else what all have alike."""
     own = [node for node in dates if (url := node.text("url")) and naming.is_here(url)] or dates
     first, *rest = own
@@ -89,14 +89,14 @@ def _of_series(naming: Naming, dates: list[Node]) -> Node:
         for name, values in first.properties.items()
         if all(_gist(node.properties.get(name, [])) == _gist(values) for node in rest)
     }
-    return Node(first.id, first.types, shared, first.syntax, first.element)
+    return Thing(first.id, first.types, shared, first.syntax, first.element)
 
 
-def _gist(values: list[Value], depth: int = 3) -> list[object]:
+def _gist(values: list[PropertyValue], depth: int = 3) -> list[object]:
     """What they say, in a form that can be compared."""
     return [
         {name: depth and _gist(inner, depth - 1) for name, inner in each.properties.items()}
-        if isinstance(each, Node)
+        if isinstance(each, Thing)
         else each
         for each in values
     ]
@@ -109,7 +109,7 @@ def _is_same(other: _Thing, best: _Thing, claim: Evidence) -> bool:
     return other.title in ("", best.title) or (best.kind.has_byline and claim is Evidence.NAMED)
 
 
-def _unwrapped(top: Node) -> Iterator[Node]:
+def _unwrapped(top: Thing) -> Iterator[Thing]:
     yield top
     types = top.type_names
     if PAGE_TYPES.intersection(types) or not types:
@@ -119,7 +119,7 @@ def _unwrapped(top: Node) -> Iterator[Node]:
     else:
         yield from top.nodes("mainEntity")
     for thing in top.nodes("itemOffered") if "Offer" in types else ():
-        yield Node(thing.id, thing.types, {"offers": [top], **thing.properties}, thing.syntax, top.element)
+        yield Thing(thing.id, thing.types, {"offers": [top], **thing.properties}, thing.syntax, top.element)
 
 
 def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Evidence:
@@ -174,7 +174,7 @@ def _stands_for_list(candidate: _Thing, listing: float) -> bool:
     return candidate.kind.is_incidental or (candidate.type == "Article" and listing >= _SURE_LISTING)
 
 
-def _holds_heading(naming: Naming, node: Node) -> bool:
+def _holds_heading(naming: Naming, node: Thing) -> bool:
     return naming.heading is not None and node.element in naming.doc.ancestors(naming.heading)
 
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from melva_core.document.document import Document
 from melva_core.document.embedded_data import embedded_json
-from melva_core.document.structured_data import Node, Value
+from melva_core.document.structured_data import PropertyValue, Thing
 from melva_core.extract.items.vocabulary import AUTHOR_KEYS, DATE_KEYS, TITLE_KEYS
 from melva_core.values.words import collapse
 
 _MOST_VALUES = 20_000
 
 
-def embedded_article(document: Document, title: str) -> Node | None:
+def embedded_article(document: Document, title: str) -> Thing | None:
     """The first object that has this title and a date of publishing, in schema.org's words."""
     for thing in _objects(document):
         if any(isinstance(own := thing.get(key), str) and collapse(own) == title for key in TITLE_KEYS):
             keyed = {key.replace("_", "").lower(): value for key, value in thing.items()}
             if dates := [day for key in DATE_KEYS if isinstance(day := keyed.get(key), str)]:
                 authors = next(filter(None, (_names(keyed.get(key)) for key in AUTHOR_KEYS)), [])
-                return Node(None, properties={"datePublished": [*dates], "author": authors})
+                return Thing(None, properties={"datePublished": [*dates], "author": authors})
     return None
 
 
@@ -36,7 +36,7 @@ def _objects(document: Document) -> Iterator[dict[str, object]]:
                 pending += (each for each in value if isinstance(each, dict | list))
 
 
-def _names(value: object) -> list[Value]:
+def _names(value: object) -> list[PropertyValue]:
     """A bare text of one word is more often an id than a name."""
     names = (
         each.get("name") if isinstance(each, dict) else each if " " in str(each) else None

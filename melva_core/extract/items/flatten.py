@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from melva_core.document.structured_data import Node, Number, Shown, Value, without_vocabulary
+from melva_core.document.structured_data import Number, PropertyValue, Shown, Thing, without_vocabulary
 from melva_core.extract.facts import Fact, Facts, is_placeholder
 from melva_core.extract.items.kinds import LISTS, MERGED, PLACES, SYNONYMS, UNREAD
 from melva_core.values.dates import stated_date
@@ -26,10 +26,10 @@ _UNITS = {"KGM": "kg", "GRM": "g", "MGM": "mg", "TNE": "t", "LBR": "lb", "ONZ": 
 _UNITS |= {"MMT": "mm", "CMT": "cm", "MTR": "m", "KMT": "km", "INH": "in", "FOT": "ft", "SMI": "mi"}
 _UNITS |= {"MTK": "m²", "FTK": "ft²", "WTT": "W", "KWT": "kW", "VLT": "V", "CEL": "°C", "HUR": "h", "C62": ""}
 
-Pairs = Iterator[tuple[str, Sequence[str]]]
+KeyedTexts = Iterator[tuple[str, Sequence[str]]]
 
 
-def flatten(node: Node, language: str | None) -> Facts:
+def flatten(node: Thing, language: str | None) -> Facts:
     """All its properties but the title, author, date and offers."""
     found: dict[str, Sequence[str]] = {}
     for key, values in _properties(node):
@@ -79,12 +79,12 @@ def _key(name: str) -> str:
     return SYNONYMS.get(key, key)
 
 
-def _properties(node: Node) -> Iterator[tuple[str, list[Value]]]:
+def _properties(node: Thing) -> Iterator[tuple[str, list[PropertyValue]]]:
     return ((key, values) for name, values in node.properties.items() if (key := _key(name)) not in UNREAD)
 
 
-def _pairs(key: str, values: list[Value]) -> Pairs:
-    nodes = [each for each in values if isinstance(each, Node)]
+def _pairs(key: str, values: list[PropertyValue]) -> KeyedTexts:
+    nodes = [each for each in values if isinstance(each, Thing)]
     if key == "additional_property":
         return
     if key == "identifier" and len(nodes) > 1:
@@ -101,7 +101,7 @@ def _pairs(key: str, values: list[Value]) -> Pairs:
         yield from ((f"{key}_{name}", _texts(inner)) for name, inner in _properties(nodes[0]))
 
 
-def _texts(values: list[Value], depth: int = 0) -> list[str]:
+def _texts(values: list[PropertyValue], depth: int = 0) -> list[str]:
     """A text for each value. A thing stands for its name, and a section for its steps."""
     texts = []
     for value in _in_order(values):
@@ -121,15 +121,15 @@ def _texts(values: list[Value], depth: int = 0) -> list[str]:
     return [text for text in texts if text and not is_placeholder(text)]
 
 
-def _in_order(values: list[Value]) -> list[Value]:
+def _in_order(values: list[PropertyValue]) -> list[PropertyValue]:
     """By `position`, if all have one: the order of JSON-LD's arrays means nothing."""
-    places = [(each.text("position") or "") if isinstance(each, Node) else "" for each in values]
+    places = [(each.text("position") or "") if isinstance(each, Thing) else "" for each in values]
     if not all(place.isdecimal() and len(place) < 9 for place in places):
         return values
     return [values[at] for at in sorted(range(len(values)), key=lambda at: int(places[at]))]
 
 
-def _additional(node: Node) -> dict[str, list[str]]:
+def _additional(node: Thing) -> dict[str, list[str]]:
     """The texts of its `additionalProperty`, by key."""
     named: dict[str, dict[str, None]] = {}
     for each in node.nodes("additionalProperty"):
@@ -146,17 +146,17 @@ def _amount(text: str, language: str | None, currency: str) -> str | None:
     return amount_of(figures[0], language, currency) if figures and figures[0].figure == text else text
 
 
-def _image(value: Value) -> str | None:
-    if isinstance(value, Node):
+def _image(value: PropertyValue) -> str | None:
+    if isinstance(value, Thing):
         return value.text("contentUrl", "url")
     return value if isinstance(value, str) else None
 
 
-def _is_quantity(node: Node) -> bool:
+def _is_quantity(node: Thing) -> bool:
     return any(not isinstance(each, bool) for name in _FIGURES for each in node.values(name))
 
 
-def _named_measure(node: Node, depth: int) -> list[str]:
+def _named_measure(node: Thing, depth: int) -> list[str]:
     """With what it is a measure of, as in "Cotton: 80 %". A feature that is there is just its name."""
     name, texts = node.text("name"), _measure(node, depth)
     if name and {text.lower() for text in texts} <= {"true", "false"}:
@@ -164,7 +164,7 @@ def _named_measure(node: Node, depth: int) -> list[str]:
     return [f"{name}: {text}" if name else text for text in texts]
 
 
-def _measure(node: Node, depth: int) -> list[str]:
+def _measure(node: Thing, depth: int) -> list[str]:
     """The value or the range of a `PropertyValue` or `QuantitativeValue`, with its unit."""
     code, least, most = node.text("unitCode") or "", node.text("minValue"), node.text("maxValue")
     bounds = f"{least}–{most}" if least and most else f"≥ {least}" if least else f"≤ {most}" if most else ""
@@ -173,7 +173,7 @@ def _measure(node: Node, depth: int) -> list[str]:
     return [f"{text} {unit}" if unit else text for text in texts]
 
 
-def _quantity(key: str, outer: Node) -> Pairs:
+def _quantity(key: str, outer: Thing) -> KeyedTexts:
     """A salary, a size or the like. A `MonetaryAmount` has its figures in a `QuantitativeValue`."""
     nodes = (*outer.nodes("value")[:1], outer)
     for suffix, names in (
@@ -186,24 +186,24 @@ def _quantity(key: str, outer: Node) -> Pairs:
         yield key + suffix, [text for node in nodes if (text := node.text(*names))][:1]
 
 
-def _address(thing: Node) -> str | None:
+def _address(thing: Thing) -> str | None:
     """That of a place, or the address itself, on one line."""
     address = next(iter(thing.nodes("address")), thing)
     return thing.text("address") or ", ".join(dict.fromkeys(_parts(address).values())) or None
 
 
-def _parts(address: Node) -> dict[str, str]:
+def _parts(address: Thing) -> dict[str, str]:
     def part(name: str) -> str | None:
         return address.text(name) or next((each.text("name") for each in address.nodes(name)), None)
 
     return {_key(name): text for name in _ADDRESS_PARTS if (text := part(name)) and not is_placeholder(text)}
 
 
-def _address_parts(node: Node) -> Pairs:
+def _address_parts(node: Thing) -> KeyedTexts:
     """Those of the item's place, if it has just one."""
     properties = dict(_properties(node))
     places = next((properties[key] for key in PLACES if properties.get(key)), [])
-    if len(places) == 1 and isinstance(place := places[0], Node):
+    if len(places) == 1 and isinstance(place := places[0], Thing):
         address = next(iter(place.nodes("address")), place)
         yield from ((key, [text]) for key, text in _parts(address).items())
         for geo in place.nodes("geo")[:1]:

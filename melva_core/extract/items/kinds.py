@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from melva_core.document.schema_types import lineage
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Thing
 
 _MADE_BY = ("author", "creator")
 _PUBLISHED = ("datePublished", "dateCreated")
@@ -124,7 +124,7 @@ _BY_TYPE = {name.lower(): kind for kind in KINDS for name in (kind.type, *kind.a
 _BY_OG_TYPE = {name: kind for kind in KINDS for name in kind.og_types.split()}
 
 
-def kind_of(node: Node) -> tuple[ItemKind, str] | None:
+def kind_of(node: Thing) -> tuple[ItemKind, str] | None:
     """Its kind, and the type that makes it so. None for what no page is about, such as a breadcrumb."""
     if node.syntax == "opengraph":
         found = [(kind, kind.type) for name in node.types if (kind := _BY_OG_TYPE.get(name))]

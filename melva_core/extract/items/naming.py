@@ -6,7 +6,7 @@ from functools import cached_property
 from melva_core.analysis.title import SEPARATOR, find_title, stated_titles, title_text, tokens
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Thing
 
 _ADDRESS = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)([^?#]*)(\?[^#]*)?", re.I)
 _HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|default|home)(?:\.\w+)?)?", re.I)
@@ -24,7 +24,7 @@ def is_alike(text: str, other: str) -> bool:
 
 
 class Naming:
-    def __init__(self, document: Document, nodes: list[Node]) -> None:
+    def __init__(self, document: Document, nodes: list[Thing]) -> None:
         """`nodes` are those of the page's metadata."""
         self.document = document
         self.doc = document.text_index

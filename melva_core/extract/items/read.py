@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.byline import BylineArea, shown_author, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
@@ -50,7 +50,7 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
     return {key: text} if form is None else form
 
 
-def _shown_article(naming: Naming, nodes: list[Node], is_declared: bool) -> Facts | None:
+def _shown_article(naming: Naming, nodes: list[Thing], is_declared: bool) -> Facts | None:
     tags = read_opengraph(naming.doc)
     has_prose = naming.heading is not None and BylineArea(naming, naming.heading).has_prose
     if not (is_declared or has_prose):
@@ -84,7 +84,7 @@ def _is_advert(naming: Naming, has_author: bool) -> bool:
     return area.has_buy_control or (not has_author and any(map(responds, area.near)))
 
 
-def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
+def _item(naming: Naming, subject: Subject, nodes: list[Thing]) -> Facts | None:
     document, kind = naming.document, subject.kind
     node = next((each for each in subject.nodes if each.values("offers")), subject.nodes[0])
     facts = stated_facts(naming, subject)
@@ -105,7 +105,7 @@ def _item(naming: Naming, subject: Subject, nodes: list[Node]) -> Facts | None:
     return facts | stated_offer(document, node, may_be_free=kind.may_be_free)
 
 
-def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | None) -> Facts:
+def _credits(naming: Naming, subject: Subject, nodes: list[Thing], title: Fact | None) -> Facts:
     """The author and the date: by the subject's metadata, by the page's, as shown, or by its scripts."""
     kind, language = subject.kind, naming.document.locale
     if not kind.has_byline:
@@ -134,7 +134,7 @@ def _credits(naming: Naming, subject: Subject, nodes: list[Node], title: Fact | 
     return {key: fact for key, fact in (("author", author), ("date", date)) if fact}
 
 
-def _of_page(naming: Naming, nodes: list[Node]) -> Iterator[Node]:
+def _of_page(naming: Naming, nodes: list[Thing]) -> Iterator[Thing]:
     """The metadata of the page as a whole."""
     yield read_opengraph(naming.doc)
     yield from (
@@ -144,4 +144,4 @@ def _of_page(naming: Naming, nodes: list[Node]) -> Iterator[Node]:
     for node in nodes:
         if node.syntax == "microdata" and (not node.types or PAGE_TYPES.intersection(node.type_names)):
             single = {name: values for name, values in node.properties.items() if len(values) == 1}
-            yield Node(None, properties=single, syntax=node.syntax)
+            yield Thing(None, properties=single, syntax=node.syntax)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from melva_core.document.document import Document
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
@@ -41,20 +41,20 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     return facts
 
 
-def stated_authors(kind: ItemKind, nodes: Sequence[Node]) -> Iterator[Fact]:
+def stated_authors(kind: ItemKind, nodes: Sequence[Thing]) -> Iterator[Fact]:
     """Those of each node that has any."""
     for node in nodes:
         names: list[str] = []
         for author in next(filter(None, map(node.values, kind.author)), []):
             if isinstance(author, str):
                 names += stated_names(plain(author))
-            elif isinstance(author, Node):
+            elif isinstance(author, Thing):
                 names += _names_of(author)
         if names:
             yield Fact(tuple(dict.fromkeys(names)), node.syntax)
 
 
-def stated_day(names: Sequence[str], nodes: Sequence[Node], language: str | None) -> Fact | None:
+def stated_day(names: Sequence[str], nodes: Sequence[Thing], language: str | None) -> Fact | None:
     for name in names:
         for node in nodes:
             for text in node.values(name):
@@ -63,7 +63,7 @@ def stated_day(names: Sequence[str], nodes: Sequence[Node], language: str | None
     return None
 
 
-def stated_offer(document: Document, node: Node, *, may_be_free: bool) -> Facts:
+def stated_offer(document: Document, node: Thing, *, may_be_free: bool) -> Facts:
     """The lowest and the highest price of what is no product, such as the tickets of an event."""
     offers = read_offers(document, node, node.syntax) if node.values("offers") else []
     priced = [each for each in offers if each.price]
@@ -75,7 +75,7 @@ def stated_offer(document: Document, node: Node, *, may_be_free: bool) -> Facts:
     return facts
 
 
-def _names_of(author: Node) -> list[str]:
+def _names_of(author: Thing) -> list[str]:
     whole = " ".join(filter(None, map(author.text, ("givenName", "familyName"))))
     texts = [plain(each) for each in author.values("name") if isinstance(each, str)] or [whole]
     if any(each.endswith("Organization") for each in author.type_names):  # "Marsh & Lee Press" is one.

@@ -20,14 +20,14 @@ _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
 
 
-class Row(NamedTuple):
+class MarkupRow(NamedTuple):
     element: Element
     cells: list[Element]
 
 
 class RowGroup(NamedTuple):
     kind: str  # thead, tbody or tfoot
-    rows: list[Row]
+    rows: list[MarkupRow]
 
 
 def find_tables(root: Element) -> list[Element]:
@@ -40,10 +40,10 @@ def row_groups(table: Element) -> list[RowGroup]:
     """Returns the table's own rows in document order, without those of nested tables."""
     if table.tag != "table":
         rows = _aria_parts(table, frozenset({"row"}))
-        return [RowGroup("tbody", [Row(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
+        return [RowGroup("tbody", [MarkupRow(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
     # Slices, as lxml's iterators are slow to make.
     return [
-        RowGroup(group.tag, [Row(row, _cells(row)) for row in group[:] if row.tag == "tr"])
+        RowGroup(group.tag, [MarkupRow(row, _cells(row)) for row in group[:] if row.tag == "tr"])
         for group in table[:]
         if group.tag in ("thead", "tbody", "tfoot")
     ]

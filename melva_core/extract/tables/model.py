@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Layout = Literal["horizontal", "vertical", "matrix"]
+TableLayout = Literal["horizontal", "vertical", "matrix"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from melva_core.extract.tables.genetic.model import Evaluator
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup
-from melva_core.extract.tables.model import Layout
+from melva_core.extract.tables.model import TableLayout
 from melva_core.extract.tables.roles.assignment import Roles
 from melva_core.extract.tables.roles.contrast import contrast_input
 from melva_core.extract.tables.roles.features import Features, Floats, line_means
@@ -63,7 +63,7 @@ def read_by_vote(
     # A vote that leaves no value cell says nothing about that direction.
     rows, cols = rows & ~rows.all(), cols & ~cols.all()
     labels = rows[:, None] | cols[None, :]
-    layout: Layout = "matrix" if rows[0] and cols[0] else "horizontal" if rows[0] else "vertical"
+    layout: TableLayout = "matrix" if rows[0] and cols[0] else "horizontal" if rows[0] else "vertical"
     if not rows[0] and not cols[0]:
         layout = _most_uniform_direction(features)
         labels[:] = rows[:] = cols[:] = False
@@ -92,9 +92,9 @@ def _label_cluster(assignment: NDArray[np.bool_], filled: NDArray[np.bool_]) -> 
     return assignment if distance[assignment].mean() < distance[~assignment].mean() else ~assignment
 
 
-def _most_uniform_direction(features: Features) -> Layout:
+def _most_uniform_direction(features: Features) -> TableLayout:
     own, filled = features.own, features.filled
-    axes: dict[Layout, int | tuple[int, int]] = {"horizontal": 0, "vertical": 1, "matrix": (0, 1)}
+    axes: dict[TableLayout, int | tuple[int, int]] = {"horizontal": 0, "vertical": 1, "matrix": (0, 1)}
     return min(
         axes, key=lambda layout: float(np.abs(own - line_means(own, filled, axes[layout]))[filled].mean())
     )

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from melva_core.extract.corrections import digest
 from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.model import Layout
+from melva_core.extract.tables.model import TableLayout
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import Margins, Structure
 
@@ -18,7 +18,7 @@ class Decision(NamedTuple):
     """The structure of a template's tables, and what a correction says of them."""
 
     structure: Structure | None = None
-    layout: Layout | None = None
+    layout: TableLayout | None = None
     data: bool | None = None
     correction: str = ""  # Names the correction that it came from. Empty if it came from evidence.
 

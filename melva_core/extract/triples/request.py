@@ -15,7 +15,7 @@ TUNING_NAMES = tuple(name for name in LearningSettings.model_fields if name not 
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class LearningRequest:
     settings: LearningSettings
     seeds: tuple[Seed, ...] = ()
     notices: tuple[Problem, ...] = ()  # On the rows of the file that were left out.
@@ -28,7 +28,7 @@ class Request:
 
 def make_request(
     seeds: str | os.PathLike[str] | None, tuning: Mapping[str, object], **options: object
-) -> Request:
+) -> LearningRequest:
     """Reads and checks a request. `options` are the settings with a flag of their own; None if not given."""
     return read_request([] if seeds is None else [seeds], learning_settings(tuning, **options))
 
@@ -40,12 +40,12 @@ def learning_settings(tuning: Mapping[str, object], **options: object) -> Learni
     return validated(LearningSettings, {**tuning, **given})
 
 
-def read_request(files: Sequence[str | os.PathLike[str]], settings: LearningSettings) -> Request:
+def read_request(files: Sequence[str | os.PathLike[str]], settings: LearningSettings) -> LearningRequest:
     notices: list[Problem] = []
     seeds = tuple(seed for file in files for seed in read_seeds(file, notices.append))
     if seeds:
         check_subject(seeds, settings)
-    return Request(settings, seeds, tuple(notices))
+    return LearningRequest(settings, seeds, tuple(notices))
 
 
 def check_subject(seeds: Sequence[Seed], settings: LearningSettings) -> None:

@@ -31,16 +31,16 @@ _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _NARROW_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
 
 
-class Row(NamedTuple):
+class SeedLine(NamedTuple):
     line: int  # Where it starts, from 1.
     cells: list[str]  # With white space collapsed.
     written: str
 
 
-class Sheet(NamedTuple):
+class SeedSheet(NamedTuple):
     delimiter: str
-    header: Row  # Its cells are in lower case.
-    rows: list[Row]  # Those below the header that are not blank.
+    header: SeedLine  # Its cells are in lower case.
+    rows: list[SeedLine]  # Those below the header that are not blank.
     width: int  # The number of cells that most of them have.
 
 
@@ -84,7 +84,7 @@ def read_seeds(path: str | os.PathLike[str], report: Callable[[Problem], None] |
     return seeds
 
 
-def _fault(sheet: Sheet, row: Row, relation: str, value: str) -> str | None:
+def _fault(sheet: SeedSheet, row: SeedLine, relation: str, value: str) -> str | None:
     if not relation or not value:
         return f"there is no {'value' if relation else 'relation'} in {row.written.strip()[:80]!r}"
     if _has_split_cell(sheet, row):
@@ -95,7 +95,7 @@ def _fault(sheet: Sheet, row: Row, relation: str, value: str) -> str | None:
     return None
 
 
-def _has_split_cell(sheet: Sheet, row: Row) -> bool:
+def _has_split_cell(sheet: SeedSheet, row: SeedLine) -> bool:
     columns = len(sheet.header.cells)
     at = sheet.header.cells.index("value")
     if any(row.cells[columns:]):
@@ -126,7 +126,7 @@ def _page_of(written: str, folder: Path) -> str | None:
     return page_key(str(folder / written))
 
 
-def _read_sheet(path: Path, name: str) -> Sheet:
+def _read_sheet(path: Path, name: str) -> SeedSheet:
     """Reads the rows from the first line with the required columns on. Errors call the file `name`."""
     lines = io.StringIO(_decode(path, name), newline="").readlines()
     start, delimiter = _find_header(lines, name)
@@ -135,7 +135,7 @@ def _read_sheet(path: Path, name: str) -> Sheet:
     # Files that were joined end to end repeat their header.
     rows = [row for row in rows if any(row.cells) and [c.casefold() for c in row.cells] != header.cells]
     [(width, _)] = Counter(len(row.cells) for row in (header, *rows)).most_common(1)
-    return Sheet(delimiter, header, rows, width)
+    return SeedSheet(delimiter, header, rows, width)
 
 
 def _decode(path: Path, name: str) -> str:
@@ -176,7 +176,7 @@ def _find_header(lines: list[str], name: str) -> tuple[int, str]:
     )
 
 
-def _rows(lines: list[str], start: int, delimiter: str, name: str) -> Iterator[Row]:
+def _rows(lines: list[str], start: int, delimiter: str, name: str) -> Iterator[SeedLine]:
     after_quote = re.compile(f'(?<=") +(?={re.escape(delimiter)}|\r|$)')
     tidied = (after_quote.sub("", line) for line in lines[start:])
     reader = csv.reader(tidied, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -184,7 +184,7 @@ def _rows(lines: list[str], start: int, delimiter: str, name: str) -> Iterator[R
     try:
         for cells in reader:
             end = start + reader.line_num
-            yield Row(first + 1, [collapse(cell) for cell in cells], "".join(lines[first:end]))
+            yield SeedLine(first + 1, [collapse(cell) for cell in cells], "".join(lines[first:end]))
             first = end
     except csv.Error as error:
         raise UsageError(

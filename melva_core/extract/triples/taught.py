@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.request import LearningRequest
 from melva_core.settings import LearningSettings
 from melva_core.sources.sites import storable
 
@@ -35,7 +35,7 @@ class Taught:
         files = {file.path: file for part in parts for file in part.files}
         return cls(tuple(files.values()), {k: v for part in parts for k, v in part.options.items()})
 
-    def over(self, written: Request) -> Request:
+    def over(self, written: LearningRequest) -> LearningRequest:
         """What is to be learnt. Where `written` was edited after it was corrected, it has the last word."""
         files = self._beside(written.seeds)
         replaced = {example for file in files for example in file.replaces}
@@ -46,7 +46,7 @@ class Taught:
         seeds = [seed for seed in written.seeds if _place(seed) in standing]
         seeds += (seed for seed in taught if _place(seed) not in standing)
         settings = LearningSettings.model_validate(written.settings.model_dump() | self.options)
-        return Request(settings, tuple(seeds), written.notices)
+        return LearningRequest(settings, tuple(seeds), written.notices)
 
     def with_seeds(
         self, seeds: Sequence[Seed], written: Sequence[Seed], corrects: Callable[[Seed, Seed], bool]

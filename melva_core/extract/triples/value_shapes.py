@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.extract.text_features import Lexical, describe_text
+from melva_core.values.currencies import SYMBOLS
 
 _WEIGHTS = {"length": 3.0, "words": 1.0, "digits": 1.5, "has_digit": 1.0, "capitals": 0.5, "unit_sign": 1.0}
 _WEIGHTS |= {"year": 0.6, "starts_digit": 0.4, "ends_digit": 0.2, "starts_capital": 0.3, "title_case": 0.2}
@@ -46,7 +47,7 @@ def shape_of(values: Sequence[str]) -> ValueShape:
     seen = Counter(token for _, tokens in described for token in tokens)
     # A word that values share, such as a unit, says more than a shared comma or length of number.
     counts = {
-        token: count * (1.0 if token[0].isalpha() or token in "$€£¥%" else 0.6)
+        token: count * (1.0 if token[0].isalpha() or re.fullmatch(f"[{SYMBOLS}%]", token) else 0.6)
         for token, count in seen.items()
     }
     norm = math.sqrt(sum(count**2 for count in counts.values())) or 1.0

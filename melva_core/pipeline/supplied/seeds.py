@@ -15,7 +15,7 @@ from melva_core.extract.records import ListRecord
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.patterns.rules import Origin, SiteRules
+from melva_core.extract.triples.patterns.rules import RuleOrigin, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
 from melva_core.extract.triples.seeds_file import page_key
 from melva_core.values.dates import find_days
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
 
     values: tuple[str, ...]
     shown: tuple[str, ...]  # As the page shows them. Empty if it does not.
-    origin: Origin
+    origin: RuleOrigin
 
 
 class StatedPage(NamedTuple):
@@ -88,7 +88,7 @@ def sample_shown(site: str, pages: list[Page]) -> SiteSample:
 def borne_out(rules: SiteRules, pages: Sequence[StatedPage]) -> SiteRules:
     """The rules of the relations that agree with what the site states, each with the origin of its seeds."""
     agreeing, judged = Counter[str](), Counter[str]()
-    origins: dict[str, Counter[Origin]] = defaultdict(Counter)
+    origins: dict[str, Counter[RuleOrigin]] = defaultdict(Counter)
     for page in pages:
         for relation, found in page_values(page.doc, rules).items():
             if statement := page.statements.get(relation):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from melva_core.analysis.title import find_title, stated_titles, title_text
 from melva_core.document.document import Document
-from melva_core.document.structured_data import Node
+from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts, Origin
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
@@ -21,7 +21,7 @@ _NEXT_TO = 3  # Texts between the heading and a price that is by itself the sign
 _FEW_TEXTS = 30  # Of a page that its scripts have yet to fill.
 
 
-def complete_product(document: Document, stated: Facts, node: Node | None) -> Facts | None:
+def complete_product(document: Document, stated: Facts, node: Thing | None) -> Facts | None:
     """The page's product, or None if it shows none. `stated` and `node` are its metadata, if it has any."""
     doc = document.text_index
     name = str(stated["title"].value) if "title" in stated else None
@@ -105,7 +105,7 @@ def _title(area: Area | None, stated: Facts) -> Fact | None:
     return title._replace(node=area.heading) if title.value == shown.value else title
 
 
-def _codes(area: Area | None, node: Node | None, offers: Sequence[Offer]) -> Facts:
+def _codes(area: Area | None, node: Thing | None, offers: Sequence[Offer]) -> Facts:
     """The SKU that is shown as such wins over the metadata's, which is often a key of the shop's database."""
     shown = shown_codes(area) if area else []
     barcodes = [code for code in shown if code.kind == "barcode" and _BARCODE.fullmatch(code.text)]
@@ -125,7 +125,7 @@ def _is_single(codes: Sequence[Code]) -> bool:
     return len({code.text for code in codes}) == 1
 
 
-def _stated_sku(node: Node | None, offers: Sequence[Offer]) -> Fact | None:
+def _stated_sku(node: Thing | None, offers: Sequence[Offer]) -> Fact | None:
     """The product's own, or the one that all its offers have."""
     own = [each for each in offers if each.origin == offers[0].origin]
     skus = {each.sku for each in own if each.sku}

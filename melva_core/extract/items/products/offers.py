@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
-from melva_core.document.structured_data import Node, Number, Value, term
+from melva_core.document.structured_data import Number, PropertyValue, Thing, term
 from melva_core.extract.facts import Origin, is_placeholder
 from melva_core.extract.items.products.stock import SOLD_OUT, stated_availability
 from melva_core.values.currencies import code_of
@@ -66,7 +66,7 @@ def _amount(text: str, language: str | None, currency: str | None) -> str | None
     return stated_amount(text, language, currency)
 
 
-def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer]:
+def read_offers(document: Document, product: Thing, origin: Origin) -> list[Offer]:
     """Those of the product and of its variants. If the page's address names some of them, only those."""
     offers, today = [], (document.served_at or date.today()).isoformat()[:10]
     for thing in (product, *_nodes(product, "hasVariant"), *_namesakes(document, product)):
@@ -78,7 +78,7 @@ def read_offers(document: Document, product: Node, origin: Origin) -> list[Offer
     return chosen if any(each.price for each in chosen) else offers
 
 
-def _namesakes(document: Document, product: Node) -> list[Node]:
+def _namesakes(document: Document, product: Thing) -> list[Thing]:
     """Some shops describe each size as a product of the same name."""
     name = first_text(product, "name")
     alike = [
@@ -93,18 +93,18 @@ def open_graph_offer(document: Document) -> Offer:
     return read_offers(document, read_opengraph(document.text_index), "opengraph")[0]
 
 
-def first_text(node: Node, *names: str) -> str | None:
+def first_text(node: Thing, *names: str) -> str | None:
     texts = (each for name in names for each in _values(node, name) if isinstance(each, str))
     return next((each for each in texts if not is_placeholder(each)), None)
 
 
-def _within(offer: Node) -> list[Node]:
+def _within(offer: Thing) -> list[Thing]:
     """The offers of an AggregateOffer, with what it says of them all, or else the offer itself."""
     inner = [each for each in _nodes(offer, "offers") if first_text(each, "price")]
     shared = {
         name: values for name, values in offer.properties.items() if name in ("priceCurrency", "availability")
     }
-    listed = [Node(each.id, each.types, {**shared, **each.properties}) for each in inner]
+    listed = [Thing(each.id, each.types, {**shared, **each.properties}) for each in inner]
     lowest = _figure(offer, "lowPrice")  # It also counts the offers that are not listed.
     return (
         listed
@@ -113,11 +113,11 @@ def _within(offer: Node) -> list[Node]:
     )
 
 
-def _figure(node: Node, name: str) -> Decimal:
+def _figure(node: Thing, name: str) -> Decimal:
     return Decimal(_amount(first_text(node, name) or "", None, None) or 0)
 
 
-def _ordinary(offers: list[Node], today: str) -> list[Node]:
+def _ordinary(offers: list[Thing], today: str) -> list[Thing]:
     """The offers or prices that anyone can have today for one piece, with tax, as far as any can."""
     tests = (
         lambda node: all(_figure(each, "minValue") <= 1 for each in _nodes(node, "eligibleQuantity")),
@@ -135,23 +135,23 @@ def _ordinary(offers: list[Node], today: str) -> list[Node]:
     return offers
 
 
-def _is_sold_out(offer: Node) -> bool:
+def _is_sold_out(offer: Thing) -> bool:
     return stated_availability(first_text(offer, "availability") or "") in SOLD_OUT
 
 
-def _has_ended(node: Node, today: str) -> bool:
+def _has_ended(node: Thing, today: str) -> bool:
     return any(day[:10] < today[: len(day)] for day in _days(node, _ENDS))
 
 
-def _price_type(specification: Node) -> str:
+def _price_type(specification: Thing) -> str:
     return term(first_text(specification, "priceType") or "")
 
 
-def _days(node: Node, names: tuple[str, ...]) -> list[str]:
+def _days(node: Thing, names: tuple[str, ...]) -> list[str]:
     return [day for name in names if (day := stated_date(first_text(node, name) or "", None))]
 
 
-def _offer(offer: Node, product: Node, origin: Origin, language: str | None, today: str) -> Offer:
+def _offer(offer: Thing, product: Thing, origin: Origin, language: str | None, today: str) -> Offer:
     stated = _nodes(offer, "priceSpecification")
     specified = _ordinary(list(filter(_is_the_price, stated)), today)
     specified.sort(key=lambda each: _price_type(each) != "SalePrice")
@@ -174,7 +174,7 @@ def _offer(offer: Node, product: Node, origin: Origin, language: str | None, tod
     )
 
 
-def _is_the_price(specification: Node) -> bool:
+def _is_the_price(specification: Thing) -> bool:
     """Whether it is no list price, member's price, instalment, postage or price of a kilogram."""
     kinds = (first_text(specification, name) or "" for name in ("priceType", "priceComponentType"))
     # With a `valueReference`, the quantity is what is sold, and only that reference is the base.
@@ -189,12 +189,12 @@ def _is_the_price(specification: Node) -> bool:
     )
 
 
-def _values(node: Node, name: str) -> Iterator[Value]:
+def _values(node: Thing, name: str) -> Iterator[PropertyValue]:
     """Sites write property names in any case."""
     return (
         value for key, values in node.properties.items() if key.lower() == name.lower() for value in values
     )
 
 
-def _nodes(node: Node, name: str) -> list[Node]:
-    return [each for each in _values(node, name) if isinstance(each, Node)]
+def _nodes(node: Thing, name: str) -> list[Thing]:
+    return [each for each in _values(node, name) if isinstance(each, Thing)]

@@ -20,6 +20,7 @@ from melva_core.extract.lists.cards.labels import (
 from melva_core.extract.lists.cards.pieces import Piece, PieceKind, PlacedPiece
 from melva_core.extract.lists.cards.rival_prices import rival_roles
 from melva_core.extract.lists.cards.sales import is_price_label, role_in, with_sale
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.date_mentions import is_date, is_part_of_date, lasting_text
 from melva_core.values.dates import unix_time
 from melva_core.values.money import with_plain_cents
@@ -29,7 +30,7 @@ from melva_core.values.prices import is_bare_price, is_price, split_sale, withou
 from melva_core.values.ratings import is_rating
 from melva_core.values.words import collapse, words
 
-_MEANING = re.compile(r"[^\W_]|[★⭐✓✔✗✘$€£]")
+_MEANING = re.compile(rf"[^\W_]|[★⭐✓✔✗✘{SYMBOLS}]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _DIVIDER = re.compile(r" [|·•] |｜")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")

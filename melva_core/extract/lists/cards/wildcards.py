@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces
 from melva_core.values.words import words
 
-Path = tuple[str, ...]  # Steps, from the card inwards.
+Steps = tuple[str, ...]  # Steps, from the card inwards.
 
 # So many variants of a step, of which no card has two, are one field:
 _FEW = 3  # if nearly every card has one, and each has one text;
@@ -35,8 +35,8 @@ class Wildcards:
     """Rewrites slots with the wildcards of some known ones. A step that is known as it is stays so."""
 
     def __init__(self, slots: Iterable[str]) -> None:
-        self._known: defaultdict[Path, dict[str, None]] = defaultdict(dict)  # The steps after each path.
-        self._wild: defaultdict[Path, list[str]] = defaultdict(list)
+        self._known: defaultdict[Steps, dict[str, None]] = defaultdict(dict)  # The steps after each path.
+        self._wild: defaultdict[Steps, list[str]] = defaultdict(list)
         self._rewritten: dict[str, str] = {}
         for path in map(_path, slots):
             for depth, step in enumerate(path):
@@ -53,7 +53,7 @@ class Wildcards:
         paths = {slot: _path(slot) for slot in uses}
         depth = 0
         while paths := {slot: path for slot, path in paths.items() if len(path) > depth}:
-            rivals: defaultdict[tuple[Path, str], dict[str, _Use]] = defaultdict(dict)
+            rivals: defaultdict[tuple[Steps, str], dict[str, _Use]] = defaultdict(dict)
             for slot, path in paths.items():
                 use = rivals[path[:depth], path[depth].partition(".")[0]].setdefault(path[depth], _Use())
                 use.cards |= uses[slot].cards
@@ -78,24 +78,24 @@ class Wildcards:
 
     def _slot(self, slot: str) -> str:
         if slot not in self._rewritten:
-            steps, path = _path(slot), Path()
+            steps, path = _path(slot), Steps()
             for step in steps:
                 path = (*path, self._step(path, step))
             self._rewritten[slot] = ">".join(path) + slot[len(">".join(steps)) :]
         return self._rewritten[slot]
 
-    def _step(self, outer: Path, step: str) -> str:
+    def _step(self, outer: Steps, step: str) -> str:
         if step in self._known[outer]:
             return step
         return next((wildcard for wildcard in self._wild[outer] if _matches(wildcard, step)), step)
 
-    def _add(self, outer: Path, step: str) -> None:
+    def _add(self, outer: Steps, step: str) -> None:
         if "*" in step and step not in self._known[outer]:
             self._wild[outer].append(step)
             self._wild[outer].sort(key=lambda each: (-len(each), each))  # The narrowest first.
         self._known[outer][step] = None
 
-    def _settle(self, outer: Path, steps: Mapping[str, _Use], count: int) -> None:
+    def _settle(self, outer: Steps, steps: Mapping[str, _Use], count: int) -> None:
         """Decides which of the steps that have one place and one tag a wildcard stands for."""
         if len(steps) >= _FEW:
             unmatched = {step: use for step, use in steps.items() if self._step(outer, step) == step}
@@ -183,5 +183,5 @@ def _matches(wildcard: str, step: str) -> bool:
     return has_shared and (not others or any(name.startswith(stem) for name in others))
 
 
-def _path(slot: str) -> Path:
+def _path(slot: str) -> Steps:
     return tuple(_PATH.findall(slot)[0].split(">"))

@@ -10,7 +10,7 @@ from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, CardPie
 from melva_core.extract.lists.cards.wildcards import Wildcards
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.meanings import settle
-from melva_core.extract.lists.columns.rows import Column, Reader, resolved
+from melva_core.extract.lists.columns.rows import CardReader, Column, resolved
 from melva_core.extract.lists.columns.siblings import is_repeated, line_up, profile, sibling_traits
 from melva_core.extract.lists.columns.title_prefix import prefixed_titles, with_whole_titles
 from melva_core.extract.lists.columns.variants import check_field_count, group_slots
@@ -27,7 +27,7 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
     wildcards.learn(cards)
     cards = list(map(wildcards.apply, cards))
     known = with_whole_titles(known, cards)
-    before = Reader(known)
+    before = CardReader(known)
     whole = passage_slots(cards, {slot: slot in before.whole for slot in before.by_slot})
     # Known like siblings stay apart, however much those of a few cards look like one passage.
     whole -= {slot for slot, takers in before.by_slot.items() if len(takers) > 1} - before.whole
@@ -36,7 +36,7 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
     read = [resolved(card, whole, labelled) for card in cards]
     columns = _lined_up(read, known, whole)
     check_field_count(len(columns))
-    reader = Reader(columns)
+    reader = CardReader(columns)
     fields = [CardField(column, {}) for column in columns]
     places: defaultdict[int, list[float]] = defaultdict(list)
     for number, pieces in enumerate(read):
@@ -52,12 +52,12 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
 
 def to_row(card: CardPieces, columns: Sequence[Column]) -> Row:
     """A value for each named column: None where it is missing, and numbered by `cell` where repeated."""
-    return Reader(columns).row(card)
+    return CardReader(columns).row(card)
 
 
 def to_rows(cards: Sequence[CardPieces], columns: Sequence[Column]) -> list[Row]:
     """The same as `to_row` for each card, and quicker."""
-    return list(map(Reader(columns).row, cards))
+    return list(map(CardReader(columns).row, cards))
 
 
 def _lined_up(cards: Sequence[list[Piece]], known: Sequence[Column], whole: set[str]) -> list[Column]:

@@ -9,11 +9,11 @@ from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces, Piece
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.choose import choose_columns
 from melva_core.extract.lists.columns.naming import is_made_up, numbered
-from melva_core.extract.lists.columns.rows import Column, Reader
+from melva_core.extract.lists.columns.rows import CardReader, Column
 from melva_core.values.currencies import without_signs
 from melva_core.values.numbers import is_figure
 
-Example = tuple[str, str]  # A relation and a value.
+SeedValue = tuple[str, str]  # A relation and a value.
 KnownRecord = Mapping[str, str | Sequence[str] | None]
 Keys = frozenset[str]
 
@@ -97,7 +97,7 @@ def _paired(
     """The values of each card that is a known record, by column, with those of that record, by name."""
     read = [
         {n: _keys([piece.text for piece in cell]) for n, cell in cells.items()}
-        for cells in map(Reader(columns).read, cards)
+        for cells in map(CardReader(columns).read, cards)
     ]
     records = [{name: _keys(value) for name, value in record.items() if value} for record in known_records]
     return _same_records(
@@ -193,15 +193,15 @@ def _without_clashes(columns: Sequence[Column], taken: Container[str]) -> list[C
 
 
 def name_columns(
-    cards: Sequence[CardPieces], columns: Sequence[Column], examples: Sequence[Example]
-) -> tuple[tuple[Column, ...], list[Example]]:
+    cards: Sequence[CardPieces], columns: Sequence[Column], examples: Sequence[SeedValue]
+) -> tuple[tuple[Column, ...], list[SeedValue]]:
     """Names the column that has a relation's examples after it, and gives the examples left over.
 
     Other columns keep their names unless they clash. One that was left out is added at the end.
     """
     exact: defaultdict[str, set[int]] = defaultdict(set)
     loose: defaultdict[str, set[int]] = defaultdict(set)
-    for cells in map(Reader(columns).read, cards):
+    for cells in map(CardReader(columns).read, cards):
         for n, cell in cells.items():
             exact[bare_key(" ".join(piece.text for piece in cell))].add(n)
             for piece in cell:

@@ -48,7 +48,7 @@ def resolved(card: CardPieces, whole: Container[str], labelled: Container[str]) 
     return pieces
 
 
-class Reader:
+class CardReader:
     """Gives each piece of a card to its column."""
 
     def __init__(self, columns: Sequence[Column]) -> None:

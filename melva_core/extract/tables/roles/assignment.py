@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from melva_core.extract.tables.grid import Grid
-from melva_core.extract.tables.model import Layout
+from melva_core.extract.tables.model import TableLayout
 from melva_core.extract.tables.roles.features import style_key
 from melva_core.extract.tables.roles.pairs import cells_of
 from melva_core.extract.tables.roles.sample import Sample
@@ -16,7 +16,7 @@ from melva_core.extract.text_features import describe_text
 class Roles:
     """A table's layout and label cells, from which its records are made."""
 
-    layout: Layout
+    layout: TableLayout
     header_rows: frozenset[int]  # At the top, and wherever labels come again.
     label_cols: int
     pairs: bool
@@ -35,7 +35,7 @@ def assign_roles(grid: Grid, sample: Sample, candidate: ScoredStructure, confide
         labels |= _unsampled_pair_labels(grid, sample)
     else:
         labels = _line_labels(grid, top + again, data_rows, label_cols)
-    layout: Layout = "horizontal"
+    layout: TableLayout = "horizontal"
     if label_cols:
         layout = "matrix" if top and _holds_one_measure(grid, data_rows, label_cols) else "vertical"
     return Roles(

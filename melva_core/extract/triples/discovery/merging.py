@@ -9,6 +9,7 @@ from melva_core.analysis.text_keys import bare_key, label_key, phrase_similarity
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import SiteField
 from melva_core.extract.triples.value_shapes import ValueShape, shape_of
+from melva_core.values.currencies import SYMBOLS
 from melva_core.values.words import words
 
 _PLURAL = re.compile(r"\(e?[sn]\)|(?<=[^\W\d]{3})s\b")
@@ -102,7 +103,7 @@ def _are_distinct(one: Wording, other: Wording) -> bool:
 
 def _stem(name: str) -> tuple[str, ...]:
     singular = _PLURAL.sub("", re.sub(r"ies\b", "y", name.casefold()))
-    return *words(singular), *re.findall(r"[%#$€£¥+]", singular)
+    return *words(singular), *re.findall(f"[%#+{SYMBOLS}]", singular)
 
 
 def _commonest(cluster: list[Wording]) -> str:

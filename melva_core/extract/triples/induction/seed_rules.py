@@ -10,7 +10,7 @@ from melva_core.analysis.text_keys import label_key, name_similarity, trimmed, v
 from melva_core.errors import Problem
 from melva_core.extract.triples.induction.expecting import expectation_of
 from melva_core.extract.triples.induction.matching import nearest_text, occurrences
-from melva_core.extract.triples.induction.selection import Example, Trial, induce
+from melva_core.extract.triples.induction.selection import SeedPlaces, Trial, induce
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.expectation import Expectation
 from melva_core.extract.triples.patterns.labels import label_of, site_labels
@@ -19,7 +19,7 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.templates import exemplars, signature_around
 from melva_core.extract.triples.seeds_file import page_key
 
-Placed = dict[Example, Seed]
+Placed = dict[SeedPlaces, Seed]
 
 
 def place_seeds(
@@ -45,7 +45,7 @@ def place_seeds(
         doc = sample.docs[page]
         if found := occurrences(doc, seed.value):
             texts = [trimmed(text_at(doc, span)[slice(*part or (None,))]) for span, part in found]
-            example = Example(page, seed.value, frozenset(map(value_key, texts)), texts[0])
+            example = SeedPlaces(page, seed.value, frozenset(map(value_key, texts)), texts[0])
             placed[sample.site][seed.relation].setdefault(example, seed)
         else:
             nearest = nearest_text(doc, seed.value)

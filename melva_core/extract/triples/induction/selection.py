@@ -38,7 +38,7 @@ _UNVARIED = 0.6  # The fit of a part of a text that is the same on other pages, 
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class SeedPlaces:
     page: int
     value: str
     keys: frozenset[str]  # Of the texts on the page that count as this value.
@@ -51,10 +51,10 @@ class Trial:
 
     pattern: Pattern
     score: float
-    hits: frozenset[Example]
+    hits: frozenset[SeedPlaces]
     strays: int  # Values found there that are neither examples nor their fellows in a list.
 
-    def total(self, wanted: set[Example]) -> float:
+    def total(self, wanted: set[SeedPlaces]) -> float:
         hits = len(self.hits & wanted)
         return self.score + _gain(hits, len(wanted)) - _HITS * self.strays / (self.strays + len(self.hits))
 
@@ -72,7 +72,7 @@ class _Proposal(NamedTuple):
 def induce(
     sample: SiteSample,
     relation: str,
-    examples: list[Example],
+    examples: list[SeedPlaces],
     claimed: set[tuple[int, str]],
     taken: set[tuple[int, int]],
 ) -> list[Trial]:
@@ -100,9 +100,9 @@ def induce(
 def _best(
     sample: SiteSample,
     candidates: Iterator[_Proposal],
-    examples: list[Example],
+    examples: list[SeedPlaces],
     claimed: set[tuple[int, str]],
-    wanted: set[Example],
+    wanted: set[SeedPlaces],
 ) -> Trial | None:
     """The trial that does best, on the other pages too. The search ends once no candidate could beat it."""
     best, most = None, -math.inf
@@ -117,14 +117,14 @@ def _best(
 
 
 def _candidates(
-    sample: SiteSample, relation: str, examples: list[Example], taken: set[tuple[int, int]]
+    sample: SiteSample, relation: str, examples: list[SeedPlaces], taken: set[tuple[int, int]]
 ) -> Iterator[_Proposal]:
     """The patterns that the examples suggest, each once, the most promising first."""
     found = {example: occurrences(sample.docs[example.page], example.value) for example in examples}
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
     is_list = len({example.page for example in examples}) < len(examples)
 
-    def place(example: Example, occurrence: Occurrence) -> tuple[object, ...]:
+    def place(example: SeedPlaces, occurrence: Occurrence) -> tuple[object, ...]:
         doc, node = sample.docs[example.page], occurrence.span.node
         return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node, 3))
 
@@ -164,7 +164,7 @@ def _candidates(
             yield candidate
 
 
-def _gives(sample: SiteSample, example: Example, found: Occurrence, delimiters: Delimiters | None) -> bool:
+def _gives(sample: SiteSample, example: SeedPlaces, found: Occurrence, delimiters: Delimiters | None) -> bool:
     if delimiters is None:
         return found.part is None
     parts = delimiters.apply(text_at(sample.docs[example.page], found.span))
@@ -174,9 +174,9 @@ def _gives(sample: SiteSample, example: Example, found: Occurrence, delimiters: 
 def _finalists(
     sample: SiteSample,
     candidates: Iterator[_Proposal],
-    examples: list[Example],
+    examples: list[SeedPlaces],
     claimed: set[tuple[int, str]],
-    wanted: set[Example],
+    wanted: set[SeedPlaces],
 ) -> Iterator[Trial]:
     """The trials, best first, with few variants of any one place, so that other places are tried too.
 
@@ -203,7 +203,11 @@ def _place(pattern: Pattern) -> object:
 
 
 def _try(
-    sample: SiteSample, pattern: Pattern, score: float, examples: list[Example], claimed: set[tuple[int, str]]
+    sample: SiteSample,
+    pattern: Pattern,
+    score: float,
+    examples: list[SeedPlaces],
+    claimed: set[tuple[int, str]],
 ) -> Iterator[Trial]:
     if pattern.kind == CLASS and not _varies(sample, pattern):
         return
@@ -228,7 +232,7 @@ def _trial(
     pattern: Pattern,
     score: float,
     found: dict[int, list[Found]],
-    examples: list[Example],
+    examples: list[SeedPlaces],
     claimed: set[tuple[int, str]],
 ) -> Trial:
     keys = {page: {value_key(each.text): each for each in values} for page, values in found.items()}
@@ -246,7 +250,7 @@ def _list_score(
     sample: SiteSample,
     pattern: Pattern,
     found: dict[int, list[Found]],
-    hits: frozenset[Example],
+    hits: frozenset[SeedPlaces],
     fellows: list[tuple[int, Found]],
 ) -> float | None:
     """A bonus if the other values belong to the examples' list, else None. People copy only a few items."""
@@ -295,7 +299,7 @@ def _are_items(doc: TextIndex, values: list[Found]) -> bool:
     return are_items(doc, [value.span for value in values])
 
 
-def _fit_elsewhere(sample: SiteSample, trial: Trial, examples: list[Example], needed: float) -> float:
+def _fit_elsewhere(sample: SiteSample, trial: Trial, examples: list[SeedPlaces], needed: float) -> float:
     """How well a pattern does on pages with no example: a fitting value on each, and no flood.
 
     It gives up as soon as the result cannot exceed what is `needed`.

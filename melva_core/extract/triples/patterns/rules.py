@@ -16,7 +16,7 @@ from melva_core.extract.triples.patterns.pattern import Pattern
 
 FORMAT = 1
 _STORED_KEYS = {"delimiters": "cut"}
-Origin = Literal["seed", "expansion", "transfer", "discovery", "redesign", "card"] | ItemOrigin
+RuleOrigin = Literal["seed", "expansion", "transfer", "discovery", "redesign", "card"] | ItemOrigin
 TemplateSignature = frozenset[str]
 
 
@@ -33,7 +33,7 @@ class Rule:
 
     relation: str
     pattern: Annotated[Pattern, PlainSerializer(_as_object)]
-    origin: Origin
+    origin: RuleOrigin
     round: int
     support: int  # Sampled pages on which it finds a value.
     confidence: float

@@ -33,14 +33,16 @@ _SLACK = 0.01  # Around the equal error rate.
 _ROUNDING = 1e-4  # An instance's energy to itself is not exactly 0.
 
 
-class Example(NamedTuple):
+class LabelledInstance(NamedTuple):
     instance: Instance
     relation: str | None  # None for background: an impostor to every relation, and genuine with nothing.
     site: str
     page: str
 
 
-def train_network(examples: Sequence[Example], embeddings: Embeddings, settings: LearningSettings) -> Network:
+def train_network(
+    examples: Sequence[LabelledInstance], embeddings: Embeddings, settings: LearningSettings
+) -> Network:
     """Trains and calibrates a network. Raises `ValueError` if no example has a relation."""
     relations = tuple(sorted({each.relation for each in examples if each.relation is not None}))
     if not relations:
@@ -62,7 +64,7 @@ def train_network(examples: Sequence[Example], embeddings: Embeddings, settings:
     return Network(embeddings, settings.method, trainer.feature_map, relations, references, threshold)
 
 
-def held_out(examples: Sequence[Example]) -> list[bool]:
+def held_out(examples: Sequence[LabelledInstance]) -> list[bool]:
     """Every fourth page of each relation, or every fourth example where it has one page. Never its first."""
     pages: defaultdict[str | None, dict[tuple[str, str], int]] = defaultdict(dict)
     for each in examples:
@@ -77,7 +79,7 @@ def held_out(examples: Sequence[Example]) -> list[bool]:
     return held
 
 
-def _chances(examples: Sequence[Example]) -> list[float]:
+def _chances(examples: Sequence[LabelledInstance]) -> list[float]:
     """Each example's weight in a draw: relations weigh the same, and so do the sites within each."""
     sizes = Counter((each.relation, each.site) for each in examples)
     sites = Counter(relation for relation, _ in sizes)

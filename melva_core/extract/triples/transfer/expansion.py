@@ -7,7 +7,7 @@ from dataclasses import replace
 from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.patterns.labels import site_labels
 from melva_core.extract.triples.patterns.pattern import Pattern
-from melva_core.extract.triples.patterns.rules import Origin, Rule, SiteRules, guards
+from melva_core.extract.triples.patterns.rules import Rule, RuleOrigin, SiteRules, guards
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.patterns.templates import (
     exemplars,
@@ -225,7 +225,7 @@ def _transferred(
 
 
 def rule_of(
-    sample: SiteSample, relation: str, scored: ScoredField, origin: Origin, round_: int, template: int
+    sample: SiteSample, relation: str, scored: ScoredField, origin: RuleOrigin, round_: int, template: int
 ) -> Rule:
     pattern = scored.field.pattern
     support = sum(bool(pattern.find(doc)) for doc in sample.docs)

@@ -32,10 +32,12 @@ def network_of(
     knowledge: Knowledge, samples: Sequence[SiteSample], embeddings: "Embeddings", settings: LearningSettings
 ) -> "Network | None":
     """Trained on the trusted fields, with other texts of `samples` as impostors."""
-    from melva_core.extract.triples.siamese.training import Example, train_network
+    from melva_core.extract.triples.siamese.training import LabelledInstance, train_network
 
     examples = [
-        Example(instance_of(each, page, found.span)._replace(text=found.text), relation, each.site, str(page))
+        LabelledInstance(
+            instance_of(each, page, found.span)._replace(text=found.text), relation, each.site, str(page)
+        )
         for relation, fields in knowledge.trusted.items()
         for each, field in fields
         for page, values in list(field.found.items())[:_EXAMPLE_PAGES]
@@ -46,7 +48,7 @@ def network_of(
     taught = [each for each in samples if any(example.site == each.site for example in examples)]
     for each in taught:
         impostors = _background(each, knowledge.values[each.site], _BACKGROUND_INSTANCES // len(taught))
-        examples += [Example(instance, None, each.site, str(page)) for page, instance in impostors]
+        examples += [LabelledInstance(instance, None, each.site, str(page)) for page, instance in impostors]
     return train_network(examples, embeddings, settings)
 
 

@@ -1,7 +1,7 @@
 """Which seeds hold, of those in melva.toml and those that were taught since."""
 
 from melva_core.extract.triples.model import Seed
-from melva_core.extract.triples.request import Request
+from melva_core.extract.triples.request import LearningRequest
 from melva_core.extract.triples.taught import Taught
 from melva_core.settings import LearningSettings
 
@@ -18,7 +18,7 @@ def teach(taught, file, *rows, corrects=False):
 
 
 def values(taught, written=WRITTEN):
-    return [seed.value for seed in taught.over(Request(LearningSettings(), written)).seeds]
+    return [seed.value for seed in taught.over(LearningRequest(LearningSettings(), written)).seeds]
 
 
 def test_a_further_example_joins_the_others_and_a_correction_replaces_them():

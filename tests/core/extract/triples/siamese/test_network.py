@@ -15,7 +15,7 @@ from melva_core.extract.triples.siamese.embeddings import train_embeddings
 from melva_core.extract.triples.siamese.network import to_bytes
 from melva_core.extract.triples.siamese.training import (
     BACKGROUND,
-    Example,
+    LabelledInstance,
     contrastive_loss,
     held_out,
     train_network,
@@ -39,7 +39,7 @@ def page(number):
         (None, row(3, "Soil", ["clay", "chalk", "loam"][number % 3])),
         *((None, Instance((), "", ("html", "body", "ul", "li", "a"), text, ("menu",))) for text in MENU),
     ]
-    return [Example(instance, relation, "nursery", str(number)) for relation, instance in facts]
+    return [LabelledInstance(instance, relation, "nursery", str(number)) for relation, instance in facts]
 
 
 def instances(examples):
@@ -120,7 +120,7 @@ def test_the_loss_is_the_papers_and_background_has_no_pairs_of_its_own():
 
 
 def test_whole_pages_are_held_out_but_never_a_relations_only_example():
-    examples = [*EXAMPLES, Example(row(4, "Spread", "2 m"), "spread", "nursery", "1")]
+    examples = [*EXAMPLES, LabelledInstance(row(4, "Spread", "2 m"), "spread", "nursery", "1")]
     assert held_out(examples) == [each.page == "1" for each in EXAMPLES] + [False]
 
 
