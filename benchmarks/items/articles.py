@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from bs4 import BeautifulSoup
 
-from benchmarks.lists.corpus import pages_of
+from benchmarks.corpus import pages_of
 from benchmarks.timing import cpu_seconds
 from melva_core.analysis.groups.find import find_groups
 from melva_core.document.page import Page

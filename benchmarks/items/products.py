@@ -14,7 +14,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from benchmarks.lists.corpus import pages_of
+from benchmarks.corpus import pages_of
 from benchmarks.timing import cpu_seconds
 from melva_core.document.document import Document
 from melva_core.document.page import Page

@@ -1,14 +1,11 @@
 """The pages that finding lists is fitted and measured on, and the pairing of cards with gold records."""
 
 import gzip
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from unicodedata import normalize
-from urllib.parse import parse_qsl, unquote, urlsplit
 
+from benchmarks.corpus import address_key, letters, pages_of
 from melva_core.analysis.groups.find import Card
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
@@ -25,13 +22,6 @@ class Example:
     doc: TextIndex
     # Those of the main list: empty if there is none, and None if there is one whose records are not known.
     records: Sequence[Record] | None
-
-
-def pages_of(corpus: Path, name: str) -> Iterator[tuple[dict[str, Any], Page]]:
-    for line in (corpus / name / "gold.jsonl").read_bytes().splitlines():
-        gold = json.loads(line)
-        body = gzip.decompress((corpus / name / "pages" / gold["page"]).read_bytes())
-        yield gold, Page(gold["site"], gold["url"], body, f"text/html; charset={gold['encoding']}")
 
 
 def load(corpus: Path) -> Iterator[Example]:
@@ -56,8 +46,8 @@ def records_f1(doc: TextIndex, cards: Sequence[Card], records: Sequence[Record])
     """A card is right when its text and links hold more than half of a gold record's fields."""
     free = dict(enumerate(_content(doc, card) for card in cards))
     for record in records:
-        texts = [_letters(value) for field, value in record.items() if not field.endswith("_url")]
-        links = [_address(value) for field, value in record.items() if field.endswith("_url")]
+        texts = [letters(value) for field, value in record.items() if not field.endswith("_url")]
+        links = [address_key(value) for field, value in record.items() if field.endswith("_url")]
         held = {
             place: sum(each in text for each in texts) + sum(each in addresses for each in links)
             for place, (text, addresses) in free.items()
@@ -73,19 +63,6 @@ def _content(doc: TextIndex, card: Card) -> tuple[str, set[object]]:
         end += 1
     texts = doc.text_nodes[nodes[card[0]].start : nodes[card[-1]].end]
     hrefs = (node.attributes["href"] for node in nodes[card[0] : end] if "href" in node.attributes)
-    return _letters("".join(each.text for each in texts)), {
-        _address(resolve(doc.base, each)) for each in hrefs
+    return letters("".join(each.text for each in texts)), {
+        address_key(resolve(doc.base, each)) for each in hrefs
     }
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))
-
-
-def _address(url: str) -> object:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return url
-    query = (pair for pair in parse_qsl(parts.query, errors="replace") if not pair[0].startswith("utm_"))
-    return parts.hostname, unquote(parts.path).rstrip("/"), tuple(sorted(query))

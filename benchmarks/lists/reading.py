@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from benchmarks.lists.corpus import pages_of
+from benchmarks.corpus import pages_of
 from benchmarks.lists.speed import PAGES
 from benchmarks.processes import least_cpu_seconds
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.lists.corpus import pages_of
+from benchmarks.corpus import pages_of
 from melva_core.analysis.groups.find import find_groups
 from melva_core.analysis.text_keys import bare_key
 from melva_core.extract.lists.cards.pieces import ADDRESSES

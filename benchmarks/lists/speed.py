@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.lists.corpus import pages_of
+from benchmarks.corpus import pages_of
 from benchmarks.timing import cpu_seconds
 from melva_core.analysis.groups.find import find_groups
 from melva_core.document.page import Page

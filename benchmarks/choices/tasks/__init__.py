@@ -1,0 +1,1 @@
+"""The labelled cases of each fitted choice."""
