@@ -1,7 +1,6 @@
-"""The author and the date that a page shows with its heading."""
+"""The author and the date of a page's subject."""
 
-from melva_core.extract.items.byline.author import shown_author
-from melva_core.extract.items.byline.date import shown_date
+from melva_core.extract.items.byline.credits import read_credits
 from melva_core.extract.items.byline.place import BylineArea
 
-__all__ = ["BylineArea", "shown_author", "shown_date"]
+__all__ = ["BylineArea", "read_credits"]
