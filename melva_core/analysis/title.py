@@ -3,29 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
+from math import log1p
 
+from melva_core.analysis.class_names import names_of
 from melva_core.analysis.regions import in_boilerplate, in_site_frame
 from melva_core.analysis.text_keys import label_key
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import is_web
+from melva_core.scoring.scorer import Choice, Features, word_features
+from melva_core.scoring.shipped import scorer_of
 
 # Where a script does not set words apart, each character counts as one.
 _TOKEN = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
 SEPARATOR = re.compile(r" [-–—·•»/:] | ?[|｜] ?| :: |--|：|_")  # Between the parts of a `title`.
-_OF_EACH_TAG, _LONGEST = 40, 300
-# What speaks for and against a text being the title.
-_RANK = {"h1": 1.2, "h2": 0.3, "h3": 0.1, "h4": 0.0, "h5": 0.0}
-_PLAIN_TEXT, _AGREEMENT, _ONE_WORD, _IN_MAIN = -0.4, 1.5, 0.25, 0.2
-_HIDDEN, _BOILERPLATE, _MASTHEAD, _NAMES_SITE, _ONE_OF_MANY, _LINKED = -2.0, -0.5, -0.2, -1.7, -0.9, -0.8
-_BEYOND_DOUBT, _SURE, _LEAST = 2.9, 0.95, -0.7
-
-
-class Title(NamedTuple):
-    node: int
-    text: str
-    score: float
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5")
+_OF_EACH_TAG, _FIRST = 40, 4  # Beyond the first of its tag, a heading must echo a stated title.
+_LONGEST = 300
+# Probabilities: of an `h1` that spares the search for others, and of a text that is better than no name.
+_BEYOND_DOUBT, _CONCEIVABLE = 0.8, 0.001
 
 
 def tokens(text: str) -> list[str]:
@@ -41,10 +37,10 @@ def stated_titles(doc: TextIndex) -> list[str]:
 
 def find_title(doc: TextIndex, name: str | None = None) -> int | None:
     """The element that shows the title, if one surely does. `name` is what the metadata calls the subject."""
-    ranked = _ranked(doc, name, ("h1",))  # Mostly that settles it.
-    if not ranked or ranked[0].score < _BEYOND_DOUBT:
-        ranked = _ranked(doc, name, tuple(_RANK))
-    return next((each.node for each in ranked if each.score >= _SURE), None)
+    ranked = _ranked(doc, name, True)
+    if not ranked or ranked[0].probability < _BEYOND_DOUBT:
+        ranked = _ranked(doc, name, False)
+    return next((at for at, odds in ranked[:1] if odds >= scorer_of("page.title").threshold), None)
 
 
 def title_text(doc: TextIndex, at: int) -> str:
@@ -57,50 +53,59 @@ def title_text(doc: TextIndex, at: int) -> str:
 
 def subject_of(doc: TextIndex, shared: Container[str] = ()) -> str | None:
     """The likeliest title, or else the stated one. `shared` has those that are alike on a site's pages."""
-    texts = (
-        *(each.text for each in _ranked(doc, None, tuple(_RANK)) if each.score > _LEAST),
-        *stated_titles(doc)[-1:],
-    )
-    return next((text for text in texts if label_key(text) not in shared), None)
+    shown = (doc.text_of(at) for at, odds in _ranked(doc, None, False) if odds > _CONCEIVABLE)
+    return next((text for text in (*shown, *stated_titles(doc)[-1:]) if label_key(text) not in shared), None)
 
 
 def shared_titles(docs: Iterable[TextIndex]) -> frozenset[str]:
     """The headings that most of these pages have, and that so name none of them."""
-    pages = [{*(each.text for each in _ranked(doc, None, tuple(_RANK))), *stated_titles(doc)} for doc in docs]
+    pages = [{*(doc.text_of(at) for at, _ in _ranked(doc, None, False)), *stated_titles(doc)} for doc in docs]
     counts = Counter(key for texts in pages for key in set(map(label_key, texts)))
     return frozenset(key for key, count in counts.items() if count > max(1, 0.6 * len(pages)))
 
 
 @cached_per_page
-def _ranked(doc: TextIndex, name: str | None, tags: tuple[str, ...]) -> list[Title]:
+def _ranked(doc: TextIndex, name: str | None, only_h1: bool) -> list[Choice[int]]:
+    return scorer_of("page.title").rank(title_candidates(doc, name, only_h1))
+
+
+def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterator[tuple[int, Features]]:
+    """The headings, and the plain texts that a stated title begins with, each with its features."""
     stated = [name] if name else stated_titles(doc)
     leads = {part.strip() for title in stated for part in (title, SEPARATOR.split(title)[0])}
-    slug = doc.url.partition("?")[0].rstrip("/").split("/")[3:][-1:]
-    wordings = [words for each in (*stated, *slug) if (words := set(tokens(each)))]
-    found = []
-    for at, text, rank in (
-        *(each for tag in tags for each in _headings(doc, tag)),
-        *_plain(doc, leads, tags),
-    ):
-        own = set(tokens(text))
-        share = (_ONE_WORD if len(own) < 2 and text not in leads else 1) / max(len(own), 1) ** 2
-        agreement = max(
-            (share * (n := len(own & each)) ** 2 + 0.8 * n / len(each) for each in wordings), default=0
-        )
-        score = (
-            rank
-            + (_NAMES_SITE if _names_site(doc, at, text, stated) else _AGREEMENT * agreement)
-            + _IN_MAIN * ("main" in doc.tags(at))
-            + _HIDDEN * doc.nodes[at].hidden
-            + _BOILERPLATE * in_boilerplate(doc, at)
-            + _MASTHEAD * in_site_frame(doc, at)
-        )
-        found.append(Title(at, text, score))
-    return sorted(found, key=lambda each: -each.score)
+    wordings, wholes = ([set(tokens(each)) for each in texts] for texts in (leads, stated))
+    slug = set(tokens("".join(doc.url.partition("?")[0].rstrip("/").split("/")[3:][-1:])))
+    found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
+    best_h1 = 0.0
+    for at, text, features in (*found, *(() if only_h1 else _plain(doc, leads))):
+        node, own = doc.nodes[at], set(tokens(text))
+        likeness = max((_likeness(own, each) for each in wordings), default=0)
+        within = max((len(own & each) / (len(own) or 1) for each in wholes), default=0)
+        if features.get("order", 0) >= log1p(_FIRST) and max(likeness, within * (len(own) > 1)) < 0.5:
+            continue
+        features |= _place(doc, at) | _site_signs(doc, at, text, stated)
+        features |= {
+            "likeness": likeness,
+            "within_stated": within,
+            "unlike_first": bool(stated) and own.isdisjoint(wholes[0]),
+            "is_lead": text in leads,
+            "none_stated": not stated,
+            "like_address": _likeness(own, slug),
+            "one_word": len(own) < 2,
+            "words": log1p(len(own)) / 3,
+            "h1_elsewhere": best_h1 * (node.tag != "h1"),
+        }
+        if node.tag == "h1" and not (node.hidden or features["names_site"] or features["is_logo"]):
+            best_h1 = max(best_h1, (1 + likeness) / 2)
+        yield at, features
 
 
-def _headings(doc: TextIndex, tag: str) -> Iterator[tuple[int, str, float]]:
-    """Each with its text, and what its rank and its place say."""
+def _likeness(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def _headings(doc: TextIndex, tag: str) -> Iterator[tuple[int, str, dict[str, float]]]:
+    """Each with its text, and what its rank among the others says."""
     nodes = doc.nodes
     headings = [at for at in doc.by_tag.get(tag, []) if nodes[at].end > nodes[at].start][:_OF_EACH_TAG]
     texts = {at: text for at in headings if len(text := doc.text_of(at)) <= _LONGEST}
@@ -114,32 +119,45 @@ def _headings(doc: TextIndex, tag: str) -> Iterator[tuple[int, str, float]]:
     }
     # Headings that differ only in their words are those of cards or sections.
     wordings = Counter(place for place, _ in {(places[at], text) for at, text in texts.items()})
-    for order, (at, text) in enumerate(texts.items()):
-        is_linked = tag != "h1" and "a" in doc.tags(doc.text_nodes[nodes[at].start].node, 4)
-        yield (
-            at,
-            text,
-            _RANK[tag] - 0.01 * order + _ONE_OF_MANY * (wordings[places[at]] > 1) + _LINKED * is_linked,
-        )
+    order, distinct = 0, {text for at, text in texts.items() if not nodes[at].hidden}
+    for at, text in texts.items():
+        is_one_of_many = wordings[places[at]] > 1
+        features = {tag: 1, "order": log1p(order), "one_of_many": is_one_of_many, "alone": len(distinct) < 2}
+        order += not nodes[at].hidden
+        yield at, text, features
 
 
-def _plain(doc: TextIndex, leads: Container[str], tags: tuple[str, ...]) -> Iterator[tuple[int, str, float]]:
+def _plain(doc: TextIndex, leads: Container[str]) -> Iterator[tuple[int, str, dict[str, float]]]:
     """Older pages set their title in a plain element."""
-    for each in doc.text_nodes if len(tags) > 1 else ():
-        if each.text in leads and doc.tags(each.node).isdisjoint(("a", "nav", "title", *tags)):
-            yield each.node, each.text, _PLAIN_TEXT
+    texts = (each for each in doc.text_nodes if each.text in leads)
+    apart = (each for each in texts if doc.tags(each.node).isdisjoint(("a", "nav", "title", *_HEADINGS)))
+    for order, each in enumerate(apart):
+        yield each.node, each.text, {"plain": 1, "order": log1p(order)}
 
 
-def _names_site(doc: TextIndex, at: int, text: str, stated: list[str]) -> bool:
+def _place(doc: TextIndex, at: int) -> dict[str, float]:
+    node, tags = doc.nodes[at], doc.tags(at)
+    return {
+        "hidden": node.hidden,
+        "in_main": not tags.isdisjoint(("main", "article")),
+        "in_list": "li" in tags,
+        "in_boilerplate": in_boilerplate(doc, at),
+        "in_frame": in_site_frame(doc, at),
+        "linked": "a" in doc.tags(doc.text_nodes[node.start].node, 4),
+        "depth_in_page": node.start / len(doc.text_nodes) * min(len(doc.text_nodes) / 50, 1),
+        **word_features("class", names_of(node)),
+        **word_features("above", names_of(doc.nodes[node.parent])),
+    }
+
+
+def _site_signs(doc: TextIndex, at: int, text: str, stated: list[str]) -> dict[str, float]:
     """Whether it is a logo, or says what OpenGraph, the host or the end of the `title` calls the site."""
     node = doc.nodes[at]
-    for each in (doc.nodes[node.parent], node, doc.holder(node.start)):
-        names = f"{each.attributes.get('class', '')} {each.attributes.get('id', '')}".lower()
-        if each.tag != "body" and (
-            each.attributes.get("href") == "/" or "logo" in names or "site-title" in names
-        ):
-            return True
-    if any(SEPARATOR.split(title)[1:][-1:] == [text] for title in stated) and in_site_frame(doc, at):
-        return True
+    marks = [n.attributes for n in (doc.nodes[node.parent], node, doc.holder(node.start)) if n.tag != "body"]
+    names = " ".join(f"{each.get('class', '')} {each.get('id', '')}" for each in marks).lower()
     labels = doc.url.split("/")[2].replace("-", "").split(".") if is_web(doc.url) else []
-    return text == read_opengraph(doc).text("siteName") or "".join(tokens(text)) in labels
+    return {
+        "is_logo": "logo" in names or "site-title" in names or any(each.get("href") == "/" for each in marks),
+        "ends_stated": any(SEPARATOR.split(title)[1:][-1:] == [text] for title in stated),
+        "names_site": text == read_opengraph(doc).text("siteName") or "".join(tokens(text)) in labels,
+    }

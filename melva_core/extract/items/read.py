@@ -1,6 +1,5 @@
 """From a document to its item."""
 
-
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
@@ -13,12 +12,18 @@ from melva_core.extract.items.products import complete_product, product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.stated import stated_facts, stated_offer
 from melva_core.extract.items.vocabulary import RESPOND
+from melva_core.scoring.shipped import weights_version
 from melva_core.values.dates import stated_date
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-VERSION = 4
+_VERSION = 5
 
 _FIRST_KEYS = ("type", "title", "author", "date")
+
+
+def version() -> str:
+    """A text that differs whenever the same page could give another item."""
+    return f"{_VERSION}/{weights_version('page')}/{weights_version('items')}"
 
 
 def read_item(document: Document, listing: float = 0.0) -> Facts | None:

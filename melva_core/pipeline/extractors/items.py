@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
-from melva_core.extract.items.read import VERSION, read_item
+from melva_core.extract.items.read import read_item, version
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader
 
@@ -19,7 +19,7 @@ class ItemExtractor(Extractor):
         return job.reads_tables and job.lists != "hint"
 
     def version(self, job: Job) -> str:
-        return str(VERSION)
+        return version()
 
     def reader(self, batch: Batch) -> Reader:
         def read(item: Item, page: Page) -> Item:

@@ -13,6 +13,7 @@ from melva_core.extract.lists.templates import ListSignature, ListTemplate, cons
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader, Settlement, StoredSite
 from melva_core.pipeline.page_leads import leads_of
+from melva_core.scoring.shipped import weights_version
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
@@ -22,7 +23,7 @@ class ListExtractor(Extractor):
     name = "lists"
 
     def version(self, job: Job) -> str:
-        return f"{stages.version(job.settings)}/{leads.VERSION}"
+        return f"{stages.version(job.settings)}/{leads.VERSION}/{weights_version('page')}"
 
     def reader(self, batch: Batch) -> Reader:
         job = batch.job

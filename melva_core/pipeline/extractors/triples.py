@@ -13,6 +13,7 @@ from melva_core.extract.triples.model import VERSION, Blank
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader
 from melva_core.pipeline.page_leads import read_leads
+from melva_core.scoring.shipped import weights_version
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
@@ -26,7 +27,8 @@ class TripleExtractor(Extractor):
 
     def version(self, job: Job) -> str:
         assert job.rules is not None
-        version = f"{VERSION}/{job.rules.model}" + (f"/{items.VERSION}" if job.rules.supply else "")
+        version = f"{VERSION}/{job.rules.model}/{weights_version('page')}"
+        version += f"/{items.version()}" if job.rules.supply else ""
         if job.rules.corrections.is_empty:
             return version
         return f"{version}/{sha256(job.rules.corrections.model_dump_json().encode()).hexdigest()[:12]}"
