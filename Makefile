@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup pins install-check classifiers weights list-ranking bench bench-lists bench-items bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup pins install-check classifiers weights bench bench-lists bench-items bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect
@@ -55,9 +55,6 @@ classifiers: $(INSTALLED)
 
 weights: $(INSTALLED)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.choices.refit $(CORPUS)
-
-list-ranking: $(INSTALLED)
-	$(BIN)/python -m benchmarks.lists.fitting $(CORPUS)
 
 # One thread, as in the product's own processes.
 bench bench-lists bench-triples: export OPENBLAS_NUM_THREADS = 1

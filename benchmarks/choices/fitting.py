@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 _INNER_FOLDS = 4
 _LEAST_SITES = 3  # A word that fewer sites have would only name those sites.
 _LEAST_WEIGHT = 0.01
-_THRESHOLDS = np.arange(0.1, 0.91, 0.05)
+_THRESHOLDS = np.arange(0.2, 0.91, 0.05)
 
 
 class Case(NamedTuple):

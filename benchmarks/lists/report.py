@@ -3,10 +3,6 @@
 import sys
 from pathlib import Path
 
-from benchmarks.lists.accuracy import print_accuracy
-from benchmarks.lists.corpus import load
-from benchmarks.lists.fitting import INVENTED_PAGES
-from benchmarks.lists.invented import invented_examples
 from benchmarks.lists.reading import print_reading
 from benchmarks.lists.speed import print_cost, print_growth
 
@@ -15,4 +11,3 @@ if __name__ == "__main__":
     print_growth()
     print_cost(corpus)
     print_reading(corpus)
-    print_accuracy([*load(corpus), *invented_examples(INVENTED_PAGES)])

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 import turbohtml
 
-from melva_core.document.text_index import TextIndex
+from melva_core.document.text_index import Node, TextIndex
 
 _LAZY = (
     *("data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-lazyload"),
     *("data-echo", "data-cfsrc", "lazy-src", "data-srcset", "data-lazy-srcset"),
 )
 _LAZY_IF_FILE = ("data-image", "data-img", "data-url")  # These may also hold an id or a page.
+_ON_WRAPPER = frozenset({"data-bg", "data-src", "data-srcset", "data-original", "data-background-image"})
 _PLACEHOLDER = re.compile(
     r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
     r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
@@ -31,7 +32,9 @@ def image_reference(doc: TextIndex, at: int) -> str | None:
         return _fallback(doc, at)
     if node.tag != "img":
         background = _BACKGROUND.search(attributes.get("style", ""))
-        shown = attributes.get("data-bg") or (background[1] if background else "")
+        lazy = {key: attributes[key] for key in _ON_WRAPPER & attributes.keys()}
+        waiting = _IMAGE_FILE.fullmatch(_reference(lazy) or "")  # It may also be a video or a frame.
+        shown = attributes.get("data-bg") or (waiting[0] if waiting else background[1] if background else "")
         return shown if shown and not _PLACEHOLDER.search(shown) else None
     own = _reference(attributes)
     is_waiting = not own or (own == attributes.get("src") and "lazy" in attributes.get("class", ""))
@@ -41,6 +44,13 @@ def image_reference(doc: TextIndex, at: int) -> str | None:
         sources = (each for each in doc.nodes[node.parent : at] if each.tag == "source")
         return next(filter(None, (_reference(source.attributes) for source in sources)), None)
     return None
+
+
+def may_show_image(node: Node) -> bool:
+    """A quick test. A wrapper or a background may have the address."""
+    attributes = node.attributes
+    is_wrapper = node.tag != "source" and not _ON_WRAPPER.isdisjoint(attributes)
+    return node.tag in ("img", "noscript") or is_wrapper or "url(" in attributes.get("style", "")
 
 
 def is_icon_sized(attributes: Mapping[str, str]) -> bool:

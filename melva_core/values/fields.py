@@ -6,7 +6,7 @@ from itertools import pairwise
 from melva_core.values.lexicon import listed
 from melva_core.values.words import words
 
-_FIELDS = (
+USUAL_FIELDS = (
     *("title", "text", "category", "brand", "availability", "review_count", "author", "publisher", "isbn"),
     *("director", "genre", "company", "location", "address", "telephone", "department"),
 )
@@ -14,7 +14,7 @@ _FIELDS = (
 
 @cache
 def _field_of_phrase() -> dict[tuple[str, ...], str]:
-    return {words(phrase): field for field in _FIELDS for phrase in listed(f"field.{field}")}
+    return {words(phrase): field for field in USUAL_FIELDS for phrase in listed(f"field.{field}")}
 
 
 def field_called(label: str) -> str | None:

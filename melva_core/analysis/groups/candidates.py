@@ -1,9 +1,11 @@
 """The runs of like elements that may be lists, each with a weight."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from statistics import fmean
 
 from melva_core.analysis.groups.kinds import sort_into_kinds
@@ -139,6 +141,7 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
             kind_of[at] if nodes[at].tag in ("tr", "div", "li") else (nodes[at].tag, outline.classes[at][:1])
         )
 
+    yield from _threads(outline)
     spanned: set[tuple[int, int]] = set()
     for kind in dict.fromkeys(kind_of.values()):
         members = kind.members
@@ -159,6 +162,19 @@ def _runs(outline: Outline) -> Iterator[list[Card]]:
             if len(cards := [card for card in cards if outline.size(*outline.extent(card))]) > 1:
                 spanned.update((len(cards), at) for at in cards[0])
                 yield cards
+
+
+def _threads(outline: Outline) -> Iterator[list[Card]]:
+    """Elements of one name, at any depth, of which some stand within what holds another, as replies do."""
+    nodes, namesakes = outline.doc.nodes, defaultdict(list)
+    for at in outline.shown:
+        if outline.classes[at] and nodes[at].end - nodes[at].start > 2:
+            namesakes[nodes[at].tag, outline.classes[at][0]].append(at)
+    for members in namesakes.values():
+        pairs = [(nodes[one], nodes[other].parent, other) for one, other in pairwise(members)]
+        is_nested = any(one.parent < parent < nodes[one.parent].after for one, parent, _ in pairs)
+        if len(members) > 2 and is_nested and all(one.after <= other for one, _, other in pairs):
+            yield [(at,) for at in members]
 
 
 def _without_menus(outline: Outline, members: list[int]) -> list[int]:

@@ -9,17 +9,20 @@ from melva_core.analysis.groups.link_places import place_of_link
 from melva_core.analysis.groups.outline import HEADINGS, Card, Outline
 from melva_core.analysis.regions import Region
 from melva_core.document.urls import resolve
+from melva_core.values.lexicon import listed
 from melva_core.values.prices import mentions_money
 from melva_core.values.words import words
 
-_ADVERTS = frozenset({"ad", "advert", "advertisement", "sponsored", "anzeige", "werbung"})
+_ADVERTS = frozenset(listed("card.advert"))
 _SAMPLE = 8
 _LARGEST = 4  # Times the elements of a usual card, and a few more.
 _NEARLY_ALL = 0.75
 
 
 def is_advert(outline: Outline, card: Card) -> bool:
-    return not _ADVERTS.isdisjoint(words(" ".join(outline.classes[card[0]])))
+    """Whether a class of the card calls it so, or one of its first texts says just that."""
+    texts = (text.casefold().strip(" -–—:[]()") for text in outline.visible(*outline.extent(card), 3))
+    return not _ADVERTS.isdisjoint((*words(" ".join(outline.classes[card[0]])), *texts))
 
 
 def with_featured(outline: Outline, cards: Sequence[Card]) -> list[Card]:

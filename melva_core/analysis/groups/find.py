@@ -10,17 +10,15 @@ from melva_core.analysis.groups.header_row import split_header, table_of
 from melva_core.analysis.groups.listings import CardList, find_listings
 from melva_core.analysis.groups.matching import matching_listings
 from melva_core.analysis.groups.outline import Card, Outline
-from melva_core.analysis.groups.ranking import Ranking, shipped_ranking
-from melva_core.analysis.groups.rating import Rated, rate
+from melva_core.analysis.groups.rating import MAIN_LIST, Rated, rate
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.analysis.regions import Region, in_site_frame
-from melva_core.document.text_index import TextIndex
+from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.scoring.shipped import scorer_of
 
 __all__ = ["Card", "Group", "find_groups", "groups_around"]
 
 _MOST_GROUPS = 4
-# Below a half, since a list that is missed gives no data, and one too many is undone by a correction.
-_LEAST_FOR_MAIN = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +35,7 @@ class Group:
 
 
 def find_groups(
-    doc: TextIndex,
-    known: Sequence[CardPattern] = (),
-    asked: Sequence[CardPattern] = (),
-    *,
-    ranking: Ranking | None = None,
+    doc: TextIndex, known: Sequence[CardPattern] = (), asked: Sequence[CardPattern] = ()
 ) -> list[Group]:
     """The page's lists, best first.
 
@@ -50,40 +44,44 @@ def find_groups(
     """
     if not doc.text_nodes:
         return []
-    outline = Outline(doc)
-    around, ranking = Surroundings(outline), ranking or shipped_ranking()
-    listings = find_listings(outline)
+    around, listings = survey(doc)
+    outline, least = around.outline, scorer_of(MAIN_LIST).threshold
     rated = [
-        rate(around, ranking, listing, [pattern], is_match=True)
+        rate(around, listing, [pattern], is_match=True)
         for pattern in dict.fromkeys((*known, *asked))
         for listing in matching_listings(outline, pattern, listings)
     ]
     matched = {each.listing.candidate.cards[0] for each in rated if each.listing in listings}
-    rated += [
-        rate(around, ranking, each, known) for each in listings if each.candidate.cards[0] not in matched
-    ]
+    rated += [rate(around, each, known) for each in listings if each.candidate.cards[0] not in matched]
     groups: list[Group] = []
     claims = Claims(outline)
-    familiar = [each for each in rated if each.pattern in known and each.confidence > _LEAST_FOR_MAIN]
+    familiar = [each for each in rated if each.pattern in known and each.confidence > least]
     for each in sorted(rated, key=lambda each: (_are_fields(outline, each, familiar), -each.confidence)):
         is_asked = each.pattern in asked
-        main = not groups and each.confidence > _LEAST_FOR_MAIN and (each.pattern in known or not is_asked)
+        main = not groups and each.confidence > least and (each.pattern in known or not is_asked)
         is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
         if is_wanted and claims.take_all(each.listing.candidate.cards):
             groups.append(_group(around, each, main))
     return groups
 
 
+@cached_per_page
+def survey(doc: TextIndex) -> tuple[Surroundings, list[CardList]]:
+    """What the page shows by itself, whichever patterns are known."""
+    outline = Outline(doc)
+    return Surroundings(outline), find_listings(outline)
+
+
 def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group]:
     """Any run of like elements that holds one of these texts, the likeliest list first. None is main."""
-    outline = Outline(doc)
-    around = Surroundings(outline)
+    around, _ = survey(doc)
+    outline = around.outline
     for candidate in find_candidates(outline):
         extents = map(outline.extent, candidate.cards)
         if any(start <= at < end for start, end in extents for at in text_nodes):
             header, cards = split_header(outline, candidate.cards)
             listing = CardList(describe(outline, cards) if header and cards else candidate, header, 0.0)
-            yield _group(around, rate(around, shipped_ranking(), listing, ()), False)
+            yield _group(around, rate(around, listing, ()), False)
 
 
 def _group(around: Surroundings, rated: Rated, main: bool) -> Group:

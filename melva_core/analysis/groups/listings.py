@@ -1,5 +1,6 @@
 """A page's lists with their cards settled, before one is chosen as the main list."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from melva_core.analysis.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
@@ -13,6 +14,7 @@ from melva_core.values.prices import is_price_part, mentions_money
 from melva_core.values.words import words
 
 _MOST = 5
+_FINER, _FINER_LINKED = 1.3, 0.7
 _MOST_PRICE_TEXTS = 6
 _PARAGRAPH = 200  # Characters.
 
@@ -21,40 +23,79 @@ class CardList(NamedTuple):
     candidate: Candidate
     header: Card
     share: float  # Of the weight of the page's lists and data tables.
+    rank: int = 0  # By weight.
+    inner: float = 0.0  # The share of its text that a list within its cards holds.
+    outer: float = 0.0  # The same, for that list.
 
 
 def find_listings(outline: Outline) -> list[CardList]:
-    """The weightiest first. They do not overlap, and none is a menu, a price, a data table or prose."""
-    found: list[tuple[Candidate, Card]] = []
-    claims, all_weight = Claims(outline), 0.0
-    for candidate in find_candidates(outline):
-        if len(found) == _MOST or (found and candidate.weight < found[0][0].weight / 20):
+    """The weightiest first. None is a menu, a price, a data table or prose.
+
+    They do not overlap, but where cards may be only the groups of another list, that follows them.
+    """
+    found: list[CardList] = []
+    candidates = [
+        each for each in find_candidates(outline) if not (_is_menu(each) or _are_amounts(outline, each))
+    ]
+    claims, all_weight, rank = Claims(outline), 0.0, 0
+    for candidate in candidates:
+        if rank == _MOST or (found and candidate.weight < found[0].candidate.weight / 20):
             break
-        if (
-            _is_menu(candidate)
-            or _are_amounts(outline, candidate)
-            or not all(map(claims.is_free, candidate.cards))
-        ):
+        if not all(map(claims.is_free, candidate.cards)):
             continue
-        header, cards = split_header(outline, candidate.cards)
-        if header and len(cards) > 1:
-            candidate = describe(outline, cards)
-        if not (is_data_table(outline, candidate, header) or _are_paragraphs(outline, candidate)):
-            cards = [
-                card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
-            ]
-            candidate = candidate if cards == candidate.cards else describe(outline, cards)
-            found.append((candidate, header))
-        all_weight += candidate.weight
-        claims.take_all(cards)
-        if header:
-            claims.take(header)
-    return [CardList(each, header, each.weight / (all_weight or 1)) for each, header in found]
+        listing, is_list = _settled(outline, candidate, claims)
+        if is_list:
+            found += _with_inner(outline, listing._replace(rank=rank), candidates, claims)
+            rank += 1
+        all_weight += listing.candidate.weight
+        claims.take_all(listing.candidate.cards)
+        if listing.header:
+            claims.take(listing.header)
+    return [each._replace(share=each.share / (all_weight or 1)) for each in found]
+
+
+def _settled(outline: Outline, candidate: Candidate, claims: Claims) -> tuple[CardList, bool]:
+    """The run without its header row and with its odd cards, and whether it is no data table or prose."""
+    header, cards = split_header(outline, candidate.cards)
+    if header and len(cards) > 1:
+        candidate = describe(outline, cards)
+    if is_list := not (is_data_table(outline, candidate, header) or _are_paragraphs(outline, candidate)):
+        cards = [
+            card for card in settled_cards(outline, candidate) if card != header and claims.is_free(card)
+        ]
+        candidate = candidate if cards == candidate.cards else describe(outline, cards)
+    return CardList(candidate, header, candidate.weight), is_list
+
+
+def _with_inner(
+    outline: Outline, listing: CardList, candidates: Sequence[Candidate], claims: Claims
+) -> list[CardList]:
+    """The list, and the weightiest run of more cards, each with a link of its own, that fills most of it."""
+    cards, own = listing.candidate.cards, Claims(outline)
+    own.take_all(cards)
+    size = sum(outline.size(*outline.extent(card)) for card in cards) or 1
+    for each in candidates:
+        if len(each.cards) < _FINER * len(cards) or each.linked < _FINER_LINKED:
+            continue
+        share = (
+            sum(outline.size(*outline.extent(card)) for card in each.cards if not own.is_free(card)) / size
+        )
+        if share > 0.5 and all(map(claims.is_free, each.cards)):
+            inner, is_list = _settled(outline, each, claims)
+            if is_list:
+                share = min(share, 1)
+                return [
+                    listing._replace(inner=share),
+                    inner._replace(share=listing.share, rank=listing.rank, outer=share),
+                ]
+    return [listing]
 
 
 def _is_menu(candidate: Candidate) -> bool:
     """Also a tag cloud, or plain paragraphs."""
-    if candidate.region is Region.MENU or (candidate.texts < 2 and candidate.linked < 0.5):
+    if candidate.region is Region.MENU and (candidate.texts < 4 or candidate.links_per_text > 0.8):
+        return True
+    if candidate.texts < 2 and candidate.linked < 0.5:
         return True
     is_all_links = candidate.texts < 2 or candidate.links_per_text > 0.9
     return is_all_links and candidate.size < SHORT_LINK * candidate.texts and not candidate.has_image

@@ -11,8 +11,8 @@ from melva_core.analysis.groups.featured import with_featured
 from melva_core.analysis.groups.header_row import split_header
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.outline import Card, Outline, likeness
-from melva_core.analysis.groups.ranking import Signs
 from melva_core.analysis.groups.siblings import runs_from
+from melva_core.analysis.groups.signs import Signs
 from melva_core.analysis.regions import Region
 
 _MOST_RUNS = 8  # Of one pattern on one page.

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from melva_core.analysis.groups.card_pattern import CardPattern
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.matching import pattern_of, place_of
-from melva_core.analysis.groups.ranking import Ranking, Signs, read_signs
+from melva_core.analysis.groups.signs import Signs, list_features, read_signs
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.analysis.regions import Region
+from melva_core.scoring.shipped import scorer_of
 
+MAIN_LIST = "lists.main"
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
 _OUT_OF_PLACE = 0.2  # What the odds are multiplied by where they stand aside, or below something else.
 _STRIP_OUT_OF_PLACE = 0.005  # The same, for as few cards as a strip of related items has.
@@ -26,7 +28,6 @@ class Rated(NamedTuple):
 
 def rate(
     around: Surroundings,
-    ranking: Ranking,
     listing: CardList,
     known: Sequence[CardPattern],
     *,
@@ -35,7 +36,7 @@ def rate(
     """With `is_match`, the cards were found by the one known pattern."""
     count, signs = len(listing.candidate.cards), read_signs(around, listing)
     own = pattern_of(around.outline, listing.candidate, signs)
-    confidence = ranking.probability(signs) if count > 1 else 0.0
+    confidence = scorer_of(MAIN_LIST).probability(list_features(around, listing, signs)) if count > 1 else 0.0
     for pattern in known:
         # Posts may have the markup of products. But the one product of a last page may lack its price.
         is_its_card = bool(pattern.name) or own.parts == pattern.parts

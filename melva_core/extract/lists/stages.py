@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from melva_core.analysis.groups.find import Card, Group, find_groups
 from melva_core.analysis.groups.outline import elements_of
-from melva_core.analysis.groups.ranking import ranking_version
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import is_web
@@ -16,10 +15,11 @@ from melva_core.extract.lists.columns.choose import Column, choose_columns, to_r
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
+from melva_core.scoring.shipped import weights_version
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 6
+_VERSION = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class FoundList:
 def version(settings: Settings) -> str:
     """A text that differs whenever the same page could give other rows."""
     corrections = " ".join(map(name_of, about_lists(settings.corrections)))
-    return f"{_VERSION}/{ranking_version()}/{digest(corrections, 8)}"
+    return f"{_VERSION}/{weights_version('lists')}/{digest(corrections, 8)}"
 
 
 def host_of(url: str) -> str:
@@ -60,7 +60,11 @@ def read_lists(
             continue
         cards = read_cards(doc, group)
         claim = claim_on(corrections, doc.url, index, cards)
-        if not (claim or (known and known.is_data)) and _are_tables(doc, group, tables):
+        if (
+            not (claim or (known and known.is_data))
+            and _are_tables(doc, group, tables)
+            and not _are_linked(cards)
+        ):
             continue
         # The same markup may hold a listing on one page, and a strip of related items on another.
         template = known if known and (group.main or claim or not known.is_main) else None
@@ -132,6 +136,12 @@ def _says_more(doc: TextIndex, group: Group, columns: Sequence[Column]) -> bool:
         and all(cell.tag == "td" for cell in cells)
         and (len(first) > 1 or len(texts) > len(cells))
     )
+
+
+def _are_linked(cards: Sequence[CardPieces]) -> bool:
+    """Whether the first words of each card lead to a page of its own."""
+    firsts = (next((piece for piece in card if piece.kind == "text"), None) for card in cards)
+    return len({piece.link for piece in firsts if piece} - {None}) == len(cards)
 
 
 def _are_tables(doc: TextIndex, group: Group, tables: Sequence[Sequence[str]]) -> bool:

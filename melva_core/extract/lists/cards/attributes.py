@@ -1,8 +1,9 @@
 """The pieces of a card that stand in attributes: its links, its images, and a rating that is drawn."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from melva_core.analysis.images import image_reference, is_icon_sized
+from melva_core.analysis.images import image_reference, is_icon_sized, may_show_image
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve, session_names, suspected_ids, without_session
 from melva_core.extract.lists.cards.card_tree import CardTree
@@ -11,6 +12,10 @@ from melva_core.values.prices import first_amount
 from melva_core.values.ratings import drawn_rating, names_rating
 from melva_core.values.words import collapse
 
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
+_GOES_TO = re.compile(
+    r"""(?:location(?:\.href)? ?=|(?:location\.assign|window\.open)\() ?(['"])([^'"]+)\1(?! ?\+)"""
+)
 _NO_PAGES = ("javascript:", "data:", "about:")
 _TELLING = frozenset({"aria-label", "title", "alt", "content", "style", "data-rating"})
 _MOST_RATING_COPIES = 3
@@ -33,7 +38,8 @@ def attribute_pieces(tree: CardTree, texts: Sequence[PlacedPiece]) -> list[Place
 def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
     seen = set()
     for at in marked:
-        if (at in tree.card or tree.anchors.get(at) == at) and at not in tree.unseen:
+        may_lead = at in tree.card or tree.anchors.get(at) == at or "onclick" in tree.doc.nodes[at].attributes
+        if may_lead and at not in tree.unseen:
             place, link = tree.places[at], link_of(tree, at)
             if link and (place.slot, link) not in seen:
                 seen.add((place.slot, link))
@@ -48,12 +54,11 @@ def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
     for at in marked:
         node = tree.doc.nodes[at]
         attributes = node.attributes
-        is_image = (
-            node.tag in ("img", "noscript")
-            or "url(" in attributes.get("style", "")
-            or "data-bg" in attributes
-        )
-        if is_image and not is_icon_sized(attributes) and (reference := image_reference(tree.doc, at)):
+        if (
+            may_show_image(node)
+            and not is_icon_sized(attributes)
+            and (reference := image_reference(tree.doc, at))
+        ):
             path = tree.places[at].slot.replace("noscript", "img")
             slot = f"{path}@src+" if path in seen else f"{path}@src"  # The rest of a gallery is one list.
             seen.add(path)
@@ -62,12 +67,14 @@ def _images(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
 
 
 def _unwritten_dates(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
-    """Those of empty `time` elements, which a script would fill."""
+    """Those of empty elements, which a script would fill."""
     for at in marked:
         node = tree.doc.nodes[at]
-        is_empty = node.tag == "time" and node.start == node.end and at not in tree.unseen
-        if is_empty and (stated := node.attributes.get("datetime", "").strip()):
-            yield at, Piece(tree.places[at].slot, stated, "date", tree.position(at), datetime=stated)
+        if node.start == node.end and at not in tree.unseen:
+            title = node.attributes.get("title", "")
+            stated = node.attributes.get("datetime", "").strip() if node.tag == "time" else ""
+            if stated := stated or (title if ISO_DATE.fullmatch(title) else ""):
+                yield at, Piece(tree.places[at].slot, stated, "date", tree.position(at), datetime=stated)
 
 
 def _rating(tree: CardTree, marked: list[int]) -> list[tuple[int, Piece]]:
@@ -101,13 +108,14 @@ def _names(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:
 
 
 def link_of(tree: CardTree, at: int | None) -> str | None:
-    """The address that an element leads to, unless it only runs a script."""
+    """The address that an element leads to, also by a script that plainly names it."""
     if at is None:
         return None
     attributes = tree.doc.nodes[at].attributes
     href = (attributes.get("href") or attributes.get("data-href") or "").strip()
     if href in ("", "#", "#!") or href[:11].lower().startswith(_NO_PAGES):
-        return None
+        scripted = _GOES_TO.search(attributes.get("onclick", ""))
+        return _address(tree.doc, scripted[2]) if scripted and not scripted[2].startswith(_NO_PAGES) else None
     return _address(tree.doc, href)
 
 

@@ -146,7 +146,9 @@ class CardTree:
     def _counted(self, figure: TextRun, at: int) -> int | None:
         """The element that holds just a figure and the word that it counts, as `3` and `beds`."""
         word = self.doc.text_nodes[at].text
-        if not (word.islower() and word.isalpha() and figure.end == at and is_figure(figure.text)):
+        if not (
+            word.islower() and word.rstrip("²³").isalpha() and figure.end == at and is_figure(figure.text)
+        ):
             return None
         pair = self.doc.around(figure.owner, at)
         node = self.doc.nodes[pair]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from itertools import pairwise
 from zlib import crc32
 
 from melva_core.analysis.text_keys import could_be_label, inline_label
@@ -85,11 +86,30 @@ def guessed_label(tree: CardTree, run: TextRun, before: TextRun | None) -> tuple
     if run.end > lead.end == run.start + 1 and lead.tag in ("b", "strong"):
         is_label = len(first) <= _LONGEST and run.text.startswith(f"{first} ") and could_be_label(first)
         return (first, len(first) + 1) if is_label and run.owner not in tree.anchors else ("", 0)
-    if before is None or before.end != run.start or len(before.text) > _LONGEST:
+    if before is None or (run.start != before.end and run.end != before.start) or len(before.text) > _LONGEST:
         return "", 0
     at = doc.around(before.owner, run.start)
-    is_pair = (doc.nodes[at].start, doc.nodes[at].end) == (before.start, run.end) and at > tree.card[0]
+    extent = min(before.start, run.start), max(before.end, run.end)
+    is_pair = (doc.nodes[at].start, doc.nodes[at].end) == extent and at > tree.card[0]
     return (before.text if is_pair and could_be_label(before.text) else ""), 0
+
+
+def with_labels_first(tree: CardTree, runs: list[TextRun]) -> list[TextRun]:
+    """The runs, where the caption that a figure has below it in a tile comes before that figure."""
+    doc = tree.doc
+    for n, (figure, caption) in enumerate(pairwise(list(runs))):
+        is_figure_first = (
+            figure.text[0].isdecimal() and len(figure.text) < _LONGEST / 2 and figure.end == caption.start
+        )
+        if is_figure_first and caption.text.replace(" ", "").isalpha() and figure.owner != caption.owner:
+            tile = doc.nodes[at := doc.around(figure.owner, caption.start)]
+            if (
+                (tile.start, tile.end) == (figure.start, caption.end)
+                and at > tree.card[0]
+                and tile.tag != "tr"
+            ):
+                runs[n : n + 2] = caption, figure
+    return runs
 
 
 def is_further_value(tree: CardTree, last: TextRun, labelled: Piece, run: TextRun, piece: Piece) -> bool:

@@ -5,6 +5,7 @@ from melva_core.document.text_index import TextIndex
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards.attributes import attribute_pieces
 from melva_core.extract.lists.cards.card_tree import CardTree
+from melva_core.extract.lists.cards.date_headings import dates_above
 from melva_core.extract.lists.cards.labels import Header, header_labels
 from melva_core.extract.lists.cards.passages import with_passages
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
@@ -15,11 +16,17 @@ __all__ = ["CardPieces", "Piece", "read_cards"]
 
 
 def read_cards(doc: TextIndex, group: Group) -> list[CardPieces]:
-    """The pieces of each of the group's cards. No card's pieces depend on another card."""
+    """The pieces of each of the group's cards. Undated ones get the date of their group."""
     if len(group.cards) > MAX_LIST_CARDS:
         raise PageError(f"a list has more than {MAX_LIST_CARDS:,} cards")
     header = header_labels(CardTree(doc, group.header)) if group.header else {}
-    return [_read_card(CardTree(doc, card), header) for card in group.cards]
+    cards = [_read_card(CardTree(doc, card), header) for card in group.cards]
+    if 2 * sum(any(piece.kind == "date" for piece in card) for card in cards) > len(cards):
+        return cards
+    return [
+        (*card, date) if date else card
+        for card, date in zip(cards, dates_above(doc, group.cards), strict=True)
+    ]
 
 
 def _read_card(tree: CardTree, header: Header) -> CardPieces:

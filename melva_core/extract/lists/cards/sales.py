@@ -5,12 +5,13 @@ from decimal import Decimal
 from itertools import permutations
 
 from melva_core.analysis.amounts import marked_role, wrappers_of
+from melva_core.analysis.class_names import names_of
 from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.values.currencies import first_sign
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import PriceRole, names_price, role_named
-from melva_core.values.prices import first_amount, words_beside
+from melva_core.values.prices import first_amount, mentions_money, words_beside
 from melva_core.values.words import words
 
 _LONGEST_LABEL = 30
@@ -24,10 +25,11 @@ def role_in(tree: CardTree, run: TextRun, before: Piece | None) -> PriceRole:
         return "struck"
     if run.text.startswith(("-", "−", "+")) or role_named(words(run.text)) == "other":
         return "other"
-    found = [
-        role_named(words(run.text)),
-        marked_role(wrappers_of(tree.doc, run.start, run.end, tree.card[0])),
-    ]
+    wrappers = wrappers_of(tree.doc, run.start, run.end, tree.card[0])
+    marked = marked_role(wrappers)
+    if marked == "other" and names_price(names_of(wrappers[0])[-1:]) and _is_only_amount(tree, run):
+        marked = "plain"  # A block such as `price-and-shipping` has given its name to the price.
+    found = [role_named(words(run.text)), marked]
     if (
         before
         and before.kind == "text"
@@ -38,6 +40,11 @@ def role_in(tree: CardTree, run: TextRun, before: Piece | None) -> PriceRole:
     if "old" in found:
         return "old"
     return next((role for role in found if role != "plain"), "plain")
+
+
+def _is_only_amount(tree: CardTree, run: TextRun) -> bool:
+    others = (tree.doc.text_nodes[at].text for at in tree.texts if not run.start <= at < run.end)
+    return not any(map(mentions_money, others))
 
 
 def is_price_label(text: str) -> bool:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from zlib import crc32
 
 from melva_core.analysis.text_keys import inline_label
-from melva_core.extract.lists.cards.attributes import link_of
+from melva_core.extract.lists.cards.attributes import ISO_DATE, link_of
 from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.labels import (
     Header,
@@ -16,6 +16,7 @@ from melva_core.extract.lists.cards.labels import (
     is_further_value,
     possible_label,
     stated_label,
+    with_labels_first,
 )
 from melva_core.extract.lists.cards.pieces import Piece, PieceKind, PlacedPiece
 from melva_core.extract.lists.cards.rival_prices import rival_roles
@@ -33,7 +34,6 @@ from melva_core.values.words import collapse, words
 _MEANING = re.compile(rf"[^\W_]|[★⭐✓✔✗✘{SYMBOLS}]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _DIVIDER = re.compile(r" [|·•] |｜")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
 _TIME_KEY = re.compile(r"data-[\w-]*(?:time|date|stamp|epoch|unix|ts)[\w-]*")
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
 _LONGEST_LINE = 200
@@ -45,7 +45,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[PlacedPiece]:
     runs: list[TextRun] = []
     pieces: list[Piece] = []
     roles: dict[int, PriceRole] = {}
-    for run in chain.from_iterable(map(_parted, tree.runs())):
+    for run in chain.from_iterable(map(_parted, with_labels_first(tree, tree.runs()))):
         if not _MEANING.search(run.text):
             continue
         run.text = _tidied(run.text)
@@ -75,8 +75,11 @@ def text_pieces(tree: CardTree, header: Header) -> list[PlacedPiece]:
         else:
             pieces[n] = pieces[n]._replace(cut=len(words_beside(pieces[n].text)[0]))
     settled = with_sale(pieces, roles) if roles else pieces
+    starts = reversed([*accumulate((run.start for run in reversed(runs)), min)])  # A label stays first.
     return [
-        PlacedPiece(piece, run.owner, run.start) for piece, run in zip(settled, runs, strict=True) if piece
+        PlacedPiece(piece, run.owner, start)
+        for piece, run, start in zip(settled, runs, starts, strict=True)
+        if piece
     ]
 
 
@@ -169,7 +172,7 @@ def _datetime(tree: CardTree, run: TextRun, kind: PieceKind) -> str | None:
             and node.tag != "ins"
         ):
             return unix_time(stated) or stated
-        if kind == "date" and _ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
+        if kind == "date" and ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
             return title
         stamps = (value for key, value in node.attributes.items() if _TIME_KEY.fullmatch(key))
         if kind == "date" and (moment := next(filter(None, map(unix_time, stamps)), None)):

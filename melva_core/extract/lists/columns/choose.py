@@ -23,6 +23,13 @@ _SALE_SLOTS = (SALE_PRICE, OLD_PRICE)
 
 def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) -> tuple[Column, ...]:
     """The `known` columns under their names and in their order, and then those that the cards add."""
+    return settle(*fields_of(cards, known), len(cards))
+
+
+def fields_of(
+    cards: Sequence[CardPieces], known: Sequence[Column] = ()
+) -> tuple[list[CardField], list[CardField]]:
+    """The fields of the `known` columns, and the nameless new ones in the order of the card."""
     wildcards = Wildcards(slot for column in known for slot in column.slots)
     wildcards.learn(cards)
     cards = list(map(wildcards.apply, cards))
@@ -45,9 +52,11 @@ def choose_columns(cards: Sequence[CardPieces], known: Sequence[Column] = ()) ->
         for n, cell in reader.place(pieces).items():
             fields[n].cells[number] = cell
             places[n].append(order.get(id(cell[0]), slots[cell[0].slot]) / len(pieces))
-    new = sorted((n for n in places if n >= len(known)), key=lambda n: (sum(places[n]) / len(places[n]), n))
+    for n, own in places.items():
+        fields[n].place = sum(own) / len(own)
+    new = sorted((n for n in places if n >= len(known)), key=lambda n: (fields[n].place, n))
     new += [n for n in range(len(known), len(columns)) if n not in places]
-    return settle(fields[: len(known)], [fields[n] for n in new], len(cards))
+    return fields[: len(known)], [fields[n] for n in new]
 
 
 def to_row(card: CardPieces, columns: Sequence[Column]) -> Row:

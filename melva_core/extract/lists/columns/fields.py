@@ -17,7 +17,8 @@ from melva_core.values.words import words
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
-    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|[?&]add=|warenkorb|panier|carrito|carrello",
+    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|[?&]add=|warenkorb|panier|carrito|carrello"
+    r"|^mailto:\?|^whatsapp:",
     re.I,
 )
 _WIDE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
@@ -38,6 +39,7 @@ _INVITATION = re.compile(
 class CardField:
     column: Column
     cells: dict[int, list[Piece]]  # By the number of the card.
+    place: float = 0.0  # From 0, first on its cards, to 1.
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -57,8 +59,7 @@ class CardField:
         name = "_".join(words(self.slot.label)) or next(
             filter(None, map(field_name, self.slot.steps[0].names)), ""
         )
-        is_figures = self.length < 40 and all(any(map(str.isdecimal, text)) for text in self.texts)
-        return _NAMED_KINDS.get(name, "text") if is_figures else "text"
+        return _NAMED_KINDS.get(name, "text") if self.length < 40 and self.has_figures else "text"
 
     @cached_property
     def slot(self) -> Slot:
@@ -72,6 +73,10 @@ class CardField:
     @property
     def variety(self) -> float:
         return len(self.texts) / max(len(self.pieces), 1)
+
+    @property
+    def has_figures(self) -> bool:
+        return all(any(map(str.isdecimal, text)) for text in self.texts)
 
     @cached_property
     def length(self) -> float:

@@ -1,13 +1,13 @@
 """Gives lined-up fields their roles and names, and leaves out those that are no data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
-from melva_core.extract.lists.columns.roles import RoleScorer
+from melva_core.extract.lists.columns.roles import FITTED, RoleScorer
 from melva_core.extract.lists.columns.rows import Column, ColumnRole
 
 _ROLES: tuple[ColumnRole, ...] = ("title", "link", "image", "price", "date", "rating")
@@ -18,12 +18,9 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
     """The columns of the known fields, and then of the new ones, which are in the order of the card."""
     new = list(new)
     woken = [field for field in known if field.column.name is None and field.texts - {field.column.constant}]
-    _give_roles(
-        [field for field in (*known, *new) if field.cells or field.column.role],
-        new,
-        count,
-        is_first=not known,
-    )
+    fields = [field for field in (*known, *new) if field.cells or field.column.role]
+    scorer = RoleScorer([field for field in fields if field.cells], count)
+    _give_roles(scorer, fields, new, count, is_first=not known)
     kept = [field for field in (*known, *new) if field.cells and (field.column.name or field.column.role)]
     link = next((field for field in kept if field.column.role == "link"), None)
     for field in (*woken, *new):
@@ -34,25 +31,38 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
         elif not field.is_needless_link((*known, *new)) and not field.is_copy(kept, is_new=field in new):
             kept.append(field)
     chosen = [field for field in (*woken, *new) if field in kept]
-    added = _named(chosen, known, kept)
+    added = _named(chosen, known, kept, _usual_names(scorer, kept) if chosen else {})
     stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))
     added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
     return tuple(field.column for field in (*stay, *added, *left_out))
 
 
-def _named(fields: list[CardField], known: Sequence[CardField], kept: list[CardField]) -> list[CardField]:
+def _usual_names(scorer: RoleScorer, fields: Sequence[CardField]) -> dict[CardField, str]:
+    """The fields that are the author, the text and so on. One that two names fit takes the likelier."""
+    free = [field for field in fields if not field.column.role]
+    choices = [
+        (name, choice) for name in FITTED if name not in _ROLES and (choice := scorer.choice(name, free))
+    ]
+    return {choice.candidate: name for name, choice in sorted(choices, key=lambda each: each[1].probability)}
+
+
+def _named(
+    fields: list[CardField], known: Sequence[CardField], kept: list[CardField], usual: Mapping[CardField, str]
+) -> list[CardField]:
     """Names the fields, and returns them. One whose name a redesign left with no slots takes that column."""
     taken = {field.column.name for field in known if field.column.name}
     lost = {field.column.name: field for field in known if not field.column.slots and not field.column.role}
     added = list(fields)
-    for field in sorted(fields, key=lambda field: (not field.column.role, field.kind in ADDRESSES)):
+    for field in sorted(
+        fields, key=lambda field: (not field.column.role, field not in usual, field.kind in ADDRESSES)
+    ):
         if (role := field.column.role) and not _keeps_label(field, kept):
             name = numbered(role, taken) if role in taken else role
-        elif lost and (name := name_of(field, kept, ())) in lost and not is_made_up(name):
+        elif lost and (name := name_of(field, kept, (), usual.get(field))) in lost and not is_made_up(name):
             lost.pop(name).column = replace(field.column, name=name, constant=None)
             added.remove(field)
         else:
-            name = name_of(field, kept, taken)
+            name = name_of(field, kept, taken, usual.get(field))
         field.column = replace(field.column, name=name, constant=None)
         taken.add(name)
     return added
@@ -67,9 +77,10 @@ def _keeps_label(field: CardField, fields: Sequence[CardField]) -> bool:
     return field.column.role == "title" and is_plain and field.slot.label.casefold() not in ("", "title")
 
 
-def _give_roles(fields: list[CardField], new: list[CardField], count: int, *, is_first: bool) -> None:
+def _give_roles(
+    roles: RoleScorer, fields: list[CardField], new: list[CardField], count: int, *, is_first: bool
+) -> None:
     """Gives the roles that are free to new fields, and joins to a role's field those that stand in for it."""
-    roles = RoleScorer([field for field in fields if field.cells], count)
     sale = next((field for field in new if field.column.slots == (SALE_PRICE,)), None)
     if old := next((field for field in new if field.column.slots == (OLD_PRICE,)), None):
         if holder := next((field for field in fields if field.column.role == "old_price"), None):

@@ -1,4 +1,4 @@
-"""Names a field by its label, or else by what the markup calls it."""
+"""Names a field by its label, by its usual name, or else by what the markup calls it."""
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
@@ -7,18 +7,22 @@ from itertools import count
 from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
+from melva_core.extract.lists.columns.features import BY
 from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.roles import may_be
+from melva_core.values.fields import field_called
 from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
 RESERVED = word_set("title link image price old_price date rating")
 _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
 _LEVELS = 3
+_LONGEST_FACT = 80  # Characters.
 
 
-def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str]) -> str:
+def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str], usual: str | None) -> str:
     """A name that is not taken. `fields` are all those of the list, named as far as they come before it."""
-    names = [name for name in _names(field, fields) if name]
+    names = [name for name in _names(field, fields, usual) if name]
     if free := next((name for name in names if name not in taken and name not in RESERVED), None):
         return free
     return numbered(names[0], taken) if names else numbered("field", taken, start=1)
@@ -34,13 +38,14 @@ def numbered(stem: str, taken: Container[str], start: int = 2) -> str:
     return next(name for n in count(start) if (name := f"{stem}_{n}") not in taken)
 
 
-def _names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:
+def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> Iterator[str]:
     slot = field.slot
     if field.kind in ADDRESSES:
         stem = _linked_name(field, fields) or next(filter(None, _markup_names(field, fields)), "")
         yield f"{stem}_{field.kind}" if stem and field.kind not in stem else stem or field.kind
         return
-    yield "_".join(words(slot.label))
+    yield "" if usual and BY.is_all_of(slot.label) else "_".join(words(slot.label))
+    yield usual or ""
     has_siblings = any(other is not field and other.column.slots == field.column.slots for other in fields)
     unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
     unit = (
@@ -57,12 +62,21 @@ def _names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:
         icon = ""
     if has_siblings:
         yield unit
-    yield from _markup_names(field, fields)
-    yield from (icon, unit)
+    marked = [*_markup_names(field, fields), icon]
+    yield _usual_name(field, next(filter(None, marked), ""))
+    yield from (*marked, unit)
     if field.column.whole:
         yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)
     if field.kind != "text":
         yield field.kind
+
+
+def _usual_name(field: CardField, name: str) -> str:
+    """The usual field that a name in the markup ends with, as `job_location` and `employer_name` do."""
+    said = name.removesuffix("_name").split("_")
+    found = field_called(" ".join(said[-2:])) or field_called(said[-1]) or "title"
+    is_short = field.length < _LONGEST_FACT
+    return found if found != "title" and is_short != (found == "text") and may_be(found, field) else ""
 
 
 def _markup_names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:

@@ -55,4 +55,6 @@ def _by_slot(cards: Sequence[CardPieces]) -> list[CardField]:
         for piece in card:
             if not piece.covers:
                 cells[piece.slot].setdefault(number, []).append(piece)
-    return [CardField(Column(None, (slot,)), held) for slot, held in cells.items()]
+    return [
+        CardField(Column(None, (slot,)), held, n / len(cells)) for n, (slot, held) in enumerate(cells.items())
+    ]

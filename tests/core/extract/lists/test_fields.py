@@ -216,14 +216,17 @@ def test_a_badge_gets_a_column_and_state_classes_none():
         "<span class=badge>New</span><p class='stock out-of-stock post-2'>Sold out</p>",
         "<p class='stock in-stock last post-3'>In stock</p>",
     )
-    assert table(cards) == {"badge": [None, "New", None], "stock": ["In stock", "Sold out", "In stock"]}
+    assert table(cards) == {
+        "badge": [None, "New", None],
+        "availability": ["In stock", "Sold out", "In stock"],
+    }
 
 
 def test_equal_data_is_kept_and_a_control_waits_until_it_varies():
     rest = "<p class=city>Berlin</p><p>5 €</p><button class=state>{}</button>".format
     cards = titled(rest("Kaufen"), rest("Kaufen"), rest("Ausverkauft"))
     known = choose_columns(cards[:2])
-    assert table(cards[:2]) == {"city": ["Berlin"] * 2, "price": ["5 €"] * 2}
+    assert table(cards[:2]) == {"location": ["Berlin"] * 2, "price": ["5 €"] * 2}
     assert table(cards[2:], choose_columns(cards[2:], known))["state"] == ["Ausverkauft"]
 
 
@@ -258,7 +261,7 @@ def test_a_post_is_one_field():
     ]
     post = "<a class=author href='/u/{0}'>{0}</a><div class=message>{1}</div>".format
     found = records(cards_of(*map(post, ["ann", "bo", "ann"], bodies)))
-    assert [each["message"] for each in found] == [f"{long} Any ideas?", f"{long} Dust. Wipe it.", "Thanks"]
+    assert [each["text"] for each in found] == [f"{long} Any ideas?", f"{long} Dust. Wipe it.", "Thanks"]
     assert (found[1]["author"], found[1]["author_link"]) == ("bo", f"{SITE}/u/bo")
 
 
@@ -327,7 +330,7 @@ def test_columns_are_found_again_after_a_redesign():
         ("maker", "Kiln D"),
         ("size", None),
         ("price", "£3.99"),
-        ("stock", "3 left"),
+        ("availability", "3 left"),
     ]
     assert choose_columns(cards, columns) == columns
 

@@ -108,7 +108,7 @@ def test_two_named_fields_are_kept_although_they_are_equal():
 def test_two_named_fields_stay_apart_although_no_card_has_both():
     rests = [f"<p class='fact firm'>{each}</p>" for each in FIRMS[:2]]
     rests += [f"<p class='fact town'>{each}</p>" for each in TOWNS[2:]]
-    assert fields(*rests) == {"firm": [*FIRMS[:2], None, None], "town": [None, None, *TOWNS[2:]]}
+    assert fields(*rests) == {"firm": [*FIRMS[:2], None, None], "location": [None, None, *TOWNS[2:]]}
 
 
 def test_an_empty_element_keeps_its_place():

@@ -1,0 +1,200 @@
+"""The features by which a field of cards is told to be their title, their author or another usual field."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import log1p
+from statistics import fmean
+
+from melva_core.extract.lists.cards.pieces import ADDRESSES, Piece
+from melva_core.extract.lists.cards.slots import HEADINGS
+from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.text_features import Lexical, describe_text
+from melva_core.scoring.scorer import Features, word_features
+from melva_core.values.date_mentions import hints_at_time, is_date
+from melva_core.values.fields import fields_named
+from melva_core.values.lexicon import Phrases, listed
+from melva_core.values.price_roles import names_price, role_named
+from melva_core.values.words import words
+
+BY = Phrases("byline.by")
+_MODIFIED, _DEADLINE = Phrases("byline.modified"), Phrases("byline.deadline")
+_DATE_NAMES = frozenset((*listed("markup.date"), *listed("markup.published"))) - {"byline"}
+_LARGE = re.compile(r"text-(?:lg|\d?xl)|font-(?:semi)?bold|fw-bold")
+_SAMPLE = 8
+_USUAL = 0.7  # The share of cards from which a field is part of their design.
+_SHORT = 30  # Characters of a text that may say what its neighbour is.
+
+
+def is_large(field: CardField) -> bool:
+    return any(_LARGE.fullmatch(name) for name in field.slot.steps[0].names)
+
+
+def is_named_as_date(field: CardField) -> bool:
+    return "time" in field.slot.tags or not _DATE_NAMES.isdisjoint(field.words)
+
+
+class FieldFeatures:
+    """Describes each of a list's fields beside the others."""
+
+    def __init__(self, fields: Sequence[CardField], count: int) -> None:
+        self._count = count
+        self._fields = sorted(fields, key=lambda field: field.place)
+        self._texts = [field for field in self._fields if field.kind not in ADDRESSES]
+        self._usual = [
+            each
+            for each in self._texts
+            if each.kind == "text" and len(each.cells) > _USUAL * count and each.variety > _USUAL
+        ]
+        self._described: dict[CardField, Features] = {}
+
+    def of(self, field: CardField) -> Features:
+        if field not in self._described:
+            sample = [
+                (n, cell[0]) for n, cell in list(field.cells.items())[:: len(field.cells) // _SAMPLE + 1]
+            ]
+            found = self._of_list | self._markup(field) | self._links(field, sample)
+            if field.kind not in ADDRESSES:
+                found |= self._values(field, sample) | self._neighbours(field)
+            self._described[field] = found
+        return self._described[field]
+
+    @cached_property
+    def _of_list(self) -> dict[str, float]:
+        kinds = {field.kind for field in self._fields if 3 * len(field.cells) > self._count}
+        return {
+            **{f"list_has_{kind}": 1.0 for kind in kinds},
+            "list_has_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in self._usual),
+            "list_has_passage": any(each.column.whole for each in self._usual),
+            "list_texts": log1p(len(self._usual)) / 2,
+        }
+
+    @cached_property
+    def _echoes(self) -> Counter[tuple[int, str]]:
+        """How many of each card's links have each address."""
+        links = (field for field in self._fields if field.kind == "link")
+        return Counter((n, cell[0].text) for field in links for n, cell in field.cells.items())
+
+    def _markup(self, field: CardField) -> dict[str, float]:
+        slot = field.slot
+        own, near = sorted(field.words | set(words(slot.icon))), sorted(slot.words(3) - field.words)
+        names = [" ".join(step.names) for step in slot.steps if step.names]
+        same_kind = [
+            each
+            for each in self._fields
+            if each.kind == field.kind and 2 * len(each.cells) > len(field.cells)
+        ]
+        return {
+            "share": min(len(field.cells) / self._count, 1),
+            "variety": field.variety,
+            "constant": len(field.texts) == 1 < len(field.pieces),
+            f"is_{field.kind}": 1.0,
+            "first_of_kind": same_kind[0] is field,
+            "rivals": log1p(len(same_kind) - 1) / 2,
+            "heading": not HEADINGS.isdisjoint(slot.tags),
+            "large": is_large(field),
+            "alt": slot.attribute == "alt",
+            "whole": field.column.whole,
+            "repeated": field.column.repeated,
+            "labelled": bool(slot.label),
+            "named_date": is_named_as_date(field),
+            "wording": field.pieces[0].wording,
+            "named_price": names_price((*own, *near)),
+            f"named_as_{role_named(own)}": 1.0,
+            **{f"near_{each}": 1.0 for name in names[1:3] for each in fields_named(name)},
+            **{f"named_{each}": 1.0 for name in (*names[:1], slot.label) for each in fields_named(name)},
+            **word_features("tag", (step.tag.partition(":")[0] for step in slot.steps[:3])),
+            **word_features("own", own),
+            **word_features("near", near),
+        }
+
+    def _links(self, field: CardField, sample: Sequence[tuple[int, Piece]]) -> dict[str, float]:
+        is_link = field.kind == "link"
+        links = [(n, link) for n, piece in sample if (link := piece.text if is_link else piece.link)]
+        if not links:
+            return {}
+        # The words before the last step of each address, as `member` in `/member/ann`.
+        folders = Counter(word for _, link in links for word in set(_folder_words(link)))
+        linking = [each for each in self._texts if is_link and each.pieces[0].link in field.texts]
+        return {
+            "linked": len(links) / len(sample),
+            "own_pages": len({link.partition("#")[0] for _, link in links}) / len(sample),
+            "echoed": fmean(self._echoes[link] > 1 for link in links),
+            "fragment": fmean("#" in link for _, link in links),
+            "to_file": fmean(link.endswith((".jpg", ".png", ".webp", ".jpeg")) for _, link in links),
+            "slug": log1p(fmean(len(words(link.rstrip("/").rpartition("/")[2])) for _, link in links)) / 2,
+            "of_title": any(each.column.role == "title" for each in linking),
+            "of_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in linking),
+            "of_text": log1p(max((each.letters for each in linking), default=0) / 10) / 2,
+            "does_something": field.is_needless_link(self._fields),
+            **word_features("folder", (word for word, count in folders.items() if 2 * count > len(links))),
+        }
+
+    def _values(self, field: CardField, sample: Sequence[tuple[int, Piece]]) -> dict[str, float]:
+        def share(test: Callable[[int, str], object]) -> float:
+            return fmean(bool(test(n, piece.text)) for n, piece in sample)
+
+        def is_in_link(n: int, text: str) -> bool:
+            own = set(words(text[:120]))
+            return any(2 * len(own & link) > len(own) for link in self._link_words(n))
+
+        shapes = zip(*(describe_text(piece.text)[0] for _, piece in sample), strict=True)
+        said = Counter(word for _, piece in sample for word in set(words(piece.text[:_SHORT])))
+        common = [
+            w
+            for w, n in said.items()
+            if 2 * n > len(sample) > 1 and w.isalpha() and field.length < 2 * _SHORT
+        ]
+        longest = max(each.letters for each in (field, *self._usual))
+        return {
+            **{name: fmean(each) for name, each in zip(Lexical._fields, shapes, strict=True)},
+            "title_length": min(field.letters / 30, 1) - min(max(field.length - 100, 0) / 150, 1),
+            "of_longest": field.letters / (longest or 1),
+            "first_usual": field in self._usual[:1],
+            "second_usual": field in self._usual[1:2],
+            "place": field.place,
+            "aside": fmean(piece.aside for _, piece in sample),
+            "machine_date": fmean(bool(piece.datetime) for _, piece in sample),
+            "dated": share(lambda _, text: hints_at_time(text[:80]) or is_date(text)),
+            "cut_short": share(lambda _, text: text.endswith(("…", "...", "…]"))),
+            "opens_with_by": share(lambda _, text: BY.match(text[:_SHORT])),
+            "in_link": share(is_in_link),
+            **{f"says_{each}": 1.0 for each in fields_named(" ".join(common))},
+            **word_features("says", common),
+        }
+
+    def _link_words(self, card: int) -> list[set[str]]:
+        links = (
+            field.cells[card][0].text
+            for field in self._fields
+            if field.kind == "link" and card in field.cells
+        )
+        return [set(words(link.split("/", 3)[-1])) for link in links]
+
+    def _neighbours(self, field: CardField) -> dict[str, float]:
+        texts = [
+            each for each in self._texts if each is field or not each.cells.keys().isdisjoint(field.cells)
+        ]
+        at, found = texts.index(field), dict[str, float]()
+        lead = field.slot.label
+        for side, other in (
+            *zip(["after"], texts[:at][-1:], strict=False),
+            *zip(["before"], texts[at + 1 :], strict=False),
+        ):
+            found[f"{side}_{other.kind}"] = 1.0
+            found[f"{side}_heading"] = not HEADINGS.isdisjoint(other.slot.tags)
+            if len(other.texts) < 3 and other.length < _SHORT:
+                found |= word_features(side, filter(str.isalpha, words(other.pieces[0].text)))
+                lead = lead or (other.pieces[0].text if side == "after" else "")
+        said = f"{lead} {field.pieces[0].text[:_SHORT]} {' '.join(field.words)}"
+        found["after_by"] = bool(BY.search(lead))
+        found["other_date"] = field.kind == "date" and bool(_MODIFIED.search(said) or _DEADLINE.search(said))
+        found["after_a_heading"] = any(not HEADINGS.isdisjoint(each.slot.tags) for each in texts[:at])
+        return found
+
+
+def _folder_words(link: str) -> list[str]:
+    path, _, query = link.split("/", 3)[-1].partition("?")
+    folders = path.rstrip("/").rpartition("/")[0] or (path if query else "")
+    return [word for word in words(f"{folders} {query.partition('=')[0]}") if word.isalpha()]
