@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from melva_core.document.document import Document
-from melva_core.document.embedded_data import embedded_json
+from melva_core.document.embedded_data import json_of_scripts
 from melva_core.document.structured_data import PropertyValue, Thing
+from melva_core.document.text_index import TextIndex
 from melva_core.extract.items.vocabulary import AUTHOR_KEYS, DATE_KEYS, TITLE_KEYS
 from melva_core.values.words import collapse
 
 _MOST_VALUES = 20_000
 
 
-def embedded_article(document: Document, title: str) -> Thing | None:
+def embedded_article(doc: TextIndex, title: str) -> Thing | None:
     """The first object that has this title and a date of publishing, in schema.org's words."""
-    for thing in _objects(document):
+    for thing in _objects(doc):
         if any(isinstance(own := thing.get(key), str) and collapse(own) == title for key in TITLE_KEYS):
             keyed = {key.replace("_", "").lower(): value for key, value in thing.items()}
             if dates := [day for key in DATE_KEYS if isinstance(day := keyed.get(key), str)]:
@@ -22,9 +22,10 @@ def embedded_article(document: Document, title: str) -> Thing | None:
     return None
 
 
-def _objects(document: Document) -> Iterator[dict[str, object]]:
+def _objects(doc: TextIndex) -> Iterator[dict[str, object]]:
     allowance = _MOST_VALUES
-    for _, top in embedded_json(document.root):
+    scripts = ((at, doc.nodes[at].attributes.get("type", ""), text) for at, text in doc.scripts.items())
+    for _, top in json_of_scripts(scripts):
         pending = [top]
         for value in pending:  # Breadth first, as the page's own object lies higher than its teasers.
             if (allowance := allowance - 1) < 0:

@@ -4,8 +4,10 @@ import re
 from itertools import takewhile
 
 from melva_core.extract.items.vocabulary import AND, AUTHOR, BY, NOBODY, PARTICLES, POST, ROLE
-from melva_core.values.lexicon import listed
+from melva_core.values.lexicon import Phrases, listed
 
+_LABEL = Phrases("byline.by", "byline.author")
+_DEGREE = re.compile(r"(?:[A-Z][a-z]{0,2}[.-]?){2,7}®?|[JS]r\.?")  # As in "PhD", "M.Sc." and "RD".
 _APART = re.compile(r"\s*[,;、，/]\s*")
 _AND = re.compile(rf" (?:{'|'.join(AND)}) ")
 _BEFORE_DATE, _FOR = ("|".join(listed(f"byline.{key}")) for key in ("before_date", "for"))
@@ -28,12 +30,13 @@ def after_label(text: str) -> str | None:
     return None
 
 
-def after_inner_label(text: str) -> str | None:
-    """Likewise, for a label anywhere in a line of several facts."""
-    for gap in re.finditer(r"[\s|｜·•(（【]+", text):
-        if (rest := after_label(text[gap.end() :])) is not None:
-            return rest
-    return None
+def split_at_label(text: str) -> tuple[str, str]:
+    """A line up to the end of such a label anywhere in it, and the rest. With no label, all is the rest."""
+    if _LABEL.search(text):
+        for gap in re.finditer(r"^|[\s|｜·•(（【]+", text):
+            if (rest := after_label(text[gap.end() :])) is not None:
+                return text[: text.rindex(rest)] if rest else text, rest
+    return "", text.lstrip(_MARKS)
 
 
 def by_role(text: str) -> list[str]:
@@ -71,7 +74,8 @@ def shown_names(text: str, is_marked: bool = False) -> list[str]:
     if len(text) > _LONGEST or _NO_NAME.search(text) or text.lower() in NOBODY:
         return []
     text = _without_role(text)
-    return _listed(text) or ([text] if is_name(text, least=1) else [])
+    lead = " ".join(takewhile(lambda word: not word.islower(), text.split()))  # Of "Ann Lee on behalf of".
+    return _listed(text) or ([text] if is_name(text, least=1) else _listed(lead))
 
 
 def is_name(text: str, least: int = 2) -> bool:
@@ -93,14 +97,19 @@ def is_name(text: str, least: int = 2) -> bool:
 
 
 def _listed(text: str) -> list[str]:
-    """The full names up to the first part that is none, as in "Ann Lee and Bo Ek, staff writers"."""
+    """The full names in "Ann Lee, PhD, and Bo Ek, staff writers". After a post, only "and" leads to more."""
     names: list[str] = []
+    is_open = True
     for part in _APART.split(text):
-        if names and POST.search(part):
-            break
-        joined = [_without_role(each) for each in _AND.split(f" {part}") if each.strip()]
-        if joined and all(map(is_name, joined)):
-            names += joined
+        first, *further = (_without_role(each) for each in _AND.split(f" {part}"))
+        if names and (not first or _DEGREE.fullmatch(first)):
+            joined = further
+        elif names and (not is_open or POST.search(first) or not is_name(first)):
+            is_open, joined = False, []
+        else:
+            joined = [first, *further]
+        if all(map(is_name, joined)):
+            names += [each for each in joined if not (names and POST.search(each))]
         elif is_name(part):
             names.append(part)
         else:

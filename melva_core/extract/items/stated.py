@@ -1,14 +1,13 @@
 """The facts that the metadata states of a page's subject."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
-from melva_core.extract.items.kinds import ARTICLE, ItemKind
-from melva_core.extract.items.names import stated_names
+from melva_core.extract.items.kinds import ARTICLE
 from melva_core.extract.items.naming import Naming, share_within
 from melva_core.extract.items.products.offers import read_offers
 from melva_core.extract.items.products.price import stated_price
@@ -41,19 +40,6 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     return facts
 
 
-def stated_authors(kind: ItemKind, nodes: Sequence[Thing]) -> Iterator[Fact]:
-    """Those of each node that has any."""
-    for node in nodes:
-        names: list[str] = []
-        for author in next(filter(None, map(node.values, kind.author)), []):
-            if isinstance(author, str):
-                names += stated_names(plain(author))
-            elif isinstance(author, Thing):
-                names += _names_of(author)
-        if names:
-            yield Fact(tuple(dict.fromkeys(names)), node.syntax)
-
-
 def stated_day(names: Sequence[str], nodes: Sequence[Thing], language: str | None) -> Fact | None:
     for name in names:
         for node in nodes:
@@ -73,11 +59,3 @@ def stated_offer(document: Document, node: Thing, *, may_be_free: bool) -> Facts
     if len({each.availability for each in offers}) == 1 and offers[0].availability:
         facts["availability"] = Fact(offers[0].availability, node.syntax)
     return facts
-
-
-def _names_of(author: Thing) -> list[str]:
-    whole = " ".join(filter(None, map(author.text, ("givenName", "familyName"))))
-    texts = [plain(each) for each in author.values("name") if isinstance(each, str)] or [whole]
-    if any(each.endswith("Organization") for each in author.type_names):  # "Marsh & Lee Press" is one.
-        return [str(text) for text in texts if stated_names(text)]
-    return [name for text in texts for name in stated_names(text)]

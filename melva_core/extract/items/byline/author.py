@@ -1,110 +1,158 @@
-"""Finds the names in a shown byline."""
+"""The candidates for an article's author: the names that its metadata states, and those that it shows."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
+from math import log1p
+from typing import NamedTuple
 
-from melva_core.analysis.class_names import names_of
+from melva_core.analysis.title import tokens
 from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
+from melva_core.extract.items.byline.metadata import Source, stated_authors
 from melva_core.extract.items.byline.place import LINE, BylineArea
-from melva_core.extract.items.names import after_inner_label, after_label, by_role, is_name, shown_names
+from melva_core.extract.items.names import after_label, by_role, is_name, shown_names, split_at_label
+from melva_core.scoring.scorer import Features
+from melva_core.values.date_mentions import is_date
 from melva_core.values.dates import find_days
 from melva_core.values.locales import date_fillers, find_locale
 
-_JOINS = (",", "、", *vocabulary.AND)
-_BETWEEN = 2  # Texts between two authors, such as a role and an address.
+_JOINS = frozenset({"", *vocabulary.AND})
+_APART = 4  # Texts from one author to the next, past a role and an address.
+_READ = 30  # Long texts whose words tell a common word from a name.
 
 
-def shown_author(place: BylineArea) -> Fact | None:
-    for texts in (place.near, place.end):
-        for number, at in enumerate(texts):
-            following = texts[number + 1 :]
-            names, last = _names_at(place, at, following, texts is place.near)
-            if names := [name for name in names if not place.naming.is_site(name)]:
-                further = list(_further_names(place, last, following))
-                node = None if further else place.doc.text_nodes[last].node
-                return Fact(tuple(dict.fromkeys(names + further)), "shown", node)
-    return None
+class _Signature(NamedTuple):
+    """Names in a text."""
+
+    names: list[str]
+    text: int
+    is_labelled: bool  # By a word such as "By", in that text or the one before.
+    is_signed: bool  # By that, or by a link to an author.
 
 
-def labelled(place: BylineArea, text: str) -> str | None:
-    """What follows a label such as "By", at the start of a text or after its date."""
-    if (rest := after_label(text)) is not None:
-        return rest
-    days = find_days(text, place.language)
-    return after_inner_label(text[days[0].end :]) if days else None
+def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[Fact, Features]]:
+    """The stated ones come first."""
+    is_site = area.naming.is_site
+    stated = [(fact, each.features) for each in sources if (fact := stated_authors(each.thing, area.naming))]
+    said = Counter(name.casefold() for fact, _ in stated for name in fact.value)
+    # Looking at the page takes time, and does not overturn a person on whom two kinds of metadata agree.
+    is_plain = said and min(said.values()) > 1 and not any(map(is_site, said))
+    signatures = [] if is_plain else [each for at in area.texts if (each := _signature(area, at))]
+    shown = Counter(name.casefold() for each in signatures for name in each.names)
+    signed = {name.casefold() for each in signatures if each.is_signed for name in each.names}
+    found = [*stated, *_shown(area, signatures, said)]
+    has_person = any(own.get("signs_close") and not is_site(fact.value[0]) for fact, own in found)
+    persons = {name for name in (*said, *signed) if not is_site(name)}
+    long = islice((each.text for each in area.doc.text_nodes if len(each.text) > LINE), _READ)
+    common = set(" ".join(long).split() if signatures else ())
+    candidates: list[tuple[Fact, Features]] = []
+    for fact, own in found:
+        key, held, is_shown = fact.value[0].casefold(), tokens(fact.value[0]), fact.origin == "shown"
+        if is_site(key) and (has_person or not _may_be_site(fact, own, key in said)):
+            continue
+        rivals = persons - {name.casefold() for name in fact.value}
+        features = {
+            "times_stated": min(said[key] - (not is_shown), 2) / 2,
+            "times_shown": log1p(shown[key] - is_shown) / 2,
+            "other_is_stated": key not in said and not rivals.isdisjoint(said),
+            "other_is_signed": key not in signed and not rivals.isdisjoint(signed),
+            "is_part": any(set(fact.value) < set(other.value) for other, _ in stated),
+            "is_site": is_site(key),
+            "is_full_name": is_name(fact.value[0]),
+            "common_words": sum(word in common for word in held) / max(len(held), 1),
+        }
+        candidates.append((fact, {**own, **features}))
+    return candidates
 
 
-def _names_at(place: BylineArea, at: int, following: list[int], is_near: bool) -> tuple[list[str], int]:
-    """The names that a text gives or announces, and the text that has them."""
-    doc = place.doc
-    text = doc.text_nodes[at].text
-    if len(text) > LINE:
-        return [], at
-    is_linked = place.links_author(at)
-    is_marked = is_linked or not vocabulary.AUTHOR_NAMES.isdisjoint(place.marks(at, 3))
-    rest = labelled(place, text)
-    if rest == "" and following:
-        at = following[0]
-        text = doc.text_nodes[at].text.lstrip(":： ")
-        return shown_names(_before_date(place, text), place.links_author(at)) if len(text) <= LINE else [], at
-    if rest:
-        names = shown_names(_before_date(place, rest), is_marked)
-        # "By Monday" and "Von Berlin" open headings and sentences too.
-        is_plain = (re.search("[:：]", text) or all(map(is_name, names))) and doc.holder(at).tag not in (
-            "h2",
-            "h3",
+def _may_be_site(fact: Fact, features: Features, is_stated: bool) -> bool:
+    """A site signs some articles itself, and a blog may have its writer's name. But that is on every page."""
+    if fact.origin == "shown":
+        return is_stated or bool(features["within_author"] or features["links_author"])
+    return fact.origin != "opengraph" or "." not in fact.value[0]
+
+
+def _signature(area: BylineArea, at: int) -> _Signature | None:
+    text = area.doc.text_nodes[at].text
+    if not text.isascii() and (names := by_role(text)):
+        return _Signature(names, at, True, True)
+    label, rest = split_at_label(text)
+    if not label and (days := find_days(text, area.language)) and days[0].start == 0:
+        rest = split_at_label(text[days[0].end :])[1]
+    label = label or area.label(at)
+    is_labelled = bool(label) and split_at_label(label) == (label, "")
+    if not is_labelled and (not rest[:1].isalpha() or (" " in rest and rest[0].islower())):
+        return None
+    if (is_labelled or label.endswith(":")) and vocabulary.OTHER_CREDIT.search(" ".join(label.split()[-3:])):
+        return None
+    is_signed = is_labelled or area.links_author(at)
+    is_marked = is_signed or area.is_named(at, vocabulary.AUTHOR_NAMES, 3)
+    names = [
+        name
+        for name in shown_names(_before_date(area, rest), is_marked)
+        if is_name(name) or (is_marked and len(name) > 2 and after_label(name) is None)
+        if not _leads_date(area, name)
+    ]
+    return _Signature(names, at, is_labelled, is_signed) if names else None
+
+
+def _shown(
+    area: BylineArea, found: list[_Signature], said: Container[str]
+) -> Iterator[tuple[Fact, Features]]:
+    """Each signature with those that go on from it, if more than its capitals speaks for it."""
+    runs: list[list[_Signature]] = []
+    for each in found:
+        if runs and _goes_on(area, runs[-1][-1], each):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    for run in runs:
+        at, names = run[0].text, tuple(dict.fromkeys(name for each in run for name in each.names))
+        text = area.doc.text_nodes[at]
+        before, _, after = text.text.partition(names[0])
+        signs = {
+            "is_labelled": run[0].is_labelled,
+            "links_author": area.links_author(at),
+            "by_date": any(map(is_date, (before, after, *map(area.text, range(at - 2, run[-1].text + 3))))),
+            "before_role": bool(vocabulary.ROLE.search(after or area.text(at + 1))),
+            "within_author": area.is_named(at, vocabulary.AUTHOR_NAMES, 5)
+            or "address" in area.doc.tags(text.node, 2),
+        }
+        if any(signs.values()) or names[0].casefold() in said:
+            features = signs | area.features(at, before, after) | {"goes_on": after[1:2].islower()}
+            features["signs_close"] = run[0].is_signed and features["is_close"] and is_name(names[0])
+            yield Fact(names, "shown", None if run[1:] else text.node), features
+
+
+def _goes_on(area: BylineArea, last: _Signature, other: _Signature) -> bool:
+    """Whether the other is set like it close by, and is joined to it or marked as an author too."""
+    holders = (area.doc.holder(each.text) for each in (last, other))
+    if other.is_labelled or other.text - last.text > _APART or not is_name(name := other.names[0]):
+        return False
+    if len({(each.tag, each.attributes.get("class")) for each in holders}) > 1 or vocabulary.POST.search(
+        name
+    ):
+        return False
+    if other.text == last.text + 1:
+        return other.is_signed or (
+            area.is_named(other.text, vocabulary.AUTHOR_NAMES, 1) and is_name(last.names[0])
         )
-        return names if is_marked or is_plain else [], at
-    if names := by_role(text):
-        return names, at
-    is_marked = is_marked or (place.is_close(at) and "address" in doc.tags(doc.text_nodes[at].node, 2))
-    is_initials = re.fullmatch("[A-Z]{1,2}", text)  # In place of a portrait.
-    if not is_marked or is_initials or vocabulary.PUBLISHED.search(text) or vocabulary.MODIFIED.search(text):
-        return [], at
-    before = doc.text_nodes[at - 1].text if at and not doc.text_nodes[at].starts_line else ""
-    if vocabulary.OTHER_CREDIT.search(" ".join(before.split()[-2:])):
-        return [], at
-    names = shown_names(_before_date(place, text), is_linked)
-    is_sure = all(map(is_name, names)) or is_linked or (is_near and "author" in place.marks(at, 1))
-    return names if is_sure else [], at
+    return other.is_signed or area.doc.text_nodes[other.text - 1].text.strip(" ,、").lower() in _JOINS
 
 
-def _before_date(place: BylineArea, text: str) -> str:
+def _before_date(area: BylineArea, text: str) -> str:
     """The text with a digit for its date, at which the names end. Its label and weekday go with it."""
-    days = find_days(text, place.language)
+    days = find_days(text, area.language)
     held = (text[: days[0].start] if days else text).split(" ")
-    while len(held) > 2 and (not held[-1] or _leads_date(place, held[-1], bool(days))):
+    while len(held) > 2 and (not held[-1] or _leads_date(area, held[-1], bool(days))):
         held.pop()
     return " ".join(held) + " 0" * bool(days)
 
 
-def _leads_date(place: BylineArea, word: str, is_dated: bool) -> bool:
-    word = word.strip(",.:").lower()
+def _leads_date(area: BylineArea, word: str, is_dated: bool = True) -> bool:
+    word = re.sub("[,.:]", "", word).lower()
     if vocabulary.PUBLISHED.search(word) or vocabulary.MODIFIED.search(word):
         return True
-    return is_dated and word in date_fillers(find_locale(place.language))
-
-
-def _further_names(place: BylineArea, first: int, following: list[int]) -> Iterator[str]:
-    """Those that follow closely in elements like that of the first, and are joined to it or marked."""
-    doc, gap = place.doc, 0
-    model = doc.holder(first)
-    for at in following:
-        text, holder = doc.text_nodes[at].text.strip(" ,"), doc.holder(at)
-        if at <= first or len(text) > LINE or text.lower() in ("", *_JOINS):
-            continue
-        is_linked = place.links_author(at)
-        is_joined = not gap and doc.text_nodes[at - 1].text.strip().lower() in _JOINS
-        is_marked = is_linked or not vocabulary.AUTHOR_NAMES.isdisjoint(names_of(holder))
-        is_like = (holder.tag, names_of(holder), is_linked) == (
-            model.tag,
-            names_of(model),
-            place.links_author(first),
-        )
-        names = shown_names(text) if is_like and (is_joined or is_marked) else []
-        if names and all(map(is_name, names)):
-            gap = 0
-            yield from names
-        elif (gap := gap + 1) > _BETWEEN or text.endswith((":", "：")) or after_inner_label(f" {text}") == "":
-            return  # As at "Edited by".
+    return is_dated and word in date_fillers(find_locale(area.language))

@@ -1,144 +1,165 @@
-"""Finds the date of publishing in a shown byline."""
+"""The candidates for an article's date of publishing: in its metadata, in its address, and as shown."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+from math import log1p
 from typing import NamedTuple
 
-from melva_core.extract.facts import Fact
+from melva_core.extract.facts import Fact, Origin
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.byline.author import labelled
-from melva_core.extract.items.byline.place import CLOSE, LINE, BylineArea
+from melva_core.extract.items.byline.metadata import Source
+from melva_core.extract.items.byline.place import BylineArea
+from melva_core.extract.items.flatten import shown_in
+from melva_core.extract.items.names import split_at_label
+from melva_core.scoring.scorer import Features
 from melva_core.values.dates import find_days, stated_date
+from melva_core.values.locales import weekday_in
 
+DAY = len("2031-05-03")
+_PROPERTIES = ("datePublished", "dateCreated", "date", "dateModified")
+_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)[/-]?(\d\d)(?!\d)")
+_EITHER_ORDER = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(\d{4})")
 _BESIDE = 4  # Texts between two dates of one byline.
-_MOST_LETTERS = 25  # Beside a date that nothing marks.
-_LONGEST_LABEL = 50
-_DAY = len("2031-05-03")
-_DAY_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)[/-]?(\d\d)(?!\d)")
 
 
-class _Dated(NamedTuple):
-    value: str | None  # None if it can be read two ways.
-    text: int
-    node: int
-    is_published: bool  # Its label or its markup says so.
+class _Mention(NamedTuple):
+    value: str | None  # As the page's language reads it, if that decides.
+    written: str
+    origin: Origin
+    node: int | None
+    features: Features
+    is_modified: bool = False
+    text: int = 0
 
 
-def shown_date(place: BylineArea) -> Fact | None:
-    """The one that is said to be that of publishing, or else the nearest, if no other stands beside it."""
-    dates = list(_dates(place, place.near, is_near=True)) or list(_dates(place, place.end, is_near=False))
-    if not dates:
-        return None
-    first = next((each for each in dates if each.is_published), None)
-    if first is None:
-        heading = place.heading
-        first = min(dates, key=lambda each: max(heading.start - each.text, each.text - heading.end + 1))
-        beside = (each.value for each in dates if abs(each.text - first.text) <= _BESIDE)
-        if len({value and value[:_DAY] for value in beside}) > 1:
-            return None
-    return Fact(first.value, "shown", first.node) if first.value else None
+def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[Fact, Features]]:
+    """The stated ones come first. A date of change is none.
+
+    A candidate is empty if it can be read two ways, or if nothing tells it from another beside it.
+    """
+    mentions = list(_stated(area, sources))
+    # Looking at the page takes time, and does not overturn a day on which two kinds of metadata agree.
+    said = [each for each in mentions if "is_datePublished" in each.features and not _orders(each.written)]
+    if len(said) < 2 or len({each.value and each.value[:DAY] for each in said}) > 1:
+        mentions += (each for at in area.texts for each in _shown(area, at))
+    in_address = {"-".join(day) for day in _IN_ADDRESS.findall(area.doc.url)}
+    certain = {each.value[:DAY] for each in mentions if each.value and not _orders(each.written)} | in_address
+    dated = [(each, _reading(area, each, certain)) for each in mentions]
+    changed = {value[:DAY] for each, value in dated if each.is_modified}
+    dated = [(each, value) for each, value in dated if not each.is_modified]
+    stated = Counter(value[:DAY] for each, value in dated if each.origin != "shown" and value)
+    shown = Counter(value[:DAY] for each, value in dated if each.origin == "shown")
+    candidates: list[tuple[Fact, Features]] = []
+    for mention, value in dated:
+        day, is_shown = value[:DAY], mention.origin == "shown"
+        beside = [
+            (e, v)
+            for e, v in dated
+            if is_shown and e.origin == "shown" and abs(e.text - mention.text) <= _BESIDE
+        ]
+        rivals = [each for each, other in beside if other[:DAY] != day and not each.features["other_label"]]
+        features = {
+            "times_stated": max(min(stated[day] - (not is_shown), 2), 0) / 2,
+            "times_shown": log1p(shown[day] - is_shown) / 2,
+            "other_is_stated": bool(stated) and day not in stated,
+            "others_shown": log1p(len(shown.keys() - {day})) / 2,
+            "in_address": day in in_address,
+            "is_day_of_change": day in changed,
+            "after_change": bool(changed) and day > max(changed),
+        }
+        if rivals and day not in stated and not mention.features["says_published"]:
+            value = ""
+        candidates.append((Fact(value, mention.origin, mention.node), {**mention.features, **features}))
+    return candidates
 
 
-def _dates(place: BylineArea, texts: list[int], is_near: bool) -> Iterator[_Dated]:
-    doc = place.doc
-    for at in texts:
-        text = doc.text_nodes[at].text
-        if len(text) > LINE:
-            continue
-        time = next((each for each in place.branch(at, 3) if doc.nodes[each].tag == "time"), None)
-        stated = time and stated_date(doc.nodes[time].attributes.get("datetime", ""), place.language)
-        if time and stated and len(stated) >= _DAY:
-            label = _label_before(place, doc.nodes[time].start)
-            if _is_dateline(place, at, label, "", is_near, is_marked=True):
-                yield from _unless_modified(place, stated, at, time, f"{label} {doc.text_of(time)}")
-            continue
-        days, start = find_days(text, place.language), 0
-        for day in days:
-            label = text[start : day.start] if day.start else _label_before(place, at)
-            start = day.end
-            if day is days[-1] and len(suffix := text[day.end :].strip(" :0123456789日일")) <= 3:
-                label += suffix  # As in Japanese and Korean.
-            if _is_dateline(place, at, label, text[: day.start] + text[day.end :], is_near):
-                yield from _unless_modified(
-                    place, _reading(place, day.readings), at, doc.text_nodes[at].node, label
-                )
+def _orders(written: str) -> list[date]:
+    """The two days that a date in figures may mean, if it may mean two."""
+    if not (found := _EITHER_ORDER.search(written)):
+        return []
+    one, other, year = int(found[1]), int(found[3]), int(found[4])
+    is_open = one != other and min(one, other, year) > 0 and max(one, other) <= 12
+    return [date(year, one, other), date(year, other, one)] if is_open else []
 
 
-def _label_before(place: BylineArea, at: int) -> str:
-    """The end of the text before, if that is short."""
-    text = place.doc.text_nodes[at - 1].text if at != place.heading.end else ""
-    return re.split(r"\d", text)[-1] if len(text) <= _LONGEST_LABEL else ""
+def _reading(area: BylineArea, mention: _Mention, certain: set[str]) -> str:
+    """Another mention or a weekday tells the day from the month better than the page's language does."""
+    orders = _orders(mention.written)
+    weekday = weekday_in(re.split(r"\d", mention.written)[0], area.language) if orders else None
+    borne_out = [day for day in orders if day.isoformat() in certain]
+    fitting = borne_out or [day for day in orders if day.isoweekday() == weekday]
+    return fitting[0].isoformat() if len(fitting) == 1 else mention.value or ""
 
 
-def _is_dateline(
-    place: BylineArea, at: int, label: str, rest: str, is_near: bool, is_marked: bool = False
-) -> bool:
-    """Whether a date stands for the page, and is not one that a sentence or a table of facts speaks of."""
-    doc, label = place.doc, label.strip()
-    if not doc.text_nodes[at].starts_line and at - 1 in place.prose:
-        return False
-    if len(label) <= _LONGEST_LABEL and vocabulary.PUBLISHED.search(label):
-        return True
-    if (word := vocabulary.DATE.search(label)) and len(word[0]) >= len(label.strip(" :：|")):
-        return place.is_close(at)
-    is_cell = any(doc.nodes[each].tag in ("td", "dd") for each in place.branch(at, 4))
-    if label.endswith((":", "：")) or (is_cell and label):  # As in "Deadline:".
-        return False
-    if vocabulary.TERM.search(" ".join(label.split()[-2:])) and label in doc.text_nodes[at].text:
-        return False
-    marks = place.marks(at, 2)
-    if not vocabulary.PUBLISHED_NAMES.isdisjoint(marks):
-        return True
-    if (
-        len(rest.split()) > 3
-        and rest.endswith((".", "。"))
-        and labelled(place, doc.text_nodes[at].text) is None
-    ):
-        return False
-    if _is_by_author(place, at):
-        return True
-    if is_marked or not vocabulary.DATE_NAMES.isdisjoint(marks):
-        return not is_near or place.is_close(at, 2 * CLOSE)
-    return is_near and place.is_close(at) and sum(map(str.isalpha, rest)) <= _MOST_LETTERS
+def _stated(area: BylineArea, sources: Sequence[Source]) -> Iterator[_Mention]:
+    for source in sources:
+        for name in _PROPERTIES:
+            if (text := source.thing.text(name)) and (
+                (day := stated_date(text, area.language)) or _orders(text)
+            ):
+                features = {**source.features, f"is_{name}": 1}
+                yield _Mention(day, text, source.origin, shown_in(text), features, name == "dateModified")
 
 
-def _is_by_author(place: BylineArea, at: int) -> bool:
-    """Whether it stands with a label such as "By", or by a link to an author."""
-    texts = place.doc.text_nodes
-    return any(
-        place.links_author(each) or labelled(place, texts[each].text) is not None
-        for each in range(max(at - 2, 0), min(at + 2, len(texts)))
-        if len(texts[each].text) <= LINE
-    )
-
-
-def _unless_modified(
-    place: BylineArea, value: str | None, at: int, node: int, label: str
-) -> Iterator[_Dated]:
-    marks = place.marks(at, 2)
-    is_named = not vocabulary.PUBLISHED_NAMES.isdisjoint(marks)
-    is_published = is_named or bool(vocabulary.PUBLISHED.search(label))
-    if vocabulary.MODIFIED.search(label if is_published else f"{_line_before(place, at)} {label}"):
+def _shown(area: BylineArea, at: int) -> Iterator[_Mention]:
+    """The dates in a text. An element around it may spell one of them out, or the one that it hints at."""
+    text = area.doc.text_nodes[at]
+    days, (spelt, element) = find_days(text.text, area.language), _spelt_out(area, at)
+    if spelt and len(days) < 2:
+        before, after = (text.text[: days[0].start], text.text[days[0].end :]) if days else (text.text, "")
+        yield _mention(area, at, spelt, "", before, after, is_marked=True)._replace(node=element)
         return
-    if is_named or vocabulary.MODIFIED_NAMES.isdisjoint(marks):
-        yield _Dated(value, at, node, is_published)
+    for number, day in enumerate(days):
+        before = text.text[days[number - 1].end if number else 0 : day.start]
+        after = text.text[day.end :] if day is days[-1] else ""
+        value = day.readings[0] if len(day.readings) == 1 else None
+        is_marked = len(days) == 1 or not spelt or spelt[:DAY] in day.readings
+        yield _mention(area, at, value, before + text.text[day.start : day.end], before, after, is_marked)
 
 
-def _line_before(place: BylineArea, at: int) -> str:
-    """The two texts before it, as far as they are short, on its line, and no date."""
-    texts, line = place.doc.text_nodes, ""
+def _spelt_out(area: BylineArea, at: int) -> tuple[str | None, int | None]:
+    """The date in the `datetime` or the tooltip of an element that begins with a text, and that element."""
+    for each in area.branch(at, 3):
+        node = area.doc.nodes[each]
+        said = node.attributes.get("datetime") or node.attributes.get("title", "")[:40]
+        if said and node.start == at and len(day := stated_date(said, area.language) or "") >= DAY:
+            return day, each
+    return None, None
+
+
+def _mention(
+    area: BylineArea, at: int, value: str | None, written: str, before: str, after: str, is_marked: bool
+) -> _Mention:
+    """`is_marked` says whether the names of the elements around it are about this date."""
+    label = before if any(map(str.isalpha, before)) else re.split(r"\d", area.label(at))[-1] + before
+    if len(suffix := after.strip(" :0123456789日일")) <= 3:
+        label += f" {suffix}"  # As in Japanese and Korean.
+    label = label.strip()
+    is_published = bool(vocabulary.PUBLISHED.search(label))
+    is_named = is_marked and area.is_named(at, vocabulary.PUBLISHED_NAMES)
+    is_changed = (is_marked and area.is_named(at, vocabulary.MODIFIED_NAMES)) or _follows_update(area, at)
+    is_modified = vocabulary.MODIFIED.search(label) or (is_changed and not (is_published or is_named))
+    is_cell = not area.doc.tags(area.doc.text_nodes[at].node, 2).isdisjoint(("td", "dd"))
+    is_known = is_published or vocabulary.DATE.is_all_of(label.strip(" :：|")) or split_at_label(label)[0]
+    features = {
+        "says_published": is_published or is_named,
+        "says_term": bool(vocabulary.TERM.search(" ".join(label.split()[-3:]))),
+        "other_label": (label.endswith((":", "：")) or (is_cell and bool(label))) and not is_known,
+        "named_date": area.is_named(at, vocabulary.DATE_NAMES),
+        "is_spelt_out": not written,
+    }
+    node, place = area.doc.text_nodes[at].node, area.features(at, before, after)
+    return _Mention(value, written, "shown", node, features | place, bool(is_modified), at)
+
+
+def _follows_update(area: BylineArea, at: int) -> bool:
+    """Whether a word such as "Updated" stands on its line, with only a weekday or a time in between."""
     for each in range(at - 1, max(at - 3, -1), -1):
-        text = texts[each].text
-        is_date = place.doc.holder(each).tag == "time" or find_days(text[:_LONGEST_LABEL], place.language)
-        if texts[each + 1].starts_line or len(text) > _LONGEST_LABEL or is_date:
+        text = area.text(each)
+        if area.doc.text_nodes[each + 1].starts_line or find_days(text, area.language):
             break
-        line = f"{text} {line}"
-    return line
-
-
-def _reading(place: BylineArea, readings: tuple[str, ...]) -> str | None:
-    """The only one, or the one that the page's address has."""
-    if len(readings) == 1:
-        return readings[0]
-    in_address = {"-".join(day) for day in _DAY_IN_ADDRESS.findall(place.doc.url)}
-    return next((each for each in readings if each in in_address), None)
+        if vocabulary.MODIFIED.search(text):
+            return area.doc.holder(each).tag != "time"
+    return False

@@ -1,175 +1,162 @@
-"""The texts of a page among which its byline may stand: by the heading, and below the running text."""
+"""The texts of a page among which its byline may stand, and what their places say of them."""
 
 import re
-from functools import cached_property
-from itertools import islice, takewhile
+from bisect import bisect_left
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+from math import log1p
 
 from melva_core.analysis.class_names import names_of
-from melva_core.analysis.regions import Region, announced, is_site_frame
+from melva_core.analysis.regions import announced_by
+from melva_core.document.text_index import Node
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.names import is_name
 from melva_core.extract.items.naming import Naming
-from melva_core.values.dates import find_days
+from melva_core.scoring.scorer import word_features
+from melva_core.values.words import words
 
-LINE = 120  # Characters. A longer text is no byline.
-CLOSE = 10  # Shown texts after the heading, within which a byline needs nothing else to vouch for it.
-_BEFORE, _AFTER, _AT_END = 8, 50, 15  # Shown texts around the heading, and after the running text.
-_FARTHEST = 600  # Shown texts that are searched for running text.
+LINE = 160  # Characters. A longer text is no byline.
+_BEFORE, _AFTER, _AT_END = 12, 40, 15  # Texts around the heading, and after the running text.
+_MOST_MARKED, _OF_MARKED = 24, 4  # Elements that are named for a byline, and texts of each.
+_CLOSE, _LONGEST_LABEL = 8, 50  # Texts, and characters.
 # The next are in bytes, since scripts that take several for a character also need fewer characters.
-_HEADLINE = 28
-_PARAGRAPH = 90
-_LEAST_PROSE = 300
-_LEAD = 900  # After so much running text, no byline is awaited.
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
-_AUTHOR_PAGE = re.compile(rf"/(?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})/[^/]")
+_HEADLINE, _PARAGRAPH, _LEAST_PROSE = 32, 90, 300
+_MARKED = re.compile("|".join(sorted(vocabulary.AUTHOR_NAMES | vocabulary.PUBLISHED_NAMES | {"date"})))
+_AUTHOR_PAGE = re.compile(rf"[/?&](?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})[/=][^/]")
+_NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 
 
 class BylineArea:
     """Texts are referred to by their positions in the text index."""
 
-    def __init__(self, naming: Naming, heading: int) -> None:
+    def __init__(self, naming: Naming, heading: int | None) -> None:
+        """With no heading, a byline is awaited where the running text begins."""
         self.naming = naming
-        self.doc = naming.doc
+        self.doc = doc = naming.doc
         self.language = naming.document.locale
-        self.heading = self.doc.nodes[heading]
-        self._around_heading = self.doc.ancestors(heading)
-        self._is_apart = dict.fromkeys(self._around_heading, False)
+        self._element = heading
+        self._spine = set(naming.doc.ancestors(heading or 0))
+        self._names = cache(lambda at: names_of(doc.nodes[at]))
+
+    @cached_property
+    def _prose(self) -> list[int]:
+        """How much running text there is before each text."""
+        sizes = (
+            size
+            if len(text.text) > _PARAGRAPH // 3
+            and (size := len(text.text.encode(errors="replace"))) >= _PARAGRAPH
+            and self.doc.nodes[text.node].tag not in ("a", "title")
+            else 0
+            for text in self.doc.text_nodes
+        )
+        return [0, *accumulate(sizes)]
+
+    @cached_property
+    def _heading(self) -> range:
+        if self._element is not None:
+            return range(self.doc.nodes[self._element].start, self.doc.nodes[self._element].end)
+        first = bisect_left(self._prose, 1) - 1 if self._prose[-1] else 0
+        return range(first, first)
 
     @property
     def has_prose(self) -> bool:
         """Whether running text follows the heading."""
-        return sum(self.prose.values()) >= _LEAST_PROSE
-
-    def is_close(self, at: int, texts: int = CLOSE) -> bool:
-        return at < self.heading.start or at in self._after[:texts]
+        return self._prose[-1] - self._prose[self._heading.stop] >= _LEAST_PROSE
 
     @cached_property
-    def _after(self) -> list[int]:
+    def texts(self) -> list[int]:
+        """The short ones by the heading, at the end of the running text, and where the markup points."""
+        doc, start, stop = self.doc, self._heading.start, self._heading.stop
+        lead = bisect_left(self._prose, self._prose[stop] + 1)
+        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2)}
+        found.update(range(self._end - 2, self._end + _AT_END))
+        marked = [
+            node
+            for node in doc.nodes
+            if 0 < node.end - node.start <= _AFTER
+            and (node.tag == "time" or _is_marked(node.attributes.get("class", "")) or _leads_to_author(node))
+        ]
+        for node in sorted(marked, key=lambda each: abs(each.start - stop))[:_MOST_MARKED]:
+            found.update(range(node.start, min(node.end, node.start + _OF_MARKED)))
+        texts = doc.text_nodes
+        return [
+            at
+            for at in sorted(found)
+            if 0 <= at < len(texts)
+            and at not in self._heading
+            and len(texts[at].text) <= LINE
+            and doc.tags(texts[at].node, 4).isdisjoint(_NOT_OF_BYLINE)
+        ]
+
+    @cached_property
+    def _end(self) -> int:
+        """Where the running text ends, in the least element that holds the heading and most of that."""
+        before, end = self._prose[self._heading.stop], len(self._prose) - 1
+        for node in (self.doc.nodes[at] for at in sorted(self._spine, reverse=True)):
+            if 2 * (self._prose[node.end] - before) > self._prose[-1] - before:
+                end = node.end
+                break
+        return bisect_left(self._prose, self._prose[end])
+
+    def text(self, at: int) -> str:
+        """A text beside a candidate. Empty if it is the heading, or too long to be a label."""
         texts = self.doc.text_nodes
-        shown = (at for at in range(self.heading.end, len(texts)) if not texts[at].hidden)
-        return [at for at in islice(shown, _FARTHEST) if not self._stands_apart(texts[at].node)]
+        is_label = 0 <= at < len(texts) and at not in self._heading and len(texts[at].text) <= _LONGEST_LABEL
+        return texts[at].text if is_label else ""
 
-    @cached_property
-    def prose(self) -> dict[int, int]:
-        """The size of each running text."""
-        doc = self.doc
-        sizes = {at: len(doc.text_nodes[at].text.encode(errors="replace")) for at in self._after}
-        return {at: size for at, size in sizes.items() if size >= _PARAGRAPH and doc.holder(at).tag != "a"}
+    def label(self, at: int) -> str:
+        """The text before, or the one before that if a colon stands alone."""
+        return self.text(at - 2 if self.text(at - 1) in (":", "：") else at - 1)
 
-    @cached_property
-    def _body(self) -> range:
-        """The texts of the least element that holds the heading and most of the running text."""
-        for at in self._around_heading:
-            node = self.doc.nodes[at]
-            held = sum(size for text, size in self.prose.items() if text < node.end)
-            if 2 * held > sum(self.prose.values()) or node.tag == "article":
-                break
-        return range(node.start, node.end)
-
-    @cached_property
-    def near(self) -> list[int]:
-        """The texts from the heading into the running text, and then those just before the heading."""
-        texts, after, read = self.doc.text_nodes, [], 0
-        for at in self._after[:_AFTER]:
-            if (read := read + self.prose.get(at, 0)) > _LEAD:
-                break
-            after.append(at)
-        # What stands at the top of the whole page is the site's, such as today's date.
-        holders = (self.doc.nodes[at] for at in self._around_heading)
-        start = min(
-            (n.start for n in holders if n.start >= self._body.start and n.tag not in ("body", "html")),
-            default=self.heading.start,
-        )
-        shown = (at for at in range(self.heading.start - 1, start - 1, -1) if not texts[at].hidden)
-        before = [at for at in islice(shown, _BEFORE) if not self._stands_apart(texts[at].node)]
-        return [*after, *reversed(before)]
-
-    @cached_property
-    def end(self) -> list[int]:
-        """The texts that follow the running text, up to the heading of what comes next."""
-        last = max((at for at in self.prose if at in self._body), default=self._body.stop)
-        texts = [at for at in self._after if last < at < self._body.stop][:_AT_END]
-        return list(
-            takewhile(
-                lambda at: (
-                    self.doc.tags(self.doc.text_nodes[at].node, 3).isdisjoint(_HEADINGS)
-                    or vocabulary.AUTHOR_NAMES & self.marks(at, 3)
-                ),
-                texts,
-            )
-        )
-
-    def branch(self, at: int, levels: int) -> list[int]:
+    def branch(self, at: int, levels: int | None = None) -> list[int]:
         """The nearest elements around a text that do not hold the heading."""
-        above = self.doc.ancestors(self.doc.text_nodes[at].node)[:levels]
-        return [each for each in above if each not in self._around_heading]
+        above = self.doc.ancestors(self.doc.text_nodes[at].node, levels)
+        return [each for each in above if each not in self._spine]
 
-    def marks(self, at: int, levels: int) -> set[str]:
-        """The words by which the markup names those elements."""
-        return {word for each in self.branch(at, levels) for word in names_of(self.doc.nodes[each])}
+    def is_named(self, at: int, names: frozenset[str], levels: int = 2) -> bool:
+        """Whether the markup has one of these words for the nearest elements around a text."""
+        return any(not names.isdisjoint(self._names(each)) for each in self.branch(at, levels))
 
     def links_author(self, at: int) -> bool:
-        links = (self.doc.nodes[each].attributes for each in self.branch(at, 3))
-        return any(
-            "author" in link.get("rel", "") or _AUTHOR_PAGE.search(link.get("href", "")) for link in links
-        )
+        return any(_leads_to_author(self.doc.nodes[each]) for each in self.branch(at, 3))
 
-    def _stands_apart(self, at: int) -> bool:
-        """Whether an element is in a comment, a caption, a menu or the teaser of another page."""
-        nodes, pending = self.doc.nodes, []
-        while at not in self._is_apart:
-            pending.append(at)
-            at = nodes[at].parent
-        is_apart = self._is_apart[at]
-        for each in reversed(pending):
-            is_apart = self._is_apart[each] = is_apart or self._is_other(each)
-        return is_apart
+    def features(self, at: int, label: str, sequel: str) -> dict[str, float]:
+        """Those of any value in a text. `label` and `sequel` are the words before and after it."""
+        doc, text, stop = self.doc, self.doc.text_nodes[at], self._heading.stop
+        nodes = [doc.nodes[each] for each in self.branch(at)]
+        shared = doc.nodes[nodes[-1].parent if nodes else text.node]  # The least that holds the heading too.
+        steps = max(at - stop, self._heading.start - at - 1)
+        return {
+            "shown": 1,
+            "steps": log1p(steps) / 5,
+            "is_close": steps < _CLOSE,
+            "before_heading": at < stop,
+            "no_heading": self._element is None,
+            "prose_between": log1p(abs(self._prose[at] - self._prose[stop]) / 100) / 5,
+            "shared_texts": log1p(shared.end - shared.start) / 7,
+            "shares_only_page": shared.tag in ("body", "html") and not 0 <= at - stop < _CLOSE,
+            "in_credit": self.is_named(at, vocabulary.CREDIT_NAMES),
+            **{f"in_{region.name.lower()}": 1 for each in nodes if (region := announced_by(each).region)},
+            "by_headline": any(map(self._is_headline, range(max(at - 3, 0), at + 3))),
+            "ends_sentence": text.text.endswith((".", "。")) and len(text.text.split()) > 5,
+            "named_author": self.is_named(at, vocabulary.AUTHOR_NAMES),
+            **word_features("tag", (each.tag for each in nodes[:3])),
+            **word_features("own", (word for each in nodes[:2] for word in names_of(each))),
+            **word_features("label", words(label or self.label(at))[-3:]),
+            **word_features("sequel", words(sequel or self.text(at + 1))[:2]),
+        }
 
-    def _is_other(self, at: int) -> bool:
-        node = self.doc.nodes[at]
-        get, size = node.attributes.get, node.end - node.start
-        if node.tag in ("figcaption", "blockquote", "nav", "select", "dialog", "head"):
-            return True
-        if node.attributes and not vocabulary.CREDIT_NAMES.isdisjoint(names_of(node)) and size <= _AT_END:
-            return True
-        region = announced("", get("role", ""), get("class", ""), get("id", "")).region
-        is_frame = is_site_frame(self.doc, at)
-        if region in (Region.SIDE, Region.MENU) or (not region and (is_frame or node.tag == "aside")):
-            # Layouts put the byline into a margin, and name the column of the text after their side bar.
-            is_column = (
-                region is Region.SIDE and node.tag != "aside" and self._running(node.start, node.end) > _LEAD
-            )
-            return not (is_column or self._is_margin(at))
-        return bool(region) or (node.tag in ("li", "article", "a") and self._is_teaser(at))
+    def _is_headline(self, at: int) -> bool:
+        """Whether it is a long link, as that of a teaser is."""
+        texts = self.doc.text_nodes
+        is_long = at < len(texts) and len(texts[at].text.encode(errors="replace")) > _HEADLINE
+        return is_long and at not in self._heading and "a" in self.doc.tags(texts[at].node, 3)
 
-    def _is_margin(self, at: int) -> bool:
-        """Whether it stands between the heading and the bulk of the text, and opens like a byline."""
-        doc, node, start = self.doc, self.doc.nodes[at], self.heading.end
-        if not 0 <= node.start - start <= 2 * CLOSE:
-            return False
-        if self._running(start, node.start) >= self._running(node.end, node.end + _AFTER):
-            return False
-        opening = range(node.start, min(node.end, node.start + 4))
-        if any(doc.holder(each).tag in _HEADINGS for each in opening) or self._is_teaser(at):
-            return False
-        marks = vocabulary.AUTHOR_NAMES | vocabulary.DATE_NAMES
-        return any(doc.holder(each).tag == "time" or marks & self.marks(each, 3) for each in opening)
 
-    def _running(self, start: int, end: int) -> int:
-        """The characters of running text in a range."""
-        doc = self.doc
-        texts = doc.text_nodes[start:end]
-        return sum(
-            len(each.text) for each in texts if len(each.text) > LINE and doc.nodes[each.node].tag != "a"
-        )
+def _leads_to_author(node: Node) -> bool:
+    get = node.attributes.get
+    return node.tag == "a" and ("author" in get("rel", "") or bool(_AUTHOR_PAGE.search(get("href", ""))))
 
-    def _is_teaser(self, at: int) -> bool:
-        """Whether it is short and links a headline."""
-        doc, node = self.doc, self.doc.nodes[at]
-        return node.end - node.start <= _AT_END and any(
-            len(text.text.encode(errors="replace")) > _HEADLINE
-            and "a" in doc.tags(text.node, 3)
-            and not is_name(text.text)
-            and not find_days(text.text, self.language)
-            for text in doc.text_nodes[node.start : node.end]
-        )
+
+@lru_cache(maxsize=2**13)
+def _is_marked(classes: str) -> bool:
+    return _MARKED.search(classes.lower()) is not None

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.item_pages import PROSE, item, meta
+from tests.item_pages import PROSE, item, ld, meta
 
 TITLE = "Tides of the north"
 
@@ -159,3 +159,71 @@ def test_what_stands_by_the_name_is_neither_author_nor_date(byline, date):
 def test_a_dated_advert_is_no_article():
     assert article("<p>Posted 5 March 2031</p>")
     assert article("<p>Posted 5 March 2031</p><a href=/apply>Apply now</a>") is None
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "By Ada Marsh, PhD, and Bo Ek",
+        "By Ada Marsh, M.Sc., RD and Bo Ek, MD",
+        "By Ada Marsh, Senior Analyst, and Bo Ek",
+        "By Ada Marsh, Jr., Bo Ek",
+    ],
+)
+def test_a_degree_or_a_post_may_stand_between_two_authors(byline):
+    assert credits(f"<p>{byline}</p>")[0] == ["Ada Marsh", "Bo Ek"]
+
+
+def test_a_name_deep_in_a_block_that_is_named_for_the_author():
+    name = '<span><a href="/latest?author=am"><span>Ada Marsh</span></a></span>'
+    byline = (
+        f'<div class="article-author"><i></i>{name} <span>Wednesday, March 5, 2031 @ 11:10 PM</span></div>'
+    )
+    assert credits(byline) == (["Ada Marsh"], "2031-03-05")
+
+
+def test_a_box_that_is_marked_as_the_author_gives_the_name_alone():
+    box = (
+        '<div itemprop="author"><a href="/u/1">Ada Marsh</a><br>Writes on tides <a href="/f">Follow</a></div>'
+    )
+    body = f"""<article itemscope itemtype="https://schema.org/Article"><h1 itemprop="headline">{TITLE}</h1>
+        <p>By <span itemprop="author">Ada Marsh</span></p>{PROSE}{box}</article>"""
+    assert item(body)["author"] == ["Ada Marsh"]
+
+
+@pytest.mark.parametrize("author", [{"@type": "Person", "url": "/u/1"}, {"@id": "/u/1"}, "/u/1"])
+def test_an_author_that_is_referred_to_by_address(author):
+    story = {"@type": "Article", "headline": TITLE, "author": author}
+    people = (
+        {"@type": "Person", "name": name, "url": url}
+        for name, url in (("Bo Ek", "/u/2"), ("Ada Marsh", "/u/1"))
+    )
+    assert credits("", head=ld(story, *people))[0] == ["Ada Marsh"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "byline", "date"),
+    [
+        ("Tue, 07/11/2023 - 17:57", "<p>11 July 2023</p>", "2023-07-11"),
+        ("Tue, 07/11/2023 - 17:57", "", "2023-11-07"),
+        ("Wed, 03/05/2031", "", "2031-03-05"),
+    ],
+)
+def test_a_shown_date_or_a_weekday_tells_the_order_of_a_stated_one(stated, byline, date):
+    head = meta(og__type="article", article__published_time=stated)
+    assert credits(f"<p>By Ada Marsh</p>{byline}", head=head, lang="en-GB")[1] == date
+
+
+@pytest.mark.parametrize(
+    ("markup", "date"),
+    [
+        ('<abbr class="published" title="2031-03-05T10:15:00Z">10:15 am</abbr>', "2031-03-05T10:15:00Z"),
+        ('<span class="date" title="5 March 2031">2 days ago</span>', "2031-03-05"),
+        (
+            '<time class="modified" datetime="2031-04-01">5 March 2031 | Updated 1 April 2031</time>',
+            "2031-03-05",
+        ),
+    ],
+)
+def test_an_element_may_spell_out_the_date_or_one_of_two(markup, date):
+    assert credits(f"<p>By Ada Marsh</p>{markup}")[1] == date
