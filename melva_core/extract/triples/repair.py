@@ -119,9 +119,8 @@ def _gone(sample: SiteSample, earlier: list[Relations], now: list[Values], rules
     """The relations whose label and value have left most of these pages, with nothing in their place."""
     labels: dict[str, set[str]] = defaultdict(set)
     for rule in rules.rules:
-        anchor, delimiters = rule.pattern.anchor, rule.pattern.delimiters
-        if label := anchor.label if anchor else delimiters and delimiters.label:
-            labels[rule.relation].add(label)
+        if rule.pattern.label:
+            labels[rule.relation].add(rule.pattern.label)
     asked = {rule.relation for rule in rules.rules if rule.origin != "discovery"}
     had, left = Counter[str](), Counter[str]()
     for doc, facts, found in zip(sample.docs, earlier, now, strict=True):

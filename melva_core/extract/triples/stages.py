@@ -14,8 +14,9 @@ from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.patterns.rules import SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.expansion import expand_site
+from melva_core.extract.triples.transfer.knowledge import gather
 from melva_core.extract.triples.transfer.offers import offers
-from melva_core.extract.triples.transfer.scorer import Scorer, gather
+from melva_core.extract.triples.transfer.ranking import Ranker
 from melva_core.extract.triples.transfer.teaching import embeddings_of, network_of
 from melva_core.settings import LearningSettings
 
@@ -75,16 +76,16 @@ def expand(
 ) -> State:
     """One round: adds patterns for the pages and sites that lack them. It may ask for a `model`."""
     by_network_alone = settings.method == "paper"
-    scorer = Scorer(gather(samples, state.rules), model, by_network_alone)
+    ranker = Ranker(gather(samples, state.rules), model, by_network_alone)
     round_ = state.round + 1
     rules = {
-        each.site: expand_site(each, state.rules.get(each.site, SiteRules()), scorer, round_)
+        each.site: expand_site(each, state.rules.get(each.site, SiteRules()), ranker, round_)
         for each in samples
     }
     added = sum(len(site.rules) for site in rules.values()) - sum(
         len(site.rules) for site in state.rules.values()
     )
-    needs_network = settings.network and model is None and (by_network_alone or scorer.has_question)
+    needs_network = settings.network and model is None and (by_network_alone or ranker.has_question)
     return State(rules, round_, not added or round_ >= settings.rounds, state.problems, needs_network)
 
 

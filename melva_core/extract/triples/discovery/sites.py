@@ -207,18 +207,11 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
         anchor = anchor_for(doc, "before" if pair.how == "before" else "after", pair.text_node, span)
         if pair.is_list:
             under = anchor._replace(how="under", skip=0)
-            yield from (Pattern(span.kind, path, under) for path in _item_paths(doc, span, paths))
+            yield from (Pattern(span.kind, path, under) for path in paths)
         delimiters = Delimiters(right=pair.ending, from_end=True) if pair.ending else None
         patterns = [Pattern(span.kind, path, anchor, delimiters=delimiters) for path in (Path(), paths[-1])]
     yield from patterns
     yield patterns[-1]._replace(first=True)
-
-
-def _item_paths(doc: TextIndex, span: Span, paths: list[Path]) -> list[Path]:
-    """Paths to a list's items. The item itself comes first, as items may differ within."""
-    tags = [doc.nodes[node].tag for node in doc.ancestors(span.node)[:3]]
-    items = [Path((Step(tag),)) for tag in tags if tag in ("li", "dd") and span.kind == ELEMENT]
-    return list(dict.fromkeys(items[:1] + paths))
 
 
 def _paths(sample: SiteSample, doc: TextIndex, node: int) -> list[Path]:

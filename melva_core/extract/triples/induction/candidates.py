@@ -6,7 +6,6 @@ from melva_core.analysis.anchors import Anchor, grown
 from melva_core.analysis.regions import in_boilerplate
 from melva_core.analysis.script_data import script_data
 from melva_core.analysis.spans import (
-    CLASS,
     ELEMENT,
     IMAGE,
     IMAGE_ADDRESS,
@@ -28,7 +27,6 @@ from melva_core.extract.triples.patterns.labels import Label, headings_of, label
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.values.ratings import drawn_rating
 
 Proposal = tuple[Pattern, float]
 _LEVELS = 4
@@ -42,7 +40,7 @@ def proposals(
     """For each way to cut the value from its span, the patterns by falling score, each less the `cost`."""
     span = found.span
     base = _span_score(doc, span) - cost
-    places = sorted(_places(sample, doc, found, relation), key=lambda proposal: -proposal[1])
+    places = sorted(_places(sample, doc, span, relation), key=lambda proposal: -proposal[1])
 
     def cut_by(delimiters: Delimiters | None) -> Iterator[Proposal]:
         own = base + (_delimiters_score(delimiters, relation) if delimiters else 0.0)
@@ -52,8 +50,7 @@ def proposals(
     return ((delimiters, cut_by(delimiters)) for delimiters in choices)
 
 
-def _places(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str) -> Iterator[Proposal]:
-    span = found.span
+def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> Iterator[Proposal]:
     if span.kind in (JSON, SCRIPT):
         key = (doc.data[span.start] if span.kind == JSON else script_data(doc)[span.datum]).path
         meaning = _name_score(
@@ -62,9 +59,6 @@ def _places(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str
         yield Pattern(span.kind, Path((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
         return
     paths = list(_paths(sample, doc, span.node, relation))
-    if span.kind in (CLASS, RATING):  # The class that holds the value is another on the next page.
-        holding = _holding_classes(doc, found)
-        paths = [each for each in paths if holding.isdisjoint(each[0].steps[0].names)]
     loose = [(path, score) for path, score in paths if not any(step.nth for step in path.steps)]
     label = label_of(sample, doc, span)
     if label and _is_of_another_record(doc, label, span):
@@ -100,14 +94,6 @@ def _places(sample: SiteSample, doc: TextIndex, found: Occurrence, relation: str
     for path, score in loose if is_firm else paths:
         for ordinal, cost in ordinals:
             yield Pattern(span.kind, path, None, ordinal), score + cost - 2.0 * is_firm
-
-
-def _holding_classes(doc: TextIndex, found: Occurrence) -> set[str]:
-    written = doc.nodes[found.span.node].attributes.get("class", "")
-    if found.part:
-        value = text_at(doc, found.span)[slice(*found.part)]
-        return {f".{name}" for name in written.split() if value in name}
-    return {f".{name}" for name in written.split() if drawn_rating({"class": f"rating {name}"})}
 
 
 def _is_of_another_record(doc: TextIndex, label: Label, span: Span) -> bool:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from melva_core.analysis.anchors import grown, neighbour
 from melva_core.analysis.spans import (
     ADDRESS,
     ATTRIBUTE,
@@ -15,7 +14,6 @@ from melva_core.analysis.spans import (
     IMAGE,
     IMAGE_ADDRESS,
     JSON,
-    LINE,
     RATING,
     TEXT,
     Span,
@@ -150,13 +148,6 @@ def _all_spans(doc: TextIndex) -> Iterator[Span]:
             yield from spans_in(doc, index, RATING)
     for spans in (*text_spans(doc).values(), *line_spans(doc).values()):
         yield from spans
-    for spans in text_spans(doc).values():  # The rest of a line, after what may be its label.
-        for span in spans:
-            label = neighbour(doc, span.start, -1)
-            if label is not None and not doc.text_nodes[span.start].starts_line:
-                rest = grown(doc, span.start, label, LINE)
-                if rest and rest.end > span.end:
-                    yield rest
     for at, datum in enumerate(doc.data):
         yield Span(JSON, datum.node, at, at)
 

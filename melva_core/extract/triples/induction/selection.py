@@ -124,10 +124,6 @@ def _candidates(
     spread = examples[:: len(examples) // _EXAMPLES_TO_GENERALISE + 1]
     is_list = len({example.page for example in examples}) < len(examples)
 
-    def place(example: SeedPlaces, occurrence: Occurrence) -> tuple[object, ...]:
-        doc, node = sample.docs[example.page], occurrence.span.node
-        return occurrence.span.kind, *(doc.nodes[index].tag for index in doc.ancestors(node, 3))
-
     @cache
     def most_gain(is_text: bool, delimiters: Delimiters | None) -> float:
         reached = sum(
@@ -139,14 +135,10 @@ def _candidates(
     def promising(proposed: Iterator[Proposal], gain: float) -> Iterator[_Proposal]:
         return (_Proposal(pattern, score, score + gain) for pattern, score in proposed)
 
-    agreement = Counter(key for example in spread for key in {place(example, o) for o in found[example]})
     ranked: list[Iterator[_Proposal]] = []
     for example in spread:
         doc = sample.docs[example.page]
-        each = sorted(
-            found[example],
-            key=lambda o: (-agreement[place(example, o)], o.part is not None, not o.span.is_text),
-        )
+        each = sorted(found[example], key=lambda o: (o.part is not None, not o.span.is_text))
         nodes = list(dict.fromkeys(o.span.start for o in each))[:_OCCURRENCES]
         wholes = [o.span for o in each if not o.part and o.span.is_text and not is_hidden(doc, o.span)]
         quoted = _QUOTED * (bool(wholes) + any("h1" in doc.tags(span.node, 3) for span in wholes))

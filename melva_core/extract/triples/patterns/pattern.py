@@ -98,6 +98,13 @@ class Pattern(NamedTuple):
     delimiters: Annotated[Delimiters | None, Field(validation_alias="cut")] = None
     first: bool = False  # Only the first value of the page.
 
+    @property
+    def label(self) -> str:
+        """The one within its text, or else beside it; empty if it has none."""
+        return (self.delimiters.label if self.delimiters else "") or (
+            self.anchor.label if self.anchor else ""
+        )
+
     def find(self, doc: TextIndex) -> list[Found]:
         """The page's values in document order, each once."""
         found = distinct(self.find_all(doc))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.transfer.fields import SiteField
-from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
+from melva_core.extract.triples.transfer.knowledge import Knowledge
+from melva_core.extract.triples.transfer.ranking import Ranker, ScoredField
 from melva_core.extract.triples.transfer.weights import LONE_BAR
 
 Taken = set[tuple[int, str]]  # The page and key of each value that has a relation.
@@ -30,11 +31,11 @@ def assign(
 
 
 def plausible(
-    scorer: Scorer, chosen: dict[str, ScoredField], stated: set[str], wanted: Sequence[str]
+    ranker: Ranker, chosen: dict[str, ScoredField], stated: set[str], wanted: Sequence[str]
 ) -> dict[str, ScoredField]:
     """Where few of the wanted relations are found, only the sure ones are kept."""
-    telling = {relation for relation in wanted if not scorer.knowledge.names_page(relation)}
-    if scorer.by_network_alone or 3 * len(telling & (stated | chosen.keys())) >= len(telling):
+    telling = {relation for relation in wanted if not ranker.knowledge.names_page(relation)}
+    if ranker.by_network_alone or 3 * len(telling & (stated | chosen.keys())) >= len(telling):
         return chosen
     return {r: scored for r, scored in chosen.items() if r not in telling or scored.log_odds > LONE_BAR}
 
@@ -52,5 +53,7 @@ def is_taken(field: SiteField, taken: Taken) -> bool:
 
 def _share_values(knowledge: Knowledge, one: str, other: str) -> bool:
     return any(
-        first.keys == second.keys for first in knowledge.profiles[one] for second in knowledge.profiles[other]
+        first.profile.keys == second.profile.keys
+        for first in knowledge.fields[one]
+        for second in knowledge.fields[other]
     )

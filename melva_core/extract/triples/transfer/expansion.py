@@ -18,8 +18,9 @@ from melva_core.extract.triples.patterns.templates import (
 from melva_core.extract.triples.transfer.choice import assign, is_taken, plausible, taken_on
 from melva_core.extract.triples.transfer.expecting import carried_over
 from melva_core.extract.triples.transfer.fields import fields_of, recurring
-from melva_core.extract.triples.transfer.scorer import Knowledge, ScoredField, Scorer
-from melva_core.extract.triples.transfer.vetoes import are_listings
+from melva_core.extract.triples.transfer.knowledge import Knowledge
+from melva_core.extract.triples.transfer.ranking import Ranker, ScoredField
+from melva_core.extract.triples.transfer.traits import are_listings
 from melva_core.extract.triples.transfer.weights import GAP_BAR, NETWORK
 from melva_core.values.words import words
 
@@ -30,17 +31,17 @@ _QUALIFIERS = frozenset(
 )
 
 
-def expand_site(sample: SiteSample, rules: SiteRules, scorer: Scorer, round_: int) -> SiteRules:
+def expand_site(sample: SiteSample, rules: SiteRules, ranker: Ranker, round_: int) -> SiteRules:
     """The site's rules, with those that this round adds."""
-    for template, pages in pages_by_template(sample, rules, scorer.knowledge).items():
+    for template, pages in pages_by_template(sample, rules, ranker.knowledge).items():
         added = (
-            *_absent_relations(sample, rules, template, pages, scorer, round_),
-            *_further_patterns(sample, rules, template, pages, scorer, round_),
+            *_absent_relations(sample, rules, template, pages, ranker, round_),
+            *_further_patterns(sample, rules, template, pages, ranker, round_),
         )
         rules = replace(rules, rules=(*rules.rules, *added))
-    for pages in unread_groups(sample, scorer.knowledge):
+    for pages in unread_groups(sample, ranker.knowledge):
         if len(rules.templates) < _MOST_TEMPLATES and not (rules.templates and are_listings(sample, pages)):
-            rules = _with_template(sample, rules, pages, scorer, round_)
+            rules = _with_template(sample, rules, pages, ranker, round_)
     return rules
 
 
@@ -74,22 +75,22 @@ def describes_site(seeded: set[str], knowledge: Knowledge) -> bool:
 
     They do if they name its pages or, on a topic with no such relation, have most of the relations.
     """
-    if naming := set(filter(knowledge.names_page, knowledge.profiles)):
+    if naming := set(filter(knowledge.names_page, knowledge.fields)):
         return naming <= seeded
-    return 2 * len(seeded) > len(knowledge.profiles)
+    return 2 * len(seeded) > len(knowledge.fields)
 
 
 def wanted_relations(rules: SiteRules, knowledge: Knowledge) -> list[str]:
     seeded = seeded_relations(rules)
     is_closed = describes_site(seeded, knowledge)
-    return [relation for relation in knowledge.profiles if relation in seeded or not is_closed]
+    return [relation for relation in knowledge.fields if relation in seeded or not is_closed]
 
 
 def _with_template(
-    sample: SiteSample, rules: SiteRules, pages: list[int], scorer: Scorer, round_: int
+    sample: SiteSample, rules: SiteRules, pages: list[int], ranker: Ranker, round_: int
 ) -> SiteRules:
-    knowledge, seeded = scorer.knowledge, seeded_relations(rules)
-    ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), wanted_relations(rules, knowledge))
+    knowledge, seeded = ranker.knowledge, seeded_relations(rules)
+    ranked = ranker.rank(sample, recurring(fields_of(sample, pages)), wanted_relations(rules, knowledge))
 
     def is_enough(chosen: dict[str, ScoredField]) -> bool:
         if chosen and are_listings(sample, pages):
@@ -105,8 +106,8 @@ def _with_template(
 
     if not is_enough(assign(knowledge, ranked, set(), -NETWORK)):
         return rules
-    settled = {relation: scorer.settled(sample, relation, each, 0) for relation, each in ranked.items()}
-    chosen = plausible(scorer, assign(knowledge, settled, set()), set(), list(ranked))
+    settled = {relation: ranker.settled(sample, relation, each, 0) for relation, each in ranked.items()}
+    chosen = plausible(ranker, assign(knowledge, settled, set()), set(), list(ranked))
     if not is_enough(chosen):
         return rules
     telling = [scored.field for relation, scored in chosen.items() if not knowledge.names_page(relation)]
@@ -132,25 +133,25 @@ def _with_template(
 
 
 def _absent_relations(
-    sample: SiteSample, rules: SiteRules, template: int, pages: list[int], scorer: Scorer, round_: int
+    sample: SiteSample, rules: SiteRules, template: int, pages: list[int], ranker: Ranker, round_: int
 ) -> Iterator[Rule]:
-    knowledge = scorer.knowledge
+    knowledge = ranker.knowledge
     stated = {rule.relation for rule in rules.rules if rule.template == template}
     wanted = wanted_relations(rules, knowledge)
     # A seeded relation that a variant was found to lack is not asked for twice.
     if absent := [relation for relation in wanted if relation not in stated | seeded_relations(rules)]:
-        ranked = scorer.rank(sample, recurring(fields_of(sample, pages)), absent)
+        ranked = ranker.rank(sample, recurring(fields_of(sample, pages)), absent)
         chosen = assign(knowledge, ranked, taken_on(knowledge.values[sample.site], pages))
-        for relation, scored in plausible(scorer, chosen, stated, wanted).items():
+        for relation, scored in plausible(ranker, chosen, stated, wanted).items():
             yield _transferred(sample, rules, knowledge, relation, scored, round_, template)
 
 
 def _further_patterns(
-    sample: SiteSample, rules: SiteRules, template: int, pages: list[int], scorer: Scorer, round_: int
+    sample: SiteSample, rules: SiteRules, template: int, pages: list[int], ranker: Ranker, round_: int
 ) -> Iterator[Rule]:
-    values = scorer.knowledge.values[sample.site]
+    values = ranker.knowledge.values[sample.site]
     taken = taken_on(values, pages)
-    for relation in scorer.knowledge.profiles:
+    for relation in ranker.knowledge.fields:
         tried = {
             rule.pattern for rule in rules.rules if (rule.template, rule.relation) == (template, relation)
         }
@@ -162,13 +163,13 @@ def _further_patterns(
         }
         fields = [field for field in fields_of(sample, gaps) if not is_taken(field, taken)]
         by_bar: dict[float, list[ScoredField]] = {}
-        for scored in scorer.rank(sample, fields, [relation]).get(relation, []):
+        for scored in ranker.rank(sample, fields, [relation]).get(relation, []):
             pattern = scored.field.pattern
             is_open = _is_new(pattern, tried) and not _narrows(pattern, tried)
             if is_open and (bar := _bar(sample, scored, known)) is not None:
                 by_bar.setdefault(bar, []).append(scored)
         passed = (
-            each for bar in sorted(by_bar) for each in scorer.settled(sample, relation, by_bar[bar], bar)
+            each for bar in sorted(by_bar) for each in ranker.settled(sample, relation, by_bar[bar], bar)
         )
         if best := next(passed, None):
             yield rule_of(sample, relation, best, "expansion", round_, template)
@@ -184,13 +185,8 @@ def _is_new(pattern: Pattern, tried: set[Pattern]) -> bool:
 
 def _narrows(pattern: Pattern, tried: set[Pattern]) -> bool:
     """Whether its label is a known one with a word that makes it another thing, as in "Weight limit"."""
-    own = _label_words(pattern)
-    return any(set() < known < own and (own - known) & _QUALIFIERS for known in map(_label_words, tried))
-
-
-def _label_words(pattern: Pattern) -> set[str]:
-    label = pattern.anchor.label if pattern.anchor else pattern.delimiters.label if pattern.delimiters else ""
-    return set(words(label))
+    own, labels = set(words(pattern.label)), (set(words(other.label)) for other in tried)
+    return any(set() < known < own and (own - known) & _QUALIFIERS for known in labels)
 
 
 def _bar(sample: SiteSample, scored: ScoredField, known: dict[int, set[str]]) -> float | None:

@@ -9,14 +9,12 @@ from melva_core.extract.triples.patterns.paths import lineage
 from melva_core.extract.triples.patterns.sales import current_price
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import SiteField
-from melva_core.extract.triples.transfer.vetoes import are_listings
-
-_PAGES = 5
+from melva_core.extract.triples.transfer.traits import PAGES, are_listings
 
 
 def carried_over(known: Sequence[Expectation], sample: SiteSample, field: SiteField) -> Expectation:
     """What all the seeded sites expect, as far as most pages of this field bear it out."""
-    firsts = [(sample.docs[page], each[0]) for page, each in field.found.items()][:_PAGES]
+    firsts = [(sample.docs[page], each[0]) for page, each in field.found.items()][:PAGES]
     own = [(doc, each.span) for doc, each in firsts if not in_card(doc, each.span)]
     single = all(each.single for each in known) and _mostly(len(each) == 1 for each in field.found.values())
     is_paid = single and all(each.price == "current" for each in known)

@@ -27,6 +27,7 @@ from melva_core.extract.triples.patterns.labels import Label, headings_of, label
 from melva_core.extract.triples.patterns.paths import Path, Step
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.values.words import words
 
 FieldCandidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
@@ -54,6 +55,12 @@ class SiteField:
     @property
     def has_several(self) -> bool:
         return any(len(each) > 1 for each in self.found.values())
+
+    @property
+    def wording(self) -> frozenset[str]:
+        """The words of what is plainly its label, within its text or beside it."""
+        opening = self.pattern.delimiters.left if self.pattern.delimiters else inline_label(self.values[0])
+        return frozenset(words(opening) or words(self.label if self.firm else ""))
 
 
 def fields_of(sample: SiteSample, pages: list[int]) -> list[SiteField]:

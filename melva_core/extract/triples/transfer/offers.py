@@ -18,8 +18,9 @@ from melva_core.extract.triples.transfer.expansion import (
     wanted_relations,
 )
 from melva_core.extract.triples.transfer.fields import fields_of, recurring
-from melva_core.extract.triples.transfer.scorer import Knowledge, Scorer
-from melva_core.extract.triples.transfer.vetoes import are_listings
+from melva_core.extract.triples.transfer.knowledge import Knowledge
+from melva_core.extract.triples.transfer.ranking import Ranker
+from melva_core.extract.triples.transfer.traits import are_listings
 from melva_core.extract.triples.transfer.weights import OFFER_BAR
 
 _LINES = 2  # For one relation.
@@ -36,7 +37,7 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
     if not groups:
         return
     pages, values = max(groups, key=len), knowledge.values[sample.site]
-    ranked = Scorer(knowledge).rank(sample, recurring(fields_of(sample, pages)), absent)
+    ranked = Ranker(knowledge).rank(sample, recurring(fields_of(sample, pages)), absent)
     # Nobody needs to be asked whether what is labelled "Phone" is a date.
     ranked = {r: [scored for scored in each if not scored.has_other_label] for r, each in ranked.items()}
     chosen = assign(knowledge, ranked, taken_on(values, pages), OFFER_BAR)

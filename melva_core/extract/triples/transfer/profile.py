@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from melva_core.analysis.anchors import label_nodes
@@ -42,45 +42,57 @@ _phrase_similarity = lru_cache(maxsize=2**14)(phrase_similarity)  # Neighbouring
 class FieldProfile:
     label: Phrase
     firm: bool
-    names: tuple[tuple[Phrase, float], ...]  # Classes, ids and properties, the nearer the weightier.
+    wording: frozenset[str]  # As in `SiteField`.
     keys: frozenset[str]
     shape: ValueShape
     code: int  # The number of digits, if it is a long code such as an ISBN. Else 0.
     per_page: float
     variety: float  # From 0, one value on all pages, to 1, each value once.
-    coverage: float
-    names_page: float  # How far it is the name of what its page is about.
-    heading: float
-    echo: float  # How often the page repeats it.
-    mixed: float  # It joins what belongs apart.
-    peripheral: float  # It is hidden, or in boilerplate.
-    structured: bool  # JSON-LD or microdata.
+    # The rest is known only while its pages are at hand.
+    names: tuple[tuple[Phrase, float], ...] = ()  # Classes, ids and properties, the nearer the weightier.
+    coverage: float = 1.0
+    names_page: float = 0.0  # How far it is the name of what its page is about.
+    heading: float = 0.0
+    echo: float = 0.0  # How often the page repeats it.
+    mixed: float = 0.0  # It joins what belongs apart.
+    peripheral: float = 0.0  # It is hidden, or in boilerplate.
+    structured: bool = False  # JSON-LD or microdata.
+
+
+def profile_of_values(label: str, firm: bool, by_page: Sequence[Sequence[str]]) -> FieldProfile:
+    values = [value for each in by_page for value in each]
+    keys = frozenset(map(bare_key, values))
+    return FieldProfile(
+        label=words(label),
+        firm=firm,
+        wording=frozenset(words(label)),
+        keys=keys,
+        shape=shape_of(values),
+        code=_code_length(values),
+        per_page=len(values) / len(by_page),
+        variety=(len(keys) - 1) / (len(values) - 1) if len(by_page) > 1 else 0.7,
+    )
 
 
 def profile_of(sample: SiteSample, field: SiteField) -> FieldProfile:
-    values = field.values
+    own = profile_of_values(
+        field.label, field.firm, [[f.text for f in each] for each in field.found.values()]
+    )
     firsts = [(sample.docs[page], each[0]) for page, each in field.found.items()][:_PAGES]
     doc, first = firsts[0]
     ancestors = [doc.nodes[node] for node in doc.ancestors(first.span.node)[:3]]
-    keys = frozenset(map(bare_key, values))
-    variety = (len(keys) - 1) / (len(values) - 1) if len(firsts) > 1 else 0.7
     heading = max(_HEADINGS.get(node.tag, 0.0) for node in ancestors)
     titled = _mean([min(3 * _share_of_title(found.text, doc), 1.0) for doc, found in firsts])
     # The name of the site is in every title too, but it never changes.
-    names_page = max(titled, 0.8 * (heading == 1)) if variety else titled * (heading == 1)
+    names_page = max(titled, 0.8 * (heading == 1)) if own.variety else titled * (heading == 1)
     # Not the year or the remark that follows the name.
     names_page *= any(map(str.isalpha, first.text)) and not _BRACKETED.fullmatch(first.text)
     if not first.span.is_text:  # Metadata often has the site's name or a slogan for a title.
         names_page *= _mean([value_key(found.text) in _body_key(doc) for doc, found in firsts])
-    return FieldProfile(
-        label=words(field.label),
-        firm=field.firm,
+    return replace(
+        own,
+        wording=field.wording,
         names=_names(sample, doc, first.span),
-        keys=keys,
-        shape=shape_of(values),
-        code=_code_length(values),
-        per_page=len(values) / len(field.found),
-        variety=variety,
         coverage=len(field.found) / field.pages,
         names_page=names_page,
         heading=heading,

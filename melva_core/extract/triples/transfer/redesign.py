@@ -2,23 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from html import escape
 
-from melva_core.analysis.spans import ELEMENT
-from melva_core.document.page import Page
-from melva_core.extract.triples.model import Relations
-from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.model import Instance, Relations
 from melva_core.extract.triples.patterns.pattern import Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules
-from melva_core.extract.triples.patterns.site_sample import SiteSample, sample_site
+from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.choice import assign, is_taken, taken_on
 from melva_core.extract.triples.transfer.expansion import rule_of
-from melva_core.extract.triples.transfer.fields import SiteField, fields_of, recurring
-from melva_core.extract.triples.transfer.profile import profile_of
-from melva_core.extract.triples.transfer.scorer import ScoredField, Scorer, gather
+from melva_core.extract.triples.transfer.fields import fields_of, recurring
+from melva_core.extract.triples.transfer.knowledge import KnownField, gather
+from melva_core.extract.triples.transfer.profile import profile_of_values
+from melva_core.extract.triples.transfer.ranking import Ranker, ScoredField
 from melva_core.extract.triples.transfer.teaching import embeddings_of, network_of
 from melva_core.extract.triples.transfer.weights import GAP_BAR
 from melva_core.settings import LearningSettings
+from melva_core.values.price_roles import role_named
+from melva_core.values.words import words
 
 
 def inferred_rules(
@@ -29,62 +28,43 @@ def inferred_rules(
     settings: LearningSettings,
 ) -> list[Rule]:
     """Rules of the new template, the first, for the relations whose `lost` rules found `earlier` values."""
-    sketches = [
-        Page(sample.site, doc.url, _sketch(facts, lost, rules.labels).encode("utf-8-sig", "replace"))
-        for doc, facts in zip(sample.docs, earlier, strict=True)
-    ]
-    old = sample_site(sample.site, sketches)
     now = gather([sample], {sample.site: rules})
-    remembered = {relation: _field(old, at, rule) for at, (relation, rule) in enumerate(lost.items())}
-    remembered = {relation: field for relation, field in remembered.items() if field.found}
-    knowledge = replace(
-        now,
-        trusted=now.trusted | {relation: [(old, field)] for relation, field in remembered.items()},
-        profiles=now.profiles
-        | {relation: [profile_of(old, field)] for relation, field in remembered.items()},
-        expected={relation: [rule.expectation] for relation, rule in lost.items() if rule.expectation},
-    )
+    remembered = {
+        relation: [
+            _remembered(sample.site, rule.pattern, [each[relation] for each in earlier if relation in each])
+        ]
+        for relation, rule in lost.items()
+    }
+    expected = {relation: [rule.expectation] for relation, rule in lost.items() if rule.expectation}
+    knowledge = replace(now, fields=now.fields | remembered, expected=expected)
     pages = list(range(len(sample.docs)))
     taken = taken_on(knowledge.values[sample.site], pages)
     fields = [field for field in recurring(fields_of(sample, pages)) if not is_taken(field, taken)]
-    scorer = Scorer(knowledge)
-    ranked = scorer.rank(sample, fields, remembered)
+    ranker = Ranker(knowledge)
+    ranked = ranker.rank(sample, fields, lost)
+    for relation, each in ranked.items():
+        others = rules.labels - {lost[relation].pattern.label}  # They stood before other values.
+        each[:] = [s for s in each if s.is_worded and not (s.field.firm and s.field.label in others)]
 
-    def settled(scorer: Scorer) -> dict[str, list[ScoredField]]:
-        worded = {
-            relation: [scored for scored in each if scored.is_worded] for relation, each in ranked.items()
-        }
+    def settled(ranker: Ranker) -> dict[str, list[ScoredField]]:
         return {
-            relation: scorer.settled(sample, relation, each, GAP_BAR) for relation, each in worded.items()
+            relation: ranker.settled(sample, relation, each, GAP_BAR) for relation, each in ranked.items()
         }
 
-    passed = settled(scorer)
-    if scorer.has_question and settings.network and (embeddings := embeddings_of([sample, old], settings)):
-        passed = settled(replace(scorer, network=network_of(knowledge, [], embeddings, settings)))
+    passed = settled(ranker)
+    if ranker.has_question and settings.network and (embeddings := embeddings_of([sample], settings)):
+        passed = settled(replace(ranker, network=network_of(knowledge, [], embeddings, settings)))
     chosen = assign(knowledge, passed, taken)
     return [rule_of(sample, relation, scored, "redesign", 1, 0) for relation, scored in chosen.items()]
 
 
-def _sketch(facts: Relations, lost: Mapping[str, Rule], labels: frozenset[str]) -> str:
-    """What is remembered of a page that is gone: its values, their labels and names, and the other labels."""
-    parts = []
-    for at, (relation, rule) in enumerate(lost.items()):
-        names = " ".join(name.lstrip(".#") for step in rule.pattern.path.steps[:2] for name in step.names)
-        term = f"<dt>{escape(_label(rule))}</dt>" if _label(rule) else ""
-        values = (
-            f'<dd name={at} class="{escape(names)}">{escape(text)}</dd>' for text in facts.get(relation, ())
-        )
-        parts.append(f"<dl>{term}{''.join(values)}</dl>")
-    parts += (f"<dl><dt>{escape(label)}</dt><dd>(other)</dd></dl>" for label in sorted(labels))
-    return "".join(parts)
-
-
-def _field(old: SiteSample, at: int, rule: Rule) -> SiteField:
-    pattern = Pattern(ELEMENT, Path((Step("dd", (f"[name={at}]",)),)))
-    found = {page: each for page, doc in enumerate(old.docs) if (each := pattern.find(doc))}
-    return SiteField(pattern, _label(rule), bool(_label(rule)), found, len(found))
-
-
-def _label(rule: Rule) -> str:
-    anchor, delimiters = rule.pattern.anchor, rule.pattern.delimiters
-    return (delimiters.label if delimiters else "") or (anchor.label if anchor else "")
+def _remembered(site: str, pattern: Pattern, values: list[list[str]]) -> KnownField:
+    """A field of pages that are gone, from its pattern and its values on each."""
+    steps, label = pattern.path.steps, pattern.label
+    names = words(" ".join(name for step in steps[:2] for name in step.names))
+    tags = tuple(step.tag for step in reversed(steps))
+    instances = [
+        (page, Instance((), label, tags, text, names)) for page, each in enumerate(values) for text in each
+    ]
+    traits = {role_named(words(label), names), *["several"] * (max(map(len, values)) > 1)}
+    return KnownField(site, profile_of_values(label, bool(label), values), frozenset(traits), instances)

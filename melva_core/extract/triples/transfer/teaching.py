@@ -8,7 +8,7 @@ from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.model import Instance
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of, sample_instances, sample_spans
-from melva_core.extract.triples.transfer.scorer import Knowledge
+from melva_core.extract.triples.transfer.knowledge import Knowledge
 from melva_core.settings import LearningSettings
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 _EMBEDDED_INSTANCES = 4000
 _BACKGROUND_INSTANCES = 400
-_EXAMPLE_PAGES = 12  # Of each accepted field.
-_EXAMPLE_VALUES = 4  # Of each of those pages.
 
 
 def embeddings_of(samples: Sequence[SiteSample], settings: LearningSettings) -> "Embeddings | None":
@@ -35,13 +33,10 @@ def network_of(
     from melva_core.extract.triples.siamese.training import LabelledInstance, train_network
 
     examples = [
-        LabelledInstance(
-            instance_of(each, page, found.span)._replace(text=found.text), relation, each.site, str(page)
-        )
-        for relation, fields in knowledge.trusted.items()
-        for each, field in fields
-        for page, values in list(field.found.items())[:_EXAMPLE_PAGES]
-        for found in values[:_EXAMPLE_VALUES]
+        LabelledInstance(instance, relation, known.site, str(page))
+        for relation, fields in knowledge.fields.items()
+        for known in fields
+        for page, instance in known.instances
     ]
     if not examples:
         return None

@@ -1,22 +1,17 @@
 """Ranks a template's fields for each relation against those accepted, and asks the network when in doubt."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from melva_core.analysis.spans import Found
-from melva_core.extract.triples.extraction import Values, page_values
-from melva_core.extract.triples.patterns.expectation import Expectation
-from melva_core.extract.triples.patterns.labels import label_of
-from melva_core.extract.triples.patterns.rules import Rule, SiteRules
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.siamese.instances import instance_of
 from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import SiteField, refreshed
+from melva_core.extract.triples.transfer.knowledge import Knowledge
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
-from melva_core.extract.triples.transfer.vetoes import has_rival_label, is_another_price, is_ruled_out
+from melva_core.extract.triples.transfer.vetoes import objections
 from melva_core.extract.triples.transfer.weights import (
     NETWORK,
     NETWORK_ALONE,
@@ -29,65 +24,8 @@ from melva_core.extract.triples.transfer.weights import (
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.network import Network
 
-# Against drift: what was inferred with less confidence than this teaches nothing further.
-_TRUSTED = 0.9
 _SHORTLIST = 12
 _INSTANCES = 3  # Of each field, for the network.
-
-
-@dataclass(frozen=True, slots=True)
-class Knowledge:
-    values: dict[str, list[Values]]  # By site, for each sampled page.
-    trusted: dict[str, list[tuple[SiteSample, SiteField]]]  # By relation.
-    profiles: dict[str, list[FieldProfile]]
-    expected: dict[str, list[Expectation]]  # What the seeds of each site show.
-
-    def names_page(self, relation: str) -> bool:
-        return any(known.names_page > 0.7 for known in self.profiles.get(relation, ()))
-
-
-def gather(samples: Sequence[SiteSample], rules: dict[str, SiteRules]) -> Knowledge:
-    """Applies the rules to the site samples, and profiles the fields of the trusted ones."""
-    values: dict[str, list[Values]] = {}
-    trusted: dict[str, list[tuple[SiteSample, SiteField]]] = defaultdict(list)
-    expected: dict[str, list[Expectation]] = defaultdict(list)
-    for sample in samples:
-        own = rules.get(sample.site, SiteRules())
-        for rule in own.rules:
-            if rule.round == 0 and rule.expectation:
-                expected[rule.relation].append(rule.expectation)
-        values[sample.site] = [page_values(doc, own) for doc in sample.docs]
-        by_rule: dict[int, dict[int, list[Found]]] = defaultdict(lambda: defaultdict(list))
-        for page, found in enumerate(values[sample.site]):
-            for value, at in (pair for each in found.values() for pair in each):
-                by_rule[at][page].append(value)
-        for at, by_page in sorted(by_rule.items()):
-            rule = own.rules[at]
-            if rule.page is None and (rule.round == 0 or rule.confidence >= _TRUSTED):
-                trusted[rule.relation].append((sample, _field(sample, rule, dict(by_page))))
-    profiles = {relation: [profile_of(*pair) for pair in each] for relation, each in trusted.items()}
-    return Knowledge(values, dict(trusted), _with_one_name(profiles), dict(expected))
-
-
-def _with_one_name(profiles: dict[str, list[FieldProfile]]) -> dict[str, list[FieldProfile]]:
-    """Lets only one relation name the page, though a title may repeat the author too."""
-    naming = max(profiles, key=lambda r: max(p.names_page + p.heading / 2 for p in profiles[r]), default=None)
-
-    def adjusted(relation: str, profile: FieldProfile) -> FieldProfile:
-        return replace(profile, names_page=float(relation == naming and profile.names_page > 0.4))
-
-    return {relation: [adjusted(relation, p) for p in each] for relation, each in profiles.items()}
-
-
-def _field(sample: SiteSample, rule: Rule, found: dict[int, list[Found]]) -> SiteField:
-    pattern = rule.pattern
-    page, (first, *_) = next(iter(found.items()))
-    label = label_of(sample, sample.docs[page], first.span)
-    firm = bool(label and label.firm)
-    if pattern.delimiters and pattern.delimiters.label:
-        return SiteField(pattern, pattern.delimiters.label, True, found, len(found))
-    anchor = pattern.anchor or (label.anchor if label and firm else None)
-    return SiteField(pattern, anchor.label if anchor else "", firm, found, len(found))
 
 
 class ScoredField(NamedTuple):
@@ -111,7 +49,7 @@ class ScoredField(NamedTuple):
 
 
 @dataclass(slots=True)
-class Scorer:
+class Ranker:
     knowledge: Knowledge
     network: "Network | None" = None
     by_network_alone: bool = False  # As the paper does.
@@ -132,7 +70,8 @@ class Scorer:
             relation: [
                 scored
                 for scored in each
-                if scored.log_odds > OFFER_BAR and not self._is_ruled_out(sample, scored, relation)
+                if scored.log_odds > OFFER_BAR
+                and not objections(sample, scored.field, scored.is_worded, relation, self.knowledge)
             ]
             for relation, each in ranked.items()
         }
@@ -145,7 +84,7 @@ class Scorer:
         It knows a site's markup and wording, so it is asked only about a site that taught it the relation.
         """
         near = [scored for scored in ranked if scored.log_odds > bar - NETWORK]
-        is_taught = any(site.site == sample.site for site, _ in self.knowledge.trusted[relation])
+        is_taught = any(known.site == sample.site for known in self.knowledge.fields[relation])
         if is_taught and not self.by_network_alone and _is_in_doubt(near, bar):
             self.has_question |= self.network is None
             if similarities := self._similarities(sample, [scored.field for scored in near]).get(relation):
@@ -157,19 +96,10 @@ class Scorer:
                 return []
         return [scored for scored in near if scored.log_odds > bar]
 
-    def _is_ruled_out(self, sample: SiteSample, scored: ScoredField, relation: str) -> bool:
-        field, known = scored.field, self.knowledge.trusted[relation]
-        is_paid = any(each.price == "current" for each in self.knowledge.expected.get(relation, ()))
-        return (
-            (is_paid and is_another_price(sample, field, known))
-            or has_rival_label(sample, field, scored.is_worded, relation, known)
-            or is_ruled_out(sample, field, known)
-        )
-
     def _by_features(
         self, sample: SiteSample, fields: list[SiteField], profiles: list[FieldProfile], relation: str
     ) -> list[ScoredField]:
-        known = self.knowledge.profiles[relation]
+        known = [each.profile for each in self.knowledge.fields[relation]]
 
         def scored(field: SiteField, profile: FieldProfile) -> ScoredField:
             features = match_features(profile, relation, known)
