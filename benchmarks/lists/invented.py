@@ -52,7 +52,10 @@ def _listing(random: Random) -> tuple[str, list[Record]]:
 
 def _detail_page(random: Random) -> str:
     def paragraphs(least: int, most: int) -> str:
-        return "".join(f"<p>{some_words(random, 12, 60)}.</p>" for _ in range(random.randint(least, most)))
+        return "".join(
+            f"<p>{some_words(random, 12, random.choice((25, 60)))}.</p>"
+            for _ in range(random.randint(least, most))
+        )
 
     title = f"<h1>{some_words(random, 1, 4)}</h1>"
     kind = random.choice(("product", "product", "product", "article", "manual", "facts"))

@@ -15,6 +15,7 @@ from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
 from melva_core.store.history import SHAPE
 from melva_core.values.date_mentions import hints_at_time
+from melva_core.values.lexicon import Phrases
 from melva_core.values.scale_lines import closing_scale
 
 _UNNAMED = re.compile(r"column_\d+|column|section")  # Keys that Melva made up.
@@ -22,6 +23,7 @@ _MANY_CAPTIONS = 5  # So many one-off captions name their pages, not kinds of ta
 _MANY_SUBJECTS = 200
 _NUMBERING = re.compile(r"^(?:\w+\.? )?(?:\w\.)?\d[\d.-]*")  # As in "Table 3.1." and "F.2."
 _WORD = re.compile(r"[^\W\d]+")
+_COUNTING = Phrases("pager.counted", "pager.records", "pager.page", "number.of", "number.to")
 _NAME_WORDS = 6
 
 
@@ -163,9 +165,13 @@ class TableGroup:
 
     @property
     def caption(self) -> str:
-        """The caption that most of its tables have, if it has words."""
+        """The caption that most of its tables have, if it has words and is no mere count of rows."""
         caption, uses = self.captions.most_common(1)[0]
-        return caption if 2 * uses > self.size and any(map(str.isalnum, caption)) else ""
+        return (
+            caption
+            if 2 * uses > self.size and any(map(str.isalnum, caption)) and not _is_count(caption)
+            else ""
+        )
 
     def names(self, headings: Container[str]) -> list[str]:
         """Returns names for its view, best first. `headings` stand above tables of many kinds."""
@@ -180,7 +186,7 @@ class TableGroup:
 
     def shared_title(self) -> list[str]:
         """The words that all its captions have, in order."""
-        first, *others = self.captions
+        first, *others = ("" if _is_count(each) else each for each in self.captions)
         shared = _title_words(first).intersection(*map(_title_words, others))
         return _words(word for word in _WORD.findall(first) if word in shared)
 
@@ -271,5 +277,14 @@ def _words(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(words))[:_NAME_WORDS]
 
 
+def _is_count(caption: str) -> bool:
+    """Whether it says no more than "677 rows" or "Showing 1-20 of 113 results"."""
+    said = _WORD.findall(caption)
+    return any(map(str.isdecimal, caption)) and bool(said) and all(map(_COUNTING.is_all_of, said))
+
+
 def _name(words: Sequence[str]) -> str:
+    """A year or a number that opens it goes last, as a name cannot begin with a digit."""
+    if len(words) > 1 and words[0].rstrip(".:").isdecimal() and words[1][0].isalpha():
+        words = [*words[1:], words[0]]
     return identifier(" ".join(words), "listing")

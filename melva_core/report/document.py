@@ -29,7 +29,7 @@ def report_html(database: Path, site: str | None = None) -> str:
         content = {
             "odd": odd_pages(source, addresses),
             "runs": sections.runs(source),
-            "doubtful": sections.doubtful_tables(source),
+            "doubtful": sections.doubtful_views(source),
             "lists": lists(source, addresses),
             "datasets": sections.datasets(source, addresses),
             "rejections": sections.rejections(source, addresses),
@@ -48,6 +48,7 @@ def report_html(database: Path, site: str | None = None) -> str:
         totals={name: sum(getattr(each, name) for each in sites) for name in _TOTALS},
         addresses=addresses,
         confident=sections.CONFIDENT,
+        confident_list=sections.CONFIDENT_LIST,
         css=css,
         css_hash=b64encode(sha256(css.encode()).digest()).decode(),
     )

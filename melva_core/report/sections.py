@@ -10,6 +10,7 @@ from melva_core.report.drawing import draw
 from melva_core.report.source import Addresses, Excerpt, QueryRow, Source, preview
 
 CONFIDENT = 0.5  # A table below it is one to check.
+CONFIDENT_LIST = 0.9  # Above it, hardly any main list is wrong.
 _CORNER = limits.REPORT_SAMPLE_ROWS, limits.REPORT_SAMPLE_COLUMNS
 
 # Tables get their view at the end of a run. Those that have none yet are shown as one dataset.
@@ -21,6 +22,13 @@ FROM (SELECT site, view_name, count(*) AS table_count, count(*) FILTER (confiden
       FROM "tables" WHERE site IN $sites GROUP BY site, view_name)
 LEFT JOIN (SELECT view_name, row_count FROM data_views) USING (view_name)
 ORDER BY sample.confidence, site, view_name"""
+
+_DOUBTFUL = f"""
+SELECT site, view_name, part, min(confidence) AS confidence, arg_min(url, (confidence, url)) AS url
+FROM (SELECT site, view_name, url, confidence, 'tables' AS part FROM "tables" WHERE confidence < {CONFIDENT}
+      UNION ALL
+      SELECT site, view_name, url, confidence, 'lists' FROM lists WHERE confidence < {CONFIDENT_LIST})
+WHERE site IN $sites GROUP BY ALL ORDER BY confidence, site, view_name"""
 
 _REJECTIONS = """
 SELECT site, reason, table_count, page_count, unnest(sample)
@@ -87,9 +95,9 @@ def datasets(source: Source, addresses: Addresses) -> Excerpt:
     return Excerpt([row | _sample(source, addresses, row) for row in found.rows], found.total)
 
 
-def doubtful_tables(source: Source) -> int:
-    query = f'SELECT count(*) AS total FROM "tables" WHERE site IN $sites AND confidence < {CONFIDENT}'
-    return int(source.of_sites(query)[0]["total"])
+def doubtful_views(source: Source) -> Excerpt:
+    """Returns the views with a list or a table to check, each with its least confident page."""
+    return source.first(limits.REPORT_LIST_ROWS, _DOUBTFUL)
 
 
 def rejections(source: Source, addresses: Addresses) -> Excerpt:

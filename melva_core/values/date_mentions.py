@@ -26,6 +26,10 @@ _CALENDAR_LEAF = re.compile(
     rf"(?:[^\W\d]{{2,9}}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH}\.? {_DAY})\.?,?(?: {_YEAR})?", re.I
 )
 _ANY_TIME = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
+_DAY_AND_MONTH = re.compile(
+    rf"(?<![\d.,]){_DAY}\.(?:0?\d|1[0-2])\.(?!\d)|^[^\W\d]{{2,3}}\W+[0-3]\d[./][01]\d\b"
+)
+_CLOCK = re.compile(r"\D*(?:\d\d?(?:[:h]\d\d| ?[ap]\.?m)\D*){1,2}", re.I)
 _DIGIT = re.compile(r"\d")
 _LONGEST = 60
 _MOST_LETTERS = 20  # Beside the date, as in "Posted on Wednesday".
@@ -42,6 +46,25 @@ def is_date(text: str) -> bool:
     if not (found := (_DIGIT.search(text) and _ABSOLUTE.search(text)) or RELATIVE.search(text)):
         return False
     return sum(map(str.isalpha, text[: found.start()] + text[found.end() :])) <= _MOST_LETTERS
+
+
+def mentions_day(text: str) -> bool:
+    """Whether a text has a day of a month, among any words.
+
+    >>> mentions_day("Sa 01.08 doors 19:00"), mentions_day("2.8."), mentions_day("August 2026")
+    (True, True, False)
+    """
+    found = _DAY_AND_MONTH.search(text) or _ABSOLUTE.search(text)
+    return found is not None and re.search(r"(?<!\d)\d\d?(?!\d)", found[0]) is not None
+
+
+def is_clock(text: str) -> bool:
+    """Whether its only figures are a time of day, or two.
+
+    >>> is_clock("Doors 7 pm"), is_clock("3 May, 19:30")
+    (True, False)
+    """
+    return _CLOCK.fullmatch(text) is not None
 
 
 def hints_at_time(text: str) -> bool:

@@ -45,7 +45,7 @@ _FOR = {
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
     "title": "constant wording is_date",
-    "link": "constant does_something to_file",
+    "link": "constant does_something to_file fragment",
     "date": "other_date",
     "text": "constant heading wording",
 }
@@ -84,8 +84,8 @@ def tasks_of(lists: Sequence[LabelledList]) -> Iterator[Task]:
             cases,
             directions,
             caution=0.5 if name == "title" else 1.2,
-            trees=50,
-            penalty=0.5,
+            trees=80,
+            penalty=1.0,
             word_penalty=1.5,
         )
 
@@ -139,6 +139,8 @@ def _cases(name: str, labelled: LabelledList, features: FieldFeatures, pages: in
     if not (has_answer or name in _SELDOM_LEFT_OUT[example.set]):
         return
     scores = {field: agreement(name, field, answers) for field in fields if may_be(name, field)}
+    if name == "date" and has_answer and max(scores.values(), default=0) < 0.5:
+        return  # A card's date is as the markup states it, where the answer has "2 years ago".
     least = max(0.5, 0.85 * max(scores.values(), default=0))
     # One that is right on some cards, as on a featured one, is neither right nor wrong.
     candidates = [
@@ -147,7 +149,9 @@ def _cases(name: str, labelled: LabelledList, features: FieldFeatures, pages: in
     is_real = example.set != "invented"
     if is_real and not has_answer:  # The answers may have left out what is plainly there.
         plain = (f"named_{name}", *([f"is_{name}"] if name in ("date", "price") else []))
-        candidates = [each for each in candidates if not any(map(each[0].get, plain))]
+        candidates = [
+            each for each in candidates if each[0]["share"] < 0.5 or not any(map(each[0].get, plain))
+        ]
         if name == "link":  # Posts have links of their own, but their authors' are none.
             candidates = [each for each in candidates if each[0]["variety"] < 1]
     case = Case(

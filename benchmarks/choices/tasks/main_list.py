@@ -11,6 +11,7 @@ from melva_core.analysis.groups.rating import MAIN_LIST
 from melva_core.analysis.groups.signs import Signs, list_features, read_signs
 from melva_core.analysis.regions import Region
 
+_INVENTED = 2000
 _RIGHT = 0.75  # F1 of records.
 _SCORED = ("open", "subjects", "lists")
 # The labels of `pagination` are only inferred, and those of `unclear` arguable.
@@ -29,10 +30,11 @@ _DIRECTIONS |= {
     "off_site": -1,
     "published": -1,
 }
+_DIRECTIONS |= {f"small_{name}": direction for name, direction in _DIRECTIONS.items()}
 
 
 def tasks(corpus: Path) -> Iterator[Task]:
-    yield task_of([case for each in (load(corpus), invented_examples()) for case in cases_of(each)])
+    yield task_of([case for each in (load(corpus), invented_examples(_INVENTED)) for case in cases_of(each)])
 
 
 def task_of(cases: list[Case]) -> Task:

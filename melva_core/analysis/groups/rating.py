@@ -14,8 +14,7 @@ from melva_core.scoring.shipped import scorer_of
 MAIN_LIST = "lists.main"
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
 _OUT_OF_PLACE = 0.2  # What the odds are multiplied by where they stand aside, or below something else.
-_STRIP_OUT_OF_PLACE = 0.005  # The same, for as few cards as a strip of related items has.
-_STRIP = 8
+_STRIP = 8  # So few cards in such a place are a strip of related items, however they look.
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
 
@@ -43,8 +42,8 @@ def rate(
         is_same = pattern.agrees_on_prices(own) or (count < 3 and is_its_card and own.prices == "none")
         if is_same if is_match else pattern.is_like(own):
             if _is_subordinate(listing, signs, pattern):
-                factor = _STRIP_OUT_OF_PLACE if count <= _STRIP else _OUT_OF_PLACE
-                confidence *= factor / (1 - confidence + confidence * factor)
+                lowered = _OUT_OF_PLACE * confidence
+                confidence = lowered if count <= _STRIP else lowered / (1 - confidence + lowered)
             elif _is_in_place(around, listing, signs, pattern):
                 confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
             return Rated(listing, signs, pattern, confidence)

@@ -20,6 +20,7 @@ from melva_core.document.urls import resolve
 from melva_core.scoring.scorer import Features, word_features
 from melva_core.values.words import words
 
+_SMALL_PAGE = 3000  # Characters.
 _STRIP = 8  # Cards.
 
 
@@ -107,12 +108,12 @@ def _share_with(test: Callable[[str], bool], texts: Sequence[Sequence[str]]) -> 
 
 
 def list_features(around: Surroundings, listing: CardList, signs: Signs) -> Features:
-    return (
-        signs._asdict()
-        | page_features(around.outline.doc)
-        | _looks(around, listing)
-        | _words(around, listing)
-    )
+    outline = around.outline
+    measures = signs._asdict() | _looks(around, listing)
+    # On a page with little else, a sign that is weak among much clutter may decide. So each counts again.
+    if (small := 1 - outline.size(0, len(outline.doc.text_nodes)) / _SMALL_PAGE) > 0:
+        measures |= {f"small_{name}": small * value for name, value in measures.items()}
+    return measures | page_features(outline.doc) | _words(around, listing)
 
 
 def _looks(around: Surroundings, listing: CardList) -> dict[str, float]:

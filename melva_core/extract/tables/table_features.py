@@ -6,6 +6,7 @@ from itertools import chain
 from os.path import commonprefix
 from typing import NamedTuple
 
+from melva_core.document.content import Content
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.text_features import describe_text
 
@@ -54,6 +55,11 @@ class Glance(NamedTuple):
     headed: bool
 
 
+def _is_only_control(content: Content) -> bool:
+    """A record's link may have a button beside it."""
+    return bool(content.controls) and content.link_share < 0.5
+
+
 def glance_at(grid: Grid) -> Glance:
     texts, cells = grid.texts, grid.cells
     lines = [[p for p in dict.fromkeys(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
@@ -61,7 +67,7 @@ def glance_at(grid: Grid) -> Glance:
     with_controls = {box.row for box, header, own in cells[: _ROWS * _COLUMNS] if own.controls and not header}
     written = set(chain.from_iterable(lines)) if with_controls else ()
     prompts = Counter(
-        cells[p].box.row for p in written if len(texts[p]) > 1 and not cells[p].content.controls
+        cells[p].box.row for p in written if len(texts[p]) > 1 and not _is_only_control(cells[p].content)
     )
     return Glance(
         lines,

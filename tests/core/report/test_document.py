@@ -120,7 +120,8 @@ def test_nothing_runs_or_loads_and_only_web_pages_are_links(tab, report):
     assert tab.events == [report.as_uri()]
     assert tab.locator("script, img, iframe, i, [onload]").count() == 0
     assert set(tab.eval_on_selector_all("main a", "all => all.map(a => a.getAttribute('href'))")) == {
-        WEB_PAGE
+        WEB_PAGE,
+        "#tables",
     }
     assert FOLDER not in report.read_text()
 
@@ -145,6 +146,12 @@ def test_text_shows_as_written(tab):
         assert text in relations
     assert "<svg onload=alert(1)>" in tab.inner_text("#problems")
     assert len(texts(tab, "#problems .row")) == 1  # That of the first run is past.
+
+
+def test_it_leads_with_the_views_to_check(tab):
+    assert tab.locator("main section").first.get_attribute("id") == "doubtful"
+    [line] = texts(tab, "#doubtful .row")
+    assert tab.inner_text("#tables article h3") in line
 
 
 def test_the_least_confident_dataset_comes_first_with_its_spans_and_rows(tab):

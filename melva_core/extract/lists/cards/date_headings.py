@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from melva_core.analysis.groups.outline import HEADINGS, Card
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.cards.pieces import Piece
-from melva_core.values.date_mentions import is_date
+from melva_core.values.date_mentions import is_date, mentions_day
 from melva_core.values.lexicon import Phrases
 
 _SLOT = "^date"
@@ -33,7 +33,7 @@ def dates_above(doc: TextIndex, cards: Sequence[Card]) -> Iterator[Piece | None]
 
 
 def _is_day(text: str) -> bool:
-    return is_date(text) and not _OF_THE_PAGE.search(text)
+    return is_date(text) and mentions_day(text) and not _OF_THE_PAGE.search(text)
 
 
 def _mark(doc: TextIndex, at: int) -> tuple[str, str | None]:

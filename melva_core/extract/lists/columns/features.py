@@ -10,9 +10,10 @@ from statistics import fmean
 from melva_core.extract.lists.cards.pieces import ADDRESSES, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.scraps import is_needless_link
 from melva_core.extract.text_features import Lexical, describe_text
 from melva_core.scoring.scorer import Features, word_features
-from melva_core.values.date_mentions import hints_at_time, is_date
+from melva_core.values.date_mentions import hints_at_time, mentions_day
 from melva_core.values.fields import fields_named
 from melva_core.values.lexicon import Phrases, listed
 from melva_core.values.price_roles import names_price, role_named
@@ -114,8 +115,7 @@ class FieldFeatures:
         links = [(n, link) for n, piece in sample if (link := piece.text if is_link else piece.link)]
         if not links:
             return {}
-        # The words before the last step of each address, as `member` in `/member/ann`.
-        folders = Counter(word for _, link in links for word in set(_folder_words(link)))
+        folders = Counter(word for _, link in links for word in set(folder_words(link)))
         linking = [each for each in self._texts if is_link and each.pieces[0].link in field.texts]
         return {
             "linked": len(links) / len(sample),
@@ -127,7 +127,7 @@ class FieldFeatures:
             "of_title": any(each.column.role == "title" for each in linking),
             "of_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in linking),
             "of_text": log1p(max((each.letters for each in linking), default=0) / 10) / 2,
-            "does_something": field.is_needless_link(self._fields),
+            "does_something": is_needless_link(field, self._fields),
             **word_features("folder", (word for word, count in folders.items() if 2 * count > len(links))),
         }
 
@@ -156,7 +156,7 @@ class FieldFeatures:
             "place": field.place,
             "aside": fmean(piece.aside for _, piece in sample),
             "machine_date": fmean(bool(piece.datetime) for _, piece in sample),
-            "dated": share(lambda _, text: hints_at_time(text[:80]) or is_date(text)),
+            "dated": share(lambda _, text: hints_at_time(text[:80]) or mentions_day(text[:80])),
             "cut_short": share(lambda _, text: text.endswith(("…", "...", "…]"))),
             "opens_with_by": share(lambda _, text: BY.match(text[:_SHORT])),
             "in_link": share(is_in_link),
@@ -194,7 +194,8 @@ class FieldFeatures:
         return found
 
 
-def _folder_words(link: str) -> list[str]:
+def folder_words(link: str) -> list[str]:
+    """The words before the last step of an address, as `member` in `/member/ann`."""
     path, _, query = link.split("/", 3)[-1].partition("?")
     folders = path.rstrip("/").rpartition("/")[0] or (path if query else "")
     return [word for word in words(f"{folders} {query.partition('=')[0]}") if word.isalpha()]

@@ -9,6 +9,7 @@ from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
 from melva_core.extract.lists.columns.roles import FITTED, RoleScorer
 from melva_core.extract.lists.columns.rows import Column, ColumnRole
+from melva_core.extract.lists.columns.scraps import is_scrap, is_template
 
 _ROLES: tuple[ColumnRole, ...] = ("title", "link", "image", "price", "date", "rating")
 _LEADING = {"title": 0, "link": 1}
@@ -23,12 +24,13 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
     _give_roles(scorer, fields, new, count, is_first=not known)
     kept = [field for field in (*known, *new) if field.cells and (field.column.name or field.column.role)]
     link = next((field for field in kept if field.column.role == "link"), None)
+    filled = [field for field in (*known, *new) if field.cells]
     for field in (*woken, *new):
         if field.column.role or not field.cells:
             continue
-        if field in new and field.is_template(link):
+        if field in new and is_template(field, link):
             field.column = replace(field.column, constant=field.pieces[0].text)
-        elif not field.is_needless_link((*known, *new)) and not field.is_copy(kept, is_new=field in new):
+        elif not is_scrap(field, filled, kept, count, is_new=field in new):
             kept.append(field)
     chosen = [field for field in (*woken, *new) if field in kept]
     added = _named(chosen, known, kept, _usual_names(scorer, kept) if chosen else {})

@@ -7,10 +7,10 @@ from itertools import count
 from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
-from melva_core.extract.lists.columns.features import BY
+from melva_core.extract.lists.columns.features import BY, folder_words
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.roles import may_be
-from melva_core.values.fields import field_called
+from melva_core.values.fields import field_called, is_town
 from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
@@ -22,10 +22,17 @@ _LONGEST_FACT = 80  # Characters.
 
 def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str], usual: str | None) -> str:
     """A name that is not taken. `fields` are all those of the list, named as far as they come before it."""
-    names = [name for name in _names(field, fields, usual) if name]
+    names = [name for name in _names(field, fields, usual) if name and _fits(name, field)]
     if free := next((name for name in names if name not in taken and name not in RESERVED), None):
         return free
     return numbered(names[0], taken) if names else numbered("field", taken, start=1)
+
+
+def _fits(name: str, field: CardField) -> bool:
+    """A class such as `price` may also be on the words beside a price."""
+    return (
+        name not in RESERVED or name in (field.kind, "title") or bool(field.slot.label) or field.has_figures
+    )
 
 
 def is_made_up(name: str) -> bool:
@@ -64,7 +71,10 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
         yield unit
     marked = [*_markup_names(field, fields), icon]
     yield _usual_name(field, next(filter(None, marked), ""))
+    folders = {"_".join(folder_words(piece.link or "")[-1:]) for piece in field.pieces}
+    yield _usual_name(field, folders.pop()) if len(folders) == 1 else ""  # As in `/brands/acme`.
     yield from (*marked, unit)
+    yield "location" if all(map(is_town, field.texts)) else ""
     if field.column.whole:
         yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)
     if field.kind != "text":

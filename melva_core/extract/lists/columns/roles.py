@@ -1,6 +1,5 @@
 """Finds the fields that are a card's title, link, image, price, date, author and the like."""
 
-import re
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -10,6 +9,7 @@ from melva_core.extract.lists.columns.features import FieldFeatures, is_large, i
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.scoring.scorer import Choice
 from melva_core.scoring.shipped import scorer_of
+from melva_core.values.date_mentions import is_clock, mentions_day
 from melva_core.values.fields import fields_named
 from melva_core.values.words import words
 
@@ -25,8 +25,6 @@ FITTED = {
 }
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
-_DAY_AND_MONTH = re.compile(r"(?<![\d.,])[0-3]\d[./](?:0\d|1[0-2])(?:[./]|$| \D*\d\d:)|\b20\d\d\b.*\d:\d\d")
-_CLOCK = re.compile(r"\D*(?:\d\d?(?:[:h]\d\d| ?[ap]\.?m)\D*){1,2}", re.I)
 _SURELY = 0.5
 
 
@@ -49,13 +47,8 @@ def may_be(name: str, field: CardField) -> bool:
     if name == "link":
         return not field.pieces[0].text.startswith(("mailto:", "tel:"))
     if name == "date" and field.kind != "date":
-        is_dated = is_named_as_date(field) or all(map(_DAY_AND_MONTH.search, field.texts))
-        return (
-            is_dated
-            and field.length < 60
-            and field.has_figures
-            and not all(map(_CLOCK.fullmatch, field.texts))
-        )
+        is_named = is_named_as_date(field) and field.has_figures and not all(map(is_clock, field.texts))
+        return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
     if name in ("review_count", "telephone", "isbn"):
         return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
     return field.kind != "text" or any(character.isalpha() for text in field.texts for character in text)
@@ -69,6 +62,10 @@ class RoleScorer:
 
     def best(self, name: str, candidates: Sequence[CardField], *, surely: bool = False) -> CardField | None:
         """The candidate that plainly is that field, if any. Of equals, the first on the card."""
+        if name == "link":  # Where the title has one, that is the card's.
+            links = (each for each in candidates if may_be(name, each) and each.variety >= 0.5)
+            if own := next((each for each in links if self._features.of(each).get("of_title")), None):
+                return own
         if name in FITTED:
             choice = self.choice(name, candidates)
             return choice.candidate if choice and (not surely or choice.probability > _SURELY) else None

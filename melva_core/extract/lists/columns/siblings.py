@@ -6,7 +6,7 @@ from itertools import chain
 from statistics import fmean
 
 from melva_core.extract.lists.cards.pieces import Piece, traits_of
-from melva_core.extract.lists.cards.slots import is_named_as_list, parse_slot
+from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
 
 Traits = tuple[tuple[str, float], ...]  # Each with the share of a column's values that have it.
 
@@ -90,6 +90,8 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
         return True
     if max(counts) == 1:
         return is_named and slot.steps[0].tag in ("a", "li") and not slot.attribute
+    if max(counts) <= _FEW and (held[0][0].kind == "date" or not HEADINGS.isdisjoint(slot.tags)):
+        return is_named
     if max(counts) > _MOST_FIELDS / 2 and len(counts) > 4:
         return True
     if not is_named and sum(len(pieces) > 1 for pieces in held) < 0.15 * len(held):

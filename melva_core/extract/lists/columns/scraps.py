@@ -1,0 +1,122 @@
+"""The fields that make no column: controls, copies, further pictures and bits of prose."""
+
+import re
+from collections.abc import Sequence
+
+from melva_core.extract.lists.cards.passages import PROSE_CHARS
+from melva_core.extract.lists.cards.pieces import ADDRESSES
+from melva_core.extract.lists.cards.slots import are_named_apart
+from melva_core.extract.lists.columns.fields import CardField
+from melva_core.values.lexicon import any_of
+from melva_core.values.prices import first_amount
+
+_ACTION = re.compile(
+    r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
+    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|[?&]add=|warenkorb|panier|carrito|carrello"
+    r"|^mailto:\?|^whatsapp:",
+    re.I,
+)
+_INVITATION = re.compile(
+    rf"(?:{any_of('card.invitation_verb')} [a-z ]+|(?:\w+ ){{0,2}}by|{any_of('card.invitation')}"
+    rf"|{any_of('byline.published', 'byline.modified')}"
+    rf"|.+ {any_of('card.basket')}|(?=[^a-zа-я]){any_of('card.basket')}.+)\W*",
+    re.I,
+)
+_RARE = 0.2  # Of the cards.
+_MOST_LIKE_LINKS = 3  # More in one slot are those of a card's colours or sizes.
+
+
+def is_template(field: CardField, card_link: CardField | None) -> bool:
+    """Whether it is the same on all cards, and a control or a part of the design rather than data."""
+    first, slot = field.pieces[0], field.slot
+    if len({tuple(piece.text for piece in cell) for cell in field.cells.values()}) > 1:
+        return False
+    if field.kind in ADDRESSES or first.text == "★★★★★":  # Stars that a style fills as far as the rating.
+        return len(field.cells) > 1
+    if (slot.label and not first.text.endswith((":", "："))) or field.kind != "text":
+        return False
+    if not any(map(str.isalpha, first.text)):
+        return False
+    if first.wording or _INVITATION.fullmatch(first.text):
+        return True
+    # The same words on links of their own that lead to different pages, as "Read more" does.
+    if not any(step.tag == "a" for step in slot.steps[:2]):
+        return False
+    links = {piece.link for piece in field.pieces}
+    return len(links) > 1 or links == {None} or bool(card_link and links <= card_link.texts)
+
+
+def is_scrap(
+    field: CardField, fields: Sequence[CardField], kept: Sequence[CardField], count: int, *, is_new: bool
+) -> bool:
+    """Whether it adds nothing to the `kept` fields, among which are those with a role."""
+    if field.kind == "image":
+        return any(each.column.role == "image" for each in kept)
+    if field.kind == "link" and (is_needless_link(field, fields) or _leads_to_card(field, kept)):
+        return True
+    if field.slot.label:
+        return False
+    is_bit_of_prose = (
+        field.kind == "text" and field.length > PROSE_CHARS / 2 and not field.slot.steps[0].names
+    )
+    is_bit_of_prose &= len(field.cells) < _RARE * count and any(
+        each.length > PROSE_CHARS for each in fields if each is not field
+    )
+    return is_bit_of_prose or _is_copy(field, kept, is_new=is_new) or _is_said_again(field, fields)
+
+
+def is_needless_link(field: CardField, fields: Sequence[CardField]) -> bool:
+    """Whether its links do something, as adding to a basket, or are those of a repeated field."""
+    steps = field.slot.steps
+    return field.kind == "link" and (
+        any(each.column.repeated and each.slot.steps == steps for each in fields)
+        or sum(each.column.slots == field.column.slots for each in fields) > _MOST_LIKE_LINKS
+        or bool(_ACTION.search(" ".join(steps[0].names)))
+        or all(map(_ACTION.search, field.texts))
+    )
+
+
+def _leads_to_card(field: CardField, kept: Sequence[CardField]) -> bool:
+    """Whether it leads to a place in the card's own page."""
+    own = next((each.cells for each in kept if each.column.role == "link"), {})
+    return all(n in own and cell[0].text.startswith(f"{own[n][0].text}#") for n, cell in field.cells.items())
+
+
+def _is_said_again(field: CardField, fields: Sequence[CardField]) -> bool:
+    """Whether it is a control's or a screen reader's text around a value of the card: "Buy Blue mug"."""
+    if field.kind in ADDRESSES or not all(piece.wording for piece in field.pieces):
+        return False
+    shown = [
+        each
+        for each in fields
+        if not each.pieces[0].wording and each.kind not in ADDRESSES and each.length > 4
+    ]
+    return any(
+        all(n in other.cells and other.cells[n][0].text in cell[0].text for n, cell in field.cells.items())
+        for other in shown
+    )
+
+
+def _is_copy(field: CardField, others: Sequence[CardField], *, is_new: bool) -> bool:
+    """Whether on every card it only says again what one of the others says."""
+    if field.kind == "price":
+        prices = [other for other in others if other.kind == "price"]
+        amounts = {(n, first_amount(cell[0].text)) for each in prices for n, cell in each.cells.items()}
+        if all((n, first_amount(cell[0].text)) in amounts for n, cell in field.cells.items()):
+            return True
+    if is_new and len(field.texts) == 1 and len(field.pieces[0].text) < 4:  # Two counts may both be 0.
+        return False
+    return any(
+        all(
+            [p.text for p in cell] == [p.text for p in other.cells.get(n, ())]
+            for n, cell in field.cells.items()
+        )
+        for other in others
+        if field.texts <= other.texts and not _are_named_apart(field, other)
+    )
+
+
+def _are_named_apart(field: CardField, other: CardField) -> bool:
+    """Whether the markup says that two texts are different facts, which may happen to be equal."""
+    is_plain = all(each.kind == "text" and each.column.role is None for each in (field, other))
+    return is_plain and not field.pieces[0].wording and are_named_apart(field.slot, other.slot)

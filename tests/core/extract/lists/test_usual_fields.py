@@ -1,0 +1,154 @@
+"""Which cards are records, and that their fields have the names that a person would query."""
+
+import pytest
+
+NAMES = ["Reed trio", "Harp and fiddle", "Youth choir", "Late piano", "Tango night", "Organ recital"]
+PEOPLE = ["Maud Fenn", "Joss Harker", "Pia Durn", "Maud Fenn", "Edda Marlowe", "Tam Vole"]
+TOWNS = ["Ely", "March", "Soham", "Wells", "Ely", "Holt"]
+LINKS = [f"https://shop.example/e/{n}" for n in range(1, 7)]
+TITLE = "<h3><a href=/e/{n}>{name}</a></h3>"
+SENTENCE = "The {name} played until the tide came over the lower quay, and nobody in the hall went home."
+
+
+def cards(markup, numbers=range(6), tag="li"):
+    values = ({"n": n + 1, "name": NAMES[n], "who": PEOPLE[n], "town": TOWNS[n]} for n in numbers)
+    return "".join(f"<{tag} class=card>{markup.format(**each)}</{tag}>" for each in values)
+
+
+def test_a_post_has_an_author_a_date_and_a_text_whatever_its_classes(site):
+    post = (
+        "<div class=bbp-meta><span class=bbp-reply-post-date>1{n} May 2026</span></div>"
+        "<a class=bbp-author-name href='/users/{who}'>{who}</a>"
+        f"<div class=bbp-reply-content><p>{SENTENCE}</p></div>"
+    )
+    found = site.columns(cards(post))
+    assert list(found) == ["date", "author_link", "author", "text"]
+    assert found["author"] == PEOPLE
+    assert found["text"] == [SENTENCE.format(name=name) for name in NAMES]
+
+
+@pytest.mark.parametrize(
+    ("markup", "name", "first"),
+    [
+        ("<span class=card__vendor>{who}</span>", "brand", "Maud Fenn"),
+        ("<span class=produkt-marke>{who}</span>", "brand", "Maud Fenn"),
+        ("<p><a href='/brands/{town}'>{town}</a></p>", "brand", "Ely"),
+        ("<span class=employer-name>{who}</span>", "company", "Maud Fenn"),
+        ("<span class=job-town>{town}</span>", "location", "Ely"),
+        ("<span>4059{n} {town}</span>", "location", "40591 Ely"),
+        ("<span class=stars>4.{n} stars</span> <span class=count>({n}7)</span>", "review_count", "(17)"),
+        ("<span class=company-size>{n}0 people</span>", "company_size", "10 people"),
+        ("<p>Hersteller: <span class=vendor>{who}</span></p>", "hersteller", "Maud Fenn"),
+    ],
+)
+def test_a_label_comes_first_then_the_usual_name_then_a_class(site, markup, name, first):
+    assert site.columns(cards(TITLE + markup + "<b class=price>£{n}.50</b>"))[name][0] == first
+
+
+@pytest.mark.parametrize(
+    "scrap",
+    [
+        "<img class=hover src=/back{n}.jpg>",
+        "<span class=sr-only>Buy {name} now</span>",
+        "<a href='mailto:?subject={name}'>Send</a>",
+        "<a class=jump href=/e/{n}#notes><i></i></a>",
+        "<ul class=actions><li><button>Reply</button><li><button>Quote</button></ul>",
+        "".join(f"<a class=dot href=/e/{{n}}?colour={colour}></a>" for colour in range(5)),
+    ],
+)
+def test_a_scrap_makes_no_column(site, scrap):
+    found = site.columns(cards("<img src=/{n}.jpg>" + TITLE + "<b class=price>£{n}.50</b>" + scrap))
+    assert list(found) == ["title", "link", "image", "price"]
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "<a href='mailto:?subject={name}'>Share</a> <a href=/e/{n}>Details</a>",
+        "<button onclick=\"location.href='/e/{n}'\">Zum Exposé</button>",
+        "<button onclick=\"window.open('/e/{n}', '_blank')\">Voir</button>",
+    ],
+)
+def test_the_link_is_the_card_s_own_page(site, way):
+    assert site.columns(cards("<h2>{name}</h2><b class=price>£{n}.50</b> " + way))["link"] == LINKS
+
+
+def test_an_address_that_a_script_puts_together_is_no_link(site):
+    button = "<button onclick=\"location.href='/e/' + ids[{n}]\">Open</button>"
+    assert "link" not in site.columns(cards("<h2>{name}</h2><b class=price>£{n}.50</b>" + button))
+
+
+def test_a_lazy_picture_may_have_its_address_on_its_wrapper(site):
+    found = site.columns(cards("<figure data-srcset='/{n}.jpg 1x'><img src=/blank.gif></figure>" + TITLE))
+    assert found["image"] == [f"https://shop.example/{n}.jpg" for n in range(1, 7)]
+
+
+def test_the_only_amount_is_the_price_though_its_block_is_also_named_for_delivery(site):
+    price = "<div class=ad__price-shipping><p class=ad__price-shipping--price>{n}0 €</p></div>"
+    assert site.columns(cards(TITLE + price))["price"] == [f"{n}0 €" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    "tile",
+    [
+        "<div class=fact><div class=top>{1} m²</div><div class=bottom>{0}</div></div>",
+        "<div class=flex><span class=text-xs>{0}</span>"
+        "<span class=font-bold>{1}<span class=text-xs> m²</span></span></div>",
+    ],
+)
+def test_a_figure_goes_under_its_own_caption_when_another_is_missing(site, tile):
+    facts = [{"Living": 95, "Plot": 624}, {"Living": 61}, {"Plot": 910}, *[{"Living": 28, "Plot": 70}] * 3]
+    tiles = ("".join(tile.format(*each) for each in own.items()) for own in facts)
+    found = site.columns("".join(cards(f"{TITLE}<div>{each}</div>", [n]) for n, each in enumerate(tiles)))
+    assert found["living"][:3] == ["95 m²", "61 m²", None]
+    assert found["plot"][:3] == ["624 m²", None, "910 m²"]
+
+
+@pytest.mark.parametrize("heading", ["<h2>{}</h2>", "<p class=day>{}</p>"])
+def test_cards_have_the_date_of_their_group_and_none_in_a_group_with_no_date(site, heading):
+    groups = {"4 May 2026": [0, 1], "5 May 2026": [2, 3], "Later": [4, 5]}
+    card = TITLE + "<span class=venue>{town}</span>"
+    found = site.columns(
+        "".join(f"{heading.format(day)}<ul>{cards(card, own)}</ul>" for day, own in groups.items())
+    )
+    assert found["title"] == NAMES
+    assert found["date"] == ["4 May 2026"] * 2 + ["5 May 2026"] * 2 + [None] * 2
+
+
+@pytest.mark.parametrize("line", ["<p>4 May 2026</p>", "<h2>Updated 4 May 2026</h2>", "<h2>May 2026</h2>"])
+def test_the_date_of_a_page_or_a_month_is_not_that_of_its_cards(site, line):
+    assert "date" not in site.columns(f"{line}<ul>{cards(TITLE + '<span class=venue>{town}</span>')}</ul>")
+
+
+def test_entries_in_small_groups_are_the_records(site):
+    job = "<a href=/e/{n}>{name}</a> <span class=town>{town}</span>"
+    body = "".join(
+        f"<h2>{name}</h2><ul>{cards(job, [2 * n, 2 * n + 1])}</ul>" for n, name in enumerate("ABC")
+    )
+    assert site.columns(body)["link"] == LINKS
+
+
+def test_a_reply_within_a_reply_is_a_record(site):
+    def post(n, replies=""):
+        own = cards(
+            f"<a class=user href=/u/{{n}}>{{who}}</a> <time>1{{n}} May 2026</time><p>{SENTENCE}</p>",
+            [n],
+            "div",
+        )
+        return f"<li>{own}<ol>{replies}</ol></li>"
+
+    assert (
+        site.columns(f"<ol>{post(0, post(1, post(2)) + post(3))}{post(4, post(5))}</ol>")["author"] == PEOPLE
+    )
+
+
+def test_a_card_that_calls_itself_an_advert_is_a_record_only_with_the_fields_of_one(site):
+    card = "<img src=/{n}.jpg>" + TITLE + "<b class=price>{n}0 €</b>"
+    advert = "<li class=card><img src=/x.png><span class=label>Werbung</span><h3><a href=/x>Plus</a></h3>"
+    body = (
+        cards(card, range(3))
+        + advert
+        + cards("<span class=label>Anzeige</span>" + card, [3])
+        + cards(card, [4, 5])
+    )
+    assert site.columns(body)["title"] == NAMES
