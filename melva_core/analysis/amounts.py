@@ -39,7 +39,7 @@ def label_before(doc: TextIndex, start: int) -> str:
     if not start or (before := doc.text_nodes[start - 1]).hidden > doc.text_nodes[start].hidden:
         return ""
     if (
-        len(before.text) > _LONGEST_LABEL
+        len(before.text) > (_LONGEST_SEQUEL if before.text.endswith((":", "：")) else _LONGEST_LABEL)
         or without_signs(before.text) != before.text
         or TO.is_all_of(before.text)
     ):

@@ -9,7 +9,8 @@ from melva_core.analysis.groups.find import Card, Group, find_groups
 from melva_core.analysis.groups.outline import elements_of
 from melva_core.analysis.spans import JSON, Span
 from melva_core.analysis.title import find_title
-from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.document.text_index import Node, TextIndex, cached_per_page
+from melva_core.values.prices import mentions_money
 
 _LINKED = 0.7  # The share of a list's cards that must lead to a page of their own.
 _ALIKE = 0.6  # The share of their parts that two cards have in common.
@@ -55,6 +56,36 @@ def are_of_cards(doc: TextIndex, spans: Sequence[Span], group: Group) -> bool:
     return 2 * inside >= len(spans) and _leads_away(doc, group)
 
 
+def looks_like_card(doc: TextIndex, at: int) -> bool:
+    """Whether an element is a link around several texts, an entry that opens with one, or one of a row.
+
+    This finds a lone card too, and does not wait for the page's lists. It may take a row of a panel for one.
+    """
+    node = doc.nodes[at]
+    if not 1 < node.end - node.start <= _MOST_TEXTS:
+        return False
+    lead = _opening_link(doc, at)
+    if lead and (node.tag in ("a", "li", "article") or "itemscope" in node.attributes):
+        return True
+    # Badges and buttons make cards unlike, but each opens with a link to its own page.
+    linked = (each for each in _neighbours(doc, at) if lead and _opening_link(doc, each) not in ("", lead))
+    return any(
+        each not in _spine(doc)
+        and _is_priced(doc, each) == _is_priced(doc, at)
+        and doc.text_of(each) != doc.text_of(at)
+        for each in (*_twins(doc, at), *linked)
+    )
+
+
+def _opening_link(doc: TextIndex, at: int) -> str:
+    """The address of a link that begins before its first text does."""
+    links, node = doc.by_tag.get("a", []), doc.nodes[at]
+    first = links[(place := bisect_left(links, at)) : place + 1]
+    return next(
+        (_address_of(doc.nodes[a]) for a in first if a < node.after and doc.nodes[a].start == node.start), ""
+    )
+
+
 @cached_per_page
 def _may_be_in_card(doc: TextIndex, at: int) -> bool:
     """Whether it is in a linked element beside another with like parts. This spares finding most lists."""
@@ -66,16 +97,24 @@ def _may_be_in_card(doc: TextIndex, at: int) -> bool:
             or nodes[holder].end - nodes[holder].start > _MOST_TEXTS
         ):
             return False
-        if _is_linked(doc, holder) and any(
-            _are_alike(doc, holder, each) for each in _neighbours(doc, holder)
-        ):
+        if _twins(doc, holder):
             return True
     return False
 
 
+def _twins(doc: TextIndex, at: int) -> list[int]:
+    """The neighbours that have like parts, if it and they have a link or a button."""
+    return [each for each in _neighbours(doc, at) if _are_alike(doc, at, each)] if _is_linked(doc, at) else []
+
+
 def _is_linked(doc: TextIndex, at: int) -> bool:
-    links = doc.by_tag.get("a", [])
-    return bisect_left(links, at) < bisect_left(links, doc.nodes[at].after)
+    controls = (doc.by_tag.get(tag, []) for tag in ("a", "button"))
+    return any(bisect_left(each, at) < bisect_left(each, doc.nodes[at].after) for each in controls)
+
+
+def _is_priced(doc: TextIndex, at: int) -> bool:
+    node = doc.nodes[at]
+    return any(mentions_money(each.text[:_MOST_TEXTS]) for each in doc.text_nodes[node.start : node.end])
 
 
 def _neighbours(doc: TextIndex, at: int) -> list[int]:
@@ -127,6 +166,10 @@ def _leads_away(doc: TextIndex, group: Group) -> bool:
 
 
 def _links(doc: TextIndex, card: Card) -> frozenset[str]:
-    nodes = (doc.nodes[at] for at in elements_of(doc, card))
-    hrefs = (node.attributes.get("href", "") for node in nodes if node.tag == "a")
-    return frozenset(href for href in hrefs if href and not href.startswith(("#", "javascript:")))
+    return frozenset(filter(None, (_address_of(doc.nodes[at]) for at in elements_of(doc, card))))
+
+
+def _address_of(node: Node) -> str:
+    """That of a link to another page."""
+    href = node.attributes.get("href", "") if node.tag == "a" else ""
+    return "" if href.startswith(("#", "javascript:")) else href

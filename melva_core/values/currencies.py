@@ -13,6 +13,7 @@ _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="u
 _OWN = {sign: code for code, signs in _TABLE["signs"].items() for sign in signs.split()}
 _CODE_OF: dict[str, str] = {sign.casefold().rstrip("."): code for sign, code in _OWN.items()}
 _SHARED: dict[str, dict[str, str]] = _TABLE["shared"]
+DOLLARS: dict[str, str] = _TABLE["dollars"]
 _THOUSANDS: dict[str, str] = _TABLE["thousands"]
 SYMBOLS = "$¢£¥֏؋৳฿៛₠-⃀﷼＄￡￥￦"  # For a character class.
 _SYMBOL = f"[{SYMBOLS}]"

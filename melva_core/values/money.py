@@ -19,6 +19,7 @@ _RAISED_CENTS = re.compile(r"(?<=\d)[.,]?([⁰¹²³⁴-⁹]{2})")
 SIGN_AS_POINT = re.compile(r"(\d[\d .]{0,9}?) ?€(?:,| (?=\d\d$))?(\d\d)(?![.,]?\d)")  # As in 24€90.
 _NAMED_CENTS = re.compile(rf"(?<=\d) ?({currencies.SIGN}) ?(\d\d) ?{any_of('price.cents')}\.?")
 _COLON_AS_POINT = re.compile(r"(?<=\d):(?=\d\d ?(?:kr|SEK))")
+_DASH_AS_ZERO = re.compile(r"(?<![\d.,-])[-–—]{1,2}(?=[.,]\d\d(?!\d))")
 _LONGEST_SIGN = 9
 
 
@@ -136,8 +137,9 @@ def stated_amount(text: str, language: str | None, currency: str | None) -> str 
 def with_plain_cents(text: str) -> str:
     """The text with a decimal mark before cents that are set apart in another way.
 
-    >>> [with_plain_cents(text) for text in ("24€90", "24 zł 90 gr", "24:90 kr", "$24⁹⁰")]
-    ['24,90 €', '24,90 zł', '24,90 kr', '$24.90']
+    >>> [with_plain_cents(text) for text in ("24€90", "24 zł 90 gr", "24:90 kr", "$24⁹⁰", "-,90 €")]
+    ['24,90 €', '24,90 zł', '24,90 kr', '$24.90', '0,90 €']
     """
+    text = _DASH_AS_ZERO.sub("0", text)
     text = _NAMED_CENTS.sub(r",\2 \1", SIGN_AS_POINT.sub(r"\1,\2 €", text))
     return _RAISED_CENTS.sub(lambda cents: f".{normalize('NFKC', cents[1])}", _COLON_AS_POINT.sub(",", text))

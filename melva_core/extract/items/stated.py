@@ -9,8 +9,7 @@ from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
 from melva_core.extract.items.kinds import ARTICLE
 from melva_core.extract.items.naming import Naming, share_within
-from melva_core.extract.items.products.offers import read_offers
-from melva_core.extract.items.products.price import stated_price
+from melva_core.extract.items.products.offers import read_offers, stated_price
 from melva_core.values.dates import stated_date
 
 
@@ -55,7 +54,7 @@ def stated_offer(document: Document, node: Thing, *, may_be_free: bool) -> Facts
     priced = [each for each in offers if each.price]
     for free in (each for each in offers if each.is_free and may_be_free):
         priced.append(free._replace(price="0", currency=(priced or [free])[0].currency))
-    facts = stated_price(priced, None) if len({each.currency for each in priced}) == 1 else {}
+    facts = stated_price(priced) if len({each.currency for each in priced}) == 1 else {}
     if len({each.availability for each in offers}) == 1 and offers[0].availability:
         facts["availability"] = Fact(offers[0].availability, node.syntax)
     return facts

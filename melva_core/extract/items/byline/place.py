@@ -140,7 +140,7 @@ class BylineArea:
             "ends_sentence": text.text.endswith((".", "。")) and len(text.text.split()) > 5,
             "named_author": self.is_named(at, vocabulary.AUTHOR_NAMES),
             **word_features("tag", (each.tag for each in nodes[:3])),
-            **word_features("own", (word for each in nodes[:2] for word in names_of(each))),
+            **word_features("own", (word for each in nodes[:2] for word in names_of(each) if word.isalpha())),
             **word_features("label", words(label or self.label(at))[-3:]),
             **word_features("sequel", words(sequel or self.text(at + 1))[:2]),
         }

@@ -32,7 +32,7 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
     is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
 
-    facts = _price(document, area, tags, offers)
+    facts = choose_price(area, tags, offers, document.locale)
     if not (is_declared or _shows_product(area, tags, facts)):
         if stated or len(doc.text_nodes) <= _FEW_TEXTS or (area and not tags and area.has_buy_control):
             return _from_scripts_alone(document, area, stated)
@@ -47,11 +47,6 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     if "sku" not in facts and area and (code := code_in_address(area)):
         facts["sku"] = Fact(code.text, "shown")
     return _in_order(stated, facts)
-
-
-def _price(document: Document, area: Area | None, tags: Sequence[PriceTag], offers: Sequence[Offer]) -> Facts:
-    currency = next((Fact(each.currency, each.origin) for each in offers if each.currency), None)
-    return choose_price(area, tags, offers, currency, document.locale)
 
 
 def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
@@ -152,7 +147,8 @@ def _availability(area: Area | None, offers: Sequence[Offer]) -> Facts:
     own = [each for each in said if each.origin == said[0].origin]
     best = min(own, key=lambda each: WORDS.index(str(each.value)))
     # Templates print "InStock" for everything. But among several offers, the words may be about one.
-    if shown and shown.value in SOLD_OUT and best.value == "InStock" and len(own) == 1:
+    is_sold_out = area and shown and shown.value in SOLD_OUT and not area.has_buy_control
+    if shown and is_sold_out and best.value == "InStock" and len(own) == 1:
         return {"availability": shown}
     return {"availability": best._replace(node=shown.node) if shown and shown.value == best.value else best}
 

@@ -1,6 +1,6 @@
 """What a product's metadata says that it is offered for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Number, PropertyValue, Thing, term
-from melva_core.extract.facts import Origin, is_placeholder
+from melva_core.extract.facts import Fact, Facts, Origin, is_placeholder
 from melva_core.extract.items.products.stock import SOLD_OUT, stated_availability
 from melva_core.values.currencies import code_of
 from melva_core.values.dates import stated_date
@@ -91,6 +91,24 @@ def _namesakes(document: Document, product: Thing) -> list[Thing]:
 
 def open_graph_offer(document: Document) -> Offer:
     return read_offers(document, read_opengraph(document.text_index), "opengraph")[0]
+
+
+def stated_price(offers: Sequence[Offer]) -> Facts:
+    """The lowest price that can be had in the first offer's currency, and the highest if they differ."""
+    if not (priced := [each for each in offers if each.price]):
+        return {}
+    alike = [
+        each for each in priced if (each.currency, each.origin) == (priced[0].currency, priced[0].origin)
+    ]
+    alike = [each for each in alike if each.availability not in SOLD_OUT] or alike
+    lowest = min(alike, key=lambda each: Decimal(each.price or 0))
+    highest = max((each.high_price or each.price or "0" for each in alike), key=Decimal)
+    facts = {"price": Fact(str(lowest.price), lowest.origin)}
+    if named := next((each for each in (lowest, *offers) if each.currency), None):
+        facts["currency"] = Fact(str(named.currency), named.origin)
+    if Decimal(highest) > Decimal(lowest.price or 0):
+        facts["high_price"] = Fact(highest, lowest.origin)
+    return facts
 
 
 def first_text(node: Thing, *names: str) -> str | None:

@@ -104,7 +104,7 @@ def find_price_tags(area: Area) -> list[PriceTag]:
             continue
         start, end, text = _joined(area, at, end)
         end, text = _with_range(area, end, text)
-        if _is_short_figure(text) or any(each.sign for each in find_money(text)):
+        if _is_short_figure(text) or any(each.sign for each in find_money(with_plain_cents(text))):
             found += _tags(area, start, end, text, is_struck)
     return [tag._replace(role="old") if _is_reduced(area, tag, found) else tag for tag in found]
 

@@ -67,7 +67,12 @@ def shown_availability(area: Area) -> Fact | None:
     said: dict[str, int] = {}
     for at in area.near:
         text = doc.text_nodes[at]
-        if not (word := availability_in(text.text)) or area.is_elsewhere(at):
+        word = availability_in(text.text)
+        if not word and len(text.text) <= _LONGEST and vocabulary.AWAITED.search(text.text):
+            word = (
+                None if area.has_buy_control else "OutOfStock"
+            )  # Themes hide a reminder until it is needed.
+        if not word or area.is_elsewhere(at):
             continue
         if not doc.tags(text.node, 3).isdisjoint(("select", "label", "dt", "th", "a")):
             continue

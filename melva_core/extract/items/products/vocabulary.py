@@ -12,6 +12,7 @@ AVAILABILITY = {
     "OutOfStock": Phrases("stock.out_of_stock"),
     "InStock": Phrases("stock.in_stock"),
 }
+AWAITED = Phrases("stock.awaited")
 NOT, ALMOST, NOT_OF_STOCK = (Phrases(f"stock.{key}") for key in ("not", "almost", "unrelated"))
 AVAILABLE, UNAVAILABLE, THE_PRODUCT = (
     Phrases(f"stock.{key}") for key in ("available", "unavailable", "product")

@@ -1,7 +1,7 @@
 import pytest
 
 from melva_core.extract.items.products import product_form
-from tests.core.extract.items.products.shop_pages import cards, mug
+from tests.core.extract.items.products.shop_pages import BUY, cards, mug, stated
 
 PRICE = '<p class="price">£4.50</p>'
 
@@ -107,3 +107,18 @@ def test_shown_stock(details, word):
 )
 def test_a_text_in_the_form_of_an_item(key, text, form):
     assert product_form(key, text, "en") == form
+
+
+@pytest.mark.parametrize(
+    "details",
+    ["<p>Back in stock soon</p>", "<button>Email me when available</button>", "<p>Bientôt de retour</p>"],
+)
+def test_a_reminder_in_place_of_a_way_to_buy_outweighs_the_metadata(details):
+    offers = {"offers": {"price": "4.50", "availability": "InStock"}}
+    assert stated(offers, PRICE + details)["availability"] == "OutOfStock"
+    assert stated(offers, PRICE + details + BUY)["availability"] == "InStock"
+
+
+def test_the_stock_of_a_lone_related_product_is_not_this_one_s():
+    related = '<aside><h3>Related products</h3><a href="/lid">Lid</a> <span>Out of stock</span></aside>'
+    assert mug(f"{PRICE}<p>250 in stock</p>{related}")["availability"] == "InStock"

@@ -62,3 +62,32 @@ def test_a_stated_point_may_be_the_mark_for_thousands():
     offers = {"offers": {"price": "1.299", "priceCurrency": "EUR"}}
     assert "price" not in stated(offers, lang="de")
     assert stated(offers, tag("1.299 €"), lang="de")["price"] == "1299"
+
+
+@pytest.mark.parametrize(
+    "label", ["Lowest price in the last 30 days:", "Niedrigster Preis der letzten 30 Tage:"]
+)
+def test_a_long_label_tells_what_an_amount_is(label):
+    assert mug(f'<p>{label} <span class="price">€29.00</span></p>{tag("€34.00")}')["price"] == "34.00"
+
+
+@pytest.mark.parametrize("text", ["-,89 €", "€ –,89", "CHF -.89", "$.89"])
+def test_a_price_with_no_zero_before_its_cents(text):
+    assert mug(tag(text))["price"] == "0.89"
+
+
+@pytest.mark.parametrize(
+    ("shown", "lang", "url", "script", "currency"),
+    [
+        ("490 руб.", "ru", "https://shop.example/mug", "", "RUB"),
+        ("490 руб.", "ru", "https://shop.example.by/mug", "", "BYN"),
+        ("$19", "en", "https://shop.example.com.au/mug", "", "AUD"),
+        ("$19", "en", "https://shop.example/en-ca/mug", "", "CAD"),
+        ("$19", "en-US", "https://shop.example.tv/mug", "", None),
+        ("$19", "en", "https://shop.example/mug", 'track({currency: "NZD"})', "NZD"),
+        ("$19", "en", "https://shop.example/mug", 'track({currency: "EUR"})', None),
+        ("$19", "en", "https://shop.example.ca/mug", 'track({"currencyCode":"USD"})', None),
+    ],
+)
+def test_a_shared_sign_is_the_currency_to_which_the_page_points(shown, lang, url, script, currency):
+    assert mug(f"{tag(shown)}<script>{script}</script>", lang=lang, url=url).get("currency") == currency
