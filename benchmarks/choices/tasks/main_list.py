@@ -15,12 +15,19 @@ _INVENTED = 2000
 _RIGHT = 0.75  # F1 of records.
 _SCORED = ("open", "subjects", "lists")
 # The labels of `pagination` are only inferred, and those of `unclear` arguable.
-_WEIGHTS = {"invented": 0.8, "pagination": 0.5, "unclear": 0.3}
+_WEIGHTS = {"invented": 0.6, "pagination": 0.5, "unclear": 0.3}
 _OF_LISTING = 2.5  # Users point Melva at listings more often than the corpus has them.
 _ENGLISH = ("title:", "heading:", "fixed:", "folder:", "host:")
 _LAST_FOR = Signs._fields.index("pager")
 _DIRECTIONS = {name: 1 if at <= _LAST_FOR else -1 for at, name in enumerate(Signs._fields)}
-_DIRECTIONS |= {"next_link": 1, "linked_heading": 1, "within_site": 1, "rank": -1, "in_menu": -1}
+_DIRECTIONS |= {
+    "next_link": 1,
+    "to_files": 1,
+    "linked_heading": 1,
+    "within_site": 1,
+    "rank": -1,
+    "in_menu": -1,
+}
 _DIRECTIONS |= {
     "holds_list": -1,
     "terms": -1,
@@ -38,7 +45,7 @@ def tasks(corpus: Path) -> Iterator[Task]:
 
 
 def task_of(cases: list[Case]) -> Task:
-    return Task(MAIN_LIST, cases, _DIRECTIONS, caution=0.8, trees=60, penalty=2.5)
+    return Task(MAIN_LIST, cases, _DIRECTIONS, caution=0.6, trees=60, penalty=2.5)
 
 
 def cases_of(examples: Iterable[Example]) -> Iterator[Case]:

@@ -1,5 +1,6 @@
 """The features by which a list is judged to be what its page is there to show."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -21,6 +22,7 @@ from melva_core.scoring.scorer import Features, word_features
 from melva_core.values.words import words
 
 _SMALL_PAGE = 3000  # Characters.
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip)\b", re.I)
 _STRIP = 8  # Cards.
 
 
@@ -144,6 +146,7 @@ def _looks(around: Surroundings, listing: CardList) -> dict[str, float]:
         "uneven": min(pstdev(sizes) / (fmean(sizes) or 1), 2),
         "terms": fmean(_opens_with_term(outline, card) for card in sample) * (candidate.texts < 4),
         "strip_below_price": len(candidate.cards) <= _STRIP and around.has_own_price(candidate.cards),
+        "to_files": fmean(any(map(_FILE.search, links_of(outline, card))) for card in sample),
         "pictured": candidate.has_image,
         "headed": len(headings) / len(sample),
         "linked_heading": sum(outline.clickable[doc.text_nodes[doc.nodes[at].start].node] for at in headings)
@@ -178,10 +181,9 @@ def _opens_with_term(outline: Outline, card: Card) -> bool:
 
 
 def _words(around: Surroundings, listing: CardList) -> dict[str, float]:
-    """Of the names on, in and around the cards, of their heading, and of the texts that most of them have."""
+    """Of the names on and in the cards, of their heading, and of the texts that most of them have."""
     outline, candidate, doc = around.outline, listing.candidate, around.outline.doc
     card, heading = candidate.sample[len(candidate.sample) // 2], around.subheading(candidate.cards[0][0])
-    above = [word for at in doc.ancestors(card[0], 5)[1:] for word in names_of(doc.nodes[at])[:8]]
     inner = [word for at in elements_of(doc, card)[1:60] for word in words(" ".join(outline.classes[at][:1]))]
     texts = Counter(
         text for each in candidate.sample[:4] for text in set(outline.visible(*outline.extent(each), 30))
@@ -191,7 +193,6 @@ def _words(around: Surroundings, listing: CardList) -> dict[str, float]:
         "fixed_texts": log1p(len(fixed)) / 2,
         **word_features("tag", [doc.nodes[card[0]].tag]),
         **word_features("card", filter(str.isalpha, names_of(doc.nodes[card[0]])[:12])),
-        **word_features("around", filter(str.isalpha, above)),
         **word_features("within", inner),
         **word_features("heading", () if heading is None else words(doc.text_of(heading))[:6]),
         **word_features("fixed", filter(str.isalpha, fixed)),
