@@ -63,6 +63,7 @@ class Item:
     is_rendered: bool = False  # It has passed that stage, with or without a browser.
     failed_requests: tuple[str, ...] = ()  # Those of its scripts.
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
+    is_partly_read: bool = False  # An extractor has given up on it, and says so in `problems`.
     language: str | None = None
     tables: PageTables = PageTables()  # noqa: RUF009 (It is frozen.)
     lists: tuple[FoundList, ...] = ()

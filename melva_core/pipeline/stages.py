@@ -149,12 +149,7 @@ def _guarded(job: Job, stage: str, step: Callable[[Item, Page], Item]) -> Callab
 
 
 def _with_notice_if_empty(item: Item, job: Job) -> Item:
-    if (
-        item.has_table
-        or item.facts
-        or item.record_sets.get("lists")
-        or any(p.stage == "lists" for p in item.problems)
-    ):
+    if item.has_table or item.facts or item.record_sets.get("lists") or item.is_partly_read:
         return item
     message = (
         f"no data table ({len(item.tables.rejections)} rejected)"

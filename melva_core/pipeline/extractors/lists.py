@@ -38,7 +38,7 @@ class ListExtractor(Extractor):
                 )
             except PageError as error:  # Its tables are still good, and its stored lists stay.
                 problem = Problem(page.site, page.url, "lists", str(error), failure=job.lists != "hint")
-                return replace(item, problems=(*item.problems, problem))
+                return replace(item, problems=(*item.problems, problem), is_partly_read=True)
             if job.lists == "hint":
                 return replace(item, lists=found)
             sets = {self.name: tuple(each.records for each in found if each.is_stored), **item.record_sets}
