@@ -41,6 +41,13 @@ def accept_advice(site: str) -> str:
     return f"If the loss is real, run it again with `--site {shlex.quote(site)} --accept-loss`"
 
 
+def refusal(site: str, url: str, stage: str, reason: str, loss: str | None) -> Problem:
+    """The failure of a page or a listing whose loss of rows is not believed."""
+    return Problem(
+        site, url, stage, f"{reason}. Its rows are kept, but stale. {accept_advice(site)}", loss=loss
+    )
+
+
 def problem_of(site: str, url: str, stage: str, error: Exception) -> Problem:
     """The failure of one page. An exception that Melva did not raise on purpose keeps its traceback."""
     if isinstance(error, MelvaError):

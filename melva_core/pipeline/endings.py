@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from melva_core.errors import Problem, accept_advice
+from melva_core.errors import Problem, refusal
 from melva_core.pipeline.following.chain import Chain
 from melva_core.pipeline.following.counting import Census
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.notices import STAGE, notices
-from melva_core.pipeline.guards.absence import Doubt, doubt_of_listing, doubt_of_pages, shortfall
+from melva_core.pipeline.guards.absence import Doubt, doubt_of_listing, shortfall
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.store.crawl_state import KnownListing, KnownListings
 from melva_core.store.package import Break, ListingsEnded
@@ -45,12 +45,17 @@ class Endings:
                 updater.guard.spared.update(pages)
             elif chain.has_ended and listings.census(chain).is_vouched_for:
                 updater.guard.counted.update(chain.pages)
+        self._relinked = {url: visit for listings in found for url, visit in listings.relinked().items()}
+        updater.guard.relinked |= {
+            url: visit.kind == "gone"
+            for url, visit in self._relinked.items()
+            if visit and visit.kind != "failed"
+        }
 
     def land(self) -> None:
         """Call it once the guards have judged the site's pages."""
         updater, site = self._updater, self._updater.job.site
         problems = [notice for listings in self._found for notice in notices(listings)]
-        kept = f"Its rows are kept, but stale. {accept_advice(site)}"
         breaks: list[Break] = []
         stale: dict[str, str] = {}
         unlisted: dict[str, None] = {}
@@ -64,7 +69,7 @@ class Endings:
                 breaks += (Break(url, unread or chain.at, reason) for url in pages)
                 stale |= {url: reason for url in pages if not listings.has_answered(url)}
                 if doubt:
-                    problems.append(Problem(site, chain.start, STAGE, f"{reason}. {kept}", loss=doubt.loss))
+                    problems.append(refusal(site, chain.start, STAGE, reason, doubt.loss))
                 state = before or _state_of(listings, chain, census)._replace(wording=None)
                 state = state._replace(stated=census.stated or state.stated, complete=False)
             else:
@@ -74,46 +79,20 @@ class Endings:
                     problems += (Problem(site, chain.start, STAGE, each, False) for each in _gaps(census))
             if chain.end != "joined" and state.url:
                 packer.add("listings", [(site, *state, chain.start)])
+        unlisted |= {url: None for url in updater.guard.relinked if url not in updater.refused}
         for listings in self._found:
             are_known = listings.crawl.follow == "items" and listings not in broken and not listings.nofollow
             left = listings.delisted(updater.state.addresses) if are_known else []
-            moved, doubts = _relinked_pages(listings, updater.accepted)
-            left = [url for url in dict.fromkeys((*left, *moved)) if url not in doubts]
-            unlisted |= dict.fromkeys(left)
-            problems += (
-                Problem(site, url, STAGE, f"{reason}. {kept}", loss=f"gone {url}")
-                for url, reason in doubts.items()
-                if reason != _UNREAD
-            )
-            packer.add("addresses", ((site, *listings.moves[url]) for url in left if url in listings.moves))
+            unlisted |= {url: None for url in left if url not in self._relinked}
+            packer.add("addresses", ((site, *to) for url, to in listings.moves.items() if url in unlisted))
             unread_items = (url for chain in listings.chains for url in listings.unreached_items(chain))
-            stale |= {url: doubts.get(url, _UNREAD) for url in unread_items if url not in unlisted}
+            stale |= {url: _UNREAD for url in unread_items if url not in unlisted}
         packer.add("unlisted", ((site, url) for url in unlisted))
         # A page that has failed has its own cause.
         packer.add("stale", ((site, *each) for each in stale.items() if each[0] not in updater.stale))
         is_news = self._endings or self._known.has_breaks or self._known.listings
         event = ListingsEnded(site, breaks) if is_news else None
         updater.run.write(event, tables=packer.tables(), problems=problems)
-
-
-def _relinked_pages(listings: Listings, accepted: Collection[str]) -> tuple[list[str], dict[str, str]]:
-    """The stored pages whose records now link elsewhere: those that the new link replaces, and the others.
-
-    Each of the others comes with the reason to keep it, as what its new address answered is not believed.
-    """
-    kinds = {url: listings.visits[url].kind for url in listings.items if url in listings.visits}
-    gone = {url for url, kind in kinds.items() if kind == "gone"}
-    alive = {url for url, kind in kinds.items() if kind not in ("gone", "failed")}
-    down = doubt_of_pages(gone, alive, set(), kinds.keys(), is_silent=False)
-    moved, doubts = [], {}
-    for url, address in listings.relinked().items():
-        if address in down and f"gone {url}" not in accepted:
-            doubts[url] = down[address]
-        elif address in gone or address in alive:
-            moved.append(url)
-        else:
-            doubts[url] = _UNREAD
-    return moved, doubts
 
 
 def _state_of(listings: Listings, chain: Chain, census: Census) -> KnownListing:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from melva_core.errors import Problem, accept_advice, problem_of
+from melva_core.errors import Problem, accept_advice, problem_of, refusal
 from melva_core.extract.records import RecordSet
 from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
@@ -135,10 +135,8 @@ class SiteUpdater:
         self._held_urls -= refused
         self._held_notices = [each for each in self._held_notices if each.url not in refused]
         self._damage = {url: damage for url, damage in self._damage.items() if url not in refused}
-        site = self.job.site
-        kept = f"Its rows are kept, but stale. {accept_advice(site)}"
         problems = [
-            Problem(site, url, "crawl", f"{reason}. {kept}", loss=refusals.losses.get(url))
+            refusal(self.job.site, url, "crawl", reason, refusals.losses.get(url))
             for url, reason in refusals.stale.items()
         ]
         self._land({}, problems, refusals.stale)

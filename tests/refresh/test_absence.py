@@ -169,6 +169,25 @@ def test_the_pages_of_records_stay_in_an_outage_and_keep_their_address_when_they
     assert sum(request.path in items for request in sites["turned"].log) == 3
 
 
+def test_a_records_old_page_stays_while_most_new_links_answer_404(project, origin):
+    stock = STOCK[:6]
+    shop, items = listing(stock, 6), details(stock)
+    relinked = {"/mugs": shop["/mugs"].replace('href="/mug/', 'href="/ware/')}
+    wares = {path.replace("/mug/", "/ware/"): text for path, text in items.items()}
+    cases = {
+        "dead": (shop | items, relinked),
+        "single": (shop | items, relinked | dict(list(wares.items())[1:])),
+    }
+    two_days(project, origin, cases, expect=1, follow="items", items=False)
+    pages = "select site, count(*), count(stale) from pages group by all order by all"
+    assert (failed(project), project.rows(pages)) == ({"dead"}, [("dead", 7, 6), ("single", 6, 0)])
+    said = project.run(expect=1).stderr
+    assert "6 pages are gone at once, while their links still stand. Its rows are kept, but stale" in said
+
+    project.run("--accept-loss")
+    assert project.rows(pages) == [("dead", 1, 0), ("single", 6, 0)]
+
+
 def test_pages_that_the_limit_now_leaves_out_are_stale(project, origin):
     days = [listing(stock, 9) | details(stock) for stock in (STOCK[:4], STOCK[4:6] + STOCK[:4])]
     two_days(project, origin, {"kiln": days}, expect=0, follow="items", max_pages=5)

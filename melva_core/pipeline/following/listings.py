@@ -10,7 +10,7 @@ from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import site_of
 from melva_core.extract.leads import Leads
 from melva_core.pagination.counts import Plainness
-from melva_core.pipeline.following.chain import Chain, Visit
+from melva_core.pipeline.following.chain import Chain, End, Visit
 from melva_core.pipeline.following.counting import Census, records_of, take_census
 from melva_core.pipeline.following.reach import Reach
 from melva_core.settings import CrawlSettings
@@ -40,6 +40,7 @@ class Listings:
         self._owners: dict[str, Chain] = {}
         self._followed: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
         self._stored_names: dict[str, str] = {}
+        self._censuses: dict[tuple[Chain, int, End | None], Census] = {}  # By how far each chain had come.
         for url, (listing, number, record) in known.followed.items() if known else ():
             self._followed[listing][url] = number
             if record:
@@ -110,8 +111,8 @@ class Listings:
         pages = (url for chain in self.chains for url in self.unreached_items(chain))
         return [url for url in pages if url not in self.items and url not in listed]
 
-    def relinked(self) -> dict[str, str]:
-        """For each stored page whose record is still listed, but now links elsewhere, that address."""
+    def relinked(self) -> dict[str, Visit | None]:
+        """For each stored page whose record is listed but now links elsewhere, what came from there."""
         old, new = defaultdict(list), defaultdict(list)
         for url, name in self._stored_names.items():
             if url not in self.visits and url not in self.items:
@@ -119,7 +120,8 @@ class Listings:
         for address, name in self.item_names.items():
             if name in old and address not in self._stored_names:
                 new[name].append(address)
-        return {old[name][0]: found[0] for name, found in new.items() if len(old[name]) == len(found) == 1}
+        plain = (name for name in new if len(old[name]) == len(new[name]) == 1)
+        return {old[name][0]: self.visits.get(new[name][0]) for name in plain}
 
     def pages_of(self, chain: Chain) -> list[str]:
         """All of its listing: those that were read, and those that only an earlier run has."""
@@ -140,8 +142,12 @@ class Listings:
         return self._before.get(chain.start)
 
     def census(self, chain: Chain) -> Census:
-        before, pages = self.before(chain), [self.visits[url].leads for url in chain.pages]
-        return take_census(pages, before.wording if before else None, has_ended=chain.has_ended)
+        key = chain, len(chain.pages), chain.end
+        if key not in self._censuses:
+            before, pages = self.before(chain), [self.visits[url].leads for url in chain.pages]
+            proven = before.wording if before else None
+            self._censuses[key] = take_census(pages, proven, has_ended=chain.has_ended)
+        return self._censuses[key]
 
     @cached_property
     def names(self) -> Counter[bytes]:

@@ -52,6 +52,8 @@ class LossGuard:
         """`accepted` has the losses that are to be believed. `versions` are those of the extractors."""
         self.spared: set[str] = set()  # The pages of listings in doubt, which stay even if they answer 404.
         self.counted: set[str] = set()  # Those of listings whose count shows that no record was missed.
+        # The stored pages whose records now link to an address that has answered: True for a 404.
+        self.relinked: dict[str, bool] = {}
         self._versions = {name: version for name, version in versions.items() if name != "triples"}
         self._database, self._site, self._state, self._accepted = database, site, state, accepted
         self._suspects: dict[str, _Arrival] = {}  # Stored pages that came with less than they had.
@@ -222,23 +224,25 @@ class LossGuard:
                         refusals.stale[page.url] = "it answers with the page that stands in for others"
 
     def _refuse_gone(self, refusals: Refusals) -> None:
+        """A page whose record now links elsewhere is weighed by what that address answers."""
         with_rows = {url for url, page in self._state.pages.items() if page.tally}
-        gone = with_rows.intersection(self._gone.values()) - self.spared
-        alive = (self._reached & with_rows) - refusals.pages
+        missing = {*self._gone.values(), *(url for url, is_gone in self.relinked.items() if is_gone)}
+        gone = (with_rows & missing) - self.spared
+        alive = (self._reached | (self.relinked.keys() - missing)) & (with_rows - refusals.pages)
         has_life = bool(alive or self._changed - refusals.pages)
         is_silent = 2 * len(gone | refusals.stale.keys()) > len(with_rows) and not has_life
         links, listed = (
             self._standing_links(are_many=len(gone) > len(alive)) if len(gone) > 1 else (set(), set())
         )
-        doubts = doubt_of_pages(gone, alive, links, listed, is_silent=is_silent)
+        doubts = doubt_of_pages(gone, alive, links, listed.union(self.relinked), is_silent=is_silent)
         if doubts and is_silent:  # Then so are those that only lead to others.
-            doubts = dict.fromkeys(self._gone.values(), min(doubts.values()))
-        for address, url in self._gone.items():
-            if url in self.spared:
-                refusals.addresses.add(address)
-            elif url in doubts and (loss := f"gone {url}") not in self._accepted:
+            doubts = dict.fromkeys(missing, min(doubts.values()))
+        kept = set(self.spared)
+        for url in sorted(doubts.keys() - self.spared):
+            if (loss := f"gone {url}") not in self._accepted:
                 refusals.stale[url], refusals.losses[url] = doubts[url], loss
-                refusals.addresses.add(address)
+                kept.add(url)
+        refusals.addresses.update(address for address, url in self._gone.items() if url in kept)
 
     def _standing_links(self, *, are_many: bool) -> tuple[set[str], set[str]]:
         """The stored pages that anything on this run's pages links to, and those that their records do.
