@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import httpcore
 import httpx
@@ -15,7 +15,7 @@ from melva_core import limits
 from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
 from melva_core.crawl.blocks import is_block_page
 from melva_core.crawl.directives import forbids_following, refresh_target
-from melva_core.crawl.fingerprints import fingerprint_of, known_sheets, names_other_next
+from melva_core.crawl.fingerprints import fingerprint_of, is_same_response, known_sheets, names_other_next
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
@@ -38,6 +38,11 @@ from melva_core.sources.link_header import next_link
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
+
+
+class _Download(NamedTuple):
+    response: HttpResponse
+    sheets: StylesheetLoader  # It knows which sheets this page was the first to miss.
 
 
 class Crawler:
@@ -95,15 +100,20 @@ class Crawler:
         urls, errors = listed_urls(self._client, start_urls)
         return urls, [self._problem(url, cause, failure=False) for url, cause in errors]
 
-    def _download(self, request: Request) -> HttpResponse:
+    def _download(self, request: Request) -> _Download:
         validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
         first = HttpRequest(request.link or request.url, read_page, _ACCEPT_PAGE)
         response = self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
-        # A validator speaks for the body alone, which stays the same when a listing gains a page.
-        if response.head.status_code == 304 and names_other_next(request.fingerprint, _next(response.head)):
+        sheets = self._sheets()
+        # A validator speaks for the body alone, which stays the same when a listing gains a page or a
+        # style sheet changes.
+        if response.head.status_code == 304 and (
+            names_other_next(request.fingerprint, _next(response.head))
+            or sheets.have_changed(known_sheets(request.fingerprint))
+        ):
             response = self._client.send(first)
-        return self._past_refreshes(response)
+        return _Download(self._past_refreshes(response), sheets)
 
     def _past_refreshes(self, first: HttpResponse) -> HttpResponse:
         """The response at the end of the refreshes. Pages that lead on in a circle are each themselves."""
@@ -120,10 +130,10 @@ class Crawler:
                 last.head.headers.pop(validator, None)
         return last._replace(sets_cookies=any(each.sets_cookies for each in chain))
 
-    def _response(self, request: Request, download: Callable[[], HttpResponse]) -> Response:
+    def _response(self, request: Request, download: Callable[[], _Download]) -> Response:
         try:
-            response = download()
-            return replace(self._interpret(request, response), sets_cookies=response.sets_cookies)
+            response, sheets = download()
+            return replace(self._interpret(request, response, sheets), sets_cookies=response.sets_cookies)
         except Skipped as error:
             return self._without_page(request, "skipped", str(error))
         except PageError as error:
@@ -135,15 +145,16 @@ class Crawler:
             problem = replace(problem, message=hide(problem.message), traceback=hide(problem.traceback))
             return Response(request.url, "failed", problem=problem)
 
-    def _interpret(self, request: Request, response: HttpResponse) -> Response:
+    def _interpret(self, request: Request, response: HttpResponse, sheets: StylesheetLoader) -> Response:
         head, status = response.head, response.head.status_code
         requested, url = page_url(request.link or request.url), page_url(str(head.url))
         etag, modified = head.headers.get("etag"), head.headers.get("last-modified")
         if status == 304 and any(name.startswith("if-") for name in head.request.headers):
             etag, modified = etag or request.etag, modified or request.last_modified
-            return Response(
+            found = Response(
                 request.url, "unchanged", status, None, etag, modified, fingerprint=request.fingerprint
             )
+            return self._with_notice(found, sheets.lack)
         if is_block_page(head, response.body):
             cause = f"{response.status_line}: a block or challenge page came instead of the content"
             return self._without_page(request, "failed", cause, status)
@@ -154,19 +165,22 @@ class Crawler:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
-        sheets = self._sheets()
         found = self._read(request, head, self._page(request, response), sheets)
         if not sheets.may_get_more:  # Else a 304 would keep it without its styles for ever.
             found = replace(found, etag=etag, last_modified=modified)
-        lack = self._lost_routes(requested) or sheets.lack
+        return self._with_notice(found, self._lost_routes(requested) or sheets.lack)
+
+    def _with_notice(self, found: Response, lack: tuple[str, str] | None) -> Response:
         return replace(found, problem=self._problem(*lack, failure=False)) if lack else found
 
     def _read(self, request: Request, head: httpx.Response, page: Page, sheets: StylesheetLoader) -> Response:
         """Parses the page only if it or one of its sheets differs from the stored copy."""
-        known = known_sheets(request.fingerprint, head, page) if request.fingerprint else None
-        is_same = known is not None and page.url == request.page_url
-        if is_same and content_hash(sheets.attach(page, known)) == request.content_hash:
-            return Response(request.url, "unchanged", head.status_code, fingerprint=request.fingerprint)
+        if page.url == request.page_url and is_same_response(request.fingerprint, head, page):
+            known = known_sheets(request.fingerprint)
+            is_same = content_hash(sheets.attach(page, known)) == request.content_hash
+            # The stored copy is better than one without a sheet that is down.
+            if is_same or (request.content_hash and sheets.may_get_more and not sheets.have_changed(known)):
+                return Response(request.url, "unchanged", head.status_code, fingerprint=request.fingerprint)
         page = sheets.attach(page)
         nofollow = self._access.settings.robots and forbids_following(head, page)
         return Response(
@@ -177,7 +191,7 @@ class Crawler:
             frames=tuple(frame_urls(page)),
             nofollow=nofollow,
             # Each run says that such links were left alone.
-            fingerprint=None if nofollow else fingerprint_of(head, page, sheets.tried),
+            fingerprint=fingerprint_of(head, page, sheets.tried, must_be_parsed=nofollow),
         )
 
     def _sheets(self) -> StylesheetLoader:

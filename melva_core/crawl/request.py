@@ -16,7 +16,7 @@ class Request(NamedTuple):
     page_url: str | None = None  # Of the stored copy. The page keeps that spelling.
     link: str | None = None  # What to ask for in place of `url`: the same address, with a session id.
     fingerprint: str | None = None  # Of the response that gave the stored copy.
-    content_hash: str | None = None  # Of the stored copy.
+    content_hash: str | None = None  # Of the stored copy, if its rows are current.
 
 
 @dataclass(frozen=True, slots=True)

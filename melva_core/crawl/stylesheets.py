@@ -1,7 +1,8 @@
 """The style sheets of fetched pages, each fetched once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
+from zlib import crc32
 
 from melva_core.crawl.http.cache import FetchCache
 from melva_core.crawl.http.client import HttpClient, HttpRequest
@@ -20,15 +21,22 @@ class StylesheetLoader:
     def __init__(self, client: HttpClient, cache: FetchCache) -> None:
         self._client, self._cache = client, cache
         self._missing: dict[str, str] = {}  # Each with the cause, if this page is the first to miss it.
-        self.tried: list[str] = []  # By the last `attach`, in order.
+        self.tried: dict[str, str] = {}  # By the last `attach`, in order. Each has its checksum.
 
-    def attach(self, page: Page, urls: Sequence[str] | None = None) -> Page:
+    def attach(self, page: Page, urls: Iterable[str] | None = None) -> Page:
         """The page with its sheets. Without their `urls`, it is parsed to find them."""
-        self.tried = []
+        self.tried = {}
         if urls is None:
             return with_stylesheets(page, self._sheet)
         sheets = tuple((url, sheet) for url in urls if (sheet := self._sheet(url)) is not None)
         return page.changed(stylesheets=sheets)
+
+    def have_changed(self, known: Mapping[str, str]) -> bool:
+        """Whether any differs from its checksum in an earlier `tried`. One that is down says nothing."""
+        return any(
+            _checksum(self._sheet(url)) != checksum and url not in self._cache.delayed_sheets
+            for url, checksum in known.items()
+        )
 
     @property
     def lack(self) -> tuple[str, str] | None:
@@ -45,8 +53,9 @@ class StylesheetLoader:
         return not self._cache.delayed_sheets.isdisjoint(self.tried)
 
     def _sheet(self, url: str) -> bytes | None:
-        self.tried.append(url)
-        return self._cache.sheets.get(url, partial(self._download, url))
+        sheet = self._cache.sheets.get(url, partial(self._download, url))
+        self.tried[url] = _checksum(sheet)
+        return sheet
 
     def _download(self, url: str) -> bytes | None:
         try:
@@ -59,3 +68,8 @@ class StylesheetLoader:
             if isinstance(error, TransientError):
                 self._cache.delayed_sheets.add(url)
         return None
+
+
+def _checksum(sheet: bytes | None) -> str:
+    """It is worked out for every sheet of every page, so it must be fast."""
+    return "missing" if sheet is None else f"{len(sheet)}-{crc32(sheet):x}"

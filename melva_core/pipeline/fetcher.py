@@ -111,10 +111,12 @@ class Fetcher:
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
             return request
         if page.is_current(page.content_hash, self._versions):
-            request = request._replace(fingerprint=address.fingerprint, content_hash=page.content_hash)
+            request = request._replace(content_hash=page.content_hash)
         elif self._plan.crawl.follow:
             return request  # Its stored leads are out of date.
-        return request._replace(etag=address.etag, last_modified=address.last_modified)
+        return request._replace(
+            etag=address.etag, last_modified=address.last_modified, fingerprint=address.fingerprint
+        )
 
     def write(self, result: Result, depth: int) -> None:
         """Writes a result with what it says of its addresses, and offers its links to the frontier."""
