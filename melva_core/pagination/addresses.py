@@ -64,6 +64,19 @@ def step(here: str, there: str) -> AddressStep:
     return found
 
 
+def step_down(here: str, there: str) -> AddressStep | None:
+    """How a link leads to the page of the same listing whose number is the next lower, if it does."""
+    back = step(there, here) if step(here, there).move is Move.STAYS else None
+    if back is None or back.move not in (Move.PAGES, Move.COUNTS) or not back.is_same_listing or back.skips:
+        return None
+    return None if is_unnumbered(there, here) else back
+
+
+def is_unnumbered(url: str, other: str) -> bool:
+    """Whether the address lacks the number that another of its listing has."""
+    return len(_NUMBER.findall(unquote(url))) < len(_NUMBER.findall(unquote(other)))
+
+
 def _parsed(url: str) -> _Address:
     parts = urlsplit(url)
     path = _ENDING.sub("", "/" + unquote(parts.path).lower().lstrip("/")).rstrip("/")

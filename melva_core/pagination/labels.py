@@ -5,6 +5,7 @@ import unicodedata
 from enum import Flag, auto
 from functools import lru_cache
 
+from melva_core.document.document import Document
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.values.lexicon import listed
 from melva_core.values.words import words
@@ -35,6 +36,8 @@ _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655\u200c-\u200f]")
 _WORD = re.compile(r"[^\s\d!-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff]+")  # `\w` omits vowel signs.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # Thai, Japanese, Chinese and Korean.
 LABELS = ("aria-label", "title", "alt", "data-original-title")
+_RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
+PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
 _DISABLED = re.compile(r"(?<!\S)[\w-]*(?:disabled?|unavailable)(?!\S)", re.I)  # Not `disabled:opacity-50`.
 
 
@@ -125,6 +128,13 @@ def names_around(doc: TextIndex, node: int, levels: int) -> str:
     """The names of an element and its nearest ancestors. Those of `body` describe the whole page."""
     around = (doc.nodes[each] for each in doc.ancestors(node)[: levels + 1])
     return names([each for each in around if each.tag not in ("body", "html")])
+
+
+def is_right_to_left(document: Document, link: int) -> bool:
+    doc = document.text_index
+    stated = (doc.nodes[each].attributes.get("dir") for each in doc.ancestors(link))
+    direction = next(filter(None, stated), "").lower()
+    return direction == "rtl" or (not direction and bool(_RIGHT_TO_LEFT.match(document.language or "")))
 
 
 def is_disabled(doc: TextIndex, control: int) -> bool:

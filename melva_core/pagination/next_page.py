@@ -6,14 +6,15 @@ or its place: "Next" is also what a carousel, a calendar and an article say.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
 from melva_core.document.document import Document
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination import labels
-from melva_core.pagination.addresses import AddressStep, Move, step
-from melva_core.pagination.labels import LONGEST_LABEL, Says, says
+from melva_core.pagination.addresses import AddressStep, Move, step, step_down
+from melva_core.pagination.countdown import PagerLink, descent, leads_back, may_be_mirrored
+from melva_core.pagination.labels import LONGEST_LABEL, PAGER_NAME, Says, says
 from melva_core.pagination.numbers import follows_current, page_numbers
 from melva_core.pagination.runs import MAIN_SHARE, run_before, runs
 
@@ -26,11 +27,9 @@ _ICON_NAME = re.compile("next|nxt|right|left|forward|older")
 _ARROW_NAME = re.compile(r"(?:arrow|chevron|angles?|caret|arr)(?: \w+)? (?:right|forward)|right arrow")
 _PREVIOUS_POSTS = re.compile("previous (?:posts|entries)", re.I)  # Some blogs' name for older ones.
 _END_NAME = re.compile(r"\b(?:last|first|end)\b(?! child)")
-PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
 OTHER_NAME = re.compile(
     r"carousel|slide|swiper|slick|\bowl\b|gallery|lightbox|calendar|datepicker|comments?\b"
 )
-_RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
 _ONE_THING = re.compile(r"article|product|posting|recipe", re.I)
 _TITLES = (".name", ".headline", ".title")
 _MOST_CLAIMS = 500  # Links that are looked at closely, of which half are at either end of the page.
@@ -49,29 +48,83 @@ class LinkClaim(IntEnum):
 
 def next_page(document: Document) -> str | None:
     """Its absolute address, or for a file the path of the file that it names."""
-    doc = document.text_index
-    links = list(_candidates(doc))
-    if len(links) > _MOST_CLAIMS:
-        del links[_MOST_CLAIMS // 2 : -_MOST_CLAIMS // 2]
-    claims: dict[str, set[LinkClaim]] = defaultdict(set)
-    steps: dict[str, AddressStep] = {}
-    for link, numbers in links:
-        href = doc.nodes[link].attributes["href"].strip()
-        claim = LinkClaim.NUMBER if numbers else _claim(document, link)
-        if not claim or not href or href.startswith("#"):
-            continue
-        url = document.resolve(href).partition("#")[0]
-        move = steps[url] = steps.get(url) or step(document.url, url)
-        if move.move is Move.STAYS or (numbers and not follows_current(document, link, numbers[0], move)):
-            continue
-        if not labels.is_disabled(doc, link) and _is_borne_out(doc, link, claim, move):
-            claims[url].add(claim)
+    links = _pager_links(document)
+    upward = _claims(document, links, step)
+    downward = {
+        url: claims
+        for url, claims in _claims(document, links, step_down).items()
+        if any(_may_count_down(document, each) for each in links if each.url == url)
+        and not any(leads_back(document, each) for each in links if each.url == url)
+    }
+    if bar := descent(document, links):
+        is_worded = any(_is_worded(claims) for url, claims in upward.items() if url != bar.lower)
+        is_agreed = _is_worded(downward.get(bar.lower or "", set()))
+        if is_agreed or not (is_worded or may_be_mirrored(document, links)):
+            if bar.lower:
+                return bar.lower
+            upward.pop(bar.higher or "", None)
+    return _likeliest(document, upward) or _likeliest(document, downward)
 
-    def weight(url: str) -> tuple[bool, int]:
-        move = steps[url]
-        return not move.skips, sum(claims[url]) + 2 * move.is_same_listing + 2 * (move.move is Move.PAGES)
+
+def _pager_links(document: Document) -> list[PagerLink]:
+    doc = document.text_index
+    candidates = list(_candidates(doc))
+    if len(candidates) > _MOST_CLAIMS:
+        del candidates[_MOST_CLAIMS // 2 : -_MOST_CLAIMS // 2]
+    return [
+        PagerLink(link, document.resolve(href).partition("#")[0], numbers[0] if numbers else None)
+        for link, numbers in candidates
+        if (href := doc.nodes[link].attributes["href"].strip())
+        and not href.startswith("#")
+        and not labels.is_disabled(doc, link)
+    ]
+
+
+def _claims(
+    document: Document, links: Sequence[PagerLink], way: Callable[[str, str], AddressStep | None]
+) -> dict[str, set[LinkClaim]]:
+    """By address, the claims that are borne out if the listing's addresses go this way."""
+    claims: dict[str, set[LinkClaim]] = defaultdict(set)
+    for link, url, number in links:
+        claim = _claim(document, link) if number is None else LinkClaim.NUMBER
+        move = way(document.url, url) if claim else None
+        if move is None or move.move is Move.STAYS:
+            continue
+        is_next = number is None or follows_current(document, link, number, move)
+        if is_next and _is_borne_out(document.text_index, link, claim, move):
+            claims[url].add(claim)
+    return claims
+
+
+def _likeliest(document: Document, claims: dict[str, set[LinkClaim]]) -> str | None:
+    def weight(url: str) -> tuple[bool, bool, int]:
+        move = step(document.url, url)
+        bonus = 2 * move.is_same_listing + 2 * (move.move is Move.PAGES)
+        # Where pages count down, the first one's next link skips, and its "»" leads to page 1.
+        return max(claims[url]) > LinkClaim.HINT, not move.skips, sum(claims[url]) + bonus
 
     return max(claims, key=weight, default=None)
+
+
+def _is_worded(claims: set[LinkClaim]) -> bool:
+    return bool(claims - {LinkClaim.NUMBER, LinkClaim.HINT})
+
+
+def _may_count_down(document: Document, link: PagerLink) -> bool:
+    """Whether it plainly turns a page. A blog's "Next entries", or its class `next`, leads to newer ones."""
+    doc = document.text_index
+    move = step_down(document.url, link.url)
+    if (
+        move
+        and move.move is Move.COUNTS
+        and not (_is_in_pager(doc, link.node) or ends_listing(doc, link.node))
+    ):
+        return False
+    said = [says(label) for label in labels.labels(doc, link.node) if len(label) <= LONGEST_LABEL]
+    if link.number is not None or any(Says.OLDER in each for each in said):
+        return True
+    is_plain = not any(each & (Says.RECORDS | Says.UNKNOWN) for each in said)
+    return is_plain and _claim(document, link.node) > LinkClaim.HINT
 
 
 def _candidates(doc: TextIndex) -> Iterator[tuple[int, tuple[int, int] | None]]:
@@ -154,7 +207,7 @@ def _claim_of_arrow(document: Document, link: int, stated: list[str], names: str
     if not ligatures and not arrows and any(Says.UNKNOWN in says(label) for label in stated):
         return LinkClaim.NONE  # The icon only adorns its words.
     names = " ".join([names, *ligatures])
-    if _is_right_to_left(document, link):  # Sites mirror their arrows or not, so the address must decide.
+    if labels.is_right_to_left(document, link):  # Sites mirror their arrows or not, so the address decides.
         is_arrow = arrows or any(map(_BACK_ARROW.fullmatch, stated)) or _ICON_NAME.search(names)
         return LinkClaim.HINT if is_arrow else LinkClaim.NONE
     if arrows:
@@ -164,19 +217,12 @@ def _claim_of_arrow(document: Document, link: int, stated: list[str], names: str
     return LinkClaim.NONE
 
 
-def _is_right_to_left(document: Document, link: int) -> bool:
-    doc = document.text_index
-    stated = (doc.nodes[each].attributes.get("dir") for each in doc.ancestors(link))
-    direction = next(filter(None, stated), "").lower()
-    return direction == "rtl" or (not direction and bool(_RIGHT_TO_LEFT.match(document.language or "")))
-
-
 def _is_borne_out(doc: TextIndex, link: int, claim: LinkClaim, move: AddressStep) -> bool:
     """Whether the link's address and place support its claim. The weaker that is, the more they must."""
     if move.move is Move.STRAYS:
         return claim is LinkClaim.NEXT_PAGE
     around = labels.names_around(doc, link, 4)
-    in_pager = bool(PAGER_NAME.search(around)) or _is_beside_numbers(doc, link)
+    in_pager = _is_in_pager(doc, link)
     is_paged = move.move is Move.PAGES
     if claim is LinkClaim.HINT:
         return is_paged and not move.skips and (move.is_same_listing or in_pager or ends_listing(doc, link))
@@ -196,6 +242,10 @@ def _is_borne_out(doc: TextIndex, link: int, claim: LinkClaim, move: AddressStep
         return ends_listing(doc, link)
     # Products and chapters are numbered too. Such a page has a heading, and no list that fills it.
     return any(run.share >= MAIN_SHARE for run in runs(doc)) or not {"h1", "article"} & doc.by_tag.keys()
+
+
+def _is_in_pager(doc: TextIndex, link: int) -> bool:
+    return bool(PAGER_NAME.search(labels.names_around(doc, link, 4))) or _is_beside_numbers(doc, link)
 
 
 def _is_beside_numbers(doc: TextIndex, link: int) -> bool:

@@ -23,24 +23,31 @@ def page_numbers(label: str) -> tuple[int, int] | None:
 
 def follows_current(document: Document, link: int, first: int, move: AddressStep) -> bool:
     """Whether the number of this link, `first`, comes after the current page's in their bar."""
-    doc = document.text_index
+    # A bar that marks no page as current is on its first, if the address has no number.
+    is_second = move.is_same_listing and not move.skips and move.move in (Move.PAGES, Move.APPENDS)
+    for is_before in (True, False):  # Some bars run backwards.
+        at = _neighbour(document.text_index, link, first - 1, is_before=is_before)
+        if at is not None and ((first == 2 and is_second) or _is_current(document, at)):
+            return True
+    return False
+
+
+def beside_current(document: Document, link: int, current: int, *, is_before: bool) -> bool:
+    """Whether the number just before this link, or else just after it, is `current` and that of this page."""
+    at = _neighbour(document.text_index, link, current, is_before=is_before)
+    return at is not None and _is_current(document, at)
+
+
+def _neighbour(doc: TextIndex, link: int, number: int, *, is_before: bool) -> int | None:
+    """The text node of the nearest number on one side of the link, if it is this one."""
     own = doc.nodes[link]
     before = range(own.start - 1, max(own.start - 1 - _REACH, -1), -1)
-    after = range(own.end, min(own.end + _REACH, len(doc.text_nodes)))  # Some bars run backwards.
-    for side in (before, after):
-        for at in side:
-            if match := _LABEL.fullmatch(doc.text_nodes[at].text):
-                # The ids of a table's rows count up too, but a bar stands in one row.
-                if int(match[3] or match[2]) != first - 1 or _row_of(doc, doc.text_nodes[at].node) != _row_of(
-                    doc, link
-                ):
-                    break
-                # A bar that marks no page as current is on its first, if the address has no number.
-                is_second = int(match[2]) == 1 and move.is_same_listing and not move.skips
-                if _is_current(document, at) or (is_second and move.move in (Move.PAGES, Move.APPENDS)):
-                    return True
-                break
-    return False
+    for at in before if is_before else range(own.end, min(own.end + _REACH, len(doc.text_nodes))):
+        if match := _LABEL.fullmatch(doc.text_nodes[at].text):
+            is_it = int(match[3] or match[2]) == number
+            # The ids of a table's rows count up too, but a bar stands in one row.
+            return at if is_it and _row_of(doc, doc.text_nodes[at].node) == _row_of(doc, link) else None
+    return None
 
 
 def _is_current(document: Document, text_node: int) -> bool:

@@ -2,8 +2,8 @@
 
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
-from melva_core.pagination.labels import LONGEST_LABEL, Says, says
-from melva_core.pagination.next_page import OTHER_NAME, PAGER_NAME, ends_listing
+from melva_core.pagination.labels import LONGEST_LABEL, PAGER_NAME, Says, says
+from melva_core.pagination.next_page import OTHER_NAME, ends_listing
 
 _NO_PAGES = Says.THINGS | Says.PREVIOUS | Says.ENDS | Says.UNKNOWN
 

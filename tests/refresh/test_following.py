@@ -1,5 +1,6 @@
 """`follow` in a refresh: where a chain ends, and what that does to the stored pages."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -219,6 +220,27 @@ def test_a_run_that_goes_less_far_keeps_the_view_and_says_so_each_time(project, 
         assert "keeps its last good rows" in said
     project.run("--accept-loss")
     assert len(titles(project)) == project.value("select 4 * count(*) from pages") <= 8
+
+
+def counting_down(stock):
+    """The first page has no number, and the oldest has the number 1."""
+    pages = listing(stock)
+
+    def renumbered(text):
+        return re.sub(r"page=(\d)", lambda match: f"page={len(pages) + 1 - int(match[1])}", text)
+
+    return {renumbered(path): renumbered(text) for path, text in pages.items()}
+
+
+def test_a_listing_that_counts_down_is_followed_also_once_it_has_a_new_page(project, origin):
+    stock = mugs(20)
+    site, _ = started(project, origin, counting_down(stock[4:]))
+    assert titles(project) == names(stock[4:])
+
+    site.pages = counting_down(stock)
+    project.run()
+    assert changed(project) == [("added", name) for name in names(stock[:4])]
+    assert project.rows("select row_count, stale from data_views") == [(20, None)]
 
 
 def test_a_listing_that_depth_reads_in_full_gets_no_notice(project, origin):

@@ -121,6 +121,64 @@ def test_what_is_no_next_page(url, html):
     assert found(html, url) is None
 
 
+def bar(current, numbers, address="/news?page={}".format):
+    return " ".join(f"<b>{n}</b>" if n == current else f"<a href={address(n)}>{n}</a>" for n in numbers)
+
+
+def bare_for(first):
+    return lambda number: "/news" if number == first else f"/news?page={number}"
+
+
+@pytest.mark.parametrize(
+    ("url", "html", "expected"),
+    [
+        ("/news?page=8", "<a href=?page=9>Newer</a><a href=?page=7>Older posts</a>", "/news?page=7"),
+        ("/news?page=9", "<a href=?page=8>Next</a>", "/news?page=8"),
+        ("/news/page/2", "<a href=3>Zurück</a><a href=1>Weiter</a>", "/news/page/1"),
+        ("/news?start=40", "<a href=?start=60>‹</a><a href=?start=20>›</a>", "/news?start=20"),
+        ("/news?page=8", "<link rel=prev href=?page=9><link rel=next href=?page=7>", "/news?page=7"),
+        ("/news", "<a href=?page=8>Next ›</a><a href=?page=1>»</a>", "/news?page=8"),
+        ("/news?page=1", "<a href=?page=2>Previous</a>", None),
+        # The bar descends.
+        ("/news", bar(9, [9, 8, 7, 1], bare_for(9)), "/news?page=8"),
+        ("/news", bar(2, [2, 1], bare_for(2)), "/news?page=1"),
+        ("/news?page=8", bar(8, [9, 8, 7], bare_for(9)), "/news?page=7"),
+        ("/news?page=7", bar(7, [8, 7, 6]), "/news?page=6"),
+        ("/news?page=7", bar(7, [8, 7, 6]) + "<a href=?page=6>Дальше →</a>", "/news?page=6"),
+        ("/news?page=1", bar(1, [3, 2, 1]), None),
+        # The bar ascends, and only the addresses count down.
+        ("/news.htm", bar(1, [1, 2, 3], lambda n: f"/news/{10 - n}.htm"), "/news/8.htm"),
+        ("/news/8.htm", bar(2, [1, 2, 3], lambda n: f"{10 - n}.htm"), "/news/7.htm"),
+        ("/news/8.htm", f"{CARDS}<a href=9.htm>上页</a><a href=7.htm>下页</a>", "/news/7.htm"),
+    ],
+)
+def test_a_listing_that_counts_down(url, html, expected):
+    assert found(html, url) == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "html", "expected"),
+    [
+        ("/news?page=3", bar(3, [2, 3, 4]) + "<a href=?page=2>Older</a>", "/news?page=4"),
+        ("/news?page=3", bar(3, [1, 2, 3]) + "<a href=?page=2>Older</a>", None),
+        ("/news?page=2", "<a href=?page=1>Previous</a><a href=?page=1>Next</a>", None),
+        ("/news?page=2", "<a href=/news>Next</a>", None),
+        ("/page/9", "<a href=8>Next entries »</a>", None),
+        ("/page/9", "<div class=nav-next><a href=8>Zzyx</a></div>", None),
+        ("/tides/12", f"{STORY}<a href=11>Older</a>", None),
+        ("/news/2026", bar(2026, [2026, 2025, 2024], "/news/{}".format), None),
+        ("/news", bar(2026, [2026, 2025, 2024], "/news/{}".format), None),
+        # The bar is only written backwards.
+        ("/news", bar(1, [3, 2, 1], bare_for(1)), "/news?page=2"),
+        ("/news?page=3", bar(3, [4, 3, 2, 1], bare_for(1)), "/news?page=4"),
+        ("/news?page=3", "<a href=?page=4>Next</a>" + bar(3, [4, 3, 2]), "/news?page=4"),
+        ("/news?page=3", "<html lang=he>" + bar(3, [4, 3, 2]), "/news?page=4"),
+    ],
+)
+def test_a_way_back_is_no_countdown(url, html, expected):
+    assert found(html, url) == expected
+
+
 def test_the_ids_of_a_tables_rows_are_no_page_numbers():
     rows = "".join(f"<tr><td><a href=/log/{n}>{n}</a><td>{n}<td>Petrel" for n in range(41, 52))
     assert found(f"<table>{rows}</table>", "/log?after=40") is None
