@@ -74,8 +74,11 @@ def _of_config(args: Namespace, config: "Config | None") -> "tuple[list[Plan], l
     if config is None:
         raise UsageError("give a SOURCE, or list your sites in melva.toml: `melva init` writes one")
     names = config.chosen([] if args.site is None else [args.site])
-    plans = [
-        replace(p, settings=options.settings_from(args, p.settings), crawl=options.crawl_from(args, p.crawl))
-        for p in map(config.plan, names)
-    ]
+    plans = [_overridden(config.plan(name), args) for name in names]
     return plans, topics_of(config, names, options.overrides_from(args))
+
+
+def _overridden(plan: "Plan", args: Namespace) -> "Plan":
+    crawl = options.crawl_from(args, plan.crawl)
+    is_whole = crawl.model_dump(exclude={"rate"}) == plan.crawl.model_dump(exclude={"rate"})
+    return replace(plan, settings=options.settings_from(args, plan.settings), crawl=crawl, is_whole=is_whole)

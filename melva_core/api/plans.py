@@ -57,7 +57,7 @@ def _plan(site: Site, own: SiteConfig) -> Plan:
     plan, given = config.plan(site.name), own.model_fields_set
     views = plan.views if given & ViewSettings.model_fields.keys() else None
     triples = plan.triples if given & TripleSettings.model_fields.keys() else None
-    return replace(plan, site=site, views=views, triples=triples)
+    return replace(plan, site=site, views=views, triples=triples, is_whole=False)
 
 
 def _config(site: Site, own: SiteConfig) -> Config:

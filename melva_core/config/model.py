@@ -44,6 +44,7 @@ class Plan:
     items: bool = True  # With no seeds, the site's items and cards serve as such.
     triples: TripleCorrections | None = None  # None keeps those that the site was last given.
     held: "tuple[Page, ...]" = ()  # Pages that the caller has, beside those of the site's sources.
+    is_whole: bool = False  # Its sources and crawl are all of the site. Otherwise they add to what is stored.
     accept_loss: bool = False  # For one run: the losses that the last one refused are real.
     retype: bool = False  # For one run: the types of columns are decided afresh.
 
@@ -138,7 +139,7 @@ class Config(Contents):
         sources = Site(name, name, paths, tuple(filter(is_url, site.start)))
         settings, crawl = site.part(Settings), site.part(CrawlSettings)
         views, triples = site.part(ViewSettings), self.triple_corrections(name)
-        return Plan(sources, settings, crawl, self.retention_days, views, site.items, triples)
+        return Plan(sources, settings, crawl, self.retention_days, views, site.items, triples, is_whole=True)
 
     def triple_corrections(self, name: str, other_paths: Sequence[str] = ()) -> TripleCorrections:
         """`other_paths` are read as this site, although the file does not name them."""

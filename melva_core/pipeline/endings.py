@@ -9,12 +9,11 @@ from melva_core.pipeline.following.counting import Census
 from melva_core.pipeline.following.listings import Listings
 from melva_core.pipeline.following.notices import STAGE, notices
 from melva_core.pipeline.guards.absence import Doubt, doubt_of_listing, shortfall
+from melva_core.pipeline.guards.staleness import UNREAD
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.store.crawl_state import KnownListing, KnownListings
 from melva_core.store.package import Break, ListingsEnded
 from melva_core.store.packing import Packer
-
-_UNREAD = "the last run did not come to it"
 
 
 class _Ending(NamedTuple):
@@ -86,10 +85,11 @@ class Endings:
             unlisted |= {url: None for url in left if url not in self._relinked}
             packer.add("addresses", ((site, *to) for url, to in listings.moves.items() if url in unlisted))
             unread_items = (url for chain in listings.chains for url in listings.unreached_items(chain))
-            stale |= {url: _UNREAD for url in unread_items if url not in unlisted}
+            stale |= {url: UNREAD for url in unread_items if url not in unlisted}
         packer.add("unlisted", ((site, url) for url in unlisted))
         # A page that has failed has its own cause.
         packer.add("stale", ((site, *each) for each in stale.items() if each[0] not in updater.stale))
+        updater.stale.update(stale)
         is_news = self._endings or self._known.has_breaks or self._known.listings
         event = ListingsEnded(site, breaks) if is_news else None
         updater.run.write(event, tables=packer.tables(), problems=problems)

@@ -18,6 +18,7 @@ from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.files import read_files
 from melva_core.pipeline.guards.emptiness import emptiness_failure
+from melva_core.pipeline.leftovers import settle_leftovers
 from melva_core.pipeline.observer import Observer
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.supply import supplied_topics
@@ -115,6 +116,7 @@ def _finish(
     run, site = updater.run, plan.site.name
     updater.finish(seeds=new_seeds(run.database, site, topics), items=plan.items)
     endings.land()
+    settle_leftovers(plan, updater)
     if not relearns and run.flush():
         has_corrections = plan.triples is not None and not plan.triples.is_empty
         failures = emptiness_failure(run.database, site, run.key)

@@ -199,6 +199,17 @@ def record_links(database: Path, site: str, urls: Collection[str]) -> list[str]:
     return [link for (link,) in rows]
 
 
+def unreached_pages(database: Path, site: str, run: str, resumed_since: datetime | None) -> list[str]:
+    """The stored pages that neither the run with this key has read, nor the crawl that it has resumed."""
+    with reading(database) as connection:
+        rows = connection.execute(
+            """SELECT url FROM _melva.pages ANTI JOIN (FROM _melva.runs WHERE key = $2) USING (run_id)
+               WHERE site = $1 AND (fetched_at >= $3::TIMESTAMP) IS NOT TRUE ORDER BY url""",
+            [site, run, resumed_since],
+        ).fetchall()
+    return [url for (url,) in rows]
+
+
 def stored_decisions(
     connection: DuckDBPyConnection, site: str, corrections: Collection[str]
 ) -> dict[str, Decision]:

@@ -1,6 +1,10 @@
 """The losses that runs have refused and shown. `--accept-loss` accepts these, and no others."""
 
+from pathlib import Path
+
 from duckdb import DuckDBPyConnection
+
+from melva_core.store.connection import reading
 
 
 def refused_losses(connection: DuckDBPyConnection, site: str) -> frozenset[str]:
@@ -15,3 +19,11 @@ def refused_losses(connection: DuckDBPyConnection, site: str) -> frozenset[str]:
         [site],
     ).fetchall()
     return frozenset(loss for (loss,) in rows)
+
+
+def has_failed(database: Path, site: str, run: str) -> bool:
+    """Whether the run with this key has so far had a failure on the site."""
+    with reading(database) as connection:
+        query = """FROM _melva.problems SEMI JOIN (FROM _melva.runs WHERE key = ?) USING (run_id)
+                   WHERE site = ? AND failure LIMIT 1"""
+        return bool(connection.execute(query, [run, site]).fetchall())

@@ -3,6 +3,8 @@
 from melva_core.pipeline.dispatch import Result
 from melva_core.store.crawl_state import CrawlState
 
+UNREAD = "the last run did not come to it"
+
 
 def stale_pages(result: Result, state: CrawlState) -> dict[str, str]:
     """Each with the cause."""
