@@ -1,7 +1,7 @@
 """Turns a site's addresses into batches of requests, and writes what comes back with the crawl state."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import length_hint
@@ -61,6 +61,13 @@ class Fetcher:
             self.without_copies,
             results(self._updater.executor, self._batches(urls, depth, job or self._updater.job)),
         )
+
+    def leads_now(self, urls: Sequence[str]) -> dict[str, Leads]:
+        """Asks once more for pages that this run has read. Nothing is written."""
+        requests = [Request(url, page_url=url, link=self.spellings.link(url)) for url in urls]
+        batches = (Batch(self._updater.job, requests=each) for each in chunks(requests, 1))
+        found = results(self._updater.executor, batches)
+        return {url: leads for result in found for url, leads in result.leads.items()}
 
     def _batches(self, urls: Iterable[str], depth: int, job: Job) -> Iterator[Batch]:
         updater, crawl = self._updater, self._plan.crawl

@@ -84,6 +84,8 @@ class Follower:
         for result in fetcher.fetch(unseen, self._crawl.depth):
             for each in result.crawled:
                 self._note_probe(each.response.url, fetcher.visit(each, result))
+        doubtful = [url for chain in listings.chains for url in listings.to_reread(chain)]
+        listings.rereads = fetcher.leads_now(doubtful)
         for chain, (result, place) in self._endings.items():
             if not standing_doubt(self._updater, listings, chain):
                 self._write(result, {listings.visits[chain.at].url: place}, chain.depth)

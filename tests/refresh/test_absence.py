@@ -6,7 +6,7 @@ import re
 import pytest
 
 from melva_core.pipeline.updater import SiteUpdater
-from tests.refresh.origin import answer, redirect
+from tests.refresh.origin import answer, in_turn, redirect
 from tests.refresh.pages import fleet, table
 from tests.refresh.shop import card, listing, mugs, page
 from tests.refresh.test_following import as_table, details, names
@@ -186,6 +186,25 @@ def test_a_records_old_page_stays_while_most_new_links_answer_404(project, origi
 
     project.run("--accept-loss")
     assert project.rows(pages) == [("dead", 1, 0), ("single", 6, 0)]
+
+
+@pytest.mark.parametrize("layout", [listing, as_table])
+def test_a_record_that_slips_between_two_pages_is_told_from_one_that_has_gone(project, origin, layout):
+    whole, shifted = layout(STOCK), layout(STOCK[1:])
+    cases = {
+        "slipped": (whole, shifted | {"/mugs": in_turn(whole["/mugs"], shifted["/mugs"])}),
+        "gone": (whole, layout(STOCK[:4] + STOCK[5:])),
+    }
+    two_days(project, origin, cases, expect=1)
+    assert failed(project) == {"slipped"}
+    assert views(project, "row_count, stale is not null") == {"slipped": (12, True), "gone": (11, False)}
+
+    project.run()
+    removed = "select site, coalesce(before->>'title', before->>'Mug'), kind from changes where run_id > 1"
+    assert sorted(project.rows(removed)) == [
+        ("gone", STOCK[4].name, "removed"),
+        ("slipped", STOCK[0].name, "removed"),
+    ]
 
 
 def test_pages_that_the_limit_now_leaves_out_are_stale(project, origin):

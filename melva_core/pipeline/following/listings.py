@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
@@ -32,6 +32,7 @@ class Listings:
         self.chains: list[Chain] = []
         self.visits: dict[str, Visit] = {}  # By address, and by the URL of the page.
         self.probes: dict[str, Visit] = {}  # By stored page: what came, and was not written.
+        self.rereads: dict[str, Leads] = {}  # Of the pages in `to_reread`, as they came the second time.
         self.items: dict[str, Chain] = {}  # The address of each record's page.
         self.item_names: dict[str, str] = {}  # The name of the record that links to each.
         self.nofollow: dict[Chain, str] = {}  # A page whose records' links were left alone at its request.
@@ -160,6 +161,25 @@ class Listings:
         later = [url for url, number in self.unreached(chain).items() if number > len(chain.pages)]
         is_open = later and self.crawl.follow and chain.has_ended and not self.census(chain).is_vouched_for
         return later[:_PROBES] if is_open else []
+
+    def to_reread(self, chain: Chain) -> dict[str, set[bytes]]:
+        """The pages just after which records are missing, each with their names.
+
+        If an earlier record went while the listing was read, they have moved up to that page unseen.
+        """
+        before = self.before(chain)
+        if before is None or len(chain.pages) < 2 or self.census(chain).is_proven:
+            return {}
+        order = [record.name for record in before.records()]
+        places = {name: place for place, name in enumerate(order)}
+        pages = {url: self.visits[url].leads.listed_records() for url in chain.pages}
+        found = {}
+        for (url, own), (_, following) in pairwise(pages.items()):
+            if own and following and own[-1].name in places and following[0].name in places:
+                between = order[places[own[-1].name] + 1 : places[following[0].name]]
+                if missing := {name for name in between if name not in self.names}:
+                    found[url] = missing
+        return dict(islice(found.items(), _PROBES))
 
     def _stored_of(self, chain: Chain) -> Iterator[tuple[str, int | None]]:
         for address in sorted(chain.addresses & self._followed.keys()):

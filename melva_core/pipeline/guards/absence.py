@@ -8,6 +8,7 @@ from collections.abc import Iterator, Set
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from melva_core.extract.leads import Leads
 from melva_core.pipeline.following.chain import Chain
 from melva_core.pipeline.following.counting import Census
 from melva_core.pipeline.following.listings import Listings
@@ -96,6 +97,9 @@ def _evidence(listings: Listings, chain: Chain) -> Iterator[tuple[str, str]]:
             yield "answering", f"{ending}, although {url} still has others"
     if chain.end != "last" and not is_withdrawn and _is_linked_in_vain(listings, chain):
         yield "linked", f"{ending}, while its link still stands. It used to go on to a last page"
+    for url, missing in listings.to_reread(chain).items():
+        if any(record.name in missing for record in listings.rereads.get(url, Leads()).listed_records()):
+            yield "slipped", f"the listing changed while it was read, and records slipped onto {url}"
     if census.repeats and (missed := _missed(listings, chain, census)):
         before = listings.before(chain)
         is_new = before is not None and not before.repeats and (census.repeats > 1 or missed == 1)
