@@ -1,7 +1,7 @@
 """Turns a site's addresses into batches of requests, and writes what comes back with the crawl state."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import length_hint
@@ -62,6 +62,13 @@ class Fetcher:
             results(self._updater.executor, self._batches(urls, depth, job or self._updater.job)),
         )
 
+    def leads_now(self, urls: Sequence[str]) -> dict[str, Leads]:
+        """Asks once more for pages that this run has read. Nothing is written."""
+        requests = [Request(url, page_url=url, link=self.spellings.link(url)) for url in urls]
+        batches = (Batch(self._updater.job, requests=each) for each in chunks(requests, 1))
+        found = results(self._updater.executor, batches)
+        return {url: leads for result in found for url, leads in result.leads.items()}
+
     def _batches(self, urls: Iterable[str], depth: int, job: Job) -> Iterator[Batch]:
         updater, crawl = self._updater, self._plan.crawl
         workers = updater.executor.workers
@@ -111,10 +118,12 @@ class Fetcher:
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
             return request
         if page.is_current(page.content_hash, self._versions):
-            request = request._replace(fingerprint=address.fingerprint, content_hash=page.content_hash)
+            request = request._replace(content_hash=page.content_hash)
         elif self._plan.crawl.follow:
             return request  # Its stored leads are out of date.
-        return request._replace(etag=address.etag, last_modified=address.last_modified)
+        return request._replace(
+            etag=address.etag, last_modified=address.last_modified, fingerprint=address.fingerprint
+        )
 
     def write(self, result: Result, depth: int) -> None:
         """Writes a result with what it says of its addresses, and offers its links to the frontier."""

@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import site_of
 from melva_core.extract.leads import Leads
 from melva_core.pagination.counts import Plainness
-from melva_core.pipeline.following.chain import Chain, Visit
+from melva_core.pipeline.following.chain import Chain, End, Visit
 from melva_core.pipeline.following.counting import Census, records_of, take_census
 from melva_core.pipeline.following.reach import Reach
 from melva_core.settings import CrawlSettings
@@ -32,6 +32,7 @@ class Listings:
         self.chains: list[Chain] = []
         self.visits: dict[str, Visit] = {}  # By address, and by the URL of the page.
         self.probes: dict[str, Visit] = {}  # By stored page: what came, and was not written.
+        self.rereads: dict[str, Leads] = {}  # Of the pages in `to_reread`, as they came the second time.
         self.items: dict[str, Chain] = {}  # The address of each record's page.
         self.item_names: dict[str, str] = {}  # The name of the record that links to each.
         self.nofollow: dict[Chain, str] = {}  # A page whose records' links were left alone at its request.
@@ -40,6 +41,7 @@ class Listings:
         self._owners: dict[str, Chain] = {}
         self._followed: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
         self._stored_names: dict[str, str] = {}
+        self._censuses: dict[tuple[Chain, int, End | None], Census] = {}  # By how far each chain had come.
         for url, (listing, number, record) in known.followed.items() if known else ():
             self._followed[listing][url] = number
             if record:
@@ -110,8 +112,8 @@ class Listings:
         pages = (url for chain in self.chains for url in self.unreached_items(chain))
         return [url for url in pages if url not in self.items and url not in listed]
 
-    def relinked(self) -> dict[str, str]:
-        """For each stored page whose record is still listed, but now links elsewhere, that address."""
+    def relinked(self) -> dict[str, Visit | None]:
+        """For each stored page whose record is listed but now links elsewhere, what came from there."""
         old, new = defaultdict(list), defaultdict(list)
         for url, name in self._stored_names.items():
             if url not in self.visits and url not in self.items:
@@ -119,7 +121,8 @@ class Listings:
         for address, name in self.item_names.items():
             if name in old and address not in self._stored_names:
                 new[name].append(address)
-        return {old[name][0]: found[0] for name, found in new.items() if len(old[name]) == len(found) == 1}
+        plain = (name for name in new if len(old[name]) == len(new[name]) == 1)
+        return {old[name][0]: self.visits.get(new[name][0]) for name in plain}
 
     def pages_of(self, chain: Chain) -> list[str]:
         """All of its listing: those that were read, and those that only an earlier run has."""
@@ -140,8 +143,12 @@ class Listings:
         return self._before.get(chain.start)
 
     def census(self, chain: Chain) -> Census:
-        before, pages = self.before(chain), [self.visits[url].leads for url in chain.pages]
-        return take_census(pages, before.wording if before else None, has_ended=chain.has_ended)
+        key = chain, len(chain.pages), chain.end
+        if key not in self._censuses:
+            before, pages = self.before(chain), [self.visits[url].leads for url in chain.pages]
+            proven = before.wording if before else None
+            self._censuses[key] = take_census(pages, proven, has_ended=chain.has_ended)
+        return self._censuses[key]
 
     @cached_property
     def names(self) -> Counter[bytes]:
@@ -154,6 +161,25 @@ class Listings:
         later = [url for url, number in self.unreached(chain).items() if number > len(chain.pages)]
         is_open = later and self.crawl.follow and chain.has_ended and not self.census(chain).is_vouched_for
         return later[:_PROBES] if is_open else []
+
+    def to_reread(self, chain: Chain) -> dict[str, set[bytes]]:
+        """The pages just after which records are missing, each with their names.
+
+        If an earlier record went while the listing was read, they have moved up to that page unseen.
+        """
+        before = self.before(chain)
+        if before is None or len(chain.pages) < 2 or self.census(chain).is_proven:
+            return {}
+        order = [record.name for record in before.records()]
+        places = {name: place for place, name in enumerate(order)}
+        pages = {url: self.visits[url].leads.listed_records() for url in chain.pages}
+        found = {}
+        for (url, own), (_, following) in pairwise(pages.items()):
+            if own and following and own[-1].name in places and following[0].name in places:
+                between = order[places[own[-1].name] + 1 : places[following[0].name]]
+                if missing := {name for name in between if name not in self.names}:
+                    found[url] = missing
+        return dict(islice(found.items(), _PROBES))
 
     def _stored_of(self, chain: Chain) -> Iterator[tuple[str, int | None]]:
         for address in sorted(chain.addresses & self._followed.keys()):
