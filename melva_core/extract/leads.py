@@ -13,7 +13,7 @@ from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 from melva_core.pagination.counts import Count, stated_counts
 
 Control = Literal["load more", "scripted pager"]
-VERSION = 1  # Raise it when a page's leads could change, so that stored pages are read again.
+VERSION = 2  # Raise it when a page's leads could change, so that stored pages are read again.
 _DIGEST_BYTES = 8
 _QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
 _LINK = re.compile(r"(?:https?:)?/\S+")
