@@ -60,6 +60,7 @@ _AUTHORS = (
     '<aside><span class="author">{name}</span></aside>',
     '<a rel="author" href="/u/7">{name}</a>',
     '<a rel="author" href="/u/7">{user}</a>',
+    '<ul><li><a href="/author/7">{name}</a></li><li><a href="/topic/3">{phrase}</a></li></ul>',
     '<div class="post-author"><span><a href="/u/7"><span>{name}</span></a></span></div>',
     "<p>{author}: {name}</p>",
     "<dl><dt>{author}</dt><dd>{name}</dd></dl>",
@@ -100,6 +101,8 @@ _BESIDE = (
 _BELOW = (
     '<div id="comments"><b class="author">{other}</b> <time datetime="{later_iso}">{later}</time></div>',
     '<aside><a href="/next">{phrase}</a> {by} {other} <time datetime="{later_iso}">{later}</time></aside>',
+    '<section><h2>{phrase}</h2><b>{other}</b> <time datetime="{later_iso}">{later}</time><p>Yes.</section>',
+    '<section><h2>{phrase}</h2><li><a href="/next">{phrase}</a> <b class="author">{other}</b></section>',
     "<footer><p>{published} {later}</p><p>{by} {other}</p></footer>",
     "",
 )
@@ -128,7 +131,7 @@ def written_articles(count: int) -> Iterator[tuple[Page, str | None, str | None]
         head, body = _parts(chance, name, day)
         signers = [slots[key] for key in ("user", "name", "second") if f"{{{key}}}" in body]
         author = ", ".join(signers) or (name if "author" in head else None)
-        is_dated = "{day}" in body or "{iso}" in body or "datePublished" in head
+        is_dated = "{day}" in body or "{iso}" in body or str(day) in head
         markup = f'<html lang="{tag}"><meta charset="utf-8">{head}<body>{body.format(**slots)}'
         url = "https://canal-times.example/news/locks"
         yield Page(f"written{number % 40}", url, markup.encode()), author, str(day) if is_dated else None
@@ -146,12 +149,12 @@ def _parts(chance: Random, name: str, day: date) -> tuple[str, str]:
     above, below = "", ""
     if (draw := chance.random()) < 0.08:
         above, dated = dated, ""
-    elif draw < 0.16 and ("{by}" in author or "{author}" in author):
-        below, author = author, ""
+    elif draw < 0.22 and ("{by}" in author or "{author}" in author):
+        below, author = chance.choice([author, f"<footer>{author}</footer>"]), ""
     lines = [author, dated] if chance.random() < 0.7 else [dated, author]
     lines.append(some(_BESIDE, 0.5))
     prose = f"<p>{_SENTENCE * chance.randint(1, 4)}</p>" * chance.randint(2, 8)
-    holder = chance.choice(["article", "article", "main", "div"])
+    holder = "article" if below else chance.choice(["article", "article", "main", "div"])
     top = some(("<div>{later}</div>", '<header><a href="/">{phrase}</a></header>'), 0.4)
     text = f"{above}<h1>New gates for the lock</h1>{''.join(lines)}{prose}{below}"
     head = "<title>New gates for the lock</title>" * chance.randint(0, 1)
@@ -162,6 +165,11 @@ def _parts(chance: Random, name: str, day: date) -> tuple[str, str]:
         head += f'<script type="application/ld+json">{json.dumps(story)}</script>'
     elif "{day}" in author + dated and chance.random() < 0.15:
         head += f'<meta name="date" content="{day + timedelta(23)}">'
-    if not above and chance.random() < 0.15:
+    elif "{day}" not in text and "{iso}" not in text and chance.random() < 0.15:
+        head += f'<meta name="dc.date" content="{day}">'
+    if not (above or below) and chance.random() < 0.15:
         return head, text
-    return head, f"{top}<{holder}>{text}</{holder}>{some(_BELOW, 1)}"
+    after = some(_BELOW, 1)
+    if after.startswith("<section>") and chance.random() < 0.5:
+        text, after = text + after, ""
+    return head, f"{top}<{holder}>{text}</{holder}>{after}"

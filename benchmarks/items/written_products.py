@@ -35,6 +35,7 @@ _OTHERS = (
     "<p>Spare lid {lower}</p>",
     '<p>Spare lid <b class="offer-price">{lower}</b></p>',
     '<p class="price">Students pay {lower}</p>',
+    '<h3>Pairs with</h3><div><a href="/tongs">Tongs</a> <b class="price">{lower}</b> <s>{price}</s></div>',
     "<p>Carton of ten: {much}</p>",
     '<p>Only <b class="price">{much}</b> to go</p>',
     '<p class="price-other">(CHF {lower_figure})</p>',
@@ -60,9 +61,15 @@ def written_products(count: int) -> Iterator[tuple[Page, Decimal]]:
         if (draw := chance.random()) < 0.3:
             stated = price
             box = chance.choice(
-                [box, box, chance.choice(_MISREAD), chance.choice(_MISREAD) + "<p>{lower}</p>"]
+                [
+                    box,
+                    box,
+                    "<p>Oiled for you at {lower}</p>",
+                    chance.choice(_MISREAD),
+                    chance.choice(_MISREAD) + "<p>{lower}</p>",
+                ]
             )
-            if chance.random() < 0.4:
+            if chance.random() < 0.4 and "<h3>" not in other:
                 box, other = other, box
         elif draw < 0.45 and not re.search("four|figure|{price} excl", box) and len(gap) < 99:
             # Metadata may be stale, without tax, or in cents.

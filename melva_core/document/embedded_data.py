@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from melva_core import limits
 from melva_core.document.structured_data import Number
-from melva_core.document.tree import Element
 
 Script = TypeVar("Script")
 
@@ -20,16 +19,11 @@ _QUOTED = re.compile(r"'((?:[^'\\]|\\.)*+)'|\"((?:[^\"\\]|\\.)*+)\"", re.S)
 _ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\(.)|"', re.S)
 
 
-def embedded_json(root: Element) -> Iterator[tuple[Element, object]]:
-    """Each object or array that a script holds, with the script, in document order. JSON-LD is left out.
+def json_of_scripts(scripts: Iterable[tuple[Script, str, str]]) -> Iterator[tuple[Script, object]]:
+    """Each object or array in scripts that are given with their type and text. JSON-LD is left out.
 
     A script is parsed when its turn comes. Numbers are `Number`s, and texts are as written.
     """
-    return json_of_scripts((each, each.get("type", ""), each.text or "") for each in root.iter("script"))
-
-
-def json_of_scripts(scripts: Iterable[tuple[Script, str, str]]) -> Iterator[tuple[Script, object]]:
-    """The same, for scripts that are given with their type and text."""
     allowance = limits.MAX_EMBEDDED_CHARS
     for script, written_kind, text in scripts:
         kind = written_kind.lower()

@@ -25,9 +25,10 @@ from melva_core.scoring.scorer import Features
 _WRITTEN = 1000
 # The features that can only speak for a candidate, and those that can only speak against.
 _FOR = """is_close named_author within_author times_stated signs_close is_labelled links_author by_date
-    is_full_name before_role says_published named_date in_address is_spelt_out"""
-_AGAINST = """steps prose_between in_credit in_frame in_comments in_related ends_sentence other_is_stated
-    other_is_signed is_part common_words goes_on says_term other_label after_change others_shown"""
+    has_portrait is_unrivalled is_full_name before_role says_published named_date in_address is_spelt_out"""
+_AGAINST = """steps prose_between in_credit in_frame in_site_frame in_comments in_related
+    in_later_section ends_sentence other_is_stated other_is_signed is_part common_words goes_on says_term
+    other_label after_change others_shown"""
 
 
 class Labelled(NamedTuple):
@@ -49,7 +50,7 @@ def tasks_of(pages: Iterable[Labelled]) -> Iterator[Task]:
             cases[key].append(case)
     directions = dict.fromkeys(_FOR.split(), 1) | dict.fromkeys(_AGAINST.split(), -1)
     for key, own in cases.items():
-        yield Task(f"items.{key}", own, directions, caution=1.5, trees=30, penalty=0.3, word_penalty=3.0)
+        yield Task(f"items.{key}", own, directions, caution=1.5, penalty=0.5, word_penalty=6.0)
 
 
 def labelled_pages(corpus: Path) -> Iterator[Labelled]:

@@ -27,7 +27,7 @@ _WRITTEN, _OF_A_SITE = 800, 6
 # The features that can only speak for a candidate, and those that can only speak against.
 _FOR = "is_named size has_old is_stated shown_elsewhere"
 _AGAINST = """is_wordy is_bare steps before_heading rivals_before rival_is_named rival_has_old
-    is_replaced lacks_tax other_is_stated other_is_borne_out weak_against_stated unnamed_against_shown
+    is_replaced lacks_tax other_is_stated other_is_borne_out weak_against_stated in_later_section
     has_rival"""
 
 

@@ -6,7 +6,7 @@ BY, AUTHOR, ROLE, POST = (Phrases(f"byline.{key}") for key in ("by", "author", "
 PUBLISHED, MODIFIED, DATE = (Phrases(f"byline.{key}") for key in ("published", "modified", "date"))
 OTHER_CREDIT, TERM, RESPOND = (Phrases(f"byline.{key}") for key in ("other_credit", "deadline", "respond"))
 AND, PARTICLES, AUTHOR_FOLDERS = (listed(f"byline.{key}") for key in ("and", "particle", "folder"))
-NOBODY = frozenset({"null", "none", "undefined", "unknown", "n/a", "author", "array", "false", "by"})
+NOBODY = frozenset({"null", "none", "undefined", "unknown", "n/a", "author", "name", "array", "false", "by"})
 
 # The words by which markup names an element.
 AUTHOR_NAMES, PUBLISHED_NAMES = (frozenset(listed(f"markup.{key}")) for key in ("author", "published"))

@@ -2,12 +2,13 @@ import pytest
 from lxml import html
 
 from melva_core import limits
-from melva_core.document.embedded_data import embedded_json
+from melva_core.document.embedded_data import json_of_scripts
 from melva_core.document.structured_data import Number
 
 
 def values(*scripts):
-    return [value for _, value in embedded_json(html.document_fromstring("".join(scripts)))]
+    elements = html.document_fromstring("".join(scripts)).iter("script")
+    return [value for _, value in json_of_scripts((e, e.get("type", ""), e.text or "") for e in elements)]
 
 
 @pytest.mark.parametrize(

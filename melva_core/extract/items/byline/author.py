@@ -38,7 +38,7 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
     stated = [(fact, each.features) for each in sources if (fact := stated_authors(each.thing, area.naming))]
     said = Counter(name.casefold() for fact, _ in stated for name in fact.value)
     # Looking at the page takes time, and does not overturn a person on whom two kinds of metadata agree.
-    is_plain = said and min(said.values()) > 1 and not any(map(is_site, said))
+    is_plain = said and all(times > 1 and " " in name and not is_site(name) for name, times in said.items())
     signatures = [] if is_plain else [each for at in area.texts if (each := _signature(area, at))]
     shown = Counter(name.casefold() for each in signatures for name in each.names)
     signed = {name.casefold() for each in signatures if each.is_signed for name in each.names}
@@ -60,6 +60,7 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
             "other_is_signed": key not in signed and not rivals.isdisjoint(signed),
             "is_part": any(set(fact.value) < set(other.value) for other, _ in stated),
             "is_site": is_site(key),
+            "is_unrivalled": not (is_shown or rivals or is_site(key)),
             "is_full_name": is_name(fact.value[0]),
             "common_words": sum(word in common for word in held) / max(len(held), 1),
         }
@@ -82,20 +83,20 @@ def _signature(area: BylineArea, at: int) -> _Signature | None:
     if not label and (days := find_days(text, area.language)) and days[0].start == 0:
         rest = split_at_label(text[days[0].end :])[1]
     label = label or area.label(at)
-    is_labelled = bool(label) and split_at_label(label) == (label, "")
+    is_labelled = bool(label) and split_at_label(label) == (label, "") and area.doc.holder(at).tag != "h2"
     if not is_labelled and (not rest[:1].isalpha() or (" " in rest and rest[0].islower())):
         return None
     if (is_labelled or label.endswith(":")) and vocabulary.OTHER_CREDIT.search(" ".join(label.split()[-3:])):
         return None
-    is_signed = is_labelled or area.links_author(at)
-    is_marked = is_signed or area.is_named(at, vocabulary.AUTHOR_NAMES, 3)
+    is_linked = area.links_author(at)
+    is_marked = is_linked or area.is_named(at, vocabulary.AUTHOR_NAMES, 3)
     names = [
         name
         for name in shown_names(_before_date(area, rest), is_marked)
-        if is_name(name) or (is_marked and len(name) > 2 and after_label(name) is None)
-        if not _leads_date(area, name)
+        if is_name(name) or ((is_marked or is_labelled) and len(name) > 2 and after_label(name) is None)
+        if not _leads_date(area, name) and name not in _JOINS
     ]
-    return _Signature(names, at, is_labelled, is_signed) if names else None
+    return _Signature(names, at, is_labelled, is_labelled or is_linked) if names else None
 
 
 def _shown(
@@ -112,34 +113,36 @@ def _shown(
         at, names = run[0].text, tuple(dict.fromkeys(name for each in run for name in each.names))
         text = area.doc.text_nodes[at]
         before, _, after = text.text.partition(names[0])
+        around = area.doc.nodes[max(text.node - _APART * 2, 0) : text.node + _APART]
         signs = {
             "is_labelled": run[0].is_labelled,
             "links_author": area.links_author(at),
-            "by_date": any(map(is_date, (before, after, *map(area.text, range(at - 2, run[-1].text + 3))))),
+            "has_portrait": any(names[0] in each.attributes.get("alt", "") for each in around),
             "before_role": bool(vocabulary.ROLE.search(after or area.text(at + 1))),
             "within_author": area.is_named(at, vocabulary.AUTHOR_NAMES, 5)
             or "address" in area.doc.tags(text.node, 2),
         }
         if any(signs.values()) or names[0].casefold() in said:
             features = signs | area.features(at, before, after) | {"goes_on": after[1:2].islower()}
+            features["by_date"] = any(map(is_date, (before, after, *map(area.text, range(at - 2, at + 3)))))
             features["signs_close"] = run[0].is_signed and features["is_close"] and is_name(names[0])
             yield Fact(names, "shown", None if run[1:] else text.node), features
 
 
 def _goes_on(area: BylineArea, last: _Signature, other: _Signature) -> bool:
-    """Whether the other is set like it close by, and is joined to it or marked as an author too."""
-    holders = (area.doc.holder(each.text) for each in (last, other))
-    if other.is_labelled or other.text - last.text > _APART or not is_name(name := other.names[0]):
+    """Whether the other is set like it close by, and is joined to it, or both are marked as authors."""
+    looks = {
+        (node.tag, node.attributes.get("class")) for node in map(area.doc.holder, (last.text, other.text))
+    }
+    if other.is_labelled or other.text - last.text > _APART or len(looks) > 1:
         return False
-    if len({(each.tag, each.attributes.get("class")) for each in holders}) > 1 or vocabulary.POST.search(
-        name
-    ):
+    if not is_name(other.names[0]) or vocabulary.POST.search(other.names[0]):
         return False
+    if last.is_signed and other.is_signed:
+        return True
     if other.text == last.text + 1:
-        return other.is_signed or (
-            area.is_named(other.text, vocabulary.AUTHOR_NAMES, 1) and is_name(last.names[0])
-        )
-    return other.is_signed or area.doc.text_nodes[other.text - 1].text.strip(" ,、").lower() in _JOINS
+        return area.is_named(other.text, vocabulary.AUTHOR_NAMES, 1) and is_name(last.names[0])
+    return area.doc.text_nodes[other.text - 1].text.strip(" ,、").lower() in _JOINS
 
 
 def _before_date(area: BylineArea, text: str) -> str:

@@ -45,6 +45,7 @@ def stated_authors(node: Thing, naming: Naming, keys: Sequence[str] = ARTICLE.au
     """Those under the first of the keys that it has."""
     authors = next(filter(None, map(node.values, keys)), [])
     names = [name for author in authors for name in _names_of(author, naming)]
+    names = [name for name in names if not naming.is_site(name)] or names
     return Fact(tuple(dict.fromkeys(names)), node.syntax) if names else None
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import log1p
 
 from melva_core.analysis.class_names import names_of
-from melva_core.analysis.regions import announced_by
+from melva_core.analysis.regions import announced_by, is_site_frame
 from melva_core.document.text_index import Node
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.naming import Naming
@@ -22,6 +22,7 @@ _CLOSE, _LONGEST_LABEL = 8, 50  # Texts, and characters.
 _HEADLINE, _PARAGRAPH, _LEAST_PROSE = 32, 90, 300
 _MARKED = re.compile("|".join(sorted(vocabulary.AUTHOR_NAMES | vocabulary.PUBLISHED_NAMES | {"date"})))
 _AUTHOR_PAGE = re.compile(rf"[/?&](?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})[/=][^/]")
+_HEADINGS = ("h2", "h3", "h4")
 _NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 
 
@@ -125,22 +126,33 @@ class BylineArea:
         nodes = [doc.nodes[each] for each in self.branch(at)]
         shared = doc.nodes[nodes[-1].parent if nodes else text.node]  # The least that holds the heading too.
         steps = max(at - stop, self._heading.start - at - 1)
+        is_below = 0 <= at - stop < _CLOSE and self._prose[at] - self._prose[stop] < _LEAST_PROSE
+        regions = (announced_by(each).region for each in nodes if each.tag != "footer")
         return {
             "shown": 1,
             "steps": log1p(steps) / 5,
-            "is_close": steps < _CLOSE,
+            "is_close": is_below or (at < stop and steps < _CLOSE),
             "before_heading": at < stop,
             "no_heading": self._element is None,
             "prose_between": log1p(abs(self._prose[at] - self._prose[stop]) / 100) / 5,
             "shared_texts": log1p(shared.end - shared.start) / 7,
-            "shares_only_page": shared.tag in ("body", "html") and not 0 <= at - stop < _CLOSE,
+            "shares_only_page": shared.tag in ("body", "html") and not is_below,
             "in_credit": self.is_named(at, vocabulary.CREDIT_NAMES),
-            **{f"in_{region.name.lower()}": 1 for each in nodes if (region := announced_by(each).region)},
+            # Layouts put a byline into a margin by the heading, or into the article's own footer.
+            **{f"in_{region.name.lower()}": 1 for region in regions if region and not is_below},
+            "in_site_frame": any(is_site_frame(doc, each) for each in self.branch(at)),
+            "in_article": shared.tag == "article",
+            "in_later_section": any(
+                self.doc.holder(e).tag in _HEADINGS for e in range(max(self._end, at - _AT_END), at)
+            ),
             "by_headline": any(map(self._is_headline, range(max(at - 3, 0), at + 3))),
             "ends_sentence": text.text.endswith((".", "。")) and len(text.text.split()) > 5,
             "named_author": self.is_named(at, vocabulary.AUTHOR_NAMES),
             **word_features("tag", (each.tag for each in nodes[:3])),
             **word_features("own", (word for each in nodes[:2] for word in names_of(each) if word.isalpha())),
+            **word_features(
+                "around", (word for each in nodes[2:5] for word in names_of(each) if word.isalpha())
+            ),
             **word_features("label", words(label or self.label(at))[-3:]),
             **word_features("sequel", words(sequel or self.text(at + 1))[:2]),
         }

@@ -1,11 +1,11 @@
 """Finds a page's product in the JSON that its scripts carry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from melva_core.analysis.script_data import script_objects
 from melva_core.analysis.title import SEPARATOR
 from melva_core.document.document import Document
-from melva_core.document.embedded_data import embedded_json
 from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.offers import Offer, make_offer
 from melva_core.values.words import collapse, words
@@ -20,29 +20,15 @@ def embedded_product(document: Document, titles: Sequence[str]) -> tuple[str, Of
     """
     wanted = {words(part) for title in titles for part in (title, SEPARATOR.split(title)[0])} - {()}
     found = []
-    for _, data in embedded_json(document.root):
-        for key, thing in _objects(data):
-            names = [each for name in vocabulary.NAME_KEYS if isinstance(each := thing.get(name), str)]
-            for name in names:
-                if words(name) in wanted if wanted else key == "product":
-                    found.append((collapse(name), _offer(_by_plain_key(thing), document.locale)))
+    for key, thing in script_objects(document.text_index):
+        for name in (each for name in vocabulary.NAME_KEYS if isinstance(each := thing.get(name), str)):
+            if words(name) in wanted if wanted else key == "product":
+                found.append((collapse(name), _offer(_by_plain_key(thing), document.locale)))
     offers = [offer for _, offer in found if offer.price or offer.sku]
     if not offers:
         return None
     stated = [set(values) - {None} for values in zip(*offers, strict=True)]
     return found[0][0], Offer._make(values.pop() if len(values) == 1 else None for values in stated)
-
-
-def _objects(data: object) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object, with the key that it stands under."""
-    pending = [("", data)]
-    while pending:
-        key, value = pending.pop()
-        if isinstance(value, dict):
-            yield key, value
-            pending += [each for each in value.items() if isinstance(each[1], dict | list)]
-        elif isinstance(value, list):
-            pending += [("", each) for each in value if isinstance(each, dict | list)]
 
 
 def _by_plain_key(thing: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from melva_core.values.numbers import readings, scaled
 
 _ON_REQUEST = Phrases("price.on_request")
 _LONGEST = 40  # Characters of such a notice, or of a price.
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _CLOSE = 12  # Texts from the heading.
 _BESIDE = 5  # Texts between a price and the one that it replaces.
 
@@ -46,11 +47,16 @@ def price_candidates(
     reduced = {tag: old for tag in possible if (old := _old_price(tag, tags))}
     is_misread = any(_shows(tag, offer) for tag in tags for offer in current if tag.role == "other")
     looks = {tag: _look(area, tag) for tag in possible}
+    start, is_open, has_rival = area.doc.nodes[area.heading].end, False, False
     for tag in possible:
         rivals = [each for each in possible if each.money.value != tag.money.value]
         has_twin = any(looks[e] == looks[tag] or _may_replace(e, tag) or _may_replace(tag, e) for e in rivals)
-        if tag not in agreed and (has_twin or (tag.is_wordy and _is_on_request(area, tag))):
+        # Where the prices of several sizes leave the choice open, a further amount does not settle it.
+        is_open = has_twin or (is_open and not tag.is_named)
+        if tag not in agreed and (is_open or (tag.is_wordy and _is_on_request(area, tag))):
             continue
+        is_plain = _is_plain(area, tag) and (tag.is_named or not is_misread)
+        has_rival |= is_plain
         node, is_denied = area.doc.nodes[tag.node], bool(stated) and tag not in agreed
         names = (word for at in area.branch(tag.node)[:3] for word in names_of(area.doc.nodes[at]))
         features = {
@@ -70,16 +76,15 @@ def price_candidates(
             "is_stated": tag in agreed,
             "other_is_stated": is_denied,
             "other_is_borne_out": is_denied and (bool(agreed) or is_elsewhere),
-            "weak_against_stated": is_denied and not _is_plain(area, tag),
-            "unnamed_against_shown": is_denied and is_misread and not tag.is_named,
+            "weak_against_stated": is_denied and not is_plain,
+            "in_later_section": any(area.doc.holder(at).tag in _HEADINGS for at in range(start, tag.text)),
             **word_features("own", filter(str.isalpha, names)),
         }
         currency = _currency(area, tag, tags, offers, language)
         if facts := _facts(tag, reduced.get(tag), agreed.get(tag), currency, language):
             yield facts, features
     if stated and not agreed:
-        rivals = [tag for tag in possible if _is_plain(area, tag) and (tag.is_named or not is_misread)]
-        yield stated, {"only_stated": 1, "shown_elsewhere": is_elsewhere, "has_rival": bool(rivals)}
+        yield stated, {"only_stated": 1, "shown_elsewhere": is_elsewhere, "has_rival": has_rival}
 
 
 def _is_plain(area: Area, tag: PriceTag) -> bool:

@@ -227,3 +227,20 @@ def test_a_shown_date_or_a_weekday_tells_the_order_of_a_stated_one(stated, bylin
 )
 def test_an_element_may_spell_out_the_date_or_one_of_two(markup, date):
     assert credits(f"<p>By Ada Marsh</p>{markup}")[1] == date
+
+
+@pytest.mark.parametrize(
+    ("markup", "authors"),
+    [
+        (
+            '<p class="byline">By <a href="/1">Ada Marsh</a> and <a href="/2">Bo Ek</a></p>',
+            ["Ada Marsh", "Bo Ek"],
+        ),
+        ('<a href="/author/1">Ada Marsh</a> <a href="/topic/1">Town Hall</a>', ["Ada Marsh"]),
+        ('<a href="/topic/1">Town Hall</a>', None),
+        ("<p>Press Release</p>", None),
+    ],
+)
+def test_capitals_beside_a_date_are_not_enough_for_a_name(markup, authors):
+    menu = '<nav><a href="/sport">Sport Desk</a></nav>'
+    assert credits(f"<p>5 March 2031</p>{markup}", before=menu) == (authors, "2031-03-05")

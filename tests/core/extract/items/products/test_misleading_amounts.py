@@ -91,3 +91,9 @@ def test_a_price_with_no_zero_before_its_cents(text):
 )
 def test_a_shared_sign_is_the_currency_to_which_the_page_points(shown, lang, url, script, currency):
     assert mug(f"{tag(shown)}<script>{script}</script>", lang=lang, url=url).get("currency") == currency
+
+
+def test_an_extra_does_not_stand_in_for_the_price():
+    sizes = "<ul><li>S <b>£10.00</b><li>L <b>£14.00</b></ul>"
+    assert "price" not in mug(f"{sizes}<p>Lid £2.00</p>")
+    assert stated({"offers": {"price": "12.00"}}, "<p>Add a lid for £3.00</p>")["price"] == "12.00"
