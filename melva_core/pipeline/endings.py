@@ -51,8 +51,8 @@ class Endings:
             if visit and visit.kind != "failed"
         }
 
-    def land(self) -> None:
-        """Call it once the guards have judged the site's pages."""
+    def land(self, *, is_whole: bool) -> None:
+        """Call it once the guards have judged the site's pages. `is_whole` is as in its plan."""
         updater, site = self._updater, self._updater.job.site
         problems = [notice for listings in self._found for notice in notices(listings)]
         breaks: list[Break] = []
@@ -91,8 +91,22 @@ class Endings:
         packer.add("stale", ((site, *each) for each in stale.items() if each[0] not in updater.stale))
         updater.stale.update(stale)
         is_news = self._endings or self._known.has_breaks or self._known.listings
-        event = ListingsEnded(site, breaks) if is_news else None
+        event = ListingsEnded(site, breaks, () if is_whole else self._untouched()) if is_news else None
         updater.run.write(event, tables=packer.tables(), problems=problems)
+
+    def _untouched(self) -> tuple[str, ...]:
+        """The stored pages of the listings that a run of other addresses has left alone."""
+        read = {url for each in self._endings for url in (each.chain.start, *each.pages)}
+        read |= {each.url for listings in self._found for each in listings.visits.values()}
+        firsts = {
+            start: each.url
+            for start, each in self._known.listings.items()
+            if read.isdisjoint((start, each.url))
+        }
+        later = (
+            url for url, place in self._known.followed.items() if place.listing in firsts and url not in read
+        )
+        return (*firsts.values(), *later)
 
 
 def _state_of(listings: Listings, chain: Chain, census: Census) -> KnownListing:

@@ -115,7 +115,7 @@ def _finish(
 ) -> None:
     run, site = updater.run, plan.site.name
     updater.finish(seeds=new_seeds(run.database, site, topics), items=plan.items)
-    endings.land()
+    endings.land(is_whole=plan.is_whole)
     settle_leftovers(plan, updater)
     if not relearns and run.flush():
         has_corrections = plan.triples is not None and not plan.triples.is_empty

@@ -76,6 +76,7 @@ class Break:
 class ListingsEnded:
     site: str
     breaks: list[Break]
+    untouched: tuple[str, ...] = ()  # The pages of listings that the run has not come to. Theirs stay.
 
 
 @dataclass(frozen=True, slots=True)

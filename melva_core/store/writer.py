@@ -72,9 +72,12 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             set_of_site(site, "crawl_since", None)
             if retention_days is not None:
                 prune(connection, site, stamp, retention_days)
-        case package.ListingsEnded(site, breaks):
+        case package.ListingsEnded(site, breaks, untouched):
             for name in ("breaks", "listings"):
-                connection.execute(f"DELETE FROM _melva.{name} WHERE site = ?", [site])
+                query = (
+                    f"DELETE FROM _melva.{name} WHERE site = ? AND url NOT IN (SELECT unnest(?::VARCHAR[]))"
+                )
+                connection.execute(query, [site, list(untouched)])
             if "listings" in tables:
                 connection.execute(
                     "INSERT INTO _melva.listings BY NAME SELECT * EXCLUDE (position) FROM new_listings"

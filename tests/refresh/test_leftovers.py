@@ -4,6 +4,7 @@ import melva_core
 from tests.refresh.origin import answer
 from tests.refresh.pages import flat_site, fleet, page
 from tests.refresh.shop import listing, mugs
+from tests.refresh.test_absence import counted
 from tests.refresh.test_following import started
 
 PATHS = ["/north", "/south"]
@@ -90,3 +91,22 @@ def test_a_run_of_a_part_of_a_site_says_nothing_of_the_rest_unless_it_excludes_i
 
     project.run(site.url, "--site", "isles", "--depth", "1", "--rate", "1000", "--exclude", "/south")
     assert (project.content(), stale(project)) == (first, {"/south"})
+
+
+def test_a_run_of_another_address_keeps_a_listing_s_count_and_its_held_view(project, origin):
+    whole = counted(listing(mugs(12)), 12)
+    site = origin(whole | {"/north": fleet("north")})
+    project.configure(shop={"start": f"{site.url}/mugs", "follow": "pages", "depth": 0})
+    project.run()
+    site.pages["/mugs?page=2"] = answer(503)
+    project.run(expect=1)
+    state = "select row_count, stated_rows, complete, stale from data_views where kind = 'list'"
+    [held] = project.rows(state)
+    assert held[:3] == (12, 12, False)
+
+    project.run(f"{site.url}/north", "--site", "shop", expect=None)
+    assert project.rows(state) == [held]
+
+    site.pages |= whole
+    project.run()
+    assert project.rows(state) == [(12, 12, True, None)]
