@@ -34,6 +34,15 @@ def add_method_option(parser: ArgumentParser) -> None:
     parser.add_argument("--method", choices=get_args(Method), help="paper is the published method")
 
 
+def add_text_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--text",
+        action="store_true",
+        default=None,
+        help="add the main text of a page about one thing to its item",
+    )
+
+
 def add_table_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("tables")
     group.add_argument(
@@ -51,7 +60,7 @@ def add_table_options(parser: ArgumentParser) -> None:
 def settings_from(args: Namespace, configured: Settings | None = None) -> Settings:
     values = (configured or Settings()).model_dump(by_alias=True)
     values["genetic"].update(getattr(args, "genetic", None) or ())
-    return parse_settings(values | _given(args, "render", "chromium", "method", "keep_hidden"))
+    return parse_settings(values | _given(args, "render", "chromium", "method", "keep_hidden", "text"))
 
 
 def add_crawl_options(parser: ArgumentParser, *, depth: bool = True) -> None:

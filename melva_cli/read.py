@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     reading.add_arguments(parser)
+    options.add_text_option(parser)
     options.add_crawl_options(parser, depth=False)
 
 

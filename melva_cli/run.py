@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-items", action="store_true", help="with no seeds, give no row for each page about one thing"
     )
+    options.add_text_option(parser)
     options.add_method_option(parser)
     options.add_engine_options(parser)
     once = parser.add_argument_group("for this run alone")

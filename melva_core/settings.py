@@ -107,6 +107,7 @@ class Settings(Options):
     steps: tuple[BrowserStep, ...] = ()
     chromium: str | None = None
     keep_hidden: bool = False
+    text: bool = False  # An item also has its page's main text.
     corrections: tuple[Correction, ...] = ()
     genetic: GeneticSettings = GeneticSettings()
 

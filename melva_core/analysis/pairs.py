@@ -130,12 +130,17 @@ class Pair(NamedTuple):
 PairsByPage = dict[int, list[Pair]]  # One label's pairs, by page.
 
 
-@cached_per_page
 def pairs_of(doc: TextIndex) -> list[Pair]:
     """The page's labels with their values, in its order."""
-    found = {each.text_node: each for each in _columns(doc)}
+    return pairs_within(doc, 0, len(doc.text_nodes))
+
+
+@cached_per_page
+def pairs_within(doc: TextIndex, start: int, end: int) -> list[Pair]:
+    """Those whose labels are in a range of text nodes."""
+    found = {each.text_node: each for each in _column_pairs(doc) if start <= each.text_node < end}
     used = {value.span.start for each in found.values() for value in each.values}
-    for at, text_node in enumerate(doc.text_nodes):
+    for at, text_node in enumerate(doc.text_nodes[start:end], start):
         if text_node.is_alt or in_boilerplate(doc, text_node.node):
             continue
         if at in found or (at in used and not has_colon(doc, at)):
@@ -247,6 +252,11 @@ def _before(doc: TextIndex, at: int) -> Pair | None:
         return None
     spans = [Span(TEXT, figure.node, at - 1, at)]
     return _pair(doc, at, "before", spans, False) if any(map(str.isdigit, figure.text)) else None
+
+
+@cached_per_page
+def _column_pairs(doc: TextIndex) -> list[Pair]:
+    return list(_columns(doc))
 
 
 def _columns(doc: TextIndex) -> Iterator[Pair]:

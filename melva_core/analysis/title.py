@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9f
 SEPARATOR = re.compile(r" [-–—·•»/:] | ?[|｜] ?| :: |--|：|_")  # Between the parts of a `title`.
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 _OF_EACH_TAG, _FIRST = 40, 4  # Beyond the first of its tag, a heading must echo a stated title.
-_LONGEST = 300
+_LONGEST, _NEXT = 300, 16  # The characters of a title; the texts that tell what it heads.
 # Probabilities: of an `h1` that spares the search for others, and of a text that is better than no name.
 _BEYOND_DOUBT, _CONCEIVABLE = 0.8, 0.001
 
@@ -37,10 +37,8 @@ def stated_titles(doc: TextIndex) -> list[str]:
 
 def find_title(doc: TextIndex, name: str | None = None) -> int | None:
     """The element that shows the title, if one surely does. `name` is what the metadata calls the subject."""
-    ranked = _ranked(doc, name, True)
-    if not ranked or ranked[0].probability < _BEYOND_DOUBT:
-        ranked = _ranked(doc, name, False)
-    return next((at for at, odds in ranked[:1] if odds >= scorer_of("page.title").threshold), None)
+    best = likeliest_title(doc, name)
+    return best.candidate if best and best.probability >= scorer_of("page.title").threshold else None
 
 
 def title_text(doc: TextIndex, at: int) -> str:
@@ -64,6 +62,14 @@ def shared_titles(docs: Iterable[TextIndex]) -> frozenset[str]:
     return frozenset(key for key, count in counts.items() if count > max(1, 0.6 * len(pages)))
 
 
+def likeliest_title(doc: TextIndex, name: str | None = None) -> Choice[int] | None:
+    """The element that is likeliest to show the title, however unlikely that is."""
+    ranked = _ranked(doc, name, True)
+    if not ranked or ranked[0].probability < _BEYOND_DOUBT:
+        ranked = _ranked(doc, name, False)
+    return ranked[0] if ranked else None
+
+
 @cached_per_page
 def _ranked(doc: TextIndex, name: str | None, only_h1: bool) -> list[Choice[int]]:
     return scorer_of("page.title").rank(title_candidates(doc, name, only_h1))
@@ -76,8 +82,14 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
     wordings, wholes = ([set(tokens(each)) for each in texts] for texts in (leads, stated))
     slug = set(tokens("".join(doc.url.partition("?")[0].rstrip("/").split("/")[3:][-1:])))
     found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
+    found += () if only_h1 else _plain(doc, leads)
+    firsts = {word for title in stated for word in tokens(SEPARATOR.split(title)[0])}
+    is_echoed = any(text in leads for _, text, _ in found)
+    first_shown = min((at for at, *_ in found if not doc.nodes[at].hidden), default=None)
+    echoes = (each.node for each in doc.text_nodes if each.text in leads and not each.hidden)
+    is_lead_shown = any("a" not in doc.tags(at, 4) for at in echoes)
     best_h1 = 0.0
-    for at, text, features in (*found, *(() if only_h1 else _plain(doc, leads))):
+    for at, text, features in found:
         node, own = doc.nodes[at], set(tokens(text))
         likeness = max((_likeness(own, each) for each in wordings), default=0)
         within = max((len(own & each) / (len(own) or 1) for each in wholes), default=0)
@@ -88,13 +100,16 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
             "likeness": likeness,
             "within_stated": within,
             "unlike_first": bool(stated) and own.isdisjoint(wholes[0]),
+            "lead_elsewhere": is_lead_shown * (1 - within),
             "is_lead": text in leads,
             "none_stated": not stated,
             "like_address": _likeness(own, slug),
             "one_word": len(own) < 2,
             "words": log1p(len(own)) / 3,
-            "h1_elsewhere": best_h1 * (node.tag != "h1"),
+            "in_first_part": len(own & firsts) / (len(own) or 1),
         }
+        if node.tag != "h1":
+            features |= {"h1_elsewhere": best_h1, "none_echoed": not is_echoed, "first": at == first_shown}
         if node.tag == "h1" and not (node.hidden or features["names_site"] or features["is_logo"]):
             best_h1 = max(best_h1, (1 + likeness) / 2)
         yield at, features
@@ -137,7 +152,10 @@ def _plain(doc: TextIndex, leads: Container[str]) -> Iterator[tuple[int, str, di
 
 def _place(doc: TextIndex, at: int) -> dict[str, float]:
     node, tags = doc.nodes[at], doc.tags(at)
+    after = [each for each in doc.text_nodes[node.end : node.end + _NEXT] if not each.hidden]
     return {
+        "links_after": sum("a" in doc.tags(each.node, 2) for each in after) / _NEXT,
+        "text_after": log1p(sum(len(each.text) for each in after) / 100) / 3,
         "hidden": node.hidden,
         "in_main": not tags.isdisjoint(("main", "article")),
         "in_list": "li" in tags,

@@ -68,7 +68,7 @@ def read(
         accept_loss: Believe a loss of pages or rows that a call on `db` has refused.
         retype: Decide the types of the views in `db` afresh.
         errors: With "warn", what cannot be read gives a warning, and the rest is returned.
-        settings: Other keys of a site in `melva.toml`, such as `max_pages=50` or `date_order="dmy"`.
+        settings: Other keys of a site in `melva.toml`, such as `text=True` or `date_order="dmy"`.
 
     Raises:
         MelvaError: The call is wrong, or the run had a failure. `db` keeps all that could be read.

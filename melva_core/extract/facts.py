@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Origin = Literal["json-ld", "microdata", "opengraph", "embedded", "shown"]
+Origin = Literal["json-ld", "microdata", "opengraph", "embedded", "shown", "label"]
 
 
 class Fact(NamedTuple):

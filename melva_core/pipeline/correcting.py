@@ -5,20 +5,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from melva_core.document.page import Page
+from melva_core.extract.items.read import WITH_TEXT
+from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.triples.entity_pages import EntityPages
-from melva_core.extract.triples.model import Seed
+from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.extractors import versions_of
-from melva_core.settings import TripleCorrections
-from melva_core.store.entities import item_keys
+from melva_core.settings import Settings, TripleCorrections
+from melva_core.store.entities import item_keys, was_read_by
 from melva_core.store.list_templates import load_templates
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
 from melva_core.store.patterns import store_corrections, stored_corrections, stored_rules
 from melva_core.store.runs import Run
+
+
+def stored_job(
+    database: Path, site: str, rules: StoredRules | None, templates: Sequence[ListTemplate]
+) -> Job:
+    """It reads the triples of stored pages, with their main texts if the last refresh took those."""
+    settings = Settings(text=was_read_by(database, site, WITH_TEXT))
+    return Job(site, settings, reads_tables=False, rules=rules, list_templates=templates)
 
 
 def apply_corrections(run: Run, executor: Executor, site: str, corrections: TripleCorrections | None) -> None:
@@ -30,7 +40,7 @@ def apply_corrections(run: Run, executor: Executor, site: str, corrections: Trip
     if corrections is None or corrections == stored_corrections(database, site) or not run.flush():
         return
     if rules := stored_rules(database).get(site):
-        old = Job(site, reads_tables=False, rules=rules, list_templates=load_templates(database, site))
+        old = stored_job(database, site, rules, load_templates(database, site))
         # A page that was due anyway may have been redesigned, and is left for the guards to judge.
         due = set(due_urls(database, site, "triples", versions_of(old)["triples"]))
         pages = stored_pages(database, site, [url for url in stored_urls(database, site) if url not in due])

@@ -13,8 +13,12 @@ from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.request import check_subject
 from melva_core.extract.triples.taught import real_path
-from melva_core.pipeline.batch import Job
-from melva_core.pipeline.correcting import apply_corrections, check_corrections, pages_to_learn_from
+from melva_core.pipeline.correcting import (
+    apply_corrections,
+    check_corrections,
+    pages_to_learn_from,
+    stored_job,
+)
 from melva_core.pipeline.executor import Executor, StepFailed
 from melva_core.pipeline.guards.emptiness import emptiness_failure
 from melva_core.pipeline.new_labels import learn_new_labels
@@ -125,7 +129,7 @@ def _add_labels(run: Run, sites: Sequence[str]) -> None:
 
 def _apply(run: Run, executor: Executor, site: str, learnt: Entities | None, accept_loss: bool) -> None:
     state = load_crawl_state(run.database, site)
-    job = Job(site, reads_tables=False, rules=state.rules, list_templates=state.list_templates)
+    job = stored_job(run.database, site, state.rules, state.list_templates)
     with Spool[Tables]() as held:
         SiteUpdater(run, executor, job, state, held, accept_loss=accept_loss).finish(learnt)
     check_corrections(run, site)

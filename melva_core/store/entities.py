@@ -96,6 +96,13 @@ def mark_surveyed(database: Path, sites: Iterable[str], wait: float | None = Non
         )
 
 
+def was_read_by(database: Path, site: str, version: str) -> bool:
+    """Whether a version of the extractor of items that ends so has read any of the site's pages."""
+    with reading_despite_lock(database, migrated=True) as connection:
+        query = "FROM _melva.extractions WHERE site = ? AND extractor = 'items' AND suffix(version, ?)"
+        return bool(connection.execute(query, [site, version]).fetchone())
+
+
 def item_keys(database: Path, site: str) -> list[str]:
     """Those that any of the site's items has."""
     with reading_despite_lock(database, migrated=True) as connection:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.choices.fitting import Case, Task
-from benchmarks.choices.subjects import LabelledPage, labelled_pages
+from benchmarks.choices.subjects import LabelledPage, labelled_pages, with_site_title
 from benchmarks.corpus import letters, texts_agree
 from melva_core.analysis.title import title_candidates
 from melva_core.document.page import Page
@@ -14,6 +14,8 @@ from melva_core.document.text_index import TextIndex
 _FOR = ("likeness", "within_stated", "is_lead", "like_address", "h1", "alone", "in_main")
 _AGAINST = (
     "unlike_first",
+    "lead_elsewhere",
+    "links_after",
     "order",
     "one_of_many",
     "hidden",
@@ -21,6 +23,10 @@ _AGAINST = (
     "is_logo",
     "names_site",
     "h1_elsewhere",
+)
+_CARDS = "".join(
+    f"<li><a href=/p/{n}><h3>{name}</h3></a> <b>£{n}9</b></li>"
+    for n, name in enumerate(("Oak stool", "Ash bench", "Yew settle", "Fir pew"))
 )
 # Small pages: the `title` element, the body, and the title that it shows.
 _WRITTEN = (
@@ -34,6 +40,9 @@ _WRITTEN = (
     ),
     ("Joinery", "<h1>Oak stool</h1><h2>Sizes</h2>", "Oak stool"),
     ("Joinery", "<h1>Stool</h1>", "Stool"),
+    ("Joinery", f"<h1>Seats</h1>{_CARDS}", "Seats"),
+    ("Oak stool | Joinery", f"<main><h1>Seats, page 2</h1>{_CARDS}</main>", "Seats, page 2"),
+    ("Ash bench | Joinery", f"<h1>Elm chair</h1><p>£80</p>{_CARDS}", "Elm chair"),
     ("Shop", "<h1>Stool</h1><h2>Sizes</h2><h2>Reviews</h2>", "Stool"),
     ("", "<h1>Stool</h1>", "Stool"),
     ("", "<h1>Oak stool</h1><h2>Sizes</h2>", "Oak stool"),
@@ -41,6 +50,8 @@ _WRITTEN = (
     ("Seats | Joinery", "<div><h1>Stools</h1></div><div><h1>Benches</h1></div>", ""),
     ("Oak stool | Joinery", "<h2>Sizes</h2>", ""),
     ("Ash bench | Joinery", "<h2>Delivery</h2>", ""),
+    ("Elm chair | Joinery", "<h2>Notes</h2>", ""),
+    ("Yew settle - Joinery", "<h2>Finish</h2>", ""),
     ("Seats", "<h2>Oak stool</h2><h2>Ash bench</h2><h2>Elm chair</h2>", ""),
 )
 
@@ -48,35 +59,41 @@ _WRITTEN = (
 def tasks(corpus: Path) -> Iterator[Task]:
     cases = [case for page in labelled_pages(corpus) for case in _cases(page)]
     for number, (stated, body, title) in enumerate(_WRITTEN):
-        html = f"<title>{stated}</title>{body}<p>Made to order.</p>".encode()
+        html = f"<title>{stated}</title>{body}{'<p>Made to order.</p>' * (number % 2)}".encode()
         doc = Page("written", "https://joinery.example/p/3", html).document.text_index
         cases.append(_case(f"written{number}", doc, [title])._replace(weight=3, is_scored=False))
     directions = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
-    yield Task("page.title", cases, directions, caution=0.5, trees=40, word_penalty=3)
+    yield Task("page.title", cases, directions, caution=0.5, trees=60, word_penalty=3)
 
 
 def _cases(page: LabelledPage) -> Iterator[Case]:
-    """The page as it is; as a file that states no title; with its `h1` as `h2`; and with no `h1`."""
+    """As it is; with no stated title, or only the site's; with its `h1` as `h2`; and with no `h1`."""
     doc = page.document.text_index
     if page.titles:
-        yield (case := _case(page.site, doc, page.titles))
+        case = _case(page.site, doc, page.titles)
+        yield case._replace(weight=case.weight * (1 if page.kind == "article" else 2))  # Most are articles.
         if any(is_right for _, is_right in case.candidates):
             bare = doc.without_metadata()
             bare = replace(bare, url="page.html", by_tag={**bare.by_tag, "title": []})
-            for variant in (bare, _demoted(doc)):
+            for variant in (bare, with_site_title(doc), _demoted(doc)):
                 yield _case(page.site, variant, page.titles)._replace(weight=0.1, is_scored=False)
             headless = replace(doc, by_tag={**doc.by_tag, "h1": []}, cache={})
             case = _case(page.site, headless, page.titles)
             if not any(is_right for _, is_right in case.candidates):
                 yield case._replace(has_answer=False, weight=0.15)
-    elif records := page.gold.get("records"):
-        titles = {letters(each.get("title") or "") for each in records}
-        found = title_candidates(doc, None, False)
-        cards = [
-            (each, False) for at, each in found if letters(doc.text_of(at)) in titles and "h1" not in each
-        ]
-        # The first post of a thread has the thread's title.
-        yield Case(page.site, [] if page.gold["kind"] == "forum" else cards, False, 0.5, False)
+    elif (records := page.gold.get("records")) and page.gold["kind"] != "forum":
+        yield _listing_case(page.site, doc, {letters(each.get("title") or "") for each in records})
+
+
+def _listing_case(site: str, doc: TextIndex, cards: set[str]) -> Case:
+    """The titles of its cards are wrong, and an only `h1` that a stated title echoes is right."""
+    found = list(title_candidates(doc, None, False))
+    own = [each for _, each in found if "h1" in each and each["alone"] and not each["hidden"]]
+    right = [
+        each for each in own if each["within_stated"] >= 0.5 and not (each["is_logo"] or each["names_site"])
+    ]
+    wrong = [each for at, each in found if "h1" not in each and letters(doc.text_of(at)) in cards]
+    return Case(site, [(each, each in right) for each in (*right, *wrong)], bool(right), 1, False)
 
 
 def _demoted(doc: TextIndex) -> TextIndex:

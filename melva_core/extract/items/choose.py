@@ -9,11 +9,11 @@ from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
 from melva_core.document.structured_data import PropertyValue, Shown, Thing
-from melva_core.extract.items.kinds import LISTING_TYPES, PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
+from melva_core.extract.items.kinds import PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
 # Confidences in a main list. Below the first, it may well be the teasers under an article.
-LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
+_LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
 
 
 class Evidence(IntEnum):
@@ -54,8 +54,6 @@ def choose(naming: Naming, nodes: list[Thing], listing: float) -> Subject | None
     titles = defaultdict(set)
     for each in candidates:
         titles[each.kind].add(each.title)
-    if listing and any(LISTING_TYPES.intersection(node.type_names) for node in nodes):
-        return None
     claims = {each: _claim(naming, each, len(titles[each.kind] - {""}), listing) for each in candidates}
     # Of equals, the one that says most, since a plug-in often adds a second with only a rating.
     best = max(
@@ -137,7 +135,9 @@ def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Ev
             if heads and rivals == 1 and is_here is not False and not (listing or kind.is_incidental)
             else Evidence.NONE
         )
-    if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate, listing)):
+    if listing >= _LIKELY_LISTING and (
+        rivals > 1 or is_here is False or _stands_for_list(candidate, listing)
+    ):
         return Evidence.NONE
     if heads and (is_titled or not listing or rivals == 1):
         return Evidence.NAMED

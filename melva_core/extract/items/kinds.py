@@ -115,6 +115,16 @@ LISTS = frozenset({"actor", "director", "performer", "recipe_ingredient", "recip
 SYNONYMS = {"ingredients": "recipe_ingredient", "actors": "actor", "performers": "performer"} | dict.fromkeys(
     ("gtin8", "gtin12", "gtin13", "gtin14"), "gtin"
 )
+# For a key that a page may show, the keys under which an item has the same from its metadata.
+SAID_AS = {
+    "company": ("hiring_organization",),
+    "location": ("job_location", "address"),
+    "address": ("job_location", "street_address"),
+    "rating": ("rating_value",),
+    "salary": ("base_salary", "base_salary_min"),
+    "currency": ("price",),
+    "high_price": ("price",),
+}
 # Properties whose own properties are the item's, with no prefix.
 MERGED = frozenset({"aggregate_rating", "review_rating", "nutrition", "geo"})
 # Properties that say where an item is. The first that has an address gives `postal_code` and the like.

@@ -48,11 +48,6 @@ class Naming:
     def is_home(self) -> bool:
         return _is_home(self.document.url)
 
-    @property
-    def claims_home(self) -> bool:
-        """By its canonical link or OpenGraph. That is no proof: some sites give all pages one address."""
-        return any(map(_is_home, self._addresses))
-
     def is_here(self, address: str) -> bool | None:
         """Whether an address is this page's. None where that cannot be told, as in a file."""
         path = _path(self.document.resolve(address))

@@ -4,45 +4,58 @@ from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
-from melva_core.extract.items.byline import BylineArea, read_credits
-from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
-from melva_core.extract.items.kinds import ARTICLE, PRODUCT, kind_of
+from melva_core.extract.items.byline import read_credits
+from melva_core.extract.items.choose import Subject, choose, described
+from melva_core.extract.items.kinds import ARTICLE, LISTING_TYPES, OTHER, PRODUCT, SAID_AS, ItemKind, kind_of
+from melva_core.extract.items.labelled import labelled_facts
+from melva_core.extract.items.main_text import main_text
 from melva_core.extract.items.naming import Naming
+from melva_core.extract.items.page_kind import page_features, page_kind
 from melva_core.extract.items.products import complete_product, product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.stated import stated_facts, stated_offer
-from melva_core.extract.items.vocabulary import RESPOND
+from melva_core.extract.items.titles import item_title
+from melva_core.extract.items.unlabelled import unlabelled_facts
 from melva_core.scoring.shipped import weights_version
 from melva_core.values.dates import stated_date
+from melva_core.values.fields import field_called
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 5
+_VERSION = 6
+WITH_TEXT = "/text"  # It ends the version of a reading that takes the main text.
 
+UNTYPED = Fact(OTHER.type, "shown")
 _FIRST_KEYS = ("type", "title", "author", "date")
 
 
-def version() -> str:
+def version(with_text: bool) -> str:
     """A text that differs whenever the same page could give another item."""
-    return f"{_VERSION}/{weights_version('page')}/{weights_version('items')}"
+    return f"{_VERSION}/{weights_version('page')}/{weights_version('items')}{WITH_TEXT * with_text}"
 
 
-def read_item(document: Document, listing: float = 0.0) -> Facts | None:
+def read_item(document: Document, listing: float = 0.0, *, with_text: bool = False) -> Facts | None:
     """What the page is about, if it is about one thing. `listing` is the confidence in its main list."""
     nodes = described(document)
+    if listing and any(LISTING_TYPES.intersection(node.type_names) for node in nodes):
+        return None
     naming = Naming(document, nodes)
     if subject := choose(naming, nodes, listing):
-        return _item(naming, subject, nodes)
-    if listing >= LIKELY_LISTING or naming.is_home:
+        facts = _item(naming, subject, nodes)
+    else:
+        facts = None if naming.is_home else _shown_item(naming, nodes, listing, with_text)
+    if facts and with_text and (text := main_text(document)):
+        facts["text"] = Fact(text, "shown")
+    return facts
+
+
+def for_views(facts: Facts | None) -> Facts | None:
+    """What a site's view takes of an item. Its labels are found over all its pages, with fewer mistakes.
+
+    A page that only looks like an article, and has nothing but a title, may as well hold the site's terms.
+    """
+    if not facts or (facts["type"].origin == "shown" and facts.keys() <= {"type", "title"}):
         return None
-    tags = read_opengraph(document.text_index)
-    kind, written = kind_of(tags) or (None, "")
-    if listing:
-        is_dated = kind is ARTICLE and tags.values("datePublished") and tags.values("author")
-        return _shown_article(naming, nodes, is_declared=True) if is_dated else None
-    if kind and kind is not ARTICLE:
-        return _item(naming, Subject(kind, written, [tags]), nodes)
-    # Many sites tell OpenGraph that each of their pages is an article, so the page has to show one.
-    return complete_product(document, {}, None) or _shown_article(naming, nodes, is_declared=kind is ARTICLE)
+    return {key: fact for key, fact in facts.items() if fact.origin != "label"}
 
 
 def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
@@ -53,56 +66,83 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
     return {key: text} if form is None else form
 
 
-def _shown_article(naming: Naming, nodes: list[Thing], is_declared: bool) -> Facts | None:
+def _shown_item(naming: Naming, nodes: list[Thing], listing: float, with_text: bool) -> Facts | None:
+    """The item of a page whose metadata, OpenGraph's apart, describes no subject."""
     tags = read_opengraph(naming.doc)
-    has_prose = naming.heading is not None and BylineArea(naming, naming.heading).has_prose
-    if not (is_declared or has_prose):
-        return None
-    facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes) or {}
-    credits = [facts[key] for key in ("author", "date") if key in facts]
-    if is_declared:
-        return facts if len(credits) >= (1 if has_prose else 2) else None
-    # Tags that name an author, or date the last change, stand on pages of every sort.
-    is_signed = any(each.origin in ("shown", "embedded") for each in credits) or tags.values("datePublished")
-    if not (is_signed and credits) or naming.claims_home or _is_advert(naming, "author" in facts):
-        return None
-    if not naming.is_site(naming.heading_text):
-        facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
-    return facts | {"type": Fact(ARTICLE.type, "shown")}
+    declared, written = kind_of(tags) or (None, "")
+    # Many sites tell OpenGraph that each of their pages is an article.
+    if declared and declared is not ARTICLE and not listing:
+        return _item(naming, Subject(declared, written, [tags]), nodes)
+    product = complete_product(naming.document, {}, None)
+    match page_kind(page_features(naming, nodes, product is not None), listing):
+        case "article":
+            facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes)
+            return (
+                facts if declared is ARTICLE or not facts else facts | {"type": Fact(ARTICLE.type, "shown")}
+            )
+        case "product":
+            shown = {"type": Fact(PRODUCT.type, "shown")}
+            return _finished(
+                naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None))
+            )
+        case "thing":
+            facts = _finished(naming, OTHER, {"type": UNTYPED})
+            return facts and _dated(naming, facts)
+        case "other" if with_text and (title := item_title(naming, None, ARTICLE)):
+            return {"type": UNTYPED, "title": title}
+    return None
 
 
-def _is_advert(naming: Naming, has_author: bool) -> bool:
-    """Whether it offers to buy, or has no author and a link or button such as "Apply now"."""
-    if naming.heading is None:
-        return False
-    doc, area = naming.doc, Area(naming.doc, naming.heading)
-
-    def responds(at: int) -> bool:
-        text = doc.text_nodes[at]
-        if area.is_before_heading(at) or doc.tags(text.node, 2).isdisjoint(("a", "button")):
-            return False
-        found = RESPOND.search(text.text)
-        return found is not None and len(found[0]) >= len(text.text) - 2 and not area.is_elsewhere(at)
-
-    return area.has_buy_control or (not has_author and any(map(responds, area.near)))
+def _dated(naming: Naming, facts: Facts) -> Facts:
+    """With the date that is shown by its heading. That of the `meta` tags is the page's, not the thing's."""
+    date = read_credits(naming, Subject(ARTICLE, ARTICLE.type, []), [], None).get("date")
+    if "date" in facts or not date or date.origin != "shown" or date.node in {f.node for f in facts.values()}:
+        return facts
+    return _in_order(facts | {"date": date})
 
 
 def _item(naming: Naming, subject: Subject, nodes: list[Thing]) -> Facts | None:
     document, kind = naming.document, subject.kind
     node = next((each for each in subject.nodes if each.values("offers")), subject.nodes[0])
     facts = stated_facts(naming, subject)
-    if "title" not in facts and kind is not PRODUCT:
-        if naming.heading is not None and not naming.is_site(naming.heading_text):
-            facts["title"] = Fact(naming.heading_text, "shown", naming.heading)
-        elif title := read_opengraph(naming.doc).text("name"):
-            facts["title"] = Fact(naming.plain_title(title), "opengraph")
-        else:
-            return None
-    facts |= read_credits(naming, subject, nodes, facts.get("title"))
+    facts |= read_credits(naming, subject, nodes, facts.get("title") or item_title(naming, None, kind))
     for key, same in (("creator", "author"), ("date_created", "date")):
         if key in facts and same in facts and facts[same].value in (facts[key].value, (facts[key].value,)):
             del facts[key]
-    facts = {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
     if kind is PRODUCT or (kind.is_sold and (node.values("offers") or PRODUCT.type in node.type_names)):
-        return complete_product(document, facts, node)
-    return facts | stated_offer(document, node, may_be_free=kind.may_be_free)
+        return _finished(naming, kind, complete_product(document, facts, node))
+    return _finished(naming, kind, facts | stated_offer(document, node, may_be_free=kind.may_be_free))
+
+
+def _finished(naming: Naming, kind: ItemKind, facts: Facts | None) -> Facts | None:
+    """With its title chosen, and with what the page shows beyond what it states."""
+    if not facts:
+        return None
+    name = facts.get("title")
+    if title := item_title(naming, name if name and name.origin != "shown" else None, kind):
+        facts = facts | {"title": title}
+    elif kind is not PRODUCT:
+        return None
+    heading = title.node if title and naming.heading is None else naming.heading
+    if not kind.has_byline and heading is not None:
+        area, language = Area(naming.doc, heading), naming.document.locale
+        shown = labelled_facts(area, language)
+        if kind is not PRODUCT and not kind.is_sold:
+            shown |= unlabelled_facts(area, language, facts | shown)
+        facts = facts | _without_twins(shown, facts)
+    return _in_order(facts)
+
+
+def _in_order(facts: Facts) -> Facts:
+    return {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
+
+
+def _without_twins(shown: Facts, facts: Facts) -> Facts:
+    """What the item does not have yet, under any key."""
+    known = {fact.value for key, fact in (shown | facts).items() if key in facts or field_called(key)}
+    return {
+        key: fact
+        for key, fact in shown.items()
+        if (fact.value not in known or field_called(key))
+        and facts.keys().isdisjoint((key, *SAID_AS.get(key, ())))
+    }

@@ -7,8 +7,7 @@ from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.choose import Subject
 from melva_core.extract.items.flatten import flatten, plain, shown_in
-from melva_core.extract.items.kinds import ARTICLE
-from melva_core.extract.items.naming import Naming, share_within
+from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products.offers import read_offers, stated_price
 from melva_core.values.dates import stated_date
 
@@ -19,16 +18,7 @@ def stated_facts(naming: Naming, subject: Subject) -> Facts:
     facts = {"type": Fact(kind.type if kind.is_one_type else written, nodes[0].syntax)}
     for node in nodes:
         if (title := node.text(*kind.title)) and (text := naming.plain_title(plain(title))):
-            # A headline that is written for search engines yields to one that is both shown and the title.
-            if (
-                kind is ARTICLE
-                and naming.heading_text in naming.titles
-                and naming.heading_text not in text
-                and share_within(text, naming.heading_text) > 0.3
-            ):
-                text = naming.heading_text
-            shown = naming.heading if text == naming.heading_text else shown_in(title)
-            facts["title"] = Fact(str(text), node.syntax, shown)
+            facts["title"] = Fact(str(text), node.syntax, shown_in(title))
             break
     if written != facts["type"].value:
         facts["additional_type"] = Fact(written, nodes[0].syntax)

@@ -4,7 +4,7 @@ from melva_core.values.lexicon import Phrases, listed
 
 BY, AUTHOR, ROLE, POST = (Phrases(f"byline.{key}") for key in ("by", "author", "role", "post"))
 PUBLISHED, MODIFIED, DATE = (Phrases(f"byline.{key}") for key in ("published", "modified", "date"))
-OTHER_CREDIT, TERM, RESPOND = (Phrases(f"byline.{key}") for key in ("other_credit", "deadline", "respond"))
+OTHER_CREDIT, TERM = (Phrases(f"byline.{key}") for key in ("other_credit", "deadline"))
 AND, PARTICLES, AUTHOR_FOLDERS = (listed(f"byline.{key}") for key in ("and", "particle", "folder"))
 NOBODY = frozenset({"null", "none", "undefined", "unknown", "n/a", "author", "name", "array", "false", "by"})
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
-from melva_core.extract.items.read import read_item, version
+from melva_core.extract.items.read import UNTYPED, for_views, read_item, version
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader
 
@@ -19,16 +19,22 @@ class ItemExtractor(Extractor):
         return job.reads_tables and job.lists != "hint"
 
     def version(self, job: Job) -> str:
-        return version()
+        return version(job.settings.text)
 
     def reader(self, batch: Batch) -> Reader:
         def read(item: Item, page: Page) -> Item:
             if "lists" not in item.record_sets:  # Then it is not known whether the page is a listing.
                 return item
-            facts = read_item(page.document, item.main_list.confidence if item.main_list else 0.0)
+            listing = item.main_list.confidence if item.main_list else 0.0
+            facts = read_item(page.document, listing, with_text=batch.job.settings.text)
             return replace(item, facts=facts, record_sets={**item.record_sets, self.name: ()})
 
         return read
 
     def tuples(self, item: Item) -> "Tuples":
-        return {"items": [(item.facts["type"].value, list(item.facts))] if item.facts else []}
+        facts = for_views(item.facts) or {}
+        is_only_labelled = facts.keys() <= {"type", "title"} and facts.get("type") == UNTYPED
+        # The labelled facts of such a page are in its table, which has a view already.
+        if not facts or (is_only_labelled and item.has_table):
+            return {"items": []}
+        return {"items": [(facts["type"].value, list(facts))]}

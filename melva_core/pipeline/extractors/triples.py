@@ -8,6 +8,7 @@ from melva_core.analysis.groups.find import Group
 from melva_core.document.page import Page
 from melva_core.extract.facts import Facts
 from melva_core.extract.items import read as items
+from melva_core.extract.items.main_text import main_text
 from melva_core.extract.lists.stages import known_groups
 from melva_core.extract.triples.model import VERSION, Blank
 from melva_core.pipeline.batch import Batch, Item, Job
@@ -28,7 +29,7 @@ class TripleExtractor(Extractor):
     def version(self, job: Job) -> str:
         assert job.rules is not None
         version = f"{VERSION}/{job.rules.model}/{weights_version('page')}"
-        version += f"/{items.version()}" if job.rules.supply else ""
+        version += f"/{items.version(job.settings.text)}" if job.rules.supply or job.settings.text else ""
         if job.rules.corrections.is_empty:
             return version
         return f"{version}/{sha256(job.rules.corrections.model_dump_json().encode()).hexdigest()[:12]}"
@@ -44,7 +45,7 @@ class TripleExtractor(Extractor):
         from melva_core.extract.triples.entity_pages import EntityPages
         from melva_core.extract.triples.extraction import entity_of
         from melva_core.extract.triples.repair import damage_of
-        from melva_core.pipeline.supplied.entities import REWORDED, with_item
+        from melva_core.pipeline.supplied.entities import REWORDED, with_item, with_text
 
         assert batch.job.rules is not None
         rules, supply = CorrectedRules.of(batch.job.rules), batch.job.rules.supply
@@ -54,10 +55,8 @@ class TripleExtractor(Extractor):
             supply = supply._replace(least=1)
 
         def find(item: Item, page: Page) -> Item:
-            if (
-                item.record_sets.get("triples") and corrections.is_empty
-            ):  # Learning has read it, in its sample.
-                return item
+            if item.record_sets.get("triples") and corrections.is_empty and not batch.job.settings.text:
+                return item  # Learning has read it, in its sample.
             if not (rules.in_use.rules or supply) or page.url not in entities:
                 return replace(item, record_sets={**item.record_sets, "triples": ()})
             doc, facts = page.document.text_index, None
@@ -65,9 +64,7 @@ class TripleExtractor(Extractor):
             before = rules.still_sought(known.facts()) if known else {}
             entity = entity_of(doc, values, rules.stored)
             if supply:
-                facts = rules.of_item(
-                    item.facts if "items" in item.record_sets else _item_of(page, batch.job)
-                )
+                facts = rules.of_item(items.for_views(_item_of(item, page, batch.job)))
                 if entity and not (facts or corrections.entities) and (main := _main_group(page, batch.job)):
                     spans = [each[0][0].span for each in values.values()]
                     entity = () if are_of_cards(doc, spans, main) else entity
@@ -75,6 +72,8 @@ class TripleExtractor(Extractor):
                 before = {
                     key: texts for key, texts in before.items() if key not in (*REWORDED, *(facts or ()))
                 }
+            elif entity and batch.job.settings.text:
+                entity = with_text(entity, main_text(page.document))
             damage = damage_of(doc, values, before) if before else None
             blank: Blank | None = None
             if not (entity or facts):
@@ -94,10 +93,12 @@ def _is_listing(item: Item, page: Page, job: Job) -> bool:
     return len(leads.items) > (0 if leads.template else 1)
 
 
-def _item_of(page: Page, job: Job) -> Facts | None:
-    """For a stored page whose lists are not read."""
+def _item_of(item: Item, page: Page, job: Job) -> Facts | None:
+    """It is read here for a stored page whose lists are not."""
+    if "items" in item.record_sets:
+        return item.facts
     main = _main_group(page, job)
-    return items.read_item(page.document, main.confidence if main else 0.0)
+    return items.read_item(page.document, main.confidence if main else 0.0, with_text=job.settings.text)
 
 
 def _main_group(page: Page, job: Job) -> Group | None:

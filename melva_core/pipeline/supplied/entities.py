@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from melva_core.analysis.spans import ELEMENT, Span, xpath_of
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.kinds import ARTICLE
-from melva_core.extract.items.read import in_item_form
+from melva_core.extract.items.read import UNTYPED, in_item_form
 from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.triples.model import Supply
 from melva_core.values.prices import first_amount
@@ -50,6 +51,15 @@ def with_item(
     return (RecordSet(0, "entity", (Row(tuple(own), title, key=doc.url),)),)
 
 
+def with_text(found: tuple[RecordSet, ...], text: str | None) -> tuple[RecordSet, ...]:
+    """The entity of a site with seeds, and its main text, unless a seed has that name."""
+    row = found[0].rows[0]
+    if not text or any(value.column == "text" for value in row.values):
+        return found
+    value = Value("text", text, confidence=_CONFIDENCE_IF_SHOWN, round=0)
+    return (replace(found[0], rows=(row._replace(values=(*row.values, value)),)),)
+
+
 def _goes_with(price: str | None, value: Value) -> bool:
     """Where there is no sale or range, the pattern of an old or a high price may find the price itself."""
     if value.column not in ("old_price", "high_price"):
@@ -59,7 +69,7 @@ def _goes_with(price: str | None, value: Value) -> bool:
 
 def _least(item: Facts | None, supply: Supply) -> float:
     """The relations that patterns must find, to make an entity of a page with no item of the site's types."""
-    if item is None:
+    if item is None or item["type"] == UNTYPED:
         return supply.least
     # With no metadata, a recipe looks like an article and an event like a product.
     kind = item["type"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melva_core.analysis.text_keys import value_key
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
-from melva_core.extract.items.read import in_item_form, read_item
+from melva_core.extract.items.read import for_views, in_item_form, read_item
 from melva_core.extract.records import ListRecord
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.induction.matching import occurrences
@@ -49,7 +49,7 @@ def stated_page(page: Page, card: ListRecord) -> StatedPage:
         if value and not label.startswith("field_") and not label.endswith("_link"):
             texts = (value,) if isinstance(value, str) else tuple(value)
             statements["_".join(words(label))] = Statement(texts, _shown(doc, texts), "card")
-    for key, fact in (read_item(page.document) or {}).items():
+    for key, fact in (for_views(read_item(page.document)) or {}).items():
         texts = (fact.value,) if isinstance(fact.value, str) else fact.value
         whole = doc.text_of(fact.node) if fact.node else ""
         # A price or a stock is shown in other words than the item has.

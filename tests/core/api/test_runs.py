@@ -206,3 +206,39 @@ def test_a_rating_does_not_divide_the_prices_and_weights_of_german_cards():
     (view,) = read(html=f"<html lang=de><main><h1>Möbel</h1><ul>{cards}</ul>").values()
     first = view.to_arrow().select(["price", "rating", "gewicht"]).to_pylist()[0]
     assert first == {"price": 1299, "rating": Decimal("4.5"), "gewicht": 1250}
+
+
+STORY = "The {0} light was lit in a hard winter, and its keepers wrote down every ship that passed. " * 4
+LIGHTS = ("Ardle", "Brae", "Corran", "Dunnet")
+
+
+def test_the_main_text_is_a_column_of_a_sites_view_once_it_is_asked_for(tmp_path):
+    (folder := tmp_path / "lights").mkdir()
+    for number, name in enumerate(LIGHTS):
+        body = f"<h1>The story of {name}</h1><p>By Ada Marsh, {number + 1} May 2031</p>"
+        body += f"<p>{STORY.format(name)}</p>"
+        (folder / f"{name}.html").write_text(f"<nav><a href=/>Home</a></nav><article>{body}</article>")
+    assert "text" not in read(folder, db=tmp_path / "lights.duckdb")["lights"].columns
+    rows = read(folder, db=tmp_path / "lights.duckdb", text=True)["lights"].to_arrow().to_pylist()
+    assert [row["text"].splitlines()[-1] for row in rows] == [STORY.format(name).strip() for name in LIGHTS]
+    (seeds := tmp_path / "seeds.csv").write_text(
+        "page,relation,value\nlights/Brae.html,name,The story of Brae\n"
+    )
+    rows = read(folder, seeds=seeds, text=True)["lights"].to_arrow().to_pylist()
+    assert [row["text"].splitlines()[-1] for row in rows] == [STORY.format(name).strip() for name in LIGHTS]
+
+
+def test_things_with_no_metadata_make_a_view_and_the_sites_own_pages_stay_out_of_it(tmp_path):
+    (folder := tmp_path / "lights").mkdir()
+    for number, name in enumerate(LIGHTS):
+        facts = f"<dt>Town<dd>{name}mouth<dt>Height<dd>{30 + number} m<dt>Lit<dd>{1820 + number}"
+        (folder / f"{name}.html").write_text(f"<h1>{name} light</h1><dl>{facts}</dl>")
+    for name in ("Terms of use", "How we use cookies", "Our history"):
+        (folder / f"{name}.html").write_text(f"<h1>{name}</h1>{f'<p>{STORY.format(name)}</p>' * 5}")
+    found = read(folder)
+    assert list(found) == ["lights"]
+    rows = found["lights"].to_arrow().to_pylist()
+    assert [(row["type"], row["title"], row["town"]) for row in rows] == [
+        ("Thing", f"{name} light", f"{name}mouth") for name in LIGHTS
+    ]
+    assert "location" not in found["lights"].columns

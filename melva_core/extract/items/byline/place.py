@@ -58,11 +58,6 @@ class BylineArea:
         first = bisect_left(self._prose, 1) - 1 if self._prose[-1] else 0
         return range(first, first)
 
-    @property
-    def has_prose(self) -> bool:
-        """Whether running text follows the heading."""
-        return self._prose[-1] - self._prose[self._heading.stop] >= _LEAST_PROSE
-
     @cached_property
     def texts(self) -> list[int]:
         """The short ones by the heading, at the end of the running text, and where the markup points."""

@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from melva_core.analysis.anchors import neighbour
 from melva_core.analysis.class_names import names_of
+from melva_core.analysis.pairs import pairs_within
+from melva_core.document.text_index import TextIndex
 from melva_core.extract.facts import is_placeholder
 from melva_core.extract.items.products.area import Area
 from melva_core.extract.items.products.vocabulary import BARCODE, CODE, ID_NAME, SKU
@@ -19,6 +22,7 @@ _APART = re.compile(r" [|·•–—] |[,;] ")  # Between several facts in one t
 _SPACED_DIGITS = re.compile(r"[A-Z]{0,4} ?\d+(?: \d+){0,4}")
 _AROUND = " -–.:：#№()[]〈〉【】|\u200e\u200f"
 _IN_ADDRESS = (re.compile(r"[A-Za-z]{0,3}\d[A-Z\d]{4,}"), re.compile(r"\d{5,}"))
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _LONGEST = 70
 _FARTHEST = 1500  # Texts after the heading.
 
@@ -74,20 +78,16 @@ def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
             continue
         if labelled := next(filter(None, map(split_label, _APART.split(text.text))), None):
             kind, rest = labelled
-            value = at
-            while not rest and value < min(at + 2, len(texts) - 1):
-                value += 1
-                rest = texts[value].text.strip(_AROUND)
-            if value != at and _heads_column(area, at):
+            value = at if rest else _value_of(doc, at)
+            if value is None:
                 continue
+            rest = rest or texts[value].text.strip(_AROUND)
             has_digit = re.search(r"\d", rest)
             if kind == "code":
                 is_coupon = "%" in text.text or (not text.starts_line and "%" in texts[at - 1].text)
                 is_sure = bool(has_digit) and len(rest) > 3 and at in area.distance and not is_coupon
             else:  # After an empty label, a word in capitals may be the next heading.
-                is_sure = (
-                    bool(has_digit) or value == at or not texts[value].starts_line or _is_cell(area, value)
-                )
+                is_sure = bool(has_digit) or value == at or doc.holder(value).tag not in _HEADINGS
             if (code := as_code(rest)) and is_sure and not area.is_elsewhere(at):
                 yield at, text.text.partition(code)[0], Code(code, kind, texts[value].node)
         elif at in area.distance and (code := as_code(text.text)):
@@ -96,14 +96,12 @@ def _labelled(area: Area) -> Iterator[tuple[int, str, Code]]:
                 yield at, "", Code(code, "sku", text.node)
 
 
-def _heads_column(area: Area, text: int) -> bool:
-    """Whether it stands in a row of headers, so that the next text is not its value."""
-    nodes = area.doc.nodes
-    row = next((at for at in area.branch(area.doc.text_nodes[text].node)[:4] if nodes[at].tag == "tr"), None)
-    if row is None:
-        return False
-    cells = [each.tag for each in nodes[row + 1 : nodes[row].after] if each.parent == row]
-    return len(cells) > 1 and "td" not in cells
+def _value_of(doc: TextIndex, label: int) -> int | None:
+    """The text that a label is paired with, or else the next one on its line."""
+    if pairs := pairs_within(doc, label, label + 1):
+        return pairs[0].values[0].span.start
+    after = neighbour(doc, label, 1)
+    return None if after is None or doc.text_nodes[after].starts_line else after
 
 
 def _is_cell(area: Area, text: int) -> bool:

@@ -38,11 +38,13 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
             return _from_scripts_alone(document, area, stated)
         return None
 
-    if title := _title(area, stated):
+    shown = None if heading is None else Fact(title_text(doc, heading), "shown", heading)
+    if title := stated.get("title") or shown:
         facts["title"] = title
     facts |= _codes(area, node, offers) | _availability(area, offers)
     is_whole = {"price", "sku"} <= facts.keys()
-    if title and not is_whole and (found := embedded_product(document, [str(title.value)])):
+    names = [str(each.value) for each in (title, shown) if each]
+    if names and not is_whole and (found := embedded_product(document, names)):
         facts = _of_offer(found[1], with_price="price" not in facts) | facts
     if "sku" not in facts and area and (code := code_in_address(area)):
         facts["sku"] = Fact(code.text, "shown")
@@ -87,17 +89,6 @@ def _of_offer(offer: Offer, with_price: bool) -> Facts:
     if with_price and offer.price:
         values |= {"price": offer.price, "currency": offer.currency}
     return {key: Fact(value, offer.origin) for key, value in values.items() if value}
-
-
-def _title(area: Area | None, stated: Facts) -> Fact | None:
-    """The stated name. OpenGraph's is that of the page, often with the shop's, so the heading is better."""
-    title = stated.get("title")
-    if area is None:
-        return title
-    shown = Fact(title_text(area.doc, area.heading), "shown", area.heading)
-    if title is None or (title.origin == "opengraph" and str(shown.value) in title.value):
-        return shown
-    return title._replace(node=area.heading) if title.value == shown.value else title
 
 
 def _codes(area: Area | None, node: Thing | None, offers: Sequence[Offer]) -> Facts:

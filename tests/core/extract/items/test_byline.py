@@ -108,7 +108,7 @@ def test_other_names_are_no_author(markup):
     ],
 )
 def test_the_rest_of_the_page_does_not_sign_the_article(place):
-    assert article("", **place) is None
+    assert article("", **place) == {"type": "Article", "title": TITLE}
 
 
 def test_a_byline_may_stand_above_the_heading_or_below_the_text():
@@ -119,11 +119,6 @@ def test_a_byline_may_stand_above_the_heading_or_below_the_text():
 def test_the_heading_is_not_the_name_of_the_site():
     body = f"<header><h1>Harbour Post</h1></header><div><h3>{TITLE}</h3><p>By Ada Marsh</p>{PROSE}</div>"
     assert item(body, f"<title>{TITLE} | Harbour Post</title>")["title"] == TITLE
-
-
-def test_a_page_of_text_with_no_byline_is_no_article():
-    assert article("", head=meta(og__type="article", og__title=TITLE)) is None
-    assert article("", head=meta(author="Bo Ek", date="2031-04-01")) is None
 
 
 def test_a_shown_date_wins_over_a_tag_that_may_date_the_last_change():
@@ -154,11 +149,6 @@ def test_the_scripts_of_a_page_supply_what_it_does_not_show():
 )
 def test_what_stands_by_the_name_is_neither_author_nor_date(byline, date):
     assert credits(f"<p>{byline}</p>") == (["Ada Marsh"], date)
-
-
-def test_a_dated_advert_is_no_article():
-    assert article("<p>Posted 5 March 2031</p>")
-    assert article("<p>Posted 5 March 2031</p><a href=/apply>Apply now</a>") is None
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ PRICE = '<p class="price">£4.50</p>'
         ("<p>Use code SPRING20</p>", None),
         ("<p>Extra 20% off | Code: SPRING20</p>", None),
         ("<p>SKU: NONE</p>", None),
-        ("<table><tr><th>EAN<th>SKU<tr><td>4006381333931<td>M07</table>", None),
+        ("<table><tr><th>EAN<th>SKU<tr><td>4006381333931<td>M07</table>", "M07"),
         (cards('<a href="/mug-{n}">Mug {n}</a> <p>SKU: M0{n}</p>'), None),
     ],
 )
