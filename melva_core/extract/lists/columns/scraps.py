@@ -9,6 +9,7 @@ from melva_core.extract.lists.cards.slots import are_named_apart
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.values.lexicon import any_of
 from melva_core.values.prices import first_amount
+from melva_core.values.words import words
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
@@ -17,11 +18,12 @@ _ACTION = re.compile(
     re.I,
 )
 _INVITATION = re.compile(
-    rf"(?:{any_of('card.invitation_verb')} [a-z ]+|(?:\w+ ){{0,2}}by|{any_of('card.invitation')}"
+    rf"(?:{any_of('card.invitation_verb')} [a-z ]+|{any_of('card.invitation')}"
     rf"|{any_of('byline.published', 'byline.modified')}"
     rf"|.+ {any_of('card.basket')}|(?=[^a-zа-я]){any_of('card.basket')}.+)\W*",
     re.I,
 )
+_BEFORE_NAME = re.compile(rf"(?:\w+ ){{0,2}}{any_of('byline.by')}\W*", re.I)
 _RARE = 0.2  # Of the cards.
 _MOST_LIKE_LINKS = 3  # More in one slot are those of a card's colours or sizes.
 
@@ -33,11 +35,12 @@ def is_template(field: CardField, card_link: CardField | None) -> bool:
         return False
     if field.kind in ADDRESSES or first.text == "★★★★★":  # Stars that a style fills as far as the rating.
         return len(field.cells) > 1
-    if (slot.label and not first.text.endswith((":", "："))) or field.kind != "text":
+    is_label = first.text.endswith((":", "：")) or _BEFORE_NAME.fullmatch(first.text)
+    if (slot.label and not is_label) or field.kind != "text":
         return False
     if not any(map(str.isalpha, first.text)):
         return False
-    if first.wording or _INVITATION.fullmatch(first.text):
+    if first.wording or _BEFORE_NAME.fullmatch(first.text) or _INVITATION.fullmatch(first.text):
         return True
     # The same words on links of their own that lead to different pages, as "Read more" does.
     if not any(step.tag == "a" for step in slot.steps[:2]):
@@ -62,7 +65,12 @@ def is_scrap(
     is_bit_of_prose &= len(field.cells) < _RARE * count and any(
         each.length > PROSE_CHARS for each in fields if each is not field
     )
-    return is_bit_of_prose or _is_copy(field, kept, is_new=is_new) or _is_said_again(field, fields)
+    return (
+        is_bit_of_prose
+        or _is_pager(field)
+        or _is_copy(field, kept, is_new=is_new)
+        or _is_said_again(field, fields)
+    )
 
 
 def is_needless_link(field: CardField, fields: Sequence[CardField]) -> bool:
@@ -72,14 +80,21 @@ def is_needless_link(field: CardField, fields: Sequence[CardField]) -> bool:
         any(each.column.repeated and each.slot.steps == steps for each in fields)
         or sum(each.column.slots == field.column.slots for each in fields) > _MOST_LIKE_LINKS
         or bool(_ACTION.search(" ".join(steps[0].names)))
+        or (len(steps) > 1 and "share" in words(" ".join(steps[1].names)))
         or all(map(_ACTION.search, field.texts))
     )
 
 
 def _leads_to_card(field: CardField, kept: Sequence[CardField]) -> bool:
-    """Whether it leads to a place in the card's own page."""
+    """Whether it leads to the card's own page, or to a place in that, on all cards but a few odd ones."""
     own = next((each.cells for each in kept if each.column.role == "link"), {})
-    return all(n in own and cell[0].text.startswith(f"{own[n][0].text}#") for n, cell in field.cells.items())
+    ends = [cell[0].text.removeprefix(own[n][0].text) for n, cell in field.cells.items() if n in own]
+    return sum(end[:1] in ("", "#") for end in ends) > (1 - _RARE) * len(field.cells)
+
+
+def _is_pager(field: CardField) -> bool:
+    """Whether it is the numbers of the pages of each card's thread."""
+    return field.column.repeated and all(piece.link and piece.text.isdecimal() for piece in field.pieces)
 
 
 def _is_said_again(field: CardField, fields: Sequence[CardField]) -> bool:

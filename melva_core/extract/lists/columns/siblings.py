@@ -88,10 +88,10 @@ def is_repeated(held: Sequence[Sequence[Piece]]) -> bool:
     is_named = is_named_as_list(slot)
     if slot.attribute == "src+" or max(counts) > 2 * _MOST_FIELDS:
         return True
+    if max(counts) <= _FEW and (held[0][0].kind == "date" or not HEADINGS.isdisjoint(slot.tags)):
+        return False
     if max(counts) == 1:
         return is_named and slot.steps[0].tag in ("a", "li") and not slot.attribute
-    if max(counts) <= _FEW and (held[0][0].kind == "date" or not HEADINGS.isdisjoint(slot.tags)):
-        return is_named
     if max(counts) > _MOST_FIELDS / 2 and len(counts) > 4:
         return True
     if not is_named and sum(len(pieces) > 1 for pieces in held) < 0.15 * len(held):

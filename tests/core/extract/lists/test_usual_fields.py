@@ -51,6 +51,8 @@ def test_a_label_comes_first_then_the_usual_name_then_a_class(site, markup, name
         "<img class=hover src=/back{n}.jpg>",
         "<span class=sr-only>Buy {name} now</span>",
         "<a href='mailto:?subject={name}'>Send</a>",
+        "<span class=lead>Letzter Beitrag von</span>",
+        "<p class=pages><a href=/e/{n}/2>2</a> <a href=/e/{n}/3>3</a> <a href=/e/{n}/4>4</a></p>",
         "<a class=jump href=/e/{n}#notes><i></i></a>",
         "<ul class=actions><li><button>Reply</button><li><button>Quote</button></ul>",
         "".join(f"<a class=dot href=/e/{{n}}?colour={colour}></a>" for colour in range(5)),
