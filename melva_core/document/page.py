@@ -99,6 +99,8 @@ class Page:
 
     def release(self) -> None:
         """Frees the parsed tree, which takes many times the memory of the bytes."""
+        if "document" in vars(self) and "text_index" in vars(self.document):
+            self.document.text_index.cache.clear()  # What it holds refers back to the index.
         for name in ("tree", "document"):
             vars(self).pop(name, None)
 

@@ -23,7 +23,7 @@ BY = Phrases("byline.by")
 _MODIFIED, _DEADLINE = Phrases("byline.modified"), Phrases("byline.deadline")
 _DATE_NAMES = frozenset((*listed("markup.date"), *listed("markup.published"))) - {"byline"}
 _LARGE = re.compile(r"text-(?:lg|\d?xl)|font-(?:semi)?bold|fw-bold")
-_SAMPLE = 8
+_SAMPLE = 6
 _USUAL = 0.7  # The share of cards from which a field is part of their design.
 _SHORT = 30  # Characters of a text that may say what its neighbour is.
 
@@ -48,6 +48,7 @@ class FieldFeatures:
             for each in self._texts
             if each.kind == "text" and len(each.cells) > _USUAL * count and each.variety > _USUAL
         ]
+        self._words_of_links: dict[int, list[set[str]]] = {}
         self._described: dict[CardField, Features] = {}
 
     def of(self, field: CardField) -> Features:
@@ -133,7 +134,7 @@ class FieldFeatures:
 
     def _values(self, field: CardField, sample: Sequence[tuple[int, Piece]]) -> dict[str, float]:
         def share(test: Callable[[int, str], object]) -> float:
-            return fmean(bool(test(n, piece.text)) for n, piece in sample)
+            return sum([bool(test(n, piece.text)) for n, piece in sample]) / len(sample)
 
         def is_in_link(n: int, text: str) -> bool:
             own = set(words(text[:120]))
@@ -148,7 +149,7 @@ class FieldFeatures:
         ]
         longest = max(each.letters for each in (field, *self._usual))
         return {
-            **{name: fmean(each) for name, each in zip(Lexical._fields, shapes, strict=True)},
+            **{name: sum(each) / len(sample) for name, each in zip(Lexical._fields, shapes, strict=True)},
             "title_length": min(field.letters / 30, 1) - min(max(field.length - 100, 0) / 150, 1),
             "of_longest": field.letters / (longest or 1),
             "first_usual": field in self._usual[:1],
@@ -165,12 +166,14 @@ class FieldFeatures:
         }
 
     def _link_words(self, card: int) -> list[set[str]]:
-        links = (
-            field.cells[card][0].text
-            for field in self._fields
-            if field.kind == "link" and card in field.cells
-        )
-        return [set(words(link.split("/", 3)[-1])) for link in links]
+        if card not in self._words_of_links:
+            links = {
+                each.cells[card][0].text
+                for each in self._fields
+                if each.kind == "link" and card in each.cells
+            }
+            self._words_of_links[card] = [set(words(link.split("/", 3)[-1])) for link in links]
+        return self._words_of_links[card]
 
     def _neighbours(self, field: CardField) -> dict[str, float]:
         texts = [

@@ -33,15 +33,20 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
         elif not is_scrap(field, filled, kept, count, is_new=field in new):
             kept.append(field)
     chosen = [field for field in (*woken, *new) if field in kept]
-    added = _named(chosen, known, kept, _usual_names(scorer, kept, count) if chosen else {})
+    added = _named(
+        chosen,
+        known,
+        kept,
+        _usual_names(scorer, kept) if any(not each.column.role for each in chosen) else {},
+    )
     stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))
     added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
     return tuple(field.column for field in (*stay, *added, *left_out))
 
 
-def _usual_names(scorer: RoleScorer, fields: Sequence[CardField], count: int) -> dict[CardField, str]:
+def _usual_names(scorer: RoleScorer, fields: Sequence[CardField]) -> dict[CardField, str]:
     """The fields that are the author, the text and so on. One that two names fit takes the likelier."""
-    free = [field for field in fields if not field.column.role and 10 * len(field.cells) >= count]
+    free = [field for field in fields if not field.column.role]
     choices = [
         (name, choice) for name in FITTED if name not in _ROLES and (choice := scorer.choice(name, free))
     ]

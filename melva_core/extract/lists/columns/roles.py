@@ -25,6 +25,7 @@ FITTED = {
 }
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
+_RARE = 0.1  # A field that a smaller share of the cards have is none of the usual ones.
 _SURELY = 0.5
 
 
@@ -58,7 +59,7 @@ class RoleScorer:
     """Chooses among the fields of one list."""
 
     def __init__(self, fields: Sequence[CardField], count: int) -> None:
-        self._features = FieldFeatures(fields, count)
+        self._features, self._least = FieldFeatures(fields, count), _RARE * count
 
     def best(self, name: str, candidates: Sequence[CardField], *, surely: bool = False) -> CardField | None:
         """The candidate that plainly is that field, if any. Of equals, the first on the card."""
@@ -79,7 +80,7 @@ class RoleScorer:
         return max(fitting, key=self._as_image, default=None)
 
     def choice(self, name: str, candidates: Sequence[CardField]) -> Choice[CardField] | None:
-        fitting = (each for each in candidates if may_be(name, each))
+        fitting = (each for each in candidates if len(each.cells) >= self._least and may_be(name, each))
         return scorer_of(f"lists.{name}").choose((each, self._features.of(each)) for each in fitting)
 
     def _as_image(self, field: CardField) -> float:
