@@ -1,8 +1,8 @@
 """Which field of a list's cards is its title, its author, and so on."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from melva_core.extract.lists.columns.choose import fields_of
 from melva_core.extract.lists.columns.features import FieldFeatures
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.roles import FITTED, may_be
+from melva_core.limits import MAX_LIST_FIELDS
+from melva_core.scoring.scorer import Features
 from melva_core.values.fields import USUAL_FIELDS
 
 # What the set `lists` calls the usual fields.
@@ -39,7 +41,7 @@ _FOR = {
     "link": "variety own_pages echoed of_title of_heading of_text",
     "price": "named_price named_as_current first_of_kind",
     "date": "is_date dated machine_date first_of_kind",
-    "author": "after_by opens_with_by",
+    "author": "after_by opens_with_by to_person name_length list_of_posts list_has_date",
     "text": "whole cut_short of_longest sentence",
     "review_count": "after_rating bracketed list_has_price",
 }
@@ -47,8 +49,10 @@ _AGAINST = dict.fromkeys(FITTED, "") | {
     "title": "constant wording is_date",
     "link": "constant does_something to_file fragment",
     "date": "other_date",
+    "author": "list_has_price length dated named_credit",
     "text": "constant heading wording",
 }
+_BY_MARKUP = ("author",)
 _MOST_CARDS = 60
 _ENGLISH = ("says:", "after:", "before:")
 _NAMES = ("own:", "near:", "named_", "near_")
@@ -62,10 +66,11 @@ class LabelledList(NamedTuple):
 
 
 def tasks(corpus: Path) -> Iterator[Task]:
-    return tasks_of([*labelled_lists(load(corpus, listings_only=True)), *labelled_lists(invented_examples())])
+    lists = [*labelled_lists(load(corpus, listings_only=True)), *labelled_lists(invented_examples())]
+    return tasks_of(lists, labelled_by_markup(load(corpus)))
 
 
-def tasks_of(lists: Sequence[LabelledList]) -> Iterator[Task]:
+def tasks_of(lists: Sequence[LabelledList], by_markup: Mapping[str, list[Case]]) -> Iterator[Task]:
     described = [(each, FieldFeatures(each.fields, each.count)) for each in lists]
     pages = Counter(each.example.site for each in lists)
     for name in FITTED:
@@ -74,6 +79,7 @@ def tasks_of(lists: Sequence[LabelledList]) -> Iterator[Task]:
             for each, features in described
             for case in _cases(name, each, features, pages[each.example.site])
         ]
+        cases += by_markup.get(name, [])
         directions = dict.fromkeys(
             ("share", f"named_{name}", f"near_{name}", f"says_{name}", *_FOR[name].split()), 1
         )
@@ -108,6 +114,32 @@ def labelled_lists(examples: Iterable[Example]) -> Iterator[LabelledList]:
             if agreement("title", title, answers) > 0.5:  # It is chosen before the link.
                 title.column = replace(title.column, role="title")
             yield LabelledList(example, fields, len(cards), answers)
+
+
+def labelled_by_markup(examples: Iterable[Example]) -> dict[str, list[Case]]:
+    """Cases from any list in which a class names a field, as in an article's comments. Names are hidden."""
+    cases, seen = defaultdict(list), set()
+    for example in examples:
+        for listing in survey(example.doc)[1]:
+            if len(cards := tuple(listing.candidate.cards[:12])) < 3 or not 1 < listing.candidate.texts < 30:
+                continue
+            read = read_cards(example.doc, Group(cards, None, True, 1.0, header=listing.header))
+            if sum(map(len, read)) > MAX_LIST_FIELDS:
+                continue
+            fields = [each for each in fields_of(read)[1] if 2 * len(each.cells) > len(cards)]
+            features = FieldFeatures(fields, len(cards))
+            for name in _BY_MARKUP:
+                own = [features.of(each) for each in fields if may_be(name, each) and len(each.texts) > 1]
+                named = [each for each in own if each.get(f"named_{name}") and each["name_length"]]
+                if len(named) == 1 and (example.site, name) not in seen:
+                    seen.add((example.site, name))
+                    candidates = [(_without(_NAMES, each), each is named[0]) for each in own]
+                    cases[name].append(Case(example.site, candidates, True, 0.5, is_scored=False))
+    return cases
+
+
+def _without(unknown: tuple[str, ...], features: Features) -> Features:
+    return {name: value for name, value in features.items() if not name.startswith(unknown)}
 
 
 def agreement(name: str, field: CardField, answers: dict[int, Record]) -> float:
@@ -164,8 +196,5 @@ def _cases(name: str, labelled: LabelledList, features: FieldFeatures, pages: in
     yield case
     # Once more as if in another language, and with class names that say nothing.
     for unknown in (_ENGLISH, _ENGLISH + _NAMES):
-        bare = [
-            ({k: v for k, v in each.items() if not k.startswith(unknown)}, right)
-            for each, right in candidates
-        ]
+        bare = [(_without(unknown, each), is_right) for each, is_right in candidates]
         yield case._replace(candidates=bare, weight=case.weight / 4, is_scored=False)

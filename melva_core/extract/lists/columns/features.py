@@ -22,6 +22,11 @@ from melva_core.values.words import words
 BY = Phrases("byline.by")
 _MODIFIED, _DEADLINE = Phrases("byline.modified"), Phrases("byline.deadline")
 _DATE_NAMES = frozenset((*listed("markup.date"), *listed("markup.published"))) - {"byline"}
+_CREDIT_NAMES = frozenset(listed("markup.credit"))
+_PEOPLE = re.compile(
+    rf"/[@~]|[/?](?:{'|'.join(listed('byline.folder'))}|u|user|member|profile|people|contributor)(?:s|list)?[/.=-]",
+    re.I,
+)
 _LARGE = re.compile(r"text-(?:lg|\d?xl)|font-(?:semi)?bold|fw-bold")
 _SAMPLE = 6
 _USUAL = 0.7  # The share of cards from which a field is part of their design.
@@ -34,6 +39,10 @@ def is_large(field: CardField) -> bool:
 
 def is_named_as_date(field: CardField) -> bool:
     return "time" in field.slot.tags or not _DATE_NAMES.isdisjoint(field.words)
+
+
+def _is_headline(field: CardField) -> bool:
+    return field.length > 20 and bool(field.pieces[0].link) and not field.column.whole
 
 
 class FieldFeatures:
@@ -69,6 +78,9 @@ class FieldFeatures:
             **{f"list_has_{kind}": 1.0 for kind in kinds},
             "list_has_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in self._usual),
             "list_has_passage": any(each.column.whole for each in self._usual),
+            "list_of_posts": "date" in kinds
+            and "price" not in kinds
+            and not any(map(_is_headline, self._usual)),
             "list_texts": log1p(len(self._usual)) / 2,
         }
 
@@ -100,6 +112,7 @@ class FieldFeatures:
             "whole": field.column.whole,
             "repeated": field.column.repeated,
             "labelled": bool(slot.label),
+            "named_credit": not _CREDIT_NAMES.isdisjoint((*own, *near)),
             "named_date": is_named_as_date(field),
             "wording": field.pieces[0].wording,
             "named_price": names_price((*own, *near)),
@@ -125,6 +138,7 @@ class FieldFeatures:
             "fragment": fmean("#" in link for _, link in links),
             "to_file": fmean(link.endswith((".jpg", ".png", ".webp", ".jpeg")) for _, link in links),
             "slug": log1p(fmean(len(words(link.rstrip("/").rpartition("/")[2])) for _, link in links)) / 2,
+            "to_person": any(_PEOPLE.search(link) for _, link in links),
             "of_title": any(each.column.role == "title" for each in linking),
             "of_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in linking),
             "of_text": log1p(max((each.letters for each in linking), default=0) / 10) / 2,
@@ -151,6 +165,8 @@ class FieldFeatures:
         return {
             **{name: sum(each) / len(sample) for name, each in zip(Lexical._fields, shapes, strict=True)},
             "title_length": min(field.letters / 30, 1) - min(max(field.length - 100, 0) / 150, 1),
+            "name_length": 2 < field.length < _SHORT
+            and share(lambda _, text: text.count(" ") < 4 and text[0].isalpha()),
             "of_longest": field.letters / (longest or 1),
             "first_usual": field in self._usual[:1],
             "second_usual": field in self._usual[1:2],

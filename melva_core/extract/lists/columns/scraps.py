@@ -99,7 +99,11 @@ def _is_pager(field: CardField) -> bool:
 
 def _is_said_again(field: CardField, fields: Sequence[CardField]) -> bool:
     """Whether it is a control's or a screen reader's text around a value of the card: "Buy Blue mug"."""
-    if field.kind in ADDRESSES or not all(piece.wording for piece in field.pieces):
+    if (
+        field.kind in ADDRESSES
+        or field.length > 2 * PROSE_CHARS
+        or not all(piece.wording for piece in field.pieces)
+    ):
         return False
     shown = [
         each
