@@ -87,11 +87,9 @@ _BOTH = (
 )
 # What stands by a byline, or in its place, and is none.
 _BESIDE = (
-    *["<p>{other_day}: {later}</p>"] * 2,
+    "<p>{other_day} {later}</p>",
     "<p>The lock will be shut on {later}.</p>",
     "<p>Entries close {later}</p>",
-    "<table><tr><th>{other_day}<td>{earlier}</table>",
-    "<dl><dt>{phrase}</dt><dd>{earlier}</dd></dl>",
     '<p class="credit">{phrase}, {earlier}</p>',
     "<h2>{by} {phrase}</h2>",
     "<h2>{phrase}</h2>",

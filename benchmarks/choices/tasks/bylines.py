@@ -28,7 +28,7 @@ _FOR = """is_close named_author within_author times_stated signs_close is_labell
     has_portrait is_unrivalled is_full_name before_role says_published named_date in_address is_spelt_out"""
 _AGAINST = """steps prose_between in_credit in_frame in_site_frame in_comments in_related
     in_later_section ends_sentence other_is_stated other_is_signed is_part common_words goes_on says_term
-    other_label after_change others_shown"""
+    after_change others_shown"""
 
 
 class Labelled(NamedTuple):

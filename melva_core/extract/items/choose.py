@@ -104,7 +104,11 @@ def _is_same(other: _Thing, best: _Thing, claim: Evidence) -> bool:
     """A book or a flat is often described once more, as a product."""
     if other.kind is not best.kind:
         return other.kind is PRODUCT and not best.kind.has_byline and is_alike(other.title, best.title)
-    return other.title in ("", best.title) or (best.kind.has_byline and claim is Evidence.NAMED)
+    return (
+        not best.title
+        or other.title in ("", best.title)
+        or (best.kind.has_byline and claim is Evidence.NAMED)
+    )
 
 
 def _unwrapped(top: Thing) -> Iterator[Thing]:

@@ -21,7 +21,7 @@ from melva_core.values.dates import stated_date
 from melva_core.values.fields import field_called
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 6
+_VERSION = 7
 WITH_TEXT = "/text"  # It ends the version of a reading that takes the main text.
 
 UNTYPED = Fact(OTHER.type, "shown")

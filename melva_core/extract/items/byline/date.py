@@ -54,12 +54,8 @@ def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[F
     candidates: list[tuple[Fact, Features]] = []
     for mention, value in dated:
         day, is_shown = value[:DAY], mention.origin == "shown"
-        beside = [
-            (e, v)
-            for e, v in dated
-            if is_shown and e.origin == "shown" and abs(e.text - mention.text) <= _BESIDE
-        ]
-        rivals = [each for each, other in beside if other[:DAY] != day and not each.features["other_label"]]
+        beside = (v for e, v in dated if e.origin == "shown" and abs(e.text - mention.text) <= _BESIDE)
+        has_rival = is_shown and any(other[:DAY] != day for other in beside)
         features = {
             "times_stated": max(min(stated[day] - (not is_shown), 2), 0) / 2,
             "times_shown": log1p(shown[day] - is_shown) / 2,
@@ -69,7 +65,7 @@ def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[F
             "is_day_of_change": day in changed,
             "after_change": bool(changed) and day > max(changed),
         }
-        if rivals and day not in stated and not mention.features["says_published"]:
+        if has_rival and day not in stated and not mention.features["says_published"]:
             value = ""
         candidates.append((Fact(value, mention.origin, mention.node), {**mention.features, **features}))
     return candidates
@@ -109,14 +105,16 @@ def _shown(area: BylineArea, at: int) -> Iterator[_Mention]:
     days, (spelt, element) = find_days(text.text, area.language), _spelt_out(area, at)
     if spelt and len(days) < 2:
         before, after = (text.text[: days[0].start], text.text[days[0].end :]) if days else (text.text, "")
-        yield _mention(area, at, spelt, "", before, after, is_marked=True)._replace(node=element)
+        yield from (e._replace(node=element) for e in _mention(area, at, spelt, "", before, after, True))
         return
     for number, day in enumerate(days):
         before = text.text[days[number - 1].end if number else 0 : day.start]
         after = text.text[day.end :] if day is days[-1] else ""
         value = day.readings[0] if len(day.readings) == 1 else None
         is_marked = len(days) == 1 or not spelt or spelt[:DAY] in day.readings
-        yield _mention(area, at, value, before + text.text[day.start : day.end], before, after, is_marked)
+        yield from _mention(
+            area, at, value, before + text.text[day.start : day.end], before, after, is_marked
+        )
 
 
 def _spelt_out(area: BylineArea, at: int) -> tuple[str | None, int | None]:
@@ -131,8 +129,8 @@ def _spelt_out(area: BylineArea, at: int) -> tuple[str | None, int | None]:
 
 def _mention(
     area: BylineArea, at: int, value: str | None, written: str, before: str, after: str, is_marked: bool
-) -> _Mention:
-    """`is_marked` says whether the names of the elements around it are about this date."""
+) -> Iterator[_Mention]:
+    """None if its label is not that of a page's date. `is_marked` says that the markup is about this date."""
     label = before if any(map(str.isalpha, before)) else re.split(r"\d", area.label(at))[-1] + before
     if len(suffix := after.strip(" :0123456789日일")) <= 3:
         label += f" {suffix}"  # As in Japanese and Korean.
@@ -143,15 +141,16 @@ def _mention(
     is_modified = vocabulary.MODIFIED.search(label) or (is_changed and not (is_published or is_named))
     is_cell = not area.doc.tags(area.doc.text_nodes[at].node, 2).isdisjoint(("td", "dd"))
     is_known = is_published or vocabulary.DATE.is_all_of(label.strip(" :：|")) or split_at_label(label)[0]
+    if (label.endswith((":", "：")) or (is_cell and label)) and not (is_known or is_modified or is_named):
+        return  # As in "Deadline:".
     features = {
         "says_published": is_published or is_named,
         "says_term": bool(vocabulary.TERM.search(" ".join(label.split()[-3:]))),
-        "other_label": (label.endswith((":", "：")) or (is_cell and bool(label))) and not is_known,
         "named_date": area.is_named(at, vocabulary.DATE_NAMES),
         "is_spelt_out": not written,
     }
     node, place = area.doc.text_nodes[at].node, area.features(at, before, after)
-    return _Mention(value, written, "shown", node, features | place, bool(is_modified), at)
+    yield _Mention(value, written, "shown", node, features | place, bool(is_modified), at)
 
 
 def _follows_update(area: BylineArea, at: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import PropertyValue, Shown, Thing
 from melva_core.extract.facts import Fact, Origin
-from melva_core.extract.items.embedded import embedded_article
+from melva_core.extract.items.byline.embedded import embedded_article
 from melva_core.extract.items.flatten import plain
 from melva_core.extract.items.kinds import ARTICLE, PAGE_TYPES
 from melva_core.extract.items.names import is_name, stated_names

@@ -154,3 +154,12 @@ def test_a_page_whose_price_is_only_in_its_script():
 def test_a_shown_sold_out_outweighs_the_only_offer(offers, availability):
     sizes = [offer(sku=f"M{n}", availability="InStock") for n in range(offers)]
     assert stated({"offers": sizes}, "<p>£4.50</p><p>Sold out</p>")["availability"] == availability
+
+
+def test_microdata_with_no_name_does_not_hide_the_offer_in_json_ld():
+    product = {"@type": "Product", "name": "The blue mug of the Kiln range", "offers": offer()}
+    body = (
+        '<div itemscope itemtype="https://schema.org/Product"><h1>Blue mug</h1><b itemprop="color">Blue</b>'
+    )
+    head = f'<script type="application/ld+json">{json.dumps(product)}</script>'
+    assert values(read_item(document(body, head)))["price"] == "4.50"
