@@ -33,8 +33,8 @@ def tasks(corpus: Path) -> Iterator[Task]:
         "items.single",
         singles,
         {"shows_product": 1, "close_field": 1, "linked_headings": -1, "repeat_share": -1},
-        trees=80,
-        word_penalty=0.3,
+        caution=0.7,
+        trees=100,
     )
     for wanted in PAGE_KINDS:
         own = [

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from math import log1p
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ from melva_core.analysis.text_keys import inline_label
 from melva_core.analysis.title import tokens
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
-from melva_core.document.text_index import TextIndex
+from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.items.contacts import POSTCODE, TELEPHONE
 from melva_core.extract.items.kinds import kind_of
 from melva_core.extract.items.naming import Naming
@@ -144,9 +145,14 @@ def _markup(doc: TextIndex, heading: int, last_text: int) -> dict[str, float]:
     return {
         "in_article": any(node.tag == "article" for node in above),
         **{f"tag_{tag}": _count(tags[tag]) for tag in _COUNTED_TAGS},
-        **word_features("above", (word for node in above for word in names_of(node) if word.isalpha())),
-        **word_features("below", (word for node in named for word in names_of(node) if word.isalpha())),
+        **word_features("above", _names(above)),
+        **word_features("below", _names(named)),
     }
+
+
+def _names(nodes: Iterable[Node]) -> Iterator[str]:
+    """Short words are mostly those of layout, as in `mb-4`."""
+    return (word for node in nodes for word in names_of(node) if len(word) > 3 and word.isalpha())
 
 
 def _stated(doc: TextIndex, nodes: list[Thing]) -> dict[str, float]:

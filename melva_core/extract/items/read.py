@@ -45,7 +45,7 @@ def read_item(document: Document, listing: float = 0.0, *, with_text: bool = Fal
         facts = None if naming.is_home else _shown_item(naming, nodes, listing, with_text)
     if facts and with_text and (text := main_text(document)):
         facts["text"] = Fact(text, "shown")
-    return facts
+    return facts if facts and len(facts) > 1 else None
 
 
 def for_views(facts: Facts | None) -> Facts | None:
@@ -88,8 +88,8 @@ def _shown_item(naming: Naming, nodes: list[Thing], listing: float, with_text: b
         case "thing":
             facts = _finished(naming, OTHER, {"type": UNTYPED})
             return facts and _dated(naming, facts)
-        case "other" if with_text and (title := item_title(naming, None, ARTICLE)):
-            return {"type": UNTYPED, "title": title}
+        case "other" if with_text:
+            return _finished(naming, ARTICLE, {"type": UNTYPED})
     return None
 
 
@@ -121,8 +121,6 @@ def _finished(naming: Naming, kind: ItemKind, facts: Facts | None) -> Facts | No
     name = facts.get("title")
     if title := item_title(naming, name if name and name.origin != "shown" else None, kind):
         facts = facts | {"title": title}
-    elif kind is not PRODUCT:
-        return None
     heading = title.node if title and naming.heading is None else naming.heading
     if not kind.has_byline and heading is not None:
         area, language = Area(naming.doc, heading), naming.document.locale

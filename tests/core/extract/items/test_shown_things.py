@@ -166,3 +166,8 @@ def test_a_page_of_the_site_has_an_item_for_the_sake_of_its_text():
 def test_trafilatura_is_loaded_only_for_the_text():
     code = "import sys, melva_core.extract.items.read; sys.exit('trafilatura' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_article_with_no_title_keeps_its_other_keys():
+    head = meta(og__type="article", article__published_time="2031-03-05")
+    assert item(f"<article>{PROSE}</article>", head) == {"type": "Article", "date": "2031-03-05"}
