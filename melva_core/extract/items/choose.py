@@ -13,7 +13,7 @@ from melva_core.extract.items.kinds import PAGE_PARTS, PAGE_TYPES, PRODUCT, Item
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
 # Confidences in a main list. Below the first, it may well be the teasers under an article.
-_LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
+LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
 
 
 class Evidence(IntEnum):
@@ -139,9 +139,7 @@ def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Ev
             if heads and rivals == 1 and is_here is not False and not (listing or kind.is_incidental)
             else Evidence.NONE
         )
-    if listing >= _LIKELY_LISTING and (
-        rivals > 1 or is_here is False or _stands_for_list(candidate, listing)
-    ):
+    if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate, listing)):
         return Evidence.NONE
     if heads and (is_titled or not listing or rivals == 1):
         return Evidence.NAMED

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from math import log1p
 from urllib.parse import urlsplit
 
@@ -63,7 +64,8 @@ def page_features(naming: Naming, nodes: list[Thing], shows_product: bool) -> Fe
     doc, heading = naming.doc, naming.heading
     start, end = (0, 0) if heading is None else (doc.nodes[heading].start, doc.nodes[heading].end)
     texts = enumerate(doc.text_nodes[end : end + 2 * _FARTHEST], end)
-    after = [at for at, each in texts if not each.hidden and not in_boilerplate(doc, each.node)][:_FARTHEST]
+    own = (at for at, each in texts if not each.hidden and not in_boilerplate(doc, each.node))
+    after = list(islice(own, _FARTHEST))
     features = {
         "shows_product": shows_product,
         "no_heading": heading is None,

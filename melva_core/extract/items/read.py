@@ -5,7 +5,7 @@ from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.byline import read_credits
-from melva_core.extract.items.choose import Subject, choose, described
+from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.kinds import ARTICLE, LISTING_TYPES, OTHER, PRODUCT, SAID_AS, ItemKind, kind_of
 from melva_core.extract.items.labelled import labelled_facts
 from melva_core.extract.items.main_text import main_text
@@ -73,8 +73,11 @@ def _shown_item(naming: Naming, nodes: list[Thing], listing: float, with_text: b
     # Many sites tell OpenGraph that each of their pages is an article.
     if declared and declared is not ARTICLE and not listing:
         return _item(naming, Subject(declared, written, [tags]), nodes)
-    product = complete_product(naming.document, {}, None)
-    match page_kind(page_features(naming, nodes, product is not None), listing):
+    product = complete_product(naming.document, {}, None) if listing < LIKELY_LISTING else None
+    kind = page_kind(page_features(naming, nodes, product is not None), listing)
+    if kind in ("thing", "other") and product and not product.keys().isdisjoint(("availability", "sku")):
+        kind = "product"  # Its many labelled facts make it look like another thing.
+    match kind:
         case "article":
             facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes)
             return (

@@ -171,3 +171,11 @@ def test_trafilatura_is_loaded_only_for_the_text():
 def test_an_article_with_no_title_keeps_its_other_keys():
     head = meta(og__type="article", article__published_time="2031-03-05")
     assert item(f"<article>{PROSE}</article>", head) == {"type": "Article", "date": "2031-03-05"}
+
+
+def test_a_book_that_is_in_stock_is_a_product_with_its_labelled_facts():
+    facts = terms(Author="Ada Marsh", Publisher="Gull Press", ISBN="9783161484100", Pages="212")
+    found = item(f"<h1>Ebb and flow</h1><p class=price>£7.99</p><p>In stock</p>{facts}{TEXT}")
+    assert [found[key] for key in ("type", "price", "availability", "publisher", "isbn")] == [
+        *("Product", "7.99", "InStock", "Gull Press", "9783161484100")
+    ]
