@@ -47,7 +47,7 @@ def labelled_facts(area: Area, language: str | None) -> Facts:
     labels = Counter(label for label, _ in {((each.key, each.style), each.values[0].text) for each in found})
     facts: Facts = {}
     for each in sorted(own, key=lambda each: each.key.endswith("10")):  # An ISBN-13 comes first.
-        key = key_of(each.name)
+        key = _key_of(each, language)
         if labels[each.key, each.style] == 1 and (
             value := _value(key, [text for text, _ in each.values], language)
         ):
@@ -55,14 +55,14 @@ def labelled_facts(area: Area, language: str | None) -> Facts:
     return facts
 
 
-def key_of(label: str) -> str:
-    """The usual field that a label names, or else its words."""
-    label = _PLURAL.sub("", label)
-    key = field_called(label) or "_".join(words(label))
+def _key_of(pair: Pair, language: str | None) -> str:
+    """The usual field that its label names, or else the label's words."""
+    label = _PLURAL.sub("", pair.name)
     if _PRICE.is_all_of(label):
         return "price"
-    if _DATE.is_all_of(label) or all(map(_DATE.is_all_of, words(label))):
-        return "date"
+    is_of_date = _DATE.is_all_of(label) or all(map(_DATE.is_all_of, words(label)))
+    is_day = is_of_date and find_days(pair.values[0].text, language)
+    key = field_called(label) or ("date" if is_day else "_".join(words(label)))
     return {"text": "description", "type": "type_2"}.get(key, key)
 
 
