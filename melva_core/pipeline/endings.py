@@ -97,7 +97,7 @@ class Endings:
     def _untouched(self) -> tuple[str, ...]:
         """The stored pages of the listings that a run of other addresses has left alone."""
         read = {url for each in self._endings for url in (each.chain.start, *each.pages)}
-        read |= {each.url for listings in self._found for each in listings.visits.values()}
+        read |= {each.url for listings in self._found for each in listings.visits.values() if each.url}
         firsts = {
             start: each.url
             for start, each in self._known.listings.items()
