@@ -37,7 +37,7 @@ def filled_though_absent(sites: Sequence[GoldSite]) -> Iterator[bool]:
     seeded = [(site, stages.match_seeds([site.sample], site.seeds(), _NO_NETWORK)) for site in sites[:HOMES]]
     for site in sites:
         for relation in sorted(site.relations):
-            target = _lacking(site, relation)
+            target = lacking(site, relation)
             for home, state in seeded:
                 if home is not site and relation in home.relations:
                     rules = _after_rounds([home.sample, target], state).rules[site.name]
@@ -50,7 +50,7 @@ def _after_rounds(samples: Sequence[SiteSample], state: stages.State) -> stages.
     return state
 
 
-def _lacking(site: GoldSite, relation: str) -> SiteSample:
+def lacking(site: GoldSite, relation: str) -> SiteSample:
     """The labels stay, as on a site that leaves its fields empty."""
     pages = site.pages()[:_PAGES]
     values = [site.gold["values"][Path(page.url).name].get(relation, []) for page in pages]

@@ -1,9 +1,11 @@
 """The corpus's measure of triples, taken in this process on sites that are already parsed."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from benchmarks.corpus import texts_agree
 from benchmarks.triples.sites import GoldSite
 from melva_core.extract.triples.extraction import page_values
 from melva_core.extract.triples.model import Relations
@@ -36,6 +38,8 @@ def f1_by_relation(
             hits = []
             for whole in sorted(wanted, key=lambda whole: whole not in got):
                 runs = _word_runs(wanted[whole]) if transferred else set()
+                if site.gold.get("is_loose"):
+                    runs = {text for text in got if _agree(relation, whole, text)}
                 match = whole if whole in got else min(got & runs, default=None)
                 got -= {match}
                 hits.append(match is not None)
@@ -45,6 +49,13 @@ def f1_by_relation(
             precision, recall = _share(right), _share(covered)
             scores[relation] = 2 * precision * recall / (precision + recall) if precision else 0.0
     return scores
+
+
+def _agree(relation: str, wanted: str, given: str) -> bool:
+    if relation != "price":
+        return texts_agree(wanted, given)
+    one, other = (re.sub(r"[.,]00?(?!\d)|\D", "", text) for text in (wanted, given))
+    return one == other
 
 
 def _squeezed(value: str) -> str:

@@ -1,5 +1,6 @@
 """The corpus's sites, with their pages, answers and seeds."""
 
+import gzip
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,19 +27,17 @@ HOMES = 3  # The sites of a topic that take turns at having the seeds, as in the
 
 @dataclass(frozen=True)
 class GoldSite:
+    name: str
     folder: Path
     gold: dict[str, Any]
-
-    @property
-    def name(self) -> str:
-        return f"{self.folder.parent.name}/{self.folder.name}"
 
     @property
     def relations(self) -> set[str]:
         return {seed.relation for seed in self.seeds()}
 
     def pages(self) -> list[Page]:
-        return [Page(self.name, str(path), path.read_bytes()) for path in sorted(self.folder.iterdir())]
+        paths = (self.folder / name for name in sorted(self.gold["values"]))
+        return [Page(self.name, str(path), _body(path)) for path in paths]
 
     @cached_property
     def sample(self) -> SiteSample:
@@ -53,9 +52,13 @@ class GoldSite:
             Seed("gold", 0, page_key(str(self.folder / page)), relation, value)
             for page in self.gold["seed_pages"]
             for relation, values in self.gold["values"][page].items()
-            for value in values
+            for value in values[: 1 if self.gold.get("is_loose") else None]
             if relation not in without
         ]
+
+
+def _body(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
 @cache  # All measures share the sites, so that each is parsed once.
@@ -63,7 +66,9 @@ def topics_of(corpus: Path) -> dict[str, list[GoldSite]]:
     topics = defaultdict(list)
     for path in sorted((corpus / "triples").glob("*/*.gold.json")):
         folder = path.with_name(path.name.split(".")[0])
-        topics[path.parent.name].append(GoldSite(folder, json.loads(path.read_bytes())))
+        topics[path.parent.name].append(
+            GoldSite(f"{path.parent.name}/{folder.name}", folder, json.loads(path.read_bytes()))
+        )
     return dict(topics)
 
 

@@ -70,8 +70,12 @@ def tasks(corpus: Path) -> Iterator[Task]:
     return tasks_of(lists, labelled_by_markup(load(corpus)))
 
 
-def tasks_of(lists: Sequence[LabelledList], by_markup: Mapping[str, list[Case]]) -> Iterator[Task]:
-    described = [(each, FieldFeatures(each.fields, each.count)) for each in lists]
+def tasks_of(
+    lists: Sequence[LabelledList],
+    by_markup: Mapping[str, list[Case]],
+    describe: type[FieldFeatures] = FieldFeatures,
+) -> Iterator[Task]:
+    described = [(each, describe(each.fields, each.count)) for each in lists]
     pages = Counter(each.example.site for each in lists)
     for name in FITTED:
         cases = [

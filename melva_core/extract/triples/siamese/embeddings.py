@@ -63,10 +63,13 @@ def label_slot(length: int) -> int:
     return (length - 2) // 2
 
 
-def train_embeddings(instances: Sequence[Instance], settings: LearningSettings) -> Embeddings:
+def train_embeddings(
+    instances: Sequence[Instance], settings: LearningSettings, effort: int = 1
+) -> Embeddings:
+    """`effort` multiplies the number of sequences that are read, which suits a few sites."""
     from gensim.models import Word2Vec  # Slow to import, and only training needs it.
 
-    sample = Random(settings.seed).sample(instances, min(len(instances), _SEQUENCES))
+    sample = Random(settings.seed).sample(instances, min(len(instances), effort * _SEQUENCES))
     sequences = [[token for token in tag_sequence(each, settings.length) if token] for each in sample]
     model = Word2Vec(
         sg=1,
@@ -80,7 +83,7 @@ def train_embeddings(instances: Sequence[Instance], settings: LearningSettings) 
     model.build_vocab(sequences)
     if not len(model.wv):
         return Embeddings((), np.zeros((0, settings.dimensions), dtype=np.float32), settings.length)
-    epochs = min(max(_TRAINED_TOKENS // sum(map(len, sequences)), 1), _EPOCHS)
+    epochs = min(max(effort * _TRAINED_TOKENS // sum(map(len, sequences)), 1), _EPOCHS)
     model.train(sequences, total_examples=len(sequences), epochs=epochs)
     # Vectors from a small corpus all lean one way; what tells them apart is the rest.
     centred = model.wv.vectors - model.wv.vectors.mean(axis=0)

@@ -41,9 +41,12 @@ class LabelledInstance(NamedTuple):
 
 
 def train_network(
-    examples: Sequence[LabelledInstance], embeddings: Embeddings, settings: LearningSettings
+    examples: Sequence[LabelledInstance], embeddings: Embeddings, settings: LearningSettings, effort: int = 1
 ) -> Network:
-    """Trains and calibrates a network. Raises `ValueError` if no example has a relation."""
+    """Trains and calibrates a network. Raises `ValueError` if no example has a relation.
+
+    `effort` multiplies the number of steps, which suits the examples of a few sites.
+    """
     relations = tuple(sorted({each.relation for each in examples if each.relation is not None}))
     if not relations:
         raise ValueError("The network needs at least one example of a relation.")
@@ -56,9 +59,9 @@ def train_network(
     held, chances = torch.tensor(held_out(examples)), torch.tensor(_chances(examples))
     with one_thread():
         trainer = _Trainer(torch.from_numpy(inputs), classes, parts.float(), dropout, settings.seed % 2**32)
-        trainer.train(chances * ~held, _STEPS)
+        trainer.train(chances * ~held, effort * _STEPS)
         threshold = _calibrate(trainer.points(), classes, held)
-        trainer.train(chances, _FINAL_STEPS)
+        trainer.train(chances, effort * _FINAL_STEPS)
         points = trainer.points()
     references = tuple(points[classes == number].numpy() for number in range(len(relations)))
     return Network(embeddings, settings.method, trainer.feature_map, relations, references, threshold)

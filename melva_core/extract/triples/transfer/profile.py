@@ -21,8 +21,8 @@ from melva_core.analysis.title import stated_titles
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import SiteField, is_list_of_links
-from melva_core.extract.triples.transfer.weights import MatchFeatures
 from melva_core.extract.triples.value_shapes import ValueShape, shape_of
+from melva_core.scoring.scorer import Features
 from melva_core.values.words import words
 
 Phrase = tuple[str, ...]
@@ -196,7 +196,7 @@ def _mean(values: list[float]) -> float:
     return sum(values) / len(values)
 
 
-def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> MatchFeatures:
+def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProfile]) -> Features:
     """Compares a field with the known ones, taking the most similar for each feature."""
     wordings = _wordings(relation, known)
     label = max(_phrase_similarity(field.label, wording) * trust for wording, trust in wordings)
@@ -220,31 +220,31 @@ def match_features(field: FieldProfile, relation: str, known: Sequence[FieldProf
     count_gap = min(abs(math.log(field.per_page / other.per_page)) for other in known)
     variety = min(other.variety for other in known)
     lacks_digits = field.shape.digits < min(other.shape.digits for other in known) - 0.8
-    return MatchFeatures(
+    return {
         # The very same wording beats one with a qualifier: a list price is not the price.
-        label=(0.85 * label + 0.15 * (label > 0.95)) * (1.0 if field.firm else 0.7),
+        "label": (0.85 * label + 0.15 * (label > 0.95)) * (1.0 if field.firm else 0.7),
         # Every page has something that is called its title.
-        names=names * (1 - label * field.firm) * (1 - 0.7 * field.names_page),
-        other_label=field.firm * (label < 0.5),
-        shared_values=math.sqrt(shared) * brevity / max(1.0, field.per_page / most),
-        shared_tokens=max(field.shape.shared_tokens(other.shape) for other in known) ** 1.5
+        "names": names * (1 - label * field.firm) * (1 - 0.7 * field.names_page),
+        "other_label": field.firm * (label < 0.5),
+        "shared_values": math.sqrt(shared) * brevity / max(1.0, field.per_page / most),
+        "shared_tokens": max(field.shape.shared_tokens(other.shape) for other in known) ** 1.5
         * (1 - 0.6 * names_page),
-        shape=shape,
-        unlike=max(0.0, 1 - shape / 0.08) + lacks_digits * (1 - min(field.names_page, names_page)),
-        other_code=bool(field.code) and all(other.code not in (0, field.code) for other in known),
-        titled=min(field.names_page, names_page),
-        untitled=max(0.0, names_page - field.names_page) + 0.5 * max(0.0, field.names_page - names_page),
-        heading=field.heading * names_page,
-        echo=max(field.echo, 0.0) * (0.2 + 0.8 * names_page),
-        listed=both_lists * shape * field.variety,
-        count_gap=count_gap * (0.5 if both_lists else 1.0),
-        variety_gap=max(0.0, variety - field.variety),
-        fixed=max(0.0, 1 - field.variety / _FEW_VALUES) * variety * (not field.structured),
-        coverage=field.coverage,
-        mixed=field.mixed,
-        peripheral=field.peripheral,
-        structured=float(field.structured),
-    )
+        "shape": shape,
+        "unlike": max(0.0, 1 - shape / 0.08) + lacks_digits * (1 - min(field.names_page, names_page)),
+        "other_code": bool(field.code) and all(other.code not in (0, field.code) for other in known),
+        "titled": min(field.names_page, names_page),
+        "untitled": max(0.0, names_page - field.names_page) + 0.5 * max(0.0, field.names_page - names_page),
+        "heading": field.heading * names_page,
+        "echo": max(field.echo, 0.0) * (0.2 + 0.8 * names_page),
+        "listed": both_lists * shape * field.variety,
+        "count_gap": count_gap * (0.5 if both_lists else 1.0),
+        "variety_gap": max(0.0, variety - field.variety),
+        "fixed": max(0.0, 1 - field.variety / _FEW_VALUES) * variety * (not field.structured),
+        "coverage": field.coverage,
+        "mixed": field.mixed,
+        "peripheral": field.peripheral,
+        "structured": float(field.structured),
+    }
 
 
 def _wordings(relation: str, known: Sequence[FieldProfile]) -> list[tuple[Phrase, float]]:

@@ -11,15 +11,9 @@ from melva_core.extract.triples.transfer.affixes import without_affixes
 from melva_core.extract.triples.transfer.fields import SiteField, refreshed
 from melva_core.extract.triples.transfer.knowledge import Knowledge
 from melva_core.extract.triples.transfer.profile import FieldProfile, match_features, profile_of
-from melva_core.extract.triples.transfer.vetoes import objections
-from melva_core.extract.triples.transfer.weights import (
-    NETWORK,
-    NETWORK_ALONE,
-    OFFER_BAR,
-    TIE,
-    MatchFeatures,
-    log_odds,
-)
+from melva_core.extract.triples.transfer.vetoes import is_ruled_out
+from melva_core.extract.triples.transfer.weights import NETWORK, NETWORK_ALONE, OFFER_BAR, SCORER, TIE
+from melva_core.scoring.scorer import Features
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.siamese.network import Network
@@ -31,17 +25,19 @@ _INSTANCES = 3  # Of each field, for the network.
 class ScoredField(NamedTuple):
     field: SiteField
     log_odds: float
-    features: MatchFeatures | None
+    features: Features | None
 
     @property
     def is_worded(self) -> bool:
         """Whether its label, a name near it or the page's title says what it is, and not its looks alone."""
         features = self.features
-        return features is None or max(features.label, features.names) >= 0.5 or features.titled > 0.5
+        return (
+            features is None or max(features["label"], features["names"]) >= 0.5 or features["titled"] > 0.5
+        )
 
     @property
     def has_other_label(self) -> bool:
-        return self.features is not None and self.field.firm and self.features.label < 0.25
+        return self.features is not None and self.field.firm and self.features["label"] < 0.25
 
     @property
     def confidence(self) -> float:
@@ -56,7 +52,7 @@ class Ranker:
     has_question: bool = False  # A choice was in doubt, and there was no network to ask.
 
     def rank(
-        self, sample: SiteSample, fields: list[SiteField], relations: Iterable[str]
+        self, sample: SiteSample, fields: list[SiteField], relations: Iterable[str], least: float = OFFER_BAR
     ) -> dict[str, list[ScoredField]]:
         """The best few fields for each relation, best first."""
         if self.by_network_alone:
@@ -70,8 +66,8 @@ class Ranker:
             relation: [
                 scored
                 for scored in each
-                if scored.log_odds > OFFER_BAR
-                and not objections(sample, scored.field, scored.is_worded, relation, self.knowledge)
+                if scored.log_odds > least
+                and not is_ruled_out(sample, scored.field, scored.is_worded, relation, self.knowledge)
             ]
             for relation, each in ranked.items()
         }
@@ -103,7 +99,7 @@ class Ranker:
 
         def scored(field: SiteField, profile: FieldProfile) -> ScoredField:
             features = match_features(profile, relation, known)
-            return ScoredField(field, log_odds(features), features)
+            return ScoredField(field, SCORER.log_odds(features), features)
 
         shapes = [other.shape for other in known]
         shortlist = (refreshed(sample, each.field) for each in _best(map(scored, fields, profiles)))

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from melva_core.analysis.spans import JSON, is_struck
 from melva_core.analysis.teasers import in_card, is_listing
-from melva_core.analysis.text_keys import inline_label, label_key
-from melva_core.analysis.title import subject_of
-from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.analysis.text_keys import inline_label
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import SiteField
 from melva_core.values.price_roles import PriceRole, role_named
@@ -20,7 +18,6 @@ def traits_of(sample: SiteSample, field: SiteField) -> frozenset[str]:
     is_list = anchor.how != "column" if anchor else field.pattern.kind == JSON
     pages = list(field.found.items())[:PAGES]
     in_cards = [in_card(sample.docs[page], found.span) for page, each in pages for found in each]
-    named = sum(anchor.label == _name(doc) for doc in sample.docs) if anchor else 0
     traits = {
         "several": field.has_several,
         # Several values that are no list under one label, such as a column of past ones.
@@ -29,8 +26,6 @@ def traits_of(sample: SiteSample, field: SiteField) -> frozenset[str]:
         "next_field": anchor and len(labels) == 1 and all(labels),
         # A label in brackets, as in `Ann Lee (author), Bo Ek`, is about what precedes it.
         "after_remark": anchor and anchor.how == "after" and anchor.label.startswith("("),
-        # What seems its label is the name of one of the site's pages, as in a link to the next one.
-        "after_name": 0 < named <= len(sample.docs) / 2,
         "in_cards": 2 * sum(in_cards) >= len(in_cards),
         _price_role(sample, field): True,
     }
@@ -49,8 +44,3 @@ def _price_role(sample: SiteSample, field: SiteField) -> PriceRole:
     if span.is_text and is_struck(doc, span.start):
         return "struck"
     return role_named(field.wording, words(doc.nodes[span.node].attributes.get("class", "")))
-
-
-@cached_per_page
-def _name(doc: TextIndex) -> str:
-    return label_key(subject_of(doc) or "")

@@ -12,29 +12,28 @@ from melva_core.extract.triples.transfer.traits import PAGES, traits_of
 from melva_core.values.words import words
 
 
-def objections(
+def is_ruled_out(
     sample: SiteSample, field: SiteField, is_worded: bool, relation: str, knowledge: Knowledge
-) -> set[str]:
-    """Each way in which a field seems to be of other records, or of another relation."""
+) -> bool:
+    """Whether a field is of other records or another relation, or a list where the site's own is single."""
     known = knowledge.fields[relation]
     own = [each.traits for each in known if each.site == sample.site]
     traits, usual = traits_of(sample, field), {trait for each in known for trait in each.traits}
-    # The seeds may ask for what cards hold, such as a film's cast.
+    # Seeds of a list may ask for what cards hold, such as a film's cast.
     odd = traits - usual - ({"scattered", "in_cards"} if "several" in usual else set())
-    # Another site may show none but the list price.
-    other_prices = {"other", "struck", "old"} if own else {"other", "struck"}
+    if odd & {"scattered", "in_cards", "next_field", "after_remark"} or (
+        own and "several" in traits.difference(*own)
+    ):
+        return True
     is_paid = any(each.price == "current" for each in knowledge.expected.get(relation, ()))
-    page, (first, *_) = next(iter(field.found.items()))
-    found = {
-        "several": own and "several" in traits.difference(*own),
-        "other_price": is_paid
-        and odd & other_prices
-        and current_price(sample.docs[page], first) in (None, first),
-        "rival_label": _has_rival_label(sample, field, is_worded, relation, knowledge),
-        "labels_another": _labels_another(sample, field, relation, knowledge),
-    }
-    plain = odd & {"scattered", "next_field", "after_remark", "after_name", "in_cards"}
-    return {name for name, holds in found.items() if holds} | plain
+    # Another site may show none but the list price.
+    if is_paid and odd & ({"other", "struck", "old"} if own else {"other", "struck"}):
+        page, (first, *_) = next(iter(field.found.items()))
+        if current_price(sample.docs[page], first) in (None, first):  # Else it leads to the sale's price.
+            return True
+    return _has_rival_label(sample, field, is_worded, relation, knowledge) or _labels_another(
+        sample, field, relation, knowledge
+    )
 
 
 def _has_rival_label(
