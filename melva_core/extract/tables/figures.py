@@ -21,7 +21,7 @@ _LONGEST_SIGN = 6
 _HEADER_ROWS = 4
 
 
-def is_figure(text: str) -> bool:
+def is_signed_figure(text: str) -> bool:
     """Whether a text is a number with its signs, or a dash in place of one."""
     return _FIGURE.fullmatch(text) is not None
 
@@ -44,7 +44,7 @@ def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell],
 
 def merge_figure_columns(cells: Sequence[GridCell], slots: Slots) -> Slots:
     """Makes one of neighbouring columns that a figure spans, unless some row tells them apart."""
-    wide = [cell.box.colspan > 1 and is_figure(cell.content.text) for cell in cells]
+    wide = [cell.box.colspan > 1 and is_signed_figure(cell.content.text) for cell in cells]
     if not any(wide) or not slots.size:
         return slots
     spans = np.array([*wide, False])
@@ -127,7 +127,7 @@ def _attachments(line: list[int], texts: list[str], signs: set[int]) -> Iterator
     """Yields each sign of a row with the figure that it belongs to."""
     if signs.isdisjoint(line):
         return
-    figures = {p for p in line if is_figure(texts[p])}
+    figures = {p for p in line if is_signed_figure(texts[p])}
     currencies = [(p, after) for p, after in pairwise([*line, NO_CELL]) if _is_currency(texts[p])]
     # In `12 | € | 15 | €` only the last sign shows which side they all stand on.
     trails = bool(currencies) and currencies[-1][1] not in figures | signs

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
-from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.figures import is_signed_figure
 from melva_core.extract.tables.grid import GridCell, Slots, texts_of
 from melva_core.values.scale_lines import is_scale_line
 
@@ -62,7 +62,7 @@ def sheet_margins(cells: Sequence[GridCell]) -> set[int]:
         return {*top, *left} if named or marked else set()
     # With fewer signs of a sheet, its first row must differ from the others.
     inner = (cell.content.text for cell in cells if cell.box.col and cell.box.row > cells[left[0]].box.row)
-    is_header = marked or (named and any(map(is_figure, inner)))
+    is_header = marked or (named and any(map(is_signed_figure, inner)))
     return {*top, *left} if is_header and (len(letters) > 2 or (cells[left[0]].header and marked)) else set()
 
 
@@ -84,7 +84,7 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
             found.append(first)
             alone.update(filled)
         elif len(filled) > 1:
-            if any(is_figure(texts[p]) and not _PERIOD.fullmatch(texts[p]) for p in filled):
+            if any(is_signed_figure(texts[p]) and not _PERIOD.fullmatch(texts[p]) for p in filled):
                 break  # The header has ended.
             has_columns = True
             # In the corner, over labels, it can be meant for no one column.
@@ -92,7 +92,7 @@ def scale_cells(cells: Sequence[GridCell], slots: Slots) -> tuple[list[int], set
             if (
                 first == line[0]
                 and is_scale_line(text)
-                and (not is_figure(under) or _PERIOD.fullmatch(under))
+                and (not is_signed_figure(under) or _PERIOD.fullmatch(under))
             ):
                 found.append(first)
     return found, alone

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.figures import is_signed_figure
 from melva_core.extract.tables.grid import NO_CELL, Grid
 
 _NEGATIVE = re.compile(r"\D*[-–−(（△▲]")
@@ -73,7 +73,7 @@ def _is_set_apart(grid: Grid, row: int) -> bool:
 
 def _amount(text: str) -> int:
     """Returns a figure's digits with its sign, since those of a column have equally many decimals."""
-    if len(text) > _LONGEST_FIGURE or not is_figure(text):
+    if len(text) > _LONGEST_FIGURE or not is_signed_figure(text):
         return 0
     digits = int("".join(filter(str.isdecimal, text)) or 0)
     return -digits if _NEGATIVE.match(text) else digits

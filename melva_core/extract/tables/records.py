@@ -6,7 +6,7 @@ from itertools import pairwise, repeat
 
 from melva_core.extract.records import Cell, RecordSet, Role, Row, Value
 from melva_core.extract.tables.captions import whole_caption
-from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.figures import is_signed_figure
 from melva_core.extract.tables.footers import Footers
 from melva_core.extract.tables.grand_totals import without_grand_totals
 from melva_core.extract.tables.grid import NO_CELL, Grid
@@ -185,7 +185,7 @@ def _figures_once(grid: Grid, line: list[int]) -> list[int]:
     if len(set(line)) == len(line):
         return line
     return [
-        NO_CELL if position == left and is_figure(grid.texts[position]) else position
+        NO_CELL if position == left and is_signed_figure(grid.texts[position]) else position
         for left, position in pairwise([NO_CELL, *line])
     ]
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from melva_core.extract.tables.roles.features import NAMES, Features, Floats, line_means
+from melva_core.extract.tables.roles.features import NAMES, Features, Floats, line_means, uniformity
 
 _COMPARED_MARKUP = ("bold", "header", "paper", "align", "linked")
 _COMPARED_TEXT = ("length", "digits", "has_digit", "number", "colon")
@@ -44,13 +44,8 @@ def classifier_input(features: Features) -> Floats:
 
 def _inner_uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> Floats:
     """Measures how far values keep their shape down the columns, as in a listing, and along the rows."""
-    shapes, filled = shapes[1:, 1:], filled[1:, 1:]
-    shares = []
-    for codes, mask in ((shapes, filled), (shapes.T, filled.T)):
-        both = mask[1:] & mask[:-1]
-        pairs = np.count_nonzero(both)
-        shares.append(np.count_nonzero(both & (codes[1:] == codes[:-1])) / pairs if pairs else 0)
-    return np.array([*shares, (shares[0] - shares[1]) * (min(filled.shape) > 1)], np.float32)
+    down, across = (share or 0 for share in uniformity(shapes[1:, 1:], filled[1:, 1:]))
+    return np.array([down, across, (down - across) * (min(filled.shape) > 2)], np.float32)
 
 
 def _along_columns(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from melva_core.extract.tables.figures import is_figure
+from melva_core.extract.tables.figures import is_signed_figure
 from melva_core.extract.tables.grid import Grid, GridCell
 
 _TOP, _BOTTOM = 0, 2
@@ -34,7 +34,9 @@ def _is_ruled_off(grid: Grid, body: list[int]) -> bool:
     """Whether a line runs between the first two rows, and no other does."""
     if len(body) < 3 or len(first := _written(grid, body[0])) < 2:
         return False
-    if len(first) == 2 and (grid.slots.shape[1] > 2 or any(is_figure(cell.content.text) for cell in first)):
+    if len(first) == 2 and (
+        grid.slots.shape[1] > 2 or any(is_signed_figure(cell.content.text) for cell in first)
+    ):
         return False
     rows = [[cell.content.style.borders for cell in _written(grid, row)] for row in body[:_ROWS]]
 

@@ -1,5 +1,6 @@
 """Visual, structural and lexical features of cells, and their deviations from row, column and table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from struct import Struct
 
@@ -68,6 +69,13 @@ def line_means(values: Floats, filled: NDArray[np.bool_], axis: int | tuple[int,
     counts = np.maximum(filled.sum(axis, keepdims=True, dtype=np.float32), 1)
     means: Floats = values.sum(axis, keepdims=True) / counts[..., None]
     return means
+
+
+def uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> Iterator[float | None]:
+    """Yields the share of neighbouring texts with the same shape, if any are neighbours: down, and across."""
+    for codes, mask in ((shapes, filled), (shapes.T, filled.T)):
+        pairs = np.count_nonzero(both := mask[1:] & mask[:-1])
+        yield np.count_nonzero(both & (codes[1:] == codes[:-1])) / pairs if pairs else None
 
 
 def clustering_input(features: Features) -> Floats:

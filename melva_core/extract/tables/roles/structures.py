@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from melva_core.extract.tables.roles.features import NAMES, Features
+from melva_core.extract.tables.roles.features import NAMES, Features, uniformity
 from melva_core.extract.tables.roles.pairs import decode_pairs
 from melva_core.extract.tables.roles.sample import Sample
 
@@ -142,8 +142,8 @@ def _only_record(features: Features) -> int:
 
 def _columns_differ(features: Features) -> bool:
     """Whether each column keeps a shape of its own. An attribute's values would keep one along their row."""
-    down, across = _likeness(features.kinds[:, 1:, 1], features.filled[:, 1:])
-    return down > 0.8 and across < 0.3
+    down, across = uniformity(features.kinds[:, 1:, 1], features.filled[:, 1:])
+    return down is not None and across is not None and down > 0.8 and across < 0.3
 
 
 def reads_down(features: Features, structure: Structure) -> bool:
@@ -151,17 +151,5 @@ def reads_down(features: Features, structure: Structure) -> bool:
     values = np.s_[structure.label_rows :, structure.label_cols :]
     slots = features.slots[values]
     spans = (slots[:, :, None] == slots[:, None, :]).sum(axis=2) > 1  # "Did not start" has no column.
-    down, across = _likeness(features.kinds[values][..., 1], features.filled[values] & ~spans)
-    return down > 0.6 and down > across + 0.15
-
-
-def _likeness(shapes: NDArray[np.generic], filled: NDArray[np.bool_]) -> tuple[float, float]:
-    """Returns the share of neighbouring texts with the same shape: down the columns, and along the rows."""
-    down, across = filled[1:] & filled[:-1], filled[:, 1:] & filled[:, :-1]
-    pairs_down, pairs_across = np.count_nonzero(down), np.count_nonzero(across)
-    if not (pairs_down and pairs_across):
-        return 0.0, 0.0
-    return (
-        np.count_nonzero(down & (shapes[1:] == shapes[:-1])) / pairs_down,
-        np.count_nonzero(across & (shapes[:, 1:] == shapes[:, :-1])) / pairs_across,
-    )
+    down, across = uniformity(features.kinds[values][..., 1], features.filled[values] & ~spans)
+    return down is not None and across is not None and down > max(0.6, across + 0.15)

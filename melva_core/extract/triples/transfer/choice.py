@@ -5,28 +5,22 @@ from collections.abc import Iterable, Sequence
 from melva_core.analysis.text_keys import value_key
 from melva_core.extract.triples.extraction import Values
 from melva_core.extract.triples.transfer.fields import SiteField
-from melva_core.extract.triples.transfer.knowledge import Knowledge
 from melva_core.extract.triples.transfer.ranking import Ranker, ScoredField
 from melva_core.extract.triples.transfer.weights import LONE_BAR
 
 Taken = set[tuple[int, str]]  # The page and key of each value that has a relation.
 
 
-def assign(
-    knowledge: Knowledge, ranked: dict[str, list[ScoredField]], taken: Taken, bar: float = 0.0
-) -> dict[str, ScoredField]:
-    """A field for each relation, surest first. Two relations share one only if their known values agree."""
+def assign(ranked: dict[str, list[ScoredField]], taken: Taken, bar: float = 0.0) -> dict[str, ScoredField]:
+    """A field for each relation, surest first. No two relations share one."""
     chosen: dict[str, ScoredField] = {}
     offers = [
         (relation, scored) for relation, each in ranked.items() for scored in each if scored.log_odds > bar
     ]
     for relation, scored in sorted(offers, key=lambda offer: -offer[1].log_odds):
-        rivals = [other for other in chosen if not _share_values(knowledge, relation, other)]
-        used = taken | {
-            (p, value_key(f.text)) for r in rivals for p, each in chosen[r].field.found.items() for f in each
-        }
-        if relation not in chosen and not is_taken(scored.field, used):
+        if relation not in chosen and not is_taken(scored.field, taken):
             chosen[relation] = scored
+            taken = taken | {(p, value_key(f.text)) for p, each in scored.field.found.items() for f in each}
     return {relation: chosen[relation] for relation in ranked if relation in chosen}
 
 
@@ -49,11 +43,3 @@ def taken_on(values: Sequence[Values], pages: Iterable[int]) -> Taken:
 def is_taken(field: SiteField, taken: Taken) -> bool:
     used = [(page, value_key(found.text)) in taken for page, each in field.found.items() for found in each]
     return 2 * sum(used) > len(used)
-
-
-def _share_values(knowledge: Knowledge, one: str, other: str) -> bool:
-    return any(
-        first.profile.keys == second.profile.keys
-        for first in knowledge.fields[one]
-        for second in knowledge.fields[other]
-    )

@@ -104,10 +104,10 @@ def _with_template(
         # A variant states most of what the seed pages do. Another kind of page shares a heading and a date.
         return len(chosen) >= 2 and (not seeded or 2 * len(seeded & chosen.keys()) > len(seeded))
 
-    if not is_enough(assign(knowledge, ranked, set(), -NETWORK)):
+    if not is_enough(assign(ranked, set(), -NETWORK)):
         return rules
     settled = {relation: ranker.settled(sample, relation, each, 0) for relation, each in ranked.items()}
-    chosen = plausible(ranker, assign(knowledge, settled, set()), set(), list(ranked))
+    chosen = plausible(ranker, assign(settled, set()), set(), list(ranked))
     if not is_enough(chosen):
         return rules
     telling = [scored.field for relation, scored in chosen.items() if not knowledge.names_page(relation)]
@@ -141,7 +141,7 @@ def _absent_relations(
     # A seeded relation that a variant was found to lack is not asked for twice.
     if absent := [relation for relation in wanted if relation not in stated | seeded_relations(rules)]:
         ranked = ranker.rank(sample, recurring(fields_of(sample, pages)), absent)
-        chosen = assign(knowledge, ranked, taken_on(knowledge.values[sample.site], pages))
+        chosen = assign(ranked, taken_on(knowledge.values[sample.site], pages))
         for relation, scored in plausible(ranker, chosen, stated, wanted).items():
             yield _transferred(sample, rules, knowledge, relation, scored, round_, template)
 

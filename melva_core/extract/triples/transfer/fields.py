@@ -1,6 +1,5 @@
 """Lines up like values across the pages of a template, with no example to go by."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -35,7 +34,6 @@ _PAGES = 12
 _LONGEST = 400
 _MOST_TEXT_NODES = 6
 _ITEMS = frozenset({"li", "dd", "h1", "h2", "h3", "p", "td", "div"})
-_ENDING = re.compile(r" [-–—|·»] [^-–—|·»]+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +69,12 @@ def fields_of(sample: SiteSample, pages: list[int]) -> list[SiteField]:
         for pattern, found, label in _page_fields(sample, page):
             gathered[pattern].setdefault(page, {}).setdefault(value_key(found.text), found)
             labels.setdefault(pattern, label)
-    fields = []
-    for pattern, by_page in gathered.items():
-        values = {page: list(each.values()) for page, each in by_page.items()}
-        fields.append(_without_site_name(SiteField(pattern, *labels[pattern], values, len(pages))))
-    return fields
+    return [
+        SiteField(
+            pattern, *labels[pattern], {page: [*each.values()] for page, each in by_page.items()}, len(pages)
+        )
+        for pattern, by_page in gathered.items()
+    ]
 
 
 def recurring(fields: list[SiteField]) -> list[SiteField]:
@@ -139,20 +138,6 @@ def refreshed(sample: SiteSample, field: SiteField) -> SiteField:
     """The field with all that its pattern finds, which may be more than what suggested the pattern."""
     found = {page: field.pattern.find(sample.docs[page]) for page in field.found}
     return replace(field, found={page: each for page, each in found.items() if each})
-
-
-def _without_site_name(field: SiteField) -> SiteField:
-    """Takes off an ending that all values share, as in the title `Sencha | Leaf & Kettle`."""
-    ending = _ENDING.search(field.values[0])
-    if not ending or field.pattern.delimiters or len(set(field.values)) < 2:
-        return field
-    delimiters = Delimiters(right=ending[0], from_end=True)
-    if not all(value.endswith(delimiters.right) and delimiters.apply(value) for value in field.values):
-        return field
-    found = {
-        page: [Found(delimiters.apply(f.text)[0], f.span) for f in each] for page, each in field.found.items()
-    }
-    return replace(field, pattern=field.pattern._replace(delimiters=delimiters), found=found)
 
 
 def _patterns(

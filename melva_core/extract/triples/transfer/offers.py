@@ -40,7 +40,7 @@ def offers(sample: SiteSample, rules: SiteRules, knowledge: Knowledge) -> Iterat
     ranked = Ranker(knowledge).rank(sample, recurring(fields_of(sample, pages)), absent)
     # Nobody needs to be asked whether what is labelled "Phone" is a date.
     ranked = {r: [scored for scored in each if not scored.has_other_label] for r, each in ranked.items()}
-    chosen = assign(knowledge, ranked, taken_on(values, pages), OFFER_BAR)
+    chosen = assign(ranked, taken_on(values, pages), OFFER_BAR)
     for relation, scored in chosen.items():
         question = (
             f"{relation} is left out, but may be [{scored.field.pattern.describe()}]."

@@ -28,8 +28,11 @@ from melva_core.values.words import words
 Phrase = tuple[str, ...]
 
 _HEADINGS = {"h1": 1.0, "h2": 0.5, "h3": 0.3}
-# The schema.org types that describe the page or its site, not what it is about.
-_ABOUT_THE_PAGE = ("BreadcrumbList", "WebPage", "WebSite", "ImageObject", "Organization", "SiteNavigation")
+# Paths of JSON-LD that describe the page, its site, or its pictures and reviews, and not what it is about.
+_BESIDE_THE_SUBJECT = re.compile(
+    r"BreadcrumbList|WebPage|WebSite|ImageObject|Organization|SiteNavigation"
+    r"|.*\.(image|video|reviews?)\.(name|author)"
+)
 _CODE = re.compile(r"(\d[- ]?){9,}[\dX]")
 _BRACKETED = re.compile(r"[(\[][^)\]]*[)\]]")
 _FEW_VALUES = 0.4  # The variety below which values may be the template's words.
@@ -117,7 +120,7 @@ def _peripheral(doc: TextIndex, found: Found) -> float:
     # Metadata is trusted as far as the page shows the same.
     unseen = 0.2 if _is_in_body(doc, found.text) or len(found.text) > 60 else 0.8
     return unseen + (
-        1.5 * doc.data[span.start].path.startswith(_ABOUT_THE_PAGE) if span.kind == JSON else 0.7
+        1.5 * bool(_BESIDE_THE_SUBJECT.match(doc.data[span.start].path)) if span.kind == JSON else 0.7
     )
 
 

@@ -54,7 +54,7 @@ def inferred_rules(
     passed = settled(ranker)
     if ranker.has_question and settings.network and (embeddings := embeddings_of([sample], settings)):
         passed = settled(replace(ranker, network=network_of(knowledge, [], embeddings, settings)))
-    chosen = assign(knowledge, passed, taken)
+    chosen = assign(passed, taken)
     return [rule_of(sample, relation, scored, "redesign", 1, 0) for relation, scored in chosen.items()]
 
 

@@ -59,6 +59,17 @@ def test_a_figure_that_only_looks_like_the_lost_one_does_not_take_its_place():
     assert repair(site(*[NEW] * 8, beds=50), BEFORE, RULES, SETTINGS) is None
 
 
+def test_a_label_that_stood_before_another_value_does_not_take_the_place_of_the_lost_one():
+    old = site(*[OLD + "<p><b>Spare beds:</b> <i>{1}0</i>"] * 8)
+    rules = learn_from([old], SEEDS, SETTINGS).rules["huts"]
+    before = facts(old, rules)
+    for label, beds in (("Spare beds", None), ("Total beds", ["50"])):
+        pages = site(
+            *["<h2>Hut {0}</h2><p><i>Glen {0}</i><p><b>" + label + ":</b> <u>{1}</u><p>7"] * 8, beds=50
+        )
+        assert facts(pages, repair(pages, before, rules, SETTINGS) or rules)[pages[0].url].get("beds") == beds
+
+
 LINES = {
     "term": "<dl><dt>Book by<dd>{} May</dl>",
     "inline": "<p>Buchbar bis: {}. Mai</p>",
