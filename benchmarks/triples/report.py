@@ -7,10 +7,11 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.triples import against_release, expansion, variants
-from benchmarks.triples.accuracy import seeded_f1, transfer_f1
+from benchmarks.triples.accuracy import neighbour_outcomes, seeded_f1, transfer_f1
 from benchmarks.triples.checks import foreign_triples, subject_agreement
 from benchmarks.triples.cost import applying_ratio, learning_ratio
 from benchmarks.triples.equal_error import equal_error_rates
+from benchmarks.triples.further_sites import further_topics
 from benchmarks.triples.sites import topics_of
 from melva_core.settings import LearningSettings
 
@@ -30,6 +31,10 @@ def print_accuracy(corpus: Path) -> None:
         ]
         print(f"| {mode} | " + " | ".join(f"{mean(each.values()):.3f}" for each in figures) + " |")
         print(f"| {mode}, recipes | " + " | ".join(f"{each['recipe']:.3f}" for each in figures) + " |")
+    topics = further_topics(corpus).values()
+    outcomes = [each for sites in topics for each in neighbour_outcomes(sites, LearningSettings())]
+    wrong, score = sum(is_given and f1 < 0.3 for f1, is_given in outcomes), mean(f1 for f1, _ in outcomes)
+    print(f"Transfer on further sites: F1 {score:.3f}; {wrong} of {len(outcomes)} wrong")
     for mode in ("oneshot", "discover"):
         command = [corpus.parent / "score", mode, "--command", f"{sys.executable} -m melva_cli"]
         print(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
