@@ -27,7 +27,8 @@ _CALENDAR_LEAF = re.compile(
 )
 _ANY_TIME = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
 _DAY_AND_MONTH = re.compile(
-    rf"(?<![\d.,]){_DAY}\.(?:0?\d|1[0-2])\.(?!\d)|^[^\W\d]{{2,3}}\W+[0-3]\d[./][01]\d\b"
+    rf"(?<![\d.,])[0-3]\d\.[01]\d\.(?!\d)|^(?:[^\W\d]{{2,3}}\W+)?{_DAY}\.1?\d\.$"
+    r"|^[^\W\d]{2,3}\W+[0-3]\d[./][01]\d\b"
 )
 _CLOCK = re.compile(r"\D*(?:\d\d?(?:[:h]\d\d| ?[ap]\.?m)\D*){1,2}", re.I)
 _DIGIT = re.compile(r"\d")

@@ -13,6 +13,7 @@ from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, parse_slot
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import split_from
+from melva_core.values.prices import mentions_money
 from melva_core.values.words import words
 
 Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
@@ -102,6 +103,8 @@ def with_labels_first(tree: CardTree, runs: list[TextRun]) -> list[TextRun]:
             figure.text[0].isdecimal() and len(figure.text) < _LONGEST / 2 and figure.end == caption.start
         )
         if is_figure_first and caption.text.replace(" ", "").isalpha() and figure.owner != caption.owner:
+            if mentions_money(figure.text):
+                continue  # Words such as "off" say another thing before an amount.
             tile = doc.nodes[at := doc.around(figure.owner, caption.start)]
             if (
                 (tile.start, tile.end) == (figure.start, caption.end)

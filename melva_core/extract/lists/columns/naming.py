@@ -48,7 +48,8 @@ def numbered(stem: str, taken: Container[str], start: int = 2) -> str:
 def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> Iterator[str]:
     slot = field.slot
     if field.kind in ADDRESSES:
-        stem = _linked_name(field, fields) or next(filter(None, _markup_names(field, fields)), "")
+        contact = {"mailto": "email", "tel": "telephone"}.get(field.pieces[0].text.partition(":")[0])
+        stem = _linked_name(field, fields) or contact or next(filter(None, _markup_names(field, fields)), "")
         yield f"{stem}_{field.kind}" if stem and field.kind not in stem else stem or field.kind
         return
     yield "" if usual and BY.is_all_of(slot.label) else "_".join(words(slot.label))

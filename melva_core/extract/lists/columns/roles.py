@@ -9,8 +9,10 @@ from melva_core.extract.lists.columns.features import FieldFeatures, is_large, i
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.scoring.scorer import Choice
 from melva_core.scoring.shipped import scorer_of
-from melva_core.values.date_mentions import is_clock, mentions_day
+from melva_core.values.date_mentions import hints_at_time, is_clock, mentions_day
 from melva_core.values.fields import fields_named
+from melva_core.values.lexicon import listed
+from melva_core.values.price_roles import names_price
 from melva_core.values.words import words
 
 # The fields that have a scorer, with the kinds of value that each may have.
@@ -26,6 +28,7 @@ FITTED = {
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
 _RARE = 0.1  # A field that a smaller share of the cards have is none of the usual ones.
+_NO_PRICES = frozenset(listed("markup.no_price"))
 _SURELY = 0.5
 
 
@@ -47,8 +50,15 @@ def may_be(name: str, field: CardField) -> bool:
         return False
     if name == "link":
         return not field.pieces[0].text.startswith(("mailto:", "tel:"))
-    if name == "date" and field.kind != "date":
-        is_named = is_named_as_date(field) and field.has_figures and not all(map(is_clock, field.texts))
+    if name == "price":
+        is_other = not _NO_PRICES.isdisjoint(field.words) and not names_price(field.words)
+        return not is_other and 2 * sum(piece.aside for piece in field.pieces) <= len(field.pieces)
+    if name == "date" and field.kind == "date":
+        return not (field.pieces[0].datetime or "").startswith("P")  # A duration.
+    if name == "date":
+        is_named = is_named_as_date(field) and all(
+            hints_at_time(text) and not is_clock(text) for text in field.texts
+        )
         return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
     if name in ("review_count", "telephone", "isbn"):
         return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8

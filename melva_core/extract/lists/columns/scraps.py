@@ -54,7 +54,8 @@ def is_scrap(
 ) -> bool:
     """Whether it adds nothing to the `kept` fields, among which are those with a role."""
     if field.kind == "image":
-        return any(each.column.role == "image" for each in kept)
+        first = next((each.cells for each in kept if each.column.role == "image"), {})
+        return sum(n in first for n in field.cells) > (1 - _RARE) * len(field.cells)
     if field.kind == "link" and (is_needless_link(field, fields) or _leads_to_card(field, kept)):
         return True
     if field.slot.label:

@@ -75,6 +75,24 @@ def test_the_link_is_the_card_s_own_page(site, way):
     assert site.columns(cards("<h2>{name}</h2><b class=price>£{n}.50</b> " + way))["link"] == LINKS
 
 
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        ("<span class=time>{n}5 min</span>", "date"),
+        ("<time datetime=PT{n}5M>{n}5 min</time>", "date"),
+        ("<p>Version 1.{n}.</p>", "date"),
+        ("<p class=salary>£3{n},000</p>", "price"),
+        ("<p class=budget>£3{n},000</p>", "price"),
+        ("<p>{n}2 comments</p><p class=price>£{n}.99</p>", "review_count"),
+        ("<p class=speaker>{who}</p><p class=date>1{n} May 2026</p>", "author"),
+    ],
+)
+def test_what_only_looks_like_a_usual_field_has_not_its_name(site, markup, name):
+    found = site.columns(cards(TITLE + markup))
+    assert name not in found
+    assert len(found) > 2
+
+
 def test_an_address_that_a_script_puts_together_is_no_link(site):
     button = "<button onclick=\"location.href='/e/' + ids[{n}]\">Open</button>"
     assert "link" not in site.columns(cards("<h2>{name}</h2><b class=price>£{n}.50</b>" + button))
