@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 
 from benchmarks.choices import tasks
 from benchmarks.choices.fitting import Task, fit
@@ -24,6 +23,7 @@ def refit(task: Task) -> None:
     for fold, scorer in enumerate(scorers):
         _save(scorer, folder_without(fold) / f"{task.name}.json")
     _save(whole := fit(task, task.cases), shipped.FOLDER / f"{task.name}.json")
+    shipped.scorer_of.cache_clear()
     print(f"{task.name}: {_figures(task, scorers)}; threshold {whole.threshold}", flush=True)
 
 
@@ -48,6 +48,6 @@ def _save(scorer: Scorer, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:] or [each.name for each in iter_modules(tasks.__path__)]:
+    for name in sys.argv[2:] or tasks.ORDER:
         for task in import_module(f"{tasks.__name__}.{name}").tasks(Path(sys.argv[1])):
             refit(task)

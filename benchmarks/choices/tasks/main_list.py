@@ -17,7 +17,7 @@ _SCORED = ("open", "subjects", "lists")
 # The labels of `pagination` are only inferred, and those of `unclear` arguable.
 _WEIGHTS = {"invented": 0.6, "pagination": 0.5, "unclear": 0.3}
 _OF_LISTING = 2.5  # Users point Melva at listings more often than the corpus has them.
-_ENGLISH = ("title:", "heading:", "fixed:", "folder:", "host:")
+_ENGLISH = ("title:", "heading:", "fixed:", "stated_path:")
 _LAST_FOR = Signs._fields.index("pager")
 _DIRECTIONS = {name: 1 if at <= _LAST_FOR else -1 for at, name in enumerate(Signs._fields)}
 _DIRECTIONS |= {
@@ -35,7 +35,7 @@ _DIRECTIONS |= {
     "among_prose": -1,
     "numbered": -1,
     "off_site": -1,
-    "published": -1,
+    "stated_date": -1,
 }
 _DIRECTIONS |= {f"small_{name}": direction for name, direction in _DIRECTIONS.items()}
 

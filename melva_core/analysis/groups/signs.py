@@ -14,9 +14,11 @@ from melva_core.analysis.groups.candidates import links_of
 from melva_core.analysis.groups.link_places import place_of_link
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.outline import HEADINGS, Card, Outline, elements_of
-from melva_core.analysis.groups.page_features import page_features
 from melva_core.analysis.groups.surroundings import Surroundings, is_dated, is_priced
 from melva_core.analysis.regions import Region, announced
+from melva_core.analysis.stated_features import stated_features
+from melva_core.analysis.title import stated_titles
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import resolve
 from melva_core.scoring.scorer import Features, word_features
 from melva_core.values.words import words
@@ -115,7 +117,22 @@ def list_features(around: Surroundings, listing: CardList, signs: Signs) -> Feat
     # On a page with little else, a sign that is weak among much clutter may decide. So each counts again.
     if (small := 1 - outline.size(0, len(outline.doc.text_nodes)) / _SMALL_PAGE) > 0:
         measures |= {f"small_{name}": small * value for name, value in measures.items()}
-    return measures | page_features(outline.doc) | _words(around, listing)
+    return measures | _of_page(outline.doc) | _words(around, listing)
+
+
+@cached_per_page
+def _of_page(doc: TextIndex) -> dict[str, float]:
+    def values(name: str, *tags: str) -> list[str]:
+        return [doc.nodes[at].attributes.get(name, "") for tag in tags for at in doc.by_tag.get(tag, ())]
+
+    title = words(" ".join(stated_titles(doc)[-1:]))
+    return {
+        "title_counts": any(len(word) < 3 and word.isdecimal() for word in title[:3]),
+        "next_link": any("next" in each for each in values("rel", "link", "a")),
+        **stated_features(doc, (datum.path.partition(".")[0] for datum in doc.data)),
+        **word_features("body", filter(str.isalpha, words(" ".join(values("class", "html", "body")))[:60])),
+        **word_features("title", filter(str.isalpha, title[:16])),
+    }
 
 
 def _looks(around: Surroundings, listing: CardList) -> dict[str, float]:

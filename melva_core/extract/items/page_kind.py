@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import log1p
-from urllib.parse import urlsplit
 
 from melva_core.analysis.class_names import names_of
 from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.stated_features import stated_features
 from melva_core.analysis.text_keys import inline_label
 from melva_core.analysis.title import tokens
-from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.items.contacts import POSTCODE, TELEPHONE
@@ -23,7 +22,6 @@ from melva_core.values.dates import find_days
 from melva_core.values.fields import field_called
 from melva_core.values.lexicon import Phrases
 from melva_core.values.prices import mentions_money
-from melva_core.values.words import words
 
 # `other` tells of one matter, but of no thing that has facts, as a page about a company's services does.
 PAGE_KINDS = ("article", "product", "thing", "other")
@@ -75,7 +73,8 @@ def page_features(naming: Naming, nodes: list[Thing], shows_product: bool) -> Fe
         **_signs(naming, "near", after[_CLOSE:_NEAR]),
         **_markup(doc, heading or 0, after[-1] if after else end),
     }
-    return features | _stated(doc, nodes)
+    types = (name for node in nodes if not kind_of(node) for name in node.type_names)
+    return features | stated_features(doc, types)
 
 
 def _count(number: float) -> float:
@@ -155,20 +154,3 @@ def _markup(doc: TextIndex, heading: int, last_text: int) -> dict[str, float]:
 def _names(nodes: Iterable[Node]) -> Iterator[str]:
     """Short words are mostly those of layout, as in `mb-4`."""
     return (word for node in nodes for word in names_of(node) if len(word) > 3 and word.isalpha())
-
-
-def _stated(doc: TextIndex, nodes: list[Thing]) -> dict[str, float]:
-    """What the address, the `meta` tags and the metadata of the page as a whole say. A file may have none."""
-    tags, address = read_opengraph(doc), urlsplit(doc.url if "//" in doc.url else "")
-    *folders, slug = address.path.strip("/").split("/")
-    types = (name.lower() for node in nodes if not kind_of(node) for name in node.type_names)
-    marks = (*(address.hostname or "").split(".")[:-2], *folders, slug if len(words(slug)) < 3 else "")
-    return {
-        "stated_slug": _count(len(words(slug))),
-        "stated_query": bool(address.query),
-        "stated_date": bool(tags.values("datePublished")),
-        "stated_author": bool(tags.values("author")),
-        "stated_article": "article" in tags.types,
-        **word_features("stated_type", (*tags.types, *types)),
-        **word_features("stated_path", ("0" if w.isdigit() else w for each in marks for w in words(each))),
-    }

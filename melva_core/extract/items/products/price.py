@@ -56,7 +56,8 @@ def price_candidates(
         if tag not in agreed and (is_open or (tag.is_wordy and _is_on_request(area, tag))):
             continue
         is_plain = _is_plain(area, tag) and (tag.is_named or not is_misread)
-        has_rival |= is_plain
+        may_agree = bool(stated) and stated["price"].value in readings(tag.money.figure).values()
+        has_rival |= is_plain and not may_agree
         node, is_denied = area.doc.nodes[tag.node], bool(stated) and tag not in agreed
         names = (word for at in area.branch(tag.node)[:3] for word in names_of(area.doc.nodes[at]))
         features = {

@@ -61,6 +61,10 @@ class CardField:
         return len(self.texts) / max(len(self.pieces), 1)
 
     @property
+    def is_duration(self) -> bool:
+        return (self.pieces[0].datetime or "").startswith("P")
+
+    @property
     def has_figures(self) -> bool:
         return all(any(map(str.isdecimal, text)) for text in self.texts)
 

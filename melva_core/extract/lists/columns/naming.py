@@ -79,7 +79,7 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     if field.column.whole:
         yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)
     if field.kind != "text":
-        yield field.kind
+        yield "duration" if field.is_duration else field.kind
 
 
 def _usual_name(field: CardField, name: str) -> str:

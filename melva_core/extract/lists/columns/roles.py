@@ -54,7 +54,7 @@ def may_be(name: str, field: CardField) -> bool:
         is_other = not _NO_PRICES.isdisjoint(field.words) and not names_price(field.words)
         return not is_other and 2 * sum(piece.aside for piece in field.pieces) <= len(field.pieces)
     if name == "date" and field.kind == "date":
-        return not (field.pieces[0].datetime or "").startswith("P")  # A duration.
+        return not field.is_duration
     if name == "date":
         is_named = is_named_as_date(field) and all(
             hints_at_time(text) and not is_clock(text) for text in field.texts
