@@ -58,7 +58,7 @@ def _detail_page(random: Random) -> str:
         )
 
     title = f"<h1>{some_words(random, 1, 4)}</h1>"
-    kind = random.choice(("product", "product", "product", "article", "manual", "facts"))
+    kind = random.choice(("product", "product", "product", "article", "manual", "facts", "facts"))
     if kind == "manual":
         sections = (
             f"<h2>{some_words(random, 2)}</h2>{paragraphs(1, 3)}" for _ in range(random.randint(2, 6))
@@ -66,7 +66,7 @@ def _detail_page(random: Random) -> str:
         wrapper = random.choice(("{}", "<section>{}</section>"))
         return title + paragraphs(0, 1) + "".join(map(wrapper.format, sections))
     if kind == "facts":
-        return title + paragraphs(0, 1) + _facts(random) + paragraphs(0, 1)
+        return title + paragraphs(0, 1) * (random.random() < 0.5) + _facts(random) + paragraphs(0, 1)
     own = f"<p>£{random.randint(2, 90)}.00</p><p>{some_words(random, 2, 6)}</p>"
     own += paragraphs(0, random.randint(0, 1))
     heading = f"<h2>{some_words(random, 2)}</h2>" * (random.random() < 0.5)
@@ -89,6 +89,8 @@ def _facts(random: Random) -> str:
         (
             ("dl", "<dt>{}</dt><dd>{}</dd>"),
             ("dl", "<div><dt>{}</dt><dd>{}</dd></div>"),
+            ("div", "<div><i>{}</i><span>{}</span></div>"),
+            ("section", "<p><b>{}</b> <span>{}</span></p>"),
             ("ul", "<li><b>{}:</b> <span>{}</span></li>"),
             ("div", '<div class="row"><span class="key">{}</span> <span class="value">{}</span></div>'),
         )
@@ -96,6 +98,7 @@ def _facts(random: Random) -> str:
     values = ["£25", "4 May 2026", f'<a href="/maker">{some_words(random, 1)}</a>', "12 kg", "No. 7"]
     values += (some_words(random, 1, 3) for _ in range(5))
     pairs = (
-        pair.format(some_words(random, 1, 2), each) for each in random.sample(values, random.randint(2, 8))
+        pair.format(some_words(random, 1, 2), each)
+        for each in random.sample(values, random.choice((2, 2, 3, 3, 4, 5, 8)))
     )
     return f"<{holder}>{''.join(pairs)}</{holder}>"

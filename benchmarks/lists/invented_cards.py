@@ -148,7 +148,10 @@ class CardDesign:
             *always,
             *(p for p in extras if random.random() < 0.35),
         ]
-        return list(dict.fromkeys(parts))
+        # Two plain texts with no link might as well be a label and its value.
+        return list(
+            dict.fromkeys([*parts, *[date] * (self._kind in ("job", "news") and not self._is_linked)])
+        )
 
 
 def _element(tag: str, name: str, inner: str) -> str:
