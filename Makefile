@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup pins install-check classifiers weights bench bench-lists bench-items bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup pins install-check classifiers weights bench bench-choices bench-lists bench-items bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect
@@ -62,6 +62,11 @@ bench bench-lists bench-triples: export OMP_NUM_THREADS = 1
 
 bench: setup
 	$(BIN)/python -m benchmarks.tables.report $(CORPUS)
+
+bench-choices: HELD_OUT = --command "$(BIN)/python -m benchmarks.choices.held_out"
+bench-choices: $(INSTALLED)
+	$(CORPUS)/../score open $(HELD_OUT) -- --text
+	for set in subjects lists products articles; do $(CORPUS)/../score $$set $(HELD_OUT); done
 
 bench-lists: $(INSTALLED)
 	$(BIN)/python -m benchmarks.lists.report $(CORPUS)

@@ -1,6 +1,5 @@
-"""Which of the usual fields a label or a class name speaks of, or a value plainly is."""
+"""Which of the usual fields a label or a class name speaks of."""
 
-import re
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -11,7 +10,6 @@ USUAL_FIELDS = (
     *("title", "text", "category", "brand", "availability", "review_count", "author", "publisher", "isbn"),
     *("director", "genre", "company", "location", "address", "telephone", "department"),
 )
-_TOWN = re.compile(r"\d{5} [A-ZÀ-Þ]\D{2,40}|[A-Z][a-z]\D{1,30}, [A-Z]{2}(?: \d{5})?")
 
 
 @cache
@@ -37,12 +35,3 @@ def fields_named(text: str) -> frozenset[str]:
     """
     known, held = _field_of_phrase(), words(text)
     return frozenset(known[each] for each in (*zip(held), *pairwise(held)) if each in known)
-
-
-def is_town(text: str) -> bool:
-    """Whether a text is a town after its postcode, or before the code of its state.
-
-    >>> is_town("40599 Düsseldorf"), is_town("Huntsville, AL"), is_town("2026 Edition")
-    (True, True, False)
-    """
-    return _TOWN.fullmatch(text) is not None

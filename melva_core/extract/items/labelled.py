@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from melva_core.analysis.pairs import Pair, pairs_within
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.facts import Fact, Facts, is_placeholder
-from melva_core.extract.items.contacts import TELEPHONE
 from melva_core.extract.items.kinds import LISTS
 from melva_core.extract.items.names import stated_names
 from melva_core.extract.items.products.area import Area
+from melva_core.values.contacts import TELEPHONE
 from melva_core.values.dates import find_days
 from melva_core.values.fields import field_called
 from melva_core.values.lexicon import Phrases

@@ -13,11 +13,11 @@ from melva_core.analysis.text_keys import inline_label
 from melva_core.analysis.title import tokens
 from melva_core.document.structured_data import Thing
 from melva_core.document.text_index import Node, TextIndex
-from melva_core.extract.items.contacts import POSTCODE, TELEPHONE
 from melva_core.extract.items.kinds import kind_of
 from melva_core.extract.items.naming import Naming
 from melva_core.scoring.scorer import Features, word_features
 from melva_core.scoring.shipped import scorer_of
+from melva_core.values.contacts import POSTCODE, TELEPHONE
 from melva_core.values.dates import find_days
 from melva_core.values.fields import field_called
 from melva_core.values.lexicon import Phrases

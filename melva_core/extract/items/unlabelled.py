@@ -10,11 +10,11 @@ from melva_core.analysis.regions import in_boilerplate, in_site_frame
 from melva_core.analysis.text_keys import inline_label
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.facts import Fact, Facts
-from melva_core.extract.items.contacts import POSTCODE, TELEPHONE
 from melva_core.extract.items.products import product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.scoring.scorer import Features
 from melva_core.scoring.shipped import scorer_of
+from melva_core.values.contacts import POSTCODE, TELEPHONE
 from melva_core.values.fields import field_called, fields_named
 from melva_core.values.lexicon import Phrases
 from melva_core.values.money import find_money

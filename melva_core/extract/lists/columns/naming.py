@@ -10,7 +10,8 @@ from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.features import BY, folder_words
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.roles import may_be
-from melva_core.values.fields import field_called, is_town
+from melva_core.values.contacts import TELEPHONE, is_town
+from melva_core.values.fields import field_called
 from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
@@ -75,6 +76,7 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     folders = {"_".join(folder_words(piece.link or "")[-1:]) for piece in field.pieces}
     yield _usual_name(field, folders.pop()) if len(folders) == 1 else ""  # As in `/brands/acme`.
     yield from (*marked, unit)
+    yield "telephone" if all(map(TELEPHONE.fullmatch, field.texts)) else ""
     yield "location" if all(map(is_town, field.texts)) else ""
     if field.column.whole:
         yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)

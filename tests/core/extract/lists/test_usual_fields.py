@@ -35,6 +35,7 @@ def test_a_post_has_an_author_a_date_and_a_text_whatever_its_classes(site):
         ("<p><a href='/brands/{town}'>{town}</a></p>", "brand", "Ely"),
         ("<span class=employer-name>{who}</span>", "company", "Maud Fenn"),
         ("<span class=job-town>{town}</span>", "location", "Ely"),
+        ("<span>0151 22{n} 3344</span>", "telephone", "0151 221 3344"),
         ("<span>4059{n} {town}</span>", "location", "40591 Ely"),
         ("<span class=stars>4.{n} stars</span> <span class=count>({n}7)</span>", "review_count", "(17)"),
         ("<span class=company-size>{n}0 people</span>", "company_size", "10 people"),

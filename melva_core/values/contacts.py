@@ -15,3 +15,13 @@ POSTCODE = re.compile(
     r" [A-ZÀ-Ž][^\W\d]{2}"  # Before a town.
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d(?:[A-Z]{2}|[A-Z]\d)\b|〒 ?\d{3}"  # British, Canadian and Japanese.
 )
+_TOWN = re.compile(r"\d{5} [A-ZÀ-Þ]\D{2,40}|[A-Z][a-z]\D{1,30}, [A-Z]{2}(?: \d{5})?")
+
+
+def is_town(text: str) -> bool:
+    """Whether a text is a town after its postcode, or before the code of its state.
+
+    >>> is_town("40599 Düsseldorf"), is_town("Huntsville, AL"), is_town("2026 Edition")
+    (True, True, False)
+    """
+    return _TOWN.fullmatch(text) is not None
