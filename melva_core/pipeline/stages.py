@@ -12,6 +12,7 @@ from melva_core.crawl.request import Response
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
+from melva_core.extract.items.read import for_views
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, Job
@@ -149,7 +150,9 @@ def _guarded(job: Job, stage: str, step: Callable[[Item, Page], Item]) -> Callab
 
 
 def _with_notice_if_empty(item: Item, job: Job) -> Item:
-    if item.has_table or item.facts or item.record_sets.get("lists") or item.is_partly_read:
+    # A page whose item has only a title and labels gets a row only among the site's entities.
+    is_told = item.facts if job.lists == "every" else (for_views(item.facts) or {}).keys() - {"type", "title"}
+    if item.has_table or is_told or item.record_sets.get("lists") or item.is_partly_read:
         return item
     message = (
         f"no data table ({len(item.tables.rejections)} rejected)"

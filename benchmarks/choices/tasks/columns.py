@@ -46,7 +46,7 @@ _FOR = {
     "review_count": "after_rating bracketed list_has_price",
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
-    "title": "constant wording is_date",
+    "title": "constant wording is_date to_person after_by",
     "link": "constant does_something to_file fragment",
     "date": "other_date",
     "author": "list_has_price length dated named_credit",

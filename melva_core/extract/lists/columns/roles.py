@@ -77,6 +77,10 @@ class RoleScorer:
             links = (each for each in candidates if may_be(name, each) and each.variety >= 0.5)
             if own := next((each for each in links if self._features.of(each).get("of_title")), None):
                 return own
+        if name == "title" and (title := self.choice(name, candidates)):  # A post has only its author.
+            author = self.choice("author", [title.candidate])
+            if author and author.probability > title.probability:
+                candidates = [each for each in candidates if each is not title.candidate]
         if name in FITTED:
             choice = self.choice(name, candidates)
             return choice.candidate if choice and (not surely or choice.probability > _SURELY) else None
