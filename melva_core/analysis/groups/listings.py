@@ -14,7 +14,7 @@ from melva_core.values.prices import is_price_part, mentions_money
 from melva_core.values.words import words
 
 _MOST = 5
-_FINER, _FINER_LINKED = 1.3, 0.7
+_FINER, _FINER_LINKED, _FINER_REGULAR = 1.3, 0.7, 0.8
 _MOST_PRICE_TEXTS = 6
 _PARAGRAPH = 200  # Characters.
 
@@ -77,6 +77,8 @@ def _with_inner(
     for each in candidates:
         if len(each.cards) < _FINER * len(cards) or each.linked < _FINER_LINKED:
             continue
+        if each.regularity < min(listing.candidate.regularity, _FINER_REGULAR):
+            continue  # They are the fields of the cards, which differ as records would not.
         share = (
             sum(outline.size(*outline.extent(card)) for card in each.cards if not own.is_free(card)) / size
         )
