@@ -46,6 +46,7 @@ def print_growth() -> None:
 
 
 def _with_and_without_pattern(doc: TextIndex) -> None:
+    doc.cache.clear()
     find_groups(doc, [group.pattern for group in find_groups(doc)[:1]])
 
 

@@ -55,7 +55,7 @@ def site_entities(database: Path, site: str) -> StoredEntities:
     if len(counts) == 1 and ("Product" in counts or not any(has_table for *_, has_table, _ in rows)):
         types |= counts.keys()  # The user has named just these pages.
     types.discard(None)
-    urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind is None)]
+    urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind in (None, "Thing"))]
     return StoredEntities(urls, tuple(sorted(types)))
 
 

@@ -230,3 +230,21 @@ def test_the_point_of_an_items_price_does_not_decide_how_shown_numbers_are_read(
     run_on(project, map(sofa, range(4)))
     first = project.rows("select price, breite, gewicht from data.site order by 1")[0]
     assert first == (Decimal("90.50"), 1200, Decimal("1.125"))
+
+
+def test_a_card_s_page_of_another_design_is_said_to_give_no_row(project, origin):
+    stock = mugs(7)
+    site = origin(shop(stock[:6]))
+    project.configure(kiln={"start": f"{site.url}/mugs", "depth": 0, "follow": "items"})
+    project.run()
+    new = stock[6]
+    landing = (
+        f"<title>{new.name}</title><div><h2>{new.name}</h2><p>A limited run.</p><b>{new.price}</b></div>"
+    )
+    site.pages = shop(stock) | {new.path: f"<meta charset=utf-8>{landing}"}
+    said = project.run().stderr
+    has_row = project.value(f"select count(*) from data.kiln where url like '%{new.path}'")
+    assert (has_row, f"{new.path}: the page is like those that gave triples, but gave none" in said) == (
+        0,
+        True,
+    )

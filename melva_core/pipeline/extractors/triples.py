@@ -76,7 +76,8 @@ class TripleExtractor(Extractor):
                 entity = with_text(entity, main_text(page.document))
             damage = damage_of(doc, values, before) if before else None
             blank: Blank | None = None
-            if not (entity or facts):
+            # An item that is only guessed does not show that the page is of another kind.
+            if not (entity or (facts and facts["type"].origin != "shown")):
                 blank = "alike" if corrections.entities else blank_of(doc, rules.stored)
             if blank and not corrections.entities and _is_listing(item, page, batch.job):
                 blank = None
