@@ -6,15 +6,14 @@ from typing import NamedTuple
 from melva_core.analysis.groups.card_pattern import CardPattern
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.matching import pattern_of, place_of
-from melva_core.analysis.groups.signs import Signs, list_features, read_signs
+from melva_core.analysis.groups.signs import STRIP, Signs, list_features, read_signs
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.analysis.regions import Region
 from melva_core.scoring.shipped import scorer_of
 
 MAIN_LIST = "lists.main"
 _IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
-_OUT_OF_PLACE = 0.2  # What the odds are multiplied by where they stand aside, or below something else.
-_STRIP = 8  # So few cards in such a place are a strip of related items, however they look.
+_OUT_OF_PLACE = 0.2  # The factor on the odds of cards aside or below a subject; on a strip's confidence.
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
 
@@ -43,7 +42,7 @@ def rate(
         if is_same if is_match else pattern.is_like(own):
             if _is_subordinate(listing, signs, pattern):
                 lowered = _OUT_OF_PLACE * confidence
-                confidence = lowered if count <= _STRIP else lowered / (1 - confidence + lowered)
+                confidence = lowered if count <= STRIP else lowered / (1 - confidence + lowered)
             elif _is_in_place(around, listing, signs, pattern):
                 confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
             return Rated(listing, signs, pattern, confidence)

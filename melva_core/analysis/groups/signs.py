@@ -25,7 +25,7 @@ from melva_core.values.words import words
 
 _SMALL_PAGE = 3000  # Characters.
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip)\b", re.I)
-_STRIP = 8  # Cards.
+STRIP = 8  # The most cards of a strip of related items.
 
 
 class Signs(NamedTuple):
@@ -162,7 +162,7 @@ def _looks(around: Surroundings, listing: CardList) -> dict[str, float]:
         "texts": log1p(candidate.texts) / 4,
         "uneven": min(pstdev(sizes) / (fmean(sizes) or 1), 2),
         "terms": fmean(_opens_with_term(outline, card) for card in sample) * (candidate.texts < 4),
-        "strip_below_price": len(candidate.cards) <= _STRIP and around.has_own_price(candidate.cards),
+        "strip_below_price": len(candidate.cards) <= STRIP and around.has_own_price(candidate.cards),
         "to_files": fmean(any(map(_FILE.search, links_of(outline, card))) for card in sample),
         "pictured": candidate.has_image,
         "headed": len(headings) / len(sample),

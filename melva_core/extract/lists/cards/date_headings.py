@@ -1,5 +1,6 @@
 """The dates that head groups of cards, as in a programme or an archive."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from melva_core.analysis.groups.outline import HEADINGS, Card
@@ -22,11 +23,11 @@ def dates_above(doc: TextIndex, cards: Sequence[Card]) -> Iterator[Piece | None]
         for end, start in zip(ends, starts, strict=False)
     ]
     dates = [[at for at in gap if _is_day(doc.text_nodes[at].text)] for gap in gaps]
-    marks = [_mark(doc, at) for each in dates for at in each]
+    marks = Counter(_mark(doc, at) for each in dates for at in each)
     current = None
     for gap, found in zip(gaps, dates, strict=True):
         # A line above the whole list may date the page, unless the next groups have one like it.
-        heads = [at for at in found if marks.count(_mark(doc, at)) > 1 or _is_subheading(doc, at)]
+        heads = [at for at in found if marks[_mark(doc, at)] > 1 or _is_subheading(doc, at)]
         if gap:
             current = Piece(_SLOT, doc.text_nodes[heads[0]].text, "date") if len(heads) == 1 else None
         yield current

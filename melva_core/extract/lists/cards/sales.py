@@ -6,6 +6,7 @@ from itertools import permutations
 
 from melva_core.analysis.amounts import marked_role, wrappers_of
 from melva_core.analysis.class_names import names_of
+from melva_core.document.text_index import Node
 from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE, Piece
 from melva_core.values.currencies import first_sign
@@ -27,8 +28,8 @@ def role_in(tree: CardTree, run: TextRun, before: Piece | None) -> PriceRole:
         return "other"
     wrappers = wrappers_of(tree.doc, run.start, run.end, tree.card[0])
     marked = marked_role(wrappers)
-    if marked == "other" and names_price(names_of(wrappers[0])[-1:]) and _is_only_amount(tree, run):
-        marked = "plain"  # A block such as `price-and-shipping` has given its name to the price.
+    if marked == "other" and _is_price_of_block(wrappers[0]) and _is_only_amount(tree, run):
+        marked = "plain"
     found = [role_named(words(run.text)), marked]
     if (
         before
@@ -40,6 +41,12 @@ def role_in(tree: CardTree, run: TextRun, before: Piece | None) -> PriceRole:
     if "old" in found:
         return "old"
     return next((role for role in found if role != "plain"), "plain")
+
+
+def _is_price_of_block(node: Node) -> bool:
+    """Whether it is named as `price-shipping__price` is, and not as `shipping-price`."""
+    names = names_of(node)
+    return names_price(names[-1:]) and names_price(names[:-1])
 
 
 def _is_only_amount(tree: CardTree, run: TextRun) -> bool:

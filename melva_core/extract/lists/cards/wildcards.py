@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from melva_core.extract.lists.cards.pieces import ADDRESSES, CardPieces
 from melva_core.values.words import words
 
-Steps = tuple[str, ...]  # Steps, from the card inwards.
+Steps = tuple[str, ...]  # From the card inwards.
 
 # So many variants of a step, of which no card has two, are one field:
 _FEW = 3  # if nearly every card has one, and each has one text;
