@@ -116,7 +116,9 @@ def test_tables_stream_and_an_early_end_is_quiet(ending, status):
             process.stdout.close()
             process.stdin.write(POTS.encode())
             process.stdin.close()
-        assert (process.wait(), process.stderr.read()) == (status, b"")
+        # An interrupt that falls within an `exec`, as in an import, makes Python end by the signal itself.
+        in_shell = {-signal.SIGINT: 130}.get(process.wait(), process.returncode)
+        assert (in_shell, process.stderr.read()) == (status, b"")
 
 
 def test_the_demo_shows_every_layout(capsys):
