@@ -61,7 +61,7 @@ class Page:
         if self.snapshot is not None:
             root, declared = read_snapshot(self.snapshot)
             return Document(self.url, root, declared.__getitem__, served_at=self.served_at)
-        return self._styled(self.tree)
+        return self._styled(self.tree, self.sheets)
 
     @property
     def has_commented_tables(self) -> bool:
@@ -70,16 +70,19 @@ class Page:
 
     def uncommented(self) -> Document:
         """The document, with the tables of its comments as hidden ones."""
-        return self._styled(Tree(self.html, uncommented=True)) if self.has_commented_tables else self.document
+        if not self.has_commented_tables:
+            return self.document
+        tree = Tree(self.html, uncommented=True)
+        return self._styled(tree, self._sheets_of(tree))
 
-    def _styled(self, tree: Tree) -> Document:
-        sheets = self._sheets_of(tree)
+    def _styled(self, tree: Tree, sheets: PageSheets) -> Document:
         declarations = Cascade(tree, sheets.sheets).declarations
         document = Document(
             self.url, tree.root, declarations, lacks_sheet=bool(sheets.missing), served_at=self.served_at
         )
         return uncovered(document, declarations) if sheets.missing else document
 
+    @cached_property
     def sheets(self) -> PageSheets:
         """The style sheets that apply, and the addresses of those that are not attached yet."""
         return self._sheets_of(self.tree)
@@ -101,7 +104,7 @@ class Page:
         """Frees the parsed tree, which takes many times the memory of the bytes."""
         if "document" in vars(self) and "text_index" in vars(self.document):
             self.document.text_index.cache.clear()  # What it holds refers back to the index.
-        for name in ("tree", "document"):
+        for name in ("tree", "sheets", "document"):
             vars(self).pop(name, None)
 
     def __getstate__(self) -> dict[str, object]:

@@ -58,6 +58,8 @@ class Start(NamedTuple):
     """The start of an element. Its end is `None`."""
 
     element: Element
+    tag: str
+    style: Style
     hidden: int
 
 
@@ -86,7 +88,7 @@ def walk(
     while True:
         if child is not None:
             is_inner, tag = child is not top, child.tag
-            own = style_of(child) if is_inner else style
+            own = computed = style_of(child) if is_inner else style
             if is_inner and not own.hidden:
                 if own.raised:
                     raised, tail = _all_text(child), child.tail or ""
@@ -114,7 +116,7 @@ def walk(
                     line = ""
                 element, style, text = child, own, child.text
                 child = element[0] if len(element) else None  # lxml's iterators are slow to make.
-                yield _new(Start, (element, depth + (not (style.visible or reveal))))
+                yield _new(Start, (element, tag, computed, depth + (not (style.visible or reveal))))
                 if style.block:
                     gap = unseen_gap = BREAK
                 elif style.apart[0]:

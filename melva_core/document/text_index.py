@@ -1,5 +1,6 @@
 """A page as flat lists of elements and text nodes: quick to search, and free of lxml."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -25,6 +26,7 @@ BLOCKS = frozenset(
 )
 _LINE_BREAKS = BLOCKS | {"br"}
 _UNKNOWN = object()
+_new = tuple.__new__  # Several times quicker than a named tuple's own constructor.
 
 
 @dataclass(slots=True)
@@ -146,30 +148,29 @@ def build_index(
     scripts: dict[Element, int] = {}
     alts: list[TextNode] = []
     counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
+    by_tag: defaultdict[str, list[int]] = defaultdict(list)
     current, starts_line = -1, True
     for item in walk(style_of, root, keep_hidden=True, note_marks=note_marks):
-        if isinstance(item, Text):
-            text_nodes.append(
-                TextNode(item.text, current, item.hidden, bool(item.gap), starts_line, False, item.joint)
-            )
-            starts_line = False
-            continue
         if item is None:
             node = nodes[current]
-            if alts and is_cell(node.tag, node.attributes.get("role")):
+            tag = node.tag
+            if alts and is_cell(tag, node.attributes.get("role")):
                 _add_alts(doc, current, alts)
             node.end, node.after, current = len(text_nodes), len(nodes), node.parent
             counts.pop()
+        elif isinstance(item, Text):
+            text, _, _, hidden, gap, _, joint = item
+            text_nodes.append(_new(TextNode, (text, current, hidden, gap > 0, starts_line, False, joint)))
+            starts_line = False
+            continue
         else:
-            element, siblings = item.element, counts[-1]
-            tag = str(element.tag)
+            (element, tag, style, hidden), siblings = item, counts[-1]
             nth = siblings[tag] = siblings.get(tag, 0) + 1
             place = siblings[""] = siblings.get("", 0) + (tag != "br")
-            attributes, style = dict(element.items()), style_of(element)
-            node = Node(tag, current, attributes, nth, place, bool(item.hidden), style, len(text_nodes))
+            node = Node(tag, current, dict(element.items()), nth, place, hidden > 0, style, len(text_nodes))
             current = len(nodes)
             nodes.append(node)
-            doc.by_tag.setdefault(tag, []).append(current)
+            by_tag[tag].append(current)
             counts.append({})
             if tag == "script":
                 scripts[element] = current
@@ -178,8 +179,9 @@ def build_index(
             elif tag == "noscript" and "<img" in (markup := element.text or ""):
                 doc.noscripts[current] = markup
             elif tag in PICTURE_TAGS and (alt := alt_text(element) or collapse(icon_text(element))):
-                alts.append(TextNode(alt, current, item.hidden, True, True, is_alt=True))
-        starts_line = starts_line or node.tag in _LINE_BREAKS
+                alts.append(TextNode(alt, current, hidden, True, True, is_alt=True))
+        starts_line = starts_line or tag in _LINE_BREAKS
+    doc.by_tag = dict(by_tag)
     doc.data = [Datum(path, text, scripts.get(script, 0)) for path, text, script in json_ld]
     return doc
 

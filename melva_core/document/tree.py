@@ -16,6 +16,10 @@ from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS
 
 Element = etree._Element
 
+# A picture may have thousands. Its first one stays, by which an icon is told from another.
+_FURTHER_SHAPES = (
+    "svg :is(path, polygon, polyline, rect, circle, ellipse, line, stop):empty:not(:first-child)"
+)
 _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
 _UNPROBED_CHARS = 2**22  # However deep it nests, a page of this size is parsed in seconds.
 _FIRST_PROBE_CHARS = 2**17
@@ -45,6 +49,7 @@ class Tree:
         html = self._dom.root
         if html is None:
             raise PageError("the page is empty")
+        html.remove(_FURTHER_SHAPES)
         self._nodes = self._dom.select("*")
         if len(self._nodes) > MAX_ELEMENTS:
             raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")

@@ -18,7 +18,7 @@ def missing_stylesheets(page: Page) -> list[str]:
     if not (is_utf16 or _SHEET_LINK.search(page.body) or _IMPORT.search(page.body)):
         return []  # Without parsing, which an unchanged page may never need.
     try:
-        missing = page.sheets().missing
+        missing = page.sheets.missing
     except Exception:  # noqa: BLE001
         return []  # Extraction meets the same error, and reports it.
     return [url for url in dict.fromkeys(missing) if is_web(url) or (is_path(url) and is_path(page.url))]

@@ -55,7 +55,7 @@ def mentions_day(text: str) -> bool:
     >>> mentions_day("Sa 01.08 doors 19:00"), mentions_day("2.8."), mentions_day("August 2026")
     (True, True, False)
     """
-    found = _DAY_AND_MONTH.search(text) or _ABSOLUTE.search(text)
+    found = _DIGIT.search(text) and (_DAY_AND_MONTH.search(text) or _ABSOLUTE.search(text))
     return found is not None and re.search(r"(?<!\d)\d\d?(?!\d)", found[0]) is not None
 
 

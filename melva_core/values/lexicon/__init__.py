@@ -7,6 +7,8 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 _UNSPACED = "\u0e00"  # From Thai on, scripts do not set words apart, or join particles to them.
@@ -48,13 +50,16 @@ def any_of(*keys: str) -> str:
 
 
 def _either(phrases: Iterable[str]) -> str:
-    def pattern(phrase: str) -> str:
-        body = re.escape(phrase.rstrip("*")).replace(r"\ ", r"[ .-]{0,2}")
+    """They are grouped by their first letter, as `re` tries every alternative at every place."""
+
+    def rest(phrase: str) -> str:
+        body = re.escape(phrase[1:].rstrip("*")).replace(r"\ ", r"[ .-]{0,2}")
         if phrase.endswith("*"):
             return f"{body}{_LETTER}*"
         return f"{body}(?!{_LETTER})" if phrase[-1].isalpha() and phrase[-1] < _UNSPACED else body
 
-    return "|".join(map(pattern, phrases))
+    groups = groupby(sorted(phrases, key=itemgetter(0)), itemgetter(0))
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(map(rest, own))})" for first, own in groups)
 
 
 def folded(text: str) -> str:
