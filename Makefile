@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup pins install-check classifiers weights bench bench-choices bench-lists bench-items bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup widgets pins install-check classifiers weights bench bench-choices bench-lists bench-items bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect
@@ -18,7 +18,7 @@ demo: setup
 	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
 # Two processes, as each starts a Prefect server and a Dask cluster of its own.
-test: setup
+test: widgets
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 test-quick: setup
@@ -36,6 +36,9 @@ lint: $(INSTALLED)
 setup: $(INSTALLED)
 	@.ci/install-chromium $(BIN)/python
 	@$(BIN)/python -m compileall -q melva_core melva_cli flows tasks deployments
+
+widgets: setup
+	@$(BIN)/python .ci/fetch-widgets.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Melva needs Python 3.11 or later: make PYTHON=python3.11")'

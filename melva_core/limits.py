@@ -13,6 +13,7 @@ MAX_ELEMENTS = 2_000_000  # In one page.
 MAX_DEPTH = 510  # Elements within elements. From 512 on, browsers flatten the tree and tables fall apart.
 MAX_CSS_DEPTH = 16  # Sheets that import sheets, nested rules, and variables that name variables.
 MAX_CSS_VALUE_CHARS = 10_000  # A value once its variables are filled in, or a nested selector.
+MAX_JSON_DEPTH = 64  # Objects and arrays within one another, in a source or in a page's data.
 MAX_JSON_LD_DEPTH = 64  # Objects and arrays within one another.
 MAX_JSON_LD_VALUES = 100_000  # Of one page, in nodes with an @id that lie two or more properties deep.
 MAX_EMBEDDED_CHARS = 16 * 2**20  # Of the scripts of one page that are searched for JSON.
@@ -61,8 +62,8 @@ MAX_PAST_DATES = 400  # The same, for dates further back than this:
 CALENDAR_YEARS_BACK = 30
 MAX_PENDING_SECONDS = 22.0  # In place of MAX_SETTLE_SECONDS, while a page's requests are unanswered.
 MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.
-MAX_LOAD_MORE = 500  # Presses of a "load more" control, or scrolls, on one page.
-MAX_LOAD_MORE_SECONDS = 300.0  # For all of them.
+MAX_LOAD_MORE = 2000  # Turns of a pager, presses of a "load more" control, or scrolls, on one page.
+MAX_LOAD_MORE_SECONDS = 1800.0  # For all of them.
 
 # What the report shows. It says how much it left out.
 REPORT_SITES = 30

@@ -4,27 +4,23 @@ import json
 import time
 from collections import Counter
 from typing import NamedTuple
-from urllib.parse import urlsplit
-
-from playwright.async_api import CDPSession
 
 from melva_core import limits
 from melva_core.browser import scripts
-from melva_core.browser.devtools import QUIET_POLLS, evaluate, settle
 from melva_core.browser.offers import has_sentinel, more_control
-from melva_core.browser.router import Router
-from melva_core.document.document import Document
-from melva_core.document.snapshot import read_snapshot
+from melva_core.browser.open_page import OpenPage
+from melva_core.browser.state import State
+from melva_core.document.snapshot import Snapshot
 from melva_core.pagination.next_page import next_page
 from melva_core.pagination.runs import run_before, runs
 
-_POSITION = "data-melva-position"  # Among the elements of a snapshot. It is only set on our copy.
 _NOTICE_TEXTS = 2  # So many new texts may be a message of failure, and no records.
 
 
 class Loaded(NamedTuple):
     snapshot: str
     cut_short: str | None = None  # Why, as a clause.
+    has_failed: bool = False  # The site, and no limit, has cut it short.
 
 
 class _Sight(NamedTuple):
@@ -40,14 +36,14 @@ class _Sight(NamedTuple):
 class GrowingList:
     """The listing of a page that has come to rest in a tab."""
 
-    def __init__(self, session: CDPSession, world: int, router: Router, url: str) -> None:
-        self._session, self._world, self._router, self._url = session, world, router, url
+    def __init__(self, page: OpenPage) -> None:
+        self._page, self._router, self._url = page, page.router, page.url
+        self._call, self._settle = page.call, page.settle
 
-    async def load(self, snapshot: str, most: int) -> Loaded:
-        """Lengthens it at most so many times. `snapshot` is the last one that was taken in this world."""
-        document = self._document(snapshot)
-        first = _sight(snapshot, document)
-        if first.last_record is None or next_page(document):
+    async def load(self, state: State, snapshot: str, most: int) -> Loaded:
+        """Lengthens it at most so many times. `snapshot` is the last one that was taken, of this state."""
+        first = _sight(snapshot, state)
+        if first.last_record is None or next_page(state.document):
             return Loaded(snapshot)
         await self._watch(first)
         deadline = time.monotonic() + limits.MAX_LOAD_MORE_SECONDS
@@ -60,11 +56,13 @@ class GrowingList:
             before, texts = texts, await self._texts()
             if 4 * len(records - texts.keys()) > len(records) and texts.keys() - before.keys():
                 is_longer = texts.total() > 2 * at_first.total()
-                kept = await self._call(scripts.SNAPSHOT) if is_longer else snapshot
+                kept = await self._page.snapshot() if is_longer else snapshot
                 return Loaded(kept, "it drops its earlier records as it loads more")
             gained = (texts - before).total() if texts.total() > before.total() else 0
             is_offered = was_pressed or done > 0 or first.has_sentinel
-            if gained <= _NOTICE_TEXTS and (failed := self._failure_since(known, is_offered)):
+            if gained <= _NOTICE_TEXTS and (
+                failed := self._router.failure_since(known, is_harmless=not is_offered)
+            ):
                 return await self._ended(f"a request for more of it failed ({failed[:200]})")
             if gained:
                 if time.monotonic() > deadline:
@@ -99,25 +97,12 @@ class GrowingList:
             if (await self._texts()).total() > texts.total():
                 return
 
-    async def _settle(self) -> None:
-        await settle(self._session, self._router, QUIET_POLLS)
-
-    def _failure_since(self, known: int, is_offered: bool) -> str | None:
-        """A request that has newly failed. One that failed before without harm is a tracker's."""
-        failed = self._router.failed_requests
-        harmless = {urlsplit(url)[:3] for url in failed[:known]}
-        for url in failed[known:]:
-            parts = urlsplit(url)
-            if parts[:3] not in harmless and (is_offered or parts.netloc == urlsplit(self._url).netloc):
-                return parts._replace(query="", fragment="").geturl()  # A query may hold a secret.
-        return None
-
     async def _ended(self, cut_short: str | None) -> Loaded:
-        return Loaded(await self._call(scripts.SNAPSHOT), cut_short)
+        return Loaded(await self._page.snapshot(), cut_short)
 
     async def _look(self) -> _Sight:
-        snapshot = await self._call(scripts.SNAPSHOT)
-        return _sight(snapshot, self._document(snapshot))
+        snapshot = await self._page.snapshot()
+        return _sight(snapshot, State(Snapshot.load(snapshot), self._url))
 
     async def _watch(self, sight: _Sight) -> None:
         await self._call(f"{scripts.WATCH}({json.dumps(sight.control)}, {json.dumps(sight.last_record)})")
@@ -125,22 +110,9 @@ class GrowingList:
     async def _texts(self) -> Counter[str]:
         return Counter(json.loads(await self._call(scripts.TEXTS)))
 
-    async def _call(self, script: str) -> str:
-        return await evaluate(self._session, script, contextId=self._world, awaitPromise=True)
 
-    def _document(self, snapshot: str) -> Document:
-        root, declared = read_snapshot(snapshot)
-        for position, element in enumerate(root.iter()):
-            element.set(_POSITION, str(position))
-        return Document(self._url, root, declared.__getitem__)
-
-
-def _sight(snapshot: str, document: Document) -> _Sight:
-    doc = document.text_index
-
-    def position(node: int | None) -> int | None:
-        return None if node is None else int(doc.nodes[node].attributes[_POSITION])
-
+def _sight(snapshot: str, state: State) -> _Sight:
+    doc, position = state.doc, state.position
     control = more_control(doc)
     run = next(iter(runs(doc)), None) if control is None else run_before(doc, control)
     if run is None:

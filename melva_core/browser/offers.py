@@ -5,7 +5,7 @@ import re
 from melva_core.document.document import Document
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
-from melva_core.pagination.labels import LONGEST_LABEL, Says, says
+from melva_core.pagination.labels import BUY_NAME, LONGEST_LABEL, Says, says
 from melva_core.pagination.next_page import is_about_one_thing, next_page
 from melva_core.pagination.runs import MAIN_SHARE, RecordRun, run_before, runs
 
@@ -19,7 +19,6 @@ _SENTINEL_WORDS = ("infinite", "endless", "sentinel", "scroll", "loadmore", "loa
 _OTHER_NAME = re.compile(
     r"filter|facet|comment|review|carousel|slider|swiper|marquee|related|dropdown|\bmenu\b"
 )
-_BUY_NAME = re.compile(r"\b(?:buy|cart|basket|checkout|subscribe|read ?more)\b")
 _HANDLERS = ("onclick", "hx-get", "data-action", "ng-click", "wire:click", "data-url")
 # A short script that does all three is there to lengthen the page.
 _SCROLLING = (
@@ -103,10 +102,9 @@ def _is_pressable(node: Node) -> bool:
 
 def _least_share(doc: TextIndex, control: int) -> float | None:
     """How much of the page its list must be, for what the control says. None if it offers no more."""
-    stated = [*labels.labels(doc, control), doc.nodes[control].attributes.get("value", "")]
-    said = [says(label) for label in stated if len(label) <= LONGEST_LABEL]
+    said = [says(label) for label in labels.labels(doc, control) if len(label) <= LONGEST_LABEL]
     names = labels.names([doc.nodes[control], *labels.wrappers(doc, control)])
-    if any(each & (Says.BUYS | Says.EXPANDS) for each in said) or _BUY_NAME.search(names):
+    if any(each & (Says.BUYS | Says.EXPANDS) for each in said) or BUY_NAME.search(names):
         return None
     onward = [each for each in said if each & (Says.MORE | Says.OLDER | Says.NEXT)]
     if any(Says.LOAD in each for each in onward) or re.search("load ?more", names):

@@ -8,10 +8,13 @@ from urllib.parse import parse_qs, urlsplit
 
 from melva_core import limits
 from melva_core.browser.detection import needs_browser
+from melva_core.browser.grid_cells import indexed_grid, lacks_cells
 from melva_core.browser.offers import offers_more
 from melva_core.browser.subrequests import Fetch, Jar, refuse
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
+from melva_core.pagination.next_page import next_page
+from melva_core.pagination.scripted import next_turn
 from melva_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -76,15 +79,20 @@ def _should_render(page: Page, settings: Settings, load_more: int) -> bool:
         return False
     try:
         if settings.render == "auto" and not settings.steps and not needs_browser(page):
-            return load_more > 0 and _has_scripts(page) and offers_more(page.document)
+            return load_more > 0 and _goes_on_in_a_browser(page)
         _ = page.tree  # A page that is past the limits never reaches the browser.
     except PageError:
         return False
     return True
 
 
-def _has_scripts(page: Page) -> bool:
-    return bool(page.tree.root.xpath("boolean(//script | //@onclick)"))
+def _goes_on_in_a_browser(page: Page) -> bool:
+    if not page.tree.root.xpath("boolean(//script | //@onclick | //@onchange | //form)"):
+        return False
+    document, grid = page.document, indexed_grid(page.tree.root)
+    is_turned = next_turn(document) is not None and next_page(document) is None
+    has_scripts = bool(page.tree.root.xpath("boolean(//script | //@onclick)"))
+    return is_turned or (has_scripts and (offers_more(document) or (grid is not None and lacks_cells(grid))))
 
 
 def _start(settings: Settings, stack: ExitStack, jar: Jar | None = None) -> "Chromium":
@@ -125,8 +133,8 @@ def _render(
     if rendering.cut_short:
         notices.append(f"the listing was cut short: {rendering.cut_short}; {_HOW_FAR}")
     problems = [Problem(page.site, page.url, "render", notice, failure=False) for notice in notices]
-    if rendering.failed_step:
-        problems.append(Problem(page.site, page.url, "render", rendering.failed_step))
+    if rendering.failure:
+        problems.append(Problem(page.site, page.url, "render", mask(rendering.failure)))
     page.release()  # From here on only the snapshot is read.
     failed = {*map(_lasting_name, rendering.failed_requests), *[_UNFINISHED] * (not rendering.is_settled)}
     if rendering.cut_short:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import mimetypes
 import re
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -11,12 +12,14 @@ from urllib.parse import quote, unquote, urlsplit
 from playwright.async_api import Request, Route
 
 from melva_core.browser.cookies import PageCookies
+from melva_core.browser.scripts import MAY_LEAVE
 from melva_core.browser.subrequests import Fetch, Reply, Subrequest, end_to_end
 from melva_core.document.decode import decode_sheet, page_encoding
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path, is_web
 from melva_core.limits import MAX_PAGE_BYTES
 
+_HTML = "text/html; charset=utf-8"
 _DATA = ("xhr", "fetch")
 _WANTED = ("script", "stylesheet", *_DATA)
 _ALLOW_ORIGIN = "access-control-allow-origin"
@@ -28,25 +31,41 @@ _MODULE_SYNTAX = re.compile(
 class Router:
     def __init__(self, page: Page, html: str, fetch: Fetch, cookies: PageCookies) -> None:
         self._page, self._fetch, self._cookies = page, fetch, cookies
-        self._html: str | None = html
-        self.pending = 0
-        self.started = 0
+        self._html, self._moved = html, list[Reply]()
+        self.is_live = page.live
+        self.may_leave = False
+        self.admits: Callable[[Subrequest], bool] | None = None  # With none, any request is made.
+        self.documents = 0  # Those that the tab has been given.
+        self.started = self._unanswered = 0
         self.failed_requests: list[str] = []  # Scripts and data that could not be loaded.
 
+    @property
+    def pending(self) -> bool:
+        return bool(self._unanswered or self._moved)
+
+    def failure_since(self, known: int, *, is_harmless: bool = False) -> str | None:
+        """A request that has failed after so many others. One that failed before without harm is a tracker's.
+
+        So is any other host's, if the page has shown that it `is_harmless`.
+        """
+        harmless = {urlsplit(url)[:3] for url in self.failed_requests[:known]}
+        for url in self.failed_requests[known:]:
+            parts = urlsplit(url)
+            is_own = parts.netloc == urlsplit(browser_url(self._page.url)).netloc
+            if parts[:3] not in harmless and (is_own or not is_harmless):
+                return parts._replace(query="", fragment="").geturl()  # A query may hold a secret.
+        return None
+
     async def handle(self, route: Route) -> None:
-        self.pending += 1
+        self._unanswered += 1
         try:
             await self._fulfill(route, route.request)
         finally:
-            self.pending -= 1
+            self._unanswered -= 1
 
     async def _fulfill(self, route: Route, request: Request) -> None:
         if request.is_navigation_request():
-            html, self._html = self._html, None
-            # After the page itself, "No Content" leaves the browser where it is.
-            await route.fulfill(
-                status=200 if html else 204, content_type="text/html; charset=utf-8", body=html
-            )
+            await self._navigate(route, request)
             return
         if request.resource_type not in _WANTED:
             await route.abort()
@@ -68,6 +87,32 @@ class Router:
             body = _forwarding_module(request, reply) or self._script_in_utf8(reply)
         await route.fulfill(status=reply.status, headers=headers, body=body)
 
+    async def _navigate(self, route: Route, request: Request) -> None:
+        if not self.documents:
+            self.documents = 1
+            await route.fulfill(content_type=_HTML, body=self._html)
+            return
+        is_wanted = self.may_leave and request.frame.parent_frame is None
+        if not (is_wanted and (reply := await self._next_document(request))):
+            await route.fulfill(status=204)  # "No Content" leaves the browser where it is.
+            return
+        kind, body = reply.headers.get("content-type", "text/html"), reply.body
+        if unquote(reply.url) != unquote(request.url):  # Playwright routes no redirect.
+            self._moved, target = [reply], json.dumps(reply.url).replace("<", "\\u003c")
+            kind, body = _HTML, f"<script>{MAY_LEAVE} = true; location.replace({target})</script>".encode()
+        async with request.frame.page.expect_event("framenavigated", timeout=0):
+            await route.fulfill(content_type=kind, body=body)
+        self.documents += 1
+
+    async def _next_document(self, request: Request) -> Reply | None:
+        self.started += 1
+        if self._moved:
+            return self._moved.pop()
+        reply = await self._reply(request)
+        if reply is None or reply.status >= 400:
+            self.failed_requests.append(request.url)
+        return reply if reply and reply.status < 400 and reply.body else None
+
     @cached_property
     def _encoding(self) -> str:
         return page_encoding(self._page.body, self._page.content_type, self._page.url)
@@ -86,7 +131,15 @@ class Router:
         saved = saved_reply(self._page, request.url, request.resource_type == "stylesheet")
         if saved or not self._page.live or not is_web(request.url):
             return saved
-        subrequest = Subrequest(request.url, request.method, request.headers, request.post_data_buffer)
+        subrequest = Subrequest(
+            request.url,
+            request.method,
+            request.headers,
+            request.post_data_buffer,
+            request.is_navigation_request(),
+        )
+        if self.admits and not self.admits(subrequest):
+            return None
         await self._cookies.synchronise()
         reply = await asyncio.to_thread(self._fetch, subrequest)
         await self._cookies.synchronise()

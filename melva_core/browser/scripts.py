@@ -4,6 +4,8 @@ from melva_core.document.css.drawn_signs import DRAWS, SIGN
 from melva_core.document.snapshot import FORMAT
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES
 
+MAY_LEAVE = "window.__melvaMayLeave"
+
 # Runs before the page's own scripts.
 PREPARE = """
 (() => {
@@ -14,7 +16,7 @@ PREPARE = """
   delete window.webkitRTCPeerConnection;
   // Refusing the request would come too late: the parser stops when a navigation starts.
   window.navigation?.addEventListener("navigate", (event) => {
-    if (!event.destination.sameDocument) event.preventDefault();
+    if (!event.destination.sameDocument && !window.__melvaMayLeave) event.preventDefault();
   });
 
   // Short timers are waited for, but not chains of them, which are clocks and carousels.
@@ -40,7 +42,6 @@ PROGRESS = """
 `${document.readyState} ${window.__melvaTimers} ${document.getElementsByTagName("*").length}`
 """
 
-# Runs in a world of its own, where the page's changes to built-in objects do not show.
 _SNAPSHOT = r"""
 ((format, drawn, maxDepth, maxElements, maxBytes) => {
   const properties = [
@@ -169,4 +170,67 @@ TEXTS = r"""
   }
   return JSON.stringify(texts);
 })()
+"""
+
+# It takes positions among the elements of the last snapshot. Some widgets listen for the mouse's button.
+TURN = """
+((control, option, confirm) => {
+  const send = (element, ...names) => {
+    const options = { bubbles: true, cancelable: true, composed: true };
+    for (const name of names) element.dispatchEvent(new (/mouse|click/.test(name) ? MouseEvent : Event)(name, options));
+  };
+  const press = (element) => send(element, "mousedown", "mouseup", "click");
+  const element = snapshotElements[control];
+  if (option === null) return press(element);
+  element.selectedIndex = option;
+  send(element, "input", "change");
+  if (confirm !== null && !element.onchange) press(snapshotElements[confirm]);
+})
+"""
+
+# Gives the position of the pane that STEP scrolls: a grid's, or else one with much room that holds no text.
+FIND_PANE = """
+((position) => {
+  const page = document.scrollingElement ?? document.documentElement, grid = snapshotElements[position];
+  const scrolls = (element, axis, size) =>
+    element[`scroll${size}`] > element[`client${size}`] + 2 &&
+    (element === page || /auto|scroll/.test(getComputedStyle(element)[`overflow${axis}`]));
+  const hasText = (element) => [...element.childNodes].some((each) => each instanceof Text && each.data.trim());
+  const around = (element) => element.assignedSlot ?? element.parentElement ?? element.parentNode?.host;
+  const panesOf = (axis, size) => {
+    const panes = new Map();
+    for (const text of snapshotElements.filter((each) => hasText(each) && each.checkVisibility())) {
+      let pane = around(text), isInGrid = false;
+      for (; pane && !scrolls(pane, axis, size); pane = around(pane)) isInGrid ||= pane === grid;
+      if (pane && (!grid || isInGrid || grid.contains(text))) panes.set(pane, panes.get(pane) ?? []).get(pane).push(text);
+    }
+    return [...panes].sort((one, other) => other[1].length - one[1].length);
+  };
+  const hasRoom = ([pane, texts]) => {
+    const top = pane === page ? -scrollY : pane.getBoundingClientRect().top - pane.scrollTop;
+    const edges = [...texts.map((each) => each.getBoundingClientRect().bottom - top), pane.scrollHeight];
+    const gaps = edges.sort((one, other) => one - other).map((edge, at) => edge - (edges[at - 1] ?? edge));
+    return texts.length > 4 && gaps.some((gap) => gap > (pane === page ? 2 : 0.5) * pane.clientHeight);
+  };
+  const down = panesOf("Y", "Height").find((each) => grid || hasRoom(each))?.[0];
+  globalThis.panes = { down, across: grid && panesOf("X", "Width")[0]?.[0] };
+  return JSON.stringify(down ? snapshotElements.indexOf(down) : null);
+})
+"""
+
+# Across first, then down. After the end, it goes back to the start.
+STEP = """
+(async ({ down, across }) => {
+  const moves = (pane, side, place, size) => {
+    if (!pane) return false;
+    const before = pane[place];
+    pane.scrollBy({ [side]: 0.9 * pane[size], behavior: "instant" });
+    if (Math.abs(pane[place] - before) >= 1) return true;
+    pane.scrollTo({ [side]: 0, behavior: "instant" });
+    return false;
+  };
+  const hasMoved = moves(across, "left", "scrollLeft", "clientWidth") || moves(down, "top", "scrollTop", "clientHeight");
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  return hasMoved ? "moved" : "";
+})(panes)
 """

@@ -1,10 +1,14 @@
 """The requests of a live page, which the crawler makes: the browser has no network."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 # These describe one transfer, and the client makes its own.
 _TRANSFER_HEADERS = {"accept-encoding", "content-encoding", "content-length", "transfer-encoding", "host"}
+_PAGING = re.compile(
+    rb"""(?:page|offset|cursor|start|skip|limit|after|\bquery)\w{0,12}(?:%5D|\])?["=]""", re.I
+)
 
 
 class Subrequest(NamedTuple):
@@ -12,6 +16,7 @@ class Subrequest(NamedTuple):
     method: str
     headers: Mapping[str, str]
     body: bytes | None
+    is_navigation: bool = False  # It would lead the tab to another document.
 
 
 class Reply(NamedTuple):
@@ -45,6 +50,13 @@ Fetch = Callable[[Subrequest], Reply | None]  # None refuses. Called from severa
 
 def refuse(request: Subrequest) -> Reply | None:
     return None
+
+
+def only_reads(request: Subrequest) -> bool:
+    """Whether it is a GET, or a POST that asks for a page of something, as a grid's or GraphQL's does."""
+    body = request.body or b""
+    is_query = _PAGING.search(body) is not None and b"mutation" not in body
+    return request.method == "GET" or (request.method == "POST" and is_query)
 
 
 def end_to_end(headers: Mapping[str, str]) -> dict[str, str]:

@@ -11,14 +11,13 @@ from playwright.async_api import Page as PlaywrightPage
 from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.cookies import PageCookies
-from melva_core.browser.devtools import QUIET_POLLS, evaluate, settle
-from melva_core.browser.load_more import GrowingList
+from melva_core.browser.load_more import Loaded
+from melva_core.browser.open_page import OpenPage
 from melva_core.browser.router import Router, browser_url
 from melva_core.browser.subrequests import Fetch, Jar
+from melva_core.browser.turning import ScriptedListing
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from melva_core.document.page import Page
-from melva_core.document.urls import is_web
-from melva_core.errors import PageError
 from melva_core.settings import BrowserStep
 
 Steps = Sequence[BrowserStep]
@@ -30,7 +29,7 @@ class Rendering(NamedTuple):
     snapshot: str
     is_settled: bool
     failed_requests: tuple[str, ...]
-    failed_step: str | None  # The steps after it were not taken.
+    failure: str | None  # Of a step, or of the listing's pager. The page's stored rows then stay.
     cut_short: str | None  # Why a listing was not loaded to its end.
 
 
@@ -69,33 +68,34 @@ class Tab:
             self._tab.remove_listener("close", listener)
 
     async def render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int) -> Rendering:
-        url, session = page.location or browser_url(page.url), self._session
+        url = page.location or browser_url(page.url)
         has_scripts = "<script" in html.lower()
         cookies = PageCookies(self._tab.context, self._jar if page.live else None, url)
         router = self._router = Router(page, html, fetch, cookies)
         await cookies.synchronise()
         await self._tab.goto(url, wait_until="commit", timeout=0)
-        is_settled = await settle(session, router, QUIET_POLLS if has_scripts else 0)
+        shown = OpenPage(self._session, router, url)
+        is_settled = await (shown.settle() if has_scripts else shown.settle(quiet_polls=0))
         failed_step = None
         for number, step in enumerate(steps, 1):
-            if cause := await take_step(self._tab, step):
-                failed_step = f"step {number} failed, so content may be missing: {cause}"
-                break
-            is_settled = await settle(session, router, QUIET_POLLS)
-        frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
-        if not is_web(frame["url"]):
-            raise PageError("its scripts left the page")
-        created = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
-        world = created["executionContextId"]
-        snapshot, cut_short = await evaluate(session, scripts.SNAPSHOT, contextId=world), None
+            async with shown.acting():
+                if cause := await take_step(self._tab, step):
+                    failed_step = f"step {number} failed, so content may be missing: {cause}"
+                    break
+                is_settled = await shown.settle()
+        loaded = Loaded(await shown.snapshot())
         if load_more:
             self.is_loading_more = True
-            snapshot, cut_short = await GrowingList(session, world, router, url).load(snapshot, load_more)
+            loaded = await ScriptedListing(shown).load(loaded.snapshot, load_more)
             self.is_loading_more = False
+        origin = await shown.call("location.origin")
         self._router = None
         await cookies.close()
-        await self._reset(frame["securityOrigin"])
-        return Rendering(snapshot, is_settled, tuple(router.failed_requests), failed_step, cut_short)
+        await self._reset(origin)
+        failure, cut_short = failed_step, loaded.cut_short
+        if loaded.has_failed:
+            failure, cut_short = failure or f"the listing breaks off: {cut_short}", None
+        return Rendering(loaded.snapshot, is_settled, tuple(router.failed_requests), failure, cut_short)
 
     async def _reset(self, origin: str) -> None:
         """Stops scripts and clears storage, so that no page changes the next one's result."""

@@ -89,6 +89,8 @@ class Crawler:
 
     def subrequest(self, request: Subrequest) -> Reply | None:
         """Makes a request for a page in the browser. Pass it as the `fetch` of a `Renderer`."""
+        if request.is_navigation:
+            return self._navigation(request)
         if request.method != "GET":
             return self._relay(request)
         if sheet := self._cache.sheets.peek(request.url):
@@ -239,8 +241,14 @@ class Crawler:
                 return text_digest(self._sheets().attach(page))  # Sheets decide what is visible.
         return None
 
+    def _navigation(self, request: Subrequest) -> Reply | None:
+        """A form or a pager may not lead off the site, nor post anything to another."""
+        sites = set(map(site_of, self._access.start_urls))
+        reply = self._relay(request) if site_of(request.url) in sites else None
+        return reply if reply and site_of(reply.url) in sites else None
+
     def _relay(self, request: Subrequest) -> Reply | None:
-        url, method, request_headers, payload = request
+        url, method, request_headers, payload, _ = request
         relayed = HttpRequest(url, read_anything, end_to_end(request_headers), method, payload)
         try:
             head, body, _ = self._client.send(relayed)

@@ -10,7 +10,7 @@ from melva_core.document.css.sheet import PageSheets
 from melva_core.document.curtain import uncovered
 from melva_core.document.decode import decode_page
 from melva_core.document.document import Document
-from melva_core.document.snapshot import read_snapshot
+from melva_core.document.snapshot import Snapshot
 from melva_core.document.tree import Tree
 from melva_core.document.urls import base_address
 from melva_core.errors import PageError
@@ -59,8 +59,9 @@ class Page:
     def document(self) -> Document:
         """The styled page, built from the snapshot if it was rendered."""
         if self.snapshot is not None:
-            root, declared = read_snapshot(self.snapshot)
-            return Document(self.url, root, declared.__getitem__, served_at=self.served_at)
+            snapshot = Snapshot.load(self.snapshot)
+            declared = snapshot.declarations().__getitem__
+            return Document(self.url, snapshot.root, declared, served_at=self.served_at)
         return self._styled(self.tree, self.sheets)
 
     @property

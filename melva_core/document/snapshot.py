@@ -6,6 +6,9 @@ that hold JSON keep their text.
 """
 
 import json
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Self
 
 from lxml import etree
 
@@ -14,27 +17,66 @@ from melva_core.document.tree import Element
 from melva_core.errors import PageError
 
 FORMAT = 1
+# Attributes of the root, where the records of a listing's pages were joined into its first page.
+PAGE_SIZE = "data-melva-page-size"  # How many that page had.
+WHOLE = "data-melva-whole"  # Its pager was turned to its end.
 
 
-def read_snapshot(snapshot: str) -> tuple[Element, dict[Element, Declarations]]:
-    """The root, and each element's computed style as declarations."""
-    try:
-        data = json.loads(snapshot)
-        if data["format"] > FORMAT:
-            raise PageError("the page was rendered by a newer version of Melva")
-        parser = etree.XMLParser(huge_tree=True, collect_ids=False, resolve_entities=False)
-        root = etree.fromstring(data["xml"].encode(errors="replace"), parser)
-        styles = [tuple(zip(data["properties"], values, strict=True)) for values in data["styles"]]
-        declared = {element: styles[at] for element, at in zip(root.iter(), data["indices"], strict=True)}
-    except (ValueError, LookupError, TypeError, etree.XMLSyntaxError) as error:
-        raise PageError(f"the rendered page cannot be read: {error}") from error
-    # A property that the snapshot did not record is still known where the element states it.
-    recorded = set(data["properties"])
-    for element in root.iterfind(".//*[@style]"):
-        normal, important = parse_block(element.get("style", ""))
-        stated = tuple(each for each in normal + important if each[0] not in recorded)
-        declared[element] = stated + declared[element]
-    for details in root.iter("details"):  # No computed style shows that it is closed.
-        if details.get("open") is None:
-            declared[details] += (("-folded", "yes"),)
-    return root, declared
+@dataclass(slots=True)
+class Snapshot:
+    """A snapshot's tree, which may be changed and stored again."""
+
+    root: Element
+    styles: dict[Element, Declarations]  # As they were computed.
+
+    @classmethod
+    def load(cls, text: str) -> Self:
+        try:
+            data = json.loads(text)
+            if data["format"] > FORMAT:
+                raise PageError("the page was rendered by a newer version of Melva")
+            parser = etree.XMLParser(huge_tree=True, collect_ids=False, resolve_entities=False)
+            root = etree.fromstring(data["xml"].encode(errors="replace"), parser)
+            styles = [tuple(zip(data["properties"], values, strict=True)) for values in data["styles"]]
+            return cls(
+                root, {each: styles[at] for each, at in zip(root.iter(), data["indices"], strict=True)}
+            )
+        except (ValueError, LookupError, TypeError, etree.XMLSyntaxError) as error:
+            raise PageError(f"the rendered page cannot be read: {error}") from error
+
+    def dump(self) -> str:
+        numbers: dict[Declarations, int] = {}
+        indices = [numbers.setdefault(self.styles[each], len(numbers)) for each in self.root.iter()]
+        data = {
+            "format": FORMAT,
+            "properties": [name for name, _ in self.styles[self.root]],
+            "styles": [[value for _, value in style] for style in numbers],
+            "indices": indices,
+            "xml": etree.tostring(self.root, encoding="unicode"),
+        }
+        return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+    def copy_of(self, element: Element, source: "Snapshot") -> Element:
+        """A copy of an element of `source` with all that it holds, to be put into this tree."""
+        copy = deepcopy(element)
+        self.styles.update(zip(copy.iter(), map(source.styles.__getitem__, element.iter()), strict=True))
+        return copy
+
+    def set_base(self, url: str) -> None:
+        """Makes its links relative to another address than its page's."""
+        for stated in self.root.iter("base"):
+            stated.attrib.pop("href", None)
+        base = etree.SubElement(self.root, "base", href=url)  # Last, so that the others keep their positions.
+        self.styles[base] = self.styles[self.root]
+
+    def declarations(self) -> dict[Element, Declarations]:
+        """Each element's style. A property that was not recorded is still known where the element states it."""
+        declared, recorded = dict(self.styles), {name for name, _ in self.styles[self.root]}
+        for element in self.root.iterfind(".//*[@style]"):
+            normal, important = parse_block(element.get("style", ""))
+            stated = tuple(each for each in normal + important if each[0] not in recorded)
+            declared[element] = stated + declared[element]
+        for details in self.root.iter("details"):  # No computed style shows that it is closed.
+            if details.get("open") is None:
+                declared[details] += (("-folded", "yes"),)
+        return declared

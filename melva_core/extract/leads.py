@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
+from melva_core.document.snapshot import PAGE_SIZE
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import Row
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
-from melva_core.pagination.counts import Count, stated_counts
+from melva_core.pagination.counts import Count, Plainness, stated_counts
 
 Control = Literal["load more", "scripted pager"]
-VERSION = 2  # Raise it when a page's leads could change, so that stored pages are read again.
+VERSION = 3  # Raise it when a page's leads could change, so that stored pages are read again.
 _DIGEST_BYTES = 8
 _QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
 _LINK = re.compile(r"(?:https?:)?/\S+")
@@ -63,8 +64,11 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
     if table and (not links or len(table.rows) > len(cards)):
         links = _row_links(table) or links
     body = _record_texts(table) if table else []
-    is_table = len(body) > len(cards)
+    is_table = len(body) > len(cards) or bool(table and table.missing_rows is not None)
     listed = body if is_table else [[value.text for value in row.values if value.text] for row in cards]
+    page_size = doc.nodes[0].attributes.get(PAGE_SIZE, "")
+    size = (page_size.isdecimal() and int(page_size[:9])) or len(listed)
+    counts = stated_counts(doc, size, _record_nodes(doc, main, grids))
     return Leads(
         is_listing=True,
         records=b"".join(map(_digest, records)),
@@ -72,13 +76,20 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
         item_names=tuple(_digest([name]).hex() if name else "" for name in links.values()),
         listed=_listed(listed),
         table_index=table.index if table and is_table else None,
-        counts=stated_counts(doc, len(listed), _record_nodes(doc, main, grids)),
+        counts=(*_row_count(table if is_table else None, len(listed)), *counts),
     )
 
 
 def text_leads(doc: TextIndex) -> Leads:
     """Of a page with no records, such as part of an article."""
     return Leads(records=_digest(node.text for node in doc.text_nodes))
+
+
+def _row_count(table: Grid | None, found: int) -> list[Count]:
+    """What its `aria-rowcount` says of its records."""
+    if table is None or table.missing_rows is None:
+        return []
+    return [Count(found + table.missing_rows, Plainness.PLAIN, "aria-rowcount")]
 
 
 def _listed(records: Sequence[Sequence[str]]) -> bytes:

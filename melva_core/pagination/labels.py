@@ -38,6 +38,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # Thai, Jap
 LABELS = ("aria-label", "title", "alt", "data-original-title")
 _RIGHT_TO_LEFT = re.compile(r"(?:ar|he|iw|fa|ur|ps|yi|ckb)\b", re.I)
 PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b")
+BUY_NAME = re.compile(r"\b(?:buy|cart|basket|checkout|subscribe|read ?more)\b")
 _DISABLED = re.compile(r"(?<!\S)[\w-]*(?:disabled?|unavailable)(?!\S)", re.I)  # Not `disabled:opacity-50`.
 
 
@@ -109,7 +110,8 @@ def labels(doc: TextIndex, control: int) -> list[str]:
     node = doc.nodes[control]
     text = " ".join(each.text for each in doc.text_nodes[node.start : node.end])
     stated = (part.attributes.get(name) for part in parts(doc, control) for name in LABELS)
-    return [label for label in (text, *stated) if label]
+    value = node.attributes.get("value") if node.tag == "input" else None
+    return [label for label in (text or value, *stated) if label]
 
 
 def names(nodes: list[Node]) -> str:

@@ -86,7 +86,7 @@ def _claims(
     """By address, the claims that are borne out if the listing's addresses go this way."""
     claims: dict[str, set[LinkClaim]] = defaultdict(set)
     for link, url, number in links:
-        claim = _claim(document, link) if number is None else LinkClaim.NUMBER
+        claim = claim_of(document, link) if number is None else LinkClaim.NUMBER
         move = way(document.url, url) if claim else None
         if move is None or move.move is Move.STAYS:
             continue
@@ -124,7 +124,7 @@ def _may_count_down(document: Document, link: PagerLink) -> bool:
     if link.number is not None or any(Says.OLDER in each for each in said):
         return True
     is_plain = not any(each & (Says.RECORDS | Says.UNKNOWN) for each in said)
-    return is_plain and _claim(document, link.node) > LinkClaim.HINT
+    return is_plain and claim_of(document, link.node) > LinkClaim.HINT
 
 
 def _candidates(doc: TextIndex) -> Iterator[tuple[int, tuple[int, int] | None]]:
@@ -169,7 +169,7 @@ def _has_rel_next(doc: TextIndex, link: int) -> bool:
     return "next" in doc.nodes[link].attributes.get("rel", "").lower().split()
 
 
-def _claim(document: Document, link: int) -> LinkClaim:
+def claim_of(document: Document, link: int) -> LinkClaim:
     doc = document.text_index
     stated = labels.labels(doc, link)
     said = [says(label) for label in stated if len(label) <= LONGEST_LABEL]

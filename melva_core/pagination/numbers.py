@@ -46,7 +46,7 @@ def _neighbour(doc: TextIndex, link: int, number: int, *, is_before: bool) -> in
         if match := _LABEL.fullmatch(doc.text_nodes[at].text):
             is_it = int(match[3] or match[2]) == number
             # The ids of a table's rows count up too, but a bar stands in one row.
-            return at if is_it and _row_of(doc, doc.text_nodes[at].node) == _row_of(doc, link) else None
+            return at if is_it and row_of(doc, doc.text_nodes[at].node) == row_of(doc, link) else None
     return None
 
 
@@ -65,7 +65,7 @@ def _is_current(document: Document, text_node: int) -> bool:
     return step(document.url, url).move is Move.STAYS and step(url, document.url).move is Move.STAYS
 
 
-def _row_of(doc: TextIndex, node: int) -> int | None:
+def row_of(doc: TextIndex, node: int) -> int | None:
     return next((at for at in doc.ancestors(node) if doc.nodes[at].tag == "tr"), None)
 
 

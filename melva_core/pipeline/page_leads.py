@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from melva_core.browser.offers import offers_more
 from melva_core.crawl.urls import page_url
 from melva_core.document.page import Page
+from melva_core.document.snapshot import WHOLE
 from melva_core.extract.leads import Control, Leads, listing_leads, text_leads
 from melva_core.extract.lists.stages import FoundList, read_lists
 from melva_core.extract.lists.templates import ListTemplate
@@ -12,7 +13,7 @@ from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.stages import locate
 from melva_core.pagination.counts import stated_counts
 from melva_core.pagination.next_page import next_page
-from melva_core.pagination.scripted import has_scripted_pager
+from melva_core.pagination.scripted import next_turn
 from melva_core.pipeline.batch import Job
 
 
@@ -51,4 +52,5 @@ def _control(page: Page, job: Job) -> Control | None:
     was_lengthened = job.load_more > 0 and page.snapshot is not None  # Chromium says if that was cut short.
     if offers_more(page.document):
         return None if was_lengthened else "load more"
-    return "scripted pager" if has_scripted_pager(page.document.text_index) else None
+    was_turned = page.snapshot is not None and page.document.root.get(WHOLE) is not None
+    return "scripted pager" if not was_turned and next_turn(page.document) else None

@@ -29,7 +29,10 @@ class Request:
 
 
 class Origin(ThreadingHTTPServer):
-    """A page is text, served with an ETag, or a function of the handler. Any other path is a 404."""
+    """A page is text, served with an ETag, or a function of the handler. Any other path is a 404.
+
+    A path that ends in `?*` answers with any query or none. The handler has the `body` of a POST.
+    """
 
     request_queue_size = 128
 
@@ -82,7 +85,12 @@ class Handler(BaseHTTPRequestHandler):
         for hook in list(self.server.hooks):
             hook(self.entry)
         with suppress(ConnectionError):  # The client was killed, or gave up.
-            self.serve(self.server.pages.get(self.path, answer(404)))
+            pages, with_any_query = self.server.pages, f"{self.path.partition('?')[0]}?*"
+            self.serve(pages.get(self.path, pages.get(with_any_query, answer(404))))
+
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        self.do_GET()
 
     def serve(self, page):
         if callable(page):

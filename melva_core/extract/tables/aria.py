@@ -28,10 +28,17 @@ def indexed_boxes(groups: list[RowGroup], boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def missing_rows(table: Element, cells: list[GridCell]) -> int:
+def missing_rows(table: Element, cells: list[GridCell]) -> int | None:
     """Returns how many of the rows that `aria-rowcount` states are not in the page."""
     stated = _number(table, "aria-rowcount")
-    return stated and max(stated - len({cell.box.row for cell in cells if cell.box.colspan}), 0)
+    return max(stated - len({cell.box.row for cell in cells if cell.box.colspan}), 0) if stated else None
+
+
+def missing_columns(table: Element, cells: list[GridCell]) -> int:
+    """Likewise of those that `aria-colcount` states."""
+    if not (stated := _number(table, "aria-colcount")):
+        return 0
+    return max(stated - len({box.col + n for box, *_ in cells for n in range(box.colspan)}), 0)
 
 
 def _number(element: Element, name: str) -> int:

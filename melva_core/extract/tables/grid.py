@@ -108,7 +108,8 @@ class Grid:
     subtitles: tuple[str, ...] = ()  # Such as the scale of its figures, from above it or from its top rows.
     lead_in: str = ""  # It names a matrix better than a heading that other tables share.
     borrowed: int = 0  # How many of the last cells are a header from elsewhere, with rows below 0.
-    missing_rows: int = 0  # Those that the table says it has, but that are not in the page.
+    missing_rows: int | None = None  # Of those that it says it has, if it does: how many are not in the page.
+    missing_columns: int = 0
 
     @cached_property
     def texts(self) -> list[str]:

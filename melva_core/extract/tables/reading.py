@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
 from melva_core.document.indents import indent_of
-from melva_core.extract.tables.aria import indexed_boxes, missing_rows
+from melva_core.extract.tables.aria import indexed_boxes, missing_columns, missing_rows
 from melva_core.extract.tables.borrowed_headers import attribute_header, lifted
 from melva_core.extract.tables.figures import join_signs, merge_figure_columns
 from melva_core.extract.tables.furniture import filter_cells, scale_cells, sheet_margins, without_inner_labels
@@ -33,7 +33,7 @@ def read_grid(
     """Returns the grid with whole figures and no furniture. `head` is a table that holds its header."""
     cells = _read_cells(document, groups, unhide)
     elements = _elements(groups)
-    missing = missing_rows(table, cells)
+    missing = missing_rows(table, cells), missing_columns(table, cells)
     left_out = filter_cells(cells, elements) | sheet_margins(cells)
     if head is None:
         header = attribute_header(cells, elements)
@@ -59,7 +59,8 @@ def read_grid(
         slots,
         signs=signs,
         borrowed=len(header),
-        missing_rows=missing,
+        missing_rows=missing[0],
+        missing_columns=missing[1],
         indents=indents,
         subtitles=subtitles,
     )

@@ -34,9 +34,13 @@ class TableExtractor(Extractor):
             )
             failures = [f"table {each.index} is {each.reason}" for each in found.rejections if each.failure]
             notices = [
-                f"table {grid.index} lacks {grid.missing_rows:,} of the rows that its aria-rowcount states"
+                f"table {grid.index} lacks {count:,} of the {what} states. --follow pages scrolls through it"
                 for grid in found.grids
-                if grid.missing_rows
+                for count, what in (
+                    (grid.missing_rows, "rows that its aria-rowcount"),
+                    (grid.missing_columns, "columns that its aria-colcount"),
+                )
+                if count
             ]
             if page.has_commented_tables and not settings.keep_hidden:
                 notices.append(_COMMENTED)

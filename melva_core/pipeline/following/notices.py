@@ -39,7 +39,8 @@ def _of_pages(listings: Listings, chain: Chain) -> Iterator[str]:
         yield f"the listing is taken to end at a page with no records: {at}"
     elif chain.control == "scripted pager":
         if len(chain.pages) == 1:  # On a chain's last page, it is the link that has nowhere to go.
-            yield "the listing's next page has no address, as a script or a form turns to it. It was not read"
+            cure = "Chromium did not turn it to its end" if crawl.follow else "--follow pages turns it"
+            yield f"the listing's next page has no address, as a script or a form turns to it. {cure}"
     elif chain.control and not crawl.follow:
         yield "the listing has a control that loads more, which was not used. --follow pages uses it"
     elif chain.control:

@@ -1,0 +1,120 @@
+"""Joins the records of a page's states into its first one, as if the page had shown them all at once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from melva_core.analysis.class_names import stable_classes
+from melva_core.browser.state import State
+from melva_core.document.text_index import TextIndex
+from melva_core.pagination.scripted import is_pager
+
+_FEWEST_TEXTS = 3  # That go when a page is turned. Fewer may be its number and its count.
+
+
+class _Child(NamedTuple):
+    """An element of a list: a record, a part of one, or a header."""
+
+    node: int
+    content: tuple[str, ...]  # Its texts, with those that follow it, and its addresses.
+    markup: tuple[str, int]
+
+
+class Gathering:
+    def __init__(self, first: State) -> None:
+        self.whole = self._last = first
+        self.page_size = 0  # The records in the first state.
+        self._lists: list[_List] = []
+
+    def watch(self, holder: int) -> None:
+        """Names an element of the first state whose children are records."""
+        self._lists.append(found := _List(self.whole, holder))
+        self.page_size = self.page_size or found.size
+
+    def add(self, state: State) -> bool:
+        """Whether it had a new record. A list shows itself by the texts that have gone from it."""
+        last, self._last = self._last, state
+        if sum(each.extend(state) for each in self._lists):
+            return True
+        if len(gone := last.not_in(state)) < _FEWEST_TEXTS:
+            has_grown = not self._lists and len(state.not_in(last)) >= _FEWEST_TEXTS
+            self.whole = state if has_grown else self.whole
+            return has_grown
+        holder = counterpart(last.doc, last.holder_of(gone), self.whole.doc)
+        if holder is None or any(each.overlaps(holder) for each in self._lists):
+            return False
+        self.watch(holder)
+        return self._lists[-1].extend(state) > 0
+
+
+class _List:
+    def __init__(self, whole: State, holder: int) -> None:
+        self._whole, self._holder = whole, holder
+        children = _children(whole, holder)
+        for node in set(whole.children(holder)).difference(each.node for each in children):
+            whole.element(holder).remove(whole.element(node))
+        self._seen = Counter(each.content for each in children)
+        self.size = sum(bool(each.content) for each in children)
+        self._is_rich = 2 * sum(len(each.content) > 1 for each in children) > self.size
+
+    def overlaps(self, node: int) -> bool:
+        doc = self._whole.doc
+        return node in doc.ancestors(self._holder) or self._holder in doc.ancestors(node)
+
+    def extend(self, state: State) -> int:
+        """Appends the children that are new, and counts them."""
+        holder = counterpart(self._whole.doc, self._holder, state.doc)
+        children = [] if holder is None else _children(state, holder)
+        new = [each for each in children if each.content and each.content not in self._seen]
+        if not new or (self._is_rich and len(new) == len(new[0].content) == 1):  # "Nothing was found."
+            return 0
+        markups = Counter(each.markup for each in children if each.content)
+        met: Counter[tuple[str, ...]] = Counter()
+        for child in children[children.index(new[0]) :]:
+            met[child.content] += 1
+            # Where a record has several elements, a part such as "In stock" may well come again.
+            is_part = len(markups) > 1 and markups[child.markup] > 1
+            if met[child.content] > self._seen[child.content] or is_part or not child.content:
+                copy = self._whole.snapshot.copy_of(state.element(child.node), state.snapshot)
+                self._whole.element(self._holder).append(copy)
+        self._seen |= met
+        return len(new)
+
+
+def _children(state: State, holder: int) -> list[_Child]:
+    """Those that are shown, without a pager."""
+    doc, nodes = state.doc, list(state.children(holder))
+    ends = [*(doc.nodes[each].start for each in nodes[1:]), doc.nodes[holder].end]
+    found = []
+    for at, end in zip(nodes, ends, strict=False):
+        node = doc.nodes[at]
+        if not (node.hidden or is_pager(doc, at)):
+            texts = [each.text for each in doc.text_nodes[node.start : end] if not each.hidden]
+            links = [each.attributes.get("href") for each in doc.nodes[at : node.after]] if texts else []
+            content = (*texts, *(each for each in links if each and not each.startswith("javascript:")))
+            found.append(_Child(at, content, (node.tag, len(state.element(at)) * (node.tag == "tr"))))
+    return found
+
+
+def counterpart(doc: TextIndex, node: int, other: TextIndex) -> int | None:
+    """The element that is shown in its place in another state of the page."""
+
+    def path(index: TextIndex, at: int) -> Sequence[tuple[str, object, object, int]]:
+        nodes = (index.nodes[each] for each in index.ancestors(at))
+        return [
+            (
+                each.tag,
+                each.attributes.get("id"),
+                stable_classes(each.attributes.get("class", ""))[:1],
+                each.nth,
+            )
+            for each in nodes
+        ]
+
+    own, likeness = path(doc, node), {}
+    for at in other.by_tag.get(doc.nodes[node].tag, ()):
+        theirs = [] if other.nodes[at].hidden else path(other, at)
+        if [each[0] for each in theirs] == [each[0] for each in own] and theirs[0][2] == own[0][2]:
+            steps = zip(own, theirs, strict=True)
+            likeness[at] = sum(2 * (a[1:3] == b[1:3]) + (a[3] == b[3]) for a, b in steps)
+    return max(likeness, key=likeness.__getitem__, default=None)
