@@ -8,7 +8,8 @@ from melva_core.extract.triples.model import StoredRules
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.learn import learn
-from melva_core.pipeline.read import extracted, read_pages
+from melva_core.pipeline.read import read_pages
+from melva_core.pipeline.stages import extracted
 
 
 def render_pages(pages, settings, fetch=refuse):

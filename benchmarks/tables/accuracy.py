@@ -21,7 +21,8 @@ from melva_core.extract.tables.labeler import RoleLabeler, sampled_points
 from melva_core.extract.tables.roles.contrast import contrast_input
 from melva_core.extract.tables.roles.sample import Sample
 from melva_core.pipeline.batch import Item, Job
-from melva_core.pipeline.read import extracted, read_pages
+from melva_core.pipeline.read import read_pages
+from melva_core.pipeline.stages import extracted
 from melva_core.settings import Settings
 
 FOLDS = 5

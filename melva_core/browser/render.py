@@ -10,7 +10,7 @@ from melva_core import limits
 from melva_core.browser.detection import needs_browser
 from melva_core.browser.grid_cells import indexed_grid, lacks_cells
 from melva_core.browser.offers import offers_more
-from melva_core.browser.subrequests import Fetch, Jar, refuse
+from melva_core.browser.subrequests import Exchange, Fetch, Jar, refuse
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
 from melva_core.pagination.next_page import next_page
@@ -30,6 +30,7 @@ class Attempt(NamedTuple):
     page: Page
     problems: list[Problem]
     failed_requests: tuple[str, ...] = ()  # Each named so that it is the same on the next visit.
+    exchanges: tuple[Exchange, ...] | None = None  # The data that it asked for, if it was read to its end.
 
 
 class Renderer(ExitStack):
@@ -139,7 +140,8 @@ def _render(
     failed = {*map(_lasting_name, rendering.failed_requests), *[_UNFINISHED] * (not rendering.is_settled)}
     if rendering.cut_short:
         failed.add(_REST)
-    return Attempt(page.changed(snapshot=rendering.snapshot), problems, tuple(sorted(failed)))
+    exchanges = rendering.exchanges if rendering.is_settled and not rendering.cut_short else None
+    return Attempt(page.changed(snapshot=rendering.snapshot), problems, tuple(sorted(failed)), exchanges)
 
 
 def _lasting_name(url: str) -> str:

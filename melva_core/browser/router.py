@@ -13,10 +13,12 @@ from playwright.async_api import Request, Route
 
 from melva_core.browser.cookies import PageCookies
 from melva_core.browser.scripts import MAY_LEAVE
-from melva_core.browser.subrequests import Fetch, Reply, Subrequest, end_to_end
+from melva_core.browser.subrequests import Exchange, Fetch, Reply, Subrequest, end_to_end
 from melva_core.document.decode import decode_sheet, page_encoding
+from melva_core.document.json_data import arrays_in, parse_json, stated_error, value_at
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path, is_web
+from melva_core.errors import PageError
 from melva_core.limits import MAX_PAGE_BYTES
 
 _HTML = "text/html; charset=utf-8"
@@ -38,6 +40,9 @@ class Router:
         self.documents = 0  # Those that the tab has been given.
         self.started = self._unanswered = 0
         self.failed_requests: list[str] = []  # Scripts and data that could not be loaded.
+        self.refused: list[str] = []  # Those of them that were not admitted.
+        self.exchanges: list[Exchange] = []  # Those that gave JSON, while there is room.
+        self._room = MAX_PAGE_BYTES
 
     @property
     def pending(self) -> bool:
@@ -72,7 +77,7 @@ class Router:
             return
         self.started += 1
         reply = await self._reply(request)
-        if request.resource_type != "stylesheet" and (reply is None or reply.status >= 400):
+        if request.resource_type != "stylesheet" and (reply is None or _has_failed(reply)):
             self.failed_requests.append(request.url)
         if reply is None:
             await route.abort()
@@ -139,6 +144,7 @@ class Router:
             request.is_navigation_request(),
         )
         if self.admits and not self.admits(subrequest):
+            self.refused.append(request.url)
             return None
         await self._cookies.synchronise()
         reply = await asyncio.to_thread(self._fetch, subrequest)
@@ -147,7 +153,22 @@ class Router:
         moved = reply is not None and urlsplit(reply.url)[:2] != urlsplit(request.url)[:2]
         if reply and moved and request.resource_type in _DATA and _ALLOW_ORIGIN not in reply.headers:
             return None
+        is_json = reply and request.resource_type in _DATA and reply.body.lstrip()[:1] in (b"{", b"[")
+        if reply and is_json and reply.status == 200 and len(reply.body) <= self._room:
+            self._room -= len(reply.body)
+            self.exchanges.append(Exchange(subrequest, reply))
         return reply
+
+
+def _has_failed(reply: Reply) -> bool:
+    """Also with the status 200, if its JSON is malformed or only states an error."""
+    if reply.status >= 400 or "json" not in reply.headers.get("content-type", "") or not reply.body:
+        return reply.status >= 400
+    try:
+        data = parse_json(reply.body)
+    except PageError:
+        return True
+    return stated_error(data) is not None and next(arrays_in(value_at(data, ("data",))), None) is None
 
 
 def _is_utf8(data: bytes) -> bool:

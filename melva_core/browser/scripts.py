@@ -175,15 +175,15 @@ TEXTS = r"""
 # It takes positions among the elements of the last snapshot. Some widgets listen for the mouse's button.
 TURN = """
 ((control, option, confirm) => {
-  const send = (element, ...names) => {
+  const send = (element, Kind, ...names) => {
     const options = { bubbles: true, cancelable: true, composed: true };
-    for (const name of names) element.dispatchEvent(new (/mouse|click/.test(name) ? MouseEvent : Event)(name, options));
+    for (const name of names) element.dispatchEvent(new Kind(name, options));
   };
-  const press = (element) => send(element, "mousedown", "mouseup", "click");
+  const press = (element) => send(element, MouseEvent, "mousedown", "mouseup", "click");
   const element = snapshotElements[control];
   if (option === null) return press(element);
   element.selectedIndex = option;
-  send(element, "input", "change");
+  send(element, Event, "input", "change");
   if (confirm !== null && !element.onchange) press(snapshotElements[confirm]);
 })
 """
@@ -195,14 +195,16 @@ FIND_PANE = """
   const scrolls = (element, axis, size) =>
     element[`scroll${size}`] > element[`client${size}`] + 2 &&
     (element === page || /auto|scroll/.test(getComputedStyle(element)[`overflow${axis}`]));
-  const hasText = (element) => [...element.childNodes].some((each) => each instanceof Text && each.data.trim());
+  const hasText = (element) => [...element.childNodes].some((n) => n instanceof Text && n.data.trim());
   const around = (element) => element.assignedSlot ?? element.parentElement ?? element.parentNode?.host;
   const panesOf = (axis, size) => {
     const panes = new Map();
     for (const text of snapshotElements.filter((each) => hasText(each) && each.checkVisibility())) {
       let pane = around(text), isInGrid = false;
       for (; pane && !scrolls(pane, axis, size); pane = around(pane)) isInGrid ||= pane === grid;
-      if (pane && (!grid || isInGrid || grid.contains(text))) panes.set(pane, panes.get(pane) ?? []).get(pane).push(text);
+      if (!pane || (grid && !isInGrid && !grid.contains(text))) continue;
+      if (!panes.has(pane)) panes.set(pane, []);
+      panes.get(pane).push(text);
     }
     return [...panes].sort((one, other) => other[1].length - one[1].length);
   };
@@ -229,7 +231,8 @@ STEP = """
     pane.scrollTo({ [side]: 0, behavior: "instant" });
     return false;
   };
-  const hasMoved = moves(across, "left", "scrollLeft", "clientWidth") || moves(down, "top", "scrollTop", "clientHeight");
+  const hasMoved =
+    moves(across, "left", "scrollLeft", "clientWidth") || moves(down, "top", "scrollTop", "clientHeight");
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   return hasMoved ? "moved" : "";
 })(panes)

@@ -26,6 +26,11 @@ class Reply(NamedTuple):
     body: bytes  # Decompressed.
 
 
+class Exchange(NamedTuple):
+    request: Subrequest
+    reply: Reply
+
+
 class ScriptCookie(NamedTuple):
     name: str
     value: str | None  # None deletes it.

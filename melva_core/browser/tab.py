@@ -14,7 +14,7 @@ from melva_core.browser.cookies import PageCookies
 from melva_core.browser.load_more import Loaded
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.router import Router, browser_url
-from melva_core.browser.subrequests import Fetch, Jar
+from melva_core.browser.subrequests import Exchange, Fetch, Jar
 from melva_core.browser.turning import ScriptedListing
 from melva_core.document.css.values import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from melva_core.document.page import Page
@@ -31,6 +31,7 @@ class Rendering(NamedTuple):
     failed_requests: tuple[str, ...]
     failure: str | None  # Of a step, or of the listing's pager. The page's stored rows then stay.
     cut_short: str | None  # Why a listing was not loaded to its end.
+    exchanges: tuple[Exchange, ...]
 
 
 class Tab:
@@ -95,7 +96,8 @@ class Tab:
         failure, cut_short = failed_step, loaded.cut_short
         if loaded.has_failed:
             failure, cut_short = failure or f"the listing breaks off: {cut_short}", None
-        return Rendering(loaded.snapshot, is_settled, tuple(router.failed_requests), failure, cut_short)
+        failed, exchanges = tuple(router.failed_requests), tuple(router.exchanges)
+        return Rendering(loaded.snapshot, is_settled, failed, failure, cut_short, exchanges)
 
     async def _reset(self, origin: str) -> None:
         """Stops scripts and clears storage, so that no page changes the next one's result."""

@@ -64,6 +64,8 @@ class ScriptedListing:
                 raise OutOfTime
             known, was_numbered = len(self._router.failed_requests), numbered_turn(state.document, number)
             before, state = state, await self._press(state, turn)
+            if self._router.refused:
+                return 'its "Next" would have sent something, and so is no pager', False
             shown = state
             if must_scroll:
                 scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline)

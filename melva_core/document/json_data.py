@@ -57,7 +57,7 @@ def value_at(value: Json, path: Path) -> Json:
     """None if nothing is there."""
     try:
         for step in path:
-            value = value[step] if isinstance(value, dict | list) else None
+            value = None if isinstance(value, str) else value[step]
     except (LookupError, TypeError):
         return None
     return value

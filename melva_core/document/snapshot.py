@@ -70,7 +70,7 @@ class Snapshot:
         self.styles[base] = self.styles[self.root]
 
     def declarations(self) -> dict[Element, Declarations]:
-        """Each element's style. A property that was not recorded is still known where the element states it."""
+        """Each element's style. A property that was not recorded is known where the element states it."""
         declared, recorded = dict(self.styles), {name for name, _ in self.styles[self.root]}
         for element in self.root.iterfind(".//*[@style]"):
             normal, important = parse_block(element.get("style", ""))

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from melva_core.document.snapshot import PAGE_SIZE
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import Row
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
-from melva_core.pagination.counts import Count, Plainness, stated_counts
+from melva_core.pagination.counts import Count, Plainness, page_size, stated_counts
 
 Control = Literal["load more", "scripted pager"]
 VERSION = 3  # Raise it when a page's leads could change, so that stored pages are read again.
@@ -66,9 +65,7 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
     body = _record_texts(table) if table else []
     is_table = len(body) > len(cards) or bool(table and table.missing_rows is not None)
     listed = body if is_table else [[value.text for value in row.values if value.text] for row in cards]
-    page_size = doc.nodes[0].attributes.get(PAGE_SIZE, "")
-    size = (page_size.isdecimal() and int(page_size[:9])) or len(listed)
-    counts = stated_counts(doc, size, _record_nodes(doc, main, grids))
+    counts = stated_counts(doc, page_size(doc) or len(listed), _record_nodes(doc, main, grids))
     return Leads(
         is_listing=True,
         records=b"".join(map(_digest, records)),

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from melva_core.document.snapshot import PAGE_SIZE
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination.labels import Says, says
 from melva_core.pagination.runs import run_before
@@ -59,6 +60,12 @@ def stated_counts(doc: TextIndex, size: int, records: Container[int]) -> tuple[C
                 if is_plainer and (plainness or is_near) and 4 * number >= 3 * size:
                     found[number] = Count(number, int(plainness), _NUMBER.sub("#", statement).casefold())
     return tuple(sorted(found.values(), key=lambda count: -count.plainness)[:_MOST_COUNTS])
+
+
+def page_size(doc: TextIndex) -> int:
+    """The records of its first page, if those of the others were joined to them in Chromium. Else 0."""
+    size = doc.nodes[0].attributes.get(PAGE_SIZE, "")
+    return int(size[:9]) if size.isdecimal() else 0
 
 
 def _statements(doc: TextIndex, at: int, records: Container[int]) -> Iterator[tuple[str, int]]:

@@ -62,6 +62,7 @@ class Item:
     links: tuple[str, ...] = ()
     is_rendered: bool = False  # It has passed that stage, with or without a browser.
     failed_requests: tuple[str, ...] = ()  # Those of its scripts.
+    feed: bytes | None = None  # How to read it next time with no browser.
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     is_partly_read: bool = False  # An extractor has given up on it, and says so in `problems`.
     language: str | None = None

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
 from melva_core.extract.triples.summary import Summary
-from melva_core.pipeline import stages
-from melva_core.pipeline.batch import Batch, Item, Job, memory_of
+from melva_core.pipeline.batch import Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.extractors import extractors_of, unused_corrections
 from melva_core.pipeline.named_pages import Report, site_pages
 from melva_core.pipeline.spool import Spool
+from melva_core.pipeline.stages import extracted
 from melva_core.results import Triple
 from melva_core.settings import Settings, TripleCorrections
 from melva_core.sources.sites import Site, storable
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from melva_core.extract.triples.request import LearningRequest
     from melva_core.pipeline.site_triples import PageRow
 
-__all__ = ["extracted", "read_pages", "site_pages", "topic_triples"]
+__all__ = ["read_pages", "site_pages", "topic_triples"]
 
 
 def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
@@ -93,12 +93,6 @@ def topic_triples(
                         for row in found.rows():
                             on_row(row)
                     summarise(found.summary())
-
-
-def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
-    """Each page with its record sets, read on its own."""
-    parsed = stages.parse(Batch(job, map(Item.of, pages)))
-    return stages.build_records(stages.assign_roles(stages.describe(parsed))).items
 
 
 def _as_stored(page: Page) -> Page:

@@ -1,8 +1,10 @@
 """The stages that every page passes, in order. Each takes a batch and gives it back, further filled in."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from melva_core.browser.render import Renderer
@@ -59,15 +61,37 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
         def step(item: Item, page: Page) -> Item:
             if item.is_rendered:
                 return item
-            page, problems, failed = renderer.attempt(page)
-            known = batch.known.get(page.url)
+            known, feed = batch.known.get(page.url), None
+            if page.live and job.load_more and job.lists == "stored":
+                from melva_core.pipeline.feeding import Feeder
+
+                feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
+                is_current = known and known.is_current(known.content_hash, versions)
+                attempt, feed = feeder.attempt(page, known.feed if known and is_current else None)
+            else:
+                attempt = renderer.attempt(page)
+            page, problems, failed, _ = attempt
             if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
                 problems = [replace(problem, failure=True) for problem in problems]
             unchanged = known is not None and known.is_current(content_hash(page), versions)
             item = replace(item, page=page, problems=(*item.problems, *problems))
-            return replace(item, failed_requests=failed, unchanged=unchanged, is_rendered=True)
+            return replace(item, failed_requests=failed, feed=feed, unchanged=unchanged, is_rendered=True)
 
         yield _guarded(job, "render", step)
+
+
+def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
+    """Each page with its record sets, read on its own."""
+    return build_records(assign_roles(describe(parse(Batch(job, map(Item.of, pages)))))).items
+
+
+def _only_rows(job: Job, page: Page) -> Counter[object] | None:
+    [item] = extracted(job, [page])
+    sets = [each for own in item.record_sets.values() for each in own]
+    if len(sets) != 1 or for_views(item.facts):
+        return None
+    texts = (((v.column, v.text, v.links, v.datetime) for v in row.values) for row in sets[0].rows)
+    return Counter((row.label, *values) for row, values in zip(sets[0].rows, texts, strict=True))
 
 
 def with_leads(item: Item, job: Job, template: ListTemplate | None) -> Item:

@@ -83,8 +83,10 @@ class Fleet:
             f"{{headerName: 'Berth {c}', valueGetter: (p) => '{c}-' + p.data.id}}," for c in "ABCDEFGH"
         )
         script = f"""fetch('/api').then((reply) => reply.json()).then((rowData) => agGrid.createGrid(grid, {{
-            rowData, {options} columnDefs: [{{field: 'name', headerName: 'Boat', pinned: 'left'}}, {{field: 'port'}},
-            {spare} {{field: 'crew'}}, {{field: 'fare', valueFormatter: (p) => '£' + p.value.toFixed(2)}}]}}))"""
+            rowData, {options}
+            columnDefs: [{{field: 'name', headerName: 'Boat', pinned: 'left'}}, {{field: 'port'}},
+            {spare} {{field: 'crew'}},
+            {{field: 'fare', valueFormatter: (p) => '£' + p.value.toFixed(2)}}]}}))"""
         body = f"<div id=grid style='height:500px;width:1000px'></div><script>{script}</script>"
         return {"/": page(body, "ag-grid-community.min.js"), "/api?*": self.api(lambda _: self.boats)}
 
@@ -92,7 +94,8 @@ class Fleet:
         return self.ag_grid("pagination: true, paginationPageSize: 20,")
 
     def tabulator(self):
-        script = """new Tabulator('#grid', {height: 300, ajaxURL: '/api', columns: [{title: 'Boat', field: 'name'},
+        script = """new Tabulator('#grid', {height: 300, ajaxURL: '/api',
+            columns: [{title: 'Boat', field: 'name'},
             {title: 'Port', field: 'port'}, {title: 'Crew', field: 'crew'},
             {title: 'Fare', field: 'fare', formatter: 'money', formatterParams: {symbol: '£'}}]})"""
         body = page(f"<div id=grid></div><script>{script}</script>", "tabulator.min.js", "tabulator.min.css")
@@ -112,7 +115,8 @@ class Fleet:
           const [after, setAfter] = React.useState(), [data, setData] = React.useState();
           React.useEffect(() => { fetch('/api' + (after ? '?after=' + after : ''))
             .then((reply) => reply.json()).then(setData) }, [after]);
-          const card = (b) => h('li', {key: b.id, className: 'boat'}, h('h2', null, h('a', {href: '/boats/' + b.id}, b.name)),
+          const card = (b) => h('li', {key: b.id, className: 'boat'},
+            h('h2', null, h('a', {href: '/boats/' + b.id}, b.name)),
             h('p', {className: 'port'}, b.port), h('p', null, 'Crew: ', h('b', null, b.crew)),
             h('p', {className: 'price'}, '£' + b.fare.toFixed(2)));
           return data ? [h('ul', null, data.edges.map(card)),
@@ -123,9 +127,10 @@ class Fleet:
         files = ("react.production.min.js", "react-dom.production.min.js")
         return {"/": page(body, *files), "/api?*": self.api(answer)}
 
-    def _rows(self, number):
+    def rows_of_page(self, number):
         return "".join(
-            f"<tr><td>{escape(b['name'])}</td><td>{b['port']}</td><td>{b['crew']}</td><td>£{b['fare']:,.2f}</td></tr>"
+            f"<tr><td>{escape(b['name'])}</td><td>{b['port']}</td>"
+            f"<td>{b['crew']}</td><td>£{b['fare']:,.2f}</td></tr>"
             for b in self.boats[10 * number - 10 : 10 * number]
         )
 
@@ -133,7 +138,7 @@ class Fleet:
         return -(-len(self.boats) // 10)
 
     def postback(self):
-        """As ASP.NET's GridView: a bar of three numbers in the table's last row, and dots for the next three."""
+        """As ASP.NET's GridView: three numbers in the table's last row, and dots for the next three."""
 
         def answer(query):
             number = int(query.get("__EVENTARGUMENT", "Page$1")[5:])
@@ -141,12 +146,15 @@ class Fleet:
             bar = "".join(
                 f"<td><span>{n}</span></td>"
                 if n == number
-                else f"""<td><a href="javascript:post('Page${n}')">{n if first <= n < first + 3 else "..."}</a></td>"""
+                else f"""<td><a href="javascript:post('Page${n}')">
+                    {n if first <= n < first + 3 else "..."}</a></td>"""
                 for n in range(max(first - 1, 1), min(first + 3, self._last()) + 1)
             )
             return page(
-                f"""<form id=f method=post><input type=hidden name=__EVENTARGUMENT id=argument><table id=grid>{HEAD}
-                {self._rows(number)}<tr><td colspan=4><table><tr>{bar}</tr></table></td></tr></table></form>
+                f"""<form id=f method=post><input type=hidden name=__EVENTARGUMENT id=argument>
+                <table id=grid>{HEAD}
+                {self.rows_of_page(number)}
+                <tr><td colspan=4><table><tr>{bar}</tr></table></td></tr></table></form>
                 <script>function post(value) {{ argument.value = value; f.submit() }}</script>"""
             )
 
@@ -157,7 +165,7 @@ class Fleet:
             number = int(query.get("p", 1))
             options = "".join(f"<option {'selected' * (n == number)}>{n}" for n in range(1, self._last() + 1))
             form = f"<form method=post>Page <select name=p>{options}</select><button>Go</button></form>"
-            return page(f"<table>{HEAD}{self._rows(number)}</table>{form}")
+            return page(f"<table>{HEAD}{self.rows_of_page(number)}</table>{form}")
 
         return {"/?*": self.api(answer, "text/html")}
 
@@ -170,7 +178,8 @@ class Fleet:
           connectedCallback() {{ this.attachShadow({{mode: 'open'}}); this.show(1) }}
           async show(n) {{
             const {{boats, total}} = await (await fetch('/api?page=' + n)).json();
-            this.shadowRoot.innerHTML = `<table><thead>{HEAD}</thead><tbody>${{boats.map(row).join('')}}</tbody></table>
+            this.shadowRoot.innerHTML = `<table><thead>{HEAD}</thead>
+              <tbody>${{boats.map(row).join('')}}</tbody></table>
               <p>${{10 * n - 9}}–${{10 * n - 10 + boats.length}} of ${{total}} <button>›</button></p>`;
             this.shadowRoot.querySelector('button').onclick = () => 10 * n < total && this.show(n + 1);
           }} }})"""
@@ -181,9 +190,12 @@ class Fleet:
 
     def routes(self):
         script = f"""{ROW} (onhashchange = async () => {{
-          const n = +location.hash.slice(7) || 1, {{boats, total}} = await (await fetch('/api?page=' + n)).json();
-          const bar = Array.from({{length: Math.ceil(total / 10)}}, (_, i) => `<a href="#/page/${{i + 1}}">${{i + 1}}</a>`);
-          app.innerHTML = `<table>{HEAD}${{boats.map(row).join('')}}</table><p>${{bar.join(' ')}}</p>` }})()"""
+          const n = +location.hash.slice(7) || 1;
+          const {{boats, total}} = await (await fetch('/api?page=' + n)).json();
+          const bar = Array.from({{length: Math.ceil(total / 10)}},
+            (_, i) => `<a href="#/page/${{i + 1}}">${{i + 1}}</a>`);
+          app.innerHTML = `<table>{HEAD}${{boats.map(row).join('')}}</table>
+            <p>${{bar.join(' ')}}</p>` }})()"""
         return {
             "/": page(f"<div id=app></div><script>{script}</script>"),
             "/api?*": self.api(self._by_number),

@@ -20,6 +20,7 @@ WIDGETS = {  # How many boats it shows, and whether it says so.
     "routes": (34, False),
     "embedded_state": (34, False),
 }
+POSTED = ("postback", "select_in_a_form")  # They have no data behind them.
 
 
 def boats_in(project):
@@ -44,8 +45,11 @@ def test_all_rows_are_read_a_change_is_one_change_and_an_outage_retires_nothing(
     assert boats_in(project) == expected()
 
     fleet.boats[-2]["fare"] = 1234.5
+    site.take_log()
     project.run()
     assert boats_in(project) == expected()
+    assert project.value("select feed is not null from _melva.pages") == (widget not in POSTED)
+    assert not [request.path for request in site.log if request.path.endswith(".js")]
     assert [kind for _, kind, *_ in project.last_changes()] == ["changed"]
 
     has_pages = widget not in ("datatables_in_the_browser", "embedded_state") and "grid" not in widget

@@ -30,7 +30,9 @@ def table_of(outline: Outline, cards: Sequence[Card]) -> int | None:
     """The table whose own rows the cards are. Of several tables, the first."""
     nodes, at = outline.doc.nodes, cards[0][0]
     if nodes[at].tag != "tr":
-        return None
+        roles = {each: nodes[each].attributes.get("role") for each in outline.doc.ancestors(at)}
+        grids = (each for each, role in roles.items() if role in ("table", "grid", "treegrid"))
+        return next(grids, None) if roles[at] == "row" else None
     return next((each for each in outline.doc.ancestors(at)[:3] if nodes[each].tag == "table"), None)
 
 

@@ -39,6 +39,8 @@ def doubt_of_rows(remains: Remains) -> str | None:
     """Why the rows that a page has lost may not be gone."""
     if remains.control is not None:
         return f"rows are missing, and the control that loaded them still stands: {remains.control!r}"
+    if remains.lacks_pager:
+        return "rows are missing, and the pager that led to them is gone, although the first page is full"
     if remains.among_read or remains.alone > 1:
         return f"the page still shows {remains.among_read + remains.alone:,} of its rows, which were not read"
     if remains.hidden > 1:  # A site hides one record to withdraw it, and several to fold its list.

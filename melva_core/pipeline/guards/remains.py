@@ -10,6 +10,7 @@ from melva_core.browser.offers import more_control
 from melva_core.document.page import Page
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
+from melva_core.pagination.counts import page_size
 from melva_core.pagination.runs import run_before
 from melva_core.pipeline.guards.outline import PageOutline, words_of
 from melva_core.store.pages import StoredRow
@@ -22,6 +23,7 @@ class Remains(NamedTuple):
     among_read: int = 0  # Shown, within the list that was read.
     alone: int = 0  # Shown, on a page of which nothing was read.
     control: str | None = None  # The label of one that was used to load them, and still stands.
+    lacks_pager: bool = False  # Its pager used to be turned. Now it has none, although its page is full.
 
 
 def remains_of(
@@ -44,7 +46,12 @@ def remains_of(
         remains = (
             _standing(old.document.text_index, new.document.text_index, standing, read) if standing else None
         )
-        return (remains or Remains())._replace(control=_unused_control(old, new) if old.snapshot else None)
+        remains = remains or Remains()
+        if not old.snapshot:
+            return remains
+        size, is_turned = (page_size(each.document.text_index) for each in (old, new))
+        is_full = bool(size) and len(rows) - len(lost) >= size - 1  # One of them may be its header.
+        return remains._replace(control=_unused_control(old, new), lacks_pager=is_full and not is_turned)
     finally:
         old.release()
         new.release()

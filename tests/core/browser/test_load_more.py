@@ -108,7 +108,9 @@ def test_listings_are_loaded_to_their_end_or_said_to_be_cut_short(counting_serve
     counting_server.files["/broken/1"] = ("text/html", cards(1))
     with Renderer(Settings(), fetch, load_more=3) as renderer:
         for name, (after, count, cause) in LISTINGS.items():
-            page, problems, failed = renderer.attempt(page_of(listing(after), counting_server.url + "/mugs"))
+            page, problems, failed, _ = renderer.attempt(
+                page_of(listing(after), counting_server.url + "/mugs")
+            )
             assert [each.text for each in page.document.root.iter("h2")] == [
                 f"Mug {n}" for n in range(count)
             ], name
@@ -125,4 +127,4 @@ def test_listings_are_loaded_to_their_end_or_said_to_be_cut_short(counting_serve
 def test_no_browser_is_used_without_need_or_leave(render, load_more, link):
     page = page_of(listing(BUTTON + link + SENTINEL + script("ok", "")))
     with Renderer(Settings(render=render), load_more=load_more) as renderer:
-        assert renderer.attempt(page) == (page, [], ())
+        assert renderer.attempt(page) == (page, [], (), None)

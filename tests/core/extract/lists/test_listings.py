@@ -6,7 +6,7 @@ from melva_core.document.page import Page
 from melva_core.extract.lists.stages import read_lists
 from melva_core.extract.records import card_record
 from melva_core.pipeline.batch import Job
-from melva_core.pipeline.read import extracted
+from melva_core.pipeline.stages import extracted
 from melva_core.settings import Settings
 
 SITE = "https://shop.example"

@@ -1,0 +1,68 @@
+"""What may happen to a scripted listing from one day to the next."""
+
+import pytest
+
+from melva_core import limits
+from tests.scripted.sites import HEAD, Fleet, boat, page
+from tests.scripted.test_widgets import boats_in
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def start(project, origin):
+    def first_run(widget, count=24):
+        fleet = Fleet(count)
+        site = origin(fleet.pages(widget))
+        project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+        project.run()
+        return fleet, site
+
+    return first_run
+
+
+def was_rendered(site):
+    return any(request.path.endswith(".js") for request in site.take_log())
+
+
+def test_the_data_give_new_rows_and_a_new_count_and_the_page_wins_a_check(project, start, monkeypatch):
+    fleet, site = start("datatables_by_its_server")
+    assert was_rendered(site)
+    fleet.boats += map(boat, range(24, 32))
+    project.run()
+    assert (len(boats_in(project)[0]), *boats_in(project)[1:], was_rendered(site)) == (32, 32, True, False)
+
+    monkeypatch.setattr(limits, "MAX_FEED_USES", 1)
+    site.pages["/"] = site.pages["/"].replace('{data: "crew"}', "{data: (b) => b.crew + (b.id == 100)}")
+    assert "no longer agree" in project.run().stderr
+    assert [kind for _, kind, *_ in project.last_changes()] == ["changed"]
+
+
+@pytest.mark.parametrize("answer", [b'{"error": "try later", "data": []}', b'{"data": [{"na'])
+def test_an_error_with_the_status_200_retires_nothing(project, start, answer):
+    fleet, _ = start("datatables_in_the_browser")
+    fleet.is_down, fleet.outage = lambda _: True, (200, answer)
+    project.run(expect=1)
+    assert (len(boats_in(project)[0]), project.last_changes()) == (24, [])
+
+
+def test_a_pager_that_is_missing_for_a_day_retires_nothing(project, start):
+    fleet, site = start("routes")
+    site.pages["/"] = site.pages["/"].replace("${bar.join(' ')}", "").replace("'/api", "'/data")
+    site.pages["/data?*"] = site.pages.pop("/api?*")
+    assert "the pager that led to them is gone" in project.run(expect=1).stderr
+    assert len(boats_in(project)[0]) == 24
+
+    del fleet.boats[7:]
+    project.run()
+    assert len(boats_in(project)[0]) == 7
+
+
+def test_a_next_that_would_send_something_is_not_let_through(project, origin):
+    rows = Fleet(6).rows_of_page(1)
+    form = "<form method=post action=/send><input name=agree value=yes><button>Next</button></form>"
+    site = origin({"/": page(f"<table>{HEAD}{rows}</table>{form}"), "/send": page("Thank you")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert "/send" not in [request.path for request in site.log]
+    assert len(boats_in(project)[0]) == 6
