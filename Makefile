@@ -81,9 +81,10 @@ bench-items: $(INSTALLED)
 bench-triples: setup
 	$(BIN)/python -m benchmarks.triples.report $(CORPUS)
 
-bench-refresh: setup
+bench-refresh: widgets
 	$(BIN)/python -m benchmarks.refresh.small_job
 	$(BIN)/python -m benchmarks.refresh.one_change
 	$(BIN)/python -m benchmarks.refresh.write_lock
 	$(BIN)/python -m benchmarks.refresh.chain
+	$(BIN)/python -m benchmarks.refresh.feed
 	$(BIN)/python -m benchmarks.refresh.scale

@@ -3,8 +3,12 @@
 import os
 import resource
 import subprocess
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 Command = Sequence[str | Path]
 
@@ -29,3 +33,18 @@ def _cpu_seconds(command: Command) -> float:
     subprocess.run(command, capture_output=True, check=True, env=environment(one_thread=True))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def tree_cpu_seconds(command: Command) -> float:
+    """With all its descendants, which are watched: nobody waits for Chromium's, so no account has them."""
+    used: dict[int, float] = {}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with psutil.Popen(command, env=environment(one_thread=True), **quiet) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                for each in (process, *process.children(recursive=True)):
+                    used[each.pid] = sum(each.cpu_times()[:2])
+            time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return sum(used.values())
