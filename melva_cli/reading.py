@@ -39,7 +39,7 @@ def pages(
     from melva_core.pipeline.batch import Job
     from melva_core.pipeline.following.chain import Visit
     from melva_core.pipeline.following.notices import STAGE
-    from melva_core.pipeline.named_pages import NAMED_PAGES, site_pages, unfollowed
+    from melva_core.pipeline.named_pages import named_crawl, site_pages, unfollowed
     from melva_core.pipeline.read import read_pages
 
     atexit.register(gc.freeze)  # At exit, Python would search all that is loaded for cycles, several times.
@@ -52,7 +52,8 @@ def pages(
         plan = _configured(args, site)
         settings = options.settings_from(args, plan.settings if plan else None)
         is_crawl = getattr(args, "follow", None) is not None
-        crawl = options.crawl_from(args, (plan.crawl if plan else None) if is_crawl else NAMED_PAGES)
+        configured = plan.crawl if plan else None
+        crawl = options.crawl_from(args, configured if is_crawl else named_crawl(configured))
         require_browser(settings)
         visits: dict[bool, dict[str, Visit]] = {False: {}, True: {}}  # Saved pages, and live ones.
         for page in read_pages(

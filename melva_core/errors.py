@@ -19,6 +19,14 @@ class PageError(MelvaError):
     """One page cannot be read. The message gives the cause; the caller knows the page."""
 
 
+class LoginError(MelvaError):
+    """Melva could not sign in to a site, and does not try again in this run."""
+
+
+class SignedOut(MelvaError):
+    """A page's script has turned to the login page."""
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """Something that a person should know about one page. Work on the others goes on."""
@@ -31,7 +39,7 @@ class Problem:
     traceback: str = field(default="", compare=False, repr=False)  # For the log, from whichever process.
     # Names the loss that was refused, alike in each run that meets it. See `store/refusals.py`.
     loss: str | None = None
-    code: Literal["empty page", "untyped column"] | None = (
+    code: Literal["empty page", "untyped column", "login"] | None = (
         None  # For the notices that the pipeline sorts out.
     )
 
@@ -51,7 +59,7 @@ def refusal(site: str, url: str, stage: str, reason: str, loss: str | None) -> P
 def problem_of(site: str, url: str, stage: str, error: Exception) -> Problem:
     """The failure of one page. An exception that Melva did not raise on purpose keeps its traceback."""
     if isinstance(error, MelvaError):
-        return Problem(site, url, stage, str(error))
+        return Problem(site, url, stage, str(error), code="login" if isinstance(error, LoginError) else None)
     message = f"unexpected {type(error).__name__}: {error}. --verbose shows the traceback"
     return Problem(site, url, stage, message, traceback="".join(traceback.format_exception(error)))
 

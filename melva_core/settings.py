@@ -1,8 +1,9 @@
 """The options of extraction, validated once and shared by the commands and the flows."""
 
+from datetime import date
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 Method = Literal["default", "paper"]
 RenderMode = Literal["auto", "never", "always"]
@@ -44,6 +45,14 @@ class LearningSettings(Options):
     seed: int = 0
 
 
+class Login(Options):
+    """Where a site's login form is, and the environment variables that hold what to type into it."""
+
+    url: str
+    username_env: str
+    password_env: str
+
+
 class CrawlSettings(Options):
     """Which pages of a site are fetched, and how politely. Secrets are named here, never held."""
 
@@ -60,6 +69,7 @@ class CrawlSettings(Options):
     proxy_env: str | None = None
     headers_env: dict[str, str] = Field(default_factory=dict)  # For each header, its variable.
     cookies_env: str | None = None
+    login: Login | None = None
 
     @property
     def load_more(self) -> int:
@@ -68,10 +78,24 @@ class CrawlSettings(Options):
 
 
 class BrowserStep(Options):
-    """One of: wait for a CSS selector, wait some seconds, or click."""
+    """One of: wait for a CSS selector, wait some seconds, click, or give a field its `value`."""
 
     wait: str | float | None = None
     click: str | None = None
+    fill: str | None = Field(default=None, min_length=1)
+    select: str | None = Field(default=None, min_length=1)
+    value: str | None = None
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object) -> object:
+        """A number, a date or a truth value needs no quotes."""
+        return str(value).lower() if isinstance(value, int | float | date) else value
+
+    @property
+    def field(self) -> str | None:
+        """The label or selector of the field that it sets."""
+        return self.fill or self.select
 
 
 class Correction(Options):

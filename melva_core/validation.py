@@ -69,7 +69,8 @@ def _names_beside(model: type[BaseModel], path: Sequence[str | int]) -> tuple[st
     parts = iter(path[:-1])
     for part in parts:
         annotation = model.model_fields[str(part)].annotation
-        if members := get_args(annotation):  # A list or table of models: the next part says which one.
+        members = get_args(annotation)
+        if members and type(None) not in members:  # A list or table of models: the next part says which one.
             next(parts, None)
         model = next(t for t in members or [annotation] if isinstance(t, type) and issubclass(t, BaseModel))
     return names_of(model)

@@ -125,5 +125,7 @@ def on_cluster(scheduler: str) -> Iterator[PrefectExecutor]:
 
 
 def _open_crawler(site: str, access: Access, run_key: str) -> Crawler:
-    cookies = CookieJar(ClusterCookies(run_key, site))
-    return Crawler(site, access, ClusterRateLimiter(), run_key, cookies=cookies)
+    shared = ClusterCookies(run_key, site)
+    return Crawler(
+        site, access, ClusterRateLimiter(), run_key, cookies=CookieJar(shared), standing=shared.swap
+    )

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
@@ -16,8 +16,11 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from melva_core import limits
+from melva_core.browser.login import Credentials, Landing
+from melva_core.browser.step_order import Steps
+from melva_core.browser.steps import longest_seconds
 from melva_core.browser.subrequests import Fetch, Jar
-from melva_core.browser.tab import Rendering, Steps, Tab, longest_seconds
+from melva_core.browser.tab import Rendering, Tab
 from melva_core.document.page import Page
 from melva_core.errors import PageError, UsageError
 
@@ -66,9 +69,19 @@ class Chromium:
 
     def render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int = 0) -> Rendering:
         """Renders a page. If it hangs or crashes twice, raises `PageError` and replaces the browser."""
+        seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
+
+        def render(tab: Tab) -> Awaitable[Rendering]:
+            return tab.render(page, html, fetch, steps, load_more)
+
         with suppress(_Crash):  # The page may not be to blame: the system kills browsers for their memory.
-            return self._run(self._render(page, html, fetch, steps, load_more))
-        return self._run(self._render(page, html, fetch, steps, load_more))
+            return self._run(self._in_tab(render, seconds))
+        return self._run(self._in_tab(render, seconds))
+
+    def sign_in(self, page: Page, fetch: Fetch, credentials: Credentials) -> Landing:
+        """Sends the page's login form, and not again after a crash. Raises `PageError`."""
+        seconds = limits.MAX_SIGN_IN_SECONDS - limits.MAX_RENDER_SECONDS
+        return self._run(self._in_tab(lambda tab: tab.sign_in(page, fetch, credentials), seconds))
 
     def close(self) -> None:
         with self._thread:
@@ -87,18 +100,17 @@ class Chromium:
             self._browser = await _launch(self._playwright, self._path)
         return self._browser
 
-    async def _render(self, page: Page, html: str, fetch: Fetch, steps: Steps, load_more: int) -> Rendering:
+    async def _in_tab(self, use: Callable[[Tab], Awaitable[T]], seconds: float) -> T:
         self._rendered += 1
         if self._rendered % _PAGES_FOR_EACH_BROWSER == 0:
             await self._drop_browser()
         browser = await self._started()
-        seconds = limits.MAX_RENDER_SECONDS + longest_seconds(steps)
         died = asyncio.Event()
 
-        async def render() -> Rendering:
+        async def render() -> T:
             self._tab = self._tab or await Tab.open(browser, self._jar)
             with self._tab.on_crash(died.set):
-                return await self._tab.render(page, html, fetch, steps, load_more)
+                return await use(self._tab)
 
         # A call that is under way when the browser dies may never return.
         work, death = asyncio.create_task(render()), asyncio.create_task(died.wait())

@@ -10,6 +10,7 @@ from melva_core import limits
 from melva_core.browser.detection import needs_browser
 from melva_core.browser.grid_cells import indexed_grid, lacks_cells
 from melva_core.browser.offers import offers_more
+from melva_core.browser.step_order import steps_for
 from melva_core.browser.subrequests import Exchange, Fetch, Jar, refuse
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem, UsageError
@@ -79,7 +80,7 @@ def _should_render(page: Page, settings: Settings, load_more: int) -> bool:
     if settings.render == "never" or page.snapshot is not None:
         return False
     try:
-        if settings.render == "auto" and not settings.steps and not needs_browser(page):
+        if settings.render == "auto" and not steps_for(page, settings.steps) and not needs_browser(page):
             return load_more > 0 and _goes_on_in_a_browser(page)
         _ = page.tree  # A page that is past the limits never reaches the browser.
     except PageError:

@@ -36,6 +36,7 @@ class Router:
         self._html, self._moved = html, list[Reply]()
         self.is_live = page.live
         self.may_leave = False
+        self.is_blocked = False  # A block page came in place of a document or of its site's data.
         self.admits: Callable[[Subrequest], bool] | None = None  # With none, any request is made.
         self.documents = 0  # Those that the tab has been given.
         self.started = self._unanswered = 0
@@ -119,7 +120,7 @@ class Router:
         return reply if reply and reply.status < 400 and reply.body else None
 
     @cached_property
-    def _encoding(self) -> str:
+    def encoding(self) -> str:
         return page_encoding(self._page.body, self._page.content_type, self._page.url)
 
     def _script_in_utf8(self, reply: Reply) -> bytes:
@@ -127,8 +128,8 @@ class Router:
         is_declared = "charset" in reply.headers.get("content-type", "").lower()
         if is_declared or reply.body.startswith((b"\xff\xfe", b"\xfe\xff")) or _is_utf8(reply.body):
             return reply.body
-        if self._encoding != "utf-8":
-            return reply.body.decode(self._encoding, errors="replace").encode()
+        if self.encoding != "utf-8":
+            return reply.body.decode(self.encoding, errors="replace").encode()
         # Saving a page can change its encoding and leave that of its scripts.
         return reply.body if self._page.live else decode_sheet(reply.body).encode()
 
@@ -149,6 +150,11 @@ class Router:
         await self._cookies.synchronise()
         reply = await asyncio.to_thread(self._fetch, subrequest)
         await self._cookies.synchronise()
+        if reply and reply.is_block and urlsplit(request.url).netloc == urlsplit(self._page.url).netloc:
+            self.is_blocked |= request.resource_type in _DATA
+        if reply and reply.is_block and subrequest.is_navigation:
+            self.is_blocked = True
+            return None
         # The browser sees no redirects, so it cannot tell that data came from another origin.
         moved = reply is not None and urlsplit(reply.url)[:2] != urlsplit(request.url)[:2]
         if reply and moved and request.resource_type in _DATA and _ALLOW_ORIGIN not in reply.headers:

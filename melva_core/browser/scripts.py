@@ -9,8 +9,6 @@ MAY_LEAVE = "window.__melvaMayLeave"
 # Runs before the page's own scripts.
 PREPARE = """
 (() => {
-  // The tab outlives its pages. Some frames may not touch storage at all.
-  if (window === top) try { window.name = ""; sessionStorage.clear(); } catch {}
   window.open = () => null;
   delete window.RTCPeerConnection;
   delete window.webkitRTCPeerConnection;

@@ -24,6 +24,7 @@ class Reply(NamedTuple):
     status: int
     headers: Mapping[str, str]  # With names in lower case.
     body: bytes  # Decompressed.
+    is_block: bool = False  # A block page or a CAPTCHA.
 
 
 class Exchange(NamedTuple):
@@ -39,8 +40,15 @@ class ScriptCookie(NamedTuple):
     secure: bool
 
 
+class StoredItem(NamedTuple):
+    origin: str
+    area: str  # "localStorage" or "sessionStorage".
+    key: str
+    value: str
+
+
 class Jar(Protocol):
-    """The crawler's cookies, as far as the scripts of the page at `url` may read and change them."""
+    """The crawler's cookies and session, as far as the scripts of a page may read and change them."""
 
     def shown_to(self, url: str) -> list[ScriptCookie]: ...
 
@@ -48,6 +56,13 @@ class Jar(Protocol):
 
     def masked(self, text: str) -> str:
         """What scripts have made, without the site's secrets."""
+
+    def storage(self) -> tuple[StoredItem, ...]:
+        """What signing in has left in the browser."""
+
+    def is_login_page(self, url: str) -> bool: ...
+
+    def is_block_page(self, html: str) -> bool: ...
 
 
 Fetch = Callable[[Subrequest], Reply | None]  # None refuses. Called from several threads at once.

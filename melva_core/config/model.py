@@ -7,16 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from melva_core.config.schedule import checked_cron, checked_zone
+from melva_core.crawl.urls import site_of
 from melva_core.datasets.settings import ViewSettings
 from melva_core.errors import UsageError
 from melva_core.extract.triples.request import learning_settings
 from melva_core.settings import (
     BrowserStep,
     CrawlSettings,
+    Login,
     Options,
     Settings,
     TripleCorrections,
@@ -32,6 +35,7 @@ DEFAULT_DATABASE = "melva.duckdb"
 Section = TypeVar("Section", bound=Options)
 NonEmpty = Annotated[str, Field(min_length=1)]
 DEFAULT_FILE = Path("melva.toml")
+_STEPS = ({"wait"}, {"click"}, {"fill", "value"}, {"select", "value"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +83,27 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
             raise ValueError(f"give the name of an environment variable, such as {example}, not its value")
         return value
 
+    @field_validator("login")
+    @classmethod
+    def _usable_login(cls, login: Login) -> Login:
+        if site_of(login.url) is None or "@" in urlsplit(login.url).netloc:
+            raise ValueError("its url is that of the login page, with http:// or https:// and no password")
+        if not all(
+            name.isascii() and name.isidentifier() for name in (login.username_env, login.password_env)
+        ):
+            raise ValueError(
+                "give the names of environment variables, such as SHOP_PASSWORD, not their values"
+            )
+        return login
+
     @field_validator("steps")
     @classmethod
     def _one_action_each(cls, steps: tuple[BrowserStep, ...]) -> tuple[BrowserStep, ...]:
-        if any(len(step.model_fields_set) != 1 for step in steps):
-            raise ValueError('each step is one wait or one click, as in [{ click = "#more" }, { wait = 2 }]')
+        if any(step.model_fields_set not in _STEPS for step in steps):
+            raise ValueError(
+                "each step is one wait or one click, or one fill or select with its value, as in "
+                '[{ fill = "Town", value = "Ely" }, { click = "#search" }, { wait = 2 }]'
+            )
         return steps
 
     @field_validator("learning")

@@ -12,32 +12,34 @@ import httpcore
 import httpx
 
 from melva_core import limits
-from melva_core.browser.subrequests import Reply, Subrequest, end_to_end
+from melva_core.browser.subrequests import Reply, Subrequest
 from melva_core.crawl.blocks import is_block_page
 from melva_core.crawl.directives import forbids_following, refresh_target
 from melva_core.crawl.fingerprints import fingerprint_of, is_same_response, known_sheets, names_other_next
-from melva_core.crawl.http.access import Access
+from melva_core.crawl.http.access import Access, Account
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
-from melva_core.crawl.http.cookies import BrowserJar, CookieJar
-from melva_core.crawl.http.readers import content_type_of, read_anything, read_page
+from melva_core.crawl.http.cookies import Changes, CookieJar
+from melva_core.crawl.http.readers import content_type_of, read_page
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.http.transport import Transport
+from melva_core.crawl.http.visitor import Visitor
 from melva_core.crawl.links import canonical_url, frame_urls, text_digest
+from melva_core.crawl.relay import ACCEPT_PAGE, BrowserJar, relayed, reply_of
 from melva_core.crawl.request import RateLimiter, Request, Response
 from melva_core.crawl.scope import Scope
+from melva_core.crawl.session import Grant, Session, SharedStanding, Swap
 from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
-from melva_core.crawl.urls import is_same_address, page_url, site_of
+from melva_core.crawl.urls import address_key, is_same_address, page_url, site_of
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
 from melva_core.document.urls import without_session
-from melva_core.errors import PageError, Problem, problem_of
+from melva_core.errors import LoginError, MelvaError, PageError, Problem, problem_of
 from melva_core.sources.link_header import next_link
 
 STAGE = "fetch"
-_ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
 
 
 class _Download(NamedTuple):
@@ -59,14 +61,24 @@ class Crawler:
         cache_key: str,
         *,
         cookies: CookieJar | None = None,
+        standing: Swap | None = None,
         network: httpcore.NetworkBackend | None = None,
     ) -> None:
         self._site, self._access = site_name, access
         self._scope = Scope(access.start_urls, access.settings)
         self._cache = cache_of(site_name, cache_key)
-        jar = cookies or CookieJar()
-        self.cookies = BrowserJar(jar, access.secrets)
-        self._client = HttpClient(access, limiter, self._cache, Transport(access, network), jar)
+        self._starts = frozenset(map(address_key, access.start_urls))
+        self._client_for = partial(
+            HttpClient, limiter=limiter, cache=self._cache, transport=Transport(access, network)
+        )
+        jar, self.session = cookies or CookieJar(), None
+        if account := access.account:
+            self.session = Session(
+                access, account, jar, standing or SharedStanding(), partial(self._sign_in, account)
+            )
+        self._visitor = self.session or Visitor(access, jar)
+        self.cookies = BrowserJar(self._visitor)
+        self._client = self._client_for(self._visitor)
         self._threads = ThreadPoolExecutor(limits.FETCH_THREADS, thread_name_prefix="melva-fetch")
 
     def __enter__(self) -> Self:
@@ -99,14 +111,27 @@ class Crawler:
 
     def sitemap_urls(self, start_urls: Sequence[str]) -> tuple[list[str], list[Problem]]:
         """The site's URLs in its sitemaps, before include and exclude, and notices of unread sitemaps."""
+        if self.session:
+            self.session.current()
         urls, errors = listed_urls(self._client, start_urls)
         return urls, [self._problem(url, cause, failure=False) for url, cause in errors]
+
+    def _sign_in(self, account: Account) -> tuple[Grant, Changes]:
+        from melva_core.crawl.sign_in import SignIn  # Playwright is slow to import.
+
+        return SignIn(self._access, account, self._client_for).run()
+
+    def _send(self, request: HttpRequest) -> HttpResponse:
+        send = partial(self._client.send, request)
+        if self.session and self._access.headers_for(httpx.URL(page_url(request.url))) is not None:
+            return self.session.send(request.url, send)
+        return send()
 
     def _download(self, request: Request) -> _Download:
         validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
-        first = HttpRequest(request.link or request.url, read_page, _ACCEPT_PAGE)
-        response = self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
+        first = HttpRequest(request.link or request.url, read_page, ACCEPT_PAGE)
+        response = self._send(first._replace(conditions=conditions, stored_url=request.page_url))
         sheets = self._sheets()
         # A validator speaks for the body alone, which stays the same when a listing gains a page or a
         # style sheet changes.
@@ -114,7 +139,7 @@ class Crawler:
             names_other_next(request.fingerprint, _next(response.head))
             or sheets.have_changed(known_sheets(request.fingerprint))
         ):
-            response = self._client.send(first)
+            response = self._send(first)
         return _Download(self._past_refreshes(response), sheets)
 
     def _past_refreshes(self, first: HttpResponse) -> HttpResponse:
@@ -125,7 +150,7 @@ class Crawler:
                 break
             if len(chain) > limits.MAX_REFRESHES:
                 return first
-            chain.append(self._client.send(HttpRequest(target, read_page, _ACCEPT_PAGE)))
+            chain.append(self._send(HttpRequest(target, read_page, ACCEPT_PAGE)))
         if last is not first:
             # They would be sent to the first address, whose 304 says nothing of this page.
             for validator in ("etag", "last-modified"):
@@ -138,12 +163,16 @@ class Crawler:
             return replace(self._interpret(request, response, sheets), sets_cookies=response.sets_cookies)
         except Skipped as error:
             return self._without_page(request, "skipped", str(error))
+        except LoginError as error:
+            return Response(
+                request.url, "failed", problem=problem_of(self._site, page_url(request.url), STAGE, error)
+            )
         except PageError as error:
             status = error.status if isinstance(error, TransientError) else None
             return self._without_page(request, "failed", str(error), status)
         except Exception as error:  # noqa: BLE001 (a bug must cost this page, not the rest of the batch)
             problem = problem_of(self._site, page_url(request.url), STAGE, error)
-            hide = self._access.secrets.masked
+            hide = self._visitor.secrets.masked
             problem = replace(problem, message=hide(problem.message), traceback=hide(problem.traceback))
             return Response(request.url, "failed", problem=problem)
 
@@ -212,6 +241,7 @@ class Crawler:
             next_link=_next(head),
             location=location + self._access.fragments.get(requested, ("",))[0],
             served_at=datetime.now(UTC).replace(tzinfo=None),
+            is_start=not self._starts.isdisjoint(map(address_key, (requested, location))),
         )
 
     def _lost_routes(self, url: str) -> tuple[str, str] | None:
@@ -235,7 +265,7 @@ class Crawler:
 
     def _digest_at(self, url: str) -> bytes | None:
         with suppress(PageError):  # The page then keeps its own address.
-            head, body, _ = self._client.send(HttpRequest(url, read_page, _ACCEPT_PAGE))
+            head, body, _ = self._client.send(HttpRequest(url, read_page, ACCEPT_PAGE))
             if head.is_success and is_same_address(str(head.url), url):
                 page = Page(self._site, url, body, content_type_of(head))
                 return text_digest(self._sheets().attach(page))  # Sheets decide what is visible.
@@ -248,15 +278,10 @@ class Crawler:
         return reply if reply and site_of(reply.url) in sites else None
 
     def _relay(self, request: Subrequest) -> Reply | None:
-        url, method, request_headers, payload, _ = request
-        relayed = HttpRequest(url, read_anything, end_to_end(request_headers), method, payload)
         try:
-            head, body, _ = self._client.send(relayed)
-        except PageError:
+            return reply_of(self._send(relayed(request)))
+        except (MelvaError, httpx.InvalidURL):
             return None  # The page sees a failed request, and the renderer reports it.
-        # The jar has taken the cookies, and decides which of them scripts may see.
-        headers = {name: value for name, value in head.headers.items() if name != "set-cookie"}
-        return Reply(str(head.url), head.status_code, headers, body)
 
     def _without_page(
         self,
@@ -270,7 +295,7 @@ class Crawler:
         )
 
     def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
-        return Problem(self._site, page_url(url), STAGE, self._access.secrets.masked(message), failure)
+        return Problem(self._site, page_url(url), STAGE, self._visitor.secrets.masked(message), failure)
 
 
 def _next(head: httpx.Response) -> str | None:

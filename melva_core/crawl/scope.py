@@ -7,6 +7,7 @@ from datetime import date
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from melva_core import limits
+from melva_core.crawl.login_pages import is_login_page, signs_out
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.settings import CrawlSettings
 
@@ -22,6 +23,7 @@ class Scope:
     def __init__(self, start_urls: Sequence[str], settings: CrawlSettings) -> None:
         self._starts = frozenset(map(page_url, start_urls))
         self._sites = {site for url in self._starts if (site := site_of(url))}
+        self._login = settings.login
         self._include = [Glob(pattern) for pattern in settings.include]
         self._exclude = [Glob(pattern) for pattern in settings.exclude]
         self._shapes: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
@@ -41,6 +43,8 @@ class Scope:
         if url in self._starts:
             return True
         if site_of(url) not in self._sites or any(glob.matches(url) for glob in self._exclude):
+            return False
+        if self._login and (signs_out(url) or is_login_page(url, self._login.url, self._starts)):
             return False
         return not self._include or any(glob.matches(url) for glob in self._include)
 

@@ -34,6 +34,7 @@ class Page:
     next_link: str | None = None  # The next page that its Link header names.
     location: str | None = None  # Of a live page, as a browser shows it: with its session id and fragment.
     served_at: datetime | None = None  # In UTC. Unknown for a saved file.
+    is_start: bool = True  # False for one that a crawl was led to, where no form is filled in.
 
     @property
     def html(self) -> str:

@@ -10,7 +10,7 @@ from melva_core.crawl.urls import page_url
 from melva_core.document.content_hash import content_hash
 from melva_core.document.ending import ending_of
 from melva_core.document.page import Page
-from melva_core.errors import Problem, problem_of
+from melva_core.errors import LoginError, Problem, problem_of
 from melva_core.extract.leads import Leads
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Item, Stage
@@ -116,6 +116,9 @@ def _collect(batch: Batch, future: Future[Result]) -> Result:
     _log.debug("%s: a batch is back, with %d problems", job.site, len(result.problems))
     if job.access is None:
         return result
+    responses = (each.response.problem for each in result.crawled if each.response.problem)
+    if refused := next((each for each in (*responses, *result.problems) if each.code == "login"), None):
+        raise LoginError(refused.message)  # One line for the site, and not one for each of its pages.
     hide = job.access.secrets.masked
     problems = (replace(p, message=hide(p.message), traceback=hide(p.traceback)) for p in result.problems)
     return replace(result, problems=tuple(problems))

@@ -30,6 +30,14 @@ Report = Callable[[Problem], None]
 NAMED_PAGES = CrawlSettings(robots=False, rate=10, retries=1)
 
 
+def named_crawl(configured: CrawlSettings | None) -> CrawlSettings:
+    """For pages that are only named. Those of a site with a login need all its secrets."""
+    if not (configured and configured.login):
+        return NAMED_PAGES
+    names = ("login", "proxy_env", "headers_env", "cookies_env")
+    return NAMED_PAGES.model_copy(update={name: getattr(configured, name) for name in names})
+
+
 def site_pages(
     site: Site,
     settings: Settings,
@@ -46,9 +54,8 @@ def site_pages(
         if site.urls:
             from melva_core.crawl.http.access import access_for  # httpx is slow to import.
 
-            job = replace(
-                job, open_crawler=executor.crawlers(site.name, access_for(site.urls, crawl), uuid4().hex)
-            )
+            access = access_for(site.urls, crawl, chromium=settings.chromium)
+            job = replace(job, open_crawler=executor.crawlers(site.name, access, uuid4().hex))
         saved = map(Item.of, chain(held, read_local(site)))
         items: Iterable[Item]
         if crawl.follow:

@@ -12,7 +12,7 @@ from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.extractors import extractors_of, unused_corrections
-from melva_core.pipeline.named_pages import Report, site_pages
+from melva_core.pipeline.named_pages import Report, named_crawl, site_pages
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.stages import extracted
 from melva_core.results import Triple
@@ -72,7 +72,8 @@ def topic_triples(
 
         def spooled(site: Site) -> Iterator[Page]:
             plan, entities = own[site.name], EntityPages(corrections[site.name], request.seeds)
-            for given in site_pages(site, plan.settings if plan else settings, report):
+            crawl = named_crawl(plan.crawl if plan else None)
+            for given in site_pages(site, plan.settings if plan else settings, report, crawl=crawl):
                 page = _as_stored(given)
                 if entities.teaches(page.url):
                     yield page

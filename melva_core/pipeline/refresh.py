@@ -139,7 +139,7 @@ def _access(plan: Plan) -> "Access | None":
         return None
     from melva_core.crawl.http.access import access_for  # httpx is slow to import, and files do without it.
 
-    return access_for(plan.site.urls, plan.crawl)
+    return access_for(plan.site.urls, plan.crawl, chromium=plan.settings.chromium)
 
 
 def _updater(

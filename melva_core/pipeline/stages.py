@@ -8,8 +8,10 @@ from functools import partial
 from itertools import chain
 
 from melva_core.browser.render import Renderer
+from melva_core.browser.step_order import fills_form
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
+from melva_core.crawl.login_pages import sign_out_links
 from melva_core.crawl.request import Response
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
@@ -20,6 +22,7 @@ from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors import extractors_of, versions_of
 from melva_core.pipeline.page_leads import read_leads
+from melva_core.pipeline.signed_in import signed_in
 
 
 def fetch(batch: Batch) -> Batch:
@@ -57,12 +60,15 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
         crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
         fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
         renderer = stack.enter_context(Renderer(job.settings, fetch, jar, load_more=job.load_more))
+        session = crawler.session if crawler else None
+        # A feed is stored, and would keep a session's token or the values that a form once had.
+        may_feed = job.lists == "stored" and not (session or fills_form(job.settings.steps))
 
         def step(item: Item, page: Page) -> Item:
             if item.is_rendered:
                 return item
             known, feed = batch.known.get(page.url), None
-            if page.live and job.load_more and job.lists == "stored":
+            if page.live and job.load_more and may_feed:
                 from melva_core.pipeline.feeding import Feeder
 
                 feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
@@ -77,7 +83,7 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
             item = replace(item, page=page, problems=(*item.problems, *problems))
             return replace(item, failed_requests=failed, feed=feed, unchanged=unchanged, is_rendered=True)
 
-        yield _guarded(job, "render", step)
+        yield _guarded(job, "render", signed_in(step, crawler, item_of) if crawler and session else step)
 
 
 def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
@@ -109,7 +115,9 @@ def parse(batch: Batch) -> Batch:
     def step(item: Item, page: Page) -> Item:
         try:
             if batch.wants_links:
-                item = replace(item, links=tuple(followed_links(page)))
+                links = followed_links(page)
+                shunned = sign_out_links(page.document) if links and job.access and job.access.account else ()
+                item = replace(item, links=tuple(link for link in links if link not in shunned))
             if item.unchanged:
                 return item
             for read in readers:

@@ -14,11 +14,27 @@ from melva_core.crawl.http.guard import Guard, Resolver, addresses_of, is_privat
 from melva_core.crawl.http.secrets import Secret, Secrets
 from melva_core.crawl.urls import page_url, root_of
 from melva_core.errors import UsageError
-from melva_core.settings import CrawlSettings
+from melva_core.settings import CrawlSettings, Login
 
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A site's `login`, with the values of its variables."""
+
+    url: str
+    origin: str  # The only one that is sent the password.
+    username: str = field(repr=False)
+    password: str = field(repr=False)
+    advice: str  # For when the site refuses them.
+    chromium: str | None
+
+    @property
+    def secrets(self) -> tuple[Secret, ...]:
+        return tuple(password_secrets(self.username, self.password))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +46,20 @@ class Access:
     proxies: Mapping[str, str] = field(repr=False)  # By scheme, with the exceptions under "no".
     fragments: Mapping[str, tuple[str, ...]] = field(repr=False)  # Of the start URLs that have any.
     secrets: Secrets
+    account: Account | None = None
 
     def headers_for(self, url: httpx.URL) -> Mapping[str, str] | None:
         """The configured headers, or None if the URL is not on one of the site's own origins."""
         return self.headers.get(root_of(url))
 
 
-def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver = system_resolver) -> Access:
+def access_for(
+    urls: Sequence[str],
+    settings: CrawlSettings,
+    resolver: Resolver = system_resolver,
+    *,
+    chromium: str | None = None,
+) -> Access:
     """Builds a site's `Access`. Raises `UsageError` for a missing or unusable environment variable."""
     shared = _headers(settings)
     headers: dict[str, dict[str, str]] = {}
@@ -48,17 +71,38 @@ def access_for(urls: Sequence[str], settings: CrawlSettings, resolver: Resolver 
             # A secret may follow the site from http to https, but never back.
             for own in (url, url.copy_with(scheme="https")) if url.port is None else (url,):
                 headers.setdefault(root_of(own), dict(shared)).update(_password(written))
+    if account := _account(settings.login, chromium):
+        hosts.add(httpx.URL(account.origin).raw_host.decode("ascii"))
+        headers.setdefault(account.origin, {})
     private = frozenset(host for host in hosts if _is_on_private_address(host, resolver))
     guard = Guard(private, bool(hosts) and private == hosts, resolver)
     proxies = _proxies(settings, private)
-    starts, secrets = tuple(map(page_url, urls)), _secrets(urls, settings, shared, proxies)
-    return Access(starts, settings, guard, headers, proxies, _fragments(urls), secrets)
+    starts, secrets = tuple(map(page_url, urls)), _secrets(urls, settings, shared, proxies, account)
+    return Access(starts, settings, guard, headers, proxies, _fragments(urls), secrets, account)
+
+
+def _account(login: Login | None, chromium: str | None) -> Account | None:
+    if login is None:
+        return None
+    url = next(_web_urls([page_url(login.url)]), None)
+    if url is None:
+        raise UsageError("login.url is not a valid http(s) URL")
+    username = _read(login.username_env, "the user name")
+    _read(login.password_env, "the password")
+    password = os.environ[login.password_env].strip("\r\n")  # It may begin or end with a space.
+    advice = f"The password is not tried again. Check {login.username_env} and {login.password_env}"
+    address = str(url) + "".join(login.url.partition("#")[1:])
+    return Account(address, root_of(url), username, password, advice, chromium)
 
 
 def _secrets(
-    urls: Sequence[str], settings: CrawlSettings, headers: Mapping[str, str], proxies: Mapping[str, str]
+    urls: Sequence[str],
+    settings: CrawlSettings,
+    headers: Mapping[str, str],
+    proxies: Mapping[str, str],
+    account: Account | None,
 ) -> Secrets:
-    found: list[Secret] = []
+    found = list(account.secrets if account else ())
     for name, variable in _variables(settings).items():
         found += header_secrets(name.lower(), headers[name.lower()], variable)
     for url in _web_urls([*urls, *(each if "://" in each else f"//{each}" for each in proxies.values())]):

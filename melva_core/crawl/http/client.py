@@ -15,14 +15,13 @@ from protego import Protego
 
 from melva_core import limits
 from melva_core.crawl.http import robots
-from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import FetchCache
-from melva_core.crawl.http.cookies import CookieJar
 from melva_core.crawl.http.guard import Refused
 from melva_core.crawl.http.readers import content_type_of
 from melva_core.crawl.http.retries import TransientError, retry_after, with_retries
 from melva_core.crawl.http.secrets import in_json, in_url
 from melva_core.crawl.http.transport import Transport
+from melva_core.crawl.http.visitor import Visitor
 from melva_core.crawl.request import RateLimiter
 from melva_core.crawl.urls import is_same_address, page_url, root_of
 from melva_core.document.urls import resolve
@@ -51,6 +50,7 @@ class HttpRequest(NamedTuple):
     is_for_robots: bool = False
     conditions: Mapping[str, str] = {}  # The headers that make it conditional.
     stored_url: str | None = None  # Where redirects ended when the validators of `conditions` were given.
+    may_repeat: bool = True  # Even a GET may hold a password.
 
 
 class HttpResponse(NamedTuple):
@@ -65,15 +65,10 @@ class HttpResponse(NamedTuple):
 
 class HttpClient:
     def __init__(
-        self,
-        access: Access,
-        limiter: RateLimiter,
-        cache: FetchCache,
-        transport: Transport,
-        cookies: CookieJar,
+        self, visitor: Visitor, limiter: RateLimiter, cache: FetchCache, transport: Transport
     ) -> None:
-        self._access, self._limiter, self._cache, self._transport = access, limiter, cache, transport
-        self._cookies = cookies
+        self._visitor, self._limiter, self._cache, self._transport = visitor, limiter, cache, transport
+        self._access = visitor.access
         self._is_closed = False
 
     def close(self) -> None:
@@ -130,9 +125,11 @@ class HttpClient:
     def _hop(self, url: httpx.URL, request: HttpRequest) -> HttpResponse:
         settings, host = self._access.settings, url.netloc.decode("ascii")
         interval = 1 / settings.rate
+        if not request.is_for_robots:
+            self._visitor.admit(request.method, url, request.body)
         if settings.robots and not request.is_for_robots:
             interval = max(interval, robots.delay_before(str(url), self.rules(url)))
-        retries = settings.retries if request.method == "GET" else 0
+        retries = settings.retries if request.method == "GET" and request.may_repeat else 0
         attempt = partial(self._attempt, url, request, host, interval)
         return with_retries(attempt, host, retries, self._cache.health, self._limiter)
 
@@ -142,12 +139,13 @@ class HttpClient:
         if self._is_closed:
             raise PageError("the crawl was stopped")
         self._cache.health.check(host)
+        take_cookies = self._visitor.cookie_taker()
         with self._transport.exchange(self._request(url, request)) as (received, raw):
             lines = [value for name, value in received.headers.raw if name.lower() == b"set-cookie"]
-            sets_cookies = bool(lines) and self._cookies.receive(
+            sets_cookies = bool(lines) and take_cookies(
                 str(url), [line.decode(errors="surrogateescape") for line in lines]
             )
-            mask = self._access.secrets.masked_bytes
+            mask = self._visitor.secrets.masked_bytes
             head = httpx.Response(
                 received.status_code,
                 headers=[(name, mask(value)) for name, value in received.headers.raw],
@@ -164,16 +162,17 @@ class HttpClient:
         return HttpResponse(head, mask(body, content_type_of(head), str(url)), sets_cookies)
 
     def _request(self, url: httpx.URL, request: HttpRequest) -> httpx.Request:
-        """What the site has echoed goes back to it, as in a link to its next page, and to no one else."""
-        configured, secrets = self._access.headers_for(url), self._access.secrets
-        headers = {**request.headers, **request.conditions, **_OWN_HEADERS, **(configured or {})}
+        configured, usual = self._access.headers_for(url), self._visitor.usual_headers(url)
+        headers = {**usual, **request.headers, **request.conditions, **_OWN_HEADERS, **(configured or {})}
         # A jar ignores ports and shares a domain, so a renewed secret could leave the site through it.
         may_have_cookies = configured or not any(self._access.headers.values())
-        if may_have_cookies and (received := self._cookies.header(str(url))):
+        if self._access.account:
+            may_have_cookies = configured is not None
+        if may_have_cookies and (received := self._visitor.cookies.header(str(url))):
             headers["cookie"] = _merged((configured or {}).get("cookie", ""), received)
 
         def sent(data: bytes, spell: Callable[[str], str] = str) -> bytes:
-            return secrets.masked_bytes(data) if configured is None else secrets.restored(data, spell)
+            return self._visitor.outgoing(url, data, spell)
 
         if (target := sent(url.raw_path, in_url)) != url.raw_path:
             url = url.copy_with(raw_path=target)

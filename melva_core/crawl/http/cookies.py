@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 from urllib.request import Request
 
 from melva_core.browser.subrequests import ScriptCookie
-from melva_core.crawl.http.secrets import Secrets
 from melva_core.crawl.http.set_cookie import normalised
 
 CookieKey = tuple[str, str, str]  # Domain, path and name.
@@ -47,9 +46,9 @@ class CookieJar:
         host = urlsplit(url).hostname or ""
         lines = [each for line in lines if (each := normalised(line, host))]
         with self._lock:
-            before = self._contents()
+            before = self.contents()
             self._jar.extract_cookies(cast(HTTPResponse, _SetCookies(lines)), Request(url))
-            after = self._contents()
+            after = self.contents()
             changes = {key: after.get(key) for key in before | after if after.get(key) is not before.get(key)}
             self._share(changes)
         return any(
@@ -65,32 +64,36 @@ class CookieJar:
         guarded = {(cookie.name, cookie.path) for cookie in self._of_host(url) if _is_http_only(cookie)}
         self.receive(url, [_line(each) for each in cookies if (each.name, each.path) not in guarded])
 
+    def update(self, changes: Changes) -> None:
+        """Takes in the cookies of another jar, and at once all that other processes have."""
+        with self._lock:
+            self._apply(changes)
+            self._fresh_until = 0.0
+            self._share(changes)
+
     def _of_host(self, url: str) -> list[Cookie]:
         request = Request(url)
         with self._lock:
             self._share({})
             return [cookie for cookie in self._jar if _POLICY.return_ok(cookie, request)]
 
-    def _contents(self) -> dict[CookieKey, Cookie]:
-        return {(cookie.domain, cookie.path, cookie.name): cookie for cookie in self._jar}
+    def contents(self) -> dict[CookieKey, Cookie]:
+        with self._lock:
+            return {(cookie.domain, cookie.path, cookie.name): cookie for cookie in self._jar}
 
     def _share(self, changes: Changes) -> None:
         if self._exchange is None or not (changes or time.monotonic() > self._fresh_until):
             return
-        for key, cookie in self._exchange(changes).items():
+        self._apply(self._exchange(changes))
+        self._fresh_until = time.monotonic() + _FRESH_SECONDS
+
+    def _apply(self, changes: Changes) -> None:
+        for key, cookie in changes.items():
             if cookie:
                 self._jar.set_cookie(cookie)
             else:
                 with suppress(KeyError):
                     self._jar.clear(*key)
-        self._fresh_until = time.monotonic() + _FRESH_SECONDS
-
-
-class BrowserJar:
-    """A jar as Chromium uses it. Its cookies may hold secrets, which a page's scripts can then show."""
-
-    def __init__(self, jar: CookieJar, secrets: Secrets) -> None:
-        self.shown_to, self.set_by, self.masked = jar.shown_to, jar.set_by, secrets.masked
 
 
 class _SetCookies(NamedTuple):

@@ -6,11 +6,14 @@ is told by its name, and where the name says nothing, by whether a page could ha
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
+from melva_core.browser.subrequests import StoredItem
 from melva_core.crawl.http.secrets import MASK, Secret
+from melva_core.document.json_data import parse_json
+from melva_core.errors import PageError
 
 _SETTING = re.compile(
     r"^accept$|^sec (?:ch|fetch)\b|\b(?:user agent|cache control|referer|origin|host|requested with"
@@ -25,6 +28,10 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _ORDINARY = re.compile(r"[A-Z]?[a-z]{1,14}|[A-Z]{1,14}|\d{1,10}")
 _SCHEME = re.compile(r"[A-Za-z][\w-]* +(?=\S)")
 _PARAMETER = re.compile(r"""([\w-]+)=("[^"]+"|[^\s",;=][^\s",;]*)""")
+_NAMED_TEXT = re.compile(r'"([\w.-]+)\\*":\s*\\*"([^\s"\\]{8,})\\*"')  # Also in JSON within JSON.
+_TOKEN_NAME = re.compile(
+    r"(?:token|jwt|secret|bearer|session_?id|api_?key)$|^(?:access|refresh|session)$", re.I
+)
 _LONG = 8  # Characters. Codes, such as those of a currency or a shop, are shorter.
 _SHORTEST_ALONE = 6
 _SHORTEST = 3  # Below this it is a flag, as in `auth=1`.
@@ -59,6 +66,36 @@ def password_secrets(user: str, password: str) -> Iterator[Secret]:
     if user or password:
         yield _credential(b64encode(f"{user}:{password}".encode()).decode(), "Basic ", MASK)
         yield _credential(password, f"{user}:", MASK) if password else _credential(user, "//", MASK)
+
+
+def cookie_secrets(name: str, value: str) -> Iterator[Secret]:
+    """Those of a cookie that signing in has given."""
+    return _judged(name, value, f"{name}=", _label(name))
+
+
+def token_secrets(authorization: str) -> Iterator[Secret]:
+    """Those of a header that a page sends once it is signed in."""
+    return header_secrets("authorization", authorization, _label("authorization"))
+
+
+def storage_secrets(items: Iterable[StoredItem]) -> Iterator[Secret]:
+    """Those that signing in has left in a browser. Pages keep their data there too, so a name must say so."""
+    for item in items:
+        try:
+            data = parse_json(item.value.encode(errors="replace"))
+        except PageError:
+            data = item.value
+        if isinstance(data, str):
+            yield from _judged(item.key, data, f"{item.key}=", _label(item.key))
+            continue
+        for name, text in _NAMED_TEXT.findall(item.value):
+            is_token = _TOKEN_NAME.search(name) or text.startswith("eyJ")  # As a JSON Web Token does.
+            if is_token and not _is_ordinary(text):
+                yield Secret(text, f"{MASK}{_label(f'{item.key}.{name}')}{MASK}")
+
+
+def _label(name: str) -> str:
+    return "login." + re.sub(r"[^\w.]", "_", name, flags=re.ASCII)
 
 
 def _judged(name: str, value: str, lead: str, label: str) -> Iterator[Secret]:

@@ -17,6 +17,9 @@ class Secret(NamedTuple):
     mask: str  # The bare `MASK` for one that is never put back.
     lead: str = ""  # If given, the value is masked only as a whole word after this text.
 
+    def is_in(self, text: str) -> bool:
+        return any(self.lead + form in text for form in (self.value, unquote(self.value)))
+
 
 @dataclass(frozen=True, slots=True)
 class Secrets:

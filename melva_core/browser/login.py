@@ -1,0 +1,108 @@
+"""Fills in the login form of a page in a tab, and sends it once."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playwright.async_api import ElementHandle
+from playwright.async_api import Page as PlaywrightPage
+
+from melva_core import limits
+from melva_core.browser import field_scripts
+from melva_core.browser.open_page import OpenPage
+from melva_core.browser.steps import BLOCKED, POLL_SECONDS, keep_charset
+from melva_core.browser.subrequests import StoredItem
+from melva_core.errors import PageError
+from melva_core.values.lexicon import listed
+
+_LATE_SECONDS = 3.0  # For a form that a timer takes away.
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    username: str
+    password: str = field(repr=False)
+    before_typing: Callable[[], None]  # Is called before the page can know the password.
+
+
+class Landing(NamedTuple):
+    """Where the form has led."""
+
+    url: str
+    snapshot: str
+    asks_again: bool
+    has_captcha: bool
+    storage: tuple[StoredItem, ...]
+    earlier_storage: tuple[StoredItem, ...]
+
+
+class _Form(NamedTuple):
+    user: ElementHandle | None
+    password: ElementHandle | None
+    button: ElementHandle | None
+    has_captcha: bool
+
+
+async def sign_in(tab: PlaywrightPage, page: OpenPage, credentials: Credentials) -> Landing:
+    """Raises `PageError` if the password could not be typed."""
+    form = await _await_form(tab, page, lambda it: bool(it.user or it.password), limits.MAX_STEP_SECONDS)
+    if form.user and not (form.password or form.has_captcha):
+        await _send(tab, page, form.button, (form.user, credentials.username))
+        form = await _await_form(tab, page, lambda it: bool(it.password), limits.MAX_STEP_SECONDS)
+    if form.has_captcha or page.router.is_blocked:
+        raise PageError(BLOCKED)
+    if form.password is None:
+        raise PageError("the page has no password field")
+    before = await _storage(tab)
+    credentials.before_typing()
+    await _send(
+        tab, page, form.button, (form.user, credentials.username), (form.password, credentials.password)
+    )
+    form = await _await_form(tab, page, lambda it: not it.password, _LATE_SECONDS)
+    if page.router.is_blocked:
+        raise PageError(BLOCKED)
+    snapshot, storage = await page.snapshot(), await _storage(tab)
+    return Landing(tab.url, snapshot, form.password is not None, form.has_captcha, storage, before)
+
+
+async def _send(
+    tab: PlaywrightPage,
+    page: OpenPage,
+    button: ElementHandle | None,
+    *entries: tuple[ElementHandle | None, str],
+) -> None:
+    milliseconds = 1000 * limits.MAX_STEP_SECONDS
+    filled = [(box, text) for box, text in entries if box]
+    await keep_charset(tab, page)
+    async with page.acting():
+        for box, text in filled:
+            await box.fill(text, timeout=milliseconds)
+            await box.press("End")  # A button may stay disabled until a key is pressed.
+        if button:
+            await filled[-1][0].evaluate("it => it.blur()")
+            await page.settle()
+            await button.evaluate("it => it.click()")  # A banner may lie over it.
+        else:
+            await filled[-1][0].press("Enter")
+        await page.settle()
+
+
+async def _await_form(
+    tab: PlaywrightPage, page: OpenPage, is_awaited: Callable[[_Form], bool], seconds: float
+) -> _Form:
+    deadline = time.monotonic() + seconds
+    while True:
+        found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, list(listed("session.sign_in")))
+        parts = [(await found.get_property(name)).as_element() for name in ("user", "password", "button")]
+        form = _Form(parts[0], parts[1], parts[2], await found.evaluate("it => it.hasCaptcha"))
+        if is_awaited(form) or form.has_captcha or page.router.is_blocked or time.monotonic() > deadline:
+            return form
+        async with page.acting():  # Its script may lead on: to the form, or away from it.
+            await asyncio.sleep(POLL_SECONDS)
+            await page.settle()
+
+
+async def _storage(tab: PlaywrightPage) -> tuple[StoredItem, ...]:
+    return tuple(StoredItem(*each) for each in await tab.evaluate(field_scripts.READ_STORAGE))
