@@ -1,4 +1,4 @@
-"""One cookie jar and one login for each site and run over a whole Dask cluster, kept in its scheduler's memory."""
+"""One cookie jar and login for each site and run over a whole Dask cluster, in its scheduler's memory."""
 
 from collections import defaultdict
 from http.cookiejar import Cookie

@@ -61,8 +61,7 @@ FIND_FIELD = (
   const ways = [
     stated,
     (field) => [field.getAttribute("placeholder"), field.getAttribute("title")],
-    (field) => [beside(field, isTicked(field) && !field.matches("[type=radio]:only-of-type") &&
-      field.type === "checkbox" ? "nextSibling" : "previousSibling")],
+    (field) => [beside(field, field.type === "checkbox" ? "nextSibling" : "previousSibling")],
     (field) => [above(field), field.options?.[0]?.value ? "" : field.options?.[0]?.text],
     (field) => field.type === "radio"
       ? [textOf(field.closest("fieldset")?.querySelector("legend")),
@@ -145,7 +144,8 @@ FIND_LOGIN = (
     ? best(before.toReversed(), (each) => Boolean(password.form) * (2 * isUser(each) + isMail(each)))
     : texts.find((each) => isUser(each) || isAlone(each));
   const last = password ?? user;
-  return { user, password, button: last && buttonAfter(last), hasCaptcha: hasCaptcha(last?.form ?? document) };
+  const button = last && buttonAfter(last);
+  return { user, password, button, hasCaptcha: hasCaptcha(last?.form ?? document) };
 }"""
 )
 

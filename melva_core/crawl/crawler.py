@@ -123,7 +123,7 @@ class Crawler:
 
     def _send(self, request: HttpRequest) -> HttpResponse:
         send = partial(self._client.send, request)
-        if self.session and self._access.headers_for(httpx.URL(page_url(request.url))) is not None:
+        if self.session and site_of(request.url) in map(site_of, self._access.headers):
             return self.session.send(request.url, send)
         return send()
 
@@ -280,7 +280,7 @@ class Crawler:
     def _relay(self, request: Subrequest) -> Reply | None:
         try:
             return reply_of(self._send(relayed(request)))
-        except (MelvaError, httpx.InvalidURL):
+        except MelvaError:
             return None  # The page sees a failed request, and the renderer reports it.
 
     def _without_page(

@@ -20,7 +20,14 @@ from melva_core.crawl.http.escapes import occurrences
 from melva_core.crawl.http.readers import content_type_of, read_anything, read_page
 from melva_core.crawl.http.secrets import Secret, Secrets
 from melva_core.crawl.http.visitor import Visitor
-from melva_core.crawl.login_pages import PASSWORD_FIELD, is_under, offers_sign_out, signs_out
+from melva_core.crawl.login_pages import (
+    PASSWORD_FIELD,
+    asks_for_password,
+    is_login_page,
+    is_under,
+    offers_sign_out,
+    signs_out,
+)
 from melva_core.crawl.relay import ACCEPT_PAGE, BrowserJar, relayed, reply_of
 from melva_core.crawl.session import Grant
 from melva_core.crawl.urls import root_of, site_of
@@ -77,6 +84,11 @@ class SignIn(Visitor):
             raise PageError(self._refusal)
         self._is_sent |= has_password or method != "GET"
 
+    def outgoing(self, url: httpx.URL, data: bytes, spell: Callable[[str], str]) -> bytes:
+        if root_of(url) != self._account.origin:
+            data = Secrets(self._account.secrets).masked_bytes(data)
+        return super().outgoing(url, data, spell)
+
     def _login_page(self) -> Page:
         response = self._client.send(HttpRequest(self._account.url, read_page, ACCEPT_PAGE))
         head, body, _ = response
@@ -123,7 +135,9 @@ class SignIn(Visitor):
             self._note_tokens(request, url)
         if self._is_typed and not self._is_of_site(reply.url):
             return None
-        return reply._replace(status=200) if self._is_typed and is_led_on else reply
+        if self._is_typed and is_led_on:
+            return reply._replace(status=200, body=reply.body or b" ")
+        return reply
 
     def _note_tokens(self, request: Subrequest, url: httpx.URL) -> None:
         if value := request.headers.get("authorization"):
@@ -131,30 +145,41 @@ class SignIn(Visitor):
             self._tokens += token_secrets(value)
 
     def _judge(self, landing: Landing, login: Page, *, has_token: bool) -> None:
-        is_greeted = offers_sign_out(Page("", landing.url, b"", snapshot=landing.snapshot).document)
-        if has_token and not self._refusal and self._is_sent:
+        """Raises `PageError` unless the site seems to have taken the password."""
+        advice, shown = self._account.advice, Page("", landing.url, b"", snapshot=landing.snapshot)
+        if has_token and self._is_sent and not self._refusal:
             return
         if self._stopped and (landing.asks_again or not self._is_sent):
             raise PageError(self._elsewhere("its form leads", self._stopped))
-        if landing.asks_again and not (is_greeted and self._is_sent and not self._refusal):
-            cause = self._refusal or "its form came again" + ", with a CAPTCHA" * landing.has_captcha
-            cause = cause if self._is_sent else "its form could not be sent"
-            raise PageError(f"{cause}. {self._account.advice}")
-        if landing.has_captcha and not is_greeted and is_under(landing.url, login.url):
+        if not self._is_sent:
+            raise PageError("its form was filled in, but sent nothing")
+        if self._refusal:
+            raise PageError(f"{self._refusal}. {advice}")
+        if landing.asks_again and asks_for_password(shown.document):
+            if self._opens_start(self.cookies) and not self._opens_start(CookieJar()):
+                return  # Its script has only left the form in sight.
+            raise PageError(f"its form came again{', with a CAPTCHA' * landing.has_captcha}. {advice}")
+        if offers_sign_out(shown.document):
+            return
+        if landing.has_captcha and is_under(landing.url, login.url):
             raise PageError(BLOCKED)
         cookies = self.cookies.contents().items()
         has_cookie = any(each.value != self._cookies_before.get(key) for key, each in cookies)
-        if self._refusal or not (is_greeted or has_cookie or self._is_start_closed()):
-            raise PageError(f"{self._refusal or 'the site gave no session'}. {self._account.advice}")
+        links = (shown.document.resolve(each.get("href", "#")) for each in shown.document.root.iter("a"))
+        leads_back = any(is_under(link, login.url) for link in links)
+        # A start page that is closed to strangers will show whether the session works.
+        if (leads_back or not has_cookie) and self._opens_start(CookieJar()):
+            raise PageError(f"the site gave no session. {advice}")
 
-    def _is_start_closed(self) -> bool:
-        """Whether a stranger is refused the first start page, which will then show if the session works."""
-        self.cookies, own = CookieJar(), self.cookies
+    def _opens_start(self, cookies: CookieJar) -> bool:
+        """Whether the first start page comes to one who has these."""
+        own, self.cookies = self.cookies, cookies
         try:
             head, body, _ = self._client.send(HttpRequest(self.access.start_urls[0], read_anything))
         finally:
             self.cookies = own
-        return head.status_code in (401, 403) or PASSWORD_FIELD.search(body) is not None
+        is_sent_away = is_login_page(str(head.url), self._account.url, self.access.start_urls)
+        return not (head.status_code in (401, 403) or is_sent_away or PASSWORD_FIELD.search(body))
 
     def _has_password(self, url: httpx.URL, body: bytes | None) -> bool:
         text = f"{url.query.decode()} {(body or b'').decode(errors='replace')}"

@@ -9,6 +9,8 @@ import httpx
 from tests.refresh.origin import PATIENCE, answer, needing, redirect, setting_cookie
 from tests.refresh.pages import flat_site, fleet, scripted
 from tests.refresh.project import eventually
+from tests.scripted.portal import PASSWORD as LOGIN_PASSWORD
+from tests.scripted.portal import Portal
 
 TOKEN, COOKIE, PASSWORD = "token-4f9a71c2", "cookie-83be05d7", "password-61c0e9ab"
 VISIT = "visit-27d1f6b3"
@@ -16,7 +18,7 @@ PROXY_LOGIN = base64.b64encode(f"me:{PASSWORD}".encode()).decode()
 
 
 def secrets_in(text):
-    return [secret for secret in (TOKEN, COOKIE, PASSWORD, PROXY_LOGIN, VISIT) if secret in text]
+    return [secret for secret in (TOKEN, COOKIE, PASSWORD, PROXY_LOGIN, VISIT, "hush") if secret in text]
 
 
 def test_workers_refresh_a_folder_that_they_never_open(new_project, cluster):
@@ -58,13 +60,19 @@ def test_secrets_reach_their_own_site_and_nothing_else(new_project, cluster, ori
     pages["/last"] = needing("Cookie", "deck=upper", fleet("last"))
     visited = origin({path: needing("Cookie", VISIT, page) for path, page in pages.items()})
     visited.pages["/"] = setting_cookie(f"visit={VISIT}; HttpOnly", fleet("home", links=["/app/b", *paths]))
+    portal = origin((accounts := Portal(lasts=25)).pages())
+    portal.pages["/"] = fleet("lobby", links=[f"/orders?page=1&copy={number}" for number in range(40)])
+    login = {"url": f"{portal.url}/signin", "username_env": "NAME", "password_env": "WORD"}
     project = new_project(cluster.address)
     project.configure(
+        portal={"start": portal.url, "depth": 1, "sitemaps": False, "login": login},
         members={"start": site.url, "headers_env": {"X-Api-Key": "API_KEY"}, "cookies_env": "COOKIES"},
         proxied={"start": behind.url, "proxy_env": "SITE_PROXY"},
         visited={"start": visited.url, "sitemaps": False},
     )
     secrets = {
+        "NAME": "ada",
+        "WORD": LOGIN_PASSWORD,
         "API_KEY": TOKEN,
         "COOKIES": f"login={COOKIE}",
         "SITE_PROXY": proxy.url.replace("//", f"//me:{PASSWORD}@"),
@@ -80,6 +88,8 @@ def test_secrets_reach_their_own_site_and_nothing_else(new_project, cluster, ori
         (TOKEN, f"login={COOKIE}")
     }
     assert {it.headers["Proxy-Authorization"] for it in proxy.log} == {f"Basic {PROXY_LOGIN}"}
+    assert project.value("select count(distinct url) from records where site = 'portal'") == 41
+    assert accounts.tries == [LOGIN_PASSWORD] * 2  # Once for all workers, and once when that session ended.
     assert behind.log == []
     assert {"/other.js", "/other.css"} <= {request.path for request in other.log}
     assert secrets_in("".join(f"{it.path} {it.headers}" for it in other.log)) == []

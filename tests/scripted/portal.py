@@ -2,7 +2,6 @@
 
 import json
 import secrets
-from html import escape
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from tests.refresh.origin import answer, redirect
@@ -49,10 +48,11 @@ def search_site(method="get", charset="utf-8", *, redirects=False, posts_back=Fa
         if redirects and handler.command == "POST":
             return handler.serve(redirect(address))
         rows = [row for row in ORDERS if row[1:3] == (town, year[1:])]
-        pager = f'<nav class=pagination><a rel=next href="{escape(address)}&amp;page={number + 1}">Next</a></nav>'
+        pager = f"<nav class=pagination><a rel=next href='{address}&page={number + 1}'>Next</a></nav>"
         if posts_back:
-            pager = f"""<form method=post action=/found class=pagination><input type=hidden name=t value={town}>
-            <input type=hidden name=y value={year}><button name=page value={number + 1}>Next</button></form>"""
+            pager = f"""<form method=post action=/found class=pagination>
+            <input type=hidden name=t value={town}><input type=hidden name=y value={year}>
+            <button name=page value={number + 1}>Next</button></form>"""
         shown = table(rows[5 * number - 5 : 5 * number]) + pager * (5 * number < len(rows))
         return html(handler, form(town, year) + shown, charset)
 
@@ -120,7 +120,8 @@ class TokenPortal(Portal):
     APP = f"""<div id=app></div><script>
     const token = JSON.parse(localStorage.auth ?? "{{}}").accessToken;
     async function show(page) {{
-      const reply = await fetch(`/api?page=${{page}}`, {{ headers: {{ Authorization: `Bearer ${{token}}` }} }});
+      const headers = {{ Authorization: `Bearer ${{token}}` }};
+      const reply = await fetch(`/api?page=${{page}}`, {{ headers }});
       if (!reply.ok) return location.href = "/signin";
       const rows = (await reply.json()).map((row) => `<tr><td>${{row.join("<td>")}}`).join("");
       app.innerHTML = `<table data-key=${{token}}>{HEAD}${{rows}}</table><nav class=pagination>

@@ -3,8 +3,9 @@
 import pytest
 
 from melva_core import limits
+from melva_core.document.page import Page
 from melva_core.settings import BrowserStep, Settings
-from tests.reading import page_of, render_pages
+from tests.reading import render_pages
 from tests.refresh.origin import answer
 from tests.scripted.portal import ORDERS, search_site
 
@@ -52,15 +53,28 @@ def test_fields_are_found_by_any_kind_of_label_and_what_is_missing_is_named(monk
     monkeypatch.setattr(limits, "MAX_STEP_SECONDS", 1)
     form = """<form oninput="out.textContent = new URLSearchParams(new FormData(this))">
     <label>Town hall <input name=z></label> <label>Town <input name=a></label>
-    <input name=b placeholder="Street…"> <input name=c aria-label=Floor> <div><b>Room</b></div><div><input name=d></div>
+    <input name=b placeholder="Street…"> <input name=c aria-label=Floor>
+    <div><b>Room</b></div><div><input name=d></div>
     <table><tr><th>From<th>Until<tr><td><input name=e><td><input name=f type=date></table>
     <label>Size <select name=g><option>S<option value=m>Medium</select></label> <input name=h class=code>
     <p><input type=checkbox name=i> Sold <fieldset><legend>Kind</legend><input type=radio name=j value=1> Flat
     <input type=radio name=j value=2> House</fieldset></form><p id=out>"""
-    filled = {"town": 1, "Street": 2, "Floor": 3, "Room": 4, "From": 5, "Until": "2026-05-01", ".code": 6, "Sold": True}
+    filled = {
+        "town": 1,
+        "Street": 2,
+        "Floor": 3,
+        "Room": 4,
+        "From": 5,
+        "Until": "2026-05-01",
+        ".code": 6,
+        "Sold": True,
+    }
     steps = [BrowserStep(fill=name, value=value) for name, value in filled.items()]
     steps += [BrowserStep(select="Size", value="Medium"), BrowserStep(select="Kind", value="House")]
-    pages = [page_of(each) for each in (form, form.replace("Medium", "Large"), form.replace("Floor", "Level"))]
+    pages = [
+        Page("s", "form.html", each.encode())
+        for each in (form, form.replace("Medium", "Large"), form.replace("Floor", "Level"))
+    ]
     (done, none), (_, [option]), (_, [field]) = render_pages(pages, Settings(steps=steps))
     sent = "z=&a=1&b=2&c=3&d=4&e=5&f=2026-05-01&g=m&h=6&i=on&j=2"
     assert (none, done.document.root.findtext(".//p[@id='out']")) == ([], sent)

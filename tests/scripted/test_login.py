@@ -19,7 +19,11 @@ def serve(project, origin, monkeypatch):
 
     def configured(portal, project=project, **settings):
         site = origin(portal.pages())
-        login = {"url": f"{site.url}/signin", "username_env": "PORTAL_USER", "password_env": "PORTAL_PASSWORD"}
+        login = {
+            "url": f"{site.url}/signin",
+            "username_env": "PORTAL_USER",
+            "password_env": "PORTAL_PASSWORD",
+        }
         usual = {"start": f"{site.url}/orders", "depth": 0, "follow": "pages", "login": login}
         project.configure(orders=usual | settings)
         return site
@@ -32,7 +36,9 @@ def failures(done):
 
 
 @pytest.mark.parametrize(
-    "portal", [Portal("redirect", 3), Portal("form", 3), TokenPortal(lasts=4)], ids=["redirect", "form", "token"]
+    "portal",
+    [Portal("redirect", 3), Portal("form", 3), TokenPortal(lasts=4)],
+    ids=["redirect", "form", "token"],
 )
 def test_it_signs_in_again_when_the_session_ends_and_keeps_no_secret(project, serve, portal):
     serve(portal)
@@ -60,7 +66,10 @@ def test_the_password_goes_to_no_other_origin(project, serve, origin, way):
     site = serve(portal)
     site.pages["/session"] = answer(307, headers={"Location": other.url})
     [line] = failures(project.run(expect=1))
-    assert (f"leads to {other.url}, but the password goes only to {site.url}" in line, other.log) == (True, [])
+    assert (f"leads to {other.url}, but the password goes only to {site.url}" in line, other.log) == (
+        True,
+        [],
+    )
 
 
 def test_a_captcha_is_reported_and_a_missing_variable_refused(project, serve, monkeypatch):

@@ -53,6 +53,13 @@ def test_a_site_becomes_a_plan_with_paths_beside_the_file(load, tmp_path):
         (SITE + "rate = 0", "sites.shop.rate cannot be 0"),
         (SITE + 'steps = [{ clik = "a" }]', "sites.shop.steps[0].clik; did you mean click?"),
         (SITE + 'steps = [{ click = "a", wait = 1 }]', "one wait or one click"),
+        (SITE + 'steps = [{ fill = "Town" }]', "one fill or select with its value"),
+        (SITE + 'login = { url = "https://a.example", user_env = "A" }', "did you mean username_env?"),
+        (SITE + 'login = { url = "/in", username_env = "A", password_env = "B" }', "login: its url is"),
+        (
+            SITE + 'login = { url = "http://a", username_env = "A", password_env = "p@ss" }',
+            "not their values",
+        ),
         (SITE + "genetic = { lamda = 1 }", "did you mean lambda?"),
         (SITE + "learning = { round = 1 }", "did you mean rounds?"),
         (SITE + 'schedule = "0 6 * *"', "not a cron schedule (wrong number of fields)"),
