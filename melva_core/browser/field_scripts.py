@@ -131,7 +131,9 @@ FIND_LOGIN = (
   const password = best(passwords, (each) => {
     const others = each.form ? inputs.filter((other) => other.form === each.form) : [];
     const button = buttonAfter(each);
-    return 4 * Boolean(button && saysSignIn(button)) - 9 * (each.autocomplete === "new-password") -
+    const isNew = each.autocomplete === "new-password" ||
+      others.some((other) => other !== each && other.type === "password");
+    return 4 * Boolean(button && saysSignIn(button)) - 9 * isNew -
       others.filter((other) => other.type !== "checkbox").length;
   });
   const isUser = (each) => each.autocomplete.includes("username") ||

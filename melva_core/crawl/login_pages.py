@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
+from melva_core.crawl.http.secrets import MASK
 from melva_core.crawl.urls import page_url, site_of
 from melva_core.document.document import Document
 from melva_core.document.tree import Element
 from melva_core.values.lexicon import Phrases
 
-PASSWORD_FIELD = re.compile(rb"""type\s*=\s*["']?password""", re.I)
+# The type is masked if the password is "password".
+PASSWORD_FIELD = re.compile(rb"""type\s*=\s*\\?["']?(?:password|\*\*\*)""", re.I)
 _SIGN_OUT, _LEAVE = Phrases("session.sign_out"), Phrases("session.leave")
 _WORD_ENDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _MOST_WORDS = 4  # More are a headline.
@@ -51,7 +53,9 @@ def offers_sign_out(document: Document) -> bool:
 
 def asks_for_password(document: Document) -> bool:
     """Whether it shows a login form. One to change a password has more fields, or is for the signed in."""
-    fields = (each for each in document.root.iter("input") if each.get("type", "").lower() == "password")
+    fields = (
+        each for each in document.root.iter("input") if each.get("type", "").lower() in ("password", MASK)
+    )
     shown = [each for each in fields if (style := document.style(each)).displayed and style.visible]
     if not shown:
         return False

@@ -12,7 +12,7 @@ from melva_core.browser.subrequests import StoredItem
 from melva_core.crawl.http.access import Access, Account
 from melva_core.crawl.http.client import HttpResponse
 from melva_core.crawl.http.cookies import Changes, CookieJar, CookieKey
-from melva_core.crawl.http.credentials import cookie_secrets
+from melva_core.crawl.http.credentials import issued_secrets
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.http.secrets import Secret, Secrets
 from melva_core.crawl.http.visitor import Visitor
@@ -203,7 +203,7 @@ class Session(Visitor):
         found = list(grant.tokens)
         for key, cookie in self.cookies.contents().items():
             if key in grant.cookies:
-                found += cookie_secrets(cookie.name, cookie.value or "")
+                found += issued_secrets(cookie.name, cookie.value or "")
         current = [each for each in found if not each.is_in(public)]
         values = {each.value for each in current}
         with self._lock:

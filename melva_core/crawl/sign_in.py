@@ -65,7 +65,7 @@ class SignIn(Visitor):
         tokens = [*storage_secrets(landing.storage), *self._tokens]
         self._judge(landing, page, has_token=bool({*tokens} - {*storage_secrets(landing.earlier_storage)}))
         cookies = self.cookies.contents()
-        unique = tuple({each.value: each for each in reversed(tokens)}.values())
+        unique = tuple({each.lead + each.value: each for each in reversed(tokens)}.values())
         return Grant(frozenset(cookies), landing.storage, unique, self._authorization, (page.url,)), cookies
 
     def admit(self, method: str, url: httpx.URL, body: bytes | None) -> None:

@@ -51,5 +51,5 @@ def signed_in(render: Step, crawler: "Crawler", item_of: Callable[[Response], It
 
 
 def _is_login_form(page: Page) -> bool:
-    may_be = "password" in page.snapshot if page.snapshot else PASSWORD_FIELD.search(page.body)
-    return bool(may_be) and asks_for_password(page.document)
+    markup = page.snapshot.encode(errors="replace") if page.snapshot else page.body
+    return PASSWORD_FIELD.search(markup) is not None and asks_for_password(page.document)

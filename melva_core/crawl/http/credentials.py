@@ -33,6 +33,7 @@ _TOKEN_NAME = re.compile(
     r"(?:token|jwt|secret|bearer|session_?id|api_?key)$|^(?:access|refresh|session)$", re.I
 )
 _LONG = 8  # Characters. Codes, such as those of a currency or a shop, are shorter.
+_TOKEN_LENGTH = 16
 _SHORTEST_ALONE = 6
 _SHORTEST = 3  # Below this it is a flag, as in `auth=1`.
 
@@ -68,9 +69,16 @@ def password_secrets(user: str, password: str) -> Iterator[Secret]:
         yield _credential(password, f"{user}:", MASK) if password else _credential(user, "//", MASK)
 
 
-def cookie_secrets(name: str, value: str) -> Iterator[Secret]:
-    """Those of a cookie that signing in has given."""
-    return _judged(name, value, f"{name}=", _label(name))
+def issued_secrets(name: str, value: str) -> Iterator[Secret]:
+    """Those of a cookie or a stored text that signing in has given. A name or an order's number is none."""
+    is_named = _CREDENTIAL.search(" ".join(_WORD.findall(name)).lower()) is not None
+    is_words = _is_ordinary(value) and not (re.search(r"\d", value) and re.search(r"[a-z]", value, re.I))
+    if (
+        " " not in value.removeprefix("Bearer ")
+        and not is_words
+        and (is_named or len(value) >= _TOKEN_LENGTH)
+    ):
+        yield from _judged(name, value.removeprefix("Bearer "), f"{name}=", _label(name))
 
 
 def token_secrets(authorization: str) -> Iterator[Secret]:
@@ -79,14 +87,14 @@ def token_secrets(authorization: str) -> Iterator[Secret]:
 
 
 def storage_secrets(items: Iterable[StoredItem]) -> Iterator[Secret]:
-    """Those that signing in has left in a browser. Pages keep their data there too, so a name must say so."""
+    """Those that signing in has left in a browser. Pages keep their data there too, which is no secret."""
     for item in items:
         try:
             data = parse_json(item.value.encode(errors="replace"))
         except PageError:
             data = item.value
         if isinstance(data, str):
-            yield from _judged(item.key, data, f"{item.key}=", _label(item.key))
+            yield from issued_secrets(item.key, data)
             continue
         for name, text in _NAMED_TEXT.findall(item.value):
             is_token = _TOKEN_NAME.search(name) or text.startswith("eyJ")  # As a JSON Web Token does.
