@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playwright.async_api import ElementHandle
+from playwright.async_api import ElementHandle, Error
 from playwright.async_api import Page as PlaywrightPage
 
 from melva_core import limits
-from melva_core.browser import field_scripts
+from melva_core.browser import field_scripts, scripts
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.steps import BLOCKED, POLL_SECONDS, keep_charset
 from melva_core.browser.subrequests import StoredItem
@@ -46,23 +46,25 @@ class _Form(NamedTuple):
 
 
 async def sign_in(tab: PlaywrightPage, page: OpenPage, credentials: Credentials) -> Landing:
-    """Raises `PageError` if the password could not be typed."""
-    form = await _await_form(tab, page, lambda it: bool(it.user or it.password), limits.MAX_STEP_SECONDS)
-    if form.user and not (form.password or form.has_captcha):
-        await _send(tab, page, form.button, (form.user, credentials.username))
-        form = await _await_form(tab, page, lambda it: bool(it.password), limits.MAX_STEP_SECONDS)
-    if form.has_captcha or page.router.is_blocked:
-        raise PageError(BLOCKED)
-    if form.password is None:
-        raise PageError("the page has no password field")
-    before = await _storage(tab)
-    credentials.before_typing()
-    await _send(
-        tab, page, form.button, (form.user, credentials.username), (form.password, credentials.password)
-    )
-    form = await _await_form(tab, page, lambda it: not it.password, _LATE_SECONDS)
-    if page.router.is_blocked:
-        raise PageError(BLOCKED)
+    """Raises `PageError` if the password could not be typed, or a block page answers it."""
+    router, seconds = page.router, limits.MAX_STEP_SECONDS
+    async with page.acting():
+        form = await _await_form(tab, page, lambda it: bool(it.user or it.password), seconds)
+        if form.user and not (form.password or form.has_captcha):
+            await _send(tab, page, form.button, (form.user, credentials.username))
+            form = await _await_form(tab, page, lambda it: bool(it.password), seconds)
+        if form.has_captcha or (router.is_blocked and form.password is None):
+            raise PageError(BLOCKED)
+        if form.password is None:
+            raise PageError("the page has no password field")
+        before, router.is_blocked = await _storage(tab), False
+        credentials.before_typing()
+        entries = (form.user, credentials.username), (form.password, credentials.password)
+        await _send(tab, page, form.button, *entries)
+        form = await _await_form(tab, page, lambda it: not it.password, _LATE_SECONDS)
+    if router.is_blocked and form.password:
+        raise PageError(f"in answer to the password, {BLOCKED}")
+    await page.settle()
     snapshot, storage = await page.snapshot(), await _storage(tab)
     return Landing(tab.url, snapshot, form.password is not None, form.has_captcha, storage, before)
 
@@ -73,20 +75,18 @@ async def _send(
     button: ElementHandle | None,
     *entries: tuple[ElementHandle | None, str],
 ) -> None:
-    milliseconds = 1000 * limits.MAX_STEP_SECONDS
     filled = [(box, text) for box, text in entries if box]
     await keep_charset(tab, page)
-    async with page.acting():
-        for box, text in filled:
-            await box.fill(text, timeout=milliseconds)
-            await box.press("End")  # A button may stay disabled until a key is pressed.
-        if button:
-            await filled[-1][0].evaluate("it => it.blur()")
-            await page.settle()
-            await button.evaluate("it => it.click()")  # A banner may lie over it.
-        else:
-            await filled[-1][0].press("Enter")
+    for box, text in filled:
+        await box.fill(text, timeout=1000 * limits.MAX_STEP_SECONDS)
+        await box.press("End")  # A button may stay disabled until a key is pressed.
+    if button:
+        await filled[-1][0].evaluate("it => it.blur()")
         await page.settle()
+        await button.evaluate("it => it.click()")  # A banner may lie over it.
+    else:
+        await filled[-1][0].press("Enter", timeout=0)
+    await page.settle()
 
 
 async def _await_form(
@@ -94,14 +94,23 @@ async def _await_form(
 ) -> _Form:
     deadline = time.monotonic() + seconds
     while True:
-        found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, list(listed("session.sign_in")))
-        parts = [(await found.get_property(name)).as_element() for name in ("user", "password", "button")]
-        form = _Form(parts[0], parts[1], parts[2], await found.evaluate("it => it.hasCaptcha"))
-        if is_awaited(form) or form.has_captcha or page.router.is_blocked or time.monotonic() > deadline:
-            return form
-        async with page.acting():  # Its script may lead on: to the form, or away from it.
-            await asyncio.sleep(POLL_SECONDS)
-            await page.settle()
+        is_last = time.monotonic() > deadline
+        try:
+            form = await _find_form(tab)
+            if is_awaited(form) or form.has_captcha or is_last:
+                return form
+        except Error:  # Its script may have led on meanwhile: to the form, or away from it.
+            if is_last:
+                raise
+        await asyncio.sleep(POLL_SECONDS)
+        await page.settle()
+
+
+async def _find_form(tab: PlaywrightPage) -> _Form:
+    await tab.evaluate(f"{scripts.MAY_LEAVE} = true")
+    found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, list(listed("session.sign_in")))
+    parts = [(await found.get_property(name)).as_element() for name in ("user", "password", "button")]
+    return _Form(parts[0], parts[1], parts[2], await found.evaluate("it => it.hasCaptcha"))
 
 
 async def _storage(tab: PlaywrightPage) -> tuple[StoredItem, ...]:

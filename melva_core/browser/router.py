@@ -36,6 +36,7 @@ class Router:
         self._html, self._moved = html, list[Reply]()
         self.is_live = page.live
         self.may_leave = False
+        self.is_leaving = False  # It waits for the next document.
         self.is_blocked = False  # A block page came in place of a document or of its site's data.
         self.admits: Callable[[Subrequest], bool] | None = None  # With none, any request is made.
         self.documents = 0  # Those that the tab has been given.
@@ -114,7 +115,9 @@ class Router:
         self.started += 1
         if self._moved:
             return self._moved.pop()
+        self.is_leaving = True
         reply = await self._reply(request)
+        self.is_leaving = False
         if reply is None or reply.status >= 400:
             self.failed_requests.append(request.url)
         return reply if reply and reply.status < 400 and reply.body else None

@@ -53,7 +53,7 @@ class Stepper:
         """Takes them in order, and returns why one failed or None."""
         router = self._page.router
         for number, step in enumerate(steps, 1):
-            known = len(router.failed_requests)
+            known, router.is_blocked = len(router.failed_requests), False
             try:
                 await keep_charset(self._tab, self._page)
                 async with self._page.acting():
@@ -89,12 +89,14 @@ class Stepper:
             if step.field is not None:
                 await self._set_field(step, step.field, step.value or "")
             elif step.click is not None:
-                await self._first_visible(step.click).click(timeout=1000 * seconds, no_wait_after=True)
+                await self._first_visible(step.click).click(timeout=1000 * seconds)
             elif isinstance(step.wait, str):
                 await self._first_visible(step.wait).wait_for(timeout=1000 * seconds)
             else:
                 await asyncio.sleep(step.wait or 0)
         except TimeoutError:
+            if step.click is not None and self._page.router.is_leaving:
+                return  # The click is made, and its answer is slow.
             what = f"nothing that matches `{selector}` was" if selector else f"`{step.field}` was not"
             raise StepError(f"{what} visible and ready within {seconds:g} s") from None
         except Error as error:
