@@ -15,6 +15,7 @@ demo: setup
 	$(BIN)/melva sql --db demo.duckdb "select sum(yield_kg_2025) as kg from data.garden_harvest where not is_total"
 	$(BIN)/melva sql --db demo.duckdb "select name, type, origin, flavour from data.tea_almanac order by name"
 	$(BIN)/melva sql --db demo.duckdb "select card.title, card.price, sku, availability from data.teaware card join data.kiln_lane page on link = page.url"
+	$(BIN)/melva sql --db demo.duckdb "select class, date, places, fee from data.classes order by date"
 	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
 # Two processes, as each starts a Prefect server and a Dask cluster of its own.

@@ -64,6 +64,8 @@ MAX_PENDING_SECONDS = 22.0  # In place of MAX_SETTLE_SECONDS, while a page's req
 MAX_STEP_SECONDS = 10.0  # For the element of one browser step to appear.
 MAX_LOAD_MORE = 2000  # Turns of a pager, presses of a "load more" control, or scrolls, on one page.
 MAX_LOAD_MORE_SECONDS = 1800.0  # For all of them.
+MAX_LOOKS = 2  # Pages of a template that are rendered in vain, before it is taken to be static.
+MAX_LOOK_DAYS = 14  # For which that holds.
 MAX_FEED_USES = 9  # Refreshes from the data behind a page, before Chromium checks that the two agree.
 MAX_FEED_DAYS = 7  # Or so long.
 

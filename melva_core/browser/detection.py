@@ -1,82 +1,106 @@
-"""A guess, from the bytes alone, at whether scripts build a page's content."""
+"""What a page's markup says of its scripts. Whether they give more, only rendering shows."""
 
+import os
 import re
+from collections.abc import Iterator
+from hashlib import sha256
+from urllib.parse import unquote
 
+from melva_core.analysis.class_names import stable_classes
 from melva_core.document.page import Page
+from melva_core.document.tree import Element
+from melva_core.document.urls import is_path
 
 _LITTLE_TEXT = 1000  # Characters: a menu and a footer, but no article or listing.
-_HARDLY_ANY_TEXT = 200
+_HARDLY_ANY_TEXT = 40
+_HOLDERS = frozenset({"div", "main", "section", "article", "ul", "ol", "dl", "table", "tbody"})
+_UNSHOWN = frozenset({"script", "style", "noscript", "template", "title"})
+_WAITING = re.compile(r"\s*(?:\w[^.…]{0,30}(?:\.\.\.|…)|loading.{0,20})?\s*", re.I)  # "Wird geladen…"
+_SCRIPT = re.compile(rb"<\0?s\0?c\0?r\0?i", re.I)  # Also in UTF-16.
+_FEW_SCRIPTS = 2
+_WRITES_CELLS = re.compile(r"""insert(?:Row|Cell)\(|\(["'`]t[dh]["'`]\)|\$\{[^{}]{0,80}\}</t[dh]>""")
+_WRITES = re.compile(
+    r"\.(?:inner[HT]|textContent|insert[RCA]|append\(|appendChild|replaceChildren|hidden|style\."
+    r"|classList|className|removeAttribute|write)"
+)
 
-_DATA_TYPE = re.compile(rb"""type\s*=\s*["']?[\w/+-]*(?:json|template|html|importmap|rules)""")
-_EMPTY_BODY = re.compile(rb"<tbody[^<>]*>\s*+(?:<!--[^<>]*-->\s*+)*+</t(?:body>\s*+(?!<tbody|<tr)|able)")
-_HEAD_ONLY = re.compile(rb"</thead>\s*+</table")
-_NAMED_TABLE = re.compile(
-    rb"<table[^<>]*\sid\s*=[^<>]*>\s*+(?:<tr[^<>]*>\s*+(?:<th[^<>]*>[^<]*+(?:</th>\s*+)?)++(?:</tr>\s*+)?)?</table"
-)
-_PLACEHOLDER_ROW = re.compile(
-    rb"<tbody[^<>]*>\s*+<tr[^<>]*>\s*+<td[^<>]*colspan[^<>]*>[^<]{0,40}</td>\s*+</tr>\s*+</tbody"
-)
-_TEMPLATED_ROW = re.compile(rb"<tr\s[^<>]*(?:v-for|ng-repeat|x-for)\b|<template[^<>]*>\s*+<t[rd]\b")
-_APP_ROOT = re.compile(
-    rb"""<(?:div|main)\sid=["']?(?:root|app|__next|__nuxt)["']?>\s*+</|<app-root[^<>]*>\s*+</"""
-)
-_CONTAINER = re.compile(rb"<(?:div|main|section|[a-z]+-[a-z-]+)(?:\s[^<>]*)?>\s*+(?:loading[^<]{0,20})?</")
-_BUILDS_CELLS = re.compile(
-    rb"""insert(?:row|cell)\(|createelement\(\s*["'`]t[dhr]["'`]|\.append\(["']t[dr]["']"""
-)
-_GRID_LIBRARY = re.compile(
-    rb"new tabulator\(|gridjs\.grid\(|aggrid\.|new handsontable\(|datatable\([^;]{0,400}?ajax"
-)
-# Plain searches are far quicker than the two patterns above, which cannot match without one of these.
-_HINTS = (b"insert", b"createelement", b".append(", b"tabulator", b"grid", b"table(")
-_CELL_MARKUP = re.compile(rb"<t[dh][\s>]")
-_LOOP = re.compile(rb"\.(?:map|foreach|each)\(|for\s*\(")
-_TEXT = re.compile(rb">([^<>]+)<")
+
+def can_run_scripts(page: Page) -> bool:
+    """Whether it has code, and that is at hand. Few pages are saved with the scripts that they name."""
+    code = _code(page)
+    named = [source for each in code if (source := each.get("src"))]
+    if page.live or (is_path(page.url) and any(_is_beside(page.url, source) for source in named)):
+        return bool(code)
+    inline = [each.text for each in code if each.text]
+    # The few scripts that a page with all its sheets lacks may be only trackers.
+    is_whole = bool(inline) and len(named) <= _FEW_SCRIPTS and not page.sheets.missing
+    return any(map((_WRITES if is_whole else _WRITES_CELLS).search, inline))
 
 
 def needs_browser(page: Page) -> bool:
-    """Whether scripts seem to build the content. Raises `PageError` for bad UTF-16."""
-    html = (page.html.encode() if b"\0" in page.body[:8] else page.body).lower()
-    if b"<script" not in html:
+    """Whether it is plainly a shell: it has code, and an empty table, or an empty place and little text."""
+    if not _code(page):
         return False
-    markup, scripts = _split(html, b"script")
-    code = [script for script in scripts if not _DATA_TYPE.search(script.partition(b">")[0])]
-    if not code:
-        return False
-    if any(map(_builds_table, code)) or _awaits_rows(markup) or _APP_ROOT.search(markup):
+    root = page.tree.root
+    places = {each.tag for each in _empty_places(root)}
+    if places & {"table", "tbody"}:
         return True
-    text = _text_length(_split(_split(markup, b"style")[0], b"noscript")[0])
-    if text >= _LITTLE_TEXT:
-        return False
-    return _CONTAINER.search(markup) is not None or (text < _HARDLY_ANY_TEXT and b"<td" not in markup)
-
-
-def _split(html: bytes, tag: bytes) -> tuple[bytes, list[bytes]]:
-    """The page without the elements of this name, and those elements."""
-    first, *pieces = html.split(b"<" + tag)
-    parts = [piece.partition(b"</" + tag) for piece in pieces]
-    return b"<".join([first, *(after for _, _, after in parts)]), [inside for inside, _, _ in parts]
-
-
-def _builds_table(script: bytes) -> bool:
-    if b"<t" in script and _CELL_MARKUP.search(script):
-        # Banners are written as one cell; data takes a loop, or several.
-        return bool(_LOOP.search(script)) or len(_CELL_MARKUP.findall(script)) >= 4
-    return any(word in script for word in _HINTS) and bool(
-        _BUILDS_CELLS.search(script) or _GRID_LIBRARY.search(script)
+    texts = (
+        text for each in root.iter() for text in (each.tail, each.tag not in _UNSHOWN and each.text) if text
     )
+    length = sum(len(text.strip()) for text in texts)
+    return length < (_LITTLE_TEXT if places else _HARDLY_ANY_TEXT) and root.find(".//td") is None
 
 
-def _awaits_rows(markup: bytes) -> bool:
-    patterns = (_EMPTY_BODY, _HEAD_ONLY, _NAMED_TABLE, _PLACEHOLDER_ROW, _TEMPLATED_ROW)
-    return any(pattern.search(markup) for pattern in patterns)
+def has_place(page: Page) -> bool:
+    """Whether a script could fill an element of it, or reveal one."""
+    root, style = page.tree.root, page.document.style
+    blocks = (style(each) for each in root.iter("table", "ul", "ol", "main", "article", "section"))
+    return any(True for _ in _empty_places(root)) or not all(b.displayed and b.visible for b in blocks)
 
 
-def _text_length(markup: bytes) -> int:
-    """The length of the text, counted only up to `_LITTLE_TEXT`."""
-    total = 0
-    for match in _TEXT.finditer(markup):
-        total += len(match[1].strip())
-        if total >= _LITTLE_TEXT:
-            break
-    return total
+def script_template(page: Page) -> str:
+    """A name that pages share if they have the same scripts, main parts and places for a script to fill."""
+    root = page.tree.root
+    sources = [re.sub(r"\w*\d\w*|[?#].*", "", each.get("src", "")) for each in _code(page)]
+    parts = root.xpath("(body | body/main)/*[@id or @class or self::table or self::main or self::article]")
+    places = (each for each in _empty_places(root) if each.tag != "div" or each.get("id"))
+    names = [sorted(sources), sorted(set(map(_name, parts))), sorted(set(map(_name, places)))]
+    return sha256(ascii([*names, root.find(".//table") is None]).encode()).hexdigest()[:16]
+
+
+def _code(page: Page) -> list[Element]:
+    if not _SCRIPT.search(page.body):  # An unchanged page may never need to be parsed.
+        return []
+    kinds = ((each, each.get("type", "").strip().lower()) for each in page.tree.root.iter("script"))
+    return [each for each, kind in kinds if kind in ("", "module") or kind.endswith(("script", "babel"))]
+
+
+def _is_beside(path: str, source: str) -> bool:
+    name = unquote(re.split("[?#]", source)[0]).lstrip("/")
+    return "//" not in source and os.path.isfile(f"{os.path.dirname(path) or '.'}/{name}")  # noqa: PTH113, PTH120
+
+
+def _empty_places(root: Element) -> Iterator[Element]:
+    for each in root.iter():
+        if each.tag in ("table", "tbody"):
+            is_head = each.tag == "tbody" and each.find("tr/th") is not None
+            if not is_head and _awaits_rows(each):
+                yield each
+        elif (each.tag in _HOLDERS or "-" in str(each.tag)) and len(each) < 2:
+            is_bare = all(len(child) == 0 and child.tag != "img" for child in each)
+            if is_bare and _WAITING.fullmatch("".join(each.itertext())):
+                yield each
+
+
+def _awaits_rows(holder: Element) -> bool:
+    """It has no cell, one that spans the others, or a framework's pattern for a row."""
+    cell = next(cells := holder.iter("td"), None)
+    if cell is None or (cell.get("colspan") and next(cells, None) is None):
+        return True
+    row = cell.getparent()
+    return row is not None and any(name.endswith(("-for", "-repeat")) for name in row.keys())  # noqa: SIM118
+
+
+def _name(element: Element) -> tuple[str, ...]:
+    return str(element.tag), *stable_classes(f"{element.get('id', '')} {element.get('class', '')}")[:1]

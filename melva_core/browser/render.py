@@ -48,14 +48,35 @@ class Renderer(ExitStack):
         self._settings, self._fetch, self._jar = settings, fetch, jar
         self._mask = jar.masked if jar else str
         self._browser: Chromium | UsageError | None = None
+        self.is_allowed = settings.render != "never"
 
     def render(self, page: Page) -> tuple[Page, list[Problem]]:
-        """The page, with a snapshot if a browser was used. One that cannot be read is left to extraction."""
-        return self.attempt(page)[:2]
+        """The page, with a snapshot if it must be rendered or is plainly a shell."""
+        is_wanted = self.must_render(page) or (self.may_render(page) and needs_browser(page))
+        return self.attempt(page)[:2] if is_wanted else (page, [])
+
+    def may_render(self, page: Page) -> bool:
+        """A page that cannot be read is left to extraction, and never reaches the browser."""
+        if not self.is_allowed or page.snapshot is not None:
+            return False
+        try:
+            return page.tree is not None
+        except PageError:
+            return False
+
+    def must_render(self, page: Page) -> bool:
+        """Whether the settings ask for it, or its listing goes on in a browser."""
+        if self._settings.render == "always" or self._settings.steps:
+            return self.may_render(page)
+        return self._load_more > 0 and self.may_render(page) and _goes_on_in_a_browser(page)
+
+    @property
+    def lacks_browser(self) -> bool:
+        return isinstance(self._browser, UsageError)
 
     def attempt(self, page: Page) -> Attempt:
-        """As `render`, and also tells which scripts and data the page had to do without."""
-        if not _should_render(page, self._settings, self._load_more):
+        """Renders the page, and also tells which scripts and data it had to do without."""
+        if not self.may_render(page):
             return Attempt(page, [])
         if not isinstance(self._browser, UsageError):
             try:
@@ -73,18 +94,6 @@ def require_browser(settings: Settings) -> None:
     if settings.render == "always":
         with ExitStack() as stack:
             _start(settings, stack)
-
-
-def _should_render(page: Page, settings: Settings, load_more: int) -> bool:
-    if settings.render == "never" or page.snapshot is not None:
-        return False
-    try:
-        if settings.render == "auto" and not settings.steps and not needs_browser(page):
-            return load_more > 0 and _goes_on_in_a_browser(page)
-        _ = page.tree  # A page that is past the limits never reaches the browser.
-    except PageError:
-        return False
-    return True
 
 
 def _goes_on_in_a_browser(page: Page) -> bool:
@@ -156,6 +165,6 @@ def _unrendered(page: Page, cause: UsageError, settings: Settings) -> Problem:
     if settings.steps:
         return Problem(page.site, page.url, "render", f"the steps were not taken: {cause}")
     message = f"scripts seem to build this page, but it was read without them: {cause}"
-    if not needs_browser(page):
+    if not needs_browser(page) and _goes_on_in_a_browser(page):
         message = f"the listing was cut short, as only a browser can load more of it: {cause}"
     return Problem(page.site, page.url, "render", message, failure=False)

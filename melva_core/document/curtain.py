@@ -1,6 +1,6 @@
-"""Pages that are hidden as a whole until a style sheet loads."""
+"""Pages whose content is hidden until a style sheet loads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.document import Document
@@ -8,25 +8,58 @@ from melva_core.document.text import Text, walk
 from melva_core.document.tree import Element
 
 _SHOWN = (("display", "block"), ("visibility", "visible"))
+_SHOWN_TABLE = (("display", "table"), ("visibility", "visible"))
+_MOST_PROSE = 4  # Times the text of a table that a page is about.
+# These are closed with their style sheet too.
+_CLOSED = (
+    "ancestor-or-self::*[self::dialog or self::details or self::nav or @aria-hidden='true' or @role='dialog'"
+    " or @role='tabpanel' or contains(@class, 'modal') or contains(@class, 'popup')]"
+)
 
 
 def uncovered(document: Document, declared: Callable[[Element], Declarations]) -> Document:
-    """The document, with the wrapper of most of its text shown if it shows no text at all."""
-    root, style_of = document.root, document.style
-    if style_of(root).displayed and any(
-        isinstance(item, Text) and not item.hidden for item in walk(style_of, root)
-    ):
+    """The document, with its main table shown if it shows none, or its main wrapper if it shows no text."""
+    curtain = _around_page(document) if next(_shown(document), None) is None else _around_table(document)
+    if curtain is None:
         return document
-    wrapper: Element | None = root
-    while wrapper is not None and style_of(wrapper).displayed and style_of(wrapper).visible:
-        children = (child for child in wrapper if child.tag not in ("head", "script", "style", "template"))
-        wrapper = max(children, key=lambda child: sum(map(len, child.itertext())), default=None)
-    if wrapper is None:
-        return document
+    shown = _SHOWN_TABLE if curtain.tag == "table" else _SHOWN
     return Document(
         document.url,
-        root,
-        lambda each: declared(each) + (_SHOWN if each is wrapper else ()),
+        document.root,
+        lambda each: declared(each) + (shown if each is curtain else ()),
         lacks_sheet=True,
         served_at=document.served_at,
     )
+
+
+def _around_page(document: Document) -> Element | None:
+    wrapper: Element | None = document.root
+    while wrapper is not None and _is_shown(document, wrapper):
+        children = (child for child in wrapper if child.tag not in ("head", "script", "style", "template"))
+        wrapper = max(children, key=_length, default=None)
+    return wrapper
+
+
+def _around_table(document: Document) -> Element | None:
+    tables = document.root.findall(".//table")
+    if not tables or any(_is_shown(document, each) for each in tables):
+        return None
+    table = max(tables, key=_length)
+    if table.xpath(_CLOSED) or _MOST_PROSE * _length(table) < sum(map(len, _shown(document))):
+        return None
+    return [each for each in (table, *table.iterancestors()) if not _is_shown(document, each)][-1]
+
+
+def _shown(document: Document) -> Iterator[str]:
+    if document.style(document.root).displayed:
+        for item in walk(document.style, document.root):
+            if isinstance(item, Text) and not item.hidden:
+                yield item.text
+
+
+def _is_shown(document: Document, element: Element) -> bool:
+    return document.style(element).displayed and document.style(element).visible
+
+
+def _length(element: Element) -> int:
+    return sum(len(text.strip()) for text in element.itertext())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from melva_core import limits
+from melva_core.browser.looks import Look, Looks
 from melva_core.document.page import Page
 from melva_core.errors import Problem
 from melva_core.extract.facts import Facts
@@ -45,6 +46,7 @@ class Job:
     list_templates: Sequence[ListTemplate] = ()
     load_more: int = 0  # The most times that Chromium lengthens a listing.
     decisions: Decisions = field(default_factory=dict)
+    looks: Looks = field(default_factory=Looks)  # Grows as pages are rendered.
     rules: triples.StoredRules | None = None  # With none, no triples are extracted.
     access: "Access | None" = None  # Holds the site's secrets.
     open_crawler: OpenCrawler | None = None
@@ -63,6 +65,7 @@ class Item:
     is_rendered: bool = False  # It has passed that stage, with or without a browser.
     failed_requests: tuple[str, ...] = ()  # Those of its scripts.
     feed: bytes | None = None  # How to read it next time with no browser.
+    look: Look | None = None
     unchanged: bool = False  # Its stored rows are current, so nothing is extracted.
     is_partly_read: bool = False  # An extractor has given up on it, and says so in `problems`.
     language: str | None = None

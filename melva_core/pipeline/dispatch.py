@@ -139,7 +139,8 @@ def _pack(batch: Batch) -> Result:
         seen.add(item.url)
         if not _is_unrendered(item, item.page):
             failed = None if batch.stored else item.failed_requests
-            packer.add("traits", [(batch.job.site, item.url, ending_of(item.page.body), failed, item.feed)])
+            traits = ending_of(item.page.body), failed, item.feed, item.look and item.look.pack()
+            packer.add("traits", [(batch.job.site, item.url, *traits)])
         if item.unchanged:
             unchanged.append(item.url)
         else:

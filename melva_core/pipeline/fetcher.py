@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from operator import length_hint
 
 from melva_core import limits
+from melva_core.browser.looks import Look
 from melva_core.config.model import Plan
 from melva_core.crawl.frontier import Frontier
 from melva_core.crawl.request import Request
@@ -116,6 +117,8 @@ class Fetcher:
         page = self._updater.state.pages.get(address.page_url or "")
         # A 304 says nothing of what a page's scripts load, and brings no links for a wider crawl.
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
+            return request
+        if page.look and self._updater.job.looks.is_due(Look.unpack(page.look)):
             return request
         if page.is_current(page.content_hash, self._versions):
             request = request._replace(content_hash=page.content_hash)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from melva_core.browser.render import Renderer
+from melva_core.browser.render import Attempt, Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Response
@@ -19,6 +19,7 @@ from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors import extractors_of, versions_of
+from melva_core.pipeline.looking import Looker
 from melva_core.pipeline.page_leads import read_leads
 
 
@@ -57,24 +58,29 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
         crawler = stack.enter_context(job.open_crawler() if job.open_crawler else nullcontext())
         fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
         renderer = stack.enter_context(Renderer(job.settings, fetch, jar, load_more=job.load_more))
+        looker = Looker(renderer, job.looks, partial(_read_alone, job))
 
         def step(item: Item, page: Page) -> Item:
             if item.is_rendered:
                 return item
             known, feed = batch.known.get(page.url), None
-            if page.live and job.load_more and job.lists == "stored":
+
+            def render_or_feed(page: Page) -> Attempt:
+                nonlocal feed
+                if not (page.live and job.load_more and job.lists == "stored"):
+                    return renderer.attempt(page)
                 from melva_core.pipeline.feeding import Feeder
 
                 feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
                 is_current = known and known.is_current(known.content_hash, versions)
                 attempt, feed = feeder.attempt(page, known.feed if known and is_current else None)
-            else:
-                attempt = renderer.attempt(page)
-            page, problems, failed, _ = attempt
+                return attempt
+
+            (page, problems, failed, _), look = looker.attempt(page, known, render_or_feed)
             if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
                 problems = [replace(problem, failure=True) for problem in problems]
             unchanged = known is not None and known.is_current(content_hash(page), versions)
-            item = replace(item, page=page, problems=(*item.problems, *problems))
+            item = replace(item, page=page, problems=(*item.problems, *problems), look=look)
             return replace(item, failed_requests=failed, feed=feed, unchanged=unchanged, is_rendered=True)
 
         yield _guarded(job, "render", step)
@@ -83,6 +89,12 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
 def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
     """Each page with its record sets, read on its own."""
     return build_records(assign_roles(describe(parse(Batch(job, map(Item.of, pages)))))).items
+
+
+def _read_alone(job: Job, page: Page) -> Item:
+    """As a refresh would, whatever the command, and with nothing that other pages have decided."""
+    [item] = extracted(Job(job.site, job.settings, lists="stored"), [page.changed()])
+    return item
 
 
 def _only_rows(job: Job, page: Page) -> Counter[object] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from melva_core.browser.looks import Look
 from melva_core.errors import Problem, accept_advice, problem_of, refusal
 from melva_core.extract.records import RecordSet
 from melva_core.extract.triples.model import Seed, StoredRules
@@ -63,12 +64,18 @@ class SiteUpdater:
         self._blanks: set[str] = set()  # The pages that were read, and gave no triple.
         self._tally = Tally()
         self._is_wary = state.stale
+        for url, page in state.pages.items():
+            if page.look and not (look := Look.unpack(page.look)).is_doubtful:
+                job.looks.add(url, look)
 
     def known(self, urls: Iterable[str]) -> dict[str, KnownPage]:
         return {url: self.state.pages[url] for url in urls if url in self.state.pages}
 
     def write(self, result: Result, addresses: Sequence[KnownAddress] = (), gone: Sequence[str] = ()) -> None:
         site = self.job.site
+        if traits := result.tables.get("traits"):  # A worker has only a copy of the job.
+            for row in traits.select(["url", "look"]).drop_null().to_pylist():
+                self.job.looks.add(row["url"], Look.unpack(row["look"]))
         packer = packing.Packer()
         packer.add("addresses", ((site, *address) for address in addresses))
         packer.add("unchanged", ((site, url) for url in result.unchanged))

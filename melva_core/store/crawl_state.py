@@ -32,6 +32,7 @@ class KnownPage(NamedTuple):
     ending: int = 0  # How plainly its markup ends.
     failed_requests: Sequence[str] = ()  # Those of its scripts, which it did without.
     feed: bytes | None = None
+    look: str | None = None
 
     def is_current(self, content_hash: str, versions: Mapping[str, str]) -> bool:
         """Whether its stored rows are what these extractors would find in this content."""
@@ -115,7 +116,7 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
     with reading_despite_lock(database, migrated=True) as connection:
         pages = connection.execute(
             """SELECT url, content_hash, snapshot_hash IS NOT NULL, versions, triples,
-                      tally, coalesce(ending, 0), coalesce(failed_requests, []), feed
+                      tally, coalesce(ending, 0), coalesce(failed_requests, []), feed, look
                FROM _melva.pages
                LEFT JOIN (SELECT url, content_hash, list([extractor, version]) AS versions
                           FROM _melva.extractions WHERE site = $1 GROUP BY ALL) USING (url, content_hash)

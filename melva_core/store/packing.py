@@ -62,7 +62,8 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
     | {"checked_at": _TIME, "gone_since": _TIME, "fingerprint": _TEXT},
-    "traits": _PAGE | {"ending": pa.int8(), "failed_requests": _TEXTS, "feed": pa.large_binary()},
+    "traits": _PAGE
+    | {"ending": pa.int8(), "failed_requests": _TEXTS, "feed": pa.large_binary(), "look": _TEXT},
     "leads": _PAGE
     | {"content_hash": _TEXT, "next_page": _TEXT, "control": _TEXT, "is_listing": _FLAG}
     | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT}

@@ -41,7 +41,8 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     stale VARCHAR,  -- Why the last attempt to refresh it failed, if it did.
     next_link VARCHAR,  -- The next page that its Link header names.
     served_at TIMESTAMP,  -- NULL for a saved file.
-    feed BLOB  -- How to read it from the data behind it. See `Feed`.
+    feed BLOB,  -- How to read it from the data behind it. See `Feed`.
+    look VARCHAR  -- Whether rendering it gave more. See `Look`.
 );
 
 -- Listings: where each page leads, and which pages were read because a listing led to them.

@@ -157,7 +157,8 @@ def _write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -
         connection.execute(
             f"""UPDATE _melva.pages old
                 SET ending = new.ending, failed_requests = coalesce(new.failed_requests, old.failed_requests),
-                    feed = if(new.failed_requests IS NULL, old.feed, new.feed)
+                    feed = if(new.failed_requests IS NULL, old.feed, new.feed),
+                    look = if(new.failed_requests IS NULL, old.look, new.look)
                 FROM new_traits new WHERE {_SAME_PAGE}"""
         )
     if "stale" in tables:

@@ -2,16 +2,16 @@
 
 import pytest
 
-from melva_core.browser import render
 from melva_core.document import page as page_module
 from melva_core.extract.tables import stages
 from melva_core.extract.triples import corrections
+from melva_core.pipeline import looking
 from tests.refresh.pages import flat_site, fleet
 
 PATHS = ["/a", "/b", "/c"]
 STEPS = [
     (page_module, "decode_page"),
-    (render, "needs_browser"),
+    (looking, "can_run_scripts"),
     (stages, "locate_tables"),
     (stages, "take_sample"),
     (stages, "build_record_set"),

@@ -36,16 +36,16 @@ def cells(page):
     [
         (SHELL, True),
         (ADVERT, True),
-        (f"{ARTICLE}<div id=root></div>{ADVERT}", True),
+        (f"{ARTICLE}<div id=root></div>{ADVERT}", False),
         (f"{ARTICLE}<table><thead><tr><th>a</thead><tbody></tbody></table>{ADVERT}", True),
-        (f"{ARTICLE}<script>x.innerHTML = rows.map(r => `<tr><td>${{r}}`)</script>", True),
+        (f"{ARTICLE}<table><tr><td colspan=3>No data</table>{ADVERT}", True),
         (f"{ARTICLE}<table><td>a</table>{ADVERT}", False),
         ("<div id=root></div><script type=application/ld+json>{}</script>", False),
         ("<table id=t></table>", False),
     ],
     ids=range(8),
 )
-def test_auto_asks_for_a_browser_only_where_scripts_build_content(html, expected):
+def test_a_shell_is_known_by_its_markup(html, expected):
     assert needs_browser(page_of(html)) is expected
 
 
