@@ -7,6 +7,7 @@ from typing import NamedTuple
 from melva_core.analysis.class_names import stable_classes
 from melva_core.browser.state import State
 from melva_core.document.text_index import TextIndex
+from melva_core.pagination.labels import Says, says
 from melva_core.pagination.scripted import is_pager
 
 _FEWEST_TEXTS = 3  # That go when a page is turned. Fewer may be its number and its count.
@@ -17,24 +18,26 @@ class _Child(NamedTuple):
 
     node: int
     content: tuple[str, ...]  # Its texts, with those that follow it, and its addresses.
-    markup: tuple[str, int]
+    markup: tuple[object, ...]
 
 
 class Gathering:
     def __init__(self, first: State) -> None:
         self.whole = self._last = first
         self.page_size = 0  # The records in the first state.
-        self._lists: list[_List] = []
+        self._lists: list[GatheredList] = []
+        self.turned: GatheredList | None = None  # The last that had a new record.
 
     def watch(self, holder: int) -> None:
         """Names an element of the first state whose children are records."""
-        self._lists.append(found := _List(self.whole, holder))
+        self._lists.append(found := GatheredList(self.whole, holder))
         self.page_size = self.page_size or found.size
 
     def add(self, state: State) -> bool:
         """Whether it had a new record. A list shows itself by the texts that have gone from it."""
         last, self._last = self._last, state
-        if sum(each.extend(state) for each in self._lists):
+        if grown := [each for each in self._lists if each.extend(state)]:
+            self.turned = grown[0]
             return True
         if len(gone := last.not_in(state)) < _FEWEST_TEXTS:
             has_grown = not self._lists and len(state.not_in(last)) >= _FEWEST_TEXTS
@@ -44,10 +47,13 @@ class Gathering:
         if holder is None or any(each.overlaps(holder) for each in self._lists):
             return False
         self.watch(holder)
-        return self._lists[-1].extend(state) > 0
+        if not self._lists[-1].extend(state):
+            return False
+        self.turned = self._lists[-1]
+        return True
 
 
-class _List:
+class GatheredList:
     def __init__(self, whole: State, holder: int) -> None:
         self._whole, self._holder = whole, holder
         children = _children(whole, holder)
@@ -55,25 +61,39 @@ class _List:
             whole.element(holder).remove(whole.element(node))
         self._seen = Counter(each.content for each in children)
         self.size = sum(bool(each.content) for each in children)
+        markups = Counter(each.markup for each in children if each.content)
+        repeated = [markup for markup, count in markups.items() if count > 1]
+        self._parts = repeated if len(repeated) > 1 else []  # Of a record that has several elements.
         self._is_rich = 2 * sum(len(each.content) > 1 for each in children) > self.size
 
     def overlaps(self, node: int) -> bool:
         doc = self._whole.doc
         return node in doc.ancestors(self._holder) or self._holder in doc.ancestors(node)
 
+    def gap_to(self, state: State, control: int) -> int:
+        """How many texts that no pager would have stand between it and a control."""
+        doc, holder = state.doc, counterpart(self._whole.doc, self._holder, state.doc)
+        if holder is None:
+            return 0
+        own, other = doc.nodes[holder], doc.nodes[control]
+        between = doc.text_nodes[min(own.end, other.end) : max(own.start, other.start)]
+        return sum(not each.hidden and Says.UNKNOWN in says(each.text) for each in between)
+
     def extend(self, state: State) -> int:
         """Appends the children that are new, and counts them."""
         holder = counterpart(self._whole.doc, self._holder, state.doc)
         children = [] if holder is None else _children(state, holder)
         new = [each for each in children if each.content and each.content not in self._seen]
-        if not new or (self._is_rich and len(new) == len(new[0].content) == 1):  # "Nothing was found."
+        is_one_text = len({text for each in new for text in each.content}) == 1
+        if not new or (self._is_rich and is_one_text):  # "Nothing was found", or rows of "…".
             return 0
-        markups = Counter(each.markup for each in children if each.content)
+        # A part such as "In stock" may well come again, also as the first of its record.
+        start = children.index(new[0])
+        start = max((n for n in range(start + 1) if children[n].markup in self._parts[:1]), default=start)
         met: Counter[tuple[str, ...]] = Counter()
-        for child in children[children.index(new[0]) :]:
+        for child in children[start:]:
             met[child.content] += 1
-            # Where a record has several elements, a part such as "In stock" may well come again.
-            is_part = len(markups) > 1 and markups[child.markup] > 1
+            is_part = child.markup in self._parts
             if met[child.content] > self._seen[child.content] or is_part or not child.content:
                 copy = self._whole.snapshot.copy_of(state.element(child.node), state.snapshot)
                 self._whole.element(self._holder).append(copy)
@@ -92,7 +112,10 @@ def _children(state: State, holder: int) -> list[_Child]:
             texts = [each.text for each in doc.text_nodes[node.start : end] if not each.hidden]
             links = [each.attributes.get("href") for each in doc.nodes[at : node.after]] if texts else []
             content = (*texts, *(each for each in links if each and not each.startswith("javascript:")))
-            found.append(_Child(at, content, (node.tag, len(state.element(at)) * (node.tag == "tr"))))
+            # The class of a whole record may be a stripe or a state. That of a part names it.
+            name = stable_classes(node.attributes.get("class", ""))[:1] if len(texts) < _FEWEST_TEXTS else ()
+            kind = len(state.element(at)) if node.tag == "tr" else name
+            found.append(_Child(at, content, (node.tag, kind)))
     return found
 
 

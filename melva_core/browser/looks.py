@@ -31,7 +31,7 @@ class Look(NamedTuple):
 
 
 class Looks:
-    """A template is scripted once rendering gave more on one of its pages, and static once enough gave none."""
+    """A template is scripted once rendering gave more on one page, and static once enough gave none."""
 
     def __init__(self) -> None:
         self._scripted: set[str] = set()

@@ -1,7 +1,7 @@
 """The JavaScript that runs inside a page."""
 
 from melva_core.document.css.drawn_signs import DRAWS, SIGN
-from melva_core.document.snapshot import FORMAT
+from melva_core.document.snapshot import FORMAT, PRESSABLE
 from melva_core.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES
 
 MAY_LEAVE = "window.__melvaMayLeave"
@@ -19,7 +19,7 @@ PREPARE = """
     if (!event.destination.sameDocument && !window.__melvaMayLeave) event.preventDefault();
   });
 
-  // Short timers are waited for, but not chains of them, which are clocks and carousels.
+  // Short timers and frames are waited for, but not long chains of them, which are clocks and carousels.
   const waiting = new Set(), set = window.setTimeout, clear = window.clearTimeout;
   let generation = 0;
   window.setTimeout = (callback, delay, ...rest) => {
@@ -30,11 +30,24 @@ PREPARE = """
       generation = own;
       try { callback.apply(window, rest); } finally { generation = 0; }
     }, delay);
-    if (!(delay > 2000) && own <= 2) waiting.add(id);
+    if (!(delay > 2000) && own <= (delay > 200 ? 2 : 6)) waiting.add(id);
     return id;
   };
   window.clearTimeout = (id) => { waiting.delete(id); clear(id); };
-  Object.defineProperty(window, "__melvaTimers", { get: () => waiting.size });
+  const frames = new Set(), request = window.requestAnimationFrame, cancel = window.cancelAnimationFrame;
+  let frame = 0;
+  window.requestAnimationFrame = (callback) => {
+    const own = frame + 1;
+    const id = request((time) => {
+      frames.delete(id);
+      frame = own;
+      try { callback(time); } finally { queueMicrotask(() => { frame = 0; }); }
+    });
+    if (own <= 3 && generation <= 6) frames.add(id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => { frames.delete(id); cancel(id); };
+  Object.defineProperty(window, "__melvaTimers", { get: () => waiting.size + frames.size });
 })()
 """
 
@@ -43,7 +56,7 @@ PROGRESS = """
 """
 
 _SNAPSHOT = r"""
-((format, drawn, maxDepth, maxElements, maxBytes) => {
+((format, drawn, pressable, maxDepth, maxElements, maxBytes) => {
   const properties = [
     "display", "visibility", "vertical-align", "font-weight", "font-style", "font-size", "font-family",
     "text-decoration-line", "color", "background-color", "text-align",
@@ -71,7 +84,7 @@ _SNAPSHOT = r"""
 
   const xml = [], indices = [], styles = new Map();
   const elements = globalThis.snapshotElements = [];
-  const write = (element, depth) => {
+  const write = (element, depth, isPressable) => {
     if (depth > maxDepth) throw `the page nests elements more than ${maxDepth} deep`;
     if (indices.length >= maxElements) throw `the page has more than ${maxElements} elements`;
     const computed = getComputedStyle(element);
@@ -85,8 +98,11 @@ _SNAPSHOT = r"""
     elements.push(element);
 
     const tag = own(element, "localName").slice(0, 200).replace(/^[^a-z]|[^\w.-]/gi, "_");
+    isPressable ||= ["a", "button", "input", "label", "summary"].includes(tag);
     const attributes = new Map([...own(element, "attributes")].map(({ name, value }) => [name, value]));
     if (tag === "option") element.selected ? attributes.set("selected", "") : attributes.delete("selected");
+    // Only the pointer's shape shows that a script listens to a plain element.
+    if (computed.cursor === "pointer" && !isPressable) attributes.set(pressable, "");
     if (element instanceof HTMLInputElement) {
       if (["checkbox", "radio"].includes(element.type)) {
         element.checked ? attributes.set("checked", "") : attributes.delete("checked");
@@ -104,7 +120,7 @@ _SNAPSHOT = r"""
     const isTextField = element instanceof HTMLTextAreaElement;
     if (isTextField) xml.push(escape(element.value));
     for (const child of isTextField ? [] : childrenOf(element)) {
-      if (child instanceof Element) write(child, depth + 1);
+      if (child instanceof Element) write(child, depth + 1, isPressable || attributes.has(pressable));
       else if (child instanceof Text && keepsText) xml.push(escape(child.data));
     }
     xml.push(`</${tag}>`);
@@ -118,7 +134,7 @@ _SNAPSHOT = r"""
   return JSON.stringify({ format, properties, styles: distinct, indices, xml: text });
 })
 """
-SNAPSHOT = f"{_SNAPSHOT}({FORMAT}, {[SIGN, DRAWS]!r}, {MAX_DEPTH}, {MAX_ELEMENTS}, {MAX_PAGE_BYTES})"
+SNAPSHOT = f"{_SNAPSHOT}{(FORMAT, [SIGN, DRAWS], PRESSABLE, MAX_DEPTH, MAX_ELEMENTS, MAX_PAGE_BYTES)!r}"
 
 # These run in the snapshot's world. WATCH takes positions among the elements of the last snapshot.
 WATCH = """

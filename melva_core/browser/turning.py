@@ -3,10 +3,11 @@
 import asyncio
 import json
 import time
+from collections.abc import Iterable, Iterator
 
 from melva_core import limits
 from melva_core.browser import scripts
-from melva_core.browser.gathering import Gathering
+from melva_core.browser.gathering import GatheredList, Gathering
 from melva_core.browser.load_more import GrowingList, Loaded
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.scrolling import OutOfTime, scrolled_through
@@ -14,9 +15,44 @@ from melva_core.browser.state import State
 from melva_core.browser.subrequests import only_reads
 from melva_core.document.snapshot import PAGE_SIZE, WHOLE, Snapshot
 from melva_core.pagination.next_page import next_page
-from melva_core.pagination.scripted import Turn, next_turn, numbered_turn
+from melva_core.pagination.scripted import Turn, next_turn, numbered_turns, turns
 
 _LATE_SECONDS = 1.0  # For records that a slow timer brings, after a page has come to rest.
+_NEAR = 4  # Texts.
+
+
+class _Pagers:
+    """Keeps to the pager of one list until that has ended. Another list on the page may have its own."""
+
+    def __init__(self) -> None:
+        self.number = 1  # Of the present page of that list.
+        self._list: GatheredList | None = None
+        self._reaches: dict[GatheredList, int] = {}  # How far from each list its pagers may stand.
+
+    def next_turn(self, state: State) -> Turn | None:
+        found = next(self._own(state, turns(state.document, self.number)), None)
+        return self.next_turn(state) if found is None and self.leave() else found
+
+    def has_number(self, state: State) -> bool:
+        return any(self._own(state, numbered_turns(state.document, self.number)))
+
+    def turned(self, turned: GatheredList | None, before: State, turn: Turn) -> None:
+        self.number, self._list = self.number + 1, turned
+        if turned:
+            self._reaches.setdefault(turned, turned.gap_to(before, turn.control) + _NEAR)
+
+    def leave(self) -> bool:
+        """Ends the present list. False if there was none."""
+        had_list, self._list, self.number = self._list is not None, None, 1
+        return had_list
+
+    def _own(self, state: State, found: Iterable[Turn]) -> Iterator[Turn]:
+        for turn in found:
+            near = [
+                each for each, reach in self._reaches.items() if each.gap_to(state, turn.control) <= reach
+            ]
+            if self._list in near if self._list else not near and (turn.is_plain or not self._reaches):
+                yield turn
 
 
 class ScriptedListing:
@@ -56,43 +92,46 @@ class ScriptedListing:
         self, state: State, gathering: Gathering, most: int, *, must_scroll: bool
     ) -> tuple[str | None, bool]:
         """Why it was cut short, if it was, and whether that is a failure."""
-        number = 1
-        while turn := next_turn(state.document, number):
-            if number > most:
+        pagers, pressed = _Pagers(), 0
+        while turn := pagers.next_turn(state):
+            if (pressed := pressed + 1) > most:
                 return f"it still had a next page at the limit of {most:,} turns", False
             if time.monotonic() > self._deadline:
                 raise OutOfTime
-            known, was_numbered = len(self._router.failed_requests), numbered_turn(state.document, number)
-            before, state = state, await self._press(state, turn)
-            if self._router.refused:
-                return 'its "Next" would have sent something, and so is no pager', False
-            shown = state
-            if must_scroll:
-                scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline)
-                shown, state = State(scrolled, self._page.url) if scrolled else state, await self._look()
-            has_new = gathering.add(shown)
+            known, before = len(self._router.failed_requests), state
+            async with self._page.acting(admits=None if turn.is_plain else only_reads):
+                places = [state.position(turn.control), turn.option, state.position(turn.confirm)]
+                await self._page.call(f"{scripts.TURN}(...{json.dumps(places)})")
+                for pause in (0, _LATE_SECONDS):
+                    await asyncio.sleep(pause)
+                    await self._page.settle()
+                    if self._router.refused:
+                        return 'its "Next" would have sent something, and so is no pager', False
+                    shown, state = await self._shown(must_scroll=must_scroll)
+                    if (has_new := gathering.add(shown)) or self._router.pending:
+                        break
             if failed := self._router.failure_since(known, is_harmless=has_new):
                 return _failed(failed), True
-            if self._router.pending and not has_new:
+            if has_new:
+                pagers.turned(gathering.turned, before, turn)
+                continue
+            if self._router.pending:
                 return "a request for more of it was not answered in time", True
-            if not has_new:  # Many a pager offers "Next" on its last page too, but no further number.
-                is_stuck = was_numbered and not before.not_in(state)
-                return (f"its pager did not turn to page {number + 1:,}", True) if is_stuck else (None, False)
-            number += 1
+            # Many a pager offers "Next" on its last page too, but no further number.
+            has_stayed = not state.not_in(before) and 2 * len(before.not_in(state)) < len(before.shown())
+            if has_stayed and pagers.has_number(before):
+                return f"its pager did not turn to page {pagers.number + 1:,}", True
+            if not pagers.leave():
+                break
         return None, False
 
-    async def _press(self, state: State, turn: Turn) -> State:
-        """The state that follows."""
-        async with self._page.acting(admits=None if turn.is_plain else only_reads):
-            started = self._router.started
-            places = [state.position(turn.control), turn.option, state.position(turn.confirm)]
-            await self._page.call(f"{scripts.TURN}(...{json.dumps(places)})")
-            await self._page.settle()
-            if not (after := await self._look()).not_in(state) and self._router.started == started:
-                await asyncio.sleep(_LATE_SECONDS)
-                await self._page.settle()
-                after = await self._look()
-        return after
+    async def _shown(self, *, must_scroll: bool) -> tuple[State, State]:
+        """All that the present page of the listing holds, and the state that the tab is left in."""
+        state = await self._look()
+        if not must_scroll:
+            return state, state
+        scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline)
+        return State(scrolled, self._page.url) if scrolled else state, await self._look()
 
     async def _look(self) -> State:
         return State(Snapshot.load(await self._page.snapshot()), self._page.url)

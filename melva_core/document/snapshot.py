@@ -17,6 +17,7 @@ from melva_core.document.tree import Element
 from melva_core.errors import PageError
 
 FORMAT = 1
+PRESSABLE = "data-melva-pressable"  # Of an element that is no control, but has the pointer of one.
 # Attributes of the root, where the records of a listing's pages were joined into its first page.
 PAGE_SIZE = "data-melva-page-size"  # How many that page had.
 WHOLE = "data-melva-whole"  # Its pager was turned to its end.

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from melva_core.document.document import Document
+from melva_core.document.snapshot import PRESSABLE
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.pagination import labels
 from melva_core.pagination.labels import BUY_NAME, LONGEST_LABEL, PAGER_NAME, Says, says
@@ -13,6 +14,7 @@ from melva_core.pagination.next_page import OTHER_NAME, LinkClaim, claim_of, end
 from melva_core.pagination.numbers import page_numbers, row_of
 
 _PLACE = re.compile(r"\d\s*(?:/|[^\W\d]{1,5})\s*\d")  # "2 / 9", "Page 2 of 9", "11-20 of 90".
+_HEARD = frozenset({"onclick", "ng-click", PRESSABLE})
 _GAPS = ("...", "…")
 _NEAR = 5  # Text nodes.
 _MOST_TEXTS = 3  # Of one control.
@@ -29,11 +31,18 @@ class Turn(NamedTuple):
 
 def next_turn(document: Document, current: int = 1) -> Turn | None:
     """For the page with this number: its "Next", or else the next number of a bar or a `select`."""
-    return next(_onward(document), None) or numbered_turn(document, current)
+    return next(turns(document, current), None)
 
 
-def numbered_turn(document: Document, current: int) -> Turn | None:
-    return next(_numbered(document.text_index, current), None) or next(_chosen(document), None)
+def turns(document: Document, current: int) -> Iterator[Turn]:
+    """The same for all its pagers, the surest first."""
+    yield from _onward(document)
+    yield from numbered_turns(document, current)
+
+
+def numbered_turns(document: Document, current: int) -> Iterator[Turn]:
+    yield from _numbered(document.text_index, current)
+    yield from _chosen(document)
 
 
 def is_pager(doc: TextIndex, node: int) -> bool:
@@ -53,7 +62,7 @@ def _onward(document: Document) -> Iterator[Turn]:
     for at in sorted(claims, key=lambda at: -claims[at]):
         if _is_in_pager(doc, at) and not any(Says.MORE in says(each) for each in labels.labels(doc, at)):
             # "»" is the last page as often as the next, unless it is the only arrow.
-            if claims[at] > LinkClaim.HINT or not numbered_turn(document, 1):
+            if claims[at] > LinkClaim.HINT or not any(numbered_turns(document, 1)):
                 yield Turn(at, is_plain=True)
         elif claims[at] >= LinkClaim.ARROW and ends_listing(doc, at):
             yield Turn(at, is_plain=claims[at] is LinkClaim.NEXT_PAGE)
@@ -110,7 +119,7 @@ def _is_control(node: Node) -> bool:
         return not href or href.startswith(("#", "javascript:"))
     if node.tag == "input":
         return stated.get("type", "").lower() in ("submit", "button", "image")
-    return node.tag == "button" or stated.get("role") in ("button", "link") or "onclick" in stated
+    return node.tag == "button" or stated.get("role") in ("button", "link") or not _HEARD.isdisjoint(stated)
 
 
 def _may_turn(doc: TextIndex, control: int) -> bool:

@@ -1,9 +1,11 @@
 """What may happen to a scripted listing from one day to the next."""
 
+import json
+
 import pytest
 
 from melva_core import limits
-from tests.scripted.sites import HEAD, Fleet, boat, page
+from tests.scripted.sites import HEAD, ROW, Fleet, boat, page
 from tests.scripted.test_widgets import boats_in
 
 pytestmark = pytest.mark.slow
@@ -66,3 +68,33 @@ def test_a_next_that_would_send_something_is_not_let_through(project, origin):
     project.run()
     assert "/send" not in [request.path for request in site.log]
     assert len(boats_in(project)[0]) == 6
+
+
+def test_each_of_two_tables_is_turned_by_its_own_numbers(project, origin):
+    boats = Fleet(20).boats
+    script = f"""{ROW} const boats = {json.dumps(boats)};
+      function show(place, all, n) {{
+        const bar = [0, 1, 2, 3].filter((k) => 4 * k < all.length).map((k) => `<button>${{k + 1}}</button>`);
+        place.innerHTML = `<table>{HEAD}${{all.slice(4 * n, 4 * n + 4).map(row).join('')}}</table>
+          <p class=pagination>${{bar.join('')}}</p>`;
+        place.querySelectorAll('button').forEach((each, k) => each.onclick = () => show(place, all, k));
+      }} show(a, boats.slice(0, 7), 0); show(b, boats.slice(7), 0)"""
+    site = origin({"/": page(f"<div id=a></div><div id=b></div><script>{script}</script>")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert [name for name, *_ in boats_in(project)[0]] == sorted(each["name"] for each in boats)
+
+
+def test_a_plain_element_turns_the_page_to_rows_that_come_late(project, origin):
+    script = f"""{ROW} const boats = {json.dumps(Fleet(12).boats)}; let n = 0;
+      const show = () => rows.innerHTML = boats.slice(n, n += 6).map(row).join(''); show();
+      document.querySelector('.next').addEventListener('click', () => {{
+        if (n == 12) return;
+        rows.innerHTML = '<tr><td>…<td>…<td>…<td>…'.repeat(6);
+        const timer = setInterval(() => {{ clearInterval(timer); show() }}, 600) }})"""
+    pager = "<p class=pager><span class=next style='cursor: pointer'>›</span></p>"
+    table = f"<table><thead>{HEAD}</thead><tbody id=rows></tbody></table>"
+    site = origin({"/": page(f"{table}{pager}<script>{script}</script>")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert len(boats_in(project)[0]) == 12
