@@ -17,7 +17,7 @@ _HOLDERS = frozenset({"div", "main", "section", "article", "ul", "ol", "dl", "ta
 _UNSHOWN = frozenset({"script", "style", "noscript", "template", "title"})
 _WAITING = re.compile(r"\s*(?:\w[^.…]{0,30}(?:\.\.\.|…)|loading.{0,20})?\s*", re.I)  # "Wird geladen…"
 _SCRIPT = re.compile(rb"<\0?s\0?c\0?r\0?i", re.I)  # Also in UTF-16.
-_FEW_SCRIPTS = 2
+_FEW_SCRIPTS = 5
 _WRITES_CELLS = re.compile(r"""insert(?:Row|Cell)\(|\(["'`]t[dh]["'`]\)|\$\{[^{}]{0,80}\}</t[dh]>""")
 _WRITES = re.compile(
     r"\.(?:inner[HT]|textContent|insert[RCA]|append\(|appendChild|replaceChildren|hidden|style\."
@@ -32,8 +32,8 @@ def can_run_scripts(page: Page) -> bool:
     if page.live or (is_path(page.url) and any(_is_beside(page.url, source) for source in named)):
         return bool(code)
     inline = [each.text for each in code if each.text]
-    # The few scripts that a page with all its sheets lacks may be only trackers.
-    is_whole = bool(inline) and len(named) <= _FEW_SCRIPTS and not page.sheets.missing
+    # What a page with few scripts and all its sheets lacks may be only trackers.
+    is_whole = bool(inline) and len(code) <= _FEW_SCRIPTS and not page.sheets.missing
     return any(map((_WRITES if is_whole else _WRITES_CELLS).search, inline))
 
 

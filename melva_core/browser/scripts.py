@@ -226,9 +226,13 @@ FIND_PANE = """
   };
   const hasRoom = ([pane, texts]) => {
     const top = pane === page ? -scrollY : pane.getBoundingClientRect().top - pane.scrollTop;
-    const edges = [...texts.map((each) => each.getBoundingClientRect().bottom - top), pane.scrollHeight];
-    const gaps = edges.sort((one, other) => one - other).map((edge, at) => edge - (edges[at - 1] ?? edge));
-    return texts.length > 4 && gaps.some((gap) => gap > (pane === page ? 2 : 0.5) * pane.clientHeight);
+    // A tall footer is no room for records.
+    const boxes = texts.map((each) => each.getBoundingClientRect()).sort((one, other) => one.top - other.top);
+    let filled = boxes[0].bottom, gap = 0;
+    for (const box of [...boxes, { top: top + pane.scrollHeight, bottom: 0 }]) {
+      [gap, filled] = [Math.max(gap, box.top - filled), Math.max(filled, box.bottom)];
+    }
+    return texts.length > 4 && gap > (pane === page ? 2 : 0.5) * pane.clientHeight;
   };
   const down = panesOf("Y", "Height").find((each) => grid || hasRoom(each))?.[0];
   globalThis.panes = { down, across: grid && panesOf("X", "Width")[0]?.[0] };

@@ -115,6 +115,7 @@ def test_a_page_that_was_saved_without_its_scripts_starts_no_browser(project, re
     ],
     ids=range(5),
 )
+@pytest.mark.filterwarnings("ignore:.*no data table")
 def test_a_page_s_main_table_is_read_if_a_missing_sheet_would_show_it(tmp_path, sheet, markup, rows):
     (tmp_path / "here.css").write_text("p { color: red }")
     body = f"<style>.late {{ display: none }}</style><p>All our boats.</p>{markup}"
