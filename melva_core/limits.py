@@ -67,6 +67,8 @@ MAX_SIGN_INS = 200  # For one site in one run.
 MAX_SESSION_TRIES = 4  # Sessions under which one address is asked for.
 MAX_LOAD_MORE = 2000  # Turns of a pager, presses of a "load more" control, or scrolls, on one page.
 MAX_LOAD_MORE_SECONDS = 1800.0  # For all of them.
+MAX_LOOKS = 2  # Pages of a template that are rendered in vain, before it is taken to be static.
+MAX_LOOK_DAYS = 14  # For which that holds.
 MAX_FEED_USES = 9  # Refreshes from the data behind a page, before Chromium checks that the two agree.
 MAX_FEED_DAYS = 7  # Or so long.
 

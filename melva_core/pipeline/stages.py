@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from melva_core.browser.render import Renderer
+from melva_core.browser.render import Attempt, Renderer
 from melva_core.browser.step_order import fills_form
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
@@ -21,6 +21,7 @@ from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors import extractors_of, versions_of
+from melva_core.pipeline.looking import Looker
 from melva_core.pipeline.page_leads import read_leads
 from melva_core.pipeline.signed_in import signed_in
 
@@ -63,24 +64,29 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
         session = crawler.session if crawler else None
         # A feed is stored, and would keep a session's token or the values that a form once had.
         may_feed = job.lists == "stored" and not (session or fills_form(job.settings.steps))
+        looker = Looker(renderer, job.looks, partial(_read_alone, job))
 
         def step(item: Item, page: Page) -> Item:
             if item.is_rendered:
                 return item
             known, feed = batch.known.get(page.url), None
-            if page.live and job.load_more and may_feed:
+
+            def render_or_feed(page: Page) -> Attempt:
+                nonlocal feed
+                if not (page.live and job.load_more and may_feed):
+                    return renderer.attempt(page)
                 from melva_core.pipeline.feeding import Feeder
 
                 feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
                 is_current = known and known.is_current(known.content_hash, versions)
                 attempt, feed = feeder.attempt(page, known.feed if known and is_current else None)
-            else:
-                attempt = renderer.attempt(page)
-            page, problems, failed, _ = attempt
+                return attempt
+
+            (page, problems, failed, _), look = looker.attempt(page, known, render_or_feed)
             if known and known.rendered and page.snapshot is None:  # Its stored rows then stay.
                 problems = [replace(problem, failure=True) for problem in problems]
             unchanged = known is not None and known.is_current(content_hash(page), versions)
-            item = replace(item, page=page, problems=(*item.problems, *problems))
+            item = replace(item, page=page, problems=(*item.problems, *problems), look=look)
             return replace(item, failed_requests=failed, feed=feed, unchanged=unchanged, is_rendered=True)
 
         yield _guarded(job, "render", signed_in(step, crawler, item_of) if crawler and session else step)
@@ -89,6 +95,12 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
 def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:
     """Each page with its record sets, read on its own."""
     return build_records(assign_roles(describe(parse(Batch(job, map(Item.of, pages)))))).items
+
+
+def _read_alone(job: Job, page: Page) -> Item:
+    """As a refresh would, whatever the command, and with nothing that other pages have decided."""
+    [item] = extracted(Job(job.site, job.settings, lists="stored"), [page.changed()])
+    return item
 
 
 def _only_rows(job: Job, page: Page) -> Counter[object] | None:
