@@ -15,7 +15,7 @@ from melva_core.validation import GENETIC_NAMES, parse_settings, validated
 if TYPE_CHECKING:
     from melva_core.config.topics import Overrides
 
-SOURCE_HELP = "an HTML or WARC file, a folder, an http(s) URL, or -"
+SOURCE_HELP = "an HTML, JSON, CSV, Excel or WARC file, a folder, an http(s) URL, or -"
 
 
 def add_page_options(parser: ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from melva_core.errors import UsageError
 from melva_core.export.frames import data_frame, require_pandas
@@ -26,7 +26,7 @@ class Table:
 
     source: str
     index: int
-    layout: TableLayout
+    layout: TableLayout | Literal["records"]  # The last is that of JSON, which has no cells.
     caption: str | None
     confidence: float
     cells: tuple[Cell, ...]

@@ -1,5 +1,6 @@
 """Fetches pages with their style sheets, and classifies each response."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,7 +21,7 @@ from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cache import cache_of
 from melva_core.crawl.http.client import HttpClient, HttpRequest, HttpResponse
 from melva_core.crawl.http.cookies import BrowserJar, CookieJar
-from melva_core.crawl.http.readers import content_type_of, read_anything, read_page
+from melva_core.crawl.http.readers import content_type_of, read_anything, read_page, read_source
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
 from melva_core.crawl.http.transport import Transport
@@ -31,13 +32,19 @@ from melva_core.crawl.sitemaps import listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
 from melva_core.crawl.urls import is_same_address, page_url, site_of
 from melva_core.document.content_hash import content_hash
+from melva_core.document.formats import format_of
 from melva_core.document.page import Page
 from melva_core.document.urls import without_session
 from melva_core.errors import PageError, Problem, problem_of
+from melva_core.pagination.json_pages import is_paging_header
 from melva_core.sources.link_header import next_link
 
 STAGE = "fetch"
 _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
+# Some APIs answer a browser with a page about themselves.
+_ACCEPT_JSON = {"accept": "application/json,text/html;q=0.9,*/*;q=0.1"}
+_OF_AN_API = re.compile(r"//api\.|/api/")
+_PAST_THE_END = (400, 416, 422)  # How an API refuses a page number that is too high.
 
 
 class _Download(NamedTuple):
@@ -106,6 +113,10 @@ class Crawler:
         validators = {"if-none-match": request.etag, "if-modified-since": request.last_modified}
         conditions = {name: value for name, value in validators.items() if value and value.isascii()}
         first = HttpRequest(request.link or request.url, read_page, _ACCEPT_PAGE)
+        if request.wanted != "page" or page_url(request.url) in self._access.start_urls:
+            first = HttpRequest(
+                first.url, read_source, _ACCEPT_JSON if _OF_AN_API.search(first.url) else _ACCEPT_PAGE
+            )
         response = self._client.send(first._replace(conditions=conditions, stored_url=request.page_url))
         sheets = self._sheets()
         # A validator speaks for the body alone, which stays the same when a listing gains a page or a
@@ -115,7 +126,8 @@ class Crawler:
             or sheets.have_changed(known_sheets(request.fingerprint))
         ):
             response = self._client.send(first)
-        return _Download(self._past_refreshes(response), sheets)
+        is_as_it_came = request.wanted != "page" or _is_data(response)
+        return _Download(response if is_as_it_came else self._past_refreshes(response), sheets)
 
     def _past_refreshes(self, first: HttpResponse) -> HttpResponse:
         """The response at the end of the refreshes. Pages that lead on in a circle are each themselves."""
@@ -157,18 +169,25 @@ class Crawler:
                 request.url, "unchanged", status, None, etag, modified, fingerprint=request.fingerprint
             )
             return self._with_notice(found, sheets.lack)
-        if is_block_page(head, response.body):
+        is_data = _is_data(response)
+        if is_block_page(head, b"" if is_data else response.body):
             cause = f"{response.status_line}: a block or challenge page came instead of the content"
             return self._without_page(request, "failed", cause, status)
         is_away = site_of(url) != site_of(requested) and not self._scope.allows(url)
         if is_away and requested not in self._access.start_urls:
             return self._without_page(request, "skipped", f"it redirects to another site: {url}", status)
+        if request.wanted == "guessed data" and status in (404, *_PAST_THE_END):
+            return Response(request.url, "gone", status)
         if not head.is_success:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
-        found = self._read(request, head, self._page(request, response), sheets)
-        if not sheets.may_get_more:  # Else a 304 would keep it without its styles for ever.
+        if request.wanted != "page" and not is_data:
+            return self._without_page(request, "failed", "an HTML page came in the place of data", status)
+        page = self._page(request, response)
+        found = self._read(request, head, page, sheets)
+        # Else a 304 would keep it without its styles for ever, or with the count and cursor of another day.
+        if not (sheets.may_get_more or page.paging_headers):
             found = replace(found, etag=etag, last_modified=modified)
         return self._with_notice(found, self._lost_routes(requested) or sheets.lack)
 
@@ -212,6 +231,7 @@ class Crawler:
             next_link=_next(head),
             location=location + self._access.fragments.get(requested, ("",))[0],
             served_at=datetime.now(UTC).replace(tzinfo=None),
+            paging_headers=_paging_headers(head) if _is_data(response) else None,
         )
 
     def _lost_routes(self, url: str) -> tuple[str, str] | None:
@@ -271,6 +291,18 @@ class Crawler:
 
     def _problem(self, url: str, message: str, *, failure: bool) -> Problem:
         return Problem(self._site, page_url(url), STAGE, self._access.secrets.masked(message), failure)
+
+
+def _is_data(response: HttpResponse) -> bool:
+    head = response.head
+    return head.is_success and format_of(response.body, content_type_of(head), str(head.url)) != "HTML"
+
+
+def _paging_headers(head: httpx.Response) -> str | None:
+    return (
+        "\n".join(f"{name}: {value}" for name, value in head.headers.items() if is_paging_header(name))
+        or None
+    )
 
 
 def _next(head: httpx.Response) -> str | None:

@@ -44,4 +44,4 @@ def _first_line(digest: str, page: Page) -> str:
 def _digest(head: httpx.Response, page: Page) -> str:
     """Of all that decides where the page's links lead, and whether they are followed."""
     about = (page.url, page.location, page.content_type, head.headers.get("x-robots-tag"))
-    return sha256(ascii(about).encode() + page.body).hexdigest()[:32]
+    return sha256((ascii(about) + (page.paging_headers or "")).encode() + page.body).hexdigest()[:32]

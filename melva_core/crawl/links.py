@@ -16,6 +16,7 @@ from melva_core.errors import PageError
 
 _DOWNLOADS = (
     *(".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".csv", ".ics", ".rss"),
+    *(".json", ".jsonl", ".ndjson", ".geojson", ".webmanifest", ".tsv", ".ods"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".mp3", ".mp4", ".webm"),
     *(".zip", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".exe", ".dmg", ".css"),
 )

@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple, Protocol
 from melva_core.document.page import Page
 from melva_core.errors import Problem
 
+# Data are read only at a start URL, and where such a source leads. A guessed page may well not exist.
+Wanted = Literal["page", "data", "guessed data"]
+
 
 class Request(NamedTuple):
     """A URL to fetch, with the validators of the copy that is stored."""
@@ -17,6 +20,7 @@ class Request(NamedTuple):
     link: str | None = None  # What to ask for in place of `url`: the same address, with a session id.
     fingerprint: str | None = None  # Of the response that gave the stored copy.
     content_hash: str | None = None  # Of the stored copy, if its rows are current.
+    wanted: Wanted = "page"
 
 
 @dataclass(frozen=True, slots=True)

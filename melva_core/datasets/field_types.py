@@ -94,6 +94,7 @@ class FieldTypes:
         connection, settings = self._connection, self._settings
         texts = building.texts_of(self._view, staged)
         normalised = [n for n, field in enumerate(staged.fields) if self._has_items and field.key in _PRICES]
+        normalised += staged.numbers
         labels = {n: field.key for n, field in enumerate(staged.fields)}
 
         def decide(rows: str, language: str | None) -> dict[int, ColumnType]:

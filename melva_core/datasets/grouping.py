@@ -139,7 +139,7 @@ class TableGroup:
             fits = False
         elif shape.caption and 2 * self.captions[folded(shape.caption)] >= self.size:
             overlaps = known >= 2 and min(of_table, of_core) >= 0.5
-            fits = self.layout != "horizontal" or overlaps or max(of_table, of_core) == 1
+            fits = self.layout not in ("horizontal", "records") or overlaps or max(of_table, of_core) == 1
         elif self.layout == "vertical":  # Each product lists the attributes that it has.
             fits = known >= 2 and max(of_table, of_core) > 0.5 and (known >= 4 or of_table + of_core > 1)
         else:

@@ -65,7 +65,7 @@ def _likeliest_view(shape: TableShape, datasets: Iterable[TableGroup]) -> int | 
         )
 
     # The first format did not keep whether an ended record had stood in a row or in a column.
-    layouts = (shape.layout,) if shape.layout == "matrix" else ("horizontal", "vertical")
+    layouts = (shape.layout,) if shape.layout in ("matrix", "records") else ("horizontal", "vertical")
     offers = [(match(other), d.view_id) for d in datasets if d.layout in layouts for other in d.shapes]
     (shared, *_), view_id = max(offers, key=lambda offer: offer[0], default=((0,), None))
     return view_id if 2 * shared > len(labels) else None

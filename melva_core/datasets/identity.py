@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.datasets.pagination import is_paginated
+from melva_core.document.json_fields import id_names
 from melva_core.values.ages import age_in
 
 _KEY_COLUMNS = 4  # A key stands at the left.
@@ -124,6 +125,11 @@ def _candidates(
     links = {column.field: n for n, column in enumerate(columns) if column.suffix == "_link"}
     if view.layout == "vertical":
         yield _Key((), False)
+    if view.layout in ("records", "horizontal") and not links:
+        # An id may well run from 1 as a rank does, but it stays with its record.
+        main = {column.field: n for n, column in enumerate(columns) if column.is_main and column.field}
+        ids = (name for name in id_names(main) if view.layout == "records" or name.lower().endswith("id"))
+        yield from (_Key((main[name],), True) for name in ids)
     for place, n in enumerate(names):
         if columns[n].field in links:
             yield _Key((links[columns[n].field],), True)

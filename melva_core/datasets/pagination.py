@@ -16,7 +16,7 @@ _COUNTER = re.compile(r"[/?&_-]?(?:(?<=[/?&_-])[A-Za-z_]{1,12}[=/_-]?)?\d+/?|/$|
 
 def is_paginated(connection: DuckDBPyConnection, view: PublishedView) -> bool:
     """Whether its pages are one chain, or their addresses differ in a counter alone."""
-    urls = _pages(connection, view) if view.has_totals else []
+    urls = _pages(connection, view) if view.has_totals or view.layout == "records" else []
     if len(urls) > 1 and _is_one_chain(connection, view):
         return True
     if len(urls) < 2 or len({_COUNTER.sub("", url) for url in urls}) > 1:
@@ -59,11 +59,15 @@ def _taken_over(connection: DuckDBPyConnection, view: PublishedView) -> Unread |
 
     A table that keeps some of its labels was recognised, and has become another, as for a new year.
     """
-    if view.kind == "entities" or view.layout not in ("list", "horizontal") or _pages(connection, view):
+    if (
+        view.kind == "entities"
+        or view.layout not in ("list", "horizontal", "records")
+        or _pages(connection, view)
+    ):
         return None
     heirs = connection.execute(
         f"""SELECT url, view_name, shape FROM _melva.view_tables JOIN _melva.views USING (site, view_id)
-            WHERE site = $1 AND view_id > $2 AND layout IN ('list', 'horizontal')
+            WHERE site = $1 AND view_id > $2 AND layout IN ('list', 'horizontal', 'records')
                 AND url IN (SELECT url FROM {view.table})
                 AND (fingerprint IS NULL OR $2 IN (SELECT view_id FROM _melva.views WHERE stale IS NOT NULL))
             ORDER BY ALL LIMIT 1""",

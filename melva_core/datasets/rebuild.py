@@ -19,6 +19,7 @@ from melva_core.datasets.pagination import unread_page
 from melva_core.datasets.readings import note_past_readings
 from melva_core.datasets.settings import Contract, ViewSettings
 from melva_core.datasets.staging import Staged
+from melva_core.datasets.stated_types import StatedTypes
 from melva_core.datasets.successors import stored_rewordings
 from melva_core.datasets.versions import Versions, moments_of
 from melva_core.errors import Problem
@@ -55,9 +56,13 @@ class Rebuild:
         self._connection, self._view, self._options, self._language = connection, view, options, language
         self._contract = options.settings.contracts.get(view.name, Contract())
         self._old = catalogue.stored_columns(connection, view)
-        self._types = FieldTypes(connection, view, options.settings, language)
         self._locale = find_locale(options.settings.language or language)
         self._current = staging.rows_of(view, "valid_to IS NULL")
+        self._types = (
+            StatedTypes(connection, view, options.settings, language, self._current)
+            if view.layout == "records"
+            else FieldTypes(connection, view, options.settings, language)
+        )
         self._has_past = bool(
             connection.execute(f"{staging.rows_of(view, 'valid_to IS NOT NULL')} LIMIT 1").fetchall()
         )
@@ -130,20 +135,27 @@ class Rebuild:
         current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)}
         published = {column.field for column in self._old}
         fields = [f for f in fields if f.key in published or not current.isdisjoint(f.labels)]
+        if isinstance(self._types, StatedTypes):
+            return (
+                fields,
+                self._lists(fields, self._types.list_labels(), self._types.settled(self._old)),
+                left_out,
+            )
         if dataset.layout != "list":
             return fields, set(), left_out
-        return fields, self._lists(fields, staging.repeated_labels(self._connection, self._current)), left_out
+        repeated = staging.repeated_labels(self._connection, self._current)
+        return fields, self._lists(fields, repeated, self._old), left_out
 
     def _entity_fields(self) -> tuple[list[Field], set[int], int]:
         relations = staging.relations_of(self._connection, self._current)
         fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
         repeated = staging.repeated_labels(self._connection, self._current)
         repeated |= {name for name, is_many in relations.items() if is_many}
-        return fields, self._lists(fields, repeated), left_out
+        return fields, self._lists(fields, repeated, self._old), left_out
 
-    def _lists(self, fields: Sequence[Field], repeated: set[str]) -> set[int]:
+    def _lists(self, fields: Sequence[Field], repeated: set[str], old: Sequence[ViewColumn]) -> set[int]:
         """The fields whose columns hold lists. `repeated` has the labels with several values in a row."""
-        published = {c.field: c.type.endswith("[]") for c in self._old if c.is_main}
+        published = {c.field: c.type.endswith("[]") for c in old if c.is_main}
 
         def is_list(field: Field) -> bool:
             if field.terms.single is not None:
@@ -155,7 +167,7 @@ class Rebuild:
 
     def _stage(self, rows: str, fields: Sequence[Field], lists: set[int] | frozenset[int]) -> Staged:
         if self._view.kind == "tables":
-            staged = staging.stage_tables(self._connection, rows, fields)
+            staged = staging.stage_tables(self._connection, rows, fields, lists)
         else:
             order = cards.PAGE_ORDER if self._view.kind == "list" else "url"
             staged = staging.stage_records(self._connection, rows, fields, lists, order)

@@ -16,7 +16,8 @@ from melva_core.extract.records import WORKED_OUT
 
 # What a view needs of a stored value.
 _FIELD = (
-    "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR, datetime VARCHAR)"
+    "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR, datetime VARCHAR,"
+    " type VARCHAR)"
 )
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
@@ -31,6 +32,7 @@ class Staged:
     relative: tuple[int, ...] = ()  # Those with one that was worked out.
     lists: frozenset[int] = frozenset()  # The fields that are lists.
     crowded: tuple[int, ...] = ()  # Those that are not, though `severalN` has more than one value for a row.
+    numbers: tuple[int, ...] = ()  # Those with values that a workbook stores as numbers.
 
 
 def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
@@ -63,14 +65,19 @@ def rows_of(view: PublishedView, condition: str) -> str:
     return f"FROM _melva.view_rows WHERE view_id = {view.view_id} AND {condition}"
 
 
-def stage_tables(connection: DuckDBPyConnection, rows: str, fields: Sequence[Field]) -> Staged:
+def stage_tables(
+    connection: DuckDBPyConnection, rows: str, fields: Sequence[Field], lists: Collection[int] = ()
+) -> Staged:
+    """The texts of the fields that are `lists` are JSON."""
     labels: list[str] = []
     texts = []
-    most_links, with_datetimes = _extras(connection, rows)
+    most_links, with_datetimes, typed = _extras(connection, rows)
     links, timed = [], []
     for number, field in enumerate(fields):
         places = range(len(labels) + 1, len(labels) + len(field.labels) + 1)
         text = f"coalesce({', '.join([*(f'texts[{place}]' for place in places), 'NULL::VARCHAR'])})"
+        if number in lists:
+            text = _as_list(text)
         texts.append(f"{'label' if field.key == ROW_LABEL else text} AS c{number}")
         links.append(max((most_links.get(label, 0) for label in field.labels), default=0))
         if links[-1]:
@@ -93,7 +100,9 @@ def stage_tables(connection: DuckDBPyConnection, rows: str, fields: Sequence[Fie
                       AND m.caption IS NOT DISTINCT FROM r.caption)""",
         {"labels": labels},
     )
-    return Staged(fields, tuple(links), tuple(timed), _note_written(connection, timed))
+    numbers = tuple(n for n, field in enumerate(fields) if typed.intersection(field.labels))
+    relative = _note_written(connection, timed)
+    return Staged(fields, tuple(links), tuple(timed), relative, frozenset(lists), numbers=numbers)
 
 
 def relations_of(connection: DuckDBPyConnection, rows: str) -> dict[str, bool]:
@@ -197,17 +206,24 @@ def _note_written(connection: DuckDBPyConnection, timed: Sequence[int]) -> tuple
     return tuple(relative)
 
 
-def _extras(connection: DuckDBPyConnection, rows: str) -> tuple[dict[str, int], set[str]]:
-    """For each label, the most links that one of its values has; and the labels with a `datetime`."""
+def _extras(connection: DuckDBPyConnection, rows: str) -> tuple[dict[str, int], set[str], set[str]]:
+    """For each label, the most links of one value; the labels with a `datetime`; those with a `type`."""
     found = connection.execute(
         f"""WITH own AS ({rows})
-            SELECT name, coalesce(max(len(links)), 0), count(datetime) FROM (
-                SELECT f.name, f.links, f.datetime FROM (SELECT unnest(fields) AS f FROM own)
-                UNION ALL SELECT ?, label_links, label_datetime FROM own)
+            SELECT name, coalesce(max(len(links)), 0), count(datetime), count(type) FROM (
+                SELECT f.name, f.links, f.datetime, f.type FROM (SELECT unnest(fields) AS f FROM own)
+                UNION ALL SELECT ?, label_links, label_datetime, NULL FROM own)
             GROUP BY name""",
         [ROW_LABEL],
     ).fetchall()
-    return {name: links for name, links, _ in found}, {name for name, _, datetimes in found if datetimes}
+    timed, typed = ({row[0] for row in found if row[place]} for place in (2, 3))
+    return {name: links for name, links, *_ in found}, timed, typed
+
+
+def _as_list(text: str) -> str:
+    """SQL for the items of a JSON array, or for any other text as the only one."""
+    return f"""CASE WHEN starts_with({text}, '[') AND json_valid({text}) THEN from_json({text}, '["VARCHAR"]')
+                    WHEN {text} IS NOT NULL THEN [{text}] END"""
 
 
 def _extra(part: str, field: Field, places: Iterable[int]) -> str:

@@ -10,5 +10,7 @@ def content_hash(page: Page) -> str:
     snapshot = (page.snapshot or "").encode(errors="surrogatepass")
     parts = [page.body, snapshot, (page.content_type or "").encode(), *(css for _, css in page.stylesheets)]
     # Only the headers that it has, so that the digests of stored pages stay valid.
-    parts += (header.encode() for header in (page.content_language, page.next_link) if header)
+    parts += (
+        header.encode() for header in (page.content_language, page.next_link, page.paging_headers) if header
+    )
     return sha256("".join(sha256(part).hexdigest() for part in parts).encode()).hexdigest()

@@ -3,17 +3,22 @@
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from melva_core.document.css.cascade import Cascade
 from melva_core.document.css.sheet import PageSheets
 from melva_core.document.curtain import uncovered
 from melva_core.document.decode import decode_page
 from melva_core.document.document import Document
+from melva_core.document.formats import Format, format_of, stated_format
 from melva_core.document.snapshot import Snapshot
 from melva_core.document.tree import Tree
-from melva_core.document.urls import base_address
+from melva_core.document.urls import base_address, is_web
 from melva_core.errors import PageError
+
+if TYPE_CHECKING:
+    from melva_core.document.json_answer import Answer
+    from melva_core.document.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Page:
     """A page's bytes, with all else that extraction needs, so that it can be repeated offline.
 
     `tree` and `document` are built once, on first use, and raise `PageError` if the page cannot be read.
+    JSON has an `answer` instead, CSV and Excel a `spreadsheet`, and their tree is empty.
     """
 
     site: str
@@ -34,6 +40,27 @@ class Page:
     next_link: str | None = None  # The next page that its Link header names.
     location: str | None = None  # Of a live page, as a browser shows it: with its session id and fragment.
     served_at: datetime | None = None  # In UTC. Unknown for a saved file.
+    paging_headers: str | None = None  # Of a JSON answer: a line for each that tells of its listing.
+
+    @cached_property
+    def format(self) -> Format:
+        return format_of(self.body, self.content_type, self.url)
+
+    @property
+    def is_data(self) -> bool:
+        return self.format != "HTML"
+
+    @cached_property
+    def answer(self) -> "Answer":
+        from melva_core.document.json_answer import read_answer
+
+        return read_answer(self.html, self.url)
+
+    @cached_property
+    def spreadsheet(self) -> "list[Sheet]":
+        from melva_core.document.sheets import read_csv, read_workbook
+
+        return read_workbook(self.body) if self.format == "Excel" else [read_csv(self.html)]
 
     @property
     def html(self) -> str:
@@ -50,10 +77,17 @@ class Page:
         """The parsed markup, as it was served."""
         if "_error" not in vars(self):
             try:
-                return Tree(self.html)
+                return Tree(self._markup())
             except PageError as error:
                 vars(self)["_error"] = str(error)  # Every stage tries, and a refusal can take seconds.
         raise PageError(vars(self)["_error"])
+
+    def _markup(self) -> str:
+        if self.is_data:
+            return " "
+        if (promised := stated_format(None, self.url)) in ("JSON", "CSV") and not is_web(self.url):
+            raise PageError(f"an HTML page stands in the place of {promised}")
+        return self.html
 
     @cached_property
     def document(self) -> Document:
@@ -105,7 +139,7 @@ class Page:
         """Frees the parsed tree, which takes many times the memory of the bytes."""
         if "document" in vars(self) and "text_index" in vars(self.document):
             self.document.text_index.cache.clear()  # What it holds refers back to the index.
-        for name in ("tree", "sheets", "document"):
+        for name in ("tree", "sheets", "document", "answer", "spreadsheet"):
             vars(self).pop(name, None)
 
     def __getstate__(self) -> dict[str, object]:

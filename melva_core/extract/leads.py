@@ -14,7 +14,7 @@ from melva_core.pagination.counts import Count, Plainness, page_size, stated_cou
 
 Control = Literal["load more", "scripted pager"]
 VERSION = 3  # Raise it when a page's leads could change, so that stored pages are read again.
-_DIGEST_BYTES = 8
+DIGEST_BYTES = 8
 _QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
 _LINK = re.compile(r"(?:https?:)?/\S+")
 
@@ -27,7 +27,7 @@ class Listed(NamedTuple):
 
 
 def unpacked(listed: bytes) -> list[Listed]:
-    digests = [listed[at : at + _DIGEST_BYTES] for at in range(0, len(listed), _DIGEST_BYTES)]
+    digests = [listed[at : at + DIGEST_BYTES] for at in range(0, len(listed), DIGEST_BYTES)]
     return list(map(Listed, digests[::2], digests[1::2]))
 
 
@@ -44,13 +44,15 @@ class Leads(NamedTuple):
     table_index: int | None = None  # Of the table that has those records, if no list does.
     counts: Sequence[Count] = ()  # What may state the length of its listing.
     item_names: Sequence[str] = ()  # For each of `items`, a digest of its record's first words.
+    is_data: bool = False  # It is JSON, CSV or Excel, and so must its next page be.
+    is_guess: bool = False  # Only its address suggests that it has a next page.
     template: ListTemplate | None = None  # Of its main list. It is not stored.
 
     def listed_records(self) -> list[Listed]:
         return unpacked(self.listed)
 
     def digests(self) -> set[bytes]:
-        return {self.records[at : at + _DIGEST_BYTES] for at in range(0, len(self.records), _DIGEST_BYTES)}
+        return {self.records[at : at + DIGEST_BYTES] for at in range(0, len(self.records), DIGEST_BYTES)}
 
 
 def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid]) -> Leads:
@@ -127,7 +129,7 @@ def _record_nodes(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
 
 
 def _digest(texts: Iterable[str]) -> bytes:
-    return blake2b("\n".join(texts).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES).digest()
+    return blake2b("\n".join(texts).encode(errors="surrogatepass"), digest_size=DIGEST_BYTES).digest()
 
 
 def _title(card: Row) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Role = Literal["label", "value", "context", "empty"]
 Record = dict[str, str | None]
 ListRecord = dict[str, str | list[str] | None]
-Layout = Literal["horizontal", "vertical", "matrix", "entity", "list"]
+Layout = Literal["horizontal", "vertical", "matrix", "entity", "list", "records"]
 Footer = Literal["distinct", "alike"]  # How a row of a `tfoot` looks beside those of the body.
 
 # People see these rows value by value, as measurements or as triples.
@@ -44,6 +44,7 @@ class Value(NamedTuple):
     round: int | None = None
     pattern_index: int | None = None
     datetime: str | None = None  # Of the `time` element that the whole text is.
+    type: str | None = None  # Where its source states one, as JSON does. See `json_fields.Field`.
 
 
 class Row(NamedTuple):

@@ -86,7 +86,8 @@ class Item:
     @property
     def has_table(self) -> bool:
         """Also one that may hold data, but could not be read."""
-        return bool(self.tables.grids) or any(each.failure for each in self.tables.rejections)
+        is_read = bool(self.tables.grids or self.record_sets.get("tables"))
+        return is_read or any(each.failure for each in self.tables.rejections)
 
     @property
     def main_list(self) -> RecordSet | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from melva_core.crawl.urls import page_url
 from melva_core.document.content_hash import content_hash
-from melva_core.document.ending import ending_of
+from melva_core.document.ending import Ending, ending_of
 from melva_core.document.page import Page
 from melva_core.errors import Problem, problem_of
 from melva_core.extract.leads import Leads
@@ -138,8 +138,9 @@ def _pack(batch: Batch) -> Result:
             continue
         seen.add(item.url)
         if not _is_unrendered(item, item.page):
+            ending = Ending.OPEN if item.page.is_data else ending_of(item.page.body)
             failed = None if batch.stored else item.failed_requests
-            packer.add("traits", [(batch.job.site, item.url, ending_of(item.page.body), failed, item.feed)])
+            packer.add("traits", [(batch.job.site, item.url, ending, failed, item.feed)])
         if item.unchanged:
             unchanged.append(item.url)
         else:
@@ -164,7 +165,7 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
     for extractor in extractors_of(batch.job):
         if (sets := item.record_sets.get(name := extractor.name)) is None:
             continue  # It could not read the page, so its stored rows stay.
-        if page.served_at:
+        if page.served_at and page.format != "JSON":
             sets = tuple(with_dates_meant(each, item.language, page.served_at) for each in sets)
         found = record_set_tuples(name, sets, rules.model if rules and name == "triples" else None)
         packer.add_extraction(

@@ -114,7 +114,11 @@ def _state_of(listings: Listings, chain: Chain, census: Census) -> KnownListing:
     before = listings.before(chain)
     first = listings.visits[chain.pages[0]].leads if chain.pages else None
     agrees = chain.has_ended and census.stated == census.found
-    has_more = chain.control == "load more" or (chain.control is not None and len(chain.pages) == 1)
+    has_more = (
+        chain.is_stuck
+        or chain.control == "load more"
+        or (chain.control is not None and len(chain.pages) == 1)
+    )
     is_short = not chain.has_ended or census.is_short or (not agrees and (has_more or census.is_shuffled))
     return KnownListing(
         url=chain.pages[0] if chain.pages else "",

@@ -9,7 +9,7 @@ from operator import length_hint
 from melva_core import limits
 from melva_core.config.model import Plan
 from melva_core.crawl.frontier import Frontier
-from melva_core.crawl.request import Request
+from melva_core.crawl.request import Request, Wanted
 from melva_core.crawl.spellings import Spellings
 from melva_core.crawl.urls import page_url
 from melva_core.document.urls import without_session
@@ -40,6 +40,7 @@ class Fetcher:
         self.spellings, self._page_spellings = Spellings(self._addresses), Spellings(updater.state.pages)
         self.starts = dict.fromkeys(map(self.spellings.name_start, plan.site.urls))
         self.frontier: Frontier | None = None
+        self._guessed = {page_url(each.next_page or "") for each in known.leads.values() if each.is_guess}
         self.unfollowed: list[str] = []  # Pages whose links were left alone at their request.
         # Addresses checked after this were finished by a crawl that broke off, and are left alone.
         unfinished, now = updater.state.unfinished_since, utc_now()
@@ -64,7 +65,10 @@ class Fetcher:
 
     def leads_now(self, urls: Sequence[str]) -> dict[str, Leads]:
         """Asks once more for pages that this run has read. Nothing is written."""
-        requests = [Request(url, page_url=url, link=self.spellings.link(url)) for url in urls]
+        requests = [
+            Request(url, page_url=url, link=self.spellings.link(url), wanted=self._wanted(url))
+            for url in urls
+        ]
         batches = (Batch(self._updater.job, requests=each) for each in chunks(requests, 1))
         found = results(self._updater.executor, batches)
         return {url: leads for result in found for url, leads in result.leads.items()}
@@ -113,6 +117,7 @@ class Fetcher:
 
     def _request(self, address: KnownAddress, depth: int) -> Request:
         request = Request(address.url, page_url=address.page_url, link=self.spellings.link(address.url))
+        request = request._replace(wanted=self._wanted(address.page_url or ""))
         page = self._updater.state.pages.get(address.page_url or "")
         # A 304 says nothing of what a page's scripts load, and brings no links for a wider crawl.
         if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
@@ -124,6 +129,12 @@ class Fetcher:
         return request._replace(
             etag=address.etag, last_modified=address.last_modified, fingerprint=address.fingerprint
         )
+
+    def _wanted(self, url: str) -> Wanted:
+        """What was data must be so again."""
+        if not self._leads.get(url, Leads()).is_data:
+            return "page"
+        return "guessed data" if url in self._guessed else "data"
 
     def write(self, result: Result, depth: int) -> None:
         """Writes a result with what it says of its addresses, and offers its links to the frontier."""

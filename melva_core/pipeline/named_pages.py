@@ -99,7 +99,8 @@ def _along_urls(site: Site, job: Job, crawl: CrawlSettings, report: Report) -> I
     listings = Listings(site.name, crawl, WebReach(scope, spellings))
 
     def load(addresses: Sequence[str]) -> Iterable[Item]:
-        requests = [Request(address, link=spellings.link(address)) for address in addresses]
+        wanted = {chain.at: chain.wanted for chain in listings.chains}
+        requests = [Request(at, link=spellings.link(at), wanted=wanted.get(at, "page")) for at in addresses]
         return stages.fetch(Batch(job, requests=requests)).items
 
     def named() -> Iterator[tuple[str, Item]]:

@@ -14,7 +14,8 @@ from melva_core.extract.tables.stages import locate
 from melva_core.pagination.counts import stated_counts
 from melva_core.pagination.next_page import next_page
 from melva_core.pagination.scripted import next_turn
-from melva_core.pipeline.batch import Job
+from melva_core.pipeline.batch import Item, Job
+from melva_core.pipeline.data_pages import with_data
 
 
 def read_leads(page: Page, job: Job, template: ListTemplate | None = None) -> Leads:
@@ -22,6 +23,8 @@ def read_leads(page: Page, job: Job, template: ListTemplate | None = None) -> Le
 
     `template` is that of the listing's first page. With it, a last page with one card is seen to have one.
     """
+    if page.is_data:
+        return with_data(Item.of(page), page, job.settings).leads or Leads()
     document = page.uncommented() if job.settings.keep_hidden else page.document
     grids = locate(document, job.settings, job.new_labeler(job.settings.genetic, job.decisions)).grids
     templates = (*job.list_templates, template) if template else job.list_templates

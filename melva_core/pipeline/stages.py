@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from melva_core.browser.render import Renderer
+from melva_core.browser.render import Attempt, Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.crawl.links import followed_links
 from melva_core.crawl.request import Response
@@ -62,7 +62,9 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
             if item.is_rendered:
                 return item
             known, feed = batch.known.get(page.url), None
-            if page.live and job.load_more and job.lists == "stored":
+            if page.is_data:
+                attempt = Attempt(page, [])
+            elif page.live and job.load_more and job.lists == "stored":
                 from melva_core.pipeline.feeding import Feeder
 
                 feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
@@ -178,6 +180,8 @@ def _with_notice_if_empty(item: Item, job: Job) -> Item:
     is_told = item.facts if job.lists == "every" else (for_views(item.facts) or {}).keys() - {"type", "title"}
     if item.has_table or is_told or item.record_sets.get("lists") or item.is_partly_read:
         return item
+    if item.page and item.page.format == "JSON":
+        return item  # An empty array ends many a listing.
     message = (
         f"no data table ({len(item.tables.rejections)} rejected)"
         if item.tables.rejections

@@ -13,6 +13,7 @@ from tempfile import NamedTemporaryFile, TemporaryFile
 from typing import TYPE_CHECKING
 
 from melva_core import limits
+from melva_core.document.formats import is_named_as_data, is_workbook
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
 from melva_core.sources.bodies import (
@@ -95,7 +96,9 @@ def _files(site: str, source: str, absolute: bool) -> Iterator[str | Problem]:
         for found in page_files(folder):
             yield found if isinstance(found, str) else _problem(site, found.filename, found)
         if found is None:
-            yield Problem(site, storable(folder), STAGE, "the folder holds no HTML or WARC file")
+            yield Problem(
+                site, storable(folder), STAGE, "the folder holds no HTML, WARC, JSON, CSV or Excel file"
+            )
 
 
 def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Iterator[Page | Problem]:
@@ -127,7 +130,7 @@ def _coding(start: bytes) -> str | None:
 
 def _starts_archive(start: bytes) -> bool:
     plain = next(iter(decompressed([start], _coding(start))), b"")
-    return plain.startswith(_WARC_MAGIC) or start.startswith(ZIP_MAGIC)
+    return plain.startswith(_WARC_MAGIC) or (start.startswith(ZIP_MAGIC) and not is_workbook(start))
 
 
 def _is_archive_file(path: str) -> bool:
@@ -159,7 +162,12 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc"
 
 
 def page_files(folder: str) -> Iterator[str | OSError]:
-    """The paths of the pages and archives below a folder, sorted, and the errors met on the way."""
+    """The paths of the pages and archives below a folder, sorted, and the errors met on the way.
+
+    Data files count only in a folder with no page. Beside saved pages, they are manifests and downloads.
+    """
+    data: list[str] = []
+    has_pages = False
     errors: list[OSError] = []
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=errors.append, followlinks=True):
@@ -170,7 +178,14 @@ def page_files(folder: str) -> Iterator[str | OSError]:
         folders[:] = _visible(folders)
         # Path would tidy the spelling, and the paths are shown as they were given.
         paths = (os.path.join(parent, name) for name in _visible(files))  # noqa: PTH118
-        yield from (path for path in paths if holds_pages(Path(path)))
+        for path in paths:
+            if is_named_as_data(path):
+                # Excel keeps a lock beside an open workbook.
+                data += [path] if os.path.isfile(path) and "/~$" not in path else []  # noqa: PTH113
+            elif holds_pages(Path(path)):
+                has_pages = True
+                yield path
+    yield from () if has_pages else data
     yield from errors
 
 

@@ -165,7 +165,7 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
         leads = connection.execute(
             """SELECT url, next_page, control, is_listing, records, if($2, items, []), canonical,
                       coalesce(listed, ''), table_index, coalesce(counts, []),
-                      coalesce(if($2, item_names, []), [])
+                      coalesce(if($2, item_names, []), []), is_data IS TRUE, is_guess IS TRUE
                FROM _melva.leads SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
             [site, with_items],
         ).fetchall()
@@ -180,8 +180,13 @@ def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListin
         ).fetchall()
     return KnownListings(
         {
-            url: Leads(*rest)._replace(counts=[Count(**each) for each in counts], item_names=names)
-            for url, *rest, counts, names in leads
+            url: Leads(*rest)._replace(
+                counts=[Count(**each) for each in counts],
+                item_names=names,
+                is_data=is_data,
+                is_guess=is_guess,
+            )
+            for url, *rest, counts, names, is_data, is_guess in leads
         },
         {url: Followed(*rest) for url, *rest in followed},
         bool(breaks),

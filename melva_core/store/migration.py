@@ -30,15 +30,15 @@ _NOT_READ = " was not read"  # For a break of format 2, which has no reason.
 _COLUMNS_OF_FORMAT_3 = {
     "sites": ["logged_run BIGINT"],
     "problems": ["loss VARCHAR"],
-    "pages": ["next_link VARCHAR", "served_at TIMESTAMP", "feed BLOB"],
+    "pages": ["next_link VARCHAR", "served_at TIMESTAMP", "feed BLOB", "paging_headers VARCHAR"],
     "leads": [
         *("canonical VARCHAR", "listed BLOB", "table_index INTEGER"),
         "counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]",
-        "item_names VARCHAR[]",
+        *("item_names VARCHAR[]", "is_data BOOLEAN", "is_guess BOOLEAN"),
     ],
     "extractions": ["content_in BIGINT"],
     "followed": ["record VARCHAR"],
-    "rows": ["row_id BIGINT"],
+    "rows": ["row_id BIGINT", "fields.element.type VARCHAR"],
     "views": ["shown_run BIGINT", "language VARCHAR"],
 }
 

@@ -29,7 +29,7 @@ _TABLE = _PAGE | {"table_index": _INT}
 _FIELD = pa.struct(
     {"name": _TEXT, "text": _TEXT, "links": _TEXTS, "cell": _INT, "heading": _TEXT, "xpath": _TEXT}
     | {"confidence": _REAL, "round": _INT, "pattern_index": _INT}
-    | {"datetime": _TEXT}  # So far, the fields of a `Value`.
+    | {"datetime": _TEXT, "type": _TEXT}  # So far, the fields of a `Value`.
     | {"model": _TEXT, "record_index": _INT, "since": _TIME, "kept": _FLAG}
 )
 
@@ -38,7 +38,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "pages": _PAGE
     | {"fetched_at": _TIME, "content_type": _TEXT, "body_hash": _TEXT, "snapshot_hash": _TEXT}
     | {"stylesheets": pa.list_(pa.struct({"url": _TEXT, "hash": _TEXT})), "content_hash": _TEXT}
-    | {"content_language": _TEXT, "next_link": _TEXT, "served_at": _TIME}
+    | {"content_language": _TEXT, "next_link": _TEXT, "served_at": _TIME, "paging_headers": _TEXT}
     | {"unrendered": _FLAG},  # Chromium was needed, and failed.
     "blobs": {"hash": _TEXT, "size": pa.int64(), "zstd": pa.large_binary()},
     "extractions": _PAGE
@@ -68,7 +68,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"records": pa.binary(), "items": _TEXTS, "canonical": _TEXT}
     | {"listed": pa.binary(), "table_index": _INT}
     | {"counts": pa.list_(pa.struct({"number": pa.int64(), "plainness": _INT, "wording": _TEXT}))}
-    | {"item_names": _TEXTS},
+    | {"item_names": _TEXTS, "is_data": _FLAG, "is_guess": _FLAG},
     "listings": _TABLE
     | {"pages": _INT, "had_last_page": _FLAG, "found": _INT, "repeats": _INT, "listed": pa.large_binary()}
     | {"stated": pa.int64(), "wording": _TEXT, "complete": _FLAG, "start": _TEXT},
@@ -100,9 +100,8 @@ class Packer:
         snapshot = None if page.snapshot is None else self._blob(page.snapshot.encode(errors="surrogatepass"))
         sheets = [(url, self._blob(sheet)) for url, sheet in page.stylesheets]
         stored = (page.content_type, self._blob(page.body), snapshot, sheets, content, page.content_language)
-        self.add(
-            "pages", [(page.site, page.url, utc_now(), *stored, page.next_link, page.served_at, unrendered)]
-        )
+        served = (page.next_link, page.served_at, page.paging_headers)
+        self.add("pages", [(page.site, page.url, utc_now(), *stored, *served, unrendered)])
 
     def add_extraction(
         self, page: "Page", content: str, language: str | None, extractor: str, version: str, found: Tuples
@@ -256,12 +255,13 @@ def counts_of(tables: Tables) -> Counts:
 
     new, unchanged = (len(tables.get(name, ())) for name in ("pages", "unchanged"))
     melted = pc.struct_field(pc.list_flatten(rows("rows", "layout", "matrix")["fields"]), "text")
+    whole = rows("rows", "layout", "horizontal", "vertical", "records")
     return Counts(
         pages=new + unchanged,
         unchanged_pages=unchanged,
         extracted=len(rows("extractions", "extractor", "tables")),
         tables=len(rows("record_sets", "extractor", "tables")),
-        records=len(rows("rows", "layout", "horizontal", "vertical")) + len(melted) - melted.null_count,
+        records=len(whole) + len(melted) - melted.null_count,
         triples=len(pc.list_flatten(rows("rows", "layout", "entity")["fields"])),
     )
 

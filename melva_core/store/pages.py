@@ -20,6 +20,7 @@ _CONTENT = (
     "content_language",
     "next_link",
     "served_at",
+    "paging_headers",
     "body_hash",
     "snapshot_hash",
     "stylesheets",
@@ -150,6 +151,7 @@ def _unpacked(
             content_language=language,
             next_link=next_link,
             served_at=served_at,
+            paging_headers=paging,
         )
-        for url, content_type, language, next_link, served_at, body, snapshot, sheets in rows
+        for url, content_type, language, next_link, served_at, paging, body, snapshot, sheets in rows
     )

@@ -41,7 +41,8 @@ CREATE TABLE IF NOT EXISTS _melva.pages (
     stale VARCHAR,  -- Why the last attempt to refresh it failed, if it did.
     next_link VARCHAR,  -- The next page that its Link header names.
     served_at TIMESTAMP,  -- NULL for a saved file.
-    feed BLOB  -- How to read it from the data behind it. See `Feed`.
+    feed BLOB,  -- How to read it from the data behind it. See `Feed`.
+    paging_headers VARCHAR
 );
 
 -- Listings: where each page leads, and which pages were read because a listing led to them.
@@ -50,7 +51,7 @@ CREATE TABLE IF NOT EXISTS _melva.leads (
     next_page VARCHAR, control VARCHAR, is_listing BOOLEAN, records BLOB, items VARCHAR[],
     canonical VARCHAR,  -- The address that the page gives as its own.
     listed BLOB, table_index INTEGER, counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[],
-    item_names VARCHAR[]
+    item_names VARCHAR[], is_data BOOLEAN, is_guess BOOLEAN
 );
 -- Each listing as it was when its end was last believed. See `KnownListing`.
 CREATE TABLE IF NOT EXISTS _melva.listings (
@@ -86,7 +87,7 @@ CREATE TABLE IF NOT EXISTS _melva.rows (
     fields STRUCT(
         name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR,
         xpath VARCHAR, confidence DOUBLE, round INTEGER, pattern_index INTEGER, datetime VARCHAR,
-        model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN
+        model VARCHAR, record_index INTEGER, since TIMESTAMP, kept BOOLEAN, type VARCHAR
     )[],
     valid_from TIMESTAMP, valid_to TIMESTAMP,
     shape VARCHAR,  -- Of its record set, once the version has ended.

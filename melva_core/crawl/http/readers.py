@@ -8,10 +8,19 @@ import httpx
 from melva_core import limits
 from melva_core.crawl.http.retries import TransientError
 from melva_core.crawl.http.robots import Skipped
+from melva_core.document.formats import format_of, stated_format
 from melva_core.errors import PageError
-from melva_core.sources.bodies import HTML_TYPES, looks_like_html, media_type, read_bounded
+from melva_core.sources.bodies import (
+    GZIP_MAGIC,
+    HTML_TYPES,
+    decompressed,
+    looks_like_html,
+    media_type,
+    read_bounded,
+)
 
 _UNDECLARED_TYPES = ("", "application/octet-stream", "text/plain")
+_OF_DOWNLOADS = re.compile("octet-stream|download|zip|binary")
 _NEXT_TYPE = re.compile(r",\s*(?=[\w*+.-]+/)")
 
 
@@ -26,12 +35,43 @@ def content_type_of(head: httpx.Response) -> str | None:
 
 
 def read_page(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
-    kind = _declared(head, HTML_TYPES)
+    _declared(head, HTML_TYPES)
     if head.status_code == 206:
         raise TransientError("the response is only a part of the page")
+    body = _as_html(head, _whole(chunks))
+    if (found := format_of(body, None, "page.html")) != "HTML":
+        raise Skipped(f"the response is {found}, not text/html")
+    return body
+
+
+def read_source(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
+    """A page, or JSON, CSV or Excel."""
+    content_type, url = content_type_of(head), str(head.url)
+    if not (stated_format(content_type, url) or _OF_DOWNLOADS.search(content_type or "")):
+        _declared(head, (*HTML_TYPES, "application/javascript", "text/javascript"))
+    body = _whole(chunks)
+    if body.startswith(GZIP_MAGIC):  # A file such as data.json.gz.
+        body = _whole(decompressed([body], "gzip"))
+    found, promised = format_of(body, content_type, url), stated_format(content_type, url)
+    # Some APIs give a page of records the status 206. A part of JSON's bytes would not parse.
+    if head.status_code == 206 and found != "JSON":
+        raise TransientError("the response is only a part of the page")
+    if found != "HTML":
+        return body
+    if promised in ("JSON", "CSV") and head.is_success:
+        raise PageError(f"an HTML page came in the place of {promised}")
+    return _as_html(head, body)
+
+
+def _whole(chunks: Iterable[bytes]) -> bytes:
     body = read_bounded(chunks, limits.MAX_PAGE_BYTES)
     if not body or body.isspace():
         raise PageError("the response is empty")
+    return body
+
+
+def _as_html(head: httpx.Response, body: bytes) -> bytes:
+    kind = media_type(content_type_of(head))
     if kind not in HTML_TYPES and not looks_like_html(body):
         raise Skipped(f"the response is {kind or 'of no stated type'}, not text/html")
     # With no stated length, a broken connection looks like the end. Only the page itself can tell.
@@ -51,8 +91,7 @@ def read_anything(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
     return read_bounded(chunks, limits.MAX_PAGE_BYTES)
 
 
-def _declared(head: httpx.Response, types: tuple[str, ...]) -> str:
+def _declared(head: httpx.Response, types: tuple[str, ...]) -> None:
     kind = media_type(content_type_of(head))
     if kind not in types + _UNDECLARED_TYPES:
         raise Skipped(f"the response is {kind}, not {types[0]}")
-    return kind

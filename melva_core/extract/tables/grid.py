@@ -110,6 +110,8 @@ class Grid:
     borrowed: int = 0  # How many of the last cells are a header from elsewhere, with rows below 0.
     missing_rows: int | None = None  # Of those that it says it has, if it does: how many are not in the page.
     missing_columns: int = 0
+    header_rows: int | None = None  # Of a spreadsheet, in which each row below them is a record.
+    numbers: frozenset[int] = frozenset()  # The positions of the cells that it stores as numbers.
 
     @cached_property
     def texts(self) -> list[str]:

@@ -200,7 +200,8 @@ def _values(
         else:
             content = grid.cells[position].content
             text, datetime = content.text or None, content.datetime
-            values.append(Value(key, text, content.links, position, heading, datetime=datetime))
+            kind = "number" if position in grid.numbers else None
+            values.append(Value(key, text, content.links, position, heading, datetime=datetime, type=kind))
     return values
 
 

@@ -8,7 +8,7 @@ from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.blas import one_thread
 from melva_core.extract.tables.classifiers import classifiers_version
 from melva_core.extract.tables.corrections import on_page
-from melva_core.extract.tables.grid import Grid
+from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.locate import locate_tables
 from melva_core.extract.tables.model import Rejection
@@ -21,7 +21,7 @@ from melva_core.extract.tables.signatures import Signature
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 6
+_VERSION = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +66,13 @@ def assign_roles(tables: PageTables, url: str, settings: Settings, labeler: Role
     assigned, signatures = [], list(tables.signatures)
     with one_thread():
         for grid, features in zip(tables.grids, tables.features, strict=True):
-            if isinstance(features, Features):
+            corrections = on_page(settings.corrections, url, grid.index)
+            if grid.header_rows is not None and not corrections:
+                head = frozenset(grid.slots[: grid.header_rows].ravel().tolist()) - {NO_CELL}
+                roles = Roles("horizontal", frozenset(range(grid.header_rows)), 0, False, head, {}, 1.0)
+            elif isinstance(features, Features):
                 roles = read_by_vote(features, settings.genetic)
             else:
-                corrections = on_page(settings.corrections, url, grid.index)
                 roles, signature = labeler.read(grid, features, corrections)
                 signatures.append(signature)
             assigned.append(roles)

@@ -25,6 +25,8 @@ class ItemExtractor(Extractor):
         def read(item: Item, page: Page) -> Item:
             if "lists" not in item.record_sets:  # Then it is not known whether the page is a listing.
                 return item
+            if page.is_data:
+                return replace(item, record_sets={**item.record_sets, self.name: ()})
             listing = item.main_list.confidence if item.main_list else 0.0
             facts = read_item(page.document, listing, with_text=batch.job.settings.text)
             return replace(item, facts=facts, record_sets={**item.record_sets, self.name: ()})

@@ -31,6 +31,8 @@ class ListExtractor(Extractor):
         def read(item: Item, page: Page) -> Item:
             if job.lists == "hint" and item.has_table:
                 return item
+            if page.is_data:
+                return replace(item, record_sets={self.name: (), **item.record_sets})
             grids = item.tables.grids
             try:
                 doc, cells = page.document.text_index, [grid.texts for grid in grids]

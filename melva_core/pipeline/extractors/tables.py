@@ -10,6 +10,7 @@ from melva_core.extract.corrections import name_of
 from melva_core.extract.tables import stages
 from melva_core.extract.tables.templates import consensus, is_overturned
 from melva_core.pipeline.batch import Batch, Item, Job
+from melva_core.pipeline.data_pages import with_data
 from melva_core.pipeline.extractors.base import Extractor, Reader, Settlement, StoredSite
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ class TableExtractor(Extractor):
         labeler = batch.job.new_labeler(settings.genetic, batch.job.decisions)
 
         def read(item: Item, page: Page) -> Item:
+            if page.is_data:
+                return with_data(item, page, settings)
             found = stages.locate(
                 page.uncommented() if settings.keep_hidden else page.document, settings, labeler
             )

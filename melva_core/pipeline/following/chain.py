@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
+from melva_core.crawl.request import Wanted
 from melva_core.extract.leads import Control, Leads
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.pipeline.batch import Item
@@ -60,11 +61,17 @@ class Chain:
     is_listing: bool = False
     control: Control | None = None
     template: ListTemplate | None = None
+    wanted: Wanted = "page"  # At the address that it waits for.
 
     @property
     def has_ended(self) -> bool:
         """Whether the site, and no limit or error, has stopped it."""
         return self.end in ("last", "repeat", "empty", "gone")
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether data said that they go on, but gave their first page again when asked for the next."""
+        return self.end == "repeat" and self.wanted == "data" and len(self.pages) == 1
 
     def take(self, visit: Visit, reach: Reach) -> bool:
         """Goes on with what came from the address `at`. False if that only repeats earlier pages."""
@@ -82,6 +89,7 @@ class Chain:
         self.records |= records
         self.is_listing |= leads.is_listing
         self.control, self.template = leads.control, self.template or leads.template
+        self.wanted = "guessed data" if leads.is_guess else "data" if leads.is_data else "page"
         if is_empty or not leads.next_page:
             self.end = "empty" if is_empty else "last"
             return True

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.crawl.links import is_download
 from melva_core.crawl.urls import site_of
+from melva_core.document.formats import is_named_as_data
 from melva_core.extract.leads import Leads
 from melva_core.pagination.counts import Plainness
 from melva_core.pipeline.following.chain import Chain, End, Visit
@@ -212,7 +213,9 @@ class Listings:
                 self.nofollow[chain] = names[1]
             else:
                 named = dict(zip_longest(visit.leads.items, visit.leads.item_names, fillvalue=""))
-                links = [link for link in named if not (site_of(link) and is_download(link))]
+                links = [
+                    link for link in named if not (is_download if site_of(link) else is_named_as_data)(link)
+                ]
                 addresses = self.reach.addresses(links)
                 self.items |= dict.fromkeys(addresses, chain)
                 self.item_names |= zip(addresses, map(named.__getitem__, links), strict=True)

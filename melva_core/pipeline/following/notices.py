@@ -37,6 +37,8 @@ def _of_pages(listings: Listings, chain: Chain) -> Iterator[str]:
         yield f"the listing was cut short, as its next page is not to be read: {at}"
     elif chain.end == "empty" and listings.visits[at].leads.next_page:
         yield f"the listing is taken to end at a page with no records: {at}"
+    elif chain.is_stuck:
+        yield f"the listing goes on, but {at} only repeats it. Put the parameter that turns it in the URL"
     elif chain.control == "scripted pager":
         if len(chain.pages) == 1:  # On a chain's last page, it is the link that has nowhere to go.
             cure = "Chromium did not turn it to its end" if crawl.follow else "--follow pages turns it"

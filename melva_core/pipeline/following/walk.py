@@ -36,7 +36,8 @@ def fetch_along(walk: Walk) -> Batch:
         with walk.job.open_crawler() as crawler, stages.rendering(walk) as render:
             for _ in range(walk.pages):
                 chain = chains.popleft()
-                [response] = crawler.fetch([Request(chain.at, link=walk.reach.spellings.link(chain.at))])
+                request = Request(chain.at, link=walk.reach.spellings.link(chain.at), wanted=chain.wanted)
+                [response] = crawler.fetch([request])
                 item = stages.with_leads(render(stages.item_of(response)), walk.job, chain.template)
                 chain.take(Visit.of(item), walk.reach)
                 if chain.end is None and walk.reach.allows(chain.at) and chain.at not in walk.known_addresses:

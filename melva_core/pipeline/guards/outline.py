@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from melva_core.analysis.regions import in_boilerplate
+from melva_core.document.json_fields import fields_of
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 
@@ -43,6 +44,8 @@ class PageOutline:
 
 
 def outline_of(page: Page) -> PageOutline:
+    if page.is_data:
+        return _outline_of_data(page)
     doc = page.document.text_index
     page.release()
     lines, skeleton = [], set()
@@ -59,6 +62,20 @@ def outline_of(page: Page) -> PageOutline:
     texts = [*(text.text for text in doc.text_nodes), *(datum.text for datum in doc.data)]
     kinds = (doc.nodes[at].attributes.get("type", "").lower() for at in doc.by_tag.get("input", ()))
     return PageOutline(tuple(lines), words_of(" ".join(texts)), frozenset(skeleton), "password" in kinds)
+
+
+def _outline_of_data(page: Page) -> PageOutline:
+    """Its skeleton is what stands around JSON's records. It has one line, which only a copy of it shares."""
+    if page.format == "JSON":
+        data, records = page.answer.data, map(fields_of, page.answer.records)
+        texts = {each for own in records for name, (text, _) in own.items() for each in (name, text) if each}
+        skeleton = frozenset(data if isinstance(data, dict) else ["[]"])
+    else:
+        texts = {text for sheet in page.spreadsheet for row in sheet.rows for text in row}
+        skeleton = frozenset()
+    page.release()
+    letters = re.sub(r"\d", lambda digit: "ghijklmnop"[int(digit[0])], sha256(page.body).hexdigest())
+    return PageOutline((Line(letters, 0, False),), words_of(" ".join(texts)), skeleton, False)
 
 
 def words_of(text: str) -> frozenset[str]:

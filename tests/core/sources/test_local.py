@@ -71,7 +71,9 @@ def test_a_bad_file_is_named_and_the_rest_delivered(body, cause, monkeypatch):
 
 def test_an_empty_folder_says_so():
     write("shop/logo.png", b"\x89PNG")
-    assert [(p.url, p.message) for p in read("shop")] == [("shop", "the folder holds no HTML or WARC file")]
+    assert [(p.url, p.message) for p in read("shop")] == [
+        ("shop", "the folder holds no HTML, WARC, JSON, CSV or Excel file")
+    ]
 
 
 def test_pages_are_read_only_when_asked_for():

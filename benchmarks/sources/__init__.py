@@ -1,0 +1,1 @@
+"""The cost of JSON as a source."""

@@ -1,0 +1,137 @@
+"""Types the view of a JSON source by what the source states, and not by how its texts look."""
+
+import re
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from melva_core.datasets.building import texts_of
+from melva_core.datasets.catalogue import PublishedView, ViewColumn
+from melva_core.datasets.fields import Field
+from melva_core.datasets.names import quoted
+from melva_core.datasets.staging import Staged
+from melva_core.datasets.types.columns import decide_types
+from melva_core.datasets.types.model import TEXT, ColumnType, Kind, Reading, TypeSettings
+
+_NUMBER = r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"
+_DATE = r"\d{4}-\d\d-\d\d"
+_TIMESTAMP = rf"{_DATE}[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)?"
+_DIGITS = 38  # Of the widest exact type.
+
+
+class StatedTypes:
+    """As `FieldTypes`. A column of numbers widens for those that come later, so that none is rounded."""
+
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        view: PublishedView,
+        settings: TypeSettings,
+        language: str | None,
+        rows: str,
+    ) -> None:
+        """`rows` is a query for the view's current rows."""
+        self._connection, self._view, self._settings, self._language = connection, view, settings, language
+        self._stated: dict[str, list[str]] = dict(
+            connection.execute(
+                f"""SELECT f.name, list(DISTINCT f.type) FROM (SELECT unnest(fields) AS f FROM ({rows}))
+                    WHERE f.type IS NOT NULL GROUP BY f.name"""
+            ).fetchall()
+        )
+
+    def list_labels(self) -> set[str]:
+        return {label for label, own in self._stated.items() if all(each.endswith("[]") for each in own)}
+
+    def settled(self, old: Sequence[ViewColumn]) -> list[ViewColumn]:
+        """The published columns, without those that have had only nulls and empty lists, and so no type."""
+        untyped = [column for column in old if column.is_main and column.kind == "text"]
+        if not untyped:
+            return list(old)
+        tests = (f"bool_or({quoted(column.name)}::VARCHAR <> '[]')" for column in untyped)
+        [used] = self._connection.execute(f"SELECT {', '.join(tests)} FROM {self._view.table}").fetchall()
+        past = {
+            label
+            for (label,) in self._connection.execute(
+                f"""SELECT DISTINCT unnest([f.name FOR f IN fields IF f.text <> '[]']) FROM _melva.view_rows
+                    WHERE view_id = {self._view.view_id} AND valid_to IS NOT NULL"""
+            ).fetchall()
+        }
+        blank = {each for each, has in zip(untyped, used, strict=True) if not has and each.field not in past}
+        return [column for column in old if column not in blank]
+
+    def of_current(self, staged: Staged, old: Sequence[ViewColumn], *, afresh: bool) -> list[ColumnType]:
+        published = {column.field: column.reading for column in self.settled(old) if column.is_main}
+        texts, readings = texts_of(self._view, staged), {}
+        for n, field in enumerate(staged.fields):
+            before = published.get(field.key)
+            reading = Reading(self._kind(field, texts[n])) if afresh or before is None else before
+            if field.terms.type and field.terms.type != reading.kind:
+                reading = Reading(field.terms.type)
+            if self._is_plain(field, reading):
+                reading = self._wide_enough(texts[n], before)
+            readings[n] = reading
+        return self._types(staged, readings)
+
+    def of_past(self, staged: Staged, columns: Sequence[ViewColumn]) -> list[ColumnType]:
+        by_field = {column.field: column.reading for column in columns if column.is_main}
+        return self._types(staged, {n: by_field[field.key] for n, field in enumerate(staged.fields)})
+
+    def _types_of(self, field: Field) -> set[str]:
+        stated = (each for label in field.labels for each in self._stated.get(label, ()))
+        own = set(stated)
+        return {each.removesuffix("[]") for each in own} - {""} if field.key in self.list_labels() else own
+
+    def _kind(self, field: Field, texts: str) -> Kind:
+        stated = self._types_of(field)
+        if stated != {"string"}:
+            return "decimal" if stated == {"number"} else "boolean" if stated == {"boolean"} else "text"
+        tests = (
+            f"bool_and(regexp_full_match(text, '{form}') AND TRY_CAST(text AS TIMESTAMP) IS NOT NULL)"
+            for form in (_DATE, _TIMESTAMP)
+        )
+        [(is_date, is_timestamp)] = self._connection.execute(
+            f"SELECT {', '.join(tests)} FROM (SELECT {texts} AS text FROM staged) WHERE text <> ''"
+        ).fetchall()
+        return "date" if is_date else "timestamp" if is_timestamp else "text"
+
+    @staticmethod
+    def _is_plain(field: Field, reading: Reading) -> bool:
+        """Whether it has JSON's own numbers, and not texts that a contract wants read as such."""
+        return reading.kind in ("integer", "decimal") and not field.terms.type
+
+    def _wide_enough(self, texts: str, before: Reading | None) -> Reading:
+        [(whole, scale, has_exponent, is_long)] = self._connection.execute(
+            f"""SELECT coalesce(max(length(ltrim(split_part(text, '.', 1), '-'))), 0),
+                       coalesce(max(length(split_part(text, '.', 2))), 0),
+                       bool_or(contains(lower(text), 'e')), bool_or(TRY_CAST(text AS BIGINT) IS NULL)
+                FROM (SELECT {texts} AS text FROM staged) WHERE regexp_full_match(text, '{_NUMBER}')"""
+        ).fetchall()
+        had = (before.sql_type or "") if before and before.kind in ("integer", "decimal") else ""
+        if sizes := re.match(r"DECIMAL\((\d+), ?(\d+)", had):
+            whole, scale = max(whole, int(sizes[1]) - int(sizes[2])), max(scale, int(sizes[2]))
+            whole = min(whole, _DIGITS - scale) if sizes[1] == str(_DIGITS) and not is_long else whole
+        if has_exponent or had.startswith("DOUBLE") or (scale and whole + scale > _DIGITS):
+            return Reading("decimal", "DOUBLE")
+        if scale:
+            is_wide = whole + scale > 18 or (bool(had) and not sizes and whole > 9)
+            return Reading("decimal", f"DECIMAL({_DIGITS if is_wide else 18},{scale})")
+        if whole > _DIGITS:
+            return Reading("text")
+        return Reading("integer", "HUGEINT" if is_long or had.startswith("HUGEINT") else "BIGINT")
+
+    def _types(self, staged: Staged, readings: dict[int, Reading]) -> list[ColumnType]:
+        texts, fields = texts_of(self._view, staged), staged.fields
+        plain = {n: own for n, own in readings.items() if self._is_plain(fields[n], own)}
+        types = decide_types(
+            self._connection,
+            {n: f"SELECT {texts[n]} FROM staged" for n in readings if n not in plain},
+            readings,
+            language=self._language,
+            settings=self._settings,
+            normalised=[n for n in readings if self._types_of(fields[n]) == {"number"}],
+        )
+        for n, (kind, sql_type, _) in plain.items():
+            exact = (sql_type or "").removesuffix("[]")
+            number = f"if(regexp_full_match({TEXT}, '{_NUMBER}'), TRY_CAST({TEXT} AS {exact}), NULL)"
+            types[n] = ColumnType(kind, (("", number),), has_misfits=self._types_of(fields[n]) != {"number"})
+        return [types[n] for n in readings]

@@ -1,0 +1,85 @@
+"""Which records a JSON source has, and how they are flattened."""
+
+import json
+
+import pytest
+
+from melva_core import limits, read_tables
+from melva_core.document.json_answer import read_answer
+from melva_core.document.json_fields import fields_of
+from melva_core.errors import MelvaError, PageError
+
+ADA, BO = {"id": 1, "name": "Ada", "town": "Ely"}, {"id": 2, "name": "Bo", "town": "Rye"}
+READ = [{"id": "1", "name": "Ada", "town": "Ely"}, {"id": "2", "name": "Bo", "town": "Rye"}]
+FACETS = [{"value": n, "hits": 3} for n in range(9)]
+
+
+def records(data, url="https://a.example/feed"):
+    answer = read_answer(data if isinstance(data, str) else json.dumps(data), url)
+    return [{name: text for name, (text, _) in fields_of(each).items()} for each in answer.records]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [ADA, BO],
+        {"ok": True, "payload": {"crew": [ADA, BO], "ranks": [{"a": 1}]}},
+        {"facets": {"town": FACETS}, "crew": [ADA, BO], "notices": []},
+        {"data": {"crew": {"edges": [{"cursor": "x", "node": ADA}, {"cursor": "y", "node": BO}]}}},
+        {"hits": {"total": {"value": 2}, "hits": [{"_score": 1, "_source": each} for each in (ADA, BO)]}},
+        {"features": [{"type": "Feature", "properties": each} for each in (ADA, BO)]},
+        {"crew": {"1": {"name": "Ada", "town": "Ely"}, "2": BO}},
+        {"columns": [{"name": each} for each in ADA], "rows": [[1, "Ada", "Ely"], [2, "Bo", "Rye"]]},
+        [["id", "name", "town"], [1, "Ada", "Ely"], [2, "Bo", "Rye"]],
+        [{"page": 1, "pages": 1}, [ADA, BO]],
+        {"results": [{"hits": [ADA, BO], "nbHits": 2}]},
+        f"{json.dumps(ADA)}\r\n\n{json.dumps(BO)}\n",
+    ],
+)
+def test_the_records_are_found(data):
+    assert records(data) == READ
+
+
+def test_a_last_page_keeps_its_array_however_short():
+    url, ranks = "https://a.example/feed?page=4", [{"rank": n} for n in range(12)]
+    assert records({"ranks": ranks, "crew": [ADA]}, url) == READ[:1]
+    assert records({"ranks": ranks, "results": []}, url) == []
+    assert [each["id"] for each in records({"orders": [{"id": 7, "items": [ADA, BO]}]}, url)] == ["7"]
+
+
+def test_objects_are_flattened_and_digits_kept():
+    text = '[{"a": {"b": 9.90, "c": null}, "a.b": true, "tags": ["x", 1.50], "parts": [{"z": 1, "y": 2}]}]'
+    assert records(text) == [
+        {"a.b": "9.90", "a.c": None, "a.b_2": "true", "tags": '["x", 1.50]', "parts": '[{"y": 2, "z": 1}]'}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[{"id": 1}, {"id"', "not valid JSON"),
+        ('{"id": 1}\n{"id": }\n', "not valid JSON: .* line 2"),
+        ('{"error": {"message": "Quota used"}}', "an error: Quota used"),
+        ('{"message": "Slow down"}', "no records, and says: Slow down"),
+        ('{"code": 503, "message": "Busy", "data": []}', "an error: Busy"),
+        ("<!doctype html><title>Down</title>", "HTML page stands in the place of JSON"),
+        ("[" * 100_000, "nests more than 64 deep"),
+    ],
+)
+def test_bad_input_names_its_cause(tmp_path, text, cause):
+    (tmp_path / "crew.json").write_text(text)
+    with pytest.raises(MelvaError, match=cause):
+        read_tables(tmp_path / "crew.json")
+
+
+def test_too_many_records_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_JSON_RECORDS", 1)
+    with pytest.raises(PageError, match="more than 1 records"):
+        records([ADA, BO])
+
+
+def test_a_folder_gives_its_data_only_if_it_has_no_page(tmp_path):
+    (tmp_path / "crew.json").write_text(json.dumps([ADA, BO]), encoding="utf-16")
+    assert [list(table.records) for table in read_tables(tmp_path)] == [READ]
+    (tmp_path / "index.html").write_text("<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2</table>")
+    assert [table.source for table in read_tables(tmp_path)] == [str(tmp_path / "index.html")]
