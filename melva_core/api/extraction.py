@@ -32,7 +32,7 @@ def read_tables(
     """The data tables of some pages, as `melva tables` finds them.
 
     Args:
-        sources: HTML files (also gzipped), folders, WARC files or http(s) URLs.
+        sources: HTML, JSON, CSV or Excel files (also gzipped), folders, WARC files or http(s) URLs.
         html: A page that you already hold, as text or undecoded bytes.
         render: When to use Chromium. "auto" does so where scripts build the content.
         method: "paper" is the published method.

@@ -44,7 +44,7 @@ _ACCEPT_PAGE = {"accept": "text/html,application/xhtml+xml,*/*;q=0.1"}
 # Some APIs answer a browser with a page about themselves.
 _ACCEPT_JSON = {"accept": "application/json,text/html;q=0.9,*/*;q=0.1"}
 _OF_AN_API = re.compile(r"//api\.|/api/")
-_PAST_THE_END = (400, 416, 422)  # How an API refuses a page number that is too high.
+_PAST_THE_END = (204, 400, 404, 416, 422)  # How an API answers a page number that is too high.
 
 
 class _Download(NamedTuple):
@@ -176,12 +176,14 @@ class Crawler:
         is_away = site_of(url) != site_of(requested) and not self._scope.allows(url)
         if is_away and requested not in self._access.start_urls:
             return self._without_page(request, "skipped", f"it redirects to another site: {url}", status)
-        if request.wanted == "guessed data" and status in (404, *_PAST_THE_END):
+        if request.wanted == "guessed data" and status in _PAST_THE_END:
             return Response(request.url, "gone", status)
         if not head.is_success:
             return self._without_page(
                 request, "gone" if status in (404, 410) else "failed", response.status_line, status
             )
+        if not response.body:
+            return self._without_page(request, "failed", "the response is empty", status)
         if request.wanted != "page" and not is_data:
             return self._without_page(request, "failed", "an HTML page came in the place of data", status)
         page = self._page(request, response)

@@ -70,6 +70,10 @@ class Rebuild:
             records = cards.distinct_records(connection, view, "valid_to IS NULL", self._locale)
             self._current = staging.rows_of(view, f"row_id IN ({records})")
             self._has_past |= bool(self._old)  # A card that was shown may have given way to a fuller copy.
+        elif view.layout == "records":
+            records = staging.distinct_json_rows(view, "valid_to IS NULL")
+            self._current = staging.rows_of(view, f"row_id IN ({records})")
+            self._has_past |= bool(self._old)
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 

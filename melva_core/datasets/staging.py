@@ -65,6 +65,12 @@ def rows_of(view: PublishedView, condition: str) -> str:
     return f"FROM _melva.view_rows WHERE view_id = {view.view_id} AND {condition}"
 
 
+def distinct_json_rows(view: PublishedView, valid: str) -> str:
+    """A query for the `row_id` of each record that was `valid`. One with an id that two pages have is one."""
+    return f"""SELECT row_id FROM ({rows_of(view, valid)}) QUALIFY key IS NULL
+               OR row_number() OVER (PARTITION BY key, hash(fields) ORDER BY length(url), url) = 1"""
+
+
 def stage_tables(
     connection: DuckDBPyConnection, rows: str, fields: Sequence[Field], lists: Collection[int] = ()
 ) -> Staged:

@@ -13,7 +13,7 @@ from melva_core.datasets.staging import Staged
 from melva_core.datasets.types.columns import decide_types
 from melva_core.datasets.types.model import TEXT, ColumnType, Kind, Reading, TypeSettings
 
-_NUMBER = r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"
+_FORMS = {"integer": r"-?(0|[1-9]\d*)", "decimal": r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"}
 _DATE = r"\d{4}-\d\d-\d\d"
 _TIMESTAMP = rf"{_DATE}[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)?"
 _DIGITS = 38  # Of the widest exact type.
@@ -68,7 +68,7 @@ class StatedTypes:
             if field.terms.type and field.terms.type != reading.kind:
                 reading = Reading(field.terms.type)
             if self._is_plain(field, reading):
-                reading = self._wide_enough(texts[n], before)
+                reading = self._wide_enough(texts[n], before, field.terms.type)
             readings[n] = reading
         return self._types(staged, readings)
 
@@ -77,9 +77,10 @@ class StatedTypes:
         return self._types(staged, {n: by_field[field.key] for n, field in enumerate(staged.fields)})
 
     def _types_of(self, field: Field) -> set[str]:
-        stated = (each for label in field.labels for each in self._stated.get(label, ()))
-        own = set(stated)
-        return {each.removesuffix("[]") for each in own} - {""} if field.key in self.list_labels() else own
+        """Of a field that has only lists, those of their items."""
+        own = {each for label in field.labels for each in self._stated.get(label, ())}
+        is_list = all(each.endswith("[]") for each in own)
+        return {each.removesuffix("[]") for each in own} - {""} if is_list else own
 
     def _kind(self, field: Field, texts: str) -> Kind:
         stated = self._types_of(field)
@@ -94,26 +95,30 @@ class StatedTypes:
         ).fetchall()
         return "date" if is_date else "timestamp" if is_timestamp else "text"
 
-    @staticmethod
-    def _is_plain(field: Field, reading: Reading) -> bool:
+    def _is_plain(self, field: Field, reading: Reading) -> bool:
         """Whether it has JSON's own numbers, and not texts that a contract wants read as such."""
-        return reading.kind in ("integer", "decimal") and not field.terms.type
+        is_own = not field.terms.type or self._types_of(field) != {"string"}
+        return reading.kind in ("integer", "decimal") and is_own
 
-    def _wide_enough(self, texts: str, before: Reading | None) -> Reading:
+    def _wide_enough(self, texts: str, before: Reading | None, promised: Kind | None) -> Reading:
+        """`promised` is the type in its contract."""
         [(whole, scale, has_exponent, is_long)] = self._connection.execute(
             f"""SELECT coalesce(max(length(ltrim(split_part(text, '.', 1), '-'))), 0),
                        coalesce(max(length(split_part(text, '.', 2))), 0),
                        bool_or(contains(lower(text), 'e')), bool_or(TRY_CAST(text AS BIGINT) IS NULL)
-                FROM (SELECT {texts} AS text FROM staged) WHERE regexp_full_match(text, '{_NUMBER}')"""
+                FROM (SELECT {texts} AS text FROM staged) WHERE regexp_full_match(text, '{_FORMS[promised or "decimal"]}')"""
         ).fetchall()
         had = (before.sql_type or "") if before and before.kind in ("integer", "decimal") else ""
         if sizes := re.match(r"DECIMAL\((\d+), ?(\d+)", had):
-            whole, scale = max(whole, int(sizes[1]) - int(sizes[2])), max(scale, int(sizes[2]))
-            whole = min(whole, _DIGITS - scale) if sizes[1] == str(_DIGITS) and not is_long else whole
+            scale = max(scale, int(sizes[2]))
+        if promised == "integer":
+            had, scale = had if had.startswith("HUGEINT") else "", 0
+        scale = max(scale, int(promised == "decimal"))
         if has_exponent or had.startswith("DOUBLE") or (scale and whole + scale > _DIGITS):
             return Reading("decimal", "DOUBLE")
         if scale:
-            is_wide = whole + scale > 18 or (bool(had) and not sizes and whole > 9)
+            # The rows of its history may have longer numbers than those of today.
+            is_wide = whole + scale > 18 or (bool(had) and not had.startswith(f"DECIMAL(18,{scale})"))
             return Reading("decimal", f"DECIMAL({_DIGITS if is_wide else 18},{scale})")
         if whole > _DIGITS:
             return Reading("text")
@@ -132,6 +137,7 @@ class StatedTypes:
         )
         for n, (kind, sql_type, _) in plain.items():
             exact = (sql_type or "").removesuffix("[]")
-            number = f"if(regexp_full_match({TEXT}, '{_NUMBER}'), TRY_CAST({TEXT} AS {exact}), NULL)"
-            types[n] = ColumnType(kind, (("", number),), has_misfits=self._types_of(fields[n]) != {"number"})
+            number = f"if(regexp_full_match({TEXT}, '{_FORMS[kind]}'), TRY_CAST({TEXT} AS {exact}), NULL)"
+            may_misfit = self._types_of(fields[n]) != {"number"} or fields[n].terms.type == "integer"
+            types[n] = ColumnType(kind, (("", number),), has_misfits=may_misfit)
         return [types[n] for n in readings]

@@ -18,6 +18,7 @@ from melva_core.datasets.changes import log_changes
 from melva_core.datasets.comparison import SEPARATOR, URL, ComparedRow, Succession, ViewComparison
 from melva_core.datasets.fields import Field
 from melva_core.datasets.identity import Identity
+from melva_core.datasets.staging import distinct_json_rows
 from melva_core.datasets.types.profile import literal
 from melva_core.store.packing import to_arrow
 
@@ -109,6 +110,8 @@ class Versions:
         rows = f"SELECT row_id FROM _melva.view_rows WHERE view_id = {self._view.view_id} AND {valid}"
         if self._view.kind == "list":
             rows = cards.distinct_records(self._connection, self._view, valid, self._locale)
+        elif self._view.layout == "records":
+            rows = distinct_json_rows(self._view, valid)
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
 
     def _find_successions(self, moment: RunMoment, *, can_pair: bool) -> None:
@@ -162,7 +165,8 @@ class Versions:
 
     def _records(self, condition: str) -> list[ComparedRow]:
         values = ", ".join(self._value(n, column) for n, column in enumerate(self._columns))
-        caption = "NULL" if self._view.kind == "list" else "typed.caption"  # That of cards is only a heading.
+        # That of cards is only a heading, and that of JSON only a name.
+        caption = "NULL" if self._view.layout in ("list", "records") else "typed.caption"
         rows = self._connection.execute(
             f"""SELECT row_id, set_index, row_index, {caption}, label, key, [{values}]
                 FROM (FROM ({self.typed}) JOIN sides USING (row_id) WHERE {condition}) typed
@@ -174,10 +178,10 @@ class Versions:
     def _value(self, n: int, column: ViewColumn) -> str:
         """SQL for a column's value as text. One that did not fit is known by what was written."""
         separator = literal(SEPARATOR)
+        # The order of a JSON array has a meaning, as in a pair of coordinates.
+        is_unordered = column.type.endswith("[]") and self._view.layout != "records"
         text = (
-            f"array_to_string(list_sort(t{n}::VARCHAR[]), {separator})"
-            if column.type.endswith("[]")
-            else f"t{n}::VARCHAR"
+            f"array_to_string(list_sort(t{n}::VARCHAR[]), {separator})" if is_unordered else f"t{n}::VARCHAR"
         )
         if column.field is None or not column.is_main:
             return f"nullif({text}, '')"

@@ -1,6 +1,7 @@
 """Reads a JSON or JSON Lines source, and finds which of its arrays holds the records."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from itertools import accumulate, islice
@@ -8,17 +9,18 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from melva_core import limits
-from melva_core.document.json_data import Json, Path, parse_json, stated_error, value_at
+from melva_core.document.json_data import Json, Path, arrays_in, parse_json, stated_error, value_at
 from melva_core.document.structured_data import Number
 from melva_core.errors import PageError
 
 # Names are compared as `bare` gives them.
+_SURELY_OF_RECORDS = ("data", "results", "items", "records", "rows", "features", "hits", "edges", "docs")
 _OF_RECORDS = re.compile(
-    "data|aadata|results?|items|records|rows|features|hits|edges|nodes|docs|values?|entries|content|list"
-    "|objects|elements|children|hydramember"
+    "|".join(_SURELY_OF_RECORDS)
+    + "|aadata|result|nodes|values?|entries|content|list|objects|elements|children|hydramember"
 )
 _BESIDE_RECORDS = re.compile(
-    ".*(?:facets?|filters?|aggregations|breadcrumbs?|warnings|errors|messages|suggestions)|facet.*|sort.*"
+    ".*(?:facets?|filters?|aggregations|breadcrumbs?|warnings|errors)|facet.*|sort(?:s|ing|by|options)?"
     "|links|includes?|included|columns|cols|fields|headers?|schema|meta|metadata|pagination|paging|context"
 )
 _COLUMN_NAMES = re.compile("columns|cols|fields|headers?|columnnames|columnheaders|fieldnames|keys|schema")
@@ -34,6 +36,7 @@ _NO_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.S)
 _SAMPLE = 20  # Records by which an array is judged.
 _SEARCHED = 200  # Members of one object. One with more holds records, and is no envelope.
+_EMPTY = 30  # The values that an array needs to outweigh an empty one that is named as records are.
 _NAMED = 8  # How many times the size of an array counts if it is named as records are.
 
 
@@ -138,6 +141,8 @@ def _is_keyed(value: dict[str, Json]) -> bool:
         return True
     if len(members) < 2 or any(map(is_name_of_records, keys)):
         return False
+    if len(members) == 2 and any(True for each in members for _ in arrays_in(each)):
+        return False  # Such as a request and its response.
     shared = set(members[0]).intersection(*members)
     is_plain = any(not _is_nested(members[0][key]) for key in shared)
     return is_plain and 2 * len(shared) > min(map(len, members))
@@ -159,7 +164,8 @@ def _weight(path: Path, own: Json, words: set[str], is_later: bool) -> float:
         return 1 - 1 / (1 + width * len(own)) if len(own) > 1 and bare(path[-1]) in words else -1
     is_named = not path or _has_name_of_records(path) or bare(path[-1]) in words
     if not own:  # Past a listing's end, whatever stands beside its records must not take their place.
-        return (1e6 if is_later or len(path) < 3 else 1) if is_named else 0
+        is_sure = not path or bare(path[-1]) in (*_SURELY_OF_RECORDS, *words)
+        return (math.inf if is_later else _EMPTY) if is_sure else 0
     # A last page may be short, but its records are as wide as ever.
     size = width * width * len(own) ** 0.5 if is_later else width * len(own)
     return float(size * (_NAMED if is_named else 1))

@@ -109,6 +109,8 @@ class _Pager:
     def _says_end(self) -> bool:
         if isinstance(self._link_header, str) and re.search(r'rel="?(?:prev|first|last)', self._link_header):
             return True
+        if self._query.get(self._cursor_parameter() or "") and not self._has_more:
+            return True  # The last answer leaves its cursor out.
         nexts = (each for each in self._said if _NEXT_LINK.fullmatch(each.name) or _is_next(each.name))
         return not self._has_more and any(each.value in (None, "", False) for each in nexts)
 
@@ -121,7 +123,7 @@ class _Pager:
                     return (
                         self._with(self._parameter(kind) or wish, said.value) if int(said.value) > 0 else None
                     )
-            if not rest and not self._parameter(_CURSOR):
+            if not rest and not self._cursor_parameter():
                 return self._with("page" if said.value == "2" else "offset", said.value)
         return None
 
@@ -135,9 +137,7 @@ class _Pager:
             wish = _CURSOR_PARAMETERS.get(said.name) or _without_next(said.written)
             wish = said.written if said.name == "nexttoken" else wish
             given = (name for name in self._query if bare(name) in (said.name, bare(wish)))
-            # A bare "token" is more often a key to the API.
-            others = (name for name in self._query if _CURSOR.fullmatch(bare(name)) and bare(name) != "token")
-            return self._with(next(given, None) or next(others, wish), value)
+            return self._with(next(given, None) or self._cursor_parameter() or wish, value)
         return None
 
     def _counted_on(self) -> tuple[str | None, bool]:
@@ -152,15 +152,15 @@ class _Pager:
         elif place := self._place(is_stated):
             name, at, is_offset = place
         elif (last := self._records[-1].get("id")) and isinstance(last, str) and self._has_more:
-            return self._with(self._parameter(_CURSOR) or "starting_after", last), False
+            return self._with(self._cursor_parameter() or "starting_after", last), False
         elif is_stated:
             name, at, is_offset = "page", 1, False
         else:
             return None, False
         size = max(self._size, self._number(_SIZE) or 0) if not self._parameter(_SIZE) else self._size
         read = at + self._size - (at == 1) if is_offset else max(at - 1, 0) * size + self._size
-        is_read = read >= total if total else not is_offset and pages is not None and at >= pages
-        if (is_read or (not is_offset and pages and at >= pages)) and not self._has_more:
+        is_read = (total and read >= total) or (pages and not is_offset and at >= pages)
+        if is_read and not self._has_more:
             return None, False
         following = str(at + (self._size if is_offset else 1))
         url = self._url[: path.start(1)] + following + self._url[path.end(1) :] if path else None
@@ -170,14 +170,10 @@ class _Pager:
         """The parameter that turns the pages, its value on this page, and whether that is an offset."""
         for kind in (_PAGE, _OFFSET):
             name = self._parameter(kind)
-            # "from=2020" and "start=1700000000" may as well be times.
-            if name and re.fullmatch(r"\d{1,8}", value := self._query[name]):
-                is_doubtful = bare(name) in ("from", "start") and value != "0" and not is_stated
-                if (
-                    not is_doubtful
-                    or self._parameter(_SIZE)
-                    or int(value) % self._size == 0 != int(value) < 1900
-                ):
+            if name and re.fullmatch(r"[0-9]{1,8}", value := self._query[name]):
+                # "from=2020" may as well be a year.
+                is_year = bare(name) in ("from", "start") and 1900 <= int(value) <= 2100
+                if not is_year or is_stated or self._parameter(_SIZE):
                     return name, int(value), kind is _OFFSET
         for kind in (_PAGE, _OFFSET):
             for said in self._numbers(kind):
@@ -197,6 +193,11 @@ class _Pager:
 
     def _parameter(self, kind: re.Pattern[str]) -> str | None:
         return next((name for name in self._query if kind.fullmatch(bare(name))), None)
+
+    def _cursor_parameter(self) -> str | None:
+        """A bare "token" is more often a key to the API, and an "after" may be a date."""
+        named = (name for name in self._query if _CURSOR.fullmatch(bare(name)) and bare(name) != "token")
+        return next((name for name in named if not re.match(r"\d{4}-\d\d-", self._query[name])), None)
 
     def _numbers(self, kind: re.Pattern[str]) -> list[_Said]:
         named = (each for each in self._said if kind.fullmatch(each.name) and isinstance(each.value, str))

@@ -49,14 +49,12 @@ def json_leads(page: Page, sets: Sequence[RecordSet]) -> Leads:
         _digest(sorted([value[:2] for value in row.values if value.text is not None])) for row in rows
     ]
     names = (own if row.key is None else _digest(row.key) for row, own in zip(rows, contents, strict=True))
-    # A record is the same one whatever it now says, so that an edit between two requests makes no second.
-    listed = b"".join(name + name for name in names)
     paging = paging_of(page.answer, page.url, page.paging_headers, page.next_link)
     return Leads(
         paging.next_page,
         is_listing=bool(rows),
-        records=b"".join(listed[at : at + DIGEST_BYTES] for at in range(0, len(listed), 2 * DIGEST_BYTES)),
-        listed=listed,
+        records=b"".join(contents),
+        listed=b"".join(own + name for own, name in zip(contents, names, strict=True)),
         table_index=0,
         counts=paging.counts,
         is_data=True,
@@ -85,11 +83,10 @@ def _flattened(answer: Answer) -> list[dict[str, Field]]:
 
 
 def _keys(records: Sequence[dict[str, Field]]) -> Sequence[str | None]:
-    """The id of each record, if all have one of their own."""
-    for name in id_names(records[0]):
+    """The id of each record, if all have one of their own. Its view may yet find a better key."""
+    for name in id_names(records[0])[:1]:
         keys = [record.get(name, (None, None))[0] for record in records]
-        # Within one page, another field may be unique by chance.
-        if bare(name) in ("id", "uuid", "guid") and all(keys) and len(set(keys)) == len(keys):
+        if all(keys) and len(set(keys)) == len(keys):
             return keys
     return [None] * len(records)
 

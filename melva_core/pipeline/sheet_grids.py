@@ -15,6 +15,7 @@ from melva_core.extract.tables.grid import NO_CELL, Box, Grid, GridCell
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.stages import PageTables
 from melva_core.pipeline.json_records import source_name
+from melva_core.values.amounts import read_amount
 from melva_core.values.scale_lines import closing_scale, is_scale_line
 
 _SAMPLE_ROWS = 200
@@ -52,6 +53,8 @@ def _grid(index: int, sheet: Sheet, source: str | None) -> Grid | None:
     notes = _notes(rows, filled[len(titles) :])
     table = filled[len(titles) : len(filled) - len(notes)]
     head = table[: _header_rows(sheet, table)]
+    if head and len(table) > len(head) + 1 and _are_units(*(rows[r] for r in table[len(head) :][:2])):
+        head = table[: len(head) + 1]
     # An export may repeat its header, as for each printed page.
     body = [r for r in table[len(head) :] if not head or rows[r] != rows[head[-1]]]
     if not body:
@@ -148,6 +151,13 @@ def _header_rows(sheet: Sheet, table: list[int]) -> int:
     is_scale = len(figures) > 2 and all(map(str.isdecimal, figures)) and not _FIGURE.fullmatch(first[0])
     is_scale = is_scale and len({int(b) - int(a) for a, b in pairwise(figures)}) == 1  # Such as ages 1, 2, 3.
     return int(not any(map(_is_value, first)) or is_scale or any(below and not own for own, below in pairs))
+
+
+def _are_units(row: list[str], below: list[str]) -> bool:
+    """Whether it has only units and currencies, each above a figure."""
+    amounts = (read_amount(f"9 {text.strip('()[]')}", None) for text in row if text)
+    is_above_figures = all(_FIGURE.fullmatch(under) for text, under in zip(row, below, strict=False) if text)
+    return is_above_figures and all(each and each.kind != "decimal" for each in amounts)
 
 
 def _is_value(text: str) -> bool:

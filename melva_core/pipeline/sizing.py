@@ -7,6 +7,7 @@ from pathlib import Path
 
 from melva_core import limits
 from melva_core.config.model import Plan
+from melva_core.document.formats import is_named_as_data
 from melva_core.pipeline.expand import Expansion
 from melva_core.pipeline.refresh import Refresh
 from melva_core.sources.local import page_files
@@ -46,4 +47,4 @@ def _file_sizes(plan: Plan) -> Iterator[int]:
     for source in plan.site.paths:
         for path in page_files(source) if os.path.isdir(source) else [source]:  # noqa: PTH112
             if isinstance(path, str) and os.path.isfile(path):  # noqa: PTH113  # Unlike Path's, they never raise.
-                yield Path(path).stat().st_size
+                yield 0 if is_named_as_data(path) else Path(path).stat().st_size  # One worker reads it all.

@@ -82,6 +82,31 @@ def test_a_cursor_that_does_not_turn_the_page_is_not_taken_for_the_end(origin, p
     assert project.value("select complete from data_views") is False
 
 
+def test_a_record_on_two_pages_is_one_row(origin, project):
+    records = boats()
+    records.insert(SIZE, records[0])
+    follow(project, origin({"/boats?*": api("silent", records)}).url + "/boats?page=1")
+    project.run()
+    assert project.value("select count(*) from data.boats") == 10
+    del records[0]
+    project.run()
+    assert (project.value("select count(*) from data.boats"), project.last_changes()) == (10, [])
+
+
+def test_a_drafted_contract_keeps_the_types_and_holds_them(project):
+    file = project.folder / "boats.json"
+    file.write_text('[{"id": 1, "risk": 1e-3, "at": [0.5, 2], "crew": 3}]')
+    project.configure(harbour={"start": str(file)})
+    project.run()
+    with (project.folder / "melva.toml").open("a") as config:
+        config.write("\n" + project.melva("contract", "boats").stdout)
+    file.write_text('[{"id": 1, "risk": 2e-3, "at": [0.125, 2], "crew": 3}]')
+    project.run()
+    assert project.rows('select risk, "at_" from data.boats') == [(0.002, [Decimal("0.125"), 2])]
+    file.write_text(file.read_text().replace('"crew": 3', '"crew": 3.5'))
+    assert "do not fit crew" in project.run(expect=1).stderr
+
+
 def test_read_turns_the_pages_too(origin, project):
     url = origin({"/boats?*": api("cursor", boats())}).url + "/boats"
     lines = project.melva("read", url, "--follow", "pages", "--format", "jsonl").stdout.splitlines()

@@ -74,6 +74,13 @@ def test_a_first_row_of_values_is_a_record_and_one_of_years_a_header(tmp_path):
     assert read(tmp_path, "a.csv", b"Town,2025\nEly,4\n") == [[{"Town": "Ely", "2025": "4"}]]
 
 
+def test_a_row_of_units_belongs_to_the_header(tmp_path):
+    assert read(tmp_path, "a.csv", b"Boat,Fee,Load\n,$,kg\nAda,3,4\n") == [
+        [{"Boat": "Ada", "Fee / $": "3", "Load / kg": "4"}]
+    ]
+    assert len(read(tmp_path, "a.csv", b"Fee,Load\nNA,NA\n3,4\n")[0]) == 2
+
+
 def test_merged_headings_name_their_columns(tmp_path):
     rows = [["Fees"], ["Boat", "Fee"], [None, "Day", "Week"], ["Ada", 0.1 + 0.2, 2], ["Bo", 1, 5]]
     [records] = read(tmp_path, "a.xlsx", workbook({"Sheet1": rows}, ["A1:C1", "A2:A3", "B2:C2"]))

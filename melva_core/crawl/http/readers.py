@@ -47,19 +47,21 @@ def read_page(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
 def read_source(head: httpx.Response, chunks: Iterable[bytes]) -> bytes:
     """A page, or JSON, CSV or Excel."""
     content_type, url = content_type_of(head), str(head.url)
+    if head.status_code == 204:
+        return b""
     if not (stated_format(content_type, url) or _OF_DOWNLOADS.search(content_type or "")):
         _declared(head, (*HTML_TYPES, "application/javascript", "text/javascript"))
     body = _whole(chunks)
     if body.startswith(GZIP_MAGIC):  # A file such as data.json.gz.
         body = _whole(decompressed([body], "gzip"))
-    found, promised = format_of(body, content_type, url), stated_format(content_type, url)
+    found = format_of(body, content_type, url)
     # Some APIs give a page of records the status 206. A part of JSON's bytes would not parse.
     if head.status_code == 206 and found != "JSON":
         raise TransientError("the response is only a part of the page")
     if found != "HTML":
         return body
-    if promised in ("JSON", "CSV") and head.is_success:
-        raise PageError(f"an HTML page came in the place of {promised}")
+    if stated_format(content_type, url) == "JSON":
+        raise PageError("an HTML page came in the place of JSON")
     return _as_html(head, body)
 
 
