@@ -102,11 +102,12 @@ class StatedTypes:
 
     def _wide_enough(self, texts: str, before: Reading | None, promised: Kind | None) -> Reading:
         """`promised` is the type in its contract."""
+        form = _FORMS[promised or "decimal"]
         [(whole, scale, has_exponent, is_long)] = self._connection.execute(
             f"""SELECT coalesce(max(length(ltrim(split_part(text, '.', 1), '-'))), 0),
                        coalesce(max(length(split_part(text, '.', 2))), 0),
                        bool_or(contains(lower(text), 'e')), bool_or(TRY_CAST(text AS BIGINT) IS NULL)
-                FROM (SELECT {texts} AS text FROM staged) WHERE regexp_full_match(text, '{_FORMS[promised or "decimal"]}')"""
+                FROM (SELECT {texts} AS text FROM staged) WHERE regexp_full_match(text, '{form}')"""
         ).fetchall()
         had = (before.sql_type or "") if before and before.kind in ("integer", "decimal") else ""
         if sizes := re.match(r"DECIMAL\((\d+), ?(\d+)", had):

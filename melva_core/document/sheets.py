@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import NamedTuple
@@ -111,7 +111,7 @@ def _check_members(body: bytes) -> None:
                 _check_size(height, width)
 
 
-def _texts(rows: list[list[object]]) -> list[list[str]]:
+def _texts(rows: Sequence[Sequence[object]]) -> list[list[str]]:
     """The library gives a date for any midnight, also in a column of times."""
     timed = {c for row in rows for c, each in enumerate(row) if type(each) is datetime}
     return [[_text(each, c in timed) for c, each in enumerate(row)] for row in rows]

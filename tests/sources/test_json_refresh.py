@@ -134,11 +134,11 @@ def test_types_are_those_of_the_json_and_widen(project):
     project.configure(harbour={"start": str(file), "decimal_mark": ","})
     project.run()
     query = "select id, code, size, weight, ok, day, seen_utc, tags, marks, home_town from data.boats"
-    seen = datetime(2026, 3, 4, 8, 0, 0, 500000)
+    big, day, seen = 12345678901234567890123, date(2026, 3, 4), datetime(2026, 3, 4, 8, 0, 0, 500000)
     assert project.rows(query) == [
-        (12345678901234567890123, "007", "12", Decimal("1.234"), True, date(2026, 3, 4), seen, ["a", "b"], [1, 2], "NULL"),
+        (big, "007", "12", Decimal("1.234"), True, day, seen, ["a", "b"], [1, 2], "NULL"),
         (2, None, None, 849, None, None, None, [], None, None),
-    ]  # fmt: skip
+    ]
     file.write_text(
         file.read_text().replace('"fee": 3', '"fee": 3.25').replace('"later": null', '"later": [5]')
     )
