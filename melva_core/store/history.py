@@ -49,10 +49,23 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
     A row that only moved within its page keeps its `row_id` and its `valid_from`.
     """
     chosen = f"SEMI JOIN ({pages}) USING (site, url, extractor)"
-    old = _by_extraction(
-        connection, f"FROM _melva.rows {chosen} WHERE valid_to IS NULL", "_melva.record_sets"
+    stored, arrived = (
+        f"FROM _melva.rows {chosen} WHERE valid_to IS NULL",
+        f"FROM new_rows {chosen} WHERE {not gone}",
     )
-    new = _by_extraction(connection, f"FROM new_rows {chosen} WHERE {not gone}", "new_record_sets")
+    # One JSON file may have too many records for Python. Those with their old id and values need no pairing.
+    if is_json := bool(connection.execute("FROM new_rows WHERE layout = 'records' LIMIT 1").fetchall()):
+        said = "[(f.name, f.text) FOR f IN {}.fields IF f.text IS NOT NULL]"
+        connection.execute(
+            f"""CREATE OR REPLACE TEMP TABLE lasting AS
+                SELECT new.* REPLACE (old.valid_from AS valid_from), old.row_id
+                FROM ({arrived}) new JOIN ({stored}) old USING (site, url, extractor, layout, key)
+                WHERE new.layout = 'records' AND {said.format("new")} = {said.format("old")}"""
+        )
+        stored += " AND row_id NOT IN (SELECT row_id FROM lasting)"
+        arrived += " AND position NOT IN (SELECT position FROM lasting)"
+    old = _by_extraction(connection, stored, "_melva.record_sets")
+    new = _by_extraction(connection, arrived, "new_record_sets")
     versions: list[StoredRow] = []
     ids = count(_next_id(connection))
     for extraction in sorted(old.keys() | new.keys()):
@@ -72,6 +85,8 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
                 AND old.site = new.site AND old.url = new.url AND old.extractor = new.extractor;
             INSERT INTO _melva.rows BY NAME FROM versions"""
     )
+    if is_json:
+        connection.execute("INSERT INTO _melva.rows BY NAME SELECT * EXCLUDE (position) FROM lasting")
 
 
 def _next_id(connection: DuckDBPyConnection) -> int:

@@ -242,7 +242,8 @@ def texts_by_page(tables: Tables, urls: Collection[str]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     if rows := tables.get("rows"):
         rows = rows.filter(pc.is_in(rows["url"], pa.array(list(urls), _TEXT)))
-        for row in rows.filter(pc.not_equal(rows["extractor"], "triples")).to_pylist():
+        parts = rows.filter(pc.not_equal(rows["extractor"], "triples")).to_batches(max_chunksize=1000)
+        for row in (row for part in parts for row in part.to_pylist()):
             texts = (field[name] for field in row["fields"] for name in ("name", "text"))
             found[row["url"]].update(text.casefold() for text in (row["label"], *texts) if text)
     return found
