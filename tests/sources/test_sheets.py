@@ -1,6 +1,7 @@
 """CSV files and workbooks."""
 
 import io
+import json
 import zipfile
 from decimal import Decimal
 
@@ -115,3 +116,14 @@ def test_each_sheet_of_a_download_is_a_view_that_is_kept_current(origin, project
     site.pages["/export"] = serve("Eve")
     project.run()
     assert [kind for _, kind, *_ in project.last_changes()] == ["changed"]
+
+
+def test_a_correction_turns_a_sheet(project):
+    (project.folder / "boats.csv").write_text("Name,Ada,Bo\nTown,Ely,Rye\nFee,3,4\n")
+    correction = {"labels": ["Name", "Town", "Fee"], "values": ["Ada"], "layout": "vertical"}
+    lines = (f"{key} = {json.dumps(value)}" for key, value in correction.items())
+    project.configure(harbour={"start": "boats.csv"})
+    with (project.folder / "melva.toml").open("a") as config:
+        config.write("\n".join(["", "[[sites.harbour.corrections]]", *lines]))
+    project.run()
+    assert project.rows("select name, town, fee from data.boats") == [("Ada", "Ely", 3), ("Bo", "Rye", 4)]

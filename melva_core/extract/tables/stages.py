@@ -7,7 +7,7 @@ from melva_core.document.document import Document
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.blas import one_thread
 from melva_core.extract.tables.classifiers import classifiers_version
-from melva_core.extract.tables.corrections import on_page
+from melva_core.extract.tables.corrections import matching_correction, on_page
 from melva_core.extract.tables.grid import NO_CELL, Grid
 from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.locate import locate_tables
@@ -67,7 +67,7 @@ def assign_roles(tables: PageTables, url: str, settings: Settings, labeler: Role
     with one_thread():
         for grid, features in zip(tables.grids, tables.features, strict=True):
             corrections = on_page(settings.corrections, url, grid.index)
-            if grid.header_rows is not None and not corrections:
+            if grid.header_rows is not None and not matching_correction(corrections, grid):
                 head = frozenset(grid.slots[: grid.header_rows].ravel().tolist()) - {NO_CELL}
                 roles = Roles("horizontal", frozenset(range(grid.header_rows)), 0, False, head, {}, 1.0)
             elif isinstance(features, Features):
