@@ -45,6 +45,8 @@ class Looker:
     ) -> tuple[Attempt, Look | None]:
         """The page as it is to be read, and what the next run should know of it."""
         last, static = Look.unpack(known.look) if known and known.look else None, Attempt(page, [])
+        if page.is_data:
+            return static, None
         try:
             # One that was rendered stays so, or a day with no data would make it static.
             if self.renderer.must_render(page) or (known and known.rendered and can_run_scripts(page)):

@@ -198,6 +198,8 @@ def _with_notice_if_empty(item: Item, job: Job) -> Item:
     is_told = item.facts if job.lists == "every" else (for_views(item.facts) or {}).keys() - {"type", "title"}
     if item.has_table or is_told or item.record_sets.get("lists") or item.is_partly_read:
         return item
+    if item.page and item.page.format == "JSON":
+        return item  # An empty array ends many a listing.
     message = (
         f"no data table ({len(item.tables.rejections)} rejected)"
         if item.tables.rejections
