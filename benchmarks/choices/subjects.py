@@ -1,8 +1,10 @@
 """The corpus's whole pages, each with what it is about."""
 
+import gzip
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,13 +15,14 @@ from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 
 _OF_KIND = {"product": "product", "service": "other", "documentation": "manual"}
+_OF_TOPIC = {"book": "product", "camera": "product", "recipe": "recipe"}
 _OF_LISTS = {"detail": "", "article": "article", "documentation": "manual"}
 
 
 class LabelledPage(NamedTuple):
     site: str
     document: Document
-    # `article`, `product` or `thing`; `several`, as a listing or a thread; `manual`; `other`; or empty.
+    # `article`, `product` or `thing`; `several`, as a listing or a thread; `manual`; `recipe`; `other`; or empty.
     kind: str
     titles: list[str]  # Any of them is right. Empty if unknown.
     gold: dict[str, Any]
@@ -32,7 +35,7 @@ def labelled_pages(corpus: Path) -> Iterator[LabelledPage]:
             titles = [title] if isinstance(title, str) else title
             yield LabelledPage(site_of(gold["url"]), page.document, _kind(name, gold), titles, gold)
             page.release()
-    yield from _older_pages(corpus)
+    yield from _further_pages(corpus)
 
 
 def with_site_title(doc: TextIndex) -> TextIndex:
@@ -44,16 +47,24 @@ def with_site_title(doc: TextIndex) -> TextIndex:
     return replace(doc.without_metadata(), text_nodes=texts, url="https://portal.example/view?id=7")
 
 
-def _older_pages(corpus: Path) -> Iterator[LabelledPage]:
-    """A few pages of each site of SWDE, which has no metadata and few headings."""
-    for path in sorted(corpus.glob("triples/*/*.gold.json")):
-        topic, site = path.parent.name, path.name.removesuffix(".gold.json")
-        pages = list(json.loads(path.read_bytes())["values"].items())[:2] if topic != "recipe" else []
-        for name, values in pages:
-            document = Page(site, name, (path.parent / site / name).read_bytes()).document
-            titles = values.get("title") or values.get("name") or values.get("model") or []
-            kind = "product" if topic in ("book", "camera") else "thing"
-            yield LabelledPage(site, document, kind, titles, {})
+def seeded_pages(corpus: Path, topic: str, most: int) -> Iterator[tuple[str, Page, dict[str, list[str]]]]:
+    """The first pages of each site that has seeds, with their topic and their values. `topic` is a pattern."""
+    for path in sorted(corpus.glob(f"*/{topic}/*.gold.json")):
+        site = path.name.removesuffix(".gold.json")
+        for name, values in islice(json.loads(path.read_bytes())["values"].items(), most):
+            body = (path.parent / site / name).read_bytes()
+            page = Page(site, name, gzip.decompress(body) if name.endswith(".gz") else body)
+            yield path.parent.name, page, values
+
+
+def _further_pages(corpus: Path) -> Iterator[LabelledPage]:
+    """SWDE has no metadata and few headings. Many of the recipes and of the listings are not in English."""
+    for topic, page, values in seeded_pages(corpus, "*", 2):
+        titles = values.get("title") or values.get("name") or values.get("model") or []
+        yield LabelledPage(page.site, page.document, _OF_TOPIC.get(topic, "thing"), titles, {})
+    for gold, page in pages_of(corpus, "pagination"):
+        if gold["next"]:
+            yield LabelledPage(site_of(gold["url"]), page.document, "several", [], {})
 
 
 def _kind(name: str, gold: dict[str, Any]) -> str:

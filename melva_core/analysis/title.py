@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from itertools import pairwise
 from math import log1p
 
 from melva_core.analysis.class_names import names_of
-from melva_core.analysis.regions import in_boilerplate, in_site_frame
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.analysis.text_keys import label_key
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.document.urls import is_web
 from melva_core.scoring.scorer import Choice, Features, word_features
 from melva_core.scoring.shipped import scorer_of
+from melva_core.values.lexicon import listed
 
 # Where a script does not set words apart, each character counts as one.
 _TOKEN = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
@@ -20,6 +22,7 @@ SEPARATOR = re.compile(r" [-–—·•»/:] | ?[|｜] ?| :: |--|：|_")  # Betw
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 _OF_EACH_TAG, _FIRST = 40, 4  # Beyond the first of its tag, a heading must echo a stated title.
 _LONGEST, _NEXT = 300, 16  # The characters of a title; the texts that tell what it heads.
+_TITLE_LABELS, _LABEL = frozenset(listed("field.title")), 30
 # Probabilities: of an `h1` that spares the search for others, and of a text that is better than no name.
 _BEYOND_DOUBT, _CONCEIVABLE = 0.8, 0.001
 
@@ -84,10 +87,7 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
     found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
     found += () if only_h1 else _plain(doc, leads)
     firsts = {word for title in stated for word in tokens(SEPARATOR.split(title)[0])}
-    is_echoed = any(text in leads for _, text, _ in found)
-    first_shown = min((at for at, *_ in found if not doc.nodes[at].hidden), default=None)
-    echoes = (each.node for each in doc.text_nodes if each.text in leads and not each.hidden)
-    is_lead_shown = any("a" not in doc.tags(at, 4) for at in echoes)
+    labelled = "" if only_h1 else _labelled_title(doc)
     best_h1 = 0.0
     for at, text, features in found:
         node, own = doc.nodes[at], set(tokens(text))
@@ -100,19 +100,27 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
             "likeness": likeness,
             "within_stated": within,
             "unlike_first": bool(stated) and own.isdisjoint(wholes[0]),
-            "lead_elsewhere": is_lead_shown * (1 - within),
             "is_lead": text in leads,
             "none_stated": not stated,
             "like_address": _likeness(own, slug),
+            "is_labelled": labelled.startswith(text),
+            "other_is_labelled": bool(labelled) and own.isdisjoint(tokens(labelled)[:1]),
             "one_word": len(own) < 2,
             "words": log1p(len(own)) / 3,
             "in_first_part": len(own & firsts) / (len(own) or 1),
         }
         if node.tag != "h1":
-            features |= {"h1_elsewhere": best_h1, "none_echoed": not is_echoed, "first": at == first_shown}
-        if node.tag == "h1" and not (node.hidden or features["names_site"] or features["is_logo"]):
+            features["h1_elsewhere"] = best_h1
+        elif not (node.hidden or features["names_site"] or features["is_logo"]):
             best_h1 = max(best_h1, (1 + likeness) / 2)
         yield at, features
+
+
+def _labelled_title(doc: TextIndex) -> str:
+    """What follows the page's only label "Title", as in the record of a catalogue."""
+    pairs = pairwise(each.text for each in doc.text_nodes if not each.hidden)
+    found = [value for label, value in pairs if label[:_LABEL].rstrip(" :").lower() in _TITLE_LABELS]
+    return found[0] if len(found) == 1 else ""
 
 
 def _likeness(one: set[str], other: set[str]) -> float:
@@ -151,31 +159,28 @@ def _plain(doc: TextIndex, leads: Container[str]) -> Iterator[tuple[int, str, di
 
 
 def _place(doc: TextIndex, at: int) -> dict[str, float]:
-    node, tags = doc.nodes[at], doc.tags(at)
+    node = doc.nodes[at]
     after = [each for each in doc.text_nodes[node.end : node.end + _NEXT] if not each.hidden]
     return {
         "links_after": sum("a" in doc.tags(each.node, 2) for each in after) / _NEXT,
         "text_after": log1p(sum(len(each.text) for each in after) / 100) / 3,
         "hidden": node.hidden,
-        "in_main": not tags.isdisjoint(("main", "article")),
-        "in_list": "li" in tags,
+        "in_main": not doc.tags(at).isdisjoint(("main", "article")),
         "in_boilerplate": in_boilerplate(doc, at),
-        "in_frame": in_site_frame(doc, at),
         "linked": "a" in doc.tags(doc.text_nodes[node.start].node, 4),
         "depth_in_page": node.start / len(doc.text_nodes) * min(len(doc.text_nodes) / 50, 1),
         **word_features("class", names_of(node)),
-        **word_features("above", names_of(doc.nodes[node.parent])),
     }
 
 
 def _site_signs(doc: TextIndex, at: int, text: str, stated: list[str]) -> dict[str, float]:
     """Whether it is a logo, or says what OpenGraph, the host or the end of the `title` calls the site."""
-    node = doc.nodes[at]
+    node, own = doc.nodes[at], tokens(text)
     marks = [n.attributes for n in (doc.nodes[node.parent], node, doc.holder(node.start)) if n.tag != "body"]
     names = " ".join(f"{each.get('class', '')} {each.get('id', '')}" for each in marks).lower()
     labels = doc.url.split("/")[2].replace("-", "").split(".") if is_web(doc.url) else []
     return {
         "is_logo": "logo" in names or "site-title" in names or any(each.get("href") == "/" for each in marks),
-        "ends_stated": any(SEPARATOR.split(title)[1:][-1:] == [text] for title in stated),
-        "names_site": text == read_opengraph(doc).text("siteName") or "".join(tokens(text)) in labels,
+        "ends_stated": any(tokens(end) == own for title in stated for end in SEPARATOR.split(title)[1:][-1:]),
+        "names_site": text == read_opengraph(doc).text("siteName") or "".join(own) in labels,
     }

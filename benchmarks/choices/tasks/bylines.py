@@ -1,18 +1,16 @@
 """An article's author and date, learnt from pages as they are, and again with their metadata hidden."""
 
-import gzip
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.choices.fitting import Case, Task
 from benchmarks.choices.folds import site_of
+from benchmarks.choices.subjects import seeded_pages
 from benchmarks.corpus import pages_of
 from benchmarks.items.written_articles import written_articles
 from melva_core.analysis.title import tokens
 from melva_core.document.document import Document
-from melva_core.document.page import Page
 from melva_core.extract.facts import Fact
 from melva_core.extract.items.byline.author import author_candidates
 from melva_core.extract.items.byline.date import DAY, date_candidates
@@ -28,7 +26,7 @@ _FOR = """is_close named_author within_author times_stated signs_close is_labell
     has_portrait is_unrivalled is_full_name before_role says_published named_date in_address is_spelt_out"""
 _AGAINST = """steps prose_between in_credit in_frame in_site_frame in_comments in_related
     in_later_section ends_sentence other_is_stated other_is_signed is_part common_words goes_on says_term
-    after_change others_shown"""
+    after_change others_shown like_others is_post"""
 
 
 class Labelled(NamedTuple):
@@ -68,12 +66,8 @@ def labelled_pages(corpus: Path) -> Iterator[Labelled]:
 
 def recipes(corpus: Path) -> Iterator[Labelled]:
     """A page of each site. Many are not in English."""
-    for answers in sorted(corpus.glob("*/recipe/*.gold.json")):
-        folder = answers.with_name(answers.name.removesuffix(".gold.json"))
-        name, values = next(iter(json.loads(answers.read_bytes())["values"].items()))
-        body = (folder / name).read_bytes()
-        page = Page(folder.name, name, gzip.decompress(body) if name.endswith(".gz") else body)
-        yield Labelled(folder.name, page.document, ", ".join(values.get("author", ())) or None, None)
+    for _, page, values in seeded_pages(corpus, "recipe", 1):
+        yield Labelled(page.site, page.document, ", ".join(values.get("author", ())) or None, None)
 
 
 def written() -> Iterator[Labelled]:
@@ -82,11 +76,10 @@ def written() -> Iterator[Labelled]:
 
 
 def cases_of(page: Labelled) -> Iterator[tuple[str, Case]]:
-    nodes = described(page.document)
-    naming = Naming(page.document, nodes)
-    subject = choose(naming, nodes, 0.0)
+    naming = Naming(page.document, described(page.document))
+    subject = choose(naming, 0.0)
     own = subject.nodes if subject and subject.kind.has_byline else []
-    area, sources = BylineArea(naming, naming.heading), sources_of(naming, own, nodes, naming.heading_text)
+    area, sources = BylineArea(naming), sources_of(naming, own, naming.heading_text)
     for key, find in (("author", author_candidates), ("date", date_candidates)):
         wanted, whole = getattr(page, key), find(area, sources)
         is_stated = any(fact.origin != "shown" for fact, _ in whole)
@@ -106,6 +99,15 @@ def cases_of(page: Labelled) -> Iterator[tuple[str, Case]]:
             yield key, case
             if is_stated:
                 yield key, _case(page, find(area, []), wanted)
+        if key == "author" and any(is_right for _, is_right in case.candidates):
+            yield key, _case(page, find(_unsigned(naming, wanted), []), "")._replace(weight=0.5)
+
+
+def _unsigned(naming: Naming, author: str) -> BylineArea:
+    """The page without its author's name, so that only those of teasers and comments are left."""
+    area, own = BylineArea(naming), set(tokens(author))
+    area.texts = [at for at in area.texts if own.isdisjoint(tokens(area.doc.text_nodes[at].text))]
+    return area
 
 
 def _case(page: Labelled, candidates: list[tuple[Fact, Features]], wanted: str) -> Case:

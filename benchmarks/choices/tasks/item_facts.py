@@ -31,10 +31,9 @@ _AGAINST = ("distance", "order", "elsewhere", "in_boilerplate")
 def tasks(corpus: Path) -> Iterator[Task]:
     titles, facts = [], []
     for page in labelled_pages(corpus):
-        nodes = described(page.document)
-        naming = Naming(page.document, nodes)
+        naming = Naming(page.document, described(page.document))
         if page.titles:
-            subject = choose(naming, nodes, 0)
+            subject = choose(naming, 0)
             name = stated_facts(naming, subject).get("title") if subject else None
             titles.append(_title_case(page, naming, name))
             if page.kind != "article" and any(is_right for _, is_right in titles[-1].candidates):

@@ -9,14 +9,14 @@ from benchmarks.items.written_subjects import written_pages
 from melva_core.extract.items.choose import choose, described
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.page_kind import PAGE_KINDS, page_features
-from melva_core.extract.items.products import complete_product
 
 _DIRECTIONS = {
-    "article": {"close_by": 1, "close_day": 1, "prose": 1, "stated_date": 1, "shows_product": -1},
-    "product": {"shows_product": 1, "close_buy": 1, "close_money": 1},
+    "article": {"close_by": 1, "close_day": 1, "prose": 1, "stated_date": 1, "buys": -1},
+    "product": {"buys": 1, "close_buy": 1, "close_money": 1},
     "thing": {f"close_{sign}": 1 for sign in ("label", "field", "respond", "telephone", "postcode", "hour")},
-    "other": {"shows_product": -1, "close_field": -1, "close_by": -1},
+    "other": {"close_field": -1, "close_by": -1},
 }
+_OF_SEVERAL = ("linked_headings", "repeat_share", "like_figures", "like_links")
 # The line between an article and a page about a service is arguable, and an item too many costs little.
 _WEIGHT_OF_OTHER = 0.4
 
@@ -32,7 +32,7 @@ def tasks(corpus: Path) -> Iterator[Task]:
     yield Task(
         "items.single",
         singles,
-        {"shows_product": 1, "close_field": 1, "linked_headings": -1, "repeat_share": -1},
+        {"close_field": 1} | dict.fromkeys(_OF_SEVERAL, -1),
         caution=0.7,
         trees=100,
     )
@@ -47,10 +47,8 @@ def tasks(corpus: Path) -> Iterator[Task]:
 
 def _cases(page: LabelledPage) -> Iterator[Case]:
     """The page as it is, and as a file with no metadata. Only one with no stated subject is scored."""
-    nodes = described(page.document)
-    naming = Naming(page.document, nodes)
-    features = page_features(naming, nodes, complete_product(page.document, {}, None) is not None)
-    is_open = choose(naming, nodes, 0) is None
+    naming = Naming(page.document, described(page.document))
+    features, is_open = page_features(naming), choose(naming, 0) is None
     yield Case(page.site, [(features, False)], False, 0.8 if is_open else 0.3, is_open)
     shown = {name: value for name, value in features.items() if not name.startswith("stated_")}
     yield Case(page.site, [(shown, False)], False, 0.3, False)

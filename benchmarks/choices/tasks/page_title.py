@@ -11,10 +11,9 @@ from melva_core.analysis.title import title_candidates
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 
-_FOR = ("likeness", "within_stated", "is_lead", "like_address", "h1", "alone", "in_main")
+_FOR = ("likeness", "within_stated", "is_lead", "like_address", "h1", "alone", "in_main", "is_labelled")
 _AGAINST = (
     "unlike_first",
-    "lead_elsewhere",
     "links_after",
     "order",
     "one_of_many",
@@ -23,6 +22,8 @@ _AGAINST = (
     "is_logo",
     "names_site",
     "h1_elsewhere",
+    "other_is_labelled",
+    "ends_stated",
 )
 _CARDS = "".join(
     f"<li><a href=/p/{n}><h3>{name}</h3></a> <b>£{n}9</b></li>"
@@ -40,6 +41,14 @@ _WRITTEN = (
     ),
     ("Joinery", "<h1>Oak stool</h1><h2>Sizes</h2>", "Oak stool"),
     ("Joinery", "<h1>Stool</h1>", "Stool"),
+    ("Record", "<h1>Town library</h1><h2>Low tide</h2><dl><dt>Title<dd>Low tide / Ivo Holt</dl>", "Low tide"),
+    ("Catalogue | Record", "<h1>Our catalogue</h1><h3>Ebb</h3><p><b>Title:</b> Ebb, a novel", "Ebb"),
+    (
+        "Library - Item",
+        "<h1>Fen library</h1><h3>Eel nets</h3><table><td>Title<td>Eel nets</table>",
+        "Eel nets",
+    ),
+    ("Ivo Holt | Joinery", "<h1>Ivo Holt</h1><h2>Career</h2><p><b>Title:</b> Foreman", "Ivo Holt"),
     ("Joinery", f"<h1>Seats</h1>{_CARDS}", "Seats"),
     ("Oak stool | Joinery", f"<main><h1>Seats, page 2</h1>{_CARDS}</main>", "Seats, page 2"),
     ("Ash bench | Joinery", f"<h1>Elm chair</h1><p>£80</p>{_CARDS}", "Elm chair"),

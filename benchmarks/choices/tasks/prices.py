@@ -1,20 +1,17 @@
 """A product's price, learnt from pages as they are, and again with their metadata hidden."""
 
-import gzip
-import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.choices.fitting import Case, Task
 from benchmarks.choices.folds import site_of
+from benchmarks.choices.subjects import seeded_pages
 from benchmarks.corpus import pages_of
 from benchmarks.items.written_products import written_products
 from melva_core.analysis.title import find_title
 from melva_core.document.document import Document
-from melva_core.document.page import Page
 from melva_core.extract.items.choose import choose, described
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.products.area import Area
@@ -64,12 +61,8 @@ def amounts(prices: list[str], is_plain: bool) -> list[Decimal]:
 
 
 def older_shops(corpus: Path) -> Iterator[Priced]:
-    for answers in sorted(corpus.glob("triples/camera/*.gold.json")):
-        folder = answers.with_name(answers.name.removesuffix(".gold.json"))
-        for name, values in islice(json.loads(answers.read_bytes())["values"].items(), _OF_A_SITE):
-            body = (folder / name).read_bytes()
-            page = Page(folder.name, name, gzip.decompress(body) if name.endswith(".gz") else body)
-            yield Priced(folder.name, page.document, amounts(values.get("price", []), is_plain=False))
+    for _, page, values in seeded_pages(corpus, "camera", _OF_A_SITE):
+        yield Priced(page.site, page.document, amounts(values.get("price", []), is_plain=False))
 
 
 def written() -> Iterator[Priced]:
@@ -83,7 +76,7 @@ def cases_of(page: Priced) -> Iterator[Case]:
     document, nodes = page.document, described(page.document)
     if (heading := find_title(document.text_index)) is None:
         return
-    subject = choose(Naming(document, nodes), nodes, 0.0)
+    subject = choose(Naming(document, nodes), 0.0)
     node = subject and next((each for each in subject.nodes if each.values("offers")), None)
     offers = [*(read_offers(document, node, node.syntax) if node else ()), open_graph_offer(document)]
     area = Area(document.text_index, heading)

@@ -44,11 +44,11 @@ def described(document: Document) -> list[Thing]:
     return list(dict.fromkeys(each for top in tops for each in _unwrapped(top)))
 
 
-def choose(naming: Naming, nodes: list[Thing], listing: float) -> Subject | None:
+def choose(naming: Naming, listing: float) -> Subject | None:
     """`listing` is the confidence in the page's main list."""
     candidates = [
         _Thing(*typed, node, naming.without_site(node.text(*typed[0].title) or ""))
-        for node in nodes
+        for node in naming.nodes
         if (typed := kind_of(node))
     ]
     titles = defaultdict(set)

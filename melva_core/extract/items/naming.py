@@ -28,7 +28,7 @@ class Naming:
         """`nodes` are those of the page's metadata."""
         self.document = document
         self.doc = document.text_index
-        self._nodes = nodes
+        self.nodes = nodes
 
     @cached_property
     def titles(self) -> list[str]:
@@ -87,8 +87,8 @@ class Naming:
 
     @cached_property
     def _site_names(self) -> set[str]:
-        owners = [node for node in self._nodes if "WebSite" in node.type_names]
-        owners += (each for node in self._nodes for each in node.nodes("publisher"))
+        owners = [node for node in self.nodes if "WebSite" in node.type_names]
+        owners += (each for node in self.nodes for each in node.nodes("publisher"))
         names = [read_opengraph(self.doc).text("siteName"), *(node.text("name") for node in owners)]
         for address in filter(None, map(_ADDRESS.match, self._addresses)):
             labels = address[1].partition(":")[0].split(".")

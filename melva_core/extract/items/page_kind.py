@@ -11,10 +11,11 @@ from melva_core.analysis.regions import in_boilerplate
 from melva_core.analysis.stated_features import stated_features
 from melva_core.analysis.text_keys import inline_label
 from melva_core.analysis.title import tokens
-from melva_core.document.structured_data import Thing
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.items.kinds import kind_of
 from melva_core.extract.items.naming import Naming
+from melva_core.extract.items.products.area import area_around
+from melva_core.extract.items.vocabulary import AUTHOR_NAMES
 from melva_core.scoring.scorer import Features, word_features
 from melva_core.scoring.shipped import scorer_of
 from melva_core.values.contacts import POSTCODE, TELEPHONE
@@ -26,23 +27,11 @@ from melva_core.values.prices import mentions_money
 # `other` tells of one matter, but of no thing that has facts, as a page about a company's services does.
 PAGE_KINDS = ("article", "product", "thing", "other")
 
-_BEFORE, _CLOSE, _NEAR, _FARTHEST = 4, 12, 50, 400  # Shown texts around the heading.
+_BEFORE, _CLOSE, _NEAR, _FARTHEST = 4, 12, 50, 200  # Shown texts around the heading.
 _LINE, _PARAGRAPH = 70, 90  # In bytes, since scripts that take several for a character need fewer characters.
-_NEAR_ELEMENTS = 120
-_COUNTED_TAGS = (
-    "p",
-    "h2",
-    "h3",
-    "li",
-    "img",
-    "time",
-    "article",
-    "pre",
-    "input",
-    "select",
-    "blockquote",
-    "td",
-)
+_FIGURE, _NEAR_ELEMENTS = 30, 120  # The characters of a count, a price or a date; elements.
+_DIGIT = re.compile(r"\d")
+_COUNTED_TAGS = "p h2 h3 li img time article pre input select blockquote td"
 _YEAR, _HOUR = re.compile(r"\b20\d\d"), re.compile(r"\b\d\d?[:h]\d\d\b|\d ?[ap]m\b", re.I)
 _RESPOND, _BUY, _BY = Phrases("byline.respond"), Phrases("product.buy"), Phrases("byline.by", "byline.author")
 
@@ -57,15 +46,15 @@ def page_kind(features: Features, listing: float) -> str | None:
     return "other" if other > sum(odds.values()) else max(odds, key=odds.__getitem__)
 
 
-def page_features(naming: Naming, nodes: list[Thing], shows_product: bool) -> Features:
-    """`nodes` are those of the page's metadata."""
+def page_features(naming: Naming) -> Features:
     doc, heading = naming.doc, naming.heading
     start, end = (0, 0) if heading is None else (doc.nodes[heading].start, doc.nodes[heading].end)
     texts = enumerate(doc.text_nodes[end : end + 2 * _FARTHEST], end)
     own = (at for at, each in texts if not each.hidden and not in_boilerplate(doc, each.node))
     after = list(islice(own, _FARTHEST))
+    area = area_around(doc, heading)
     features = {
-        "shows_product": shows_product,
+        "buys": area is not None and area.has_buy_control,
         "no_heading": heading is None,
         "title_words": log1p(len(tokens(naming.heading_text or "".join(naming.titles[:1])))) / 3,
         **_bulk(doc, after),
@@ -73,12 +62,18 @@ def page_features(naming: Naming, nodes: list[Thing], shows_product: bool) -> Fe
         **_signs(naming, "near", after[_CLOSE:_NEAR]),
         **_markup(doc, heading or 0, after[-1] if after else end),
     }
-    types = (name for node in nodes if not kind_of(node) for name in node.type_names)
+    types = (name for node in naming.nodes if not kind_of(node) for name in node.type_names)
     return features | stated_features(doc, types)
 
 
 def _count(number: float) -> float:
     return log1p(number) / 4
+
+
+def _most_alike(doc: TextIndex, elements: Iterable[int]) -> float:
+    """How many of them have the same classes, as the parts of cards and posts do."""
+    looks = Counter(filter(None, (doc.nodes[at].attributes.get("class") for at in elements)))
+    return _count(max(looks.values(), default=0))
 
 
 def _bulk(doc: TextIndex, after: list[int]) -> dict[str, float]:
@@ -93,6 +88,8 @@ def _bulk(doc: TextIndex, after: list[int]) -> dict[str, float]:
     blocks = Counter[int]()
     for each, size in zip(texts, running, strict=True):
         blocks[doc.nodes[each.node].parent] += size
+    figures = (each.node for each in texts if len(each.text) < _FIGURE and _DIGIT.search(each.text))
+    links = (each.node for each, up in zip(texts, around, strict=True) if "a" in up)
     total = len(texts) or 1
     return {
         "texts": _count(len(texts)),
@@ -101,6 +98,10 @@ def _bulk(doc: TextIndex, after: list[int]) -> dict[str, float]:
         "prose_share": sum(running) / (sum(sizes) or 1),
         "in_one_block": max(blocks.values(), default=0) / (sum(running) or 1),
         "largest_block": _count(max(blocks.values(), default=0) / 100),
+        "like_blocks": _most_alike(doc, (at for at, size in blocks.items() if size)),
+        "like_figures": _most_alike(doc, figures),
+        "like_links": _most_alike(doc, links),
+        "blocks": _count(sum(map(bool, blocks.values()))),
         "until_prose": _count(next((n for n, size in enumerate(running) if size), len(texts))),
         "link_share": sum("a" in up for up in around) / total,
         "early_links": sum("a" in up for up in around[:_NEAR]) / min(total, _NEAR),
@@ -127,9 +128,9 @@ def _signs(naming: Naming, where: str, places: list[int]) -> dict[str, float]:
             "field": field_called(label or text) not in (None, "author", "category", "review_count"),
             "respond": _RESPOND.is_all_of(text),
             "buy": _BUY.match(text),
-            "by": _BY.match(text),
+            "by": _BY.match(text) or not AUTHOR_NAMES.isdisjoint(names_of(doc.holder(at))),
         }
-        if any(map(str.isdigit, text)):
+        if _DIGIT.search(text):
             signs |= {"money": mentions_money(text), "hour": _HOUR.search(text)}
             signs |= {"telephone": TELEPHONE.search(text), "postcode": POSTCODE.search(text)}
             signs["day"] = _YEAR.search(text) and find_days(text, naming.document.locale)
@@ -145,7 +146,7 @@ def _markup(doc: TextIndex, heading: int, last_text: int) -> dict[str, float]:
     named = (node for node in below[:_NEAR_ELEMENTS] if node.attributes)
     return {
         "in_article": any(node.tag == "article" for node in above),
-        **{f"tag_{tag}": _count(tags[tag]) for tag in _COUNTED_TAGS},
+        **{f"tag_{tag}": _count(tags[tag]) for tag in _COUNTED_TAGS.split()},
         **word_features("above", _names(above)),
         **word_features("below", _names(named)),
     }

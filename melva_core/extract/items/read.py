@@ -12,7 +12,7 @@ from melva_core.extract.items.main_text import main_text
 from melva_core.extract.items.naming import Naming
 from melva_core.extract.items.page_kind import page_features, page_kind
 from melva_core.extract.items.products import complete_product, product_form
-from melva_core.extract.items.products.area import Area
+from melva_core.extract.items.products.area import area_around
 from melva_core.extract.items.stated import stated_facts, stated_offer
 from melva_core.extract.items.titles import item_title
 from melva_core.extract.items.unlabelled import unlabelled_facts
@@ -39,10 +39,10 @@ def read_item(document: Document, listing: float = 0.0, *, with_text: bool = Fal
     if listing and any(LISTING_TYPES.intersection(node.type_names) for node in nodes):
         return None
     naming = Naming(document, nodes)
-    if subject := choose(naming, nodes, listing):
-        facts = _item(naming, subject, nodes)
+    if subject := choose(naming, listing):
+        facts = _item(naming, subject)
     else:
-        facts = None if naming.is_home else _shown_item(naming, nodes, listing, with_text)
+        facts = None if naming.is_home else _shown_item(naming, listing, with_text)
     if facts and with_text and (text := main_text(document)):
         facts["text"] = Fact(text, "shown")
     return facts if facts and len(facts) > 1 else None
@@ -66,20 +66,21 @@ def in_item_form(key: str, text: str, language: str | None) -> dict[str, str]:
     return {key: text} if form is None else form
 
 
-def _shown_item(naming: Naming, nodes: list[Thing], listing: float, with_text: bool) -> Facts | None:
+def _shown_item(naming: Naming, listing: float, with_text: bool) -> Facts | None:
     """The item of a page whose metadata, OpenGraph's apart, describes no subject."""
     tags = read_opengraph(naming.doc)
     declared, written = kind_of(tags) or (None, "")
     # Many sites tell OpenGraph that each of their pages is an article.
     if declared and declared is not ARTICLE and not listing:
-        return _item(naming, Subject(declared, written, [tags]), nodes)
-    product = complete_product(naming.document, {}, None) if listing < LIKELY_LISTING else None
-    kind = page_kind(page_features(naming, nodes, product is not None), listing)
-    if kind in ("thing", "other") and product and not product.keys().isdisjoint(("availability", "sku")):
-        kind = "product"  # Its many labelled facts make it look like another thing.
+        return _item(naming, Subject(declared, written, [tags]))
+    kind, product = page_kind(page_features(naming), listing), None
+    if kind in ("product", "thing", "other") and listing < LIKELY_LISTING:
+        product = complete_product(naming.document, {}, None)
+    if product and not product.keys().isdisjoint(("availability", "sku")):
+        kind = "product"  # Its many labelled facts may make it look like another thing.
     match kind:
         case "article":
-            facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]), nodes)
+            facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]))
             return (
                 facts if declared is ARTICLE or not facts else facts | {"type": Fact(ARTICLE.type, "shown")}
             )
@@ -98,17 +99,17 @@ def _shown_item(naming: Naming, nodes: list[Thing], listing: float, with_text: b
 
 def _dated(naming: Naming, facts: Facts) -> Facts:
     """With the date that is shown by its heading. That of the `meta` tags is the page's, not the thing's."""
-    date = read_credits(naming, Subject(ARTICLE, ARTICLE.type, []), [], None).get("date")
+    date = read_credits(Naming(naming.document, []), Subject(ARTICLE, ARTICLE.type, []), None).get("date")
     if "date" in facts or not date or date.origin != "shown" or date.node in {f.node for f in facts.values()}:
         return facts
     return _in_order(facts | {"date": date})
 
 
-def _item(naming: Naming, subject: Subject, nodes: list[Thing]) -> Facts | None:
+def _item(naming: Naming, subject: Subject) -> Facts | None:
     document, kind = naming.document, subject.kind
     node = next((each for each in subject.nodes if each.values("offers")), subject.nodes[0])
     facts = stated_facts(naming, subject)
-    facts |= read_credits(naming, subject, nodes, facts.get("title") or item_title(naming, None, kind))
+    facts |= read_credits(naming, subject, facts.get("title") or item_title(naming, None, kind))
     for key, same in (("creator", "author"), ("date_created", "date")):
         if key in facts and same in facts and facts[same].value in (facts[key].value, (facts[key].value,)):
             del facts[key]
@@ -125,8 +126,8 @@ def _finished(naming: Naming, kind: ItemKind, facts: Facts | None) -> Facts | No
     if title := item_title(naming, name if name and name.origin != "shown" else None, kind):
         facts = facts | {"title": title}
     heading = title.node if title and naming.heading is None else naming.heading
-    if not kind.has_byline and heading is not None:
-        area, language = Area(naming.doc, heading), naming.document.locale
+    if not kind.has_byline and (area := area_around(naming.doc, heading)):
+        language = naming.document.locale
         shown = labelled_facts(area, language)
         if kind is not PRODUCT and not kind.is_sold:
             shown |= unlabelled_facts(area, language, facts | shown)

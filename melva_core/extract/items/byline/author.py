@@ -37,8 +37,9 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
     is_site = area.naming.is_site
     stated = [(fact, each.features) for each in sources if (fact := stated_authors(each.thing, area.naming))]
     said = Counter(name.casefold() for fact, _ in stated for name in fact.value)
-    # Looking at the page takes time, and does not overturn a person on whom two kinds of metadata agree.
-    is_plain = said and all(times > 1 and " " in name and not is_site(name) for name, times in said.items())
+    # Looking at the page takes time, and does not overturn full names that the article's own metadata states.
+    is_plain = any(own.get("of_subject") and len(fact.value) == len(said) for fact, own in stated)
+    is_plain = is_plain and all(is_name(name) and not is_site(name) for name in stated[0][0].value)
     signatures = [] if is_plain else [each for at in area.texts if (each := _signature(area, at))]
     shown = Counter(name.casefold() for each in signatures for name in each.names)
     signed = {name.casefold() for each in signatures if each.is_signed for name in each.names}
@@ -62,6 +63,7 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
             "is_site": is_site(key),
             "is_unrivalled": not (is_shown or rivals or is_site(key)),
             "is_full_name": is_name(fact.value[0]),
+            "is_post": is_shown and bool(vocabulary.POST.search(key)),
             "common_words": sum(word in common for word in held) / max(len(held), 1),
         }
         candidates.append((fact, {**own, **features}))
@@ -125,6 +127,9 @@ def _shown(
         if any(signs.values()) or names[0].casefold() in said:
             features = signs | area.features(at, before, after) | {"goes_on": after[1:2].islower()}
             features["by_date"] = any(map(is_date, (before, after, *map(area.text, range(at - 2, at + 3)))))
+            features["like_others"] = log1p(
+                len({e[0].names[0] for e in runs if area.look(e[0].text) == area.look(at)} - {names[0]})
+            )
             features["signs_close"] = run[0].is_signed and features["is_close"] and is_name(names[0])
             yield Fact(names, "shown", None if run[1:] else text.node), features
 

@@ -1,6 +1,5 @@
 """Chooses an item's author and date."""
 
-from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.byline.author import author_candidates
 from melva_core.extract.items.byline.date import DAY, date_candidates
@@ -12,12 +11,12 @@ from melva_core.extract.items.stated import stated_day
 from melva_core.scoring.shipped import scorer_of
 
 
-def read_credits(naming: Naming, subject: Subject, nodes: list[Thing], title: Fact | None) -> Facts:
+def read_credits(naming: Naming, subject: Subject, title: Fact | None) -> Facts:
     """A type that has no byline takes them from its own metadata alone."""
     kind = subject.kind
     if kind.has_byline:
-        area = BylineArea(naming, naming.heading)
-        sources = sources_of(naming, subject.nodes, nodes, str(title.value) if title else "")
+        area = BylineArea(naming)
+        sources = sources_of(naming, subject.nodes, str(title.value) if title else "")
         authors, dates = author_candidates(area, sources), date_candidates(area, sources)
         signed, dated = scorer_of("items.author").choose(authors), scorer_of("items.date").choose(dates)
         # Metadata comes first among the candidates, and has the time of day.

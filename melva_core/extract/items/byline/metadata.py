@@ -20,11 +20,11 @@ class Source(NamedTuple):
     features: Features
 
 
-def sources_of(naming: Naming, own: Sequence[Thing], nodes: Sequence[Thing], title: str) -> list[Source]:
+def sources_of(naming: Naming, own: Sequence[Thing], title: str) -> list[Source]:
     """The subject's own nodes, and those of the page as a whole."""
     found = [(node, "of_subject") for node in own if node.syntax != "opengraph"]
     found.append((read_opengraph(naming.doc), "of_tags"))
-    for node in nodes:
+    for node in naming.nodes:
         if PAGE_TYPES.intersection(node.type_names) or (node.syntax == "microdata" and not node.types):
             # Outside any item, several values of a property are those of teasers or comments.
             single = {k: v for k, v in node.properties.items() if len(v) == 1 or node.syntax == "json-ld"}

@@ -29,13 +29,13 @@ _NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 class BylineArea:
     """Texts are referred to by their positions in the text index."""
 
-    def __init__(self, naming: Naming, heading: int | None) -> None:
+    def __init__(self, naming: Naming) -> None:
         """With no heading, a byline is awaited where the running text begins."""
         self.naming = naming
         self.doc = doc = naming.doc
         self.language = naming.document.locale
-        self._element = heading
-        self._spine = set(naming.doc.ancestors(heading or 0))
+        self._element = naming.heading
+        self._spine = set(doc.ancestors(naming.heading or 0))
         self._names = cache(lambda at: names_of(doc.nodes[at]))
 
     @cached_property
@@ -111,6 +111,11 @@ class BylineArea:
     def is_named(self, at: int, names: frozenset[str], levels: int = 2) -> bool:
         """Whether the markup has one of these words for the nearest elements around a text."""
         return any(not names.isdisjoint(self._names(each)) for each in self.branch(at, levels))
+
+    def look(self, at: int) -> tuple[str | None, ...]:
+        """It is the same for the authors or the dates of several teasers or comments."""
+        node = self.doc.holder(at)
+        return node.tag, node.attributes.get("class"), self.doc.nodes[node.parent].attributes.get("class")
 
     def links_author(self, at: int) -> bool:
         return any(_leads_to_author(self.doc.nodes[each]) for each in self.branch(at, 3))

@@ -8,7 +8,7 @@ from itertools import islice
 from melva_core.analysis.class_names import names_of
 from melva_core.analysis.regions import is_site_frame
 from melva_core.analysis.teasers import looks_like_card
-from melva_core.document.text_index import Node, TextIndex
+from melva_core.document.text_index import Node, TextIndex, cached_per_page
 from melva_core.extract.items.products.vocabulary import BUY, BUY_NAME, ELSEWHERE, ELSEWHERE_HEADINGS
 
 _BEFORE, _AFTER = 20, 120  # Shown texts around the heading.
@@ -103,3 +103,8 @@ class Area:
         return looks_like_card(self.doc, at) and all(
             each.text != self._name for each in texts[node.start : node.end]
         )
+
+
+@cached_per_page
+def area_around(doc: TextIndex, heading: int | None) -> Area | None:
+    return None if heading is None else Area(doc, heading)

@@ -7,7 +7,7 @@ from melva_core.analysis.title import find_title, stated_titles, title_text
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts, Origin
-from melva_core.extract.items.products.area import Area
+from melva_core.extract.items.products.area import Area, area_around
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
@@ -26,7 +26,7 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     doc = document.text_index
     name = str(stated["title"].value) if "title" in stated else None
     heading = find_title(doc, name)
-    area = None if heading is None else Area(doc, heading)
+    area = area_around(doc, heading)
     tags = find_price_tags(area) if area else []
     origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
