@@ -22,7 +22,7 @@ _OF_LISTS = {"detail": "", "article": "article", "documentation": "manual"}
 class LabelledPage(NamedTuple):
     site: str
     document: Document
-    # `article`, `product` or `thing`; `several`, as a listing or a thread; `manual`; `recipe`; `other`; or empty.
+    # `article`, `product` or `thing`; `several`, as a listing or a thread; another word; or empty.
     kind: str
     titles: list[str]  # Any of them is right. Empty if unknown.
     gold: dict[str, Any]
@@ -48,7 +48,7 @@ def with_site_title(doc: TextIndex) -> TextIndex:
 
 
 def seeded_pages(corpus: Path, topic: str, most: int) -> Iterator[tuple[str, Page, dict[str, list[str]]]]:
-    """The first pages of each site that has seeds, with their topic and their values. `topic` is a pattern."""
+    """The first pages of each seeded site, with their topic and their values. `topic` is a pattern."""
     for path in sorted(corpus.glob(f"*/{topic}/*.gold.json")):
         site = path.name.removesuffix(".gold.json")
         for name, values in islice(json.loads(path.read_bytes())["values"].items(), most):

@@ -15,13 +15,16 @@ POSTCODE = re.compile(
     r" [A-ZÀ-Ž][^\W\d]{2}"  # Before a town.
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d(?:[A-Z]{2}|[A-Z]\d)\b|〒 ?\d{3}"  # British, Canadian and Japanese.
 )
-_TOWN = re.compile(r"\d{5} [A-ZÀ-Þ]\D{2,40}|[A-Z][a-z]\D{1,30}, [A-Z]{2}(?: \d{5})?")
+_TOWN = re.compile(r"\d{5} [A-ZÀ-Þ]\D{2,40}|[A-Z][a-z]\D{1,30}, (?:[A-Z]{2}(?: \d{5})?|(?P<region>\D{3,40}))")
 
 
-def is_town(text: str) -> bool:
+def is_town(text: str, *, in_any_region: bool = False) -> bool:
     """Whether a text is a town after its postcode, or before the code of its state.
 
-    >>> is_town("40599 Düsseldorf"), is_town("Huntsville, AL"), is_town("2026 Edition")
-    (True, True, False)
+    `in_any_region` also allows a region's name, and so a person's such as "Marsh, Ann".
+
+    >>> is_town("40599 Düsseldorf"), is_town("Huntsville, AL"), is_town("2026 Edition"), is_town("Ely, Kent")
+    (True, True, False, False)
     """
-    return _TOWN.fullmatch(text) is not None
+    found = _TOWN.fullmatch(text)
+    return found is not None and (not found["region"] or (in_any_region and not re.search(" [a-z]", text)))

@@ -42,7 +42,7 @@ def tasks(corpus: Path) -> Iterator[Task]:
             for kind, case in cases
             if kind in PAGE_KINDS
         ]
-        yield Task(f"items.kind.{wanted}", own, _DIRECTIONS[wanted], trees=60, word_penalty=0.3)
+        yield Task(f"items.kind.{wanted}", own, _DIRECTIONS[wanted], trees=30, word_penalty=0.3)
 
 
 def _cases(page: LabelledPage) -> Iterator[Case]:

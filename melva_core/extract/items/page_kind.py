@@ -58,8 +58,7 @@ def page_features(naming: Naming) -> Features:
         "no_heading": heading is None,
         "title_words": log1p(len(tokens(naming.heading_text or "".join(naming.titles[:1])))) / 3,
         **_bulk(doc, after),
-        **_signs(naming, "close", [*range(max(start - _BEFORE, 0), start), *after[:_CLOSE]]),
-        **_signs(naming, "near", after[_CLOSE:_NEAR]),
+        **_signs(naming, [*range(max(start - _BEFORE, 0), start), *after[:_CLOSE]]),
         **_markup(doc, heading or 0, after[-1] if after else end),
     }
     types = (name for node in naming.nodes if not kind_of(node) for name in node.type_names)
@@ -78,9 +77,11 @@ def _most_alike(doc: TextIndex, elements: Iterable[int]) -> float:
 
 def _bulk(doc: TextIndex, after: list[int]) -> dict[str, float]:
     """How much of what follows the heading is running text, and how much is links, figures and repeats."""
-    texts = [doc.text_nodes[at] for at in after]
+    # Coloured source code is left out, as it repeats itself as a listing does.
+    tagged = ((doc.text_nodes[at], doc.tags(doc.text_nodes[at].node, 3)) for at in after)
+    kept = [(each, up) for each, up in tagged if up.isdisjoint(("pre", "code"))]
+    texts, around = [each for each, _ in kept], [up for _, up in kept]
     sizes = [len(each.text.encode(errors="replace")) for each in texts]
-    around = [doc.tags(each.node, 3) for each in texts]
     running = [size * (size >= _PARAGRAPH and "a" not in up) for size, up in zip(sizes, around, strict=True)]
     lines = [each.text for each, size in zip(texts, sizes, strict=True) if size < _LINE]
     repeats = Counter(line for line in lines if len(line) > 2)
@@ -114,7 +115,7 @@ def _bulk(doc: TextIndex, after: list[int]) -> dict[str, float]:
     }
 
 
-def _signs(naming: Naming, where: str, places: list[int]) -> dict[str, float]:
+def _signs(naming: Naming, places: list[int]) -> dict[str, float]:
     """What the short texts at these places hold."""
     doc, found = naming.doc, Counter[str]()
     for at in places:
@@ -135,7 +136,7 @@ def _signs(naming: Naming, where: str, places: list[int]) -> dict[str, float]:
             signs |= {"telephone": TELEPHONE.search(text), "postcode": POSTCODE.search(text)}
             signs["day"] = _YEAR.search(text) and find_days(text, naming.document.locale)
         found.update(name for name, sign in signs.items() if sign)
-    return {f"{where}_{name}": min(log1p(count), 2) for name, count in found.items()}
+    return {f"close_{name}": min(log1p(count), 2) for name, count in found.items()}
 
 
 def _markup(doc: TextIndex, heading: int, last_text: int) -> dict[str, float]:

@@ -4,7 +4,7 @@ from melva_core.document.document import Document
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts
-from melva_core.extract.items.byline import read_credits
+from melva_core.extract.items.byline.credits import read_credits, shown_date
 from melva_core.extract.items.choose import LIKELY_LISTING, Subject, choose, described
 from melva_core.extract.items.kinds import ARTICLE, LISTING_TYPES, OTHER, PRODUCT, SAID_AS, ItemKind, kind_of
 from melva_core.extract.items.labelled import labelled_facts
@@ -21,10 +21,11 @@ from melva_core.values.dates import stated_date
 from melva_core.values.fields import field_called
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 7
+_VERSION = 8
 WITH_TEXT = "/text"  # It ends the version of a reading that takes the main text.
 
 UNTYPED = Fact(OTHER.type, "shown")
+_BEYOND_DOUBT = 0.95  # The confidence in a main list beside which no shown item is sought.
 _FIRST_KEYS = ("type", "title", "author", "date")
 
 
@@ -73,34 +74,25 @@ def _shown_item(naming: Naming, listing: float, with_text: bool) -> Facts | None
     # Many sites tell OpenGraph that each of their pages is an article.
     if declared and declared is not ARTICLE and not listing:
         return _item(naming, Subject(declared, written, [tags]))
-    kind, product = page_kind(page_features(naming), listing), None
-    if kind in ("product", "thing", "other") and listing < LIKELY_LISTING:
-        product = complete_product(naming.document, {}, None)
-    if product and not product.keys().isdisjoint(("availability", "sku")):
-        kind = "product"  # Its many labelled facts may make it look like another thing.
-    match kind:
-        case "article":
-            facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]))
-            return (
-                facts if declared is ARTICLE or not facts else facts | {"type": Fact(ARTICLE.type, "shown")}
-            )
-        case "product":
-            shown = {"type": Fact(PRODUCT.type, "shown")}
-            return _finished(
-                naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None))
-            )
-        case "thing":
-            facts = _finished(naming, OTHER, {"type": UNTYPED})
-            return facts and _dated(naming, facts)
-        case "other" if with_text:
-            return _finished(naming, ARTICLE, {"type": UNTYPED})
-    return None
+    kind = page_kind(page_features(naming), listing) if listing < _BEYOND_DOUBT else None
+    if kind == "article":
+        facts = _item(naming, Subject(ARTICLE, ARTICLE.type, [tags]))
+        return facts if declared is ARTICLE or not facts else facts | {"type": Fact(ARTICLE.type, "shown")}
+    product = complete_product(naming.document, {}, None) if kind and listing < LIKELY_LISTING else None
+    # Many labelled facts make a product look like another thing.
+    if kind == "product" or (product and not product.keys().isdisjoint(("availability", "sku"))):
+        shown = {"type": Fact(PRODUCT.type, "shown")}
+        return _finished(naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None)))
+    if kind == "thing":
+        facts = _finished(naming, OTHER, {"type": UNTYPED})
+        return facts and _dated(naming, facts)
+    return _finished(naming, ARTICLE, {"type": UNTYPED}) if kind and with_text else None
 
 
 def _dated(naming: Naming, facts: Facts) -> Facts:
     """With the date that is shown by its heading. That of the `meta` tags is the page's, not the thing's."""
-    date = read_credits(Naming(naming.document, []), Subject(ARTICLE, ARTICLE.type, []), None).get("date")
-    if "date" in facts or not date or date.origin != "shown" or date.node in {f.node for f in facts.values()}:
+    date = shown_date(naming)
+    if "date" in facts or not date or date.node in {f.node for f in facts.values()}:
         return facts
     return _in_order(facts | {"date": date})
 

@@ -14,7 +14,7 @@ from melva_core.extract.items.products import product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.scoring.scorer import Features
 from melva_core.scoring.shipped import scorer_of
-from melva_core.values.contacts import POSTCODE, TELEPHONE
+from melva_core.values.contacts import POSTCODE, TELEPHONE, is_town
 from melva_core.values.fields import field_called, fields_named
 from melva_core.values.lexicon import Phrases
 from melva_core.values.money import find_money
@@ -132,11 +132,7 @@ def _found_at(doc: TextIndex, at: int, language: str | None) -> Iterator[_Found]
         yield "address", lines.removeprefix(inline_label(lines)), signs("address")
     elif len(text.split()) <= _MOST_LINES and around[0].tag not in ("button", "label"):
         own_names = fields_named(" ".join(names_of(around[0])))
-        is_place = (
-            ", " in text
-            and all(each[0].isupper() for each in text.split())
-            and not any(map(str.isdigit, text))
-        )
+        is_place = is_town(text, in_any_region=True)
         for field in _NAMED_BY_CLASS:
             is_labelled = field_called(lead) == field
             if field in own_names or is_labelled or (field == "location" and is_place):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import islice
 from math import log1p
 from typing import NamedTuple
@@ -40,7 +40,7 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
     # Looking at the page takes time, and does not overturn full names that the article's own metadata states.
     is_plain = any(own.get("of_subject") and len(fact.value) == len(said) for fact, own in stated)
     is_plain = is_plain and all(is_name(name) and not is_site(name) for name in stated[0][0].value)
-    signatures = [] if is_plain else [each for at in area.texts if (each := _signature(area, at))]
+    signatures = [] if is_plain else list(_signatures(area, said))
     shown = Counter(name.casefold() for each in signatures for name in each.names)
     signed = {name.casefold() for each in signatures if each.is_signed for name in each.names}
     found = [*stated, *_shown(area, signatures, said)]
@@ -75,6 +75,17 @@ def _may_be_site(fact: Fact, features: Features, is_stated: bool) -> bool:
     if fact.origin == "shown":
         return is_stated or bool(features["within_author"] or features["links_author"])
     return fact.origin != "opengraph" or "." not in fact.value[0]
+
+
+def _signatures(area: BylineArea, said: Collection[str]) -> Iterator[_Signature]:
+    """Names take time to read, so a text must have a sign of one, or closely follow one."""
+    last = -_APART - 1
+    for at in area.texts:
+        text = area.doc.text_nodes[at].text
+        is_awaited = at - last <= _APART or any(name in text.casefold() for name in said)
+        if (is_awaited or area.has_sign(at)) and (found := _signature(area, at)):
+            last = at
+            yield found
 
 
 def _signature(area: BylineArea, at: int) -> _Signature | None:
@@ -115,11 +126,10 @@ def _shown(
         at, names = run[0].text, tuple(dict.fromkeys(name for each in run for name in each.names))
         text = area.doc.text_nodes[at]
         before, _, after = text.text.partition(names[0])
-        around = area.doc.nodes[max(text.node - _APART * 2, 0) : text.node + _APART]
         signs = {
             "is_labelled": run[0].is_labelled,
             "links_author": area.links_author(at),
-            "has_portrait": any(names[0] in each.attributes.get("alt", "") for each in around),
+            "has_portrait": any(names[0] in alt for alt in area.pictures(at)),
             "before_role": bool(vocabulary.ROLE.search(after or area.text(at + 1))),
             "within_author": area.is_named(at, vocabulary.AUTHOR_NAMES, 5)
             or "address" in area.doc.tags(text.node, 2),

@@ -29,3 +29,9 @@ def read_credits(naming: Naming, subject: Subject, title: Fact | None) -> Facts:
         )
         date = stated_day(kind.date, subject.nodes, naming.document.locale)
     return {key: fact for key, fact in (("author", author), ("date", date)) if fact}
+
+
+def shown_date(naming: Naming) -> Fact | None:
+    """The date by the heading, whatever the metadata states."""
+    dated = scorer_of("items.date").choose(date_candidates(BylineArea(naming), []))
+    return dated.candidate if dated and dated.candidate.value else None

@@ -12,6 +12,7 @@ from melva_core.document.text_index import Node
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.naming import Naming
 from melva_core.scoring.scorer import word_features
+from melva_core.values.lexicon import Phrases
 from melva_core.values.words import words
 
 LINE = 160  # Characters. A longer text is no byline.
@@ -22,6 +23,7 @@ _CLOSE, _LONGEST_LABEL = 8, 50  # Texts, and characters.
 _HEADLINE, _PARAGRAPH, _LEAST_PROSE = 32, 90, 300
 _MARKED = re.compile("|".join(sorted(vocabulary.AUTHOR_NAMES | vocabulary.PUBLISHED_NAMES | {"date"})))
 _AUTHOR_PAGE = re.compile(rf"[/?&](?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})[/=][^/]")
+_SIGNS = Phrases("byline.by", "byline.author", "byline.role")
 _HEADINGS = ("h2", "h3", "h4")
 _NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 
@@ -63,16 +65,8 @@ class BylineArea:
         """The short ones by the heading, at the end of the running text, and where the markup points."""
         doc, start, stop = self.doc, self._heading.start, self._heading.stop
         lead = bisect_left(self._prose, self._prose[stop] + 1)
-        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2)}
+        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2), *self._marked}
         found.update(range(self._end - 2, self._end + _AT_END))
-        marked = [
-            node
-            for node in doc.nodes
-            if 0 < node.end - node.start <= _AFTER
-            and (node.tag == "time" or _is_marked(node.attributes.get("class", "")) or _leads_to_author(node))
-        ]
-        for node in sorted(marked, key=lambda each: abs(each.start - stop))[:_MOST_MARKED]:
-            found.update(range(node.start, min(node.end, node.start + _OF_MARKED)))
         texts = doc.text_nodes
         return [
             at
@@ -82,6 +76,24 @@ class BylineArea:
             and len(texts[at].text) <= LINE
             and doc.tags(texts[at].node, 4).isdisjoint(_NOT_OF_BYLINE)
         ]
+
+    @cached_property
+    def _marked(self) -> set[int]:
+        """The first texts of the elements that are named for a byline, in and around the running text."""
+        nodes, ends = self.doc.nodes, (self._heading.start - _AFTER, self._end + 2 * _AFTER)
+        first, last = (bisect_left(nodes, at, key=lambda node: node.start) for at in ends)
+        marked = [
+            node
+            for node in nodes[first:last]
+            if 0 < node.end - node.start <= _AFTER
+            and (
+                node.tag in ("time", "address")
+                or _is_marked(node.attributes.get("class", ""))
+                or _leads_to_author(node)
+            )
+        ]
+        marked.sort(key=lambda each: abs(each.start - self._heading.stop))
+        return {at for node in marked[:_MOST_MARKED] for at in range(node.start, node.end)[:_OF_MARKED]}
 
     @cached_property
     def _end(self) -> int:
@@ -119,6 +131,21 @@ class BylineArea:
 
     def links_author(self, at: int) -> bool:
         return any(_leads_to_author(self.doc.nodes[each]) for each in self.branch(at, 3))
+
+    def pictures(self, at: int) -> list[str]:
+        """What the pictures beside a text are said to show."""
+        node = self.doc.text_nodes[at].node
+        around = self.doc.nodes[max(node - _CLOSE, 0) : node + _CLOSE // 2]
+        return [each.attributes.get("alt", "") for each in around if each.tag == "img"]
+
+    def has_sign(self, at: int) -> bool:
+        """Whether the markup or the words around a text may speak of an author."""
+        text = self.doc.text_nodes[at].text
+        return (
+            _SIGNS.search(f"{self.label(at)}\n{text}\n{self.text(at + 1)}") is not None
+            or at in self._marked
+            or any(text in alt for alt in self.pictures(at))
+        )
 
     def features(self, at: int, label: str, sequel: str) -> dict[str, float]:
         """Those of any value in a text. `label` and `sequel` are the words before and after it."""

@@ -17,7 +17,6 @@ from melva_core.extract.items.products.stock import SOLD_OUT, WORDS, shown_avail
 
 _OWN_KEYS = ("title", "price", "high_price", "old_price", "currency", "sku", "availability")
 _BARCODE = re.compile(r"\d{8}|\d{12,14}")
-_NEXT_TO = 3  # Texts between the heading and a price that is by itself the sign of a product.
 _FEW_TEXTS = 30  # Of a page that its scripts have yet to fill.
 
 
@@ -57,23 +56,12 @@ def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) ->
         return False
     if not price:
         is_unpriced = all(tag.role == "other" for tag in tags)
-        if not shown_availability(area):
-            return False
-        return any(code.kind != "code" for code in shown_codes(area)) or (
-            is_unpriced and bool(code_in_address(area))
-        )
-    tag = next(tag for tag in tags if tag.node == price["price"].node)
-    is_next = (
-        tag.is_named
-        and not (tag.is_wordy or tag.highest or area.is_before_heading(tag.text))
-        and area.distance.get(tag.text, 0) <= _NEXT_TO
-    )
-    return (
-        is_next
-        or area.has_buy_control
-        or bool(shown_availability(area))
-        or any(code.kind != "code" for code in shown_codes(area))
-    )
+        return bool(shown_availability(area) and (_has_code(area) or (is_unpriced and code_in_address(area))))
+    return area.has_buy_control or bool(shown_availability(area)) or _has_code(area)
+
+
+def _has_code(area: Area) -> bool:
+    return any(code.kind != "code" for code in shown_codes(area))
 
 
 def _from_scripts_alone(document: Document, area: Area | None, stated: Facts) -> Facts | None:
