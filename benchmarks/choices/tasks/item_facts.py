@@ -42,7 +42,9 @@ def tasks(corpus: Path) -> Iterator[Task]:
                 titles.append(_title_case(page, untitled, None)._replace(weight=0.3, is_scored=False))
         if page.kind == "thing" and "item" in page.gold and naming.heading is not None:
             facts += _fact_cases(page, Area(naming.doc, naming.heading))
-    yield Task("items.title", titles, {"name": 1, "sureness": 1, "cut_short": -1}, caution=1.5, trees=20)
+    yield Task(
+        "items.title", titles, {"name": 1, "sureness": 1, "doubt": -1, "cut_short": -1}, caution=1.5, trees=20
+    )
     sizes = Counter(case.site for case in facts)
     facts = [case._replace(weight=min(1, 3 / sizes[case.site])) for case in facts]
     directions = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)

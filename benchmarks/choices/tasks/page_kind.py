@@ -33,16 +33,16 @@ def tasks(corpus: Path) -> Iterator[Task]:
         "items.single",
         singles,
         {"close_field": 1} | dict.fromkeys(_OF_SEVERAL, -1),
-        caution=0.7,
+        caution=0.45,
         trees=100,
     )
     for wanted in PAGE_KINDS:
         own = [
             _labelled(case, kind == wanted, _WEIGHT_OF_OTHER if kind == "other" else 1)
             for kind, case in cases
-            if kind in PAGE_KINDS
+            if kind in (*PAGE_KINDS, "several")
         ]
-        yield Task(f"items.kind.{wanted}", own, _DIRECTIONS[wanted], trees=30, word_penalty=0.3)
+        yield Task(f"items.kind.{wanted}", own, _DIRECTIONS[wanted], trees=50, word_penalty=0.5)
 
 
 def _cases(page: LabelledPage) -> Iterator[Case]:

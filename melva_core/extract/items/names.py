@@ -79,7 +79,7 @@ def shown_names(text: str, is_marked: bool = False) -> list[str]:
 
 
 def is_name(text: str, least: int = 2) -> bool:
-    """Whether it has a few words, none of them in lower case but particles."""
+    """Whether it has a few words, none of them in lower case but particles between the others."""
     held = text.split()
     if _UNSPACED_NAME.fullmatch(text):
         return True
@@ -93,7 +93,7 @@ def is_name(text: str, least: int = 2) -> bool:
         word in PARTICLES or (word[0].isalpha() and (word != word.lower() or word == word.upper()))
         for word in held
     )
-    return all(fits) and held[-1] not in PARTICLES and not ROLE.search(text)
+    return all(fits) and {held[0], held[-1]}.isdisjoint(PARTICLES) and not ROLE.search(text)
 
 
 def _listed(text: str) -> list[str]:

@@ -39,9 +39,10 @@ _RESPOND, _BUY, _BY = Phrases("byline.respond"), Phrases("product.buy"), Phrases
 def page_kind(features: Features, listing: float) -> str | None:
     """One of `PAGE_KINDS`, or None for a listing or a thread. `listing` is the main list's confidence."""
     single = scorer_of("items.single")
-    if single.probability(features) < max(single.threshold, listing):
-        return None
     odds = {kind: scorer_of(f"items.kind.{kind}").probability(features) for kind in PAGE_KINDS}
+    # One scorer knows listings best, and the others each know their own kind of page.
+    if (single.probability(features) + min(sum(odds.values()), 1)) / 2 < max(single.threshold, listing):
+        return None
     other = odds.pop("other")
     return "other" if other > sum(odds.values()) else max(odds, key=odds.__getitem__)
 

@@ -1,7 +1,7 @@
 """Chooses an item's title among the page's heading, its stated titles and the name in its metadata."""
 
 from collections.abc import Iterator
-from math import log1p
+from math import log, log1p
 
 from melva_core.analysis.title import SEPARATOR, likeliest_title, title_text, tokens
 from melva_core.extract.facts import Fact
@@ -39,6 +39,7 @@ def title_choices(naming: Naming, name: Fact | None, is_article: bool) -> Iterat
         others = [each for each in texts.values() if each and each != text]
         features = dict.fromkeys(own, 1.0) | {
             "sureness": sureness * (text == shown),
+            "doubt": -log(sureness + 0.01) / 3 * (own == ["heading"]),
             "one_word": len(tokens(text)) < 2,
             "not_shown": text != shown
             and not any(text == t.text and not t.hidden for t in naming.doc.text_nodes),
