@@ -23,7 +23,7 @@ from melva_core.scoring.scorer import Features
 _WRITTEN = 1000
 # The features that can only speak for a candidate, and those that can only speak against.
 _FOR = """is_close named_author within_author times_stated signs_close is_labelled links_author by_date
-    has_portrait is_unrivalled is_full_name before_role says_published named_date in_address is_spelt_out"""
+    is_unrivalled is_full_name before_role says_published named_date in_address is_spelt_out"""
 _AGAINST = """steps prose_between in_credit in_frame in_site_frame in_comments in_related
     in_later_section ends_sentence other_is_stated other_is_signed is_part common_words goes_on says_term
     after_change others_shown like_others is_post"""

@@ -6,9 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from melva_core.analysis.regions import in_boilerplate
+from melva_core.analysis.teasers import looks_like_card
 from melva_core.document.document import Document
 from melva_core.document.microdata import read_microdata
-from melva_core.document.structured_data import PropertyValue, Shown, Thing
+from melva_core.document.structured_data import PropertyValue, Thing
 from melva_core.extract.items.kinds import PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
@@ -149,7 +150,10 @@ def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Ev
         return Evidence.NAMED
     if listing:
         return Evidence.NONE
-    if node.element is not None and (in_boilerplate(naming.doc, node.element) or _is_card(naming, candidate)):
+    if (at := node.element) is not None and (
+        in_boilerplate(naming.doc, at)
+        or (not _holds_heading(naming, node) and looks_like_card(naming.doc, at))
+    ):
         return Evidence.NONE
     if kind.is_told_as_article and rivals == 1 and is_here is not False:
         return Evidence.NAMED
@@ -178,14 +182,3 @@ def _stands_for_list(candidate: _Thing, listing: float) -> bool:
 
 def _holds_heading(naming: Naming, node: Thing) -> bool:
     return naming.heading is not None and node.element in naming.doc.ancestors(naming.heading)
-
-
-def _is_card(naming: Naming, candidate: _Thing) -> bool:
-    """Whether its markup stands apart from the heading, and its name is a link to another page."""
-    doc, name = naming.doc, candidate.node.text(*candidate.kind.title)
-    if not isinstance(name, Shown) or _holds_heading(naming, candidate.node):
-        return False
-    shown = doc.nodes[name.node]
-    around = doc.ancestors(doc.text_nodes[shown.start].node) if shown.start < shown.end else ()
-    links = (doc.nodes[at].attributes.get("href", "#") for at in around if doc.nodes[at].tag == "a")
-    return any(not link.startswith("#") and not naming.is_here(link) for link in links)

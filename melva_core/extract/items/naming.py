@@ -46,7 +46,10 @@ class Naming:
 
     @cached_property
     def is_home(self) -> bool:
-        return _is_home(self.document.url)
+        address = _ADDRESS.match(self.document.url)
+        if not address or (address[3] and not address[3].startswith("?utm_")):
+            return False
+        return bool(_HOME.fullmatch(address[2].rstrip("/")))
 
     def is_here(self, address: str) -> bool | None:
         """Whether an address is this page's. None where that cannot be told, as in a file."""
@@ -95,13 +98,6 @@ class Naming:
             names += (address[1], ".".join(labels[-2:]), max(labels[:-1] or labels, key=len))
         spellings = {"".join(tokens(name)) for name in names if name}
         return (spellings | {"the" + each for each in spellings}) - {"", "the"}
-
-
-def _is_home(url: str) -> bool:
-    address = _ADDRESS.match(url)
-    if not address or (address[3] and not address[3].startswith("?utm_")):
-        return False
-    return bool(_HOME.fullmatch(address[2].rstrip("/")))
 
 
 def _path(url: str) -> str | None:

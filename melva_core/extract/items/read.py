@@ -84,17 +84,8 @@ def _shown_item(naming: Naming, listing: float, with_text: bool) -> Facts | None
         shown = {"type": Fact(PRODUCT.type, "shown")}
         return _finished(naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None)))
     if kind == "thing":
-        facts = _finished(naming, OTHER, {"type": UNTYPED})
-        return facts and _dated(naming, facts)
+        return _finished(naming, OTHER, {"type": UNTYPED})
     return _finished(naming, ARTICLE, {"type": UNTYPED}) if kind and with_text else None
-
-
-def _dated(naming: Naming, facts: Facts) -> Facts:
-    """With the date that is shown by its heading. That of the `meta` tags is the page's, not the thing's."""
-    date = shown_date(naming)
-    if "date" in facts or not date or date.node in {f.node for f in facts.values()}:
-        return facts
-    return _in_order(facts | {"date": date})
 
 
 def _item(naming: Naming, subject: Subject) -> Facts | None:
@@ -124,10 +115,8 @@ def _finished(naming: Naming, kind: ItemKind, facts: Facts | None) -> Facts | No
         if kind is not PRODUCT and not kind.is_sold:
             shown |= unlabelled_facts(area, language, facts | shown)
         facts = facts | _without_twins(shown, facts)
-    return _in_order(facts)
-
-
-def _in_order(facts: Facts) -> Facts:
+    if facts["type"] is UNTYPED and kind is OTHER and "date" not in facts and (date := shown_date(naming)):
+        facts = facts if date.node in {each.node for each in facts.values()} else facts | {"date": date}
     return {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from math import log1p
 
 from melva_core.analysis.class_names import names_of
@@ -22,7 +21,7 @@ from melva_core.values.prices import is_bare_price, mentions_money
 
 _NAMED_BY_CLASS = ("location", "department", "genre")
 _OF_WORKS = ("isbn", "director", "author")
-_BEFORE, _AFTER = 12, 120  # Texts around the heading.
+_BEFORE = 12  # Texts before the heading.
 _LONGEST, _MOST_LINES = 130, 6
 _PRICE, _OTHER_AMOUNT = Phrases("price.name", "price.entry"), Phrases("price.other_before", "price.old")
 _RESPOND = Phrases("byline.respond")
@@ -47,12 +46,10 @@ def unlabelled_facts(area: Area, language: str | None, known: Facts) -> Facts:
 def fact_candidates(area: Area, language: str | None) -> dict[str, list[tuple[Fact, Features]]]:
     """By field, the distinct texts around the heading that have its shape, or whose markup has its name."""
     doc, heading = area.doc, area.doc.nodes[area.heading]
-    sides = (range(heading.end, len(doc.text_nodes)), _AFTER), (range(heading.start - 1, -1, -1), _BEFORE)
     places = [
         (steps, at)
-        for side, most in sides
-        for steps, at in enumerate(islice((at for at in side if not doc.text_nodes[at].hidden), most))
-        if len(doc.text_nodes[at].text) <= _LONGEST
+        for at, steps in area.distance.items()
+        if len(doc.text_nodes[at].text) <= _LONGEST and (at >= heading.end or steps < _BEFORE)
     ]
     found: defaultdict[str, dict[str, tuple[int, dict[str, float]]]] = defaultdict(dict)
     for steps, at in sorted(places, key=lambda each: each[0] + _BEFORE * (each[1] < heading.start)):

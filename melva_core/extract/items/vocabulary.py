@@ -13,7 +13,6 @@ AUTHOR_NAMES, PUBLISHED_NAMES = (frozenset(listed(f"markup.{key}")) for key in (
 MODIFIED_NAMES, CREDIT_NAMES = (frozenset(listed(f"markup.{key}")) for key in ("modified", "credit"))
 DATE_NAMES = PUBLISHED_NAMES.union(listed("markup.date"))
 
-
 # The keys under which scripts hold an article's values, in lower case and without underscores.
 TITLE_KEYS = ("headline", "title")
 AUTHOR_KEYS = ("authors", "author", "byline", "authorname")

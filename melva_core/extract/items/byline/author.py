@@ -1,8 +1,8 @@
 """The candidates for an article's author: the names that its metadata states, and those that it shows."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from math import log1p
 from typing import NamedTuple
@@ -16,8 +16,10 @@ from melva_core.extract.items.names import after_label, by_role, is_name, shown_
 from melva_core.scoring.scorer import Features
 from melva_core.values.date_mentions import is_date
 from melva_core.values.dates import find_days
+from melva_core.values.lexicon import Phrases
 from melva_core.values.locales import date_fillers, find_locale
 
+_SIGNS = Phrases("byline.by", "byline.author", "byline.role")
 _JOINS = frozenset({"", *vocabulary.AND})
 _APART = 4  # Texts from one author to the next, past a role and an address.
 _READ = 30  # Long texts whose words tell a common word from a name.
@@ -40,7 +42,7 @@ def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple
     # Looking at the page takes time, and does not overturn full names that the article's own metadata states.
     is_plain = any(own.get("of_subject") and len(fact.value) == len(said) for fact, own in stated)
     is_plain = is_plain and all(is_name(name) and not is_site(name) for name in stated[0][0].value)
-    signatures = [] if is_plain else list(_signatures(area, said))
+    signatures = [] if is_plain else [each for at in _awaited(area, said) if (each := _signature(area, at))]
     shown = Counter(name.casefold() for each in signatures for name in each.names)
     signed = {name.casefold() for each in signatures if each.is_signed for name in each.names}
     found = [*stated, *_shown(area, signatures, said)]
@@ -77,15 +79,12 @@ def _may_be_site(fact: Fact, features: Features, is_stated: bool) -> bool:
     return fact.origin != "opengraph" or "." not in fact.value[0]
 
 
-def _signatures(area: BylineArea, said: Collection[str]) -> Iterator[_Signature]:
-    """Names take time to read, so a text must have a sign of one, or closely follow one."""
-    last = -_APART - 1
-    for at in area.texts:
-        text = area.doc.text_nodes[at].text
-        is_awaited = at - last <= _APART or any(name in text.casefold() for name in said)
-        if (is_awaited or area.has_sign(at)) and (found := _signature(area, at)):
-            last = at
-            yield found
+def _awaited(area: BylineArea, said: Iterable[str]) -> list[int]:
+    """The texts by a sign of an author. Names take time to read, so no others are."""
+    texts = {at: area.doc.text_nodes[at].text.casefold() for at in area.texts}
+    signs = (at for at, text in texts.items() if _SIGNS.search(text) or any(name in text for name in said))
+    near = {each for at in signs for each in range(at - 1, at + 3 * _APART)} | area.marked
+    return [at for at in texts if at in near]
 
 
 def _signature(area: BylineArea, at: int) -> _Signature | None:
@@ -117,11 +116,13 @@ def _shown(
 ) -> Iterator[tuple[Fact, Features]]:
     """Each signature with those that go on from it, if more than its capitals speaks for it."""
     runs: list[list[_Signature]] = []
+    alike = defaultdict(set)
     for each in found:
         if runs and _goes_on(area, runs[-1][-1], each):
             runs[-1].append(each)
         else:
             runs.append([each])
+            alike[area.look(each.text)].add(each.names[0])
     for run in runs:
         at, names = run[0].text, tuple(dict.fromkeys(name for each in run for name in each.names))
         text = area.doc.text_nodes[at]
@@ -129,7 +130,6 @@ def _shown(
         signs = {
             "is_labelled": run[0].is_labelled,
             "links_author": area.links_author(at),
-            "has_portrait": any(names[0] in alt for alt in area.pictures(at)),
             "before_role": bool(vocabulary.ROLE.search(after or area.text(at + 1))),
             "within_author": area.is_named(at, vocabulary.AUTHOR_NAMES, 5)
             or "address" in area.doc.tags(text.node, 2),
@@ -137,19 +137,15 @@ def _shown(
         if any(signs.values()) or names[0].casefold() in said:
             features = signs | area.features(at, before, after) | {"goes_on": after[1:2].islower()}
             features["by_date"] = any(map(is_date, (before, after, *map(area.text, range(at - 2, at + 3)))))
-            features["like_others"] = log1p(
-                len({e[0].names[0] for e in runs if area.look(e[0].text) == area.look(at)} - {names[0]})
-            )
+            features["like_others"] = log1p(len(alike[area.look(at)]) - 1)
             features["signs_close"] = run[0].is_signed and features["is_close"] and is_name(names[0])
             yield Fact(names, "shown", None if run[1:] else text.node), features
 
 
 def _goes_on(area: BylineArea, last: _Signature, other: _Signature) -> bool:
     """Whether the other is set like it close by, and is joined to it, or both are marked as authors."""
-    looks = {
-        (node.tag, node.attributes.get("class")) for node in map(area.doc.holder, (last.text, other.text))
-    }
-    if other.is_labelled or other.text - last.text > _APART or len(looks) > 1:
+    looks = area.look(last.text)[:2], area.look(other.text)[:2]
+    if other.is_labelled or other.text - last.text > _APART or looks[0] != looks[1]:
         return False
     if not is_name(other.names[0]) or vocabulary.POST.search(other.names[0]):
         return False

@@ -32,6 +32,6 @@ def read_credits(naming: Naming, subject: Subject, title: Fact | None) -> Facts:
 
 
 def shown_date(naming: Naming) -> Fact | None:
-    """The date by the heading, whatever the metadata states."""
+    """The date by a thing's heading. That of the `meta` tags is the page's, not the thing's."""
     dated = scorer_of("items.date").choose(date_candidates(BylineArea(naming), []))
     return dated.candidate if dated and dated.candidate.value else None

@@ -1,7 +1,7 @@
 """The candidates for an article's date of publishing: in its metadata, in its address, and as shown."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from math import log1p
@@ -51,9 +51,6 @@ def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[F
     dated = [(each, value) for each, value in dated if not each.is_modified]
     stated = Counter(value[:DAY] for each, value in dated if each.origin != "shown" and value)
     shown = Counter(value[:DAY] for each, value in dated if each.origin == "shown")
-    alike = defaultdict(set)
-    for each, value in dated:
-        alike[each.origin == "shown" and area.look(each.text)].add(value[:DAY])
     candidates: list[tuple[Fact, Features]] = []
     for mention, value in dated:
         day, is_shown = value[:DAY], mention.origin == "shown"
@@ -64,7 +61,6 @@ def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[F
             "times_shown": log1p(shown[day] - is_shown) / 2,
             "other_is_stated": bool(stated) and day not in stated,
             "others_shown": log1p(len(shown.keys() - {day})) / 2 * (not mention.features.get("is_close")),
-            "like_others": is_shown and log1p(len(alike[area.look(mention.text)] - {day})),
             "in_address": day in in_address,
             "is_day_of_change": day in changed,
             "after_change": bool(changed) and day > max(changed),

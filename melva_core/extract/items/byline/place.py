@@ -12,7 +12,6 @@ from melva_core.document.text_index import Node
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.naming import Naming
 from melva_core.scoring.scorer import word_features
-from melva_core.values.lexicon import Phrases
 from melva_core.values.words import words
 
 LINE = 160  # Characters. A longer text is no byline.
@@ -23,7 +22,6 @@ _CLOSE, _LONGEST_LABEL = 8, 50  # Texts, and characters.
 _HEADLINE, _PARAGRAPH, _LEAST_PROSE = 32, 90, 300
 _MARKED = re.compile("|".join(sorted(vocabulary.AUTHOR_NAMES | vocabulary.PUBLISHED_NAMES | {"date"})))
 _AUTHOR_PAGE = re.compile(rf"[/?&](?:{'|'.join(vocabulary.AUTHOR_FOLDERS)})[/=][^/]")
-_SIGNS = Phrases("byline.by", "byline.author", "byline.role")
 _HEADINGS = ("h2", "h3", "h4")
 _NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 
@@ -36,7 +34,6 @@ class BylineArea:
         self.naming = naming
         self.doc = doc = naming.doc
         self.language = naming.document.locale
-        self._element = naming.heading
         self._spine = set(doc.ancestors(naming.heading or 0))
         self._names = cache(lambda at: names_of(doc.nodes[at]))
 
@@ -55,8 +52,8 @@ class BylineArea:
 
     @cached_property
     def _heading(self) -> range:
-        if self._element is not None:
-            return range(self.doc.nodes[self._element].start, self.doc.nodes[self._element].end)
+        if (at := self.naming.heading) is not None:
+            return range(self.doc.nodes[at].start, self.doc.nodes[at].end)
         first = bisect_left(self._prose, 1) - 1 if self._prose[-1] else 0
         return range(first, first)
 
@@ -65,7 +62,7 @@ class BylineArea:
         """The short ones by the heading, at the end of the running text, and where the markup points."""
         doc, start, stop = self.doc, self._heading.start, self._heading.stop
         lead = bisect_left(self._prose, self._prose[stop] + 1)
-        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2), *self._marked}
+        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2), *self.marked}
         found.update(range(self._end - 2, self._end + _AT_END))
         texts = doc.text_nodes
         return [
@@ -78,7 +75,7 @@ class BylineArea:
         ]
 
     @cached_property
-    def _marked(self) -> set[int]:
+    def marked(self) -> set[int]:
         """The first texts of the elements that are named for a byline, in and around the running text."""
         nodes, ends = self.doc.nodes, (self._heading.start - _AFTER, self._end + 2 * _AFTER)
         first, last = (bisect_left(nodes, at, key=lambda node: node.start) for at in ends)
@@ -132,21 +129,6 @@ class BylineArea:
     def links_author(self, at: int) -> bool:
         return any(_leads_to_author(self.doc.nodes[each]) for each in self.branch(at, 3))
 
-    def pictures(self, at: int) -> list[str]:
-        """What the pictures beside a text are said to show."""
-        node = self.doc.text_nodes[at].node
-        around = self.doc.nodes[max(node - _CLOSE, 0) : node + _CLOSE // 2]
-        return [each.attributes.get("alt", "") for each in around if each.tag == "img"]
-
-    def has_sign(self, at: int) -> bool:
-        """Whether the markup or the words around a text may speak of an author."""
-        text = self.doc.text_nodes[at].text
-        return (
-            _SIGNS.search(f"{self.label(at)}\n{text}\n{self.text(at + 1)}") is not None
-            or at in self._marked
-            or any(text in alt for alt in self.pictures(at))
-        )
-
     def features(self, at: int, label: str, sequel: str) -> dict[str, float]:
         """Those of any value in a text. `label` and `sequel` are the words before and after it."""
         doc, text, stop = self.doc, self.doc.text_nodes[at], self._heading.stop
@@ -160,7 +142,7 @@ class BylineArea:
             "steps": log1p(steps) / 5,
             "is_close": is_below or (at < stop and steps < _CLOSE),
             "before_heading": at < stop,
-            "no_heading": self._element is None,
+            "no_heading": self.naming.heading is None,
             "prose_between": log1p(abs(self._prose[at] - self._prose[stop]) / 100) / 5,
             "shared_texts": log1p(shared.end - shared.start) / 7,
             "shares_only_page": shared.tag in ("body", "html") and not is_below,

@@ -12,7 +12,7 @@ from melva_core.extract.items.products.codes import Code, code_in_address, shown
 from melva_core.extract.items.products.embedded import embedded_product
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
-from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
+from melva_core.extract.items.products.price_tags import find_price_tags
 from melva_core.extract.items.products.stock import SOLD_OUT, WORDS, shown_availability
 
 _OWN_KEYS = ("title", "price", "high_price", "old_price", "currency", "sku", "availability")
@@ -32,7 +32,7 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
 
     facts = choose_price(area, tags, offers, document.locale)
-    if not (is_declared or _shows_product(area, tags, facts)):
+    if not (is_declared or (area and _shows_product(area, bool(facts)))):
         if stated or len(doc.text_nodes) <= _FEW_TEXTS or (area and not tags and area.has_buy_control):
             return _from_scripts_alone(document, area, stated)
         return None
@@ -50,17 +50,13 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     return _in_order(stated, facts)
 
 
-def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
-    """Whether it has a price and one more sign of a product, or else a code and a word on stock."""
-    if area is None:
-        return False
-    if not price:
-        is_unpriced = all(tag.role == "other" for tag in tags)
-        return bool(shown_availability(area) and (_has_code(area) or (is_unpriced and code_in_address(area))))
-    return area.has_buy_control or bool(shown_availability(area)) or _has_code(area)
-
-
-def _has_code(area: Area) -> bool:
+def _shows_product(area: Area, is_priced: bool) -> bool:
+    """Whether it has a price and a button that buys, or two of a price, a word on stock and a code."""
+    if is_priced and area.has_buy_control:
+        return True
+    is_stocked = bool(shown_availability(area))
+    if is_priced == is_stocked:
+        return is_priced
     return any(code.kind != "code" for code in shown_codes(area))
 
 
