@@ -234,3 +234,17 @@ def test_an_element_may_spell_out_the_date_or_one_of_two(markup, date):
 def test_capitals_beside_a_date_are_not_enough_for_a_name(markup, authors):
     menu = '<nav><a href="/sport">Sport Desk</a></nav>'
     assert credits(f"<p>5 March 2031</p>{markup}", before=menu) == (authors, "2031-03-05")
+
+
+def test_an_unsigned_article_has_no_teasers_author_or_date():
+    teasers = "".join(
+        f"<div class=tile><a href=/{day}>What the harbour master saw on day {day}</a>"
+        f"<p class=author>By {name}</p><p class=date>{day} March 2031</p></div>"
+        for day, name in enumerate(("Bo Ek", "Ute Kern", "Ivo Holt"), 1)
+    )
+    assert credits("", after=teasers) == (None, None)
+    assert credits("<p>20 March 2031</p>", after=teasers) == (None, "2031-03-20")
+
+
+def test_a_phrase_that_begins_with_a_particle_is_no_name():
+    assert credits("<p>Übernommen von der Neuen Küstenpost</p>", lang="de")[0] is None

@@ -179,3 +179,29 @@ def test_a_book_that_is_in_stock_is_a_product_with_its_labelled_facts():
     assert [found[key] for key in ("type", "price", "availability", "publisher", "isbn")] == [
         *("Product", "7.99", "InStock", "Gull Press", "9783161484100")
     ]
+
+
+def test_a_catalogues_record_has_the_title_that_it_labels():
+    record = terms(Titel="Sturmflut : Roman / Ute Kern", Verlag="Möwe", ISBN="978-3-16-148410-0")
+    body = f"<h1>Katalog der Stadtbücherei</h1><h3>Sturmflut : Roman</h3>{record}"
+    assert item(body, "<title>Bücherei – Einzelansicht</title>", lang="de")["title"] == "Sturmflut : Roman"
+
+
+def test_a_labelled_post_is_not_the_title():
+    facts = terms(Title="Lock keeper", Department="Waterways", Telephone="01945 000111")
+    assert (
+        item(f"<h1>Ada Marsh</h1>{facts}{TEXT}", "<title>Ada Marsh | Canal Trust</title>")["title"]
+        == "Ada Marsh"
+    )
+
+
+def test_an_article_is_not_searched_for_a_product(monkeypatch):
+    monkeypatch.setattr("melva_core.extract.items.read.complete_product", None)
+    assert item(f"<h1>Tides of the north</h1><p>By Ada Marsh</p>{PROSE}")["type"] == "Article"
+
+
+def test_coloured_source_code_makes_no_listing():
+    line = (
+        "<span class=k>let</span> <span class=n>depth</span> <span class=o>=</span> <span class=m>12</span>\n"
+    )
+    assert item(f"<h1>Reckoning tides in Rust</h1>{PROSE}<pre>{line * 40}</pre>{PROSE}")["type"] == "Article"
