@@ -85,7 +85,8 @@ def _shown_item(naming: Naming, listing: float, with_text: bool) -> Facts | None
         return _finished(naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None)))
     if kind == "thing":
         return _finished(naming, OTHER, {"type": UNTYPED})
-    return _finished(naming, ARTICLE, {"type": UNTYPED}) if kind and with_text else None
+    # A page's text is no wrong value, so where it is asked for, only a main list withholds it.
+    return _finished(naming, ARTICLE, {"type": UNTYPED}) if with_text and (kind or not listing) else None
 
 
 def _item(naming: Naming, subject: Subject) -> Facts | None:

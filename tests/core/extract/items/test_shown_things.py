@@ -205,3 +205,11 @@ def test_coloured_source_code_makes_no_listing():
         "<span class=k>let</span> <span class=n>depth</span> <span class=o>=</span> <span class=m>12</span>\n"
     )
     assert item(f"<h1>Reckoning tides in Rust</h1>{PROSE}<pre>{line * 40}</pre>{PROSE}")["type"] == "Article"
+
+
+def test_only_a_main_list_withholds_the_text_that_is_asked_for():
+    links = "".join(f"<li><a href=/d/{number}>Sluice number {number}</a>" for number in range(30))
+    document = Page("site", URL, f"<h1>Index</h1><ul>{links}</ul>{TEXT}".encode()).document
+    assert read_item(document) is None
+    assert SENTENCE.strip() in read_item(document, with_text=True)["text"].value
+    assert read_item(document, 0.8, with_text=True) is None
