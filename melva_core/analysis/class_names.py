@@ -31,7 +31,11 @@ def names_of(node: Node) -> tuple[str, ...]:
     """The words by which the markup names an element."""
     get = node.attributes.get
     names = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
-    names += f" {get('data-price-type', '')}"
+    return _words_of(f"{names} {get('data-price-type', '')}")
+
+
+@lru_cache(maxsize=2**13)
+def _words_of(names: str) -> tuple[str, ...]:
     return words(_STATE.sub("", names).replace("price", " price "))  # As in "productprice" and "priceold".
 
 
