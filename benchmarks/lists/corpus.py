@@ -1,6 +1,7 @@
 """The pages that finding lists is fitted and measured on, and the pairing of cards with gold records."""
 
 import gzip
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +9,16 @@ from pathlib import Path
 from benchmarks.choices.folds import site_of
 from benchmarks.corpus import address_key, letters, pages_of
 from melva_core.analysis.groups.find import Card
+from melva_core.analysis.groups.outline import elements_of
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import resolve
 
 Record = dict[str, str]
+
+_WITH_RECORDS = ("open", "subjects", "lists")
+_PROSE_KINDS = ("service", "documentation")
+_SELECTORS = Path(__file__).with_name("main_lists.toml")
 
 
 @dataclass(frozen=True)
@@ -21,23 +27,23 @@ class Example:
     name: str
     site: str
     doc: TextIndex
-    # Those of the main list: empty if there is none, and None if there is one whose records are not known.
+    # Those of the main list: empty if there is none, and None if they are not known.
     records: Sequence[Record] | None
+    selected: frozenset[int] = frozenset()  # An element in each of its cards, where only those are labelled.
 
 
 def load(corpus: Path, *, listings_only: bool = False) -> Iterator[Example]:
-    """The labelled pages. A page with a next page is taken for a listing, and a detail page for none."""
-    for name in ("open", "subjects"):
+    """The labelled pages. A detail page is taken to have no main list."""
+    selectors = tomllib.loads(_SELECTORS.read_text("utf-8"))
+    for name in _WITH_RECORDS if listings_only else (*_WITH_RECORDS, "pagination", "products", "articles"):
         for gold, page in pages_of(corpus, name):
-            is_known = gold["is"] not in ("unclear", "table") or gold["kind"] in ("service", "documentation")
-            if gold["is"] == "list" or (is_known and not listings_only):
-                own, doc = "unclear" if gold["is"] == "unclear" else name, page.document.text_index
-                yield Example(own, gold["page"], site_of(page.url), doc, gold.get("records", []))
-    for name in ("lists", "pagination", "products", "articles")[: 1 if listings_only else None]:
-        for gold, page in pages_of(corpus, name):
-            if name != "pagination" or gold["next"]:
-                records = None if name == "pagination" else gold["records"] if name == "lists" else []
-                yield Example(name, gold["page"], site_of(page.url), page.document.text_index, records)
+            selector = selectors.get(name, {}).get(gold["page"].partition(".")[0])
+            is_unclear = name == "pagination" or gold.get("is") in ("unclear", "table")
+            is_known = not is_unclear or selector is not None or gold.get("kind") in _PROSE_KINDS
+            if gold.get("is") == "list" or name == "lists" or (is_known and not listings_only):
+                doc, records = page.document.text_index, None if selector else gold.get("records", [])
+                own = "selected" if selector else "unclear" if is_unclear else name
+                yield Example(own, gold["page"], site_of(page.url), doc, records, select(doc, selector or ""))
     if listings_only:
         return
     for folder in sorted([*corpus.glob("triples/*/*/"), *corpus.glob("oneshot/*/*/")]):
@@ -49,6 +55,26 @@ def load(corpus: Path, *, listings_only: bool = False) -> Iterator[Example]:
 def _detail_page(name: str, site: str, path: Path) -> Example:
     body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     return Example(name, f"{site}/{path.name}", site, Page(site, str(path), body).document.text_index, [])
+
+
+def select(doc: TextIndex, selector: str) -> frozenset[int]:
+    """The elements that a selector such as `div.results > ul > li.hit` names."""
+    steps = [step.partition(".")[::2] for step in reversed(selector.split(" > "))]
+
+    def fits(at: int, step: tuple[str, str]) -> bool:
+        node = doc.nodes[at]
+        return node.tag == step[0] and step[1] in ("", *node.attributes.get("class", "").split())
+
+    own = doc.by_tag.get(steps[0][0], ())
+    return frozenset(at for at in own if all(map(fits, doc.ancestors(at, len(steps)), steps)))
+
+
+def cards_f1(example: Example, cards: Sequence[Card]) -> float:
+    """How well the cards agree with the page's labelled main list."""
+    if example.records is not None:
+        return records_f1(example.doc, cards, example.records)
+    held = sum(not example.selected.isdisjoint(elements_of(example.doc, card)) for card in cards)
+    return 2 * held / (len(cards) + len(example.selected))
 
 
 def records_f1(doc: TextIndex, cards: Sequence[Card], records: Sequence[Record]) -> float:

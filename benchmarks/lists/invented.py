@@ -58,7 +58,9 @@ def _detail_page(random: Random) -> str:
         )
 
     title = f"<h1>{some_words(random, 1, 4)}</h1>"
-    kind = random.choice(("product", "product", "product", "article", "manual", "facts", "facts"))
+    kind = random.choice(
+        ("product", "product", "product", "product", "article", "article", "manual", "facts", "facts")
+    )
     if kind == "manual":
         sections = (
             f"<h2>{some_words(random, 2)}</h2>{paragraphs(1, 3)}" for _ in range(random.randint(2, 6))
@@ -70,7 +72,7 @@ def _detail_page(random: Random) -> str:
     own = f"<p>£{random.randint(2, 90)}.00</p><p>{some_words(random, 2, 6)}</p>"
     own += paragraphs(0, random.randint(0, 1))
     heading = f"<h2>{some_words(random, 2)}</h2>" * (random.random() < 0.5)
-    name = random.choice(("", "", "", "related", "comments"))
+    name = random.choice(("", "", "", "related", "comments") if kind == "product" else ("", "comments"))
     design = CardDesign(
         random,
         "forum" if name == "comments" else "shop" if kind == "product" else "news",
@@ -79,7 +81,7 @@ def _detail_page(random: Random) -> str:
     strip, _ = _cards(
         design, range(random.randint(2, 30 if name == "comments" else 6)), random.choice(("", "cards"))
     )
-    own = own if kind == "product" else paragraphs(2, 5)
+    own = own if kind == "product" else paragraphs(2, 4)
     return title + own + (f'<section class="{name}">{heading}{strip}</section>' if name else heading + strip)
 
 

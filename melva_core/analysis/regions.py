@@ -46,6 +46,7 @@ _OF_WORDS = {
     Announced(Region.COMMENTS): "reviews",
     Announced(Region.CONTENT, True): "share|sharing|social|login|signin|newsletter|sponsored|promo",
 }
+_WORD, _MEANINGS = re.compile("|".join(f"({each})" for each in _OF_WORDS.values())), (_PLAIN, *_OF_WORDS)
 _QUALIFIERS = frozenset({"has", "with", "no", "without", "is", "category", "tag"})  # `has-sidebar` is none.
 _SECTIONS = ("main", "article", "section", "form")
 
@@ -59,9 +60,8 @@ def announced_by(node: Node) -> Announced:
 @lru_cache(maxsize=2**14)
 def announced(tag: str = "", role: str = "", classes: str = "", identifier: str = "") -> Announced:
     """What a tag, a role, classes and an id say together."""
-    return _highest(
-        [*map(_of_name, (*classes.split()[:4], identifier)), _OF_TAG.get(tag), _OF_ROLE.get(role)]
-    )
+    names = map(_of_name, (*classes.split()[:4], identifier))
+    return _highest([*names, _OF_TAG.get(tag, _PLAIN), _OF_ROLE.get(role, _PLAIN)])
 
 
 def is_navigation(tag: str, role: str) -> bool:
@@ -112,17 +112,12 @@ def _is_whole_page(doc: TextIndex, node: Node) -> bool:
 
 
 @lru_cache(maxsize=2**14)
-def _of_name(name: str) -> Announced | None:
+def _of_name(name: str) -> Announced:
     held = words(name)
-    found = _highest(map(_of_word, held)) if _QUALIFIERS.isdisjoint(held) else _PLAIN
-    return None if found is _PLAIN else found
+    found = [_MEANINGS[match.lastindex or 0] for match in map(_WORD.fullmatch, held) if match]
+    return _highest(found) if found and _QUALIFIERS.isdisjoint(held) else _PLAIN
 
 
-@lru_cache(maxsize=2**12)
-def _of_word(word: str) -> Announced | None:
-    return next((each for each, pattern in _OF_WORDS.items() if re.fullmatch(pattern, word)), None)
-
-
-def _highest(found: Iterable[Announced | None]) -> Announced:
-    said = list(filter(None, found))
+def _highest(found: Iterable[Announced]) -> Announced:
+    said = [each for each in found if each is not _PLAIN]
     return Announced(max(said).region, any(each.is_boilerplate for each in said)) if said else _PLAIN

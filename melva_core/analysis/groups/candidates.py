@@ -36,18 +36,24 @@ class Candidate:
     texts: int  # The median number of text nodes.
     size: int  # The median number of characters.
     linked: float  # The share with a link that no other has.
-    distinct: float  # The share with a text that no other has.
     links_per_text: float  # In a menu, or a column of menus, it is 1.
     has_image: bool
     region: Region
     weight: float  # How much of a list it is. It has meaning only beside that of another.
 
 
-def find_candidates(outline: Outline) -> list[Candidate]:
-    """The weightiest runs, best first. They may overlap, as a grid's rows and its cards do."""
-    runs = sorted(_runs(outline), key=lambda cards: -_rough_weight(outline, cards))[:_WEIGHED]
-    candidates = (describe(outline, cards) for cards in runs)
-    return sorted((each for each in candidates if each.weight), key=lambda each: -each.weight)
+def find_candidates(outline: Outline, least: float = 0.0) -> list[Candidate]:
+    """The weightiest runs, best first. They may overlap, as a grid's rows and its cards do.
+
+    A run is not looked at closely if it cannot well have the `least` share of the best one's weight.
+    """
+    runs = [(_rough_weight(outline, cards), cards) for cards in _runs(outline)]
+    found, best = [], 0.0
+    for rough, cards in sorted(runs, key=lambda run: -run[0])[:_WEIGHED]:
+        if rough >= least * best and (candidate := describe(outline, cards)).weight:
+            found.append(candidate)
+            best = max(best, candidate.weight)
+    return sorted(found, key=lambda each: -each.weight)
 
 
 def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
@@ -90,7 +96,6 @@ def describe(outline: Outline, cards: Sequence[Card]) -> Candidate:
         texts,
         size,
         linked,
-        distinct,
         links_per_text,
         has_image,
         region,
@@ -111,7 +116,7 @@ def shared_parts(shapes: Sequence[MarkupShape], least: int) -> MarkupShape:
 def links_of(outline: Outline, card: Card) -> set[str]:
     """The addresses of a card's first links."""
     places = _link_places(outline, card)[:_LINKS]
-    return {outline.doc.nodes[outline.links[place]].attributes["href"] for place in places}
+    return {*outline.hrefs[places.start : places.stop]}
 
 
 def _count_links(outline: Outline, card: Card, first: set[str]) -> float:
@@ -171,9 +176,11 @@ def _threads(outline: Outline) -> Iterator[list[Card]]:
         if outline.classes[at] and nodes[at].end - nodes[at].start > 2:
             namesakes[nodes[at].tag, outline.classes[at][0]].append(at)
     for members in namesakes.values():
+        if len(members) < 3:
+            continue
         pairs = [(nodes[one], nodes[other].parent, other) for one, other in pairwise(members)]
         is_nested = any(one.parent < parent < nodes[one.parent].after for one, parent, _ in pairs)
-        if len(members) > 2 and is_nested and all(one.after <= other for one, _, other in pairs):
+        if is_nested and all(one.after <= other for one, _, other in pairs):
             yield [(at,) for at in members]
 
 
@@ -211,4 +218,4 @@ def _rough_weight(outline: Outline, cards: Sequence[Card]) -> float:
     middle = cards[len(cards) // 2]
     parts = min(outline.shape_of(middle).bit_count() + 1, 40)
     size = min(outline.size(*outline.extent(middle)), _LONG_CARD)
-    return float(len(cards) * size**0.5 * parts * _WEIGHT_OF_REGION.get(outline.regions[middle[0]], 1))
+    return float(len(cards) * size**0.5 * parts**0.6 * _WEIGHT_OF_REGION.get(outline.regions[middle[0]], 1))

@@ -10,7 +10,7 @@ from melva_core.analysis.groups.header_row import split_header, table_of
 from melva_core.analysis.groups.listings import CardList, find_listings
 from melva_core.analysis.groups.matching import matching_listings
 from melva_core.analysis.groups.outline import Card, Outline
-from melva_core.analysis.groups.rating import MAIN_LIST, Rated, rate
+from melva_core.analysis.groups.rating import MAIN_LIST, Rated, beside_rivals, rate
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.analysis.regions import Region, in_site_frame
 from melva_core.document.text_index import TextIndex, cached_per_page
@@ -54,14 +54,14 @@ def find_groups(
     matched = {each.listing.candidate.cards[0] for each in rated if each.listing in listings}
     rated += [rate(around, each, known) for each in listings if each.candidate.cards[0] not in matched]
     groups: list[Group] = []
-    claims = Claims(outline)
+    claims, confidences = Claims(outline), beside_rivals(rated)
     familiar = [each for each in rated if each.pattern in known and each.confidence > least]
     for each in sorted(rated, key=lambda each: (_are_fields(outline, each, familiar), -each.confidence)):
         is_asked = each.pattern in asked
         main = not groups and each.confidence > least and (each.pattern in known or not is_asked)
         is_wanted = main or is_asked or (len(groups) < _MOST_GROUPS and _is_worth_naming(each))
         if is_wanted and claims.take_all(each.listing.candidate.cards):
-            groups.append(_group(around, each, main))
+            groups.append(_group(around, each, main, confidences[each.listing.candidate.cards[0]]))
     return groups
 
 
@@ -81,13 +81,13 @@ def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group
         if any(start <= at < end for start, end in extents for at in text_nodes):
             header, cards = split_header(outline, candidate.cards)
             listing = CardList(describe(outline, cards) if header and cards else candidate, header, 0.0)
-            yield _group(around, rate(around, listing, ()), False)
+            yield _group(around, rate(around, listing, ()), False, 0.0)
 
 
-def _group(around: Surroundings, rated: Rated, main: bool) -> Group:
+def _group(around: Surroundings, rated: Rated, main: bool, confidence: float) -> Group:
     listing, cards = rated.listing, tuple(rated.listing.candidate.cards)
     caption, table = _caption(around, listing, main), table_of(around.outline, cards)
-    return Group(cards, rated.pattern, main, round(rated.confidence, 3), caption, listing.header, table)
+    return Group(cards, rated.pattern, main, round(confidence, 3), caption, listing.header, table)
 
 
 def _are_fields(outline: Outline, rated: Rated, others: Sequence[Rated]) -> bool:
@@ -105,7 +105,7 @@ def _is_worth_naming(rated: Rated) -> bool:
         return False
     # Mere links are related items if they show pictures or say so.
     if candidate.texts < 2 or candidate.links_per_text > 0.8:
-        return candidate.has_image or bool(signs.related and candidate.texts < 3)
+        return candidate.has_image or (signs.related and candidate.texts < 3)
     if candidate.region is Region.COMMENTS:
         return True
     if candidate.size < 1.5 * SHORT_LINK and not (candidate.has_image or signs.priced or signs.dated):

@@ -1,6 +1,8 @@
 """A page's lists with their cards settled, before one is chosen as the main list."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from melva_core.analysis.groups.candidates import SHORT_LINK, Candidate, describe, find_candidates
@@ -14,6 +16,7 @@ from melva_core.values.prices import is_price_part, mentions_money
 from melva_core.values.words import words
 
 _MOST = 5
+_LEAST = 0.05  # Of the first list's weight.
 _FINER, _FINER_LINKED, _FINER_REGULAR = 1.3, 0.7, 0.8
 _MOST_PRICE_TEXTS = 6
 _PARAGRAPH = 200  # Characters.
@@ -29,17 +32,19 @@ class CardList(NamedTuple):
 
 
 def find_listings(outline: Outline) -> list[CardList]:
-    """The weightiest first. None is a menu, a price, a data table or prose.
+    """The weightiest first. None is a menu, a price, the cells of rows, a data table or prose.
 
     They do not overlap, but where cards may be only the groups of another list, that follows them.
     """
     found: list[CardList] = []
     candidates = [
-        each for each in find_candidates(outline) if not (_is_menu(each) or _are_amounts(outline, each))
+        each
+        for each in find_candidates(outline, _LEAST / 2)
+        if not (_is_menu(each) or _are_amounts(outline, each) or _are_cells(outline, each))
     ]
     claims, all_weight, rank = Claims(outline), 0.0, 0
     for candidate in candidates:
-        if rank == _MOST or (found and candidate.weight < found[0].candidate.weight / 20):
+        if rank == _MOST or (found and candidate.weight < _LEAST * found[0].candidate.weight):
             break
         if not all(map(claims.is_free, candidate.cards)):
             continue
@@ -70,10 +75,14 @@ def _settled(outline: Outline, candidate: Candidate, claims: Claims) -> tuple[Ca
 def _with_inner(
     outline: Outline, listing: CardList, candidates: Sequence[Candidate], claims: Claims
 ) -> list[CardList]:
-    """The list, and the weightiest run of more cards, each with a link of its own, that fills most of it."""
+    """The list, and the weightiest run of more cards, each with a link of its own, that fills most of it.
+
+    Where its cards have no links of their own they may be a page's sections, and any run in them will do.
+    """
     cards, own = listing.candidate.cards, Claims(outline)
     own.take_all(cards)
     size = sum(outline.size(*outline.extent(card)) for card in cards) or 1
+    least = 0.5 if listing.candidate.linked >= _FINER_LINKED else 0
     for each in candidates:
         if len(each.cards) < _FINER * len(cards) or each.linked < _FINER_LINKED:
             continue
@@ -82,7 +91,7 @@ def _with_inner(
         share = (
             sum(outline.size(*outline.extent(card)) for card in each.cards if not own.is_free(card)) / size
         )
-        if share > 0.5 and all(map(claims.is_free, each.cards)):
+        if share > least and all(map(claims.is_free, each.cards)):
             inner, is_list = _settled(outline, each, claims)
             if is_list:
                 share = min(share, 1)
@@ -91,6 +100,18 @@ def _with_inner(
                     inner._replace(share=listing.share, rank=listing.rank, outer=share),
                 ]
     return [listing]
+
+
+def _are_cells(outline: Outline, candidate: Candidate) -> bool:
+    """Whether a card's place in its parent tells its classes and parts, as in rows and not in a grid."""
+    names, shapes = defaultdict(set), defaultdict(set)
+    for card in (cards := candidate.cards[:60]):
+        place = outline.doc.nodes[card[0]].place
+        names[place].add(outline.classes[card[0]])
+        shapes[place].add(outline.shape_of(card))
+    if 3 * len(names) > len(cards) or any(len(each) > 1 for each in names.values()):
+        return False
+    return any(names[a] != names[b] and shapes[a].isdisjoint(shapes[b]) for a, b in pairwise(names))
 
 
 def _is_menu(candidate: Candidate) -> bool:

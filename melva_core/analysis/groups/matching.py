@@ -33,8 +33,8 @@ def pattern_of(outline: Outline, candidate: Candidate, signs: Signs) -> CardPatt
         parts=" ".join(outline.names_of(shared_parts([outline.shape_of(card) for card in sample], most))),
         within=within,
         prices=prices,
-        subheaded=bool(signs.subheaded),
-        aside=candidate.region > Region.COMMENTS or bool(signs.related),
+        subheaded=signs.subheaded,
+        aside=candidate.region > Region.COMMENTS or signs.related,
     )
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from melva_core.analysis.class_names import stable_classes
 from melva_core.analysis.regions import Region, announced, announced_by
@@ -42,6 +42,7 @@ class Outline:
         self.clickable = [False] * count  # It is, or stands in, a link, a button or a control's label.
         self.last = list(range(count))  # Its last descendant.
         self.links: list[int] = []  # Those that lead to another page.
+        self.hrefs: list[str] = []  # Their addresses.
         self.parts: dict[str, MarkupShape] = {}
         self.title = find_title(doc)
         self._read_elements()
@@ -79,11 +80,8 @@ class Outline:
 
     def visible(self, start: int, end: int, most: int) -> list[str]:
         """The first visible texts of a range."""
-        found: list[str] = []
-        while len(found) < most and (start := self.first_text(start)) < end:
-            found.append(self.doc.text_nodes[start].text)
-            start += 1
-        return found
+        first = self._counts[start]
+        return self._visible[first : min(first + most, self._counts[end])]
 
     def children(self, parent: int) -> list[int]:
         found = []
@@ -136,6 +134,7 @@ class Outline:
                 clickable[at] |= tag != "a" or "href" in attributes
                 if not href.startswith(("#", "javascript:", "mailto:", "tel:")):
                     self.links.append(at)
+                    self.hrefs.append(href)
             self.shown.append(at)
         shapes, last, following, first_child = self.shapes, self.last, self.following, [0] * len(nodes)
         for at in reversed(self.shown):
@@ -149,7 +148,7 @@ class Outline:
         self, parent: str, tag: str, attribute: str
     ) -> tuple[tuple[str, ...], Region, MarkupShape]:
         classes = stable_classes(attribute)
-        region = announced(tag, classes=attribute).region
+        region = announced(tag, "", attribute, "").region
         parts = 0
         if tag not in ("br", "hr"):
             for name in (f"{parent}>{tag}", *(f"{tag}.{name}" for name in classes[:1])):
@@ -163,6 +162,7 @@ class Outline:
             0 if text.hidden or regions[text.node] is frame else len(text.text.encode(errors="replace"))
             for text in self.doc.text_nodes
         ]
+        self._visible = [text.text for text in compress(self.doc.text_nodes, self.lengths)]
         self._sizes = [0, *accumulate(self.lengths)]
         self._counts = [0, *accumulate(map(bool, self.lengths))]
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from melva_core.analysis.groups.card_pattern import CardPattern
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.matching import pattern_of, place_of
+from melva_core.analysis.groups.outline import Card
 from melva_core.analysis.groups.signs import STRIP, Signs, list_features, read_signs
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.analysis.regions import Region
 from melva_core.scoring.shipped import scorer_of
 
 MAIN_LIST = "lists.main"
-_IN_PLACE = 0.9  # The least confidence in known cards that stand where the site's main lists do.
+_IN_PLACE = 0.85  # The least confidence in known cards that stand where the site's main lists do.
 _OUT_OF_PLACE = 0.2  # The factor on the odds of cards aside or below a subject; on a strip's confidence.
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
@@ -21,7 +22,7 @@ class Rated(NamedTuple):
     listing: CardList
     signs: Signs
     pattern: CardPattern
-    confidence: float
+    confidence: float  # Whatever other lists the page has.
 
 
 def rate(
@@ -49,11 +50,22 @@ def rate(
     return Rated(listing, signs, own, confidence)
 
 
+def beside_rivals(rated: Sequence[Rated]) -> dict[Card, float]:
+    """The probability of each list, by its first card, given that at most one of them is the main list.
+
+    Two that would each be 0.9 alone are each below a half.
+    """
+    odds: dict[Card, float] = {}
+    for each in sorted(rated, key=lambda each: each.confidence):
+        odds[each.listing.candidate.cards[0]] = each.confidence / max(1 - each.confidence, 1e-9)
+    return {card: own / (1 + sum(odds.values())) for card, own in odds.items()}
+
+
 def _is_subordinate(listing: CardList, signs: Signs, pattern: CardPattern) -> bool:
     """Whether the cards stand aside or under a heading of their own, and the site's main lists do not."""
     if (listing.candidate.region > Region.COMMENTS or signs.related) and not pattern.aside:
         return True
-    return bool(signs.subheaded) and not pattern.subheaded and not signs.pager
+    return signs.subheaded and not pattern.subheaded and not signs.pager
 
 
 def _is_in_place(around: Surroundings, listing: CardList, signs: Signs, pattern: CardPattern) -> bool:
@@ -65,4 +77,4 @@ def _is_in_place(around: Surroundings, listing: CardList, signs: Signs, pattern:
     follows_text = signs.subheaded and around.prose(*around.lead(candidate.cards)) > _LONG_LEAD
     if holds_title and len(candidate.cards) == 1:  # A post's own page.
         return False
-    return bool(signs.pager) or not (follows_text or signs.own_price or signs.declared_item)
+    return signs.pager or not (follows_text or signs.own_price or signs.declared_item)

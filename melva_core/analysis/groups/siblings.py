@@ -25,10 +25,12 @@ def spanning_cards(outline: Outline, heads: Sequence[int], sort_of: SortOf) -> l
     commonest = max(usual.values(), default=0)
     if commonest < 2 or 3 * commonest < 2 * len(heads):
         return []
-    if nodes[heads[0]].tag not in _HEADS and _most(runs, lambda at: nodes[at].tag in _HEADS):
+    headed = sum(any(nodes[at].tag in _HEADS for at in run[1:]) for run in runs)
+    if nodes[heads[0]].tag not in _HEADS and 2 * headed > len(runs):
         return []  # Those are the heads. From here the records would be cut askew.
-    if not _most(runs, lambda at: nodes[at].start < nodes[at].end or outline.is_picture(at)):
-        return []
+    filled = (sum(nodes[at].start < nodes[at].end or outline.is_picture(at) for at in run) for run in runs)
+    if 2 * sum(count > 1 for count in filled) <= len(runs):
+        return []  # Beside an anchor or a divider, an element is a card by itself.
     cards, rare = [], max(2, len(heads) // 8)
     for _, siblings in groupby(runs, lambda run: nodes[run[0]].parent):
         section = list(siblings)
@@ -86,8 +88,3 @@ def take_leading(outline: Outline, runs: list[list[int]], sort_of: SortOf) -> No
         for run, following in pairwise(runs):
             if len(run) > 1 and sort_of(run[-1]) == sort and before[following[0]] == run[-1]:
                 following.insert(0, run.pop())
-
-
-def _most(runs: Sequence[Sequence[int]], test: Callable[[int], bool]) -> bool:
-    """Whether most runs have such a sibling after their head."""
-    return 2 * sum(any(map(test, run[1:])) for run in runs) > len(runs)

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 from melva_core.analysis.groups.outline import HEADINGS, Card, Outline
 from melva_core.analysis.regions import Region
-from melva_core.values.date_mentions import hints_at_time
+from melva_core.document.opengraph import read_opengraph
 from melva_core.values.prices import mentions_money
 
 _ITEM_NAME = re.compile(
@@ -20,24 +20,10 @@ _OF = r"(?:[a-zà-ÿα-ωа-я]{1,3}|out of|/)"
 _COUNT = re.compile(
     rf"(?<![\d.,])(?:(\d{{1,6}}) ?(?:[-–]|{_OF}) ?)?(\d{{1,6}}) {_OF} (\d{{1,6}}(?:[.,]\d{{3}})?)"
 )
-_LISTING = ("ItemList.", "CollectionPage.", "SearchResultsPage.")
-_PROSE = 100  # Characters from which a text node is running text.
-_LONGEST_PRICE = 24
+PROSE = 100  # Characters from which a text node is running text.
+_LONGEST_PRICE = 28  # Bytes.
 _MOST_STARS = 5
 _NEAR = 12  # Text nodes.
-
-
-def is_price(text: str) -> bool:
-    return len(text) <= _LONGEST_PRICE and mentions_money(text)
-
-
-def is_priced(text: str) -> bool:
-    """Also a line that has a price among other facts."""
-    return len(text) < _PROSE and mentions_money(text)
-
-
-def is_dated(text: str) -> bool:
-    return len(text) < _PROSE and hints_at_time(text)
 
 
 class Surroundings:
@@ -65,11 +51,15 @@ class Surroundings:
     def has_own_price(self, cards: Sequence[Card]) -> bool:
         """Whether a price stands soon after the title and before the list, as that of a product does."""
         start, end = self.lead(cards)
+        if not start:
+            return False
         texts, lengths = self._doc.text_nodes, self._plain[0]
-        near = (texts[at].text for at in range(start, min(end, start + 60)) if lengths[at])
+        near = (
+            texts[at].text for at in range(start, min(end, start + 60)) if 0 < lengths[at] <= _LONGEST_PRICE
+        )
         # Neither "Free post over £50" nor an empty basket's "£0.00".
-        prices = sum(is_price(text) and not _OTHER_SUM.search(text) for text in near)
-        return start > 0 and 0 < prices < 5
+        prices = sum(mentions_money(text) and not _OTHER_SUM.search(text) for text in near)
+        return 0 < prices < 5
 
     def subheading(self, first: int, reach: int = 3) -> int | None:
         """The heading within a few text nodes above an element, unless that is the page's title."""
@@ -109,9 +99,7 @@ class Surroundings:
             return False
         start, end = self.outline.extent(cards[0])[0], self.outline.extent(cards[-1])[1]
         for first, last in ((max(start - _NEAR, 0), start), (end, end + _NEAR)):
-            text = " ".join(
-                each.text[:_PROSE] for each in self._doc.text_nodes[first:last] if not each.hidden
-            )
+            text = " ".join(each.text[:PROSE] for each in self._doc.text_nodes[first:last] if not each.hidden)
             for low, high, total in _COUNT.findall(text):
                 if int(high) - int(low or 1) + 1 == len(cards) < int(re.sub(r"\D", "", total)):
                     return True
@@ -121,18 +109,8 @@ class Surroundings:
     def declares_item(self) -> bool:
         """Whether the page's metadata describe one product, article or the like."""
         names = Counter(datum.path for datum in self._doc.data if _ITEM_NAME.fullmatch(datum.path))
-        return 0 < max(names.values(), default=0) <= 2 or self.open_graph_type.endswith(("product", "item"))
-
-    @cached_property
-    def declares_listing(self) -> bool:
-        return any(datum.path.startswith(_LISTING) for datum in self._doc.data)
-
-    @cached_property
-    def open_graph_type(self) -> str:
-        metas = (self._doc.nodes[at].attributes for at in self._doc.by_tag.get("meta", ()))
-        return next(
-            (meta.get("content", "") for meta in metas if meta.get("property") == "og:type"), ""
-        ).lower()
+        is_product = any(each.endswith(("product", "item")) for each in read_opengraph(self._doc).types)
+        return is_product or 0 < max(names.values(), default=0) <= 2
 
     @cached_property
     def _headings(self) -> list[int]:
@@ -151,4 +129,4 @@ class Surroundings:
 
     @cached_property
     def _prose(self) -> list[int]:
-        return [0, *accumulate(length if length >= _PROSE else 0 for length in self._plain[0])]
+        return [0, *accumulate(length if length >= PROSE else 0 for length in self._plain[0])]

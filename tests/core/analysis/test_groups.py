@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from melva_core.analysis.groups.card_pattern import CardPattern
-from melva_core.analysis.groups.find import find_groups
+from melva_core.analysis.groups.find import find_groups, survey
 from melva_core.document.page import Page
 
 NAMES = ["Blue mug", "Tall jug", "Egg cup", "Soup bowl", "Tea pot", "Side plate", "Milk pan", "Salt pig"]
@@ -317,3 +317,37 @@ def test_a_count_of_the_cards_speaks_for_a_main_list():
 
     counted = [confidence(line) for line in ("Showing 6 of 33", "Treffer 7–12 von 1.200", "1 a 6 de 57")]
     assert min(counted) > max(confidence(line) for line in ("Showing 5 of 33", "6 stars 33", "6 of 6"))
+
+
+def test_the_cells_of_a_row_are_not_offered_as_cards():
+    cell = '<div class="cell {0}"><a href="/{0}/{{n}}">{{name}} {0}</a><b>{{n}} May 2026</b>{1}</div>'
+    row = f'<div class="line">{cell.format("topic", "<i>New</i>")}{cell.format("latest", "")}</div>'
+    body = f"<h1>Forum</h1><div>{cards(row)}</div>"
+    assert [len(each.candidate.cards) for each in survey(index(body))[1]] == [6]
+    assert len(main_texts(body)) == 6
+
+
+def test_like_cards_of_a_grid_may_be_named_for_their_side():
+    left, right = (DIV.replace("card", f"card {side}") for side in ("left", "right"))
+    rows = (f"<div>{cards(left, a, a + 1)}{cards(right, a + 1, a + 2)}</div>" for a in (0, 2, 4, 6))
+    assert len(main_texts(f"<h1>Mugs</h1>{''.join(rows)}")) == 8
+
+
+def test_cards_within_one_section_of_a_page_are_offered():
+    section = f"<section><h2>{{name}}</h2><div><p>{TEXT * 2} {{n}}</p><p>{TEXT}</p></div></section>"
+    own = f"<section><h2>Fairs</h2><div><p>{TEXT}</p>{cards(BARE, 0, 8)}</div></section>"
+    _, listings = survey(index(f"<h1>Pottery</h1>{cards(section, 0, 2)}{own}{cards(section, 2, 5)}"))
+    assert 8 in [len(each.candidate.cards) for each in listings]
+
+
+def test_an_anchor_before_each_card_does_not_keep_the_first_card_out():
+    replies = cards(f'<a name="r{{n}}"></a>{POST}', 1)
+    assert len(main_texts(f"<h1>Kilns</h1><div>{cards(POST, 0, 1)}</div><section>{replies}</section>")) == 6
+
+
+def test_a_rival_lowers_the_confidence():
+    products, posts = f"<ul>{cards(PRODUCT, 0, 8)}</ul>", f"<div>{cards(POST, 0, 8)}</div>"
+    assert all(find_groups(index(f"<h1>Mugs</h1>{each}"))[0].confidence > 0.9 for each in (products, posts))
+    first, second = find_groups(index(f"<h1>Mugs</h1>{products}{posts}"))
+    assert (first.main, second.main) == (True, False)
+    assert first.confidence + second.confidence <= 1.001
