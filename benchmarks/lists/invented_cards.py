@@ -41,6 +41,7 @@ class CardDesign:
         self._is_linked = linked and kind != "forum"
         self._link = random.choice(("title", "title", "title", "button", "card"))
         self._is_pictured, self._folder = random.random() < 0.4, random.choice(("", "/p", "/item", "/lorti"))
+        self._titles_have_brand = random.random() < 0.3
         self._parts = self._choose_parts()
         style = random.choice(("none", "telling", "telling", "telling", "foreign"))
         self._classes = [
@@ -57,7 +58,10 @@ class CardDesign:
         link, record, inner = f"{self._folder}/{number + 1}", {}, ""
         for part, name in zip(self._parts, self._classes, strict=True):
             if self._random.random() < part.share:
-                text = record[part.field] = part.value()
+                text = part.value()
+                if part.field == "title" and self._titles_have_brand and "brand" in record:
+                    text = f"{record['brand']} {text}"
+                record[part.field] = text
                 if part.field == "title" and self._is_linked and self._link == "title":
                     text = f'<a href="{link}">{text}</a>'
                 elif part.folder and self._link != "card":
@@ -112,14 +116,21 @@ class CardDesign:
             folder=choice(("", "author", "user")),
             before=choice(("", "", "by", "von")),
         )
-        place = inline("", "location town city venue area", few(2))
+        if random.random() < 0.2:
+            names, by = few(2), choice(("By", "by", "Von", "Par", "Por"))
+            author = author._replace(value=lambda: f"{by} {names()}", before="")
+        badge = inline("", "badge flag label", choice((lambda: "Lorti", few(1))), share=choice((0.3, 0.6)))
+        speaker = inline("", "speaker artist host", words(2))
+        street = inline("", "address street", figure("{} Malor Road", "Tibenweg {}"))
+        towns, form = few(2), choice(("{}", "{}", "{}, Mabenia", "{}, LO", "10115 {}"))
+        place = inline("location", "location town city venue area", lambda: form.format(towns()))
         note = inline(
             "",
             "note info size colour badge status level",
             choice((few(1), words(1, 3))),
             share=choice((1, 1, 0.3)),
         )
-        label = inline("", "category kicker section tag", few(1), folder=choice(("", "category")))
+        label = inline("category", "category kicker section tag", few(1), folder=choice(("", "category")))
         count = inline(
             "", "count meta stats", figure("{} replies", "{} kg", "{} min", "No. {}", "{}", "{} m²")
         )
@@ -127,6 +138,7 @@ class CardDesign:
             "review_count", "reviews rating-count count", figure("({})", "{} reviews", "({} avis)"), share=0.8
         )
         brand = inline("brand", "brand vendor manufacturer", few(2), folder=choice(("", "", "brand")))
+        offer = price._replace(field="", classes="member bundle extra", share=0.4)
         postage = inline("", "shipping delivery", figure("Postage £{}", "+ {} € Versand"))
         pay = inline("", "salary pay", figure("Salary: £{},000", "Pay: ${} per hour"))
         other_date = date._replace(
@@ -135,13 +147,17 @@ class CardDesign:
         company = inline("", "company employer", few(3), folder=choice(("", "", "company")))
         # What may stand before the title, what every card has, and what some designs add.
         lead, always, extras = {
-            "shop": ([brand], [title, price], [note, reviews, text, postage, count]),
+            "shop": (
+                [badge, brand],
+                [title, *[offer] * (random.random() < 0.2), price],
+                [note, reviews, text, postage, count],
+            ),
             "news": ([label, date], [title], [date, author, text, text, count]),
             "forum": ([], [author, date, text], [count, other_date]),
-            "job": ([company], [title, place], [company, pay, date, note, text, other_date]),
-            "event": ([date, label], [title, date], [place, price, text, note]),
-            "home": ([price], [title, price], [place, count, note]),
-            "plain": ([], [title, place, count], [note, text]),
+            "job": ([company], [title, company, place], [pay, date, note, text, other_date]),
+            "event": ([date, label], [title, date], [speaker, place, price, text, note]),
+            "home": ([price], [title, price], [street, place, count, note]),
+            "plain": ([], [title, place._replace(field=""), count], [note, text]),
         }[self._kind]
         parts = [
             *(p for p in lead if random.random() < 0.3),

@@ -16,10 +16,11 @@ import torch
 
 from benchmarks.choices.fitting import Task, fit
 from benchmarks.choices.folds import FOLDS, fold_of, site_of
-from benchmarks.choices.tasks.columns import LabelledList, agreement, labelled_lists, tasks_of
+from benchmarks.choices.tasks.columns import agreement, tasks_of
 from benchmarks.corpus import pages_of
 from benchmarks.lists.corpus import load
 from benchmarks.lists.invented import invented_examples
+from benchmarks.lists.labelled_fields import LabelledList, labelled_lists
 from benchmarks.triples import fitted
 from benchmarks.triples.equal_error import best_span, error_rate, load_topic
 from benchmarks.triples.sites import topics_of
@@ -51,7 +52,7 @@ def of_column(field: CardField) -> list[Instance]:
 
 
 def examples_of(corpus: Path, lists: Sequence[LabelledList]) -> Iterator[LabelledInstance]:
-    for example, fields, _, answers in lists:
+    for example, fields, _, answers, _ in lists:
         names = sorted({name for record in answers.values() for name in record})
         for field in fields:
             name = next((name for name in names if agreement(name, field, answers) > 0.5), None)
@@ -107,10 +108,9 @@ def report_columns(lists: Sequence[LabelledList], networks: Sequence[Network]) -
         def of(self, field: CardField) -> Features:
             return {**super().of(field), **nearness[field]}
 
-    none = {name: [] for name in FITTED}  # The cases that markup labels would need distances too.
     scores = {
         task.name: (_f1(task), _f1(richer))
-        for task, richer in zip(tasks_of(lists, none), tasks_of(lists, none, WithNetwork), strict=True)
+        for task, richer in zip(tasks_of(lists), tasks_of(lists, WithNetwork), strict=True)
     }
     for name, (without, with_it) in (
         scores | {"mean": map(mean, zip(*scores.values(), strict=True))}

@@ -1,80 +1,63 @@
 """Which field of a list's cards is its title, its author, and so on."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks.choices.fitting import Case, Task
 from benchmarks.corpus import address_key, texts_agree
-from benchmarks.lists.corpus import Example, Record, load, paired_records, records_f1
+from benchmarks.lists.corpus import Record, load
 from benchmarks.lists.invented import invented_examples
-from melva_core.analysis.groups.find import Group, survey
-from melva_core.extract.lists.cards.read import read_cards
-from melva_core.extract.lists.columns.choose import fields_of
+from benchmarks.lists.labelled_fields import LabelledList, labelled_lists, model_labelled_lists
+from melva_core.extract.lists.cards.pieces import OLD_PRICE, SALE_PRICE
 from melva_core.extract.lists.columns.features import FieldFeatures
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.roles import FITTED, may_be
-from melva_core.limits import MAX_LIST_FIELDS
 from melva_core.scoring.scorer import Features
 from melva_core.values.fields import USUAL_FIELDS
 
-# What the set `lists` calls the usual fields.
-_USUAL_NAMES = {"item_url": "link", "product_url": "link", "news_url": "link", "page_url": "link"}
-_USUAL_NAMES |= dict.fromkeys(("name", "product_name"), "title")
-_USUAL_NAMES |= dict.fromkeys(("description", "summary", "excerpt", "lead"), "text")
-_USUAL_NAMES |= dict.fromkeys(("authors", "author_1", "submitter", "user"), "author")
-_USUAL_NAMES |= dict.fromkeys(("reviews", "reviews_count"), "review_count")
-_USUAL_NAMES |= dict.fromkeys(("published_date", "post_time", "submitted_time"), "date")
-# A field that the answers lack is unknown. But the cards of these sets seldom have it then.
-_SELDOM_LEFT_OUT = {
-    "open": {"title", "link", "price", "date", "author", "text", "review_count"},
-    "subjects": {"author", "review_count"},
-    "lists": set(),
-    "invented": set(FITTED),
-}
 # The features that can only speak for each field, and those that can only speak against it.
 _FOR = {
-    "title": "heading large alt variety own_pages echoed in_link first_usual title_length",
-    "link": "variety own_pages echoed of_title of_heading of_text",
-    "price": "named_price named_as_current first_of_kind",
-    "date": "is_date dated machine_date first_of_kind",
-    "author": "after_by opens_with_by to_person name_length list_of_posts list_has_date",
-    "text": "whole cut_short of_longest sentence",
+    "title": "heading alt variety own_pages echoed in_link first_usual title_length",
+    "link": "variety own_pages echoed of_text",
+    "price": "named_price named_as_current first_of_kind unit_sign",
+    "date": "is_date first_of_kind year fullest",
+    "author": "after_by opens_with_by to_person name_length list_has_date",
+    "text": "whole of_longest sentence",
     "review_count": "after_rating bracketed list_has_price",
+    "brand": "list_has_price before_title in_title in_link name_length",
+    "category": "before_title leads_elsewhere name_length",
+    "location": "town commas",
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
-    "title": "constant wording is_date to_person after_by",
-    "link": "constant does_something to_file fragment",
-    "date": "other_date",
-    "author": "list_has_price length dated named_credit",
+    "title": "constant wording is_date to_person after_by named_credit",
+    "link": "constant does_something to_file to_person",
+    "price": "letters bracketed heading",
+    "date": "other_date clock wording",
+    "author": "list_has_price length named_credit after_a_person before_title",
     "text": "constant heading wording",
+    "brand": "has_digit",
+    "category": "named_credit named_date",
 }
-_BY_MARKUP = ("author",)
-_MOST_CARDS = 60
+# Their place alone does not tell these from a badge or a note, though on made-up cards it would seem to.
+_BY_NAME_ONLY = ("brand", "category", "location")
+_LINEAR = ("link", "review_count", "brand", "category", "location")  # Trees add nothing for these.
 _ENGLISH = ("says:", "after:", "before:")
 _NAMES = ("own:", "near:", "named_", "near_")
 
 
-class LabelledList(NamedTuple):
-    example: Example
-    fields: list[CardField]
-    count: int
-    answers: dict[int, Record]  # By the number of the card.
-
-
 def tasks(corpus: Path) -> Iterator[Task]:
     lists = [*labelled_lists(load(corpus, listings_only=True)), *labelled_lists(invented_examples())]
-    return tasks_of(lists, labelled_by_markup(load(corpus)))
+    return tasks_of([*lists, *model_labelled_lists(corpus)])
 
 
-def tasks_of(
-    lists: Sequence[LabelledList],
-    by_markup: Mapping[str, list[Case]],
-    describe: type[FieldFeatures] = FieldFeatures,
-) -> Iterator[Task]:
+def tasks_of(lists: Sequence[LabelledList], describe: type[FieldFeatures] = FieldFeatures) -> Iterator[Task]:
+    for each in lists:  # The title is chosen before the other fields.
+        scores = {field: agreement("title", field, each.answers) for field in each.fields}
+        if scores[title := max(scores, key=scores.get)] > 0.5:
+            title.column = replace(title.column, role="title")
     described = [(each, describe(each.fields, each.count)) for each in lists]
     pages = Counter(each.example.site for each in lists)
     for name in FITTED:
@@ -83,9 +66,17 @@ def tasks_of(
             for each, features in described
             for case in _cases(name, each, features, pages[each.example.site])
         ]
-        cases += by_markup.get(name, [])
         directions = dict.fromkeys(
-            ("share", f"named_{name}", f"near_{name}", f"says_{name}", *_FOR[name].split()), 1
+            (
+                "share",
+                "commonest",
+                f"named_{name}",
+                f"near_{name}",
+                f"says_{name}",
+                f"folder_{name}",
+                *_FOR[name].split(),
+            ),
+            1,
         )
         directions |= dict.fromkeys(("aside", "rivals", *_AGAINST[name].split()), -1)
         directions |= {f"named_{other}": -1 for other in USUAL_FIELDS if other != name}
@@ -93,53 +84,11 @@ def tasks_of(
             f"lists.{name}",
             cases,
             directions,
-            caution=0.5 if name == "title" else 1.2,
-            trees=80,
+            caution={"title": 0.5, "brand": 2.0}.get(name, 1.2),
+            trees=0 if name in _LINEAR else 60,
             penalty=1.0,
             word_penalty=1.5,
         )
-
-
-def labelled_lists(examples: Iterable[Example]) -> Iterator[LabelledList]:
-    """The list of each page that has its records, if one has."""
-    for example in filter(lambda each: each.records, examples):
-        doc, records = example.doc, example.records
-        rated = [(records_f1(doc, each.candidate.cards, records), each) for each in survey(doc)[1]]
-        score, best = max(rated, key=lambda each: each[0], default=(0, None))
-        if score > 0.5:
-            cards = tuple(best.candidate.cards[:_MOST_CARDS])
-            read = read_cards(doc, Group(cards, None, True, 1.0, header=best.header))
-            answers = {
-                at: {_USUAL_NAMES.get(name, name): value for name, value in record.items()}
-                for at, record in paired_records(doc, cards, records).items()
-            }
-            fields = [each for each in fields_of(read)[1] if each.cells]
-            title = max(fields, key=lambda each: agreement("title", each, answers))
-            if agreement("title", title, answers) > 0.5:  # It is chosen before the link.
-                title.column = replace(title.column, role="title")
-            yield LabelledList(example, fields, len(cards), answers)
-
-
-def labelled_by_markup(examples: Iterable[Example]) -> dict[str, list[Case]]:
-    """Cases from any list in which a class names a field, as in an article's comments. Names are hidden."""
-    cases, seen = defaultdict(list), set()
-    for example in examples:
-        for listing in survey(example.doc)[1]:
-            if len(cards := tuple(listing.candidate.cards[:12])) < 3 or not 1 < listing.candidate.texts < 30:
-                continue
-            read = read_cards(example.doc, Group(cards, None, True, 1.0, header=listing.header))
-            if sum(map(len, read)) > MAX_LIST_FIELDS:
-                continue
-            fields = [each for each in fields_of(read)[1] if 2 * len(each.cells) > len(cards)]
-            features = FieldFeatures(fields, len(cards))
-            for name in _BY_MARKUP:
-                own = [features.of(each) for each in fields if may_be(name, each) and len(each.texts) > 1]
-                named = [each for each in own if each.get(f"named_{name}") and each["name_length"]]
-                if len(named) == 1 and (example.site, name) not in seen:
-                    seen.add((example.site, name))
-                    candidates = [(_without(_NAMES, each), each is named[0]) for each in own]
-                    cases[name].append(Case(example.site, candidates, True, 0.5, is_scored=False))
-    return cases
 
 
 def _without(unknown: tuple[str, ...], features: Features) -> Features:
@@ -170,9 +119,15 @@ def _digits(text: str) -> list[str]:
 
 
 def _cases(name: str, labelled: LabelledList, features: FieldFeatures, pages: int) -> Iterator[Case]:
-    example, fields, _, answers = labelled
+    example, fields, _, answers, judged = labelled
+    if name == "price":  # A sale's two prices are told as the card is read, and need no scorer.
+        sales = [field for field in fields if field.column.slots[0] in (SALE_PRICE, OLD_PRICE)]
+        fields = [field for field in fields if field not in sales]
+        answers = {
+            at: record for at, record in answers.items() if all(at not in each.cells for each in sales)
+        }
     has_answer = any(name in record for record in answers.values())
-    if not (has_answer or name in _SELDOM_LEFT_OUT[example.set]):
+    if name not in judged:
         return
     scores = {field: agreement(name, field, answers) for field in fields if may_be(name, field)}
     if name == "date" and has_answer and max(scores.values(), default=0) < 0.5:
@@ -180,11 +135,18 @@ def _cases(name: str, labelled: LabelledList, features: FieldFeatures, pages: in
     least = max(0.5, 0.85 * max(scores.values(), default=0))
     # One that is right on some cards, as on a featured one, is neither right nor wrong.
     candidates = [
-        (features.of(field), score >= least) for field, score in scores.items() if not 0 < score < least
+        ((features.of if name == "title" else features.beside_title)(field), score >= least)
+        for field, score in scores.items()
+        if not 0 < score < least
     ]
     is_real = example.set != "invented"
-    if is_real and not has_answer:  # The answers may have left out what is plainly there.
-        plain = (f"named_{name}", *([f"is_{name}"] if name in ("date", "price") else []))
+    if not is_real and name in _BY_NAME_ONLY:
+        telling = (f"named_{name}", f"folder_{name}", "town", "in_title")
+        candidates = [each for each in candidates if not each[1] or any(map(each[0].get, telling))]
+    if (
+        example.set not in ("invented", "model") and not has_answer
+    ):  # The answers may have left out what is plainly there.
+        plain = (f"named_{name}", f"is_{name}", *["bracketed"] * (name == "review_count"))
         candidates = [
             each for each in candidates if each[0]["share"] < 0.5 or not any(map(each[0].get, plain))
         ]

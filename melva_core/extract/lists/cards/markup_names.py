@@ -32,7 +32,6 @@ _VAGUE = word_set("""
     href img lazy lazyload loader hidden ico bem red green blue gray grey white black teal
     vcard fn
 """)
-_PASSAGES = ("content", "body", "text")
 
 
 @lru_cache(maxsize=2**12)
@@ -53,8 +52,3 @@ def field_name(name: str) -> str:
     if telling := [word for word in own if word not in _VAGUE and len(word) > 1]:
         return "_".join(telling[-3:]) if sum(map(len, telling)) > 2 else ""
     return ""
-
-
-def passage_name(name: str) -> str:
-    """The word by which a class such as `post-body` names a long text."""
-    return next((word for word in words(name) if word in _PASSAGES and not is_utility(name)), "")

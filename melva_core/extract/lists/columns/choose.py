@@ -16,7 +16,7 @@ from melva_core.extract.lists.columns.title_prefix import prefixed_titles, with_
 from melva_core.extract.lists.columns.variants import check_field_count, group_slots
 from melva_core.extract.records import Row
 
-__all__ = ["Column", "choose_columns", "to_row", "to_rows"]
+__all__ = ["Column", "choose_columns", "to_rows"]
 
 _SALE_SLOTS = (SALE_PRICE, OLD_PRICE)
 
@@ -59,13 +59,8 @@ def fields_of(
     return fields[: len(known)], [fields[n] for n in new]
 
 
-def to_row(card: CardPieces, columns: Sequence[Column]) -> Row:
-    """A value for each named column: None where it is missing, and numbered by `cell` where repeated."""
-    return CardReader(columns).row(card)
-
-
 def to_rows(cards: Sequence[CardPieces], columns: Sequence[Column]) -> list[Row]:
-    """The same as `to_row` for each card, and quicker."""
+    """A value for each named column: None where it is missing, and numbered by `cell` where repeated."""
     return list(map(CardReader(columns).row, cards))
 
 

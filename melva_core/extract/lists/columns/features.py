@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from math import log1p
 from statistics import fmean
 
+from melva_core.extract.lists.cards.markup_names import is_utility
 from melva_core.extract.lists.cards.pieces import ADDRESSES, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.scraps import is_needless_link
 from melva_core.extract.text_features import Lexical, describe_text
 from melva_core.scoring.scorer import Features, word_features
-from melva_core.values.date_mentions import hints_at_time, mentions_day
+from melva_core.values.contacts import is_town
+from melva_core.values.date_mentions import is_clock
 from melva_core.values.fields import fields_named
 from melva_core.values.lexicon import Phrases, listed
 from melva_core.values.price_roles import names_price, role_named
@@ -27,22 +30,18 @@ _PEOPLE = re.compile(
     rf"/[@~]|[/?](?:{'|'.join(listed('byline.folder'))}|u|user|member|profile|people|contributor)(?:s|list)?[/.=-]",
     re.I,
 )
-_LARGE = re.compile(r"text-(?:lg|\d?xl)|font-(?:semi)?bold|fw-bold")
-_SAMPLE = 6
+_SAMPLE = 4
 _USUAL = 0.7  # The share of cards from which a field is part of their design.
 _SHORT = 30  # Characters of a text that may say what its neighbour is.
-
-
-def is_large(field: CardField) -> bool:
-    return any(_LARGE.fullmatch(name) for name in field.slot.steps[0].names)
 
 
 def is_named_as_date(field: CardField) -> bool:
     return "time" in field.slot.tags or not _DATE_NAMES.isdisjoint(field.words)
 
 
-def _is_headline(field: CardField) -> bool:
-    return field.length > 20 and bool(field.pieces[0].link) and not field.column.whole
+def _leads_to_person(field: CardField) -> bool:
+    piece = field.pieces[0]
+    return bool(_PEOPLE.search(piece.text if field.kind == "link" else piece.link or ""))
 
 
 class FieldFeatures:
@@ -52,62 +51,72 @@ class FieldFeatures:
         self._count = count
         self._fields = sorted(fields, key=lambda field: field.place)
         self._texts = [field for field in self._fields if field.kind not in ADDRESSES]
+        self._link_fields = [field for field in self._fields if field.kind == "link"]
         self._usual = [
             each
             for each in self._texts
             if each.kind == "text" and len(each.cells) > _USUAL * count and each.variety > _USUAL
         ]
-        self._words_of_links: dict[int, list[set[str]]] = {}
         self._described: dict[CardField, Features] = {}
 
     def of(self, field: CardField) -> Features:
         if field not in self._described:
-            sample = [
-                (n, cell[0]) for n, cell in list(field.cells.items())[:: len(field.cells) // _SAMPLE + 1]
-            ]
+            step = len(field.cells) // _SAMPLE + 1
+            sample = [(n, cell[0]) for n, cell in list(field.cells.items())[::step]]
             found = self._of_list | self._markup(field) | self._links(field, sample)
             if field.kind not in ADDRESSES:
                 found |= self._values(field, sample) | self._neighbours(field)
             self._described[field] = found
         return self._described[field]
 
-    @cached_property
-    def _of_list(self) -> dict[str, float]:
-        kinds = {field.kind for field in self._fields if 3 * len(field.cells) > self._count}
+    def beside_title(self, field: CardField) -> Features:
+        """Also how it stands to the title, once that is chosen."""
+        title = next((each for each in self._texts if each.column.role == "title"), None)
+        if title is None or field.kind != "text":
+            return self.of(field)
+        shown = [each for each in self._texts if each in (field, title) or 2 * len(each.cells) > self._count]
+        steps = shown.index(field) - shown.index(title)
+        pairs = [(field.cells[n][0], title.cells[n][0]) for n in field.cells if n in title.cells][:_SAMPLE]
         return {
-            **{f"list_has_{kind}": 1.0 for kind in kinds},
-            "list_has_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in self._usual),
-            "list_has_passage": any(each.column.whole for each in self._usual),
-            "list_of_posts": "date" in kinds
-            and "price" not in kinds
-            and not any(map(_is_headline, self._usual)),
-            "list_texts": log1p(len(self._usual)) / 2,
+            **self.of(field),
+            "before_title" if steps < 0 else "after_title": 1 / (abs(steps) or 1),
+            "in_title": sum(own.text.casefold() in its.text.casefold() for own, its in pairs) / _SAMPLE,
+            "leads_elsewhere": any(own.link not in (None, its.link) for own, its in pairs),
         }
 
     @cached_property
-    def _echoes(self) -> Counter[tuple[int, str]]:
-        """How many of each card's links have each address."""
-        links = (field for field in self._fields if field.kind == "link")
-        return Counter((n, cell[0].text) for field in links for n, cell in field.cells.items())
+    def _of_list(self) -> dict[str, float]:
+        kinds = {field.kind for field in self._fields if 3 * len(field.cells) > self._count}
+        link = next(filter(None, (each.pieces[0].link for each in self._usual)), "")
+        return {
+            **word_features("list", folder_words(link)),
+            **{f"list_has_{kind}": 1.0 for kind in kinds},
+            "list_has_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in self._usual),
+            "list_texts": log1p(len(self._usual)) / 2,
+        }
+
+    def _links_of(self, card: int) -> list[str]:
+        return [each.cells[card][0].text for each in self._link_fields if card in each.cells]
 
     def _markup(self, field: CardField) -> dict[str, float]:
         slot = field.slot
         own, near = sorted(field.words | set(words(slot.icon))), sorted(slot.words(3) - field.words)
-        names = [" ".join(step.names) for step in slot.steps if step.names]
+        names = [name for step in slot.steps if (name := " ".join(filterfalse(is_utility, step.names)))]
         same_kind = [
             each
             for each in self._fields
             if each.kind == field.kind and 2 * len(each.cells) > len(field.cells)
+            if each is field or not each.pieces[0].wording
         ]
         return {
             "share": min(len(field.cells) / self._count, 1),
             "variety": field.variety,
             "constant": len(field.texts) == 1 < len(field.pieces),
             f"is_{field.kind}": 1.0,
-            "first_of_kind": same_kind[0] is field,
+            "first_of_kind": next(each for each in same_kind if len(each.cells) >= len(field.cells)) is field,
+            "commonest": all(len(each.cells) <= len(field.cells) for each in same_kind),
             "rivals": log1p(len(same_kind) - 1) / 2,
             "heading": not HEADINGS.isdisjoint(slot.tags),
-            "large": is_large(field),
             "alt": slot.attribute == "alt",
             "whole": field.column.whole,
             "repeated": field.column.repeated,
@@ -130,20 +139,20 @@ class FieldFeatures:
         if not links:
             return {}
         folders = Counter(word for _, link in links for word in set(folder_words(link)))
+        folder = sorted(word for word, count in folders.items() if 2 * count > len(links))
         linking = [each for each in self._texts if is_link and each.pieces[0].link in field.texts]
         return {
             "linked": len(links) / len(sample),
             "own_pages": len({link.partition("#")[0] for _, link in links}) / len(sample),
-            "echoed": fmean(self._echoes[link] > 1 for link in links),
+            "echoed": fmean(self._links_of(n).count(link) > 1 for n, link in links),
             "fragment": fmean("#" in link for _, link in links),
             "to_file": fmean(link.endswith((".jpg", ".png", ".webp", ".jpeg")) for _, link in links),
             "slug": log1p(fmean(len(words(link.rstrip("/").rpartition("/")[2])) for _, link in links)) / 2,
-            "to_person": any(_PEOPLE.search(link) for _, link in links),
-            "of_title": any(each.column.role == "title" for each in linking),
-            "of_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in linking),
+            "to_person": _leads_to_person(field),
             "of_text": log1p(max((each.letters for each in linking), default=0) / 10) / 2,
             "does_something": is_needless_link(field, self._fields),
-            **word_features("folder", (word for word, count in folders.items() if 2 * count > len(links))),
+            **{f"folder_{each}": 1.0 for each in fields_named(" ".join(folder))},
+            **word_features("folder", folder),
         }
 
     def _values(self, field: CardField, sample: Sequence[tuple[int, Piece]]) -> dict[str, float]:
@@ -152,15 +161,15 @@ class FieldFeatures:
 
         def is_in_link(n: int, text: str) -> bool:
             own = set(words(text[:120]))
-            return any(2 * len(own & link) > len(own) for link in self._link_words(n))
+            paths = (link.split("/", 3)[-1] for link in self._links_of(n))
+            return any(2 * len(own.intersection(words(path))) > len(own) for path in paths)
 
         shapes = zip(*(describe_text(piece.text)[0] for _, piece in sample), strict=True)
         said = Counter(word for _, piece in sample for word in set(words(piece.text[:_SHORT])))
-        common = [
-            w
-            for w, n in said.items()
-            if 2 * n > len(sample) > 1 and w.isalpha() and field.length < 2 * _SHORT
-        ]
+        is_short = len(sample) > 1 and field.length < 2 * _SHORT
+        common = sorted(
+            word for word, n in said.items() if is_short and 2 * n > len(sample) and word.isalpha()
+        )
         longest = max(each.letters for each in (field, *self._usual))
         return {
             **{name: sum(each) / len(sample) for name, each in zip(Lexical._fields, shapes, strict=True)},
@@ -169,27 +178,15 @@ class FieldFeatures:
             and share(lambda _, text: text.count(" ") < 4 and text[0].isalpha()),
             "of_longest": field.letters / (longest or 1),
             "first_usual": field in self._usual[:1],
-            "second_usual": field in self._usual[1:2],
             "place": field.place,
             "aside": fmean(piece.aside for _, piece in sample),
-            "machine_date": fmean(bool(piece.datetime) for _, piece in sample),
-            "dated": share(lambda _, text: hints_at_time(text[:80]) or mentions_day(text[:80])),
-            "cut_short": share(lambda _, text: text.endswith(("…", "...", "…]"))),
+            "clock": is_clock(field.pieces[0].text),
+            "town": share(lambda _, text: is_town(text)),
             "opens_with_by": share(lambda _, text: BY.match(text[:_SHORT])),
             "in_link": share(is_in_link),
             **{f"says_{each}": 1.0 for each in fields_named(" ".join(common))},
             **word_features("says", common),
         }
-
-    def _link_words(self, card: int) -> list[set[str]]:
-        if card not in self._words_of_links:
-            links = {
-                each.cells[card][0].text
-                for each in self._fields
-                if each.kind == "link" and card in each.cells
-            }
-            self._words_of_links[card] = [set(words(link.split("/", 3)[-1])) for link in links]
-        return self._words_of_links[card]
 
     def _neighbours(self, field: CardField) -> dict[str, float]:
         texts = [
@@ -197,19 +194,18 @@ class FieldFeatures:
         ]
         at, found = texts.index(field), dict[str, float]()
         lead = field.slot.label
-        for side, other in (
-            *zip(["after"], texts[:at][-1:], strict=False),
-            *zip(["before"], texts[at + 1 :], strict=False),
-        ):
+        sides = {"after": at - 1, "before": at + 1}
+        for side, other in ((side, texts[n]) for side, n in sides.items() if 0 <= n < len(texts)):
             found[f"{side}_{other.kind}"] = 1.0
-            found[f"{side}_heading"] = not HEADINGS.isdisjoint(other.slot.tags)
             if len(other.texts) < 3 and other.length < _SHORT:
                 found |= word_features(side, filter(str.isalpha, words(other.pieces[0].text)))
                 lead = lead or (other.pieces[0].text if side == "after" else "")
         said = f"{lead} {field.pieces[0].text[:_SHORT]} {' '.join(field.words)}"
         found["after_by"] = bool(BY.search(lead))
         found["other_date"] = field.kind == "date" and bool(_MODIFIED.search(said) or _DEADLINE.search(said))
-        found["after_a_heading"] = any(not HEADINGS.isdisjoint(each.slot.tags) for each in texts[:at])
+        before = (each for each in texts[:at] if each.length > 2 and each.texts != field.texts)
+        found["after_a_person"] = any(map(_leads_to_person, before))
+        found["fullest"] = field.length / max(each.length for each in texts if each.kind == field.kind)
         return found
 
 

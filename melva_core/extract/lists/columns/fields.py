@@ -7,7 +7,7 @@ from functools import cached_property
 
 from melva_core.extract.lists.cards.markup_names import field_name
 from melva_core.extract.lists.cards.pieces import Piece, PieceKind
-from melva_core.extract.lists.cards.slots import Slot, parse_slot
+from melva_core.extract.lists.cards.slots import HEADINGS, Slot, parse_slot
 from melva_core.extract.lists.columns.rows import Column
 from melva_core.values.price_roles import is_free
 from melva_core.values.words import words
@@ -59,6 +59,11 @@ class CardField:
     @property
     def variety(self) -> float:
         return len(self.texts) / max(len(self.pieces), 1)
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether it is a heading or a link."""
+        return not HEADINGS.isdisjoint(self.slot.tags) or any(piece.link for piece in self.pieces)
 
     @property
     def is_duration(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
-from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
 from melva_core.extract.lists.columns.roles import FITTED, RoleScorer
@@ -22,9 +21,9 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
     fields = [field for field in (*known, *new) if field.cells or field.column.role]
     scorer = RoleScorer([field for field in fields if field.cells], count)
     _give_roles(scorer, fields, new, count, is_first=not known)
-    kept = [field for field in (*known, *new) if field.cells and (field.column.name or field.column.role)]
-    link = next((field for field in kept if field.column.role == "link"), None)
     filled = [field for field in (*known, *new) if field.cells]
+    kept = [field for field in filled if field.column.name or field.column.role]
+    link = next((field for field in kept if field.column.role == "link"), None)
     for field in (*woken, *new):
         if field.column.role or not field.cells:
             continue
@@ -32,13 +31,15 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
             field.column = replace(field.column, constant=field.pieces[0].text)
         elif not is_scrap(field, filled, kept, count, is_new=field in new):
             kept.append(field)
+    is_any_nameless = any(not (field.column.name or field.column.role) for field in kept)
+    usual = _usual_names(scorer, kept) if is_any_nameless else {}
+    for author in (field for field, name in usual.items() if name == "author"):  # Only some have a link.
+        plain = [field for field in new if field in kept and field not in usual]
+        if other := _stand_in("author", author, kept, plain, count):
+            _join(author, other, new)
+            kept.remove(other)
     chosen = [field for field in (*woken, *new) if field in kept]
-    added = _named(
-        chosen,
-        known,
-        kept,
-        _usual_names(scorer, kept) if any(not each.column.role for each in chosen) else {},
-    )
+    added = _named(chosen, known, kept, usual)
     stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))
     added.sort(key=lambda field: _LEADING.get(field.column.role or "", 2))
     return tuple(field.column for field in (*stay, *added, *left_out))
@@ -77,11 +78,11 @@ def _named(
 
 def _keeps_label(field: CardField, fields: Sequence[CardField]) -> bool:
     """Whether it has its role for want of a better: a plain cell under "Name", or one of several dates."""
-    if field.column.role == "date":
-        is_labelled = field.slot.label.casefold() not in ("", "date")
-        return is_labelled and any(each.kind == "date" and each is not field for each in fields)
-    is_plain = HEADINGS.isdisjoint(field.slot.tags) and not any(piece.link for piece in field.pieces)
-    return field.column.role == "title" and is_plain and field.slot.label.casefold() not in ("", "title")
+    role = field.column.role
+    if field.slot.label.casefold() in ("", role):
+        return False
+    has_rival = any(each.kind == "date" and each is not field for each in fields)
+    return (role == "date" and has_rival) or (role == "title" and not field.stands_out)
 
 
 def _give_roles(
@@ -109,7 +110,7 @@ def _give_roles(
 
 
 def _stand_in(
-    role: ColumnRole, holder: CardField, fields: list[CardField], new: list[CardField], count: int
+    role: str, holder: CardField, fields: list[CardField], new: list[CardField], count: int
 ) -> CardField | None:
     """The field that has the role on the cards that lack its holder, as on a featured card."""
     is_bare = not set(holder.column.slots) - {SALE_PRICE}  # It has no markup yet for the other to agree with.

@@ -1,10 +1,11 @@
 """Names a field by its label, by its usual name, or else by what the markup calls it."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count
 
-from melva_core.extract.lists.cards.markup_names import field_name, passage_name, word_set
+from melva_core.extract.lists.cards.markup_names import field_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.features import BY, folder_words
@@ -17,6 +18,7 @@ from melva_core.values.words import words
 # Only a field with that role may have one of these names.
 RESERVED = word_set("title link image price old_price date rating")
 _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
+_NUMBER = re.compile(r"#\d+")  # As that of a post in its thread.
 _LEVELS = 3
 _LONGEST_FACT = 80  # Characters.
 
@@ -55,18 +57,13 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
         return
     yield "" if usual and BY.is_all_of(slot.label) else "_".join(words(slot.label))
     yield usual or ""
+    yield "number" if all(map(_NUMBER.fullmatch, field.texts)) else ""
     has_siblings = any(other is not field and other.column.slots == field.column.slots for other in fields)
     unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
-    unit = (
-        unit.replace(" ", "_")
-        if field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2)
-        else ""
-    )
-    icon = "_".join(
-        word
-        for word in words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-")))
-        if word not in _ICON_WORDS and word.isalpha()
-    )
+    is_unit = field.kind == "text" and 2 < len(unit) <= 20 and 2 * times > max(len(field.pieces), 2)
+    unit = unit.replace(" ", "_") if is_unit else ""
+    drawn = words(field_name(slot.icon.rpartition(".")[2].removeprefix("fa-").removeprefix("bi-")))
+    icon = "_".join(word for word in drawn if word not in _ICON_WORDS and word.isalpha())
     if len({parse_slot(each).icon for each in field.column.slots}) > 1:
         icon = ""
     if has_siblings:
@@ -78,8 +75,6 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     yield from (*marked, unit)
     yield "telephone" if all(map(TELEPHONE.fullmatch, field.texts)) else ""
     yield "location" if all(map(is_town, field.texts)) else ""
-    if field.column.whole:
-        yield from (passage_name(name) for step in slot.steps[:_LEVELS] for name in step.names)
     if field.kind != "text":
         yield "duration" if field.is_duration else field.kind
 
@@ -88,13 +83,13 @@ def _usual_name(field: CardField, name: str) -> str:
     """The usual field that a name in the markup ends with, as `job_location` and `employer_name` do."""
     said = name.removesuffix("_name").split("_")
     found = field_called(" ".join(said[-2:])) or field_called(said[-1]) or "title"
-    is_short = field.length < _LONGEST_FACT
-    return found if found != "title" and is_short != (found == "text") and may_be(found, field) else ""
+    is_fitting = (field.length < _LONGEST_FACT) != (found == "text")
+    return found if found != "title" and is_fitting and may_be(found, field) else ""
 
 
 def _markup_names(field: CardField, fields: Sequence[CardField]) -> Iterator[str]:
     """The names of its element, and of those around it that hold no other field."""
-    steps = field.slot.steps
+    steps, namespace = field.slot.steps, _namespace(fields)
     rivals = [
         other.slot.steps
         for other in fields
@@ -110,24 +105,23 @@ def _markup_names(field: CardField, fields: Sequence[CardField]) -> Iterator[str
         ):
             return
         # A property says most. A class that other fields have too says nothing.
-        shared = (
-            {name for rival in rivals for name in rival[0].names} if field.kind not in ADDRESSES else set()
-        )
+        shared = {name for rival in rivals for name in rival[0].names if field.kind not in ADDRESSES}
         for name in sorted(step.names, key=lambda name: (name[0] != "#", name in shared, len(name))):
             if name not in shared or level:
-                yield field_name(name.lstrip("#"))
+                yield field_name(name.lstrip("#")).removeprefix(namespace)
+
+
+def _namespace(fields: Sequence[CardField]) -> str:
+    """The abbreviation with which a framework opens its classes, as `bbp_` in `bbp-author-role`."""
+    names = {words(name) for field in fields for step in field.slot.steps[:_LEVELS] for name in step.names}
+    firsts = Counter(name[0] for name in names if len(name) > 1 and len(name[0]) < 4)
+    return "".join(f"{word}_" for word, count in firsts.most_common(1) if count > 3)
 
 
 def _linked_name(link: CardField, fields: Sequence[CardField]) -> str:
-    """The name of the text that has these links."""
-    for other in fields:
-        name = other.column.name
-        if (
-            name
-            and not other.column.role
-            and all(
-                n in other.cells and other.cells[n][0].link == cell[0].text for n, cell in link.cells.items()
-            )
-        ):
-            return name
+    """The name of the text that has these links, or that leads where these pictures do."""
+    links = {n: cell[0].link or cell[0].text for n, cell in link.cells.items()}
+    for other in (each for each in fields if each.kind not in ADDRESSES and not each.column.role):
+        if other.column.name and all(n in other.cells and other.cells[n][0].link == links[n] for n in links):
+            return other.column.name
     return ""

@@ -1,11 +1,11 @@
 """Finds the fields that are a card's title, link, image, price, date, author and the like."""
 
 from collections.abc import Sequence
+from math import inf
 from statistics import fmean
 
 from melva_core.extract.lists.cards.markup_names import word_set
-from melva_core.extract.lists.cards.slots import HEADINGS
-from melva_core.extract.lists.columns.features import FieldFeatures, is_large, is_named_as_date
+from melva_core.extract.lists.columns.features import FieldFeatures, is_named_as_date
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.scoring.scorer import Choice
 from melva_core.scoring.shipped import scorer_of
@@ -24,19 +24,14 @@ FITTED = {
     "author": ("text",),
     "text": ("text",),
     "review_count": ("text", "rating"),
+    **dict.fromkeys(("brand", "category", "location"), ("text",)),
 }
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
 _RARE = 0.1  # A field that a smaller share of the cards have is none of the usual ones.
 _NO_PRICES = frozenset(listed("markup.no_price"))
+_LENGTHS = {"title": (0, 400), "text": (15, inf)}  # Any other field is short.
 _SURELY = 0.5
-
-
-def is_marked_as_title(field: CardField) -> bool:
-    """Whether it is a heading or a link, or has the name or the size of a title."""
-    is_linked = any(piece.link for piece in field.pieces)
-    is_named = any(map(says_title, field.slot.words(1)))
-    return is_linked or is_named or is_large(field) or not HEADINGS.isdisjoint(field.slot.tags)
 
 
 def says_title(label: str) -> bool:
@@ -62,6 +57,10 @@ def may_be(name: str, field: CardField) -> bool:
         return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
     if name in ("review_count", "telephone", "isbn"):
         return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
+    least, most = _LENGTHS.get(name, (0, 100))
+    is_control = len(field.texts) == 1 and len(field.cells) > 2 and field.pieces[0].wording
+    if is_control or not least < field.letters or field.length > most:
+        return False
     return field.kind != "text" or any(character.isalpha() for text in field.texts for character in text)
 
 
@@ -69,39 +68,42 @@ class RoleScorer:
     """Chooses among the fields of one list."""
 
     def __init__(self, fields: Sequence[CardField], count: int) -> None:
-        self._features, self._least = FieldFeatures(fields, count), _RARE * count
+        self._fields, self._count, self._features = fields, count, FieldFeatures(fields, count)
 
     def best(self, name: str, candidates: Sequence[CardField], *, surely: bool = False) -> CardField | None:
         """The candidate that plainly is that field, if any. Of equals, the first on the card."""
         if name == "link":  # Where the title has one, that is the card's.
+            titles = [each.pieces[0].link for each in self._fields if each.column.role == "title"]
             links = (each for each in candidates if may_be(name, each) and each.variety >= 0.5)
-            if own := next((each for each in links if self._features.of(each).get("of_title")), None):
+            if own := next((each for each in links if not each.texts.isdisjoint(titles)), None):
                 return own
-        if name == "title" and (title := self.choice(name, candidates)):  # A post has only its author.
-            author = self.choice("author", [title.candidate])
-            if author and author.probability > title.probability:
-                candidates = [each for each in candidates if each is not title.candidate]
         if name in FITTED:
             choice = self.choice(name, candidates)
+            author = choice and name == "title" and self.choice("author", [choice.candidate])
+            if choice and author and author.probability > choice.probability:  # A post has only its author.
+                return None
             return choice.candidate if choice and (not surely or choice.probability > _SURELY) else None
-        fitting = [
-            each
-            for each in candidates
-            if each.kind == name and not each.column.repeated and (name != "image" or _is_picture(each))
-        ]
+        fitting = [each for each in candidates if each.kind == name and not each.column.repeated]
         if name == "rating":
             return max(fitting, key=lambda each: (each.has_figures, len(each.cells)), default=None)
-        return max(fitting, key=self._as_image, default=None)
+        return max(filter(_is_picture, fitting), key=self._as_image, default=None)
 
     def choice(self, name: str, candidates: Sequence[CardField]) -> Choice[CardField] | None:
-        fitting = (each for each in candidates if len(each.cells) >= self._least and may_be(name, each))
-        return scorer_of(f"lists.{name}").choose((each, self._features.of(each)) for each in fitting)
+        fitting = (
+            each for each in candidates if len(each.cells) >= _RARE * self._count and may_be(name, each)
+        )
+        if name == "brand":  # A badge stands where a brand does, but has few texts or is on few cards.
+            fitting = (
+                each for each in fitting if len(each.texts) > 2 and len(each.cells) > 0.7 * self._count
+            )
+        describe = self._features.of if name == "title" else self._features.beside_title
+        return scorer_of(f"lists.{name}").choose((each, describe(each)) for each in fitting)
 
     def _as_image(self, field: CardField) -> float:
         """The corpus has no labels for it. It is on most cards, differs, and is no portrait of an author."""
-        value = self._features.of(field).get
-        is_portrait = value("named_author") or value("near_author") or "avatar" in field.slot.words(2)
-        return value("share", 0) + field.variety + value("echoed", 0) / 2 - is_portrait - field.place / 5
+        is_portrait = any(word == "avatar" or "author" in fields_named(word) for word in field.slot.words(3))
+        is_linked = bool(field.pieces[0].link)
+        return len(field.cells) / self._count + field.variety + is_linked / 2 - is_portrait - field.place / 5
 
 
 def _is_picture(field: CardField) -> bool:

@@ -56,7 +56,9 @@ def is_scrap(
     if field.kind == "image":
         first = next((each.cells for each in kept if each.column.role == "image"), {})
         return sum(n in first for n in field.cells) > (1 - _RARE) * len(field.cells)
-    if field.kind == "link" and (is_needless_link(field, fields) or _leads_to_card(field, kept)):
+    if field.kind == "link" and (
+        is_needless_link(field, fields) or any(_leads_into(field, each) for each in kept)
+    ):
         return True
     if field.slot.label:
         return False
@@ -68,6 +70,7 @@ def is_scrap(
     )
     return (
         is_bit_of_prose
+        or (field.length <= 2 and "avatar" in field.slot.words(2))  # Initials in place of a portrait.
         or _is_pager(field)
         or _is_copy(field, kept, is_new=is_new)
         or _is_said_again(field, fields)
@@ -86,10 +89,10 @@ def is_needless_link(field: CardField, fields: Sequence[CardField]) -> bool:
     )
 
 
-def _leads_to_card(field: CardField, kept: Sequence[CardField]) -> bool:
-    """Whether it leads to the card's own page, or to a place in that, on all cards but a few odd ones."""
-    own = next((each.cells for each in kept if each.column.role == "link"), {})
-    ends = [cell[0].text.removeprefix(own[n][0].text) for n, cell in field.cells.items() if n in own]
+def _leads_into(field: CardField, other: CardField) -> bool:
+    """Whether it leads to another link's page, or to a place in that, on all cards but a few odd ones."""
+    cells = other.cells if other.kind == "link" else {}
+    ends = [cell[0].text.removeprefix(cells[n][0].text) for n, cell in field.cells.items() if n in cells]
     return sum(end[:1] in ("", "#") for end in ends) > (1 - _RARE) * len(field.cells)
 
 

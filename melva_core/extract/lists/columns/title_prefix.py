@@ -7,7 +7,7 @@ from dataclasses import replace
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
-from melva_core.extract.lists.columns.roles import RoleScorer, is_marked_as_title, says_title
+from melva_core.extract.lists.columns.roles import RoleScorer, says_title
 from melva_core.extract.lists.columns.rows import Column
 
 
@@ -17,7 +17,10 @@ def prefixed_titles(cards: Sequence[CardPieces], labelled: Collection[str]) -> s
         return set()
     fields = _by_slot(cards)
     single = [field for field in fields if len(field.pieces) == len(field.cells)]
-    title = RoleScorer(fields, len(cards)).best("title", single)
+    scorer = RoleScorer(fields, len(cards))
+    # Mostly no labelled field could be a title, and then the others need no scores.
+    title = scorer.best("title", [each for each in single if each.column.slots[0] in labelled])
+    title = title and scorer.best("title", single)
     if title is None or title.column.slots[0] not in labelled:
         return set()
     opened = [piece for piece in title.pieces if piece.label]
@@ -27,7 +30,7 @@ def prefixed_titles(cards: Sequence[CardPieces], labelled: Collection[str]) -> s
         is_prefix = not HEADINGS.isdisjoint(title.slot.tags)
     else:  # Among other labels, or set apart by markup, that of a plain text is a label too.
         is_alone = len(labelled) == 1 and all(piece.is_one_text for piece in opened)
-        is_prefix = is_alone or is_marked_as_title(title)
+        is_prefix = is_alone or title.stands_out or any(map(says_title, title.slot.words(1)))
     return set(title.column.slots) if is_prefix else set()
 
 

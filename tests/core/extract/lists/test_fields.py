@@ -7,7 +7,7 @@ from melva_core.document.page import Page
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards import read as cards_module
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
-from melva_core.extract.lists.columns.choose import Column, choose_columns, to_row
+from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.columns.known_values import name_columns, refind_columns
 from melva_core.extract.records import list_record
 
@@ -34,7 +34,9 @@ def records(cards, columns=None):
         columns = choose_columns(cards)
         assert choose_columns(cards, columns) == columns
         assert all(choose_columns([card], columns) == columns for card in cards)
-    return [list_record((v.column, v.text, v.cell) for v in to_row(card, columns).values) for card in cards]
+    return [
+        list_record((v.column, v.text, v.cell) for v in to_rows([card], columns)[0].values) for card in cards
+    ]
 
 
 def table(cards, columns=None):
@@ -59,7 +61,7 @@ def test_a_card_gives_its_fields_in_order_with_its_link_as_key():
         ("maker", "Kiln 1"),
         ("price", "£1.50"),
     ]
-    assert to_row(cards[1], choose_columns(cards)).key == f"{SITE}/p/1"
+    assert to_rows([cards[1]], choose_columns(cards))[0].key == f"{SITE}/p/1"
 
 
 @pytest.mark.parametrize(
@@ -276,7 +278,7 @@ def test_attributes_give_a_cut_title_a_rating_and_a_date():
         ("A light in the attic", "3", "2026-05-01T09:00"),
         ("Tides", "1", "2 April"),
     ]
-    assert to_row(cards[1], choose_columns(cards)).values[-1].datetime == "2026-04-02"
+    assert to_rows([cards[1]], choose_columns(cards))[0].values[-1].datetime == "2026-04-02"
 
 
 def test_generated_and_utility_classes_name_nothing():
@@ -347,5 +349,5 @@ def test_seeds_name_columns():
     columns, unmatched = name_columns(cards, choose_columns(cards), examples)
     assert list(records(cards, columns)[0]) == ["name", "page", "maker_2", "maker", "cost", "action"]
     assert unmatched == [("colour", "Mauve")]
-    assert to_row(cards[0], columns).key == f"{SITE}/p/0"
+    assert to_rows([cards[0]], columns)[0].key == f"{SITE}/p/0"
     assert choose_columns(cards, columns) == columns

@@ -27,12 +27,54 @@ def test_a_post_has_an_author_a_date_and_a_text_whatever_its_classes(site):
     assert found["text"] == [SENTENCE.format(name=name) for name in NAMES]
 
 
+def test_a_thread_s_author_is_who_started_it_and_not_who_wrote_last(site):
+    people = "<p><a href='/members/{who}'>{who}</a></p><div><a href='/members/{town}'>{town}</a></div>"
+    assert site.columns(cards(TITLE + people + "<time>1{n} May 2026</time>"))["author"] == PEOPLE
+
+
+def test_authors_with_and_without_a_link_are_one_column(site):
+    rest = f"<time>1{{n}} May 2026</time><p>{SENTENCE}</p>"
+    ways = ("<a class=author-site href='//{town}.example/'>{who}</a>", "<cite class=username>{who}</cite>")
+    body = "".join(cards(f"<header>{ways[n % 2]}</header>{rest}", [n]) for n in range(6))
+    assert site.columns(body)["author"] == PEOPLE
+
+
+def test_a_framework_s_prefix_is_no_part_of_a_name(site):
+    parts = {"author": "{who}", "rank": "Level {n}", "date": "1{n} May 2026", "body": SENTENCE}
+    post = "".join(f"<div class=xq-{name}>{value}</div>" for name, value in parts.items())
+    assert list(site.columns(cards(post))) == ["author", "rank", "date", "text"]
+
+
+def test_two_links_to_one_person_make_one_column(site):
+    person = "<a class=photo href=/u/{town}><i></i></a> <a class=author href=/u/{town}>{who}</a>"
+    found = site.columns(cards(TITLE + person + f"<p>{SENTENCE}</p>"))
+    assert list(found) == ["title", "link", "author_link", "author", "text"]
+
+
+def test_a_linked_word_above_a_headline_is_its_category(site):
+    kicker = "<a class=kicker href='/topic/{town}'>{town}</a>"
+    assert site.columns(cards(kicker + TITLE + f"<p>{SENTENCE}</p>"))["category"] == TOWNS
+
+
+def test_a_day_goes_before_a_time_of_day(site):
+    when = (
+        "<time datetime=2026-05-1{n}T19:30>19:30</time> <p><time datetime=2026-05-1{n}>1{n} May 2026</time>"
+    )
+    assert site.columns(cards(when + TITLE))["date"][0] == "11 May 2026"
+
+
+@pytest.mark.parametrize("badge", ["<span class=status>New</span>", "<a class=button href=/e/{n}>Choose</a>"])
+def test_what_stands_before_a_title_is_not_therefore_a_brand(site, badge):
+    assert "brand" not in site.columns(cards(badge + TITLE + "<b class=price>£{n}.50</b>"))
+
+
 @pytest.mark.parametrize(
     ("markup", "name", "first"),
     [
         ("<span class=card__vendor>{who}</span>", "brand", "Maud Fenn"),
         ("<span class=produkt-marke>{who}</span>", "brand", "Maud Fenn"),
         ("<p><a href='/brands/{town}'>{town}</a></p>", "brand", "Ely"),
+        ("<span class=pos-right>#{n}</span>", "number", "#1"),
         ("<span class=employer-name>{who}</span>", "company", "Maud Fenn"),
         ("<span class=job-town>{town}</span>", "location", "Ely"),
         ("<span>0151 22{n} 3344</span>", "telephone", "0151 221 3344"),
@@ -54,6 +96,7 @@ def test_a_label_comes_first_then_the_usual_name_then_a_class(site, markup, name
         "<a href='mailto:?subject={name}'>Send</a>",
         "<span class=lead>Letzter Beitrag von</span>",
         "<p class=pages><a href=/e/{n}/2>2</a> <a href=/e/{n}/3>3</a> <a href=/e/{n}/4>4</a></p>",
+        "<span class=avatar>{name[0]}</span>",
         "<a class=jump href=/e/{n}#notes><i></i></a>",
         "<ul class=actions><li><button>Reply</button><li><button>Quote</button></ul>",
         "".join(f"<a class=dot href=/e/{{n}}?colour={colour}></a>" for colour in range(5)),
