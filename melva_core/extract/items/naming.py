@@ -28,7 +28,7 @@ class Naming:
         """`nodes` are those of the page's metadata."""
         self.document = document
         self.doc = document.text_index
-        self._nodes = nodes
+        self.nodes = nodes
 
     @cached_property
     def titles(self) -> list[str]:
@@ -46,7 +46,10 @@ class Naming:
 
     @cached_property
     def is_home(self) -> bool:
-        return _is_home(self.document.url)
+        address = _ADDRESS.match(self.document.url)
+        if not address or (address[3] and not address[3].startswith("?utm_")):
+            return False
+        return bool(_HOME.fullmatch(address[2].rstrip("/")))
 
     def is_here(self, address: str) -> bool | None:
         """Whether an address is this page's. None where that cannot be told, as in a file."""
@@ -87,21 +90,14 @@ class Naming:
 
     @cached_property
     def _site_names(self) -> set[str]:
-        owners = [node for node in self._nodes if "WebSite" in node.type_names]
-        owners += (each for node in self._nodes for each in node.nodes("publisher"))
+        owners = [node for node in self.nodes if "WebSite" in node.type_names]
+        owners += (each for node in self.nodes for each in node.nodes("publisher"))
         names = [read_opengraph(self.doc).text("siteName"), *(node.text("name") for node in owners)]
         for address in filter(None, map(_ADDRESS.match, self._addresses)):
             labels = address[1].partition(":")[0].split(".")
             names += (address[1], ".".join(labels[-2:]), max(labels[:-1] or labels, key=len))
         spellings = {"".join(tokens(name)) for name in names if name}
         return (spellings | {"the" + each for each in spellings}) - {"", "the"}
-
-
-def _is_home(url: str) -> bool:
-    address = _ADDRESS.match(url)
-    if not address or (address[3] and not address[3].startswith("?utm_")):
-        return False
-    return bool(_HOME.fullmatch(address[2].rstrip("/")))
 
 
 def _path(url: str) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from math import log1p
 
 from melva_core.analysis.class_names import names_of
@@ -14,7 +13,7 @@ from melva_core.extract.items.products import product_form
 from melva_core.extract.items.products.area import Area
 from melva_core.scoring.scorer import Features
 from melva_core.scoring.shipped import scorer_of
-from melva_core.values.contacts import POSTCODE, TELEPHONE
+from melva_core.values.contacts import POSTCODE, TELEPHONE, is_town
 from melva_core.values.fields import field_called, fields_named
 from melva_core.values.lexicon import Phrases
 from melva_core.values.money import find_money
@@ -22,7 +21,7 @@ from melva_core.values.prices import is_bare_price, mentions_money
 
 _NAMED_BY_CLASS = ("location", "department", "genre")
 _OF_WORKS = ("isbn", "director", "author")
-_BEFORE, _AFTER = 12, 120  # Texts around the heading.
+_BEFORE = 12  # Texts before the heading.
 _LONGEST, _MOST_LINES = 130, 6
 _PRICE, _OTHER_AMOUNT = Phrases("price.name", "price.entry"), Phrases("price.other_before", "price.old")
 _RESPOND = Phrases("byline.respond")
@@ -47,12 +46,10 @@ def unlabelled_facts(area: Area, language: str | None, known: Facts) -> Facts:
 def fact_candidates(area: Area, language: str | None) -> dict[str, list[tuple[Fact, Features]]]:
     """By field, the distinct texts around the heading that have its shape, or whose markup has its name."""
     doc, heading = area.doc, area.doc.nodes[area.heading]
-    sides = (range(heading.end, len(doc.text_nodes)), _AFTER), (range(heading.start - 1, -1, -1), _BEFORE)
     places = [
         (steps, at)
-        for side, most in sides
-        for steps, at in enumerate(islice((at for at in side if not doc.text_nodes[at].hidden), most))
-        if len(doc.text_nodes[at].text) <= _LONGEST
+        for at, steps in area.distance.items()
+        if len(doc.text_nodes[at].text) <= _LONGEST and (at >= heading.end or steps < _BEFORE)
     ]
     found: defaultdict[str, dict[str, tuple[int, dict[str, float]]]] = defaultdict(dict)
     for steps, at in sorted(places, key=lambda each: each[0] + _BEFORE * (each[1] < heading.start)):
@@ -132,11 +129,7 @@ def _found_at(doc: TextIndex, at: int, language: str | None) -> Iterator[_Found]
         yield "address", lines.removeprefix(inline_label(lines)), signs("address")
     elif len(text.split()) <= _MOST_LINES and around[0].tag not in ("button", "label"):
         own_names = fields_named(" ".join(names_of(around[0])))
-        is_place = (
-            ", " in text
-            and all(each[0].isupper() for each in text.split())
-            and not any(map(str.isdigit, text))
-        )
+        is_place = is_town(text, in_any_region=True)
         for field in _NAMED_BY_CLASS:
             is_labelled = field_called(lead) == field
             if field in own_names or is_labelled or (field == "location" and is_place):

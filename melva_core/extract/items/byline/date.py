@@ -60,7 +60,7 @@ def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[F
             "times_stated": max(min(stated[day] - (not is_shown), 2), 0) / 2,
             "times_shown": log1p(shown[day] - is_shown) / 2,
             "other_is_stated": bool(stated) and day not in stated,
-            "others_shown": log1p(len(shown.keys() - {day})) / 2,
+            "others_shown": log1p(len(shown.keys() - {day})) / 2 * (not mention.features.get("is_close")),
             "in_address": day in in_address,
             "is_day_of_change": day in changed,
             "after_change": bool(changed) and day > max(changed),

@@ -29,13 +29,12 @@ _NOT_OF_BYLINE = frozenset({"title", "select", "figcaption", "blockquote"})
 class BylineArea:
     """Texts are referred to by their positions in the text index."""
 
-    def __init__(self, naming: Naming, heading: int | None) -> None:
+    def __init__(self, naming: Naming) -> None:
         """With no heading, a byline is awaited where the running text begins."""
         self.naming = naming
         self.doc = doc = naming.doc
         self.language = naming.document.locale
-        self._element = heading
-        self._spine = set(naming.doc.ancestors(heading or 0))
+        self._spine = set(doc.ancestors(naming.heading or 0))
         self._names = cache(lambda at: names_of(doc.nodes[at]))
 
     @cached_property
@@ -53,8 +52,8 @@ class BylineArea:
 
     @cached_property
     def _heading(self) -> range:
-        if self._element is not None:
-            return range(self.doc.nodes[self._element].start, self.doc.nodes[self._element].end)
+        if (at := self.naming.heading) is not None:
+            return range(self.doc.nodes[at].start, self.doc.nodes[at].end)
         first = bisect_left(self._prose, 1) - 1 if self._prose[-1] else 0
         return range(first, first)
 
@@ -63,16 +62,8 @@ class BylineArea:
         """The short ones by the heading, at the end of the running text, and where the markup points."""
         doc, start, stop = self.doc, self._heading.start, self._heading.stop
         lead = bisect_left(self._prose, self._prose[stop] + 1)
-        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2)}
+        found = {*range(start - _BEFORE, stop + _AFTER), *range(lead - _BEFORE, lead + 2), *self.marked}
         found.update(range(self._end - 2, self._end + _AT_END))
-        marked = [
-            node
-            for node in doc.nodes
-            if 0 < node.end - node.start <= _AFTER
-            and (node.tag == "time" or _is_marked(node.attributes.get("class", "")) or _leads_to_author(node))
-        ]
-        for node in sorted(marked, key=lambda each: abs(each.start - stop))[:_MOST_MARKED]:
-            found.update(range(node.start, min(node.end, node.start + _OF_MARKED)))
         texts = doc.text_nodes
         return [
             at
@@ -82,6 +73,24 @@ class BylineArea:
             and len(texts[at].text) <= LINE
             and doc.tags(texts[at].node, 4).isdisjoint(_NOT_OF_BYLINE)
         ]
+
+    @cached_property
+    def marked(self) -> set[int]:
+        """The first texts of the elements that are named for a byline, in and around the running text."""
+        nodes, ends = self.doc.nodes, (self._heading.start - _AFTER, self._end + 2 * _AFTER)
+        first, last = (bisect_left(nodes, at, key=lambda node: node.start) for at in ends)
+        marked = [
+            node
+            for node in nodes[first:last]
+            if 0 < node.end - node.start <= _AFTER
+            and (
+                node.tag in ("time", "address")
+                or _is_marked(node.attributes.get("class", ""))
+                or _leads_to_author(node)
+            )
+        ]
+        marked.sort(key=lambda each: abs(each.start - self._heading.stop))
+        return {at for node in marked[:_MOST_MARKED] for at in range(node.start, node.end)[:_OF_MARKED]}
 
     @cached_property
     def _end(self) -> int:
@@ -112,6 +121,11 @@ class BylineArea:
         """Whether the markup has one of these words for the nearest elements around a text."""
         return any(not names.isdisjoint(self._names(each)) for each in self.branch(at, levels))
 
+    def look(self, at: int) -> tuple[str | None, ...]:
+        """It is the same for the authors or the dates of several teasers or comments."""
+        node = self.doc.holder(at)
+        return node.tag, node.attributes.get("class"), self.doc.nodes[node.parent].attributes.get("class")
+
     def links_author(self, at: int) -> bool:
         return any(_leads_to_author(self.doc.nodes[each]) for each in self.branch(at, 3))
 
@@ -128,7 +142,7 @@ class BylineArea:
             "steps": log1p(steps) / 5,
             "is_close": is_below or (at < stop and steps < _CLOSE),
             "before_heading": at < stop,
-            "no_heading": self._element is None,
+            "no_heading": self.naming.heading is None,
             "prose_between": log1p(abs(self._prose[at] - self._prose[stop]) / 100) / 5,
             "shared_texts": log1p(shared.end - shared.start) / 7,
             "shares_only_page": shared.tag in ("body", "html") and not is_below,

@@ -7,17 +7,16 @@ from melva_core.analysis.title import find_title, stated_titles, title_text
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts, Origin
-from melva_core.extract.items.products.area import Area
+from melva_core.extract.items.products.area import Area, area_around
 from melva_core.extract.items.products.codes import Code, code_in_address, shown_codes
 from melva_core.extract.items.products.embedded import embedded_product
 from melva_core.extract.items.products.offers import Offer, first_text, open_graph_offer, read_offers
 from melva_core.extract.items.products.price import choose_price
-from melva_core.extract.items.products.price_tags import PriceTag, find_price_tags
+from melva_core.extract.items.products.price_tags import find_price_tags
 from melva_core.extract.items.products.stock import SOLD_OUT, WORDS, shown_availability
 
 _OWN_KEYS = ("title", "price", "high_price", "old_price", "currency", "sku", "availability")
 _BARCODE = re.compile(r"\d{8}|\d{12,14}")
-_NEXT_TO = 3  # Texts between the heading and a price that is by itself the sign of a product.
 _FEW_TEXTS = 30  # Of a page that its scripts have yet to fill.
 
 
@@ -26,14 +25,14 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     doc = document.text_index
     name = str(stated["title"].value) if "title" in stated else None
     heading = find_title(doc, name)
-    area = None if heading is None else Area(doc, heading)
+    area = area_around(doc, heading)
     tags = find_price_tags(area) if area else []
     origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
     is_declared = (node is not None and origin != "opengraph") or any(each.price for each in offers)
 
     facts = choose_price(area, tags, offers, document.locale)
-    if not (is_declared or _shows_product(area, tags, facts)):
+    if not (is_declared or (area and _shows_product(area, bool(facts)))):
         if stated or len(doc.text_nodes) <= _FEW_TEXTS or (area and not tags and area.has_buy_control):
             return _from_scripts_alone(document, area, stated)
         return None
@@ -51,29 +50,14 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     return _in_order(stated, facts)
 
 
-def _shows_product(area: Area | None, tags: Sequence[PriceTag], price: Facts) -> bool:
-    """Whether it has a price and one more sign of a product, or else a code and a word on stock."""
-    if area is None:
-        return False
-    if not price:
-        is_unpriced = all(tag.role == "other" for tag in tags)
-        if not shown_availability(area):
-            return False
-        return any(code.kind != "code" for code in shown_codes(area)) or (
-            is_unpriced and bool(code_in_address(area))
-        )
-    tag = next(tag for tag in tags if tag.node == price["price"].node)
-    is_next = (
-        tag.is_named
-        and not (tag.is_wordy or tag.highest or area.is_before_heading(tag.text))
-        and area.distance.get(tag.text, 0) <= _NEXT_TO
-    )
-    return (
-        is_next
-        or area.has_buy_control
-        or bool(shown_availability(area))
-        or any(code.kind != "code" for code in shown_codes(area))
-    )
+def _shows_product(area: Area, is_priced: bool) -> bool:
+    """Whether it has a price and a button that buys, or two of a price, a word on stock and a code."""
+    if is_priced and area.has_buy_control:
+        return True
+    is_stocked = bool(shown_availability(area))
+    if is_priced == is_stocked:
+        return is_priced
+    return any(code.kind != "code" for code in shown_codes(area))
 
 
 def _from_scripts_alone(document: Document, area: Area | None, stated: Facts) -> Facts | None:
