@@ -30,7 +30,13 @@ _NOT_READ = " was not read"  # For a break of format 2, which has no reason.
 _COLUMNS_OF_FORMAT_3 = {
     "sites": ["logged_run BIGINT"],
     "problems": ["loss VARCHAR"],
-    "pages": ["next_link VARCHAR", "served_at TIMESTAMP", "feed BLOB", "look VARCHAR", "paging_headers VARCHAR"],
+    "pages": [
+        "next_link VARCHAR",
+        "served_at TIMESTAMP",
+        "feed BLOB",
+        "look VARCHAR",
+        "paging_headers VARCHAR",
+    ],
     "leads": [
         *("canonical VARCHAR", "listed BLOB", "table_index INTEGER"),
         "counts STRUCT(number BIGINT, plainness INTEGER, wording VARCHAR)[]",
