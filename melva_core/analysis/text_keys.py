@@ -25,7 +25,7 @@ _NUMBER_ENDINGS = (
     ("e", "i"),
     ("o", "i"),
 )
-_INLINE_LABEL = re.compile(r"([^:：]+)[:：](?!//)\s*")
+_INLINE_LABEL = re.compile(r"([^:：]+)(?!(?<=\d):\d\d)[:：](?!//)\s*")  # Not that of a time or a URL.
 
 
 @lru_cache(maxsize=2**16)

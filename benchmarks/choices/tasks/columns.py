@@ -27,7 +27,6 @@ _FOR = {
     "author": "after_by opens_with_by to_person name_length list_has_date",
     "text": "whole of_longest sentence",
     "review_count": "after_rating bracketed list_has_price",
-    "brand": "list_has_price before_title in_title in_link name_length",
     "category": "before_title leads_elsewhere name_length",
     "location": "town commas",
 }
@@ -38,12 +37,11 @@ _AGAINST = dict.fromkeys(FITTED, "") | {
     "date": "other_date clock wording",
     "author": "list_has_price length named_credit after_a_person before_title",
     "text": "constant heading wording",
-    "brand": "has_digit",
     "category": "named_credit named_date",
 }
 # Their place alone does not tell these from a badge or a note, though on made-up cards it would seem to.
-_BY_NAME_ONLY = ("brand", "category", "location")
-_LINEAR = ("link", "review_count", "brand", "category", "location")  # Trees add nothing for these.
+_BY_NAME_ONLY = ("category", "location")
+_LINEAR = ("link", "review_count", "category", "location")  # Trees add nothing for these.
 _ENGLISH = ("says:", "after:", "before:")
 _NAMES = ("own:", "near:", "named_", "near_")
 
@@ -84,7 +82,7 @@ def tasks_of(lists: Sequence[LabelledList], describe: type[FieldFeatures] = Fiel
             f"lists.{name}",
             cases,
             directions,
-            caution={"title": 0.5, "brand": 2.0}.get(name, 1.2),
+            caution={"title": 0.5, "category": 2.5, "location": 2.5}.get(name, 1.2),
             trees=0 if name in _LINEAR else 60,
             penalty=1.0,
             word_penalty=1.5,

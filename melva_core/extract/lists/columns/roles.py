@@ -24,7 +24,7 @@ FITTED = {
     "author": ("text",),
     "text": ("text",),
     "review_count": ("text", "rating"),
-    **dict.fromkeys(("brand", "category", "location"), ("text",)),
+    **dict.fromkeys(("category", "location"), ("text",)),
 }
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
@@ -92,10 +92,6 @@ class RoleScorer:
         fitting = (
             each for each in candidates if len(each.cells) >= _RARE * self._count and may_be(name, each)
         )
-        if name == "brand":  # A badge stands where a brand does, but has few texts or is on few cards.
-            fitting = (
-                each for each in fitting if len(each.texts) > 2 and len(each.cells) > 0.7 * self._count
-            )
         describe = self._features.of if name == "title" else self._features.beside_title
         return scorer_of(f"lists.{name}").choose((each, describe(each)) for each in fitting)
 
