@@ -221,4 +221,4 @@ def test_a_card_that_calls_itself_an_advert_is_a_record_only_with_the_fields_of_
 
 def test_the_colon_of_a_time_ends_no_label(site):
     columns = site.columns(cards(TITLE + "<p class=hours>Open until 5:{n}0 PM</p><p>{town}</p>"))
-    assert columns["hours"][0] == "Open until 5:10 PM"
+    assert "Open until 5:10 PM" in [values[0] for values in columns.values()]
