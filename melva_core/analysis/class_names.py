@@ -34,12 +34,12 @@ def names_of(node: Node) -> tuple[str, ...]:
     return _words_of(f"{names} {get('data-price-type', '')}")
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**15)
 def _words_of(names: str) -> tuple[str, ...]:
     return words(_STATE.sub("", names).replace("price", " price "))  # As in "productprice" and "priceold".
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**15)
 def stable_classes(attribute: str) -> tuple[str, ...]:
     """The classes that like elements share, even after a rebuild. `Card_title__x8Kp2` gives `Card_title`.
 
@@ -48,7 +48,7 @@ def stable_classes(attribute: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(_stable, attribute.split()))))
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**15)
 def _stable(name: str) -> str:
     if hashed := _WITH_HASH.fullmatch(name):
         name = "".join(hashed.groups(""))

@@ -57,7 +57,7 @@ def announced_by(node: Node) -> Announced:
     return announced(node.tag, get("role", ""), get("class", ""), get("id", ""))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def announced(tag: str = "", role: str = "", classes: str = "", identifier: str = "") -> Announced:
     """What a tag, a role, classes and an id say together."""
     names = map(_of_name, (*classes.split()[:4], identifier))
@@ -111,7 +111,7 @@ def _is_whole_page(doc: TextIndex, node: Node) -> bool:
     return is_large and not announced(node.tag, node.attributes.get("role", "")).is_boilerplate
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def _of_name(name: str) -> Announced:
     held = words(name)
     found = [_MEANINGS[match.lastindex or 0] for match in map(_WORD.fullmatch, held) if match]

@@ -1,7 +1,7 @@
 """The one rule for visible text: a walk over elements, which table cells and the text index share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from melva_core.document.css.style import Style
@@ -70,11 +70,12 @@ def walk(
     keep_hidden: bool = False,
     reveal: bool = False,
     note_marks: NoteMarks = frozenset,
+    icons: Container[Element] | None = None,
 ) -> Iterator[Start | Text | None]:
     """Yields the starts, text nodes and ends of an element and its descendants, in document order.
 
     `top` is read as if it were displayed. With `keep_hidden`, what is not displayed within it is walked too.
-    With `reveal`, the `visibility` property is ignored.
+    With `reveal`, the `visibility` property is ignored. With `icons`, no other element is one.
     """
     # A stack of its own, because pages nest deeper than Python.
     stack: list[tuple[Element, Style, Element | None, tuple[int, str] | None]] = []
@@ -134,7 +135,12 @@ def walk(
                         text = child = None
                 if style.sign and is_in_figure_cell(element) and _all_text(element):
                     text = style.sign + (text or "").lstrip()
-                elif tag in PICTURE_TAGS and not text and (icon := _icon_in_line(element, style_of)):
+                elif (
+                    tag in PICTURE_TAGS
+                    and not text
+                    and (icons is None or element in icons)
+                    and (icon := _icon_in_line(element, style_of))
+                ):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
                     style = style._replace(wordless=style.struck, apart=(True, True))
                 stack.append((element, style, link, outer_gap))

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from melva_core.document.css.style import Style
-from melva_core.document.icons import PICTURE_TAGS, icon_text, is_cell
+from melva_core.document.icons import PICTURE_TAGS, elements_in_cells, icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
 from melva_core.document.text import StyleOf, Text, alt_text, walk
@@ -149,8 +149,8 @@ def build_index(
     alts: list[TextNode] = []
     counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
     by_tag: defaultdict[str, list[int]] = defaultdict(list)
-    current, starts_line = -1, True
-    for item in walk(style_of, root, keep_hidden=True, note_marks=note_marks):
+    current, starts_line, icons = -1, True, elements_in_cells(root)
+    for item in walk(style_of, root, keep_hidden=True, note_marks=note_marks, icons=icons):
         if item is None:
             node = nodes[current]
             tag = node.tag
@@ -178,7 +178,11 @@ def build_index(
                     doc.scripts[current] = code
             elif tag == "noscript" and "<img" in (markup := element.text or ""):
                 doc.noscripts[current] = markup
-            elif tag in PICTURE_TAGS and (alt := alt_text(element) or collapse(icon_text(element))):
+            elif (
+                element in icons
+                and tag in PICTURE_TAGS
+                and (alt := alt_text(element) or collapse(icon_text(element)))
+            ):
                 alts.append(TextNode(alt, current, hidden, True, True, is_alt=True))
         starts_line = starts_line or tag in _LINE_BREAKS
     doc.by_tag = dict(by_tag)

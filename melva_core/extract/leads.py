@@ -55,7 +55,9 @@ class Leads(NamedTuple):
         return {self.records[at : at + DIGEST_BYTES] for at in range(0, len(self.records), DIGEST_BYTES)}
 
 
-def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid]) -> Leads:
+def listing_leads(
+    doc: TextIndex, main: FoundList | None, grids: Sequence[Grid], *, with_counts: bool = True
+) -> Leads:
     """A record is known by all that it says, as two records may well share a link."""
     cards = main.records.rows if main else ()
     records = [sorted(value.text for value in row.values if value.text) for row in cards]
@@ -67,7 +69,8 @@ def listing_leads(doc: TextIndex, main: FoundList | None, grids: Sequence[Grid])
     body = _record_texts(table) if table else []
     is_table = len(body) > len(cards) or bool(table and table.missing_rows is not None)
     listed = body if is_table else [[value.text for value in row.values if value.text] for row in cards]
-    counts = stated_counts(doc, page_size(doc) or len(listed), _record_nodes(doc, main, grids))
+    size = page_size(doc) or len(listed)
+    counts = stated_counts(doc, size, _record_nodes(doc, main, grids)) if with_counts else ()
     return Leads(
         is_listing=True,
         records=b"".join(map(_digest, records)),

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from melva_core.document.page import Page
 from melva_core.errors import Problem
+from melva_core.extract.data.json_records import json_leads, json_sets
+from melva_core.extract.data.sheet_grids import sheet_leads, sheet_tables
 from melva_core.pipeline.batch import Item
-from melva_core.pipeline.json_records import json_leads, json_sets
-from melva_core.pipeline.sheet_grids import sheet_leads, sheet_tables
 from melva_core.settings import Settings
 
 

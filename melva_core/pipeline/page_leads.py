@@ -38,12 +38,12 @@ def leads_of(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[G
     document, following = page.document, page.next_link or next_page(page.document)
     canonical = page_url(link) if (link := document.canonical_url()) else None
     main = next((each for each in lists if each.main and each.is_stored), None)
+    with_counts = job.lists == "stored"  # Only a refresh asks for them.
     if not (main or grids):
         leads = text_leads(document.text_index) if following else Leads()
-        return leads._replace(
-            next_page=following, canonical=canonical, counts=stated_counts(document.text_index, 0, ())
-        )
-    return listing_leads(document.text_index, main, grids)._replace(
+        counts = stated_counts(document.text_index, 0, ()) if with_counts else ()
+        return leads._replace(next_page=following, canonical=canonical, counts=counts)
+    return listing_leads(document.text_index, main, grids, with_counts=with_counts)._replace(
         next_page=following,
         canonical=canonical,
         control=None if following else _control(page, job),

@@ -142,7 +142,7 @@ def upgrade_package(header: dict[str, Any], tables: Tables) -> tuple[Event | Non
         if "extractions" in tables:
             with duckdb.connect() as connection:
                 connection.register("old", tables["extractions"])
-                both = connection.execute(f"FROM old UNION ALL {_items_read('old')}").to_arrow_table()
+                both = connection.sql(f"FROM old UNION ALL {_items_read('old')}").to_arrow_table()
             tables = tables | {"extractions": both}
     return event, {name: _with_all_columns(table, COLUMNS[name]) for name, table in tables.items()}
 

@@ -17,7 +17,7 @@ def collapse(text: str) -> str:
     return " ".join((text if text.isascii() else BREAK_HINTS.sub("", text)).split())
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def words(text: str) -> tuple[str, ...]:
     """The lower-case words of a label, or of a name in markup.
 

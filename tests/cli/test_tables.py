@@ -125,4 +125,5 @@ def test_the_demo_shows_every_layout(capsys):
     assert main(["tables", str(DEMO), "--format", "jsonl"]) == 0
     tables = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert {table["layout"] for table in tables} == {"horizontal", "vertical", "matrix"}
-    assert len(tables) == len([page for page in DEMO.rglob("*.html") if "<table" in page.read_text()])
+    written = {str(page) for page in DEMO.rglob("*.html") if "<table" in page.read_text()}
+    assert sorted(table["source"] for table in tables) == sorted({*written, f"{DEMO}/kiln-lane/classes.html"})

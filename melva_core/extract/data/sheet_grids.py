@@ -10,11 +10,11 @@ from melva_core.document.content import Content
 from melva_core.document.css.style import Style
 from melva_core.document.page import Page
 from melva_core.document.sheets import Sheet
+from melva_core.extract.data.json_records import source_name
 from melva_core.extract.leads import Leads, listing_leads
 from melva_core.extract.tables.grid import NO_CELL, Box, Grid, GridCell
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.stages import PageTables
-from melva_core.pipeline.json_records import source_name
 from melva_core.values.amounts import read_amount
 from melva_core.values.scale_lines import closing_scale, is_scale_line
 
