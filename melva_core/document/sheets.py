@@ -72,9 +72,8 @@ def read_workbook(body: bytes) -> list[Sheet]:
                     (r, c) for r, row in enumerate(rows) for c, each in enumerate(row) if type(each) is float
                 )
                 texts, is_hidden = _texts(rows), about.visible != SheetVisibleEnum.Visible
-                sheets.append(
-                    Sheet(about.name, texts, numbers, tuple(sheet.merged_cell_ranges or ()), is_hidden)
-                )
+                merged = () if is_open_document else tuple(sheet.merged_cell_ranges or ())
+                sheets.append(Sheet(about.name, texts, numbers, merged, is_hidden))
         return sheets
     except PasswordError:
         raise PageError("the workbook is locked with a password") from None

@@ -127,3 +127,18 @@ def test_a_correction_turns_a_sheet(project):
         config.write("\n".join(["", "[[sites.harbour.corrections]]", *lines]))
     project.run()
     assert project.rows("select name, town, fee from data.boats") == [("Ada", "Ely", 3), ("Bo", "Rye", 4)]
+
+
+def test_an_open_document_sheet_is_read(tmp_path):
+    def cell(text):
+        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+
+    lines = (("Boat", "Town"), ("Åsa", "Ely"), ("Bo", "Wick"))
+    rows = "".join(f"<table:table-row>{''.join(map(cell, line))}</table:table-row>" for line in lines)
+    sheet = f'<office:spreadsheet><table:table table:name="Fleet">{rows}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(path := tmp_path / "fleet.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
+        book.writestr("content.xml", f"<office:document-content>{sheet}</office:document-content>")
+    [table] = read_tables(path)
+    assert table.records == [{"Boat": "Åsa", "Town": "Ely"}, {"Boat": "Bo", "Town": "Wick"}]
