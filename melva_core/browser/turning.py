@@ -74,14 +74,15 @@ class ScriptedListing:
         snapshot = await self._page.snapshot() if scrolled else snapshot
         state = State(Snapshot.load(snapshot), self._page.url)
         if next_page(state.document) is None and next_turn(state.document):
-            gathering = Gathering(State(scrolled, self._page.url) if scrolled else state)
+            gathering = Gathering(first := State(scrolled, self._page.url) if scrolled else state)
             try:
                 cut_short, has_failed = await self._turn(state, gathering, most, must_scroll=bool(scrolled))
             except OutOfTime:
                 cut_short, has_failed = _out_of_time(), False
             whole = gathering.whole.snapshot
             whole.root.set(PAGE_SIZE, str(gathering.page_size))
-            if not cut_short:
+            has_gathered = gathering.turned is not None or gathering.whole is not first
+            if has_gathered and not cut_short:
                 whole.root.set(WHOLE, "")
             return Loaded(whole.dump(), cut_short, has_failed)
         return (

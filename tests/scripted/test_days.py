@@ -98,3 +98,11 @@ def test_a_plain_element_turns_the_page_to_rows_that_come_late(project, origin):
     project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
     project.run()
     assert len(boats_in(project)[0]) == 12
+
+
+def test_a_next_that_brings_nothing_is_not_taken_for_the_end(project, origin):
+    table = f"<table>{HEAD}{Fleet(6).rows_of_page(1)}</table>"
+    site = origin({"/": page(f"{table}<p class=pager><button onclick=void(0)>Next</button></p>")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    assert "Chromium did not turn it to its end" in project.run().stderr
+    assert boats_in(project)[2] is False

@@ -141,4 +141,4 @@ def test_an_open_document_sheet_is_read(tmp_path):
         book.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
         book.writestr("content.xml", f"<office:document-content>{sheet}</office:document-content>")
     [table] = read_tables(path)
-    assert table.records == [{"Boat": "Åsa", "Town": "Ely"}, {"Boat": "Bo", "Town": "Wick"}]
+    assert list(table.records) == [{"Boat": "Åsa", "Town": "Ely"}, {"Boat": "Bo", "Town": "Wick"}]
