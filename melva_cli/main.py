@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A large table is millions of live objects, which the cycle collector would scan again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     try:
         try:
             return _run(sys.argv[1:] if argv is None else argv)

@@ -107,13 +107,13 @@ def drawn_rating(attributes: Mapping[str, str], outer_class: str = "") -> str | 
     classes = attributes.get("class", "")
     is_named = names_rating(classes)
     for key in ("aria-label", "title", "alt"):
-        label = collapse(attributes[key]) if _DIGIT.search(attributes.get(key, "")) else ""
+        label = collapse(attributes[key]) if key in attributes and _DIGIT.search(attributes[key]) else ""
         if 0 < len(label) <= _LONGEST and (_opens_with_rating(label) or (is_named and _is_score(label))):
             return label
     if attributes.get("itemprop") == "ratingValue" and _is_score(attributes.get("content", "")):
         return attributes["content"]
     for key in ("data-rating", "data-score") if is_named else ("data-rating",):
-        if re.fullmatch(r"\d\d?(?:[.,]\d\d?)?", attributes.get(key, "")):
+        if key in attributes and re.fullmatch(r"\d\d?(?:[.,]\d\d?)?", attributes[key]):
             return attributes[key]
     if is_named:
         if found := _IN_CLASS.search(classes):

@@ -55,7 +55,9 @@ def _nearest(
             continue
         else:
             needed = _WITH_OTHER_CLASSES
-        alike = max(likeness(shape, kind.shape), likeness(shape, outline.shapes[kind.members[-1]]))
+        alike, latest = likeness(shape, kind.shape), outline.shapes[kind.members[-1]]
+        if latest != kind.shape:
+            alike = max(alike, likeness(shape, latest))
         if alike - needed >= lead:
             best, lead = kind, alike - needed
     return best

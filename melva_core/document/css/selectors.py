@@ -11,6 +11,7 @@ _LIST_TOKEN = re.compile(r"""\\.|"[^"]*"|'[^']*'|[(),]""")
 _BRACKETS = re.compile(r"""(\\.)|\[(?:"[^"]*"|'[^']*'|[^\[\]])*+\]|\((?:\\.|[^()])*+\)""")
 _COMPOUND = re.compile(rf"(?:{_ESCAPE}|[^\s>+~])+")
 _SIMPLE = re.compile(rf"[.#:]?{_NAME}")
+_PLAIN = re.compile(r"(?:[\w.#>+~ -]*[ >+~])?([.#]?[\w-]+)", re.A)  # As most are: it ends in a single name.
 _PSEUDO_ELEMENT = re.compile(
     r"(?<!\\):(?::|(?:before|after|first-l\w+|hover|active|focus[\w-]*|visited)\b)", re.I
 )
@@ -36,6 +37,8 @@ def is_for_another_browser(selectors: str) -> bool:
 
 def subject_key(selector: str) -> str | None:
     """An "#id", ".class" or tag that a match must have, in lower case, or "*". None if nothing can match."""
+    if single := _PLAIN.fullmatch(selector):
+        return single[1].lower()
     plain = _without_brackets(selector)
     compounds = _COMPOUND.findall(plain)
     if not compounds or (":" in plain and _PSEUDO_ELEMENT.search(plain)):

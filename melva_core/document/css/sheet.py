@@ -51,7 +51,8 @@ class _Scope(NamedTuple):
 
 @lru_cache(maxsize=64)  # The pages of a site share their sheets.
 def parse_sheet(text: str) -> Sheet:
-    text = _COMMENT.sub(lambda match: match[1] or "", text)
+    if "/*" in text or "<!--" in text or "-->" in text:
+        text = _COMMENT.sub(lambda match: match[1] or "", text)
     sheet, scopes, at = Sheet(), [_Scope()], 0
     while at < len(text) and (statement := _STATEMENT.match(text, at)):
         head, end, at, scope = statement[1].strip(), statement[2], statement.end(), scopes[-1]

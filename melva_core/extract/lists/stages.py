@@ -69,14 +69,14 @@ def read_lists(
         # The same markup may hold a listing on one page, and a strip of related items on another.
         template = known if known and (group.main or claim or not known.is_main) else None
         template = template or ListTemplate.new(host, group.pattern, is_main=group.main)
-        sample = CardSample().add(cards).cards
-        columns = choose_columns(sample, template.columns)
-        template = replace(template, columns=columns, claim=claim or template.claim, records=())
-        rows = tuple(to_rows(cards, columns))
-        if not any(value.text for row in rows for value in row.values):
-            continue
+        template = replace(template, claim=claim or template.claim, records=())
         is_table = template.is_data is None and _is_a_table(group, cards, tables)
         if is_table and not group.main:
+            continue
+        sample = CardSample().add(cards).cards
+        template = replace(template, columns=(columns := choose_columns(sample, template.columns)))
+        rows = tuple(to_rows(cards, columns))
+        if not any(value.text for row in rows for value in row.values):
             continue
         is_table = is_table and not _says_more(doc, group, columns)
         is_stored = group.main and not is_table if template.is_data is None else template.is_data
