@@ -47,6 +47,17 @@ def test_it_signs_in_again_when_the_session_ends_and_keeps_no_secret(project, se
     assert "hush" not in all_that_is_stored(project) + done.stdout + done.stderr
 
 
+def test_behind_a_token_an_edit_is_one_change_and_an_outage_retires_nothing(project, serve, monkeypatch):
+    site = serve(TokenPortal())
+    project.run()
+    monkeypatch.setattr("tests.scripted.portal.ORDERS", [*ORDERS[:-1], (*ORDERS[-1][:3], "£9.99")])
+    project.run()
+    assert [kind for _, kind, *_ in project.last_changes()] == ["changed"]
+    site.pages["/api?page=3"] = answer(500)
+    project.run(expect=1)
+    assert (orders_in(project), project.last_changes()) == (ALL, [])
+
+
 @pytest.mark.parametrize("kind", [Portal, TokenPortal])
 def test_a_wrong_password_is_tried_once_and_retires_nothing(project, serve, monkeypatch, kind):
     site = serve(portal := kind(), depth=1, exclude=["/order"], retries=2)
