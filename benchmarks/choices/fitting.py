@@ -42,6 +42,7 @@ class Task:
     # 1 for the features that can only speak for a candidate, and -1 for those that can only speak against.
     directions: Mapping[str, int] = field(default_factory=dict)
     caution: float = 1.0  # How many missed answers one wrong answer is as bad as.
+    least: float = 0.0  # Of its threshold, where too few wrong answers are at hand to find that.
     trees: int = 100
     penalty: float = 1.0  # On the squares of the linear weights.
     word_penalty: float = 1.0
@@ -175,4 +176,4 @@ def _threshold(task: Task, cases: Sequence[Case], probabilities: Floats) -> floa
             gain = 1 if case.candidates[own.argmax()][1] else -task.caution
             # A soft step, so that no single case decides.
             gains += case.weight * gain * expit((own.max() - _THRESHOLDS) / 0.08)
-    return round(float(_THRESHOLDS[gains.argmax()]), 2)
+    return round(max(float(_THRESHOLDS[gains.argmax()]), task.least), 2)

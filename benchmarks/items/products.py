@@ -76,7 +76,8 @@ def print_claims(corpus: Path, misses: bool) -> None:
     articles = (("articles", page) for _, page in pages_of(corpus, "articles"))
     for source in (listings, articles, _files(corpus, _OTHERS + _GOODS)):
         for name, page in source:
-            facts = complete_product(page.document, {}, None)
+            facts = read_item(without_metadata(page))
+            facts = facts if facts and facts["type"].value == "Product" else None
             pages[name] += 1
             claimed[name] += bool(facts)
             if misses and facts and f"{name}/*/*" not in _GOODS:
@@ -102,7 +103,7 @@ def main() -> None:
     whole, shown = [], []
     for gold, page in pages_of(options.corpus, "products"):
         whole.append((gold, read_item(page.document)))
-        shown.append((gold, complete_product(without_metadata(page), {}, None)))
+        shown.append((gold, read_item(without_metadata(page))))
     print_scores("Whole pages", whole, options.misses)
     print_scores("Without metadata and scripts", shown, options.misses)
     print_claims(options.corpus, options.misses)

@@ -42,7 +42,9 @@ def tasks(corpus: Path) -> Iterable[Task]:
 def tasks_of(pages: Iterable[Priced]) -> Iterator[Task]:
     directions = dict.fromkeys(_FOR.split(), 1) | dict.fromkeys(_AGAINST.split(), -1)
     cases = [case for page in pages for case in cases_of(page)]
-    yield Task("items.price", cases, directions, caution=2.0, trees=40, penalty=0.3, word_penalty=3.0)
+    yield Task(
+        "items.price", cases, directions, caution=2.0, least=0.45, trees=40, penalty=0.3, word_penalty=3.0
+    )
 
 
 def priced_pages(corpus: Path) -> Iterator[Priced]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from melva_core.analysis.title import find_title, stated_titles, title_text
+from melva_core.analysis.title import find_title, likeliest_title, stated_titles, title_text
 from melva_core.document.document import Document
 from melva_core.document.structured_data import Thing
 from melva_core.extract.facts import Fact, Facts, Origin
@@ -25,7 +25,9 @@ def complete_product(document: Document, stated: Facts, node: Thing | None) -> F
     doc = document.text_index
     name = str(stated["title"].value) if "title" in stated else None
     heading = find_title(doc, name)
-    area = area_around(doc, heading)
+    # Where a page is known to be a product's, a doubtful heading still shows where to look.
+    doubtful = likeliest_title(doc, name) if heading is None and node is not None else None
+    area = area_around(doc, doubtful.candidate if doubtful else heading)
     tags = find_price_tags(area) if area else []
     origin: Origin = next((fact.origin for fact in stated.values()), "json-ld")
     offers = [*(read_offers(document, node, origin) if node else ()), open_graph_offer(document)]
