@@ -43,6 +43,9 @@ def pages(
     from melva_core.pipeline.read import read_pages
 
     atexit.register(gc.freeze)  # At exit, Python would search all that is loaded for cycles, several times.
+    gc.set_threshold(
+        1_000_000
+    )  # Reading leaves next to no cycles, and the caches alone hold that many objects.
     last: list[Problem] = []  # That a listing goes on is best said at its end.
 
     def report(problem: Problem) -> None:

@@ -11,12 +11,12 @@ _WITH_HASH = re.compile(
     r"_([A-Za-z][A-Za-z-]+)_[a-z\d]{5}_\d+|([A-Z][A-Za-z]*_[A-Za-z]+)__[\w-]{5}"
     r"|(.{3,}?)(?:__|--|_)(?=[\w-]*(?:\d|[A-Z].?[A-Z]|[A-Z]$))[\w-]{4,8}(?:_\d+)?"
 )
-_GENERATED = re.compile(
-    r"^(?:css|sc|jsx|jss|emotion|svelte|astro|ng|makeStyles)-"  # A library's prefix.
-    r"|\d|[^\w-]|^[_-]"
-    r"|[A-Z].?[A-Z]|^[a-zA-Z]{4,7}[A-Z]$"  # Capitals where words do not put them.
-    r"|^(?!is|by|no|my|on|js)[a-z]{1,2}[A-Z][A-Za-z]{2,4}$"
-    r"|^[b-df-hj-np-tv-xz]{5,}$|^(?=.{6,8}$).*[b-df-hj-np-tv-xz]{6}"  # Nobody could say it.
+_GENERATED = re.compile(  # From the start of a name.
+    r"(?:css|sc|jsx|jss|emotion|svelte|astro|ng|makeStyles)-"  # A library's prefix.
+    r"|[_-]|[a-zA-Z_-]*+.*?(?:\d|[^\w-])"
+    r"|[^A-Z]*+.*?[A-Z].?[A-Z]|[a-zA-Z]{4,7}[A-Z]$"  # Capitals where words do not put them.
+    r"|(?!is|by|no|my|on|js)[a-z]{1,2}[A-Z][A-Za-z]{2,4}$"
+    r"|[b-df-hj-np-tv-xz]{5,}$|(?=.{6,8}$).*[b-df-hj-np-tv-xz]{6}"  # Nobody could say it.
 )
 # With another word, `first` and `current` may well name a field: `name-first`, `price-current`.
 _STATES = re.compile(
@@ -50,6 +50,6 @@ def stable_classes(attribute: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2**15)
 def _stable(name: str) -> str:
-    if hashed := _WITH_HASH.fullmatch(name):
+    if ("_" in name or "--" in name) and (hashed := _WITH_HASH.fullmatch(name)):
         name = "".join(hashed.groups(""))
-    return "" if _GENERATED.search(name) or _STATES.fullmatch(name) else name
+    return "" if _GENERATED.match(name) or _STATES.fullmatch(name) else name

@@ -114,10 +114,19 @@ def _is_whole_page(doc: TextIndex, node: Node) -> bool:
 @lru_cache(maxsize=2**15)
 def _of_name(name: str) -> Announced:
     held = words(name)
-    found = [_MEANINGS[match.lastindex or 0] for match in map(_WORD.fullmatch, held) if match]
-    return _highest(found) if found and _QUALIFIERS.isdisjoint(held) else _PLAIN
+    return _highest(map(_of_word, held)) if _QUALIFIERS.isdisjoint(held) else _PLAIN
+
+
+@lru_cache(maxsize=2**13)
+def _of_word(word: str) -> Announced:
+    return _MEANINGS[match.lastindex or 0] if (match := _WORD.fullmatch(word)) else _PLAIN
 
 
 def _highest(found: Iterable[Announced]) -> Announced:
-    said = [each for each in found if each is not _PLAIN]
-    return Announced(max(said).region, any(each.is_boilerplate for each in said)) if said else _PLAIN
+    highest = _PLAIN
+    for each in found:
+        if each is not _PLAIN:
+            highest = Announced(
+                max(highest.region, each.region), highest.is_boilerplate or each.is_boilerplate
+            )
+    return highest

@@ -15,7 +15,6 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SPECIAL = SPECIAL_TAGS | _CONTROLS | _HEADINGS | {"table", "time"}
 _WRAPPERS = frozenset({"a", "b", "div", "em", "font", "i", "p", "small", "span", "strong"})
 _TABLE_ROLES = ("table", "grid", "treegrid")
-_new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
 class Content(NamedTuple):
@@ -24,14 +23,14 @@ class Content(NamedTuple):
     text: str
     links: tuple[str, ...]  # Absolute where the page's address allows, in order.
     style: Style  # That of the first visible text; the element's own where there is none.
-    bold_share: float  # Of the characters of `text`.
-    link_share: float
-    images: int
-    controls: int  # Visible inputs, selects, buttons and text areas.
-    breaks: int  # Line breaks and block boundaries between text nodes.
-    elements: int  # Visible descendants.
-    tables: int  # Visible tables among them.
-    headings: int  # Visible h1 to h6 among them.
+    bold_share: float = 0.0  # Of the characters of `text`.
+    link_share: float = 0.0
+    images: int = 0
+    controls: int = 0  # Visible inputs, selects, buttons and text areas.
+    breaks: int = 0  # Line breaks and block boundaries between text nodes.
+    elements: int = 0  # Visible descendants.
+    tables: int = 0  # Visible tables among them.
+    headings: int = 0  # Visible h1 to h6 among them.
     datetime: str | None = None  # Of a `time` element that holds all the text.
 
 
@@ -39,15 +38,13 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
     """Reads an element. With `unhide`, as if its table and all around it were shown, as in an open tab."""
     style = document.style(element)
     if not style.displayed and (not unhide or _hidden_within_table(document, element)):
-        return Content("", (), style, 0.0, 0.0, 0, 0, 0, 0, 0, 0)
+        return Content("", (), style)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
     if style.sign:
         return _read(document, element, style, reveal)
     if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
         text = collapse(element.text or "") if (style.visible or reveal) and not style.wordless else ""
-        return _new(
-            Content, (text, (), style, 1.0 if style.bold and text else 0.0, 0.0, 0, 0, 0, 0, 0, 0, None)
-        )
+        return Content(text, (), style, 1.0 if style.bold and text else 0.0)
     return _read_wrapped(document, element) or _read(document, element, style, reveal)
 
 
@@ -69,15 +66,15 @@ def _read_wrapped(document: Document, element: Element) -> Content | None:
     if not style.visible or style.wordless or not (text := collapse(element.text or "")):
         return None
     links, bold, linked = tuple(map(document.resolve, hrefs)), float(style.bold), float(bool(hrefs))
-    return _new(Content, (text, links, style, bold, linked, 0, 0, 0, wrappers, 0, 0, None))
+    return Content(text, links, style, bold, linked, elements=wrappers)
 
 
 def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:
     parts: list[str] = []
     links, alts, icons, times = [], [], [], []
     characters = bold = linked = controls = breaks = elements = tables = headings = 0
-    for item in walk(document.style, top, reveal=reveal, note_marks=document.note_marks):
-        if item is None or item.hidden:
+    for item in walk(document.styles, top, reveal=reveal, note_marks=document.note_marks):
+        if item is None or (item.hidden if isinstance(item, Text) else item[-1]):
             continue
         if isinstance(item, Text):
             if not parts:
@@ -90,13 +87,12 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
             bold += count if item.style.bold else 0
             linked += 0 if item.link is None else count
             continue
-        element = item.element
-        tag = element.tag
+        element, tag, attributes, _, _, _ = item
         elements += (is_inner := element is not top)
         if not parts and tag in ICON_TAGS and (icon := icon_text(element)):
             icons.append(collapse(icon))
         if tag == "a":
-            if (href := element.get("href")) is not None:
+            if (href := attributes.get("href")) is not None:
                 links.append(document.resolve(href))
         elif tag in _SPECIAL:
             if (alt := alt_text(element)) is not None:
@@ -110,7 +106,7 @@ def _read(document: Document, top: Element, style: Style, reveal: bool) -> Conte
     counts = len(alts), controls, breaks, elements, tables, headings
     is_time = len(times) == 1 and _read(document, times[0], style, reveal).text == text
     datetime = times[0].get("datetime", "").strip() or None if is_time else None
-    return _new(Content, (text, tuple(links), style, bold / total, linked / total, *counts, datetime))
+    return Content(text, tuple(links), style, bold / total, linked / total, *counts, datetime)
 
 
 def _is_table(element: Element) -> bool:

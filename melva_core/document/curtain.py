@@ -1,9 +1,9 @@
 """Pages whose content is hidden until a style sheet loads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from melva_core.document.css.declarations import Declarations
 from melva_core.document.document import Document
+from melva_core.document.styles import Declared
 from melva_core.document.text import Text, walk
 from melva_core.document.tree import Element
 
@@ -17,7 +17,7 @@ _CLOSED = (
 )
 
 
-def uncovered(document: Document, declared: Callable[[Element], Declarations]) -> Document:
+def uncovered(document: Document, declared: Declared) -> Document:
     """The document, with its main table shown if it shows none, or its main wrapper if it shows no text."""
     curtain = _around_page(document) if next(_shown(document), None) is None else _around_table(document)
     if curtain is None:
@@ -26,7 +26,7 @@ def uncovered(document: Document, declared: Callable[[Element], Declarations]) -
     return Document(
         document.url,
         document.root,
-        lambda each: declared(each) + (shown if each is curtain else ()),
+        lambda each, attributes: declared(each, attributes) + (shown if each is curtain else ()),
         lacks_sheet=True,
         served_at=document.served_at,
     )
@@ -52,7 +52,7 @@ def _around_table(document: Document) -> Element | None:
 
 def _shown(document: Document) -> Iterator[str]:
     if document.style(document.root).displayed:
-        for item in walk(document.style, document.root):
+        for item in walk(document.styles, document.root):
             if isinstance(item, Text) and not item.hidden:
                 yield item.text
 

@@ -1,21 +1,18 @@
 """A parsed page, with its styles, text index and JSON-LD, each worked out on first use."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 
-from melva_core.document.css.compute import Inherited, compute
-from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
 from melva_core.document.structured_data import JsonLdValue, Thing, leaf_values, read_nodes
+from melva_core.document.styles import Declared, Styles
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
 
 _COUNTRY = re.compile(r"https?://[^/]+\.([a-z]{2})(?:[:/]|$)")
-_OUTSIDE = {lacks: Inherited(lacks_sheet=lacks) for lacks in (False, True)}
 
 
 class Document:
@@ -25,7 +22,7 @@ class Document:
         self,
         url: str,
         root: Element,
-        declared: Callable[[Element], Declarations],
+        declared: Declared,
         *,
         lacks_sheet: bool = False,
         served_at: datetime | None = None,
@@ -35,10 +32,7 @@ class Document:
         self.root = root
         self.base_url = base_address(url, root)
         self.language = _language(root)
-        self._declared = declared
-        self._computed: dict[Element | None, tuple[Style, Inherited]] = {
-            root: compute(_OUTSIDE[lacks_sheet], "html", declared(root))
-        }
+        self.styles = Styles(root, declared, lacks_sheet)
         self._resolved: dict[str, str] = {}
         self._note_marks: frozenset[str] | None = None
 
@@ -60,7 +54,7 @@ class Document:
 
     @cached_property
     def text_index(self) -> TextIndex:
-        return build_index(self.url, self.base_url, self.root, self.style, self.json_ld, self.note_marks)
+        return build_index(self.url, self.base_url, self.root, self.styles, self.json_ld, self.note_marks)
 
     def note_marks(self) -> frozenset[str]:
         """The raised marks that the page's notes explain."""
@@ -70,24 +64,7 @@ class Document:
 
     def style(self, element: Element) -> Style:
         """The computed style of one of this document's elements."""
-        known = self._computed
-        if (found := known.get(element)) is None:
-            parent = element.getparent()
-            _, above = known.get(parent) or self._compute_down_to(parent)
-            found = known[element] = compute(above, str(element.tag), self._declared(element))
-        return found[0]
-
-    def _compute_down_to(self, element: Element | None) -> tuple[Style, Inherited]:
-        """In a loop, because pages nest deeper than Python."""
-        pending = []
-        while element not in self._computed:
-            if element is None:
-                raise ValueError("the element is not in this document")
-            pending.append(element)
-            element = element.getparent()
-        for each in reversed(pending):
-            self.style(each)
-        return self._computed[pending[0]]
+        return self.styles[element][0]
 
     def resolve(self, href: str) -> str:
         """Makes a reference absolute, as far as the page's address allows, and leaves out a session id."""

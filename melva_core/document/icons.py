@@ -4,16 +4,13 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from lxml.etree import XPath
-
 from melva_core.document.tree import Element
 from melva_core.values.currencies import SYMBOLS
 
 ICON_TAGS = frozenset({"i", "span", "input", "svg", "ion-icon", "iconify-icon", "mat-icon"})
 PICTURE_TAGS = ICON_TAGS | {"img"}
-_CELL_TAGS = frozenset({"td", "th", "dd"})
-_CELL_ROLES = frozenset({"cell", "gridcell", "rowheader", "columnheader"})
-_WITH_ROLE = XPath("/descendant::*/@role/..")
+CELL_TAGS = frozenset({"td", "th", "dd"})
+CELL_ROLES = frozenset({"cell", "gridcell", "rowheader", "columnheader"})
 _ICON = re.compile(
     r"(?:^|[\s#])(?:fa|bi|mdi|ti|ph|ri|lucide|feather|\w*icon)[-:](?:circle-|square-)?(\w+)"
     r"(?:-(?:circle|square|lg|fill|line|outline))*(?!\S)"
@@ -31,16 +28,7 @@ _BOXES = ("checkbox", "radio")
 
 
 def is_cell(tag: object, role: str | None) -> bool:
-    return tag in _CELL_TAGS or role in _CELL_ROLES
-
-
-def elements_in_cells(root: Element) -> set[Element]:
-    """The cells, with the pictures that they hold. No icon is read anywhere else."""
-    found: set[Element] = set()
-    for cell in (*root.iter(*_CELL_TAGS), *_WITH_ROLE(root)):
-        if cell not in found and is_cell(cell.tag, cell.get("role")):
-            found.update((cell, *cell.iter(*PICTURE_TAGS, *_CELL_TAGS)))
-    return found
+    return tag in CELL_TAGS or role in CELL_ROLES
 
 
 def icon_text(element: Element) -> str:

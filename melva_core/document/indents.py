@@ -15,7 +15,7 @@ def indent_of(document: Document, cell: Element) -> float:
         return style.inset + _fixed_spaces(cell.text) + style.text_indent
     pixels = 0.0
     opened: list[tuple[Element, float]] = []  # Each with the indent that it started at.
-    for item in walk(document.style, cell, reveal=True):
+    for item in walk(document.styles, cell, reveal=True):
         if isinstance(item, Text):
             blocks = (own for each, _ in reversed(opened) if (own := document.style(each)).block)
             return pixels + next(blocks, item.style).text_indent
@@ -24,8 +24,9 @@ def indent_of(document: Document, cell: Element) -> float:
             # An empty block leaves the line, where an empty span stays as a spacer.
             pixels = (start if document.style(ended).block else pixels) + _fixed_spaces(ended.tail)
         else:
-            opened.append((item.element, pixels))
-            pixels += document.style(item.element).inset + _fixed_spaces(item.element.text)
+            element, _, _, own, _, _ = item
+            opened.append((element, pixels))
+            pixels += own.inset + _fixed_spaces(element.text)
     return 0.0
 
 

@@ -95,8 +95,7 @@ class Page:
         """The styled page, built from the snapshot if it was rendered."""
         if self.snapshot is not None:
             snapshot = Snapshot.load(self.snapshot)
-            declared = snapshot.declarations().__getitem__
-            return Document(self.url, snapshot.root, declared, served_at=self.served_at)
+            return Document(self.url, snapshot.root, snapshot.declarations, served_at=self.served_at)
         return self._styled(self.tree, self.sheets)
 
     @property

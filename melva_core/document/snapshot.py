@@ -6,6 +6,7 @@ that hold JSON keep their text.
 """
 
 import json
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Self
@@ -70,14 +71,15 @@ class Snapshot:
         base = etree.SubElement(self.root, "base", href=url)  # Last, so that the others keep their positions.
         self.styles[base] = self.styles[self.root]
 
-    def declarations(self) -> dict[Element, Declarations]:
-        """Each element's style. A property that was not recorded is known where the element states it."""
-        declared, recorded = dict(self.styles), {name for name, _ in self.styles[self.root]}
-        for element in self.root.iterfind(".//*[@style]"):
-            normal, important = parse_block(element.get("style", ""))
-            stated = tuple(each for each in normal + important if each[0] not in recorded)
-            declared[element] = stated + declared[element]
-        for details in self.root.iter("details"):  # No computed style shows that it is closed.
-            if details.get("open") is None:
-                declared[details] += (("-folded", "yes"),)
+    def declarations(self, element: Element, attributes: Mapping[str, str]) -> Declarations:
+        """An element's style. A property that was not recorded is known where the element states it."""
+        declared = self.styles[element]
+        if "style" in attributes and element is not self.root:
+            recorded = {name for name, _ in self.styles[self.root]}
+            normal, important = parse_block(attributes["style"])
+            declared = tuple(each for each in normal + important if each[0] not in recorded) + declared
+        if (
+            element.tag == "details" and "open" not in attributes
+        ):  # No computed style shows that it is closed.
+            declared += (("-folded", "yes"),)
         return declared

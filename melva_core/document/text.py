@@ -1,11 +1,14 @@
 """The one rule for visible text: a walk over elements, which table cells and the text index share."""
 
 import re
-from collections.abc import Callable, Container, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from sys import intern
 
 from melva_core.document.css.style import Style
 from melva_core.document.icons import (
+    CELL_ROLES,
+    CELL_TAGS,
     PICTURE_TAGS,
     icon_text,
     is_in_figure_cell,
@@ -25,10 +28,9 @@ from melva_core.document.joints import (
     raised_joint,
     size_joint,
 )
+from melva_core.document.styles import Styles
 from melva_core.document.tree import Element
 from melva_core.values.words import BREAK_HINTS, collapse
-
-StyleOf = Callable[[Element], Style]
 
 # What these hold is code, or a fallback that a browser does not show.
 _OPAQUE = frozenset(
@@ -39,10 +41,10 @@ _OPAQUE = frozenset(
 SPECIAL_TAGS = _OPAQUE | {"a", "br", "details", "img", "input", "select", "svg"}
 _MATH = frozenset({"mn", "mi", "mo", "mrow", "mfrac", "msup", "msqrt", "mtext"})
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
-_new = tuple.__new__  # A named tuple's own constructor would add a tenth to the time of reading a cell.
 
 
-class Text(NamedTuple):
+@dataclass(slots=True)
+class Text:
     """A text node that is not blank, with its white space collapsed."""
 
     text: str
@@ -54,42 +56,39 @@ class Text(NamedTuple):
     joint: str  # What is written between that text and this one.
 
 
-class Start(NamedTuple):
-    """The start of an element. Its end is `None`."""
-
-    element: Element
-    tag: str
-    style: Style
-    hidden: int
+# The start of an element: itself, its tag, attributes and style, whether it may stand in a cell, and `hidden`
+# as in `Text`. Its end is `None`. A page has thousands, and a class would take longer to make.
+Start = tuple[Element, str, dict[str, str], Style, bool, int]
 
 
 def walk(
-    style_of: StyleOf,
+    styles: Styles,
     top: Element,
     *,
     keep_hidden: bool = False,
     reveal: bool = False,
     note_marks: NoteMarks = frozenset,
-    icons: Container[Element] | None = None,
 ) -> Iterator[Start | Text | None]:
     """Yields the starts, text nodes and ends of an element and its descendants, in document order.
 
     `top` is read as if it were displayed. With `keep_hidden`, what is not displayed within it is walked too.
-    With `reveal`, the `visibility` property is ignored. With `icons`, no other element is one.
+    With `reveal`, the `visibility` property is ignored.
     """
     # A stack of its own, because pages nest deeper than Python.
-    stack: list[tuple[Element, Style, Element | None, tuple[int, str] | None]] = []
-    element, style, link = top, style_of(top), None
+    stack: list[tuple[Element, Style, Element | None, tuple[int, str] | None, bool, bool]] = []
+    element, style, link = top, styles[top][0], None
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
     size = 0.0  # Of the last text that was seen.
     edge = False  # Since then, an element has started or ended that may stand apart.
+    in_cell = top.getparent() is not None  # Or it may be. No icon is read anywhere else.
     child: Element | None = top
     while True:
         if child is not None:
-            is_inner, tag = child is not top, child.tag
-            own = computed = style_of(child) if is_inner else style
+            is_inner, tag = child is not top, intern(str(child.tag))
+            computed, _, attributes = styles[child]
+            own = computed
             if is_inner and not own.hidden:
                 if own.raised:
                     raised, tail = _all_text(child), child.tail or ""
@@ -103,7 +102,7 @@ def walk(
                 elif (
                     _is_tip(child)
                     if own.faded
-                    else child.get("aria-hidden") == "true" and _is_said_twice(child, style_of)
+                    else attributes.get("aria-hidden") == "true" and _is_said_twice(child, styles)
                 ):
                     own = own._replace(hidden=True)
             if is_inner and (
@@ -117,15 +116,18 @@ def walk(
                     line = ""
                 element, style, text = child, own, child.text
                 child = element[0] if len(element) else None  # lxml's iterators are slow to make.
-                yield _new(Start, (element, tag, computed, depth + (not (style.visible or reveal))))
+                in_cell = in_cell or tag in CELL_TAGS or attributes.get("role") in CELL_ROLES
+                yield element, tag, attributes, computed, in_cell, depth + (not (style.visible or reveal))
+                # A sheet that is missing may do anything to an element with a class.
+                may_stand_apart = style.boxed or (style.lacks_sheet and "class" in attributes)
                 if style.block:
                     gap = unseen_gap = BREAK
                 elif style.apart[0]:
                     gap = unseen_gap = max(gap, APART)
                 elif not gap and outer_gap is None:
-                    edge = edge or _may_stand_apart(element, style)
+                    edge = edge or may_stand_apart
                 if tag in SPECIAL_TAGS:
-                    if tag == "a" and element.get("href") is not None:
+                    if tag == "a" and "href" in attributes:
                         link = element
                     elif tag == "br":
                         gap = unseen_gap = BREAK
@@ -136,16 +138,13 @@ def walk(
                 if style.sign and is_in_figure_cell(element) and _all_text(element):
                     text = style.sign + (text or "").lstrip()
                 elif (
-                    tag in PICTURE_TAGS
-                    and not text
-                    and (icons is None or element in icons)
-                    and (icon := _icon_in_line(element, style_of))
+                    in_cell and tag in PICTURE_TAGS and not text and (icon := _icon_in_line(element, styles))
                 ):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
                     style = style._replace(wordless=style.struck, apart=(True, True))
-                stack.append((element, style, link, outer_gap))
+                stack.append((element, style, link, outer_gap, may_stand_apart, in_cell))
         else:
-            ended, own, _, outer_gap = stack.pop()
+            ended, own, _, outer_gap, may_stand_apart, _ = stack.pop()
             yield None
             if not stack:
                 return
@@ -157,10 +156,10 @@ def walk(
             elif own.apart[1] or (own.raised and line[-1:].isdigit() and (ended.tail or "")[:1].isdigit()):
                 gap = unseen_gap = max(gap, APART)
             elif not gap:
-                edge = edge or _may_stand_apart(ended, own)
+                edge = edge or may_stand_apart
             if own.raised:
                 mark = ""
-            element, style, link, _ = stack[-1]
+            element, style, link, _, _, in_cell = stack[-1]
             text, child = ended.tail, ended.getnext()
         if not text or (gap and unseen_gap and text.isspace()):  # Most white space adds nothing.
             continue
@@ -180,7 +179,7 @@ def walk(
                     joint = size_joint(line, collapsed, element.tail or "", size, style.size, note_marks)
                 if not (joint or unseen) and edge:
                     joint = box_joint(line, collapsed)
-                yield _new(Text, (collapsed, element, style, depth + unseen, before, link, joint))
+                yield Text(collapsed, element, style, depth + unseen, before, link, joint)
                 if not unseen:
                     line, mark, size, edge = (line + joint + collapsed)[-40:], "", style.size, False
                 unseen_gap = SPACE if text[-1].isspace() else JOINED
@@ -193,11 +192,6 @@ def alt_text(element: Element) -> str | None:
     if tag in ("img", "svg") or (tag == "input" and element.get("type", "").lower() == "image"):
         return collapse(element.get("alt") or element.get("aria-label") or element.findtext("title") or "")
     return None
-
-
-def _may_stand_apart(element: Element, style: Style) -> bool:
-    """A sheet that is missing may do anything to an element with a class."""
-    return style.boxed or (style.lacks_sheet and element.get("class") is not None)
 
 
 def _is_page_title(element: Element) -> bool:
@@ -222,13 +216,13 @@ def _is_footnote_marker(superscript: Element, link: Element | None) -> bool:
     return bool(linked) and _letters(linked) == _letters(text) and _FOOTNOTE.fullmatch(text) is not None
 
 
-def _icon_in_line(element: Element, style_of: StyleOf) -> str:
+def _icon_in_line(element: Element, styles: Styles) -> str:
     """What a field or an icon adds to its cell's text, unless a copy for screen readers says it."""
     if sign := sign_before_figure(element):
         return sign
     if element.tag == "input":  # What is spoken beside a field is its label.
         return icon_text(element) if is_part_of_value(element) else ""
-    return icon_text(element) if is_part_of_value(element) and not _spoken_copies(element, style_of) else ""
+    return icon_text(element) if is_part_of_value(element) and not _spoken_copies(element, styles) else ""
 
 
 def _is_tip(faded: Element) -> bool:
@@ -240,17 +234,17 @@ def _is_tip(faded: Element) -> bool:
     )
 
 
-def _is_said_twice(element: Element, style_of: StyleOf) -> bool:
+def _is_said_twice(element: Element, styles: Styles) -> bool:
     """Whether a copy for screen readers stands beside the element, and says all that it does."""
-    copies = _spoken_copies(element, style_of)
+    copies = _spoken_copies(element, styles)
     text = _letters(_all_text(element)) if copies else ""
     return bool(text) and any(text in _letters(_all_text(copy)) for copy in copies)
 
 
-def _spoken_copies(element: Element, style_of: StyleOf) -> list[Element]:
+def _spoken_copies(element: Element, styles: Styles) -> list[Element]:
     """The element's neighbours that only screen readers show."""
     beside = (each for each in (element.getprevious(), element.getnext()) if each is not None)
-    return [each for each in beside if (style := style_of(each)).clipped and not style.hidden]
+    return [each for each in beside if (style := styles[each][0]).clipped and not style.hidden]
 
 
 def _all_text(element: Element) -> str:

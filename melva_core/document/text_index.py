@@ -7,10 +7,11 @@ from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from melva_core.document.css.style import Style
-from melva_core.document.icons import PICTURE_TAGS, elements_in_cells, icon_text, is_cell
+from melva_core.document.icons import PICTURE_TAGS, icon_text, is_cell
 from melva_core.document.joints import NoteMarks
 from melva_core.document.structured_data import JsonLdValue
-from melva_core.document.text import StyleOf, Text, alt_text, walk
+from melva_core.document.styles import Styles
+from melva_core.document.text import Text, alt_text, walk
 from melva_core.document.tree import Element
 from melva_core.values.words import collapse
 
@@ -26,7 +27,6 @@ BLOCKS = frozenset(
 )
 _LINE_BREAKS = BLOCKS | {"br"}
 _UNKNOWN = object()
-_new = tuple.__new__  # Several times quicker than a named tuple's own constructor.
 
 
 @dataclass(slots=True)
@@ -45,7 +45,8 @@ class Node:
     after: int = 0  # The first element that is not within it.
 
 
-class TextNode(NamedTuple):
+@dataclass(slots=True)
+class TextNode:
     text: str
     node: int
     hidden: int  # As in `Text`.
@@ -139,7 +140,7 @@ def build_index(
     url: str,
     base: str,
     root: Element,
-    style_of: StyleOf,
+    styles: Styles,
     json_ld: list[JsonLdValue],
     note_marks: NoteMarks = frozenset,
 ) -> TextIndex:
@@ -149,8 +150,8 @@ def build_index(
     alts: list[TextNode] = []
     counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
     by_tag: defaultdict[str, list[int]] = defaultdict(list)
-    current, starts_line, icons = -1, True, elements_in_cells(root)
-    for item in walk(style_of, root, keep_hidden=True, note_marks=note_marks, icons=icons):
+    current, starts_line = -1, True
+    for item in walk(styles, root, keep_hidden=True, note_marks=note_marks):
         if item is None:
             node = nodes[current]
             tag = node.tag
@@ -159,15 +160,16 @@ def build_index(
             node.end, node.after, current = len(text_nodes), len(nodes), node.parent
             counts.pop()
         elif isinstance(item, Text):
-            text, _, _, hidden, gap, _, joint = item
-            text_nodes.append(_new(TextNode, (text, current, hidden, gap > 0, starts_line, False, joint)))
+            text_nodes.append(
+                TextNode(item.text, current, item.hidden, item.gap > 0, starts_line, False, item.joint)
+            )
             starts_line = False
             continue
         else:
-            (element, tag, style, hidden), siblings = item, counts[-1]
+            (element, tag, attributes, style, in_cell, hidden), siblings = item, counts[-1]
             nth = siblings[tag] = siblings.get(tag, 0) + 1
             place = siblings[""] = siblings.get("", 0) + (tag != "br")
-            node = Node(tag, current, dict(element.items()), nth, place, hidden > 0, style, len(text_nodes))
+            node = Node(tag, current, attributes, nth, place, hidden > 0, style, len(text_nodes))
             current = len(nodes)
             nodes.append(node)
             by_tag[tag].append(current)
@@ -179,9 +181,7 @@ def build_index(
             elif tag == "noscript" and "<img" in (markup := element.text or ""):
                 doc.noscripts[current] = markup
             elif (
-                element in icons
-                and tag in PICTURE_TAGS
-                and (alt := alt_text(element) or collapse(icon_text(element)))
+                in_cell and tag in PICTURE_TAGS and (alt := alt_text(element) or collapse(icon_text(element)))
             ):
                 alts.append(TextNode(alt, current, hidden, True, True, is_alt=True))
         starts_line = starts_line or tag in _LINE_BREAKS

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import cast
 
 import turbohtml
 from lxml import etree
@@ -23,7 +24,7 @@ _FURTHER_SHAPES = (
 _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
 _UNPROBED_CHARS = 2**22  # However deep it nests, a page of this size is parsed in seconds.
 _FIRST_PROBE_CHARS = 2**17
-_DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
+_DEFAULT_NAMESPACE = re.compile(rb' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
 # Up to a semicolon that is not escaped, quoted, or inside a comment or brackets.
 _DECLARATION = re.compile(
     r"""(?:[^;\\"'/({]++|\\.|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|/\*.*?(?:\*/|\Z)"""
@@ -58,12 +59,16 @@ class Tree:
         self.root = _to_lxml(html, len(self._nodes))
         self.quirks = _is_in_quirks_mode(html)
 
-    def select(self, selector: str) -> frozenset[Element]:
+    def select(self, selector: str) -> list[Element]:
         """The elements that match; none for a selector that is not understood."""
         try:
-            return frozenset(self._lxml_elements[node] for node in self._dom.select(selector))
+            return [self._lxml_elements[node] for node in self._dom.select(selector)]
         except ValueError:
-            return frozenset()
+            return []
+
+    def attribute_values(self, name: str) -> set[str]:
+        """The values that an attribute has anywhere on the page."""
+        return set(cast("list[str]", self._dom.xpath(f"//@{name}")))
 
     @cached_property
     def _lxml_elements(self) -> dict[turbohtml.Element, Element]:
@@ -102,18 +107,18 @@ def _is_in_quirks_mode(html: turbohtml.Element) -> bool:
 
 def _to_lxml(html: turbohtml.Element, count: int) -> Element:
     """Converts the tree. XML text is twice as fast as the library's bridge, but can lose elements."""
-    root, is_intact = _from_xml(html.serialize(turbohtml.Html(xml=True)))
+    root, is_intact = _from_xml(html.encode(options=turbohtml.Html(xml=True)))
     if not is_intact or root.xpath("count(//*)") != count:
         root = bridge.to_lxml(bridge.ElementView(html))
     return root
 
 
-def _from_xml(xml: str) -> tuple[Element, bool]:
+def _from_xml(xml: bytes) -> tuple[Element, bool]:
     """The parsed root, and whether undeclared prefixes, as in <o:p>, were the only fault."""
     parser = etree.XMLParser(
         huge_tree=True, recover=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
-    root = etree.fromstring(_DEFAULT_NAMESPACE.sub("", xml).encode(), parser)
+    root = etree.fromstring(_DEFAULT_NAMESPACE.sub(b"", xml), parser)
     return root, not parser.error_log.filter_from_fatals()
 
 

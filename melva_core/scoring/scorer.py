@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from math import exp
+from operator import mul
 from typing import Any, Generic, NamedTuple, TypeVar
 
 Chosen = TypeVar("Chosen")
@@ -31,7 +33,7 @@ class Scorer:
 
     def log_odds(self, features: Features) -> float:
         weight, value = self.weights.get, features.get
-        total = self.bias + sum([weight(name, 0.0) * amount for name, amount in features.items()])
+        total = self.bias + sum(map(mul, map(weight, features, repeat(0.0)), features.values()))
         for node in self.trees:
             while type(node) is list:
                 node = node[2] if value(node[0], 0.0) <= node[1] else node[3]

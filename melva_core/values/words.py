@@ -5,6 +5,7 @@ from functools import lru_cache
 
 BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the like.
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_ASCII_WORD = re.compile(r"[A-Z]*+[a-z]+|[A-Z]+|[0-9]+")  # The same, several times quicker.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -24,4 +25,6 @@ def words(text: str) -> tuple[str, ...]:
     >>> words("firstLit tower_height2")
     ('first', 'lit', 'tower', 'height', '2')
     """
+    if text.isascii():
+        return tuple(map(str.lower, _ASCII_WORD.findall(text)))
     return tuple(_WORD.findall(_CAMEL.sub(" ", text).casefold()))

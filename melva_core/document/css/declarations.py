@@ -13,9 +13,8 @@ SIDES = ("top", "right", "bottom", "left")
 WIDE_KEYWORDS = frozenset({"inherit", "initial", "unset", "revert", "revert-layer"})
 MAY_MATTER = re.compile(
     r"display|visibility|font|color|background|border|text-[adi]|vertical-|float|position|--"
-    r"|opacity|clip|margin|padding|-draws|-sign|(?:left|top)\s*:\s*-",
-    re.I,
-)
+    r"|opacity|clip|margin|padding|-draws|-sign|(?:left|top)\s*:\s*-"
+)  # In lower case, as `re.I` makes a search several times slower.
 
 _PLAIN = {"display", "visibility", "float", "position", "vertical-align", "text-align", "font-weight"}
 _PLAIN |= {"font-style", "font-family", "text-decoration-line", "text-indent", "opacity", "clip", "clip-path"}
@@ -32,11 +31,11 @@ def parse_block(block: str) -> tuple[Declarations, Declarations]:
     """The normal and the important declarations of a rule or a `style` attribute."""
     normal: list[tuple[str, str]] = []
     important: list[tuple[str, str]] = []
-    if MAY_MATTER.search(block):
+    if MAY_MATTER.search(block.lower()):
         for name, value, is_important in split_declarations(block):
             value = value.strip().lower()
             # A value with a variable can be taken apart only once the element is known.
-            waits = name.startswith("--") or ("var(" in value and MAY_MATTER.match(name))
+            waits = name.startswith("--") or ("var(" in value and MAY_MATTER.match(name.lower()))
             (important if is_important else normal).extend(
                 [(name.lower(), value)] if waits else expand(name, value)
             )
@@ -65,7 +64,7 @@ def expand(name: str, value: str) -> Declarations:
     if name in ("margin", "padding") and 1 <= len(sizes := words(value)) <= 4:
         right = sizes[min(1, len(sizes) - 1)]
         return (f"{name}-left", sizes[3] if len(sizes) == 4 else right), (f"{name}-right", right)
-    if (logical := _INLINE_BOX.fullmatch(name)) and (sizes := words(value)):
+    if (logical := _INLINE_BOX.fullmatch(name.lower())) and (sizes := words(value)):
         sides = {"-start": ("left",), "-end": ("right",), None: ("left", "right")}[logical[2]]
         return tuple(zip((f"{logical[1]}-{side}" for side in sides), (sizes[0], sizes[-1]), strict=False))
     if name == "font":

@@ -6,14 +6,16 @@ from functools import lru_cache
 from melva_core.limits import MAX_CSS_DEPTH
 
 _ESCAPE = r"\\[0-9a-fA-F]{1,6}\s?|\\."
-_NAME = rf"(?:[\w-]|[^\x00-\x7f]|{_ESCAPE})++"
+_NAME = rf"(?:[\w-]++|[^\x00-\x7f]|{_ESCAPE})++"
 _LIST_TOKEN = re.compile(r"""\\.|"[^"]*"|'[^']*'|[(),]""")
+_NESTING = re.compile(r"""[\\"'()]""")
 _BRACKETS = re.compile(r"""(\\.)|\[(?:"[^"]*"|'[^']*'|[^\[\]])*+\]|\((?:\\.|[^()])*+\)""")
-_COMPOUND = re.compile(rf"(?:{_ESCAPE}|[^\s>+~])+")
+_COMPOUND = re.compile(rf"(?:[^\s>+~\\]++|{_ESCAPE}|\\)+")
 _SIMPLE = re.compile(rf"[.#:]?{_NAME}")
+_CLASS_OR_ID = re.compile(r"[.#][\w\x80-\U0010ffff-]+", re.A)
 _PLAIN = re.compile(r"(?:[\w.#>+~ -]*[ >+~])?([.#]?[\w-]+)", re.A)  # As most are: it ends in a single name.
 _PSEUDO_ELEMENT = re.compile(
-    r"(?<!\\):(?::|(?:before|after|first-l\w+|hover|active|focus[\w-]*|visited)\b)", re.I
+    r":(?<!\\:)(?::|(?:before|after|first-l\w+|hover|active|focus[\w-]*|visited)\b)", re.I
 )
 
 
@@ -21,6 +23,8 @@ def split_list(selectors: str) -> list[str]:
     """The selectors of a list, split at the commas that are outside brackets."""
     if "," not in selectors:
         return [selectors.strip()]
+    if not _NESTING.search(selectors):
+        return [each.strip() for each in selectors.split(",")]
     parts, depth, start = [], 0, 0
     for token in _LIST_TOKEN.finditer(selectors):
         depth += (token[0] == "(") - (token[0] == ")")
@@ -33,6 +37,12 @@ def split_list(selectors: str) -> list[str]:
 def is_for_another_browser(selectors: str) -> bool:
     """Whether a list has a pseudo-class or pseudo-element that Chromium lacks, which voids all of it."""
     return re.search(r"(?<!\\):-(?:moz|ms|o|khtml)-", _without_brackets(selectors), re.I) is not None
+
+
+@lru_cache(maxsize=16384)  # Many sites have the sheets of the same tools.
+def subjects(selectors: str) -> tuple[tuple[str, str], ...]:
+    """Each selector of a list that can match, with its `subject_key`."""
+    return tuple([(each, key) for each in split_list(selectors) if (key := subject_key(each))])
 
 
 def subject_key(selector: str) -> str | None:
@@ -52,6 +62,8 @@ def subject_key(selector: str) -> str | None:
 @lru_cache(maxsize=16384)
 def required_names(selector: str) -> frozenset[str]:
     """Each "#id" and ".class" that a page must have somewhere for the selector to match, in lower case."""
+    if "\\" not in selector:
+        return frozenset(_CLASS_OR_ID.findall(_without_brackets(selector).lower()))
     return frozenset(
         _unescape(name).lower() for name in _SIMPLE.findall(_without_brackets(selector)) if name[0] in ".#"
     )

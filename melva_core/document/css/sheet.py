@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 from melva_core.document.css.conditions import is_supported, media_applies
 from melva_core.document.css.declarations import MAY_MATTER
 from melva_core.document.css.drawn_signs import sign_rules
-from melva_core.document.css.selectors import is_for_another_browser, split_list, subject_key
+from melva_core.document.css.selectors import is_for_another_browser, split_list, subjects
 from melva_core.document.decode import decode_sheet
 from melva_core.document.tree import Element
 from melva_core.document.urls import resolve_sheet
@@ -29,7 +28,8 @@ _IMPORT = re.compile(
 )
 
 
-class StyleRule(NamedTuple):
+@dataclass(slots=True)
+class StyleRule:
     selector: str
     block: str  # Parsed only if the rule ever matches.
     layer: str
@@ -43,7 +43,8 @@ class Sheet:
     rules: dict[str, list[StyleRule]] = field(default_factory=dict)  # By `subject_key`.
 
 
-class _Scope(NamedTuple):
+@dataclass(slots=True)
+class _Scope:
     applies: bool = True
     layer: str = ""
     selectors: str = ""  # Of the rule around, where rules are nested.
@@ -88,9 +89,9 @@ def _enter(sheet: Sheet, scope: _Scope, head: str, position: int) -> _Scope:
     name, condition = at_rule[1].lower(), at_rule[2]
     if name == "layer":
         sheet.layers.append(join_layers(scope.layer, condition or f"@{position}"))
-        return scope._replace(layer=sheet.layers[-1])
+        return _Scope(True, sheet.layers[-1], scope.selectors)
     applies = media_applies(condition) if name == "media" else name == "supports" and is_supported(condition)
-    return scope._replace(applies=applies)
+    return _Scope(applies, scope.layer, scope.selectors)
 
 
 def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
@@ -110,10 +111,10 @@ def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
     if ":-" in scope.selectors and is_for_another_browser(scope.selectors):
         return
     rules = sign_rules(scope.selectors, block) if "content" in block else []
-    if MAY_MATTER.search(block):
-        rules += ((selector, block) for selector in split_list(scope.selectors))
-    for selector, declared in rules:
-        if key := subject_key(selector):
+    if MAY_MATTER.search(block.lower()):
+        rules.append((scope.selectors, block))
+    for selectors, declared in rules:
+        for selector, key in subjects(selectors):
             sheet.rules.setdefault(key, []).append(StyleRule(selector, declared, scope.layer, position))
 
 

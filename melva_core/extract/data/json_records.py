@@ -18,7 +18,6 @@ from melva_core.pagination.json_pages import paging_of
 _NO_NAME = re.compile(
     r"\d*|v\d+|api|json|index|page|search|query|graphql|list|all|d|response|source|embedded"
 )
-_new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
 def json_sets(page: Page) -> tuple[RecordSet, ...]:
@@ -32,7 +31,7 @@ def json_sets(page: Page) -> tuple[RecordSet, ...]:
     rows = tuple(
         Row(
             tuple(
-                _new(Value, (name, text, (), None, None, None, None, None, None, None, kind))
+                Value(name, text, type=kind)
                 for name, (text, kind) in record.items()
                 if text is not None or name not in parents
             ),

@@ -20,7 +20,6 @@ from melva_core.limits import MAX_GRID_SLOTS
 Slots = NDArray[np.intp]
 NO_CELL = -1
 _SPACERS = ("", ":", "：")  # A colon in a cell of its own, between a label and its value, is one too.
-_new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
 class Box(NamedTuple):
@@ -75,7 +74,7 @@ def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) ->
             rowspan, colspan = spans(cell) if shown(cell) else (0, 0)
             if rowspan > end - row:
                 rowspan = end - row
-            boxes.append(box := _new(Box, (row, col, rowspan, colspan, kind)))
+            boxes.append(box := Box(row, col, rowspan, colspan, kind))
             if rowspan > 1:
                 hanging.append(box)
             col += colspan

@@ -95,7 +95,7 @@ def test_no_style_sheet_makes_a_page_unreadable(css):
 def test_the_doctype_decides_quirks_mode(doctype, quirks):
     tree = Page("site", "-", f"{doctype}<p>".encode()).tree
     assert tree.quirks is quirks
-    assert tree.select("p") == {tree.root.find("body/p")}
+    assert tree.select("p") == [tree.root.find("body/p")]
 
 
 @pytest.mark.parametrize(
