@@ -75,6 +75,7 @@ def other_numbers(label: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=2**12)
 def could_be_label(text: str) -> bool:
     """Whether a text is a few words, rather than a figure or a paragraph."""
     letters = sum(map(str.isalpha, text)) if len(text) <= LONGEST_LABEL else 0
@@ -83,7 +84,7 @@ def could_be_label(text: str) -> bool:
 
 def inline_label(text: str) -> str:
     """The label that opens a text such as `Height: 41 m`, with its colon and space; else empty."""
-    match = _INLINE_LABEL.match(text)
+    match = (":" in text or "：" in text) and _INLINE_LABEL.match(text)
     return match[0] if match and could_be_label(match[1]) else ""
 
 

@@ -1,6 +1,7 @@
 """Notices that a text is about a date, also one that cannot be read: "12 March", "3 days ago"."""
 
 import re
+from functools import lru_cache
 
 from melva_core.values.lexicon import any_of
 
@@ -36,6 +37,7 @@ _LONGEST = 60
 _MOST_LETTERS = 20  # Beside the date, as in "Posted on Wednesday".
 
 
+@lru_cache(maxsize=2**12)
 def is_date(text: str) -> bool:
     """Whether a text is a date, absolute or relative, with at most a time and a few words.
 

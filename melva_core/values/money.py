@@ -134,6 +134,7 @@ def stated_amount(text: str, language: str | None, currency: str | None) -> str 
     return None if decimals == 2 and point == "," else text  # The point may be the page's mark for thousands.
 
 
+@lru_cache(maxsize=2**12)
 def with_plain_cents(text: str) -> str:
     """The text with a decimal mark before cents that are set apart in another way.
 

@@ -69,11 +69,13 @@ def _text_traits(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=2**12)
 def unit_of(text: str) -> str:
     """The words beside a figure, as `beds` in "3 beds". Empty if there is no figure."""
     return " ".join(_UNIT.findall(text.casefold())) if any(map(str.isdecimal, text)) else ""
 
 
+@lru_cache(maxsize=2**12)
 def wording_of(text: str) -> str:
     """Equal for texts that differ only in case and figures, as "3 beds" and "4 Beds". Empty with no words."""
     return _DIGITS.sub("9", text.casefold()) if any(map(str.isalpha, text)) else ""

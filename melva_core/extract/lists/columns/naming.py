@@ -112,7 +112,7 @@ def _markup_names(field: CardField, fields: Sequence[CardField]) -> Iterator[str
 
 
 def _namespace(fields: Sequence[CardField]) -> str:
-    """The abbreviation with which a framework opens its classes, as `bbp_` in `bbp-author-role`."""
+    """The abbreviation with which a framework opens its classes, as `ui_` in `ui-card-title`."""
     names = {words(name) for field in fields for step in field.slot.steps[:_LEVELS] for name in step.names}
     firsts = Counter(name[0] for name in names if len(name) > 1 and len(name[0]) < 4)
     return "".join(f"{word}_" for word, count in firsts.most_common(1) if count > 3)
