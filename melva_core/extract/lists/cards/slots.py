@@ -123,7 +123,7 @@ def slot_similarity(first: str, second: str) -> float:
     if one.attribute != other.attribute or one.label != other.label:
         return 0.0
     these, those = _features(first), _features(second)
-    shared = sum(min(weight, those[key]) for key, weight in these.items() if key in those)
+    shared = sum([min(weight, those[key]) for key, weight in these.items() if key in those])
     overlap = 2 * shared / (sum(these.values()) + sum(those.values()))
     return (1 + overlap) / 2 if one.label else overlap
 

@@ -88,7 +88,7 @@ def _parted(run: TextRun) -> list[TextRun]:
     parts = _DIVIDER.split(run.text)
     if len(parts) < 2 or len(run.text) > _LONGEST_LINE or not _are_values(run.text, parts):
         parts = list(split_sale(run.text) or ())
-    return [replace(run, text=part) for part in parts] or [run]
+    return [replace(run, text=part) for part in parts] if parts else [run]
 
 
 def _are_values(text: str, parts: list[str]) -> bool:
@@ -172,10 +172,12 @@ def _datetime(tree: CardTree, run: TextRun, kind: PieceKind) -> str | None:
             and node.tag != "ins"
         ):
             return unix_time(stated) or stated
-        if kind == "date" and ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
+        if kind != "date":
+            continue
+        if ISO_DATE.fullmatch(title := node.attributes.get("title", "")):
             return title
         stamps = (value for key, value in node.attributes.items() if _TIME_KEY.fullmatch(key))
-        if kind == "date" and (moment := next(filter(None, map(unix_time, stamps)), None)):
+        if moment := next(filter(None, map(unix_time, stamps)), None):
             return moment
     return None
 
@@ -185,8 +187,8 @@ def _uncut(tree: CardTree, text: str) -> str:
     stem = _ELLIPSIS.sub("", text).casefold()
     for at in tree.places:
         attributes = tree.doc.nodes[at].attributes
-        for key in ("title", "aria-label", "alt", "data-title"):
-            whole = collapse(attributes.get(key, ""))
+        for key in filter(attributes.__contains__, ("title", "aria-label", "alt", "data-title")):
+            whole = collapse(attributes[key])
             if (
                 stem
                 and len(whole) > len(stem)

@@ -29,7 +29,7 @@ def profile(pieces: Sequence[Piece]) -> Traits:
 
 
 def fit(piece: Piece, traits: Mapping[str, float]) -> float:
-    return sum(_WEIGHTS[trait[0]] * traits[trait] for trait in traits_of(piece) if trait in traits)
+    return sum([_WEIGHTS[trait[0]] * traits[trait] for trait in traits_of(piece) if trait in traits])
 
 
 def line_up(pieces: Sequence[Piece], columns: Sequence[Mapping[str, float]]) -> list[tuple[int, int]]:
