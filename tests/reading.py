@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from melva_core.browser.detection import needs_browser
 from melva_core.browser.render import Renderer
 from melva_core.browser.subrequests import refuse
 from melva_core.extract.triples.model import StoredRules
@@ -14,7 +15,9 @@ from melva_core.pipeline.stages import extracted
 
 def render_pages(pages, settings, fetch=refuse):
     with Renderer(settings, fetch) as renderer:
-        yield from map(renderer.render, pages)
+        for page in pages:
+            is_wanted = renderer.must_render(page) or (renderer.may_render(page) and needs_browser(page))
+            yield renderer.attempt(page)[:2] if is_wanted else (page, [])
 
 
 def read_site(pages, settings, **job):

@@ -86,7 +86,7 @@ class CrossValidation:
         yield "without site evidence", self.read(RoleLabeler, _page_by_page)
         yield "`--method paper`", self.read(RoleLabeler, settings=Settings(render="never", method="paper"))
         with Renderer(Settings(render="always")) as renderer:
-            rendered = [renderer.render(page)[0] for page in self._pages.values()]
+            rendered = [renderer.attempt(page).page for page in self._pages.values()]
         yield "default, styles from Chromium", self.read(RoleLabeler, pages=rendered)
 
     def read(

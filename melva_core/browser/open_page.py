@@ -44,6 +44,10 @@ class OpenPage:
             before = now
             await asyncio.sleep(_POLL_SECONDS)
 
+    async def may_change(self) -> bool:
+        """Whether it has a timer that `settle` does not wait for."""
+        return bool(await self._evaluate(scripts.HAS_LATE_TIMERS))
+
     @asynccontextmanager
     async def acting(self, admits: Callable[[Subrequest], bool] | None = None) -> AsyncIterator[None]:
         """While Melva acts as its user, a live page may lead to another of its site, as by a form.

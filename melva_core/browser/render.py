@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 from melva_core import limits
+from melva_core.browser.answers import shortfall_of
 from melva_core.browser.detection import needs_browser
 from melva_core.browser.grid_cells import indexed_grid, lacks_cells
 from melva_core.browser.offers import offers_more
 from melva_core.browser.step_order import steps_for
 from melva_core.browser.subrequests import Exchange, Fetch, Jar, refuse
 from melva_core.document.page import Page
+from melva_core.document.snapshot import SHORTFALL, WHOLE, Snapshot
 from melva_core.errors import PageError, Problem, UsageError
+from melva_core.pagination.labels import labels
 from melva_core.pagination.next_page import next_page
 from melva_core.pagination.scripted import next_turn
 from melva_core.settings import Settings
@@ -51,11 +54,6 @@ class Renderer(ExitStack):
         self._browser: Chromium | UsageError | None = None
         self.is_allowed = settings.render != "never"
 
-    def render(self, page: Page) -> tuple[Page, list[Problem]]:
-        """The page, with a snapshot if it must be rendered or is plainly a shell."""
-        is_wanted = self.must_render(page) or (self.may_render(page) and needs_browser(page))
-        return self.attempt(page)[:2] if is_wanted else (page, [])
-
     def may_render(self, page: Page) -> bool:
         """A page that cannot be read is left to extraction, and never reaches the browser."""
         if not self.is_allowed or page.snapshot is not None:
@@ -70,6 +68,10 @@ class Renderer(ExitStack):
         if self._settings.render == "always" or steps_for(page, self._settings.steps):
             return self.may_render(page)
         return self._load_more > 0 and self.may_render(page) and _goes_on_in_a_browser(page)
+
+    def may_draw_pager(self, page: Page) -> bool:
+        """Whether its pages are to be followed, and only a script could give it a next one."""
+        return self._load_more > 0 and page.live and page.is_start and next_page(page.document) is None
 
     @property
     def lacks_browser(self) -> bool:
@@ -132,7 +134,15 @@ def _render(
         failed_requests=tuple(map(mask, rendering.failed_requests)),
         cut_short=rendering.cut_short and mask(rendering.cut_short),
     )
-    notices = []
+    notices, is_short = [], False
+    if rendering.exchanges:
+        shown = Snapshot.load(rendering.snapshot)
+        if short := shortfall_of(shown.root, rendering.exchanges):
+            shown.root.set(SHORTFALL, str(short))
+            rendering, is_short = rendering._replace(snapshot=shown.dump()), True
+    rendered = page.changed(snapshot=rendering.snapshot)
+    if load_more and not (is_short or settings.steps) and _has_lost_pager(page, rendered):
+        notices.append("the listing may go on: its markup has a pager, which its scripts take away")
     if not rendering.is_settled:
         notices.append("the page was still changing when it was read, so content may be missing")
     if rendering.failed_requests and (settings.render == "auto" or needs_browser(page)):
@@ -150,8 +160,18 @@ def _render(
     failed = {*map(_lasting_name, rendering.failed_requests), *[_UNFINISHED] * (not rendering.is_settled)}
     if rendering.cut_short:
         failed.add(_REST)
-    exchanges = rendering.exchanges if rendering.is_settled and not rendering.cut_short else None
-    return Attempt(page.changed(snapshot=rendering.snapshot), problems, tuple(sorted(failed)), exchanges)
+    is_whole = rendering.is_settled and not (rendering.cut_short or is_short)
+    return Attempt(rendered, problems, tuple(sorted(failed)), rendering.exchanges if is_whole else None)
+
+
+def _has_lost_pager(page: Page, rendered: Page) -> bool:
+    """One that is only hidden or disabled says that there is a single page."""
+    if WHOLE in (rendered.snapshot or "") or not (turn := next_turn(page.document)) or not turn.is_plain:
+        return False
+    doc, said = rendered.document.text_index, set(labels(page.document.text_index, turn.control))
+    tag = page.document.text_index.nodes[turn.control].tag
+    is_left = any(said.intersection(labels(doc, each)) for each in doc.by_tag.get(tag, ()))
+    return not (is_left or next_turn(rendered.document) or next_page(rendered.document))
 
 
 def _lasting_name(url: str) -> str:

@@ -19,19 +19,22 @@ PREPARE = """
 
   // Short timers and frames are waited for, but not long chains of them, which are clocks and carousels.
   const waiting = new Set(), set = window.setTimeout, clear = window.clearTimeout;
+  const late = new Set(), repeat = window.setInterval;
   let generation = 0;
   window.setTimeout = (callback, delay, ...rest) => {
     if (typeof callback !== "function") return set(callback, delay, ...rest);
     const own = generation + 1;
     const id = set(() => {
       waiting.delete(id);
+      late.delete(id);
       generation = own;
       try { callback.apply(window, rest); } finally { generation = 0; }
     }, delay);
-    if (!(delay > 2000) && own <= (delay > 200 ? 2 : 6)) waiting.add(id);
+    (!(delay > 2000) && own <= (delay > 200 ? 2 : 6) ? waiting : late).add(id);
     return id;
   };
-  window.clearTimeout = (id) => { waiting.delete(id); clear(id); };
+  window.setInterval = (...given) => { const id = repeat(...given); late.add(id); return id; };
+  window.clearTimeout = window.clearInterval = (id) => { waiting.delete(id); late.delete(id); clear(id); };
   const frames = new Set(), request = window.requestAnimationFrame, cancel = window.cancelAnimationFrame;
   let frame = 0;
   window.requestAnimationFrame = (callback) => {
@@ -46,8 +49,11 @@ PREPARE = """
   };
   window.cancelAnimationFrame = (id) => { frames.delete(id); cancel(id); };
   Object.defineProperty(window, "__melvaTimers", { get: () => waiting.size + frames.size });
+  Object.defineProperty(window, "__melvaLateTimers", { get: () => late.size });
 })()
 """
+
+HAS_LATE_TIMERS = "window.__melvaLateTimers ? 'yes' : ''"
 
 PROGRESS = """
 `${document.readyState} ${window.__melvaTimers} ${document.getElementsByTagName("*").length}`

@@ -3,21 +3,27 @@
 import asyncio
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from melva_core import limits
 from melva_core.browser import scripts
+from melva_core.browser.answers import shortfall_of
 from melva_core.browser.gathering import GatheredList, Gathering
 from melva_core.browser.load_more import GrowingList, Loaded
+from melva_core.browser.offers import offers_more
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.scrolling import OutOfTime, scrolled_through
 from melva_core.browser.state import State
 from melva_core.browser.subrequests import only_reads
 from melva_core.document.snapshot import PAGE_SIZE, WHOLE, Snapshot
-from melva_core.pagination.next_page import next_page
+from melva_core.pagination.next_page import is_about_one_thing, next_page
+from melva_core.pagination.runs import runs
 from melva_core.pagination.scripted import Turn, next_turn, numbered_turns, turns
 
 _LATE_SECONDS = 1.0  # For records that a slow timer brings, after a page has come to rest.
+_PAGER_SECONDS = 1.5  # For a pager that such a timer may draw,
+_OWED_PAGER_SECONDS = 5.0  # and for one that the page's data call for.
+_POLL_SECONDS = 0.3
 _NEAR = 4  # Texts.
 
 
@@ -30,8 +36,11 @@ class _Pagers:
         self._reaches: dict[GatheredList, int] = {}  # How far from each list its pagers may stand.
 
     def next_turn(self, state: State) -> Turn | None:
-        found = next(self._own(state, turns(state.document, self.number)), None)
+        found = self.own_turn(state)
         return self.next_turn(state) if found is None and self.leave() else found
+
+    def own_turn(self, state: State) -> Turn | None:
+        return next(self._own(state, turns(state.document, self.number)), None)
 
     def has_number(self, state: State) -> bool:
         return any(self._own(state, numbered_turns(state.document, self.number)))
@@ -58,6 +67,8 @@ class _Pagers:
 class ScriptedListing:
     """The listing of a page that has come to rest in a tab."""
 
+    _latest: State  # The tab's scripts know the elements by their positions in it.
+
     def __init__(self, page: OpenPage) -> None:
         self._page, self._router = page, page.router
         self._deadline = time.monotonic() + limits.MAX_LOAD_MORE_SECONDS
@@ -73,33 +84,65 @@ class ScriptedListing:
             return Loaded(scrolled.dump(), _failed(failed), has_failed=True)
         snapshot = await self._page.snapshot() if scrolled else snapshot
         state = State(Snapshot.load(snapshot), self._page.url)
-        if next_page(state.document) is None and next_turn(state.document):
-            gathering = Gathering(first := State(scrolled, self._page.url) if scrolled else state)
-            try:
-                cut_short, has_failed = await self._turn(state, gathering, most, must_scroll=bool(scrolled))
-            except OutOfTime:
-                cut_short, has_failed = _out_of_time(), False
-            whole = gathering.whole.snapshot
-            whole.root.set(PAGE_SIZE, str(gathering.page_size))
-            has_gathered = gathering.turned is not None or gathering.whole is not first
-            if has_gathered and not cut_short:
-                whole.root.set(WHOLE, "")
-            return Loaded(whole.dump(), cut_short, has_failed)
-        return (
-            Loaded(scrolled.dump()) if scrolled else await GrowingList(self._page).load(state, snapshot, most)
-        )
+        if next_page(state.document):
+            return Loaded(scrolled.dump() if scrolled else snapshot)
+        if not next_turn(state.document):
+            loaded = (
+                Loaded(scrolled.dump())
+                if scrolled
+                else await GrowingList(self._page).load(state, snapshot, most)
+            )
+            is_list = bool(runs(state.doc)) and not is_about_one_thing(state.doc)
+            if loaded.cut_short or not is_list or (not scrolled and loaded.snapshot is not snapshot):
+                return loaded
+            late = await self._awaited(_leads_on, scrolled or state.snapshot, is_stale=True)
+            if late is None or (scrolled and not next_turn(late.document)):
+                return loaded
+            state = late
+            if next_page(state.document) or not next_turn(state.document):
+                return await GrowingList(self._page).load(state, state.snapshot.dump(), most)
+        gathering = Gathering(first := State(scrolled, self._page.url) if scrolled else state)
+        try:
+            cut_short, has_failed = await self._turn(state, gathering, most, must_scroll=bool(scrolled))
+        except OutOfTime:
+            cut_short, has_failed = _out_of_time(), False
+        whole = gathering.whole.snapshot
+        whole.root.set(PAGE_SIZE, str(gathering.page_size))
+        has_gathered = gathering.turned is not None or gathering.whole is not first
+        if has_gathered and not cut_short:
+            whole.root.set(WHOLE, "")
+        return Loaded(whole.dump(), cut_short, has_failed)
+
+    async def _awaited(
+        self, has_pager: Callable[[State], object], read: Snapshot, *, is_stale: bool = False
+    ) -> State | None:
+        """The state with a pager that comes late, if anything suggests one. `read` has the records so far.
+
+        The last state `is_stale` if the page has been scrolled since, which may have drawn one.
+        """
+        is_owed = shortfall_of(read.root, self._router.exchanges) is not None
+        deadline = time.monotonic() + (_OWED_PAGER_SECONDS if is_owed else _PAGER_SECONDS)
+        if is_stale and has_pager(state := await self._look()):
+            return state
+        while time.monotonic() < deadline and (is_owed or await self._page.may_change()):
+            await asyncio.sleep(_POLL_SECONDS)
+            await self._page.settle(quiet_polls=0)
+            if has_pager(state := await self._look()):
+                return state
+        return None
 
     async def _turn(
         self, state: State, gathering: Gathering, most: int, *, must_scroll: bool
     ) -> tuple[str | None, bool]:
         """Why it was cut short, if it was, and whether that is a failure."""
         pagers, pressed = _Pagers(), 0
-        while turn := pagers.next_turn(state):
+        following: Turn | None = None
+        while turn := following or pagers.next_turn(state):
             if (pressed := pressed + 1) > most:
                 return f"it still had a next page at the limit of {most:,} turns", False
             if time.monotonic() > self._deadline:
                 raise OutOfTime
-            known, before = len(self._router.failed_requests), state
+            known, before, following = len(self._router.failed_requests), state, None
             async with self._page.acting(admits=None if turn.is_plain else only_reads):
                 places = [state.position(turn.control), turn.option, state.position(turn.confirm)]
                 await self._page.call(f"{scripts.TURN}(...{json.dumps(places)})")
@@ -115,6 +158,8 @@ class ScriptedListing:
                 return _failed(failed), True
             if has_new:
                 pagers.turned(gathering.turned, before, turn)
+                if not (following := pagers.own_turn(state)):  # It may be drawn anew for each page.
+                    state = await self._awaited(pagers.own_turn, gathering.whole.snapshot) or self._latest
                 continue
             if self._router.pending:
                 return "a request for more of it was not answered in time", True
@@ -135,7 +180,12 @@ class ScriptedListing:
         return State(scrolled, self._page.url) if scrolled else state, await self._look()
 
     async def _look(self) -> State:
-        return State(Snapshot.load(await self._page.snapshot()), self._page.url)
+        self._latest = State(Snapshot.load(await self._page.snapshot()), self._page.url)
+        return self._latest
+
+
+def _leads_on(state: State) -> bool:
+    return bool(next_turn(state.document) or next_page(state.document) or offers_more(state.document))
 
 
 def _failed(url: str) -> str:

@@ -22,6 +22,7 @@ PRESSABLE = "data-melva-pressable"  # Of an element that is no control, but has 
 # Attributes of the root, where the records of a listing's pages were joined into its first page.
 PAGE_SIZE = "data-melva-page-size"  # How many that page had.
 WHOLE = "data-melva-whole"  # Its pager was turned to its end.
+SHORTFALL = "data-melva-shortfall"  # Its data have more records than it shows.
 
 
 @dataclass(slots=True)

@@ -10,9 +10,9 @@ from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
 from melva_core.extract.records import Row
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
-from melva_core.pagination.counts import Count, Plainness, page_size, stated_counts
+from melva_core.pagination.counts import Count, Plainness, page_size, shortfall, stated_counts
 
-Control = Literal["load more", "scripted pager"]
+Control = Literal["load more", "scripted pager", "missing pager"]
 VERSION = 3  # Raise it when a page's leads could change, so that stored pages are read again.
 DIGEST_BYTES = 8
 _QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
@@ -71,7 +71,10 @@ def listing_leads(
     listed = body if is_table else [[value.text for value in row.values if value.text] for row in cards]
     size = page_size(doc) or len(listed)
     counts = stated_counts(doc, size, _record_nodes(doc, main, grids)) if with_counts else ()
+    if (short := shortfall(doc, len(listed))) and short.total:
+        counts = (Count(short.total, Plainness.PLAIN, "its data"), *counts)
     return Leads(
+        control="missing pager" if short else None,
         is_listing=True,
         records=b"".join(map(_digest, records)),
         items=tuple(links),

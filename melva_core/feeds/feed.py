@@ -2,24 +2,23 @@
 
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from typing import NamedTuple, Self
-from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter, ValidationError
 
+from melva_core.browser.answers import Answered, asked_arrays
 from melva_core.browser.subrequests import Exchange, Fetch
 from melva_core.document.embedded_data import json_of_scripts
-from melva_core.document.json_data import Json, Path, arrays_in, parse_json, scalars_in, value_at
+from melva_core.document.json_data import Json, Path, arrays_in, scalars_in, value_at
 from melva_core.document.page import Page
 from melva_core.document.snapshot import Snapshot
 from melva_core.errors import PageError
 from melva_core.feeds.formats import UnknownValue
-from melva_core.feeds.requests import Answered, Requests, learn_requests
+from melva_core.feeds.requests import Requests, learn_requests
 from melva_core.feeds.rows import RowTemplate, learn_template, like_rows
 
 
@@ -100,16 +99,7 @@ def learn_feed(page: Page, exchanges: Sequence[Exchange], now: datetime) -> tupl
 
 def _arrays(page: Page, exchanges: Sequence[Exchange]) -> Iterator[tuple[list[Answered], Path, list[Json]]]:
     """Each with the answers whose pages it joins, if it was asked for."""
-    endpoints: dict[tuple[str, str], dict[object, Answered]] = defaultdict(dict)
-    for request, reply in exchanges:
-        address = urlsplit(request.url)
-        endpoint = endpoints[request.method, address.netloc + re.sub(r"\d+", "", address.path)]
-        with suppress(PageError):
-            endpoint.setdefault(reply.body, Answered(request, reply, parse_json(reply.body)))
-    for answered in endpoints.values():
-        for path in dict.fromkeys(path for each in answered.values() for path, _ in arrays_in(each.data)):
-            answers = [each for each in answered.values() if isinstance(value_at(each.data, path), list)]
-            yield answers, path, [record for each in answers for record in value_at(each.data, path)]
+    yield from asked_arrays(exchanges)
     yield from (([], path, records) for data in _state(page) for path, records in arrays_in(data))
 
 

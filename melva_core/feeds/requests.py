@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from melva_core.browser.subrequests import Fetch, Reply, Subrequest, only_reads
+from melva_core.browser.answers import Answered
+from melva_core.browser.subrequests import Fetch, Subrequest, only_reads
 from melva_core.document.json_data import Json, Path, parse_json, scalars_in, value_at
 from melva_core.document.urls import resolve
 from melva_core.sources.link_header import next_link
@@ -19,12 +20,6 @@ _PAGING_NAME = re.compile("page|offset|start|skip|limit|size|length|first|rows",
 _NO_CACHE = re.compile(r"(?<=[?&]_=)\d{13}")  # jQuery's and others': the time of asking.
 _A_TIME = re.compile(r"(?<!\d)(?:20\d\d(?:-|/|%2F)\d\d(?:-|/|%2F)\d\d|[12]\d{9}(?:\d{3})?)(?!\d)")
 _UNKEPT = re.compile("cookie|csrf|xsrf|session|^sec-|user-agent")
-
-
-class Answered(NamedTuple):
-    request: Subrequest
-    reply: Reply
-    data: Json
 
 
 class Step(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from melva_core.document.snapshot import PAGE_SIZE
+from melva_core.document.snapshot import PAGE_SIZE, SHORTFALL
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination.labels import Says, says
 from melva_core.pagination.runs import run_before
@@ -44,6 +44,16 @@ class Count(NamedTuple):
     wording: str  # Its text without the numbers, by which it is known on other pages and days.
 
 
+class Shortfall(NamedTuple):
+    """Of a rendered page, against what its own data say."""
+
+    shown: int
+    total: int | None  # None if they say only that they go on.
+
+    def __str__(self) -> str:
+        return f"{self.shown} {self.total or 0}"
+
+
 def stated_counts(doc: TextIndex, size: int, records: Container[int]) -> tuple[Count, ...]:
     """The numbers that may count a listing with `size` records on this page, plainest first.
 
@@ -66,6 +76,15 @@ def page_size(doc: TextIndex) -> int:
     """The records of its first page, if those of the others were joined to them in Chromium. Else 0."""
     size = doc.nodes[0].attributes.get(PAGE_SIZE, "")
     return int(size[:9]) if size.isdecimal() else 0
+
+
+def shortfall(doc: TextIndex, found: int) -> Shortfall | None:
+    """The one that Chromium has noted, if it is of the listing that has so many records."""
+    if not (noted := re.fullmatch(r"(\d{1,9}) (\d{1,15})", doc.nodes[0].attributes.get(SHORTFALL, ""))):
+        return None
+    shown, total = map(int, noted.groups())
+    is_same = abs(found - shown) <= 1 + shown // 10 and not 0 < total <= found
+    return Shortfall(shown, total or None) if is_same else None
 
 
 def _statements(doc: TextIndex, at: int, records: Container[int]) -> Iterator[tuple[str, int]]:

@@ -63,6 +63,12 @@ def paging_of(answer: Answer, url: str, headers: str | None, linked: str | None)
     return Paging(following if following != url else None, is_guess, pager.counts())
 
 
+def stated_length(answer: Answer, url: str, headers: str, pages: int) -> tuple[int | None, bool]:
+    """The total that the last of so many pages states, and whether it says outright that more follow."""
+    pager = _Pager(answer, url, headers)
+    return pager.total(), pager.says_more(pages)
+
+
 class _Pager:
     def __init__(self, answer: Answer, url: str, headers: str) -> None:
         self._url, self._records, self._size = url, answer.records, len(answer.records)
@@ -90,17 +96,28 @@ class _Pager:
             if number >= self._size and (name in plain or self._is_whole())
         )
 
+    def total(self) -> int | None:
+        return max((each.number for each in self.counts() if each.plainness == Plainness.PLAIN), default=None)
+
+    def says_more(self, pages: int) -> bool:
+        if self._has_more is not None:
+            return self._has_more
+        return bool(self._size) and bool(self._link() or (self._number(_PAGES) or 0) > pages)
+
     def next_page(self) -> tuple[str | None, bool]:
         if self._has_more is False or not (self._size or self._has_more):
             return None, False
-        links = (each.value for each in self._said if _NEXT_LINK.fullmatch(each.name))
-        if link := next(filter(_is_address, links), None):
+        if link := self._link():
             return resolve(self._url, link).partition("#")[0], False
         if not is_web(self._url):
             return None, False
         if stated := self._by_number() or self._by_cursor():
             return stated, False
         return (None, False) if self._says_end() else self._counted_on()
+
+    def _link(self) -> str | None:
+        links = (each.value for each in self._said if _NEXT_LINK.fullmatch(each.name))
+        return next(filter(_is_address, links), None)
 
     def _is_whole(self) -> bool:
         """Whether it is a first page that says that it is also the last."""
@@ -142,8 +159,7 @@ class _Pager:
 
     def _counted_on(self) -> tuple[str | None, bool]:
         """The next offset or number. A short page is no end, as a server may give less than was asked for."""
-        totals = (each.number for each in self.counts() if each.plainness == Plainness.PLAIN)
-        total, pages = max(totals, default=None), self._number(_PAGES)
+        total, pages = self.total(), self._number(_PAGES)
         is_stated = bool(self._has_more or total or pages)
         if not self._size or (total == self._size and not self._has_more):
             return None, False

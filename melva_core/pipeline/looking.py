@@ -55,7 +55,9 @@ class Looker:
                 return static, None
             if not can_run_scripts(page):
                 return self._without_its_scripts(page), None
-            template = script_template(page)
+            # A look that turned no pager says nothing of one that does.
+            may_draw_pager = self.renderer.may_draw_pager(page)
+            template = script_template(page) + "+" * may_draw_pager
         except PageError:
             return static, None  # Extraction meets the same error, and reports it.
         last = last if last and last.template == template and last.day else None
@@ -64,7 +66,7 @@ class Looker:
         if not last and self.looks.is_static(template):
             return static, Look(template)
         before = self._yield(page)
-        if before.cells and not (has_place(page) or self.looks.is_scripted(template)):
+        if before.cells and not (may_draw_pager or has_place(page) or self.looks.is_scripted(template)):
             self.looks.add(page.url, Look(template, today()))
             return static, Look(template)
         attempt, look = self._look(page, before, render(page), template)

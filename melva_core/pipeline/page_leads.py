@@ -43,10 +43,11 @@ def leads_of(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[G
         leads = text_leads(document.text_index) if following else Leads()
         counts = stated_counts(document.text_index, 0, ()) if with_counts else ()
         return leads._replace(next_page=following, canonical=canonical, counts=counts)
-    return listing_leads(document.text_index, main, grids, with_counts=with_counts)._replace(
+    leads = listing_leads(document.text_index, main, grids, with_counts=with_counts)
+    return leads._replace(
         next_page=following,
         canonical=canonical,
-        control=None if following else _control(page, job),
+        control=None if following else _control(page, job) or leads.control,
         template=main.signature.template if main and main.signature else None,
     )
 

@@ -201,6 +201,21 @@ class Fleet:
             "/api?*": self.api(self._by_number),
         }
 
+    def own_pager(self, start, *, turned="draw()", rows="", after=""):
+        """`show()` fetches the rows, `draw()` makes the pager, and `late` calls by a timer that repeats."""
+        script = f"""{ROW} let n = 1, total = 99;
+          const late = (act) => {{ const timer = setInterval(() => {{ clearInterval(timer); act() }}, 600) }};
+          async function show() {{
+            const data = await (await fetch('/api?page=' + n)).json();
+            total = data.total; rows.innerHTML = data.boats.map(row).join('') }}
+          function draw() {{
+            document.body.insertAdjacentHTML('beforeend', '<p class=pager id=bar><button id=on>Next');
+            on.disabled = 10 * n >= total;
+            on.onclick = async () => {{ n++; bar.remove(); await show(); {turned} }} }}
+          {start}"""
+        table = f"<table><thead>{HEAD}</thead><tbody id=rows>{rows}</tbody></table>"
+        return {"/": page(f"{table}{after}<script>{script}</script>"), "/api?*": self.api(self._by_number)}
+
     def embedded_state(self):
         def answer(_):
             script = f"""const state = {json.dumps({"boats": self.boats})}; {ROW} let n = 0;

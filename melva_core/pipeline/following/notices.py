@@ -43,6 +43,9 @@ def _of_pages(listings: Listings, chain: Chain) -> Iterator[str]:
         if len(chain.pages) == 1:  # On a chain's last page, it is the link that has nowhere to go.
             cure = "Chromium did not turn it to its end" if crawl.follow else "--follow pages turns it"
             yield f"the listing's next page has no address, as a script or a form turns to it. {cure}"
+    elif chain.control == "missing pager":
+        cure = "" if crawl.follow else ". --follow pages looks for its pager"
+        yield f"the page's own data have more records than were read{cure}"
     elif chain.control and not crawl.follow:
         yield "the listing has a control that loads more, which was not used. --follow pages uses it"
     elif chain.control:

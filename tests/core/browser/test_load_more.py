@@ -127,4 +127,4 @@ def test_listings_are_loaded_to_their_end_or_said_to_be_cut_short(counting_serve
 def test_no_browser_is_used_without_need_or_leave(render, load_more, link):
     page = page_of(listing(BUTTON + link + SENTINEL + script("ok", "")))
     with Renderer(Settings(render=render), load_more=load_more) as renderer:
-        assert renderer.render(page) == (page, [])
+        assert not renderer.must_render(page)
