@@ -1,5 +1,6 @@
 """The `melva` command: picks a subcommand, and turns its outcome into an exit status."""
 
+import atexit
 import gc
 import io
 import logging
@@ -37,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A large table is millions of live objects, which the cycle collector would scan again and again.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # At exit, it would search all that is loaded for cycles, several times.
     try:
         try:
             return _run(sys.argv[1:] if argv is None else argv)

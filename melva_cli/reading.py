@@ -1,6 +1,5 @@
 """What `melva tables` and `melva read` share: options, reading the pages, and printing tables."""
 
-import atexit
 import gc
 import json
 import sys
@@ -42,7 +41,6 @@ def pages(
     from melva_core.pipeline.named_pages import named_crawl, site_pages, unfollowed
     from melva_core.pipeline.read import read_pages
 
-    atexit.register(gc.freeze)  # At exit, Python would search all that is loaded for cycles, several times.
     gc.set_threshold(
         1_000_000
     )  # Reading leaves next to no cycles, and the caches alone hold that many objects.

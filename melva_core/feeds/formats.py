@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 from urllib.parse import quote
@@ -156,9 +157,16 @@ def _choice(field: Path, values: Sequence[Scalar], texts: Sequence[str]) -> Form
 
 
 def _number(value: str, scale: str, decimals: str, group: str, point: str, sign: str) -> str | None:
+    text = _in_english(value, scale, decimals, sign)
+    if text is None or ("," not in text and point == "."):
+        return text
+    return text.translate({ord(","): group, ord("."): point})
+
+
+@lru_cache(maxsize=256)  # Many formats of one value differ only in their marks.
+def _in_english(value: str, scale: str, decimals: str, sign: str) -> str | None:
     number = Decimal(value) * Decimal(scale)
     # A half is rounded by the script's binary fractions, either way.
     if (number < 0 and not sign) or (decimals and abs(number).scaleb(int(decimals)) % 1 == Decimal("0.5")):
         return None
-    text = f"{number:,.{decimals}f}" if decimals else f"{number.normalize():,f}"
-    return text.translate({ord(","): group, ord("."): point})
+    return f"{number:,.{decimals}f}" if decimals else f"{number.normalize():,f}"

@@ -35,16 +35,20 @@ class RowTemplate(NamedTuple):
         snapshot, states = Snapshot.load(self.frame), dict(self.states)
         [model] = snapshot.root.iterfind(f".//*[@{_ROW}]")
         del model.attrib[_ROW]
-        rows = []
+        rows, wordings = [], [(place, each, sorted(each.fields, key=str)) for place, each in self.wordings]
+        written: dict[tuple[object, ...], str] = {}  # A column has few values, and may have many formats.
+        choices = [(field, known) for field, known in self.states if known]
         for number, record in enumerate(records, 1):
             if any(field not in states for field, value in record.items() if value is not None):
                 raise UnknownValue
-            if any(known and str(record.get(field)) not in known for field, known in self.states):
+            if any(str(record.get(field)) not in known for field, known in choices):
                 raise UnknownValue
             rows.append(snapshot.copy_of(model, snapshot))
             elements, numbered = list(rows[-1].iter()), {**record, _POSITION: str(number)}
-            for (at, name), wording in self.wordings:
-                _write(elements[at], name, wording.write(numbered))
+            for (at, name), wording, fields in wordings:
+                if (key := (at, name, *map(numbered.get, fields))) not in written:
+                    written[key] = wording.write(numbered)
+                _write(elements[at], name, written[key])
         holder = model.getparent()
         assert holder is not None
         place = holder.index(model)

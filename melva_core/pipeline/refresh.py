@@ -72,6 +72,10 @@ def refresh(
                 _finish(plan, updater, endings, work.topics, relearns)
                 finished.append(plan)
         build_views(run)
+        # While the run's engine is up, as each of these many small queries would otherwise start its own.
+        seeded = {site for topic in work.topics for site in topic.sites or names}
+        unseeded = [plan for plan in finished if plan.site.name not in seeded]
+        supplied = list(supplied_topics(database, unseeded)) if run.flush() else None
     executor.run_ended(run)
     observer.refreshed(run.totals)
 
@@ -85,8 +89,7 @@ def refresh(
             topics.append(due)
         else:
             observer.progress(Counts(), [due])
-    seeded = {site for topic in work.topics for site in topic.sites or names}
-    topics += supplied_topics(database, [plan for plan in finished if plan.site.name not in seeded])
+    topics += supplied_topics(database, unseeded) if supplied is None else supplied
     itemless = frozenset(plan.site.name for plan in plans if not plan.items)
     accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
     return run.totals + expand(Expansion(database, topics, accepting, itemless)) if topics else run.totals

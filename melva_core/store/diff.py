@@ -12,9 +12,14 @@ RowPair = tuple[StoredRow | None, StoredRow | None]  # Before and after.
 _DENSE_LAYOUTS = ("horizontal", "vertical")
 
 
-def pair_in_page(old: Sequence[StoredRow], new: Sequence[StoredRow]) -> Iterator[RowPair]:
-    """Pairs the rows of one page. No view is known yet, so a row's first field stands in for its key."""
-    lasting = {row["caption"] for row in old} & {row["caption"] for row in new}
+def pair_in_page(
+    old: Sequence[StoredRow], new: Sequence[StoredRow], captions: Iterable[str | None] = ()
+) -> Iterator[RowPair]:
+    """Pairs the rows of one page. No view is known yet, so a row's first field stands in for its key.
+
+    `captions` are those of its rows that have been paired already.
+    """
+    lasting = {*captions, *{row["caption"] for row in old} & {row["caption"] for row in new}}
 
     def place(row: StoredRow) -> Hashable:
         """A caption that came or went may only have been reworded."""

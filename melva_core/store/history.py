@@ -53,23 +53,15 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
         f"FROM _melva.rows {chosen} WHERE valid_to IS NULL",
         f"FROM new_rows {chosen} WHERE {not gone}",
     )
-    # One JSON file may have too many records for Python. Those with their old id and values need no pairing.
-    if is_json := bool(connection.execute("FROM new_rows WHERE layout = 'records' LIMIT 1").fetchall()):
-        said = "[(f.name, f.text) FOR f IN {}.fields IF f.text IS NOT NULL]"
-        connection.execute(
-            f"""CREATE OR REPLACE TEMP TABLE lasting AS
-                SELECT new.* REPLACE (old.valid_from AS valid_from), old.row_id
-                FROM ({arrived}) new JOIN ({stored}) old USING (site, url, extractor, layout, key)
-                WHERE new.layout = 'records' AND {said.format("new")} = {said.format("old")}"""
-        )
-        stored += " AND row_id NOT IN (SELECT row_id FROM lasting)"
-        arrived += " AND position NOT IN (SELECT position FROM lasting)"
+    captions = _set_lasting_aside(connection, stored, arrived)
+    stored += " AND row_id NOT IN (SELECT row_id FROM lasting)"
+    arrived += " AND position NOT IN (SELECT position FROM lasting)"
     old = _by_extraction(connection, stored, "_melva.record_sets")
     new = _by_extraction(connection, arrived, "new_record_sets")
     versions: list[StoredRow] = []
     ids = count(_next_id(connection))
     for extraction in sorted(old.keys() | new.keys()):
-        for before, after in pair_in_page(old[extraction], new[extraction]):
+        for before, after in pair_in_page(old[extraction], new[extraction], captions[extraction]):
             if before and after:
                 _mark_lasting_values(before, after)
                 if content(before) == content(after):
@@ -83,10 +75,37 @@ def replace_rows(connection: DuckDBPyConnection, stamp: Stamp, pages: str, *, go
     connection.execute(
         f"""DELETE FROM _melva.rows old USING ({pages}) new WHERE valid_to IS NULL
                 AND old.site = new.site AND old.url = new.url AND old.extractor = new.extractor;
-            INSERT INTO _melva.rows BY NAME FROM versions"""
+            INSERT INTO _melva.rows BY NAME FROM versions;
+            INSERT INTO _melva.rows BY NAME SELECT * EXCLUDE (position, caption) FROM lasting"""
     )
-    if is_json:
-        connection.execute("INSERT INTO _melva.rows BY NAME SELECT * EXCLUDE (position) FROM lasting")
+
+
+def _set_lasting_aside(
+    connection: DuckDBPyConnection, stored: str, arrived: str
+) -> dict[tuple[str, ...], set[str | None]]:
+    """Puts the rows that came just as they are stored into `lasting`. Gives their captions by extraction.
+
+    They are nearly all of a large page, and need no pairing in Python. The values of a melted row do.
+    """
+    same = "site, url, extractor, caption, layout, label, key, said"
+
+    def numbered(rows: str, record_sets: str) -> str:
+        return f"""SELECT *, [(f.name, f.text) FOR f IN fields] AS said,
+                          row_number() OVER (PARTITION BY {same} ORDER BY set_index, row_index) AS nth
+                   FROM ({rows}) JOIN (SELECT site, url, extractor, set_index, caption FROM {record_sets})
+                   USING (site, url, extractor, set_index) WHERE layout NOT IN {MELTED_LAYOUTS}"""
+
+    equal = " AND ".join(f"new.{name} IS NOT DISTINCT FROM old.{name}" for name in (*same.split(", "), "nth"))
+    captions: dict[tuple[str, ...], set[str | None]] = defaultdict(set)
+    for *extraction, caption in connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE lasting AS
+                SELECT new.* EXCLUDE (said, nth) REPLACE (old.valid_from AS valid_from), old.row_id
+                FROM ({numbered(arrived, "new_record_sets")}) new
+                JOIN ({numbered(stored, "_melva.record_sets")}) old ON {equal} ORDER BY position;
+            SELECT DISTINCT site, url, extractor, caption FROM lasting"""
+    ).fetchall():
+        captions[tuple(extraction)].add(caption)
+    return captions
 
 
 def _next_id(connection: DuckDBPyConnection) -> int:

@@ -209,6 +209,7 @@ class Fleet:
             const data = await (await fetch('/api?page=' + n)).json();
             total = data.total; rows.innerHTML = data.boats.map(row).join('') }}
           function draw() {{
+            window.bar?.remove();
             document.body.insertAdjacentHTML('beforeend', '<p class=pager id=bar><button id=on>Next');
             on.disabled = 10 * n >= total;
             on.onclick = async () => {{ n++; bar.remove(); await show(); {turned} }} }}
