@@ -216,7 +216,8 @@ def _values(
 
     def name_for(field: str, suffix: str, wish: str) -> str:
         if (field, suffix) not in names:
-            names[field, suffix] = free_name([wish], taken)
+            is_json_key = view.layout == "records" and wish in _OWN_NAMES[view.kind]
+            names[field, suffix] = free_name([f"record_{wish}" if is_json_key else wish], taken)
             taken.add(names[field, suffix])
         return names[field, suffix]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from melva_core import limits
 from melva_core.document.formats import is_named_as_data, is_workbook
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
+from melva_core.sources.beside_pages import PagesRead, flaw_of, is_asset
 from melva_core.sources.bodies import (
     GZIP_MAGIC,
     SNIFFED_BYTES,
@@ -37,10 +38,16 @@ _START_BYTES = 4096  # Enough for a gzip header and the first bytes after it.
 _WARC_MAGIC = b"WARC/"
 
 
+class _BesidePages(str):
+    """The path of a data file in a folder that also holds pages."""
+
+    __slots__ = ()
+
+
 def read_local(site: Site, *, absolute: bool = False) -> Iterator[Page | Problem]:
     """Each page of the site's paths once, lazily. Its `url` is its path as given, or the absolute one."""
     digests: dict[str, bytes] = {}
-    for item in _read_paths(site.name, list(_distinct_files(site, absolute))):
+    for item in _read_sources(site.name, list(_distinct_files(site, absolute))):
         if isinstance(item, Problem):
             yield item
         elif item.url not in digests:
@@ -56,6 +63,23 @@ def read_linked_file(site: str, path: str) -> Page | Problem:
     if _is_archive_file(path):
         return Problem(site, storable(path), STAGE, "a link to an archive is not followed", failure=False)
     return next(_read_file(site, path, load_saved_stylesheet))
+
+
+def _read_sources(site: str, paths: list[str | Problem]) -> Iterator[Page | Problem]:
+    """Data files beside pages come last. They were not asked for by name, so none of them is a failure."""
+    beside, read = [path for path in paths if isinstance(path, _BesidePages)], PagesRead()
+    for item in _read_paths(site, [path for path in paths if not isinstance(path, _BesidePages)]):
+        if beside and isinstance(item, Page) and not item.is_data:
+            read.add(item)
+        yield item
+    for path in filterfalse(read.has_shown, beside):
+        item = read_linked_file(site, str(path))
+        flaw = item.message if isinstance(item, Problem) else flaw_of(item)
+        yield Problem(site, item.url, STAGE, f"it is left out: {flaw}", failure=False) if flaw else item
+    if shown := list(filter(read.has_shown, beside)):
+        which = f"this and {len(shown) - 1:,} more data files are" if shown[1:] else "this data file is"
+        message = f"{which} left out, as a page's own data or download. Name such a file to have it read"
+        yield Problem(site, storable(str(shown[0])), STAGE, message, failure=False)
 
 
 def _read_paths(site: str, paths: list[str | Problem]) -> Iterator[Page | Problem]:
@@ -76,7 +100,8 @@ def _read_paths(site: str, paths: list[str | Problem]) -> Iterator[Page | Proble
 
 def _distinct_files(site: Site, absolute: bool) -> Iterator[str | Problem]:
     seen: set[str] = set()
-    for path in chain.from_iterable(_files(site.name, source, absolute) for source in site.paths):
+    paths = chain.from_iterable(_files(site.name, source, absolute) for source in site.paths)
+    for path in sorted(paths, key=lambda path: isinstance(path, _BesidePages)):  # One may be named, too.
         if isinstance(path, Problem):
             yield path
         elif (real := os.path.realpath(path)) not in seen:
@@ -164,7 +189,7 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc"
 def page_files(folder: str) -> Iterator[str | OSError]:
     """The paths of the pages and archives below a folder, sorted, and the errors met on the way.
 
-    Data files count only in a folder with no page. Beside saved pages, they are manifests and downloads.
+    Data files come last. Beside pages, their assets and manifests are left out.
     """
     data: list[str] = []
     has_pages = False
@@ -185,7 +210,9 @@ def page_files(folder: str) -> Iterator[str | OSError]:
             elif holds_pages(Path(path)):
                 has_pages = True
                 yield path
-    yield from () if has_pages else data
+    if has_pages:
+        data = [_BesidePages(path) for path in data if not is_asset(Path(path).relative_to(folder))]
+    yield from data
     yield from errors
 
 

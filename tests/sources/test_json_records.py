@@ -78,8 +78,37 @@ def test_too_many_records_are_refused(monkeypatch):
         records([ADA, BO])
 
 
-def test_a_folder_gives_its_data_only_if_it_has_no_page(tmp_path):
-    (tmp_path / "crew.json").write_text(json.dumps([ADA, BO]), encoding="utf-16")
-    assert [list(table.records) for table in read_tables(tmp_path)] == [READ]
-    (tmp_path / "index.html").write_text("<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2</table>")
-    assert [table.source for table in read_tables(tmp_path)] == [str(tmp_path / "index.html")]
+def test_a_folder_gives_its_data_after_its_pages_but_not_what_belongs_to_those(project):
+    folder = project.folder / "saved"
+    (folder / "index_files").mkdir(parents=True)
+    (folder / "crew.json").write_text(json.dumps([ADA, BO]), encoding="utf-16")
+    assert [list(table.records) for table in read_tables(folder)] == [READ]
+
+    table = "<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2</table>"
+    (folder / "index.html").write_text(f"{table}<a href='./all%20rows.csv'>Download</a>")
+    for name in ("index_files/state.json", "manifest.json"):
+        (folder / name).write_text(json.dumps([ADA, BO]))
+    for name in ("all rows.csv", "index.csv", "fees.csv"):
+        (folder / name).write_text("A,B\nx,1\ny,2\n")
+    (folder / "broken.json").write_text('[{"id": ')
+    (folder / "theme.json").write_text('{"colour": "red"}')
+
+    def read(*more):
+        notes = project.melva("run", "saved", *more, "--engine", "inline").stderr
+        return sorted(url.rpartition("/")[2] for (url,) in project.rows("select url from pages")), notes
+
+    names, notes = read()
+    assert names == ["crew.json", "fees.csv", "index.html"]
+    assert "all rows.csv: this and 1 more" in notes
+    assert (notes.count("it is left out"), "manifest" in notes) == (2, False)
+    assert "index.csv" in read("saved/index.csv")[0]
+
+
+def test_a_key_that_the_view_has_a_column_for_says_whose_it_is(project):
+    (project.folder / "boats.json").write_text('[{"id": 1, "url": "/ada"}, {"id": 2, "url": "/bo"}]')
+    project.configure(harbour={"start": "boats.json"})
+    project.run()
+    with (project.folder / "melva.toml").open("a") as config:
+        config.write("\n" + project.melva("contract", "boats").stdout)
+    project.run()
+    assert project.rows("select record_url from data.boats order by id") == [("/ada",), ("/bo",)]
