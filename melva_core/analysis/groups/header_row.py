@@ -29,6 +29,8 @@ def split_header(outline: Outline, cards: Sequence[Card]) -> tuple[Card, Sequenc
 def table_of(outline: Outline, cards: Sequence[Card]) -> int | None:
     """The table whose own rows the cards are. Of several tables, the first."""
     nodes, at = outline.doc.nodes, cards[0][0]
+    if nodes[at].tag == "tbody" and len(rows := outline.children(at)) == 1:  # A framework's loop makes those.
+        at = rows[0]
     if nodes[at].tag != "tr":
         roles = {each: nodes[each].attributes.get("role") for each in outline.doc.ancestors(at)}
         grids = (each for each, role in roles.items() if role in ("table", "grid", "treegrid"))

@@ -209,6 +209,12 @@ def test_rich_rows_of_a_table_name_their_table():
     assert text(doc, group.header) == "Topic Replies Last"
 
 
+def test_rows_that_each_have_a_tbody_are_their_tables():
+    row = '<tbody><tr><td><a href="/t/{n}">{name}</a></td><td>{n}</td><td>{n} May 2026</td></tr></tbody>'
+    doc = index(f"<h1>Forum</h1><table><thead><tr><th>Topic<th>Replies<th>Last</thead>{cards(row)}</table>")
+    assert {group.table for group in find_groups(doc)} == {doc.by_tag["table"][0]}
+
+
 def test_a_pickled_index_gives_the_same_groups():
     doc = index(shop(cards(PRODUCT)))
     assert find_groups(pickle.loads(pickle.dumps(doc))) == find_groups(doc) != []
