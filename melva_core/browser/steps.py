@@ -145,13 +145,14 @@ class Stepper:
                 return []
             await button.evaluate("it => it.click()")
         else:
-            options = self._tab.get_by_role("option")
-            if not await options.filter(visible=True).count():
+            options = self._tab.locator("css=[role=option]").filter(visible=True)
+            if await field.get_attribute("aria-expanded") == "false" or not await options.count():
                 await field.click(timeout=milliseconds)
-            option = self._tab.get_by_role("option", name=value, exact=True).filter(visible=True)
-            if not await option.count():
-                return await options.all_inner_texts()
-            await option.first.click(timeout=milliseconds)
+                await self._page.settle()  # A second click might close the list that is on its way.
+            texts = [" ".join(each.split()) for each in await options.all_inner_texts()]
+            if (wanted := " ".join(value.split()).casefold()) not in map(str.casefold, texts):
+                return list(texts)
+            await options.nth([*map(str.casefold, texts)].index(wanted)).click(timeout=milliseconds)
         return None
 
 

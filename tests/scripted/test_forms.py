@@ -49,6 +49,24 @@ def test_a_search_that_fails_or_is_blocked_is_one_line_and_retires_nothing(proje
         assert orders_in(project) == WANTED
 
 
+def test_an_option_is_chosen_from_an_aria_combobox(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEP_SECONDS", 2)
+    form = """<span id=name>Year</span>
+    <div role=combobox aria-labelledby=name tabindex=0 onclick="years.hidden = false">Any</div>
+    <ul role=listbox id=years hidden onclick="out.append(event.target.textContent); this.hidden = true">
+    <li role=option>2026/27<li role=option>2026</ul>
+    <label>Town <input role=combobox aria-controls=towns
+      onclick="setTimeout(() => towns.hidden = !towns.hidden, 300)"></label>
+    <ul role=listbox id=towns hidden onclick="out.append(event.target.textContent)">
+    <li role=option>Ely</li><li role=option>Rye</li></ul>
+    <label>Size <select size=2><option>S<option>M</select></label><p id=out>"""
+    steps = [BrowserStep(select="Year", value="2026"), BrowserStep(select="Town", value="rye")]
+    pages = [Page("s", "form.html", each.encode()) for each in (form, form.replace("Rye", "Uig"))]
+    (done, none), (_, [option]) = render_pages(pages, Settings(steps=steps))
+    assert (none, done.document.root.findtext(".//p[@id='out']")) == ([], "2026Rye")
+    assert option.message.endswith("`Town` has no option 'rye'; it has 'Ely', 'Uig'")
+
+
 def test_fields_are_found_by_any_kind_of_label_and_what_is_missing_is_named(monkeypatch):
     monkeypatch.setattr(limits, "MAX_STEP_SECONDS", 1)
     form = """<form oninput="out.textContent = new URLSearchParams(new FormData(this))">
