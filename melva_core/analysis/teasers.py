@@ -10,6 +10,7 @@ from melva_core.analysis.groups.outline import elements_of
 from melva_core.analysis.spans import JSON, Span
 from melva_core.analysis.title import find_title
 from melva_core.document.text_index import Node, TextIndex, cached_per_page
+from melva_core.document.urls import stays_on_page
 from melva_core.values.prices import mentions_money
 
 _LINKED = 0.7  # The share of a list's cards that must lead to a page of their own.
@@ -172,4 +173,4 @@ def _links(doc: TextIndex, card: Card) -> frozenset[str]:
 def _address_of(node: Node) -> str:
     """That of a link to another page."""
     href = node.attributes.get("href", "") if node.tag == "a" else ""
-    return "" if href.startswith(("#", "javascript:")) else href
+    return "" if stays_on_page(href) else href

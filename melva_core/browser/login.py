@@ -10,7 +10,7 @@ from playwright.async_api import ElementHandle, Error
 from playwright.async_api import Page as PlaywrightPage
 
 from melva_core import limits
-from melva_core.browser import field_scripts, scripts
+from melva_core.browser import field_scripts
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.steps import BLOCKED, POLL_SECONDS, keep_charset
 from melva_core.browser.subrequests import StoredItem
@@ -107,7 +107,6 @@ async def _await_form(
 
 
 async def _find_form(tab: PlaywrightPage) -> _Form:
-    await tab.evaluate(f"{scripts.MAY_LEAVE} = true")
     found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, list(listed("session.sign_in")))
     parts = [(await found.get_property(name)).as_element() for name in ("user", "password", "button")]
     return _Form(parts[0], parts[1], parts[2], await found.evaluate("it => it.hasCaptcha"))

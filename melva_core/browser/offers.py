@@ -19,7 +19,6 @@ _SENTINEL_WORDS = ("infinite", "endless", "sentinel", "scroll", "loadmore", "loa
 _OTHER_NAME = re.compile(
     r"filter|facet|comment|review|carousel|slider|swiper|marquee|related|dropdown|\bmenu\b"
 )
-_HANDLERS = ("onclick", "hx-get", "data-action", "ng-click", "wire:click", "data-url")
 # A short script that does all three is there to lengthen the page.
 _SCROLLING = (
     re.compile("IntersectionObserver|scrollHeight|scrollY|scrollTop|pageYOffset"),
@@ -88,16 +87,13 @@ def _scrolls_by_script(document: Document) -> bool:
 
 
 def _is_pressable(node: Node) -> bool:
+    """A control, a link that a script takes over, or a plain element that is named for more."""
     stated = node.attributes
-    if node.tag == "a":
-        href = stated.get("href", "").strip().lower()
-        return not href or href.startswith(("#", "javascript:")) or any(name in stated for name in _HANDLERS)
-    if node.tag == "input":
-        return stated.get("type", "").lower() == "button"
-    if node.tag == "button" or stated.get("role") == "button" or "onclick" in stated:
+    if labels.is_control(node):
         return True
-    names = stated.get("class", "") + stated.get("id", "")
-    return node.end > node.start and "more" in names.lower()
+    if node.tag == "a":
+        return labels.has_handler(node) or "data-action" in stated or "data-url" in stated
+    return node.end > node.start and "more" in (stated.get("class", "") + stated.get("id", "")).lower()
 
 
 def _least_share(doc: TextIndex, control: int) -> float | None:

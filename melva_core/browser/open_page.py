@@ -54,10 +54,9 @@ class OpenPage:
 
         With `admits`, the page makes only such requests.
         """
-        if self.router.is_live:
-            await self._evaluate(f"{scripts.MAY_LEAVE} = true")
         self.router.may_leave, self.router.admits = self.router.is_live, admits
         try:
+            await self._progress()
             yield
         finally:
             self.router.may_leave, self.router.admits = False, None
@@ -82,8 +81,9 @@ class OpenPage:
 
     async def _progress(self) -> str:
         documents = self.router.documents
+        leave = f"{scripts.MAY_LEAVE} = true;" * self.router.may_leave  # Each new document must be told.
         try:
-            return await self._evaluate(scripts.PROGRESS)
+            return await self._evaluate(leave + scripts.PROGRESS)
         except Error:
             if self.router.pending or self.router.documents > documents:  # The next document has come.
                 return "loading"

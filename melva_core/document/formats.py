@@ -59,9 +59,13 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith(_OLD_WORKBOOK) or _WORKBOOK.match(start) is not None
 
 
+def unicode_codec(body: bytes) -> str:
+    """UTF-8, unless its byte order mark says otherwise."""
+    return "utf-16" if body.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+
+
 def _start_of(body: bytes) -> str:
-    codec = "utf-16" if body.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    return body[:_SNIFFED_BYTES].decode(codec, errors="replace").lstrip()
+    return body[:_SNIFFED_BYTES].decode(unicode_codec(body), errors="replace").lstrip()
 
 
 def _has_columns(start: str) -> bool:

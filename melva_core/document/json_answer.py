@@ -1,6 +1,5 @@
 """Reads a JSON or JSON Lines source, and finds which of its arrays holds the records."""
 
-import json
 import math
 import re
 from collections.abc import Iterator
@@ -10,7 +9,6 @@ from urllib.parse import unquote
 
 from melva_core import limits
 from melva_core.document.json_data import Json, Path, arrays_in, parse_json, stated_error, value_at
-from melva_core.document.structured_data import Number
 from melva_core.errors import PageError
 
 # Names are compared as `bare` gives them.
@@ -50,7 +48,7 @@ class Answer(NamedTuple):
 def read_answer(text: str, url: str) -> Answer:
     """Raises `PageError` for what is malformed, past a limit, or an error in place of records."""
     _check_size(text)
-    data = _parsed(text)
+    data = parse_json(text, or_lines=True)
     if error := stated_error(data):
         raise PageError(f"the answer is an error: {error}")
     is_later, words = bool(_LATER_PAGE.search(url)), set(re.findall(r"[^\W_]+", unquote(url).lower()))
@@ -84,26 +82,6 @@ def _check_size(text: str) -> None:
         raise PageError(f"the JSON has more than {limits.MAX_JSON_CONTAINERS:,} objects and arrays")
     if max(accumulate(1 if each in b"[{" else -1 for each in brackets), default=0) > limits.MAX_JSON_DEPTH:
         raise PageError(f"the JSON nests more than {limits.MAX_JSON_DEPTH} deep")
-
-
-def _parsed(text: str) -> Json:
-    """JSON Lines become an array."""
-    try:
-        return parse_json(text)
-    except PageError as error:
-        if "Extra data" not in str(error):
-            raise
-    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
-    values, blanks, at = [], re.compile(r"\s*"), 0
-    try:
-        while (gap := blanks.match(text, at)) and gap.end() < len(text):
-            value, at = decoder.raw_decode(text, gap.end())
-            if not isinstance(value, dict | list):
-                raise json.JSONDecodeError("Expecting an object", text, gap.end())
-            values.append(value)
-    except ValueError as error:
-        raise PageError(f"not valid JSON: {error}") from None
-    return values
 
 
 def _collections(value: Json, path: Path, is_later: bool) -> Iterator[tuple[Path, Json]]:

@@ -1,9 +1,11 @@
 """What any JSON answer holds: its arrays of records, their values, and the error that it may state."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from melva_core.document.formats import unicode_codec
 from melva_core.document.structured_data import Number
 from melva_core.errors import PageError
 from melva_core.limits import MAX_JSON_DEPTH
@@ -13,16 +15,34 @@ Path = tuple[str | int, ...]  # The keys and positions that lead to a value.
 Scalar = str | bool | None  # A number is a `Number`.
 
 _FAILED = ("error", "fail", "failed", "failure")
+_DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
+_FILLED = re.compile(r"\S")
 
 
-def parse_json(data: bytes | str) -> Json:
-    """Numbers stay as they are written. Raises `PageError` for what is no JSON."""
+def parse_json(data: bytes | str, *, or_lines: bool = False) -> Json:
+    """Numbers stay as they are written. Raises `PageError` for what is no JSON.
+
+    With `or_lines`, several objects or arrays in a row, as in JSON Lines, are given as one array.
+    """
     try:
-        return json.loads(data, parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
+        text = data if isinstance(data, str) else data.decode(unicode_codec(data))
+        values: list[Json] = []
+        at = _after_blanks(text, 0)
+        while not values or at < len(text):
+            if values and not (or_lines and isinstance(values[0], dict | list) and text[at] in "{["):
+                raise json.JSONDecodeError("Extra data", text, at)
+            value, at = _DECODER.raw_decode(text, at)
+            values.append(value)
+            at = _after_blanks(text, at)
+        return values if len(values) > 1 else values[0]
     except RecursionError:
         raise PageError(f"the JSON nests more than {MAX_JSON_DEPTH} deep") from None
     except ValueError as error:
         raise PageError(f"not valid JSON: {error}") from None
+
+
+def _after_blanks(text: str, at: int) -> int:
+    return filled.start() if (filled := _FILLED.search(text, at)) else len(text)
 
 
 def arrays_in(value: Json, path: Path = ()) -> Iterator[tuple[Path, list[Json]]]:

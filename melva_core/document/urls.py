@@ -35,6 +35,11 @@ def is_path(address: str) -> bool:
     return address != "-" and not address.startswith("//") and not _SCHEME.match(address)
 
 
+def stays_on_page(href: str) -> bool:
+    """Whether a link leads only to a place in its page, or to a script."""
+    return href.lstrip()[:11].lower().startswith(("#", "javascript:"))
+
+
 def base_address(url: str, root: Element) -> str:
     """What the page's references are relative to: its first `<base href>`, or else its own address."""
     for base in root.iter("base"):

@@ -5,18 +5,17 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from melva_core.browser.answers import Answered
 from melva_core.browser.subrequests import Fetch, Subrequest, only_reads
 from melva_core.document.json_data import Json, Path, parse_json, scalars_in, value_at
 from melva_core.document.urls import resolve
+from melva_core.pagination.json_pages import speaks_of_pages, takes_cursor
 from melva_core.sources.link_header import next_link
 
 _NUMBER = re.compile(r"(?<![\w%.-])\d{1,9}(?![\w%.-])")
 _NAME = re.compile(r"([A-Za-z_]+)(?:\W|%5[BD]|%22|%3A)*$")
-_CURSOR_NAME = re.compile("after|before|cursor|last|since|token|_id", re.I)
-_PAGING_NAME = re.compile("page|offset|start|skip|limit|size|length|first|rows", re.I)
 _NO_CACHE = re.compile(r"(?<=[?&]_=)\d{13}")  # jQuery's and others': the time of asking.
 _A_TIME = re.compile(r"(?<!\d)(?:20\d\d(?:-|/|%2F)\d\d(?:-|/|%2F)\d\d|[12]\d{9}(?:\d{3})?)(?!\d)")
 _UNKEPT = re.compile("cookie|csrf|xsrf|session|^sec-|user-agent")
@@ -106,7 +105,7 @@ class Requests(NamedTuple):
         """Whether data that had a single page may now have a second."""
         if self.later or self.link is not None:
             return False
-        is_paged = _PAGING_NAME.search(self.first) is not None
+        is_paged = speaks_of_pages(unquote(self.first))
         may_be_full = not self.totals and (size > self.page_size or (is_paged and size == self.page_size))
         return (
             may_be_full or any(value_at(answer.data, each) for each in self.ends) or bool(_link(answer, ()))
@@ -152,7 +151,7 @@ def _pagings(single: Requests, answers: Sequence[Answered]) -> Iterator[Requests
     for cursor in (Cursor(at, spelling) for at in stated for spelling in ("quoted", "json", "plain")):
         value = cursor.written(first.data)
         found = value and re.search(rf"(?<![\w%]){re.escape(value)}(?![\w%])", second)
-        if found and (not found[0].isdecimal() or _CURSOR_NAME.search(_name_before(second, found.start()))):
+        if found and (not found[0].isdecimal() or takes_cursor(_name_before(second, found.start()))):
             before, after = second[: found.start()], second[found.end() :]
             yield single._replace(
                 later=(*_stepped(before, single, answers), cursor, *_stepped(after, single, answers))

@@ -22,7 +22,10 @@ _CURSOR = re.compile(
 )
 _PAGE = re.compile(r"(?:current)?(?:page|pagina|seite)(?:number|num|no|nr|index)?|paged|pg")
 _OFFSET = re.compile(r"(?:result|page)?offset|skip|start(?:at|index|row|record)?|from")
-_SIZE = re.compile(r"(?:page)?limit|(?:hits|items|results)?perpage|(?:page)?size|maxresults|rows|top|length")
+_OF_A_RECORD = ("before", "last", "since", "id")
+_SIZE = re.compile(
+    r"(?:page)?limit|(?:hits|items|results)?perpage|(?:page)?size|maxresults|rows|top|length|first|take"
+)
 _TOTAL = re.compile(
     r"(?:wp|odata|hydra)?total(?:count|results|items|records|elements|hits|rows|entries|size|features)?"
     r"|(?:records?|items?|results?|odata)?count|recordsfiltered|recordstotal|numfound|nbhits|numbermatched"
@@ -54,6 +57,20 @@ def is_paging_header(name: str) -> bool:
     own = bare(_HEADER.sub("", name))
     known = (_NEXT_LINK, _NEXT_CURSOR, _PAGE, _TOTAL, _PAGES, _MORE)
     return name in ("link", "content-range") or any(each.fullmatch(own) for each in known)
+
+
+def speaks_of_pages(request: str) -> bool:
+    """Whether a name in a request, or a word of one, is that of a page's place or size."""
+    return any(kind.fullmatch(each) for each in _names_in(request) for kind in (_PAGE, _OFFSET, _SIZE))
+
+
+def takes_cursor(parameter: str) -> bool:
+    """Whether it is named for a cursor, or for the id of a last record, which may look like an offset."""
+    return any(_CURSOR.fullmatch(each) or each in _OF_A_RECORD for each in _names_in(parameter))
+
+
+def _names_in(text: str) -> set[str]:
+    return {*map(bare, re.findall(r"\w+", text)), *map(bare, re.findall(r"[A-Z]?[a-z]+", text))}
 
 
 def paging_of(answer: Answer, url: str, headers: str | None, linked: str | None) -> Paging:

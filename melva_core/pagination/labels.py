@@ -6,7 +6,9 @@ from enum import Flag, auto
 from functools import lru_cache
 
 from melva_core.document.document import Document
+from melva_core.document.snapshot import PRESSABLE
 from melva_core.document.text_index import Node, TextIndex
+from melva_core.document.urls import stays_on_page
 from melva_core.values.lexicon import listed
 from melva_core.values.words import words
 
@@ -30,6 +32,7 @@ class Says(Flag):
     UNKNOWN = auto()
 
 
+_HANDLERS = frozenset({"onclick", "ng-click", "wire:click", "hx-get", PRESSABLE})
 LONGEST_LABEL = 50  # Characters.
 _MOST_PARTS = 8  # Elements within a control.
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655\u200c-\u200f]")
@@ -103,6 +106,20 @@ def wrappers(doc: TextIndex, control: int) -> list[Node]:
             break
         found.append(node)
     return found
+
+
+def is_control(node: Node) -> bool:
+    """Whether pressing it is for a script or a form to answer, and follows no address."""
+    stated = node.attributes
+    if node.tag == "a":
+        return stays_on_page(stated.get("href", "").strip() or "#")
+    if node.tag == "input":
+        return stated.get("type", "").lower() in ("submit", "button", "image")
+    return node.tag == "button" or stated.get("role") in ("button", "link") or has_handler(node)
+
+
+def has_handler(node: Node) -> bool:
+    return not _HANDLERS.isdisjoint(node.attributes)
 
 
 def labels(doc: TextIndex, control: int) -> list[str]:

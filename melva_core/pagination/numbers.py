@@ -4,6 +4,7 @@ import re
 
 from melva_core.document.document import Document
 from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import stays_on_page
 from melva_core.pagination.addresses import AddressStep, Move, step
 from melva_core.pagination.labels import Says, names, parts, says, wrappers
 
@@ -59,7 +60,7 @@ def _is_current(document: Document, text_node: int) -> bool:
     if any(node.attributes.get("aria-current", "false") != "false" for node in marked):
         return True
     href = doc.nodes[link].attributes["href"]
-    if _CURRENT.search(names(marked)) or href.startswith(("#", "javascript:")):
+    if _CURRENT.search(names(marked)) or stays_on_page(href):
         return True
     url = document.resolve(href)
     return step(document.url, url).move is Move.STAYS and step(url, document.url).move is Move.STAYS

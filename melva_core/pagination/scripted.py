@@ -6,15 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from melva_core.document.document import Document
-from melva_core.document.snapshot import PRESSABLE
-from melva_core.document.text_index import Node, TextIndex
+from melva_core.document.text_index import TextIndex
 from melva_core.pagination import labels
 from melva_core.pagination.labels import BUY_NAME, LONGEST_LABEL, PAGER_NAME, Says, says
 from melva_core.pagination.next_page import OTHER_NAME, LinkClaim, claim_of, ends_listing
 from melva_core.pagination.numbers import page_numbers, row_of
 
 _PLACE = re.compile(r"\d\s*(?:/|[^\W\d]{1,5})\s*\d")  # "2 / 9", "Page 2 of 9", "11-20 of 90".
-_HEARD = frozenset({"onclick", "ng-click", PRESSABLE})
 _GAPS = ("...", "…")
 _NEAR = 5  # Text nodes.
 _MOST_TEXTS = 3  # Of one control.
@@ -53,7 +51,11 @@ def is_pager(doc: TextIndex, node: int) -> bool:
     is_wordless = all(Says.UNKNOWN not in says(text) for text in texts)
     is_counting = len(numbers) > 1 and all(one[1] + 1 == other[0] for one, other in pairwise(numbers))
     says_more = not numbers and any(says(text) & (Says.NEXT | Says.PREVIOUS) for text in texts)
-    return is_wordless and (is_counting or says_more) and any(map(_is_control, doc.nodes[node : own.after]))
+    return (
+        is_wordless
+        and (is_counting or says_more)
+        and any(map(labels.is_control, doc.nodes[node : own.after]))
+    )
 
 
 def _onward(document: Document) -> Iterator[Turn]:
@@ -80,7 +82,7 @@ def _numbered(doc: TextIndex, current: int) -> Iterator[Turn]:
             continue
         is_named = _is_named_as_pager(doc, text.node)
         around = doc.ancestors(text.node, 4)
-        control = next((each for each in around if _is_control(doc.nodes[each])), None)
+        control = next((each for each in around if labels.is_control(doc.nodes[each])), None)
         if control is None and is_named and "a" not in doc.tags(text.node, 4):
             control = text.node  # Its script listens further up.
         if control is not None and _may_turn(doc, control) and (is_named or ends_listing(doc, control)):
@@ -100,26 +102,16 @@ def _chosen(document: Document) -> Iterator[Turn]:
         if is_of_pages and chosen + 1 < len(options) and _may_turn(doc, at):
             node = doc.nodes[at]
             beside = (n for n in range(node.after, node.after + 2) if n < doc.nodes[node.parent].after)
-            confirm = (n for n in beside if doc.nodes[n].tag != "a" and _is_control(doc.nodes[n]))
+            confirm = (n for n in beside if doc.nodes[n].tag != "a" and labels.is_control(doc.nodes[n]))
             yield Turn(at, True, chosen + 1, next((n for n in confirm if _only_confirms(doc, n)), None))
 
 
 def _controls(doc: TextIndex) -> Iterator[int]:
     for at, node in enumerate(doc.nodes):
-        if node.end - node.start <= _MOST_TEXTS and not node.hidden and _is_control(node):
+        if node.end - node.start <= _MOST_TEXTS and not node.hidden and labels.is_control(node):
             said = [each for each in labels.labels(doc, at) if len(each) <= LONGEST_LABEL]
             if node.start == node.end or any(labels.may_lead_on(each) or "_" in each for each in said):
                 yield at
-
-
-def _is_control(node: Node) -> bool:
-    stated = node.attributes
-    if node.tag == "a":
-        href = stated.get("href", "").strip().lower()
-        return not href or href.startswith(("#", "javascript:"))
-    if node.tag == "input":
-        return stated.get("type", "").lower() in ("submit", "button", "image")
-    return node.tag == "button" or stated.get("role") in ("button", "link") or not _HEARD.isdisjoint(stated)
 
 
 def _may_turn(doc: TextIndex, control: int) -> bool:

@@ -72,7 +72,8 @@ def test_a_static_template_costs_two_renderings_and_then_none(project, origin, r
     site.pages["/4"] = site.pages["/4"].replace("950.00", "955.00")
     site.take_log()
     project.run()
-    assert [each.status for each in site.log if each.path in pages] == [304] * 4 + [200]
+    statuses = sorted((each.path, each.status) for each in site.log if each.path in pages)
+    assert [status for _, status in statuses] == [304] * 4 + [200]
     assert len(rendered) == limits.MAX_LOOKS
 
     later = looks.today() + timedelta(days=limits.MAX_LOOK_DAYS)

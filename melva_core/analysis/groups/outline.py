@@ -9,6 +9,7 @@ from melva_core.analysis.class_names import stable_classes
 from melva_core.analysis.regions import Region, announced, announced_by
 from melva_core.analysis.title import find_title
 from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import stays_on_page
 
 Card = tuple[int, ...]  # The sibling elements that make up one record, as positions in the text index.
 
@@ -132,7 +133,7 @@ class Outline:
             if tag in _CLICKABLE:
                 href = attributes.get("href", "#")
                 clickable[at] |= tag != "a" or "href" in attributes
-                if not href.startswith(("#", "javascript:", "mailto:", "tel:")):
+                if not (stays_on_page(href) or href.startswith(("mailto:", "tel:"))):
                     self.links.append(at)
                     self.hrefs.append(href)
             self.shown.append(at)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from melva_core.analysis.pairs import Pair, pairs_within
 from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import stays_on_page
 from melva_core.extract.facts import Fact, Facts, is_placeholder
 from melva_core.extract.items.kinds import LISTS
 from melva_core.extract.items.names import stated_names
@@ -82,10 +83,7 @@ def _is_fact(doc: TextIndex, pair: Pair, language: str | None) -> bool:
 
 def _is_control(doc: TextIndex, text: int) -> bool:
     around = (doc.nodes[at] for at in doc.ancestors(doc.text_nodes[text].node, 3))
-    return any(
-        node.tag == "button" or node.attributes.get("href", "").startswith(("#", "javascript:"))
-        for node in around
-    )
+    return any(node.tag == "button" or stays_on_page(node.attributes.get("href", "")) for node in around)
 
 
 def _vouched_for(pairs: list[Pair]) -> Iterator[Pair]:

@@ -22,6 +22,7 @@ from melva_core.analysis.spans import (
 from melva_core.analysis.teasers import card_around, in_card
 from melva_core.analysis.text_keys import name_similarity
 from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import stays_on_page
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
 from melva_core.extract.triples.patterns.paths import Path, Step
@@ -101,7 +102,7 @@ def _is_of_another_record(doc: TextIndex, label: Label, span: Span) -> bool:
     at = label.text_node
     own = Span(TEXT, doc.text_nodes[at].node, at, at + 1)
     links = (doc.nodes[n].attributes.get("href", "#") for n in doc.ancestors(own.node, 3))
-    if not label.firm and not all(link.startswith(("#", "javascript:")) for link in links):
+    if not label.firm and not all(map(stays_on_page, links)):
         return True
     if not label.firm and in_boilerplate(doc, own.node) and not in_boilerplate(doc, span.node):
         return True
