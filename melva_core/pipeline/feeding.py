@@ -24,6 +24,7 @@ class Feeder:
     fetch: Fetch
     most: int  # Requests for one page.
     rows_of: ReadRows
+    masked: Callable[[str], str]  # A text without the site's secrets.
 
     def attempt(self, page: Page, stored: bytes | None) -> tuple[Attempt, bytes | None]:
         """The page with its snapshot, and the feed to keep for the next run."""
@@ -35,6 +36,8 @@ class Feeder:
         if attempt.page.snapshot is None or any(each.failure for each in attempt.problems):
             return attempt, stored
         learnt = None if attempt.exchanges is None else learn_feed(attempt.page, attempt.exchanges, now)
+        if learnt and self.masked(asked := str(learnt[0].requests)) != asked:  # A secret is never stored.
+            learnt = None
         shown = self.rows_of(attempt.page) if fed or learnt else None
         if fed and self.rows_of(fed) != shown:
             attempt.problems.append(Problem(page.site, page.url, "render", _DISAGREED, failure=False))

@@ -62,8 +62,8 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
         fetch, jar = (crawler.subrequest, crawler.cookies) if crawler else (refuse, None)
         renderer = stack.enter_context(Renderer(job.settings, fetch, jar, load_more=job.load_more))
         session = crawler.session if crawler else None
-        # A feed is stored, and would keep a session's token or the values that a form once had.
-        may_feed = job.lists == "stored" and not (session or fills_form(job.settings.steps))
+        # A feed is stored, and would keep the values that a form once had.
+        may_feed = job.lists == "stored" and not fills_form(job.settings.steps)
         looker = Looker(renderer, job.looks, partial(_read_alone, job))
 
         def step(item: Item, page: Page) -> Item:
@@ -77,7 +77,9 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
                     return renderer.attempt(page)
                 from melva_core.pipeline.feeding import Feeder
 
-                feeder = Feeder(renderer, fetch, job.load_more + 1, partial(_only_rows, job))
+                feeder = Feeder(
+                    renderer, fetch, job.load_more + 1, partial(_only_rows, job), jar.masked if jar else str
+                )
                 is_current = known and known.is_current(known.content_hash, versions)
                 attempt, feed = feeder.attempt(page, known.feed if known and is_current else None)
                 return attempt

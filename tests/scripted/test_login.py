@@ -2,9 +2,11 @@
 
 import pytest
 
-from tests.refresh.origin import answer
+from melva_core.feeds.feed import Feed
+from tests.refresh.origin import answer, redirect
 from tests.refresh.test_secrets import all_that_is_stored
 from tests.scripted.portal import ORDERS, PASSWORD, Portal, TokenPortal
+from tests.scripted.sites import Fleet
 from tests.scripted.test_forms import orders_in
 
 pytestmark = pytest.mark.slow
@@ -45,6 +47,28 @@ def test_it_signs_in_again_when_the_session_ends_and_keeps_no_secret(project, se
     done = project.run("--verbose")
     assert (orders_in(project), portal.tries) == (ALL, [PASSWORD] * 2)
     assert "hush" not in all_that_is_stored(project) + done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("query", ["", "&key=${document.cookie.slice(4)}"])
+def test_behind_a_cookie_the_data_are_used_unless_their_request_holds_it(project, serve, query):
+    portal, fleet = Portal(), Fleet(24)
+    site, routes = serve(portal), fleet.routes()
+
+    def guarded(page):
+        is_in = lambda handler: portal.admits((handler.headers["Cookie"] or "")[4:])  # noqa: E731
+        return lambda handler: handler.serve(page if is_in(handler) else redirect("/signin"))
+
+    site.pages["/session"] = lambda handler: handler.serve(
+        answer(303, headers={"Location": "/orders", "Set-Cookie": f"sid={portal.open()}"})
+    )
+    site.pages["/orders?*"] = guarded(routes["/"].replace("page=' + n", f"page=' + n + `{query}`"))
+    site.pages["/api?*"] = guarded(routes["/api?*"])
+    project.run()
+    fleet.boats[-2]["crew"] += 1
+    project.run()
+    assert [kind for _, kind, *_ in project.last_changes()] == ["changed"]
+    feed = project.value("select feed from _melva.pages")
+    assert (feed and Feed.unpack(feed).uses) == (None if query else 1)
 
 
 def test_behind_a_token_an_edit_is_one_change_and_an_outage_retires_nothing(project, serve, monkeypatch):
