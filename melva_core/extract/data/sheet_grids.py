@@ -45,6 +45,7 @@ def sheet_leads(page: Page, grids: Sequence[Grid]) -> Leads:
 
 
 def _grid(index: int, sheet: Sheet, source: str | None) -> Grid | None:
+    """It states its header, as the roles of a page's tables would take many a bare sheet for a matrix."""
     rows = sheet.rows
     filled = [r for r, row in enumerate(rows) if any(row)]
     if not filled:
