@@ -1,6 +1,7 @@
 """Tells which data files in a folder of saved pages are sources of their own."""
 
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from urllib.parse import unquote
 
@@ -16,6 +17,8 @@ _ASSETS = re.compile(
 _MANIFEST = re.compile(r"(?:.*(?:manifest|config)|package|composer|bower|.*[-.]lock)\.json", re.I)
 _DATA_SUFFIX = re.compile(rb"\.(?:(?:geo|nd)?jsonl?|[ct]sv|xls[xmb]?|ods)\b", re.I)
 _NAME_END = re.compile(r"""[^/\\"'`=<>(]*$""")
+_OWN_COLUMNS = ({"relation", "value"}, {"_source", "_table"}, {"source", "layout"}, {"url", "table_index"})
+_MOST_TITLES = 5  # Rows above a header.
 _LONGEST_NAME = 255
 
 
@@ -51,6 +54,14 @@ def flaw_of(page: Page) -> str | None:
     except PageError as error:
         return str(error)
     return "it holds no array of records" if is_lone else None
+
+
+def is_of_melva(page: Page) -> bool:
+    """Whether a data file with no flaw holds seeds, or tables that Melva has written."""
+    rows: Sequence[Iterable[str]] = (
+        page.answer.records[:1] if page.format == "JSON" else page.spreadsheet[0].rows[:_MOST_TITLES]
+    )
+    return any(own <= {name.strip().lower() for name in row} for row in rows for own in _OWN_COLUMNS)
 
 
 def _stem(path: str) -> PurePath:

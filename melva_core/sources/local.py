@@ -16,7 +16,7 @@ from melva_core import limits
 from melva_core.document.formats import is_named_as_data, is_workbook
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
-from melva_core.sources.beside_pages import PagesRead, flaw_of, is_asset
+from melva_core.sources.beside_pages import PagesRead, flaw_of, is_asset, is_of_melva
 from melva_core.sources.bodies import (
     GZIP_MAGIC,
     SNIFFED_BYTES,
@@ -74,8 +74,10 @@ def _read_sources(site: str, paths: list[str | Problem]) -> Iterator[Page | Prob
         yield item
     for path in filterfalse(read.has_shown, beside):
         item = read_linked_file(site, str(path))
-        flaw = item.message if isinstance(item, Problem) else flaw_of(item)
-        yield Problem(site, item.url, STAGE, f"it is left out: {flaw}", failure=False) if flaw else item
+        if flaw := item.message if isinstance(item, Problem) else flaw_of(item):
+            yield Problem(site, item.url, STAGE, f"it is left out: {flaw}", failure=False)
+        elif isinstance(item, Page) and not is_of_melva(item):
+            yield item
     if shown := list(filter(read.has_shown, beside)):
         which = f"this and {len(shown) - 1:,} more data files are" if shown[1:] else "this data file is"
         message = f"{which} left out, as a page's own data or download. Name such a file to have it read"

@@ -90,6 +90,8 @@ def test_a_folder_gives_its_data_after_its_pages_but_not_what_belongs_to_those(p
         (folder / name).write_text(json.dumps([ADA, BO]))
     for name in ("all rows.csv", "index.csv", "fees.csv"):
         (folder / name).write_text("A,B\nx,1\ny,2\n")
+    (folder / "seeds.csv").write_text("Relation,Value\nname,x\n")
+    (folder / "out.csv").write_text("_source,_table,A\nindex.html,0,x\n")
     (folder / "broken.json").write_text('[{"id": ')
     (folder / "theme.json").write_text('{"colour": "red"}')
 
