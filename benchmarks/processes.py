@@ -2,9 +2,11 @@
 
 import os
 import resource
+import signal
 import subprocess
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +14,8 @@ import psutil
 
 Command = Sequence[str | Path]
 
+READ = (sys.executable, "-m", "melva_cli", "read", "--render", "never", "--format", "jsonl")
+_TURN_SECONDS = 0.15
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -29,10 +33,43 @@ def least_cpu_seconds(*commands: Command, repeats: int = 5) -> list[float]:
 
 
 def _cpu_seconds(command: Command) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = _children_seconds()
     subprocess.run(command, capture_output=True, check=True, env=environment(one_thread=True))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return _children_seconds() - before
+
+
+def cpu_seconds_in_turns(*runs: tuple[Command, Mapping[str, str]]) -> list[float]:
+    """The time of each long command, in its environment.
+
+    They take turns of a split second, as a shared machine's speed drifts by a tenth within one run.
+    """
+    used: dict[int, float] = {}
+    processes = []
+    try:
+        for command, env in runs:
+            processes.append(
+                subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            )
+            processes[-1].send_signal(signal.SIGSTOP)
+        while running := [each for each in processes if each.returncode is None]:
+            for process in running:
+                before = _children_seconds()
+                process.send_signal(signal.SIGCONT)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_TURN_SECONDS)
+                process.send_signal(signal.SIGSTOP)
+                used[process.pid] = _children_seconds() - before  # A child is counted once it has ended.
+                if process.returncode:
+                    raise subprocess.CalledProcessError(process.returncode, process.args)
+    finally:
+        for process in processes:
+            process.kill()
+    return [used[process.pid] for process in processes]
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def tree_cpu_seconds(command: Command) -> float:

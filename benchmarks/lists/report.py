@@ -10,4 +10,4 @@ if __name__ == "__main__":
     corpus = Path(sys.argv[1])
     print_growth()
     print_cost(corpus)
-    print_reading(corpus)
+    print_reading()

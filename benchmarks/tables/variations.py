@@ -97,7 +97,7 @@ def _marked(plain: Grid, roles: str, random: Random) -> Grid:
     way = random.choice(["th", "th", "th", "bold", "bold", "shaded", "colon"])
     style = Style(bold=way in ("th", "bold"), align=random.choice([0, -1]) if way == "th" else -1)
     if way == "shaded":
-        style = style._replace(background=(221, 221, 221))
+        style = replace(style, background=(221, 221, 221))
     in_headers = {position for line in plain.rows if _is_header(line, roles) for position in line}
 
     def mark(position: int, cell: GridCell) -> GridCell:

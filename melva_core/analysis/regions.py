@@ -47,6 +47,7 @@ _OF_WORDS = {
     Announced(Region.CONTENT, True): "share|sharing|social|login|signin|newsletter|sponsored|promo",
 }
 _WORD, _MEANINGS = re.compile("|".join(f"({each})" for each in _OF_WORDS.values())), (_PLAIN, *_OF_WORDS)
+_STEM = re.compile(re.sub(r"\\w[*+]", "", "|".join(_OF_WORDS.values())))  # Most names have none of them.
 _QUALIFIERS = frozenset({"has", "with", "no", "without", "is", "category", "tag"})  # `has-sidebar` is none.
 _SECTIONS = ("main", "article", "section", "form")
 
@@ -113,8 +114,8 @@ def _is_whole_page(doc: TextIndex, node: Node) -> bool:
 
 @lru_cache(maxsize=2**15)
 def _of_name(name: str) -> Announced:
-    held = words(name)
-    return _highest(map(_of_word, held)) if _QUALIFIERS.isdisjoint(held) else _PLAIN
+    held = words(name) if _STEM.search(name.casefold()) else ()
+    return _highest(map(_of_word, held)) if held and _QUALIFIERS.isdisjoint(held) else _PLAIN
 
 
 @lru_cache(maxsize=2**13)

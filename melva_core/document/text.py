@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sys import intern
 
 from melva_core.document.css.style import Style
@@ -94,7 +94,7 @@ def walk(
                     raised, tail = _all_text(child), child.tail or ""
                     base = "" if gap == BREAK else line
                     if is_note_mark(base, raised, tail, note_marks):
-                        own = own._replace(hidden=True)
+                        own = replace(own, hidden=True)
                     elif not gap and not _is_footnote_marker(child, link):
                         mark = raised_joint(base, raised, tail, note_marks)
                 elif tag in _MATH:
@@ -104,7 +104,7 @@ def walk(
                     if own.faded
                     else attributes.get("aria-hidden") == "true" and _is_said_twice(child, styles)
                 ):
-                    own = own._replace(hidden=True)
+                    own = replace(own, hidden=True)
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
             ):
@@ -141,7 +141,7 @@ def walk(
                     in_cell and tag in PICTURE_TAGS and not text and (icon := _icon_in_line(element, styles))
                 ):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
-                    style = style._replace(wordless=style.struck, apart=(True, True))
+                    style = replace(style, wordless=style.struck, apart=(True, True))
                 stack.append((element, style, link, outer_gap, may_stand_apart, in_cell))
         else:
             ended, own, _, outer_gap, may_stand_apart, _ = stack.pop()

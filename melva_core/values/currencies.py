@@ -29,10 +29,12 @@ def _sign_pattern() -> str:
     codes = "|".join(_TABLE["codes"].split())
     country = rf"(?<![^\W\d])(?:[A-Z]{{1,2}}|CDN|(?:US|AU|CA|NZ|HK|{codes}) ?)"
     word = rf"(?<![A-Za-zÀ-ӿ])(?:{codes}|{cased}|(?i:{others}))(?![A-Za-zÀ-ӿ])\.?"
-    return rf"(?:(?:{country})?{_SYMBOL}(?:(?:US|CA|AU)\b)?|{unspaced}|{word})"
+    firsts = re.escape("".join(sorted({case(each[0]) for each in signs for case in (str.lower, str.upper)})))
+    # The look at the first character spares most places of a text all that follows.
+    return rf"(?=[A-Z{SYMBOLS}{firsts}])(?:(?:{country})?{_SYMBOL}(?:(?:US|CA|AU)\b)?|{unspaced}|{word})"
 
 
-SIGN = _sign_pattern()
+SIGN = f"(?:{_sign_pattern()})"
 _SIGN = re.compile(SIGN)
 
 

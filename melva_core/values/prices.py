@@ -21,6 +21,7 @@ _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
 
+@lru_cache(maxsize=2**12)
 def _marked(text: str) -> list[Money]:
     if not (_DIGIT.search(text) and (currencies.first_sign(text) or _DASHED.search(text))):
         return []  # Most texts, at a fraction of the cost.

@@ -89,7 +89,6 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
     left, right = _room(own, tag, "left", size, above.rem), _room(own, tag, "right", size, above.rem)
     text_indent = length(own["text-indent"], size, above.rem) if "text-indent" in own else None
     borders = _borders(own, above.cell_borders if tag in _CELLS else "")
-    offsets = (length(own.get(side, "0"), size, above.rem) or 0 for side in ("left", "top"))
     style = Style(
         displayed=above.displayed and not hidden,
         visible=own["visibility"] not in ("hidden", "collapse") if "visibility" in own else above.visible,
@@ -108,8 +107,9 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         struck=struck,
         wordless=size == 0 or struck or _ICON_FONT.search(family) is not None,
         faded=transparent and is_placed,
-        clipped=(is_placed and (transparent or min(offsets) <= _OFF_SCREEN))
-        or any(_EMPTY_SHAPE.match(own[name]) for name in ("clip", "clip-path") if name in own),
+        clipped=(is_placed and (transparent or _is_off_screen(own, size, above.rem)))
+        or _EMPTY_SHAPE.match(own.get("clip", "")) is not None
+        or _EMPTY_SHAPE.match(own.get("clip-path", "")) is not None,
         apart=(False, False) if block or hidden else (left > _THIN_GAP * size, right > _THIN_GAP * size),
         boxed=not (block or hidden) and (borders[1] or borders[3] or _may_stand_apart(own)),
         inset=left,
@@ -118,7 +118,7 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
         lacks_sheet=above.lacks_sheet,
     )
     link = color(own["-link"]) if "-link" in own else None
-    return _interned(style), _inherited(
+    return style, _inherited(
         style.displayed,
         style.visible,
         style.italic,
@@ -143,12 +143,6 @@ def compute(above: Inherited, tag: str, declarations: Declarations) -> tuple[Sty
 
 
 @lru_cache(maxsize=4096)
-def _interned(style: Style) -> Style:
-    """The first of the equal styles, so that comparing them is mostly a matter of identity."""
-    return style
-
-
-@lru_cache(maxsize=1024)
 def _specified(declared: Declarations, inherited: _Variables) -> tuple[Mapping[str, str], _Variables]:
     """The winning value of each property, without those that just inherit, and the variables in scope."""
     custom = {name: value for name, value in declared if name[1] == "-"}
@@ -192,15 +186,17 @@ def _room(own: Mapping[str, str], tag: str, side: str, size: float, rem: float) 
     return ((margin and length(margin, size, rem)) or 0.0) + ((padding and length(padding, size, rem)) or 0.0)
 
 
+def _is_off_screen(own: Mapping[str, str], size: float, rem: float) -> bool:
+    return any((length(own.get(side, "0"), size, rem) or 0) <= _OFF_SCREEN for side in ("left", "top"))
+
+
 def _may_stand_apart(own: Mapping[str, str]) -> bool:
     """Whether an inline element has a box of its own, may be moved, draws something or has unknown room."""
     return (
         own.get("display", "").startswith("inline-")
         or own.get("position") == "relative"
         or (bool(own.get(DRAWS)) and not drawn_sign(own.get(SIGN, "")))
-        or any(
-            own.get(name, "0") != "auto" and length(own.get(name, "0"), 16.0) is None for name in _SIDEWAYS
-        )
+        or any(own[name] != "auto" and length(own[name], 16.0) is None for name in own.keys() & _SIDEWAYS)
     )
 
 

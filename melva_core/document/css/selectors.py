@@ -13,7 +13,8 @@ _BRACKETS = re.compile(r"""(\\.)|\[(?:"[^"]*"|'[^']*'|[^\[\]])*+\]|\((?:\\.|[^()
 _COMPOUND = re.compile(rf"(?:[^\s>+~\\]++|{_ESCAPE}|\\)+")
 _SIMPLE = re.compile(rf"[.#:]?{_NAME}")
 _CLASS_OR_ID = re.compile(r"[.#][\w\x80-\U0010ffff-]+", re.A)
-_PLAIN = re.compile(r"(?:[\w.#>+~ -]*[ >+~])?([.#]?[\w-]+)", re.A)  # As most are: it ends in a single name.
+# As most are: it ends in a single name.
+_PLAIN = re.compile(r"(?:[\w.#-]*+[ >+~])*+([.#]?[\w-]++)", re.A)
 _PSEUDO_ELEMENT = re.compile(
     r":(?<!\\:)(?::|(?:before|after|first-l\w+|hover|active|focus[\w-]*|visited)\b)", re.I
 )

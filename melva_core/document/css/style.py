@@ -1,11 +1,13 @@
 """The computed style of an element."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 Color = tuple[int, int, int]
 
 
-class Style(NamedTuple):
+# Never changed, but a frozen class is slow to make and a named tuple to read.
+@dataclass(slots=True, unsafe_hash=True)
+class Style:
     """The computed style of an element, the same from the static cascade and from Chromium."""
 
     displayed: bool = True  # False when it or an ancestor has `display: none`.

@@ -1,6 +1,7 @@
 """Finds a header that is not among a table's own cells: in the table before it, or in attributes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
@@ -71,7 +72,7 @@ def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> 
         return []
     model = next(cell.content for cell in cells if cell.box.colspan)
     plain = model._replace(links=(), link_share=0.0, images=0, controls=0, breaks=0, elements=0, tables=0)
-    bold = plain._replace(style=model.style._replace(bold=True), bold_share=1.0)
+    bold = plain._replace(style=replace(model.style, bold=True), bold_share=1.0)
     return [
         GridCell(Box(-1, col, 1, 1, "thead"), True, bold._replace(text=text)) for col, text in labels.items()
     ]

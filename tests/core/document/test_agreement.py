@@ -1,7 +1,7 @@
 """The static cascade against real Chromium, element by element."""
 
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -115,8 +115,8 @@ def described(page):
         style = document.style(element)
         content = read_content(document, element)._replace(style=None)
         # A browser's own margins and padding are the same in every row, so the cascade leaves them out.
-        style = style._replace(size=round(style.size, 1), inset=0)
-        yield element.tag, style._asdict(), content
+        style = replace(style, size=round(style.size, 1), inset=0)
+        yield element.tag, asdict(style), content
 
 
 @pytest.mark.parametrize("name", PAGES)

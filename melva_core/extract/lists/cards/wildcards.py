@@ -31,6 +31,14 @@ class _Use:
     cards: set[int] = field(default_factory=set)
 
 
+def _joined(uses: Iterable[_Use]) -> _Use:
+    joined = _Use()
+    for use in uses:
+        joined.cards |= use.cards
+        joined.texts = use.texts | joined.texts
+    return joined
+
+
 class Wildcards:
     """Rewrites slots with the wildcards of some known ones. A step that is known as it is stays so."""
 
@@ -53,17 +61,19 @@ class Wildcards:
         paths = {slot: _path(slot) for slot in uses}
         depth = 0
         while paths := {slot: path for slot, path in paths.items() if len(path) > depth}:
-            rivals: defaultdict[tuple[Steps, str], dict[str, _Use]] = defaultdict(dict)
+            rivals: defaultdict[tuple[Steps, str], dict[str, list[_Use]]] = defaultdict(dict)
             for slot, path in paths.items():
-                use = rivals[path[:depth], path[depth].partition(".")[0]].setdefault(path[depth], _Use())
-                use.cards |= uses[slot].cards
-                use.texts = uses[slot].texts | use.texts
+                rivals[path[:depth], path[depth].partition(".")[0]].setdefault(path[depth], []).append(
+                    uses[slot]
+                )
             for (outer, _), steps in rivals.items():
-                self._settle(outer, steps, len(cards))
-            paths = {
-                slot: (*path[:depth], self._step(path[:depth], path[depth]), *path[depth + 1 :])
-                for slot, path in paths.items()
-            }
+                if len(steps) >= _FEW or self._wild[outer]:
+                    self._settle(outer, {step: _joined(own) for step, own in steps.items()}, len(cards))
+            if any(self._wild.values()):
+                paths = {
+                    slot: (*path[:depth], self._step(path[:depth], path[depth]), *path[depth + 1 :])
+                    for slot, path in paths.items()
+                }
             depth += 1
         self._rewritten.clear()
 
