@@ -1,11 +1,19 @@
 """Where a site's like lists keep their cards."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 Prices = Literal["none", "some", "all"]
 
 LEAST_HELD = 0.7  # The share of a pattern's parts that a card must have.
+# It looks ahead, so that a stray `class="` in a script hides no attribute. A snapshot escapes its quotes.
+_CLASS = re.compile(r"""[cC][lL][aA][sS][sS](?=\s*=\s*\\?("[^"]*|'[^']*|[^\s>]{0,999}))""")
+
+
+def classes_in(html: str) -> str:
+    """A text that holds every class of a page, found without parsing it."""
+    return " ".join({name for value in set(_CLASS.findall(html)) for name in value.split()})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +45,11 @@ class CardPattern:
     def agrees_on_prices(self, other: "CardPattern") -> bool:
         return {self.prices, other.prices} != {"none", "all"}
 
-    def may_match(self, html: str) -> bool:
-        """False only if a page with this markup cannot have such a card. It spares parsing the page."""
-        if self.name.isascii() and self.name not in html:  # Other letters may be written as references.
+    def may_match(self, classes: str) -> bool:
+        """False only if a page with these `classes_in` it cannot have such a card."""
+        if self.name.isascii() and self.name not in classes:  # Other letters may be written as references.
             return False
         parts = self.parts.split()
-        classes = (part.partition(".")[2] for part in parts if ">" not in part)
-        missing = sum(name.isascii() and name not in html for name in classes)
+        names = (part.partition(".")[2] for part in parts if ">" not in part)
+        missing = sum(name.isascii() and name not in classes for name in names)
         return len(parts) - missing >= LEAST_HELD * len(parts)

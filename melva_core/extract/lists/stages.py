@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
+from melva_core.analysis.groups.card_pattern import classes_in
 from melva_core.analysis.groups.find import Card, Group, find_groups
 from melva_core.analysis.groups.outline import elements_of
 from melva_core.document.page import Page
@@ -111,8 +112,8 @@ def may_gain(page: Page, new: Sequence[ListTemplate], has: Collection[str]) -> b
     """
     host = host_of(page.url)
     patterns = [each.pattern for each in new if each.host == host and each.name not in has]
-    html = (page.snapshot or page.html) if patterns else ""
-    return any(pattern.may_match(html) for pattern in patterns)
+    classes = classes_in(page.snapshot or page.html) if patterns else ""
+    return any(pattern.may_match(classes) for pattern in patterns)
 
 
 def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Sequence[str]]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pytest
 
-from melva_core.analysis.groups.card_pattern import CardPattern
+from melva_core.analysis.groups.card_pattern import CardPattern, classes_in
 from melva_core.analysis.groups.find import find_groups, survey
 from melva_core.document.page import Page
 
@@ -255,7 +255,7 @@ def test_a_known_pattern_finds_a_single_card(site):
         [full_doc.nodes[at].tag for at in full.cards[0]]
     ]
     assert text(doc, group.cards[0]) == text(full_doc, full.cards[0])
-    assert full.pattern.may_match(last)
+    assert full.pattern.may_match(classes_in(last))
     assert main_texts(last) == []
 
 
@@ -279,7 +279,20 @@ def test_a_pattern_is_the_same_on_another_page_and_in_json():
         cards(PRODUCT, 3, 8), "<div><h2>Sale</h2><p>Ends soon</p></div>"
     )
     assert pattern_of(other) == pattern == CardPattern(**json.loads(json.dumps(asdict(pattern))))
-    assert not pattern.may_match(f"<h1>Blog</h1>{cards(POST)}")
+    assert not pattern.may_match(classes_in(f"<h1>{pattern.name} {pattern.parts}</h1>{cards(POST)}"))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p CLASS = 'big tile'>",
+        "<p class=tile>",
+        """<script>a = '<b class="' + b</script><p class="big tile">""",
+        json.dumps('<p class="big tile"/>'),
+    ],
+)
+def test_a_class_is_found_without_parsing_however_it_is_written(html):
+    assert CardPattern("p", "tile").may_match(classes_in(html))
 
 
 def test_a_pattern_survives_new_generated_names():
