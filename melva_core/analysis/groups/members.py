@@ -9,6 +9,7 @@ from melva_core.analysis.groups.outline import HEADINGS, Card, Outline, likeness
 from melva_core.analysis.regions import Region
 
 _NEAR = 12  # Text nodes between a list and a card that may still belong to it.
+_ALIKE = 0.65  # The likeness that an element of another name needs.
 _TELLING = 10  # With so many parts, a shape alone shows an element to be a card.
 
 
@@ -77,6 +78,8 @@ def _lookalikes(outline: Outline, candidate: Candidate, members: set[int]) -> di
             continue
         is_namesake = nodes[at].tag == nodes[model].tag and outline.classes[at][:1] == name
         alike = likeness(shapes[at], shape)
+        if not is_namesake and alike < _ALIKE:
+            continue
         if is_namesake and nodes[at].parent in parents and not shapes[at] & ~candidate.variety:
             fits = bool(outline.size(nodes[at].start, nodes[at].end)) and not _is_intruder(
                 outline, candidate, (at,)
@@ -86,7 +89,7 @@ def _lookalikes(outline: Outline, candidate: Candidate, members: set[int]) -> di
         elif is_namesake and name:
             fits = alike >= 0.5
         else:
-            fits = alike >= 0.65 if is_telling else is_namesake and alike == 1 and shape.bit_count() > 2
+            fits = alike >= _ALIKE if is_telling else is_namesake and alike == 1 and shape.bit_count() > 2
         if fits:
             found[at] = alike
     return dict(sorted(found.items(), key=lambda item: (-item[1], -item[0])))

@@ -33,6 +33,7 @@ class Cascade:
         self._tree = tree
         self._sheets = sheets
         self._keys = {key for sheet, _ in sheets for key in sheet.rules}
+        self._class_keys = {key[1:] for key in self._keys if key[0] == "."}
         self._classes: dict[str | None, str] = {None: ""}
         self._rules: list[_RankedRule] = []  # Those that apply anywhere. The next two have places in it.
         self._by_name: dict[str, list[int]] = {}  # Those whose whole selector is that name.
@@ -69,8 +70,9 @@ class Cascade:
 
     def _styled_classes(self, names: str) -> str:
         """The classes that some rule uses, as `.a .b`. Without the others, far more elements are alike."""
-        styled = [dotted for name in names.split() if (dotted := f".{name}").lower() in self._keys]
-        return self._classes.setdefault(names, " ".join(styled))
+        used = self._class_keys.intersection(names.lower().split())
+        styled = " ".join([f".{name}" for name in names.split() if name.lower() in used]) if used else ""
+        return self._classes.setdefault(names, styled)
 
     def _rules_named(self, tag: str, classes: str, identifier: str) -> list[int]:
         """The rules that these names settle. The others that may match are run on the way."""
