@@ -1,6 +1,6 @@
 """Writes the lines of `changes` for the successions that the comparison has found."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -33,11 +33,17 @@ _LINKED = """
 
 
 def log_changes(
-    connection: DuckDBPyConnection, view: PublishedView, run_id: int, at: datetime, names: Mapping[str, str]
+    connection: DuckDBPyConnection,
+    view: PublishedView,
+    run_id: int,
+    at: datetime,
+    names: Mapping[str, str],
+    upgraded: Collection[str],
 ) -> None:
     """Logs the changes in the table `successions`. `names` has those that seeds give to some labels.
 
     A record or a card is one line. A row of a matrix and an entity have a line for each value that differs.
+    What only comes or goes on the `upgraded` pages has none, as the site has neither added nor removed it.
     """
     is_melted = view.layout in ("matrix", None)
     entity, fact = {"tables": ("record", RECORD), "list": ("card", _CARD), "entities": ("triple", _TRIPLE)}[
@@ -77,7 +83,9 @@ def log_changes(
                    {"name" if view.kind == "entities" else "NULL"} AS relation,
                    CASE WHEN before IS NULL THEN 'added' WHEN after IS NULL THEN 'removed' ELSE 'changed' END
                        AS kind, before, after
-            FROM lines ORDER BY position, after IS NULL, place""",
-        {"run": run_id, "at": at, "site": view.site}
+            FROM lines
+            WHERE kind = 'changed' OR url NOT IN (SELECT unnest($upgraded::VARCHAR[]))
+            ORDER BY position, after IS NULL, place""",
+        {"run": run_id, "at": at, "site": view.site, "upgraded": list(upgraded)}
         | ({"labels": list(names), "new_names": list(names.values())} if view.kind == "list" else {}),
     )

@@ -18,6 +18,7 @@ from melva_core.datasets.changes import log_changes
 from melva_core.datasets.comparison import SEPARATOR, URL, ComparedRow, Succession, ViewComparison
 from melva_core.datasets.fields import Field
 from melva_core.datasets.identity import Identity
+from melva_core.datasets.rereading import unchanged_pages, upgraded_pages
 from melva_core.datasets.staging import distinct_json_rows
 from melva_core.datasets.types.profile import literal
 from melva_core.store.packing import to_arrow
@@ -93,7 +94,8 @@ class Versions:
                 continue
             self._find_successions(moment, can_pair=bool(lost and won))
             if not moment.is_logged:
-                log_changes(connection, view, moment.run_id, moment.started_at, names)
+                upgraded = upgraded_pages(connection, view) if moment.ended_by is None else ()
+                log_changes(connection, view, moment.run_id, moment.started_at, names, upgraded)
                 query = "SELECT count(*) - count(after), count(*) - count(before) FROM successions"
                 [(gone, new)] = connection.execute(query).fetchall()
                 removed, added = removed + gone, added + new
@@ -139,18 +141,8 @@ class Versions:
         lost, won = self._records("NOT now"), self._records("NOT was")
         homes = _homes(self._connection)
         return ViewComparison(lost, won, self._staying, self._identity, homes, self._locale).successions(
-            self._unchanged_pages() if moment.ended_by is None else ()
+            unchanged_pages(self._connection, self._view) if moment.ended_by is None else ()
         )
-
-    def _unchanged_pages(self) -> set[str]:
-        """Those whose content is what it was when the view was last published."""
-        shown = "logged_run" if self._view.shown_run is None else self._view.shown_run
-        rows = self._connection.execute(
-            f"""SELECT url FROM _melva.extractions, _melva.sites
-                WHERE extractor = ? AND coalesce(content_in, 0) <= {shown}""",
-            [{"tables": "tables", "list": "lists", "entities": "triples"}[self._view.kind]],
-        ).fetchall()
-        return {url for (url,) in rows}
 
     def _staying(self) -> list[ComparedRow]:
         """The unchanged rows that share a page, a name or a link with a changed one."""

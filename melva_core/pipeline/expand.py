@@ -20,6 +20,7 @@ from melva_core.pipeline.correcting import (
     stored_job,
 )
 from melva_core.pipeline.executor import Executor, StepFailed
+from melva_core.pipeline.extractors import reader_version
 from melva_core.pipeline.guards.emptiness import emptiness_failure
 from melva_core.pipeline.new_labels import learn_new_labels
 from melva_core.pipeline.observer import Observer
@@ -84,7 +85,8 @@ def _expand_topic(work: Expansion, topic: Topic, executor: Executor, observer: O
     entities: dict[str, Entities] = {}
     seeded: list[str] = []
     observer.learning()
-    started = RunStarted("seed-expand", executor.flow_run_id(), {site: site for site in topic.sites})
+    keys = {site: site for site in topic.sites}
+    started = RunStarted("seed-expand", executor.flow_run_id(), keys, reader_version())
     with logged_run(database, started, observer.progress) as run:
         run.write(problems=topic.faults)
         for site in topic.sites:

@@ -16,6 +16,7 @@ from melva_core.pipeline.correcting import apply_corrections, check_corrections
 from melva_core.pipeline.endings import Endings
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
+from melva_core.pipeline.extractors import reader_version
 from melva_core.pipeline.files import read_files
 from melva_core.pipeline.guards.emptiness import emptiness_failure
 from melva_core.pipeline.leftovers import settle_leftovers
@@ -58,7 +59,8 @@ def refresh(
     of_all = next((topic for topic in work.topics if not topic.sites), None)
     relearns = of_all is not None or all_to_be_learnt(database, names, work.topics)
 
-    started = RunStarted("site-refresh", executor.flow_run_id(), {site.name: site.key for site in sites})
+    keys = {site.name: site.key for site in sites}
+    started = RunStarted("site-refresh", executor.flow_run_id(), keys, reader_version())
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
         crawled, finished = [], []
         for plan in plans:

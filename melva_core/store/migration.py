@@ -29,6 +29,7 @@ _CHUNK_ROWS = 20_000
 _NOT_READ = " was not read"  # For a break of format 2, which has no reason.
 _COLUMNS_OF_FORMAT_3 = {
     "sites": ["logged_run BIGINT"],
+    "runs": ["reader VARCHAR"],
     "problems": ["loss VARCHAR"],
     "pages": [
         "next_link VARCHAR",
@@ -159,6 +160,7 @@ def _from_format_1(connection: DuckDBPyConnection) -> None:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
     connection.execute(
         """ALTER TABLE _melva.runs ADD COLUMN cards BIGINT DEFAULT 0;
+           ALTER TABLE _melva.runs ADD COLUMN reader VARCHAR;
            ALTER TABLE _melva.problems ADD COLUMN loss VARCHAR;
            ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables';
            ALTER TABLE _melva.view_tables ADD COLUMN digest UBIGINT"""

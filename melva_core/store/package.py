@@ -44,6 +44,7 @@ class RunStarted:
     flow: str
     flow_run_id: str | None
     sites: dict[str, str]  # Each site's key, by its name.
+    reader: str | None = None  # The version of the extractors. See `runs.reader`.
 
 
 @dataclass(frozen=True, slots=True)

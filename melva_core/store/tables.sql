@@ -18,7 +18,8 @@ CREATE TABLE IF NOT EXISTS _melva.runs (
     pages BIGINT DEFAULT 0, changed_pages BIGINT DEFAULT 0, tables BIGINT DEFAULT 0, records BIGINT DEFAULT 0,
     failures BIGINT DEFAULT 0, notices BIGINT DEFAULT 0, triples BIGINT DEFAULT 0, fetched BIGINT DEFAULT 0,
     unchanged_pages BIGINT DEFAULT 0, extracted BIGINT DEFAULT 0, retired_pages BIGINT DEFAULT 0,
-    changes BIGINT DEFAULT 0, cards BIGINT DEFAULT 0
+    changes BIGINT DEFAULT 0, cards BIGINT DEFAULT 0,
+    reader VARCHAR  -- Differs whenever another Melva could read the same page another way.
 );
 CREATE TABLE IF NOT EXISTS _melva.packages (key VARCHAR, written_at TIMESTAMP);
 CREATE TABLE IF NOT EXISTS _melva.problems (

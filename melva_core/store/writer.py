@@ -49,9 +49,9 @@ def _start_run(connection: DuckDBPyConnection, load: LoadPackage, run: RunStarte
         [list(run.sites)],
     )
     connection.execute(
-        """INSERT INTO _melva.runs (run_id, key, flow, flow_run_id, sites, status, started_at)
-           SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, ?, 'running', ? FROM _melva.runs""",
-        [load.run, run.flow, run.flow_run_id, list(run.sites), load.at],
+        """INSERT INTO _melva.runs (run_id, key, flow, flow_run_id, sites, status, started_at, reader)
+           SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, ?, 'running', ?, ? FROM _melva.runs""",
+        [load.run, run.flow, run.flow_run_id, list(run.sites), load.at, run.reader],
     )
     for name, key in run.sites.items():
         connection.execute(

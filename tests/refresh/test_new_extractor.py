@@ -62,3 +62,35 @@ def test_a_row_that_is_only_read_another_way_is_not_removed_and_added(project, m
     monkeypatch.setattr(stages, "version", lambda _: "next")
     run(project)
     assert project.rows("select kind from changes where run_id = 2") == [("changed",)] * 2
+
+
+def test_an_upgrade_logs_no_row_that_it_finds_or_drops_but_logs_what_the_site_does_meanwhile(
+    project, monkeypatch
+):
+    def write(name, *boats):
+        rows = "".join(f"<tr><td>{boat}<td>Oban" for boat in boats)
+        (project.folder / name).write_text(page(f"<table><tr><th>Boat<th>Port{rows}</table>", "Boats"))
+
+    def read_without(boat):
+        def build(grid, roles):
+            found = built(grid, roles)
+            return replace(found, rows=tuple(row for row in found.rows if row.values[0].text != boat))
+
+        monkeypatch.setattr(stages, "build_record_set", build)
+        monkeypatch.setattr(stages, "version", lambda _: boat)
+        project.run()
+        return [(kind, (old or new)["Boat"]) for _, kind, old, new in project.last_changes()]
+
+    built = stages.build_record_set
+    project.configure(fleet={"start": "."})
+    write("north.html", "Petrel", "Skua", "Fulmar", "Advert")
+    write("south.html", "Tern", "Gannet")
+    write("west.html", "Puffin", "Shag", "Eider")
+    read_without("Petrel")
+    write("south.html", "Tern", "Gannet", "Auk")
+    assert read_without("Shag") == [("added", "Auk")]
+    boats = {boat for (boat,) in project.rows("select boat from data.boats")}
+    assert "Petrel" in boats
+    assert "Shag" not in boats
+    write("north.html", "Skua", "Fulmar", "Advert")
+    assert read_without("Shag") == [("removed", "Petrel")]

@@ -2,6 +2,7 @@
 
 from melva_core.errors import Problem
 from melva_core.extract.corrections import unused
+from melva_core.extract.triples import model
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.extractors.base import Extractor
 from melva_core.pipeline.extractors.items import ItemExtractor
@@ -20,6 +21,11 @@ def extractors_of(job: Job) -> list[Extractor]:
 def versions_of(job: Job) -> dict[str, str]:
     """By the name of each extractor that the job runs, a text that changes whenever its rows could."""
     return {each.name: each.version(job) for each in extractors_of(job)}
+
+
+def reader_version() -> str:
+    """A text that changes whenever an upgrade could change any rows, whatever a site's settings are."""
+    return " ".join([*versions_of(Job("", lists="stored")).values(), str(model.VERSION)])
 
 
 def unused_corrections(job: Job) -> list[Problem]:
