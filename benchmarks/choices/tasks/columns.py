@@ -20,7 +20,8 @@ from melva_core.values.fields import USUAL_FIELDS
 
 # The features that can only speak for each field, and those that can only speak against it.
 _FOR = {
-    "title": "heading alt variety own_pages echoed in_link first_usual title_length",
+    "title": """heading alt variety own_pages echoed in_link first_usual title_length opens_link pictured
+        named_name""",
     "link": "variety own_pages echoed of_text",
     "price": "named_price named_as_current first_of_kind unit_sign",
     "date": "is_date first_of_kind year fullest",
@@ -31,7 +32,7 @@ _FOR = {
     "location": "town commas",
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
-    "title": "constant wording is_date to_person after_by named_credit",
+    "title": "constant wording is_date to_person after_by opens_with_by named_credit after_heading",
     "link": "constant does_something to_file to_person",
     "price": "letters bracketed heading",
     "date": "other_date clock wording",

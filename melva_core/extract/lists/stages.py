@@ -20,7 +20,7 @@ from melva_core.scoring.shipped import weights_version
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 8
+_VERSION = 9
 
 
 @dataclass(frozen=True, slots=True)

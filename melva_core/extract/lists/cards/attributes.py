@@ -1,6 +1,7 @@
 """The pieces of a card that stand in attributes: its links, its images, and a rating that is drawn."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from melva_core.analysis.images import image_reference, is_icon_sized, may_show_image
@@ -33,6 +34,13 @@ def attribute_pieces(tree: CardTree, texts: Sequence[PlacedPiece]) -> list[Place
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
         found += _names(tree, marked)
     return [PlacedPiece(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]
+
+
+def picture_names(tree: CardTree) -> list[str]:
+    """The `alt` texts of the card's pictures, in lower case."""
+    nodes, images = tree.doc.nodes, tree.doc.by_tag.get("img", ())
+    own = images[bisect_left(images, tree.card[0]) : bisect_left(images, nodes[tree.card[-1]].after)]
+    return [collapse(alt).casefold() for at in own if (alt := nodes[at].attributes.get("alt"))]
 
 
 def _links(tree: CardTree, marked: list[int]) -> Iterator[tuple[int, Piece]]:

@@ -33,6 +33,8 @@ class Piece(NamedTuple):
     aside: bool = False  # It is an amount beside the price, such as a saving.
     covers: int = 0  # It is a whole passage, of which so many of the next pieces are the parts.
     guessed: bool = False  # No colon or name marks its label. It only comes first, in an element of its own.
+    pictured: bool = False  # The `alt` of a picture of its card begins with it.
+    filed: str = ""  # The usual field under which the page has the same text elsewhere.
 
     @property
     def labelled_slot(self) -> str:

@@ -1,6 +1,7 @@
 """The pieces of a card that a reader sees as text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -27,7 +28,14 @@ from melva_core.values.dates import unix_time
 from melva_core.values.money import with_plain_cents
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import PriceRole, names_price
-from melva_core.values.prices import is_bare_price, is_price, split_sale, without_label, words_beside
+from melva_core.values.prices import (
+    first_amount,
+    is_bare_price,
+    is_price,
+    split_sale,
+    without_label,
+    words_beside,
+)
 from melva_core.values.ratings import is_rating
 from melva_core.values.words import collapse, words
 
@@ -35,6 +43,7 @@ _MEANING = re.compile(rf"[^\W_]|[★⭐✓✔✗✘{SYMBOLS}]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _DIVIDER = re.compile(r" [|·•] |｜")
 _TIME_KEY = re.compile(r"data-[\w-]*(?:time|date|stamp|epoch|unix|ts)[\w-]*")
+_BALLOT = [1, 2, 3, 4, 5]
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
 _LONGEST_LINE = 200
 _LONGEST_JOINER = 20  # As "posted by", between the values of a line.
@@ -74,13 +83,23 @@ def text_pieces(tree: CardTree, header: Header) -> list[PlacedPiece]:
             pieces[n] = pieces[n]._replace(aside=True)
         else:
             pieces[n] = pieces[n]._replace(cut=len(words_beside(pieces[n].text)[0]))
-    settled = with_sale(pieces, roles) if roles else pieces
+    settled = _without_ballot(with_sale(pieces, roles) if roles else pieces)
     starts = reversed([*accumulate((run.start for run in reversed(runs)), min)])  # A label stays first.
     return [
         PlacedPiece(piece, run.owner, start)
         for piece, run, start in zip(settled, runs, starts, strict=True)
         if piece
     ]
+
+
+def _without_ballot(pieces: Sequence[Piece | None]) -> Sequence[Piece | None]:
+    """Ratings that count from one to five, or back, are a form to vote with. They become None."""
+    stars = {n: first_amount(each.text) for n, each in enumerate(pieces) if each and each.kind == "rating"}
+    places, amounts = list(stars), list(stars.values())
+    for at in range(len(amounts) - len(_BALLOT) + 1):
+        if amounts[at : at + len(_BALLOT)] in (_BALLOT, _BALLOT[::-1]):
+            return [None if n in places[at : at + len(_BALLOT)] else each for n, each in enumerate(pieces)]
+    return pieces
 
 
 def _parted(run: TextRun) -> list[TextRun]:

@@ -128,6 +128,8 @@ class FieldFeatures:
             f"named_as_{role_named(own)}": 1.0,
             **{f"near_{each}": 1.0 for name in names[1:3] for each in fields_named(name)},
             **{f"named_{each}": 1.0 for name in (*names[:1], slot.label) for each in fields_named(name)},
+            **({f"named_{field.filed}": 1.0} if field.filed else {}),
+            "named_name": "name" in own,
             **word_features("tag", (step.tag.partition(":")[0] for step in slot.steps[:3])),
             **word_features("own", own),
             **word_features("near", near),
@@ -164,6 +166,13 @@ class FieldFeatures:
             paths = (link.split("/", 3)[-1] for link in self._links_of(n))
             return any(2 * len(own.intersection(words(path))) > len(own) for path in paths)
 
+        def opens_link(n: int, text: str) -> bool:
+            own = [word for word in words(text[:_SHORT]) if word.isalpha()][:2]
+            steps = (words(step) for link in self._links_of(n) for step in link.split("/")[3:][-3:])
+            return bool(own) and any(
+                [word for word in each if word.isalpha()][: len(own)] == own for each in steps
+            )
+
         shapes = zip(*(describe_text(piece.text)[0] for _, piece in sample), strict=True)
         said = Counter(word for _, piece in sample for word in set(words(piece.text[:_SHORT])))
         is_short = len(sample) > 1 and field.length < 2 * _SHORT
@@ -184,6 +193,8 @@ class FieldFeatures:
             "town": share(lambda _, text: is_town(text)),
             "opens_with_by": share(lambda _, text: BY.match(text[:_SHORT])),
             "in_link": share(is_in_link),
+            "opens_link": share(opens_link),
+            "pictured": fmean(piece.pictured for _, piece in sample),
             **{f"says_{each}": 1.0 for each in fields_named(" ".join(common))},
             **word_features("says", common),
         }
@@ -205,6 +216,11 @@ class FieldFeatures:
         found["other_date"] = field.kind == "date" and bool(_MODIFIED.search(said) or _DEADLINE.search(said))
         before = (each for each in texts[:at] if each.length > 2 and each.texts != field.texts)
         found["after_a_person"] = any(map(_leads_to_person, before))
+        # Of two texts in one link or heading, the first names the thing, and the second describes it.
+        link, earlier = field.pieces[0].link, [each for each in texts[:at] if each in self._usual]
+        found["continues"] = any(link and each.pieces[0].link == link for each in earlier)
+        found["after_heading"] = any(not HEADINGS.isdisjoint(each.slot.tags) for each in earlier)
+        found["after_link"] = any(each.pieces[0].link not in (None, link) for each in earlier)
         found["fullest"] = field.length / max(each.length for each in texts if each.kind == field.kind)
         return found
 

@@ -56,6 +56,12 @@ class CardField:
         """Those of its label, and of its nearest names in the markup."""
         return self.slot.words(1) | set(words(self.slot.label))
 
+    @cached_property
+    def filed(self) -> str:
+        """The usual field under which the page has half of its texts or more. One alone may be chance."""
+        counts = Counter({piece.text: piece.filed for piece in self.pieces if piece.filed}.values())
+        return next((name for name, n in counts.most_common(1) if n > 1 and 2 * n >= len(self.texts)), "")
+
     @property
     def variety(self) -> float:
         return len(self.texts) / max(len(self.pieces), 1)

@@ -20,6 +20,7 @@ RESERVED = word_set("title link image price old_price date rating")
 _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
 _NUMBER = re.compile(r"#\d+")  # As that of a post in its thread.
 _LEVELS = 3
+_NEARLY_ALL = 0.8
 _LONGEST_FACT = 80  # Characters.
 
 
@@ -70,8 +71,10 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
         yield unit
     marked = [*_markup_names(field, fields), icon]
     yield _usual_name(field, next(filter(None, marked), ""))
-    folders = {"_".join(folder_words(piece.link or "")[-1:]) for piece in field.pieces}
-    yield _usual_name(field, folders.pop()) if len(folders) == 1 else ""  # As in `/brands/acme`.
+    folders = Counter("_".join(folder_words(piece.link or "")[-1:]) for piece in field.pieces)
+    folder, times = folders.most_common(1)[0]  # As in `/brands/acme`.
+    yield _usual_name(field, folder) if times > _NEARLY_ALL * len(field.pieces) else ""
+    yield field.filed
     yield from (*marked, unit)
     yield "telephone" if all(map(TELEPHONE.fullmatch, field.texts)) else ""
     yield "location" if all(map(is_town, field.texts)) else ""

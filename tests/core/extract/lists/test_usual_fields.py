@@ -1,5 +1,7 @@
 """Which cards are records, and that their fields have the names that a person would query."""
 
+import json
+
 import pytest
 
 NAMES = ["Reed trio", "Harp and fiddle", "Youth choir", "Late piano", "Tango night", "Organ recital"]
@@ -222,3 +224,63 @@ def test_a_card_that_calls_itself_an_advert_is_a_record_only_with_the_fields_of_
 def test_the_colon_of_a_time_ends_no_label(site):
     columns = site.columns(cards(TITLE + "<p class=hours>Open until 5:{n}0 PM</p><p>{town}</p>"))
     assert "Open until 5:10 PM" in [values[0] for values in columns.values()]
+
+
+MAKERS = ["Orla", "Benwick", "Tarn & Co", "Orla", "Benwick", "Upwell"]
+FILTER = "<div><h4>{label}</h4><ul><li>Orla (12)</li><li>Benwick (7)</li><li>Upwell (1)</li></ul></div>"
+
+
+def goods():
+    return "".join(
+        cards(f"<p>{maker}</p>{TITLE}<span class=price>£1{{n}}.50</span>", [n])
+        for n, maker in enumerate(MAKERS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "name"), [("Brand", "brand"), ("Marken", "brand"), ("Employer:", "company")]
+)
+def test_a_filter_that_offers_a_field_s_values_names_it(site, label, name):
+    found = site.columns(FILTER.format(label=label) + f"<ul>{goods()}</ul>")
+    assert found[name] == MAKERS
+    assert found["title"] == NAMES
+
+
+def test_a_filter_ends_at_the_next_one_s_label(site):
+    rest = "<h4>Designer</h4><ul><li>Orla</li><li>Benwick</li><li>Upwell</li></ul>"
+    filters = f"<div><h4>Brand</h4><ul><li>Acme</li><li>Zenith</li></ul>{rest}</div>"
+    assert "brand" not in site.columns(f"{filters}<ul>{goods()}</ul>")
+
+
+@pytest.mark.parametrize(("owner", "is_named"), [("Product", True), ("Organization", False)])
+def test_the_brands_of_the_products_in_the_metadata_name_a_field(site, owner, is_named):
+    things = [{"@type": owner, "brand": {"@type": "Brand", "name": maker}} for maker in MAKERS]
+    script = f"<script type=application/ld+json>{json.dumps(things)}</script>"
+    assert site.columns(f"{script}<ul>{goods()}</ul>").get("brand") == (MAKERS if is_named else None)
+
+
+def test_a_company_is_named_by_its_links_though_one_leads_elsewhere(site):
+    folders = ["company"] * 5 + ["school"]
+    body = "".join(
+        cards(
+            f"{TITLE}<p><a href='/{folder}/{{town}}'>{{town}} Works</a></p><time>1{{n}} May 2026</time>", [n]
+        )
+        for n, folder in enumerate(folders)
+    )
+    assert site.columns(body)["company"] == [f"{town} Works" for town in TOWNS]
+
+
+def test_a_short_name_is_the_title_and_not_the_description_after_it(site):
+    card = (
+        "<a href='/p/{town}-stool-{n}'><img src=/{n}.jpg alt='{town} Stool, oak'><h3>"
+        "<span class=name>{town}</span> <span class=description>Stool, oiled oak, 4{n}x30 cm</span>"
+        "</h3></a><span class=price>£1{n}.50</span>"
+    )
+    assert site.columns(cards(card))["title"] == TOWNS
+
+
+def test_the_stars_to_vote_with_are_no_rating(site):
+    ballot = "".join(f"<a class=star-{n} href='#'>{n} of 5 stars</a>" for n in range(1, 6))
+    found = site.columns(cards(f"{TITLE}<div>{ballot}</div><p class=rating>4.{{n}} of 5 stars</p>"))
+    assert list(found) == ["title", "link", "rating"]
+    assert found["rating"] == [f"4.{n} of 5 stars" for n in range(1, 7)]
