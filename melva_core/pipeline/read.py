@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
@@ -26,23 +27,39 @@ if TYPE_CHECKING:
 
 __all__ = ["read_pages", "site_pages", "topic_triples"]
 
+_VALUE_BYTES = 400  # With its cell or piece, and without its text.
+_ITEM_VALUES = 20  # An item with no records takes as much as so many values.
+
 
 def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
     """Reads every page, decides one reading for each template, and reads again where that differs."""
-    with Spool[Item]() as spool:
+    # The pages wait apart: they are most of the bytes, but far quicker than their records to write and load.
+    with Spool[Item]() as spool, Spool[Page | None]() as their_pages:
         for item in extracted(job, pages):
-            spool.add(item, memory_of(item.page) if item.page else 0)
+            spool.add(replace(item, page=None), _memory_of_results(item))
+            their_pages.add(item.page, memory_of(item.page) if item.page else 0)
         extractors = extractors_of(job)
         for extractor in extractors:
             job = extractor.settle(job, spool)
         notices = tuple(unused_corrections(job))
-        for item in spool:
+        for results, page in zip(spool, their_pages, strict=True):
+            item = replace(results, page=page)
             if item.page and any(each.is_overturned(item, item.page, job) for each in extractors):
                 [item] = extracted(job, [item.page])
             elif item.page:
                 item.page.release()
             yield replace(item, problems=item.problems + notices)
             notices = ()
+
+
+def _memory_of_results(item: Item) -> int:
+    """About how many bytes they take."""
+    sets = {
+        id(each): each for each in chain(*item.record_sets.values(), (found.records for found in item.lists))
+    }
+    texts = [value.text for each in sets.values() for row in each.rows for value in row.values]
+    texts += (str(fact.value) for fact in (item.facts or {}).values())
+    return _VALUE_BYTES * (len(texts) + _ITEM_VALUES) + sum(map(len, filter(None, texts)))
 
 
 def topic_triples(

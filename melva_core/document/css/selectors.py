@@ -10,6 +10,7 @@ _NAME = rf"(?:[\w-]++|[^\x00-\x7f]|{_ESCAPE})++"
 _LIST_TOKEN = re.compile(r"""\\.|"[^"]*"|'[^']*'|[(),]""")
 _NESTING = re.compile(r"""[\\"'()]""")
 _BRACKETS = re.compile(r"""(\\.)|\[(?:"[^"]*"|'[^']*'|[^\[\]])*+\]|\((?:\\.|[^()])*+\)""")
+_WHERE = re.compile(r":where\(((?:[.#][\w-]++)++)\)")
 _COMPOUND = re.compile(rf"(?:[^\s>+~\\]++|{_ESCAPE}|\\)+")
 _SIMPLE = re.compile(rf"[.#:]?{_NAME}")
 _CLASS_OR_ID = re.compile(r"[.#][\w\x80-\U0010ffff-]+", re.A)
@@ -71,7 +72,9 @@ def required_names(selector: str) -> frozenset[str]:
 
 
 def _without_brackets(selector: str) -> str:
-    """The selector with a star in the place of each bracketed part."""
+    """The selector with a star in the place of each bracketed part. `:where(.a)` matches what `.a` does."""
+    if ":where(" in selector:
+        selector = _WHERE.sub(r"\1", selector)
     for _ in range(MAX_CSS_DEPTH):
         if "(" not in selector and "[" not in selector:
             break
