@@ -61,8 +61,9 @@ def announced_by(node: Node) -> Announced:
 @lru_cache(maxsize=2**15)
 def announced(tag: str = "", role: str = "", classes: str = "", identifier: str = "") -> Announced:
     """What a tag, a role, classes and an id say together."""
-    names = map(_of_name, (*classes.split()[:4], identifier))
-    return _highest([*names, _OF_TAG.get(tag, _PLAIN), _OF_ROLE.get(role, _PLAIN)])
+    if role or identifier:  # The rest is mostly known already.
+        return _highest([announced(tag, "", classes, ""), _OF_ROLE.get(role, _PLAIN), _of_name(identifier)])
+    return _highest([*map(_of_name, classes.split()[:4]), _OF_TAG.get(tag, _PLAIN)])
 
 
 def is_navigation(tag: str, role: str) -> bool:

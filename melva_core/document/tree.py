@@ -1,7 +1,7 @@
 """Parses HTML5, CSS selectors and CSS declarations, with turbohtml."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 import turbohtml
@@ -133,5 +133,10 @@ def specificity(selector: str) -> tuple[int, int, int]:
 def split_declarations(block: str) -> list[tuple[str, str, bool]]:
     """Each property of a declaration block, with its value and whether it is `!important`."""
     # One at a time: the library keeps only the last of a name, which may be the invalid one.
-    parsed = map(StyleDeclaration.parse, _DECLARATION.findall(block))
-    return [(name, each[name], each.important(name)) for each in parsed for name in each]
+    return [found for each in _DECLARATION.findall(block) for found in _parse_declaration(each)]
+
+
+@lru_cache(maxsize=8192)  # Few blocks are alike, but most of their declarations are.
+def _parse_declaration(text: str) -> tuple[tuple[str, str, bool], ...]:
+    parsed = StyleDeclaration.parse(text)
+    return tuple([(name, parsed[name], parsed.important(name)) for name in parsed])

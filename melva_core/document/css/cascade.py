@@ -39,8 +39,8 @@ class Cascade:
         self._by_name: dict[str, list[int]] = {}  # Those whose whole selector is that name.
         self._by_element: defaultdict[Element, list[int]] = defaultdict(list)  # All others.
         self._matches: dict[str, list[Element]] = {}
-        # By the tag and styling attributes of an element, and then by the other rules that it matches.
-        self._merged: dict[tuple[object, ...], dict[tuple[int, ...], Declarations]] = {}
+        # By tag and styling attributes: the rules that those settle, and the result by the others that match.
+        self._merged: dict[tuple[object, ...], tuple[list[int], dict[tuple[int, ...], Declarations]]] = {}
         self._layers: dict[str, int] = {}
         for sheet, outer in sheets:
             for name in (outer, *(join_layers(outer, inner) for inner in sheet.layers)):
@@ -57,12 +57,12 @@ class Cascade:
         if not _READ.isdisjoint(attributes):
             styling += tuple([each for each in attributes.items() if each[0] in _READ])
         key = (str(element.tag), classes, identifier, styling)
-        if (merged := self._merged.get(key)) is None:
-            merged = self._merged[key] = {}
-            self._rules_named(*key[:3])
+        if (known := self._merged.get(key)) is None:
+            known = self._merged[key] = self._rules_named(*key[:3]), {}
+        named, merged = known
         matched = tuple(self._by_element[element]) if element in self._by_element else ()
         if (found := merged.get(matched)) is None:
-            numbers = (*self._rules_named(*key[:3]), *matched)
+            numbers = (*named, *matched)
             found = merged[matched] = self._merge(
                 key[0], dict(styling), sorted(map(self._rules.__getitem__, numbers))
             )

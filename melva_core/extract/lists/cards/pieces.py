@@ -49,6 +49,7 @@ class Piece(NamedTuple):
 CardPieces = tuple[Piece, ...]
 
 
+@lru_cache(maxsize=2**10)
 def traits_of(piece: Piece) -> tuple[str, ...]:
     """The clues that tell a piece from its like siblings. The first letter of each names its sort."""
     clues = (f"p{piece.position}", f"l{piece.look}", f"k{piece.kind}")
