@@ -26,6 +26,9 @@ MAX_MICRODATA_STEPS = 1_000_000  # Elements and texts that are read for the micr
 MAX_LIST_CARDS = 100_000  # In one list of one page.
 MAX_CARD_ELEMENTS = 50_000
 MAX_LIST_FIELDS = 500  # Of the cards of one kind of list, with those that are left out.
+MAX_SEARCH_SECONDS = 5.0  # For one selector or regular expression of a person's, on one page.
+OVERRUNS_BEFORE_REST = 3  # Pages on which it took longer. It then fails at once, for so long:
+SEARCH_REST_SECONDS = 600.0
 MAX_RENDER_SECONDS = 30.0  # For one page in Chromium, from the first byte to the snapshot.
 MAX_SETTLE_SECONDS = 10.0  # Of those, waiting for its requests and scripts to come to rest.
 

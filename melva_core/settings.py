@@ -1,13 +1,16 @@
 """The options of extraction, validated once and shared by the commands and the flows."""
 
 from datetime import date
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from melva_core.expressions import checked_css, checked_regex, checked_xpath, has_inner_absolute
 
 Method = Literal["default", "paper"]
 RenderMode = Literal["auto", "never", "always"]
 Follow = Literal["pages", "items"]
+Css = Annotated[str, AfterValidator(checked_css)]
 Clusterer = Literal["kmeans", "complete", "single", "ward", "average", "spectral"]
 
 
@@ -120,6 +123,34 @@ class Correction(Options):
             raise ValueError("name the table: by some of its labels or values, or by page and table")
         if not (self.labels or self.values or self.layout or self.data is not None):
             raise ValueError("say what is right: labels, values, layout or data")
+        return self
+
+
+class OwnField(Options):
+    """A column that a person defines: by a selector, or as a part of a column that Melva reads."""
+
+    name: str = Field(min_length=1)
+    of: Literal["card", "item", "table"] | None = None  # By default cards, or whatever has the `column`.
+    css: Css | None = None
+    xpath: Annotated[str, AfterValidator(checked_xpath)] | None = None
+    column: str | None = Field(default=None, min_length=1)
+    attribute: str | None = Field(default=None, min_length=1)
+    regex: Annotated[str, Field(min_length=1), AfterValidator(checked_regex)] | None = None
+    all: bool = False  # A list of every match, in place of the first.
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        places = [key for key in ("css", "xpath", "column") if getattr(self, key)]
+        if len(places) > 1:
+            raise ValueError(f"give either {places[0]} or {places[1]}")
+        if not (places or self.attribute or self.regex):
+            raise ValueError("say where it is: with css, xpath, column, attribute or regex")
+        if self.column and self.attribute:
+            raise ValueError("a column has no attribute: give css or xpath in its place")
+        if self.of == "table" and not self.column:
+            raise ValueError("a table's field is a part of one of its columns: give column and regex")
+        if self.xpath and self.of != "item" and has_inner_absolute(self.xpath):
+            raise ValueError("within a card, begin each inner path with a dot, as in count(.//a)")
         return self
 
 

@@ -1,0 +1,99 @@
+"""What a field of a person's own reads in cards, or in a whole page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from melva_core.document.content import read_content
+from melva_core.document.document import Document
+from melva_core.document.search import Match, find_parts, select
+from melva_core.document.tree import Element
+from melva_core.expressions import is_absolute
+from melva_core.settings import OwnField
+from melva_core.values.words import collapse
+
+Scope = Sequence[Element]  # The siblings that make up one card, or the page's root alone.
+
+_ADDRESSES = ("href", "src", "data-src", "data-href", "poster")
+
+
+class Reading(NamedTuple):
+    text: str
+    datetime: str | None = None  # Of the `time` element that the whole text is.
+
+
+def values_within(field: OwnField, document: Document, *elements: Element) -> list[str]:
+    """What the field reads in one card, or in the page's root: one value at most, unless it has `all`.
+
+    Raises `PageError` if its selector or expression takes too long.
+    """
+    [found] = read_field(field, document, [elements])
+    return [each.text for each in (found if field.all else found[:1])]
+
+
+def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Reading]]:
+    """Every value that a field with no `column` finds in each of the scopes, in the page's order."""
+    found = [
+        [reading for match in matches if (reading := _read(match, field.attribute, document)).text]
+        for matches in _matches(field, document, scopes)
+    ]
+    if not (field.css or field.xpath or field.attribute):
+        found = [[Reading(" ".join(each.text for each in texts))] if texts else [] for texts in found]
+    return parts_of(field, found)
+
+
+def parts_of(field: OwnField, found: Sequence[Sequence[Reading]]) -> list[list[Reading]]:
+    """Each record's values, cut to what the field's regular expression finds in them."""
+    if field.regex is None:
+        return [list(each) for each in found]
+    parts = iter(find_parts(field.regex, [reading.text for each in found for reading in each]))
+    most = None if field.all else 1
+    return [
+        [Reading(part) for _ in each for part in [*filter(None, map(str.strip, next(parts)))][:most]]
+        for each in found
+    ]
+
+
+def _matches(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Match]]:
+    if field.xpath and not is_absolute(field.xpath):
+        found = iter(select(document, "xpath", field.xpath, [top for scope in scopes for top in scope]))
+        return [list(dict.fromkeys(match for _ in scope for match in next(found))) for scope in scopes]
+    if field.xpath:
+        return _by_scope(select(document, "xpath", field.xpath, [document.root])[0], scopes)
+    if field.css is None:
+        return [[Match(top) for top in scope] for scope in scopes]
+    found = iter(select(document, "css", field.css, [top for scope in scopes for top in scope]))
+    # With `div`, a card that lacks the one meant must not give all its own text.
+    means_card = field.attribute is not None or ":scope" in field.css
+    return [
+        [
+            each
+            for top in scope
+            for each in next(found)
+            if means_card or len(scope) > 1 or each.element is not top
+        ]
+        for scope in scopes
+    ]
+
+
+def _by_scope(matches: Sequence[Match], scopes: Sequence[Scope]) -> list[list[Match]]:
+    """Gives each of the page's matches to the scope that it stands in."""
+    owners = {top: at for at, scope in enumerate(scopes) for top in scope}
+    found: list[list[Match]] = [[] for _ in scopes]
+    for match in matches:
+        around = (match.element, *match.element.iterancestors())
+        if (at := next((owners[each] for each in around if each in owners), None)) is not None:
+            found[at].append(match)
+    return found
+
+
+def _read(match: Match, attribute: str | None, document: Document) -> Reading:
+    element, text = match.element, match.text
+    if text is None and attribute is None:
+        content = read_content(document, element)
+        stated = element.get("datetime", "").strip() if element.tag == "time" else ""
+        return Reading(content.text, stated or content.datetime)
+    if text is None and attribute:
+        text = element.get(attribute) or element.get(attribute.lower())
+    is_address = (match.attribute or attribute or "").lower() in _ADDRESSES
+    text = (text or "").strip()
+    return Reading(document.resolve(text) if text and is_address else collapse(text))
