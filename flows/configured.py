@@ -16,6 +16,7 @@ from prefect import flow, get_run_logger
 from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
+from melva_core.alerts.checks import alerts_of
 from melva_core.config.model import Config, load_config
 from melva_core.config.topics import Overrides, all_topics, asks_something
 from melva_core.errors import MelvaError, Problem, UsageError
@@ -132,7 +133,8 @@ def _configured_refresh(config: str, site: str) -> Iterator[Call]:
     project = load_config(Path(config))
     # A slip in the seeds fails the expansion, and must not stop the tables from being kept current.
     topics = list(filter(asks_something, all_topics(project, project.chosen([site]), Overrides())))
-    with _deployed(project, Refresh(_database(project), [project.plan(site)], topics)) as call:
+    work = Refresh(_database(project), [project.plan(site)], topics, alerts_of(project))
+    with _deployed(project, work) as call:
         yield call
 
 

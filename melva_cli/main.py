@@ -23,6 +23,7 @@ COMMANDS = {
     "expand": "learn patterns from seeds, and land the triples of the stored pages",
     "serve": "refresh the sites of melva.toml on their schedules",
     "status": "show each site's last run, counts, staleness, views and problems",
+    "alerts": "print what the alerts would send, or send a sample",
     "contract": "print the typed views as contracts, to paste into melva.toml",
     "sql": "query the database",
     "report": "write an HTML report of tables, relations, changes and problems",

@@ -74,6 +74,9 @@ class Progress(Observer, ExitStack):
         else:
             say("The patterns and the pages are as they were, and so are the triples.")
 
+    def alerted(self, alert: str, changes: int) -> None:
+        say(f"Sent the alert {alert}, with {counted(changes, 'change')}.")
+
     def say_what_next(self, sql: str, totals: Counts) -> None:
         """`sql` is the command that queries this database."""
         if unshown := list(self._notes.summary()):

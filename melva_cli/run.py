@@ -39,6 +39,7 @@ def main(args: Namespace) -> int:
     options.use_one_thread()
     from melva_cli import project
     from melva_cli.orchestration import execute
+    from melva_core.alerts.checks import alerts_of
     from melva_core.browser.render import require_browser
     from melva_core.pipeline.refresh import Refresh
     from melva_core.store.connection import check_usable
@@ -55,7 +56,8 @@ def main(args: Namespace) -> int:
         by_browser = {p.settings.chromium: p.settings for p in plans if p.settings.render == "always"}
         for settings in by_browser.values():
             require_browser(settings)
-    return execute(Refresh(database, plans, topics), args, config)
+    alerts = alerts_of(config) if config and not args.sources else None
+    return execute(Refresh(database, plans, topics, alerts), args, config)
 
 
 def _of_sources(args: Namespace) -> "tuple[list[Plan], list[Topic]]":

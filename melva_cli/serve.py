@@ -38,6 +38,7 @@ def main(args: Namespace) -> int:
     """
     from melva_cli import project
     from melva_cli.orchestration import exit_on_lost_server, exit_on_sigterm, quieten_libraries
+    from melva_core.alerts.checks import alerts_of, check_alerts
     from melva_core.config.topics import Overrides, all_topics, check_faults
     from melva_core.store.connection import check_usable
     from melva_flows.runtime.local import LastingServer, runtime
@@ -47,6 +48,7 @@ def main(args: Namespace) -> int:
     # A slip in the seeds shows now, not in the night.
     check_faults(all_topics(config, config.chosen([]), Overrides()))
     check_usable(database)
+    check_alerts(alerts_of(config), database)
     if args.port is not None and os.environ.get("PREFECT_API_URL"):
         raise UsageError("--port is for Melva's own Prefect server, but PREFECT_API_URL names another")
     quieten_libraries()

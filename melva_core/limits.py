@@ -106,3 +106,7 @@ MAX_VIEWS = 1000  # Of one site's tables. The rest are in `records`.
 MAX_VIEW_COLUMNS = 500
 VIEW_MEMORY_BYTES = 500 * 2**20  # While views are built. The rest spills to disk, if it can.
 MAX_NAME_CHARS = 60  # Of a view or a column.
+
+ALERT_ROWS = 2_000  # Listed in one message. The rest are counted.
+ALERT_CHARS = 1_000_000  # For a service that states no limit of its own.
+ALERT_SECONDS = 60  # To deliver one message.

@@ -12,6 +12,7 @@ from prefect.context import serialize_context
 from prefect.runtime import flow_run
 from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
+from melva_core.alerts.changes import changes_of
 from melva_core.crawl.crawler import Crawler
 from melva_core.crawl.http.access import Access
 from melva_core.crawl.http.cookies import CookieJar
@@ -112,8 +113,9 @@ class PrefectExecutor:
     def run_ended(self, run: Run) -> None:
         forget_cookies(self._runner.client, run.key)
         flow, sites = run.started.flow, list(run.started.sites)
+        changes = changes_of(run) if run.totals.changes and not run.totals.waiting else {}
         create_markdown_artifact(
-            summary(flow, sites, run.totals, run.problems), description=f"Summary of {flow}"
+            summary(flow, sites, run.totals, run.problems, changes), description=f"Summary of {flow}"
         )
 
 

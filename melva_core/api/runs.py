@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from melva_core.alerts.checks import alerts_of
 from melva_core.api.notices import Notices, gaps_of
 from melva_core.api.plans import plans_and_topics
 from melva_core.api.sources import path_of, seeds_path, source_names
@@ -94,7 +95,7 @@ def refresh(
     retype: bool = False,
     errors: Literal["raise", "warn"] = "raise",
 ) -> RunSummary:
-    """Refreshes the sites of a `melva.toml`, as `melva run --engine inline` does.
+    """Refreshes the sites of a `melva.toml`, and sends its alerts, as `melva run --engine inline` does.
 
     Args:
         config: The file.
@@ -112,7 +113,8 @@ def refresh(
     project = load_config(Path(path_of(config, "config is the path of a melva.toml")))
     names = project.chosen([sites] if isinstance(sites, str) else list(sites or ()))
     plans = [replace(project.plan(name), accept_loss=accept_loss, retype=retype) for name in names]
-    work = pipeline.Refresh(project.path(project.database), plans, topics_of(project, names, Overrides()))
+    topics = topics_of(project, names, Overrides())
+    work = pipeline.Refresh(project.path(project.database), plans, topics, alerts_of(project))
     summary = _run(work, notices)
     notices.warn()
     return summary

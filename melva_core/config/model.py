@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
+from melva_core.config.alerts import Alert
 from melva_core.config.schedule import checked_cron, checked_zone
 from melva_core.crawl.urls import site_of
 from melva_core.datasets.settings import ViewSettings
@@ -57,7 +58,6 @@ class SiteConfig(CrawlSettings, Settings, ViewSettings, TripleSettings):
     start: Annotated[tuple[NonEmpty, ...], Field(min_length=1), BeforeValidator(listed)]
     schedule: Annotated[str, AfterValidator(checked_cron)] | None = None
     timezone: Annotated[str, AfterValidator(checked_zone)] = "UTC"
-    topic: NonEmpty | None = None
     seeds: NonEmpty | None = None
     discover: bool | None = None
     items: bool = True
@@ -127,6 +127,7 @@ class Contents(Options):
     workers: int | None = Field(default=None, ge=1)
     retention_days: int | None = Field(default=None, ge=0)
     sites: dict[str, SiteConfig] = Field(default_factory=dict)
+    alerts: dict[str, Alert] = Field(default_factory=dict)
 
     @field_validator("sites")
     @classmethod

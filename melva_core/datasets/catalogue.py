@@ -7,6 +7,7 @@ from typing import cast
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.diff import LINEAGE, diff_query
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, quoted
 from melva_core.datasets.types.model import Kind, Reading
@@ -152,7 +153,7 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
         "total_labels",
         "stale",
     )
-    outcome += ("shown_run", "language")
+    outcome += ("shown_run", "language", "first_run")
     connection.execute(
         f"""UPDATE _melva.views old SET {", ".join(f"{name} = new.{name}" for name in outcome)}
             FROM (FROM memory._melva.views WHERE view_id IN ?) new WHERE old.view_id = new.view_id""",
@@ -161,13 +162,29 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
 
 
 def publish(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:
-    for name, table in _public(connection, views):
-        connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM {table}")
+    for view in views:
+        names = _column_names(connection, view.table)
+        stored = [n for n in _column_names(connection, view.history_table) if n not in LINEAGE.values()]
+        queries = {
+            "data": f"FROM {view.table}",
+            "history": f"SELECT {', '.join(map(quoted, stored))} FROM {view.history_table}",
+        }
+        if has_diff(connection, view):
+            queries["diff"] = diff_query(view.history_table, names, stored)
+        for schema, query in queries.items():
+            name = f"{in_database(connection, schema)}.{quoted(view.name)}"
+            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+
+
+def has_diff(connection: DuckDBPyConnection, view: PublishedView) -> bool:
+    """That of a migrated view comes with its next build, which finds its versions."""
+    return LINEAGE["follows"] in _column_names(connection, view.history_table)
 
 
 def withdraw(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:
-    for name, _ in _public(connection, views):
-        connection.execute(f"DROP VIEW IF EXISTS {name}")
+    for view in views:
+        for schema in ("data", "history", "diff"):
+            connection.execute(f"DROP VIEW IF EXISTS {in_database(connection, schema)}.{quoted(view.name)}")
 
 
 def drop_views(connection: DuckDBPyConnection, site: str) -> None:
@@ -177,12 +194,14 @@ def drop_views(connection: DuckDBPyConnection, site: str) -> None:
         connection.execute(f"DROP TABLE IF EXISTS {view.table}; DROP TABLE IF EXISTS {view.history_table}")
 
 
-def _public(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> Iterator[tuple[str, str]]:
-    """Each SQL view with its table. In full, because `data` alone is ambiguous in a file data.duckdb."""
+def in_database(connection: DuckDBPyConnection, schema: str) -> str:
+    """A schema's name in full, because `data` alone is ambiguous in a file data.duckdb."""
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
-    for view in views:
-        for schema, table in (("data", view.table), ("history", view.history_table)):
-            yield f"{quoted(database)}.{schema}.{quoted(view.name)}", table
+    return f"{quoted(database)}.{schema}"
+
+
+def _column_names(connection: DuckDBPyConnection, table: str) -> list[str]:
+    return connection.sql(f"FROM {table}").columns
 
 
 def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str, str]) -> Iterator[str]:

@@ -62,6 +62,9 @@ def contract_breaches(
     for name in contract.columns:
         if name not in positions:
             yield f"its contract names a column {name} that it does not have; {suggestion(name, positions)}"
+    names = [column.name for column in columns]
+    for name in (name for name in contract.ignore if name not in names):
+        yield f"its contract ignores a column {name} that it does not have; {suggestion(name, names)}"
     needed = {
         name: positions[name]
         for name, terms in contract.columns.items()

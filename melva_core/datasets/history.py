@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import PublishedView, ViewColumn
+from melva_core.datasets.diff import LINEAGE
 from melva_core.datasets.grouping import TableGroup, TableShape, folded
 from melva_core.datasets.names import free_name, quoted
 
@@ -41,9 +42,10 @@ def write_history(
     taken = {*_TIMES, *(column.name for column in columns)}
     names = (free_name([c.name], taken) if c.name in _TIMES else c.name for c in columns)
     selected = ", ".join(f"t{n} AS {quoted(name)}" for n, name in enumerate(names))
+    lineage = ", ".join(f"{name} AS {quoted(hidden)}" for name, hidden in LINEAGE.items())
     connection.execute(
         f"""CREATE OR REPLACE TABLE {view.history_table} AS
-            SELECT {selected}, valid_from, valid_to
+            SELECT {selected}, valid_from, valid_to, {lineage}
             FROM ({typed}) JOIN (FROM _melva.versions WHERE view_id = {view.view_id}) USING (row_id)
             ORDER BY valid_from, url, member, record_index"""
     )

@@ -1,7 +1,7 @@
 """Finds what tells the rows of a view apart: the key of its contract, a link, or a unique column."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from babel import Locale
@@ -53,20 +53,21 @@ def find_identity(
     view: PublishedView,
     columns: Sequence[ViewColumn],
     fields: Sequence[Field],
+    ignored_names: Collection[str],
     locale: Locale | None,
 ) -> Identity:
     """By the rows of `built`, which are those of all the view's pages."""
+    ignored_fields = {c.field for c in columns if c.is_main and c.name in ignored_names}
+    ignored = {n for n, c in enumerate(columns) if c.name in ignored_names or c.field in ignored_fields}
     own = {column.name: n for n, column in enumerate(columns) if column.field is None}
     subject = (own["subject"],) if view.kind == "entities" else ()
     # A link that changes under the same text is kept up to date, but is no change.
-    values = (
-        *subject,
-        *(n for n, c in enumerate(columns) if c.field is not None and c.suffix not in _NO_VALUES),
-    )
+    said = (n for n, c in enumerate(columns) if c.field is not None and c.suffix not in _NO_VALUES)
+    values = tuple(n for n in (*subject, *said) if n not in ignored)
     texts = tuple(n for n, c in enumerate(columns) if c.kind == "text" and (c.is_link or not c.suffix))
     main = {column.field: n for n, column in enumerate(columns) if column.is_main}
     written = {main[column.field]: n for n, column in enumerate(columns) if column.suffix == "_written"}
-    names = tuple(n for n in _names(connection, view, columns, locale) if n not in written)
+    names = tuple(n for n in _names(connection, view, columns, locale) if n not in {*written, *ignored})
     identity = Identity(
         values, texts, subject or names, written, is_row_per_page=view.layout in (None, "vertical")
     )
@@ -83,7 +84,8 @@ def find_identity(
             key=(), spans_pages=_first_unique(connection, columns, [_Key(subject, True)]) is not None
         )
     paginated = is_paginated(connection, view)
-    found = _first_unique(connection, columns, list(_candidates(view, columns, names, paginated)))
+    keys = [key for key in _candidates(view, columns, names, paginated) if ignored.isdisjoint(key.columns)]
+    found = _first_unique(connection, columns, keys)
     identity = identity._replace(
         spans_pages=paginated or bool(found and found.spans_pages), is_paginated=paginated
     )

@@ -106,7 +106,7 @@ class Rebuild:
         total_labels = self._total_labels()
         identity = None
         if self._has_past:
-            identity = find_identity(connection, view, columns, fields, self._locale)
+            identity = find_identity(connection, view, columns, fields, self._contract.ignore, self._locale)
             self._build_past(staged, columns, total_labels)
         versions = Versions(connection, view, columns, fields, identity, self._locale)
         losses = versions.advance(moments_of(connection, view), self._seeded)

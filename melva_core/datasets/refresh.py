@@ -111,6 +111,8 @@ def _note_outcome(connection: DuckDBPyConnection, due: Due, outcome: Outcome, ty
     connection.execute(
         f"""UPDATE _melva.views SET fingerprint = ?, type_settings = ?, language = ?, stale = NULL,
                 shown_run = (SELECT max(run_id) FROM _melva.runs),
+                first_run = coalesce(first_run, (SELECT min(run_id) FROM _melva.runs
+                    WHERE started_at >= (SELECT min(valid_from) FROM _melva.versions {own}))),
                 row_count = (SELECT count(*) FROM {due.view.table}),
                 table_count = (SELECT count(*) FROM _melva.view_tables {own}) {own}""",
         [due.fingerprint, type_settings, due.language],

@@ -35,6 +35,7 @@ class Contract(Options):
 
     columns: dict[str, ColumnContract] = Field(default_factory=dict)
     missing: Texts = ()
+    ignore: Texts = ()  # The columns that are kept current, but in which a difference is no change.
     min_rows: int = Field(default=0, ge=0)
     max_removed: object = None  # A number of rows, or a share such as "20%".
 
@@ -62,6 +63,7 @@ class Contract(Options):
 class ViewSettings(TypeSettings):
     views: dict[str, str] = Field(default_factory=dict)  # Each new name, by the name that Melva gave.
     contracts: dict[str, Contract] = Field(default_factory=dict)  # By the view's name.
+    topic: str | None = Field(default=None, min_length=1)
 
     @field_validator("views")
     @classmethod

@@ -4,7 +4,7 @@ A version is a stored row with the time for which the view showed what it says. 
 both whether a version goes on and whether a change is logged, so `history` and `changes` cannot disagree.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from datetime import datetime
 from typing import NamedTuple
 
@@ -92,14 +92,17 @@ class Versions:
             [(lost, won)] = connection.execute(query).fetchall()
             if not (lost or won):
                 continue
-            self._find_successions(moment, can_pair=bool(lost and won))
+            is_last = moment.ended_by is None
+            unchanged = unchanged_pages(connection, view) if is_last else set()
+            self._find_successions(unchanged, can_pair=bool(lost and won))
             if not moment.is_logged:
-                upgraded = upgraded_pages(connection, view) if moment.ended_by is None else ()
+                upgraded = upgraded_pages(connection, view) if is_last else set()
                 log_changes(connection, view, moment.run_id, moment.started_at, names, upgraded)
+                self._mark_rereadings(unchanged | upgraded)
                 query = "SELECT count(*) - count(after), count(*) - count(before) FROM successions"
                 [(gone, new)] = connection.execute(query).fetchall()
                 removed, added = removed + gone, added + new
-            self._apply(moment.started_at)
+            self._apply(moment)
         return Losses(removed, added)
 
     def _state(self, moment: RunMoment) -> str:
@@ -116,7 +119,7 @@ class Versions:
             rows = distinct_json_rows(self._view, valid)
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
 
-    def _find_successions(self, moment: RunMoment, *, can_pair: bool) -> None:
+    def _find_successions(self, unchanged: Set[str], *, can_pair: bool) -> None:
         """Fills the table `successions`. With nothing to pair, no row passes through Python."""
         source = """SELECT coalesce(position, row_id) AS position, if(was, row_id, NULL) AS before,
                            if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same
@@ -130,19 +133,31 @@ class Versions:
                     each.is_change,
                     self._same(each),
                 )
-                for n, each in enumerate(self._compared(moment))
+                for n, each in enumerate(self._compared(unchanged))
             ]
             self._connection.register("compared", to_arrow(rows, _SUCCESSIONS))
             source = "FROM compared"
-        self._connection.execute(f"CREATE OR REPLACE TEMP TABLE successions AS {source}")
+        self._connection.execute(
+            f"CREATE OR REPLACE TEMP TABLE successions AS SELECT *, true AS is_news FROM ({source})"
+        )
 
-    def _compared(self, moment: RunMoment) -> list[Succession]:
+    def _mark_rereadings(self, unchanged: Set[str]) -> None:
+        """Where a page did not change, a row that differs is no news of the site, and stays out of `diff`."""
+        if unchanged:
+            rows = f"""SELECT row_id FROM _melva.view_rows
+                       WHERE view_id = {self._view.view_id} AND url IN (SELECT unnest($1))"""
+            self._connection.execute(
+                f"""UPDATE successions SET is_news = false
+                    WHERE (before IS NULL OR before IN ({rows})) AND (after IS NULL OR after IN ({rows}))""",
+                [list(unchanged)],
+            )
+
+    def _compared(self, unchanged: Set[str]) -> list[Succession]:
         assert self._identity is not None
         lost, won = self._records("NOT now"), self._records("NOT was")
         homes = _homes(self._connection)
-        return ViewComparison(lost, won, self._staying, self._identity, homes, self._locale).successions(
-            unchanged_pages(self._connection, self._view) if moment.ended_by is None else ()
-        )
+        comparison = ViewComparison(lost, won, self._staying, self._identity, homes, self._locale)
+        return comparison.successions(unchanged)
 
     def _staying(self) -> list[ComparedRow]:
         """The unchanged rows that share a page, a name or a link with a changed one."""
@@ -189,16 +204,23 @@ class Versions:
         changed = {self._columns[n].field for n in differing}
         return [label for key, labels in self._labels.items() if key not in changed for label in labels]
 
-    def _apply(self, at: datetime) -> None:
-        view, own = self._view, f"view_id = {self._view.view_id} AND valid_to IS NULL"
-        time = f"TIMESTAMP '{at}'"
+    def _apply(self, moment: RunMoment) -> None:
+        """A version that ends in the run that began it is dropped, and its successor takes its place."""
+        view, own = self._view, f"view_id = {self._view.view_id}"
+        time, run = f"TIMESTAMP '{moment.started_at}'", f"if(is_news, {moment.run_id}, NULL)"
         self._connection.execute(
-            f"""UPDATE _melva.versions
-                    SET row_id = if(is_change, row_id, after), valid_to = if(is_change, {time}, NULL)
-                    FROM successions WHERE {own} AND row_id = before;
-                DELETE FROM _melva.versions WHERE view_id = {view.view_id} AND valid_to = valid_from;
-                INSERT INTO _melva.versions SELECT ?, {view.view_id}, after, {time}, NULL FROM successions
-                    WHERE is_change AND after IS NOT NULL""",
+            f"""CREATE OR REPLACE TEMP TABLE begun AS
+                    SELECT after, if(valid_from = {time}, follows, before) AS follows,
+                           if(valid_from = {time}, coalesce(added_in, {run}), {run}) AS added_in
+                    FROM (FROM successions WHERE is_change AND after IS NOT NULL)
+                    LEFT JOIN (FROM _melva.versions WHERE {own} AND valid_to IS NULL) ON row_id = before;
+                UPDATE _melva.versions
+                    SET row_id = if(is_change, row_id, after), valid_to = if(is_change, {time}, NULL),
+                        removed_in = if(after IS NULL, {run}, NULL)
+                    FROM successions WHERE {own} AND valid_to IS NULL AND row_id = before;
+                DELETE FROM _melva.versions WHERE {own} AND valid_to = valid_from;
+                INSERT INTO _melva.versions
+                    SELECT ?, {view.view_id}, after, {time}, NULL, follows, added_in, NULL FROM begun""",
             [view.site],
         )
 

@@ -19,7 +19,8 @@ FileFormat = Literal["parquet", "csv", "jsonl", "nt"]
 _BY_SUFFIX: dict[str, FileFormat] = {f".{name}": name for name in get_args(FileFormat)} | {".ndjson": "jsonl"}
 _VIEWS = """
 SELECT schema_name, view_name FROM duckdb_views()
-WHERE NOT internal AND schema_name IN ('main', 'data', 'history') ORDER BY schema_name, view_name
+WHERE NOT internal AND schema_name IN ('main', 'data', 'history', 'diff', 'topics')
+ORDER BY schema_name, view_name
 """
 _NAME = re.compile(r"[\w.-]+")  # No query is one word.
 

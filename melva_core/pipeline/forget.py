@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from melva_core.datasets.catalogue import drop_views
+from melva_core.datasets.topics import publish_topics
 from melva_core.errors import UsageError
 from melva_core.store.connection import reading, writing
 from melva_core.store.locking import Busy, lock_wait
@@ -26,7 +27,9 @@ def forget_site(database: Path, name: str) -> int:
             raise Busy(outbox.obstacle)
         with writing(database) as connection:
             drop_views(connection, name)
-            return delete_site(connection, name)
+            pages = delete_site(connection, name)
+            publish_topics(connection)
+    return pages
 
 
 def _refuse(site: str) -> None:

@@ -21,3 +21,6 @@ class Observer:
 
     def learnt(self, totals: Counts, summaries: Sequence[Summary]) -> None:
         """The expansion of a topic has ended."""
+
+    def alerted(self, alert: str, changes: int) -> None:
+        """An alert's message has been delivered."""

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from melva_core.alerts.checks import Alerts, check_alerts
 from melva_core.config.model import Plan
 from melva_core.config.topics import Topic
 from melva_core.errors import UsageError, problem_of
 from melva_core.extract.corrections import name_of
 from melva_core.extract.lists.templates import in_force
+from melva_core.pipeline.alerting import send_alerts
 from melva_core.pipeline.batch import Job
 from melva_core.pipeline.correcting import apply_corrections, check_corrections
 from melva_core.pipeline.endings import Endings
@@ -44,13 +46,16 @@ class Refresh:
     database: Path
     plans: Sequence[Plan]
     topics: Sequence[Topic] = ()
+    alerts: Alerts | None = None  # None if the sites are not those of a melva.toml.
 
 
 def refresh(
     work: Refresh, executor: Executor, observer: Observer, expand: Callable[[Expansion], Counts]
 ) -> Counts:
-    """Refreshes the sites, then hands `expand` the topics that are still to be learnt."""
+    """Refreshes the sites, hands `expand` the topics that are still to be learnt, and sends the alerts."""
     database = work.database
+    if work.alerts:
+        check_alerts(work.alerts, database)
     if len(work.plans) == 1:  # Its trouble is then that of the whole call, which does nothing.
         _access(work.plans[0])
     sites = register_sites(database, [plan.site for plan in work.plans])
@@ -60,7 +65,8 @@ def refresh(
     relearns = of_all is not None or all_to_be_learnt(database, names, work.topics)
 
     keys = {site.name: site.key for site in sites}
-    started = RunStarted("site-refresh", executor.flow_run_id(), keys, reader_version())
+    alerts = tuple(work.alerts.by_name) if work.alerts else None
+    started = RunStarted("site-refresh", executor.flow_run_id(), keys, reader_version(), alerts)
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
         crawled, finished = [], []
         for plan in plans:
@@ -78,23 +84,34 @@ def refresh(
         seeded = {site for topic in work.topics for site in topic.sites or names}
         unseeded = [plan for plan in finished if plan.site.name not in seeded]
         supplied = list(supplied_topics(database, unseeded)) if run.flush() else None
-    executor.run_ended(run)
     observer.refreshed(run.totals)
+    expanded = Counts()
+    try:
+        if not run.totals.waiting:
+            supplied = list(supplied_topics(database, unseeded)) if supplied is None else supplied
+            if topics := [*_asked_topics(work, names, of_all, observer), *supplied]:
+                itemless = frozenset(plan.site.name for plan in plans if not plan.items)
+                accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
+                expanded = expand(Expansion(database, topics, accepting, itemless))
+            if work.alerts:
+                send_alerts(run, work.alerts, observer)
+    finally:
+        executor.run_ended(run)
+    return run.totals + expanded
 
-    if run.totals.waiting:
-        return run.totals
-    # A site that gave no page has been reported, and the others are still expanded.
-    stored = tuple(sorted(set(names).intersection(stored_sites(database)))) if of_all else ()
-    topics = [replace(of_all, sites=stored)] if of_all and stored else []
-    for due in () if of_all else due_topics(database, work.topics):
+
+def _asked_topics(
+    work: Refresh, sites: Sequence[str], of_all: Topic | None, observer: Observer
+) -> Iterator[Topic]:
+    if of_all:  # A site that gave no page has been reported, and the others are still expanded.
+        if stored := sorted(set(sites).intersection(stored_sites(work.database))):
+            yield replace(of_all, sites=tuple(stored))
+        return
+    for due in due_topics(work.database, work.topics):
         if isinstance(due, Topic):
-            topics.append(due)
+            yield due
         else:
             observer.progress(Counts(), [due])
-    topics += supplied_topics(database, unseeded) if supplied is None else supplied
-    itemless = frozenset(plan.site.name for plan in plans if not plan.items)
-    accepting = frozenset(plan.site.name for plan in plans if plan.accept_loss)
-    return run.totals + expand(Expansion(database, topics, accepting, itemless)) if topics else run.totals
 
 
 @contextmanager

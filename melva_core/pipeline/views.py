@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
+from melva_core.datasets.notices import notice
 from melva_core.datasets.plan import plan_views
 from melva_core.datasets.refresh import build_due_views, copy_inputs, note_unbuilt, publish_views
+from melva_core.datasets.topics import publish_topics
 from melva_core.errors import Problem, problem_of
 from melva_core.store.connection import transaction, writing
 from melva_core.store.engine import spilling
@@ -92,6 +94,8 @@ def _refresh(run: Run, site: str, memory: MemoryRule) -> None:
                     continue
                 gained = publish_views(connection, plan, built)
                 problems = [*plan.problems, *(p for outcome in built.values() for p in outcome.problems)]
+                gaps = (gap for topic in publish_topics(connection) for gap in topic.gaps(site))
+                problems += (notice(site, gap) for gap in gaps)
                 counts = _note_done(connection, run, site, problems)
         counts += Counts(changes=gained if site in run.started.sites else 0)
         run.announce(_told(site, problems), counts)

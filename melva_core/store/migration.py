@@ -46,7 +46,7 @@ _COLUMNS_OF_FORMAT_3 = {
     "extractions": ["content_in BIGINT"],
     "followed": ["record VARCHAR"],
     "rows": ["row_id BIGINT", "fields.element.type VARCHAR"],
-    "views": ["shown_run BIGINT", "language VARCHAR"],
+    "views": ["shown_run BIGINT", "language VARCHAR", "first_run BIGINT"],
 }
 
 # The new table, the old one that must be there, and the query. No version is current, so all is read again.

@@ -45,6 +45,7 @@ class RunStarted:
     flow_run_id: str | None
     sites: dict[str, str]  # Each site's key, by its name.
     reader: str | None = None  # The version of the extractors. See `runs.reader`.
+    alerts: tuple[str, ...] | None = None  # Those of its melva.toml. None leaves the stored ones as they are.
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,12 @@ class ViewsRequested:
     retype: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class AlertSent:
+    name: str
+    runs: dict[str, int]  # For each site, the last run whose changes are dealt with.
+
+
 Event = (
     RunStarted
     | RunEnded
@@ -126,6 +133,7 @@ Event = (
     | ListsDecided
     | PatternsChecked
     | ViewsRequested
+    | AlertSent
 )
 
 

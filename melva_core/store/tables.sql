@@ -3,6 +3,8 @@
 CREATE SCHEMA IF NOT EXISTS _melva;
 CREATE SCHEMA IF NOT EXISTS data;
 CREATE SCHEMA IF NOT EXISTS history;
+CREATE SCHEMA IF NOT EXISTS diff;
+CREATE SCHEMA IF NOT EXISTS topics;
 CREATE TABLE IF NOT EXISTS _melva.format AS SELECT 0 AS version;
 
 -- Sites and runs.
@@ -147,12 +149,18 @@ CREATE TABLE IF NOT EXISTS _melva.views (
     site VARCHAR, view_id INTEGER, view_name VARCHAR, given_name VARCHAR, kind VARCHAR, layout VARCHAR,
     table_count BIGINT, row_count BIGINT, fingerprint VARCHAR,
     type_settings VARCHAR, total_labels VARCHAR[], stale VARCHAR,
-    shown_run BIGINT, language VARCHAR  -- The run whose rows it shows, and the language of their pages.
+    shown_run BIGINT, language VARCHAR,  -- The run whose rows it shows, and the language of their pages.
+    first_run BIGINT  -- The first in which it had rows.
 );
 -- The versions of each view's records. Each has the texts of the stored row in which it was last seen.
 CREATE TABLE IF NOT EXISTS _melva.versions (
-    site VARCHAR, view_id INTEGER, row_id BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP
+    site VARCHAR, view_id INTEGER, row_id BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP,
+    follows BIGINT,  -- The row of the version that it replaces.
+    -- The runs in which the site began it, and ended it with no successor. NULL if only the reading changed.
+    added_in BIGINT, removed_in BIGINT
 );
+-- For each alert, the last run of each site whose changes have been sent.
+CREATE TABLE IF NOT EXISTS _melva.alerts (site VARCHAR, name VARCHAR, sent_run BIGINT);
 -- How a column used to be read, for the rows that had ended by `until`.
 CREATE TABLE IF NOT EXISTS _melva.past_readings (
     site VARCHAR, view_id INTEGER, field VARCHAR, kind VARCHAR, type VARCHAR, convention VARCHAR, until TIMESTAMP

@@ -59,6 +59,18 @@ def _start_run(connection: DuckDBPyConnection, load: LoadPackage, run: RunStarte
             "WHERE $2 NOT IN (SELECT name FROM _melva.sites)",
             [key, name],
         )
+    if run.alerts is not None:  # A new alert begins with this run, whatever the history holds.
+        given = {"sites": list(run.sites), "alerts": list(run.alerts)}
+        connection.execute(
+            "DELETE FROM _melva.alerts WHERE site IN $sites AND name NOT IN $alerts::VARCHAR[]", given
+        )
+        connection.execute(
+            """INSERT INTO _melva.alerts
+               FROM (SELECT name AS site, unnest($alerts::VARCHAR[]) AS name, coalesce(logged_run, 0)
+                     FROM _melva.sites s WHERE s.name IN $sites)
+               ANTI JOIN _melva.alerts USING (site, name)""",
+            given,
+        )
 
 
 def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | None, tables: Tables) -> None:
@@ -121,6 +133,13 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             if settings is not None:
                 connection.execute("DELETE FROM _melva.view_settings WHERE site = ?", [site])
                 connection.execute("INSERT INTO _melva.view_settings VALUES (?, ?)", [site, settings])
+        case package.AlertSent(name, runs):
+            connection.execute(
+                """UPDATE _melva.alerts a SET sent_run = greatest(sent_run, run)
+                   FROM (SELECT unnest(?) AS site, unnest(?) AS run) new
+                   WHERE a.site = new.site AND name = ?""",
+                [list(runs), list(runs.values()), name],
+            )
         case package.RunEnded(status):
             connection.execute(
                 f"""UPDATE _melva.runs SET status = '{status}', finished_at = {stamp.now}

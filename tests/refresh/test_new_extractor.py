@@ -62,6 +62,7 @@ def test_a_row_that_is_only_read_another_way_is_not_removed_and_added(project, m
     monkeypatch.setattr(stages, "version", lambda _: "next")
     run(project)
     assert project.rows("select kind from changes where run_id = 2") == [("changed",)] * 2
+    assert project.rows("select kind from diff.boats where run_id = 2") == []
 
 
 def test_an_upgrade_logs_no_row_that_it_finds_or_drops_but_logs_what_the_site_does_meanwhile(

@@ -1,13 +1,18 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from melva_core.alerts.changes import Change, Changes
 from melva_core.errors import Problem
 from melva_core.store.package import Counts
 from melva_tasks.artifacts import summary
 
 
 def parsed(text):
-    markdown = summary("site-refresh", [text], Counts(pages=1200), [Problem(text, text, "read", text)])
+    problems = [Problem(text, text, "read", text)]
+    changes = Changes(
+        [Change(text, "changed", {"title": text, "price": 1}, {"title": text, "price": text})], 30
+    )
+    markdown = summary("site-refresh", [text], Counts(pages=1200), problems, {text: changes})
     blocks = MarkdownIt("commonmark").enable("table").parse(markdown)
     return [token for block in blocks for token in (block, *(block.children or ()))]
 

@@ -1,0 +1,1 @@
+"""Messages on the changes in a view or a topic."""
