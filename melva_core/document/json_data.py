@@ -15,6 +15,7 @@ Path = tuple[str | int, ...]  # The keys and positions that lead to a value.
 Scalar = str | bool | None  # A number is a `Number`.
 
 _FAILED = ("error", "fail", "failed", "failure")
+_NESTED = frozenset({dict, list})
 _DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
 _FILLED = re.compile(r"\S")
 
@@ -60,6 +61,8 @@ def arrays_in(value: Json, path: Path = ()) -> Iterator[tuple[Path, list[Json]]]
 
 def scalars_in(value: Json, *, arrays: bool = True) -> dict[Path, Scalar]:
     """Each text, number, boolean and null, in order. Without `arrays`, only those that are in none."""
+    if isinstance(value, dict) and _NESTED.isdisjoint(map(type, value.values())):  # As most records are.
+        return {(key,): each for key, each in value.items()}
     found: dict[Path, Scalar] = {}
     pending: list[tuple[Path, Json]] = [((), value)]
     while pending:
