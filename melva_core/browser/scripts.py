@@ -208,7 +208,8 @@ TURN = """
 })
 """
 
-# Gives the position of the pane that STEP scrolls: a grid's, or else one with much room that holds no text.
+# Finds the pane that STEP scrolls: a grid's, or else one with much room that holds no text. Gives its
+# position, and the steps that lead to that room.
 FIND_PANE = """
 ((position) => {
   const page = document.scrollingElement ?? document.documentElement, grid = snapshotElements[position];
@@ -228,19 +229,21 @@ FIND_PANE = """
     }
     return [...panes].sort((one, other) => other[1].length - one[1].length);
   };
+  let steps = 0;
   const hasRoom = ([pane, texts]) => {
     const top = pane === page ? -scrollY : pane.getBoundingClientRect().top - pane.scrollTop;
     // A tall footer is no room for records.
     const boxes = texts.map((each) => each.getBoundingClientRect()).sort((one, other) => one.top - other.top);
     let filled = boxes[0].bottom, gap = 0;
     for (const box of [...boxes, { top: top + pane.scrollHeight, bottom: 0 }]) {
+      if (box.top - filled > gap) steps = Math.ceil((filled - top) / (0.9 * pane.clientHeight));
       [gap, filled] = [Math.max(gap, box.top - filled), Math.max(filled, box.bottom)];
     }
     return texts.length > 4 && gap > (pane === page ? 2 : 0.5) * pane.clientHeight;
   };
   const down = panesOf("Y", "Height").find((each) => grid || hasRoom(each))?.[0];
   globalThis.panes = { down, across: grid && panesOf("X", "Width")[0]?.[0] };
-  return JSON.stringify(down ? snapshotElements.indexOf(down) : null);
+  return JSON.stringify([down ? snapshotElements.indexOf(down) : null, steps]);
 })
 """
 

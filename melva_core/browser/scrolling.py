@@ -10,7 +10,7 @@ from melva_core.browser.open_page import OpenPage
 from melva_core.browser.state import State
 from melva_core.document.snapshot import Snapshot
 
-_IDLE_STEPS = 4  # With nothing new, after which a pane is taken to have held everything.
+_IDLE_STEPS = 4  # Beyond its records with nothing new, after which a pane has held everything.
 
 
 class OutOfTime(Exception):
@@ -25,7 +25,7 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float) -> Sn
     first = Snapshot.load(snapshot)
     grid = indexed_grid(first.root)
     position = list(first.root.iter()).index(grid) if grid is not None and lacks_cells(grid) else None
-    pane = json.loads(await page.call(f"{scripts.FIND_PANE}({json.dumps(position)})"))
+    pane, steps = json.loads(await page.call(f"{scripts.FIND_PANE}({json.dumps(position)})"))
     if position is not None:
         cells = GridCells(first)
         while await _step(page, deadline):
@@ -37,7 +37,7 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float) -> Sn
     if not (texts := state.shown(state.node_at(pane))):
         return None
     gathering.watch(state.holder_of(texts))
-    while (has_grown or idle < _IDLE_STEPS) and await _step(page, deadline):
+    while (has_grown or idle < steps + _IDLE_STEPS) and await _step(page, deadline):
         has_grown |= gathering.add(State(Snapshot.load(await page.snapshot()), page.url))
         idle += 1
     return gathering.whole.snapshot if has_grown else None

@@ -100,6 +100,22 @@ def test_a_plain_element_turns_the_page_to_rows_that_come_late(project, origin):
     assert len(boats_in(project)[0]) == 12
 
 
+def test_a_pane_that_holds_many_screens_of_rows_at_a_time_is_scrolled_to_its_end(project, origin):
+    script = f"""{ROW} const boats = {json.dumps(Fleet(90).boats)};
+      const room = (count) => `<tr style="height: ${{20 * count}}px"></tr>`;
+      (pane.onscroll = () => {{
+        const first = pane.scrollTop > 1000 ? 30 : 0;
+        rows.innerHTML = room(first) + boats.slice(first, first + 60).map(row).join('') + room(30 - first);
+      }})()"""
+    style = "<style>table { border-spacing: 0 } td { height: 20px; padding: 0 }</style>"
+    table = f"<table><thead>{HEAD}</thead><tbody id=rows></tbody></table>"
+    pane = f"<div id=pane style='height: 160px; overflow: auto; overflow-anchor: none'>{table}</div>"
+    site = origin({"/": page(f"{style}{pane}<script>{script}</script>")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert len(boats_in(project)[0]) == 90
+
+
 def test_a_next_that_brings_nothing_is_not_taken_for_the_end(project, origin):
     table = f"<table>{HEAD}{Fleet(6).rows_of_page(1)}</table>"
     site = origin({"/": page(f"{table}<p class=pager><button onclick=void(0)>Next</button></p>")})
