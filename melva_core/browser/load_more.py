@@ -15,12 +15,15 @@ from melva_core.pagination.next_page import next_page
 from melva_core.pagination.runs import run_before, runs
 
 _NOTICE_TEXTS = 2  # So many new texts may be a message of failure, and no records.
+_START_TEXTS = 10  # By which the start of a list is known.
+DROPS = "it drops its earlier records as it loads more"
 
 
 class Loaded(NamedTuple):
     snapshot: str
     cut_short: str | None = None  # Why, as a clause.
     has_failed: bool = False  # The site, and no limit, has cut it short.
+    must_scroll: bool = False  # It has come to hold only the records in sight, and is at its start again.
 
 
 class _Sight(NamedTuple):
@@ -49,6 +52,7 @@ class GrowingList:
         deadline = time.monotonic() + limits.MAX_LOAD_MORE_SECONDS
         texts = at_first = await self._texts()
         records = first.record_texts & texts.keys()
+        start = set([each for each in texts if each in records][:_START_TEXTS])
         for done in range(most):
             known, started = len(self._router.failed_requests), self._router.started
             was_pressed = await self._press(may_look=done > 0)
@@ -57,7 +61,8 @@ class GrowingList:
             if 4 * len(records - texts.keys()) > len(records) and texts.keys() - before.keys():
                 is_longer = texts.total() > 2 * at_first.total()
                 kept = await self._page.snapshot() if is_longer else snapshot
-                return Loaded(kept, "it drops its earlier records as it loads more")
+                failed = self._router.failure_since(known)
+                return Loaded(kept, DROPS, must_scroll=not failed and await self._starts_with(start))
             gained = (texts - before).total() if texts.total() > before.total() else 0
             is_offered = was_pressed or done > 0 or first.has_sentinel
             if gained <= _NOTICE_TEXTS and (
@@ -96,6 +101,12 @@ class GrowingList:
             await self._settle()
             if (await self._texts()).total() > texts.total():
                 return
+
+    async def _starts_with(self, records: set[str]) -> bool:
+        """Whether its first records come back when it is scrolled to its start."""
+        await self._call(f"{scripts.SCROLL}('start')")
+        await self._settle()
+        return records <= (await self._texts()).keys()
 
     async def _ended(self, cut_short: str | None) -> Loaded:
         return Loaded(await self._page.snapshot(), cut_short)

@@ -169,6 +169,7 @@ SCROLL = """
   // An observer fires only when its element comes into sight anew.
   for (const pane of panes) pane.scrollTo({ top: 0, behavior: "instant" });
   await painted();
+  if (place === "start") return "";
   for (const pane of panes) pane.scrollTo({ top: pane.scrollHeight, behavior: "instant" });
   if (place === "list" && watched.list?.isConnected) {
     const hidden = innerHeight / 2 - watched.list.getBoundingClientRect().bottom;
@@ -247,9 +248,10 @@ FIND_PANE = """
 })
 """
 
-# Across first, then down. After the end, it goes back to the start.
+# Across first, then down. After the end, it goes back to the start. It says if the last step made more room.
 STEP = """
-(async ({ down, across }) => {
+(async ({ down, across, height }) => {
+  const hasGrown = down && (panes.height = down.scrollHeight) > height + down.clientHeight / 2;
   const moves = (pane, side, place, size) => {
     if (!pane) return false;
     const before = pane[place];
@@ -261,6 +263,6 @@ STEP = """
   const hasMoved =
     moves(across, "left", "scrollLeft", "clientWidth") || moves(down, "top", "scrollTop", "clientHeight");
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  return hasMoved ? "moved" : "";
+  return hasMoved ? (hasGrown ? "grown" : "moved") : "";
 })(panes)
 """

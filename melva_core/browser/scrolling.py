@@ -2,7 +2,9 @@
 
 import json
 import time
+from collections.abc import AsyncIterator
 
+from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.gathering import Gathering
 from melva_core.browser.grid_cells import GridCells, indexed_grid, lacks_cells
@@ -13,14 +15,21 @@ from melva_core.document.snapshot import Snapshot
 _IDLE_STEPS = 4  # Beyond its records with nothing new, after which a pane has held everything.
 
 
-class OutOfTime(Exception):
-    """The time for the whole listing has run out."""
+class AtLimit(Exception):
+    """A limit has ended the listing. Its text says which, as a clause."""
+
+    gathered: Snapshot | None = None
 
 
-async def scrolled_through(page: OpenPage, snapshot: str, deadline: float) -> Snapshot | None:
+def check_time(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise AtLimit(f"it had not ended after {limits.MAX_LOAD_MORE_SECONDS:g} seconds")
+
+
+async def scrolled_through(page: OpenPage, snapshot: str, deadline: float, most: int) -> Snapshot | None:
     """The page with all that its pane holds, or None if it has no such pane.
 
-    `snapshot` is the last one that was taken. The pane is left at its start.
+    `snapshot` is the last one that was taken. The pane may grow `most` times, and is left at its start.
     """
     first = Snapshot.load(snapshot)
     grid = indexed_grid(first.root)
@@ -28,8 +37,12 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float) -> Sn
     pane, steps = json.loads(await page.call(f"{scripts.FIND_PANE}({json.dumps(position)})"))
     if position is not None:
         cells = GridCells(first)
-        while await _step(page, deadline):
-            cells.add(Snapshot.load(await page.snapshot()))
+        try:
+            async for shown in _steps(page, deadline, most):
+                cells.add(shown)
+        except AtLimit as limit:
+            limit.gathered = cells.joined()
+            raise
         return cells.joined()
     if pane is None:
         return None
@@ -37,16 +50,28 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float) -> Sn
     if not (texts := state.shown(state.node_at(pane))):
         return None
     gathering.watch(state.holder_of(texts))
-    while (has_grown or idle < steps + _IDLE_STEPS) and await _step(page, deadline):
-        has_grown |= gathering.add(State(Snapshot.load(await page.snapshot()), page.url))
-        idle += 1
+    try:
+        async for shown in _steps(page, deadline, most):
+            has_grown |= gathering.add(State(shown, page.url))
+            if (idle := idle + 1) >= steps + _IDLE_STEPS and not has_grown:
+                return None
+    except AtLimit as limit:
+        limit.gathered = gathering.whole.snapshot
+        raise
     return gathering.whole.snapshot if has_grown else None
 
 
-async def _step(page: OpenPage, deadline: float) -> bool:
-    """Goes on by almost the pane's size. False at its end."""
-    if time.monotonic() > deadline:
-        raise OutOfTime
-    has_moved = await page.call(scripts.STEP) == "moved"
-    await page.settle(quiet_polls=1)
-    return has_moved
+async def _steps(page: OpenPage, deadline: float, most: int) -> AsyncIterator[Snapshot]:
+    """What is shown after each step of almost the pane's size, up to its end."""
+    loads, has_asked = 0, False
+    while True:
+        check_time(deadline)
+        started = page.router.started
+        step = await page.call(scripts.STEP)
+        await page.settle(quiet_polls=1)
+        if not step:
+            return
+        if (loads := loads + (step == "grown" and has_asked)) > most:
+            raise AtLimit(f"it was still growing at the limit of {most:,} scrolls")
+        has_asked = page.router.started > started
+        yield Snapshot.load(await page.snapshot())

@@ -9,10 +9,10 @@ from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.answers import shortfall_of
 from melva_core.browser.gathering import GatheredList, Gathering
-from melva_core.browser.load_more import GrowingList, Loaded
-from melva_core.browser.offers import offers_more
+from melva_core.browser.load_more import DROPS, GrowingList, Loaded
+from melva_core.browser.offers import more_control, offers_more
 from melva_core.browser.open_page import OpenPage
-from melva_core.browser.scrolling import OutOfTime, scrolled_through
+from melva_core.browser.scrolling import AtLimit, check_time, scrolled_through
 from melva_core.browser.state import State
 from melva_core.browser.subrequests import only_reads
 from melva_core.document.snapshot import PAGE_SIZE, WHOLE, Snapshot
@@ -73,25 +73,29 @@ class ScriptedListing:
         self._page, self._router = page, page.router
         self._deadline = time.monotonic() + limits.MAX_LOAD_MORE_SECONDS
 
-    async def load(self, snapshot: str, most: int) -> Loaded:
-        """All its records, in at most so many turns or presses. `snapshot` is the last one that was taken."""
+    async def load(self, snapshot: str, most: int, grown: Loaded | None = None) -> Loaded:
+        """All its records, in at most so many turns or presses. `snapshot` is the last one that was taken.
+
+        `grown` is what lengthening gave of a list that then had to be scrolled through.
+        """
         known = len(self._router.failed_requests)
         try:
-            scrolled = await scrolled_through(self._page, snapshot, self._deadline)
-        except OutOfTime:
-            return Loaded(snapshot, _out_of_time(), has_failed=True)
+            scrolled = await scrolled_through(self._page, snapshot, self._deadline, most)
+        except AtLimit as limit:
+            return Loaded(limit.gathered.dump() if limit.gathered else snapshot, str(limit))
         if scrolled and (failed := self._router.failure_since(known)):
             return Loaded(scrolled.dump(), _failed(failed), has_failed=True)
+        if grown and not scrolled:
+            return grown
         snapshot = await self._page.snapshot() if scrolled else snapshot
         state = State(Snapshot.load(snapshot), self._page.url)
         if next_page(state.document):
             return Loaded(scrolled.dump() if scrolled else snapshot)
         if not next_turn(state.document):
-            loaded = (
-                Loaded(scrolled.dump())
-                if scrolled
-                else await GrowingList(self._page).load(state, snapshot, most)
-            )
+            if scrolled:
+                loaded = Loaded(scrolled.dump(), None if more_control(state.doc) is None else DROPS)
+            elif (loaded := await GrowingList(self._page).load(state, snapshot, most)).must_scroll:
+                return await self.load(await self._page.snapshot(), most, loaded)
             is_list = bool(runs(state.doc)) and not is_about_one_thing(state.doc)
             if loaded.cut_short or not is_list or (not scrolled and loaded.snapshot is not snapshot):
                 return loaded
@@ -104,8 +108,8 @@ class ScriptedListing:
         gathering = Gathering(first := State(scrolled, self._page.url) if scrolled else state)
         try:
             cut_short, has_failed = await self._turn(state, gathering, most, must_scroll=bool(scrolled))
-        except OutOfTime:
-            cut_short, has_failed = _out_of_time(), False
+        except AtLimit as limit:
+            cut_short, has_failed = str(limit), False
         whole = gathering.whole.snapshot
         whole.root.set(PAGE_SIZE, str(gathering.page_size))
         has_gathered = gathering.turned is not None or gathering.whole is not first
@@ -140,8 +144,7 @@ class ScriptedListing:
         while turn := following or pagers.next_turn(state):
             if (pressed := pressed + 1) > most:
                 return f"it still had a next page at the limit of {most:,} turns", False
-            if time.monotonic() > self._deadline:
-                raise OutOfTime
+            check_time(self._deadline)
             known, before, following = len(self._router.failed_requests), state, None
             async with self._page.acting(admits=None if turn.is_plain else only_reads):
                 places = [state.position(turn.control), turn.option, state.position(turn.confirm)]
@@ -151,7 +154,7 @@ class ScriptedListing:
                     await self._page.settle()
                     if self._router.refused:
                         return 'its "Next" would have sent something, and so is no pager', False
-                    shown, state = await self._shown(must_scroll=must_scroll)
+                    shown, state = await self._shown(most, must_scroll=must_scroll)
                     if (has_new := gathering.add(shown)) or self._router.pending:
                         break
             if failed := self._router.failure_since(known, is_harmless=has_new):
@@ -171,12 +174,12 @@ class ScriptedListing:
                 break
         return None, False
 
-    async def _shown(self, *, must_scroll: bool) -> tuple[State, State]:
+    async def _shown(self, most: int, *, must_scroll: bool) -> tuple[State, State]:
         """All that the present page of the listing holds, and the state that the tab is left in."""
         state = await self._look()
         if not must_scroll:
             return state, state
-        scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline)
+        scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline, most)
         return State(scrolled, self._page.url) if scrolled else state, await self._look()
 
     async def _look(self) -> State:
@@ -190,7 +193,3 @@ def _leads_on(state: State) -> bool:
 
 def _failed(url: str) -> str:
     return f"a request for more of it failed ({url[:200]})"
-
-
-def _out_of_time() -> str:
-    return f"it had not ended after {limits.MAX_LOAD_MORE_SECONDS:g} seconds"

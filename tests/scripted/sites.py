@@ -101,6 +101,14 @@ class Fleet:
         body = page(f"<div id=grid></div><script>{script}</script>", "tabulator.min.js", "tabulator.min.css")
         return {"/": body, "/api?*": self.api(lambda _: self.boats)}
 
+    def tabulator_that_loads_as_it_scrolls(self):
+        def answer(query):
+            end = 20 * int(query["page"])
+            return {"last_page": -(-len(self.boats) // 20), "data": self.boats[end - 20 : end]}
+
+        body = self.tabulator()["/"].replace("height: 300", "height: 300, progressiveLoad: 'scroll'")
+        return {"/": body, "/api?*": self.api(answer)}
+
     def react_with_a_cursor(self):
         def answer(query):
             start = int(query.get("after", "c0")[1:], 16)

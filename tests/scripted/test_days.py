@@ -116,6 +116,15 @@ def test_a_pane_that_holds_many_screens_of_rows_at_a_time_is_scrolled_to_its_end
     assert len(boats_in(project)[0]) == 90
 
 
+def test_a_pane_that_loads_as_it_scrolls_keeps_what_was_read_at_the_limit(project, origin):
+    site = origin(Fleet(400).pages("tabulator_that_loads_as_it_scrolls"))
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages", "max_pages": 3})
+    project.run()
+    boats, _, complete = boats_in(project)
+    assert 60 <= len(boats) <= 160
+    assert complete is False
+
+
 def test_a_next_that_brings_nothing_is_not_taken_for_the_end(project, origin):
     table = f"<table>{HEAD}{Fleet(6).rows_of_page(1)}</table>"
     site = origin({"/": page(f"{table}<p class=pager><button onclick=void(0)>Next</button></p>")})

@@ -13,6 +13,7 @@ WIDGETS = {  # How many boats it shows, and whether it says so.
     "ag_grid": (60, True),
     "ag_grid_with_pages": (45, True),
     "tabulator": (70, False),
+    "tabulator_that_loads_as_it_scrolls": (110, False),
     "react_with_a_cursor": (25, False),
     "postback": (47, False),
     "select_in_a_form": (21, False),
