@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--search",
         default="",
         metavar="TEXT",
-        help="list only the views with this in a name, label or caption",
+        help="list only the views with this in a name, a caption, or the label of a column or a row",
     )
 
 

@@ -90,22 +90,29 @@ def site_statuses(database: Path) -> list[SiteStatus]:
 def data_views(database: Path, search: str = "") -> list[DataView]:
     """For each site, that of its entities and then the largest first.
 
-    `search` keeps those that have the text in their name, or in a column, label or caption, in any case.
+    `search` keeps those that have the text in their name, a column, a caption or a row's label, in any case.
+    A row that has no label goes by its title, or else by its first value.
     """
     with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(
             f"""WITH sources AS (
-                   SELECT view_name, url, caption FROM "tables"
-                   UNION ALL SELECT view_name, url, caption FROM lists
+                   SELECT view_name, site, url, 'tables' AS extractor, table_index AS set_index, caption
+                   FROM "tables"
+                   UNION ALL SELECT view_name, site, url, 'lists', list_index, caption FROM lists
                    UNION ALL
-                   SELECT DISTINCT view_name, url, NULL FROM triples JOIN data_views USING (site)
-                   WHERE kind = 'entities'
+                   SELECT DISTINCT view_name, site, url, 'triples', 0, NULL
+                   FROM triples JOIN data_views USING (site) WHERE kind = 'entities'
+               ), labelled AS (
+                   SELECT DISTINCT site, url, extractor, set_index, true AS has_row FROM _melva.rows
+                   WHERE $1 <> '' AND valid_to IS NULL AND contains(lower(coalesce(
+                       label, [f.text FOR f IN fields IF f.name = 'title'][1], fields[1].text)), lower($1))
                ), origins AS (
                    SELECT view_name, count(DISTINCT url) AS pages, bool_or(is_hit) AS titled,
                           first(caption ORDER BY is_hit DESC, uses DESC, caption, url) AS caption,
                           first(url ORDER BY is_hit DESC, uses DESC, caption, url) AS url
-                   FROM (SELECT *, contains(lower(caption), lower($1)) IS TRUE AS is_hit,
-                                count(*) OVER (PARTITION BY view_name, caption) AS uses FROM sources)
+                   FROM (SELECT *, (has_row OR contains(lower(caption), lower($1))) IS TRUE AS is_hit,
+                                count(*) OVER (PARTITION BY view_name, caption) AS uses
+                         FROM sources LEFT JOIN labelled USING (site, url, extractor, set_index))
                    GROUP BY view_name
                ), columns AS (
                    SELECT view_name, list(column_name ORDER BY position) AS names,

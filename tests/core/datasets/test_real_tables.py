@@ -287,6 +287,19 @@ def test_status_finds_a_view_by_label_or_caption(store, capsys, text):
     assert "data.fleet" not in printed
 
 
+@pytest.mark.parametrize(("text", "found"), [("net SALES", ["trade"]), ("skua", ["fleet"]), ("Tiree", [])])
+def test_status_finds_a_view_by_the_label_of_a_row(store, run, capsys, text, found):
+    run(
+        "<table><caption>Trade</caption><tr><td><th>2020<th>2024"
+        "<tr><th>Net sales<td>5<td>6<tr><th>Costs<td>3<td>4</table>"
+        "<table><caption>Fleet</caption><tr><th>Ferry<th>Port<tr><td>Auk<td>Oban<tr><td>Skua<td>Tiree</table>"
+    )
+    capsys.readouterr()
+    assert main(["status", "--db", str(store.database), "--search", text]) == 0
+    printed = capsys.readouterr().out
+    assert [name for name in ("trade", "fleet") if f"data.{name}" in printed] == found
+
+
 def test_notes_are_summed_up_by_kind_but_failures_are_not():
     notes = Notes()
     many = [Problem("s", f"p{n}", "crawl", f"sheet /{n}.css is missing", failure=False) for n in range(50)]
