@@ -24,8 +24,9 @@ def main(args: Namespace) -> int:
     from melva_cli.project import config_from, database_from
     from melva_core.report.document import report_html
 
-    database = database_from(args, config_from(args))
-    html = report_html(database, args.site)
+    config = config_from(args)
+    database = database_from(args, config)
+    html = report_html(database, args.site, config.sites if config else ())
     try:
         if args.output.exists() and args.output.samefile(database):
             raise UsageError(f"{args.output}: that is the database. Name another file with --output")

@@ -88,7 +88,7 @@ def load_views(database: Path, sites: Sequence[str]) -> Views:
 
 
 def _html(views: Sequence[View], most_rows: int) -> str:
-    from melva_core.report.markup import styles, templates
+    from melva_core.report.markup import assets, templates
 
     shown = []
     for view in views[: limits.NOTEBOOK_VIEWS]:
@@ -99,5 +99,5 @@ def _html(views: Sequence[View], most_rows: int) -> str:
     return (
         templates()
         .get_template("notebook_views.html")
-        .render(shown=shown, others=others, css=styles("views.css"))
+        .render(shown=shown, others=others, css=assets("views.css"))
     )

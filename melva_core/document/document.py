@@ -8,6 +8,7 @@ from melva_core.document.css.style import Style
 from melva_core.document.joints import read_note_marks
 from melva_core.document.structured_data import JsonLdValue, Thing, leaf_values, read_nodes
 from melva_core.document.styles import Declared, Styles
+from melva_core.document.text import walk
 from melva_core.document.text_index import TextIndex, build_index
 from melva_core.document.tree import Element
 from melva_core.document.urls import base_address, resolve, session_names, suspected_ids, without_session
@@ -55,6 +56,12 @@ class Document:
     @cached_property
     def text_index(self) -> TextIndex:
         return build_index(self.url, self.base_url, self.root, self.styles, self.json_ld, self.note_marks)
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        """The element of each node of the text index."""
+        items = walk(self.styles, self.root, keep_hidden=True, note_marks=self.note_marks)
+        return [item[0] for item in items if isinstance(item, tuple)]
 
     def note_marks(self) -> frozenset[str]:
         """The raised marks that the page's notes explain."""

@@ -6,7 +6,7 @@ from itertools import product
 
 from melva_core import limits
 from melva_core.extract.records import Cell
-from melva_core.report.markup import styles, templates
+from melva_core.report.markup import assets, templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,4 +39,4 @@ def table_html(cells: Sequence[Cell], **about: object) -> str:
     width = max((cell.col + cell.colspan for cell in cells), default=0)
     drawing = draw(cells, (height, width), (limits.NOTEBOOK_ROWS, limits.NOTEBOOK_COLUMNS))
     template = templates().get_template("notebook.html")
-    return template.render(drawing=drawing, css=styles("roles.css"), **about)
+    return template.render(drawing=drawing, css=assets("roles.css"), **about)

@@ -1,7 +1,8 @@
 """The templates, and the filters through which a page's text reaches them."""
 
+import json
 import re
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -25,6 +26,7 @@ def templates() -> Environment:
     environment.filters.update(
         cell=lambda text: _legible(text, limits.REPORT_CELL_CHARS),
         line=lambda text: _legible(text, limits.REPORT_TEXT_CHARS),
+        json=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
         number="{:,}".format,
         counted=_counted,
         moment="{:%Y-%m-%d %H:%M}".format,
@@ -33,7 +35,7 @@ def templates() -> Environment:
     return environment
 
 
-def styles(*names: str) -> str:
+def assets(*names: str) -> str:
     folder = files("melva_core.report.templates")
     return "".join((folder / name).read_text(encoding="utf-8") for name in names)
 

@@ -6,6 +6,7 @@ from melva_core import limits
 from melva_core.extract.records import Cell
 from melva_core.extract.triples.model import OWN_ITEM
 from melva_core.report import snippets
+from melva_core.report.column_order import by_worth
 from melva_core.report.drawing import draw
 from melva_core.report.source import Addresses, Excerpt, QueryRow, Source, preview
 
@@ -148,15 +149,6 @@ def relations(source: Source) -> Excerpt:
     return found
 
 
-def entities(source: Source) -> Excerpt:
-    """Returns the views that have a row for each page."""
-    query = "SELECT * FROM data_views WHERE site IN $sites AND kind = 'entities' ORDER BY site"
-    found = source.first(limits.REPORT_SITES, query)
-    for row in found.rows:
-        row.update(preview=preview(source, row["view_name"]), sql=snippets.view_sql(row["view_name"]))
-    return found
-
-
 def rounds(source: Source) -> Excerpt:
     return source.first(limits.REPORT_LIST_ROWS, _ROUNDS)
 
@@ -179,7 +171,7 @@ def _differences(change: QueryRow) -> Excerpt:
     names = {"object": change["relation"]} if change["entity"] == "triple" else {}
     fields = [
         {"name": names.get(key, key), "before": _text(before.get(key)), "after": _text(after.get(key))}
-        for key in before | after
+        for key in by_worth([*(before | after)])
         if before.get(key) != after.get(key)
     ]
     return Excerpt(fields[: limits.REPORT_EXAMPLES], len(fields))

@@ -7,6 +7,7 @@ from itertools import groupby
 from melva_core import limits
 from melva_core.datasets.names import quoted
 from melva_core.extract.records import Cell, Role
+from melva_core.settings import OwnField
 from melva_core.sources.sites import is_url
 from melva_core.validation import toml_string
 
@@ -49,6 +50,13 @@ def list_toml(site: str, page: str, index: int) -> str:
     return f"{_correction_head(site, page, index, 'list')}\ndata = false"
 
 
+def field_toml(site: str, field: OwnField) -> str:
+    stated = field.model_dump(exclude_defaults=True).items()
+    return "\n".join(
+        [f"[[sites.{_key(site)}.fields]]", *(f"{key} = {_string(text)}" for key, text in stated)]
+    )
+
+
 def acceptance_toml(site: str, page: str, table: int) -> str:
     return f"{_correction_head(site, page, table)}\ndata = true"
 
@@ -60,7 +68,16 @@ def pattern_toml(site: str, key: str, relation: str, pattern: str) -> str:
 
 
 def not_entities_toml(site: str, addresses: Sequence[str]) -> str:
-    return f"# In [sites.{_key(site)}]\nnot_entities = [{', '.join(map(toml_string, addresses))}]"
+    return f"# In {site_header(site)}\nnot_entities = [{', '.join(map(toml_string, addresses))}]"
+
+
+def site_header(site: str) -> str:
+    return f"[sites.{_key(site)}]"
+
+
+def _string(text: str) -> str:
+    """A regular expression is easier to change without doubled backslashes."""
+    return f"'{text}'" if "\\" in text and "'" not in text and text.isprintable() else toml_string(text)
 
 
 def _key(site: str) -> str:

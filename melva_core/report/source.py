@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.datasets.names import quoted
+from melva_core.report.column_order import by_worth
 from melva_core.sources.sites import is_url
 
 QueryRow = dict[str, Any]
@@ -17,7 +18,8 @@ QueryRow = dict[str, Any]
 _NUMBERS = ("BIGINT", "HUGEINT", "INTEGER", "DECIMAL", "DOUBLE")
 # Without those that only say where a row is from.
 _COLUMNS = """
-SELECT column_name AS name, type, doubt FROM _melva.view_columns JOIN _melva.views USING (view_id)
+SELECT column_name AS name, type, doubt, c.kind = 'money' AS is_wanted
+FROM _melva.view_columns c JOIN _melva.views USING (view_id)
 WHERE view_name = ? AND (field IS NOT NULL OR column_name NOT IN ('url', 'table_index', 'caption'))
 ORDER BY position"""
 
@@ -85,8 +87,7 @@ def addresses_of(source: Source) -> Addresses:
     return Addresses({row["site"]: commonprefix(row["urls"]).rpartition("/")[0] + "/" for row in ends})  # noqa: RUF071
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
+class Preview(NamedTuple):
     columns: Excerpt  # Each with its name, type, whether it is `numeric`, and any `doubt` that kept it text.
     rows: list[QueryRow]  # Each with its `url`, and its `values` as text.
     own_rows: int  # How many of them are from the sample table.
@@ -96,7 +97,10 @@ def preview(
     source: Source, view: str, sample: tuple[str, int] | None = None, first_of: str | None = None
 ) -> Preview:
     """Returns a typed view's first rows, led by those of the `sample` table or by the `first_of` a page."""
-    columns = source.rows(_COLUMNS, view)
+    found = {row["name"]: row for row in source.rows(_COLUMNS, view)}
+    columns = [
+        found[name] for name in by_worth([*found], [name for name in found if found[name]["is_wanted"]])
+    ]
     shown = [
         row | {"numeric": row["type"].startswith(_NUMBERS)} for row in columns[: limits.REPORT_VIEW_COLUMNS]
     ]
