@@ -37,6 +37,8 @@ class GridCells:
         """Whether it had a new cell. One that was blank may have been waiting for its value."""
         grid, has_new = indexed_grid(state.root), False
         for index, row in _rows(grid) if grid is not None else ():
+            if ("visibility", "hidden") in state.styles[row]:  # It only keeps room for its fixed copy.
+                continue
             for column, cell in _cells(row):
                 known = self._cells[index].get(column)
                 if known is None or (_is_blank(known) and not _is_blank(cell)):
@@ -48,9 +50,10 @@ class GridCells:
     def joined(self) -> Snapshot:
         """The first state, with each row once and whole, in order. Call it last."""
         grid = indexed_grid(self._whole.root)
-        shown = [] if grid is None else sorted((row for _, row in _rows(grid)), key=len)
-        # Pinned columns have rows of their own, so the widest row shows where all belong.
-        holders = {_is_header(row): row.getparent() for row in shown}
+        shown = [] if grid is None else sorted((row for _, row in _rows(grid)), key=len, reverse=True)
+        # Pinned columns have rows of their own, and a fixed header may be a copy after the records.
+        # So the first of the widest rows shows where all belong.
+        holders = {_is_header(row): row.getparent() for row in reversed(shown)}
         for row in shown:
             if (holder := row.getparent()) is not None:
                 holder.remove(row)

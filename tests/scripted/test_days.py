@@ -125,6 +125,36 @@ def test_a_pane_that_loads_as_it_scrolls_keeps_what_was_read_at_the_limit(projec
     assert complete is False
 
 
+def test_a_grid_with_a_copy_of_its_header_after_its_rows_keeps_its_names(project, origin):
+    def row(number, role, *texts):
+        cells = "".join(f"<div role={role}>{text}</div>" for text in texts)
+        return f"<div role=row aria-rowindex={number}>{cells}</div>"
+
+    head = f"<div>{row(1, 'columnheader', 'Boat', 'Crew', 'Fare')}</div>"
+    rows = "".join(
+        row(n + 2, "gridcell", b["name"], b["crew"], b["fare"]) for n, b in enumerate(Fleet(6).boats)
+    )
+    grid = f"<div role=grid aria-rowcount=-1><div style='visibility: hidden'>{head}</div>"
+    grid += f"<div>{rows}</div>{head}</div>"
+    site = origin({"/": page(f"<div id=app></div><script>app.innerHTML = {json.dumps(grid)}</script>")})
+    project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert len(boats_in(project)[0]) == 6
+
+
+def test_rows_that_a_script_puts_directly_into_a_table_are_read(project, origin):
+    script = f"""const boats = {json.dumps(Fleet(12).boats)}; let at = 0;
+      const make = (tag, ...held) => {{ const e = document.createElement(tag); e.append(...held); return e }};
+      const row = (tag, ...texts) => make('tr', ...texts.map((text) => make(tag, text)));
+      const show = () => grid.replaceChildren(row('th', 'Boat', 'Crew', 'Fare'),
+        ...boats.slice(at, at + 6).map((b) => row('td', b.name, b.crew, b.fare)));
+      show(); next.onclick = () => {{ at += 6; show(); next.disabled = true }}"""
+    body = f"<table id=grid></table><p class=pager><button id=next>Next</button></p><script>{script}</script>"
+    project.configure(boats={"start": origin({"/": page(body)}).url, "depth": 0, "follow": "pages"})
+    project.run()
+    assert len(boats_in(project)[0]) == 12
+
+
 def test_a_next_that_brings_nothing_is_not_taken_for_the_end(project, origin):
     table = f"<table>{HEAD}{Fleet(6).rows_of_page(1)}</table>"
     site = origin({"/": page(f"{table}<p class=pager><button onclick=void(0)>Next</button></p>")})

@@ -14,6 +14,7 @@ from melva_core.extract.tables.markup import RowGroup, is_header, spans
 _LABEL_ATTRIBUTES = ("data-label", "data-th")
 _LONGEST_LABEL = 40
 _TEXT = XPath("normalize-space()", smart_strings=False)
+_TEXT_OUTSIDE_FIELDS = XPath("boolean(.//text()[normalize-space()][not(ancestor::select)])")
 
 
 def is_header_of(
@@ -23,6 +24,7 @@ def is_header_of(
     if head.tag != "table" or body.tag != "table":
         return False
     above = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
+    above = above[:1] + [(kind, cells) for kind, cells in above[1:] if not _is_for_input(cells)]
     is_declared = all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above)
     if not above or not (is_declared or len(above) == 1):
         return False
@@ -35,6 +37,11 @@ def is_header_of(
     if not (fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)):
         return False
     return is_declared or (len(below) > 1 and _looks_like_header(document, above[0][1], below[0][1], body))
+
+
+def _is_for_input(row: list[Element]) -> bool:
+    """Whether it is blank but for fields, as a row of filters is."""
+    return not any(map(_TEXT_OUTSIDE_FIELDS, row))
 
 
 def _looks_like_header(document: Document, row: list[Element], first: list[Element], body: Element) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from lxml.etree import XPath
@@ -42,11 +42,16 @@ def row_groups(table: Element) -> list[RowGroup]:
         rows = _aria_parts(table, frozenset({"row"}))
         return [RowGroup("tbody", [MarkupRow(row, list(_aria_parts(row, _ARIA_CELLS))) for row in rows])]
     # Slices, as lxml's iterators are slow to make.
-    return [
-        RowGroup(group.tag, [MarkupRow(row, _cells(row)) for row in group[:] if row.tag == "tr"])
-        for group in table[:]
-        if group.tag in ("thead", "tbody", "tfoot")
-    ]
+    groups: list[RowGroup] = []
+    parts = (each for each in table[:] if each.tag in ("thead", "tbody", "tfoot", "tr"))
+    for are_rows, run in groupby(parts, key=lambda each: each.tag == "tr"):
+        alike = list(run)  # Only a script can put rows directly into a table.
+        found = [("tbody", alike)] if are_rows else [(str(each.tag), each[:]) for each in alike]
+        groups += (
+            RowGroup(kind, [MarkupRow(row, _cells(row)) for row in children if row.tag == "tr"])
+            for kind, children in found
+        )
+    return groups
 
 
 def markup_of(table: Element) -> str:

@@ -21,7 +21,7 @@ from melva_core.extract.tables.signatures import Signature
 from melva_core.settings import Settings
 
 # Raise it with any change that can alter a result, so that stored pages are read again.
-_VERSION = 7
+_VERSION = 8
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,13 @@ def test_a_row_of_filters_in_the_body_is_no_record(records):
     assert records("*Boat|*Port", FILTERS, *BODY) == BOATS
 
 
+@pytest.mark.parametrize("row", [FILTERS, "|"])
+@pytest.mark.parametrize("style", ["", "<style>.head tr + tr { display: none }</style>"])
+def test_a_header_in_a_table_of_its_own_may_have_a_row_for_filters(read, table, row, style):
+    [found] = read(f"{style}<div class=head>{table('*Boat|*Port', row)}</div>{table(*BODY)}").tables
+    assert list(found.records) == BOATS
+
+
 def test_a_row_of_fields_with_values_is_a_record(records):
     assert records("*Boat|*Port", "<input value=Petrel>|<input value=Oban>", *BODY[1:]) == BOATS
 
