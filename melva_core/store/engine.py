@@ -1,32 +1,44 @@
 """The one DuckDB instance of a run, in which it also builds its views."""
 
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
+from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
-from melva_core.store.locking import CONFIG, SETTINGS, as_store_error, literal, patiently, thread_lock
+from melva_core.store.locking import CONFIG, RETRY_SECONDS, SETTINGS, Busy, as_store_error, literal, patiently, thread_lock
 
 _UNBOUNDED = "RESET memory_limit; RESET threads"
+_IDLE_SECONDS = 0.05
+_TURN_SECONDS = 1.0
+
+
+class _Attachment(NamedTuple):
+    since: float
+    read_only: bool
 
 
 class Engine:
     """A DuckDB in memory, to which the file is attached for a moment at a time.
 
-    That takes a fifth of the time of opening the file, for which DuckDB starts anew.
+    Attaching it and letting it go cost more than most queries, so it stays attached between uses that follow
+    each other closely. Other programs get their turn whenever the run pauses, and at least once a second.
     """
 
     def __init__(self, database: Path, spill: Path) -> None:
         self.database, self._spill = database, spill
-        self.user = Lock()  # Held while the file is attached.
+        self.user = Lock()  # Held while the file is in use.
         self._root: DuckDBPyConnection | None = None
+        self._attachment: _Attachment | None = None
+        self._idle: Timer | None = None
 
     def connect(self) -> DuckDBPyConnection:
         self._root = self._root or duckdb.connect(config=CONFIG | {"temp_directory": str(self._spill)})
@@ -47,26 +59,54 @@ class Engine:
         self, connection: DuckDBPyConnection, wait: float | None = None, *, read_only: bool = False
     ) -> Iterator[None]:
         """Makes the file the connection's database, and holds its lock."""
-        attach = f"ATTACH {literal(self.database)} AS melva (READ_ONLY {read_only}); USE melva; {SETTINGS}"
-        with self.user, thread_lock(self.database, wait):
+        with self.user, thread_lock(self.database, wait, self._let_go):
+            if self._idle:
+                self._idle.cancel()
+            if self._attachment and time.monotonic() - self._attachment.since > _TURN_SECONDS:
+                self._let_go()
+                time.sleep(1.5 * RETRY_SECONDS)
+            if self._attachment and self._attachment.read_only and not read_only:
+                self._let_go()
             try:
-                patiently(self.database, wait, lambda: connection.execute(attach))
+                if not self._attachment:
+                    attach = f"ATTACH {literal(self.database)} AS melva (READ_ONLY {read_only}); {SETTINGS}"
+                    patiently(self.database, wait, lambda: connection.execute(attach))
+                    self._attachment = _Attachment(time.monotonic(), read_only)
+                connection.execute(f"USE melva; {SETTINGS}")
                 yield
-            finally:
-                self._detach(connection)
+            except BaseException:
+                with suppress(duckdb.Error):
+                    connection.execute("USE memory.main")
+                self._let_go()
+                raise
+            connection.execute("USE memory.main")
+            self._idle = Timer(_IDLE_SECONDS, self._rest)
+            self._idle.daemon = True
+            self._idle.start()
 
-    def _detach(self, connection: DuckDBPyConnection) -> None:
+    def _rest(self) -> None:
+        with suppress(Busy), thread_lock(self.database, 0):  # Which lets go, unless it is in use again.
+            pass
+
+    def _let_go(self) -> None:
         """On a full disk the checkpoint fails, which loses nothing: the write-ahead log has each commit."""
+        self._attachment = None
+        if self._root is None:
+            return
         for _ in range(2):  # The second try shows whether the file was let go all the same.
-            with suppress(duckdb.Error):
-                connection.execute("USE memory.main; DETACH DATABASE IF EXISTS melva")
+            with suppress(duckdb.Error), self._root.cursor() as connection:
+                connection.execute("DETACH DATABASE IF EXISTS melva")
                 return
-        self.close()
+        self._root.close()
+        self._root = None
 
     def close(self) -> None:
-        if self._root:
-            self._root.close()
-        self._root = None
+        if self._idle:
+            self._idle.cancel()
+        with thread_lock(self.database, None):
+            if self._root:
+                self._root.close()
+            self._root = None
 
 
 _ENGINE: ContextVar[Engine | None] = ContextVar("engine", default=None)

@@ -24,7 +24,10 @@ CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # A new file then opens in DuckDB 1.x too.
 }
 SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
+RETRY_SECONDS = 0.05
+_BLOCK_BYTES = 2**15  # Of a new file. Every table takes a block or more, and each view has two tables.
 _THREAD_LOCKS: "dict[Path, RLock]" = {}
+_LEFT_OPEN: dict[Path, Callable[[], None]] = {}
 
 
 class StoreError(MelvaError):
@@ -52,14 +55,24 @@ def as_store_error(database: Path) -> Iterator[None]:
 
 
 @contextmanager
-def thread_lock(database: Path, wait: float | None) -> Iterator[None]:
-    """The file's lock is the whole process's, and closing any handle of the file gives it up."""
-    lock = _THREAD_LOCKS.setdefault(database.resolve(), RLock())
+def thread_lock(
+    database: Path, wait: float | None, let_go: Callable[[], None] | None = None
+) -> Iterator[None]:
+    """The file's lock is the whole process's, and closing any handle of the file gives it up.
+
+    A caller that leaves the file open gives `let_go`, which is called before anyone else has a turn.
+    """
+    path = database.resolve()
+    lock = _THREAD_LOCKS.setdefault(path, RLock())
     if not lock.acquire(timeout=lock_wait() if wait is None else wait):
         raise Busy(f"{database}: another thread has it open")
     try:
+        if (earlier := _LEFT_OPEN.pop(path, None)) and earlier != let_go:
+            earlier()
         yield
     finally:
+        if let_go:
+            _LEFT_OPEN[path] = let_go
         lock.release()
 
 
@@ -86,13 +99,13 @@ def patiently(
             if time.monotonic() > deadline:
                 holder = _HOLDER.search(str(error))
                 raise Busy(f"{database}: {holder[1] if holder else 'another program'} has it open") from error
-            time.sleep(0.05)
+            time.sleep(RETRY_SECONDS)
 
 
 def open_file(database: Path, read_only: bool) -> DuckDBPyConnection:
     path = database.absolute()  # Which is never taken for ":memory:" or the address of a service.
     if not (read_only and database.name.lower().partition(".")[0] == "data"):
-        return duckdb.connect(path, read_only, dict(CONFIG))
+        return duckdb.connect(path, read_only, CONFIG | {"default_block_size": _BLOCK_BYTES})
     # DuckDB names a database after its file, and would find `data.fleet` ambiguous.
     connection = duckdb.connect(config=dict(CONFIG))
     return connection.execute(f"ATTACH {literal(database)} AS melva (READ_ONLY); USE melva; DETACH memory")

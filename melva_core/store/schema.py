@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
 # Of the database and the outbox alike. Raising it takes a step in migration.py.
 VERSION = 3
@@ -34,11 +34,9 @@ def _statements(name: str) -> str:
 
 def stored_version(connection: DuckDBPyConnection) -> int | None:
     """The file's format version: 0 while it holds nothing, None if it holds something else."""
-    names = connection.execute(
-        "SELECT table_schema, table_name FROM information_schema.tables"
-        " WHERE table_catalog = current_database()"
-    ).fetchall()
-    if ("_melva", "format") not in names:
-        return None if names else 0
-    [(version,)] = connection.execute("SELECT max(version) FROM _melva.format").fetchall()
+    try:
+        [(version,)] = connection.execute("SELECT max(version) FROM _melva.format").fetchall()
+    except CatalogException:
+        tables = "FROM information_schema.tables WHERE table_catalog = current_database()"
+        return None if connection.execute(tables).fetchall() else 0
     return version if isinstance(version, int) else None
