@@ -88,6 +88,8 @@ bench-triples: setup
 bench-refresh: widgets
 	$(BIN)/python -m benchmarks.refresh.small_job
 	$(BIN)/python -m benchmarks.refresh.one_change
+	$(BIN)/python -m benchmarks.refresh.many_sites
+	$(BIN)/python -m benchmarks.refresh.large_view
 	$(BIN)/python -m benchmarks.refresh.write_lock
 	$(BIN)/python -m benchmarks.refresh.chain
 	$(BIN)/python -m benchmarks.refresh.feed

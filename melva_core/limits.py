@@ -111,6 +111,8 @@ NOTEBOOK_SAMPLE_ROWS = 3  # Of each among several.
 MAX_VIEWS = 1000  # Of one site's tables. The rest are in `records`.
 MAX_VIEW_COLUMNS = 500
 VIEW_MEMORY_BYTES = 500 * 2**20  # While views are built. The rest spills to disk, if it can.
+LARGE_VIEW_ROWS = 5_000  # From here on, a refresh types only the pages that have changed,
+RETYPED_SHARE = 0.25  # unless they hold more of its rows than this.
 MAX_NAME_CHARS = 60  # Of a view or a column.
 
 ALERT_ROWS = 2_000  # Listed in one message. The rest are counted.

@@ -1,6 +1,9 @@
 """Shorthands for writing record sets to a database, as a refresh does, without reading any page."""
 
+import time
+
 import duckdb
+import psutil
 
 from melva_core.document.content_hash import content_hash
 from melva_core.document.page import Page
@@ -67,6 +70,14 @@ def store(database, pages, site="ferries", problems=(), **options):
     with opened(database, site) as run:
         run.write(tables=packed(pages, site, **options), problems=problems)
     return run.totals
+
+
+def wait_until_free(database):
+    """A run that pauses lets go of the file. No lock keeps this process from opening it before that."""
+    deadline = time.monotonic() + 60
+    while str(database.resolve()) in (file.path for file in psutil.Process().open_files()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def rows(database, query):

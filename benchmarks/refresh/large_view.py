@@ -25,7 +25,9 @@ def records(page: int, layout: str, cut: int) -> RecordSet:
         pence = 2_000 + n % 7_000 - (0 if n % _ROWS else cut)
         texts = {"title": f"Kettle {n:x}-{n % 89}", "price": f"£{pence / 100:.2f}", "holds": f"{n % 9 + 1} l"}
         texts |= {"date": f"2026-{n % 12 + 1:02}-{n % 28 + 1:02}", "link": link}
-        rows.append(Row(tuple(Value(*each) for each in texts.items()), key=link if layout == "list" else None))
+        rows.append(
+            Row(tuple(Value(*each) for each in texts.items()), key=link if layout == "list" else None)
+        )
     return RecordSet(0, layout, tuple(rows), "Kettles", template="cards" if layout == "list" else None)
 
 

@@ -13,6 +13,7 @@ from melva_core.datasets.addresses import is_address, untracked
 from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, joined
+from melva_core.datasets.staging import PAGE_ORDER
 from melva_core.document.urls import is_web
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
@@ -22,9 +23,8 @@ _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showi
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"index", "default", "page", "pages", "search", "list", "category", "collections"})
 _MOST_RIVALS = 100  # Of one link. It bounds the time for a listing whose cards all have the same.
-# In the order in which a person would page through them.
-PAGE_ORDER = "length(url), url"
-_CONTENT = "md5_number(list_sort([[f.name, f.text] FOR f IN fields IF f.text IS NOT NULL])::JSON::VARCHAR)"
+# Each is hashed twice, or two fields could swap their texts unnoticed.
+_CONTENT = "list_sum([if(f.text IS NULL, 0, hash(hash(f.name, f.text))) FOR f IN fields])"
 
 
 def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -> list[str]:
@@ -53,7 +53,7 @@ def index_cards(connection: DuckDBPyConnection) -> None:
         f"""CREATE TABLE _melva.cards AS
             SELECT row_id, view_id, url, set_index, row_index, key, valid_from, valid_to,
                    {_CONTENT} AS content,
-                   md5_number(concat(split_part(key, '?', 1), fields[1].text)) AS likeness
+                   hash(split_part(key, '?', 1), fields[1].text) AS likeness
             FROM _melva.view_rows WHERE extractor = 'lists'"""
     )
 
@@ -69,11 +69,13 @@ def distinct_records(
     order = f"{PAGE_ORDER}, set_index, row_index"
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE records AS
-            SELECT row_id, key, likeness FROM (
-                SELECT *, if(key IS NULL, row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1)
-                    AS twin
-                FROM _melva.cards WHERE view_id = {view.view_id} AND {valid})
-            QUALIFY row_number() OVER (PARTITION BY content, twin ORDER BY {order}) = 1"""
+            WITH own AS (FROM _melva.cards WHERE view_id = {view.view_id} AND {valid})
+            SELECT row_id, key, likeness FROM own ANTI JOIN (
+                SELECT row_id FROM (
+                    SELECT *, if(key IS NULL,
+                        row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1) AS twin
+                    FROM own WHERE content IN (SELECT content FROM own GROUP BY content HAVING count(*) > 1))
+                QUALIFY row_number() OVER (PARTITION BY content, twin ORDER BY {order}) > 1) USING (row_id)"""
     )
     alike = connection.execute(
         f"""SELECT list((row_id, key, [(f.name, f.text) FOR f IN fields IF f.text IS NOT NULL])

@@ -37,6 +37,7 @@ class Due(NamedTuple):
     fingerprint: str
     language: str | None
     seeded: Mapping[str, str]  # The names that seeds give to the columns of a list.
+    is_steady: bool  # It is large, and only its rows have changed, so that most need no typing.
 
 
 class ViewPlan(NamedTuple):
@@ -58,15 +59,37 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
     due, names = [], seeded_names(connection, site, datasets)
     if _was_interrupted(connection, site):  # Its listings are half old, half new. Its entities are whole.
         views = [view for view in views if view.kind == "entities"]
+    large = _large_views(connection, site)
     for view in views:
         content, languages = contents.get(view.view_id, (0, []))
         contract = settings.contracts.get(view.name)
-        terms = _BUILDER_VERSION, settings.of_types(), contract and contract.model_dump_json(), content
-        seeded = names.get(view.view_id, {})
-        fingerprint = sha256(repr((*terms, seeded)).encode()).hexdigest()
-        if fingerprint != view.fingerprint or options.retype:
-            due.append(Due(view, datasets.get(view.view_id), fingerprint, _language(languages), seeded))
+        seeded, language = names.get(view.view_id, {}), _language(languages)
+        terms = (
+            _BUILDER_VERSION,
+            settings.of_types(),
+            contract and contract.model_dump_json(),
+            seeded,
+            language,
+        )
+        basis = sha256(repr(terms).encode()).hexdigest()
+        if f"{basis} {content}" != view.fingerprint or options.retype:
+            is_steady = (
+                view.view_id in large and (view.fingerprint or "").startswith(basis) and not options.retype
+            )
+            due.append(
+                Due(view, datasets.get(view.view_id), f"{basis} {content}", language, seeded, is_steady)
+            )
     return ViewPlan(site, options, due, problems)
+
+
+def _large_views(connection: DuckDBPyConnection, site: str) -> set[int]:
+    """Without the lists whose links lead to entities, as any of those may change with another page."""
+    rows = connection.execute(
+        f"""SELECT view_id FROM _melva.views WHERE site = $1 AND row_count >= {limits.LARGE_VIEW_ROWS}
+            AND NOT (kind = 'list' AND EXISTS (FROM _melva.views WHERE site = $1 AND kind = 'entities'))""",
+        [site],
+    ).fetchall()
+    return {view_id for (view_id,) in rows}
 
 
 def _was_interrupted(connection: DuckDBPyConnection, site: str) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from duckdb import DuckDBPyConnection
 
-from melva_core.datasets import building, cards, catalogue, contracts, notices, staging
+from melva_core.datasets import building, cards, catalogue, contracts, notices, reuse, staging
 from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.contracts import Breach
 from melva_core.datasets.field_types import FieldTypes
@@ -21,6 +22,7 @@ from melva_core.datasets.settings import Contract, ViewSettings
 from melva_core.datasets.staging import Staged
 from melva_core.datasets.stated_types import StatedTypes
 from melva_core.datasets.successors import stored_rewordings
+from melva_core.datasets.types.model import ColumnType
 from melva_core.datasets.versions import Versions, moments_of
 from melva_core.errors import Problem
 from melva_core.values.locales import find_locale
@@ -77,17 +79,22 @@ class Rebuild:
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 
-    def run(self, dataset: TableGroup | None) -> Outcome:
-        """`dataset` is None for the view of a site's entities."""
+    def run(self, dataset: TableGroup | None, *, is_steady: bool) -> Outcome:
+        """`dataset` is None for the view of a site's entities. If it `is_steady`, only rows have changed."""
         connection, view, old = self._connection, self._view, self._old
         fields, lists, left_out = self._table_fields(dataset) if dataset else self._entity_fields()
-        staged = self._stage(self._current, fields, lists)
-        if view.has_totals:
-            building.mark_wordings(connection, staged)
-        types = self._types.of_current(staged, old, afresh=self._retypes)
         has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
-        columns = building.build_rows(connection, view, staged, types, old, has_captions)
-        misfits = store_misfits(connection, view, staged, types, columns)
+        build = partial(self._build, fields=fields, lists=lists, has_captions=has_captions)
+        moments = moments_of(connection, view)
+        changed = is_steady and len(moments) == 1 and reuse.rows_to_type(connection, view, self._current)
+        is_reused = False
+        if changed:  # Anything out of the ordinary must be judged against all the rows.
+            staged, types, columns = build(changed)
+            is_plain = columns == old and not (staged.crowded or any(each.has_misfits for each in types))
+            is_reused = is_plain and reuse.add_kept_rows(connection, view, len(columns))
+        if not is_reused:
+            staged, types, columns = build(self._current)
+        misfits = [] if is_reused else store_misfits(connection, view, staged, types, columns)
 
         breaches = [
             *contracts.misfit_breaches(connection, view, self._contract, misfits, old),
@@ -107,9 +114,10 @@ class Rebuild:
         identity = None
         if self._has_past:
             identity = find_identity(connection, view, columns, fields, self._contract.ignore, self._locale)
+        if self._has_past and not is_reused:
             self._build_past(staged, columns, total_labels)
         versions = Versions(connection, view, columns, fields, identity, self._locale)
-        losses = versions.advance(moments_of(connection, view), self._seeded)
+        losses = versions.advance(moments, self._seeded)
         if old and identity:
             removed = losses.removed if identity.has_key else losses.removed - losses.added
             if breach := contracts.loss_breach(connection, view, self._contract, removed, accepted):
@@ -127,6 +135,17 @@ class Rebuild:
             query = "UPDATE _melva.views SET total_labels = ? WHERE view_id = ?"
             connection.execute(query, [total_labels, view.view_id])
         return Outcome(problems)
+
+    def _build(
+        self, rows: str, fields: Sequence[Field], lists: set[int], has_captions: bool
+    ) -> tuple[Staged, list[ColumnType], list[ViewColumn]]:
+        """Fills `built` with these rows, typed."""
+        staged = self._stage(rows, fields, lists)
+        if self._view.has_totals:
+            building.mark_wordings(self._connection, staged)
+        types = self._types.of_current(staged, self._old, afresh=self._retypes)
+        columns = building.build_rows(self._connection, self._view, staged, types, self._old, has_captions)
+        return staged, types, columns
 
     def _table_fields(self, dataset: TableGroup) -> tuple[list[Field], set[int], int]:
         lead = (ROW_LABEL,) if dataset.layout == "matrix" else ()
@@ -173,8 +192,7 @@ class Rebuild:
         if self._view.kind == "tables":
             staged = staging.stage_tables(self._connection, rows, fields, lists)
         else:
-            order = cards.PAGE_ORDER if self._view.kind == "list" else "url"
-            staged = staging.stage_records(self._connection, rows, fields, lists, order)
+            staged = staging.stage_records(self._connection, rows, fields, lists, self._view.kind)
         if self._view.kind == "list":
             cards.link_to_entities(self._connection, self._view.site, [field.key for field in fields])
         staging.blank_missing(self._connection, staged, self._contract.missing)

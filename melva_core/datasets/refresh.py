@@ -32,7 +32,9 @@ def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan) -> None:
         return
     queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
     queries["sites"] = "SELECT logged_run FROM _melva.sites WHERE name = $1"
-    queries["extractions"] = "SELECT url, extractor, content_in FROM _melva.extractions WHERE site = $1"
+    queries["extractions"] = (
+        "SELECT url, extractor, content_in, changed_in FROM _melva.extractions WHERE site = $1"
+    )
     queries["runs"] = "FROM _melva.runs WHERE list_contains(sites, $1)"
     queries["problems"] = "FROM _melva.problems WHERE site = $1 AND failure"
     queries["changes"] = "SELECT *, 0 AS view_id FROM _melva.changes WHERE site = $1 LIMIT 0"
@@ -41,6 +43,9 @@ def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan) -> None:
     for due in plan.due:
         if due.view.is_published:
             connection.execute(f"CREATE TABLE memory.{due.view.table} AS FROM {due.view.table}")
+        if due.is_steady:
+            table = due.view.history_table
+            connection.execute(f"CREATE TABLE memory.{table} AS FROM {table}")
     copy_rows(connection, plan.site, [due.view.view_id for due in plan.due])
 
 
@@ -49,7 +54,8 @@ def build_due_views(connection: DuckDBPyConnection, plan: ViewPlan) -> Built:
         index_cards(connection)
     built = {}
     for due in plan.due:
-        outcome = Rebuild(connection, due.view, plan.options, due.language, due.seeded).run(due.dataset)
+        rebuild = Rebuild(connection, due.view, plan.options, due.language, due.seeded)
+        outcome = rebuild.run(due.dataset, is_steady=due.is_steady)
         _note_outcome(connection, due, outcome, plan.options.settings.of_types())
         built[due.view.view_id] = outcome
     return built

@@ -14,6 +14,12 @@ from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.extract.records import WORKED_OUT
 
+PAGE_ORDER = "length(url), url"  # That in which a person would page through a listing.
+MEMBER_ORDER = {
+    "tables": "url, set_index, caption",
+    "list": f"{PAGE_ORDER}, set_index, row_index, valid_from, row_id",
+    "entities": "url, set_index, row_index, valid_from, row_id",
+}
 # What a view needs of a stored value.
 _FIELD = (
     "STRUCT(name VARCHAR, text VARCHAR, links VARCHAR[], cell INTEGER, heading VARCHAR, datetime VARCHAR,"
@@ -65,6 +71,13 @@ def rows_of(view: PublishedView, condition: str) -> str:
     return f"FROM _melva.view_rows WHERE view_id = {view.view_id} AND {condition}"
 
 
+def placed(view: PublishedView, rows: str) -> str:
+    """A query for the `member` and `record_index` of these rows, as staging them would number them."""
+    record_index = "row_index" if view.kind == "tables" else "0"
+    return f"""SELECT dense_rank() OVER (ORDER BY {MEMBER_ORDER[view.kind]}) AS member,
+                      {record_index} AS record_index, url, caption, row_id FROM ({rows})"""
+
+
 def distinct_json_rows(view: PublishedView, valid: str) -> str:
     """A query for the `row_id` of each record that was `valid`. One with an id that two pages have is one."""
     return f"""SELECT row_id FROM ({rows_of(view, valid)}) QUALIFY key IS NULL
@@ -94,8 +107,9 @@ def stage_tables(
         labels += field.labels
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
-            SELECT *, row_number() OVER (ORDER BY url, table_index, caption) AS member
-            FROM (SELECT DISTINCT url, set_index AS table_index, caption FROM ({rows}));
+            SELECT url, set_index AS table_index, caption,
+                   row_number() OVER (ORDER BY {MEMBER_ORDER["tables"]}) AS member
+            FROM (SELECT DISTINCT url, set_index, caption FROM ({rows}));
             CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, row_id, valid_to, footer, NULL::VARCHAR AS wording,
                    false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
@@ -130,16 +144,16 @@ def repeated_labels(connection: DuckDBPyConnection, rows: str) -> set[str]:
 
 
 def stage_records(
-    connection: DuckDBPyConnection, rows: str, fields: Sequence[Field], lists: Collection[int], order: str
+    connection: DuckDBPyConnection, rows: str, fields: Sequence[Field], lists: Collection[int], kind: str
 ) -> Staged:
-    """For entities and cards, which may have several values in a field. `order` is that of their pages."""
+    """For entities and cards, which may have several values in a field. `kind` is their view's."""
     numbers = {label: n for n, field in enumerate(fields) for label in field.labels}
     number = "coalesce(($2::INTEGER[])[list_position($1::VARCHAR[], f.name)], -1)"  # Of the field of `f`.
     by_label = [list(numbers), list(numbers.values())]
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE members AS
             SELECT row_id, url, label AS subject, caption,
-                   row_number() OVER (ORDER BY {order}, set_index, row_index, valid_from) AS member
+                   row_number() OVER (ORDER BY {MEMBER_ORDER[kind]}) AS member
             FROM ({rows})"""
     )
     found = connection.execute(

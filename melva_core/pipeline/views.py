@@ -12,7 +12,6 @@ from melva_core.datasets.refresh import build_due_views, copy_inputs, note_unbui
 from melva_core.datasets.topics import publish_topics
 from melva_core.errors import Problem, problem_of
 from melva_core.store.connection import transaction, writing
-from melva_core.store.engine import spilling
 from melva_core.store.locking import Busy, StoreError
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
@@ -47,7 +46,7 @@ def build_views(run: Run) -> None:
 
 def _refresh_in_any_memory(run: Run, site: str) -> None:
     try:
-        _refresh(run, site, spilling)
+        _refresh(run, site, run.engine.spilling)
     except Busy:
         raise
     except StoreError:  # Some step could not spill, or the disk has no room for it.

@@ -14,9 +14,18 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from melva_core import limits
-from melva_core.store.locking import CONFIG, RETRY_SECONDS, SETTINGS, Busy, as_store_error, literal, patiently, thread_lock
+from melva_core.store.locking import (
+    CONFIG,
+    RETRY_SECONDS,
+    SETTINGS,
+    Busy,
+    as_store_error,
+    literal,
+    patiently,
+    thread_lock,
+)
 
-_UNBOUNDED = "RESET memory_limit; RESET threads"
+_SMALL_BYTES = 20 * 2**20
 _IDLE_SECONDS = 0.05
 _TURN_SECONDS = 1.0
 
@@ -52,7 +61,25 @@ class Engine:
                 yield connection.execute("CREATE SCHEMA _melva")
             finally:
                 with suppress(duckdb.ConnectionException):  # The engine has been closed.
-                    connection.execute(f"DROP SCHEMA IF EXISTS _melva CASCADE; {_UNBOUNDED}")
+                    connection.execute(
+                        f"DROP SCHEMA IF EXISTS _melva CASCADE; {self._threads()}; RESET memory_limit"
+                    )
+
+    @contextmanager
+    def spilling(self, connection: DuckDBPyConnection) -> Iterator[None]:
+        """Has a `scratch` connection use the disk beyond a fixed amount of memory. Some queries then fail.
+
+        It must end before a commit, which DuckDB could not take back if it ran out of memory.
+        """
+        connection.execute(f"{self._threads(2)}; SET memory_limit = '{limits.VIEW_MEMORY_BYTES}B'")
+        yield
+        connection.execute(f"{self._threads()}; RESET memory_limit")
+
+    def _threads(self, most: int | None = None) -> str:
+        """SQL to set their number. On a small file they would only wait for each other."""
+        with suppress(OSError):
+            most = 1 if self.database.stat().st_size < _SMALL_BYTES else most
+        return f"SET threads = {most}" if most else "RESET threads"
 
     @contextmanager
     def attached(
@@ -69,8 +96,8 @@ class Engine:
                 self._let_go()
             try:
                 if not self._attachment:
-                    attach = f"ATTACH {literal(self.database)} AS melva (READ_ONLY {read_only}); {SETTINGS}"
-                    patiently(self.database, wait, lambda: connection.execute(attach))
+                    attach = f"ATTACH {literal(self.database)} AS melva (READ_ONLY {read_only})"
+                    patiently(self.database, wait, lambda: connection.execute(f"{attach}; {self._threads()}"))
                     self._attachment = _Attachment(time.monotonic(), read_only)
                 connection.execute(f"USE melva; {SETTINGS}")
                 yield
@@ -128,14 +155,3 @@ def one_engine(database: Path, sites: Iterable[str]) -> Iterator[Engine]:
             yield engine
         finally:
             _ENGINE.reset(token)
-
-
-@contextmanager
-def spilling(connection: DuckDBPyConnection) -> Iterator[None]:
-    """Has a `scratch` connection use the disk beyond a fixed amount of memory. Some queries then fail.
-
-    It must end before a commit, which DuckDB could not take back if it ran out of memory.
-    """
-    connection.execute(f"SET threads = 2; SET memory_limit = '{limits.VIEW_MEMORY_BYTES}B'")
-    yield
-    connection.execute(_UNBOUNDED)

@@ -12,6 +12,7 @@ from melva_core.pipeline import views
 from melva_core.store.package import RunStarted, ViewsRequested
 from melva_core.store.runs import logged_run
 from tests import storing
+from tests.storing import wait_until_free
 
 
 def fleet(store, crew):
@@ -23,13 +24,14 @@ def tides(store):
 
 
 @pytest.fixture
-def while_building(monkeypatch):
+def while_building(store, monkeypatch):
     """Has something happen once, after a site's rows have been copied."""
     build = views.build_due_views
 
     def arrange(happen):
         def disturbed(*arguments):
             monkeypatch.setattr(views, "build_due_views", build)
+            wait_until_free(store.database)
             happen()
             return build(*arguments)
 

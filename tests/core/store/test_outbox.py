@@ -12,7 +12,7 @@ from melva_core.store import connection
 from melva_core.store.connection import reading, reading_despite_lock
 from melva_core.store.locking import Busy, StoreError
 from melva_core.store.outbox import Outbox, waiting_files
-from tests.storing import opened, packed, rows, store, table
+from tests.storing import opened, packed, rows, store, table, wait_until_free
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def held_open(database):
 def test_rows_wait_for_a_database_that_went_away_and_land_in_no_other(database, tmp_path, fate):
     aside, backup = tmp_path / "aside.duckdb", shutil.copyfile(database, tmp_path / "backup.duckdb")
     with opened(database) as run:
+        wait_until_free(database)
         (shutil.copyfile if fate == "overwritten" else shutil.move)(database, aside)
         if fate != "moved":
             shutil.copyfile(backup, database)
@@ -89,3 +90,11 @@ def test_waiting_for_a_program_that_keeps_writing_ends_and_copies_nothing(databa
 def test_a_new_file_has_the_storage_format_of_duckdb_1(database):
     query = "select tags['storage_version'] from duckdb_databases() where database_name = 'melva'"
     assert rows(database, query) == [("v1.0.0+",)]
+
+
+def test_a_run_that_never_pauses_still_gives_another_program_its_turn(database):
+    query = [sys.executable, "-m", "melva_cli", "sql", "--db", database, "from records"]
+    with opened(database) as run, subprocess.Popen(query, stdout=subprocess.DEVNULL) as reader:
+        while reader.poll() is None:
+            run.write(tables=packed(sailing_to("Uig")))
+    assert reader.returncode == 0
