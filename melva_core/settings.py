@@ -3,14 +3,22 @@
 from datetime import date
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from melva_core.expressions import checked_css, checked_regex, checked_xpath, has_inner_absolute
 
 Method = Literal["default", "paper"]
 RenderMode = Literal["auto", "never", "always"]
 Follow = Literal["pages", "items"]
-Css = Annotated[str, AfterValidator(checked_css)]
+RecordKind = Literal["card", "item", "table"]
 Clusterer = Literal["kmeans", "complete", "single", "ward", "average", "spectral"]
 
 
@@ -130,13 +138,28 @@ class OwnField(Options):
     """A column that a person defines: by a selector, or as a part of a column that Melva reads."""
 
     name: str = Field(min_length=1)
-    of: Literal["card", "item", "table"] | None = None  # By default cards, or whatever has the `column`.
-    css: Css | None = None
-    xpath: Annotated[str, AfterValidator(checked_xpath)] | None = None
+    of: RecordKind | None = None  # By default cards, or whatever has the `column`.
+    css: str | None = None
+    xpath: str | None = None
     column: str | None = Field(default=None, min_length=1)
     attribute: str | None = Field(default=None, min_length=1)
-    regex: Annotated[str, Field(min_length=1), AfterValidator(checked_regex)] | None = None
-    all: bool = False  # A list of every match, in place of the first.
+    regex: str | None = Field(default=None, min_length=1)
+    all: bool | None = None  # A list of every match, in place of the first.
+    optional: bool = False  # It is no failure if it matches nowhere.
+
+    @property
+    def kinds(self) -> tuple[RecordKind, ...]:
+        """The records that it is sought in."""
+        return (self.of,) if self.of else ("card", "item", "table") if self.column else ("card",)
+
+    @field_validator("css", "xpath", "regex")
+    @classmethod
+    def _is_well_formed(cls, expression: str | None, info: ValidationInfo) -> str | None:
+        check = {"css": checked_css, "xpath": checked_xpath, "regex": checked_regex}[str(info.field_name)]
+        try:
+            return None if expression is None else check(expression)
+        except ValueError as error:
+            raise ValueError(f"in the field {info.data.get('name', '')}, {error}") from None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -149,12 +172,36 @@ class OwnField(Options):
             raise ValueError("a column has no attribute: give css or xpath in its place")
         if self.of == "table" and not self.column:
             raise ValueError("a table's field is a part of one of its columns: give column and regex")
+        if self.all and "table" in self.kinds:
+            raise ValueError('a table has one value in each cell. For a list, add of = "card" or of = "item"')
         if self.xpath and self.of != "item" and has_inner_absolute(self.xpath):
             raise ValueError("within a card, begin each inner path with a dot, as in count(.//a)")
         return self
 
 
-class Settings(Options):
+class OwnSettings(Options):
+    """A person's last word on a site's columns, and on its main list."""
+
+    fields: tuple[OwnField, ...] = ()
+    cards: Annotated[str, AfterValidator(checked_css)] | None = None
+
+    @field_validator("fields")
+    @classmethod
+    def _one_of_each_name(cls, fields: tuple[OwnField, ...]) -> tuple[OwnField, ...]:
+        names = [(field.name.casefold(), kind) for field in fields for kind in field.kinds]
+        if twice := next((pair for pair in names if names.count(pair) > 1), None):
+            raise ValueError(f"two fields are called {twice[0]}. Keep one, or tell them apart with of")
+        return fields
+
+    def of_items(self) -> "OwnSettings":
+        """Those that may be found in entities, and so are judged only once patterns have been learnt."""
+        return OwnSettings(fields=tuple(self.fields_of("item")))
+
+    def fields_of(self, kind: RecordKind) -> list[OwnField]:
+        return [field for field in self.fields if kind in field.kinds]
+
+
+class Settings(OwnSettings):
     """How the pages of one site are read."""
 
     method: Method = "default"

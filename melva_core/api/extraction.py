@@ -1,7 +1,7 @@
 """Tables and triples as the pages write them, with no crawl and no database."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from melva_core.api.notices import Notices, gaps_of
@@ -27,6 +27,7 @@ def read_tables(
     keep_hidden: bool = False,
     chromium: str | None = None,
     genetic: Mapping[str, float | str] | None = None,
+    fields: Sequence[Mapping[str, object]] = (),
     errors: Literal["raise", "warn"] = "raise",
 ) -> list[Table]:
     """The data tables of some pages, as `melva tables` finds them.
@@ -39,6 +40,7 @@ def read_tables(
         keep_hidden: Also read hidden tables, such as those behind tabs.
         chromium: The browser's path, if it is not on PATH.
         genetic: Settings of the search, such as `{"ngen": 20}`.
+        fields: Parts of columns, such as `[{"name": "year", "column": "Built", "regex": "[0-9]{4}"}]`.
         errors: With "warn", what cannot be read gives a warning, and the rest is returned.
 
     Raises:
@@ -50,8 +52,12 @@ def read_tables(
     notices = Notices(errors)
     settings = parse_settings(
         {"render": render, "method": method, "keep_hidden": keep_hidden, "chromium": chromium}
-        | {"genetic": dict(genetic or {})}
+        | {"genetic": dict(genetic or {}), "fields": fields}
     )
+    if misplaced := [field.name for field in settings.fields if "table" not in field.kinds]:
+        raise UsageError(f"the field {misplaced[0]} names no column of a table. read() has cards and items")
+    of_tables = tuple(field.model_copy(update={"of": "table"}) for field in settings.fields)
+    settings = settings.model_copy(update={"fields": of_tables})
     require_browser(settings)
     sites: list[tuple[Site, list[Page]]] = [(site, []) for site in group_sources(names)]
     if html is not None:

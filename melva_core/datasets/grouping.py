@@ -40,6 +40,7 @@ class TableShape:
     tables: int  # How many the site now has.
     is_wordy: bool = False  # Hardly any of its values are figures. Known only until it has a view.
     template: str | None = None  # Of a list.
+    added: frozenset[str] = frozenset()  # The labels of a person's own fields.
 
     @classmethod
     def parse(cls, key: str, tables: int = 0, is_wordy: bool = False) -> Self:
@@ -50,7 +51,11 @@ class TableShape:
     @property
     def named(self) -> list[str]:
         """The labels that the page wrote."""
-        return [label for label in self.labels if not _UNNAMED.fullmatch(label)]
+        return [label for label in self.labels if not (_UNNAMED.fullmatch(label) or label in self.added)]
+
+    @property
+    def width(self) -> int:
+        return sum(label not in self.added for label in self.labels)
 
     @property
     def is_by_period(self) -> bool:
@@ -207,7 +212,7 @@ def group(
     captions: Counter[tuple[int, str]] = Counter()
     for shape, _ in shapes:
         if not shape.named:
-            captions[len(shape.labels), folded(shape.caption)] += shape.tables
+            captions[shape.width, folded(shape.caption)] += shape.tables
     one_offs = Counter(width for (width, _), tables in captions.items() if tables == 1)
 
     def keys_of(shape: TableShape) -> frozenset[str]:
@@ -216,7 +221,7 @@ def group(
             return frozenset([f"\n{shape.template}"])
         if named := shape.named:
             return frozenset(aliases.get(label, label) for label in map(folded, named))
-        width, caption = len(shape.labels), folded(shape.caption)
+        width, caption = shape.width, folded(shape.caption)
         is_telling = captions[width, caption] > 1 or one_offs[width] < _MANY_CAPTIONS
         return frozenset([f"\n{width} {caption if is_telling else ''}"])
 

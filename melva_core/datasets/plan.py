@@ -4,6 +4,7 @@ What is due is read from the database, so a run completes whatever an earlier on
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -18,10 +19,12 @@ from melva_core.datasets.grouping import TableGroup, group, headings_of, note_sh
 from melva_core.datasets.history import note_past_shapes
 from melva_core.datasets.names import free_name, identifier, joined
 from melva_core.datasets.notices import STAGE, notice
+from melva_core.datasets.own_columns import OwnColumns, added_labels, own_columns
 from melva_core.datasets.rebuild import RebuildOptions
 from melva_core.datasets.settings import ViewSettings
 from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
+from melva_core.store.own_fields import own_settings
 from melva_core.store.refusals import refused_losses
 from melva_core.validation import suggestion
 
@@ -37,6 +40,7 @@ class Due(NamedTuple):
     fingerprint: str
     language: str | None
     seeded: Mapping[str, str]  # The names that seeds give to the columns of a list.
+    own: OwnColumns
     is_steady: bool  # It is large, and only its rows have changed, so that most need no typing.
 
 
@@ -51,7 +55,8 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
     """Also reserves the names of new views, which stay out of sight until they are published."""
     options = _options(connection, site)
     settings = options.settings
-    datasets, problems = _group_tables(connection, site, settings)
+    own = own_settings(connection, site)
+    datasets, problems = _group_tables(connection, site, settings, added_labels(connection, site, own))
     problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
     views = [view for view in catalogue.stored_views(connection) if view.site == site]
     problems += _idle_contracts(connection, site, settings, views)
@@ -69,15 +74,25 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
             settings.of_types(),
             contract and contract.model_dump_json(),
             seeded,
+            own.model_dump_json(),
             language,
         )
         basis = sha256(repr(terms).encode()).hexdigest()
         if f"{basis} {content}" != view.fingerprint or options.retype:
-            is_steady = (
+            defined = own_columns(connection, view, own)
+            is_steady = not defined.redefined and (
                 view.view_id in large and (view.fingerprint or "").startswith(basis) and not options.retype
             )
             due.append(
-                Due(view, datasets.get(view.view_id), f"{basis} {content}", language, seeded, is_steady)
+                Due(
+                    view,
+                    datasets.get(view.view_id),
+                    f"{basis} {content}",
+                    language,
+                    seeded,
+                    defined,
+                    is_steady,
+                )
             )
     return ViewPlan(site, options, due, problems)
 
@@ -99,13 +114,14 @@ def _was_interrupted(connection: DuckDBPyConnection, site: str) -> bool:
 
 
 def _group_tables(
-    connection: DuckDBPyConnection, site: str, settings: ViewSettings
+    connection: DuckDBPyConnection, site: str, settings: ViewSettings, added: frozenset[str]
 ) -> tuple[dict[int | None, TableGroup], list[Problem]]:
     """Gives each table of the site a view. Returns the dataset of each view."""
     note_shapes(connection, site)
     inherit_views(connection, site)
     aliases = contract_aliases(settings.contracts.values())
-    datasets, left_over = group(site_shapes(connection, site), page_count(connection, site), aliases)
+    shapes = [(replace(shape, added=added), view_id) for shape, view_id in site_shapes(connection, site)]
+    datasets, left_over = group(shapes, page_count(connection, site), aliases)
     _add_views(connection, site, datasets)
     note_past_shapes(connection, site, datasets)
     catalogue.store_groups(connection, site, datasets)

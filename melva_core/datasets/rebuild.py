@@ -16,6 +16,7 @@ from melva_core.datasets.history import past_labels, write_history
 from melva_core.datasets.identity import find_identity
 from melva_core.datasets.misfits import store_misfits
 from melva_core.datasets.names import quoted
+from melva_core.datasets.own_columns import OwnColumns
 from melva_core.datasets.pagination import unread_page
 from melva_core.datasets.readings import note_past_readings
 from melva_core.datasets.settings import Contract, ViewSettings
@@ -52,14 +53,26 @@ class Rebuild:
         options: RebuildOptions,
         language: str | None,
         seeded: Mapping[str, str],
+        own: OwnColumns,
     ) -> None:
         """`seeded` has the names that seeds give to the columns of a list."""
-        self._seeded = seeded
+        self._seeded, self._own = seeded, own
         self._connection, self._view, self._options, self._language = connection, view, options, language
         self._contract = options.settings.contracts.get(view.name, Contract())
         self._old = catalogue.stored_columns(connection, view)
         self._locale = find_locale(options.settings.language or language)
         self._current = staging.rows_of(view, "valid_to IS NULL")
+        self._gone: set[str | None] = set()
+        if own.withdrawn:  # Such a column goes, unless Melva now reads it again.
+            labels = staging.relations_of(connection, self._current)
+            self._gone = {c.field for c in self._old if c.name in own.withdrawn and c.field not in labels} - {
+                None
+            }
+            self._old = [column for column in self._old if column.field not in self._gone]
+        redefined = {column.field for column in self._old if column.name in own.redefined} - {None}
+        self._typed = [
+            column for column in self._old if column.field not in redefined
+        ]  # These keep their types.
         self._types = (
             StatedTypes(connection, view, options.settings, language, self._current)
             if view.layout == "records"
@@ -97,6 +110,7 @@ class Rebuild:
         misfits = [] if is_reused else store_misfits(connection, view, staged, types, columns)
 
         breaches = [
+            *self._own.breaches,
             *contracts.misfit_breaches(connection, view, self._contract, misfits, old),
             *map(Breach, contracts.contract_breaches(connection, self._contract, columns)),
         ]
@@ -108,7 +122,9 @@ class Rebuild:
             return self._hold(columns, breaches)
 
         switched = list(
-            note_past_readings(connection, view, fields, building.texts_of(view, staged), old, columns)
+            note_past_readings(
+                connection, view, fields, building.texts_of(view, staged), self._typed, columns
+            )
         )
         total_labels = self._total_labels()
         identity = None
@@ -143,7 +159,7 @@ class Rebuild:
         staged = self._stage(rows, fields, lists)
         if self._view.has_totals:
             building.mark_wordings(self._connection, staged)
-        types = self._types.of_current(staged, self._old, afresh=self._retypes)
+        types = self._types.of_current(staged, self._typed, afresh=self._retypes)
         columns = building.build_rows(self._connection, self._view, staged, types, self._old, has_captions)
         return staged, types, columns
 
@@ -155,26 +171,26 @@ class Rebuild:
         rewordings = stored_rewordings(self._connection, self._view)
         fields, left_out = fields_of(label_sets, self._old, self._contract, rewordings, self._seeded)
         # A label that only past rows have finds their column, but makes none.
-        current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)}
+        current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)} - self._gone
         published = {column.field for column in self._old}
         fields = [f for f in fields if f.key in published or not current.isdisjoint(f.labels)]
         if isinstance(self._types, StatedTypes):
             return (
                 fields,
-                self._lists(fields, self._types.list_labels(), self._types.settled(self._old)),
+                self._lists(fields, self._types.list_labels(), self._types.settled(self._typed)),
                 left_out,
             )
         if dataset.layout != "list":
             return fields, set(), left_out
         repeated = staging.repeated_labels(self._connection, self._current)
-        return fields, self._lists(fields, repeated, self._old), left_out
+        return fields, self._lists(fields, repeated, self._typed), left_out
 
     def _entity_fields(self) -> tuple[list[Field], set[int], int]:
         relations = staging.relations_of(self._connection, self._current)
         fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
         repeated = staging.repeated_labels(self._connection, self._current)
         repeated |= {name for name, is_many in relations.items() if is_many}
-        return fields, self._lists(fields, repeated, self._old), left_out
+        return fields, self._lists(fields, repeated, self._typed), left_out
 
     def _lists(self, fields: Sequence[Field], repeated: set[str], old: Sequence[ViewColumn]) -> set[int]:
         """The fields whose columns hold lists. `repeated` has the labels with several values in a row."""

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import catalogue
 from melva_core.datasets.cards import index_cards
+from melva_core.datasets.own_columns import note_published
 from melva_core.datasets.plan import Due, ViewPlan
 from melva_core.datasets.rebuild import Outcome, Rebuild
 from melva_core.datasets.staging import copy_rows
@@ -54,7 +55,7 @@ def build_due_views(connection: DuckDBPyConnection, plan: ViewPlan) -> Built:
         index_cards(connection)
     built = {}
     for due in plan.due:
-        rebuild = Rebuild(connection, due.view, plan.options, due.language, due.seeded)
+        rebuild = Rebuild(connection, due.view, plan.options, due.language, due.seeded, due.own)
         outcome = rebuild.run(due.dataset, is_steady=due.is_steady)
         _note_outcome(connection, due, outcome, plan.options.settings.of_types())
         built[due.view.view_id] = outcome
@@ -65,6 +66,9 @@ def publish_views(connection: DuckDBPyConnection, plan: ViewPlan, built: Built) 
     """Also logs their changes. Returns how many those of the site's last run are."""
     if plan.due:
         catalogue.adopt(connection, list(built), [n for n, outcome in built.items() if not outcome.held])
+    for due in plan.due:
+        if not built[due.view.view_id].held:
+            note_published(connection, due.view, due.own)
     views = [due.view for due in plan.due if built[due.view.view_id].has_rows]
     for view in views:
         for table in (view.table, view.history_table):

@@ -12,6 +12,7 @@ from melva_core.datasets.names import quoted
 from melva_core.datasets.staging import Staged
 from melva_core.datasets.types.columns import decide_types
 from melva_core.datasets.types.model import TEXT, ColumnType, Kind, Reading, TypeSettings
+from melva_core.extract.records import UNSTATED
 
 _FORMS = {"integer": r"-?(0|[1-9]\d*)", "decimal": r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"}
 _DATE = r"\d{4}-\d\d-\d\d"
@@ -64,6 +65,8 @@ class StatedTypes:
         texts, readings = texts_of(self._view, staged), {}
         for n, field in enumerate(staged.fields):
             before = published.get(field.key)
+            if self._types_of(field) == {UNSTATED} and (afresh or before is None) and not field.terms.type:
+                continue
             reading = Reading(self._kind(field, texts[n])) if afresh or before is None else before
             if field.terms.type and field.terms.type != reading.kind:
                 reading = Reading(field.terms.type)
@@ -98,7 +101,7 @@ class StatedTypes:
     def _is_plain(self, field: Field, reading: Reading) -> bool:
         """Whether it has JSON's own numbers, and not texts that a contract wants read as such."""
         is_own = not field.terms.type or self._types_of(field) != {"string"}
-        return reading.kind in ("integer", "decimal") and is_own
+        return reading.kind in ("integer", "decimal") and is_own and self._types_of(field) != {UNSTATED}
 
     def _wide_enough(self, texts: str, before: Reading | None, promised: Kind | None) -> Reading:
         """`promised` is the type in its contract."""
@@ -130,7 +133,7 @@ class StatedTypes:
         plain = {n: own for n, own in readings.items() if self._is_plain(fields[n], own)}
         types = decide_types(
             self._connection,
-            {n: f"SELECT {texts[n]} FROM staged" for n in readings if n not in plain},
+            {n: f"SELECT {texts[n]} FROM staged" for n in range(len(fields)) if n not in plain},
             readings,
             language=self._language,
             settings=self._settings,
@@ -141,4 +144,4 @@ class StatedTypes:
             number = f"if(regexp_full_match({TEXT}, '{_FORMS[kind]}'), TRY_CAST({TEXT} AS {exact}), NULL)"
             may_misfit = self._types_of(fields[n]) != {"number"} or fields[n].terms.type == "integer"
             types[n] = ColumnType(kind, (("", number),), has_misfits=may_misfit)
-        return [types[n] for n in readings]
+        return [types[n] for n in range(len(fields))]

@@ -16,6 +16,8 @@ from cachetools import TTLCache
 from melva_core import limits
 from melva_core.document import search_process
 from melva_core.document.document import Document
+from melva_core.document.search_process import Flat
+from melva_core.document.text_index import TextIndex
 from melva_core.document.tree import Element
 from melva_core.errors import PageError
 
@@ -40,6 +42,14 @@ def select(
     return [[Match(elements[at], text, attribute) for at, text, attribute in hits] for hits in found]
 
 
+def select_nodes(doc: TextIndex, selector: str) -> list[int]:
+    """The nodes that a CSS selector matches. Raises `PageError`."""
+    flat = [
+        (node.parent, node.tag, node.attributes, " " * (node.end > node.start), None) for node in doc.nodes
+    ]
+    return [at for at, _, _ in _SEARCH.ask("css", selector, [0], flat)[0]]
+
+
 def find_parts(pattern: str, texts: Sequence[str]) -> list[list[str]]:
     """For each text, the first group of each match, or all of it with no group. Raises `PageError`."""
     return _SEARCH.ask("regex", pattern, texts) if texts else []
@@ -55,7 +65,7 @@ class _Search:
         self._overruns = TTLCache[str, int](1000, limits.SEARCH_REST_SECONDS)
 
     def ask(
-        self, method: str, expression: str, subjects: Sequence[object], document: Document | None = None
+        self, method: str, expression: str, subjects: Sequence[object], page: Document | Sequence[Flat] = ()
     ) -> list[Any]:
         too_slow = PageError(f"{expression!r} takes more than {limits.MAX_SEARCH_SECONDS:g} seconds")
         with self._lock:
@@ -64,9 +74,7 @@ class _Search:
             if self._process and self._process.poll() is not None:
                 self.close()
             try:
-                if document and not (self._loaded and self._loaded() is document):
-                    self._call("load", (_flat(document.root),), None)
-                    self._loaded = weakref.ref(document)
+                self._load(page)
                 answer = self._call(method, (expression, subjects), limits.MAX_SEARCH_SECONDS)
             except (EOFError, BrokenPipeError, pickle.UnpicklingError):
                 self.close()
@@ -76,6 +84,13 @@ class _Search:
                 self.close()
                 raise
         return list(answer)
+
+    def _load(self, page: Document | Sequence[Flat]) -> None:
+        if not page or (self._loaded and self._loaded() is page):
+            return
+        self._loaded = None
+        self._call("load", (_flat(page.root) if isinstance(page, Document) else page,), None)
+        self._loaded = weakref.ref(page) if isinstance(page, Document) else None
 
     def _call(self, method: str, arguments: tuple[object, ...], seconds: float | None) -> Any:
         self._process = process = self._process or subprocess.Popen(
@@ -99,7 +114,7 @@ class _Search:
                 process.kill()
 
 
-def _flat(root: Element) -> list[search_process.Flat]:
+def _flat(root: Element) -> list[Flat]:
     positions: dict[Element | None, int] = {None: -1}
     flat = []
     for at, each in enumerate(root.iter()):

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
-from melva_core.document.search import Match, find_parts, select
+from melva_core.document.search import Language, Match, find_parts, select
 from melva_core.document.tree import Element
+from melva_core.errors import PageError
 from melva_core.expressions import is_absolute
+from melva_core.extract.copied_paths import loosened
 from melva_core.settings import OwnField
 from melva_core.values.words import collapse
 
@@ -58,10 +60,12 @@ def _matches(field: OwnField, document: Document, scopes: Sequence[Scope]) -> li
         found = iter(select(document, "xpath", field.xpath, [top for scope in scopes for top in scope]))
         return [list(dict.fromkeys(match for _ in scope for match in next(found))) for scope in scopes]
     if field.xpath:
-        return _by_scope(select(document, "xpath", field.xpath, [document.root])[0], scopes)
+        path = _for_each_card(document, "xpath", field.xpath, scopes)
+        return _by_scope(select(document, "xpath", path, [document.root])[0], scopes)
     if field.css is None:
         return [[Match(top) for top in scope] for scope in scopes]
-    found = iter(select(document, "css", field.css, [top for scope in scopes for top in scope]))
+    selector = _for_each_card(document, "css", field.css, scopes)
+    found = iter(select(document, "css", selector, [top for scope in scopes for top in scope]))
     # With `div`, a card that lacks the one meant must not give all its own text.
     means_card = field.attribute is not None or ":scope" in field.css
     return [
@@ -73,6 +77,25 @@ def _matches(field: OwnField, document: Document, scopes: Sequence[Scope]) -> li
         ]
         for scope in scopes
     ]
+
+
+def _for_each_card(document: Document, language: Language, path: str, scopes: Sequence[Scope]) -> str:
+    """The path as it is, unless it leads through one of the cards by its position or its number."""
+    tops = {top for scope in scopes for top in scope}
+    if document.root in tops or any(
+        len(scope) > 1 for scope in scopes
+    ):  # There, a position tells their rows apart.
+        return path
+    for head, rest in loosened(language, path):
+        try:
+            [found] = select(document, language, head, [document.root])
+        except PageError:  # It was cut within a call.
+            continue
+        elements = [match.element for match in found]
+        is_inner = any(not tops.isdisjoint(each.iterancestors()) for each in elements if each not in tops)
+        if not (tops.isdisjoint(elements) or is_inner):
+            return head + rest
+    return path
 
 
 def _by_scope(matches: Sequence[Match], scopes: Sequence[Scope]) -> list[list[Match]]:

@@ -14,6 +14,8 @@ Footer = Literal["distinct", "alike"]  # How a row of a `tfoot` looks beside tho
 MELTED_LAYOUTS = ("matrix", "entity")
 # It opens a `datetime` that the page does not state, and that was worked out from a relative date.
 WORKED_OUT = "~"
+# Among values whose source states their types, the `type` of one that is to be read as a page's text is.
+UNSTATED = "unstated"
 
 
 @dataclass(frozen=True, slots=True)

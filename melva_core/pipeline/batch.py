@@ -12,6 +12,7 @@ from melva_core.extract.facts import Facts
 from melva_core.extract.leads import Leads
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.lists.templates import ListTemplate
+from melva_core.extract.own_matches import Matches
 from melva_core.extract.records import RecordSet
 from melva_core.extract.tables.labeler import RoleLabeler
 from melva_core.extract.tables.stages import PageTables
@@ -74,6 +75,7 @@ class Item:
     leads: Leads | None = None
     facts: Facts | None = None  # Of the page's own item.
     record_sets: Mapping[str, tuple[RecordSet, ...]] = field(default_factory=dict)  # By extractor.
+    matches: tuple[Matches, ...] = ()  # Of a person's own fields.
     damage: "Damage | None" = None  # How its triples compare with the stored ones.
     blank: triples.Blank | None = None  # If it gave no triple, and may be a page that should have.
 

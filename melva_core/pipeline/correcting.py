@@ -7,15 +7,17 @@ from pathlib import Path
 from melva_core.document.page import Page
 from melva_core.extract.items.read import WITH_TEXT
 from melva_core.extract.lists.templates import ListTemplate
+from melva_core.extract.own_matches import match_problems
 from melva_core.extract.triples.entity_pages import EntityPages
 from melva_core.extract.triples.model import Seed, StoredRules
 from melva_core.pipeline.batch import Batch, Item, Job, chunks
 from melva_core.pipeline.dispatch import results
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.extractors import versions_of
-from melva_core.settings import Settings, TripleCorrections
+from melva_core.settings import OwnSettings, Settings, TripleCorrections
 from melva_core.store.entities import item_keys, was_read_by
 from melva_core.store.list_templates import load_templates
+from melva_core.store.own_fields import load_own_settings, site_matches
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
@@ -26,8 +28,10 @@ from melva_core.store.runs import Run
 def stored_job(
     database: Path, site: str, rules: StoredRules | None, templates: Sequence[ListTemplate]
 ) -> Job:
-    """It reads the triples of stored pages, with their main texts if the last refresh took those."""
-    settings = Settings(text=was_read_by(database, site, WITH_TEXT))
+    """It reads the triples of stored pages, with the main texts and own fields of the last refresh."""
+    settings = Settings(
+        text=was_read_by(database, site, WITH_TEXT), **dict(load_own_settings(database, site))
+    )
     return Job(site, settings, reads_tables=False, rules=rules, list_templates=templates)
 
 
@@ -67,6 +71,12 @@ def check_corrections(run: Run, site: str) -> None:
     pages = EntityPages(corrections).unmatched(site, stored_urls(run.database, site))
     keys = item_keys(run.database, site) if stored and stored.supply else ()
     run.write(problems=[*rules.unmatched(site, keys), *pages])
+
+
+def check_own_fields(run: Run, site: str, own: OwnSettings) -> None:
+    """Fails the run for each of a person's fields that has never matched."""
+    if (own.fields or own.cards) and run.flush():
+        run.write(problems=list(match_problems(site, own, *site_matches(run.database, site))))
 
 
 def pages_to_learn_from(database: Path, site: str, seeds: Sequence[Seed]) -> Iterator[Page]:

@@ -172,6 +172,8 @@ def _pack_page(packer: Packer, batch: Batch, item: Item, page: Page, versions: d
         if page.served_at and page.format != "JSON":
             sets = tuple(with_dates_meant(each, item.language, page.served_at) for each in sets)
         found = record_set_tuples(name, sets, rules.model if rules and name == "triples" else None)
+        if matches := [tuple(each) for each in item.matches if each.extractor == name]:
+            found["own_matches"] = matches
         packer.add_extraction(
             page, content, item.language, name, versions[name], found | extractor.tuples(item)
         )

@@ -16,6 +16,7 @@ from melva_core.extract.triples.taught import real_path
 from melva_core.pipeline.correcting import (
     apply_corrections,
     check_corrections,
+    check_own_fields,
     pages_to_learn_from,
     stored_job,
 )
@@ -135,6 +136,7 @@ def _apply(run: Run, executor: Executor, site: str, learnt: Entities | None, acc
     with Spool[Tables]() as held:
         SiteUpdater(run, executor, job, state, held, accept_loss=accept_loss).finish(learnt)
     check_corrections(run, site)
+    check_own_fields(run, site, job.settings.of_items())
     if run.flush():
         run.write(problems=emptiness_failure(run.database, site, run.key))
     run.write(ViewsRequested(site, None, accept_loss))

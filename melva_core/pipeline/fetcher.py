@@ -16,6 +16,7 @@ from melva_core.crawl.urls import page_url
 from melva_core.document.urls import without_session
 from melva_core.errors import Problem
 from melva_core.extract.leads import Leads
+from melva_core.extract.own_matches import without_fields
 from melva_core.pipeline.batch import Batch, Job, chunks
 from melva_core.pipeline.dispatch import Crawled, Result, results
 from melva_core.pipeline.extractors import versions_of
@@ -37,6 +38,7 @@ class Fetcher:
     def __init__(self, plan: Plan, updater: SiteUpdater, known: KnownListings) -> None:
         self._plan, self._updater, self._leads = plan, updater, known.leads
         self._versions = versions_of(updater.job)
+        self._leads_versions = without_fields(self._versions).items()
         self._addresses = dict(updater.state.addresses)
         self.spellings, self._page_spellings = Spellings(self._addresses), Spellings(updater.state.pages)
         self.starts = dict.fromkeys(map(self.spellings.name_start, plan.site.urls))
@@ -127,7 +129,7 @@ class Fetcher:
             return request
         if page.is_current(page.content_hash, self._versions):
             request = request._replace(content_hash=page.content_hash)
-        elif self._plan.crawl.follow:
+        elif self._plan.crawl.follow and not self._leads_versions <= without_fields(page.versions).items():
             return request  # Its stored leads are out of date.
         return request._replace(
             etag=address.etag, last_modified=address.last_modified, fingerprint=address.fingerprint

@@ -1,5 +1,6 @@
 """Seeds on a listing: they choose its list and name its columns, and then stand for all its cards."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,10 +12,12 @@ from melva_core.analysis.groups.outline import elements_of
 from melva_core.analysis.spans import ELEMENT, Span, xpath_of
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
+from melva_core.document.urls import is_web
 from melva_core.errors import PageError, Problem
-from melva_core.extract.lists.cards.read import read_cards
-from melva_core.extract.lists.columns.choose import Column, choose_columns
-from melva_core.extract.lists.columns.known_values import name_columns
+from melva_core.extract.lists.cards.read import CardPieces, read_cards
+from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
+from melva_core.extract.lists.columns.known_values import SeedValue, name_columns
+from melva_core.extract.lists.columns.seeded_parts import Part, learn_part
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -22,6 +25,7 @@ from melva_core.extract.triples.induction.seed_rules import seed_notice
 from melva_core.extract.triples.model import Seed
 from melva_core.extract.triples.sampling import sample_pages, values_on
 from melva_core.extract.triples.seeds_file import page_key
+from melva_core.pipeline.own_fields import with_seeded_parts
 from melva_core.results import Triple
 from melva_core.settings import LearningSettings, Settings
 
@@ -80,7 +84,7 @@ def card_triples(source: str, page: Page, templates: Sequence[ListTemplate]) -> 
         return
     doc = page.document.text_index
     page.release()
-    for found in read_lists(doc, Settings(), templates, every=False):
+    for found in map(with_seeded_parts, read_lists(doc, Settings(), templates, every=False)):
         template = found.signature and found.signature.template
         if not (template and template.seeding and template.is_chosen):
             continue
@@ -99,7 +103,9 @@ def _without_withdrawn(template: ListTemplate, seeds: Sequence[Seed]) -> ListTem
     kept = tuple(filter({seed.example for seed in seeds}.__contains__, template.seeding.seeds))
     relations = {relation for _, relation, _ in kept}
     names = tuple((label, name) for label, name in template.seeding.names if name in relations)
-    return replace(template, seeding=replace(template.seeding, seeds=kept, names=names) if kept else None)
+    parts = tuple(part for part in template.parts if part.relation in relations)
+    seeding = replace(template.seeding, seeds=kept, names=names, parts=parts)
+    return replace(template, seeding=seeding if kept else None)
 
 
 def _homes(
@@ -169,6 +175,10 @@ def _seeded(
     columns = choose_columns(CardSample().add(cards).cards, template.columns)
     shown = [replace(column, name=column.name and template.name_of(column.name)) for column in columns]
     named, unmatched = name_columns(cards, shown, [(seed.relation, seed.value) for seed in seeds])
+    parts = _parts(cards, columns, seeds, unmatched)
+    if cut := {part.relation for part in parts}:
+        wholes = [(seed.relation, seed.value) for seed in seeds if seed.relation not in cut]
+        named, unmatched = name_columns(cards, shown, wholes)
     missing = [seed for seed in seeds if (seed.relation, seed.value) in unmatched]
     matched = [seed for seed in seeds if seed not in missing]
     if not matched or any(occurrences(doc, seed.value) for seed in missing):
@@ -177,8 +187,27 @@ def _seeded(
         return None
     columns, names = _renamed(columns, named)
     earlier = template.seeding.seeds if template.seeding else ()
-    seeding = Seeding((*earlier, *(seed.example for seed in seeds)), names)
+    kept = [part for part in template.parts if part.relation not in cut]
+    seeding = Seeding((*earlier, *(seed.example for seed in seeds)), names, parts=(*kept, *parts))
     return replace(template, columns=columns, seeding=seeding, is_main=is_listing), missing
+
+
+def _parts(
+    cards: Sequence[CardPieces],
+    columns: Sequence[Column],
+    seeds: Sequence[Seed],
+    unmatched: Sequence[SeedValue],
+) -> list[Part]:
+    """For each relation with a seed that is no whole value, how it is cut out of a column, if it can be."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for value in (value for row in to_rows(cards, columns) for value in row.values) if unmatched else ():
+        if value.text and not is_web(value.text):
+            texts[value.column].append(value.text)
+    parts = (
+        learn_part(relation, [seed.value for seed in seeds if seed.relation == relation], texts)
+        for relation in dict.fromkeys(relation for relation, _ in unmatched)
+    )
+    return list(filter(None, parts))
 
 
 def _renamed(

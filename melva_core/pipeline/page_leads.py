@@ -16,6 +16,7 @@ from melva_core.pagination.next_page import next_page
 from melva_core.pagination.scripted import next_turn
 from melva_core.pipeline.batch import Item, Job
 from melva_core.pipeline.data_pages import with_data
+from melva_core.pipeline.own_fields import in_lists, leading_settings
 
 
 def read_leads(page: Page, job: Job, template: ListTemplate | None = None) -> Leads:
@@ -29,13 +30,14 @@ def read_leads(page: Page, job: Job, template: ListTemplate | None = None) -> Le
     grids = locate(document, job.settings, job.new_labeler(job.settings.genetic, job.decisions)).grids
     templates = (*job.list_templates, template) if template else job.list_templates
     cells = [grid.texts for grid in grids]
-    return leads_of(
-        page, job, read_lists(page.document.text_index, job.settings, templates, cells, every=False), grids
-    )
+    lists = read_lists(page.document.text_index, job.settings, templates, cells, every=False)
+    return leads_of(page, job, lists, grids)
 
 
 def leads_of(page: Page, job: Job, lists: Sequence[FoundList], grids: Sequence[Grid]) -> Leads:
     document, following = page.document, page.next_link or next_page(page.document)
+    if (leading := leading_settings(job.settings)).fields:
+        lists = in_lists(lists, document, leading)[0]
     canonical = page_url(link) if (link := document.canonical_url()) else None
     main = next((each for each in lists if each.main and each.is_stored), None)
     with_counts = job.lists == "stored"  # Only a refresh asks for them.

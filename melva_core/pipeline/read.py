@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
 from melva_core.document.urls import is_path
+from melva_core.extract.own_matches import Matches, definition_of, definition_of_cards, match_problems
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
@@ -17,7 +18,7 @@ from melva_core.pipeline.named_pages import Report, named_crawl, site_pages
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.stages import extracted
 from melva_core.results import Triple
-from melva_core.settings import Settings, TripleCorrections
+from melva_core.settings import OwnSettings, Settings, TripleCorrections
 from melva_core.sources.sites import Site, storable
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
         for extractor in extractors:
             job = extractor.settle(job, spool)
         notices = tuple(unused_corrections(job))
+        matches: dict[str, Sequence[Matches]] = {}
         for results, page in zip(spool, their_pages, strict=True):
             item = replace(results, page=page)
             if item.page and any(each.is_overturned(item, item.page, job) for each in extractors):
@@ -50,6 +52,20 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
                 item.page.release()
             yield replace(item, problems=item.problems + notices)
             notices = ()
+            if item.page and (job.settings.fields or job.settings.cards):
+                matches[item.url] = item.matches
+        if matches and (problems := tuple(match_problems(job.site, _tried(job, matches), matches))):
+            yield Item(job.site, problems=problems)
+
+
+def _tried(job: Job, matches: Mapping[str, Sequence[Matches]]) -> OwnSettings:
+    """These are only some of a site's pages, which need have no card or item for a field to be sought in."""
+    tried = {each.definition for own in matches.values() for each in own if each.records}
+    fields = (each for each in job.settings.fields if each.of == "table" or definition_of(each) in tried)
+    cards = job.settings.cards
+    return OwnSettings(
+        fields=tuple(fields), cards=cards if cards and definition_of_cards(cards) in tried else None
+    )
 
 
 def _memory_of_results(item: Item) -> int:

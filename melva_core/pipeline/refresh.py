@@ -14,7 +14,7 @@ from melva_core.extract.corrections import name_of
 from melva_core.extract.lists.templates import in_force
 from melva_core.pipeline.alerting import send_alerts
 from melva_core.pipeline.batch import Job
-from melva_core.pipeline.correcting import apply_corrections, check_corrections
+from melva_core.pipeline.correcting import apply_corrections, check_corrections, check_own_fields
 from melva_core.pipeline.endings import Endings
 from melva_core.pipeline.executor import Executor
 from melva_core.pipeline.expand import Expansion
@@ -28,6 +28,7 @@ from melva_core.pipeline.supply import supplied_topics
 from melva_core.pipeline.topics import all_to_be_learnt, due_topics, new_seeds
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
+from melva_core.settings import OwnSettings
 from melva_core.store.crawl_state import load_crawl_state, load_listings
 from melva_core.store.locking import StoreError
 from melva_core.store.package import Counts, CrawlEnded, RunStarted, SiteFailed, ViewsRequested
@@ -146,8 +147,12 @@ def _finish(
         if (failures or has_corrections) and not _is_to_be_expanded(run, plan, topics):
             run.write(problems=failures)
             check_corrections(run, site)
+    own = OwnSettings(fields=plan.settings.fields, cards=plan.settings.cards)
+    waits = own.fields_of("item") and run.flush() and (relearns or _is_to_be_expanded(run, plan, topics))
+    now = tuple(field for field in own.fields if not (waits and "item" in field.kinds))
+    check_own_fields(run, site, own.model_copy(update={"fields": now}))
     settings = plan.views.model_dump_json() if plan.views else None
-    run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype))
+    run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype, own.model_dump_json()))
 
 
 def _is_to_be_expanded(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:
@@ -175,7 +180,7 @@ def _updater(
         site,
         plan.settings,
         lists="stored",
-        list_templates=in_force(state.list_templates, corrections),
+        list_templates=in_force(state.list_templates, corrections, plan.settings),
         load_more=plan.crawl.load_more,
         decisions=state.decisions,
         rules=None if relearns else state.rules,

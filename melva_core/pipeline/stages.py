@@ -22,6 +22,7 @@ from melva_core.extract.tables import stages as tables
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors import extractors_of, versions_of
 from melva_core.pipeline.looking import Looker
+from melva_core.pipeline.own_fields import in_tables
 from melva_core.pipeline.page_leads import read_leads
 from melva_core.pipeline.signed_in import signed_in
 
@@ -170,6 +171,8 @@ def build_records(batch: Batch) -> Batch:
         if item.unchanged:
             return item
         sets = {"tables": tables.record_sets(item.tables), **item.record_sets}
+        sets["tables"], matches = in_tables(sets["tables"], batch.job.settings.fields_of("table"))
+        item = replace(item, matches=(*item.matches, *matches))
         return replace(item, record_sets=sets, tables=replace(item.tables, grids=(), roles=()))
 
     return _each_page(batch, "record-generation", step)

@@ -24,7 +24,10 @@ class StoredEntities(NamedTuple):
 
 
 def site_entities(database: Path, site: str) -> StoredEntities:
-    """Those of a kind that it has several of. A site of tables alone, or of unrelated pages, has none."""
+    """Those of a kind that it has several of. A site of tables alone, or of unrelated pages, has none.
+
+    Failing that, they are the pages on which a person's own fields match.
+    """
     with reading_despite_lock(database, migrated=True) as connection:
         rows = connection.execute(
             """SELECT url, type, url IN (SELECT url FROM lists WHERE site = $1),
@@ -37,6 +40,8 @@ def site_entities(database: Path, site: str) -> StoredEntities:
         keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
         on_cards = set(pages_of_links(connection, site, (key for (key,) in keys)).values())
         corrections = corrections_of(connection, site)
+        query = "SELECT url FROM _melva.own_matches WHERE site = ? AND extractor = 'items' AND found > 0"
+        with_own = {url for (url,) in connection.execute(query, [site]).fetchall()}
     allowed = EntityPages(corrections)
     rows = [row for row in rows if row[0] in allowed]
     if corrections.entities:
@@ -56,6 +61,8 @@ def site_entities(database: Path, site: str) -> StoredEntities:
         types |= counts.keys()  # The user has named just these pages.
     types.discard(None)
     urls = [url for url, kind, *_ in rows if kind in types or (url in linked and kind in (None, "Thing"))]
+    if not types and (kinds := {url: kind or "Thing" for url, kind, *_ in rows if url in with_own}):
+        return StoredEntities(sorted({*urls, *kinds}), tuple(sorted(set(kinds.values()))))
     return StoredEntities(urls, tuple(sorted(types)))
 
 

@@ -114,6 +114,7 @@ class ViewsRequested:
     settings: str | None  # As JSON. None keeps those that the site was last given.
     accept_loss: bool = False
     retype: bool = False
+    own: str | None = None  # Its `OwnSettings` as JSON. None keeps those that are stored.
 
 
 @dataclass(frozen=True, slots=True)

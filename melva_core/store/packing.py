@@ -58,6 +58,9 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"template": _TEXT, "claims": _FLAG, "likeness": _TEXT, "reading": _TEXT}
     | {"cards": _INT, "size": _INT, "zstd": pa.large_binary()},
     "blanks": _PAGE | {"extractor": _TEXT, "blank": _TEXT},
+    "own_matches": _PAGE
+    | {"extractor": _TEXT, "set_index": _INT, "definition": _TEXT}
+    | dict.fromkeys(("records", "found", "several"), _INT),
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)

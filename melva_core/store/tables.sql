@@ -126,6 +126,17 @@ CREATE TABLE IF NOT EXISTS _melva.list_templates (site VARCHAR, position INTEGER
 CREATE TABLE IF NOT EXISTS _melva.items (site VARCHAR, url VARCHAR, type VARCHAR, keys VARCHAR[]);
 CREATE TABLE IF NOT EXISTS _melva.supplies (site VARCHAR, types VARCHAR[], pages INTEGER, least INTEGER);
 
+-- A person's own fields: as the last refresh had them, what each matched, and with which a view was published.
+CREATE TABLE IF NOT EXISTS _melva.own_settings (site VARCHAR, settings JSON);
+CREATE TABLE IF NOT EXISTS _melva.own_matches (
+    site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER, definition VARCHAR,
+    records INTEGER, found INTEGER, several INTEGER
+);
+CREATE TABLE IF NOT EXISTS _melva.own_columns (
+    site VARCHAR, view_id INTEGER, name VARCHAR, definition VARCHAR,
+    pages JSON  -- By URL, its records and how many had a value.
+);
+
 -- What was learnt from seeds.
 CREATE TABLE IF NOT EXISTS _melva.models (model VARCHAR, run_id BIGINT, settings JSON, weights BLOB);
 CREATE TABLE IF NOT EXISTS _melva.seeds (

@@ -13,7 +13,12 @@ from melva_core.store.retention import drop_unused_blobs, prune
 
 # Tables that hold only what is current for a page, each with SQL for the extractor that a row is from.
 _EXTRACTED = {"record_sets": "extractor"} | dict.fromkeys(("cells", "rejections", "signatures"), "'tables'")
-_EXTRACTED |= {"list_signatures": "'lists'", "items": "'items'", "blanks": "extractor"}
+_EXTRACTED |= {
+    "list_signatures": "'lists'",
+    "items": "'items'",
+    "blanks": "extractor",
+    "own_matches": "extractor",
+}
 _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
@@ -123,16 +128,17 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 "INSERT INTO _melva.list_templates SELECT $1, unnest(range(len($2))), unnest($2::VARCHAR[])",
                 [site, templates],
             )
-        case package.ViewsRequested(site, settings, accept_loss, retype):
+        case package.ViewsRequested(site, settings, accept_loss, retype, own):
             connection.execute(
                 """UPDATE _melva.sites
                    SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
                    WHERE name = ?""",
                 [accept_loss, retype, site],
             )
-            if settings is not None:
-                connection.execute("DELETE FROM _melva.view_settings WHERE site = ?", [site])
-                connection.execute("INSERT INTO _melva.view_settings VALUES (?, ?)", [site, settings])
+            for table, given in (("view_settings", settings), ("own_settings", own)):
+                if given is not None:
+                    connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
+                    connection.execute(f"INSERT INTO _melva.{table} VALUES (?, ?)", [site, given])
         case package.AlertSent(name, runs):
             connection.execute(
                 """UPDATE _melva.alerts a SET sent_run = greatest(sent_run, run)

@@ -27,6 +27,7 @@ class CardPattern:
     name: str = ""  # The first class that all cards have.
     parts: str = ""  # What nearly all cards hold: `a>img li>a li>span span.price`.
     within: str = ""  # The cards' parent: `ul.products`.
+    selector: str = ""  # By which a person has named the cards. It then says all.
     # How the list looked on the page that gave the pattern. Equal patterns may differ in these.
     prices: Prices = field(default="some", compare=False)  # How many cards show one.
     subheaded: bool = field(default=False, compare=False)  # It stood under a heading below the page's title.
@@ -34,6 +35,8 @@ class CardPattern:
 
     def is_like(self, other: "CardPattern") -> bool:
         """Whether both are of one kind of list, as on two pages or two categories of a site."""
+        if self.selector or other.selector:
+            return self.selector == other.selector
         if self.tags.split()[:1] != other.tags.split()[:1] or not self.agrees_on_prices(other):
             return False
         mine, theirs = set(self.parts.split()), set(other.parts.split())

@@ -16,7 +16,7 @@ from melva_core.analysis.regions import Region, in_site_frame
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.scoring.shipped import scorer_of
 
-__all__ = ["Card", "Group", "find_groups", "groups_around"]
+__all__ = ["Card", "Group", "find_groups", "group_of", "groups_around"]
 
 _MOST_GROUPS = 4
 
@@ -82,6 +82,14 @@ def groups_around(doc: TextIndex, text_nodes: Collection[int]) -> Iterator[Group
             header, cards = split_header(outline, candidate.cards)
             listing = CardList(describe(outline, cards) if header and cards else candidate, header, 0.0)
             yield _group(around, rate(around, listing, ()), False, 0.0)
+
+
+def group_of(doc: TextIndex, cards: Sequence[Card]) -> Group:
+    """These very cards, as the page's main list."""
+    around, _ = survey(doc)
+    header, rest = split_header(around.outline, cards)
+    listing = CardList(describe(around.outline, rest or cards), header if rest else (), 0.0)
+    return _group(around, rate(around, listing, ()), True, 1.0)
 
 
 def _group(around: Surroundings, rated: Rated, main: bool, confidence: float) -> Group:

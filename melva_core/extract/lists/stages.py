@@ -14,6 +14,7 @@ from melva_core.extract.corrections import digest, name_of
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.corrections import about_lists, claim_on
+from melva_core.extract.lists.named_cards import named_group
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
 from melva_core.extract.records import RecordSet
 from melva_core.scoring.shipped import weights_version
@@ -30,6 +31,7 @@ class FoundList:
     main: bool
     is_stored: bool  # It is the main list and no data table, or the user has asked for it.
     signature: ListSignature | None = None  # Of a list that has a say in the site's templates.
+    is_named: bool = False  # The setting `cards` has found it.
 
 
 def version(settings: Settings) -> str:
@@ -56,13 +58,14 @@ def read_lists(
     """
     host, corrections = host_of(doc.url), about_lists(settings.corrections)
     found = []
-    for index, (group, known) in enumerate(known_groups(doc, templates)):
+    for index, (group, known) in enumerate(known_groups(doc, templates, settings.cards)):
+        is_named = bool(group.pattern.selector)
         if not (every or group.main or corrections or (known and known.is_data)):
             continue
         cards = read_cards(doc, group)
         claim = claim_on(corrections, doc.url, index, cards)
         if (
-            not (claim or (known and known.is_data))
+            not (claim or is_named or (known and known.is_data))
             and _are_tables(doc, group, tables)
             and not _are_linked(cards)
         ):
@@ -80,19 +83,40 @@ def read_lists(
         if not any(value.text for row in rows for value in row.values):
             continue
         is_table = is_table and not _says_more(doc, group, columns)
-        is_stored = group.main and not is_table if template.is_data is None else template.is_data
+        is_listing = is_named if settings.cards else group.main and not is_table
+        is_stored = is_listing if template.is_data is None else template.is_data
         has_say = is_stored or template.claim
         signature = ListSignature(template, tuple(sample), bool(claim), (doc.url,)) if has_say else None
         records = RecordSet(index, "list", rows, group.caption, group.confidence, template=template.name)
         is_main = group.main and template.is_data is not False
-        found.append(FoundList(records, group.cards, is_main, is_stored, signature))
+        found.append(FoundList(records, group.cards, is_main, is_stored, signature, is_named))
     return tuple(found)
 
 
 def known_groups(
+    doc: TextIndex, templates: Sequence[ListTemplate], cards: str | None = None
+) -> list[tuple[Group, ListTemplate | None]]:
+    """The page's groups, best first, each with the template that is like it.
+
+    `cards` names those of the main list. Without it, the selector that a template was found by does.
+    """
+    cards = cards or next((each.pattern.selector for each in templates if each.pattern.selector), None)
+    found = _found_groups(doc, [each for each in templates if not each.pattern.selector])
+    if not (cards and (named := named_group(doc, cards))):
+        return found
+    heads = {card[0] for card in named.cards}
+    others = [
+        (replace(group, main=False), known)
+        for group, known in found
+        if heads.isdisjoint(card[0] for card in group.cards)
+    ]
+    host = host_of(doc.url)
+    return [(named, next((each for each in templates if each.covers(host, named.pattern)), None)), *others]
+
+
+def _found_groups(
     doc: TextIndex, templates: Sequence[ListTemplate]
 ) -> list[tuple[Group, ListTemplate | None]]:
-    """The page's groups, best first, each with the template that is like it."""
     host = host_of(doc.url)
     templates = sorted((each for each in templates if each.host == host), key=lambda each: not each.is_chosen)
     known = [each.pattern for each in templates if each.is_main and each.is_data is not False]
@@ -113,7 +137,7 @@ def may_gain(page: Page, new: Sequence[ListTemplate], has: Collection[str]) -> b
     host = host_of(page.url)
     patterns = [each.pattern for each in new if each.host == host and each.name not in has]
     classes = classes_in(page.snapshot or page.html) if patterns else ""
-    return any(pattern.may_match(classes) for pattern in patterns)
+    return any(pattern.may_match(classes) for pattern in patterns if not pattern.selector)
 
 
 def _is_a_table(group: Group, cards: Sequence[CardPieces], tables: Sequence[Sequence[str]]) -> bool:

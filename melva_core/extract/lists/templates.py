@@ -13,10 +13,13 @@ from melva_core.analysis.groups.card_pattern import CardPattern
 from melva_core.extract.corrections import digest
 from melva_core.extract.lists.cards.read import CardPieces
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
-from melva_core.extract.lists.columns.known_values import refind_columns, reunited
+from melva_core.extract.lists.columns.known_values import refind_columns, reunited, under_old_names
 from melva_core.extract.lists.columns.other_design import match_columns
+from melva_core.extract.lists.columns.seeded_parts import Part
 from melva_core.extract.lists.listing_address import listing_address
+from melva_core.extract.own_matches import definition_of
 from melva_core.extract.records import ListRecord, card_record
+from melva_core.settings import OwnSettings
 
 _PAGE_CARDS = 48
 SITE_CARDS = 240
@@ -49,6 +52,7 @@ class Seeding:
     seeds: tuple[tuple[str | None, str, str], ...]  # Each as page, relation and value.
     names: tuple[tuple[str, str], ...]  # Each column that they rename, with its new name.
     is_applied: bool = True  # The site's pages have been read since.
+    parts: tuple[Part, ...] = ()  # The columns that they cut out of others.
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class ListTemplate(_Stored):
     columns: tuple[Column, ...] = ()
     claim: Claim | None = None
     seeding: Seeding | None = None
+    own: tuple[str, ...] = ()  # The definitions of a person's fields that have matched in its cards.
     is_main: bool = True  # Otherwise it is only known because the user has asked for it.
     records: tuple[ListRecord, ...] = ()  # Recent ones, by which its columns are found after a redesign.
     listings: tuple[str, ...] = field(default=(), compare=False)  # Some that have shown it, the latest first.
@@ -74,7 +79,11 @@ class ListTemplate(_Stored):
     @property
     def reading(self) -> str:
         """A digest that differs whenever the same cards could give other rows."""
-        return digest(repr((self.name, self.columns, self.is_data)), 12)
+        return digest(repr((self.name, self.columns, self.is_data, self.own, self.parts)), 12)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.seeding.parts if self.seeding else ()
 
     @property
     def is_data(self) -> bool | None:
@@ -106,10 +115,11 @@ class ListSignature(_Stored):
     @property
     def likeness(self) -> str:
         """Equal for lists of one pattern that have the same slots, with the same unvarying texts."""
+        own = self.template
         texts: dict[str, str | None] = {}
         for piece in chain.from_iterable(self.cards):
             texts[piece.slot] = piece.text if texts.get(piece.slot, piece.text) == piece.text else None
-        return digest(repr((self.template.host, self.template.pattern, sorted(texts.items()))), 12)
+        return digest(repr((own.host, own.pattern, own.own, sorted(texts.items()))), 12)
 
     def is_read_as(self, templates: Sequence[ListTemplate]) -> bool:
         """Whether the site's template is its own, so that it is not overturned, whatever its cards."""
@@ -121,7 +131,7 @@ class ListSignature(_Stored):
         """Whether the site's template gives these cards other rows, or another view."""
         own = self.template
         site = next((each for each in templates if each.covers(own.host, own.pattern)), None)
-        if site is None or (site.name, site.is_data) != (own.name, own.is_data):
+        if site is None or replace(site, columns=own.columns).reading != own.reading:
             return True
         return site.columns != own.columns and to_rows(self.cards, site.columns) != to_rows(
             self.cards, own.columns
@@ -167,6 +177,8 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
             lone.pop(at, None)
         if signature.claims:
             templates[at] = replace(templates[at], claim=own.claim)
+        if not set(own.own).issubset(templates[at].own):
+            templates[at] = replace(templates[at], own=tuple(sorted({*templates[at].own, *own.own})))
         samples[at].add(signature.cards)
         listings[at] |= dict.fromkeys(map(listing_address, signature.addresses))
     for at, sample in sorted(samples.items()):
@@ -183,11 +195,19 @@ def consensus(signatures: Iterable[ListSignature], known: Sequence[ListTemplate]
     return [_with_shared_columns(template, templates) for template in templates]
 
 
-def in_force(templates: Iterable[ListTemplate], corrections: Collection[str]) -> list[ListTemplate]:
-    """The templates as a run applies them, without the claims of corrections that have been withdrawn."""
+def in_force(
+    templates: Iterable[ListTemplate], corrections: Collection[str], own: OwnSettings | None = None
+) -> list[ListTemplate]:
+    """The templates as a run applies them, without what is left of settings that have been withdrawn."""
+    own = own or OwnSettings()
+    definitions = set(map(definition_of, own.fields))
     return [
         replace(
             each,
+            pattern=each.pattern
+            if each.pattern.selector == own.cards
+            else replace(each.pattern, selector=""),
+            own=tuple(filter(definitions.__contains__, each.own)),
             claim=each.claim if each.claim and each.claim.source in corrections else None,
             seeding=each.seeding and replace(each.seeding, is_applied=True),
         )
@@ -218,7 +238,19 @@ def _successor(
             if old.is_main == new.is_main and (columns := find(cards, old.columns, old.records)):
                 claim = new.claim or old.claim
                 return replace(new, name=old.name, columns=columns, claim=claim, seeding=old.seeding)
-    return new
+    return _in_place_of_chosen(new, cards, known) if new.pattern.selector else new
+
+
+def _in_place_of_chosen(
+    named: ListTemplate, cards: Sequence[CardPieces], known: Sequence[ListTemplate]
+) -> ListTemplate:
+    """The cards that a person has named take over the view of the list that Melva had chosen there."""
+    mains = (each for each in reversed(known) if each.is_main and each.is_data is None)
+    if not (old := next((each for each in mains if not set(each.listings).isdisjoint(named.listings)), None)):
+        return named
+    fresh, names = choose_columns(cards), {column.name: column for column in old.columns if column.name}
+    same = {column.name: n for n, column in enumerate(fresh) if column.name and column.name in names}
+    return replace(named, name=old.name, columns=under_old_names(fresh, names, same))
 
 
 def _are_of_one_listing(one: ListTemplate, other: ListTemplate) -> bool:
@@ -231,10 +263,11 @@ def _are_of_one_listing(one: ListTemplate, other: ListTemplate) -> bool:
 
 def _with_shared_columns(template: ListTemplate, templates: Sequence[ListTemplate]) -> ListTemplate:
     """With an empty column for each that only its other designs have, so that no new field gets its name."""
-    columns = list(template.columns)
+    columns, fields = list(template.columns), set(template.own)
     for other in (each for each in templates if each.name == template.name):
+        fields.update(other.own)
         for column in other.columns:
             if column.name and all(column.name != own.name for own in columns):
                 role = None if any(column.role == own.role for own in columns) else column.role
                 columns.append(Column(column.name, (), column.repeated, role=role))
-    return replace(template, columns=tuple(columns))
+    return replace(template, columns=tuple(columns), own=tuple(sorted(fields)))

@@ -37,7 +37,7 @@ class PageTables:
 
 def version(settings: Settings) -> str:
     """A text that differs whenever the same page could give other rows."""
-    chosen = settings.model_dump_json(exclude={"chromium"}, exclude_defaults=True)
+    chosen = settings.model_dump_json(exclude={"chromium", "fields", "cards"}, exclude_defaults=True)
     return f"{_VERSION}/{classifiers_version()}/{sha256(chosen.encode()).hexdigest()[:12]}"
 
 

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from melva_core.document.page import Page
 from melva_core.extract.items.read import UNTYPED, for_views, read_item, version
+from melva_core.extract.own_matches import version_of
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader
+from melva_core.pipeline.own_fields import in_facts
 
 if TYPE_CHECKING:
     from melva_core.store.packing import Tuples
@@ -19,7 +21,8 @@ class ItemExtractor(Extractor):
         return job.reads_tables and job.lists != "hint"
 
     def version(self, job: Job) -> str:
-        return version(job.settings.text)
+        own = version_of(job.settings.fields_of("item"))
+        return f"{own}{version(job.settings.text)}"  # Its end says whether the text is read.
 
     def reader(self, batch: Batch) -> Reader:
         def read(item: Item, page: Page) -> Item:
@@ -29,6 +32,10 @@ class ItemExtractor(Extractor):
                 return replace(item, record_sets={**item.record_sets, self.name: ()})
             listing = item.main_list.confidence if item.main_list else 0.0
             facts = read_item(page.document, listing, with_text=batch.job.settings.text)
+            if (fields := batch.job.settings.fields_of("item")) and (facts or not item.main_list):
+                own, matches = in_facts(facts, page.document, fields)
+                item = replace(item, matches=(*item.matches, *matches))
+                facts = own if batch.job.lists == "every" else facts  # A stored item gets them as an entity.
             return replace(item, facts=facts, record_sets={**item.record_sets, self.name: ()})
 
         return read

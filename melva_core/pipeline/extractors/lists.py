@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from melva_core.document.page import Page
 from melva_core.errors import PageError, Problem
 from melva_core.extract import leads
-from melva_core.extract.corrections import name_of
+from melva_core.extract.corrections import digest, name_of
 from melva_core.extract.lists import stages
 from melva_core.extract.lists.templates import ListSignature, ListTemplate, consensus, new_patterns
+from melva_core.extract.own_matches import version_of
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader, Settlement, StoredSite
+from melva_core.pipeline.own_fields import in_lists, leading_settings
 from melva_core.pipeline.page_leads import leads_of
 from melva_core.scoring.shipped import weights_version
 
@@ -23,7 +25,10 @@ class ListExtractor(Extractor):
     name = "lists"
 
     def version(self, job: Job) -> str:
-        return f"{stages.version(job.settings)}/{leads.VERSION}/{weights_version('page')}"
+        leading = leading_settings(job.settings)
+        own = f"/{digest(leading.model_dump_json(), 8)}" if leading.fields or leading.cards else ""
+        own += version_of(job.settings.fields_of("card"))
+        return f"{stages.version(job.settings)}/{leads.VERSION}/{weights_version('page')}{own}"
 
     def reader(self, batch: Batch) -> Reader:
         job = batch.job
@@ -39,14 +44,16 @@ class ListExtractor(Extractor):
                 found = stages.read_lists(
                     doc, job.settings, job.list_templates, cells, every=job.lists == "every"
                 )
+                if job.lists == "hint":
+                    return replace(item, lists=found)
+                own, matches = in_lists(found, page.document, job.settings)
             except PageError as error:  # Its tables are still good, and its stored lists stay.
                 problem = Problem(page.site, page.url, "lists", str(error), failure=job.lists != "hint")
                 return replace(item, problems=(*item.problems, problem), is_partly_read=True)
-            if job.lists == "hint":
-                return replace(item, lists=found)
-            sets = {self.name: tuple(each.records for each in found if each.is_stored), **item.record_sets}
+            item = replace(item, matches=(*item.matches, *matches))
+            sets = {self.name: tuple(each.records for each in own if each.is_stored), **item.record_sets}
             return replace(
-                item, lists=found, record_sets=sets, leads=item.leads or leads_of(page, job, found, grids)
+                item, lists=own, record_sets=sets, leads=item.leads or leads_of(page, job, found, grids)
             )
 
         return read
@@ -70,7 +77,7 @@ class ListExtractor(Extractor):
         if not stages.may_gain(page, job.list_templates, has):
             return False
         # Mostly no other template finds anything, and that is seen long before the cards are read.
-        groups = stages.known_groups(page.document.text_index, job.list_templates)
+        groups = stages.known_groups(page.document.text_index, job.list_templates, job.settings.cards)
         main = [each.cards for each in item.lists if each.main]
         return main != [group.cards for group, _ in groups if group.main] or any(
             template and template.name not in has for _, template in groups

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from melva_core.document.page import Page
 from melva_core.errors import Problem
 from melva_core.extract.corrections import name_of
+from melva_core.extract.own_matches import version_of
 from melva_core.extract.tables import stages
 from melva_core.extract.tables.templates import consensus, is_overturned
 from melva_core.pipeline.batch import Batch, Item, Job
@@ -23,7 +24,7 @@ class TableExtractor(Extractor):
     name = "tables"
 
     def version(self, job: Job) -> str:
-        return stages.version(job.settings)
+        return stages.version(job.settings) + version_of(job.settings.fields_of("table"))
 
     def reader(self, batch: Batch) -> Reader:
         settings = batch.job.settings

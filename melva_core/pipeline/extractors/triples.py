@@ -10,9 +10,12 @@ from melva_core.extract.facts import Facts
 from melva_core.extract.items import read as items
 from melva_core.extract.items.main_text import main_text
 from melva_core.extract.lists.stages import known_groups
+from melva_core.extract.own_matches import version_of
+from melva_core.extract.records import RecordSet, Row, Value
 from melva_core.extract.triples.model import VERSION, Blank
 from melva_core.pipeline.batch import Batch, Item, Job
 from melva_core.pipeline.extractors.base import Extractor, Reader
+from melva_core.pipeline.own_fields import in_entity
 from melva_core.pipeline.page_leads import read_leads
 from melva_core.scoring.shipped import weights_version
 
@@ -30,6 +33,7 @@ class TripleExtractor(Extractor):
         assert job.rules is not None
         version = f"{VERSION}/{job.rules.model}/{weights_version('page')}"
         version += f"/{items.version(job.settings.text)}" if job.rules.supply or job.settings.text else ""
+        version += version_of(job.settings.fields_of("item"))
         if job.rules.corrections.is_empty:
             return version
         return f"{version}/{sha256(job.rules.corrections.model_dump_json().encode()).hexdigest()[:12]}"
@@ -85,7 +89,27 @@ class TripleExtractor(Extractor):
                 item, record_sets={**item.record_sets, "triples": entity}, damage=damage, blank=blank
             )
 
-        return find
+        fields = batch.job.settings.fields_of("item")
+        # Elsewhere, a field such as the `h1` would make a product of the page with the site's terms.
+        makes_entities = bool(corrections.entities or (supply and set(supply.types) <= {items.UNTYPED.value}))
+
+        def find_with_own(item: Item, page: Page) -> Item:
+            item = find(item, page)
+            entity = next(iter(item.record_sets["triples"]), None)
+            may_become_one = makes_entities and page.url in entities and not page.is_data
+            if not (
+                entity or (may_become_one and (corrections.entities or not _main_group(page, batch.job)))
+            ):
+                return item
+            typed = (Value("type", supply.types[0]),) if supply and len(supply.types) == 1 else ()
+            start = entity or RecordSet(0, "entity", (Row(typed, key=page.url),))
+            own, matches = in_entity(start, page.document, fields, self.name, is_item=supply is not None)
+            item = replace(item, matches=(*item.matches, *matches))
+            if not (entity or any(each.found for each in matches)):
+                return item
+            return replace(item, record_sets={**item.record_sets, "triples": (own,)}, blank=None)
+
+        return find_with_own if fields else find
 
 
 def _is_listing(item: Item, page: Page, job: Job) -> bool:
@@ -103,5 +127,5 @@ def _item_of(item: Item, page: Page, job: Job) -> Facts | None:
 
 
 def _main_group(page: Page, job: Job) -> Group | None:
-    groups = known_groups(page.document.text_index, job.list_templates)
+    groups = known_groups(page.document.text_index, job.list_templates, job.settings.cards)
     return next((group for group, _ in groups if group.main), None)
