@@ -78,7 +78,7 @@ def in_tables(
     sets: Sequence[RecordSet], fields: Sequence[OwnField]
 ) -> tuple[tuple[RecordSet, ...], list[Matches]]:
     """A table in which a field matches nothing gets no column for it, but loses the one that it replaces."""
-    changed, matches = [], []
+    changed, matches = [], list[Matches]()
     for each in sets:
         found = list(_read(fields, each))
         matches += (one.matches("tables", each.index) for one in found)

@@ -161,3 +161,25 @@ def test_a_next_that_brings_nothing_is_not_taken_for_the_end(project, origin):
     project.configure(boats={"start": site.url, "depth": 0, "follow": "pages"})
     assert "Chromium did not turn it to its end" in project.run().stderr
     assert boats_in(project)[2] is False
+
+
+def test_the_data_are_used_only_while_they_give_the_fields_of_ones_own(project, origin):
+    fleet = Fleet(16)
+    site = origin(fleet.pages("react_with_a_cursor"))
+    site.pages["/"] = site.pages["/"].replace("key: b.id,", "key: b.id, 'data-sum': b.id * b.crew,")
+    settings = {"start": site.url, "depth": 0, "follow": "pages"}
+    number = {"name": "own", "css": "a", "attribute": "href", "regex": r"\d+$"}
+    for field, value, needs_chromium in (
+        (number, lambda b: b["id"], False),
+        ({"name": "own", "attribute": "data-sum"}, lambda b: b["id"] * b["crew"], True),
+    ):
+        project.configure(boats=settings | {"fields": [field]})
+        project.run()
+        assert was_rendered(site)
+        fleet.boats.append(boat(len(fleet.boats)))
+        project.run()
+        assert was_rendered(site) == needs_chromium
+        [(view,)] = project.rows("select view_name from data_views")
+        assert sorted(project.rows(f"select own from data.{view}")) == sorted(
+            (value(b),) for b in fleet.boats
+        )
