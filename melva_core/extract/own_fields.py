@@ -11,6 +11,7 @@ from melva_core.errors import PageError
 from melva_core.expressions import is_absolute
 from melva_core.extract.copied_paths import loosened
 from melva_core.settings import OwnField
+from melva_core.values.prices import plain_price
 from melva_core.values.words import collapse
 
 Scope = Sequence[Element]  # The siblings that make up one card, or the page's root alone.
@@ -40,6 +41,8 @@ def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> 
     ]
     if not (field.css or field.xpath or field.attribute):
         found = [[Reading(" ".join(each.text for each in texts))] if texts else [] for texts in found]
+    if field.regex is None:  # An expression is written for the text that the page shows.
+        found = [[reading._replace(text=plain_price(reading.text)) for reading in each] for each in found]
     return parts_of(field, found)
 
 

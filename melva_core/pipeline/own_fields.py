@@ -7,7 +7,7 @@ from typing import NamedTuple
 from melva_core.document.document import Document
 from melva_core.errors import PageError
 from melva_core.extract.facts import Fact, Facts
-from melva_core.extract.items.read import UNTYPED, in_item_form
+from melva_core.extract.items.read import PLAIN_KEYS, UNTYPED, in_item_form
 from melva_core.extract.lists.stages import FoundList
 from melva_core.extract.own_fields import Reading, Scope, parts_of, read_field
 from melva_core.extract.own_matches import Matches, definition_of, definition_of_cards
@@ -15,7 +15,6 @@ from melva_core.extract.records import UNSTATED, RecordSet, Row, Value
 from melva_core.settings import OwnField, OwnSettings
 
 _ROW_LABEL = "label"  # What a matrix's view calls the labels of its rows.
-_PLAIN_KEYS = ("price", "old_price", "high_price", "date")  # An item writes these in one way on every site.
 
 
 class _Found(NamedTuple):
@@ -94,7 +93,7 @@ def in_entity(
     found = list(_read(fields, entity, None, document, lambda: [[document.root]]))
     matches = [one.matches(extractor, entity.index) for one in found]
     for at, (field, label, [readings]) in enumerate(found):
-        if is_item and label in _PLAIN_KEYS:
+        if is_item and label in PLAIN_KEYS:
             plain = [in_item_form(label, each.text, document.locale).get(label) for each in readings]
             readings = [Reading(text) if text else each for each, text in zip(readings, plain, strict=True)]
             found[at] = _Found(field, label, [readings])

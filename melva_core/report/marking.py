@@ -15,9 +15,6 @@ class Mark(NamedTuple):
     column: str
     value: str | None  # None if the column has several.
 
-    def is_value(self, text: str) -> bool:
-        return self.value is not None and _plain(self.value) == _plain(text)
-
 
 def marks(texts: Sequence[str], values: Sequence[tuple[str, str]], *, is_page: bool) -> dict[int, Mark]:
     """By the position of each text that has one. `values` has each column with its text.

@@ -1,4 +1,4 @@
-"""The report's pages: for each view with a row for each page, one page's texts beside the rows."""
+"""The report's pages: for each site, the texts of a page about one thing, or of one that gave nothing."""
 
 from collections.abc import Sequence
 
@@ -10,9 +10,18 @@ from melva_core.report.marking import marks
 from melva_core.report.pointing import Pointer, Sample
 from melva_core.report.samples import DrawnSample, Spot, column_names, drawn_texts, stored_values
 from melva_core.report.source import Addresses, Excerpt, Source, preview
+from melva_core.store.entities import FEWEST_PAGES
 from melva_core.store.pages import pages_at
 
-_VIEWS = "SELECT * FROM data_views WHERE site IN $sites AND kind = 'entities' ORDER BY site"
+# With no such view, the pages that gave nothing, unless they are a few beside others that did.
+_VIEWS = f"""
+WITH viewed AS (SELECT site, view_name, row_count FROM data_views WHERE kind = 'entities')
+SELECT *, NULL AS urls FROM viewed WHERE site IN $sites
+UNION ALL
+SELECT site, NULL, count(*), list(url ORDER BY length(url), url)[:{limits.REPORT_PAGES}]
+FROM pages ANTI JOIN _melva.record_sets USING (site, url) ANTI JOIN viewed USING (site) WHERE site IN $sites
+GROUP BY site HAVING count(*) >= {FEWEST_PAGES} OR site NOT IN (SELECT site FROM _melva.record_sets)
+ORDER BY site"""
 _LEAD_IN = 4  # Texts before the title that are shown with it, as a trail of categories is.
 
 
@@ -21,22 +30,22 @@ def pages(source: Source, addresses: Addresses) -> Excerpt:
     most = min(limits.REPORT_PAGE_TEXTS, limits.REPORT_ALL_PAGE_TEXTS // max(len(found.rows), 1))
     for row in found.rows:
         site, view = row["site"], row["view_name"]
-        rows = preview(source, view)
-        urls = [each["url"] for each in rows.rows[: limits.REPORT_PAGES]]
+        rows = preview(source, view) if view else None
+        urls = [each["url"] for each in rows.rows[: limits.REPORT_PAGES]] if rows else row["urls"]
         try:
-            sample = _first_page(source, addresses, site, urls, view, most)
+            sample = _first_page(source, addresses, site, urls, view or "", most)
         except PageError:
             sample = None
-        row.update(
-            sample=sample, preview=rows._replace(own_rows=int(bool(sample))), sql=snippets.view_sql(view)
-        )
+        row.update(sample=sample, urls=urls)
+        if rows:
+            row.update(preview=rows._replace(own_rows=int(bool(sample))), sql=snippets.view_sql(view))
     return found
 
 
 def _first_page(
     source: Source, addresses: Addresses, site: str, urls: Sequence[str], view: str, most: int
 ) -> DrawnSample | None:
-    stored = {page.url: page for page in pages_at(source.connection, site, urls)}
+    stored = {page.url: page for page in pages_at(source.connection, site, urls) if not page.is_data}
     if not urls or urls[0] not in stored:  # A view that keeps its last good rows may outlast their pages.
         return None
     urls = [url for url in urls if url in stored]

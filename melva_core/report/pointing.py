@@ -69,8 +69,9 @@ class Pointer:
         self._ways = cache(lambda sample: Ways(sample.document, sample.card, habits))
         self._read: dict[tuple[Place, Document], dict[Card, list[str]]] = {}
 
-    def field(self, name: str, place: Place) -> OwnField:
-        return OwnField(name=name, of="item" if self.of == "item" else None, **place._asdict())
+    def field(self, name: str, place: Place, *, optional: bool = False) -> OwnField:
+        of = self.of if self.of == "item" else None
+        return OwnField(name=name, of=of, optional=optional, **place._asdict())
 
     def values(self, place: Place, sample: Sample) -> list[str]:
         """All that it finds there, of which a run takes the first."""
@@ -107,12 +108,13 @@ class Pointer:
                 return crowded
         return first
 
-    def name_of(self, sample: Sample, run: TextRun, taken: Collection[str]) -> str:
-        """After its label or its markup, and like no column that there is."""
+    def name_of(self, sample: Sample, run: TextRun, place: Place | None, taken: Collection[str]) -> str:
+        """After its label or its markup, whichever finds it, and like no column that there is."""
         ways, at = self._ways(sample), next(_targets(sample, run)).at
-        beside = map(ways.label_of, sample.document.text_index.ancestors(at, 2))
-        said = next(filter(None, (_label(sample, run), *beside)), "") or ways.markup_name(at)
-        return free_name([identifier(said, "my_field")], taken)
+        beside = [*map(ways.label_of, sample.document.text_index.ancestors(at, 2))]
+        marked = ways.markup_name(at)
+        names = [_label(sample, run), *([marked, *beside] if place and place.css else [*beside, marked])]
+        return free_name([identifier(next(filter(None, names), ""), "my_field")], taken)
 
 
 def _targets(sample: Sample, run: TextRun) -> Iterator[_Target]:

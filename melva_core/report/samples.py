@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from melva_core import limits
+from melva_core.extract.items.read import PLAIN_KEYS, in_item_form
 from melva_core.extract.lists.cards.card_tree import TextRun
 from melva_core.report import snippets
 from melva_core.report.marking import Mark
@@ -79,9 +80,12 @@ def drawn_texts(
             continue
         own, values = pointer.samples.index(sample), [each[n] for each in reads]
         if place not in names:
-            is_column = mark is not None and mark.is_value(values[own])
+            is_column = mark is not None and _is_value(values[own], mark, sample, pointer)
             taken = {*columns, *names.values()}
-            names[place] = mark.column if mark and is_column else pointer.name_of(sample, run, taken)
+            names[place] = mark.column if mark and is_column else pointer.name_of(sample, run, place, taken)
+        found = sum(map(bool, values))
+        # What few samples have, as a sale's badge, may soon be on none. That must not fail a run.
+        field = pointer.field(names[place], place, optional=2 * found <= len(values)) if place else None
         texts = sample.document.text_index.text_nodes
         since = texts[last.run.end : run.start + 1] if last and last.sample is sample else None
         drawn.append(
@@ -90,13 +94,20 @@ def drawn_texts(
                 mark.column if mark else None,
                 starts_line=since is None or any(each.starts_line for each in since),
                 replaces=names[place] in columns,
-                toml=snippets.field_toml(site, pointer.field(names[place], place)) if place else None,
-                found=sum(map(bool, values)),
+                toml=snippets.field_toml(site, field) if field else None,
+                found=found,
                 reads=_shown(values, own),
             )
         )
         last = spots[n]
     return drawn
+
+
+def _is_value(read: str, mark: Mark, sample: Sample, pointer: Pointer) -> bool:
+    """Whether the field gives just what the column has, so that it loses nothing by taking its place."""
+    if pointer.of == "item" and mark.column in PLAIN_KEYS:
+        read = in_item_form(mark.column, read, sample.document.locale).get(mark.column, read)
+    return mark.value is not None and read.replace(" ", "") == mark.value.replace(" ", "")
 
 
 def _shown(values: Sequence[str], own: int) -> list[tuple[int, str]]:

@@ -53,7 +53,7 @@ def list_toml(site: str, page: str, index: int) -> str:
 def field_toml(site: str, field: OwnField) -> str:
     stated = field.model_dump(exclude_defaults=True).items()
     return "\n".join(
-        [f"[[sites.{_key(site)}.fields]]", *(f"{key} = {_string(text)}" for key, text in stated)]
+        [f"[[sites.{_key(site)}.fields]]", *(f"{key} = {_value(value)}" for key, value in stated)]
     )
 
 
@@ -75,9 +75,11 @@ def site_header(site: str) -> str:
     return f"[sites.{_key(site)}]"
 
 
-def _string(text: str) -> str:
-    """A regular expression is easier to change without doubled backslashes."""
-    return f"'{text}'" if "\\" in text and "'" not in text and text.isprintable() else toml_string(text)
+def _value(value: str | bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    # A regular expression is easier to change without doubled backslashes.
+    return f"'{value}'" if "\\" in value and "'" not in value and value.isprintable() else toml_string(value)
 
 
 def _key(site: str) -> str:

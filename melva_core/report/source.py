@@ -18,7 +18,9 @@ QueryRow = dict[str, Any]
 _NUMBERS = ("BIGINT", "HUGEINT", "INTEGER", "DECIMAL", "DOUBLE")
 # Without those that only say where a row is from.
 _COLUMNS = """
-SELECT column_name AS name, type, doubt, c.kind = 'money' AS is_wanted
+SELECT column_name AS name, type, doubt,
+       c.kind = 'money' OR (view_id, lower(label)) IN (SELECT (view_id, lower(name)) FROM _melva.own_columns)
+           AS is_wanted
 FROM _melva.view_columns c JOIN _melva.views USING (view_id)
 WHERE view_name = ? AND (field IS NOT NULL OR column_name NOT IN ('url', 'table_index', 'caption'))
 ORDER BY position"""

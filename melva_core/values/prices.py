@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from melva_core.values import currencies
 from melva_core.values.lexicon import Phrases
-from melva_core.values.money import Money, find_money
+from melva_core.values.money import Money, find_money, with_plain_cents
 from melva_core.values.numbers import readings
 from melva_core.values.price_roles import names_price, role_named, split_from
 from melva_core.values.words import words
@@ -153,3 +153,15 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
         else:
             text += joint + part
     return text if is_bare_price(text) else None
+
+
+def plain_price(text: str) -> str:
+    """A price whose cents are set apart in another way, with a decimal mark. Any other text as it is.
+
+    >>> plain_price("24€90"), plain_price("12:30")
+    ('24,90 €', '12:30')
+    """
+    is_figures = len(text) < 20 and any(map(str.isdecimal, text[:2]))
+    return (
+        plain if is_figures and (plain := with_plain_cents(text)) != text and is_bare_price(plain) else text
+    )

@@ -25,6 +25,7 @@ _VERSION = 8
 WITH_TEXT = "/text"  # It ends the version of a reading that takes the main text.
 
 UNTYPED = Fact(OTHER.type, "shown")
+PLAIN_KEYS = ("price", "old_price", "high_price", "date")  # An item writes these in one way on every site.
 _BEYOND_DOUBT = 0.95  # The confidence in a main list beside which no shown item is sought.
 _FIRST_KEYS = ("type", "title", "author", "date")
 

@@ -1,8 +1,12 @@
 """A person clicks a text of the report in Chromium, pastes its lines into melva.toml, and runs again."""
 
+import shutil
+import tomllib
 from html import escape
 
+import duckdb
 import pytest
+from lxml import html
 from playwright.sync_api import sync_playwright
 
 from melva_cli.main import main
@@ -33,9 +37,9 @@ def item(n, mug):
     )
 
 
-def run(folder):
+def run(folder, status=0):
     config = ["--config", str(folder / "melva.toml")]
-    assert main(["run", *config, "--engine", "inline"]) == 0
+    assert main(["run", *config, "--engine", "inline"]) == status
     assert main(["report", *config, "--output", str(folder / "report.html")]) == 0
 
 
@@ -82,6 +86,33 @@ def readings(tab):
     return tab.locator("#pointed td:last-child").all_inner_texts()
 
 
+def test_pasted_lines_make_the_columns_that_the_report_showed(tab, project, tmp_path):
+    folder, shown = shutil.copytree(project, tmp_path / "again"), []
+    assert "melva-empty" in text(tab, "lists", "basket").get_attribute("class")
+    assert "melva-empty" in text(tab, "pages", KILNS[0]).get_attribute("class")
+    for section, words in [("lists", "basket"), ("lists", "alert"), ("lists", "95"), ("pages", KILNS[0])]:
+        text(tab, section, words).click()
+        tab.get_by_role("button", name="Copy").click()
+        tab.get_by_role("button", name="Copied").wait_for()
+        lines = tab.evaluate("navigator.clipboard.readText()")
+        with (folder / "melva.toml").open("a", encoding="utf-8") as config:
+            config.write(lines)
+        shown.append((tomllib.loads(lines)["sites"]["shop"]["fields"][0]["name"], readings(tab)))
+    run(folder)
+    [(buy, buys), (note, notes), (price, _), (kiln, kilns)] = shown
+    with duckdb.connect(folder / "melva.duckdb", read_only=True) as connection:
+        cards = connection.sql(f"select {buy}, {note}, {price}::double from data.mugs order by 3").fetchall()
+        items = connection.sql(f"select {kiln} from data.shop order by url").fetchall()
+    assert (buy, price, kiln, buys[0]) == ("buy", "price", "kiln", "Add to basket")
+    assert NOTE in notes[0]
+    assert cards == [(buys[n], notes[n], 300.95 + n) for n in range(5)]
+    assert [each for (each,) in items] == KILNS == [*kilns, KILNS[4]]
+    report = html.parse(folder / "report.html")
+    for section, name in (("lists", buy), ("pages", kiln)):
+        assert name in report.xpath(f"//*[@id='{section}']//button/small/text()")
+        assert name in report.xpath(f"//*[@id='{section}']//th[position() < 6]/text()")
+
+
 def test_a_text_opens_and_closes_by_keyboard(tab):
     text(tab, "lists", "basket").focus()
     tab.keyboard.press("Enter")
@@ -98,6 +129,7 @@ def test_a_text_opens_and_closes_by_keyboard(tab):
 def test_a_text_that_only_another_card_has_is_there_too(tab):
     text(tab, "lists", "New").click()
     assert readings(tab) == ["New", *["NULL"] * 4]
+    assert tab.inner_text("#pointed pre").endswith('css = ".badge"\noptional = true')
     assert "takes the place" in tab.inner_text("#pointed")
 
 
@@ -130,3 +162,20 @@ def test_a_site_that_the_file_lacks_is_told_so(tab, project, tmp_path, monkeypat
     other.goto((tmp_path / "melva-report.html").as_uri())
     text(other, "lists", "basket").click()
     assert "The file needs a [sites.shop]" in other.inner_text("#pointed")
+
+
+def test_a_site_that_gave_nothing_can_be_pointed_at(browser, tmp_path):
+    (tmp_path / "notes").mkdir()
+    for kiln in KILNS[:3]:
+        (tmp_path / f"notes/{kiln}.html").write_text(f'<p>Fired today.</p><p class="kiln">{kiln}</p>')
+    config = tmp_path / "melva.toml"
+    config.write_text("[sites.notes]\nstart = 'notes'\nrender = 'never'\n")
+    run(tmp_path, status=1)
+    tab = browser.new_page(offline=True)
+    tab.goto((tmp_path / "report.html").as_uri())
+    assert tab.locator("#sites .good").count() == 0
+    text(tab, "pages", "Bottle").click()
+    config.write_text(config.read_text() + tab.inner_text("#pointed pre"))
+    run(tmp_path)
+    with duckdb.connect(tmp_path / "melva.duckdb", read_only=True) as connection:
+        assert connection.sql("select list(kiln order by url) from data.notes").fetchall() == [(KILNS[:3],)]

@@ -20,7 +20,7 @@ def proposed(samples, of, text):
     [run] = (run for run in samples[0].runs if run.text.endswith(text))
     place = pointer.place_of(samples[0], run)
     reads = [next(iter(pointer.values(place, sample)), None) for sample in samples]
-    return pointer.name_of(samples[0], run, ["title"]), " ".join(filter(None, place)), reads
+    return pointer.name_of(samples[0], run, place, ["title"]), " ".join(filter(None, place)), reads
 
 
 def on_cards(text, *cards):

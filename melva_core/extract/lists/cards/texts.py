@@ -25,13 +25,12 @@ from melva_core.extract.lists.cards.sales import is_price_label, role_in, with_s
 from melva_core.values.currencies import SYMBOLS
 from melva_core.values.date_mentions import is_date, is_part_of_date, lasting_text
 from melva_core.values.dates import unix_time
-from melva_core.values.money import with_plain_cents
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import PriceRole, names_price
 from melva_core.values.prices import (
     first_amount,
-    is_bare_price,
     is_price,
+    plain_price,
     split_sale,
     without_label,
     words_beside,
@@ -57,7 +56,7 @@ def text_pieces(tree: CardTree, header: Header) -> list[PlacedPiece]:
     for run in chain.from_iterable(map(_parted, with_labels_first(tree, tree.runs()))):
         if not _MEANING.search(run.text):
             continue
-        run.text = _tidied(run.text)
+        run.text = plain_price(_trimmed(run.text))
         piece = _piece(tree, run, runs[-1] if runs else None, beside.get(run.start, ""))
         if run.struck and piece.kind != "price":
             continue
@@ -139,14 +138,6 @@ def _piece(tree: CardTree, run: TextRun, before: TextRun | None, icon: str) -> P
     link = link_of(tree, tree.anchors.get(run.owner))
     return Piece(
         slot, text, kind, position, look, link, datetime, label, cut, wording, guessed=guessed and bool(label)
-    )
-
-
-def _tidied(text: str) -> str:
-    text = _trimmed(text)
-    is_figures = len(text) < _LONGEST_JOINER and any(map(str.isdecimal, text[:2]))
-    return (
-        plain if is_figures and (plain := with_plain_cents(text)) != text and is_bare_price(plain) else text
     )
 
 
