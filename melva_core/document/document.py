@@ -63,6 +63,12 @@ class Document:
         items = walk(self.styles, self.root, keep_hidden=True, note_marks=self.note_marks)
         return [item[0] for item in items if isinstance(item, tuple)]
 
+    @cached_property
+    def in_order(self) -> tuple[list[Element], dict[Element, int]]:
+        """All its elements, also those that the text index leaves out, and the position of each."""
+        elements = list(self.root.iter())
+        return elements, {element: at for at, element in enumerate(elements)}
+
     def note_marks(self) -> frozenset[str]:
         """The raised marks that the page's notes explain."""
         if self._note_marks is None:

@@ -36,8 +36,7 @@ def select(
     document: Document, language: Language, expression: str, scopes: Sequence[Element]
 ) -> list[list[Match]]:
     """The matches from each of the scopes. A CSS selector may match the scope itself. Raises `PageError`."""
-    elements = list(document.root.iter())
-    positions = {element: at for at, element in enumerate(elements)}
+    elements, positions = document.in_order
     found = _SEARCH.ask(language, expression, [positions[each] for each in scopes], document)
     return [[Match(elements[at], text, attribute) for at, text, attribute in hits] for hits in found]
 
