@@ -8,13 +8,18 @@ _INNERMOST_PREDICATE = re.compile(r"\[([^\[\]]*)\]")
 _INNER_ABSOLUTE = re.compile(r"(?:[\w)\]]\s*\(+|[\[,=<>+]|\s(?:and|or)\s)[\s(]*/")
 
 
+def as_written(expression: str) -> str:
+    """In quotes for a message, with its backslashes single, so that a position in it can be counted."""
+    return f"'{expression}'" if expression.isprintable() else repr(expression)
+
+
 def checked_css(selector: str) -> str:
     """Returns the selector, or raises `ValueError`. One that begins with `>` means children."""
     import turbohtml
 
     if "::" in _QUOTED.sub("", selector):
         raise ValueError(
-            f"{selector!r} has a pseudo-element. Leave it out: the text is read, "
+            f"{as_written(selector)} has a pseudo-element. Leave it out: the text is read, "
             'or an attribute with attribute = "href"'
         )
     selector = f":scope {selector.strip()}" if selector.lstrip().startswith(">") else selector
@@ -39,7 +44,7 @@ def checked_xpath(path: str) -> str:
         for part in (*parts, rest):
             turbohtml.parse("").xpath(re.sub(r"(?<=[\w)'.])\s+(?:and|or)\s(?=\s*[\w(@'.$])", " = ", part))
     except (ValueError, TypeError, RecursionError) as error:
-        raise ValueError(f"invalid XPath {path!r}: {str(error).removeprefix('xpath: ')}") from None
+        raise ValueError(f"invalid XPath {as_written(path)}: {str(error).removeprefix('xpath: ')}") from None
     return path
 
 
@@ -48,7 +53,7 @@ def checked_regex(pattern: str) -> str:
     try:
         re.compile(pattern)
     except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"invalid regular expression {pattern!r}: {error}") from None
+        raise ValueError(f"invalid regular expression {as_written(pattern)}: {error}") from None
     return pattern
 
 

@@ -11,6 +11,7 @@ from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.contracts import Breach
 from melva_core.datasets.names import identifier
 from melva_core.errors import accept_advice
+from melva_core.expressions import as_written
 from melva_core.extract.own_matches import CARDS, definition_of, definition_of_cards, described
 from melva_core.settings import OwnSettings
 
@@ -44,7 +45,7 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
     before = _stored(connection, view)
     if not (before or own.fields or own.cards):
         return OwnColumns()
-    urls, matches = _matches(connection, view)
+    urls, matches, replaced = _matches(connection, view)
     shown: dict[str, Shown] = {}
     breaches = []
     kind = {"list": "card", "entities": "item", "tables": "table"}[view.kind]
@@ -58,11 +59,12 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
         if field.optional:
             continue
         url = old and _lost_page(old.pages, pages, only_wholly=not is_same)
-        # A table's column is emptied by a field of its name, though that may be meant for another table.
-        if not url and field.name not in shown and kind == "table" and field.name == field.column:
-            url = min(matches.get(definition, ()), default=None)
+        # A list keeps Melva's column in that case, but a page cannot tell whether its view has any match.
+        url = url or (replaced.get(definition) if field.name not in shown and kind != "card" else None)
         if url:
             advice = "Mend it, or give it optional = true if it may well be missing"
+            if len(field.kinds) > 1 and not is_same:
+                advice = 'Mend it, or say what it is meant for, as with of = "card"'
             reason = f"{described(field)} {'no longer matches' if is_same else 'matches nothing'} on {url}"
             loss = f"field {definition} of view {view.view_id}"
             breaches.append(Breach(f"{reason}. {advice}. {accept_advice(view.site)}", loss))
@@ -72,7 +74,7 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
         if any(pages[url].found for url in urls & pages.keys()) or CARDS in before:
             shown[CARDS] = Shown(definition, {})
         for url in _without_cards(connection, view, pages, is_emptied=not urls):
-            reason = f"cards = {own.cards!r} matches nothing on {url}, which had some of its rows"
+            reason = f"cards = {as_written(own.cards)} matches nothing on {url}, which had some of its rows"
             breaches.append(Breach(f"{reason}. {accept_advice(view.site)}", f"cards of view {view.view_id}"))
             break
     was, now = ({name: each.definition for name, each in side.items()} for side in (before, shown))
@@ -137,8 +139,8 @@ def _stored(connection: DuckDBPyConnection, view: PublishedView) -> dict[str, Sh
 
 def _matches(
     connection: DuckDBPyConnection, view: PublishedView
-) -> tuple[set[str], dict[str, dict[str, _Count]]]:
-    """The pages that have rows for the view, and by definition what was matched in those rows."""
+) -> tuple[set[str], dict[str, dict[str, _Count]], dict[str, str]]:
+    """The view's pages; by definition, what its rows matched, and a page where a column was replaced."""
     sets = (
         "SELECT url, extractor, set_index FROM _melva.record_sets WHERE site = $1 AND extractor = 'triples'"
         if view.kind == "entities"
@@ -147,12 +149,13 @@ def _matches(
     )
     urls = connection.execute(f"SELECT DISTINCT url FROM ({sets})", [view.site]).fetchall()
     rows = connection.execute(
-        f"""SELECT definition, url, sum(records), sum(found) FROM _melva.own_matches
+        f"""SELECT definition, url, bool_or(replaces), sum(records), sum(found) FROM _melva.own_matches
             WHERE site = $1 AND (set_index IS NULL OR (url, extractor, set_index) IN ({sets}))
             GROUP BY ALL ORDER BY url""",
         [view.site],
     ).fetchall()
     matches: dict[str, dict[str, _Count]] = defaultdict(dict)
-    for definition, url, *count in rows:
+    for definition, url, _, *count in rows:
         matches[definition][url] = _Count(*count)
-    return {url for (url,) in urls}, matches
+    replaced = {definition: url for definition, url, replaces, *_ in reversed(rows) if replaces}
+    return {url for (url,) in urls}, matches, replaced

@@ -20,6 +20,7 @@ from melva_core.document.search_process import Flat
 from melva_core.document.text_index import TextIndex
 from melva_core.document.tree import Element
 from melva_core.errors import PageError
+from melva_core.expressions import as_written
 
 Language = Literal["css", "xpath"]
 
@@ -66,7 +67,9 @@ class _Search:
     def ask(
         self, method: str, expression: str, subjects: Sequence[object], page: Document | Sequence[Flat] = ()
     ) -> list[Any]:
-        too_slow = PageError(f"{expression!r} takes more than {limits.MAX_SEARCH_SECONDS:g} seconds")
+        too_slow = PageError(
+            f"{as_written(expression)} takes more than {limits.MAX_SEARCH_SECONDS:g} seconds"
+        )
         with self._lock:
             if self._overruns.get(expression, 0) >= limits.OVERRUNS_BEFORE_REST:
                 raise PageError(f"{too_slow} on other pages, and was not tried")

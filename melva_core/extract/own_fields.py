@@ -9,7 +9,7 @@ from melva_core.document.search import Language, Match, find_parts, select
 from melva_core.document.tree import Element
 from melva_core.errors import PageError
 from melva_core.expressions import is_absolute
-from melva_core.extract.copied_paths import loosened
+from melva_core.extract.copied_paths import from_numbered_id, loosened
 from melva_core.settings import OwnField
 from melva_core.values.prices import plain_price
 from melva_core.values.words import collapse
@@ -22,19 +22,14 @@ _ADDRESSES = ("href", "src", "data-src", "data-href", "poster")
 class Reading(NamedTuple):
     text: str
     datetime: str | None = None  # Of the `time` element that the whole text is.
-
-
-def values_within(field: OwnField, document: Document, *elements: Element) -> list[str]:
-    """What the field reads in one card, or in the page's root: one value at most, unless it has `all`.
-
-    Raises `PageError` if its selector or expression takes too long.
-    """
-    [found] = read_field(field, document, [elements])
-    return [each.text for each in (found if field.all else found[:1])]
+    links: tuple[str, ...] = ()  # The one that the whole text is, or those of the value that it is cut from.
 
 
 def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Reading]]:
-    """Every value that a field with no `column` finds in each of the scopes, in the page's order."""
+    """Every value that a field with no `column` finds in each of the scopes, in the page's order.
+
+    Raises `PageError` if its selector or expression takes too long.
+    """
     found = [
         [reading for match in matches if (reading := _read(match, field.attribute, document)).text]
         for matches in _matches(field, document, scopes)
@@ -53,12 +48,18 @@ def parts_of(field: OwnField, found: Sequence[Sequence[Reading]]) -> list[list[R
     parts = iter(find_parts(field.regex, [reading.text for each in found for reading in each]))
     most = None if field.all else 1
     return [
-        [Reading(part) for _ in each for part in [*filter(None, map(str.strip, next(parts)))][:most]]
+        [
+            Reading(part, links=whole.links)
+            for whole in each
+            for part in [*filter(None, map(str.strip, next(parts)))][:most]
+        ]
         for each in found
     ]
 
 
 def _matches(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Match]]:
+    if (copied := _from_each_id(field, document, scopes)) is not None:
+        return copied
     if field.xpath and not is_absolute(field.xpath):
         found = iter(select(document, "xpath", field.xpath, [top for scope in scopes for top in scope]))
         return [list(dict.fromkeys(match for _ in scope for match in next(found))) for scope in scopes]
@@ -82,12 +83,27 @@ def _matches(field: OwnField, document: Document, scopes: Sequence[Scope]) -> li
     ]
 
 
+def _from_each_id(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Match]] | None:
+    """For a path from an id that each card has with another number, the matches from each of those."""
+    language: Language = "css" if field.css else "xpath"
+    copied = from_numbered_id(language, field.css or field.xpath or "")
+    if copied is None or any(document.root in scope for scope in scopes):
+        return None
+    starts = [
+        [each for top in scope for each in top.iter() if copied.like_ids.fullmatch(each.get("id", ""))]
+        for scope in scopes
+    ]
+    ids = [each.get("id") for own in starts for each in own]
+    if not ids or len(set(ids)) < len(ids) or any(len(own) > 1 for own in starts):
+        return None
+    found = iter(select(document, language, copied.rest, [each for own in starts for each in own]))
+    return [next(found) if own else [] for own in starts]
+
+
 def _for_each_card(document: Document, language: Language, path: str, scopes: Sequence[Scope]) -> str:
-    """The path as it is, unless it leads through one of the cards by its position or its number."""
+    """The path as it is, unless it leads through one of the cards by its position."""
     tops = {top for scope in scopes for top in scope}
-    if document.root in tops or any(
-        len(scope) > 1 for scope in scopes
-    ):  # There, a position tells their rows apart.
+    if document.root in tops or len(tops) > len(scopes):  # In a card of siblings, it tells those apart.
         return path
     for head, rest in loosened(language, path):
         try:
@@ -117,7 +133,8 @@ def _read(match: Match, attribute: str | None, document: Document) -> Reading:
     if text is None and attribute is None:
         content = read_content(document, element)
         stated = element.get("datetime", "").strip() if element.tag == "time" else ""
-        return Reading(content.text, stated or content.datetime)
+        is_link = content.link_share == 1 and len(content.links) == 1
+        return Reading(content.text, stated or content.datetime, content.links if is_link else ())
     if text is None and attribute:
         text = element.get(attribute) or element.get(attribute.lower())
     is_address = (match.attribute or attribute or "").lower() in _ADDRESSES

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from melva_core.errors import Problem
+from melva_core.expressions import as_written
 from melva_core.extract.corrections import digest
 from melva_core.settings import OwnField, OwnSettings
 
@@ -21,6 +22,7 @@ class Matches(NamedTuple):
     records: int  # That it was tried on. For `cards`, those of any main list that the page seems to have.
     found: int
     several: int = 0  # Those in which it found more values than it keeps.
+    replaces: bool = False  # Melva had a column of its name there.
 
 
 def definition_of(field: OwnField) -> str:
@@ -44,13 +46,14 @@ def without_fields(versions: Mapping[str, str]) -> dict[str, str]:
 
 def described(field: OwnField) -> str:
     keys = ("css", "xpath", "column", "attribute", "regex")
-    return f"the field {field.name} ({', '.join(f'{k} = {v!r}' for k in keys if (v := getattr(field, k)))})"
+    given = (f"{key} = {as_written(value)}" for key in keys if (value := getattr(field, key)))
+    return f"the field {field.name} ({', '.join(given)})"
 
 
 def match_problems(
     site: str, own: OwnSettings, by_page: Mapping[str, Sequence[Matches]], shown: Container[str] = ()
 ) -> Iterator[Problem]:
-    """A failure for each definition that matches on no page, and a notice for each that matches too much.
+    """A failure for each definition that matches on no page, and a notice for each that may match amiss.
 
     Those that a view has `shown` are judged with that view.
     """
@@ -64,12 +67,13 @@ def match_problems(
         return any(m.found for each in by_page.values() for m in each if m.definition == definition)
 
     if own.cards and (named := definition_of_cards(own.cards)) not in shown and not matches_anywhere(named):
-        message = f"cards = {own.cards!r} matches nothing that is shown, here or on any other page"
+        message = f"cards = {as_written(own.cards)} matches nothing that is shown, here or on any other page"
         yield Problem(site, next(iter(pages(named)), site), STAGE, message)
     for field in own.fields:
         if (definition := definition_of(field)) in shown:
             continue
         tried = pages(definition)
+        filled, records = [url for url in tried if tried[url].found], sum(m.records for m in tried.values())
         if not (field.optional or matches_anywhere(definition)):
             url = next(iter(tried or by_page), site)
             yield Problem(site, url, STAGE, f"{described(field)} {_why_not(field, bool(tried))}")
@@ -79,6 +83,15 @@ def match_problems(
                 "With all = true it keeps a list"
             )
             yield Problem(site, crowded, STAGE, message, failure=False)
+        elif _may_name_one_record(field) and len(filled) == 1 == tried[filled[0]].found < records:
+            message = (
+                f"{described(field)} matches in 1 of {records:,} records. Its id may be that one's alone"
+            )
+            yield Problem(site, filled[0], STAGE, message, failure=False)
+
+
+def _may_name_one_record(field: OwnField) -> bool:
+    return "#" in (field.css or "") or "@id" in (field.xpath or "")
 
 
 def _why_not(field: OwnField, was_tried: bool) -> str:
@@ -88,7 +101,7 @@ def _why_not(field: OwnField, was_tried: bool) -> str:
         kinds = {"card": "list", "item": "item", "table": "table", None: "list, item or table"}
         return f"names a column that no {kinds[field.of]} of the site has"
     if field.of == "item":
-        return "matches nothing on the page of any item"
+        return "matches nothing that is shown on the page of any item"
     if was_tried:
         return 'matches nothing in any card, here or on any other page. For a whole page, add of = "item"'
     return 'has no card to be sought in: name the cards with cards, or add of = "item" for a whole page'

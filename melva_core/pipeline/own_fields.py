@@ -23,12 +23,15 @@ class _Found(NamedTuple):
     field: OwnField
     label: str  # Of the column that it replaces, or else its own name.
     readings: list[list[Reading]]  # For each row.
+    replaces: bool
 
     def matches(self, extractor: str, index: int) -> Matches:
         counts = [len({reading.text for reading in each}) for each in self.readings]
         several = 0 if self.field.all else sum(count > 1 for count in counts)
         found = sum(map(bool, counts))
-        return Matches(extractor, index, definition_of(self.field), len(counts), found, several)
+        return Matches(
+            extractor, index, definition_of(self.field), len(counts), found, several, self.replaces
+        )
 
 
 def in_lists(
@@ -81,8 +84,7 @@ def in_tables(
     for each in sets:
         found = list(_read(fields, each))
         matches += (one.matches("tables", each.index) for one in found)
-        labels = each.columns if found else ()
-        changed.append(_written(each, [one for one in found if any(one.readings) or one.label in labels]))
+        changed.append(_written(each, [one for one in found if any(one.readings) or one.replaces]))
     return tuple(changed), matches
 
 
@@ -92,11 +94,11 @@ def in_entity(
     """`is_item` asks for prices and dates as an item writes them."""
     found = list(_read(fields, entity, None, document, lambda: [[document.root]]))
     matches = [one.matches(extractor, entity.index) for one in found]
-    for at, (field, label, [readings]) in enumerate(found):
+    for at, (_, label, [readings], _) in enumerate(found):
         if is_item and label in PLAIN_KEYS:
             plain = [in_item_form(label, each.text, document.locale).get(label) for each in readings]
             readings = [Reading(text) if text else each for each, text in zip(readings, plain, strict=True)]
-            found[at] = _Found(field, label, [readings])
+            found[at] = found[at]._replace(readings=[readings])
     return _written(entity, found), matches
 
 
@@ -161,7 +163,8 @@ def _read(
             raise PageError(f"the field {field.name}: {error}") from None
         label = label_of(field.name)
         # A seed may have given another name to the column that is stored under this one.
-        yield _Found(field, label or (f"{field.name}_" if field.name in labels else field.name), readings)
+        free = f"{field.name}_" if field.name in labels else field.name
+        yield _Found(field, label or free, readings, label is not None)
 
 
 def _column(records: RecordSet, name: str, label_of: Callable[[str], str | None]) -> list[list[Reading]]:
@@ -169,7 +172,8 @@ def _column(records: RecordSet, name: str, label_of: Callable[[str], str | None]
     rows = records.rows
     if label := label_of(name):
         return [
-            [Reading(v.text, v.datetime) for v in row.values if v.column == label and v.text] for row in rows
+            [Reading(v.text, v.datetime, v.links) for v in row.values if v.column == label and v.text]
+            for row in rows
         ]
     if name == _ROW_LABEL and records.layout == "matrix":
         return [[Reading(row.label)] if row.label else [] for row in rows]
@@ -183,12 +187,23 @@ def _written(records: RecordSet, found: Sequence[_Found]) -> RecordSet:
     if not found:
         return records
     rows = []
+    # Such a column has the link of the value that Melva read, and so follows a field that replaces that.
+    twins = set(records.columns) - {each.label for each in found} if records.layout == "list" else set()
     for at, row in enumerate(records.rows):
         columns: dict[str, list[Value]] = {}
         for value in row.values:
             columns.setdefault(value.column, []).append(value)
-        for field, label, readings in found:
-            values = columns[label] = _values(field, label, readings[at], columns.get(label), records)
+        for field, label, readings, _ in found:
+            # A part has its link in the whole, and a link may be the record's own, or have a column already.
+            is_linking = field.column in (None, field.name) and f"{label}_link" not in columns
+            own = [
+                each if is_linking and row.key not in each.links else each._replace(links=())
+                for each in readings[at]
+            ]
+            if label in columns and not field.column and f"{label}_link" in twins:
+                links = [link for each in readings[at][:1] for link in each.links]
+                columns[f"{label}_link"] = [Value(f"{label}_link", next(iter(links), None))]
+            values = columns[label] = _values(field, label, own, columns.get(label), records)
             if (records.layout, label) == ("list", "link"):
                 row = row._replace(key=values[0].text)
             elif (records.layout, label) == ("entity", "title"):
@@ -203,13 +218,11 @@ def _values(
     blank = Value(label, None, heading=label if records.layout == "matrix" else None)
     if records.layout == "entity":
         blank = blank._replace(confidence=1.0, round=0)
-    elif old and len(old) == 1 and not field.all:  # It keeps its link, and its place in a table.
-        cell = None if records.layout == "list" else old[0].cell
-        blank = Value(label, None, old[0].links, cell, old[0].heading)
+    elif old and records.layout != "list":  # It keeps its place in the table.
+        blank = Value(label, None, cell=old[0].cell, heading=old[0].heading)
     if not readings:
         return [] if records.layout == "entity" else [blank]
     if records.layout == "records":
         blank = blank._replace(type=UNSTATED)
-    if field.all:
-        return [blank._replace(text=each.text, cell=n) for n, each in enumerate(readings)]
-    return [blank._replace(text=readings[0].text, datetime=readings[0].datetime)]
+    values = [blank._replace(text=text, datetime=datetime, links=links) for text, datetime, links in readings]
+    return [value._replace(cell=n) for n, value in enumerate(values)] if field.all else values[:1]

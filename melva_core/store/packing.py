@@ -60,7 +60,8 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "blanks": _PAGE | {"extractor": _TEXT, "blank": _TEXT},
     "own_matches": _PAGE
     | {"extractor": _TEXT, "set_index": _INT, "definition": _TEXT}
-    | dict.fromkeys(("records", "found", "several"), _INT),
+    | dict.fromkeys(("records", "found", "several"), _INT)
+    | {"replaces": _FLAG},
     "addresses": _PAGE
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)

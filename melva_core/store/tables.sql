@@ -130,7 +130,7 @@ CREATE TABLE IF NOT EXISTS _melva.supplies (site VARCHAR, types VARCHAR[], pages
 CREATE TABLE IF NOT EXISTS _melva.own_settings (site VARCHAR, settings JSON);
 CREATE TABLE IF NOT EXISTS _melva.own_matches (
     site VARCHAR, url VARCHAR, extractor VARCHAR, set_index INTEGER, definition VARCHAR,
-    records INTEGER, found INTEGER, several INTEGER
+    records INTEGER, found INTEGER, several INTEGER, replaces BOOLEAN
 );
 CREATE TABLE IF NOT EXISTS _melva.own_columns (
     site VARCHAR, view_id INTEGER, name VARCHAR, definition VARCHAR,

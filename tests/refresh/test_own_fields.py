@@ -106,6 +106,22 @@ def test_no_card_keeps_the_value_that_a_field_replaces_even_on_a_page_with_no_ma
     assert column(project, "text") == [None, "New in", *[None] * 6]
 
 
+def test_a_field_brings_its_own_link_and_not_that_of_the_value_it_replaces(project, shop):
+    credits = '<p><a class="author" href="/u/e{0}">Editor {1}</a> '
+    credits += '<a class="by" href="/u/w{0}">Writer {1}</a></p></li>'
+    cards = (card(n).replace("</li>", credits.format(n, WOODS[n])) for n in range(4))
+    shop.pages["/kettles"] = html("Kettles", f"<ul>{''.join(cards)}</ul>")
+    run(project, shop)
+    assert column(project, "author_link")[0] == f"{shop.url}/u/e0"
+    run(project, shop, {"name": "author", "css": "a.by"})
+    assert column(project, "(author, author_link)")[0] == ("Writer Alder", f"{shop.url}/u/w0")
+
+
+def test_an_id_that_one_record_has_alone_is_noted(project, shop):
+    shop.pages["/kettles"] = listing(0).replace('<li class="item"', '<li id="alder" class="item"', 1)
+    assert "matches in 1 of 8 records" in run(project, shop, {"name": "x", "css": "#alder > h2"}).stderr
+
+
 def test_another_kind_of_list_is_left_alone(project, shop):
     posts = "".join(
         f'<article class="post"><h2><a href="/n/{n}">All about the {wood} tree</a></h2>'
@@ -193,6 +209,8 @@ def test_an_expression_that_runs_away_fails_its_pages_and_keeps_their_rows(proje
 def test_fields_of_items_are_added_replaced_and_guarded(project, shop):
     trade = {"name": "price", "of": "item", "xpath": "//aside/p"}
     run(project, shop, follow="items")
+    said = run(project, shop, trade | {"xpath": "//asdie/p"}, follow="items", expect=1).stderr
+    assert "data.shop keeps its last good rows" in said and None not in column(project, "price", "shop")
     run(project, shop, CODE, trade, follow="items")
     assert column(project, "code", "shop") == list(range(700, 708))
     assert column(project, "price", "shop")[0] == Decimal("1010.25")

@@ -10,8 +10,10 @@ from melva_core.extract.own_fields import Reading, parts_of, read_field
 from melva_core.settings import OwnField
 
 CARDS = """<!doctype html><main id="shop"><h2>Pots</h2><ul>
-<li id="pot-11" data-size="S"><a href="../a">Ash <i>pot</i></a><div><b>4</b><b>5</b></div><p hidden>Sold</p>
-<li id="pot-12" data-size="M"><a href="b"><img src="b.png" alt="Birch pot"></a><div><b>6</b></div><p>Sold</p>
+<li id="pot-11" data-size="S"><a href="../a">Ash <i>pot</i></a><div id="14-2"><b>4</b><b>5</b></div>
+<p hidden>Sold</p>
+<li id="pot-12" data-size="M"><a href="b"><img src="b.png" alt="Birch pot"></a><div id="15-77"><b>6</b></div>
+<p>Sold</p>
 <li id="pot-13" @click="x"><o:p>Cedar</o:p> by <svg viewBox="0 0"><linearGradient/></svg>Ann</ul></main>"""
 
 
@@ -21,6 +23,11 @@ def in_cards(html=CARDS, **field):
     return [
         [each.text for each in found] for found in read_field(OwnField(name="x", **field), document, cards)
     ]
+
+
+def test_ids_that_tell_the_parts_of_a_card_apart_are_taken_as_they_are():
+    html = '<ul><li><b id="tab1">a</b><b id="tab2">b</b><li><b id="tab1">c</b></ul>'
+    assert in_cards(html, css="#tab2") == [["b"], []]
 
 
 FIRST_FIGURES = [["4"], ["6"], []]
@@ -48,6 +55,7 @@ LINKS = [["https://pots.example/a"], ["https://pots.example/all/b"], []]
         # As browsers copy them.
         ({"css": "#shop > ul > li:nth-child(2) > div > b:nth-child(1)"}, FIRST_FIGURES),
         ({"css": "#pot-99 > div > b:nth-child(1)"}, FIRST_FIGURES),
+        ({"css": r"#\31 4-2 > b:nth-child(1)"}, FIRST_FIGURES),
         ({"xpath": "/html/body/main/ul/li[7]/div/b[1]"}, FIRST_FIGURES),
         ({"xpath": '//*[@id="pot-11"]/div/b[1]'}, FIRST_FIGURES),
     ],
