@@ -13,6 +13,7 @@ from melva_core.alerts.changes import Watched, changes_in, find_watched
 from melva_core.config.alerts import Alert
 from melva_core.config.model import Config
 from melva_core.datasets.catalogue import published_views
+from melva_core.datasets.names import identifier
 from melva_core.datasets.topics import topic_name
 from melva_core.errors import UsageError
 from melva_core.store import schema
@@ -41,6 +42,7 @@ def alerts_of(config: Config) -> Alerts:
     promised = {topic_name(site.topic) for site in sites if site.topic}
     promised |= {name for site in sites for name in site.views.values()}
     promised |= {name for site in sites for contract in site.contracts.values() for name in contract.columns}
+    promised |= {identifier(field.name, "_") for site in sites for field in site.fields}
     return Alerts(config.alerts, frozenset(config.sites), frozenset(promised))
 
 

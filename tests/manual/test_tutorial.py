@@ -1,6 +1,7 @@
-"""The tutorial, followed from its first block to its last, on a free port."""
+"""The tutorial, followed from its first block to its last, on free ports."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -40,20 +41,27 @@ def wait_for(port):
 
 
 @pytest.mark.slow
-def test_from_a_url_to_a_scheduled_checked_refresh(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    steps = [(language, text.replace("8000", str(port))) for language, text in blocks("docs/tutorial.md")]
+def test_from_a_url_to_a_scheduled_checked_refresh(tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
+        ports = {"8000": one.getsockname()[1], "8001": other.getsockname()[1]}
+    steps = [
+        (language, re.sub("800[01]", lambda shown: str(ports[shown[0]]), text))
+        for language, text in blocks("docs/tutorial.md")
+    ]
     (_, set_up), *middle, (_, serve) = steps
     (tmp_path / "data").symlink_to(ROOT / "data")
     folder = tmp_path / "tutorial"
     with ExitStack() as stack:
         stack.enter_context(in_background(f"{set_up}wait", tmp_path))
-        wait_for(port)
+        wait_for(ports["8000"])
         for language, text in middle:
             if language == "toml":
                 with (folder / "melva.toml").open("a") as config:
                     config.write(text)
+            elif language == "sh":
+                monkeypatch.setenv(*re.match(r"export (\w+)=(.+)", text).groups())
+                stack.enter_context(in_background(f"{text}wait", folder))
+                wait_for(ports["8001"])
             else:
                 check_console(text, folder)
         served = stack.enter_context(
