@@ -132,7 +132,7 @@ class Rebuild:
             identity = find_identity(connection, view, columns, fields, self._contract.ignore, self._locale)
         if self._has_past and not is_reused:
             self._build_past(staged, columns, total_labels)
-        versions = Versions(connection, view, columns, fields, identity, self._locale)
+        versions = Versions(connection, view, columns, fields, identity, self._locale, self._own.redefined)
         losses = versions.advance(moments, self._seeded)
         if old and identity:
             removed = losses.removed if identity.has_key else losses.removed - losses.added

@@ -24,7 +24,7 @@ from melva_core.datasets.types.profile import literal
 from melva_core.store.packing import to_arrow
 
 _SUCCESSIONS = {"position": pa.int64(), "before": pa.int64(), "after": pa.int64()}
-_SUCCESSIONS |= {"is_change": pa.bool_(), "same": pa.list_(pa.string())}
+_SUCCESSIONS |= {"is_change": pa.bool_(), "same": pa.list_(pa.string()), "is_news": pa.bool_()}
 
 
 class RunMoment(NamedTuple):
@@ -72,7 +72,11 @@ class Versions:
         fields: Sequence[Field],
         identity: Identity | None,
         locale: Locale | None,
+        redefined: Set[str],
     ) -> None:
+        """`redefined` has the names of the columns that a person now has read another way."""
+        mended = {column.field for column in columns if column.name in redefined} - {None}
+        self._redefined = {n: column.name for n, column in enumerate(columns) if column.field in mended}
         self._connection, self._view, self._columns = connection, view, columns
         self._labels = {field.key: field.labels for field in fields}
         self._identity, self._locale = identity, locale
@@ -122,7 +126,8 @@ class Versions:
     def _find_successions(self, unchanged: Set[str], *, can_pair: bool) -> None:
         """Fills the table `successions`. With nothing to pair, no row passes through Python."""
         source = """SELECT coalesce(position, row_id) AS position, if(was, row_id, NULL) AS before,
-                           if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same
+                           if(now, row_id, NULL) AS after, true AS is_change, NULL::VARCHAR[] AS same,
+                           true AS is_news
                     FROM sides WHERE was <> now"""
         if can_pair:
             rows = [
@@ -132,14 +137,13 @@ class Versions:
                     each.after and each.after.row_id,
                     each.is_change,
                     self._same(each),
+                    not (each.differing and each.differing <= self._redefined.keys()),
                 )
                 for n, each in enumerate(self._compared(unchanged))
             ]
             self._connection.register("compared", to_arrow(rows, _SUCCESSIONS))
             source = "FROM compared"
-        self._connection.execute(
-            f"CREATE OR REPLACE TEMP TABLE successions AS SELECT *, true AS is_news FROM ({source})"
-        )
+        self._connection.execute(f"CREATE OR REPLACE TEMP TABLE successions AS {source}")
 
     def _mark_rereadings(self, unchanged: Set[str]) -> None:
         """Where a page did not change, a row that differs is no news of the site, and stays out of `diff`."""
@@ -220,8 +224,8 @@ class Versions:
                     FROM successions WHERE {own} AND valid_to IS NULL AND row_id = before;
                 DELETE FROM _melva.versions WHERE {own} AND valid_to = valid_from;
                 INSERT INTO _melva.versions
-                    SELECT ?, {view.view_id}, after, {time}, NULL, follows, added_in, NULL FROM begun""",
-            [view.site],
+                    SELECT ?, {view.view_id}, after, {time}, NULL, follows, added_in, NULL, ? FROM begun""",
+            [view.site, list(self._redefined.values()) or None],
         )
 
 

@@ -168,7 +168,8 @@ CREATE TABLE IF NOT EXISTS _melva.versions (
     site VARCHAR, view_id INTEGER, row_id BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP,
     follows BIGINT,  -- The row of the version that it replaces.
     -- The runs in which the site began it, and ended it with no successor. NULL if only the reading changed.
-    added_in BIGINT, removed_in BIGINT
+    added_in BIGINT, removed_in BIGINT,
+    redefined VARCHAR[]  -- The columns that were read another way in the version that it replaces.
 );
 -- For each alert, the last run of each site whose changes have been sent.
 CREATE TABLE IF NOT EXISTS _melva.alerts (site VARCHAR, name VARCHAR, sent_run BIGINT);

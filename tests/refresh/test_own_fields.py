@@ -52,9 +52,12 @@ def shop(origin):
     return origin(pages | {f"/k/{n}": product(n) for n in range(8)})
 
 
+def usual(site):
+    return {"start": f"{site.url}/kettles", "depth": 0, "follow": "pages", "render": "never"}
+
+
 def run(project, site, *fields, expect=0, arguments=(), **settings):
-    usual = {"start": f"{site.url}/kettles", "depth": 0, "follow": "pages", "render": "never"}
-    project.configure(shop=usual | {"fields": list(fields)} | settings)
+    project.configure(shop=usual(site) | {"fields": list(fields)} | settings)
     return project.run(*arguments, expect=expect)
 
 
@@ -87,6 +90,16 @@ def test_a_field_is_read_from_the_stored_pages_and_has_a_type_and_a_history(proj
     assert project.rows("select view_name from data_views") == [("kettles",)]
 
 
+def test_an_alert_may_name_a_field_that_comes_with_it(project, shop, monkeypatch):
+    monkeypatch.setenv("ALERT_URL", shop.url.replace("http", "json"))
+    run(project, shop)
+    project.configure(shop=usual(shop) | {"fields": [GRADE]})
+    with (project.folder / "melva.toml").open("a") as config:
+        config.write('\n[alerts.low]\nview = "kettles"\nwhen = "new.grade < 2"\nnotify_env = "ALERT_URL"\n')
+    project.run()
+    assert column(project, "grade")[0] == 1
+
+
 def test_a_field_replaces_the_column_of_its_name_with_a_type_of_its_own(project, shop):
     run(project, shop)
     before = list(columns(project))
@@ -99,6 +112,14 @@ def test_a_field_replaces_the_column_of_its_name_with_a_type_of_its_own(project,
     run(project, shop)
     assert list(columns(project)) == before
     assert column(project, "text")[0] == "Holds 1 litres, boils in 2 minutes"
+
+
+def test_mending_a_column_is_no_news_but_the_sites_change_of_that_day_is(project, shop):
+    run(project, shop)
+    shop.pages["/kettles"] = listing(0).replace("Birch kettle", "Beech kettle")
+    run(project, shop, GRADE, {"name": "price", "css": ".price", "regex": r"£\d"})
+    news = "select old.title, new.title, old.price, new.price from diff.kettles where kind = 'changed'"
+    assert project.rows(news) == [("Birch kettle", "Beech kettle", None, 2)]
 
 
 def test_no_card_keeps_the_value_that_a_field_replaces_even_on_a_page_with_no_match(project, shop):
