@@ -142,8 +142,8 @@ def use_one_thread() -> None:
         os.environ.setdefault(variable, "1")
 
 
-def add_config_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--config", metavar="FILE", type=Path, help="the configuration (default: melva.toml)")
+def add_config_option(parser: ArgumentParser, default: str = "melva.toml") -> None:
+    parser.add_argument("--config", metavar="FILE", type=Path, help=f"the configuration (default: {default})")
 
 
 def add_project_options(parser: ArgumentParser) -> None:

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=options.SOURCE_HELP)
     options.add_format_option(parser)
     parser.add_argument("--rejected", action="store_true", help="list the tables left out, with the reasons")
-    options.add_config_option(parser)
+    options.add_config_option(parser, default="none")
     options.add_page_options(parser)
     options.add_table_options(parser)
     options.add_method_option(parser)

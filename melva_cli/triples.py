@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by-page", action="store_true", help="print a row for each page, with a column for each relation"
     )
-    options.add_config_option(parser)
+    options.add_config_option(parser, default="none")
     options.add_learning_options(parser)
     options.add_method_option(parser)
     options.add_page_options(parser)

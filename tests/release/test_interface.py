@@ -184,6 +184,15 @@ def test_each_command_has_its_flags(command, capsys):
     assert set(flags.split()) <= set(capsys.readouterr().out.split())
 
 
+@pytest.mark.parametrize(
+    ("command", "default"), [("read", "none"), ("tables", "none"), ("triples", "none"), ("run", "melva.toml")]
+)
+def test_the_help_says_whether_melva_toml_is_read_unasked(command, default, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    assert f"the configuration (default: {default})" in " ".join(capsys.readouterr().out.split())
+
+
 def test_tables_and_triples_print_as_they_did(melva):
     [table] = lines(
         melva("tables", "saved/index.html", "--format", "jsonl", "--genetic", "ngen=2", "--rejected")
