@@ -15,6 +15,7 @@ from melva_core.pipeline.batch import Item, Job, memory_of
 from melva_core.pipeline.executor import InlineExecutor
 from melva_core.pipeline.extractors import extractors_of, unused_corrections
 from melva_core.pipeline.named_pages import Report, named_crawl, site_pages
+from melva_core.pipeline.origins import Origins
 from melva_core.pipeline.spool import Spool
 from melva_core.pipeline.stages import extracted
 from melva_core.results import Triple
@@ -36,18 +37,20 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
     """Reads every page, decides one reading for each template, and reads again where that differs."""
     # The pages wait apart: they are most of the bytes, but far quicker than their records to write and load.
     with Spool[Item]() as spool, Spool[Page | None]() as their_pages:
+        origins = Origins()
         for item in extracted(job, pages):
+            origins.add(item)
             spool.add(replace(item, page=None), _memory_of_results(item))
             their_pages.add(item.page, memory_of(item.page) if item.page else 0)
         extractors = extractors_of(job)
         for extractor in extractors:
-            job = extractor.settle(job, spool)
+            job = extractor.settle(job, map(origins.labelled, spool))
         notices = tuple(unused_corrections(job))
         matches: dict[str, Sequence[Matches]] = {}
         for results, page in zip(spool, their_pages, strict=True):
-            item = replace(results, page=page)
-            if item.page and any(each.is_overturned(item, item.page, job) for each in extractors):
-                [item] = extracted(job, [item.page])
+            item, own = replace(results, page=page), origins.job_for(results, job)
+            if item.page and any(each.is_overturned(item, item.page, own) for each in extractors):
+                [item] = extracted(own, [item.page])
             elif item.page:
                 item.page.release()
             yield replace(item, problems=item.problems + notices)

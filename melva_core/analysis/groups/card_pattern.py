@@ -50,7 +50,8 @@ class CardPattern:
 
     def may_match(self, classes: str) -> bool:
         """False only if a page with these `classes_in` it cannot have such a card."""
-        if self.name.isascii() and self.name not in classes:  # Other letters may be written as references.
+        needed = self.name or self.within.partition(".")[2]  # Cards with no class are known by their parent.
+        if needed.isascii() and needed not in classes:  # Other letters may be written as references.
             return False
         parts = self.parts.split()
         names = (part.partition(".")[2] for part in parts if ">" not in part)
