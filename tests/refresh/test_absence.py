@@ -296,7 +296,7 @@ def test_one_site_never_stops_another(project, origin, monkeypatch):
 
 def test_a_site_that_gives_no_row_says_why(project, origin):
     pages = {
-        "password": page("<form><input name=user><input type=password></form>", "Anmelden"),
+        "a `login`": page("<form><input name=user><input type=password></form>", "Anmelden"),
         "rejected": page("<table><tr><td><a href=#a>Home</a><td><a href=#b>Shop</a></table>"),
         "no table": page("<p>Welcome.</p>"),
         "image/png": answer(200, b"\x89PNG", {"Content-Type": "image/png"}),

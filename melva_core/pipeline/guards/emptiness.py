@@ -35,7 +35,7 @@ def _why_no_rows(database: Path, site: str, run: str) -> str | None:
     for page in stored_pages(database, site, urls):
         try:
             if outline_of(page).has_password:
-                return f"{page.url} asks for a password. Give the site the cookies or headers of a session"
+                return f"{page.url} asks for a password. Give the site a `login`, or the cookies of a session"
         except PageError:
             continue
     if rejections:
