@@ -98,6 +98,8 @@ def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[TableSh
            FULL JOIN (FROM _melva.view_shapes WHERE site = $1) USING (shape) ORDER BY 2 DESC, shape""",
         [site],
     ).fetchall()
+    if all(view_id is not None for *_, view_id in rows):
+        return [(TableShape.parse(key, tables), view_id) for key, tables, view_id in rows]
     wordy = connection.execute(
         r"""SELECT t.shape FROM _melva.view_tables t JOIN _melva.rows r USING (site, url, extractor)
             WHERE site = ? AND view_id IS NULL AND table_index = set_index

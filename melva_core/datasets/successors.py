@@ -19,6 +19,8 @@ def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
 
     It reads the `left_tables` of `note_shapes`.
     """
+    if not connection.execute("FROM left_tables WHERE extractor = 'tables' LIMIT 1").fetchall():
+        return
     replacements = connection.execute(
         """WITH own AS (FROM _melva.view_tables WHERE site = $1 AND extractor = 'tables'),
            lost AS (SELECT *, row_number() OVER (PARTITION BY url ORDER BY table_index) AS place

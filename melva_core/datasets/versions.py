@@ -158,7 +158,7 @@ class Versions:
 
     def _compared(self, unchanged: Set[str]) -> list[Succession]:
         assert self._identity is not None
-        lost, won = self._records("NOT now"), self._records("NOT was")
+        lost, won = self._records("was <> now")
         homes = _homes(self._connection)
         comparison = ViewComparison(lost, won, self._staying, self._identity, homes, self._locale)
         return comparison.successions(unchanged)
@@ -167,24 +167,28 @@ class Versions:
         """The unchanged rows that share a page, a name or a link with a changed one."""
         assert self._identity is not None
         if self._identity.is_row_per_page:
-            return self._records("was AND now")
+            return self._records("was AND now")[1]
         changed = f"FROM ({self.typed}) JOIN sides USING (row_id) WHERE was <> now"
         shared = [URL, *self._identity.names[:1], *filter(None, [self._identity.link])]
         return self._records(
             f"was AND now AND ({' OR '.join(f't{n} IN (SELECT t{n} {changed})' for n in shared)})"
-        )
+        )[1]
 
-    def _records(self, condition: str) -> list[ComparedRow]:
+    def _records(self, condition: str) -> tuple[list[ComparedRow], list[ComparedRow]]:
+        """The rows that meet it: those that the view no longer has, and those that it has."""
         values = ", ".join(self._value(n, column) for n, column in enumerate(self._columns))
         # That of cards is only a heading, and that of JSON only a name.
         caption = "NULL" if self._view.layout in ("list", "records") else "typed.caption"
         rows = self._connection.execute(
-            f"""SELECT row_id, set_index, row_index, {caption}, label, key, [{values}]
+            f"""SELECT now, row_id, set_index, row_index, {caption}, label, key, [{values}]
                 FROM (FROM ({self.typed}) JOIN sides USING (row_id) WHERE {condition}) typed
                 JOIN (FROM _melva.view_rows WHERE view_id = {self._view.view_id}) USING (row_id)
                 ORDER BY member, record_index"""
         ).fetchall()
-        return [ComparedRow(*row, page=row[-1][URL]) for row in rows]  # type: ignore[misc]
+        sides: tuple[list[ComparedRow], list[ComparedRow]] = [], []
+        for now, *row in rows:
+            sides[now].append(ComparedRow(*row, page=row[-1][URL]))  # type: ignore[misc]
+        return sides
 
     def _value(self, n: int, column: ViewColumn) -> str:
         """SQL for a column's value as text. One that did not fit is known by what was written."""

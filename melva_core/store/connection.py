@@ -129,6 +129,15 @@ def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator
 
 
 def _supported_version(connection: DuckDBPyConnection, database: Path) -> int:
+    engine = current_engine()
+    if not (engine and engine.database == database and engine.user.locked()):
+        return _read_version(connection, database)
+    version = schema.VERSION if engine.is_checked else _read_version(connection, database)
+    engine.is_checked = version == schema.VERSION
+    return version
+
+
+def _read_version(connection: DuckDBPyConnection, database: Path) -> int:
     try:
         version = schema.stored_version(connection)
     except duckdb.Error as error:

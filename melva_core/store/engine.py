@@ -27,7 +27,7 @@ from melva_core.store.locking import (
 
 _SMALL_BYTES = 20 * 2**20
 _IDLE_SECONDS = 0.05
-_TURN_SECONDS = 1.0
+_TURN_SECONDS = 2.0
 
 
 class _Attachment(NamedTuple):
@@ -39,7 +39,7 @@ class Engine:
     """A DuckDB in memory, to which the file is attached for a moment at a time.
 
     Attaching it and letting it go cost more than most queries, so it stays attached between uses that follow
-    each other closely. Other programs get their turn whenever the run pauses, and at least once a second.
+    each other closely. Other programs get their turn whenever the run pauses, and every two seconds.
     """
 
     def __init__(self, database: Path, spill: Path) -> None:
@@ -48,6 +48,7 @@ class Engine:
         self._root: DuckDBPyConnection | None = None
         self._attachment: _Attachment | None = None
         self._idle: Timer | None = None
+        self.is_checked = False  # Whether the file has shown today's format since it was attached.
 
     def connect(self) -> DuckDBPyConnection:
         self._root = self._root or duckdb.connect(config=CONFIG | {"temp_directory": str(self._spill)})
@@ -117,7 +118,7 @@ class Engine:
 
     def _let_go(self) -> None:
         """On a full disk the checkpoint fails, which loses nothing: the write-ahead log has each commit."""
-        self._attachment = None
+        self._attachment, self.is_checked = None, False
         if self._root is None:
             return
         for _ in range(2):  # The second try shows whether the file was let go all the same.

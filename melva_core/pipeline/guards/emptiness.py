@@ -18,11 +18,12 @@ def emptiness_failure(database: Path, site: str, run: str) -> list[Problem]:
 
 def _why_no_rows(database: Path, site: str, run: str) -> str | None:
     with reading(database) as connection:
+        if connection.execute("FROM _melva.views WHERE site = ? LIMIT 1", [site]).fetchall():
+            return None
         [(is_explained, urls, rejections, notice)] = connection.execute(
             f"""WITH told AS (FROM _melva.problems SEMI JOIN (FROM _melva.runs WHERE key = $2) USING (run_id)
                               WHERE site = $1)
-                SELECT EXISTS (FROM _melva.rows WHERE site = $1) OR EXISTS (FROM _melva.views WHERE site = $1)
-                           OR EXISTS (FROM told WHERE failure),
+                SELECT EXISTS (FROM _melva.rows WHERE site = $1) OR EXISTS (FROM told WHERE failure),
                        (SELECT list(url ORDER BY url)[:{_LOOKED_AT}] FROM _melva.pages WHERE site = $1),
                        (SELECT list(DISTINCT reason ORDER BY reason) FROM _melva.rejections WHERE site = $1),
                        (SELECT min(url || ': ' || message) FROM told)""",
