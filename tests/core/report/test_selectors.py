@@ -136,3 +136,4 @@ def test_columns_that_matter_come_first():
     ]
     assert by_worth(names, ["fee"])[:6] == ["title", "price", "price_currency", "fee", "date", "badge"]
     assert by_worth(["port", "port_link", "berths"]) == ["port", "berths", "port_link"]
+    assert by_worth(["field_1", "likes", "author"]) == ["likes", "author", "field_1"]
