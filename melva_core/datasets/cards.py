@@ -141,4 +141,7 @@ def _shared_path(urls: Sequence[str]) -> list[str]:
         if any(other != first for other in others):
             break
         shared.append(first)
+    if shared and not any(map(is_web, urls)):  # The folders above theirs say nothing of the site.
+        common = (up for up in paths[0].parents if all(path.is_relative_to(up) for path in paths))
+        shared = shared[max(len(next(common, PurePosixPath()).parts) - 1, 0) :]
     return next((words for words in reversed(shared) if not _NO_NAMES.issuperset(words)), [])

@@ -41,3 +41,9 @@ def test_a_table_whose_records_have_tick_boxes_and_buttons_gets_a_view(tmp_path)
     head = "<thead><tr><th><input type=checkbox><th>Part<th>State</thead>"
     database = run(tmp_path, f"<h1>Parts</h1><table>{head}{''.join(map(PART.format, range(5)))}</table>")
     assert rows(database, "select count(part) from data.parts") == [(5,)]
+
+
+def test_a_list_is_not_named_after_a_folder_above_its_own(tmp_path):
+    (folder := tmp_path / "invoices" / "2").mkdir(parents=True)
+    cards = "".join(f'<li><h2><a href="{n}.html">Wheel no. {n}</a></h2><p>£{n}.50</p>' for n in range(1, 9))
+    assert rows(run(folder, f"<ul>{cards}</ul>"), "select view_name from data_views") == [("listing",)]
