@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 CORPUS ?= ../shared/corpus
 LINKS := .mypy_cache/packages
 
-.PHONY: demo test test-quick lint setup widgets pins install-check classifiers weights bench bench-choices bench-read bench-lists bench-items bench-triples bench-refresh
+.PHONY: demo test test-quick lint setup widgets pins install-check classifiers weights bench bench-choices bench-features bench-read bench-lists bench-items bench-triples bench-refresh
 
 demo: setup
 	$(BIN)/melva run --config data/melva.toml --engine prefect
@@ -71,6 +71,9 @@ bench-choices: HELD_OUT = --command "$(BIN)/python -m benchmarks.choices.held_ou
 bench-choices: $(INSTALLED)
 	$(CORPUS)/../score open $(HELD_OUT) -- --text
 	for set in subjects lists products articles; do $(CORPUS)/../score $$set $(HELD_OUT); done
+
+bench-features: setup
+	$(BIN)/python -m benchmarks.features.report
 
 bench-read: $(INSTALLED)
 	$(BIN)/python -m benchmarks.reading $(CORPUS)

@@ -40,7 +40,7 @@ def serving(count: int) -> Iterator[Site]:
     ):
         folder, urls = Path(name), []
         for number in range(count):
-            (folder / f"{number:06}.html").write_text(_page(Random(number)))
+            (folder / f"{number:06}.html").write_text(harbour_page(Random(number)))
             urls.append(f"http://127.0.0.1:{server.server_port}/{number:06}.html")
         (folder / "site.css").write_text(_SHEET)
         (folder / "sitemap.xml").write_text(
@@ -67,7 +67,7 @@ class _Handler(SimpleHTTPRequestHandler):
         pass
 
 
-def _page(chance: Random) -> str:
+def harbour_page(chance: Random) -> str:
     menu = "".join(
         f'<li class="menu-item card-{number}"><a href="/topics/{number}">{_name(chance)}</a></li>'
         for number in range(120)
@@ -75,14 +75,14 @@ def _page(chance: Random) -> str:
     state = json.dumps([{"id": chance.getrandbits(48), "text": _words(chance, 12)} for _ in range(120)])
     tables = (_facts(chance), _calls(chance), _tonnage(chance))
     sections = "".join(
-        f"<section><h2>{_name(chance)}</h2>{_prose(chance, chance.randint(16, 38))}{table}</section>"
+        f"<section><h2>{_name(chance)}</h2>{prose(chance, chance.randint(16, 38))}{table}</section>"
         for table in tables
     )
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{_name(chance)}</title>'
         f'<link rel="stylesheet" href="site.css"><script>window.state = {state}</script>'
         f'<nav class="menu"><ul>{menu}</ul></nav><main><h1>{_name(chance)}</h1>{sections}</main>'
-        f"<footer>{_prose(chance, 2)}</footer></html>"
+        f"<footer>{prose(chance, 2)}</footer></html>"
     )
 
 
@@ -119,7 +119,7 @@ def _tonnage(chance: Random) -> str:
     return f"<table><tr><td></td>{''.join(f'<th>{year}</th>' for year in years)}</tr>{rows}</table>"
 
 
-def _prose(chance: Random, paragraphs: int) -> str:
+def prose(chance: Random, paragraphs: int) -> str:
     return "".join(
         f'<div class="text"><p>{_words(chance, 40)} <a href="/notes/{chance.getrandbits(16)}">'
         f"{_name(chance)}</a> {_words(chance, 35)}.</p></div>"

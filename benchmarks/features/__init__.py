@@ -1,0 +1,1 @@
+"""Every feature through every interface, to find the one that costs most."""
