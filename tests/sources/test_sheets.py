@@ -79,7 +79,16 @@ def test_a_row_of_units_belongs_to_the_header(tmp_path):
     assert read(tmp_path, "a.csv", b"Boat,Fee,Load\n,$,kg\nAda,3,4\n") == [
         [{"Boat": "Ada", "Fee / $": "3", "Load / kg": "4"}]
     ]
-    assert len(read(tmp_path, "a.csv", b"Fee,Load\nNA,NA\n3,4\n")[0]) == 2
+    assert read(tmp_path, "a.csv", b"Crew,Fee\n-,$\n3,4\n5,6\n")[0][0] == {"Crew": "3", "Fee / $": "4"}
+    for blank in (b"NA,NA", b"-,-"):
+        assert len(read(tmp_path, "a.csv", b"Fee,Load\n%b\n3,4\n" % blank)[0]) == 2
+
+
+def test_the_errors_of_a_spreadsheet_are_missing_values_in_its_export(project):
+    (project.folder / "boats.csv").write_text("Boat,Fee\nAda,#DIV/0!\nBo,4\nCy,#VALUE!\nDi,5\n")
+    project.configure(harbour={"start": "boats.csv"})
+    project.run()
+    assert project.rows("select fee from data.boats") == [(None,), (4,), (None,), (5,)]
 
 
 def test_merged_headings_name_their_columns(tmp_path):

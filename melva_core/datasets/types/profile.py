@@ -9,7 +9,11 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.types.model import TEXT, ColumnType
 
-_MISSING = re.compile(r"[-—―]{0,3}|\?|…|\.\.\.?|#?n/a|n\.? ?a\.?|n\. ?d\.|k\. ?a\.|null|nan", re.IGNORECASE)
+_MISSING = re.compile(
+    r"[-—―]{0,3}|\?|…|\.\.\.?|#?n/a|n\.? ?a\.?|n\. ?d\.|k\. ?a\.|null|nan"
+    r"|#(?:div/[09]|value|ref|num|null)!|#name\?",  # A spreadsheet's errors. A shape has 9 for 0.
+    re.IGNORECASE,
+)
 # Full-width, Arabic, Persian, Devanagari, Bengali and Thai.
 _ZEROS = "\uff10\u0660\u06f0\u0966\u09e6\u0e50"
 _DIGITS = "".join(chr(ord(zero) + n) for zero in _ZEROS for n in range(10))

@@ -23,6 +23,7 @@ _MOST_TITLES = 30
 _FIGURE = re.compile(r"\W{0,3}\d[\W\d]*")
 _PERIOD = re.compile(r"(?:1[89]|2[01])\d\d(?:[-/]\d\d){0,2}|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|planilha|arkusz|лист|table) ?\d*", re.I)
+_NO_UNIT = "-–—"
 _PLAIN, _BOLD = Style(block=True), Style(block=True, bold=True)
 
 
@@ -56,6 +57,9 @@ def _grid(index: int, sheet: Sheet, source: str | None) -> Grid | None:
     head = table[: _header_rows(sheet, table)]
     if head and len(table) > len(head) + 1 and _are_units(*(rows[r] for r in table[len(head) :][:2])):
         head = table[: len(head) + 1]
+        rows = [
+            [text.strip(_NO_UNIT) for text in row] if r == head[-1] else row for r, row in enumerate(rows)
+        ]
     # An export may repeat its header, as for each printed page.
     body = [r for r in table[len(head) :] if not head or rows[r] != rows[head[-1]]]
     if not body:
@@ -155,10 +159,10 @@ def _header_rows(sheet: Sheet, table: list[int]) -> int:
 
 
 def _are_units(row: list[str], below: list[str]) -> bool:
-    """Whether it has only units and currencies, each above a figure."""
-    amounts = (read_amount(f"9 {text.strip('()[]')}", None) for text in row if text)
+    """Whether it has only units, currencies and dashes, each above a figure."""
+    amounts = [read_amount(f"9 {text.strip('()[]')}", None) for text in row if text.strip(_NO_UNIT)]
     is_above_figures = all(_FIGURE.fullmatch(under) for text, under in zip(row, below, strict=False) if text)
-    return is_above_figures and all(each and each.kind != "decimal" for each in amounts)
+    return is_above_figures and bool(amounts) and all(each and each.kind != "decimal" for each in amounts)
 
 
 def _is_value(text: str) -> bool:
