@@ -103,29 +103,42 @@ FIND_OPTION = (
 }"""
 )
 
-# Gives {user, password, button, hasCaptcha}. It takes the words that a button to sign in may have.
+# Gives {user, password, button, opener, hasCaptcha}. It takes the words of buttons that sign in and go on.
 FIND_LOGIN = (
-    "(words) => {"
+    "([signIn, onward]) => {"
     + _SHARED
     + r"""
   const inputs = all("input").filter((each) => isSeen(each) && !each.disabled);
+  // A field may be read-only until it has the focus, to keep browsers from filling it in.
   const texts = inputs.filter((each) => ["text", "email", "tel", "number"].includes(each.type) &&
-    !each.readOnly && each.getBoundingClientRect().width > 1);
+    !(each.readOnly && each.value) && each.getBoundingClientRect().width > 1);
   const passwords = inputs.filter((each) => each.type === "password");
   const best = (found, score) => found.toSorted((one, other) => score(other) - score(one))[0];
   const place = (element) => elements.indexOf(element);
   const label = (element) => plain(element.innerText || element.value || element.alt || element.ariaLabel);
-  const saysSignIn = (element) => words.some((word) => label(element).replace("-", " ").includes(word));
+  const hasSignIn = (text) => signIn.some((word) => text.replace("-", " ").includes(word));
+  const saysSignIn = (element) => hasSignIn(label(element));
+  const goesOn = (element) => onward.includes(label(element).replace(/[^\p{L}\p{M} ]/gu, "").trim());
+  const hasPointer = (element) => element && getComputedStyle(element).cursor === "pointer";
+  const isPlainButton = (each) => (saysSignIn(each) || goesOn(each)) && label(each).length < 30 &&
+    (each.hasAttribute("onclick") || (hasPointer(each) && !hasPointer(each.parentElement)));
+  const buttons = elements.filter((each) => isSeen(each) && (
+    each.matches("button, [type=submit], [type=button], [type=image], [role=button], a") ||
+    (each.matches("div, span") && !each.children[1] && isPlainButton(each))
+  )).filter((each) => !each.matches("[type=reset], [aria-pressed]"))
+    .filter((each) => !each.closest("a[href]:not([href='#'], [href^='javascript:'])"));
+  const AROUND = "header, footer, nav, aside, search, [role=search]";
   const buttonAfter = (field) => {
-    const buttons = all("button, [type=submit], [type=button], [type=image], [role=button], a")
-      .filter((each) => isSeen(each) && !each.matches("[type=reset], [aria-pressed]"))
-      .filter((each) => !each.matches("a[href]:not([href='#'], [href^='javascript:'])"));
     const after = buttons.filter((each) => place(each) > place(field));
-    const own = after.filter((each) => !field.form || each.form === field.form || field.form.contains(each));
-    const submits = own.filter((each) => ["submit", "image"].includes(each.type));
+    const own = after.filter((each) => field.form
+      ? each.form === field.form || field.form.contains(each)
+      : !each.form && each.closest(AROUND) === field.closest(AROUND));
+    const isSide = (each) => each.matches("[formaction], [formnovalidate]") && !saysSignIn(each);
+    const submits = own.filter((each) => ["submit", "image"].includes(each.type) && !isSide(each));
     const isWorded = (each) => /\p{L}/u.test(label(each)) && !/show|hide|forgot|cancel/.test(label(each));
-    return submits.find(saysSignIn) ?? submits.find((each) => each.hasAttribute("type")) ??
-      own.find(saysSignIn) ?? submits.find(isWorded) ?? (field.form && submits[0]) ?? own.find(isWorded);
+    return submits.find(saysSignIn) ?? submits.find(goesOn) ??
+      submits.find((each) => each.hasAttribute("type")) ?? own.find(saysSignIn) ?? own.find(goesOn) ??
+      submits.find(isWorded) ?? (field.form && submits[0]) ?? own.find(isWorded);
   };
   // A form to register has more fields, or asks for a new password.
   const password = best(passwords, (each) => {
@@ -140,14 +153,19 @@ FIND_LOGIN = (
     /user|login|identifier/i.test(`${each.name} ${each.id}`);
   const isMail = (each) => each.type === "email" || /mail/i.test(`${each.name} ${each.id}`);
   const before = texts.filter((each) => each.form === password?.form && place(each) < place(password));
-  const isAlone = (each) => texts.length === 1 && isMail(each) && /log.?[io]n|sign.?in/i.test(location.href);
+  const isOfOther = (each) => /search|newsletter|subscri/i.test((each.form ?? each.parentNode).outerHTML);
+  const main = texts.filter((each) => !each.closest(AROUND) && !isOfOther(each));
+  const headings = plain([document.title, ...all("h1").map((each) => each.innerText)].join(" "));
+  const isToSignIn = /log.?[io]n|sign.?in/i.test(location.href) || hasSignIn(headings);
+  const isFirstStep = (each) => isToSignIn || [buttonAfter(each)].some((it) => it && goesOn(it));
   // Some sites ask for the user first, and for the password on the next screen.
   const user = password
     ? best(before.toReversed(), (each) => Boolean(password.form) * (2 * isUser(each) + isMail(each)))
-    : texts.find((each) => isUser(each) || isAlone(each));
+    : texts.find(isUser) ?? main.find((each) => main.length === 1 && isFirstStep(each));
   const last = password ?? user;
   const button = last && buttonAfter(last);
-  return { user, password, button, hasCaptcha: hasCaptcha(last?.form ?? document) };
+  const opener = buttons.find((each) => saysSignIn(each) && !each.closest("form"));
+  return { user, password, button, opener, hasCaptcha: hasCaptcha(last?.form ?? document) };
 }"""
 )
 

@@ -17,7 +17,7 @@ from melva_core.browser.subrequests import StoredItem
 from melva_core.errors import PageError
 from melva_core.values.lexicon import listed
 
-_LATE_SECONDS = 3.0  # For a form that a timer takes away.
+_LATE_SECONDS = 3.0  # For a form that a timer brings or takes away.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class _Form(NamedTuple):
     user: ElementHandle | None
     password: ElementHandle | None
     button: ElementHandle | None
+    opener: ElementHandle | None  # What may bring the form into sight.
     has_captcha: bool
 
 
@@ -49,7 +50,12 @@ async def sign_in(tab: PlaywrightPage, page: OpenPage, credentials: Credentials)
     """Raises `PageError` if the password could not be typed, or a block page answers it."""
     router, seconds = page.router, limits.MAX_STEP_SECONDS
     async with page.acting():
-        form = await _await_form(tab, page, lambda it: bool(it.user or it.password), seconds)
+        form = await _await_form(tab, page, lambda it: bool(it.user or it.password or it.opener), seconds)
+        if not (form.user or form.password or form.has_captcha) and form.opener:
+            form = await _await_form(tab, page, lambda it: bool(it.user or it.password), _LATE_SECONDS)
+        if not (form.user or form.password or form.has_captcha) and form.opener:
+            await form.opener.evaluate("it => it.click()")
+            form = await _await_form(tab, page, lambda it: bool(it.user or it.password), seconds)
         if form.user and not (form.password or form.has_captcha):
             await _send(tab, page, form.button, (form.user, credentials.username))
             form = await _await_form(tab, page, lambda it: bool(it.password), seconds)
@@ -78,6 +84,7 @@ async def _send(
     filled = [(box, text) for box, text in entries if box]
     await keep_charset(tab, page)
     for box, text in filled:
+        await box.focus()
         await box.fill(text, timeout=1000 * limits.MAX_STEP_SECONDS)
         await box.press("End")  # A button may stay disabled until a key is pressed.
     if button:
@@ -107,9 +114,12 @@ async def _await_form(
 
 
 async def _find_form(tab: PlaywrightPage) -> _Form:
-    found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, list(listed("session.sign_in")))
-    parts = [(await found.get_property(name)).as_element() for name in ("user", "password", "button")]
-    return _Form(parts[0], parts[1], parts[2], await found.evaluate("it => it.hasCaptcha"))
+    words = [[*listed("session.sign_in")], [*listed("session.go_on"), *listed("pager.next")]]
+    found = await tab.evaluate_handle(field_scripts.FIND_LOGIN, words)
+    user, password, button, opener = [
+        (await found.get_property(name)).as_element() for name in ("user", "password", "button", "opener")
+    ]
+    return _Form(user, password, button, opener, await found.evaluate("it => it.hasCaptcha"))
 
 
 async def _storage(tab: PlaywrightPage) -> tuple[StoredItem, ...]:
