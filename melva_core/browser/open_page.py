@@ -1,7 +1,9 @@
 """A page in a tab, over the DevTools protocol: runs scripts in it, and waits for it to come to rest."""
 
 import asyncio
+import json
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -78,6 +80,10 @@ class OpenPage:
         snapshot = Snapshot.load(text)
         snapshot.set_base(await self.call("document.baseURI"))
         return snapshot.dump()
+
+    async def texts(self) -> Counter[str]:
+        """Those that are shown. It is far quicker than a snapshot."""
+        return Counter(json.loads(await self.call(scripts.TEXTS)))
 
     async def _progress(self) -> str:
         documents = self.router.documents

@@ -248,7 +248,7 @@ FIND_PANE = """
 })
 """
 
-# Across first, then down. After the end, it goes back to the start. It says if the last step made more room.
+# Across first, then down. It says if the last step made more room.
 STEP = """
 (async ({ down, across, height }) => {
   const hasGrown = down && (panes.height = down.scrollHeight) > height + down.clientHeight / 2;
@@ -257,12 +257,20 @@ STEP = """
     const before = pane[place];
     pane.scrollBy({ [side]: 0.9 * pane[size], behavior: "instant" });
     if (Math.abs(pane[place] - before) >= 1) return true;
-    pane.scrollTo({ [side]: 0, behavior: "instant" });
+    if (side === "left") pane.scrollTo({ left: 0, behavior: "instant" });
     return false;
   };
   const hasMoved =
     moves(across, "left", "scrollLeft", "clientWidth") || moves(down, "top", "scrollTop", "clientHeight");
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   return hasMoved ? (hasGrown ? "grown" : "moved") : "";
+})(panes)
+"""
+
+REWIND = """
+(async ({ down }) => {
+  down?.scrollTo({ top: 0, behavior: "instant" });
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  return "";
 })(panes)
 """

@@ -8,9 +8,12 @@ from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.gathering import Gathering
 from melva_core.browser.grid_cells import GridCells, indexed_grid, lacks_cells
+from melva_core.browser.load_more import NOTICE_TEXTS, UNANSWERED, at_limit
+from melva_core.browser.offers import more_control
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.state import State
 from melva_core.document.snapshot import Snapshot
+from melva_core.pagination.next_page import next_page
 
 _IDLE_STEPS = 4  # Beyond its records with nothing new, after which a pane has held everything.
 
@@ -62,16 +65,42 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float, most:
 
 
 async def _steps(page: OpenPage, deadline: float, most: int) -> AsyncIterator[Snapshot]:
-    """What is shown after each step of almost the pane's size, up to its end."""
-    loads, has_asked = 0, False
+    """What is shown after each step of almost the pane's size. At its end, "load more" is pressed."""
+    loads, has_asked, may_press = 0, False, True
     while True:
         check_time(deadline)
         started = page.router.started
         step = await page.call(scripts.STEP)
         await page.settle(quiet_polls=1)
-        if not step:
-            return
-        if (loads := loads + (step == "grown" and has_asked)) > most:
-            raise AtLimit(f"it was still growing at the limit of {most:,} scrolls")
+        if not step and not (may_press and await _watch_more(page)):
+            break
+        if (loads := loads + (not step or (step == "grown" and has_asked))) > most:
+            raise AtLimit(at_limit(most))
         has_asked = page.router.started > started
+        may_press = bool(step) or await _press_more(page)
         yield Snapshot.load(await page.snapshot())
+    await page.call(scripts.REWIND)
+    await page.settle(quiet_polls=1)
+
+
+async def _watch_more(page: OpenPage) -> bool:
+    """Whether there is a control that lengthens the list."""
+    state = State(Snapshot.load(await page.snapshot()), page.url)
+    if (control := more_control(state.doc)) is None or next_page(state.document):
+        return False
+    await page.call(f"{scripts.WATCH}({state.position(control)}, null)")
+    return True
+
+
+async def _press_more(page: OpenPage) -> bool:
+    """Whether that has brought new records into sight."""
+    before = await page.texts()
+    await page.call(scripts.PRESS)
+    await page.settle()
+    if page.router.pending:
+        raise AtLimit(UNANSWERED)
+    after = await page.texts()
+    if len(before.keys() - after.keys()) > NOTICE_TEXTS:  # Its records have moved, so some may be above.
+        await page.call(scripts.REWIND)
+        await page.settle(quiet_polls=1)
+    return len(after.keys() - before.keys()) > NOTICE_TEXTS

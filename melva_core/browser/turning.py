@@ -9,8 +9,8 @@ from melva_core import limits
 from melva_core.browser import scripts
 from melva_core.browser.answers import shortfall_of
 from melva_core.browser.gathering import GatheredList, Gathering
-from melva_core.browser.load_more import DROPS, GrowingList, Loaded
-from melva_core.browser.offers import more_control, offers_more
+from melva_core.browser.load_more import UNANSWERED, GrowingList, Loaded, failed_request
+from melva_core.browser.offers import offers_more
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.scrolling import AtLimit, check_time, scrolled_through
 from melva_core.browser.state import State
@@ -84,7 +84,7 @@ class ScriptedListing:
         except AtLimit as limit:
             return Loaded(limit.gathered.dump() if limit.gathered else snapshot, str(limit))
         if scrolled and (failed := self._router.failure_since(known)):
-            return Loaded(scrolled.dump(), _failed(failed), has_failed=True)
+            return Loaded(scrolled.dump(), failed_request(failed), has_failed=True)
         if grown and not scrolled:
             return grown
         snapshot = await self._page.snapshot() if scrolled else snapshot
@@ -93,7 +93,7 @@ class ScriptedListing:
             return Loaded(scrolled.dump() if scrolled else snapshot)
         if not next_turn(state.document):
             if scrolled:
-                loaded = Loaded(scrolled.dump(), None if more_control(state.doc) is None else DROPS)
+                loaded = Loaded(scrolled.dump())
             elif (loaded := await GrowingList(self._page).load(state, snapshot, most)).must_scroll:
                 return await self.load(await self._page.snapshot(), most, loaded)
             is_list = bool(runs(state.doc)) and not is_about_one_thing(state.doc)
@@ -158,14 +158,14 @@ class ScriptedListing:
                     if (has_new := gathering.add(shown)) or self._router.pending:
                         break
             if failed := self._router.failure_since(known, is_harmless=has_new):
-                return _failed(failed), True
+                return failed_request(failed), True
             if has_new:
                 pagers.turned(gathering.turned, before, turn)
                 if not (following := pagers.own_turn(state)):  # It may be drawn anew for each page.
                     state = await self._awaited(pagers.own_turn, gathering.whole.snapshot) or self._latest
                 continue
             if self._router.pending:
-                return "a request for more of it was not answered in time", True
+                return UNANSWERED, True
             # Many a pager offers "Next" on its last page too, but no further number.
             has_stayed = not state.not_in(before) and 2 * len(before.not_in(state)) < len(before.shown())
             if has_stayed and pagers.has_number(before):
@@ -189,7 +189,3 @@ class ScriptedListing:
 
 def _leads_on(state: State) -> bool:
     return bool(next_turn(state.document) or next_page(state.document) or offers_more(state.document))
-
-
-def _failed(url: str) -> str:
-    return f"a request for more of it failed ({url[:200]})"
