@@ -38,12 +38,11 @@ def pages(
     from melva_core.pipeline.batch import Job
     from melva_core.pipeline.following.chain import Visit
     from melva_core.pipeline.following.notices import STAGE
+    from melva_core.pipeline.garbage import NEW_OBJECTS
     from melva_core.pipeline.named_pages import named_crawl, site_pages, unfollowed
     from melva_core.pipeline.read import read_pages
 
-    gc.set_threshold(
-        1_000_000
-    )  # Reading leaves next to no cycles, and the caches alone hold that many objects.
+    gc.set_threshold(NEW_OBJECTS)
     last: list[Problem] = []  # That a listing goes on is best said at its end.
 
     def report(problem: Problem) -> None:

@@ -12,6 +12,7 @@ from melva_core.errors import UsageError
 from melva_core.extract.triples.request import make_request
 from melva_core.extract.triples.summary import Summary
 from melva_core.pipeline.batch import Job
+from melva_core.pipeline.garbage import rare_collections
 from melva_core.pipeline.read import read_pages, site_pages, topic_triples
 from melva_core.results import Table, Triple
 from melva_core.settings import Method, RenderMode
@@ -63,11 +64,13 @@ def read_tables(
     if html is not None:
         sites.append((Site(TEXT_SOURCE, TEXT_SOURCE), [page_of(html)]))
     tables: list[Table] = []
-    for site, held in sites:
-        for item in read_pages(site_pages(site, settings, notices.report, held), Job(site.name, settings)):
-            tables += item.found_tables()
-            for problem in item.problems:
-                notices.report(problem)
+    with rare_collections():
+        for site, held in sites:
+            pages = site_pages(site, settings, notices.report, held)
+            for item in read_pages(pages, Job(site.name, settings)):
+                tables += item.found_tables()
+                for problem in item.problems:
+                    notices.report(problem)
     notices.warn()
     return tables
 
