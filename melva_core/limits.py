@@ -113,6 +113,7 @@ MAX_VIEW_COLUMNS = 500
 VIEW_MEMORY_BYTES = 500 * 2**20  # While views are built. The rest spills to disk, if it can.
 LARGE_VIEW_ROWS = 5_000  # From here on, a refresh types only the pages that have changed,
 RETYPED_SHARE = 0.25  # unless they hold more of its rows than this.
+PATCHED_SHARE = 0.02  # The most of its rows that are updated in place. With more, writing all is quicker.
 MAX_NAME_CHARS = 60  # Of a view or a column.
 
 ALERT_ROWS = 2_000  # Listed in one message. The rest are counted.

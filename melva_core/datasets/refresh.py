@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets import catalogue
 from melva_core.datasets.cards import index_cards
 from melva_core.datasets.own_columns import note_published
+from melva_core.datasets.patching import patch
 from melva_core.datasets.plan import Due, ViewPlan
 from melva_core.datasets.rebuild import Outcome, Rebuild
 from melva_core.datasets.staging import copy_rows
@@ -69,11 +70,12 @@ def publish_views(connection: DuckDBPyConnection, plan: ViewPlan, built: Built) 
     for due in plan.due:
         if not built[due.view.view_id].held:
             note_published(connection, due.view, due.own)
-    views = [due.view for due in plan.due if built[due.view.view_id].has_rows]
-    for view in views:
-        for table in (view.table, view.history_table):
-            connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM memory.{table}")
-    catalogue.publish(connection, views)
+    written = [due for due in plan.due if built[due.view.view_id].has_rows]
+    for due in written:
+        for table in (due.view.table, due.view.history_table):
+            if not (due.is_steady and patch(connection, table)):
+                connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM memory.{table}")
+    catalogue.publish(connection, [due.view for due in written])
     return _log(connection, plan)
 
 

@@ -49,7 +49,7 @@ def reading_despite_lock(database: Path, *, migrated: bool = False) -> Iterator[
             written = _last_write(database)
             try:
                 connection = stack.enter_context(reading(database, min(lock_wait(), _PATIENCE_SECONDS)))
-                if not migrated or schema.stored_version(connection) == schema.VERSION:
+                if not migrated or _supported_version(connection, database) == schema.VERSION:
                     break
                 written = _last_write(database)
             except Busy:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from melva_core import limits
-from melva_core.datasets import reuse
+from melva_core.datasets import refresh, reuse
 from tests import storing
 from tests.core.datasets.conftest import Store
 
@@ -46,9 +46,7 @@ def edit(rows, others, chance):
 def published(store):
     return [
         store.rows("from data.stock"),
-        store.rows(
-            "select * exclude (valid_from, valid_to), valid_to is null from history.stock order by all"
-        ),
+        store.rows("select * exclude (valid_from, valid_to), valid_to is null from history.stock"),
         store.rows("select * exclude (changed_at) from diff.stock order by all"),
         store.rows("select * exclude (changed_at) from changes order by all"),
         *(store.rows(f"from {view} order by all") for view in ("misfits", "data_columns", "data_views")),
@@ -62,6 +60,9 @@ def test_it_equals_the_view_that_is_built_whole(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(
         reuse, "add_kept_rows", lambda *given: reuses.append(add_kept_rows(*given)) or reuses[-1]
     )
+    patches, patch = [], refresh.patch
+    monkeypatch.setattr(refresh, "patch", lambda *given: patches.append(patch(*given)) or patches[-1])
+    monkeypatch.setattr(limits, "PATCHED_SHARE", 0.3)
     stores = {size: Store(tmp_path / f"{size}.duckdb") for size in (0, 10**9)}
     site = {
         page: [(f"Mug-{page}x{n}", f"£{10 + page + n}.25", f"{14 + n}/04/2026") for n in range(4)]
@@ -78,3 +79,4 @@ def test_it_equals_the_view_that_is_built_whole(tmp_path, monkeypatch, kind):
         for _ in range(2):
             edit(site[changed[0]], site[(changed[0] + 1) % PAGES], chance)
     assert sum(reuses) >= 2
+    assert any(patches)
