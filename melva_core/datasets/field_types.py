@@ -71,7 +71,12 @@ class FieldTypes:
         def as_then(n: int, reading: Reading) -> ColumnType:
             query = {n: f"SELECT {texts[n]} FROM staged"}  # Today's settings are not those of that day.
             return decide_types(
-                self._connection, query, {n: reading}, language=self._language, settings=TypeSettings()
+                self._connection,
+                query,
+                {n: reading},
+                language=self._language,
+                settings=TypeSettings(),
+                labels={n: staged.fields[n].key},
             )[n]
 
         earlier = readings.past_readings(self._connection, self._view)

@@ -29,7 +29,7 @@ from melva_core.store.refusals import refused_losses
 from melva_core.validation import suggestion
 
 # Raise it with any change that can alter a view's rows, so that stored views are built again.
-_BUILDER_VERSION = "9"
+_BUILDER_VERSION = "10"
 
 
 class Due(NamedTuple):

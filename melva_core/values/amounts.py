@@ -7,6 +7,7 @@ from typing import Literal
 from babel import Locale
 
 from melva_core.values.currencies import is_sign_in
+from melva_core.values.lexicon import listed
 from melva_core.values.money import Money
 from melva_core.values.numbers import FIGURE, is_scale_in, readings, scale_at
 from melva_core.values.periods import period_of
@@ -76,6 +77,18 @@ def read_amount(text: str, locale: Locale | None) -> Amount | None:
     if amount and len(rest) < len(text) and (amount.kind != "money" or amount.sign):
         return None
     return amount or _with_sequel(rest, len(lead), figures[-1].end() - len(lead), locale)
+
+
+def read_review_count(text: str, locale: Locale | None) -> Amount | None:
+    """The number of a text that is known to count reviews, so that its brackets are no minus.
+
+    >>> [read_review_count(text, None).figure for text in ("(45)", "1 review", "(2.7K ratings)")]
+    ['45', '1', '2.7']
+    """
+    body = text.removeprefix("(").removesuffix(")")
+    number, _, word = body.rpartition(" ")
+    is_named = len(word) > 2 and any(each.startswith(word.lower()) for each in listed("field.review_count"))
+    return _one(number if is_named else body, text.startswith("("), locale)
 
 
 def _with_sequel(text: str, offset: int, figure_end: int, locale: Locale | None) -> Amount | None:

@@ -32,13 +32,15 @@ _LONGEST = 80
 
 
 def rating_in(text: str) -> tuple[Stretch, Stretch | None] | None:
-    """The places of the score and of the best one, if the whole text says that it is a rating.
+    """The places of the score and of the best one, if the text, or its first clause, is a rating.
 
     >>> rating_in("Rated 4.5 out of 5"), rating_in("4 étoiles"), rating_in("4/5")
     (((6, 9), (17, 18)), ((0, 1), None), None)
     """
-    found = _RATING.fullmatch(text)
+    found = _RATING.match(text)
     if not (found and _says_so(found)):
+        return None
+    if found.end() < len(text) and not (found["best"] and found["stars"] and text[found.end()] in ".,"):
         return None
     return found.span("score"), found.span("best") if found["best"] else None
 

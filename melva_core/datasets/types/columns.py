@@ -39,6 +39,8 @@ def decide_types(
     texts = {name for name, reading in fixed.items() if reading.kind == "text"}
     queries = {name: sql for name, sql in texts_sql.items() if name not in texts}
     columns = dict(zip(queries, profile_columns(connection, list(queries.values())), strict=True))
+    for name in (name for name in columns if labels and labels[name] == "review_count"):
+        columns[name] = replace(columns[name], counts_reviews=True)
 
     def decide(name: K, peers: Hints) -> ColumnType:
         if name in texts:

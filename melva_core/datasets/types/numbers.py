@@ -17,7 +17,7 @@ from melva_core.datasets.types.profile import (
     shown,
 )
 from melva_core.values import locales
-from melva_core.values.amounts import TRAILING_MINUS, TRIANGLES, Amount, read_amount
+from melva_core.values.amounts import TRAILING_MINUS, TRIANGLES, Amount, read_amount, read_review_count
 from melva_core.values.currencies import code_of, decimals_of
 from melva_core.values.money import decimal_mark_of
 from melva_core.values.numbers import readings
@@ -31,14 +31,15 @@ Amounts = dict[TextShape, Amount]
 
 def _amounts(column: TextColumn, locale: Locale | None) -> Amounts:
     # A rating is known by its very digits, which the form has not.
-    read = (
-        (s, read_amount(s.form, locale) or (s.form and read_amount(s.plain, locale))) for s in column.shapes
-    )
+    reader = read_review_count if column.counts_reviews else read_amount
+    read = ((s, reader(s.form, locale) or (s.form and reader(s.plain, locale))) for s in column.shapes)
     amounts = {shape: amount for shape, amount in read if amount and amount.marks}
     # A leading zero shows a code or a time.
     amounts = {shape: amount for shape, amount in amounts.items() if not re.match("0[09]", amount.figure)}
     lettered = {shape: a for shape, a in amounts.items() if a.kind == "decimal" and _is_letter(a.scale)}
-    return amounts if _are_counts(lettered) else {s: a for s, a in amounts.items() if s not in lettered}
+    if column.counts_reviews or _are_counts(lettered):
+        return amounts
+    return {s: a for s, a in amounts.items() if s not in lettered}
 
 
 def _are_counts(lettered: Amounts) -> bool:

@@ -52,6 +52,7 @@ class TextColumn:
     shapes: tuple[TextShape, ...]
     text: str  # A template for the text with plain digits, signs and spaces.
     is_partial: bool = False  # Some values have none of its shapes.
+    counts_reviews: bool = False
 
     def only(self, shapes: Iterable[TextShape]) -> Self:
         """The column in which the values of all other shapes are misfits."""
