@@ -96,5 +96,6 @@ bench-refresh: widgets
 	$(BIN)/python -m benchmarks.refresh.write_lock
 	$(BIN)/python -m benchmarks.refresh.chain
 	$(BIN)/python -m benchmarks.refresh.feed
+	$(BIN)/python -m benchmarks.refresh.requests
 	$(BIN)/python -m benchmarks.sources.json_size
 	$(BIN)/python -m benchmarks.refresh.scale

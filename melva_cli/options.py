@@ -67,6 +67,11 @@ def add_crawl_options(parser: ArgumentParser, *, depth: bool = True) -> None:
     add, usual = parser.add_argument_group("crawling").add_argument, CrawlSettings()
     if depth:
         add("--depth", type=at_least(0), metavar="N", help="follow links on the same site, N deep")
+        add(
+            "--max-age",
+            metavar="AGE",
+            help="skip an item's page whose card and sitemap date are the same, for at most so long, as 7d",
+        )
     add(
         "--follow",
         choices=get_args(Follow),
@@ -85,7 +90,7 @@ def add_crawl_options(parser: ArgumentParser, *, depth: bool = True) -> None:
 
 
 def crawl_from(args: Namespace, configured: CrawlSettings | None = None) -> CrawlSettings:
-    given = _given(args, "depth", "follow", "max_pages", "include", "exclude", "rate", "robots")
+    given = _given(args, "depth", "follow", "max_pages", "max_age", "include", "exclude", "rate", "robots")
     return validated(CrawlSettings, (configured or CrawlSettings()).model_dump() | given)
 
 

@@ -97,8 +97,8 @@ class Progress(Observer, ExitStack):
 
 
 def _what_changed(totals: Counts) -> str:
-    counts = totals.extracted, totals.unchanged_pages, totals.retired_pages
-    pages = zip(("extracted", "unchanged", "retired"), counts, strict=True)
+    counts = totals.extracted, totals.unchanged_pages, totals.skipped_pages, totals.retired_pages
+    pages = zip(("extracted", "unchanged", "skipped", "retired"), counts, strict=True)
     fates = ", ".join(f"{counted(count, 'page')} {fate}" for fate, count in pages if count)
     changes = counted(totals.changes, "change") if totals.changes else "no change"
     return f"{fates}; {changes}" if fates else changes

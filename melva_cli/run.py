@@ -83,5 +83,6 @@ def _of_config(args: Namespace, config: "Config | None") -> "tuple[list[Plan], l
 
 def _overridden(plan: "Plan", args: Namespace) -> "Plan":
     crawl = options.crawl_from(args, plan.crawl)
-    is_whole = crawl.model_dump(exclude={"rate"}) == plan.crawl.model_dump(exclude={"rate"})
+    pace = {"rate", "max_age"}
+    is_whole = crawl.model_dump(exclude=pace) == plan.crawl.model_dump(exclude=pace)
     return replace(plan, settings=options.settings_from(args, plan.settings), crawl=crawl, is_whole=is_whole)

@@ -1,6 +1,7 @@
 """The options of extraction, validated once and shared by the commands and the flows."""
 
-from datetime import date
+import re
+from datetime import date, timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -20,6 +21,9 @@ RenderMode = Literal["auto", "never", "always"]
 Follow = Literal["pages", "items"]
 RecordKind = Literal["card", "item", "table"]
 Clusterer = Literal["kmeans", "complete", "single", "ward", "average", "spectral"]
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_AGE = re.compile(r"(\d{1,4}(?:\.\d+)?) ?([smhdw])")
 
 
 class Options(BaseModel):
@@ -70,6 +74,7 @@ class CrawlSettings(Options):
     depth: int = Field(default=0, ge=0)
     follow: Follow | None = None
     max_pages: int = Field(default=1000, ge=1)
+    max_age: str | None = None  # So long, a page is not fetched while its card and its sitemap date stay.
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     rate: float = Field(default=4.0, gt=0)  # Requests a second to one host, over all workers.
@@ -81,6 +86,20 @@ class CrawlSettings(Options):
     headers_env: dict[str, str] = Field(default_factory=dict)  # For each header, its variable.
     cookies_env: str | None = None
     login: Login | None = None
+
+    @field_validator("max_age", mode="before")
+    @classmethod
+    def _number_with_unit(cls, age: object) -> object:
+        if age is not None and not (isinstance(age, str) and _AGE.fullmatch(age)):
+            raise ValueError(f'give a number and one of s, m, h, d and w, such as "7d", not {age!r}')
+        return age
+
+    @property
+    def longest_skip(self) -> timedelta | None:
+        """`max_age`, where there are cards or sitemaps to go by."""
+        age = _AGE.fullmatch(self.max_age or "")
+        applies = self.follow == "items" or (self.depth and self.sitemaps)
+        return timedelta(seconds=float(age[1]) * _SECONDS[age[2]]) if age and applies else None
 
     @property
     def load_more(self) -> int:

@@ -31,7 +31,7 @@ from melva_core.crawl.relay import ACCEPT_PAGE, BrowserJar, relayed, reply_of
 from melva_core.crawl.request import RateLimiter, Request, Response
 from melva_core.crawl.scope import Scope
 from melva_core.crawl.session import Grant, Session, SharedStanding, Swap
-from melva_core.crawl.sitemaps import listed_urls
+from melva_core.crawl.sitemaps import Dated, listed_urls
 from melva_core.crawl.stylesheets import StylesheetLoader
 from melva_core.crawl.urls import address_key, is_same_address, page_url, site_of
 from melva_core.document.content_hash import content_hash
@@ -116,7 +116,7 @@ class Crawler:
             return Reply(request.url, 200, {"content-type": "text/css"}, sheet)
         return self._cache.scripts.get(request.url, partial(self._relay, request))
 
-    def sitemap_urls(self, start_urls: Sequence[str]) -> tuple[list[str], list[Problem]]:
+    def sitemap_urls(self, start_urls: Sequence[str]) -> tuple[Dated, list[Problem]]:
         """The site's URLs in its sitemaps, before include and exclude, and notices of unread sitemaps."""
         if self.session:
             self.session.current()

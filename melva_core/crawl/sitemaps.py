@@ -19,24 +19,27 @@ from melva_core.errors import PageError
 from melva_core.sources.bodies import GZIP_MAGIC, decompressed, looks_like_html, read_bounded
 
 _ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
+_LONGEST_DATE = 40
 _ENTRIES = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
 
+Dated = dict[str, str | None]  # Pages, each with the date of its last change as it is written.
 
-def listed_urls(client: HttpClient, start_urls: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+
+def listed_urls(client: HttpClient, start_urls: Sequence[str]) -> tuple[Dated, list[tuple[str, str]]]:
     """The site's pages, and each sitemap that could not be read in full, with the cause."""
     starts = [url for url in map(page_url, start_urls) if site_of(url)]
     sites = set(map(site_of, starts))
     named, guessed = _first_sitemaps(client, starts)
     known = dict.fromkeys(url for url in (*named, *guessed) if site_of(url) in sites)
     queue = deque(known)
-    pages: dict[str, None] = {}
+    pages: Dated = {}
     errors: list[tuple[str, str]] = []
     for _ in range(limits.MAX_SITEMAPS):
         if not queue:
             break
         sitemap = queue.popleft()
         try:
-            for is_sitemap, location in _entries(_load(client, sitemap)):
+            for is_sitemap, location, date in _entries(_load(client, sitemap)):
                 url = page_url(resolve(sitemap, location))
                 if site_of(url) not in sites or len(url) > limits.MAX_URL_CHARS:
                     continue
@@ -44,15 +47,15 @@ def listed_urls(client: HttpClient, start_urls: Sequence[str]) -> tuple[list[str
                     known[url] = None
                     queue.append(url)
                 elif not is_sitemap and not is_download(url):
-                    pages[url] = None
+                    pages[url] = max(filter(None, (date, pages.get(url))), default=None)
                 if len(pages) + len(known) > limits.MAX_SITEMAP_URLS:
                     cause = f"sitemaps list more than {limits.MAX_SITEMAP_URLS:,} URLs; the rest are left out"
-                    return list(pages), [*errors, (sitemap, cause)]
+                    return pages, [*errors, (sitemap, cause)]
         except PageError as error:
             if not (sitemap in guessed and isinstance(error, Skipped)):
                 errors.append((sitemap, f"the sitemap could not be read: {error}"))
     left = f"only {limits.MAX_SITEMAPS} sitemaps are read; this one and {len(queue) - 1} more are left out"
-    return list(pages), errors + [(sitemap, left) for sitemap in islice(queue, 1)]
+    return pages, errors + [(sitemap, left) for sitemap in islice(queue, 1)]
 
 
 def _first_sitemaps(client: HttpClient, starts: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -94,11 +97,11 @@ def _read(_: httpx.Response, chunks: Iterable[bytes]) -> bytes:
     return body
 
 
-def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
-    """Each location, and whether it is another sitemap's."""
+def _entries(body: bytes) -> Iterator[tuple[bool, str, str | None]]:
+    """Whether each is another sitemap's, its location, and the date of its last change."""
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith(b"http"):
-        yield from ((False, line) for line in body.decode(errors="replace").splitlines())
+        yield from ((False, line, None) for line in body.decode(errors="replace").splitlines())
         return
     if not body.startswith(b"<"):
         raise Skipped("it is neither XML nor a list of URLs")
@@ -106,7 +109,8 @@ def _entries(body: bytes) -> Iterator[tuple[bool, str]]:
     try:
         for _, entry in entries:
             if location := next(_locations(entry), None):
-                yield str(entry.tag).endswith("sitemap"), location
+                date = entry.findtext("{*}lastmod") or entry.findtext("{*}updated") or ""
+                yield str(entry.tag).endswith("sitemap"), location, date.strip()[:_LONGEST_DATE] or None
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise PageError(f"the XML is malformed ({error.msg})") from error

@@ -1,7 +1,7 @@
 """Turns a site's addresses into batches of requests, and writes what comes back with the crawl state."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import length_hint
@@ -43,13 +43,15 @@ class Fetcher:
         self.spellings, self._page_spellings = Spellings(self._addresses), Spellings(updater.state.pages)
         self.starts = dict.fromkeys(map(self.spellings.name_start, plan.site.urls))
         self.frontier: Frontier | None = None
+        self.on_write: Callable[[Result], None] | None = None  # Sees each result while the old rows stand.
+        self._skipped: set[str] = set()
         self._guessed = {page_url(each.next_page or "") for each in known.leads.values() if each.is_guess}
         self.unfollowed: list[str] = []  # Pages whose links were left alone at their request.
         # Addresses checked after this were finished by a crawl that broke off, and are left alone.
         unfinished, now = updater.state.unfinished_since, utc_now()
         self.since = unfinished if unfinished and now - unfinished < _RESUME_WITHIN else now
         # But the records of a listing may have shifted since, so it is read again from its start.
-        self._began, self._listing_pages = now, _listing_pages(known) if self.since < now else set()
+        self._began, self._listing_pages = now, listing_pages(known) if self.since < now else set()
 
     def offer(self, frontier: Frontier, links: Iterable[str], depth: int) -> tuple[list[KnownAddress], bool]:
         """The addresses that are new, and whether the links carry a session id."""
@@ -87,8 +89,15 @@ class Fetcher:
             known = updater.known(request.page_url or request.url for request in requests)
             yield Batch(job, requests=requests, known=known, wants_links=depth < crawl.depth)
 
+    def skip(self, urls: Sequence[str]) -> None:
+        """Takes these addresses to lead to their stored pages, unasked."""
+        self._skipped.update(urls)
+        self._updater.guard.skip(filter(None, (self._addresses[url].page_url for url in urls)))
+
     def is_due(self, address: KnownAddress) -> bool:
         """A crawl that resumes has lost its cookies, so it reads again the start pages that may set some."""
+        if address.url in self._skipped:
+            return False
         page = self._updater.state.pages.get(address.page_url or "")
         if address.url in self.starts and (address.terms == _NEEDED_WHOLE or (page and page.rendered)):
             return True
@@ -110,7 +119,7 @@ class Fetcher:
         return Visit("page", url, result.leads.get(url) or self._leads.get(url, Leads()), response.nofollow)
 
     def earlier_visit(self, url: str) -> Visit:
-        """For an address with no response: a crawl that broke off has read it, or its batch was lost."""
+        """For an address with no response: it is skipped, a killed run has read it, or its batch was lost."""
         address = self.known(url, 0)
         if self.is_due(address):
             return Visit("failed", address.page_url)
@@ -123,7 +132,7 @@ class Fetcher:
         request = request._replace(wanted=self._wanted(address.page_url or ""))
         page = self._updater.state.pages.get(address.page_url or "")
         # A 304 says nothing of what a page's scripts load, and brings no links for a wider crawl.
-        if page is None or page.rendered or not page.content_hash or address.terms != self._terms(depth):
+        if page is None or page.rendered or not page.content_hash or address.terms != self.terms(depth):
             return request
         if page.look and self._updater.job.looks.is_due(Look.unpack(page.look)):
             return request
@@ -143,6 +152,8 @@ class Fetcher:
 
     def write(self, result: Result, depth: int) -> None:
         """Writes a result with what it says of its addresses, and offers its links to the frontier."""
+        if self.on_write:
+            self.on_write(result)
         addresses: dict[str, KnownAddress] = {}
         unchanged, problems = list(result.unchanged), list(result.problems)
         for each in result.crawled:
@@ -204,7 +215,7 @@ class Fetcher:
         if response.kind == "gone":
             return KnownAddress(before.url, depth, checked_at=now, gone_since=before.gone_since or now)
         if response.kind == "unchanged" or crawled.is_whole:
-            page, terms = crawled.page_url or before.page_url, self._terms(depth)
+            page, terms = crawled.page_url or before.page_url, self.terms(depth)
             after = KnownAddress(before.url, depth, page, response.etag, response.last_modified, terms, now)
             return after._replace(fingerprint=response.fingerprint)
         # It failed, or was only partly read. The next run asks again, and for the whole page.
@@ -213,7 +224,7 @@ class Fetcher:
     def known(self, url: str, depth: int) -> KnownAddress:
         return self._addresses.get(url) or KnownAddress(url, depth)
 
-    def _terms(self, depth: int) -> str:
+    def terms(self, depth: int) -> str:
         """A digest of the settings that decide what a page at this depth is needed for."""
         crawl, settings = self._plan.crawl, self._plan.settings
         following = (crawl.depth - depth, crawl.include, crawl.exclude, crawl.max_pages)
@@ -224,7 +235,7 @@ class Fetcher:
         return digest(f"{terms!r}{listing}".encode())[:12]
 
 
-def _listing_pages(known: KnownListings) -> set[str]:
+def listing_pages(known: KnownListings) -> set[str]:
     pages = {url for url, place in known.followed.items() if place.page_number}
     pages.update(place.listing for place in known.followed.values())
     for url, leads in known.leads.items():

@@ -1,6 +1,6 @@
 """Follows a site's listings for a crawl: known pages all at once, and new ones by walking along them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -41,7 +41,7 @@ class Follower:
         addresses = updater.state.addresses.values()
         self._stored = {each.url: each.page_url for each in addresses if each.page_url in known.leads}
         self._endings: dict[Chain, tuple[Result, Followed]] = {}  # Empty or gone, and not believed yet.
-        self._share = 0
+        self._places, self._share = known.followed, 0
 
     def read_pages(self) -> bool:
         """Takes the chains as far as their share of the limit goes. False if none could go on."""
@@ -55,25 +55,37 @@ class Follower:
                 self._walk(list(chains.values())[: self._share], depth)
         return self._share < share
 
-    def read_items(self) -> bool:
-        """Nothing on their pages is followed, so they are read at the greatest depth."""
-        listings, fetcher, depth = self.listings, self._fetcher, self._crawl.depth
-        addresses = listings.unread_items()[: self._frontier.room]
+    def claim_items(self, left_out: Container[str]) -> list[str]:
+        """The addresses of the records' pages that are still to be read, as far as the limit goes."""
+        unread = [address for address in self.listings.unread_items() if address not in left_out]
+        addresses = unread[: self._frontier.room]
         for address in addresses:
             self._frontier.claim(address)
+        return addresses
+
+    def read_items(self, addresses: Sequence[str]) -> None:
+        """Nothing on their pages is followed, so they are read at the greatest depth."""
+        listings, fetcher, depth = self.listings, self._fetcher, self._crawl.depth
         for result in fetcher.fetch(addresses, depth, replace(self._updater.job, load_more=0)):
             places = {}
             for each in result.crawled:
                 visit = fetcher.visit(each, result)
                 if visit.url not in listings.visits:
-                    chain, name = listings.items[each.response.url], listings.item_names[each.response.url]
-                    places[visit.url] = Followed(chain.start, record=name)
+                    places[visit.url] = self._place_of(each.response.url)
                 listings.note(each.response.url, Visit(visit.kind, visit.url))
             self._write(result, places, depth)
-        for address in addresses:
-            if address not in listings.visits:
-                listings.note(address, fetcher.earlier_visit(address))
-        return bool(addresses)
+        places = {}
+        for address in (each for each in addresses if each not in listings.visits):
+            visit, place = fetcher.earlier_visit(address), self._place_of(address)
+            is_skipped = visit.url in self._updater.guard.skipped and visit.url not in listings.visits
+            if is_skipped and self._places.get(visit.url or "") != place:
+                places[visit.url] = place
+            listings.note(address, visit)
+        if places:
+            self._write(Result(), places, depth)
+
+    def _place_of(self, address: str) -> Followed:
+        return Followed(self.listings.items[address].start, record=self.listings.item_names[address])
 
     def finish(self) -> None:
         """Looks beyond each end that comes early, and writes its last response unless it is in doubt."""

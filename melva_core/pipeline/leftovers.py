@@ -44,5 +44,6 @@ def _leftovers(plan: Plan, updater: SiteUpdater) -> list[str]:
         for url in unreached_pages(run.database, plan.site.name, run.key, since)
         if url not in updater.stale
         and url not in updater.guard.spared
+        and url not in updater.guard.skipped
         and (plan.is_whole or (is_web(url) and any(glob.matches(url) for glob in excluded)))
     ]

@@ -140,6 +140,8 @@ def _finish(
     updater.finish(seeds=new_seeds(run.database, site, topics), items=plan.items)
     endings.land(is_whole=plan.is_whole)
     settle_leftovers(plan, updater)
+    if updater.on_landed:
+        updater.on_landed()
     if not relearns and run.flush():
         has_corrections = plan.triples is not None and not plan.triples.is_empty
         failures = emptiness_failure(run.database, site, run.key)

@@ -1,10 +1,12 @@
 """The crawl loop: a site's start URLs, its sitemaps, its known pages, their links and their listings."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 
 from melva_core.config.model import Plan
 from melva_core.crawl.frontier import Frontier
+from melva_core.crawl.sitemaps import Dated
 from melva_core.crawl.urls import page_url
 from melva_core.errors import Problem, problem_of
 from melva_core.pipeline.dispatch import Crawled, Result
@@ -13,12 +15,13 @@ from melva_core.pipeline.fetcher import Fetcher
 from melva_core.pipeline.follower import Follower
 from melva_core.pipeline.following.chain import Visit
 from melva_core.pipeline.following.listings import Listings
+from melva_core.pipeline.skipping.skipper import Skipper
 from melva_core.pipeline.updater import SiteUpdater
 from melva_core.store.crawl_state import KnownListings
 from melva_core.store.package import CrawlStarted
 
 
-def read_sitemaps(open_crawler: OpenCrawler, starts: Sequence[str]) -> tuple[list[str], list[Problem]]:
+def read_sitemaps(open_crawler: OpenCrawler, starts: Sequence[str]) -> tuple[Dated, list[Problem]]:
     with open_crawler() as crawler:
         return crawler.sitemap_urls(starts)
 
@@ -28,6 +31,8 @@ class WebCrawl:
         self._plan, self._updater, self._known = plan, updater, known
         self._fetcher = Fetcher(plan, updater, known)
         self._visits: dict[str, Visit] = {}  # Those that the listings have not been told of.
+        self._put_off: dict[str, bool] = {}  # By the skipper. True for the page of a record.
+        self._skipper = Skipper(plan, updater, self._fetcher, known) if plan.crawl.longest_skip else None
 
     def run(self) -> Listings:
         fetcher, crawl = self._fetcher, self._plan.crawl
@@ -37,10 +42,17 @@ class WebCrawl:
             self._offer_sitemaps(frontier)
         follower = Follower(crawl, self._updater, fetcher, frontier, self._known)
         self._hand_over(fetcher.starts, 0, follower)
-        while self._read_level(frontier, follower) or follower.read_items() or follower.read_pages():
+        while (
+            self._read_level(frontier, follower)
+            or self._read_items(follower)
+            or follower.read_pages()
+            or self._read_put_off(follower)
+        ):
             pass
         follower.listings.add(self._visits)
         follower.finish()
+        if self._skipper:
+            self._updater.on_landed = partial(self._skipper.finish, follower.listings)
         notices = frontier.notices() + [
             f"pages that say nofollow, such as {url}, had their links left alone. See the setting robots"
             for url in fetcher.unfollowed[:1]
@@ -51,10 +63,31 @@ class WebCrawl:
 
     def _read_level(self, frontier: Frontier, follower: Follower) -> bool:
         depth, urls = frontier.next_level()
+        self._read(self._due_now(urls, depth, are_items=False), depth, follower)
+        return bool(urls)
+
+    def _read_items(self, follower: Follower) -> bool:
+        urls = follower.claim_items(self._put_off)
+        follower.read_items(self._due_now(urls, self._plan.crawl.depth, are_items=True))
+        return bool(urls)
+
+    def _due_now(self, urls: list[str], depth: int, *, are_items: bool) -> list[str]:
+        if self._skipper is None:
+            return urls
+        self._put_off |= dict.fromkeys(self._skipper.put_off(urls, depth), are_items)
+        return [url for url in urls if url not in self._put_off]
+
+    def _read_put_off(self, follower: Follower) -> bool:
+        def read(urls: list[str], depth: int) -> None:
+            self._read([url for url in urls if not self._put_off[url]], depth, follower)
+            follower.read_items([url for url in urls if self._put_off[url]])
+
+        return self._skipper is not None and self._skipper.read_put_off(follower.listings, read)
+
+    def _read(self, urls: list[str], depth: int, follower: Follower) -> None:
         for result in self._fetcher.fetch(urls, depth):
             self._write(result, depth)
         self._hand_over(urls, depth, follower)
-        return bool(urls)
 
     def _hand_over(self, urls: Iterable[str], depth: int, follower: Follower) -> None:
         """Follows the listings among these pages at once. Without `follow`, they are judged all together."""
@@ -113,8 +146,10 @@ class WebCrawl:
             urls, problems = updater.executor.submit(read_sitemaps, updater.job.open_crawler, starts).result()
         except StepFailed as failed:
             cause = problem_of(updater.job.site, "", failed.step, failed.cause).message
-            urls, problems = [], [self._notice(f"its sitemaps were not read: {cause}")]
+            urls, problems = {}, [self._notice(f"its sitemaps were not read: {cause}")]
         self._fetcher.offer(frontier, urls, 1)
+        if self._skipper:
+            self._skipper.note_dates(urls)
         updater.run.write(problems=problems)
 
     def _notice(self, message: str) -> Problem:

@@ -28,8 +28,9 @@ _REPLACED = (
 _CHUNK_ROWS = 20_000
 _NOT_READ = " was not read"  # For a break of format 2, which has no reason.
 _COLUMNS_OF_FORMAT_3 = {
-    "sites": ["logged_run BIGINT"],
-    "runs": ["reader VARCHAR"],
+    "sites": ["logged_run BIGINT", "signs_misled BOOLEAN"],
+    "addresses": ["signs VARCHAR"],
+    "runs": ["reader VARCHAR", "skipped_pages BIGINT DEFAULT 0"],
     "problems": ["loss VARCHAR"],
     "pages": [
         "next_link VARCHAR",

@@ -33,6 +33,7 @@ class Counts:
     retired_pages: int = 0
     changes: int = 0
     cards: int = 0
+    skipped_pages: int = 0  # Not asked for, by `max_age`.
     waiting: int = 0  # Packages left in the outbox, because the database was in use.
 
     def __add__(self, other: "Counts") -> "Counts":
@@ -109,6 +110,12 @@ class PatternsChecked:
 
 
 @dataclass(frozen=True, slots=True)
+class SignsJudged:
+    site: str
+    have_misled: bool  # Pages changed although their cards and sitemap dates had not.
+
+
+@dataclass(frozen=True, slots=True)
 class ViewsRequested:
     site: str
     settings: str | None  # As JSON. None keeps those that the site was last given.
@@ -133,6 +140,7 @@ Event = (
     | TemplatesDecided
     | ListsDecided
     | PatternsChecked
+    | SignsJudged
     | ViewsRequested
     | AlertSent
 )

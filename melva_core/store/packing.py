@@ -66,6 +66,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     | {"depth": _INT}
     | dict.fromkeys(("page_url", "etag", "last_modified", "terms"), _TEXT)
     | {"checked_at": _TIME, "gone_since": _TIME, "fingerprint": _TEXT},
+    "signs": _PAGE | {"checked_at": _TIME, "signs": _TEXT},  # Of addresses.
     "traits": _PAGE
     | {"ending": pa.int8(), "failed_requests": _TEXTS, "feed": pa.large_binary(), "look": _TEXT},
     "leads": _PAGE

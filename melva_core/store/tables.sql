@@ -12,7 +12,8 @@ CREATE TABLE IF NOT EXISTS _melva.sites (
     key VARCHAR, name VARCHAR, stale VARCHAR,
     crawl_since TIMESTAMP,  -- The start of a crawl that has not ended.
     views_due BOOLEAN, accept_loss BOOLEAN, retype BOOLEAN,  -- What was asked of the next build of its views.
-    logged_run BIGINT  -- The last run whose changes are in the log.
+    logged_run BIGINT,  -- The last run whose changes are in the log.
+    signs_misled BOOLEAN  -- Pages changed although their `signs` had not, so none is skipped.
 );
 CREATE TABLE IF NOT EXISTS _melva.runs (
     run_id BIGINT, key VARCHAR, flow VARCHAR, flow_run_id VARCHAR, sites VARCHAR[], status VARCHAR,
@@ -21,7 +22,8 @@ CREATE TABLE IF NOT EXISTS _melva.runs (
     failures BIGINT DEFAULT 0, notices BIGINT DEFAULT 0, triples BIGINT DEFAULT 0, fetched BIGINT DEFAULT 0,
     unchanged_pages BIGINT DEFAULT 0, extracted BIGINT DEFAULT 0, retired_pages BIGINT DEFAULT 0,
     changes BIGINT DEFAULT 0, cards BIGINT DEFAULT 0,
-    reader VARCHAR  -- Differs whenever another Melva could read the same page another way.
+    reader VARCHAR,  -- Differs whenever another Melva could read the same page another way.
+    skipped_pages BIGINT DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS _melva.packages (key VARCHAR, written_at TIMESTAMP);
 CREATE TABLE IF NOT EXISTS _melva.problems (
@@ -32,7 +34,8 @@ CREATE TABLE IF NOT EXISTS _melva.problems (
 -- The crawl state, and the pages themselves.
 CREATE TABLE IF NOT EXISTS _melva.addresses (
     site VARCHAR, url VARCHAR, depth INTEGER, page_url VARCHAR, etag VARCHAR, last_modified VARCHAR,
-    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP, fingerprint VARCHAR
+    terms VARCHAR, checked_at TIMESTAMP, gone_since TIMESTAMP, fingerprint VARCHAR,
+    signs VARCHAR  -- With `max_age`, its card and sitemap date when it was checked. See `Signs`.
 );
 CREATE TABLE IF NOT EXISTS _melva.blobs (hash VARCHAR, size BIGINT, zstd BLOB);
 CREATE TABLE IF NOT EXISTS _melva.pages (

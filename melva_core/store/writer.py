@@ -113,6 +113,8 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             _hold_broken_views(connection, stamp, site)
         case package.PatternsChecked(site, stale):
             set_of_site(site, "stale", stale)
+        case package.SignsJudged(site, have_misled):
+            set_of_site(site, "signs_misled", have_misled)
         case package.TemplatesDecided(site, decisions):
             connection.execute("DELETE FROM _melva.decisions WHERE site = ?", [site])
             connection.execute(
@@ -198,6 +200,11 @@ def _write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -
         _replace(connection, "followed", "site, url")
     if "addresses" in tables:
         counts += _write_addresses(connection, stamp)
+    if "signs" in tables:  # An address whose answer was refused has an earlier time.
+        connection.execute(
+            f"""UPDATE _melva.addresses old SET signs = new.signs FROM new_signs new
+                WHERE {_SAME_PAGE} AND old.checked_at = new.checked_at"""
+        )
     if "gone" in tables:
         counts += _retire(connection, stamp, "new_gone")
     if "unlisted" in tables:

@@ -52,6 +52,7 @@ class LossGuard:
         """`accepted` has the losses that are to be believed. `versions` are those of the extractors."""
         self.spared: set[str] = set()  # The pages of listings in doubt, which stay even if they answer 404.
         self.counted: set[str] = set()  # Those of listings whose count shows that no record was missed.
+        self.skipped: set[str] = set()  # Those that were not asked for, by `max_age`.
         # The stored pages whose records now link to an address that has answered: True for a 404.
         self.relinked: dict[str, bool] = {}
         self._versions = {name: version for name, version in versions.items() if name != "triples"}
@@ -67,6 +68,11 @@ class LossGuard:
         self._record_links: set[str] = set()  # Likewise their records.
         self._referrers: dict[str, set[str]] = defaultdict(set)  # Of new addresses.
         self._contents = {page.content_hash for page in state.pages.values()}
+
+    def skip(self, urls: Iterable[str]) -> None:
+        """They count as unchanged, since a sample of them was."""
+        self.skipped.update(urls)
+        self._reached |= self.skipped
 
     def to_hold(self, result: Result, addresses: Sequence[KnownAddress], gone: Sequence[str]) -> set[str]:
         """The pages and the addresses of this batch that must wait for `refusals`."""

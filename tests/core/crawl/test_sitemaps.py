@@ -20,18 +20,18 @@ def test_indexes_gzip_and_lists_of_the_same_site(serve, crawler):
         "/broken.xml": "<urlset><url>",
     }
     urls, problems = crawler(site.url).sitemap_urls([site.url])
-    assert (urls, other.log) == ([f"{site.url}/a?x=1&y=2", f"{site.url}/b"], [])
+    assert ([*urls], other.log) == ([f"{site.url}/a?x=1&y=2", f"{site.url}/b"], [])
     assert [(problem.url, problem.failure) for problem in problems] == [(url, False) for url in children[3:]]
 
 
 def test_no_sitemap_is_no_problem(serve, crawler):
     site = serve({"/sitemap.xml": ["<!doctype html><p>Home", (404, {}, "")]})
-    assert [crawler(site.url).sitemap_urls([site.url]) for _ in range(2)] == [([], [])] * 2
+    assert [crawler(site.url).sitemap_urls([site.url]) for _ in range(2)] == [({}, [])] * 2
 
 
 def test_entities_are_not_expanded(serve, crawler):
     site = serve({"/sitemap.xml": '<!DOCTYPE urlset [<!ENTITY e "x">]>' + sitemap("url", "/a&e;", "/b")})
-    assert crawler(site.url).sitemap_urls([site.url]) == ([f"{site.url}/b"], [])
+    assert crawler(site.url).sitemap_urls([site.url]) == ({f"{site.url}/b": None}, [])
 
 
 def test_too_many_urls_are_cut_with_a_note(serve, crawler, monkeypatch):
@@ -54,5 +54,5 @@ def test_feeds_are_sitemaps_and_other_xml_is_named(serve, crawler):
         }
     )
     urls, [problem] = crawler(site.url).sitemap_urls([site.url])
-    assert (urls, problem.url) == ([f"{site.url}/a", f"{site.url}/b"], f"{site.url}/stock")
+    assert ([*urls], problem.url) == ([f"{site.url}/a", f"{site.url}/b"], f"{site.url}/stock")
     assert "neither a sitemap nor" in problem.message

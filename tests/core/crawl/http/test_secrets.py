@@ -134,7 +134,7 @@ def test_an_echo_is_masked_in_all_that_comes_and_goes_back_only_to_the_site(serv
     assert site.log[-1].headers["X-Echo"] == "hush/5e1c"
     client.subrequest(Subrequest(f"{other.url}/?hush/5e1c", "GET", {"x-echo": "hush/5e1c"}, None))
     listed, _ = client.sitemap_urls([site.url])
-    assert (len(first.page.stylesheets), reply.status, listed) == (1, 403, [f"{site.url}/map?***TEA***"])
+    assert (len(first.page.stylesheets), reply.status, [*listed]) == (1, 403, [f"{site.url}/map?***TEA***"])
     assert "hush" not in repr([first, failed, reply, [(each.path, str(each.headers)) for each in other.log]])
     next(client.fetch([Request(first.page.next_link, etag=first.etag)]))
     assert (site.log[-1].path, site.log[-1].headers["If-None-Match"]) == (f"{path}&page=2", '"hush/5e1c"')
