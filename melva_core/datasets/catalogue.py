@@ -136,14 +136,14 @@ def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[T
     )
 
 
-def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[int]) -> None:
-    """Takes over what the copy in `memory` says of the `built` views, and the versions of the `shown`."""
+def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[int], copy: str) -> None:
+    """Takes over what the database `copy` says of the `built` views, and the versions of the `shown`."""
     tables = dict.fromkeys(("view_columns", "misfits", "holds"), built)
     for name, view_ids in (tables | dict.fromkeys(("versions", "past_readings"), shown)).items():
         chosen = f"view_id IN ({', '.join(map(str, view_ids)) or 'NULL'})"
         connection.execute(
             f"""DELETE FROM _melva.{name} WHERE {chosen};
-                INSERT INTO _melva.{name} FROM memory._melva.{name} WHERE {chosen}"""
+                INSERT INTO _melva.{name} FROM {copy}._melva.{name} WHERE {chosen}"""
         )
     outcome: tuple[str, ...] = (
         "table_count",
@@ -156,7 +156,7 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
     outcome += ("shown_run", "language", "first_run")
     connection.execute(
         f"""UPDATE _melva.views old SET {", ".join(f"{name} = new.{name}" for name in outcome)}
-            FROM (FROM memory._melva.views WHERE view_id IN ?) new WHERE old.view_id = new.view_id""",
+            FROM (FROM {copy}._melva.views WHERE view_id IN ?) new WHERE old.view_id = new.view_id""",
         [list(built)],
     )
 

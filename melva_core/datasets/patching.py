@@ -1,4 +1,4 @@
-"""Brings a large table in the file up to its copy in `memory`, by writing only the values that differ."""
+"""Brings a large table in the file up to its copy in memory, by writing only the values that differ."""
 
 from duckdb import DuckDBPyConnection
 
@@ -6,11 +6,11 @@ from melva_core import limits
 from melva_core.datasets.names import quoted
 
 
-def patch(connection: DuckDBPyConnection, table: str) -> bool:
+def patch(connection: DuckDBPyConnection, table: str, copy: str) -> bool:
     """Updates rows in their places, and appends the rest. False if that cannot do, and nothing is written."""
-    old, new = connection.sql(f"FROM {table}"), connection.sql(f"FROM memory.{table}")
+    old, new = connection.sql(f"FROM {table}"), connection.sql(f"FROM {copy}.{table}")
     [(had, has)] = connection.execute(
-        f"SELECT (SELECT count(*) FROM {table}), count(*) FROM memory.{table}"
+        f"SELECT (SELECT count(*) FROM {table}), count(*) FROM {copy}.{table}"
     ).fetchall()
     if (old.columns, old.types) != (new.columns, new.types) or has < had or "rowid" in old.columns:
         return False
@@ -21,7 +21,7 @@ def patch(connection: DuckDBPyConnection, table: str) -> bool:
         f"""CREATE OR REPLACE TEMP TABLE patches AS
                 SELECT old.place, new.*, [{", ".join(tests)}] AS differs
                 FROM (SELECT rowid AS place, * FROM {table} own({aliases})) old
-                POSITIONAL JOIN memory.{table} new({aliases})
+                POSITIONAL JOIN {copy}.{table} new({aliases})
                 WHERE old.place IS NOT NULL AND ({" OR ".join(tests)}) LIMIT {most + 1};
             SELECT count(*), list(DISTINCT differs) FROM patches"""
     ).fetchall()
@@ -32,5 +32,5 @@ def patch(connection: DuckDBPyConnection, table: str) -> bool:
     if changed:
         values = ", ".join(f"{quoted(old.columns[n])} = patches.t{n}" for n in changed)
         connection.execute(f"UPDATE {table} old SET {values} FROM patches WHERE old.rowid = patches.place")
-    connection.execute(f"INSERT INTO {table} FROM memory.{table} OFFSET {had}")
+    connection.execute(f"INSERT INTO {table} FROM {copy}.{table} OFFSET {had}")
     return True

@@ -1,6 +1,6 @@
 """Carries out a plan: copies what its views are made of, builds them from the copy, and publishes them.
 
-The copy is the schema `_melva` of the database `memory`, so a build needs no file.
+The copy is the schema `_melva` of a database in memory, so a build needs no file.
 """
 
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ _INPUTS |= {
 }
 
 
-def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan) -> None:
+def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan, copy: str) -> None:
     if not plan.due:
         return
     queries = {name: f"SELECT {kept} FROM _melva.{name} WHERE site = $1" for name, kept in _INPUTS.items()}
@@ -41,14 +41,14 @@ def copy_inputs(connection: DuckDBPyConnection, plan: ViewPlan) -> None:
     queries["problems"] = "FROM _melva.problems WHERE site = $1 AND failure"
     queries["changes"] = "SELECT *, 0 AS view_id FROM _melva.changes WHERE site = $1 LIMIT 0"
     for name, query in queries.items():
-        connection.execute(f"CREATE TABLE memory._melva.{name} AS {query}", [plan.site])
+        connection.execute(f"CREATE TABLE {copy}._melva.{name} AS {query}", [plan.site])
     for due in plan.due:
         if due.view.is_published:
-            connection.execute(f"CREATE TABLE memory.{due.view.table} AS FROM {due.view.table}")
+            connection.execute(f"CREATE TABLE {copy}.{due.view.table} AS FROM {due.view.table}")
         if due.is_steady:
             table = due.view.history_table
-            connection.execute(f"CREATE TABLE memory.{table} AS FROM {table}")
-    copy_rows(connection, plan.site, [due.view.view_id for due in plan.due])
+            connection.execute(f"CREATE TABLE {copy}.{table} AS FROM {table}")
+    copy_rows(connection, plan.site, [due.view.view_id for due in plan.due], copy)
 
 
 def build_due_views(connection: DuckDBPyConnection, plan: ViewPlan) -> Built:
@@ -63,23 +63,25 @@ def build_due_views(connection: DuckDBPyConnection, plan: ViewPlan) -> Built:
     return built
 
 
-def publish_views(connection: DuckDBPyConnection, plan: ViewPlan, built: Built) -> int:
+def publish_views(connection: DuckDBPyConnection, plan: ViewPlan, built: Built, copy: str) -> int:
     """Also logs their changes. Returns how many those of the site's last run are."""
     if plan.due:
-        catalogue.adopt(connection, list(built), [n for n, outcome in built.items() if not outcome.held])
+        catalogue.adopt(
+            connection, list(built), [n for n, outcome in built.items() if not outcome.held], copy
+        )
     for due in plan.due:
         if not built[due.view.view_id].held:
             note_published(connection, due.view, due.own)
     written = [due for due in plan.due if built[due.view.view_id].has_rows]
     for due in written:
         for table in (due.view.table, due.view.history_table):
-            if not (due.is_steady and patch(connection, table)):
-                connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM memory.{table}")
+            if not (due.is_steady and patch(connection, table, copy)):
+                connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM {copy}.{table}")
     catalogue.publish(connection, [due.view for due in written])
-    return _log(connection, plan)
+    return _log(connection, plan, copy)
 
 
-def _log(connection: DuckDBPyConnection, plan: ViewPlan) -> int:
+def _log(connection: DuckDBPyConnection, plan: ViewPlan, copy: str) -> int:
     """Replaces the site's log, after the last run that it has whole, by what the comparisons have found."""
     [(logged, last)] = connection.execute(
         """SELECT coalesce(max(logged_run), 0), max(run_id) FROM _melva.sites, _melva.runs
@@ -91,12 +93,12 @@ def _log(connection: DuckDBPyConnection, plan: ViewPlan) -> int:
         return 0
     connection.execute(f"DELETE FROM _melva.changes WHERE run_id > {logged} AND site = ?", [plan.site])
     [(count,)] = connection.execute(
-        f"""INSERT INTO _melva.changes SELECT * EXCLUDE (view_id) FROM memory._melva.changes
+        f"""INSERT INTO _melva.changes SELECT * EXCLUDE (view_id) FROM {copy}._melva.changes
                 ORDER BY run_id, rowid;
             UPDATE _melva.runs r
                 SET changes = (SELECT count(*) FROM _melva.changes c WHERE c.run_id = r.run_id)
                 WHERE run_id > {logged} OR run_id = {last};
-            SELECT count(*) FROM memory._melva.changes WHERE run_id = {last}"""
+            SELECT count(*) FROM {copy}._melva.changes WHERE run_id = {last}"""
     ).fetchall()
     return int(count)
 

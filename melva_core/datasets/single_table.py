@@ -26,6 +26,6 @@ def typed_rows(url: str, table: RecordSet, language: str | None) -> tuple[pa.Tab
         schema.create(connection)
         write(connection, LoadPackage("", RunStarted("", None, {_SITE: _SITE}), packer.tables(), Counts()))
         plan = plan_views(connection, _SITE)
-        copy_inputs(connection, plan)
+        copy_inputs(connection, plan, "memory")
         [due], [outcome] = plan.due, build_due_views(connection.execute("USE memory"), plan).values()
         return connection.table(due.view.table).to_arrow_table(), outcome.problems

@@ -41,11 +41,11 @@ class Staged:
     numbers: tuple[int, ...] = ()  # Those with values that a workbook stores as numbers.
 
 
-def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[int]) -> None:
-    """Copies the stored rows of these views to `memory`, each with its view and its caption."""
+def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[int], copy: str) -> None:
+    """Copies the stored rows of these views to the database `copy`, each with its view and its caption."""
     chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
     connection.execute(
-        f"""CREATE TABLE memory._melva.view_rows AS
+        f"""CREATE TABLE {copy}._melva.view_rows AS
             WITH own AS NOT MATERIALIZED (
                 SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1),
             sets AS (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption

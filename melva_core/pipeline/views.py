@@ -1,8 +1,11 @@
 """The last step of every run: the typed views. They are built in memory, while the database is free."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 from dataclasses import replace
+from itertools import zip_longest
 
 from duckdb import DuckDBPyConnection
 
@@ -20,7 +23,9 @@ from melva_core.store.sites import locked
 from melva_core.store.writer import write
 
 MemoryRule = Callable[[DuckDBPyConnection], AbstractContextManager[object]]
+Steps = Generator[None, None, None]  # The work on one site. It pauses after copying, and after building.
 
+_COPYING_SECONDS = 1.0  # This bounds both how long the file is held, and how much is in memory at once.
 _TOLD = 5  # The rest are in `problems`.
 
 
@@ -33,24 +38,41 @@ def build_views(run: Run) -> None:
         running = "SELECT unnest(sites) FROM _melva.runs WHERE status = 'running' AND key <> ?"
         busy = {site for (site,) in connection.execute(running, [run.key]).fetchall()}
         due = [site for site in _due_sites(connection) if site not in busy]
-    for site in due:
-        with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
-            try:
-                _refresh_in_any_memory(run, site)
-            except Busy:
-                raise
-            except Exception as error:  # noqa: BLE001  # It costs this site alone, and stays due.
-                if site in run.started.sites:
-                    _note_failure(run, problem_of(site, site, "views", error))
+    waiting = deque(_steps(run, site) for site in due)
+    while waiting:
+        _advance_together(waiting)
 
 
-def _refresh_in_any_memory(run: Run, site: str) -> None:
+def _advance_together(waiting: deque[Steps]) -> None:
+    """Copies the first sites, builds them all and publishes them all, as letting the file go is costly."""
+    deadline = time.monotonic() + _COPYING_SECONDS
+    with ExitStack() as stack:
+        group = []
+        while waiting and time.monotonic() < deadline:
+            group.append(stack.enter_context(closing(waiting.popleft())))
+            next(group[-1], None)
+        for _ in zip_longest(*group):
+            pass
+
+
+def _steps(run: Run, site: str) -> Steps:
+    with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
+        try:
+            yield from _refresh_in_any_memory(run, site)
+        except Busy:
+            raise
+        except Exception as error:  # noqa: BLE001  # It costs this site alone, and stays due.
+            if site in run.started.sites:
+                _note_failure(run, problem_of(site, site, "views", error))
+
+
+def _refresh_in_any_memory(run: Run, site: str) -> Steps:
     try:
-        _refresh(run, site, run.engine.spilling)
+        yield from _refresh(run, site, run.engine.spilling)
     except Busy:
         raise
     except StoreError:  # Some step could not spill, or the disk has no room for it.
-        _refresh(run, site, nullcontext)
+        yield from _refresh(run, site, nullcontext)
 
 
 def _note_failure(run: Run, problem: Problem) -> None:
@@ -74,24 +96,26 @@ def _leave(site: str) -> None:
     raise _InOtherHands(site)
 
 
-def _refresh(run: Run, site: str, memory: MemoryRule) -> None:
+def _refresh(run: Run, site: str, memory: MemoryRule) -> Steps:
     while run.flush():
-        with run.engine.scratch() as connection:
+        with run.engine.scratch() as (connection, copy):
             with run.engine.attached(connection):
                 with transaction(connection, run.database), memory(connection):
                     if site not in _due_sites(connection):  # Its own run has built them since.
                         return
                     state, plan = _state(connection, site), plan_views(connection, site)
                 with memory(connection):
-                    copy_inputs(connection, plan)
-            with memory(connection):
+                    copy_inputs(connection, plan, copy)
+            yield
+            with memory(connection.execute(f"USE {copy}")):
                 built = build_due_views(connection, plan)
+            yield
             if not run.flush():
                 return
             with run.engine.attached(connection), transaction(connection, run.database), memory(connection):
                 if _state(connection, site) != state:
                     continue
-                gained = publish_views(connection, plan, built)
+                gained = publish_views(connection, plan, built, copy)
                 problems = [*plan.problems, *(p for outcome in built.values() for p in outcome.problems)]
                 gaps = (gap for topic in publish_topics(connection) for gap in topic.gaps(site))
                 problems += (notice(site, gap) for gap in gaps)
@@ -114,8 +138,11 @@ def _note_done(connection: DuckDBPyConnection, run: Run, site: str, problems: Se
 def _state(connection: DuckDBPyConnection, site: str) -> object:
     """What any batch of the site changes. Despite the site's lock, one may land from the outbox."""
     return connection.execute(
-        """FROM _melva.sites s LEFT JOIN _melva.view_settings ON site = name
-           LEFT JOIN _melva.runs ON list_contains(sites, name) WHERE name = ? ORDER BY run_id""",
+        # Publishing another site changes the counts that are left out.
+        """SELECT * EXCLUDE (failures, notices, changes),
+                  (SELECT count(*) FROM _melva.problems WHERE site = $1)
+           FROM _melva.sites s LEFT JOIN _melva.view_settings ON site = name
+           LEFT JOIN _melva.runs ON list_contains(sites, name) WHERE name = $1 ORDER BY run_id""",
         [site],
     ).fetchall()
 

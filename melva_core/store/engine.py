@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from threading import Lock, Timer
 from typing import NamedTuple
@@ -48,6 +49,7 @@ class Engine:
         self._root: DuckDBPyConnection | None = None
         self._attachment: _Attachment | None = None
         self._idle: Timer | None = None
+        self._scratches = count()
         self.is_checked = False  # Whether the file has shown today's format since it was attached.
 
     def connect(self) -> DuckDBPyConnection:
@@ -55,15 +57,16 @@ class Engine:
         return self._root.cursor()
 
     @contextmanager
-    def scratch(self) -> Iterator[DuckDBPyConnection]:
-        """A connection to the database `memory`, with an empty schema `_melva`."""
+    def scratch(self) -> Iterator[tuple[DuckDBPyConnection, str]]:
+        """A connection, and the name of a new database in memory that has an empty schema `_melva`."""
+        name = f"scratch_{next(self._scratches)}"
         with as_store_error(self.database), self.connect() as connection:
             try:
-                yield connection.execute("CREATE SCHEMA _melva")
+                yield connection.execute(f"ATTACH ':memory:' AS {name}; CREATE SCHEMA {name}._melva"), name
             finally:
                 with suppress(duckdb.ConnectionException):  # The engine has been closed.
                     connection.execute(
-                        f"DROP SCHEMA IF EXISTS _melva CASCADE; {self._threads()}; RESET memory_limit"
+                        f"USE memory; DETACH DATABASE IF EXISTS {name}; {self._threads()}; RESET memory_limit"
                     )
 
     @contextmanager

@@ -180,3 +180,34 @@ def test_no_other_run_publishes_what_a_killed_refresh_has_half_read(store, flow,
     assert store.views() == {"fleet": 2}
     store.land({"a": [fleet(store, "4")]})
     assert store.column("select kind from changes") == ["added"] * 2
+
+
+def test_the_sites_of_one_run_are_built_together_and_once_each(store, monkeypatch):
+    sites = {name: name for name in ("east", "north", "west")}
+    steps, build, publish = [], views.build_due_views, views.publish_views
+
+    def building(connection, plan):
+        steps.append(("build", plan.site))
+        return 1 / 0 if plan.site == "north" else build(connection, plan)
+
+    def publishing(connection, plan, *rest):
+        steps.append(("publish", plan.site))
+        return publish(connection, plan, *rest)
+
+    monkeypatch.setattr(views, "_COPYING_SECONDS", float("inf"))
+    monkeypatch.setattr(views, "build_due_views", building)
+    monkeypatch.setattr(views, "publish_views", publishing)
+    with logged_run(store.database, RunStarted("site-refresh", None, sites), lambda *_: None) as run:
+        for crew, site in enumerate(sites):
+            run.write(tables=storing.packed({"a": [fleet(store, str(crew))]}, site))
+            run.write(ViewsRequested(site, None, False, False))
+        views.build_views(run)
+
+    assert steps == [*(("build", site) for site in sites), ("publish", "east"), ("publish", "west")]
+    assert [problem.site for problem in run.problems] == ["north"]
+    assert store.rows("select site, count(*) from changes group by 1 order by 1") == [
+        ("east", 2),
+        ("west", 2),
+    ]
+    names = store.column("select view_name from data_views where site <> 'north' order by site")
+    assert [store.column(f"select sum(crew) from data.{name}") for name in names] == [[3], [5]]
