@@ -102,11 +102,21 @@ def add_views(connection: DuckDBPyConnection, views: Sequence[PublishedView]) ->
 
 
 def stored_columns(connection: DuckDBPyConnection, view: PublishedView) -> list[ViewColumn]:
+    return columns_by_view(connection, [view])[view.view_id]
+
+
+def columns_by_view(
+    connection: DuckDBPyConnection, views: Iterable[PublishedView]
+) -> dict[int, list[ViewColumn]]:
+    """By the view's id."""
+    columns: dict[int, list[ViewColumn]] = {view.view_id: [] for view in views}
     rows = connection.execute(
-        f"SELECT {', '.join(_COLUMN_FIELDS)} FROM _melva.view_columns WHERE view_id = {view.view_id}"
-        " ORDER BY position"
+        f"""SELECT view_id, {", ".join(_COLUMN_FIELDS)} FROM _melva.view_columns
+            WHERE view_id IN ({", ".join(map(str, columns)) or "NULL"}) ORDER BY position"""
     )
-    return [ViewColumn(*row) for row in rows.fetchall()]
+    for view_id, *row in rows.fetchall():
+        columns[view_id].append(ViewColumn(*row))
+    return columns
 
 
 def store_columns(connection: DuckDBPyConnection, view: PublishedView, columns: Sequence[ViewColumn]) -> None:

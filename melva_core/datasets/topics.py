@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -10,9 +11,9 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import (
     PublishedView,
     ViewColumn,
+    columns_by_view,
     in_database,
     published_views,
-    stored_columns,
 )
 from melva_core.datasets.names import identifier, quoted
 from melva_core.datasets.types.profile import literal
@@ -102,9 +103,10 @@ def topic_views(connection: DuckDBPyConnection) -> dict[str, TopicView]:
     rows = dict(connection.execute("SELECT view_id, row_count FROM _melva.views").fetchall())
     views = sorted(published_views(connection), key=lambda view: -rows[view.view_id])
     topics: dict[str, list[list[Part]]] = defaultdict(list)
+    chosen = {site: _chosen([view for view in views if view.site == site], rows) for site, _ in named}
+    columns = columns_by_view(connection, chain(*chosen.values()))
     for site, topic in named:
-        chosen = _chosen([view for view in views if view.site == site], rows)
-        parts = [Part(view, {c.name: c for c in stored_columns(connection, view)}) for view in chosen]
+        parts = [Part(view, {c.name: c for c in columns[view.view_id]}) for view in chosen[site]]
         if parts := [part for part in parts if part.columns]:
             topics[topic_name(topic)].append(parts)
     return {name: TopicView(name, sites) for name, sites in topics.items()}
