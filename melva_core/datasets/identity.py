@@ -150,16 +150,17 @@ def _first_unique(
 ) -> _Key | None:
     """The first of these that no two rows share, totals aside."""
     values = ", ".join(f"t{n}" for n, column in enumerate(columns) if column.field is not None)
-    tests = []
-    for key in keys:
+
+    def is_unique(key: _Key) -> bool:
         parts = ", ".join(f"t{n}" for n in key.columns)
-        if key.spans_pages:  # The same row may stand on two pages.
-            is_whole = f"count(t{key.columns[0]}) = count(*)"
-            tests.append(f"{is_whole} AND count(DISTINCT row({parts})) = count(DISTINCT row({values}))")
-        else:
-            tests.append(f"count(DISTINCT row(member, {parts or 0})) = count(*)")
-    [results] = connection.execute(f"SELECT {', '.join(tests)} FROM built WHERE total IS NULL").fetchall()
-    return next((key for key, is_unique in zip(keys, results, strict=True) if is_unique), None)
+        tests = [f"count(DISTINCT row(member, {parts or 0})) = count(*)"]
+        if key.spans_pages:  # The same row may stand on two pages, but that is slower to count.
+            distinct = f"count(t{key.columns[0]}) = count(*) AND count(DISTINCT row({parts}))"
+            tests = [f"{distinct} = count(*)", f"{distinct} = count(DISTINCT row({values}))"]
+        query = "SELECT {} FROM built WHERE total IS NULL"
+        return any(connection.execute(query.format(test)).fetchall()[0][0] for test in tests)
+
+    return next(filter(is_unique, keys), None)
 
 
 def _is_running_number(connection: DuckDBPyConnection, n: int) -> bool:

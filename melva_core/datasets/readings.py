@@ -70,14 +70,20 @@ def switched_readings(
 
 def is_rewritten(connection: DuckDBPyConnection, view: PublishedView, field: Field, text: str) -> bool:
     """Whether the view shows less than half of the field's texts in `staged` that have a separator."""
+    separated = (
+        rf"FROM (SELECT row_id, {text} AS written FROM staged) WHERE regexp_matches(written, '\pN\PN\pN')"
+    )
+    kept = f"SELECT 2 * count(*) FILTER (row_id IN ({shown_rows(view)})) >= count(*) {separated}"
+    if connection.execute(kept).fetchall()[0][0]:  # As on most days, which spares reading all the rows.
+        return False
     [(is_new,)] = connection.execute(
-        rf"""WITH shown AS (
+        f"""WITH shown AS (
                  SELECT unnest([[f.text, f.datetime] FOR f IN fields IF f.name IN $labels]) AS texts
                  FROM _melva.view_rows WHERE view_id = {view.view_id} AND row_id IN ({shown_rows(view)})
                  UNION ALL SELECT [label] FROM _melva.view_rows  -- Of a matrix's row.
                  WHERE row_id IN ({shown_rows(view)}) AND '' IN $labels)
              SELECT 2 * count(*) FILTER (written IN (SELECT unnest(texts) FROM shown)) < count(*)
-             FROM (SELECT {text} AS written FROM staged) WHERE regexp_matches(written, '\pN\PN\pN')""",
+             {separated}""",
         {"labels": list(field.labels)},
     ).fetchall()
     return bool(is_new)
