@@ -39,9 +39,8 @@ class Problem:
     traceback: str = field(default="", compare=False, repr=False)  # For the log, from whichever process.
     # Names the loss that was refused, alike in each run that meets it. See `store/refusals.py`.
     loss: str | None = None
-    code: Literal["empty page", "untyped column", "login"] | None = (
-        None  # For the notices that the pipeline sorts out.
-    )
+    # For the notices that the pipeline sorts out.
+    code: Literal["empty page", "untyped column", "login"] | None = None
 
 
 def accept_advice(site: str) -> str:

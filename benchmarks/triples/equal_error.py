@@ -41,9 +41,8 @@ class Rates(NamedTuple):
 class Topic:
     training: list[LabelledInstance] = field(default_factory=list)
     testing: list[LabelledInstance] = field(default_factory=list)
-    sample: list[LabelledInstance] = field(
-        default_factory=list
-    )  # Of the training pages, without their gold values.
+    # Of the training pages, without their gold values.
+    sample: list[LabelledInstance] = field(default_factory=list)
 
 
 def best_span(sample: SiteSample, page: int, value: str) -> Span | None:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from melva_core.browser.subrequests import Exchange, Reply, Subrequest
 from melva_core.document.json_answer import Answer
-from melva_core.document.json_data import Json, Path, arrays_in, parse_json, scalars_in, value_at
+from melva_core.document.json_data import Json, JsonPath, arrays_in, parse_json, scalars_in, value_at
 from melva_core.document.tree import Element
 from melva_core.errors import PageError
 from melva_core.pagination.counts import Shortfall
@@ -24,7 +24,7 @@ class Answered(NamedTuple):
     data: Json
 
 
-def asked_arrays(exchanges: Sequence[Exchange]) -> Iterator[tuple[list[Answered], Path, list[Json]]]:
+def asked_arrays(exchanges: Sequence[Exchange]) -> Iterator[tuple[list[Answered], JsonPath, list[Json]]]:
     """Each array with its pages joined, after the answers that gave them and its place in those."""
     endpoints: dict[tuple[str, str], dict[object, Answered]] = defaultdict(dict)
     for request, reply in exchanges:

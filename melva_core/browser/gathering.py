@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from melva_core.analysis.class_names import stable_classes
-from melva_core.browser.state import State
+from melva_core.browser.state import PageState
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination.labels import Says, says
 from melva_core.pagination.scripted import is_pager
@@ -22,7 +22,7 @@ class _Child(NamedTuple):
 
 
 class Gathering:
-    def __init__(self, first: State) -> None:
+    def __init__(self, first: PageState) -> None:
         self.whole = self._last = first
         self.page_size = 0  # The records in the first state.
         self._lists: list[GatheredList] = []
@@ -33,7 +33,7 @@ class Gathering:
         self._lists.append(found := GatheredList(self.whole, holder))
         self.page_size = self.page_size or found.size
 
-    def add(self, state: State) -> bool:
+    def add(self, state: PageState) -> bool:
         """Whether it had a new record. A list shows itself by the texts that have gone from it."""
         last, self._last = self._last, state
         if grown := [each for each in self._lists if each.extend(state)]:
@@ -54,7 +54,7 @@ class Gathering:
 
 
 class GatheredList:
-    def __init__(self, whole: State, holder: int) -> None:
+    def __init__(self, whole: PageState, holder: int) -> None:
         self._whole, self._holder = whole, holder
         children = _children(whole, holder)
         for node in set(whole.children(holder)).difference(each.node for each in children):
@@ -70,7 +70,7 @@ class GatheredList:
         doc = self._whole.doc
         return node in doc.ancestors(self._holder) or self._holder in doc.ancestors(node)
 
-    def gap_to(self, state: State, control: int) -> int:
+    def gap_to(self, state: PageState, control: int) -> int:
         """How many texts that no pager would have stand between it and a control."""
         doc, holder = state.doc, counterpart(self._whole.doc, self._holder, state.doc)
         if holder is None:
@@ -79,7 +79,7 @@ class GatheredList:
         between = doc.text_nodes[min(own.end, other.end) : max(own.start, other.start)]
         return sum(not each.hidden and Says.UNKNOWN in says(each.text) for each in between)
 
-    def extend(self, state: State) -> int:
+    def extend(self, state: PageState) -> int:
         """Appends the children that are new, and counts them."""
         holder = counterpart(self._whole.doc, self._holder, state.doc)
         children = [] if holder is None else _children(state, holder)
@@ -101,7 +101,7 @@ class GatheredList:
         return len(new)
 
 
-def _children(state: State, holder: int) -> list[_Child]:
+def _children(state: PageState, holder: int) -> list[_Child]:
     """Those that are shown, without a pager."""
     doc, nodes = state.doc, list(state.children(holder))
     ends = [*(doc.nodes[each].start for each in nodes[1:]), doc.nodes[holder].end]

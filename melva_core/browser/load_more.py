@@ -10,7 +10,7 @@ from melva_core.browser import scripts
 from melva_core.browser.gathering import Gathering
 from melva_core.browser.offers import has_sentinel, more_control
 from melva_core.browser.open_page import OpenPage
-from melva_core.browser.state import State
+from melva_core.browser.state import PageState
 from melva_core.document.snapshot import Snapshot
 from melva_core.document.text_index import TextIndex
 from melva_core.pagination.next_page import next_page
@@ -46,7 +46,7 @@ class GrowingList:
         self._page, self._router, self._url = page, page.router, page.url
         self._call, self._settle, self._texts = page.call, page.settle, page.texts
 
-    async def load(self, state: State, snapshot: str, most: int) -> Loaded:
+    async def load(self, state: PageState, snapshot: str, most: int) -> Loaded:
         """Lengthens it at most so many times. `snapshot` is the last one that was taken, of this state."""
         first = _sight(snapshot, state)
         if first.last_record is None or next_page(state.document):
@@ -102,7 +102,7 @@ class GrowingList:
 
     async def _gather(self, kept: list[str], most: int, pressed: int, deadline: float) -> Loaded:
         """Goes on with a list that drops its earlier records for good, and joins what each press shows."""
-        first, *later = (State(Snapshot.load(each), self._url) for each in kept)
+        first, *later = (PageState(Snapshot.load(each), self._url) for each in kept)
         run = _run_of(first.doc, more_control(first.doc))
         assert run is not None
         gathering = Gathering(first)
@@ -156,13 +156,13 @@ class GrowingList:
 
     async def _look(self) -> _Sight:
         snapshot = await self._page.snapshot()
-        return _sight(snapshot, State(Snapshot.load(snapshot), self._url))
+        return _sight(snapshot, PageState(Snapshot.load(snapshot), self._url))
 
     async def _watch(self, sight: _Sight) -> None:
         await self._call(f"{scripts.WATCH}({json.dumps(sight.control)}, {json.dumps(sight.last_record)})")
 
-    async def _state(self) -> State:
-        return State(Snapshot.load(await self._page.snapshot()), self._url)
+    async def _state(self) -> PageState:
+        return PageState(Snapshot.load(await self._page.snapshot()), self._url)
 
 
 def failed_request(url: str) -> str:
@@ -181,7 +181,7 @@ def _run_of(doc: TextIndex, control: int | None) -> RecordRun | None:
     return next(iter(runs(doc)), None) if control is None else run_before(doc, control)
 
 
-def _sight(snapshot: str, state: State) -> _Sight:
+def _sight(snapshot: str, state: PageState) -> _Sight:
     doc, position = state.doc, state.position
     control = more_control(doc)
     if (run := _run_of(doc, control)) is None:

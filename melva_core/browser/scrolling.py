@@ -11,7 +11,7 @@ from melva_core.browser.grid_cells import GridCells, indexed_grid, lacks_cells
 from melva_core.browser.load_more import NOTICE_TEXTS, UNANSWERED, at_limit
 from melva_core.browser.offers import more_control
 from melva_core.browser.open_page import OpenPage
-from melva_core.browser.state import State
+from melva_core.browser.state import PageState
 from melva_core.document.snapshot import Snapshot
 from melva_core.pagination.next_page import next_page
 
@@ -49,13 +49,13 @@ async def scrolled_through(page: OpenPage, snapshot: str, deadline: float, most:
         return cells.joined()
     if pane is None:
         return None
-    gathering, idle, has_grown = Gathering(state := State(first, page.url)), 0, False
+    gathering, idle, has_grown = Gathering(state := PageState(first, page.url)), 0, False
     if not (texts := state.shown(state.node_at(pane))):
         return None
     gathering.watch(state.holder_of(texts))
     try:
         async for shown in _steps(page, deadline, most):
-            has_grown |= gathering.add(State(shown, page.url))
+            has_grown |= gathering.add(PageState(shown, page.url))
             if (idle := idle + 1) >= steps + _IDLE_STEPS and not has_grown:
                 return None
     except AtLimit as limit:
@@ -85,7 +85,7 @@ async def _steps(page: OpenPage, deadline: float, most: int) -> AsyncIterator[Sn
 
 async def _watch_more(page: OpenPage) -> bool:
     """Whether there is a control that lengthens the list."""
-    state = State(Snapshot.load(await page.snapshot()), page.url)
+    state = PageState(Snapshot.load(await page.snapshot()), page.url)
     if (control := more_control(state.doc)) is None or next_page(state.document):
         return False
     await page.call(f"{scripts.WATCH}({state.position(control)}, null)")

@@ -10,7 +10,7 @@ from melva_core.document.tree import Element
 _POSITION = "data-melva-position"
 
 
-class State:
+class PageState:
     def __init__(self, snapshot: Snapshot, url: str) -> None:
         self.snapshot = snapshot
         self._elements = list(snapshot.root.iter())
@@ -37,7 +37,7 @@ class State:
         own = self.doc.nodes[node]
         return [at for at in range(own.start, own.end) if not self.doc.text_nodes[at].hidden]
 
-    def not_in(self, other: "State") -> list[int]:
+    def not_in(self, other: "PageState") -> list[int]:
         """The text nodes that are seen here, and nowhere there."""
         theirs = {other.doc.text_nodes[at].text for at in other.shown()}
         return [at for at in self.shown() if self.doc.text_nodes[at].text not in theirs]

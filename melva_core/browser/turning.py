@@ -13,7 +13,7 @@ from melva_core.browser.load_more import UNANSWERED, GrowingList, Loaded, failed
 from melva_core.browser.offers import offers_more
 from melva_core.browser.open_page import OpenPage
 from melva_core.browser.scrolling import AtLimit, check_time, scrolled_through
-from melva_core.browser.state import State
+from melva_core.browser.state import PageState
 from melva_core.browser.subrequests import only_reads
 from melva_core.document.snapshot import PAGE_SIZE, WHOLE, Snapshot
 from melva_core.pagination.next_page import is_about_one_thing, next_page
@@ -35,17 +35,17 @@ class _Pagers:
         self._list: GatheredList | None = None
         self._reaches: dict[GatheredList, int] = {}  # How far from each list its pagers may stand.
 
-    def next_turn(self, state: State) -> Turn | None:
+    def next_turn(self, state: PageState) -> Turn | None:
         found = self.own_turn(state)
         return self.next_turn(state) if found is None and self.leave() else found
 
-    def own_turn(self, state: State) -> Turn | None:
+    def own_turn(self, state: PageState) -> Turn | None:
         return next(self._own(state, turns(state.document, self.number)), None)
 
-    def has_number(self, state: State) -> bool:
+    def has_number(self, state: PageState) -> bool:
         return any(self._own(state, numbered_turns(state.document, self.number)))
 
-    def turned(self, turned: GatheredList | None, before: State, turn: Turn) -> None:
+    def turned(self, turned: GatheredList | None, before: PageState, turn: Turn) -> None:
         self.number, self._list = self.number + 1, turned
         if turned:
             self._reaches.setdefault(turned, turned.gap_to(before, turn.control) + _NEAR)
@@ -55,7 +55,7 @@ class _Pagers:
         had_list, self._list, self.number = self._list is not None, None, 1
         return had_list
 
-    def _own(self, state: State, found: Iterable[Turn]) -> Iterator[Turn]:
+    def _own(self, state: PageState, found: Iterable[Turn]) -> Iterator[Turn]:
         for turn in found:
             near = [
                 each for each, reach in self._reaches.items() if each.gap_to(state, turn.control) <= reach
@@ -67,7 +67,7 @@ class _Pagers:
 class ScriptedListing:
     """The listing of a page that has come to rest in a tab."""
 
-    _latest: State  # The tab's scripts know the elements by their positions in it.
+    _latest: PageState  # The tab's scripts know the elements by their positions in it.
 
     def __init__(self, page: OpenPage) -> None:
         self._page, self._router = page, page.router
@@ -88,7 +88,7 @@ class ScriptedListing:
         if grown and not scrolled:
             return grown
         snapshot = await self._page.snapshot() if scrolled else snapshot
-        state = State(Snapshot.load(snapshot), self._page.url)
+        state = PageState(Snapshot.load(snapshot), self._page.url)
         if next_page(state.document):
             return Loaded(scrolled.dump() if scrolled else snapshot)
         if not next_turn(state.document):
@@ -105,7 +105,7 @@ class ScriptedListing:
             state = late
             if next_page(state.document) or not next_turn(state.document):
                 return await GrowingList(self._page).load(state, state.snapshot.dump(), most)
-        gathering = Gathering(first := State(scrolled, self._page.url) if scrolled else state)
+        gathering = Gathering(first := PageState(scrolled, self._page.url) if scrolled else state)
         try:
             cut_short, has_failed = await self._turn(state, gathering, most, must_scroll=bool(scrolled))
         except AtLimit as limit:
@@ -118,8 +118,8 @@ class ScriptedListing:
         return Loaded(whole.dump(), cut_short, has_failed)
 
     async def _awaited(
-        self, has_pager: Callable[[State], object], read: Snapshot, *, is_stale: bool = False
-    ) -> State | None:
+        self, has_pager: Callable[[PageState], object], read: Snapshot, *, is_stale: bool = False
+    ) -> PageState | None:
         """The state with a pager that comes late, if anything suggests one. `read` has the records so far.
 
         The last state `is_stale` if the page has been scrolled since, which may have drawn one.
@@ -136,7 +136,7 @@ class ScriptedListing:
         return None
 
     async def _turn(
-        self, state: State, gathering: Gathering, most: int, *, must_scroll: bool
+        self, state: PageState, gathering: Gathering, most: int, *, must_scroll: bool
     ) -> tuple[str | None, bool]:
         """Why it was cut short, if it was, and whether that is a failure."""
         pagers, pressed = _Pagers(), 0
@@ -174,18 +174,18 @@ class ScriptedListing:
                 break
         return None, False
 
-    async def _shown(self, most: int, *, must_scroll: bool) -> tuple[State, State]:
+    async def _shown(self, most: int, *, must_scroll: bool) -> tuple[PageState, PageState]:
         """All that the present page of the listing holds, and the state that the tab is left in."""
         state = await self._look()
         if not must_scroll:
             return state, state
         scrolled = await scrolled_through(self._page, state.snapshot.dump(), self._deadline, most)
-        return State(scrolled, self._page.url) if scrolled else state, await self._look()
+        return PageState(scrolled, self._page.url) if scrolled else state, await self._look()
 
-    async def _look(self) -> State:
-        self._latest = State(Snapshot.load(await self._page.snapshot()), self._page.url)
+    async def _look(self) -> PageState:
+        self._latest = PageState(Snapshot.load(await self._page.snapshot()), self._page.url)
         return self._latest
 
 
-def _leads_on(state: State) -> bool:
+def _leads_on(state: PageState) -> bool:
     return bool(next_turn(state.document) or next_page(state.document) or offers_more(state.document))

@@ -13,9 +13,8 @@ from melva_core.settings import LearningSettings, TripleCorrections
 class Topic:
     request: LearningRequest  # What `melva.toml` asks. For sites that it does not list, what the call asks.
     sites: tuple[str, ...]
-    given: LearningRequest | None = (
-        None  # What the call adds to the file. None if that does not list the sites.
-    )
+    # What the call adds to the file. None if that does not list the sites.
+    given: LearningRequest | None = None
     withdrawn: tuple[str, ...] = ()  # The taught relations, files and options that the call takes back.
     companions: tuple[str, ...] = ()  # The topic's other sites, which are not to be learnt now.
     # By site. One that is not here keeps those that it was last given.

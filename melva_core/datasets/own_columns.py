@@ -26,7 +26,7 @@ class _Count(NamedTuple):
 Pages = Mapping[str, _Count]  # By URL.
 
 
-class Shown(NamedTuple):
+class ShownDefinition(NamedTuple):
     """A definition whose values a view shows, or has shown."""
 
     definition: str
@@ -34,7 +34,8 @@ class Shown(NamedTuple):
 
 
 class OwnColumns(NamedTuple):
-    shown: Mapping[str, Shown] | None = None  # By name, once it is published. None if there never were any.
+    # By name, once it is published. None if there never were any.
+    shown: Mapping[str, ShownDefinition] | None = None
     redefined: frozenset[str] = frozenset()  # The names of the columns that are now read another way.
     withdrawn: frozenset[str] = frozenset()  # Of those, the ones that are no longer defined.
     breaches: tuple[Breach, ...] = ()
@@ -46,7 +47,7 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
     if not (before or own.fields or own.cards):
         return OwnColumns()
     urls, matches, replaced = _matches(connection, view)
-    shown: dict[str, Shown] = {}
+    shown: dict[str, ShownDefinition] = {}
     breaches = []
     kind = {"list": "card", "entities": "item", "tables": "table"}[view.kind]
     fields = [field for field in own.fields if kind in field.kinds]
@@ -55,7 +56,7 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
         pages = dict.fromkeys(urls, _Count(0, 0)) | matches.get(definition, {})
         is_same = old is not None and old.definition == definition
         if is_same or any(count.found for count in pages.values()):
-            shown[field.name] = Shown(definition, pages)
+            shown[field.name] = ShownDefinition(definition, pages)
         if field.optional:
             continue
         url = old and _lost_page(old.pages, pages, only_wholly=not is_same)
@@ -72,7 +73,7 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
         definition = definition_of_cards(own.cards)
         pages = matches.get(definition, {})
         if any(pages[url].found for url in urls & pages.keys()) or CARDS in before:
-            shown[CARDS] = Shown(definition, {})
+            shown[CARDS] = ShownDefinition(definition, {})
         for url in _without_cards(connection, view, pages, is_emptied=not urls):
             reason = f"cards = {as_written(own.cards)} matches nothing on {url}, which had some of its rows"
             breaches.append(Breach(f"{reason}. {accept_advice(view.site)}", f"cards of view {view.view_id}"))
@@ -129,10 +130,10 @@ def _names(names: set[str]) -> frozenset[str]:
     return frozenset(identifier(name, "_") for name in names)
 
 
-def _stored(connection: DuckDBPyConnection, view: PublishedView) -> dict[str, Shown]:
+def _stored(connection: DuckDBPyConnection, view: PublishedView) -> dict[str, ShownDefinition]:
     query = "SELECT name, definition, pages FROM _melva.own_columns WHERE view_id = ?"
     return {
-        name: Shown(definition, {url: _Count(*count) for url, count in json.loads(pages).items()})
+        name: ShownDefinition(definition, {url: _Count(*count) for url, count in json.loads(pages).items()})
         for name, definition, pages in connection.execute(query, [view.view_id]).fetchall()
     }
 

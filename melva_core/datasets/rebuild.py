@@ -70,9 +70,8 @@ class Rebuild:
             }
             self._old = [column for column in self._old if column.field not in self._gone]
         redefined = {column.field for column in self._old if column.name in own.redefined} - {None}
-        self._typed = [
-            column for column in self._old if column.field not in redefined
-        ]  # These keep their types.
+        # These keep their types.
+        self._typed = [column for column in self._old if column.field not in redefined]
         self._types = (
             StatedTypes(connection, view, options.settings, language, self._current)
             if view.layout == "records"

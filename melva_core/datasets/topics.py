@@ -24,7 +24,7 @@ _FAMILIES = {"integer": "number", "decimal": "number", "money": "number", "quant
 _FAMILIES |= {"timestamp": "date"}
 
 
-class Part(NamedTuple):
+class TopicPart(NamedTuple):
     """A view whose rows belong to a topic."""
 
     view: PublishedView
@@ -32,7 +32,7 @@ class Part(NamedTuple):
 
 
 class TopicView:
-    def __init__(self, name: str, views: Sequence[Sequence[Part]]) -> None:
+    def __init__(self, name: str, views: Sequence[Sequence[TopicPart]]) -> None:
         """`views` has for each site its main view, and then the lists that may hold more of the same."""
         self.name = name
         mains = [main for main, *_ in views]
@@ -62,7 +62,7 @@ class TopicView:
             )
         return " UNION ALL ".join(queries)
 
-    def values(self, part: Part, row: str) -> dict[str, str]:
+    def values(self, part: TopicPart, row: str) -> dict[str, str]:
         """SQL for each of the topic's columns, from a `row` of the part."""
         values = {"site": literal(part.view.site)}
         for name, family in self._families.items():
@@ -87,7 +87,7 @@ class TopicView:
                         f" {part.columns[name].type}, unlike on the other sites. A contract can set its type"
                     )
 
-    def _is_left_out(self, part: Part, name: str) -> bool:
+    def _is_left_out(self, part: TopicPart, name: str) -> bool:
         column, family = part.columns[name], self._families[name]
         return _family(column) != family and not (family == "text" and _family(column) == "number")
 
@@ -102,11 +102,11 @@ def topic_views(connection: DuckDBPyConnection) -> dict[str, TopicView]:
         return {}
     rows = dict(connection.execute("SELECT view_id, row_count FROM _melva.views").fetchall())
     views = sorted(published_views(connection), key=lambda view: -rows[view.view_id])
-    topics: dict[str, list[list[Part]]] = defaultdict(list)
+    topics: dict[str, list[list[TopicPart]]] = defaultdict(list)
     chosen = {site: _chosen([view for view in views if view.site == site], rows) for site, _ in named}
     columns = columns_by_view(connection, chain(*chosen.values()))
     for site, topic in named:
-        parts = [Part(view, {c.name: c for c in columns[view.view_id]}) for view in chosen[site]]
+        parts = [TopicPart(view, {c.name: c for c in columns[view.view_id]}) for view in chosen[site]]
         if parts := [part for part in parts if part.columns]:
             topics[topic_name(topic)].append(parts)
     return {name: TopicView(name, sites) for name, sites in topics.items()}
@@ -141,7 +141,7 @@ def _chosen(views: Sequence[PublishedView], rows: Mapping[int, int]) -> list[Pub
     return tables[:1] if is_tabular else lists
 
 
-def _shared_names(mains: Sequence[Part]) -> list[str]:
+def _shared_names(mains: Sequence[TopicPart]) -> list[str]:
     """Those of two sites or more, so that a further site takes none away, with their units and currencies."""
     uses = Counter(name for part in mains for name in part.columns if name not in (*_OWN_NAMES, "is_total"))
     shared = {name for name, count in uses.items() if count >= min(2, len(mains))}
@@ -159,7 +159,7 @@ def _family(column: ViewColumn) -> str:
     return _FAMILIES.get(column.kind, column.kind) + ("[]" if column.type.endswith("[]") else "")
 
 
-def _common_family(name: str, mains: Sequence[Part]) -> str:
+def _common_family(name: str, mains: Sequence[TopicPart]) -> str:
     """Left to itself, a union makes text of prices beside text, and "10" then sorts before "9"."""
     columns = [part.columns[name] for part in mains if name in part.columns]
     if {column.kind for column in columns} == {"text", "integer"}:  # Codes, all digits on some sites.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from melva_core import limits
-from melva_core.document.json_data import Json, Path, arrays_in, parse_json, stated_error, value_at
+from melva_core.document.json_data import Json, JsonPath, arrays_in, parse_json, stated_error, value_at
 from melva_core.errors import PageError
 
 # Names are compared as `bare` gives them.
@@ -40,9 +40,9 @@ _NAMED = 8  # How many times the size of an array counts if it is named as recor
 
 class Answer(NamedTuple):
     data: Json
-    path: Path  # Of the records.
+    path: JsonPath  # Of the records.
     records: list[dict[str, Json]]
-    rival: Path | None = None  # An array that was left out, although it is nearly as likely to be meant.
+    rival: JsonPath | None = None  # An array that was left out, although it is nearly as likely to be meant.
 
 
 def read_answer(text: str, url: str) -> Answer:
@@ -84,7 +84,7 @@ def _check_size(text: str) -> None:
         raise PageError(f"the JSON nests more than {limits.MAX_JSON_DEPTH} deep")
 
 
-def _collections(value: Json, path: Path, is_later: bool) -> Iterator[tuple[Path, Json]]:
+def _collections(value: Json, path: JsonPath, is_later: bool) -> Iterator[tuple[JsonPath, Json]]:
     """Each array that could hold records, and each object whose keys are the ids of records."""
     if isinstance(value, dict):
         if _is_keyed(value):
@@ -99,7 +99,7 @@ def _collections(value: Json, path: Path, is_later: bool) -> Iterator[tuple[Path
             yield path, value
 
 
-def _wrapped(array: list[Json], path: Path, is_later: bool) -> list[tuple[Path, Json]]:
+def _wrapped(array: list[Json], path: JsonPath, is_later: bool) -> list[tuple[JsonPath, Json]]:
     """The records within an array that is only an envelope: `[{"hits": […]}]`, `[{"page": 1}, […]]`."""
     if len(array) == 2 and isinstance(array[0], dict) and isinstance(array[1], list):
         return [((*path, 1), array[1])]
@@ -130,11 +130,11 @@ def _is_nested(value: Json) -> bool:
     return isinstance(value, dict | list)
 
 
-def _has_name_of_records(path: Path) -> bool:
+def _has_name_of_records(path: JsonPath) -> bool:
     return bool(path) and is_name_of_records(path[-1])
 
 
-def _weight(path: Path, own: Json, words: set[str], is_later: bool) -> float:
+def _weight(path: JsonPath, own: Json, words: set[str], is_later: bool) -> float:
     """How likely it is to hold the records. `words` are those of the address. Below 0, it does not."""
     sample = list(islice(own.values() if isinstance(own, dict) else own, _SAMPLE))
     width = max((_width(each) for each in sample), default=0)
@@ -181,7 +181,7 @@ def _complaint(data: Json) -> str | None:
     return max(said, key=len, default="no cause is given")[:200] if is_error else None
 
 
-def _as_objects(own: Json, data: Json, path: Path) -> list[dict[str, Json]]:
+def _as_objects(own: Json, data: Json, path: JsonPath) -> list[dict[str, Json]]:
     if isinstance(own, dict):
         name = next(each for each in ("id", "key", "_key") if _is_free(each, own) or each == "_key")
         return [
@@ -205,7 +205,7 @@ def _is_free(name: str, keyed: dict[str, Json]) -> bool:
     return all(str(each.get(name, key)) == key for key, each in keyed.items() if isinstance(each, dict))
 
 
-def _column_names(data: Json, path: Path, width: int) -> list[str] | None:
+def _column_names(data: Json, path: JsonPath, width: int) -> list[str] | None:
     """Those of an array of arrays, from as many names or descriptions near it."""
 
     def search(value: Json, depth: int) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from melva_core.errors import PageError
 from melva_core.limits import MAX_JSON_DEPTH
 
 Json = Any
-Path = tuple[str | int, ...]  # The keys and positions that lead to a value.
+JsonPath = tuple[str | int, ...]  # The keys and positions that lead to a value.
 Scalar = str | bool | None  # A number is a `Number`.
 
 _FAILED = ("error", "fail", "failed", "failure")
@@ -46,7 +46,7 @@ def _after_blanks(text: str, at: int) -> int:
     return filled.start() if (filled := _FILLED.search(text, at)) else len(text)
 
 
-def arrays_in(value: Json, path: Path = ()) -> Iterator[tuple[Path, list[Json]]]:
+def arrays_in(value: Json, path: JsonPath = ()) -> Iterator[tuple[JsonPath, list[Json]]]:
     """Each array of objects or of arrays, outer ones first. Of a long one's records, none is searched."""
     if len(path) > MAX_JSON_DEPTH:
         return
@@ -59,12 +59,12 @@ def arrays_in(value: Json, path: Path = ()) -> Iterator[tuple[Path, list[Json]]]
             yield from arrays_in(each, (*path, at))
 
 
-def scalars_in(value: Json, *, arrays: bool = True) -> dict[Path, Scalar]:
+def scalars_in(value: Json, *, arrays: bool = True) -> dict[JsonPath, Scalar]:
     """Each text, number, boolean and null, in order. Without `arrays`, only those that are in none."""
     if isinstance(value, dict) and _NESTED.isdisjoint(map(type, value.values())):  # As most records are.
         return {(key,): each for key, each in value.items()}
-    found: dict[Path, Scalar] = {}
-    pending: list[tuple[Path, Json]] = [((), value)]
+    found: dict[JsonPath, Scalar] = {}
+    pending: list[tuple[JsonPath, Json]] = [((), value)]
     while pending:
         path, own = pending.pop()
         if isinstance(own, dict):
@@ -76,7 +76,7 @@ def scalars_in(value: Json, *, arrays: bool = True) -> dict[Path, Scalar]:
     return found
 
 
-def value_at(value: Json, path: Path) -> Json:
+def value_at(value: Json, path: JsonPath) -> Json:
     """None if nothing is there."""
     try:
         for step in path:

@@ -9,7 +9,7 @@ from melva_core.document.structured_data import Number
 
 # Its text and its type: "string", "number", "boolean", a list of one of those such as "number[]", "[]" for an
 # empty list, or "json" for what is kept whole.
-Field = tuple[str | None, str | None]
+JsonField = tuple[str | None, str | None]
 
 # What protocols wrap a record's fields in, and what may stand beside that.
 _WRAPPERS = ("node", "_source", "properties", "attributes", "fields", "data")
@@ -35,9 +35,9 @@ _IDS = ("id", "uuid", "guid", "uid", "pk", "objectid", "key", "sku", "slug", "co
 _ENDS_IN_ID = re.compile(r"[^.]*(?:[_ -](?i:id|uuid)|[a-z]I[dD])")
 
 
-def fields_of(record: dict[str, Json]) -> dict[str, Field]:
+def fields_of(record: dict[str, Json]) -> dict[str, JsonField]:
     """`{"a": {"b": 1}}` has the field `a.b`."""
-    fields: dict[str, Field] = {}
+    fields: dict[str, JsonField] = {}
     _add(fields, "", record if record.keys().isdisjoint(_WRAPPERS) else _unwrapped(record))
     return fields
 
@@ -66,7 +66,7 @@ def _unwrapped(record: dict[str, Json]) -> dict[str, Json]:
     return lifted
 
 
-def _add(fields: dict[str, Field], prefix: str, value: dict[str, Json]) -> None:
+def _add(fields: dict[str, JsonField], prefix: str, value: dict[str, Json]) -> None:
     for key, each in value.items():
         name, kind = prefix + key or "column", type(each)
         if kind is dict:

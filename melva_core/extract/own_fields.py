@@ -19,13 +19,13 @@ Scope = Sequence[Element]  # The siblings that make up one card, or the page's r
 _ADDRESSES = ("href", "src", "data-src", "data-href", "poster")
 
 
-class Reading(NamedTuple):
+class OwnValue(NamedTuple):
     text: str
     datetime: str | None = None  # Of the `time` element that the whole text is.
     links: tuple[str, ...] = ()  # The one that the whole text is, or those of the value that it is cut from.
 
 
-def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[Reading]]:
+def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> list[list[OwnValue]]:
     """Every value that a field with no `column` finds in each of the scopes, in the page's order.
 
     Raises `PageError` if its selector or expression takes too long.
@@ -35,13 +35,13 @@ def read_field(field: OwnField, document: Document, scopes: Sequence[Scope]) -> 
         for matches in _matches(field, document, scopes)
     ]
     if not (field.css or field.xpath or field.attribute):
-        found = [[Reading(" ".join(each.text for each in texts))] if texts else [] for texts in found]
+        found = [[OwnValue(" ".join(each.text for each in texts))] if texts else [] for texts in found]
     if field.regex is None:  # An expression is written for the text that the page shows.
         found = [[reading._replace(text=plain_price(reading.text)) for reading in each] for each in found]
     return parts_of(field, found)
 
 
-def parts_of(field: OwnField, found: Sequence[Sequence[Reading]]) -> list[list[Reading]]:
+def parts_of(field: OwnField, found: Sequence[Sequence[OwnValue]]) -> list[list[OwnValue]]:
     """Each record's values, cut to what the field's regular expression finds in them."""
     if field.regex is None:
         return [list(each) for each in found]
@@ -49,7 +49,7 @@ def parts_of(field: OwnField, found: Sequence[Sequence[Reading]]) -> list[list[R
     most = None if field.all else 1
     return [
         [
-            Reading(part, links=whole.links)
+            OwnValue(part, links=whole.links)
             for whole in each
             for part in [*filter(None, map(str.strip, next(parts)))][:most]
         ]
@@ -128,15 +128,15 @@ def _by_scope(matches: Sequence[Match], scopes: Sequence[Scope]) -> list[list[Ma
     return found
 
 
-def _read(match: Match, attribute: str | None, document: Document) -> Reading:
+def _read(match: Match, attribute: str | None, document: Document) -> OwnValue:
     element, text = match.element, match.text
     if text is None and attribute is None:
         content = read_content(document, element)
         stated = element.get("datetime", "").strip() if element.tag == "time" else ""
         is_link = content.link_share == 1 and len(content.links) == 1
-        return Reading(content.text, stated or content.datetime, content.links if is_link else ())
+        return OwnValue(content.text, stated or content.datetime, content.links if is_link else ())
     if text is None and attribute:
         text = element.get(attribute) or element.get(attribute.lower())
     is_address = (match.attribute or attribute or "").lower() in _ADDRESSES
     text = (text or "").strip()
-    return Reading(document.resolve(text) if text and is_address else collapse(text))
+    return OwnValue(document.resolve(text) if text and is_address else collapse(text))

@@ -46,7 +46,7 @@ class Value(NamedTuple):
     round: int | None = None
     pattern_index: int | None = None
     datetime: str | None = None  # Of the `time` element that the whole text is.
-    type: str | None = None  # Where its source states one, as JSON does. See `json_fields.Field`.
+    type: str | None = None  # Where its source states one, as JSON does. See `json_fields.JsonField`.
 
 
 class Row(NamedTuple):

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from melva_core.browser.answers import Answered, asked_arrays
 from melva_core.browser.subrequests import Exchange, Fetch
 from melva_core.document.embedded_data import json_of_scripts
-from melva_core.document.json_data import Json, Path, arrays_in, scalars_in, value_at
+from melva_core.document.json_data import Json, JsonPath, arrays_in, scalars_in, value_at
 from melva_core.document.page import Page
 from melva_core.document.snapshot import Snapshot
 from melva_core.errors import PageError
@@ -24,7 +24,7 @@ from melva_core.feeds.rows import RowTemplate, learn_template, like_rows
 
 class Feed(NamedTuple):
     requests: Requests | None  # None if the records stand in the page's own scripts,
-    path: Path  # and then where.
+    path: JsonPath  # and then where.
     template: RowTemplate
     # The page's scripts, and the words of its requests that stood in it. Without one, it may ask otherwise.
     marks: tuple[str, ...]
@@ -97,7 +97,9 @@ def learn_feed(page: Page, exchanges: Sequence[Exchange], now: datetime) -> tupl
     return None
 
 
-def _arrays(page: Page, exchanges: Sequence[Exchange]) -> Iterator[tuple[list[Answered], Path, list[Json]]]:
+def _arrays(
+    page: Page, exchanges: Sequence[Exchange]
+) -> Iterator[tuple[list[Answered], JsonPath, list[Json]]]:
     """Each with the answers whose pages it joins, if it was asked for."""
     yield from asked_arrays(exchanges)
     yield from (([], path, records) for data in _state(page) for path, records in arrays_in(data))

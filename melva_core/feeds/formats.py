@@ -15,10 +15,10 @@ from urllib.parse import quote
 
 from babel.dates import format_date
 
-from melva_core.document.json_data import Path, Scalar
+from melva_core.document.json_data import JsonPath, Scalar
 from melva_core.values.locales import ENGLISH, find_locale
 
-Record = Mapping[Path, Scalar]
+Record = Mapping[JsonPath, Scalar]
 
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?")
 _MARKS = [
@@ -34,7 +34,7 @@ class UnknownValue(Exception):
 
 
 class Format(NamedTuple):
-    field: Path
+    field: JsonPath
     kind: Literal["text", "upper", "lower", "quoted", "number", "date", "choice"]
     # Of a number: its scale, decimals, two marks, and whether it may be negative. Of a date: its pattern
     # and language. Of a choice: each value with its text.
@@ -59,14 +59,14 @@ class Format(NamedTuple):
         return value if self.kind == "text" else value.upper() if self.kind == "upper" else value.lower()
 
 
-class Wording(NamedTuple):
+class TextFormat(NamedTuple):
     """A text of each row: fixed parts, and values."""
 
     parts: tuple[str | tuple[Format, ...], ...]
     blank: str | None = None  # What stands in its place where its only value is missing.
 
     @property
-    def fields(self) -> set[Path]:
+    def fields(self) -> set[JsonPath]:
         return {each.field for part in self.parts if not isinstance(part, str) for each in part}
 
     def write(self, record: Record) -> str:
@@ -82,7 +82,7 @@ class Wording(NamedTuple):
         return "".join(texts)
 
 
-def learn_wording(texts: Sequence[str], records: Sequence[Record], language: str | None) -> Wording | None:
+def learn_wording(texts: Sequence[str], records: Sequence[Record], language: str | None) -> TextFormat | None:
     """One that gives each record its text, if there is one."""
     rows = list(zip(texts, records, strict=True))
     values = {
@@ -101,7 +101,7 @@ def learn_wording(texts: Sequence[str], records: Sequence[Record], language: str
     # In a single row, one value may happen to stand within another.
     samples = sorted(rows, key=lambda row: -len(row[0]))[:: len(rows) // 4 + 1]
     wordings = [_wording(text, record, formats, rows) for text, record in samples]
-    for wording in (*wordings, *([Wording((choices,))] if choices else ())):
+    for wording in (*wordings, *([TextFormat((choices,))] if choices else ())):
         with suppress(UnknownValue):
             if all(wording.write(record) == text for text, record in rows):
                 return wording
@@ -110,7 +110,7 @@ def learn_wording(texts: Sequence[str], records: Sequence[Record], language: str
 
 def _wording(
     text: str, record: Record, formats: Sequence[Format], rows: Sequence[tuple[str, Record]]
-) -> Wording:
+) -> TextFormat:
     """The one that a single row suggests, with the longest values first."""
     parts: list[str | tuple[Format, ...]] = [text]
     written = {each: tuple(each.write(own) for _, own in rows) for each in formats}
@@ -126,12 +126,12 @@ def _wording(
                 tuple(each for each in formats if written[each] == written[best]),
                 after,
             )
-    wording = Wording(tuple(filter(None, parts)))
+    wording = TextFormat(tuple(filter(None, parts)))
     blanks = (text for text, own in rows if all(own.get(field) in (None, "") for field in wording.fields))
     return wording._replace(blank=next(blanks, None)) if wording.fields else wording
 
 
-def _formats(field: Path, values: Sequence[Scalar], language: str | None) -> Iterator[Format]:
+def _formats(field: JsonPath, values: Sequence[Scalar], language: str | None) -> Iterator[Format]:
     texts = [value for value in values if isinstance(value, str) and value]
     yield Format(field, "text")
     if texts and all(map(_NUMBER.fullmatch, texts)):
@@ -148,7 +148,7 @@ def _formats(field: Path, values: Sequence[Scalar], language: str | None) -> Ite
         yield from (each for each in changed if any(each.write({field: text}) != text for text in texts))
 
 
-def _choice(field: Path, values: Sequence[Scalar], texts: Sequence[str]) -> Format | None:
+def _choice(field: JsonPath, values: Sequence[Scalar], texts: Sequence[str]) -> Format | None:
     """For a field with few values, each of which the page has a text for: "Yes" for true."""
     pairs = dict.fromkeys(zip(map(str, values), texts, strict=True))
     if len(pairs) > min(_MOST_CHOICES, len(texts) / 3) or len(pairs) > len(set(values)):

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from melva_core.browser.answers import Answered
 from melva_core.browser.subrequests import Fetch, Subrequest, only_reads
-from melva_core.document.json_data import Json, Path, parse_json, scalars_in, value_at
+from melva_core.document.json_data import Json, JsonPath, parse_json, scalars_in, value_at
 from melva_core.document.urls import resolve
 from melva_core.pagination.json_pages import speaks_of_pages, takes_cursor
 from melva_core.sources.link_header import next_link
@@ -21,7 +21,7 @@ _A_TIME = re.compile(r"(?<!\d)(?:20\d\d(?:-|/|%2F)\d\d(?:-|/|%2F)\d\d|[12]\d{9}(
 _UNKEPT = re.compile("cookie|csrf|xsrf|session|^sec-|user-agent")
 
 
-class Step(NamedTuple):
+class Counting(NamedTuple):
     """A number that grows from page to page."""
 
     second: int
@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Cursor(NamedTuple):
     """A value of the last answer."""
 
-    path: Path
+    path: JsonPath
     spelling: Literal["plain", "quoted", "json"]
 
     def written(self, data: Json) -> str | None:
@@ -48,11 +48,12 @@ class Requests(NamedTuple):
     method: str
     headers: dict[str, str]
     first: str
-    records: Path
-    totals: tuple[Path, ...]  # Where an answer counts all the records.
-    ends: tuple[Path, ...]  # What is null or false in the last answer alone.
-    later: tuple[str | Step | Cursor, ...] = ()
-    link: Path | None = None  # Where an answer has the next one's address. With no steps, that is its header.
+    records: JsonPath
+    totals: tuple[JsonPath, ...]  # Where an answer counts all the records.
+    ends: tuple[JsonPath, ...]  # What is null or false in the last answer alone.
+    later: tuple[str | Counting | Cursor, ...] = ()
+    # Where an answer has the next one's address. With no steps, that is its header.
+    link: JsonPath | None = None
     page_size: int = 0
 
     @property
@@ -93,7 +94,7 @@ class Requests(NamedTuple):
             return None
         parts = [
             str(each.second + (number - 2) * each.step)
-            if isinstance(each, Step)
+            if isinstance(each, Counting)
             else each.written(data)
             if isinstance(each, Cursor)
             else each
@@ -112,7 +113,7 @@ class Requests(NamedTuple):
         )
 
 
-def learn_requests(answers: Sequence[Answered], path: Path) -> Requests | None:
+def learn_requests(answers: Sequence[Answered], path: JsonPath) -> Requests | None:
     """From those that gave all the records at `path`, in order. None unless it would have made each."""
     first, last = answers[0], answers[-1]
     text, sizes = _text(first.request), [len(value_at(each.data, path)) for each in answers]
@@ -159,7 +160,7 @@ def _pagings(single: Requests, answers: Sequence[Answered]) -> Iterator[Requests
     yield single._replace(later=tuple(_stepped(second, single, answers)))
 
 
-def _stepped(text: str, single: Requests, answers: Sequence[Answered]) -> Iterator[str | Step]:
+def _stepped(text: str, single: Requests, answers: Sequence[Answered]) -> Iterator[str | Counting]:
     """A part of the second request. A number's step shows against the first, or else against the third."""
     first, second, *third = (_numbers(_text(each.request)) for each in answers[:3])
     done = 0
@@ -172,7 +173,7 @@ def _stepped(text: str, single: Requests, answers: Sequence[Answered]) -> Iterat
         else:
             step = value if value == single.page_size else int("page" in name.lower())
         if step:
-            yield from (text[done : number.start()], Step(value, step))
+            yield from (text[done : number.start()], Counting(value, step))
             done = number.end()
     yield text[done:]
 
@@ -192,7 +193,7 @@ def _text(request: Subrequest) -> str:
     return f"{request.url}\n{(request.body or b'').decode(errors='replace')}"
 
 
-def _link(answer: Answered, path: Path) -> str | None:
+def _link(answer: Answered, path: JsonPath) -> str | None:
     if not path:
         return next_link([answer.reply.headers.get("link", "")], answer.reply.url)
     link = value_at(answer.data, path)

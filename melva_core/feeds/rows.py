@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from melva_core.document.json_data import Path
+from melva_core.document.json_data import JsonPath
 from melva_core.document.snapshot import Snapshot
 from melva_core.document.tree import Element
-from melva_core.feeds.formats import Record, UnknownValue, Wording, learn_wording
+from melva_core.feeds.formats import Record, TextFormat, UnknownValue, learn_wording
 
 FEWEST_ROWS = 5
 _ROW = "data-melva-row"
@@ -17,15 +17,15 @@ _POSITION = ("#",)  # A made-up field: the record's number.
 _SHOWING = ("display", "visibility", "text-decoration-line")
 _MOST_STATES = 12
 
-Place = tuple[int, str]  # An element of a row, and its attribute, its text or the text after it.
+RowPlace = tuple[int, str]  # An element of a row, and its attribute, its text or the text after it.
 
 
 class RowTemplate(NamedTuple):
     frame: str  # A snapshot with one row.
     size: int  # The rows that it had.
-    wordings: tuple[tuple[Place, Wording], ...]
+    wordings: tuple[tuple[RowPlace, TextFormat], ...]
     # Each field, with its values if they are few and not shown. Another one might be shown, as "Sold out".
-    states: tuple[tuple[Path, tuple[str, ...] | None], ...]
+    states: tuple[tuple[JsonPath, tuple[str, ...] | None], ...]
 
     def fill(self, records: Sequence[Record], *, is_counted: bool) -> str:
         """The snapshot of the page with these records. Raises `UnknownValue`.
@@ -103,7 +103,9 @@ def learn_template(
     return RowTemplate(snapshot.dump(), len(rows), tuple(wordings.items()), tuple(_states(records, shown)))
 
 
-def _states(records: Sequence[Record], shown: set[Path]) -> Iterator[tuple[Path, tuple[str, ...] | None]]:
+def _states(
+    records: Sequence[Record], shown: set[JsonPath]
+) -> Iterator[tuple[JsonPath, tuple[str, ...] | None]]:
     for field in dict.fromkeys(field for record in records for field in record):
         values = tuple(dict.fromkeys(str(record.get(field)) for record in records))
         is_state = field not in shown and len(values) <= min(_MOST_STATES, len(records) / 2)
@@ -127,7 +129,7 @@ def _markup(snapshot: Snapshot, row: Element) -> tuple[object, ...]:
     )
 
 
-def _places(row: Element) -> Iterator[tuple[Place, str]]:
+def _places(row: Element) -> Iterator[tuple[RowPlace, str]]:
     for at, element in enumerate(row.iter()):
         texts = {_TEXT: element.text or "", _TAIL: element.tail or "", **element.attrib}
         yield from (((at, name), text if text.strip() else text[:1] and " ") for name, text in texts.items())

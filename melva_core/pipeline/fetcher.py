@@ -229,9 +229,8 @@ class Fetcher:
         crawl, settings = self._plan.crawl, self._plan.settings
         following = (crawl.depth - depth, crawl.include, crawl.exclude, crawl.max_pages)
         terms = (following if crawl.depth > depth else (), settings.render, settings.steps)
-        listing = (
-            repr((crawl.robots, crawl.max_pages)) if crawl.follow else ""
-        )  # For nofollow and "load more".
+        # For nofollow and "load more".
+        listing = repr((crawl.robots, crawl.max_pages)) if crawl.follow else ""
         return digest(f"{terms!r}{listing}".encode())[:12]
 
 

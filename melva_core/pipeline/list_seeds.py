@@ -17,7 +17,7 @@ from melva_core.errors import PageError, Problem
 from melva_core.extract.lists.cards.read import CardPieces, read_cards
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.columns.known_values import SeedValue, name_columns
-from melva_core.extract.lists.columns.seeded_parts import Part, learn_part
+from melva_core.extract.lists.columns.seeded_parts import SeededPart, learn_part
 from melva_core.extract.lists.stages import host_of, known_groups, read_lists
 from melva_core.extract.lists.templates import CardSample, ListTemplate, Seeding
 from melva_core.extract.triples.induction.matching import occurrences
@@ -197,7 +197,7 @@ def _parts(
     columns: Sequence[Column],
     seeds: Sequence[Seed],
     unmatched: Sequence[SeedValue],
-) -> list[Part]:
+) -> list[SeededPart]:
     """For each relation with a seed that is no whole value, how it is cut out of a column, if it can be."""
     texts: dict[str, list[str]] = defaultdict(list)
     for value in (value for row in to_rows(cards, columns) for value in row.values) if unmatched else ():

@@ -9,7 +9,7 @@ from melva_core.errors import PageError
 from melva_core.extract.facts import Fact, Facts
 from melva_core.extract.items.read import PLAIN_KEYS, UNTYPED, in_item_form
 from melva_core.extract.lists.stages import FoundList
-from melva_core.extract.own_fields import Reading, Scope, parts_of, read_field
+from melva_core.extract.own_fields import OwnValue, Scope, parts_of, read_field
 from melva_core.extract.own_matches import Matches, definition_of, definition_of_cards
 from melva_core.extract.records import UNSTATED, RecordSet, Row, Value
 from melva_core.settings import OwnField, OwnSettings
@@ -22,7 +22,7 @@ class _Found(NamedTuple):
 
     field: OwnField
     label: str  # Of the column that it replaces, or else its own name.
-    readings: list[list[Reading]]  # For each row.
+    readings: list[list[OwnValue]]  # For each row.
     replaces: bool
 
     def matches(self, extractor: str, index: int) -> Matches:
@@ -97,7 +97,7 @@ def in_entity(
     for at, (_, label, [readings], _) in enumerate(found):
         if is_item and label in PLAIN_KEYS:
             plain = [in_item_form(label, each.text, document.locale).get(label) for each in readings]
-            readings = [Reading(text) if text else each for each, text in zip(readings, plain, strict=True)]
+            readings = [OwnValue(text) if text else each for each, text in zip(readings, plain, strict=True)]
             found[at] = found[at]._replace(readings=[readings])
     return _written(entity, found), matches
 
@@ -147,7 +147,7 @@ def _read(
     def label_of(name: str) -> str | None:
         return name if name in labels and not names else by_name.get(identifier(name, "_"))
 
-    selected: dict[str, list[list[Reading]]] = {}  # By name. These are what a `column` means by it.
+    selected: dict[str, list[list[OwnValue]]] = {}  # By name. These are what a `column` means by it.
     for field in sorted(fields, key=lambda field: field.column is not None):
         try:
             if field.column is None:
@@ -167,18 +167,18 @@ def _read(
         yield _Found(field, label or free, readings, label is not None)
 
 
-def _column(records: RecordSet, name: str, label_of: Callable[[str], str | None]) -> list[list[Reading]]:
+def _column(records: RecordSet, name: str, label_of: Callable[[str], str | None]) -> list[list[OwnValue]]:
     """Each row's values in a column of the typed view. Empty if there is no such column."""
     rows = records.rows
     if label := label_of(name):
         return [
-            [Reading(v.text, v.datetime, v.links) for v in row.values if v.column == label and v.text]
+            [OwnValue(v.text, v.datetime, v.links) for v in row.values if v.column == label and v.text]
             for row in rows
         ]
     if name == _ROW_LABEL and records.layout == "matrix":
-        return [[Reading(row.label)] if row.label else [] for row in rows]
+        return [[OwnValue(row.label)] if row.label else [] for row in rows]
     if name.endswith("_link") and (label := label_of(name.removesuffix("_link"))):
-        return [[Reading(link) for v in row.values if v.column == label for link in v.links] for row in rows]
+        return [[OwnValue(link) for v in row.values if v.column == label for link in v.links] for row in rows]
     return []
 
 
@@ -213,7 +213,7 @@ def _written(records: RecordSet, found: Sequence[_Found]) -> RecordSet:
 
 
 def _values(
-    field: OwnField, label: str, readings: Sequence[Reading], old: Sequence[Value] | None, records: RecordSet
+    field: OwnField, label: str, readings: Sequence[OwnValue], old: Sequence[Value] | None, records: RecordSet
 ) -> list[Value]:
     blank = Value(label, None, heading=label if records.layout == "matrix" else None)
     if records.layout == "entity":

@@ -13,10 +13,10 @@ from melva_core.pipeline.batch import Item
 if TYPE_CHECKING:
     from melva_core.crawl.crawler import Crawler
 
-Step = Callable[[Item, Page], Item]
+ItemStep = Callable[[Item, Page], Item]
 
 
-def signed_in(render: Step, crawler: "Crawler", item_of: Callable[[Response], Item]) -> Step:
+def signed_in(render: ItemStep, crawler: "Crawler", item_of: Callable[[Response], Item]) -> ItemStep:
     """The step `render`, which only then shows whether the page is one for those who are signed in."""
     session = crawler.session
     assert session

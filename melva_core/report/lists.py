@@ -8,7 +8,7 @@ from melva_core.extract.lists.cards.texts import text_pieces
 from melva_core.extract.lists.stages import read_lists
 from melva_core.report import snippets
 from melva_core.report.marking import marks
-from melva_core.report.pointing import Pointer, Sample
+from melva_core.report.pointing import Pointer, SampleCard
 from melva_core.report.samples import DrawnSample, Spot, column_names, drawn_texts, stored_values
 from melva_core.report.source import Addresses, Excerpt, Source, preview
 from melva_core.settings import Settings
@@ -47,7 +47,7 @@ def _first_card(source: Source, site: str, url: str, index: int, view: str) -> D
     found = read_lists(document.text_index, Settings(), stored_templates(source.connection, site))
     if (listed := next((each for each in found if each.records.index == index), None)) is None:
         return None
-    samples = [Sample(document, card) for card in listed.cards[: limits.REPORT_CARDS]]
+    samples = [SampleCard(document, card) for card in listed.cards[: limits.REPORT_CARDS]]
     rows = stored_values(source, site, [url], ("lists", index), view)
     held = [rows.get((url, n), []) for n in range(len(samples))]
     spots = list(_spots(samples, held))
@@ -58,7 +58,7 @@ def _first_card(source: Source, site: str, url: str, index: int, view: str) -> D
     return DrawnSample(names, {"first": texts[:count], "others": texts[count:]}, len(spots) - len(shown))
 
 
-def _spots(samples: Sequence[Sample], rows: Sequence[list[tuple[str, str]]]) -> Iterator[Spot]:
+def _spots(samples: Sequence[SampleCard], rows: Sequence[list[tuple[str, str]]]) -> Iterator[Spot]:
     """The first card's texts, and then those that stand where no card before has had one, as a badge does."""
     known: set[str] = set()
     for sample, values in zip(samples, rows, strict=True):

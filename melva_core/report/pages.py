@@ -7,7 +7,7 @@ from melva_core.analysis.regions import in_boilerplate, in_site_frame
 from melva_core.errors import PageError
 from melva_core.report import snippets
 from melva_core.report.marking import marks
-from melva_core.report.pointing import Pointer, Sample
+from melva_core.report.pointing import Pointer, SampleCard
 from melva_core.report.samples import DrawnSample, Spot, column_names, drawn_texts, stored_values
 from melva_core.report.source import Addresses, Excerpt, Source, preview
 from melva_core.store.entities import FEWEST_PAGES
@@ -49,7 +49,7 @@ def _first_page(
     if not urls or urls[0] not in stored:  # A view that keeps its last good rows may outlast their pages.
         return None
     urls = [url for url in urls if url in stored]
-    samples = [Sample(stored[url].document, (0,)) for url in urls]
+    samples = [SampleCard(stored[url].document, (0,)) for url in urls]
     rows = stored_values(source, site, urls, ("triples", 0), view)
     first, doc = samples[0], samples[0].document.text_index
     # A menu may have the same words as a value, so the page's own texts have the first claim.

@@ -13,7 +13,7 @@ from melva_core.document.document import Document
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.own_fields import read_field
-from melva_core.report.selectors import Path, Ways, habits_of
+from melva_core.report.selectors import SelectorPath, Ways, habits_of
 from melva_core.settings import OwnField
 
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")  # `re.escape` would also mark spaces and hyphens.
@@ -22,7 +22,7 @@ _FEW = 0.2  # The share of cards on which a selector may find several texts, and
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleCard:
     """A card, or a page as a card of its root alone."""
 
     document: Document
@@ -38,7 +38,7 @@ class Sample:
         return [run for run in self.tree.runs() if not is_separator(run.text)]
 
 
-class Place(NamedTuple):
+class Target(NamedTuple):
     """Where a field reads."""
 
     css: str | None
@@ -54,26 +54,26 @@ class _Target(NamedTuple):
     regex: str | None = None
     part: str = ""  # The XPath from the element to one of its text nodes.
 
-    def place(self, path: Path) -> Place:
+    def place(self, path: SelectorPath) -> Target:
         if path.css and not self.part:
-            return Place(path.css, None, self.regex)
-        return Place(None, path.xpath + self.part, self.regex)
+            return Target(path.css, None, self.regex)
+        return Target(None, path.xpath + self.part, self.regex)
 
 
 class Pointer:
     """Works on the cards of one page, or on like pages. What a field reads, it asks of the extractor."""
 
-    def __init__(self, samples: Sequence[Sample], of: Literal["card", "item"]) -> None:
+    def __init__(self, samples: Sequence[SampleCard], of: Literal["card", "item"]) -> None:
         self.samples, self.of = samples, of
         habits = habits_of([(each.document.text_index, each.card) for each in samples])
         self._ways = cache(lambda sample: Ways(sample.document, sample.card, habits))
-        self._read: dict[tuple[Place, Document], dict[Card, list[str]]] = {}
+        self._read: dict[tuple[Target, Document], dict[Card, list[str]]] = {}
 
-    def field(self, name: str, place: Place, *, optional: bool = False) -> OwnField:
+    def field(self, name: str, place: Target, *, optional: bool = False) -> OwnField:
         of = self.of if self.of == "item" else None
         return OwnField(name=name, of=of, optional=optional, **place._asdict())
 
-    def values(self, place: Place, sample: Sample) -> list[str]:
+    def values(self, place: Target, sample: SampleCard) -> list[str]:
         """All that it finds there, of which a run takes the first."""
         document = sample.document
         if (place, document) not in self._read:
@@ -84,7 +84,7 @@ class Pointer:
             self._read[place, document] = dict(zip(cards, texts, strict=True))
         return self._read[place, document][sample.card]
 
-    def place_of(self, sample: Sample, run: TextRun) -> Place | None:
+    def place_of(self, sample: SampleCard, run: TextRun) -> Target | None:
         """The sturdiest place at which this text is read. None if nothing tells it from another."""
         ways, targets = self._ways(sample), list(_targets(sample, run))
         named = [(each, ways.sturdy(each.at, alone=not each.regex)) for each in targets]
@@ -108,7 +108,7 @@ class Pointer:
                 return crowded
         return first
 
-    def name_of(self, sample: Sample, run: TextRun, place: Place | None, taken: Collection[str]) -> str:
+    def name_of(self, sample: SampleCard, run: TextRun, place: Target | None, taken: Collection[str]) -> str:
         """After its label or its markup, whichever finds it, and like no column that there is."""
         ways, at = self._ways(sample), next(_targets(sample, run)).at
         beside = [*map(ways.label_of, sample.document.text_index.ancestors(at, 2))]
@@ -117,7 +117,7 @@ class Pointer:
         return free_name([identifier(next(filter(None, names), ""), "my_field")], taken)
 
 
-def _targets(sample: Sample, run: TextRun) -> Iterator[_Target]:
+def _targets(sample: SampleCard, run: TextRun) -> Iterator[_Target]:
     """The ways in which a field may stand for the text, the likeliest first."""
     doc, at, label = sample.document.text_index, _holder(sample, run), _label(sample, run)
     shown = " ".join(each.text for each in doc.text_nodes[run.start : run.end] if not each.hidden) or run.text
@@ -154,12 +154,12 @@ def _is_prose(doc: TextIndex, block: int) -> bool:
     return plain > max(_PROSE, 2 * sum(len(each.text) for each in texts) / 3)
 
 
-def _holder(sample: Sample, run: TextRun) -> int:
+def _holder(sample: SampleCard, run: TextRun) -> int:
     doc = sample.document.text_index
     return doc.around(doc.text_nodes[run.start].node, run.end - 1)
 
 
-def _label(sample: Sample, run: TextRun) -> str:
+def _label(sample: SampleCard, run: TextRun) -> str:
     """That within the text, or before it in its own element, as in `<b>Weight:</b> 3 kg`."""
     doc = sample.document.text_index
     if (label := inline_label(run.text)) and label != run.text:

@@ -8,7 +8,7 @@ from melva_core.extract.items.read import PLAIN_KEYS, in_item_form
 from melva_core.extract.lists.cards.card_tree import TextRun
 from melva_core.report import snippets
 from melva_core.report.marking import Mark
-from melva_core.report.pointing import Place, Pointer, Sample
+from melva_core.report.pointing import Pointer, SampleCard, Target
 from melva_core.report.source import Source
 
 _UNSHOWN = ("link", "image", "type", "currency", "best_rating", "worst_rating")
@@ -25,7 +25,7 @@ WHERE f.text IS NOT NULL AND f.name NOT IN {_UNSHOWN} ORDER BY n"""
 class Spot(NamedTuple):
     """A text to draw."""
 
-    sample: Sample
+    sample: SampleCard
     run: TextRun
     mark: Mark | None
 
@@ -73,7 +73,7 @@ def drawn_texts(
         [next(iter(pointer.values(place, sample)), "") if place else "" for place in places]
         for sample in pointer.samples
     ]
-    drawn, names = list[DrawnText](), dict[Place | None, str]()
+    drawn, names = list[DrawnText](), dict[Target | None, str]()
     last: Spot | None = None
     for n, ((sample, run, mark), place) in enumerate(zip(spots, places, strict=True)):
         if sample is not pointer.samples[0] and place in names:
@@ -103,7 +103,7 @@ def drawn_texts(
     return drawn
 
 
-def _is_value(read: str, mark: Mark, sample: Sample, pointer: Pointer) -> bool:
+def _is_value(read: str, mark: Mark, sample: SampleCard, pointer: Pointer) -> bool:
     """Whether the field gives just what the column has, so that it loses nothing by taking its place."""
     if pointer.of == "item" and mark.column in PLAIN_KEYS:
         read = in_item_form(mark.column, read, sample.document.locale).get(mark.column, read)

@@ -28,15 +28,17 @@ _MOST_NAMES = 3  # Of one element.
 _MOST_ANCHORS = 5  # Named elements around it.
 
 
-class Path(NamedTuple):
+class SelectorPath(NamedTuple):
     """One way in both languages. CSS is the easier to read, but only XPath can ask for a text."""
 
     css: str | None
     xpath: str
 
-    def then(self, css: str, xpath: str, step: "Path") -> "Path":
+    def then(self, css: str, xpath: str, step: "SelectorPath") -> "SelectorPath":
         """With a further step, joined to it by these."""
-        return Path(self.css and step.css and self.css + css + step.css, self.xpath + xpath + step.xpath)
+        return SelectorPath(
+            self.css and step.css and self.css + css + step.css, self.xpath + xpath + step.xpath
+        )
 
 
 class Habits(NamedTuple):
@@ -67,16 +69,17 @@ class Ways:
         doc = document.text_index
         self.doc, self.card, self.habits, self._elements = doc, card, habits, document.elements
         self._names, self._text = cache(self._find_names), cache(doc.text_of)
-        self._bearers: defaultdict[Path, list[int]] = defaultdict(list)  # Of each name and tag, with a text.
+        # Of each name and tag, with a text.
+        self._bearers: defaultdict[SelectorPath, list[int]] = defaultdict(list)
         for at in range(card[0], doc.nodes[card[-1]].after):
             if doc.nodes[at].end > doc.nodes[at].start:
                 for step in {*self._names(at), self._tag(at)}:
                     self._bearers[step].append(at)
 
-    def sturdy(self, at: int, *, alone: bool) -> Iterator[Path]:
+    def sturdy(self, at: int, *, alone: bool) -> Iterator[SelectorPath]:
         """Those that hold as siblings come and go. With `alone`, none that plainly leads to other texts."""
         if self.card == (at,):
-            yield Path(":scope", ".")
+            yield SelectorPath(":scope", ".")
             return
         own, tag = self._names(at), self._tag(at)
         anchors = [(each, name) for each in self._anchors(at) for name in self._rarest(each)[:2]]
@@ -94,14 +97,14 @@ class Ways:
         # A rebuild of the site breaks these, but loudly. A position would read a neighbour in silence.
         yield from (self._from(at, name) for name in self._looks(at))
 
-    def by_position(self, at: int) -> Iterator[Path]:
+    def by_position(self, at: int) -> Iterator[SelectorPath]:
         """Counted from the nearest element that has a name of its own, or else from the top."""
         for anchor in self._lineage(at):
             if anchor not in self.card:
                 names = (name for name in self._names(anchor) if not self._has_rival(anchor, name, None))
                 starts = [self._from(anchor, name) for name in islice(names, 1)]
             else:
-                starts = [Path(":scope", ".")] if len(self.card) == 1 else self._tops(anchor)
+                starts = [SelectorPath(":scope", ".")] if len(self.card) == 1 else self._tops(anchor)
             way = self._below(anchor, at)
             for start in starts:
                 if len(way) > _SHORT:
@@ -145,11 +148,11 @@ class Ways:
         named = (each for each in self._lineage(at)[1:] if self.card != (each,) and self._names(each))
         return list(islice(named, _MOST_ANCHORS))
 
-    def _rarest(self, at: int) -> list[Path]:
+    def _rarest(self, at: int) -> list[SelectorPath]:
         """Its names, first those that no other text has."""
         return sorted(self._names(at), key=lambda name: self._has_rival(at, name, None))
 
-    def _has_rival(self, at: int, step: Path, within: int | None) -> bool:
+    def _has_rival(self, at: int, step: SelectorPath, within: int | None) -> bool:
         """Whether the step also leads to another text. It spares trying most paths that would fail."""
         others = self._bearers[step]
         if within is not None:
@@ -157,11 +160,11 @@ class Ways:
         shown = (each for each in others if each != at and not self.doc.nodes[each].hidden)
         return any(self._text(each) != self._text(at) for each in shown)
 
-    def _find_names(self, at: int) -> list[Path]:
+    def _find_names(self, at: int) -> list[SelectorPath]:
         node = self.doc.nodes[at]
         get = node.attributes.get
         found = [
-            Path(f"[{key}='{value}']", f"*[@{key}='{value}']")
+            SelectorPath(f"[{key}='{value}']", f"*[@{key}='{value}']")
             for key in _NAMING
             if _PLAIN.fullmatch(value := get(key, "")) and (key != "rel" or value in ("author", "tag"))
         ]
@@ -171,7 +174,7 @@ class Ways:
         classes.sort(key=lambda name: (-self._spread(name, written), not field_name(name), len(name)))
         found += (_of_class(name, is_whole=name in written) for name in classes[:_MOST_NAMES])
         if _PLAIN.fullmatch(name := get("id", "")) and stable_classes(name) == (name,) and self._recurs(name):
-            found.append(Path(f"#{name}", f"*[@id='{name}']"))
+            found.append(SelectorPath(f"#{name}", f"*[@id='{name}']"))
         return [*found, self._tag(at)] if node.tag in _TELLING_TAGS else found
 
     def _spread(self, name: str, written: Sequence[str]) -> int:
@@ -180,69 +183,73 @@ class Ways:
     def _recurs(self, name: str) -> bool:
         return self.habits.names[name] >= min(2, self.habits.samples)
 
-    def _looks(self, at: int) -> Iterator[Path]:
+    def _looks(self, at: int) -> Iterator[SelectorPath]:
         """By the classes that only set a style or are generated, alone and in pairs."""
         written = _classes(self.doc.nodes[at]).split()
         names = [name for name in written if _PLAIN.fullmatch(name) and self._recurs(name)]
         names = sorted(names, key=lambda name: not stable_classes(name))[: _MOST_NAMES + 1]
         for chosen in (*zip(names), *combinations(names, 2)):
             tests = "".join(f"[contains(@class, '{name}')]" for name in chosen)
-            yield Path("." + ".".join(chosen), f"*{tests}")
+            yield SelectorPath("." + ".".join(chosen), f"*{tests}")
 
-    def _after_label(self, at: int) -> Iterator[Path]:
+    def _after_label(self, at: int) -> Iterator[SelectorPath]:
         for holder in self._lineage(at)[:3]:
             if self.label_of(holder) and (before := self._before(holder)) is not None:
                 # As XPath has it: with its no-break spaces and hidden parts.
                 label = _quoted(str(self._elements[before].xpath("normalize-space()")))
-                named = Path(None, f"{self._tag(before).xpath}[normalize-space() = {label}]")
-                way = named.then("", "/following-sibling::", Path(None, f"{self._tag(holder).xpath}[1]"))
+                named = SelectorPath(None, f"{self._tag(before).xpath}[normalize-space() = {label}]")
+                way = named.then(
+                    "", "/following-sibling::", SelectorPath(None, f"{self._tag(holder).xpath}[1]")
+                )
                 yield self._down(self._from(before, way), self._below(holder, at))
                 for anchor in self._anchors(holder)[:2]:
                     start = self._from(anchor, self._rarest(anchor)[0]).then("", "//", way)
                     yield self._down(start, self._below(holder, at))
 
-    def _beside_icon(self, at: int) -> Iterator[Path]:
+    def _beside_icon(self, at: int) -> Iterator[SelectorPath]:
         nodes, tag = self.doc.nodes, self._tag(at)
         if (before := self._before(at)) is not None and nodes[before].start == nodes[before].end:
             for name in self._names(before):
                 yield self._from(before, name).then(" + ", "/following-sibling::*[1]/self::", tag)
         if (first := at + 1) < nodes[at].after and nodes[first].start == nodes[first].end:
             for name in self._names(first):
-                yield self._from(at, Path(f"{tag.css}:has(> {name.css})", f"{tag.xpath}[{name.xpath}]"))
+                yield self._from(
+                    at, SelectorPath(f"{tag.css}:has(> {name.css})", f"{tag.xpath}[{name.xpath}]")
+                )
 
     def _before(self, at: int) -> int | None:
         parent = self.doc.nodes[at].parent
         siblings = (each for each in self._lineage(at - 1) if self.doc.nodes[each].parent == parent)
         return next(siblings, None)
 
-    def _tops(self, top: int) -> list[Path]:
+    def _tops(self, top: int) -> list[SelectorPath]:
         """For one of the siblings that make up a card."""
         tag = self._tag(top)
-        own = [*self._names(top), Path(f"{tag.css}:scope", tag.xpath), *self._looks(top)]
-        return [Path(each.css, f"self::{each.xpath}") for each in own]
+        own = [*self._names(top), SelectorPath(f"{tag.css}:scope", tag.xpath), *self._looks(top)]
+        return [SelectorPath(each.css, f"self::{each.xpath}") for each in own]
 
-    def _tag(self, at: int) -> Path:
+    def _tag(self, at: int) -> SelectorPath:
         tag = self.doc.nodes[at].tag
-        return Path(tag, tag) if _PLAIN.fullmatch(tag) else Path("*", "*")
+        return SelectorPath(tag, tag) if _PLAIN.fullmatch(tag) else SelectorPath("*", "*")
 
-    def _from(self, at: int, step: Path) -> Path:
+    def _from(self, at: int, step: SelectorPath) -> SelectorPath:
         """The path that begins with a step to this element."""
-        return Path(step.css, ("self::" if at in self.card else ".//") + step.xpath)
+        return SelectorPath(step.css, ("self::" if at in self.card else ".//") + step.xpath)
 
     def _below(self, anchor: int, at: int) -> list[int]:
         """From a child of the anchor down to the element."""
         return [each for each in reversed(self._lineage(at)) if each > anchor]
 
-    def _down(self, path: Path, way: Sequence[int]) -> Path:
+    def _down(self, path: SelectorPath, way: Sequence[int]) -> SelectorPath:
         for each in way:
             path = path.then(" > ", "/", self._counted(each))
         return path
 
-    def _counted(self, at: int) -> Path:
+    def _counted(self, at: int) -> SelectorPath:
         """Its tag, and its number if it has siblings with that tag."""
         tag, nth = self._tag(at), self.doc.nodes[at].nth
         is_one = sibling_count(self.doc, at) == 1
-        return tag if is_one else Path(f"{tag.css}:nth-of-type({nth})", f"{tag.xpath}[{nth}]")
+        return tag if is_one else SelectorPath(f"{tag.css}:nth-of-type({nth})", f"{tag.xpath}[{nth}]")
 
 
 def _quoted(text: str) -> str:
@@ -256,6 +263,6 @@ def _classes(node: Node) -> str:
     return node.attributes.get("class", "")
 
 
-def _of_class(name: str, *, is_whole: bool) -> Path:
+def _of_class(name: str, *, is_whole: bool) -> SelectorPath:
     """A name that is not whole is a class without the hash that a build adds."""
-    return Path(f".{name}" if is_whole else f"[class*='{name}']", f"*[contains(@class, '{name}')]")
+    return SelectorPath(f".{name}" if is_whole else f"[class*='{name}']", f"*[contains(@class, '{name}')]")

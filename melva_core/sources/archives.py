@@ -51,9 +51,8 @@ class Archives:
         self._refusals: dict[str, tuple[datetime, str]] = {}  # By URL: the newest status that gave no page.
         self._spooled: dict[_Place, tuple[int, int]] = {}  # The offset and size of each style sheet.
         self._sheets: dict[str, _Place] = {}  # By URL.
-        self._pages: defaultdict[str, dict[int, list[_Capture]]] = defaultdict(
-            dict
-        )  # By their content's place.
+        # By their content's place.
+        self._pages: defaultdict[str, dict[int, list[_Capture]]] = defaultdict(dict)
         self._problems: defaultdict[str, list[Problem]] = defaultdict(list)  # By archive.
         self._counts: Counter[str] = Counter()  # Of the captures of pages in each archive.
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from melva_core import limits
 from melva_core.document.json_answer import Answer, bare, is_name_of_records
-from melva_core.document.json_fields import Field, fields_of, id_names
+from melva_core.document.json_fields import JsonField, fields_of, id_names
 from melva_core.document.page import Page
 from melva_core.document.urls import is_web
 from melva_core.errors import PageError
@@ -71,7 +71,7 @@ def source_name(url: str) -> str | None:
     return None
 
 
-def _flattened(answer: Answer) -> list[dict[str, Field]]:
+def _flattened(answer: Answer) -> list[dict[str, JsonField]]:
     records, values = [], 0
     for record in answer.records:
         if fields := fields_of(record):
@@ -81,7 +81,7 @@ def _flattened(answer: Answer) -> list[dict[str, Field]]:
     return records
 
 
-def _keys(records: Sequence[dict[str, Field]]) -> Sequence[str | None]:
+def _keys(records: Sequence[dict[str, JsonField]]) -> Sequence[str | None]:
     """The id of each record, if all have one of their own. Its view may yet find a better key."""
     for name in id_names(records[0])[:1]:
         keys = [record.get(name, (None, None))[0] for record in records]

@@ -15,7 +15,7 @@ from melva_core.extract.lists.cards.read import CardPieces
 from melva_core.extract.lists.columns.choose import Column, choose_columns, to_rows
 from melva_core.extract.lists.columns.known_values import refind_columns, reunited, under_old_names
 from melva_core.extract.lists.columns.other_design import match_columns
-from melva_core.extract.lists.columns.seeded_parts import Part
+from melva_core.extract.lists.columns.seeded_parts import SeededPart
 from melva_core.extract.lists.listing_address import listing_address
 from melva_core.extract.own_matches import definition_of
 from melva_core.extract.records import ListRecord, card_record
@@ -52,7 +52,7 @@ class Seeding:
     seeds: tuple[tuple[str | None, str, str], ...]  # Each as page, relation and value.
     names: tuple[tuple[str, str], ...]  # Each column that they rename, with its new name.
     is_applied: bool = True  # The site's pages have been read since.
-    parts: tuple[Part, ...] = ()  # The columns that they cut out of others.
+    parts: tuple[SeededPart, ...] = ()  # The columns that they cut out of others.
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class ListTemplate(_Stored):
         return digest(repr((self.name, self.columns, self.is_data, self.own, self.parts)), 12)
 
     @property
-    def parts(self) -> tuple[Part, ...]:
+    def parts(self) -> tuple[SeededPart, ...]:
         return self.seeding.parts if self.seeding else ()
 
     @property

@@ -1,5 +1,5 @@
 from melva_core.browser.gathering import Gathering
-from melva_core.browser.state import State
+from melva_core.browser.state import PageState
 from melva_core.document.snapshot import Snapshot
 from melva_core.document.tree import Tree
 
@@ -10,7 +10,7 @@ def state(records):
         for port, name, fare in records
     )
     root = Tree(f"<h1>Boats</h1><main>{cards}</main>").root
-    return State(Snapshot(root, dict.fromkeys(root.iter(), (("display", "block"),))), "-")
+    return PageState(Snapshot(root, dict.fromkeys(root.iter(), (("display", "block"),))), "-")
 
 
 def test_the_parts_of_a_record_are_kept_although_others_have_said_the_same():

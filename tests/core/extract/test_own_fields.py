@@ -6,7 +6,7 @@ from melva_core.document import search
 from melva_core.document.page import Page
 from melva_core.errors import PageError, UsageError
 from melva_core.extract.lists.columns.seeded_parts import learn_part
-from melva_core.extract.own_fields import Reading, parts_of, read_field
+from melva_core.extract.own_fields import OwnValue, parts_of, read_field
 from melva_core.settings import OwnField
 
 CARDS = """<!doctype html><main id="shop"><h2>Pots</h2><ul>
@@ -121,7 +121,9 @@ def test_seeds_cut_a_text_only_where_something_marks_the_place(seeds, texts, exp
     if (part := learn_part("x", seeds, {"line": texts})) is None:
         assert expected is None
         return
-    found = parts_of(OwnField(name="x", column="line", regex=part.regex), [[Reading(each)] for each in texts])
+    found = parts_of(
+        OwnField(name="x", column="line", regex=part.regex), [[OwnValue(each)] for each in texts]
+    )
     assert [each[0].text if each else None for each in found] == expected
 
 

@@ -5,7 +5,7 @@ import pytest
 from melva_core.document.page import Page
 from melva_core.report.column_order import by_worth
 from melva_core.report.marking import marks
-from melva_core.report.pointing import Pointer, Sample
+from melva_core.report.pointing import Pointer, SampleCard
 
 PROSE = "It pours well and keeps warm for an hour, which is more than the last one did. " * 3
 
@@ -25,7 +25,7 @@ def proposed(samples, of, text):
 
 def on_cards(text, *cards):
     page = document("".join(f"<article><h3>Mug {n}</h3>{card}</article>" for n, card in enumerate(cards)))
-    return proposed([Sample(page, (at,)) for at in page.text_index.by_tag["article"]], "card", text)
+    return proposed([SampleCard(page, (at,)) for at in page.text_index.by_tag["article"]], "card", text)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_line_of_a_post_gives_all_the_post():
 def test_a_card_may_be_several_siblings():
     page = document("<dl><dt>Ash</dt><dd>Grey</dd><dt>Moss</dt><dd>Green</dd></dl>")
     tags = page.text_index.by_tag
-    samples = [Sample(page, card) for card in zip(tags["dt"], tags["dd"], strict=True)]
+    samples = [SampleCard(page, card) for card in zip(tags["dt"], tags["dd"], strict=True)]
     assert proposed(samples, "card", "Grey")[2] == ["Grey", "Green"]
 
 
@@ -93,7 +93,7 @@ def test_a_fact_is_found_by_its_label_wherever_it_stands(frame):
         [("Clay", "White"), ("Height", "9 cm")],
     ]
     pages = [document(frame[0] + "".join(frame[1].format(*pair) for pair in pairs)) for pairs in facts]
-    name, _, reads = proposed([Sample(page, (0,)) for page in pages], "item", "Ash")
+    name, _, reads = proposed([SampleCard(page, (0,)) for page in pages], "item", "Ash")
     assert (name, reads) == ("glaze", ["Ash", "Moss", None])
 
 

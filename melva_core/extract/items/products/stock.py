@@ -69,9 +69,8 @@ def shown_availability(area: Area) -> Fact | None:
         text = doc.text_nodes[at]
         word = availability_in(text.text)
         if not word and len(text.text) <= _LONGEST and vocabulary.AWAITED.search(text.text):
-            word = (
-                None if area.has_buy_control else "OutOfStock"
-            )  # Themes hide a reminder until it is needed.
+            # Themes hide a reminder until it is needed.
+            word = None if area.has_buy_control else "OutOfStock"
         if not word or area.is_elsewhere(at):
             continue
         if not doc.tags(text.node, 3).isdisjoint(("select", "label", "dt", "th", "a")):

@@ -12,22 +12,24 @@ _SEPARATOR = r"(?:\s+[^\w\s]\s+|[,;:)]\s+|\s+\(|\s*[|·•，、：]\s*)"
 _OPENS, _CLOSES = re.compile(_SEPARATOR + "$"), re.compile(_SEPARATOR)
 
 
-class Part(NamedTuple):
+class SeededPart(NamedTuple):
     relation: str
     label: str  # Of the column that it is a part of.
     regex: str
 
 
-def learn_part(relation: str, values: Sequence[str], columns: Mapping[str, Sequence[str]]) -> Part | None:
+def learn_part(
+    relation: str, values: Sequence[str], columns: Mapping[str, Sequence[str]]
+) -> SeededPart | None:
     """The way to all these values that fits the most cards, if it fits half. `columns` has their texts."""
     values = [" ".join(value.split()) for value in values]
-    best: tuple[float, Part | None] = 0.0, None
+    best: tuple[float, SeededPart | None] = 0.0, None
     for label, texts in columns.items():
         texts = [text for text in texts if len(text) <= _LONGEST]
         for regex in dict.fromkeys(_candidates(values[0], texts)):
             parts = [found[1].strip() for found in map(re.compile(regex).search, texts) if found]
             if set(values) <= set(parts) and (share := len(parts) / len(texts)) >= 0.5 and share > best[0]:
-                best = share, Part(relation, label, regex)
+                best = share, SeededPart(relation, label, regex)
     return best[1]
 
 

@@ -13,7 +13,7 @@ from melva_core.extract.triples.discovery.facts import facts_of
 from melva_core.extract.triples.discovery.merging import Wording, common_names
 from melva_core.extract.triples.extraction import Values, page_values
 from melva_core.extract.triples.patterns.labels import anchor_for, site_labels
-from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.paths import Step, TagPath
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.rules import Rule, SiteRules, TemplateSignature
 from melva_core.extract.triples.patterns.site_sample import SiteSample
@@ -202,22 +202,24 @@ def _proposals(sample: SiteSample, doc: TextIndex, pair: Pair) -> Iterator[Patte
         yield from (Pattern(TEXT, path, delimiters=label) for path in paths[1:])
         return
     if pair.how == "column":
-        patterns = [Pattern(ELEMENT, path, Anchor("column", pair.key)) for path in (Path(), *paths[1:])]
+        patterns = [Pattern(ELEMENT, path, Anchor("column", pair.key)) for path in (TagPath(), *paths[1:])]
     else:
         anchor = anchor_for(doc, "before" if pair.how == "before" else "after", pair.text_node, span)
         if pair.is_list:
             under = anchor._replace(how="under", skip=0)
             yield from (Pattern(span.kind, path, under) for path in paths)
         delimiters = Delimiters(right=pair.ending, from_end=True) if pair.ending else None
-        patterns = [Pattern(span.kind, path, anchor, delimiters=delimiters) for path in (Path(), paths[-1])]
+        patterns = [
+            Pattern(span.kind, path, anchor, delimiters=delimiters) for path in (TagPath(), paths[-1])
+        ]
     yield from patterns
     yield patterns[-1]._replace(first=True)
 
 
-def _paths(sample: SiteSample, doc: TextIndex, node: int) -> list[Path]:
+def _paths(sample: SiteSample, doc: TextIndex, node: int) -> list[TagPath]:
     """Paths to an element, from the bare tag to the named steps above it."""
     nodes = [doc.nodes[index] for index in doc.ancestors(node)[:8]]
     named = [Step(each.tag, sample.stable_names(each)) for each in nodes]
     bare = [Step(each.tag) for each in nodes]
     within = next((step.names[0] for step in named[2:] if step.names), "")
-    return [Path((bare[0],)), Path(tuple(bare[:2]), within), Path(tuple(named[:2]), within)]
+    return [TagPath((bare[0],)), TagPath(tuple(bare[:2]), within), TagPath(tuple(named[:2]), within)]

@@ -25,7 +25,7 @@ from melva_core.document.text_index import TextIndex
 from melva_core.document.urls import stays_on_page
 from melva_core.extract.triples.induction.matching import Occurrence
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
-from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.paths import Step, TagPath
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern, delimiters_around
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 
@@ -57,7 +57,7 @@ def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> It
         meaning = _name_score(
             relation, key.partition(".")[2] if span.kind == JSON else key.rpartition(".")[2]
         )
-        yield Pattern(span.kind, Path((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
+        yield Pattern(span.kind, TagPath((Step(key),))), 0.3 + meaning - 0.1 * key.count(".")
         return
     paths = list(_paths(sample, doc, span.node, relation))
     loose = [(path, score) for path, score in paths if not any(step.nth for step in path.steps)]
@@ -71,7 +71,7 @@ def _places(sample: SiteSample, doc: TextIndex, span: Span, relation: str) -> It
         # A text that only some pages have before the value may be another value, and no label.
         doubtful = 0.1 - 3 * (1 - sample.texts[label.anchor.label] / len(sample.docs))
         score = (1.2 if label.firm else doubtful) + _name_score(relation, label.anchor.label)
-        for path, extra in [(Path(), 0.2), *loose]:
+        for path, extra in [(TagPath(), 0.2), *loose]:
             yield Pattern(span.kind, path, label.anchor), score + 0.2 * extra
     siblings = spans_in(doc, span.node, span.kind)
     if span not in siblings:
@@ -113,7 +113,7 @@ def _edge(span: Span, anchor: Anchor) -> int:
     return span.end - 1 if anchor.how == "before" else span.start
 
 
-def _paths(sample: SiteSample, doc: TextIndex, node: int, relation: str) -> Iterator[tuple[Path, float]]:
+def _paths(sample: SiteSample, doc: TextIndex, node: int, relation: str) -> Iterator[tuple[TagPath, float]]:
     ancestors = doc.ancestors(node)
     bare = [Step(doc.nodes[index].tag) for index in ancestors]
     named = [Step(doc.nodes[index].tag, sample.stable_names(doc.nodes[index])) for index in ancestors]
@@ -126,13 +126,13 @@ def _paths(sample: SiteSample, doc: TextIndex, node: int, relation: str) -> Iter
         }
         for steps in sorted(choices):
             for within in ["", *above]:
-                yield Path(steps, within), _path_score(steps, within, relation)
-    yield Path(tuple(bare)), -0.1
+                yield TagPath(steps, within), _path_score(steps, within, relation)
+    yield TagPath(tuple(bare)), -0.1
     # Where nothing else tells the element from its neighbours, a generated class is the last resort.
     for level, index in enumerate(ancestors[:2]):
         for name in [n for n in sample.recurring_names(doc.nodes[index]) if n not in named[level].names][:3]:
             steps = (*named[:level], Step(bare[level].tag, (name,)), *named[level + 1 : level + 2])
-            yield Path(steps), -_GENERATED
+            yield TagPath(steps), -_GENERATED
     for level, index in enumerate(ancestors[: _LEVELS + 2]):
         count, nth = sibling_count(doc, index), doc.nodes[index].nth
         if count == 1:
@@ -140,11 +140,11 @@ def _paths(sample: SiteSample, doc: TextIndex, node: int, relation: str) -> Iter
         for place, of, cost in [(nth, count, 0.7), (nth, 0, 1.9), (nth - count - 1, 0, 2.0)]:
             within = next((name for at, name in scopes if at > level + 1), "")
             steps = (*named[:level], bare[level]._replace(nth=place, of=of), *named[level + 1 : level + 2])
-            yield Path(steps, within), 0.5 * _path_score(steps, within, relation) - cost
+            yield TagPath(steps, within), 0.5 * _path_score(steps, within, relation) - cost
     exact = tuple(
         step._replace(nth=doc.nodes[index].nth) for step, index in zip(bare, ancestors, strict=True)
     )
-    yield Path(exact), -2.5
+    yield TagPath(exact), -2.5
 
 
 def _best_names(step: Step, relation: str) -> list[str]:

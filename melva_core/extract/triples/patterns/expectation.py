@@ -9,7 +9,7 @@ from melva_core.analysis.teasers import card_around
 from melva_core.analysis.text_keys import name_similarity
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.items import are_items, in_a_row, items_of, subheadings
-from melva_core.extract.triples.patterns.paths import Path, Step, lineage, names_of, nodes_on
+from melva_core.extract.triples.patterns.paths import Step, TagPath, lineage, names_of, nodes_on
 from melva_core.extract.triples.patterns.pattern import Pattern, distinct
 from melva_core.extract.triples.patterns.sales import current_price, price_on_sale
 from melva_core.values.price_roles import names_price
@@ -84,9 +84,9 @@ class Expectation(NamedTuple):
         if self.single or not (anchor and anchor.how == "under" and steps and steps[0].tag in ("p", "li")):
             return []
         if steps[0].tag == "p":
-            other = Path((Step("li"), Step("ul"), *steps[1:]), pattern.path.within)
+            other = TagPath((Step("li"), Step("ul"), *steps[1:]), pattern.path.within)
         else:
-            other = Path((Step("p"), *steps[2:]), pattern.path.within)
+            other = TagPath((Step("p"), *steps[2:]), pattern.path.within)
         found = pattern._replace(path=other).find_all(doc)
         spans = [each.span for each in found]
         is_short = all(len(each.text) <= _LONGEST_ITEM for each in found)

@@ -24,7 +24,7 @@ class Step(NamedTuple):
         return self.tag + "".join(self.names) + place
 
 
-class Path(NamedTuple):
+class TagPath(NamedTuple):
     steps: tuple[Step, ...] = ()  # From the element upwards.
     within: str = ""  # A name of some ancestor above the steps.
 
@@ -70,7 +70,7 @@ def lineage(doc: TextIndex, index: int) -> int:
 
 
 @cached_per_page
-def nodes_on(doc: TextIndex, path: Path) -> list[int]:
+def nodes_on(doc: TextIndex, path: TagPath) -> list[int]:
     climbed = _climbed(doc, path.steps)
     if not (path.within and climbed):
         return [node for node, _ in climbed]
@@ -78,7 +78,7 @@ def nodes_on(doc: TextIndex, path: Path) -> list[int]:
     return [node for node, above in climbed if _is_inside(above, *extents)]
 
 
-def is_on(doc: TextIndex, index: int, path: Path) -> bool:
+def is_on(doc: TextIndex, index: int, path: TagPath) -> bool:
     for step in path.steps:
         if not _fits(doc, index, step):
             return False

@@ -23,7 +23,7 @@ from melva_core.analysis.spans import (
 from melva_core.analysis.text_keys import inline_label, is_separator, label_key, trimmed, value_key
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.triples.patterns.items import unnested
-from melva_core.extract.triples.patterns.paths import Path, is_on, nodes_on
+from melva_core.extract.triples.patterns.paths import TagPath, is_on, nodes_on
 
 _LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，", "|", "/", ";", ",")
 _LAST_TOKEN = re.compile(r"(?:[^\W\d]+\W*|[^\w\s]\s*)$")
@@ -92,7 +92,7 @@ def _contexts(whole: str, token: re.Match[str] | None, character: str) -> list[s
 
 class Pattern(NamedTuple):
     kind: str  # Of span.
-    path: Path = Path()  # For JSON and scripts, one step whose tag is the path of the data.
+    path: TagPath = TagPath()  # For JSON and scripts, one step whose tag is the path of the data.
     anchor: Anchor | None = None
     ordinal: int = 0  # Which of the element's texts or lines, from 1; 0 for all.
     delimiters: Annotated[Delimiters | None, Field(validation_alias="cut")] = None

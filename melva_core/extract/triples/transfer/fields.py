@@ -23,7 +23,7 @@ from melva_core.analysis.spans import (
 from melva_core.analysis.text_keys import inline_label, label_key, value_key
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.triples.patterns.labels import Label, headings_of, label_of
-from melva_core.extract.triples.patterns.paths import Path, Step
+from melva_core.extract.triples.patterns.paths import Step, TagPath
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.values.words import words
@@ -144,12 +144,12 @@ def _patterns(
     sample: SiteSample, doc: TextIndex, span: Span, text: str
 ) -> Iterator[tuple[Pattern, tuple[str, bool]]]:
     if span.kind == JSON:
-        yield Pattern(JSON, Path((Step(doc.data[span.start].path),))), ("", False)
+        yield Pattern(JSON, TagPath((Step(doc.data[span.start].path),))), ("", False)
         return
     path = _path(sample, doc, span.node)
     if span.is_text and span.end - span.start == 1 and (inline := inline_label(text).rstrip()):
         yield (
-            Pattern(TEXT, Path((Step(path.steps[0].tag),)), delimiters=Delimiters(inline)),
+            Pattern(TEXT, TagPath((Step(path.steps[0].tag),)), delimiters=Delimiters(inline)),
             (label_key(inline), True),
         )
     label = label_of(sample, doc, span)
@@ -178,10 +178,10 @@ def _beside(doc: TextIndex, span: Span, label: Label) -> Pattern | None:
     return Pattern(kind, anchor=label.anchor) if kind == span.kind or span.end - span.start == 1 else None
 
 
-def _list_item(doc: TextIndex, span: Span) -> Path | None:
+def _list_item(doc: TextIndex, span: Span) -> TagPath | None:
     """The steps up to the element that is repeated, if the value is all of its text."""
     if span.kind == LINE:
-        return Path((Step("p"),))
+        return TagPath((Step("p"),))
     steps = []
     for index in doc.ancestors(span.node)[:3] if span.kind == ELEMENT else ():
         node = doc.nodes[index]
@@ -189,13 +189,13 @@ def _list_item(doc: TextIndex, span: Span) -> Path | None:
             break
         steps.append(Step(node.tag))
         if node.tag in ("li", "dd") or (node.tag == "a" and doc.nodes[node.parent].tag != "li"):
-            return Path(tuple(steps))
+            return TagPath(tuple(steps))
     return None
 
 
-def _path(sample: SiteSample, doc: TextIndex, node: int) -> Path:
+def _path(sample: SiteSample, doc: TextIndex, node: int) -> TagPath:
     ancestors = doc.ancestors(node)
     steps = [Step(doc.nodes[index].tag, sample.stable_names(doc.nodes[index])) for index in ancestors[:8]]
     length = 1 if doc.nodes[node].tag == "meta" else 2 if steps[0].names else 3
     within = next((step.names[0] for step in steps[length:] if step.names), "") if length > 1 else ""
-    return Path(tuple(steps[:length]), within)
+    return TagPath(tuple(steps[:length]), within)
