@@ -42,7 +42,7 @@ def with_site_title(doc: TextIndex) -> TextIndex:
     """The page as it would be on a site that gives all its pages one title, and has no `meta` tags."""
     own = {doc.nodes[at].start for at in doc.by_tag.get("title", ())[:1]}
     texts = [
-        each._replace(text="Visitor portal") if at in own else each for at, each in enumerate(doc.text_nodes)
+        replace(each, text="Visitor portal") if at in own else each for at, each in enumerate(doc.text_nodes)
     ]
     return replace(doc.without_metadata(), text_nodes=texts, url="https://portal.example/view?id=7")
 
