@@ -1,7 +1,7 @@
 """Fits one scorer, with its calibration and its threshold."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -15,7 +15,8 @@ from scipy.special import expit
 
 from melva_core.scoring.scorer import Features, Scorer, Tree
 
-Floats = NDArray[np.float64]
+Floats, Indexes = NDArray[np.float64], NDArray[np.intp]
+Loss = Callable[[Floats], tuple[float, Floats]]  # From log-odds to the loss, and its slope by each.
 
 _INNER_FOLDS = 4
 _LEAST_SITES = 3  # A word that fewer sites have would only name those sites.
@@ -46,6 +47,7 @@ class Task:
     trees: int = 100
     penalty: float = 1.0  # On the squares of the linear weights.
     word_penalty: float = 1.0
+    ranking: float = 0.0  # The weight of putting a case's right candidate first, beside that of judging each.
 
 
 def fit(task: Task, cases: Sequence[Case]) -> Scorer:
@@ -59,6 +61,7 @@ def fit(task: Task, cases: Sequence[Case]) -> Scorer:
     weights, folds, scored = np.array(
         [(case.weight, _inner_fold(case.site), case.is_scored) for case in cases for _ in case.candidates]
     ).T
+    owners = np.repeat(np.arange(len(cases)), [len(case.candidates) for case in cases])
     measures = [name for name in names if ":" not in name]
     dense = inputs[:, : len(measures)].toarray()
 
@@ -69,13 +72,13 @@ def fit(task: Task, cases: Sequence[Case]) -> Scorer:
     linear, unseen = np.zeros(len(labels)), np.zeros(len(labels))
     parts = [folds == fold for fold in range(_INNER_FOLDS) if (folds == fold).any()]
     for part in parts:
-        point = _linear(task, names, inputs[~part], labels[~part], weights[~part])
+        point = _linear(task, names, inputs[~part], labels[~part], weights[~part], owners[~part])
         linear[part] = inputs[part] @ point[:-1] + point[-1]
     for part in parts if task.trees else ():
         unseen[part] = boosted(~part).predict(dense[part], raw_score=True)
     unseen += linear
     slope, shift = _calibration(unseen, labels, weights * scored)
-    *found, bias = (slope * _linear(task, names, inputs, labels, weights)).tolist()
+    *found, bias = (slope * _linear(task, names, inputs, labels, weights, owners)).tolist()
     trees = boosted(folds >= 0).dump_model()["tree_info"] if task.trees else []
     return Scorer(
         round(bias + shift, 3),
@@ -111,28 +114,55 @@ def _matrix(rows: Sequence[Features], names: Sequence[str]) -> csr_array:
     return csr_array((np.array(values, float), tuple(indexes)), shape=(len(rows), len(names)))
 
 
-def _linear(task: Task, names: Sequence[str], inputs: csr_array, labels: Floats, weights: Floats) -> Floats:
+def _linear(
+    task: Task, names: Sequence[str], inputs: csr_array, labels: Floats, weights: Floats, owners: Indexes
+) -> Floats:
+    """`owners` has the number of each candidate's case."""
     penalties = [task.word_penalty if ":" in name else task.penalty for name in names]
     limits = {1: (0, None), 0: (None, None), -1: (None, 0)}
-    return _logistic(inputs, labels, weights, penalties, [limits[task.directions.get(n, 0)] for n in names])
+    losses = [
+        _judging(labels, weights),
+        *[_ranking(labels, task.ranking * weights, owners)] * (task.ranking > 0),
+    ]
+    return _regression(inputs, losses, penalties, [limits[task.directions.get(name, 0)] for name in names])
 
 
 def _calibration(log_odds: Floats, labels: Floats, weights: Floats) -> list[float]:
     """Platt's: the slope and the shift that make the log-odds true."""
-    return _logistic(csr_array(log_odds[:, None]), labels, weights, [0.1], [(0.1, 3)]).tolist()
+    return _regression(csr_array(log_odds[:, None]), [_judging(labels, weights)], [0.1], [(0.1, 3)]).tolist()
 
 
-def _logistic(
-    inputs: csr_array, labels: Floats, weights: Floats, penalties: Sequence[float], bounds: Sequence[Any]
+def _judging(labels: Floats, weights: Floats) -> Loss:
+    """The logistic loss, of each candidate by itself."""
+    return lambda odds: (weights @ (np.logaddexp(0, odds) - labels * odds), weights * (expit(odds) - labels))
+
+
+def _ranking(labels: Floats, weights: Floats, owners: Indexes) -> Loss:
+    """The softmax loss of a case's right candidates against all of them, where it has a right one."""
+    weights, sizes = weights * (np.bincount(owners, labels) > 0)[owners], np.bincount(owners)[owners]
+
+    def loss(log_odds: Floats) -> tuple[float, Floats]:
+        odds = np.exp(log_odds.clip(-30, 30))
+        whole = np.bincount(owners, odds)[owners]
+        right = np.where(weights > 0, np.bincount(owners, odds * labels)[owners], whole)
+        return (weights / sizes) @ np.log(whole / right), weights * odds * (1 / whole - labels / right)
+
+    return loss
+
+
+def _regression(
+    inputs: csr_array, losses: Sequence[Loss], penalties: Sequence[float], bounds: Sequence[Any]
 ) -> Floats:
-    """The weights of a logistic regression, and then its bias. scikit-learn's takes no bounds."""
+    """The weights with the least sum of losses, and then the bias. scikit-learn takes no bounds."""
     penalty, transposed = np.array(penalties), inputs.T.tocsr()
 
     def loss(point: Floats) -> tuple[float, Floats]:
         own, odds = point[:-1], inputs @ point[:-1] + point[-1]
-        errors = weights * (expit(odds) - labels)
-        value = weights @ (np.logaddexp(0, odds) - labels * odds) + penalty @ own**2 / 2
-        return value, np.append(transposed @ errors + penalty * own, errors.sum())
+        values, slopes = zip(*(each(odds) for each in losses), strict=True)
+        errors = np.sum(slopes, axis=0)
+        return sum(values) + penalty @ own**2 / 2, np.append(
+            transposed @ errors + penalty * own, errors.sum()
+        )
 
     start, bounds = np.zeros(len(bounds) + 1), [*bounds, (None, None)]
     return minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-6}).x

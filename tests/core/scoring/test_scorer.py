@@ -43,3 +43,11 @@ def test_fitting_learns_words_and_interactions_with_true_probabilities_and_names
     assert scorer.probability({"one": 1, "other": 1}) < 0.1
     assert scorer.choose([("advert", {"one": 1, "class:ad": 1})]) is None
     assert not any("site" in name for name in scorer.weights)
+
+
+def test_ranking_learns_what_sets_the_right_candidate_apart_from_its_rivals():
+    """Cases with no answer have the largest sizes, so that size alone would speak against a candidate."""
+    answered = [Case(f"a{n}", [({"size": 0.0}, False), ({"size": 0.2}, True)], True) for n in range(100)]
+    cases = [*answered, *(Case(f"b{n}", [({"size": 1.0}, False)], False) for n in range(100))]
+    plain, ranking = (fit(Task("test.choice", cases, trees=0, ranking=each), cases) for each in (0, 8))
+    assert plain.weights["size"] < 0 < ranking.weights["size"]
