@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import log1p
 
 from melva_core.analysis.class_names import names_of
@@ -81,12 +81,12 @@ def _ranked(doc: TextIndex, name: str | None, only_h1: bool) -> list[Choice[int]
 def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterator[tuple[int, Features]]:
     """The headings, and the plain texts that a stated title begins with, each with its features."""
     stated = [name] if name else stated_titles(doc)
-    leads = {part.strip() for title in stated for part in (title, SEPARATOR.split(title)[0])}
+    leads = {part.strip() for title in stated for part in (title, _lead(doc, title))}
     wordings, wholes = ([set(tokens(each)) for each in texts] for texts in (leads, stated))
     slug = set(tokens("".join(doc.url.partition("?")[0].rstrip("/").split("/")[3:][-1:])))
     found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
     found += () if only_h1 else _plain(doc, leads)
-    firsts = {word for title in stated for word in tokens(SEPARATOR.split(title)[0])}
+    firsts = {word for title in stated for word in tokens(_lead(doc, title))}
     labelled = "" if only_h1 else _labelled_title(doc)
     best_h1 = 0.0
     for at, text, features in found:
@@ -114,6 +114,18 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
         elif not (node.hidden or features["names_site"] or features["is_logo"]):
             best_h1 = max(best_h1, (1 + likeness) / 2)
         yield at, features
+
+
+def _lead(doc: TextIndex, title: str) -> str:
+    """The first part of a stated title, or the next one if the first opens with the name of the host."""
+    first, *rest = SEPARATOR.split(title)
+    names = set(accumulate(tokens(first))).intersection(_host_labels(doc))
+    is_site = rest and names and not any(name in "".join(tokens(rest[-1])) for name in names)
+    return rest[0] if is_site else first
+
+
+def _host_labels(doc: TextIndex) -> list[str]:
+    return doc.url.split("/")[2].replace("-", "").split(".") if is_web(doc.url) else []
 
 
 def _labelled_title(doc: TextIndex) -> str:
@@ -178,9 +190,8 @@ def _site_signs(doc: TextIndex, at: int, text: str, stated: list[str]) -> dict[s
     node, own = doc.nodes[at], tokens(text)
     marks = [n.attributes for n in (doc.nodes[node.parent], node, doc.holder(node.start)) if n.tag != "body"]
     names = " ".join(f"{each.get('class', '')} {each.get('id', '')}" for each in marks).lower()
-    labels = doc.url.split("/")[2].replace("-", "").split(".") if is_web(doc.url) else []
     return {
         "is_logo": "logo" in names or "site-title" in names or any(each.get("href") == "/" for each in marks),
         "ends_stated": any(tokens(end) == own for title in stated for end in SEPARATOR.split(title)[1:][-1:]),
-        "names_site": text == read_opengraph(doc).text("siteName") or "".join(own) in labels,
+        "names_site": text == read_opengraph(doc).text("siteName") or "".join(own) in _host_labels(doc),
     }

@@ -18,7 +18,7 @@ _PROPERTIES = {
     "datePublished": "article:published_time og:article:published_time og:published_time "
     "citation_publication_date citation_date parsely-pub-date dc.date.issued "
     "dcterms.issued datepublished pubdate publishdate publish-date publish_date publication_date "
-    "published-date sailthru.date dcterms.created",
+    "published-date published_on published_at published_time article:published sailthru.date dcterms.created",
     "date": "dc.date dcterms.date date",  # Of publishing or of the last change.
     "dateModified": "article:modified_time og:article:modified_time",
     "articleSection": "article:section",

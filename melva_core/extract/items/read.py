@@ -86,8 +86,9 @@ def _shown_item(naming: Naming, listing: float, with_text: bool) -> Facts | None
         return _finished(naming, PRODUCT, product or complete_product(naming.document, shown, Thing(None)))
     if kind == "thing":
         return _finished(naming, OTHER, {"type": UNTYPED})
-    # A page's text is no wrong value, so where it is asked for, only a main list withholds it.
-    return _finished(naming, ARTICLE, {"type": UNTYPED}) if with_text and (kind or not listing) else None
+    # A page's text is no wrong value, so where it is asked for, only a likely main list withholds it.
+    is_wanted = with_text and (kind or listing < LIKELY_LISTING)
+    return _finished(naming, ARTICLE, {"type": UNTYPED}) if is_wanted else None
 
 
 def _item(naming: Naming, subject: Subject) -> Facts | None:
@@ -117,7 +118,7 @@ def _finished(naming: Naming, kind: ItemKind, facts: Facts | None) -> Facts | No
         if kind is not PRODUCT and not kind.is_sold:
             shown |= unlabelled_facts(area, language, facts | shown)
         facts = facts | _without_twins(shown, facts)
-    if facts["type"] is UNTYPED and kind is OTHER and "date" not in facts and (date := shown_date(naming)):
+    if facts["type"] is UNTYPED and "date" not in facts and (date := shown_date(naming)):
         facts = facts if date.node in {each.node for each in facts.values()} else facts | {"date": date}
     return {key: facts[key] for key in _FIRST_KEYS if key in facts} | facts
 

@@ -37,3 +37,10 @@ def test_the_title_is_the_heading_that_names_the_page(body, title):
 def test_a_heading_that_a_sites_pages_share_is_no_subject():
     docs = [index_of(f"<title>Pots</title><h1>Our pots</h1><h2>{name}</h2>") for name in ("Jug", "Cup")]
     assert [subject_of(doc, shared_titles(docs)) for doc in docs] == ["Jug", "Cup"]
+
+
+def test_a_stated_title_may_open_with_the_site():
+    doc = index_of(
+        "<title>Kiln Lane Pottery - Ash mug</title><h2>Kiln Lane Pottery</h2><div><h2>Ash mug</h2></div>"
+    )
+    assert subject_of(doc) == "Ash mug"

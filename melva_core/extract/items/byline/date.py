@@ -7,6 +7,7 @@ from datetime import date
 from math import log1p
 from typing import NamedTuple
 
+from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.facts import Fact, Origin
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.metadata import Source
@@ -21,6 +22,7 @@ DAY = len("2031-05-03")
 _PROPERTIES = ("datePublished", "dateCreated", "date", "dateModified")
 _IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)[/-]?(\d\d)(?!\d)")
 _EITHER_ORDER = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(\d{4})")
+_LONGEST_DATE = 40  # Characters. Running text may quote a date from elsewhere.
 _BESIDE = 4  # Texts between two dates of one byline.
 
 
@@ -86,7 +88,17 @@ def _reading(area: BylineArea, mention: _Mention, certain: set[str]) -> str:
     weekday = weekday_in(re.split(r"\d", mention.written)[0], area.language) if orders else None
     borne_out = [day for day in orders if day.isoformat() in certain]
     fitting = borne_out or [day for day in orders if day.isoweekday() == weekday]
+    if orders and not (fitting or mention.value):
+        fitting = [orders[is_day_first] for is_day_first in _shown_orders(area.doc)]
     return fitting[0].isoformat() if len(fitting) == 1 else mention.value or ""
+
+
+@cached_per_page
+def _shown_orders(doc: TextIndex) -> set[bool]:
+    """Whether the day comes first, for those of the page's dates in figures that can be read one way only."""
+    short = (each.text for each in doc.text_nodes if len(each.text) <= _LONGEST_DATE)
+    pairs = ((int(one), int(other)) for text in short for one, _, other, _ in _EITHER_ORDER.findall(text))
+    return {one > other for one, other in pairs if min(one, other) <= 12 < max(one, other) <= 31}
 
 
 def _stated(area: BylineArea, sources: Sequence[Source]) -> Iterator[_Mention]:

@@ -145,7 +145,7 @@ class BylineArea:
             "no_heading": self.naming.heading is None,
             "prose_between": log1p(abs(self._prose[at] - self._prose[stop]) / 100) / 5,
             "shared_texts": log1p(shared.end - shared.start) / 7,
-            "shares_only_page": shared.tag in ("body", "html") and not is_below,
+            "shares_only_page": shared.tag in ("body", "html") and not is_below and len(self._spine) > 1,
             "in_credit": self.is_named(at, vocabulary.CREDIT_NAMES),
             # Layouts put a byline into a margin by the heading, or into the article's own footer.
             **{f"in_{region.name.lower()}": 1 for region in regions if region and not is_below},

@@ -248,3 +248,8 @@ def test_an_unsigned_article_has_no_teasers_author_or_date():
 
 def test_a_phrase_that_begins_with_a_particle_is_no_name():
     assert credits("<p>Übernommen von der Neuen Küstenpost</p>", lang="de")[0] is None
+
+
+@pytest.mark.parametrize(("other", "day"), [("25/02/2031", "2031-03-05"), ("02/25/2031", "2031-05-03")])
+def test_another_date_of_the_page_tells_whether_the_day_comes_first(other, day):
+    assert credits("<p>By Ada Marsh, 05/03/2031</p>", after=f"<footer>{other}</footer>")[1] == day
