@@ -16,10 +16,11 @@ _SCORED = ("open", "subjects", "lists")
 # The labels of `unclear` are arguable.
 _WEIGHTS = {"invented": 0.45, "selected": 1.2, "unclear": 0.3}
 _OF_LISTING = 2.5  # Users point Melva at listings more often than the corpus has them.
-_ENGLISH = ("before:", "after:", "fixed:", "stated_path:")
+_ENGLISH = ("before:", "after:", "fixed:", "stated_path:", "title:")
 _FOR = (
     *("cards", "many", "fields", "regularity", "linked", "to_files", "priced", "dated", "fixed_texts"),
-    *("share_of_text", "share_of_weight", "counted", "pager"),
+    *("share_of_text", "share_of_weight", "counted", "pager", "has_next", "announced", "controls_before"),
+    *("share_of_section", "many_priced", "share_to_files", "to_children", "like_title"),
 )
 _AGAINST = (
     *(
@@ -46,6 +47,8 @@ _AGAINST = (
     ),
     *("own_price", "strip_below_price", "declared_item", "title_words", "numbered_address"),
     *("stated_date", "stated_author", "stated_article"),
+    *("in_article", "outside_main", "prose_before", "sections_after", "to_siblings", "to_other_sites"),
+    *("numbered", "title_counts", "names_thing"),
 )
 _DIRECTIONS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
 _DIRECTIONS |= {f"small_{name}": direction for name, direction in _DIRECTIONS.items()}

@@ -15,6 +15,7 @@ from melva_core.analysis.class_names import names_of
 from melva_core.analysis.groups.candidates import links_of
 from melva_core.analysis.groups.listings import CardList
 from melva_core.analysis.groups.outline import Card, Outline, elements_of
+from melva_core.analysis.groups.setting import setting_features, title_stems
 from melva_core.analysis.groups.surroundings import PROSE, Surroundings
 from melva_core.analysis.regions import Region, announced
 from melva_core.analysis.stated_features import stated_features
@@ -28,6 +29,7 @@ _SMALL_PAGE = 3000  # Characters.
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip)\b", re.I)
 _NUMBER = re.compile(r"\d{4}")
 _DIGIT = re.compile(r"\d")
+_THING = re.compile(r"\w+(?<!Page)(?<!List)(?<!Site)(?<!ForumPosting)\.(?:name|headline|title)")
 STRIP = 8  # The most cards of a strip of related items.
 
 
@@ -88,6 +90,10 @@ def list_features(around: Surroundings, listing: CardList, signs: Signs) -> Feat
     # On a page with little else, a sign that is weak among much clutter may decide. So each counts again.
     if (small := 1 - outline.size(0, len(outline.doc.text_nodes)) / _SMALL_PAGE) > 0:
         measures |= {f"small_{name}": small * value for name, value in measures.items()}
+    measures |= setting_features(around, listing.candidate, _bulk(around, listing.candidate.cards)[0])
+    measures["announced"] = measures["announced"] or measures["counted"]
+    measures["many_priced"] = signs.priced * measures["cards"] * (not signs.own_price)
+    measures["share_to_files"] = measures["to_files"] * listing.share
     return measures | _of_page(outline.doc, outline.title) | _words(outline, listing)
 
 
@@ -99,6 +105,7 @@ def _of_cards(outline: Outline, listing: CardList) -> dict[str, float]:
         "many": log1p(len(cards)) / 5,
         "fields": log1p(min(candidate.shape.bit_count(), 20)) / 3,
         "texts": log1p(candidate.texts) / 4,
+        "card_size": log1p(candidate.size / 20) / 4,
         "regularity": candidate.regularity,
         "linked": candidate.linked,
         "to_files": fmean([any(map(_FILE.search, links_of(outline, card))) for card in sample]),
@@ -140,8 +147,14 @@ def _of_page(doc: TextIndex, title: int | None) -> dict[str, float]:
     roots = (doc.nodes[at] for tag in ("html", "body") for at in doc.by_tag.get(tag, ()))
     classes = words(" ".join(node.attributes.get("class", "") for node in roots))
     slug = urlsplit(doc.url if "//" in doc.url else "").path.strip("/").rpartition("/")[2]
+    said = () if title is None else words(doc.text_of(title))
     return {
-        "title_words": 0 if title is None else log1p(len(words(doc.text_of(title)))) / 3,
+        "title_words": log1p(len(said)) / 3,
+        "title_counts": any(word.isdecimal() and len(word) < 3 for word in said[:3]),
+        "names_thing": bool(said)
+        and any(_THING.fullmatch(each.path) and words(each.text) == said for each in doc.data),
+        "has_next": any(doc.nodes[at].attributes.get("rel") == "next" for at in doc.by_tag.get("link", ())),
+        **word_features("title", title_stems(doc, title)),
         "numbered_address": _NUMBER.search(slug) is not None,
         **stated_features(doc, (datum.path.partition(".")[0] for datum in doc.data)),
         **word_features("body", filter(str.isalpha, classes[:60])),
