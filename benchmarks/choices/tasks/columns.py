@@ -24,7 +24,7 @@ _FOR = {
         named_name""",
     "link": "variety own_pages echoed of_text",
     "price": "named_price named_as_current first_of_kind unit_sign",
-    "date": "is_date first_of_kind year fullest",
+    "date": "is_date first_of_kind year fullest spelt_out has_day",
     "author": "after_by opens_with_by to_person name_length list_has_date",
     "text": "whole of_longest sentence",
     "review_count": "after_rating bracketed list_has_price",
@@ -32,10 +32,10 @@ _FOR = {
     "location": "town commas",
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
-    "title": "constant wording is_date to_person after_by opens_with_by named_credit after_heading",
+    "title": "constant wording is_date to_person after_by opens_with_by named_credit after_heading fragment",
     "link": "constant does_something to_file to_person",
     "price": "letters bracketed heading",
-    "date": "other_date clock wording",
+    "date": "other_date clock wording age",
     "author": "list_has_price length named_credit after_a_person before_title",
     "text": "constant heading wording",
     "category": "named_credit named_date",
@@ -77,16 +77,17 @@ def tasks_of(lists: Sequence[LabelledList], describe: type[FieldFeatures] = Fiel
             ),
             1,
         )
-        directions |= dict.fromkeys(("aside", "rivals", *_AGAINST[name].split()), -1)
+        directions |= dict.fromkeys(("aside", "rivals", "said_again", *_AGAINST[name].split()), -1)
         directions |= {f"named_{other}": -1 for other in USUAL_FIELDS if other != name}
         yield Task(
             f"lists.{name}",
             cases,
             directions,
-            caution={"title": 0.5, "category": 2.5, "location": 2.5}.get(name, 1.2),
+            caution={"title": 0.5, "link": 0.7, "category": 2.5, "location": 2.5}.get(name, 1.2),
             trees=0 if name in _LINEAR else 60,
             penalty=1.0,
             word_penalty=1.5,
+            ranking=2.0,
         )
 
 

@@ -30,7 +30,11 @@ def attribute_pieces(tree: CardTree, texts: Sequence[PlacedPiece]) -> list[Place
     if tree.doc.noscripts and not any(piece.kind == "image" for _, piece in found):
         found += _images(tree, [at for at in tree.places if at in tree.doc.noscripts])
     if not any(each.piece.kind == "rating" and first_amount(each.piece.text) is not None for each in texts):
-        found += _rating(tree, marked)
+        # Empty stars beside a rating in words are the reader's own vote.
+        is_said = any(
+            first_amount(e.piece.text) and "rating" in e.piece.slot.rpartition(">")[2] for e in texts
+        )
+        found += (each for each in _rating(tree, marked) if first_amount(each[1].text) != 0 or not is_said)
     if not any(each.piece.kind == "text" and not each.piece.wording for each in texts):
         found += _names(tree, marked)
     return [PlacedPiece(piece, at, nodes[at].start) for at, piece in sorted(found, key=lambda each: each[0])]

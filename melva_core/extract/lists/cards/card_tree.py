@@ -8,7 +8,7 @@ from melva_core.document.text_index import TextIndex, TextNode
 from melva_core.errors import PageError
 from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_within
 from melva_core.limits import MAX_CARD_ELEMENTS
-from melva_core.values.date_mentions import is_bare_date
+from melva_core.values.date_mentions import is_bare_date, is_clock
 from melva_core.values.numbers import is_figure
 from melva_core.values.prices import is_bare_price, is_price_part, joined_price
 
@@ -199,6 +199,9 @@ class CardTree:
         start, end = nodes[owner].start, nodes[owner].end
         if start != first or not 1 < end - start <= _MOST_DATE_PARTS or owner <= self.card[0]:
             return None
+        end -= end - start > 2 and is_clock(
+            self.doc.text_nodes[end - 1].text
+        )  # The time is a field by itself.
         spaced = " ".join(each.text for each in self.doc.text_nodes[start:end] if not each.hidden)
         return TextRun(self._owner(owner), start, end, spaced, closed=True) if is_bare_date(spaced) else None
 

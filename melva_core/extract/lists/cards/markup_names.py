@@ -30,7 +30,7 @@ _VAGUE = word_set("""
     large medium bold light dark default base typography inline icon span div wp woocommerce loop node ui
     holder area btn button muted desktop mobile only the and of with no is has line plain flex body h p url
     href img lazy lazyload loader hidden ico bem red green blue gray grey white black teal
-    vcard fn
+    vcard fn fluid ghost panel responsive hide aligncenter alignleft alignright
 """)
 
 

@@ -12,11 +12,11 @@ from melva_core.extract.lists.cards.markup_names import is_utility
 from melva_core.extract.lists.cards.pieces import ADDRESSES, Piece
 from melva_core.extract.lists.cards.slots import HEADINGS
 from melva_core.extract.lists.columns.fields import CardField
-from melva_core.extract.lists.columns.scraps import is_needless_link
+from melva_core.extract.lists.columns.scraps import is_needless_link, is_said_again
 from melva_core.extract.text_features import Lexical, describe_text
 from melva_core.scoring.scorer import Features, word_features
 from melva_core.values.contacts import is_town
-from melva_core.values.date_mentions import is_clock
+from melva_core.values.date_mentions import RELATIVE, is_clock, mentions_day
 from melva_core.values.fields import fields_named
 from melva_core.values.lexicon import Phrases, listed
 from melva_core.values.price_roles import names_price, role_named
@@ -39,7 +39,7 @@ def is_named_as_date(field: CardField) -> bool:
     return "time" in field.slot.tags or not _DATE_NAMES.isdisjoint(field.words)
 
 
-def _leads_to_person(field: CardField) -> bool:
+def leads_to_person(field: CardField) -> bool:
     piece = field.pieces[0]
     return bool(_PEOPLE.search(piece.text if field.kind == "link" else piece.link or ""))
 
@@ -72,7 +72,9 @@ class FieldFeatures:
     def beside_title(self, field: CardField) -> Features:
         """Also how it stands to the title, once that is chosen."""
         title = next((each for each in self._texts if each.column.role == "title"), None)
-        if title is None or field.kind != "text":
+        if title is None:
+            return {**self.of(field), "untitled": 1.0}
+        if field.kind != "text":
             return self.of(field)
         shown = [each for each in self._texts if each in (field, title) or 2 * len(each.cells) > self._count]
         steps = shown.index(field) - shown.index(title)
@@ -94,6 +96,12 @@ class FieldFeatures:
             "list_has_heading": any(not HEADINGS.isdisjoint(each.slot.tags) for each in self._usual),
             "list_texts": log1p(len(self._usual)) / 2,
         }
+
+    @cached_property
+    def _has_plain_text(self) -> bool:
+        """A card that opens on a click is all one control, and that then says nothing of its texts."""
+        common = (each for each in self._texts if each.kind == "text" and 2 * len(each.cells) > self._count)
+        return not all(each.pieces[0].wording for each in common)
 
     def _links_of(self, card: int) -> list[str]:
         return [each.cells[card][0].text for each in self._link_fields if card in each.cells]
@@ -123,7 +131,7 @@ class FieldFeatures:
             "labelled": bool(slot.label),
             "named_credit": not _CREDIT_NAMES.isdisjoint((*own, *near)),
             "named_date": is_named_as_date(field),
-            "wording": field.pieces[0].wording,
+            "wording": field.pieces[0].wording and self._has_plain_text,
             "named_price": names_price((*own, *near)),
             f"named_as_{role_named(own)}": 1.0,
             **{f"near_{each}": 1.0 for name in names[1:3] for each in fields_named(name)},
@@ -150,7 +158,7 @@ class FieldFeatures:
             "fragment": fmean("#" in link for _, link in links),
             "to_file": fmean(link.endswith((".jpg", ".png", ".webp", ".jpeg")) for _, link in links),
             "slug": log1p(fmean(len(words(link.rstrip("/").rpartition("/")[2])) for _, link in links)) / 2,
-            "to_person": _leads_to_person(field),
+            "to_person": leads_to_person(field),
             "of_text": log1p(max((each.letters for each in linking), default=0) / 10) / 2,
             "does_something": is_needless_link(field, self._fields),
             **{f"folder_{each}": 1.0 for each in fields_named(" ".join(folder))},
@@ -189,6 +197,11 @@ class FieldFeatures:
             "first_usual": field in self._usual[:1],
             "place": field.place,
             "aside": fmean(piece.aside for _, piece in sample),
+            "said_again": is_said_again(field, self._texts),
+            "has_day": field.kind == "date" and share(lambda _, text: mentions_day(text)),
+            "spelt_out": fmean(bool(piece.datetime) for _, piece in sample),
+            "age": field.kind == "date"
+            and all(RELATIVE.search(p.text) and not p.datetime for _, p in sample),
             "clock": is_clock(field.pieces[0].text),
             "town": share(lambda _, text: is_town(text)),
             "opens_with_by": share(lambda _, text: BY.match(text[:_SHORT])),
@@ -215,7 +228,7 @@ class FieldFeatures:
         found["after_by"] = bool(BY.search(lead))
         found["other_date"] = field.kind == "date" and bool(_MODIFIED.search(said) or _DEADLINE.search(said))
         before = (each for each in texts[:at] if each.length > 2 and each.texts != field.texts)
-        found["after_a_person"] = any(map(_leads_to_person, before))
+        found["after_a_person"] = any(map(leads_to_person, before))
         # Of two texts in one link or heading, the first names the thing, and the second describes it.
         link, earlier = field.pieces[0].link, [each for each in texts[:at] if each in self._usual]
         found["continues"] = any(link and each.pieces[0].link == link for each in earlier)

@@ -76,6 +76,10 @@ class CardField:
         return (self.pieces[0].datetime or "").startswith("P")
 
     @property
+    def has_year(self) -> bool:
+        return any(len(word) == 4 and word.isdecimal() for word in words(self.pieces[0].text))
+
+    @property
     def has_figures(self) -> bool:
         return all(any(map(str.isdecimal, text)) for text in self.texts)
 

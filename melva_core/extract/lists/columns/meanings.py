@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from melva_core.extract.lists.cards.pieces import ADDRESSES, OLD_PRICE, SALE_PRICE
 from melva_core.extract.lists.columns.fields import CardField
-from melva_core.extract.lists.columns.naming import is_made_up, name_of, numbered
+from melva_core.extract.lists.columns.naming import UNNAMED, is_made_up, name_of, numbered
 from melva_core.extract.lists.columns.roles import FITTED, RoleScorer
 from melva_core.extract.lists.columns.rows import Column, ColumnRole
-from melva_core.extract.lists.columns.scraps import is_scrap, is_template
+from melva_core.extract.lists.columns.scraps import is_caption, is_scrap, is_template
 
 _ROLES: tuple[ColumnRole, ...] = ("title", "link", "image", "price", "date", "rating")
 _LEADING = {"title": 0, "link": 1}
@@ -38,6 +38,10 @@ def settle(known: Sequence[CardField], new: Sequence[CardField], count: int) -> 
         if other := _stand_in("author", author, kept, plain, count):
             _join(author, other, new)
             kept.remove(other)
+    for field in (each for each in new if each in kept and not each.column.role and is_caption(each, kept)):
+        if name_of(field, kept, (), usual.get(field)) == UNNAMED:
+            field.column = replace(field.column, constant=field.pieces[0].text)
+            kept.remove(field)
     chosen = [field for field in (*woken, *new) if field in kept]
     added = _named(chosen, known, kept, usual)
     stay, left_out = ([field for field in each if field not in chosen] for each in (known, new))

@@ -17,6 +17,7 @@ from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
 RESERVED = word_set("title link image price old_price date rating")
+UNNAMED = "field_1"
 _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
 _NUMBER = re.compile(r"#\d+")  # As that of a post in its thread.
 _LEVELS = 3

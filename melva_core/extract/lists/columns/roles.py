@@ -5,8 +5,9 @@ from math import inf
 from statistics import fmean
 
 from melva_core.extract.lists.cards.markup_names import word_set
-from melva_core.extract.lists.columns.features import FieldFeatures, is_named_as_date
+from melva_core.extract.lists.columns.features import FieldFeatures, is_named_as_date, leads_to_person
 from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.scraps import is_part_of_day
 from melva_core.scoring.scorer import Choice
 from melva_core.scoring.shipped import scorer_of
 from melva_core.values.date_mentions import hints_at_time, is_clock, mentions_day
@@ -77,6 +78,15 @@ class RoleScorer:
             links = (each for each in candidates if may_be(name, each) and each.variety >= 0.5)
             if own := next((each for each in links if not each.texts.isdisjoint(titles)), None):
                 return own
+            if not titles:  # A post's link is not that of its author.
+                candidates = [each for each in candidates if not leads_to_person(each)]
+        if name == "date":
+            dated = [each for each in candidates if not each.pieces[0].wording and each.has_year]
+            candidates = [
+                each
+                for each in candidates
+                if each.has_year or not any(is_part_of_day(each, it) for it in dated)
+            ]
         if name in FITTED:
             choice = self.choice(name, candidates)
             author = choice and name == "title" and self.choice("author", [choice.candidate])

@@ -13,7 +13,7 @@ from melva_core.values.words import words
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
-    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|[?&]add=|warenkorb|panier|carrito|carrello"
+    r"|reply|quote|report|bookmark|vote|reaction|/hide\b|/edit$|[?&]add=|warenkorb|panier|carrito|carrello"
     r"|^mailto:\?|^whatsapp:",
     re.I,
 )
@@ -73,7 +73,31 @@ def is_scrap(
         or (field.length <= 2 and "avatar" in field.slot.words(2))  # Initials in place of a portrait.
         or _is_pager(field)
         or _is_copy(field, kept, is_new=is_new)
-        or _is_said_again(field, fields)
+        or is_said_again(field, fields)
+        or any(is_part_of_day(field, each) for each in kept if each.column.role == "date")
+    )
+
+
+def is_part_of_day(field: CardField, other: CardField) -> bool:
+    """Whether it is another date with some of it left out, as "Jul 10" is of "Friday, July 10, 2026"."""
+    if not (field.kind == other.kind == "date" and field.length < other.length):
+        return False
+    return all(
+        n in other.cells
+        and any(
+            word == each or (word.isalpha() and each.startswith(word))
+            for each in words(other.cells[n][0].text)
+        )
+        for n, cell in field.cells.items()
+        for word in words(cell[0].text)
+    )
+
+
+def is_caption(field: CardField, fields: Sequence[CardField]) -> bool:
+    """Whether it is the same words on just the cards that have some varying field, as "Likes" is."""
+    is_fixed = len(field.cells) > 2 and len(field.texts) == 1 and field.pieces[0].text[0].isalpha()
+    return is_fixed and any(
+        each.cells.keys() == field.cells.keys() and len(each.texts) > 1 for each in fields
     )
 
 
@@ -101,7 +125,7 @@ def _is_pager(field: CardField) -> bool:
     return field.column.repeated and all(piece.link and piece.text.isdecimal() for piece in field.pieces)
 
 
-def _is_said_again(field: CardField, fields: Sequence[CardField]) -> bool:
+def is_said_again(field: CardField, fields: Sequence[CardField]) -> bool:
     """Whether it is a control's or a screen reader's text around a value of the card: "Buy Blue mug"."""
     if (
         field.kind in ADDRESSES

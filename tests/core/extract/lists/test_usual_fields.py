@@ -284,3 +284,36 @@ def test_the_stars_to_vote_with_are_no_rating(site):
     found = site.columns(cards(f"{TITLE}<div>{ballot}</div><p class=rating>4.{{n}} of 5 stars</p>"))
     assert list(found) == ["title", "link", "rating"]
     assert found["rating"] == [f"4.{n} of 5 stars" for n in range(1, 7)]
+
+
+def test_empty_stars_beside_a_rating_in_words_are_no_rating(site):
+    stars = "<span class=stars aria-label='0 out of 5 stars'></span><span class=rating>Average: 4.{n}</span>"
+    assert not any(
+        "0 out of" in value for column in site.columns(cards(TITLE + stars)).values() for value in column
+    )
+
+
+def test_a_percentage_tells_the_old_price_from_the_new(site):
+    body = "".join(
+        cards(f"{TITLE}<p>£{n + 1}0.00</p><p>£{8 * (n + 1)}.00</p><b>-20%</b>", [n]) for n in range(6)
+    )
+    found = site.columns(body)
+    assert (found["price"][0], found["old_price"][0]) == ("£8.00", "£10.00")
+
+
+def test_a_day_that_is_shown_in_short_too_is_one_column(site):
+    found = site.columns(cards(f"<p class=badge>Jul 1{{n}}</p>{TITLE}<p class=when>July 1{{n}}, 2026</p>"))
+    assert list(found) == ["title", "link", "date"]
+    assert found["date"] == [f"July 1{n}, 2026" for n in range(1, 7)]
+
+
+def test_the_words_beside_a_count_are_no_column(site):
+    found = site.columns(
+        cards(f"{TITLE}<div><p class=votes>{{n}}</p></div><div><i>Likes</i></div><p class=town>{{town}}</p>")
+    )
+    assert ["Likes"] * 6 not in found.values()
+
+
+def test_a_post_s_link_is_not_its_author_s(site):
+    post = f"<a href='/members/{{n}}'>{{who}}</a><time>1{{n}} May 2026</time><p>{SENTENCE}</p>"
+    assert "link" not in site.columns(cards(post))
