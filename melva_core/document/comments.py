@@ -14,7 +14,7 @@ def table_comments(dom: turbohtml.Document) -> list[turbohtml.Comment]:
     """The comments that hold a table with several rows. `[if mso]` and the like hold only framing."""
     return [
         node
-        for node in dom.xpath_iter("//comment()")
+        for node in dom.xpath_iter("//comment()[contains(., '</')]")
         if isinstance(node, turbohtml.Comment)
         and _TABLE_END.search(node.data)
         and len(_ROW.findall(node.data)) > 1

@@ -1,6 +1,7 @@
 """The style of each element of a page, computed when it is first asked for."""
 
 from collections.abc import Callable, Mapping
+from sys import intern
 
 from melva_core.document.css.compute import Inherited, compute
 from melva_core.document.css.declarations import Declarations
@@ -10,17 +11,18 @@ from melva_core.document.tree import Element
 # Gives the declarations that apply to an element with these attributes.
 Declared = Callable[[Element, Mapping[str, str]], Declarations]
 
+_NO_ATTRIBUTES: dict[str, str] = {}
 _OUTSIDE = {lacks: Inherited(lacks_sheet=lacks) for lacks in (False, True)}
 
 
 class Styles(dict[Element, tuple[Style, Inherited, dict[str, str]]]):
     """Each element's style, what it hands down, and its attributes, which lxml is slow to give again."""
 
-    __slots__ = ("_declared", "_shared")
+    __slots__ = ("_classes", "_declared")
 
     def __init__(self, root: Element, declared: Declared, lacks_sheet: bool) -> None:
         self._declared = declared
-        self._shared: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
+        self._classes: dict[str, str] = {}
         attributes = dict(root.items())
         self[root] = (*compute(_OUTSIDE[lacks_sheet], "html", declared(root, attributes)), attributes)
 
@@ -29,11 +31,23 @@ class Styles(dict[Element, tuple[Style, Inherited, dict[str, str]]]):
         if parent is None:
             raise ValueError("the element is not in this document")
         above = self.get(parent) or self._down_to(parent)
-        if (attributes := self._shared.get(items := tuple(element.items()))) is None:
-            attributes = self._shared[items] = dict(items)
-        style, inherited = compute(above[1], str(element.tag), self._declared(element, attributes))
-        found = self[element] = style, inherited, attributes
+        found = self[element] = self.work_out(element, str(element.tag), above[1])
         return found
+
+    def work_out(
+        self, element: Element, tag: str, above: Inherited
+    ) -> tuple[Style, Inherited, dict[str, str]]:
+        """An element's entry, which is not kept: that would take longer than it saves a walk over a page."""
+        attributes = _NO_ATTRIBUTES
+        if items := element.items():
+            attributes = {}
+            for name, value in items:
+                # Shared strings are quicker to look up, and there are fewer to free.
+                attributes[intern(name)] = (
+                    self._classes.setdefault(value, value) if name == "class" else value
+                )
+        style, inherited = compute(above, tag, self._declared(element, attributes))
+        return style, inherited, attributes
 
     def _down_to(self, element: Element) -> tuple[Style, Inherited, dict[str, str]]:
         """In a loop, because pages nest deeper than Python."""

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from sys import intern
+from typing import final
 
+from melva_core.document.css.compute import Inherited
 from melva_core.document.css.style import Style
 from melva_core.document.icons import (
     CELL_ROLES,
@@ -43,6 +45,7 @@ _MATH = frozenset({"mn", "mi", "mo", "mrow", "mfrac", "msup", "msqrt", "mtext"})
 _FOOTNOTE = re.compile(r"[\[(].{0,40}[\])]|.{0,8}|[\W\d]*", re.S)
 
 
+@final
 @dataclass(slots=True)
 class Text:
     """A text node that is not blank, with its white space collapsed."""
@@ -75,8 +78,8 @@ def walk(
     With `reveal`, the `visibility` property is ignored.
     """
     # A stack of its own, because pages nest deeper than Python.
-    stack: list[tuple[Element, Style, Element | None, tuple[int, str] | None, bool, bool]] = []
-    element, style, link = top, styles[top][0], None
+    stack: list[tuple[Element, Style, Inherited, Element | None, tuple[int, str] | None, bool, bool]] = []
+    (style, above, _), element, link, known = styles[top], top, None, styles.get
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
@@ -87,7 +90,7 @@ def walk(
     while True:
         if child is not None:
             is_inner, tag = child is not top, intern(str(child.tag))
-            computed, _, attributes = styles[child]
+            computed, inherited, attributes = known(child) or styles.work_out(child, tag, above)
             own = computed
             if is_inner and not own.hidden:
                 if own.raised:
@@ -114,7 +117,7 @@ def walk(
                 if own.hidden and is_inner:
                     outer_gap, gap, unseen_gap, depth = (gap, line), BREAK, BREAK, depth + 1
                     line = ""
-                element, style, text = child, own, child.text
+                element, style, above, text = child, own, inherited, child.text
                 child = element[0] if len(element) else None  # lxml's iterators are slow to make.
                 in_cell = in_cell or tag in CELL_TAGS or attributes.get("role") in CELL_ROLES
                 yield element, tag, attributes, computed, in_cell, depth + (not (style.visible or reveal))
@@ -142,9 +145,9 @@ def walk(
                 ):
                     text, gap, unseen_gap = f"{icon} ", max(gap, APART), max(unseen_gap, APART)
                     style = replace(style, wordless=style.struck, apart=(True, True))
-                stack.append((element, style, link, outer_gap, may_stand_apart, in_cell))
+                stack.append((element, style, above, link, outer_gap, may_stand_apart, in_cell))
         else:
-            ended, own, _, outer_gap, may_stand_apart, _ = stack.pop()
+            ended, own, _, _, outer_gap, may_stand_apart, _ = stack.pop()
             yield None
             if not stack:
                 return
@@ -159,7 +162,7 @@ def walk(
                 edge = edge or may_stand_apart
             if own.raised:
                 mark = ""
-            element, style, link, _, _, in_cell = stack[-1]
+            element, style, above, link, _, _, in_cell = stack[-1]
             text, child = ended.tail, ended.getnext()
         if not text or (gap and unseen_gap and text.isspace()):  # Most white space adds nothing.
             continue

@@ -148,32 +148,36 @@ def build_index(
     nodes, text_nodes = doc.nodes, doc.text_nodes
     scripts: dict[Element, int] = {}
     alts: list[TextNode] = []
-    counts: list[dict[str, int]] = [{}]  # For each open element, its children so far by tag.
+    counts: list[dict[str, int] | None] = [None]  # For each open element, its children so far by tag.
     by_tag: defaultdict[str, list[int]] = defaultdict(list)
-    current, starts_line = -1, True
+    current, starts_line, node_count, text_count = -1, True, 0, 0
     for item in walk(styles, root, keep_hidden=True, note_marks=note_marks):
         if item is None:
             node = nodes[current]
             tag = node.tag
             if alts and is_cell(tag, node.attributes.get("role")):
                 _add_alts(doc, current, alts)
-            node.end, node.after, current = len(text_nodes), len(nodes), node.parent
+                text_count = len(text_nodes)
+            node.end, node.after, current = text_count, node_count, node.parent
             counts.pop()
-        elif isinstance(item, Text):
+        elif type(item) is Text:
             text_nodes.append(
                 TextNode(item.text, current, item.hidden, item.gap > 0, starts_line, False, item.joint)
             )
-            starts_line = False
+            starts_line, text_count = False, text_count + 1
             continue
         else:
-            (element, tag, attributes, style, in_cell, hidden), siblings = item, counts[-1]
-            nth = siblings[tag] = siblings.get(tag, 0) + 1
-            place = siblings[""] = siblings.get("", 0) + (tag != "br")
-            node = Node(tag, current, attributes, nth, place, hidden > 0, style, len(text_nodes))
-            current = len(nodes)
-            nodes.append(node)
+            element, tag, attributes, style, in_cell, hidden = item
+            if (siblings := counts[-1]) is None:
+                nth, place = 1, 0 if tag == "br" else 1
+                counts[-1] = {tag: nth, "": place}
+            else:
+                nth = siblings[tag] = siblings.get(tag, 0) + 1
+                place = siblings[""] = siblings[""] + (tag != "br")
+            nodes.append(Node(tag, current, attributes, nth, place, hidden > 0, style, text_count, 0, 0))
+            current, node_count = node_count, node_count + 1
             by_tag[tag].append(current)
-            counts.append({})
+            counts.append(None)
             if tag == "script":
                 scripts[element] = current
                 if "{" in (code := element.text or ""):

@@ -51,12 +51,12 @@ class Tree:
         if html is None:
             raise PageError("the page is empty")
         html.remove(_FURTHER_SHAPES)
-        self._nodes = self._dom.select("*")
-        if len(self._nodes) > MAX_ELEMENTS:
+        count = len(self._dom.select("*"))
+        if count > MAX_ELEMENTS:
             raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
-        if len(self._nodes) > MAX_DEPTH:
+        if count > MAX_DEPTH:
             _check_depth(self._dom)
-        self.root = _to_lxml(html, len(self._nodes))
+        self.root = _to_lxml(html, count)
         self.quirks = _is_in_quirks_mode(html)
 
     def select(self, selector: str) -> list[Element]:
@@ -72,7 +72,7 @@ class Tree:
 
     @cached_property
     def _lxml_elements(self) -> dict[turbohtml.Element, Element]:
-        return dict(zip(self._nodes, self.root.iter(), strict=True))
+        return dict(zip(self._dom.select("*"), self.root.iter(), strict=True))
 
 
 def _parse(text: str) -> turbohtml.Document:

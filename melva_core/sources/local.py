@@ -148,7 +148,8 @@ def _read_file(site: str, path: str, load: Callable[[str], bytes | None]) -> Ite
     except (OSError, PageError) as error:
         yield _problem(site, path, error)
     else:
-        yield with_stylesheets(page, load).changed(url=storable(path))
+        page = with_stylesheets(page, load)
+        yield page if page.url == storable(path) else page.changed(url=storable(path))
 
 
 def _coding(start: bytes) -> str | None:

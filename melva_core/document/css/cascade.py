@@ -87,10 +87,10 @@ class Cascade:
         return found
 
     def _apply(self, name: str, rule: StyleRule, sheet: int, layer: str) -> None:
-        selector = rule.selector
+        selector, block, own_layer, position = rule
         if selector != name and (required := required_names(selector)) and not required <= self._page_names:
             return
-        normal, important = parse_block(rule.block)
+        normal, important = parse_block(block)
         if not normal and not important:
             return
         if selector == name:
@@ -103,10 +103,8 @@ class Cascade:
             for element in self._matches[selector]:
                 self._by_element[element].append(len(self._rules))
         # What is in no layer, or directly in one, comes after the layers within.
-        rank = (*map(self._layers.__getitem__, _prefixes(join_layers(layer, rule.layer))), inf)
-        self._rules.append(
-            _RankedRule(rank, (_specificity(selector), sheet, rule.position), normal, important)
-        )
+        rank = (*map(self._layers.__getitem__, _prefixes(join_layers(layer, own_layer))), inf)
+        self._rules.append(_RankedRule(rank, (_specificity(selector), sheet, position), normal, important))
 
     def _merge(self, tag: str, attributes: dict[str, str], matched: list[_RankedRule]) -> Declarations:
         inline, important_inline = parse_block(attributes.pop("style", ""))

@@ -20,6 +20,7 @@ _STATEMENT = re.compile(
     rf"""((?:[^{{}};"'\\(]++|{_STRING}|\\.|\([^(){{}}"']*\)|["'(\\])*+)([{{}};]|\Z)""", re.S
 )
 _FLAT_BLOCK = re.compile(rf"""((?:[^{{}}"'\\]++|{_STRING}|\\.|["'])*+)(?:}}|\Z)""", re.S)
+_PLAIN_RULE = re.compile(r"""([^{};"'\\(@]*+)\{([^{}"'\\]*+)\}""")  # As most are.
 _AT_RULE = re.compile(r"@([\w-]*)\s*(.*)", re.S)
 _IMPORT = re.compile(
     r"""(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)]+))\s*\)?\s*(layer(?:\(([^)]*)\))?)?"""
@@ -28,12 +29,9 @@ _IMPORT = re.compile(
 )
 
 
-@dataclass(slots=True)
-class StyleRule:
-    selector: str
-    block: str  # Parsed only if the rule ever matches.
-    layer: str
-    position: int
+# A selector, its block, which is parsed only if it ever matches, its layer and its position. A sheet has
+# thousands, and a class would take longer to make.
+StyleRule = tuple[str, str, str, int]
 
 
 @dataclass(slots=True)
@@ -55,20 +53,29 @@ def parse_sheet(text: str) -> Sheet:
     if "/*" in text or "<!--" in text or "-->" in text:
         text = _COMMENT.sub(lambda match: match[1] or "", text)
     sheet, scopes, at = Sheet(), [_Scope()], 0
-    while at < len(text) and (statement := _STATEMENT.match(text, at)):
-        head, end, at, scope = statement[1].strip(), statement[2], statement.end(), scopes[-1]
+    while at < len(text):
+        scope = scopes[-1]
+        if not scope.selectors and len(scopes) < MAX_CSS_DEPTH and (plain := _PLAIN_RULE.match(text, at)):
+            at = plain.end()
+            if scope.applies:
+                _add_rule(sheet, scope.layer, plain[1].strip(), plain[2], at)
+            continue
+        if not (statement := _STATEMENT.match(text, at)):
+            break
+        head, end, at = statement[1].strip(), statement[2], statement.end()
         if end != "{":
             if head.startswith("@"):
                 _read_directive(sheet, scope, head)
-            else:
-                _add_rule(sheet, scope, head, at)
+            elif scope.applies:
+                _add_rule(sheet, scope.layer, scope.selectors, head, at)
             if end == "}" and len(scopes) > 1:
                 scopes.pop()
             continue
         inner = _enter(sheet, scope, head, at) if len(scopes) < MAX_CSS_DEPTH else _Scope(applies=False)
         if block := _FLAT_BLOCK.match(text, at):
             at = block.end()
-            _add_rule(sheet, inner, block[1], at)
+            if inner.applies:
+                _add_rule(sheet, inner.layer, inner.selectors, block[1], at)
         else:
             scopes.append(inner)
     return sheet
@@ -105,17 +112,15 @@ def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
             sheet.imports.append((href, (found[5] or f"@{len(sheet.imports)}") if found[4] else ""))
 
 
-def _add_rule(sheet: Sheet, scope: _Scope, block: str, position: int) -> None:
-    if not (scope.applies and scope.selectors):
+def _add_rule(sheet: Sheet, layer: str, selectors: str, block: str, position: int) -> None:
+    if not selectors or (":-" in selectors and is_for_another_browser(selectors)):
         return
-    if ":-" in scope.selectors and is_for_another_browser(scope.selectors):
-        return
-    rules = sign_rules(scope.selectors, block) if "content" in block else []
+    rules = sign_rules(selectors, block) if "content" in block else []
     if MAY_MATTER.search(block.lower()):
-        rules.append((scope.selectors, block))
-    for selectors, declared in rules:
-        for selector, key in subjects(selectors):
-            sheet.rules.setdefault(key, []).append(StyleRule(selector, declared, scope.layer, position))
+        rules.append((selectors, block))
+    for listed, declared in rules:
+        for selector, key in subjects(listed):
+            sheet.rules.setdefault(key, []).append((selector, declared, layer, position))
 
 
 class PageSheets:
