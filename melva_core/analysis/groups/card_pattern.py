@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 Prices = Literal["none", "some", "all"]
@@ -9,11 +10,25 @@ Prices = Literal["none", "some", "all"]
 LEAST_HELD = 0.7  # The share of a pattern's parts that a card must have.
 # It looks ahead, so that a stray `class="` in a script hides no attribute. A snapshot escapes its quotes.
 _CLASS = re.compile(r"""[cC][lL][aA][sS][sS](?=\s*=\s*\\?("[^"]*|'[^']*|[^\s>]{0,999}))""")
+_GAP = re.compile(r"(?:\\[a-z]|[^a-zA-Z0-9])+")
 
 
 def classes_in(html: str) -> str:
     """A text that holds every class of a page, found without parsing it."""
-    return " ".join({name for value in set(_CLASS.findall(html)) for name in value.split()})
+    return _spaced(" ".join(set(_CLASS.findall(html))))
+
+
+def _spaced(names: str) -> str:
+    """Their runs of letters and digits between spaces, so that `s` is found in `s_x1y2` and not in `sale`."""
+    return f" {_GAP.sub(' ', names).strip()} "
+
+
+_spaced_name = lru_cache(maxsize=2**12)(_spaced)
+
+
+def _is_missing(name: str, classes: str) -> bool:
+    """Letters beyond ASCII may be written as references, so such a name may be there."""
+    return bool(name) and name.isascii() and _spaced_name(name) not in classes
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +66,9 @@ class CardPattern:
     def may_match(self, classes: str) -> bool:
         """False only if a page with these `classes_in` it cannot have such a card."""
         needed = self.name or self.within.partition(".")[2]  # Cards with no class are known by their parent.
-        if needed.isascii() and needed not in classes:  # Other letters may be written as references.
+        if _is_missing(needed, classes):
             return False
         parts = self.parts.split()
         names = (part.partition(".")[2] for part in parts if ">" not in part)
-        missing = sum(name.isascii() and name not in classes for name in names)
+        missing = sum(_is_missing(name, classes) for name in names)
         return len(parts) - missing >= LEAST_HELD * len(parts)

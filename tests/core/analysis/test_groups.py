@@ -295,6 +295,11 @@ def test_a_class_is_found_without_parsing_however_it_is_written(html):
     assert CardPattern("p", "tile").may_match(classes_in(html))
 
 
+def test_a_short_class_is_not_found_within_a_longer_one():
+    assert not CardPattern("p", "s").may_match(classes_in('<p class="sale news">'))
+    assert CardPattern("p", "Card_s").may_match(classes_in('<p class="sale Card_s__x8Kp2">'))
+
+
 def test_a_pattern_survives_new_generated_names():
     before, after = (
         DIV.replace("card", name) for name in ("Card_root__3xYz1 css-1x2y", "Card_root__aB9_k sc-fq")
