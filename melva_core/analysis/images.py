@@ -14,9 +14,8 @@ _LAZY = (
 _LAZY_IF_FILE = ("data-image", "data-img", "data-url")  # These may also hold an id or a page.
 _ON_WRAPPER = frozenset({"data-bg", "data-src", "data-srcset", "data-original", "data-background-image"})
 _PLACEHOLDER = re.compile(
-    r"^(?:data|about|blob):|^#|(?:^|/)(?:[\w-]*[_-])?"
-    r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)",
-    re.I,
+    r"(?:^|/)(?:[\w-]*[_-])?"
+    r"(?:blank|empty|spacer|pixel|transparent|loading|loader|spinner|lazy|lazyload|placeholder|1x1)\.(?:gif|png|svg)"
 )
 _IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?", re.I)
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?")
@@ -35,7 +34,7 @@ def image_reference(doc: TextIndex, at: int) -> str | None:
         lazy = {key: attributes[key] for key in _ON_WRAPPER & attributes.keys()}
         waiting = _IMAGE_FILE.fullmatch(_reference(lazy) or "")  # It may also be a video or a frame.
         shown = attributes.get("data-bg") or (waiting[0] if waiting else background[1] if background else "")
-        return shown if shown and not _PLACEHOLDER.search(shown) else None
+        return shown if shown and not _is_placeholder(shown) else None
     own = _reference(attributes)
     is_waiting = not own or (own == attributes.get("src") and "lazy" in attributes.get("class", ""))
     if found := (is_waiting and _fallback(doc, at + 1)) or own:
@@ -71,10 +70,18 @@ def _reference(attributes: Mapping[str, str]) -> str | None:
     for key in filter(attributes.__contains__, (*_LAZY, *files, "src", "srcset")):
         if value := attributes[key].strip():
             found = _largest(value) if key.endswith("srcset") else value
-            if found and not _PLACEHOLDER.search(found):
+            if found and not _is_placeholder(found):
                 return found
     others = (value for key, value in attributes.items() if key.startswith("data-"))
     return next((value for value in others if _IMAGE_FILE.fullmatch(value)), None)
+
+
+def _is_placeholder(reference: str) -> bool:
+    name = reference.lower()
+    is_drawn = ".gif" in name or ".png" in name or ".svg" in name  # It spares most a slow search.
+    return name.startswith(("data:", "about:", "blob:", "#")) or (
+        is_drawn and bool(_PLACEHOLDER.search(name))
+    )
 
 
 def _largest(srcset: str) -> str:

@@ -12,10 +12,8 @@ from melva_core.pagination.runs import MAIN_SHARE, RecordRun, run_before, runs
 _MORE_NAME = re.compile(
     r"\b(?:load|show|view|see) ?more\b|\bmore (?:results|items|products|posts|btn|button)\b"
 )
-_SENTINEL_NAME = re.compile(
-    r"infinite|endless|sentinel|(?:scroll|load-?more)[-_]?(?:trigger|load|anchor)", re.I
-)
-_SENTINEL_WORDS = ("infinite", "endless", "sentinel", "scroll", "loadmore", "load-more", "hx-trigger")
+_ONWARD = Says.MORE | Says.OLDER | Says.NEXT
+_SENTINEL_NAME = re.compile(r"infinite|endless|sentinel|(?:scroll|load-?more)[-_]?(?:trigger|load|anchor)")
 _OTHER_NAME = re.compile(
     r"filter|facet|comment|review|carousel|slider|swiper|marquee|related|dropdown|\bmenu\b"
 )
@@ -38,9 +36,7 @@ def offers_more(document: Document) -> bool:
 def more_control(doc: TextIndex) -> int | None:
     """The control that adds records to the list before it. Of several, that of the largest list."""
     found = []
-    for at, node in enumerate(doc.nodes):
-        if node.end - node.start > 4 or node.hidden or not _is_pressable(node):
-            continue
+    for at in _pressable(doc):
         least_share = _least_share(doc, at)
         if least_share is None or not (run := run_before(doc, at)) or run.share < least_share:
             continue
@@ -67,7 +63,7 @@ def _may_have_sentinel(doc: TextIndex) -> bool:
     stated = [node.attributes for node in doc.nodes if node.attributes]
     names = set().union(*stated, *({each.get(key, "") for each in stated} for key in ("class", "id")))
     said = " ".join(names).lower()
-    return any(word in said for word in _SENTINEL_WORDS)
+    return "hx-trigger" in names or _SENTINEL_NAME.search(said) is not None
 
 
 def _is_sentinel(node: Node) -> bool:
@@ -75,7 +71,7 @@ def _is_sentinel(node: Node) -> bool:
     if re.search("revealed|intersect", stated.get("hx-trigger", "")):
         return True
     names = " ".join([stated.get("class", ""), stated.get("id", ""), *stated])
-    return node.tag not in ("body", "html", "script") and bool(_SENTINEL_NAME.search(names))
+    return node.tag not in ("body", "html", "script") and bool(_SENTINEL_NAME.search(names.lower()))
 
 
 def _scrolls_by_script(document: Document) -> bool:
@@ -86,11 +82,25 @@ def _scrolls_by_script(document: Document) -> bool:
     return any(run.share >= MAIN_SHARE for run in runs(doc)) and not is_about_one_thing(doc)
 
 
+def _pressable(doc: TextIndex) -> set[int]:
+    """The shown elements with a few texts for which `_is_pressable` holds."""
+    return {*labels.controls(doc)}.union(
+        at
+        for at, node in enumerate(doc.nodes)
+        if node.end - node.start <= labels.MOST_TEXTS
+        and node.attributes
+        and not node.hidden
+        and _is_taken_over(node)
+    )
+
+
 def _is_pressable(node: Node) -> bool:
     """A control, a link that a script takes over, or a plain element that is named for more."""
+    return labels.is_control(node) or _is_taken_over(node)
+
+
+def _is_taken_over(node: Node) -> bool:
     stated = node.attributes
-    if labels.is_control(node):
-        return True
     if node.tag == "a":
         return labels.has_handler(node) or "data-action" in stated or "data-url" in stated
     return node.end > node.start and "more" in (stated.get("class", "") + stated.get("id", "")).lower()
@@ -100,9 +110,11 @@ def _least_share(doc: TextIndex, control: int) -> float | None:
     """How much of the page its list must be, for what the control says. None if it offers no more."""
     said = [says(label) for label in labels.labels(doc, control) if len(label) <= LONGEST_LABEL]
     names = labels.names([doc.nodes[control], *labels.wrappers(doc, control)])
+    onward = [each for each in said if each & _ONWARD]
+    if not onward and "more" not in names:
+        return None
     if any(each & (Says.BUYS | Says.EXPANDS) for each in said) or BUY_NAME.search(names):
         return None
-    onward = [each for each in said if each & (Says.MORE | Says.OLDER | Says.NEXT)]
     if any(Says.LOAD in each for each in onward) or re.search("load ?more", names):
         return 0.2
     is_plain = any(

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from enum import Flag, auto
 from functools import lru_cache
+from itertools import chain
 
 from melva_core.document.document import Document
 from melva_core.document.snapshot import PRESSABLE
-from melva_core.document.text_index import Node, TextIndex
+from melva_core.document.text_index import Node, TextIndex, cached_per_page
 from melva_core.document.urls import stays_on_page
 from melva_core.values.lexicon import listed
 from melva_core.values.words import words
@@ -33,6 +34,8 @@ class Says(Flag):
 
 
 _HANDLERS = frozenset({"onclick", "ng-click", "wire:click", "hx-get", PRESSABLE})
+_CONTROL_TAGS, _CONTROL_MARKS = frozenset({"a", "input", "button"}), _HANDLERS | {"role"}
+MOST_TEXTS = 4  # Of a control.
 LONGEST_LABEL = 50  # Characters.
 _MOST_PARTS = 8  # Elements within a control.
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655\u200c-\u200f]")
@@ -118,6 +121,19 @@ def is_control(node: Node) -> bool:
     return node.tag == "button" or stated.get("role") in ("button", "link") or has_handler(node)
 
 
+@cached_per_page
+def controls(doc: TextIndex) -> list[int]:
+    """Those that are shown, and have a few texts at most."""
+    return [
+        at
+        for at, node in enumerate(doc.nodes)
+        if (node.tag in _CONTROL_TAGS or not _CONTROL_MARKS.isdisjoint(node.attributes))
+        and node.end - node.start <= MOST_TEXTS
+        and not node.hidden
+        and is_control(node)
+    ]
+
+
 def has_handler(node: Node) -> bool:
     return not _HANDLERS.isdisjoint(node.attributes)
 
@@ -125,27 +141,29 @@ def has_handler(node: Node) -> bool:
 def labels(doc: TextIndex, control: int) -> list[str]:
     """The control's texts, also those for screen readers, and the labels in its attributes."""
     node = doc.nodes[control]
-    text = " ".join(each.text for each in doc.text_nodes[node.start : node.end])
-    stated = (part.attributes.get(name) for part in parts(doc, control) for name in LABELS)
+    text = " ".join([each.text for each in doc.text_nodes[node.start : node.end]])
+    stated = [
+        part.attributes[name] for part in parts(doc, control) for name in LABELS if name in part.attributes
+    ]
     value = node.attributes.get("value") if node.tag == "input" else None
     return [label for label in (text or value, *stated) if label]
 
 
 def names(nodes: list[Node]) -> str:
     """The words of these elements' classes, ids and icons' names, in lower case with spaces between."""
-    found = []
+    found: list[str] = []
     for node in nodes:
         stated = node.attributes
-        found += [stated.get(name, "") for name in ("class", "id", "data-testid", "data-icon", "data-action")]
+        found += filter(None, map(stated.get, ("class", "id", "data-testid", "data-icon", "data-action")))
         if node.tag in ("img", "use"):
             source = stated.get("src") or stated.get("href") or stated.get("xlink:href", "")
             found.append(source.rpartition("/")[2][:LONGEST_LABEL])
-    return " ".join(words(" ".join(found)))
+    return " ".join(chain.from_iterable(map(words, found)))
 
 
 def names_around(doc: TextIndex, node: int, levels: int) -> str:
     """The names of an element and its nearest ancestors. Those of `body` describe the whole page."""
-    around = (doc.nodes[each] for each in doc.ancestors(node)[: levels + 1])
+    around = (doc.nodes[each] for each in doc.ancestors(node, levels + 1))
     return names([each for each in around if each.tag not in ("body", "html")])
 
 

@@ -49,10 +49,15 @@ class LinkClaim(IntEnum):
 def next_page(document: Document) -> str | None:
     """Its absolute address, or for a file the path of the file that it names."""
     links = _pager_links(document)
-    upward = _claims(document, links, step)
+    claimed = [
+        (each, claim)
+        for each in links
+        if (claim := claim_of(document, each.node) if each.number is None else LinkClaim.NUMBER)
+    ]
+    upward = _claims(document, claimed, step)
     downward = {
         url: claims
-        for url, claims in _claims(document, links, step_down).items()
+        for url, claims in _claims(document, claimed, step_down).items()
         if any(_may_count_down(document, each) for each in links if each.url == url)
         and not any(leads_back(document, each) for each in links if each.url == url)
     }
@@ -81,13 +86,14 @@ def _pager_links(document: Document) -> list[PagerLink]:
 
 
 def _claims(
-    document: Document, links: Sequence[PagerLink], way: Callable[[str, str], AddressStep | None]
+    document: Document,
+    claimed: Sequence[tuple[PagerLink, LinkClaim]],
+    way: Callable[[str, str], AddressStep | None],
 ) -> dict[str, set[LinkClaim]]:
     """By address, the claims that are borne out if the listing's addresses go this way."""
     claims: dict[str, set[LinkClaim]] = defaultdict(set)
-    for link, url, number in links:
-        claim = claim_of(document, link) if number is None else LinkClaim.NUMBER
-        move = way(document.url, url) if claim else None
+    for (link, url, number), claim in claimed:
+        move = way(document.url, url)
         if move is None or move.move is Move.STAYS:
             continue
         is_next = number is None or follows_current(document, link, number, move)
@@ -139,7 +145,7 @@ def _candidates(doc: TextIndex) -> Iterator[tuple[int, tuple[int, int] | None]]:
         if count > 3 or "href" not in stated:
             continue
         text = (
-            texts[node.start].text if count == 1 else " ".join(t.text for t in texts[node.start : node.end])
+            texts[node.start].text if count == 1 else " ".join([t.text for t in texts[node.start : node.end]])
         )
         if len(text) > LONGEST_LABEL:
             continue

@@ -107,11 +107,13 @@ def _chosen(document: Document) -> Iterator[Turn]:
 
 
 def _controls(doc: TextIndex) -> Iterator[int]:
-    for at, node in enumerate(doc.nodes):
-        if node.end - node.start <= _MOST_TEXTS and not node.hidden and labels.is_control(node):
-            said = [each for each in labels.labels(doc, at) if len(each) <= LONGEST_LABEL]
-            if node.start == node.end or any(labels.may_lead_on(each) or "_" in each for each in said):
-                yield at
+    for at in labels.controls(doc):
+        count = doc.nodes[at].end - doc.nodes[at].start
+        said = [each for each in labels.labels(doc, at) if len(each) <= LONGEST_LABEL] if count else ()
+        if not count or (
+            count <= _MOST_TEXTS and any(labels.may_lead_on(each) or "_" in each for each in said)
+        ):
+            yield at
 
 
 def _may_turn(doc: TextIndex, control: int) -> bool:

@@ -211,7 +211,7 @@ def _first_rows(outline: Outline, rows: list[int]) -> list[int]:
 
 def _mass(outline: Outline, cards: Sequence[Card]) -> float:
     """It grows more with the number of cards than with their length, so cards outweigh their rows."""
-    return sum(min(outline.size(*outline.extent(card)), _LONG_CARD) ** 0.5 for card in cards)
+    return sum([min(outline.size(*outline.extent(card)), _LONG_CARD) ** 0.5 for card in cards])
 
 
 def _rough_weight(outline: Outline, cards: Sequence[Card]) -> float:

@@ -3,7 +3,8 @@
 The rows of a grid are of one kind, and so the cards of all its rows are.
 """
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 
 from melva_core.analysis.groups.outline import MarkupShape, Outline, likeness
 from melva_core.analysis.regions import Region
@@ -18,7 +19,7 @@ _WITH_SAME_CLASS, _WITHOUT_CLASSES, _WITH_OTHER_CLASSES = 0.3, 0.45, 0.7
 class ElementKind:
     shape: MarkupShape  # Of its first member.
     classes: tuple[str, ...]
-    members: list[int] = field(default_factory=list)
+    members: list[int]
 
 
 def sort_into_kinds(outline: Outline) -> dict[int, ElementKind]:
@@ -26,17 +27,18 @@ def sort_into_kinds(outline: Outline) -> dict[int, ElementKind]:
     nodes, shapes, classes = outline.doc.nodes, outline.shapes, outline.classes
     regions, comments = outline.regions, Region.COMMENTS
     kind_of = {0: ElementKind(0, (), [0])}
-    rivals: dict[tuple[ElementKind, str, bool], list[ElementKind]] = {}
+    rivals: defaultdict[tuple[ElementKind, str, bool], list[ElementKind]] = defaultdict(list)
     for at in outline.shown:
         node = nodes[at]
         # A strip of related items may be wrapped just as a section of the main list is.
-        kinds = rivals.setdefault((kind_of[node.parent], node.tag, regions[node.parent] > comments), [])
+        kinds = rivals[kind_of[node.parent], node.tag, regions[node.parent] > comments]
         shape, own = shapes[at], classes[at]
         for kind in kinds:
             if kind.shape == shape and kind.classes == own:
                 break
         else:
-            kind = _nearest(outline, kinds, shape, own) or _add(kinds, ElementKind(shape, own))
+            near = _nearest(outline, kinds, shape, own) if kinds else None
+            kind = near or _add(kinds, ElementKind(shape, own, []))
         kind.members.append(at)
         kind_of[at] = kind
     return kind_of

@@ -150,11 +150,13 @@ class Outline:
     ) -> tuple[tuple[str, ...], Region, MarkupShape]:
         classes = stable_classes(attribute)
         region = announced(tag, "", attribute, "").region
-        parts = 0
-        if tag not in ("br", "hr"):
-            for name in (f"{parent}>{tag}", *(f"{tag}.{name}" for name in classes[:1])):
-                parts |= self.parts.setdefault(name, 1 << len(self.parts) % _BITS)
-        return classes, region, parts
+        if tag in ("br", "hr"):
+            return classes, region, 0
+        nested = self._part(f"{parent}>{tag}")
+        return classes, region, nested | self._part(f"{tag}.{classes[0]}") if classes else nested
+
+    def _part(self, name: str) -> MarkupShape:
+        return self.parts.get(name) or self.parts.setdefault(name, 1 << len(self.parts) % _BITS)
 
     def _read_texts(self) -> None:
         regions, frame = self.regions, Region.FRAME

@@ -27,10 +27,13 @@ _LONGEST_FACT = 80  # Characters.
 
 def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str], usual: str | None) -> str:
     """A name that is not taken. `fields` are all those of the list, named as far as they come before it."""
-    names = [name for name in _names(field, fields, usual) if name and _fits(name, field)]
-    if free := next((name for name in names if name not in taken and name not in RESERVED), None):
-        return free
-    return numbered(names[0], taken) if names else numbered("field", taken, start=1)
+    first = ""
+    for name in _names(field, fields, usual):
+        if name and _fits(name, field):
+            if name not in taken and name not in RESERVED:
+                return name
+            first = first or name
+    return numbered(first, taken) if first else numbered("field", taken, start=1)
 
 
 def _fits(name: str, field: CardField) -> bool:
@@ -72,7 +75,7 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
         yield unit
     marked = [*_markup_names(field, fields), icon]
     yield _usual_name(field, next(filter(None, marked), ""))
-    folders = Counter("_".join(folder_words(piece.link or "")[-1:]) for piece in field.pieces)
+    folders = Counter("_".join(folder_words(each.link)[-1:]) if each.link else "" for each in field.pieces)
     folder, times = folders.most_common(1)[0]  # As in `/brands/acme`.
     yield _usual_name(field, folder) if times > _NEARLY_ALL * len(field.pieces) else ""
     yield field.filed
