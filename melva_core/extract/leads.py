@@ -16,6 +16,7 @@ Control = Literal["load more", "scripted pager", "missing pager"]
 VERSION = 3  # Raise it when a page's leads could change, so that stored pages are read again.
 DIGEST_BYTES = 8
 _QUERY = re.compile(r"(?<=[^\s?])\?[^\s=]+=\S*$")
+_DIGIT = re.compile(r"\d")
 _LINK = re.compile(r"(?:https?:)?/\S+")
 
 
@@ -108,7 +109,7 @@ def _listed(records: Sequence[Sequence[str]]) -> bytes:
 
 
 def _is_lasting(text: str) -> bool:
-    return bool(_LINK.fullmatch(text) or (text and not re.search(r"\d", text)))
+    return bool(_LINK.fullmatch(text) or (text and not _DIGIT.search(text)))
 
 
 def _record_texts(grid: Grid) -> list[list[str]]:
@@ -120,7 +121,7 @@ def _record_texts(grid: Grid) -> list[list[str]]:
         if len(row) > 1
         and not all(cell.header or cell.box.group != "tbody" for cell in row if cell.content.text)
     ]
-    has_digits = [any(re.search(r"\d", text) for text in row) for row in body[:2]]
+    has_digits = [any(map(_DIGIT.search, row)) for row in body[:2]]
     has_header = any(all(cell.header or cell.box.group == "thead" for cell in row) for row in rows[:2])
     return body[1:] if not has_header and has_digits == [False, True] else body
 

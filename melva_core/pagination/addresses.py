@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -44,6 +45,7 @@ class _Address(NamedTuple):
     query: dict[str, str]
 
 
+@lru_cache(maxsize=256)
 def step(here: str, there: str) -> AddressStep:
     """How a link leads from one page to another."""
     if not (is_web(there) or (is_path(there) and not is_web(here))):
@@ -77,6 +79,7 @@ def is_unnumbered(url: str, other: str) -> bool:
     return len(_NUMBER.findall(unquote(url))) < len(_NUMBER.findall(unquote(other)))
 
 
+@lru_cache(maxsize=256)
 def _parsed(url: str) -> _Address:
     parts = urlsplit(url)
     path = _ENDING.sub("", "/" + unquote(parts.path).lower().lstrip("/")).rstrip("/")

@@ -41,6 +41,7 @@ from melva_core.values.words import collapse, words
 _MEANING = re.compile(rf"[^\W_]|[★⭐✓✔✗✘{SYMBOLS}]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
 _DIVIDER = re.compile(r" [|·•] |｜")
+_MAY_BE_SEVERAL = re.compile(r"[|·•｜]|\d\D++\d")
 _TIME_KEY = re.compile(r"data-[\w-]*(?:time|date|stamp|epoch|unix|ts)[\w-]*")
 _BALLOT = [1, 2, 3, 4, 5]
 _LONGEST_FACT = 80  # No longer text is a price, a date or a rating.
@@ -103,8 +104,10 @@ def _without_ballot(pieces: Sequence[Piece | None]) -> Sequence[Piece | None]:
 
 def _parted(run: TextRun) -> list[TextRun]:
     """The values of a text that has several: "Town: Ely | Pay: £9", "4 May · 3 min", "Was £9 now £7"."""
+    if len(run.text) > _LONGEST_LINE or not _MAY_BE_SEVERAL.search(run.text):
+        return [run]
     parts = _DIVIDER.split(run.text)
-    if len(parts) < 2 or len(run.text) > _LONGEST_LINE or not _are_values(run.text, parts):
+    if len(parts) < 2 or not _are_values(run.text, parts):
         parts = list(split_sale(run.text) or ())
     return [replace(run, text=part) for part in parts] if parts else [run]
 

@@ -38,14 +38,17 @@ class CardField:
     @cached_property
     def kind(self) -> PieceKind:
         """That of half of its values or more, or else that which its name says of short figures."""
-        counts = Counter(piece.kind for piece in self.pieces if piece.kind != "text")
-        total = len(self.pieces) - sum(is_free(piece.text) for piece in self.pieces if "price" in counts)
-        if usual := next((kind for kind, n in counts.most_common(1) if 2 * n >= total), None):
-            return usual
+        if kinds := [piece.kind for piece in self.pieces if piece.kind != "text"]:
+            usual = max(dict.fromkeys(kinds), key=kinds.count)
+            free = sum([is_free(piece.text) for piece in self.pieces]) if "price" in kinds else 0
+            if 2 * kinds.count(usual) >= len(self.pieces) - free:
+                return usual
+        if not (self.length < 40 and self.has_figures):
+            return "text"
         name = "_".join(words(self.slot.label)) or next(
             filter(None, map(field_name, self.slot.steps[0].names)), ""
         )
-        return _NAMED_KINDS.get(name, "text") if self.length < 40 and self.has_figures else "text"
+        return _NAMED_KINDS.get(name, "text")
 
     @cached_property
     def slot(self) -> Slot:
@@ -85,10 +88,10 @@ class CardField:
 
     @cached_property
     def length(self) -> float:
-        return sum(len(piece.text) for piece in self.pieces) / max(len(self.pieces), 1)
+        return sum([len(piece.text) for piece in self.pieces]) / max(len(self.pieces), 1)
 
     @cached_property
     def letters(self) -> float:
         """Its mean length, where an ideograph or a syllable counts as the three letters that it says."""
-        wide = sum(len(_WIDE.findall(piece.text)) for piece in self.pieces)
+        wide = sum([len(_WIDE.findall(piece.text)) for piece in self.pieces if not piece.text.isascii()])
         return self.length + 2 * wide / max(len(self.pieces), 1)
