@@ -10,7 +10,7 @@ def indexed_boxes(groups: list[RowGroup], boxes: list[Box]) -> list[Box]:
     """Moves cells to their `aria-rowindex` and `aria-colindex`, unless two would then share a place."""
     rows = [row for group in groups for row in group.rows if row.cells]
     indexes = [_number(row, "aria-rowindex") or _number(cells[0], "aria-rowindex") for row, cells in rows]
-    if not any(indexes) and not any("aria-colindex" in cell.attrib for row in rows for cell in row.cells):
+    if not any(indexes) and not any(cell.get("aria-colindex") for row in rows for cell in row.cells):
         return boxes
     ranks = {index: rank for rank, index in enumerate(sorted(set(indexes)))}
     for by_row in (True, False) if all(indexes) else (False,):

@@ -23,10 +23,16 @@ def is_header_of(
     """Whether two tables are the fixed header and the scrolling body of one."""
     if head.tag != "table" or body.tag != "table":
         return False
-    above = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
-    above = above[:1] + [(kind, cells) for kind, cells in above[1:] if not _is_for_input(cells)]
-    is_declared = all(kind == "thead" or all(map(is_header, cells)) for kind, cells in above)
-    if not above or not (is_declared or len(above) == 1):
+    rows = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
+    above: list[tuple[str, list[Element]]] = []
+    is_declared = True
+    for kind, cells in rows:
+        if not (above and _is_for_input(cells)):
+            above.append((kind, cells))
+            is_declared = is_declared and (kind == "thead" or all(map(is_header, cells)))
+            if not is_declared and len(above) > 1:
+                return False
+    if not above:
         return False
     below = [(group.kind, row.cells) for group in groups[body] for row in group.rows if row.cells]
     if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):

@@ -48,6 +48,7 @@ class Titles:
         self._before: dict[Element, int] = {}  # How many of them stand before each table.
         self._text_of = cache(lambda heading: read_content(document, heading).text)
         self._read: _ReadLine = cache(partial(_read_line, document))
+        self._above = cache(partial(_lines_above, self._read))
         wanted = set(tables)
         for element in (
             document.root.iter(*_HEADINGS, *{str(table.tag) for table in tables}) if tables else ()
@@ -60,7 +61,7 @@ class Titles:
 
     def heading(self, table: Element) -> str:
         """Returns the title line right above a table, or else the heading that it stands under."""
-        if title := _title_line(self._read, _lines_above(self._read, table)[1]):
+        if title := _title_line(self._read, self._above(table)[1]):
             return title
         earlier = map(self._headings.__getitem__, reversed(range(self._before[table])))
         last = ""
@@ -72,7 +73,7 @@ class Titles:
 
     def lead_in(self, table: Element) -> str:
         """Returns the sentence that announces a table, if others stand under the same heading."""
-        block = _lines_above(self._read, table)[1]
+        block = self._above(table)[1]
         content = self._read(block)
         if not content or self._sharing[self._before[table]] < 2 or _title_line(self._read, block):
             return ""
@@ -81,12 +82,12 @@ class Titles:
 
     def subtitles(self, table: Element) -> list[str]:
         """Returns the bracketed and scale lines right above a table, and a scale that ends the one before."""
-        lines, block = _lines_above(self._read, table)
+        lines, block = self._above(table)
         content = self._read(block)
         if content and (scale := closing_scale(content.text)):
             return [scale, *lines]
         if block is not None and _title_line(self._read, block):  # Such as a period, under the scale.
-            return [*filter(is_scale_line, _lines_above(self._read, block)[0]), *lines]
+            return [*filter(is_scale_line, self._above(block)[0]), *lines]
         return lines
 
 

@@ -45,8 +45,8 @@ def describe_slots(grid: Grid, slots: Slots) -> Features:
             kinds += (-1, -1, -1)
             continue
         box, header, content = cell = cells[position]
-        # All but its place, text and links. Most cells of a table are alike in that.
-        if (markup := markups.get(look := (box[2:], header, content[2:]))) is None:
+        # All but its place, text and links. Most cells are alike in that. A style is slow to hash.
+        if (markup := markups.get(look := (box[2:], header, id(content.style), content[3:]))) is None:
             style = codes.setdefault(style_key(cell), len(codes))
             markup = markups[look] = _MARKUP.pack(*_markup_features(cell)), style
         lexical, shape = describe_text(text)
