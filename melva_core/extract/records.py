@@ -1,7 +1,8 @@
 """The record set: what every extractor gives, and all that the store needs to know of one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Role = Literal["label", "value", "context", "empty"]
@@ -30,6 +31,13 @@ class Cell:
     links: tuple[str, ...] = ()
     rowspan: int = 1
     colspan: int = 1
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Several times quicker than what a frozen dataclass does."""
+        return Cell, _CELL_FIELDS(self)
+
+
+_CELL_FIELDS = attrgetter(*(each.name for each in fields(Cell)))
 
 
 class Value(NamedTuple):
