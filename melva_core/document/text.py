@@ -105,7 +105,9 @@ def walk(
                 elif (
                     _is_tip(child)
                     if own.faded
-                    else attributes.get("aria-hidden") == "true" and _is_said_twice(child, styles)
+                    else "aria-hidden" in attributes
+                    and attributes["aria-hidden"] == "true"
+                    and _is_said_twice(child, styles)
                 ):
                     own = replace(own, hidden=True)
             if is_inner and (
@@ -177,7 +179,7 @@ def walk(
                 gap = gap if unseen else gap or SPACE
             if collapsed := " ".join(text.split()):
                 before = unseen_gap if unseen else gap
-                joint = mark or gap_joint(line, collapsed, before)
+                joint = mark or (gap_joint(line, collapsed, before) if before > SPACE else " " * before)
                 if not (joint or unseen) and style.size != size:
                     joint = size_joint(line, collapsed, element.tail or "", size, style.size, note_marks)
                 if not (joint or unseen) and edge:
@@ -239,6 +241,8 @@ def _is_tip(faded: Element) -> bool:
 
 def _is_said_twice(element: Element, styles: Styles) -> bool:
     """Whether a copy for screen readers stands beside the element, and says all that it does."""
+    if (element.tag == "svg" or not len(element)) and not _all_text(element):  # Most are icons.
+        return False
     copies = _spoken_copies(element, styles)
     text = _letters(_all_text(element)) if copies else ""
     return bool(text) and any(text in _letters(_all_text(copy)) for copy in copies)

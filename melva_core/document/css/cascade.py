@@ -34,7 +34,7 @@ class Cascade:
         self._sheets = sheets
         self._keys = {key for sheet, _ in sheets for key in sheet.rules}
         self._class_keys = {key[1:] for key in self._keys if key[0] == "."}
-        self._classes: dict[str | None, str] = {None: ""}
+        self._classes: dict[str, str] = {}
         self._rules: list[_RankedRule] = []  # Those that apply anywhere. The next two have places in it.
         self._by_name: dict[str, list[int]] = {}  # Those whose whole selector is that name.
         self._by_element: defaultdict[Element, list[int]] = defaultdict(list)  # All others.
@@ -48,14 +48,17 @@ class Cascade:
                     self._layers.setdefault(prefix, len(self._layers))
 
     def declarations(self, element: Element, attributes: Mapping[str, str]) -> Declarations:
-        if (classes := self._classes.get(attributes.get("class"))) is None:
-            classes = self._styled_classes(attributes["class"])
-        identifier = f"#{attributes['id']}" if "id" in attributes else ""
-        if identifier and identifier.lower() not in self._keys:
-            identifier = ""
-        styling: _Attributes = _LINKED if "href" in attributes else ()
-        if not _READ.isdisjoint(attributes):
-            styling += tuple([each for each in attributes.items() if each[0] in _READ])
+        classes, identifier = " ", ""
+        styling: _Attributes = ()
+        for name in attributes:
+            if name == "class" and self._class_keys:
+                classes = self._classes.get(attributes[name]) or self._styled_classes(attributes[name])
+            elif name == "href":
+                styling += _LINKED
+            elif name in _READ:
+                styling += ((name, attributes[name]),)
+            elif name == "id" and f"#{attributes[name].lower()}" in self._keys:
+                identifier = f"#{attributes[name]}"
         key = (str(element.tag), classes, identifier, styling)
         if (known := self._merged.get(key)) is None:
             known = self._merged[key] = self._rules_named(*key[:3]), {}
@@ -72,7 +75,7 @@ class Cascade:
         """The classes that some rule uses, as `.a .b`. Without the others, far more elements are alike."""
         used = self._class_keys.intersection(names.lower().split())
         styled = " ".join([f".{name}" for name in names.split() if name.lower() in used]) if used else ""
-        return self._classes.setdefault(names, styled)
+        return self._classes.setdefault(names, styled or " ")  # Not empty, so that it is seen to be known.
 
     def _rules_named(self, tag: str, classes: str, identifier: str) -> list[int]:
         """The rules that these names settle. The others that may match are run on the way."""
