@@ -107,9 +107,7 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
     if version == 1:
         _from_format_1(connection)
     else:
-        for table, columns in _COLUMNS_OF_FORMAT_3.items():
-            for column in columns:
-                connection.execute(f"ALTER TABLE _melva.{table} ADD COLUMN {column}")
+        _add_columns(connection, *_COLUMNS_OF_FORMAT_3)
         connection.execute(
             f"""ALTER TABLE _melva.breaks RENAME failure TO reason;
                 ALTER TABLE _melva.breaks ALTER reason TYPE VARCHAR USING unread || '{_NOT_READ}';
@@ -126,6 +124,12 @@ def upgrade_database(connection: DuckDBPyConnection, version: int) -> None:
            UPDATE _melva.sites SET logged_run = (
                SELECT max(run_id) FROM _melva.runs WHERE status <> 'running' AND name IN sites)"""
     )
+
+
+def _add_columns(connection: DuckDBPyConnection, *tables: str) -> None:
+    for table in tables:
+        for column in _COLUMNS_OF_FORMAT_3[table]:
+            connection.execute(f"ALTER TABLE _melva.{table} ADD COLUMN {column}")
 
 
 def _items_read(extractions: str) -> str:
@@ -161,11 +165,10 @@ def _from_format_1(connection: DuckDBPyConnection) -> None:
         connection.execute(f"CREATE TEMP TABLE old_{name} AS FROM _melva.{name}; DROP TABLE _melva.{name}")
     connection.execute(
         """ALTER TABLE _melva.runs ADD COLUMN cards BIGINT DEFAULT 0;
-           ALTER TABLE _melva.runs ADD COLUMN reader VARCHAR;
-           ALTER TABLE _melva.problems ADD COLUMN loss VARCHAR;
            ALTER TABLE _melva.view_tables ADD COLUMN extractor VARCHAR DEFAULT 'tables';
            ALTER TABLE _melva.view_tables ADD COLUMN digest UBIGINT"""
     )
+    _add_columns(connection, "runs", "problems")
     schema.create_tables(connection)
     for name, table in _converted(connection, set(_REPLACED)):
         connection.register("converted", table)
