@@ -39,10 +39,17 @@ def services():
 
 
 @pytest.fixture(autouse=True)
-def no_server_for_quick_tests(request, monkeypatch):
-    """Else a quick test would run on Prefect if an earlier test had started `services`."""
-    if not request.node.get_closest_marker("slow"):
+def no_server_unless_asked_for(request, monkeypatch):
+    """Else a test would run on Prefect if an earlier test had started `services`."""
+    if "services" not in request.fixturenames:
         monkeypatch.delenv("PREFECT_API_URL", raising=False)
+
+
+@pytest.fixture
+def scheduler_address(services, monkeypatch):
+    """For a test that asks for the shared cluster only in some of its cases."""
+    monkeypatch.setenv("PREFECT_API_URL", services.api_url)
+    return services.scheduler
 
 
 @pytest.fixture(scope="session")

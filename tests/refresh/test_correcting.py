@@ -109,7 +109,7 @@ def test_by_page_has_a_row_for_each_entity_and_obeys_the_file(project):
 
 @pytest.mark.parametrize("engine", ["inline", pytest.param("prefect", marks=pytest.mark.slow)])
 def test_corrections_take_effect_on_pages_that_have_not_changed(new_project, engine, request):
-    project = new_project(request.getfixturevalue("services").scheduler if engine == "prefect" else None)
+    project = new_project(request.getfixturevalue("scheduler_address") if engine == "prefect" else None)
     write_site(project)
     seeded(project)
     said = project.run().stderr

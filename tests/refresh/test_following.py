@@ -84,7 +84,7 @@ def details(stock):
 
 @pytest.mark.parametrize("engine", ["inline", pytest.param("prefect", marks=pytest.mark.slow)])
 def test_a_shop_of_ten_pages_gains_a_product_and_changes_three_prices(engine, new_project, origin, request):
-    project = new_project(request.getfixturevalue("services").scheduler if engine == "prefect" else None)
+    project = new_project(request.getfixturevalue("scheduler_address") if engine == "prefect" else None)
     stock = mugs(39)
     site, said = started(project, origin, listing(stock))
     assert (titles(project), len(asked(site))) == (names(stock), 10)

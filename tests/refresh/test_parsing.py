@@ -53,7 +53,7 @@ def engine(request, new_project, monkeypatch):
         return
     from distributed import Client
 
-    scheduler = request.getfixturevalue("services").scheduler
+    scheduler = request.getfixturevalue("scheduler_address")
     with Client(scheduler, set_as_default=False) as client:
         client.run(count_parses)
         yield new_project(scheduler), lambda: sum(client.run(count_parses).values(), count_parses())

@@ -74,7 +74,7 @@ def pottery(project, origin):
 
 @pytest.mark.parametrize("engine", ["inline", pytest.param("prefect", marks=pytest.mark.slow)])
 def test_only_changed_cards_and_a_sample_are_fetched_and_all_rows_stay(new_project, origin, engine, request):
-    project = new_project(request.getfixturevalue("services").scheduler if engine == "prefect" else None)
+    project = new_project(request.getfixturevalue("scheduler_address") if engine == "prefect" else None)
     pottery = Pottery(project, origin)
     pottery.run()
     pottery.stock[-1].pence += 100
