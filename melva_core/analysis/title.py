@@ -22,6 +22,8 @@ SEPARATOR = re.compile(r" [-–—·•»/:] | ?[|｜] ?| :: |--|：|_")  # Betw
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 _OF_EACH_TAG, _FIRST = 40, 4  # Beyond the first of its tag, a heading must echo a stated title.
 _LONGEST, _NEXT = 300, 16  # The characters of a title; the texts that tell what it heads.
+# An `h1` with one of these does not speak against the lesser headings.
+_NO_RIVAL = ("hidden", "names_site", "is_logo", "ends_stated", "in_boilerplate", "unlike_first")
 _TITLE_LABELS, _LABEL = frozenset(listed("field.title")), 30
 # Probabilities: of an `h1` that spares the search for others, and of a text that is better than no name.
 _BEYOND_DOUBT, _CONCEIVABLE = 0.8, 0.001
@@ -87,6 +89,7 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
     found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
     found += () if only_h1 else _plain(doc, leads)
     firsts = {word for title in stated for word in tokens(_lead(doc, title))}
+    first = set(tokens(_lead(doc, stated[0]))) if stated else set()
     labelled = "" if only_h1 else _labelled_title(doc)
     best_h1 = 0.0
     for at, text, features in found:
@@ -101,6 +104,7 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
             "within_stated": within,
             "unlike_first": bool(stated) and own.isdisjoint(wholes[0]),
             "is_lead": text in leads,
+            "like_first": _likeness(own, first),
             "none_stated": not stated,
             "like_address": _likeness(own, slug),
             "is_labelled": labelled.startswith(text),
@@ -111,7 +115,7 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
         }
         if node.tag != "h1":
             features["h1_elsewhere"] = best_h1
-        elif not (node.hidden or features["names_site"] or features["is_logo"]):
+        elif not any(map(features.get, _NO_RIVAL)):
             best_h1 = max(best_h1, (1 + likeness) / 2)
         yield at, features
 
@@ -185,6 +189,11 @@ def _place(doc: TextIndex, at: int) -> dict[str, float]:
     }
 
 
+def _ends(doc: TextIndex, title: str, own: list[str]) -> bool:
+    last = SEPARATOR.split(title)[-1]
+    return tokens(last) == own and last != _lead(doc, title)
+
+
 def _site_signs(doc: TextIndex, at: int, text: str, stated: list[str]) -> dict[str, float]:
     """Whether it is a logo, or says what OpenGraph, the host or the end of the `title` calls the site."""
     node, own = doc.nodes[at], tokens(text)
@@ -192,6 +201,7 @@ def _site_signs(doc: TextIndex, at: int, text: str, stated: list[str]) -> dict[s
     names = " ".join(f"{each.get('class', '')} {each.get('id', '')}" for each in marks).lower()
     return {
         "is_logo": "logo" in names or "site-title" in names or any(each.get("href") == "/" for each in marks),
-        "ends_stated": any(tokens(end) == own for title in stated for end in SEPARATOR.split(title)[1:][-1:]),
+        "ends_stated": any(_ends(doc, title, own) for title in stated),
         "names_site": text == read_opengraph(doc).text("siteName") or "".join(own) in _host_labels(doc),
+        "opens_with_site": len(own) < 4 and not set(accumulate(own)).isdisjoint(_host_labels(doc)),
     }

@@ -11,7 +11,17 @@ from melva_core.analysis.title import title_candidates
 from melva_core.document.page import Page
 from melva_core.document.text_index import TextIndex
 
-_FOR = ("likeness", "within_stated", "is_lead", "like_address", "h1", "alone", "in_main", "is_labelled")
+_FOR = (
+    "likeness",
+    "within_stated",
+    "is_lead",
+    "like_address",
+    "h1",
+    "alone",
+    "in_main",
+    "is_labelled",
+    "like_first",
+)
 _AGAINST = (
     "unlike_first",
     "links_after",
@@ -24,6 +34,7 @@ _AGAINST = (
     "h1_elsewhere",
     "other_is_labelled",
     "ends_stated",
+    "opens_with_site",
 )
 _CARDS = "".join(
     f"<li><a href=/p/{n}><h3>{name}</h3></a> <b>£{n}9</b></li>"

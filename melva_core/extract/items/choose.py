@@ -13,8 +13,7 @@ from melva_core.document.structured_data import PropertyValue, Thing
 from melva_core.extract.items.kinds import PAGE_PARTS, PAGE_TYPES, PRODUCT, ItemKind, kind_of
 from melva_core.extract.items.naming import AGREES, Naming, is_alike, share_within
 
-# Confidences in a main list. Below the first, it may well be the teasers under an article.
-LIKELY_LISTING, _SURE_LISTING = 0.7, 0.9
+LIKELY_LISTING = 0.7  # With less confidence, a main list may well be the teasers under an article.
 
 
 class Evidence(IntEnum):
@@ -140,7 +139,7 @@ def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Ev
             if heads and rivals == 1 and is_here is not False and not (listing or kind.is_incidental)
             else Evidence.NONE
         )
-    if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate, listing)):
+    if listing >= LIKELY_LISTING and (rivals > 1 or is_here is False or _stands_for_list(candidate)):
         return Evidence.NONE
     if heads and (is_titled or not listing or rivals == 1):
         return Evidence.NAMED
@@ -171,13 +170,13 @@ def _claim(naming: Naming, candidate: _Thing, rivals: int, listing: float) -> Ev
     return Evidence.ALONE if rivals == 1 and is_here is not False and not is_foreign else Evidence.NONE
 
 
-def _stands_for_list(candidate: _Thing, listing: float) -> bool:
+def _stands_for_list(candidate: _Thing) -> bool:
     """Shops describe a category as one product with many offers, and plug-ins call any page an article."""
     if candidate.kind is PRODUCT:
         offers = candidate.node.nodes("offers")
         is_single = len(offers) == 1 and "AggregateOffer" not in offers[0].type_names
         return not (is_single or candidate.node.text("sku") or candidate.node.values("hasVariant"))
-    return candidate.kind.is_incidental or (candidate.type == "Article" and listing >= _SURE_LISTING)
+    return candidate.kind.is_incidental or candidate.type == "Article"
 
 
 def _holds_heading(naming: Naming, node: Thing) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from melva_core.analysis.regions import in_boilerplate
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.structured_data import PropertyValue, Shown, Thing
 from melva_core.extract.facts import Fact, Origin
@@ -44,9 +45,16 @@ def sources_of(naming: Naming, own: Sequence[Thing], title: str) -> list[Source]
 def stated_authors(node: Thing, naming: Naming, keys: Sequence[str] = ARTICLE.author) -> Fact | None:
     """Those under the first of the keys that it has."""
     authors = next(filter(None, map(node.values, keys)), [])
+    # An item that is the whole page also has the authors of its teasers and comments.
+    authors = [each for each in authors if not _stands_aside(each, naming)] or authors
     names = [name for author in authors for name in _names_of(author, naming)]
     names = [name for name in names if not naming.is_site(name)] or names
     return Fact(tuple(dict.fromkeys(names)), node.syntax) if names else None
+
+
+def _stands_aside(author: PropertyValue, naming: Naming) -> bool:
+    at = author.element if isinstance(author, Thing) else author.node if isinstance(author, Shown) else None
+    return at is not None and in_boilerplate(naming.doc, at)
 
 
 def _names_of(author: PropertyValue, naming: Naming) -> list[str]:

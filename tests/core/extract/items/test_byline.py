@@ -253,3 +253,12 @@ def test_a_phrase_that_begins_with_a_particle_is_no_name():
 @pytest.mark.parametrize(("other", "day"), [("25/02/2031", "2031-03-05"), ("02/25/2031", "2031-05-03")])
 def test_another_date_of_the_page_tells_whether_the_day_comes_first(other, day):
     assert credits("<p>By Ada Marsh, 05/03/2031</p>", after=f"<footer>{other}</footer>")[1] == day
+
+
+def test_an_item_that_is_the_whole_page_has_no_teaser_s_author():
+    by = "<span itemprop=author itemscope itemtype=https://schema.org/Person><b itemprop=name>{}</b></span>"
+    body = (
+        f"<div itemscope itemtype=https://schema.org/Article><h1 itemprop=headline>{TITLE}</h1>"
+        f"{by.format('Ada Marsh')}{PROSE}<div class=related><b>Ebb</b>{by.format('Bo Ek')}</div></div>"
+    )
+    assert item(body)["author"] == ["Ada Marsh"]
