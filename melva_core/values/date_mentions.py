@@ -24,7 +24,9 @@ RELATIVE = re.compile(
 _CLOCK_OR_YEAR = re.compile(rf"^\d\d?[:.h]\d\d(?: ?[ap]\.?m\.?)?$|\b{_YEAR}\b", re.I)
 _TIME_OR_DAY = re.compile(r"\d[:h]\d\d|\d ?[ap]\.?m\b|^[^\W\d]{2,3}\.?$", re.I)
 _CALENDAR_LEAF = re.compile(
-    rf"(?:[^\W\d]{{2,9}}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH}\.? {_DAY})\.?,?(?: {_YEAR})?", re.I
+    rf"(?:[^\W\d]{{2,10}}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH}\.? {_DAY})\.?,?"
+    rf"(?: {_YEAR},?(?: [^\W\d]{{2,3}}\.?)?)?",
+    re.I,
 )
 _ANY_TIME = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\d[年月]|\bago\b")
 _DAY_AND_MONTH = re.compile(

@@ -9,7 +9,7 @@ from melva_core.values.words import collapse, words
 
 Stretch = tuple[int, int]
 
-_SCORE = r"(?:10|\d)(?:[.,]\d\d?)?"
+_SCORE = r"(?:10|\d)(?:\.\d{3,}(?= ?/)|[.,]\d\d?)?"  # Some shops print a mean with all its digits.
 _STARS, _RATED = any_of("rating.star"), any_of("rating.rated")
 _RATING = re.compile(
     rf"(?P<lead>(?:[^\W\d]+:? ){{0,4}})(?P<score>{_SCORE})"

@@ -21,28 +21,30 @@ from melva_core.values.fields import USUAL_FIELDS
 # The features that can only speak for each field, and those that can only speak against it.
 _FOR = {
     "title": """heading alt variety own_pages echoed in_link first_usual title_length opens_link pictured
-        named_name""",
+        named_name shown_twice""",
     "link": "variety own_pages echoed of_text",
     "price": "named_price named_as_current first_of_kind unit_sign",
     "date": "is_date first_of_kind year fullest spelt_out has_day",
-    "author": "after_by opens_with_by to_person name_length list_has_date",
-    "text": "whole of_longest sentence",
+    "author": "after_by opens_with_by to_person name_length list_has_date shown_twice",
+    "text": "whole of_longest sentence lead_in_length list_has_person",
     "review_count": "after_rating bracketed list_has_price",
     "category": "before_title leads_elsewhere name_length",
     "location": "town commas",
 }
 _AGAINST = dict.fromkeys(FITTED, "") | {
-    "title": "constant wording is_date to_person after_by opens_with_by named_credit after_heading fragment",
+    "title": """constant wording is_date to_person after_by opens_with_by named_credit after_heading fragment
+        code list_has_person""",
     "link": "constant does_something to_file to_person",
     "price": "letters bracketed heading",
     "date": "other_date clock wording age",
     "author": "list_has_price length named_credit after_a_person before_title",
     "text": "constant heading wording",
-    "category": "named_credit named_date",
+    "category": "named_credit named_date wording",
 }
 # Their place alone does not tell these from a badge or a note, though on made-up cards it would seem to.
 _BY_NAME_ONLY = ("category", "location")
 _LINEAR = ("link", "review_count", "category", "location")  # Trees add nothing for these.
+_PLAIN = ("price", "text")  # A few signs tell these, and further ones only add noise.
 _ENGLISH = ("says:", "after:", "before:")
 _NAMES = ("own:", "near:", "named_", "near_")
 
@@ -77,7 +79,9 @@ def tasks_of(lists: Sequence[LabelledList], describe: type[FieldFeatures] = Fiel
             ),
             1,
         )
-        directions |= dict.fromkeys(("aside", "rivals", "said_again", *_AGAINST[name].split()), -1)
+        directions |= dict.fromkeys(
+            ("aside", "rivals", "said_again", "second_showing", *_AGAINST[name].split()), -1
+        )
         directions |= {f"named_{other}": -1 for other in USUAL_FIELDS if other != name}
         yield Task(
             f"lists.{name}",
@@ -85,8 +89,8 @@ def tasks_of(lists: Sequence[LabelledList], describe: type[FieldFeatures] = Fiel
             directions,
             caution={"title": 0.5, "link": 0.7, "category": 2.5, "location": 2.5}.get(name, 1.2),
             trees=0 if name in _LINEAR else 60,
-            penalty=1.0,
-            word_penalty=1.5,
+            penalty=3.0 if name in _PLAIN else 1.0,
+            word_penalty=3.0 if name in _PLAIN else 1.5,
             ranking=2.0,
         )
 

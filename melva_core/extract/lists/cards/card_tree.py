@@ -14,7 +14,7 @@ from melva_core.values.prices import is_bare_price, is_price_part, joined_price
 
 _DIVIDERS = frozenset("|·•")
 _DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})
-_MOST_DATE_PARTS = 4
+_MOST_DATE_PARTS = 5
 _MOST_PRICE_PARTS = 5
 
 
@@ -199,9 +199,8 @@ class CardTree:
         start, end = nodes[owner].start, nodes[owner].end
         if start != first or not 1 < end - start <= _MOST_DATE_PARTS or owner <= self.card[0]:
             return None
-        end -= end - start > 2 and is_clock(
-            self.doc.text_nodes[end - 1].text
-        )  # The time is a field by itself.
+        if end - start > 2 and is_clock(self.doc.text_nodes[end - 1].text):
+            end -= 1  # The time is a field by itself.
         spaced = " ".join(each.text for each in self.doc.text_nodes[start:end] if not each.hidden)
         return TextRun(self._owner(owner), start, end, spaced, closed=True) if is_bare_date(spaced) else None
 

@@ -41,8 +41,12 @@ def header_labels(header: CardTree) -> Header:
 
 
 def _way(tree: CardTree, at: int) -> tuple[int, ...]:
+    """From the row to an element. What wraps a whole row is no step, as a header may have other wrappers."""
     *inner, root = [*tree.lineage(at)] or [tree.card[0]]
-    return (tree.card.index(root), *(tree.doc.nodes[each].place for each in reversed(inner)))
+    nodes, index = tree.doc.nodes, tree.card.index(root)
+    while len(inner) > 1 and (inner[-1], nodes[inner[-1]].after) == (root + 1, nodes[root].after):
+        root = inner.pop()
+    return (index, *(nodes[each].place for each in reversed(inner)))
 
 
 def stated_label(tree: CardTree, run: TextRun, header: Header) -> str:
@@ -154,7 +158,8 @@ def _labels(tree: CardTree, label: TextRun, value: TextRun) -> bool:
             {nodes[at].tag for at in tree.lineage(run.owner) if at not in tree.card} for run in (label, value)
         ]
         if ("dt" in tags[0] and "dd" in tags[1]) or ("th" in tags[0] and "td" in tags[1]):
-            return True
+            # A link that opens a `dl` is what that describes, as a poster's name above a rank.
+            return not ("dt" in tags[0] and label.owner in tree.anchors and pair.start == label.start)
     if pair.start != label.start or place.control or any(map(str.isdecimal, label.text)):
         return False
     if not _LABEL_NAMES.isdisjoint(words(nodes[label.owner].attributes.get("class", ""))):

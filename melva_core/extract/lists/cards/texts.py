@@ -148,6 +148,7 @@ def _trimmed(text: str) -> str:
     """Without the marks that only part it from its neighbours. A minus sign and a label's colon stay."""
     text = text.lstrip(":：|,;·• ").rstrip("|,;·• ")
     text = text[2:] if text.startswith(("- ", "– ", "— ", "/ ")) and not text[2].isdecimal() else text
+    text = text.removeprefix("» ") if "«" not in text else text
     return text[:-2] if text.endswith((" -", " –", " —", " /")) else text
 
 

@@ -27,7 +27,8 @@ _MODIFIED, _DEADLINE = Phrases("byline.modified"), Phrases("byline.deadline")
 _DATE_NAMES = frozenset((*listed("markup.date"), *listed("markup.published"))) - {"byline"}
 _CREDIT_NAMES = frozenset(listed("markup.credit"))
 _PEOPLE = re.compile(
-    rf"/[@~]|[/?](?:{'|'.join(listed('byline.folder'))}|u|user|member|profile|people|contributor)(?:s|list)?[/.=-]",
+    r"/[@~]|[/?]u[/.=-]"
+    rf"|[/?](?:{'|'.join(listed('byline.folder'))}|user|member|profile|people|contributor)(?:s|list)?[/.=-]",
     re.I,
 )
 _SAMPLE = 4
@@ -66,6 +67,8 @@ class FieldFeatures:
             found = self._of_list | self._markup(field) | self._links(field, sample)
             if field.kind not in ADDRESSES:
                 found |= self._values(field, sample) | self._neighbours(field)
+            if field.kind == "text":
+                found |= self._beside_texts(field)
             self._described[field] = found
         return self._described[field]
 
@@ -198,7 +201,7 @@ class FieldFeatures:
             "place": field.place,
             "aside": fmean(piece.aside for _, piece in sample),
             "said_again": is_said_again(field, self._texts),
-            "has_day": field.kind == "date" and share(lambda _, text: mentions_day(text)),
+            "has_day": field.length < 2 * _SHORT and share(lambda _, text: mentions_day(text)),
             "spelt_out": fmean(bool(piece.datetime) for _, piece in sample),
             "age": field.kind == "date"
             and all(RELATIVE.search(p.text) and not p.datetime for _, p in sample),
@@ -210,6 +213,19 @@ class FieldFeatures:
             "pictured": fmean(piece.pictured for _, piece in sample),
             **{f"says_{each}": 1.0 for each in fields_named(" ".join(common))},
             **word_features("says", common),
+        }
+
+    def _beside_texts(self, field: CardField) -> dict[str, float]:
+        """A card for two widths of screen shows its title twice, and a post is much longer than the rest."""
+        twins = [each for each in self._texts if each.texts == field.texts and field.variety > 0.1]
+        common = [each for each in self._texts if 2 * len(each.cells) > self._count]
+        others = (each.letters for each in common if each.kind == "text" and each.texts != field.texts)
+        return {
+            "shown_twice": len(twins) > 1,
+            "second_showing": field in twins[1:],
+            "lead_in_length": max(log1p(field.letters) - log1p(max(others, default=0)), 0) / 3,
+            "code": field.has_figures and not any(" " in text for text in field.texts),
+            "list_has_person": any(map(leads_to_person, common)),
         }
 
     def _neighbours(self, field: CardField) -> dict[str, float]:

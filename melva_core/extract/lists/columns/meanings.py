@@ -86,7 +86,8 @@ def _keeps_label(field: CardField, fields: Sequence[CardField]) -> bool:
     if field.slot.label.casefold() in ("", role):
         return False
     has_rival = any(each.kind == "date" and each is not field for each in fields)
-    return (role == "date" and has_rival) or (role == "title" and not field.stands_out)
+    is_plain = not (field.stands_out or field.pieces[0].wording)
+    return (role == "date" and has_rival) or (role == "title" and is_plain)
 
 
 def _give_roles(

@@ -8,11 +8,12 @@ from itertools import count
 from melva_core.extract.lists.cards.markup_names import field_name, word_set
 from melva_core.extract.lists.cards.pieces import ADDRESSES, unit_of
 from melva_core.extract.lists.cards.slots import parse_slot
+from melva_core.extract.lists.columns.companies import has_legal_forms, is_employer
 from melva_core.extract.lists.columns.features import BY, folder_words
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.extract.lists.columns.roles import may_be
 from melva_core.values.contacts import TELEPHONE, is_town
-from melva_core.values.fields import field_called
+from melva_core.values.fields import field_called, fields_named
 from melva_core.values.words import words
 
 # Only a field with that role may have one of these names.
@@ -20,6 +21,9 @@ RESERVED = word_set("title link image price old_price date rating")
 UNNAMED = "field_1"
 _ICON_WORDS = word_set("fa fas far fab bi mdi icon icons svg solid regular outline lucide octicon ico fw alt")
 _NUMBER = re.compile(r"#\d+")  # As that of a post in its thread.
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip)(?:$|\?)", re.I)
+# Not a bare "4:30", which may be a length.
+_TIME = re.compile(r"(?:\d\d?(?::\d\d)? ?(?:[ap]\.?m\.?|Uhr)(?: ?[-–] ?)?){1,2}", re.I)
 _LEVELS = 3
 _NEARLY_ALL = 0.8
 _LONGEST_FACT = 80  # Characters.
@@ -58,10 +62,13 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     if field.kind in ADDRESSES:
         contact = {"mailto": "email", "tel": "telephone"}.get(field.pieces[0].text.partition(":")[0])
         stem = _linked_name(field, fields) or contact or next(filter(None, _markup_names(field, fields)), "")
+        stem = stem or "file" * (field.kind == "link" and all(map(_FILE.search, field.texts)))
         yield f"{stem}_{field.kind}" if stem and field.kind not in stem else stem or field.kind
         return
     yield "" if usual and BY.is_all_of(slot.label) else "_".join(words(slot.label))
-    yield usual or ""
+    # By its place and its form alone, a company's name passes for an author's.
+    is_guessed = usual == "author" and "author" not in fields_named(" ".join(sorted(field.words)))
+    yield "company" if is_guessed and (has_legal_forms(field) or is_employer(field, fields)) else usual or ""
     yield "number" if all(map(_NUMBER.fullmatch, field.texts)) else ""
     has_siblings = any(other is not field and other.column.slots == field.column.slots for other in fields)
     unit, times = Counter(unit_of(piece.text) for piece in field.pieces).most_common(1)[0]
@@ -79,9 +86,12 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     folder, times = folders.most_common(1)[0]  # As in `/brands/acme`.
     yield _usual_name(field, folder) if times > _NEARLY_ALL * len(field.pieces) else ""
     yield field.filed
-    yield from (*marked, unit)
+    yield "company" if has_legal_forms(field) else ""
+    yield from marked
+    yield "time" if all(map(_TIME.fullmatch, field.texts)) else unit
     yield "telephone" if all(map(TELEPHONE.fullmatch, field.texts)) else ""
     yield "location" if all(map(is_town, field.texts)) else ""
+    yield "company" if is_employer(field, fields) else ""
     if field.kind != "text":
         yield "duration" if field.is_duration else field.kind
 

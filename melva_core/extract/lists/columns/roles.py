@@ -7,7 +7,7 @@ from statistics import fmean
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.columns.features import FieldFeatures, is_named_as_date, leads_to_person
 from melva_core.extract.lists.columns.fields import CardField
-from melva_core.extract.lists.columns.scraps import is_part_of_day
+from melva_core.extract.lists.columns.scraps import is_part_of_day, is_said_again
 from melva_core.scoring.scorer import Choice
 from melva_core.scoring.shipped import scorer_of
 from melva_core.values.date_mentions import hints_at_time, is_clock, mentions_day
@@ -86,6 +86,7 @@ class RoleScorer:
                 each
                 for each in candidates
                 if each.has_year or not any(is_part_of_day(each, it) for it in dated)
+                if not (each.pieces[0].wording and is_said_again(each, dated))
             ]
         if name in FITTED:
             choice = self.choice(name, candidates)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from melva_core.extract.lists.cards.passages import PROSE_CHARS
 from melva_core.extract.lists.cards.pieces import ADDRESSES
@@ -24,6 +25,7 @@ _INVITATION = re.compile(
     re.I,
 )
 _BEFORE_NAME = re.compile(rf"(?:\w+ ){{0,2}}{any_of('byline.by')}\W*", re.I)
+_NUMBERED_PLACE = re.compile(r"#\D*\d{3,}$")  # That of a post, whichever address of its thread comes before.
 _RARE = 0.2  # Of the cards.
 _MOST_LIKE_LINKS = 3  # More in one slot are those of a card's colours or sizes.
 
@@ -35,6 +37,8 @@ def is_template(field: CardField, card_link: CardField | None) -> bool:
         return False
     if field.kind in ADDRESSES or first.text == "★★★★★":  # Stars that a style fills as far as the rating.
         return len(field.cells) > 1
+    if first.text == slot.label:  # A cell repeats its column's label for narrow screens.
+        return True
     is_label = first.text.endswith((":", "：")) or _BEFORE_NAME.fullmatch(first.text)
     if (slot.label and not is_label) or field.kind != "text":
         return False
@@ -56,10 +60,10 @@ def is_scrap(
     if field.kind == "image":
         first = next((each.cells for each in kept if each.column.role == "image"), {})
         return sum(n in first for n in field.cells) > (1 - _RARE) * len(field.cells)
-    if field.kind == "link" and (
-        is_needless_link(field, fields) or any(_leads_into(field, each) for each in kept)
-    ):
-        return True
+    if field.kind == "link":
+        fuller = (e for e in fields if len(e.cells) > len(field.cells) and not is_needless_link(e, fields))
+        if is_needless_link(field, fields) or any(_leads_into(field, each) for each in chain(kept, fuller)):
+            return True
     if field.slot.label:
         return False
     is_bit_of_prose = (
@@ -72,6 +76,7 @@ def is_scrap(
         is_bit_of_prose
         or (field.length <= 2 and "avatar" in field.slot.words(2))  # Initials in place of a portrait.
         or _is_pager(field)
+        or _is_counted_word(field, fields)
         or _is_copy(field, kept, is_new=is_new)
         or is_said_again(field, fields)
         or any(is_part_of_day(field, each) for each in kept if each.column.role == "date")
@@ -79,8 +84,9 @@ def is_scrap(
 
 
 def is_part_of_day(field: CardField, other: CardField) -> bool:
-    """Whether it is another date with some of it left out, as "Jul 10" is of "Friday, July 10, 2026"."""
-    if not (field.kind == other.kind == "date" and field.length < other.length):
+    """Whether it is a date with some of it left out, as "Jul 10" and "Fri" are of "Friday, July 10, 2026"."""
+    may_be_part = field.kind == "date" or (field.kind == "text" and len(field.texts) > 2)
+    if not (may_be_part and other.kind == "date" and field.length < other.length):
         return False
     return all(
         n in other.cells
@@ -116,8 +122,25 @@ def is_needless_link(field: CardField, fields: Sequence[CardField]) -> bool:
 def _leads_into(field: CardField, other: CardField) -> bool:
     """Whether it leads to another link's page, or to a place in that, on all cards but a few odd ones."""
     cells = other.cells if other.kind == "link" else {}
-    ends = [cell[0].text.removeprefix(cells[n][0].text) for n, cell in field.cells.items() if n in cells]
-    return sum(end[:1] in ("", "#") for end in ends) > (1 - _RARE) * len(field.cells)
+    pairs = ((cell[0].text, cells[n][0].text) for n, cell in field.cells.items() if n in cells)
+    alike = (
+        own.removeprefix(its)[:1] in ("", "#")
+        or ((place := _NUMBERED_PLACE.search(own)) and its.endswith(place[0]))
+        for own, its in pairs
+    )
+    return sum(map(bool, alike)) > (1 - _RARE) * len(field.cells)
+
+
+def _is_counted_word(field: CardField, fields: Sequence[CardField]) -> bool:
+    """Whether it is one word in the singular where a count is 1, and else in the plural."""
+    if len(field.texts) != 2 or not all(map(str.isalpha, field.texts)):
+        return False
+    one, many = sorted(field.texts, key=len)
+    counts = (each for each in fields if each.cells.keys() == field.cells.keys() and one[:3] == many[:3])
+    return any(
+        all((each.cells[n][0].text == "1") == (cell[0].text == one) for n, cell in field.cells.items())
+        for each in counts
+    )
 
 
 def _is_pager(field: CardField) -> bool:

@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from melva_core.extract.lists.cards.pieces import Piece
+from melva_core.extract.lists.columns.features import leads_to_person
+from melva_core.extract.lists.columns.fields import CardField
+from melva_core.extract.lists.columns.rows import Column
+
 NAMES = ["Reed trio", "Harp and fiddle", "Youth choir", "Late piano", "Tango night", "Organ recital"]
 PEOPLE = ["Maud Fenn", "Joss Harker", "Pia Durn", "Maud Fenn", "Edda Marlowe", "Tam Vole"]
 TOWNS = ["Ely", "March", "Soham", "Wells", "Ely", "Holt"]
@@ -317,3 +322,90 @@ def test_the_words_beside_a_count_are_no_column(site):
 def test_a_post_s_link_is_not_its_author_s(site):
     post = f"<a href='/members/{{n}}'>{{who}}</a><time>1{{n}} May 2026</time><p>{SENTENCE}</p>"
     assert "link" not in site.columns(cards(post))
+
+
+@pytest.mark.parametrize(
+    ("parts", "date"),
+    [
+        (("Donnerstag,", "1{n}.", "Sep.", "2026,", "19:00 Uhr"), "Donnerstag, 11. Sep. 2026"),
+        (("Mar", "1{n}", "2026", "Tue"), "Mar 11 2026 Tue"),
+    ],
+)
+def test_the_parts_of_a_calendar_leaf_are_one_date(site, parts, date):
+    leaf = " ".join(
+        f"<span class=part-{name}>{part}</span>" for name, part in zip("abcde", parts, strict=False)
+    )
+    assert site.columns(cards(f"<div class=leaf>{leaf}</div>{TITLE}"))["date"][0] == date
+
+
+def test_a_date_is_the_shown_one_and_not_its_copy_for_screen_readers(site):
+    date = "<p><span class=sr-only>Published On 1{n} Mar 2026</span><span class=day>1{n} Mar 2026</span></p>"
+    found = site.columns(cards(TITLE + date))
+    assert (list(found), found["date"][0]) == (["title", "link", "date"], "11 Mar 2026")
+
+
+def test_a_header_labels_the_cells_of_rows_that_have_other_wrappers(site):
+    header = "<dl><dt>Board</dt><dd class=a>Topics</dd><dd class=b>Posts</dd></dl>"
+    row = "<dl><dt><a href=/e/{n}>{name}</a></dt><dd class=a>{n} <dfn>Topics</dfn><dd class=b>{n}0</dl>"
+    found = site.columns(f"<ul><li class=header>{header}</li></ul><ul>{cards(row)}</ul>")
+    assert list(found) == ["title", "link", "topics", "posts"]
+    assert (found["topics"][0], found["posts"][0]) == ("1", "10")
+
+
+def test_a_poster_s_name_is_no_label_of_a_rank(site):
+    post = (
+        "<dl><dt><a href='/members/{who}'>{who}</a></dt><dd>{town}</dd></dl>"
+        f"<time>1{{n}} May 2026</time><p>{SENTENCE}</p>"
+    )
+    found = site.columns(cards(post, [0, 1, 0, 1, 0, 1]).replace("Reed trio", "band", 1))
+    assert found["author"] == PEOPLE[:2] * 3
+    assert TOWNS[:2] * 3 in found.values()
+
+
+def test_a_portrait_s_link_and_a_second_address_of_a_post_are_no_columns(site):
+    post = (
+        "<a class=who href='/members/{n}'>{who}</a><h3><a href='/thread/7#p10{n}'>{name}</a></h3>"
+        f"<a class=jump href='/post/10{{n}}#p10{{n}}'></a><p>{SENTENCE}</p>"
+    )
+    portrait = "<a class=face href='/members/{n}'><img src=/{n}.jpg></a>"
+    found = site.columns(cards(portrait + post, range(3)) + cards(post, range(3, 6)))
+    assert [name for name in found if "link" in name] == ["link", "author_link"]
+
+
+def test_the_word_that_a_count_counts_is_no_column(site):
+    count = "<p class=count>{n}</p><p class=unit>Rating"
+    found = site.columns(cards(TITLE + count, [0]) + cards(f"{TITLE}{count}s", range(1, 6)))
+    assert ["Rating", *["Ratings"] * 5] not in found.values()
+
+
+def test_a_time_and_a_file_with_no_names_get_those(site):
+    found = site.columns(cards(f"{TITLE}<p>{{n}}:30 PM</p><p>{SENTENCE}</p><a href=/{{n}}.pdf></a>"))
+    assert (found["time"][0], found["file_link"][0]) == ("1:30 PM", "https://shop.example/1.pdf")
+
+
+def test_names_with_a_legal_form_are_companies(site):
+    assert site.columns(cards(f"{TITLE}<p>{{town}} GmbH</p>"))["company"] == [
+        f"{town} GmbH" for town in TOWNS
+    ]
+
+
+@pytest.mark.parametrize(("logo", "is_board"), [("<img src=/{town}.png>", True), ("", False)])
+def test_the_name_beside_a_job_is_its_company_only_on_a_board_of_several(site, logo, is_board):
+    found = site.columns(cards(f"{logo}<h3><a href=/jobs/{{n}}>{{name}}</a></h3><p>{{town}}</p>"))
+    assert found.get("company") == (TOWNS if is_board else None)
+
+
+def test_the_folder_of_a_country_is_not_that_of_users():
+    def field(link):
+        return CardField(Column(None, ("a",)), {0: [Piece("a", "Ann", link=f"https://shop.example{link}")]})
+
+    assert [leads_to_person(field(each)) for each in ("/u/ann", "/users/ann", "/us/ann")] == [
+        True,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("score", ["5.0 / 5.0", "4.666666667 / 5.0"])
+def test_a_score_over_the_best_one_is_a_rating(site, score):
+    assert site.columns(cards(f"{TITLE}<p>{score}</p>"))["rating"] == [score] * 6
