@@ -71,6 +71,7 @@ bench-choices: HELD_OUT = --command "$(BIN)/python -m benchmarks.choices.held_ou
 bench-choices: $(INSTALLED)
 	$(CORPUS)/../score open $(HELD_OUT) -- --text
 	for set in subjects lists products articles; do $(CORPUS)/../score $$set $(HELD_OUT); done
+	$(BIN)/python -m benchmarks.choices.confidence $(CORPUS)
 
 bench-features: setup
 	$(BIN)/python -m benchmarks.features.report

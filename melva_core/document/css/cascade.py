@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melva_core.document.css.declarations import Declarations, parse_block
 from melva_core.document.css.defaults import STYLING_ATTRIBUTES, default_declarations
 from melva_core.document.css.selectors import required_names
-from melva_core.document.css.sheet import Sheet, StyleRule, join_layers
+from melva_core.document.css.sheet import StyleRule, StyleSheet, join_layers
 from melva_core.document.tree import Element, Tree, specificity
 
 _Attributes = tuple[tuple[str, str], ...]
@@ -29,7 +29,7 @@ class _RankedRule(NamedTuple):
 class Cascade:
     """A page's cascade. A selector is run once for the page, and only when an element may match it."""
 
-    def __init__(self, tree: Tree, sheets: list[tuple[Sheet, str]]) -> None:
+    def __init__(self, tree: Tree, sheets: list[tuple[StyleSheet, str]]) -> None:
         self._tree = tree
         self._sheets = sheets
         self._keys = {key for sheet, _ in sheets for key in sheet.rules}

@@ -35,7 +35,7 @@ StyleRule = tuple[str, str, str, int]
 
 
 @dataclass(slots=True)
-class Sheet:
+class StyleSheet:
     imports: list[tuple[str, str]] = field(default_factory=list)  # Reference and layer.
     layers: list[str] = field(default_factory=list)  # In order of first mention.
     rules: dict[str, list[StyleRule]] = field(default_factory=dict)  # By `subject_key`.
@@ -49,10 +49,10 @@ class _Scope:
 
 
 @lru_cache(maxsize=64)  # The pages of a site share their sheets.
-def parse_sheet(text: str) -> Sheet:
+def parse_sheet(text: str) -> StyleSheet:
     if "/*" in text or "<!--" in text or "-->" in text:
         text = _COMMENT.sub(lambda match: match[1] or "", text)
-    sheet, scopes, at = Sheet(), [_Scope()], 0
+    sheet, scopes, at = StyleSheet(), [_Scope()], 0
     while at < len(text):
         scope = scopes[-1]
         if not scope.selectors and len(scopes) < MAX_CSS_DEPTH and (plain := _PLAIN_RULE.match(text, at)):
@@ -85,7 +85,7 @@ def join_layers(outer: str, inner: str) -> str:
     return f"{outer}.{inner}" if outer and inner else outer or inner
 
 
-def _enter(sheet: Sheet, scope: _Scope, head: str, position: int) -> _Scope:
+def _enter(sheet: StyleSheet, scope: _Scope, head: str, position: int) -> _Scope:
     if not scope.applies:
         return scope
     if not (at_rule := _AT_RULE.match(head)):
@@ -101,7 +101,7 @@ def _enter(sheet: Sheet, scope: _Scope, head: str, position: int) -> _Scope:
     return _Scope(applies, scope.layer, scope.selectors)
 
 
-def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
+def _read_directive(sheet: StyleSheet, scope: _Scope, head: str) -> None:
     if not scope.applies or not (at_rule := _AT_RULE.match(head)):
         return
     if at_rule[1].lower() == "layer":
@@ -112,7 +112,7 @@ def _read_directive(sheet: Sheet, scope: _Scope, head: str) -> None:
             sheet.imports.append((href, (found[5] or f"@{len(sheet.imports)}") if found[4] else ""))
 
 
-def _add_rule(sheet: Sheet, layer: str, selectors: str, block: str, position: int) -> None:
+def _add_rule(sheet: StyleSheet, layer: str, selectors: str, block: str, position: int) -> None:
     if not selectors or (":-" in selectors and is_for_another_browser(selectors)):
         return
     rules = sign_rules(selectors, block) if "content" in block else []
@@ -127,7 +127,7 @@ class PageSheets:
     """The sheets that apply, each with the layer that it was imported into, and those not at hand."""
 
     def __init__(self, fetched: Mapping[str, bytes], root: Element, base: str) -> None:
-        self.sheets: list[tuple[Sheet, str]] = []
+        self.sheets: list[tuple[StyleSheet, str]] = []
         self.missing: list[str] = []
         self._fetched = fetched
         for element in _sheet_elements(root):
@@ -147,14 +147,14 @@ class PageSheets:
         else:
             self.missing.append(address)
 
-    def _add(self, sheet: Sheet, base: str, layer: str, depth: int) -> None:
+    def _add(self, sheet: StyleSheet, base: str, layer: str, depth: int) -> None:
         for href, inner in sheet.imports:
             self._link(resolve_sheet(base, href), join_layers(layer, inner), depth + 1)
         self.sheets.append((sheet, layer))
 
 
 @lru_cache(maxsize=64)
-def _parse_bytes(data: bytes) -> Sheet:
+def _parse_bytes(data: bytes) -> StyleSheet:
     return parse_sheet(decode_sheet(data))
 
 

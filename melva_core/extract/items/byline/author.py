@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melva_core.analysis.title import tokens
 from melva_core.extract.facts import Fact
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.byline.metadata import Source, stated_authors
+from melva_core.extract.items.byline.metadata import BylineSource, stated_authors
 from melva_core.extract.items.byline.place import LINE, BylineArea
 from melva_core.extract.items.names import after_label, by_role, is_name, shown_names, split_at_label
 from melva_core.scoring.scorer import Features
@@ -34,7 +34,7 @@ class _Signature(NamedTuple):
     is_signed: bool  # By that, or by a link to an author.
 
 
-def author_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[Fact, Features]]:
+def author_candidates(area: BylineArea, sources: Sequence[BylineSource]) -> list[tuple[Fact, Features]]:
     """The stated ones come first."""
     is_site = area.naming.is_site
     stated = [(fact, each.features) for each in sources if (fact := stated_authors(each.thing, area.naming))]

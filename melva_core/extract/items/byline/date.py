@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melva_core.document.text_index import TextIndex, cached_per_page
 from melva_core.extract.facts import Fact, Origin
 from melva_core.extract.items import vocabulary
-from melva_core.extract.items.byline.metadata import Source
+from melva_core.extract.items.byline.metadata import BylineSource
 from melva_core.extract.items.byline.place import BylineArea
 from melva_core.extract.items.flatten import shown_in
 from melva_core.extract.items.names import split_at_label
@@ -36,7 +36,7 @@ class _Mention(NamedTuple):
     text: int = 0
 
 
-def date_candidates(area: BylineArea, sources: Sequence[Source]) -> list[tuple[Fact, Features]]:
+def date_candidates(area: BylineArea, sources: Sequence[BylineSource]) -> list[tuple[Fact, Features]]:
     """The stated ones come first. A date of change is none.
 
     A candidate is empty if it can be read two ways, or if nothing tells it from another beside it.
@@ -101,7 +101,7 @@ def _shown_orders(doc: TextIndex) -> set[bool]:
     return {one > other for one, other in pairs if min(one, other) <= 12 < max(one, other) <= 31}
 
 
-def _stated(area: BylineArea, sources: Sequence[Source]) -> Iterator[_Mention]:
+def _stated(area: BylineArea, sources: Sequence[BylineSource]) -> Iterator[_Mention]:
     for source in sources:
         for name in _PROPERTIES:
             if (text := source.thing.text(name)) and (

@@ -15,13 +15,13 @@ from melva_core.extract.items.naming import Naming
 from melva_core.scoring.scorer import Features
 
 
-class Source(NamedTuple):
+class BylineSource(NamedTuple):
     thing: Thing
     origin: Origin
     features: Features
 
 
-def sources_of(naming: Naming, own: Sequence[Thing], title: str) -> list[Source]:
+def sources_of(naming: Naming, own: Sequence[Thing], title: str) -> list[BylineSource]:
     """The subject's own nodes, and those of the page as a whole."""
     found = [(node, "of_subject") for node in own if node.syntax != "opengraph"]
     found.append((read_opengraph(naming.doc), "of_tags"))
@@ -31,14 +31,14 @@ def sources_of(naming: Naming, own: Sequence[Thing], title: str) -> list[Source]
             single = {k: v for k, v in node.properties.items() if len(v) == 1 or node.syntax == "json-ld"}
             found.append((Thing(None, properties=single, syntax=node.syntax), "of_page"))
     sources = [
-        Source(node, node.syntax, {whose: 1, "in_microdata": node.syntax == "microdata"})
+        BylineSource(node, node.syntax, {whose: 1, "in_microdata": node.syntax == "microdata"})
         for node, whose in found
     ]
     # Scripts are slow to read.
     if not any(each.thing.values("datePublished") for each in sources) and (
         embedded := embedded_article(naming.doc, title)
     ):
-        sources.append(Source(embedded, "embedded", {"of_scripts": 1}))
+        sources.append(BylineSource(embedded, "embedded", {"of_scripts": 1}))
     return sources
 
 
