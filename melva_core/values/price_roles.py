@@ -19,6 +19,7 @@ _FROM, _FROM_AFTER = Phrases("price.least_before"), Phrases("price.least_after")
 _OTHER, _OTHER_AFTER = Phrases("price.other_before"), Phrases("price.other_after")
 # What makes an amount part of a sum, as do "3 x", "3 for", "1万", "1 kg =" and "-".
 _SUM = re.compile(r"(?:\d ?(?:[x×](?: de)?|for|für|pour|voor|[万萬만])|[+=]|^\(?[-−–])\s*$", re.I)
+_CENTS = frozenset(listed("markup.cents"))
 _NAMES = frozenset(listed("markup.price"))
 # The first role that has one of an element's words decides.
 _NAMED_ROLES: dict[PriceRole, frozenset[str]] = {
@@ -75,6 +76,14 @@ def names_price(names: Iterable[str]) -> bool:
     True
     """
     return not _NAMES.isdisjoint(names)
+
+
+def names_cents(names: Iterable[str]) -> bool:
+    """
+    >>> names_cents(words("price-fraction"))
+    True
+    """
+    return not _CENTS.isdisjoint(names)
 
 
 def is_free(text: str) -> bool:

@@ -17,6 +17,7 @@ _DIGIT = re.compile(r"\d")
 _DASHED = re.compile(r"\d[,:][-–]")
 _PART = re.compile(rf"(?:{currencies.SIGN}|[\d .,'’–-]){{1,32}}")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
+_WITH_CENTS = re.compile(r"\d+(?:[ .,]\d{3})*[.,]\d\d")
 _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
@@ -131,11 +132,15 @@ def split_sale(text: str) -> tuple[str, str] | None:
     return (first, second) if is_sale and is_price(first) and is_price(second) else None
 
 
-def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
+def joined_price(parts: Sequence[tuple[str, str]], *, ends_in_cents: bool = False) -> str | None:
     """The one price that some texts spell, if they do. Each comes with what stands between it and the last.
+
+    It needs a sign, unless it is known to end in cents.
 
     >>> joined_price([("", "$"), ("", "29"), ("^", "95")])
     '$29.95'
+    >>> joined_price([("", "29"), (" ", "95")], ends_in_cents=True)
+    '29,95'
     """
     text = parts[0][1]
     for joint, part in parts[1:]:
@@ -146,13 +151,14 @@ def joined_price(parts: Sequence[tuple[str, str]]) -> str | None:
             text = f"{lead}{units}{point}{part}{trail}"
         elif text[-1].isdecimal() and part[0].isdecimal() and joint not in (".", ","):
             return None
-        elif currencies.is_sign(part) and not part.isalpha() and is_bare_price(text):
-            return None  # The sign of the next price.
+        elif currencies.is_sign(part) and (part in text or not part.isalpha()) and is_bare_price(text):
+            return None  # The sign of the next price. Only a code may add to a sign, as in "$5 CAD".
         elif part[0] in ".," or (text[-1] in ".," and text[-2:-1].isdecimal()):
             text += part
         else:
             text += joint + part
-    return text if is_bare_price(text) else None
+    is_split = ends_in_cents and len(parts) == 2 and _WITH_CENTS.fullmatch(text)
+    return text if is_split or is_bare_price(text) else None
 
 
 def plain_price(text: str) -> str:

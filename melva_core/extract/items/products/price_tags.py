@@ -8,7 +8,6 @@ from typing import NamedTuple
 from melva_core.analysis.amounts import label_before, marked_role, words_after, wrappers_of
 from melva_core.analysis.class_names import names_of
 from melva_core.document.text_index import TextNode
-from melva_core.extract.items.products import vocabulary
 from melva_core.extract.items.products.area import Area
 from melva_core.values.currencies import is_sign
 from melva_core.values.money import SIGN_AS_POINT, Money, find_money, with_plain_cents
@@ -21,6 +20,7 @@ from melva_core.values.price_roles import (
     TAX_INCLUDED,
     PriceRole,
     is_wordy,
+    names_cents,
     names_price,
     role_of,
 )
@@ -35,7 +35,7 @@ _MOST_WITH_TAX = Decimal("1.3")
 _DIGIT = re.compile(r"\d")
 _BREAK = re.compile(r"[(（|]| /(?: |$)")  # Between the words of one amount and those of the next.
 _SHORT_FIGURE = re.compile(r"[^\W\d]{1,3}\.? ?\d[\d .,]+\d|\d[\d .,]+\d ?[^\W\d]{1,4}\.?")
-_WHOLE = re.compile(r"(\d+(?:[ .,]\d{3})*)[.,]?")
+
 _SHARE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 
 
@@ -172,19 +172,17 @@ def _joined(area: Area, at: int, earliest: int) -> tuple[int, int, str]:
             if parts[0].hidden != texts[at].hidden or parts[-1].hidden != texts[at].hidden:
                 continue
             shown = [each for each in parts if each.hidden == texts[at].hidden or each.text in ",."]
-            if text := joined_price([(each.joint or " " * each.spaced, each.text) for each in shown]):
+            spelt = [(each.joint or " " * each.spaced, each.text) for each in shown]
+            if text := joined_price(spelt, ends_in_cents=_are_cents(area, shown[-1])):
                 return start, end, text
             if SIGN_AS_POINT.fullmatch(text := "".join(each.text for each in shown)):
                 return start, end, text
-            if len(shown) == 2 and (whole := _WHOLE.fullmatch(shown[0].text)) and _are_cents(area, shown[1]):
-                return start, end, f"{whole[1]}{'.' if ',' in whole[1] else ','}{shown[1].text}"
     return _with_sign(area, at, earliest)
 
 
 def _are_cents(area: Area, text: TextNode) -> bool:
-    """Whether it is two digits that are raised, or that the markup calls cents."""
-    is_marked = text.joint == "^" or not vocabulary.CENT_NAMES.isdisjoint(names_of(area.doc.nodes[text.node]))
-    return len(text.text) == 2 and text.text.isdecimal() and is_marked
+    """Whether it is raised, or the markup calls it cents."""
+    return text.joint == "^" or names_cents(names_of(area.doc.nodes[text.node]))
 
 
 def _with_sign(area: Area, at: int, earliest: int) -> tuple[int, int, str]:

@@ -34,4 +34,4 @@ ID_NAME = re.compile(r"sku|(?:product|prod|item|article|listing)s?[-_]?(?:id|cod
 BUY_NAME = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|basket|bag)|cart/add|buy[-_]?(?:now|button|btn)", re.I)
 
 # The words of class names.
-ELSEWHERE, CENT_NAMES = frozenset(listed("markup.elsewhere")), frozenset(listed("markup.cents"))
+ELSEWHERE = frozenset(listed("markup.elsewhere"))

@@ -10,7 +10,9 @@ from melva_core.extract.lists.cards.slots import HEADINGS, TOP, Place, place_wit
 from melva_core.limits import MAX_CARD_ELEMENTS
 from melva_core.values.date_mentions import is_bare_date, is_clock
 from melva_core.values.numbers import is_figure
+from melva_core.values.price_roles import names_cents, names_price
 from melva_core.values.prices import is_bare_price, is_price_part, joined_price
+from melva_core.values.words import words
 
 _DIVIDERS = frozenset("|·•")
 _DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})
@@ -221,7 +223,11 @@ class CardTree:
             is_tight = not any(text_nodes[at].starts_line for at in range(first + 1, last + 1)) and not (
                 is_bare_price(parts[0][1]) and parts[1][0] == " "
             )
-            if (is_all or is_tight) and owner in self.places and (price := joined_price(parts[:count])):
+            if not (is_all or is_tight) or owner not in self.places:
+                continue
+            names = words(self.places[text_nodes[last].node].names)
+            has_cents = names_cents(names) and names_price((*names, *words(self.places[owner].names)))
+            if price := joined_price(parts[:count], ends_in_cents=has_cents):
                 return TextRun(self._owner(owner), first, last + 1, price, struck, closed=True)
         return None
 

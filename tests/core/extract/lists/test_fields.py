@@ -152,6 +152,13 @@ def test_a_price_in_another_currency_or_with_tax_is_no_former_price(higher):
         ("1 199€<sup>95</sup>", "1 199,95€"),
         ("<div>29,95</div><div>zł</div>", "29,95 zł"),
         ("<span class=a>$29.95</span><span aria-hidden=true><i>$</i><b>29</b><sup>95</sup></span>", "$29.95"),
+        (
+            "<span class=a>CHF 29.95</span><span><i>CHF</i><b class=u>29</b><b class=f>95</b></span>",
+            "CHF 29.95",
+        ),
+        ("<span class=a>29,95 kr</span><span><i>kr</i><b class=u>29</b><b class=f>95</b></span>", "29,95 kr"),
+        ("<p class=price><span class=a>29</span><span class=price-fraction>95</span></p>", "29,95"),
+        ("<span class=price><span class=whole>1,029.</span><sup class=cents>95</sup></span>", "1,029.95"),
     ],
 )
 def test_a_split_price_is_one_value(markup, price):
