@@ -1,5 +1,6 @@
 """Finds the fields that are a card's title, link, image, price, date, author and the like."""
 
+import re
 from collections.abc import Sequence
 from math import inf
 from statistics import fmean
@@ -33,6 +34,7 @@ _RARE = 0.1  # A field that a smaller share of the cards have is none of the usu
 _NO_PRICES = frozenset(listed("markup.no_price"))
 _LENGTHS = {"title": (0, 400), "text": (15, inf)}  # Any other field is short.
 _SURELY = 0.5
+_SCORE = re.compile(r"\D*\d[.,]\d\d?\b(?! [kKM]\b)")  # As "4.5", which counts nothing.
 
 
 def says_title(label: str) -> bool:
@@ -56,6 +58,8 @@ def may_be(name: str, field: CardField) -> bool:
             hints_at_time(text) and not is_clock(text) for text in field.texts
         )
         return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
+    if name == "review_count" and fmean(bool(_SCORE.match(text)) for text in field.texts) > 0.5:
+        return False
     if name in ("review_count", "telephone", "isbn"):
         return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
     least, most = _LENGTHS.get(name, (0, 100))

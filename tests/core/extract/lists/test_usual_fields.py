@@ -136,6 +136,7 @@ def test_the_link_is_the_card_s_own_page(site, way):
         ("<p class=shipping-price>£{n}.95</p>", "price"),
         ("<p class=budget>£3{n},000</p>", "price"),
         ("<p>{n}2 comments</p><p class=price>£{n}.99</p>", "review_count"),
+        ("<p class=reviews>4,{n} (1{n} reviews)</p><p class=price>£{n}.99</p>", "review_count"),
         ("<p class=speaker>{who}</p><p class=date>1{n} May 2026</p>", "author"),
     ],
 )
