@@ -22,6 +22,7 @@ from melva_core.crawl.http.cookies import CookieJar
 from melva_core.crawl.http.rate_limit import LocalRateLimiter
 from melva_core.crawl.http.readers import read_page
 from melva_core.crawl.http.transport import Transport
+from melva_core.crawl.http.visitor import Visitor
 from melva_core.crawl.request import Request
 from melva_core.pipeline import stages
 from melva_core.pipeline.batch import Batch, Job
@@ -84,7 +85,7 @@ def measure_core(urls: Sequence[str], workers: int) -> CoreMeasure:
 def fetching_cpu(urls: Sequence[str]) -> float:
     """The seconds that Melva's HTTP client takes to download each page, in one thread, and drop it."""
     access = access_for(urls[:1], CrawlSettings(rate=_RATE))
-    client = HttpClient(access, LocalRateLimiter(), FetchCache(), Transport(access), CookieJar())
+    client = HttpClient(Visitor(access, CookieJar()), LocalRateLimiter(), FetchCache(), Transport(access))
     began = time.thread_time()
     with closing(client):
         for url in urls:
