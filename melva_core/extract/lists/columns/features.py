@@ -53,6 +53,7 @@ class FieldFeatures:
         self._fields = sorted(fields, key=lambda field: field.place)
         self._texts = [field for field in self._fields if field.kind not in ADDRESSES]
         self._link_fields = [field for field in self._fields if field.kind == "link"]
+        self._common = [field for field in self._texts if 2 * len(field.cells) > count]
         self._usual = [
             each
             for each in self._texts
@@ -103,8 +104,7 @@ class FieldFeatures:
     @cached_property
     def _has_plain_text(self) -> bool:
         """A card that opens on a click is all one control, and that then says nothing of its texts."""
-        common = (each for each in self._texts if each.kind == "text" and 2 * len(each.cells) > self._count)
-        return not all(each.pieces[0].wording for each in common)
+        return not all(each.pieces[0].wording for each in self._common if each.kind == "text")
 
     def _links_of(self, card: int) -> list[str]:
         return [each.cells[card][0].text for each in self._link_fields if card in each.cells]
@@ -218,14 +218,13 @@ class FieldFeatures:
     def _beside_texts(self, field: CardField) -> dict[str, float]:
         """A card for two widths of screen shows its title twice, and a post is much longer than the rest."""
         twins = [each for each in self._texts if each.texts == field.texts and field.variety > 0.1]
-        common = [each for each in self._texts if 2 * len(each.cells) > self._count]
-        others = (each.letters for each in common if each.kind == "text" and each.texts != field.texts)
+        others = (each.letters for each in self._common if each.kind == "text" and each.texts != field.texts)
         return {
             "shown_twice": len(twins) > 1,
             "second_showing": field in twins[1:],
             "lead_in_length": max(log1p(field.letters) - log1p(max(others, default=0)), 0) / 3,
             "code": field.has_figures and not any(" " in text for text in field.texts),
-            "list_has_person": any(map(leads_to_person, common)),
+            "list_has_person": any(map(leads_to_person, self._common)),
         }
 
     def _neighbours(self, field: CardField) -> dict[str, float]:

@@ -86,12 +86,12 @@ def _names(field: CardField, fields: Sequence[CardField], usual: str | None) -> 
     folder, times = folders.most_common(1)[0]  # As in `/brands/acme`.
     yield _usual_name(field, folder) if times > _NEARLY_ALL * len(field.pieces) else ""
     yield field.filed
-    yield "company" if has_legal_forms(field) else ""
+    yield "company" if not is_guessed and has_legal_forms(field) else ""
     yield from marked
     yield "time" if all(map(_TIME.fullmatch, field.texts)) else unit
     yield "telephone" if all(map(TELEPHONE.fullmatch, field.texts)) else ""
     yield "location" if all(map(is_town, field.texts)) else ""
-    yield "company" if is_employer(field, fields) else ""
+    yield "company" if not is_guessed and is_employer(field, fields) else ""
     if field.kind != "text":
         yield "duration" if field.is_duration else field.kind
 
