@@ -87,10 +87,7 @@ def _pressable(doc: TextIndex) -> set[int]:
     return {*labels.controls(doc)}.union(
         at
         for at, node in enumerate(doc.nodes)
-        if node.end - node.start <= labels.MOST_TEXTS
-        and node.attributes
-        and not node.hidden
-        and _is_taken_over(node)
+        if node.attributes and _is_taken_over(node) and labels.is_short_and_shown(node)
     )
 
 

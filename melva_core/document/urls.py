@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Container, Iterable
 from functools import lru_cache
-from urllib.parse import quote, unquote
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from ada_url import join_url
 
@@ -33,6 +33,18 @@ def is_web(url: str) -> bool:
 
 def is_path(address: str) -> bool:
     return address != "-" and not address.startswith("//") and not _SCHEME.match(address)
+
+
+def split_link(link: str) -> SplitResult:
+    """As `urlsplit`, for what a page has written: a link with a malformed host is all path.
+
+    >>> split_link("https://shop.example?page=2").netloc, split_link("https://[host]/mugs").netloc
+    ('shop.example', '')
+    """
+    try:
+        return urlsplit(link)
+    except ValueError:
+        return SplitResult("", "", link, "", "")
 
 
 def stays_on_page(href: str) -> bool:

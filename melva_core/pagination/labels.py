@@ -35,7 +35,7 @@ class Says(Flag):
 
 _HANDLERS = frozenset({"onclick", "ng-click", "wire:click", "hx-get", PRESSABLE})
 _CONTROL_TAGS, _CONTROL_MARKS = frozenset({"a", "input", "button"}), _HANDLERS | {"role"}
-MOST_TEXTS = 4  # Of a control.
+_MOST_TEXTS = 4  # Of a control.
 LONGEST_LABEL = 50  # Characters.
 _MOST_PARTS = 8  # Elements within a control.
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655\u200c-\u200f]")
@@ -121,6 +121,10 @@ def is_control(node: Node) -> bool:
     return node.tag == "button" or stated.get("role") in ("button", "link") or has_handler(node)
 
 
+def is_short_and_shown(node: Node) -> bool:
+    return node.end - node.start <= _MOST_TEXTS and not node.hidden
+
+
 @cached_per_page
 def controls(doc: TextIndex) -> list[int]:
     """Those that are shown, and have a few texts at most."""
@@ -128,8 +132,7 @@ def controls(doc: TextIndex) -> list[int]:
         at
         for at, node in enumerate(doc.nodes)
         if (node.tag in _CONTROL_TAGS or not _CONTROL_MARKS.isdisjoint(node.attributes))
-        and node.end - node.start <= MOST_TEXTS
-        and not node.hidden
+        and is_short_and_shown(node)
         and is_control(node)
     ]
 

@@ -9,7 +9,9 @@ from melva_core.values.words import collapse, words
 
 Stretch = tuple[int, int]
 
-_SCORE = r"(?:10|\d)(?:\.\d{3,}(?= ?/)|[.,]\d\d?)?"  # Some shops print a mean with all its digits.
+_DECIMALS = r"[.,]\d\d?"
+_SCORE = rf"(?:10|\d)(?:\.\d{{3,}}(?= ?/)|{_DECIMALS})?"  # Some shops print a mean with all its digits.
+_MEAN = re.compile(rf"\D*\d{_DECIMALS}\b(?! [kKM]\b)")
 _STARS, _RATED = any_of("rating.star"), any_of("rating.rated")
 _RATING = re.compile(
     rf"(?P<lead>(?:[^\W\d]+:? ){{0,4}})(?P<score>{_SCORE})"
@@ -43,6 +45,15 @@ def rating_in(text: str) -> tuple[Stretch, Stretch | None] | None:
     if found.end() < len(text) and not (found["best"] and found["stars"] and text[found.end()] in ".,"):
         return None
     return found.span("score"), found.span("best") if found["best"] else None
+
+
+def opens_with_mean(text: str) -> bool:
+    """Whether its first number has the form of a mean score, and so counts nothing.
+
+    >>> [opens_with_mean(text) for text in ("4.5", "Note 4,25 (12)", "(1,204)", "2.7 K", "4")]
+    [True, True, False, False, False]
+    """
+    return _MEAN.match(text) is not None
 
 
 def _says_so(found: re.Match[str]) -> bool:

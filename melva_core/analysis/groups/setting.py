@@ -9,7 +9,7 @@ from melva_core.analysis.groups.candidates import Candidate, links_of
 from melva_core.analysis.groups.outline import Outline
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.document.text_index import TextIndex
-from melva_core.document.urls import resolve
+from melva_core.document.urls import resolve, split_link
 from melva_core.values.words import words
 
 _ORDINAL = re.compile(r"#?\d\d?[.)] \w")
@@ -82,5 +82,6 @@ def _of_links(around: Surroundings, candidate: Candidate) -> dict[str, float]:
 
 
 def _steps(url: str) -> list[str]:
-    """Its host, its folders and its name."""
-    return list(filter(None, url.partition("#")[0].partition("?")[0].split("/")[2:]))
+    """Its host, its folders and its name. Of a path, those from its third part on."""
+    _, host, path, _, _ = split_link(url)
+    return list(filter(None, (host, *path.split("/")) if host else path.split("/")[2:]))

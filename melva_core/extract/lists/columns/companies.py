@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from melva_core.document.urls import split_link
 from melva_core.extract.lists.columns.features import folder_words
 from melva_core.extract.lists.columns.fields import CardField
 from melva_core.values.lexicon import listed
@@ -34,9 +35,8 @@ def is_employer(field: CardField, fields: Sequence[CardField]) -> bool:
         return False
     links = (each for each in fields if each.kind == "link")
     has_logos = "image" in roles and len(roles["image"].texts) >= _SEVERAL
-    return has_logos or any(
-        len({link.partition("//")[2].partition("/")[0] for link in each.texts}) >= _SEVERAL for each in links
-    )
+    hosts = ({split_link(link).netloc for link in each.texts} for each in links)
+    return has_logos or any(len(each) >= _SEVERAL for each in hosts)
 
 
 def _holds_names(field: CardField) -> bool:

@@ -1,6 +1,5 @@
 """Finds the fields that are a card's title, link, image, price, date, author and the like."""
 
-import re
 from collections.abc import Sequence
 from math import inf
 from statistics import fmean
@@ -15,6 +14,7 @@ from melva_core.values.date_mentions import hints_at_time, is_clock, mentions_da
 from melva_core.values.fields import fields_named
 from melva_core.values.lexicon import listed
 from melva_core.values.price_roles import names_price
+from melva_core.values.ratings import opens_with_mean
 from melva_core.values.words import words
 
 # The fields that have a scorer, with the kinds of value that each may have.
@@ -34,7 +34,6 @@ _RARE = 0.1  # A field that a smaller share of the cards have is none of the usu
 _NO_PRICES = frozenset(listed("markup.no_price"))
 _LENGTHS = {"title": (0, 400), "text": (15, inf)}  # Any other field is short.
 _SURELY = 0.5
-_SCORE = re.compile(r"\D*\d[.,]\d\d?\b(?! [kKM]\b)")  # As "4.5", which counts nothing.
 
 
 def says_title(label: str) -> bool:
@@ -58,7 +57,7 @@ def may_be(name: str, field: CardField) -> bool:
             hints_at_time(text) and not is_clock(text) for text in field.texts
         )
         return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
-    if name == "review_count" and fmean(bool(_SCORE.match(text)) for text in field.texts) > 0.5:
+    if name == "review_count" and fmean(map(opens_with_mean, field.texts)) > 0.5:
         return False
     if name in ("review_count", "telephone", "isbn"):
         return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
