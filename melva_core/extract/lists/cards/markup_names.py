@@ -37,7 +37,7 @@ _VAGUE = word_set("""
 @lru_cache(maxsize=2**12)
 def is_utility(name: str) -> bool:
     first, *rest = name.lower().split("-")
-    # As `a-size-small`.
+    # As `ui-color-grey`.
     is_prefixed = len(first) <= 2 and len(rest) > 1 and (rest[0] in _UTILITIES or rest[0] in _MEASURES)
     return first in _UTILITIES or is_prefixed or (first in _MEASURES and bool(rest) and rest[0] in _SCALES)
 
