@@ -77,6 +77,7 @@ class FieldTypes:
                 language=self._language,
                 settings=TypeSettings(),
                 labels={n: staged.fields[n].key},
+                review_counts=_review_counts(staged.fields),
             )[n]
 
         earlier = readings.past_readings(self._connection, self._view)
@@ -113,12 +114,17 @@ class FieldTypes:
                 normalised=normalised,
                 labels=labels,
                 naming=[0] if self._view.has_totals else [],
+                review_counts=_review_counts(staged.fields),
             )
 
         types = decide("staged", self._language)
         if not settings.language:
             types |= disputed_fields(connection, list(types.values()), fixed, decide)
         return list(types.values())
+
+
+def _review_counts(fields: Sequence[Field]) -> list[int]:
+    return [n for n, field in enumerate(fields) if field.key == "review_count"]
 
 
 def _fixed_readings(fields: Sequence[Field], published: Mapping[str | None, Reading]) -> dict[int, Reading]:

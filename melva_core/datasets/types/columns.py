@@ -29,17 +29,19 @@ def decide_types(
     normalised: Collection[K] = (),
     labels: Mapping[K, str] | None = None,
     naming: Collection[K] = (),
+    review_counts: Collection[K] = (),
 ) -> dict[K, ColumnType]:
     """Returns the type of each column. A convention that one column proves decides for ambiguous ones.
 
     The `normalised` columns have a decimal point however their pages write numbers, so they prove nothing.
     The `naming` ones say what each row is about, so a word among their figures is a value like any other.
+    The `review_counts` are known to count, so their brackets are no minus.
     """
     locale, fixed = find_locale(settings.language or language), readings or {}
     texts = {name for name, reading in fixed.items() if reading.kind == "text"}
     queries = {name: sql for name, sql in texts_sql.items() if name not in texts}
     columns = dict(zip(queries, profile_columns(connection, list(queries.values())), strict=True))
-    for name in (name for name in columns if labels and labels[name] == "review_count"):
+    for name in columns.keys() & review_counts:
         columns[name] = replace(columns[name], counts_reviews=True)
 
     def decide(name: K, peers: Hints) -> ColumnType:
