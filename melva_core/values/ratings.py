@@ -19,6 +19,7 @@ _RATING = re.compile(
     rf"(?: ?(?P<stars>{_STARS}))?",
     re.I,
 )
+_VOTES = re.compile(rf"\((?!10\))\d{{2,}}\)|\(?\d+(?:[ .,]\d{{3}})* {any_of('field.review_count')}\)?", re.I)
 _IS_RATED = re.compile(_RATED, re.I)
 _GLYPHS = re.compile(r"[★⭐][★☆⭐½ ]{2,9}")
 _SHARE = re.compile(r"\D{0,30}\d{1,3}%")
@@ -54,6 +55,15 @@ def opens_with_mean(text: str) -> bool:
     [True, True, False, False, False]
     """
     return _MEAN.match(text) is not None
+
+
+def counts_votes(text: str) -> bool:
+    """Whether it is the number of ratings, and cannot be a score.
+
+    >>> [counts_votes(text) for text in ("(45)", "1,204 ratings", "(4)", "87")]
+    [True, True, False, False]
+    """
+    return _VOTES.fullmatch(text) is not None
 
 
 def _says_so(found: re.Match[str]) -> bool:

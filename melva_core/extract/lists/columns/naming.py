@@ -11,7 +11,7 @@ from melva_core.extract.lists.cards.slots import parse_slot
 from melva_core.extract.lists.columns.companies import has_legal_forms, is_employer
 from melva_core.extract.lists.columns.features import BY, folder_words
 from melva_core.extract.lists.columns.fields import CardField
-from melva_core.extract.lists.columns.roles import may_be
+from melva_core.extract.lists.columns.roles import cannot_be, may_be
 from melva_core.values.contacts import TELEPHONE, is_town
 from melva_core.values.fields import field_called, fields_named
 from melva_core.values.words import words
@@ -41,10 +41,11 @@ def name_of(field: CardField, fields: Sequence[CardField], taken: Container[str]
 
 
 def _fits(name: str, field: CardField) -> bool:
-    """A class such as `price` may also be on the words beside a price."""
-    return (
-        name not in RESERVED or name in (field.kind, "title") or bool(field.slot.label) or field.has_figures
-    )
+    """A class such as `price` may also be on the words beside a price, and `review-count` on a score."""
+    if field.slot.label:
+        return True
+    is_free = name not in RESERVED or name in (field.kind, "title") or field.has_figures
+    return is_free and not cannot_be(name, field)
 
 
 def is_made_up(name: str) -> bool:

@@ -14,7 +14,7 @@ from melva_core.values.date_mentions import hints_at_time, is_clock, mentions_da
 from melva_core.values.fields import fields_named
 from melva_core.values.lexicon import listed
 from melva_core.values.price_roles import names_price
-from melva_core.values.ratings import opens_with_mean
+from melva_core.values.ratings import counts_votes, opens_with_mean
 from melva_core.values.words import words
 
 # The fields that have a scorer, with the kinds of value that each may have.
@@ -30,6 +30,8 @@ FITTED = {
 }
 _NOT_IMAGES = word_set("icon badge flair flag emoji smilie rating swatch")
 _SINGLE = word_set("title link price date text review_count")
+_OF_FIGURES = word_set("review_count telephone isbn")
+_OF_LETTERS = word_set("author brand company director genre publisher")  # A category may be a number.
 _RARE = 0.1  # A field that a smaller share of the cards have is none of the usual ones.
 _NO_PRICES = frozenset(listed("markup.no_price"))
 _LENGTHS = {"title": (0, 400), "text": (15, inf)}  # Any other field is short.
@@ -39,6 +41,18 @@ _SURELY = 0.5
 def says_title(label: str) -> bool:
     """Whether a label is one for a title, as "Name" and "Job title" are."""
     return any(word == "name" or "title" in fields_named(word) for word in words(label)[-1:])
+
+
+def cannot_be(name: str, field: CardField) -> bool:
+    """Whether its values rule out a usual field, whatever its markup says. `may_be` asks for more."""
+    if name == "rating":
+        return fmean(map(counts_votes, field.texts)) > 0.5
+    if name == "review_count" and fmean(map(opens_with_mean, field.texts)) > 0.5:
+        return True
+    if name not in (*_OF_FIGURES, *_OF_LETTERS):
+        return False
+    is_needed = str.isdecimal if name in _OF_FIGURES else str.isalpha
+    return field.kind in ("price", "date") or not any(any(map(is_needed, text)) for text in field.texts)
 
 
 def may_be(name: str, field: CardField) -> bool:
@@ -57,10 +71,9 @@ def may_be(name: str, field: CardField) -> bool:
             hints_at_time(text) and not is_clock(text) for text in field.texts
         )
         return field.length < 60 and (is_named or all(map(mentions_day, field.texts)))
-    if name == "review_count" and fmean(map(opens_with_mean, field.texts)) > 0.5:
-        return False
-    if name in ("review_count", "telephone", "isbn"):
-        return field.length < 60 and fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
+    if name in _OF_FIGURES:
+        has_figures = fmean(any(map(str.isdecimal, text)) for text in field.texts) > 0.8
+        return field.length < 60 and has_figures and not cannot_be(name, field)
     least, most = _LENGTHS.get(name, (0, 100))
     is_control = len(field.texts) == 1 and len(field.cells) > 2 and field.pieces[0].wording
     if is_control or not least < field.letters or field.length > most:
@@ -99,6 +112,7 @@ class RoleScorer:
             return choice.candidate if choice and (not surely or choice.probability > _SURELY) else None
         fitting = [each for each in candidates if each.kind == name and not each.column.repeated]
         if name == "rating":
+            fitting = [each for each in fitting if not cannot_be(name, each)]
             return max(fitting, key=lambda each: (each.has_figures, len(each.cells)), default=None)
         return max(filter(_is_picture, fitting), key=self._as_image, default=None)
 
