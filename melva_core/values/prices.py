@@ -18,6 +18,7 @@ _DASHED = re.compile(r"\d[,:][-–]")
 _PART = re.compile(rf"(?:{currencies.SIGN}|[\d .,'’–-]){{1,32}}")
 _WHOLE = re.compile(r"(\D*)(\d+(?:([ .,])\d{3})*)(\D*)")
 _WITH_CENTS = re.compile(r"\d+(?:[ .,]\d{3})*[.,]\d\d")
+_SIGN_TWICE = re.compile(r"([^\d\s]{1,3}) \1|([^\w\s])\2(?! \d)")  # "$$ 4.5" is a class of price.
 _LONGEST = 48
 _MOST_WORDS = 3  # Around an amount, as in "from $5 per month".
 
@@ -162,11 +163,15 @@ def joined_price(parts: Sequence[tuple[str, str]], *, ends_in_cents: bool = Fals
 
 
 def plain_price(text: str) -> str:
-    """A price whose cents are set apart in another way, with a decimal mark. Any other text as it is.
+    """A price with its sign once, and a decimal mark before its cents. Any other text as it is.
 
-    >>> plain_price("24€90"), plain_price("12:30")
-    ('24,90 €', '12:30')
+    >>> [plain_price(text) for text in ("24€90", "27,00€ €", "12:30", "$$ 4.5", "Hall 12 A A")]
+    ['24,90 €', '27,00€', '12:30', '$$ 4.5', 'Hall 12 A A']
     """
+    twice = len(text) < 20 and _DIGIT.search(text) and _SIGN_TWICE.search(text)
+    if twice and currencies.is_sign(sign := twice[1] or twice[2]):
+        once = text.replace(twice[0], sign, 1)
+        return once if is_bare_price(once) else text
     is_figures = len(text) < 20 and any(map(str.isdecimal, text[:2]))
     return (
         plain if is_figures and (plain := with_plain_cents(text)) != text and is_bare_price(plain) else text

@@ -8,6 +8,7 @@ from melva_core.extract.lists.cards.passages import PROSE_CHARS
 from melva_core.extract.lists.cards.pieces import ADDRESSES
 from melva_core.extract.lists.cards.slots import are_named_apart
 from melva_core.extract.lists.columns.fields import CardField
+from melva_core.values.currencies import is_sign
 from melva_core.values.lexicon import any_of
 from melva_core.values.prices import first_amount
 from melva_core.values.words import words
@@ -173,6 +174,12 @@ def _is_copy(field: CardField, others: Sequence[CardField], *, is_new: bool) -> 
         prices = [other for other in others if other.kind == "price"]
         amounts = {(n, first_amount(cell[0].text)) for each in prices for n, cell in each.cells.items()}
         if all((n, first_amount(cell[0].text)) in amounts for n, cell in field.cells.items()):
+            return True
+    if len(field.texts) == 1 and is_sign(sign := field.pieces[0].text):
+        priced = {
+            n for e in others if e.kind == "price" for n, cell in e.cells.items() if sign in cell[0].text
+        }
+        if field.cells.keys() <= priced:
             return True
     if is_new and len(field.texts) == 1 and len(field.pieces[0].text) < 4:  # Two counts may both be 0.
         return False

@@ -168,6 +168,21 @@ def test_a_lazy_picture_may_have_its_address_on_its_wrapper(site):
     assert found["image"] == [f"https://shop.example/{n}.jpg" for n in range(1, 7)]
 
 
+@pytest.mark.parametrize(
+    ("markup", "first"),
+    [
+        ("2{n},00€ €", "21,00€"),
+        ("2{n},00 € <b>€</b>", "21,00 €"),
+        ("2{n},00€ <span class=currency>€</span>", "21,00€"),
+        ("2{n},00 zł zł", "21,00 zł"),
+        ("$$2{n}.00", "$21.00"),
+    ],
+)
+def test_a_price_has_its_sign_once(site, markup, first):
+    found = site.columns(cards(f"{TITLE}<p class=price>{markup}</p>"))
+    assert (list(found), found["price"][0]) == (["title", "link", "price"], first)
+
+
 def test_the_only_amount_is_the_price_though_its_block_is_also_named_for_delivery(site):
     price = "<div class=ad__price-shipping><p class=ad__price-shipping--price>{n}0 €</p></div>"
     assert site.columns(cards(TITLE + price))["price"] == [f"{n}0 €" for n in range(1, 7)]
