@@ -77,6 +77,7 @@ def is_scrap(
         is_bit_of_prose
         or (field.length <= 2 and "avatar" in field.slot.words(2))  # Initials in place of a portrait.
         or _is_pager(field)
+        or any(_labels(field, each) for each in kept if each.column.role == "old_price")
         or _is_counted_word(field, fields)
         or _is_copy(field, kept, is_new=is_new)
         or is_said_again(field, fields)
@@ -141,6 +142,13 @@ def _is_counted_word(field: CardField, fields: Sequence[CardField]) -> bool:
     return any(
         all((each.cells[n][0].text == "1") == (cell[0].text == one) for n, cell in field.cells.items())
         for each in counts
+    )
+
+
+def _labels(field: CardField, price: CardField) -> bool:
+    """Whether it has only the labels of a price, which may differ from card to card: "List:", "Typical:"."""
+    return field.cells.keys() <= price.cells.keys() and all(
+        piece.text.endswith((":", "：")) and not piece.link for piece in field.pieces
     )
 
 

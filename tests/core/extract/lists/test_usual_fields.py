@@ -183,6 +183,16 @@ def test_a_price_has_its_sign_once(site, markup, first):
     assert (list(found), found["price"][0]) == (["title", "link", "price"], first)
 
 
+@pytest.mark.parametrize("labels", [("List:", "Typical:"), ("UVP:", "Statt:"), ("Was:", "RRP:")])
+def test_the_labels_of_old_prices_make_no_column(site, labels):
+    old = [*(f"<p><span class=note>{label}</span> <s>€2{{n}}.00</s></p>" for label in labels), ""]
+    found = site.columns(
+        "".join(cards(TITLE + "<b class=price>€1{n}.00</b>" + old[n % 3], [n]) for n in range(6))
+    )
+    assert list(found) == ["title", "link", "price", "old_price"]
+    assert found["old_price"][:3] == ["€21.00", "€22.00", None]
+
+
 def test_the_only_amount_is_the_price_though_its_block_is_also_named_for_delivery(site):
     price = "<div class=ad__price-shipping><p class=ad__price-shipping--price>{n}0 €</p></div>"
     assert site.columns(cards(TITLE + price))["price"] == [f"{n}0 €" for n in range(1, 7)]
