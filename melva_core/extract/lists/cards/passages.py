@@ -4,6 +4,7 @@ One card cannot show whether an element is a passage or a line of fields. So a c
 parts, and the columns say which is read.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
@@ -16,6 +17,7 @@ from melva_core.values.date_mentions import is_date
 
 PROSE_CHARS = 60  # The mean length from which texts are sentences.
 _REGULAR = 0.7  # The share of cards from which a part is a field of the template.
+_QUOTE = re.compile(r">(?:blockquote|(?:div|aside)\.[^>]*quote)(?![\w-])", re.I)  # As a step of a slot.
 
 
 def with_passages(tree: CardTree, found: Sequence[PlacedPiece]) -> CardPieces:
@@ -104,6 +106,14 @@ def _is_unread(slot: str, instances: list[list[Piece]], known: Container[str]) -
 def _is_passage(slot: str, instances: list[list[Piece]], known: Container[str]) -> bool:
     if not _is_unread(slot, instances, known):
         return False
+    if _is_running_text(slot, instances):
+        return True
+    # In some threads most posts quote another, whose parts then recur as fields do.
+    own = [[part for part in parts if not _QUOTE.search(part.slot, len(slot))] for parts in instances]
+    return own != instances and _is_running_text(slot, own)
+
+
+def _is_running_text(slot: str, instances: list[list[Piece]]) -> bool:
     depth = slot.count(">")
     own: list[str] = []
     fields: Counter[str] = Counter()

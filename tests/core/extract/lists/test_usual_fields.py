@@ -34,6 +34,27 @@ def test_a_post_has_an_author_a_date_and_a_text_whatever_its_classes(site):
     assert found["text"] == [SENTENCE.format(name=name) for name in NAMES]
 
 
+@pytest.mark.parametrize("quoting", [1, 5, 6])
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "<blockquote><div class=head><a href=/goto/{n}>{town} said:</a></div><p>Wet?</p></blockquote>",
+        "<blockquote><div><cite>{town} said:</cite> Wet?</div></blockquote>",
+        "<div class=bbcode_quote><div class=by>{town} said:</div><div class=message>Wet?</div></div>",
+    ],
+)
+def test_a_quote_is_part_of_its_post_however_many_posts_have_one(site, quote, quoting):
+    post = "<a class=author href='/users/{who}'>{who}</a><div class=content>%s" + SENTENCE + "</div>"
+    found = site.columns("".join(cards(post % (quote * (n < quoting)), [n]) for n in range(6)))
+    assert list(found) == ["author_link", "author", "text"]
+    assert found["text"][0] == f"Ely said: Wet? {SENTENCE.format(name=NAMES[0])}"
+
+
+def test_a_quote_with_only_its_source_beside_it_is_a_field(site):
+    body = f"<div><blockquote class=said>{SENTENCE}</blockquote><p>{{who}}</p></div>"
+    assert PEOPLE in site.columns(cards(TITLE + body)).values()
+
+
 def test_a_thread_s_author_is_who_started_it_and_not_who_wrote_last(site):
     people = "<p><a href='/members/{who}'>{who}</a></p><div><a href='/members/{town}'>{town}</a></div>"
     assert site.columns(cards(TITLE + people + "<time>1{n} May 2026</time>"))["author"] == PEOPLE
