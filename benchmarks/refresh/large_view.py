@@ -49,7 +49,7 @@ def publishing_seconds(database: Path, layout: str, pages: Iterable[int], cut: i
         build_views(run)
         run.engine.close()
         seconds = process_time() - start_time
-    if run.totals.failures or run.totals.changes != (1 if cut else _PAGES * _ROWS):
+    if run.totals.failures or run.totals.changes != (1 if cut else len(numbers) * _ROWS):
         raise RuntimeError(f"the view is not what was landed: {run.totals}, {run.problems}")
     return seconds
 
