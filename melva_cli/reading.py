@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from melva_cli import options
 from melva_cli.output import inert, print_rows, say
-from melva_core.errors import Problem
+from melva_core.errors import Problem, UsageError
 from melva_core.export.text import distinct_keys
 from melva_core.results import Table
 from melva_core.sources.sites import Site, group_sources
@@ -86,6 +86,8 @@ def _configured(args: Namespace, site: Site) -> "Plan | None":
 
 def configured_name(args: Namespace, config: "Config", site: Site) -> str:
     """The file's only site, or else the one that --site or the source names."""
+    if args.site is None and len(config.sites) > 1 and site.name not in config.sites:
+        raise UsageError(f"{config.file} has several sites. Name one with --site: {', '.join(config.sites)}")
     only = list(config.sites) if args.site is None and len(config.sites) == 1 else [site.name]
     return config.chosen(only)[0]
 

@@ -71,3 +71,10 @@ def test_a_correction_that_fits_no_list_is_named(capsys):
     Path("melva.toml").write_text(f'[sites.shop]\nstart = "shop"\n{correction}')
     assert main(["read", "shop", "--config", "melva.toml"]) == 0
     assert "correction 1 fits no list" in capsys.readouterr().err
+
+
+def test_of_several_configured_sites_one_must_be_named(capsys):
+    Path("melva.toml").write_text('[sites.north]\nstart = "shop"\n[sites.south]\nstart = "shop"')
+    assert main(["read", "shop", "--config", "melva.toml"]) == 2
+    assert "has several sites. Name one with --site: north, south" in capsys.readouterr().err
+    assert main(["read", "shop", "--config", "melva.toml", "--site", "south"]) == 0
