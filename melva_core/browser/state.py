@@ -16,7 +16,7 @@ class PageState:
         self._elements = list(snapshot.root.iter())
         for position, element in enumerate(self._elements):
             element.set(_POSITION, str(position))
-        self.document = Document(url, snapshot.root, snapshot.declarations)
+        self.document = Document(url, snapshot.root, snapshot)
         self.doc = self.document.text_index
         for element in self._elements:
             del element.attrib[_POSITION]

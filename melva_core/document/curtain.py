@@ -22,14 +22,9 @@ def uncovered(document: Document, declared: Declared) -> Document:
     curtain = _around_page(document) if next(_shown(document), None) is None else _around_table(document)
     if curtain is None:
         return document
-    shown = _SHOWN_TABLE if curtain.tag == "table" else _SHOWN
-    return Document(
-        document.url,
-        document.root,
-        lambda each, attributes: declared(each, attributes) + (shown if each is curtain else ()),
-        lacks_sheet=True,
-        served_at=document.served_at,
-    )
+    opened = Document(document.url, document.root, declared, lacks_sheet=True, served_at=document.served_at)
+    opened.styles.add(curtain, _SHOWN_TABLE if curtain.tag == "table" else _SHOWN)
+    return opened
 
 
 def _around_page(document: Document) -> Element | None:

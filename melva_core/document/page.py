@@ -95,7 +95,7 @@ class Page:
         """The styled page, built from the snapshot if it was rendered."""
         if self.snapshot is not None:
             snapshot = Snapshot.load(self.snapshot)
-            return Document(self.url, snapshot.root, snapshot.declarations, served_at=self.served_at)
+            return Document(self.url, snapshot.root, snapshot, served_at=self.served_at)
         return self._styled(self.tree, self.sheets)
 
     @property
@@ -111,11 +111,11 @@ class Page:
         return self._styled(tree, self._sheets_of(tree))
 
     def _styled(self, tree: Tree, sheets: PageSheets) -> Document:
-        declarations = Cascade(tree, sheets.sheets).declarations
+        cascade = Cascade(tree, sheets.sheets)
         document = Document(
-            self.url, tree.root, declarations, lacks_sheet=bool(sheets.missing), served_at=self.served_at
+            self.url, tree.root, cascade, lacks_sheet=bool(sheets.missing), served_at=self.served_at
         )
-        return uncovered(document, declarations) if sheets.missing else document
+        return uncovered(document, cascade) if sheets.missing else document
 
     @cached_property
     def sheets(self) -> PageSheets:

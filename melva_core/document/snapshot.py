@@ -72,6 +72,10 @@ class Snapshot:
         base = etree.SubElement(self.root, "base", href=url)  # Last, so that the others keep their positions.
         self.styles[base] = self.styles[self.root]
 
+    @property
+    def particulars(self) -> Mapping[Element, Declarations]:
+        return self.styles
+
     def declarations(self, element: Element, attributes: Mapping[str, str]) -> Declarations:
         """An element's style. A property that was not recorded is known where the element states it."""
         declared = self.styles[element]

@@ -1,55 +1,71 @@
 """The style of each element of a page, computed when it is first asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Hashable, Mapping
 from sys import intern
+from typing import Protocol
 
 from melva_core.document.css.compute import Inherited, compute
 from melva_core.document.css.declarations import Declarations
 from melva_core.document.css.style import Style
 from melva_core.document.tree import Element
 
-# Gives the declarations that apply to an element with these attributes.
-Declared = Callable[[Element, Mapping[str, str]], Declarations]
+# An element's style, what it hands down, and its attributes and tag, which lxml is slow to give again.
+Styled = tuple[Style, Inherited, dict[str, str], str]
 
-_NO_ATTRIBUTES: dict[str, str] = {}
 _OUTSIDE = {lacks: Inherited(lacks_sheet=lacks) for lacks in (False, True)}
 
 
-class Styles(dict[Element, tuple[Style, Inherited, dict[str, str]]]):
-    """Each element's style, what it hands down, and its attributes, which lxml is slow to give again."""
+class Declared(Protocol):
+    """Where declarations come from: a cascade or a snapshot."""
 
-    __slots__ = ("_classes", "_declared")
+    def declarations(self, element: Element, attributes: Mapping[str, str]) -> Declarations: ...
+
+    @property
+    def particulars(self) -> Mapping[Element, Hashable]:
+        """What tells apart elements with the same tag and attributes, once one of them has been asked for."""
+
+
+class Styles(dict[Element, Styled]):
+    """Elements that are written alike and inherit the same share one entry."""
+
+    __slots__ = ("_alike", "_declared", "_outside", "_particulars")
 
     def __init__(self, root: Element, declared: Declared, lacks_sheet: bool) -> None:
-        self._declared = declared
-        self._classes: dict[str, str] = {}
-        attributes = dict(root.items())
-        self[root] = (*compute(_OUTSIDE[lacks_sheet], "html", declared(root, attributes)), attributes)
+        self._declared, self._particulars = declared, declared.particulars.get
+        self._outside = _OUTSIDE[lacks_sheet]
+        self._alike: dict[tuple[object, ...], Styled] = {}
+        self.add(root)
 
-    def __missing__(self, element: Element) -> tuple[Style, Inherited, dict[str, str]]:
+    def __missing__(self, element: Element) -> Styled:
         parent = element.getparent()
         if parent is None:
             raise ValueError("the element is not in this document")
-        above = self.get(parent) or self._down_to(parent)
-        found = self[element] = self.work_out(element, str(element.tag), above[1])
+        found = self[element] = self.work_out(element, (self.get(parent) or self._down_to(parent))[1])
         return found
 
-    def work_out(
-        self, element: Element, tag: str, above: Inherited
-    ) -> tuple[Style, Inherited, dict[str, str]]:
-        """An element's entry, which is not kept: that would take longer than it saves a walk over a page."""
-        attributes = _NO_ATTRIBUTES
-        if items := element.items():
-            attributes = {}
-            for name, value in items:
-                # Shared strings are quicker to look up, and there are fewer to free.
-                attributes[intern(name)] = (
-                    self._classes.setdefault(value, value) if name == "class" else value
-                )
-        style, inherited = compute(above, tag, self._declared(element, attributes))
-        return style, inherited, attributes
+    def add(self, element: Element, further: Declarations = ()) -> None:
+        """Styles an element with further declarations. Nothing within it may have been asked for."""
+        parent, tag, attributes = element.getparent(), str(element.tag), dict(element.items())
+        above = self._outside if parent is None else self[parent][1]
+        declared = self._declared.declarations(element, attributes) + further
+        self[element] = (*compute(above, tag, declared), attributes, tag)
 
-    def _down_to(self, element: Element) -> tuple[Style, Inherited, dict[str, str]]:
+    def work_out(self, element: Element, above: Inherited) -> Styled:
+        """An element's entry, which is not kept: that would take longer than it saves a walk over a page."""
+        name, items = element.tag, element.items()
+        if found := self._alike.get((above, name, self._particulars(element), *items)):
+            return found
+        tag, attributes = intern(str(name)), dict(items)
+        style, inherited = compute(above, tag, self._declared.declarations(element, attributes))
+        found = self._alike[(above, tag, self._particulars(element), *items)] = (
+            style,
+            inherited,
+            attributes,
+            tag,
+        )
+        return found
+
+    def _down_to(self, element: Element) -> Styled:
         """In a loop, because pages nest deeper than Python."""
         pending = [element]
         while (parent := pending[-1].getparent()) is not None and parent not in self:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from sys import intern
 from typing import final
 
 from melva_core.document.css.compute import Inherited
@@ -79,7 +78,7 @@ def walk(
     """
     # A stack of its own, because pages nest deeper than Python.
     stack: list[tuple[Element, Style, Inherited, Element | None, tuple[int, str] | None, bool, bool]] = []
-    (style, above, _), element, link, known = styles[top], top, None, styles.get
+    (style, above, _, _), element, link, known = styles[top], top, None, styles.get
     depth = 0  # Open elements with `display: none`.
     gap = unseen_gap = JOINED  # Since the last text that was seen, and since the last of any kind.
     line = mark = ""  # The end of the text so far, and the joint that the next one is to have.
@@ -89,9 +88,8 @@ def walk(
     child: Element | None = top
     while True:
         if child is not None:
-            is_inner, tag = child is not top, intern(str(child.tag))
-            computed, inherited, attributes = known(child) or styles.work_out(child, tag, above)
-            own = computed
+            computed, inherited, attributes, tag = known(child) or styles.work_out(child, above)
+            is_inner, own = child is not top, computed
             if is_inner and not own.hidden:
                 if own.raised:
                     raised, tail = _all_text(child), child.tail or ""

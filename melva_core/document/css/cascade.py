@@ -1,6 +1,5 @@
 """Which declarations apply to an element, and in what order (CSS Cascade 5, section 6)."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -37,7 +36,7 @@ class Cascade:
         self._classes: dict[str, str] = {}
         self._rules: list[_RankedRule] = []  # Those that apply anywhere. The next two have places in it.
         self._by_name: dict[str, list[int]] = {}  # Those whose whole selector is that name.
-        self._by_element: defaultdict[Element, list[int]] = defaultdict(list)  # All others.
+        self.particulars: dict[Element, tuple[int, ...]] = {}  # All others.
         self._matches: dict[str, list[Element]] = {}
         # By tag and styling attributes: the rules that those settle, and the result by the others that match.
         self._merged: dict[tuple[object, ...], tuple[list[int], dict[tuple[int, ...], Declarations]]] = {}
@@ -63,7 +62,7 @@ class Cascade:
         if (known := self._merged.get(key)) is None:
             known = self._merged[key] = self._rules_named(*key[:3]), {}
         named, merged = known
-        matched = tuple(self._by_element[element]) if element in self._by_element else ()
+        matched = self.particulars.get(element, ())
         if (found := merged.get(matched)) is None:
             numbers = (*named, *matched)
             found = merged[matched] = self._merge(
@@ -104,7 +103,7 @@ class Cascade:
             if not self._matches[selector]:
                 return
             for element in self._matches[selector]:
-                self._by_element[element].append(len(self._rules))
+                self.particulars[element] = (*self.particulars.get(element, ()), len(self._rules))
         # What is in no layer, or directly in one, comes after the layers within.
         rank = (*map(self._layers.__getitem__, _prefixes(join_layers(layer, own_layer))), inf)
         self._rules.append(_RankedRule(rank, (_specificity(selector), sheet, position), normal, important))
