@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from hashlib import sha256
 from urllib.parse import unquote
 
@@ -42,21 +41,25 @@ def needs_browser(page: Page) -> bool:
     if not _code(page):
         return False
     root = page.tree.root
-    places = {each.tag for each in _empty_places(root)}
-    if places & {"table", "tbody"}:
+    if any(map(_is_empty_place, root.iter("table", "tbody"))):
         return True
-    texts = (
-        text for each in root.iter() for text in (each.tail, each.tag not in _UNSHOWN and each.text) if text
-    )
-    length = sum(len(text.strip()) for text in texts)
-    return length < (_LITTLE_TEXT if places else _HARDLY_ANY_TEXT) and root.find(".//td") is None
+    if root.find(".//td") is not None:
+        return False
+    length = 0
+    for each in root.iter():
+        length += sum(
+            len(text.strip()) for text in (each.tail, each.tag not in _UNSHOWN and each.text) if text
+        )
+        if length >= _LITTLE_TEXT:
+            return False
+    return length < _HARDLY_ANY_TEXT or any(map(_is_empty_place, root.iter()))
 
 
 def has_place(page: Page) -> bool:
     """Whether a script could fill an element of it, or reveal one."""
     root, style = page.tree.root, page.document.style
     blocks = (style(each) for each in root.iter("table", "ul", "ol", "main", "article", "section"))
-    return any(True for _ in _empty_places(root)) or not all(b.displayed and b.visible for b in blocks)
+    return any(map(_is_empty_place, root.iter())) or not all(b.displayed and b.visible for b in blocks)
 
 
 def script_template(page: Page) -> str:
@@ -64,7 +67,7 @@ def script_template(page: Page) -> str:
     root = page.tree.root
     sources = [re.sub(r"\w*\d\w*|[?#].*", "", each.get("src", "")) for each in _code(page)]
     parts = root.xpath("(body | body/main)/*[@id or @class or self::table or self::main or self::article]")
-    places = (each for each in _empty_places(root) if each.tag != "div" or each.get("id"))
+    places = filter(_is_empty_place, (each for each in root.iter() if each.tag != "div" or each.get("id")))
     names = [sorted(sources), sorted(set(map(_name, parts))), sorted(set(map(_name, places)))]
     return sha256(ascii([*names, root.find(".//table") is None]).encode()).hexdigest()[:16]
 
@@ -81,16 +84,15 @@ def _is_beside(path: str, source: str) -> bool:
     return "//" not in source and os.path.isfile(f"{os.path.dirname(path) or '.'}/{name}")  # noqa: PTH113, PTH120
 
 
-def _empty_places(root: Element) -> Iterator[Element]:
-    for each in root.iter():
-        if each.tag in ("table", "tbody"):
-            is_head = each.tag == "tbody" and each.find("tr/th") is not None
-            if not is_head and _awaits_rows(each):
-                yield each
-        elif (each.tag in _HOLDERS or "-" in str(each.tag)) and len(each) < 2:
-            is_bare = all(len(child) == 0 and child.tag != "img" for child in each)
-            if is_bare and _WAITING.fullmatch("".join(each.itertext())):
-                yield each
+def _is_empty_place(element: Element) -> bool:
+    tag = str(element.tag)
+    if tag in ("table", "tbody"):
+        is_head = tag == "tbody" and element.find("tr/th") is not None
+        return not is_head and _awaits_rows(element)
+    if not (tag in _HOLDERS or "-" in tag) or len(element) > 1:
+        return False
+    is_bare = all(len(child) == 0 and child.tag != "img" for child in element)
+    return is_bare and _WAITING.fullmatch("".join(element.itertext())) is not None
 
 
 def _awaits_rows(holder: Element) -> bool:

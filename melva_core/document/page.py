@@ -126,9 +126,13 @@ class Page:
         return PageSheets(dict(self.stylesheets), tree.root, base_address(self.url, tree.root))
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with another address, style sheets or snapshot, which shares this page's tree."""
+        """A copy with another address, style sheets or snapshot, which shares this page's tree.
+
+        With no change it shares the document too, and releasing it leaves this page parsed.
+        """
         copy = replace(self, **changes)
-        vars(copy).update({name: value for name, value in vars(self).items() if name in ("tree", "_error")})
+        shared = ("tree", "_error") if changes else ("tree", "_error", "sheets", "document")
+        vars(copy).update({name: value for name, value in vars(self).items() if name in shared})
         return copy
 
     @property

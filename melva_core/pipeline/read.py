@@ -49,6 +49,8 @@ def read_pages(pages: Iterable[Page], job: Job) -> Iterator[Item]:
         matches: dict[str, Sequence[Matches]] = {}
         for results, page in zip(spool, their_pages, strict=True):
             item, own = replace(results, page=page), origins.job_for(results, job)
+            for extractor in extractors:
+                item = extractor.settled(item, own)
             if item.page and any(each.is_overturned(item, item.page, own) for each in extractors):
                 [item] = extracted(own, [item.page])
             elif item.page:

@@ -16,7 +16,7 @@ from melva_core.extract.lists.columns.choose import Column, choose_columns, to_r
 from melva_core.extract.lists.corrections import about_lists, claim_on
 from melva_core.extract.lists.named_cards import named_group
 from melva_core.extract.lists.templates import CardSample, ListSignature, ListTemplate
-from melva_core.extract.records import RecordSet
+from melva_core.extract.records import RecordSet, Row
 from melva_core.scoring.shipped import weights_version
 from melva_core.settings import Settings
 
@@ -32,6 +32,20 @@ class FoundList:
     is_stored: bool  # It is the main list and no data table, or the user has asked for it.
     signature: ListSignature | None = None  # Of a list that has a say in the site's templates.
     is_named: bool = False  # The setting `cards` has found it.
+    pieces: Sequence[CardPieces] = ()  # Of all its cards, where its columns are yet to be settled.
+
+    def settled(self, templates: Sequence[ListTemplate]) -> "FoundList":
+        """In the columns of the site's template, if its pieces were kept and nothing else differs."""
+        if not (self.signature and self.pieces and (site := self.signature.like_but_for_columns(templates))):
+            return self
+        own = self.signature.template
+        if site.columns == own.columns:
+            return self
+        # A field that is too rare on the site to get a column may be on every card of this page.
+        columns = choose_columns(self.signature.cards, site.columns)
+        records = replace(self.records, rows=tuple(to_rows(self.pieces, columns)))
+        signature = replace(self.signature, template=replace(own, columns=site.columns))
+        return replace(self, records=records, signature=signature)
 
 
 def version(settings: Settings) -> str:
@@ -51,10 +65,12 @@ def read_lists(
     tables: Sequence[Sequence[str]] = (),
     *,
     every: bool = True,
+    earlier: Sequence[ListTemplate] | None = None,
 ) -> tuple[FoundList, ...]:
     """The page's lists, best first. Without `every`, only the main one and those that the user has named.
 
-    `tables` has the texts of the cells of each of its data tables.
+    `tables` has the texts of the cells of each of its data tables. With `earlier`, the templates of the
+    pages before it, the main list is yet to be `settled`, and meanwhile takes the columns of a like one.
     """
     host, corrections = host_of(doc.url), about_lists(settings.corrections)
     found = []
@@ -78,19 +94,28 @@ def read_lists(
         if is_table and not group.main:
             continue
         sample = CardSample().add(cards).cards
-        template = replace(template, columns=(columns := choose_columns(sample, template.columns)))
-        rows = tuple(to_rows(cards, columns))
-        if not any(value.text for row in rows for value in row.values):
-            continue
-        is_table = is_table and not _says_more(doc, group, columns)
+        like = next((each for each in earlier or () if each.covers(host, template.pattern)), None)
+        rows = _rows(cards, like.columns) if like and group.main and not is_table else ()
+        if not rows:
+            template = replace(template, columns=choose_columns(sample, template.columns))
+            if not (rows := _rows(cards, template.columns)):
+                continue
+        is_table = is_table and not _says_more(doc, group, template.columns)
         is_listing = is_named if settings.cards else group.main and not is_table
         is_stored = is_listing if template.is_data is None else template.is_data
         has_say = is_stored or template.claim
         signature = ListSignature(template, tuple(sample), bool(claim), (doc.url,)) if has_say else None
         records = RecordSet(index, "list", rows, group.caption, group.confidence, template=template.name)
         is_main = group.main and template.is_data is not False
-        found.append(FoundList(records, group.cards, is_main, is_stored, signature, is_named))
+        pieces = cards if signature and earlier is not None else ()
+        found.append(FoundList(records, group.cards, is_main, is_stored, signature, is_named, pieces))
     return tuple(found)
+
+
+def _rows(cards: Sequence[CardPieces], columns: Sequence[Column]) -> tuple[Row, ...]:
+    """None at all if no card has a value in these columns."""
+    rows = tuple(to_rows(cards, columns))
+    return rows if any(value.text for row in rows for value in row.values) else ()
 
 
 def known_groups(

@@ -121,21 +121,25 @@ class ListSignature(_Stored):
             texts[piece.slot] = piece.text if texts.get(piece.slot, piece.text) == piece.text else None
         return digest(repr((own.host, own.pattern, own.own, sorted(texts.items()))), 12)
 
-    def is_read_as(self, templates: Sequence[ListTemplate]) -> bool:
-        """Whether the site's template is its own, so that it is not overturned, whatever its cards."""
+    def like_but_for_columns(self, templates: Sequence[ListTemplate]) -> ListTemplate | None:
+        """The site's template of this list, unless it has another view, claim or field of one's own."""
         own = self.template
         site = next((each for each in templates if each.covers(own.host, own.pattern)), None)
-        return site is not None and site.reading == own.reading
+        return (
+            site if site and replace(site, columns=()).reading == replace(own, columns=()).reading else None
+        )
+
+    def is_read_as(self, templates: Sequence[ListTemplate]) -> bool:
+        """Whether the site's template is its own, so that it is not overturned, whatever its cards."""
+        site = self.like_but_for_columns(templates)
+        return site is not None and site.columns == self.template.columns
 
     def is_overturned(self, templates: Sequence[ListTemplate]) -> bool:
         """Whether the site's template gives these cards other rows, or another view."""
-        own = self.template
-        site = next((each for each in templates if each.covers(own.host, own.pattern)), None)
-        if site is None or replace(site, columns=own.columns).reading != own.reading:
+        own = self.template.columns
+        if (site := self.like_but_for_columns(templates)) is None:
             return True
-        return site.columns != own.columns and to_rows(self.cards, site.columns) != to_rows(
-            self.cards, own.columns
-        )
+        return site.columns != own and to_rows(self.cards, site.columns) != to_rows(self.cards, own)
 
 
 class CardSample:

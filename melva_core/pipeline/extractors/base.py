@@ -57,12 +57,16 @@ class Extractor(ABC):
         """The job that reads like pages alike, given each page's own reading."""
         return job
 
+    def settled(self, item: Item, job: Job) -> Item:
+        """The item as the settled job gives it, as far as that needs no page."""
+        return item
+
     def is_overturned(self, item: Item, page: Page, job: Job) -> bool:
         """Whether the settled job may read the page another way."""
         return False
 
     def settle_stored(self, job: Job, site: StoredSite) -> Settlement:
-        """Both of those, for pages that are in the database."""
+        """The same, for pages that are in the database."""
         return Settlement(job)
 
     def used_corrections(self, job: Job) -> Iterable[str | None]:

@@ -31,7 +31,11 @@ class ListExtractor(Extractor):
         return f"{stages.version(job.settings)}/{leads.VERSION}/{weights_version('page')}{own}"
 
     def reader(self, batch: Batch) -> Reader:
-        job = batch.job
+        job, settings = batch.job, batch.job.settings
+        # Rows that wait in this process are put into the site's columns with no second look at the page.
+        # What a person has set may need that look.
+        is_plain = not (job.list_templates or settings.corrections or settings.fields or settings.cards)
+        earlier: list[ListTemplate] | None = [] if job.lists == "every" and is_plain else None
 
         def read(item: Item, page: Page) -> Item:
             if job.lists == "hint" and item.has_table:
@@ -42,21 +46,25 @@ class ListExtractor(Extractor):
             try:
                 doc, cells = page.document.text_index, [grid.texts for grid in grids]
                 found = stages.read_lists(
-                    doc, job.settings, job.list_templates, cells, every=job.lists == "every"
+                    doc, settings, job.list_templates, cells, every=job.lists == "every", earlier=earlier
                 )
                 if job.lists == "hint":
                     return replace(item, lists=found)
-                own, matches = in_lists(found, page.document, job.settings)
+                own, matches = in_lists(found, page.document, settings)
             except PageError as error:  # Its tables are still good, and its stored lists stay.
                 problem = Problem(page.site, page.url, "lists", str(error), failure=job.lists != "hint")
                 return replace(item, problems=(*item.problems, problem), is_partly_read=True)
             item = replace(item, matches=(*item.matches, *matches))
-            sets = {self.name: tuple(each.records for each in own if each.is_stored), **item.record_sets}
-            return replace(
-                item, lists=own, record_sets=sets, leads=item.leads or leads_of(page, job, found, grids)
-            )
+            item = replace(self._with(item, own), leads=item.leads or leads_of(page, job, found, grids))
+            if earlier is not None:
+                earlier.extend(each.template for each in _signatures(item) if each.template.columns)
+            return item
 
         return read
+
+    def _with(self, item: Item, lists: tuple[stages.FoundList, ...]) -> Item:
+        stored = tuple(each.records for each in lists if each.is_stored)
+        return replace(item, lists=lists, record_sets={**item.record_sets, self.name: stored})
 
     def tuples(self, item: Item) -> "Tuples":
         from melva_core.store.packing import list_tuples  # `melva read` loads no database.
@@ -67,6 +75,11 @@ class ListExtractor(Extractor):
         if job.lists == "hint":
             return job
         return replace(job, list_templates=consensus(each for item in items for each in _signatures(item)))
+
+    def settled(self, item: Item, job: Job) -> Item:
+        if not any(each.pieces for each in item.lists):
+            return item
+        return self._with(item, tuple(each.settled(job.list_templates) for each in item.lists))
 
     def is_overturned(self, item: Item, page: Page, job: Job) -> bool:
         if self.name not in item.record_sets:
