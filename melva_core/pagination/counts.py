@@ -63,11 +63,14 @@ def stated_counts(doc: TextIndex, size: int, records: Container[int]) -> tuple[C
     for at, text in enumerate(doc.text_nodes):
         if text.hidden or len(text.text) > _LONGEST_TEXT or at in records or not _NUMBER.search(text.text):
             continue
-        is_near = any(each in records for each in range(at - _NEAR, at + _NEAR + 1))
-        for statement, node in _statements(doc, at, records):
-            for number, plainness in _read(doc, node, statement, size):
+        if not _NO_PLACE.isdisjoint(tags := doc.tags(text.node)):
+            continue
+        near = range(at - _NEAR, at + _NEAR + 1)
+        for statement in _statements(doc, at, records):
+            for number, plainness in _read(doc, text.node, tags, statement, size):
                 is_plainer = number not in found or plainness > found[number].plainness
-                if is_plainer and (plainness or is_near) and 4 * number >= 3 * size:
+                is_placed = plainness or any(each in records for each in near)
+                if is_plainer and is_placed and 4 * number >= 3 * size:
                     found[number] = Count(number, int(plainness), _NUMBER.sub("#", statement).casefold())
     return tuple(sorted(found.values(), key=lambda count: -count.plainness)[:_MOST_COUNTS])
 
@@ -87,31 +90,33 @@ def shortfall(doc: TextIndex, found: int) -> Shortfall | None:
     return Shortfall(shown, total or None) if is_same else None
 
 
-def _statements(doc: TextIndex, at: int, records: Container[int]) -> Iterator[tuple[str, int]]:
-    """The texts around a number, from the nearest that has a word to its whole line, with their elements."""
+def _statements(doc: TextIndex, at: int, records: Container[int]) -> Iterator[str]:
+    """The texts around a number, from the nearest that has a word to its whole line."""
     text = doc.text_nodes[at]
-    if not _NO_PLACE.isdisjoint(doc.tags(text.node)):
-        return
-    yield text.text, text.node
+    yield text.text
     for around in doc.ancestors(text.node, 3):
         node = doc.nodes[around]
         span = range(node.start, node.end)
+        if len(span) == 1:
+            continue
         if len(span) > _MOST_TEXTS or any(each in records for each in span):
             return
         if any(doc.text_nodes[each].starts_line for each in span[1:]):
             return
         whole = " ".join(doc.text_nodes[each].text for each in span if not doc.text_nodes[each].hidden)
-        if len(span) > 1 and len(whole) <= _LONGEST_TEXT:
-            yield whole, text.node
+        if len(whole) <= _LONGEST_TEXT:
+            yield whole
 
 
-def _read(doc: TextIndex, node: int, text: str, size: int) -> Iterator[tuple[int, Plainness]]:
+def _read(doc: TextIndex, node: int, tags: set[str], text: str, size: int) -> Iterator[tuple[int, Plainness]]:
+    words = _WORD.findall(text.casefold())
+    said = says(" ".join(words))
+    if "a" in tags and Says.SHOW not in said:  # Most numbers are in menus, and only "Show all" counts there.
+        return
     if _NO_COUNT.search(text) or any(scale_at(text, each.end())[0] for each in _LAST_DIGIT.finditer(text)):
         return
     written, between = _NUMBER.findall(text), _NUMBER.split(text)
     numbers = [int(re.sub(r"\D", "", each)) for each in written]
-    words = _WORD.findall(text.casefold())
-    said, tags = says(" ".join(words)), doc.tags(node)
     is_counted = any(map(_counts, words))
     # "1-6 March 2026" and "Report (2026)" look just like counts.
     years = {n for n, each in zip(numbers, written, strict=True) if len(each) == 4 and 1900 <= n <= 2100}
