@@ -48,7 +48,7 @@ class WithoutClassifiers(WithoutClustering):
         inside = cluster_cells(sampled_points(sample), self.genetic).assignment
         if inside.all() or not inside.any():
             return np.full(len(inside), -1.0)
-        distance = np.minimum(sample.extent[0], sample.extent[2])
+        distance = np.minimum(sample.frame.extent[0], sample.frame.extent[2])
         return np.where(inside == (distance[inside].mean() < distance[~inside].mean()), 2.0, -2.0)
 
 

@@ -81,12 +81,11 @@ def fit(labelled: Sequence[TableExamples], tables: Sequence[TableExamples] | Non
 
 def _cell_examples(grid: Grid, roles: str, weight: float) -> Examples:
     sample = take_sample(grid)
-    seen = classifier_input(sample.features)
     gold = np.array(list(roles))[sample.positions]
-    top, _, left, _ = sample.extent
+    top, _, left, _ = sample.frame.extent
     # Deep inside a table nearly all cells are values: a third of them teach as much as all.
     scored = (gold != "-") & ((top < 3) | (left < 2) | (gold == "L") | (top % 3 == 0))
-    features = seen.reshape(-1, seen.shape[2])[sample.first_slot[scored]]
+    features = classifier_input(sample)[scored]
     count = len(features)
     return Examples(features, gold[scored] == "L", np.full(count, weight * 4 / max(count, 1) ** 0.6))
 

@@ -36,7 +36,9 @@ class Classifiers:
     def label_log_odds(self, cells: Floats) -> NDArray[np.float64]:
         *hidden, (weights, bias) = self.layers
         for hidden_weights, hidden_bias in hidden:
-            cells = np.maximum(cells @ hidden_weights + hidden_bias, 0)
+            cells = cells @ hidden_weights
+            cells += hidden_bias
+            np.maximum(cells, 0, out=cells)
         log_odds: NDArray[np.float64] = (cells @ weights + bias)[:, 0].astype(np.float64)
         return log_odds
 

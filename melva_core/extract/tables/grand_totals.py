@@ -24,8 +24,6 @@ def without_grand_totals(
     grid: Grid, sections: dict[int, str], data_rows: list[int], separator: str
 ) -> dict[int, str]:
     """Returns the section at each row where it changes. A total is in the one that holds all its terms."""
-    if not sections:
-        return sections
     paths: list[list[str]] = [[]]
     for row in range(len(grid.rows)):
         paths.append(sections[row].split(separator) if row in sections else paths[-1])

@@ -91,8 +91,7 @@ class RoleLabeler:
 
     def log_odds(self, sample: Sample) -> NDArray[np.float64]:
         """Returns the log-odds that each sampled cell is a label."""
-        seen = classifier_input(sample.features)
-        log_odds = self.classifiers.label_log_odds(seen.reshape(-1, seen.shape[2])[sample.first_slot])
+        log_odds = self.classifiers.label_log_odds(classifier_input(sample))
         return _SUREST * np.tanh(log_odds / _SUREST)
 
     def points(self, sample: Sample) -> Floats:
@@ -115,7 +114,7 @@ class RoleLabeler:
 
 def sampled_points(sample: Sample, points_of: Callable[[Features], Floats] = clustering_input) -> Floats:
     """Returns the input of the clustering for each sampled cell."""
-    among_filled = np.cumsum(sample.features.filled.ravel())[sample.first_slot] - 1
+    among_filled = np.cumsum(sample.features.filled.ravel())[sample.frame.first_slot] - 1
     points: Floats = points_of(sample.features)[among_filled]
     return points
 

@@ -30,7 +30,10 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
     skipped = roles.header_rows.union(roles.spanning_rows)
     data_rows = [row for row in range(len(grid.rows)) if row not in skipped]
     context = outline(grid, roles.spanning_rows, roles.header_rows, data_rows)
-    context = replace(context, sections=without_grand_totals(grid, context.sections, data_rows, SEPARATOR))
+    if context.sections:
+        context = replace(
+            context, sections=without_grand_totals(grid, context.sections, data_rows, SEPARATOR)
+        )
     rows: list[Row] = []
     for block in _blocks(grid, roles, context):
         if roles.layout == "horizontal":
@@ -47,7 +50,7 @@ def build_record_set(grid: Grid, roles: Roles) -> RecordSet:
         for row, position in roles.spanning_rows.items()
         if roles.label_cols and row in context.sections and position not in grid.rows[row][roles.label_cols :]
     }
-    cells = _cells(grid, roles.labels | headings, set(grid.slots[data_rows].ravel().tolist()))
+    cells = _cells(grid, roles.labels | headings, set().union(*map(grid.rows.__getitem__, data_rows)))
     return RecordSet(grid.index, roles.layout, tuple(rows), caption, roles.confidence, cells)
 
 
@@ -68,12 +71,12 @@ def unique_keys(labels: Iterable[str]) -> list[str]:
 def _cells(grid: Grid, labels: frozenset[int], in_data: set[int]) -> tuple[Cell, ...]:
     cells = []
     signs = grid.signs
-    for position, ((row, col, rowspan, colspan, _), _, content) in enumerate(grid.cells):
+    for position, (box, _, content) in enumerate(grid.cells):
         role: Role = "empty"
         if text := content.text:
             whole = signs.get(position, position)
             role = "label" if whole in labels else "value" if whole in in_data else "context"
-        cells.append(Cell(position, row, col, text, role, content.links, rowspan, colspan))
+        cells.append(Cell(position, box.row, box.col, text, role, content.links, box.rowspan, box.colspan))
     return tuple(cells[: len(cells) - grid.borrowed])
 
 
@@ -196,12 +199,14 @@ def _values(
     values = []
     for key, position, heading in zip(keys, positions, headings or repeat(None, len(keys)), strict=True):
         if position == NO_CELL or position in roles.labels:
-            values.append(Value(key, None, heading=heading))
+            values.append(Value(key, None, (), None, heading))
         else:
             content = grid.cells[position].content
-            text, datetime = content.text or None, content.datetime
-            kind = "number" if position in grid.numbers else None
-            values.append(Value(key, text, content.links, position, heading, datetime=datetime, type=kind))
+            value = Value(key, content.text or None, content.links, position, heading)
+            if content.datetime or position in grid.numbers:
+                kind = "number" if position in grid.numbers else None
+                value = value._replace(datetime=content.datetime, type=kind)
+            values.append(value)
     return values
 
 

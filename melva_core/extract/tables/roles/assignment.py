@@ -93,9 +93,10 @@ def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int)
         return any(describe_text(texts[p])[0].digits > 0.4 for p in cells)
 
     header_styles = set().union(*map(styles, top))
-    usual = Counter(kind for row in rest[:12] for kind in styles(row))
+    last_cells = {row: grid.cells[p] for row in rest[1:-1] if texts[p := grid.rows[row][-1]]}
+    alike = {row for row, cell in last_cells.items() if style_key(cell) in header_styles}
+    usual = Counter(kind for row in rest[:12] for kind in styles(row)) if alike else {}
     header_styles -= {kind for kind, count in usual.items() if 2 * count > len(rest[:12])}
-    header_digits = any(map(has_digits, top))
     corner = texts[grid.rows[top[-1]][0]]
 
     def repeats_header(row: int) -> bool:
@@ -112,20 +113,16 @@ def _later_headers(grid: Grid, top: list[int], rest: list[int], label_cols: int)
 
     def opens_block(row: int) -> bool:
         line = grid.rows[row]
-        if (
-            row in (rest[0], rest[-1])
-            or not texts[line[-1]]
-            or style_key(grid.cells[line[-1]]) not in header_styles
-        ):
+        if style_key(last_cells[row]) not in header_styles:
             return False
         cells = cells_of(line)
         styled = (
             len(cells) > 1 and all(texts[position] for position in cells[1:]) and styles(row) <= header_styles
         )
         # A row of totals is often styled as the header is. It differs in its numbers, or its corner.
-        return styled and (not has_digits(row) or (header_digits and texts[line[0]] == corner))
+        return styled and (not has_digits(row) or (texts[line[0]] == corner and any(map(has_digits, top))))
 
-    found = [row for row in rest if repeats_header(row) or (header_styles and opens_block(row))]
+    found = [row for row in rest if repeats_header(row) or (row in alike and opens_block(row))]
     return found if len(found) < len(rest) else []
 
 

@@ -1,37 +1,51 @@
 """The cell classifier's input: a cell's own features, its place, and how it differs from its neighbours."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from melva_core.extract.tables.roles.features import NAMES, Features, Floats, line_means, uniformity
+from melva_core.extract.tables.roles.features import NAMES, Floats, uniformity
+from melva_core.extract.tables.roles.frame import KEPT_FRAMES, Frame
+from melva_core.extract.tables.roles.sample import Sample
 
 _COMPARED_MARKUP = ("bold", "header", "paper", "align", "linked")
 _COMPARED_TEXT = ("length", "digits", "has_digit", "number", "colon")
 _COMPARED = np.array([NAMES.index(name) for name in (*_COMPARED_MARKUP, *_COMPARED_TEXT)])
 # Some are left out: on a small corpus they tell which site a table is from, not what a cell is.
 _OWN = np.flatnonzero([name not in ("size", "wide", "top", "right", "bottom", "left") for name in NAMES])
+_SHARED = 2 * len(_COMPARED) + 6  # The first features along a column, which a whole row also has.
 
 
-def classifier_input(features: Features) -> Floats:
-    """Returns the input for each slot, as rows x columns x features."""
+class _Columns(NamedTuple):
+    """How the cells of a frame's columns are compared. Transposed, the same serves for its rows."""
+
+    # Side (below the cell, or above it) x column x row x other row:
+    means: Floats  # The weights of the mean over that side.
+    contrasts: Floats  # Those of the cell less that mean.
+    further: Floats  # Column x row x other row: the weights of the cells below that have more below them.
+    row_means: Floats  # Row x 1 x column: the weights of the mean over a row.
+    places: Floats  # Column x row x feature.
+
+
+def classifier_input(sample: Sample) -> Floats:
+    """Returns the input for each sampled cell with text."""
+    features, (columns, rows, table_mean) = sample.features, _comparisons(sample.frame)
     slots, filled, kinds = features.slots, features.filled, features.kinds
     compared = features.own.take(_COMPARED, axis=2)
-    down = _along_columns(slots, filled, compared, kinds)
-    across = _along_columns(slots.T, filled.T, compared.swapaxes(0, 1), kinds.swapaxes(0, 1)).swapaxes(0, 1)
-    # A line is a label line as a whole, so each cell also sees how its whole line stands out.
-    shared = 2 * len(_COMPARED) + 6
-    mask = filled[..., None]
+    down = _along_columns(columns, compared.swapaxes(0, 1), kinds.T).swapaxes(0, 1)
+    across = _along_columns(rows, compared, kinds.transpose(2, 0, 1))
     parts: list[NDArray[np.generic]] = [
         features.own.take(_OWN, axis=2),
         down,
         across,
-        line_means(down[..., :shared] * mask, filled, 1),
-        line_means(across[..., :shared] * mask, filled, 0),
+        # A line is a label line as a whole, so each cell also sees how its whole line stands out.
+        columns.row_means @ down[..., :_SHARED],
+        (rows.row_means @ across.swapaxes(0, 1)[..., :_SHARED])[:, 0],
         filled[0, :1],
         compared[0, 0],
-        line_means(compared, filled, (0, 1)),
+        table_mean @ compared.reshape(slots.size, -1),
         _inner_uniformity(kinds[..., 1], filled),
     ]
     result = np.empty((*slots.shape, sum(part.shape[-1] for part in parts)), np.float32)
@@ -39,7 +53,7 @@ def classifier_input(features: Features) -> Floats:
     for part in parts:
         result[..., start : start + part.shape[-1]] = part
         start += part.shape[-1]
-    return result
+    return result.reshape(slots.size, -1).take(sample.frame.first_slot, axis=0)
 
 
 def _inner_uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> Floats:
@@ -48,26 +62,42 @@ def _inner_uniformity(shapes: NDArray[np.int64], filled: NDArray[np.bool_]) -> F
     return np.array([down, across, (down - across) * (min(filled.shape) > 2)], np.float32)
 
 
-def _along_columns(
-    slots: NDArray[np.intp], filled: NDArray[np.bool_], values: Floats, kinds: NDArray[np.int64]
-) -> Floats:
-    """Compares each cell with the others of its column. Transposed, it does so for rows."""
+def _along_columns(columns: _Columns, values: Floats, kinds: NDArray[np.int64]) -> Floats:
+    """Compares each cell with the others of its column. Takes and gives them as column x row."""
+    over_below, over_above = columns.contrasts @ values
+    codes = kinds.copy()  # In the order in which they are read.
+    same = (codes[..., :, None] == codes[..., None, :]).astype(np.float32)
+    like_below, like_above = np.einsum("kcro,scro->scrk", same, columns.means)
+    # How uniform the rest of the column is: a label tops a run of cells that resemble each other.
+    uniform = columns.further @ like_below
+    return np.concatenate(
+        [values, over_below, like_below, like_above, over_above, uniform, columns.places], 2
+    )
+
+
+@lru_cache(maxsize=KEPT_FRAMES)
+def _comparisons(frame: Frame) -> tuple[_Columns, _Columns, Floats]:
+    """Returns those of the columns and of the rows, and the weights of the mean over the table."""
+    slots, filled = frame.slots, frame.filled
+    table_mean = filled.ravel() / np.float32(max(np.count_nonzero(filled), 1))
+    return _columns(slots, filled), _columns(slots.T, filled.T), table_mean
+
+
+def _columns(slots: NDArray[np.intp], filled: NDArray[np.bool_]) -> _Columns:
     height, width = slots.shape
-    # Column x row x other row, and before that the side: below the cell, or above it.
     others = (slots.T[:, :, None] != slots.T[:, None, :]) & filled.T[:, None, :]
     sides = others * _sides(height)
-    counts = sides.sum(3, keepdims=True)
-    divisors = np.maximum(counts, 1)
-    values, codes = values.swapaxes(0, 1), kinds.T.copy()
-    over_below, over_above = (values - sides @ values / divisors) * (counts > 0)
-    same = (codes[..., :, None] == codes[..., None, :]).astype(np.float32)
-    like_below, like_above = np.einsum("kcro,scro->scrk", same, sides) / divisors
-    # How uniform the rest of the column is: a label tops a run of cells that resemble each other.
-    uniform = sides[0] @ like_below / np.maximum(counts[0] - 1, 1)
-    near = np.minimum(counts[1], 3), np.minimum(counts[0], 2)
-    lines = _describe_rows(slots, filled)[None].repeat(width, axis=0)
-    parts = [values, over_below, like_below, like_above, over_above, uniform, *near, lines]
-    return np.concatenate(parts, axis=2).swapaxes(0, 1)
+    counts = sides @ np.ones((height, 1), np.float32)
+    means = sides / np.maximum(counts, 1)
+    rows = _describe_rows(slots, filled)[None].repeat(width, axis=0)
+    in_row = np.maximum(filled.sum(1, keepdims=True, dtype=np.float32), 1)
+    return _Columns(
+        means,
+        contrasts=np.minimum(counts, 1) * np.identity(height, np.float32) - means,
+        further=sides[0] / np.maximum(counts[0] - 1, 1),
+        row_means=(filled / in_row)[:, None],
+        places=np.concatenate([np.minimum(counts[1], 3), np.minimum(counts[0], 2), rows], axis=2),
+    )
 
 
 def _describe_rows(slots: NDArray[np.intp], filled: NDArray[np.bool_]) -> Floats:

@@ -31,7 +31,11 @@ def _oddities(grid: Grid, roles: Roles) -> Iterator[str]:
         yield "a label among the values"
     if grid.slots.shape[1] > 2 and any(line == [row[0]] for line, row in zip(values, rows, strict=True)):
         yield "a record with nothing but its name"
-    figures = [[describe_text(texts[p])[0].digits > 0.3 for p in set(line)] for line in values]
-    mostly_figures = 2 * sum(map(sum, figures)) > sum(map(len, figures))
-    if mostly_figures and any(len(row) > 1 and not any(row) for row in figures):
-        yield "a row of words among rows of figures"
+
+    def are_figures(line: list[int]) -> Iterator[bool]:
+        return (describe_text(texts[position])[0].digits > 0.3 for position in set(line))
+
+    if any(len(set(line)) > 1 and not any(are_figures(line)) for line in values):
+        figures = list(chain.from_iterable(map(are_figures, values)))
+        if 2 * sum(figures) > len(figures):
+            yield "a row of words among rows of figures"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,12 @@ from numpy.typing import NDArray
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.declared import declared_rows
 from melva_core.extract.tables.roles.features import Features, describe_slots
+from melva_core.extract.tables.roles.frame import Frame, frame_of
 from melva_core.extract.tables.roles.spanning_rows import find_spanning_rows
 
 _TOP_ROWS = 9
 _SPREAD_ROWS = 5
 _COLUMNS = 12
-_EXCLUSIVE = np.array([[0], [1], [0], [1]])
 _AXES = re.compile(r"[^\\:]+[\\＼╲][^\\]+")
 
 
@@ -25,10 +26,8 @@ class Sample:
     features: Features
     declared_rows: int  # How many of those the author has marked as the header.
     names_axes: bool  # Its corner reads like `From \ To`.
-    # One entry for each sampled cell with text:
-    positions: NDArray[np.intp]  # Its position among the grid's cells.
-    first_slot: NDArray[np.intp]  # Its top left slot, in the flattened sample.
-    extent: NDArray[np.intp]  # Top, bottom, left and right, the second of each pair exclusive.
+    positions: NDArray[np.intp]  # Of each sampled cell with text, among the grid's cells.
+    frame: Frame
 
 
 def body_rows(grid: Grid) -> tuple[dict[int, int], list[int]]:
@@ -43,17 +42,16 @@ def take_sample(grid: Grid) -> Sample:
     spanning_rows, body = body_rows(grid)
     rest = body[_TOP_ROWS:]
     rows = body[:_TOP_ROWS] + rest[:: -max(1, -(-len(rest) // _SPREAD_ROWS))][::-1]
-    slots = grid.slots[rows, :_COLUMNS]
-    features = describe_slots(grid, slots)
-    # Where each cell with text is seen first, and last.
+    slots = grid.slots[:, :_COLUMNS].take(rows, axis=0)
     flat, texts = slots.ravel().tolist(), grid.texts
-    ends = {position: slot for slot, position in enumerate(flat) if texts[position]}
-    starts = dict(zip(reversed(flat), reversed(range(len(flat))), strict=True))
-    positions = sorted(ends)
-    corners = np.array([[starts[p] for p in positions], [ends[p] for p in positions]], np.intp)
-    extent = np.concatenate(np.divmod(corners, slots.shape[1])) + _EXCLUSIVE
-    names_axes = _AXES.fullmatch(grid.texts[slots[0, 0]]) is not None and "\\" not in grid.texts[slots[-1, 0]]
-    declared = declared_rows(grid, body)
+    numbers = {position: number for number, position in enumerate(sorted(set(flat)))}
+    has_text = tuple(map(bool, map(texts.__getitem__, numbers)))
     return Sample(
-        spanning_rows, body, features, declared, names_axes, np.array(positions, np.intp), corners[0], extent
+        spanning_rows,
+        body,
+        describe_slots(grid, slots),
+        declared_rows(grid, body),
+        names_axes=_AXES.fullmatch(texts[flat[0]]) is not None and "\\" not in texts[slots[-1, 0]],
+        positions=np.fromiter(compress(numbers, has_text), np.intp),
+        frame=frame_of(tuple(map(numbers.__getitem__, flat)), slots.shape[1], has_text),
     )

@@ -1,12 +1,17 @@
 """Ranks the structures that a table could have, by its cells' log-odds less the cost of unlikely ones."""
 
 import math
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress, product
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from melva_core.extract.tables.roles.features import NAMES, Features, uniformity
+from melva_core.extract.tables.roles.frame import KEPT_FRAMES, Frame
 from melva_core.extract.tables.roles.pairs import decode_pairs
 from melva_core.extract.tables.roles.sample import Sample
 
@@ -36,10 +41,21 @@ class Structure(NamedTuple):
 Margins = tuple[tuple[Structure, float], ...]
 
 
-class ScoredStructure(NamedTuple):
+@dataclass(slots=True)
+class ScoredStructure:
     structure: Structure
     labels: NDArray[np.bool_]  # For each sampled cell.
     score: float
+
+
+class _Choices(NamedTuple):
+    """The structures that a frame allows, apart from pairs."""
+
+    labels: NDArray[np.float64]  # Label rows x label columns x cell: 1 for a label.
+    possible: NDArray[np.bool_]  # Label rows x label columns: whether any cell is left for a value.
+    structures: list[Structure]  # The possible ones,
+    their_labels: list[NDArray[np.bool_]]  # and the labels of each.
+    further_pairs: NDArray[np.bool_]  # The cells that could be the label of a row's second pair.
 
 
 def rank_structures(
@@ -50,15 +66,12 @@ def rank_structures(
     Pairs are costly to decode, and unless `every` is set are tried only where the evidence hints at them.
     """
     height, width = sample.features.slots.shape
-    top, bottom, left, right = sample.extent
     if sample.declared_rows == len(sample.body) and sample.spanning_rows:  # A listing with nothing to list.
-        return [ScoredStructure(Structure(sample.declared_rows, 0), np.ones(len(top), np.bool_), 0.0)]
-    in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
-    in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
-    labels = in_rows[:, None, :] | in_cols[None, :, :]
-    fits = labels @ log_odds
+        return [ScoredStructure(Structure(sample.declared_rows, 0), np.ones(len(log_odds), np.bool_), 0.0)]
+    choices = _choices(sample.frame)
+    fits = choices.labels @ log_odds
     costs = _label_column_costs(sample.features, *fits.shape)
-    if len(in_cols) > 1:  # What is taken from a column of labels goes to the listing with the same header.
+    if width > 1:  # What is taken from a column of labels goes to the listing with the same header.
         gain = np.minimum(np.maximum(fits[1:, 1] - fits[1:, 0], 0), costs[1:, 1])
         fits[1:, 0] += gain * (fits[1:, 1] > fits[0, 1])
     fits -= costs
@@ -66,21 +79,15 @@ def rank_structures(
     fits[: sample.declared_rows] -= overruled
     if sample.names_axes and min(fits.shape) > 1:
         fits[1, 1] += _AXES_BONUS * (height + width)
-    scores = fits.tolist()
-    possible = (labels.sum(axis=2) < len(log_odds)).tolist()
-    candidates = [
-        ScoredStructure(Structure(rows, cols), labels[rows, cols], scores[rows][cols])
-        for rows in range(len(in_rows))
-        for cols in range(len(in_cols))
-        if possible[rows][cols]
-    ]
-    if width >= 4 and (every or (log_odds[(left >= 2) & ((top > 0) | (height == 1))] > -3).any()):
+    scores = fits[choices.possible].tolist()
+    candidates = list(map(ScoredStructure, choices.structures, choices.their_labels, scores))
+    if width >= 4 and (every or (log_odds[choices.further_pairs] > -3).any()):
         paired = decode_pairs(sample, log_odds)
         if paired is not None:
             candidates.append(
                 ScoredStructure(Structure(0, 1, True), paired[0], paired[1] - _PAIRS_COST - overruled)
             )
-    return sorted(candidates, key=lambda candidate: -candidate.score)
+    return sorted(candidates, key=attrgetter("score"), reverse=True)
 
 
 def margins_of(ranked: list[ScoredStructure]) -> Margins:
@@ -95,6 +102,24 @@ def margins_of(ranked: list[ScoredStructure]) -> Margins:
         if (differing := np.count_nonzero(rival.labels != best.labels))
     ]
     return (best.structure, 0.0), *sorted(rivals, key=lambda rival: rival[1])
+
+
+@lru_cache(maxsize=KEPT_FRAMES)
+def _choices(frame: Frame) -> _Choices:
+    height, width = frame.slots.shape
+    top, bottom, left, right = frame.extent
+    in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
+    in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
+    labels = in_rows[:, None, :] | in_cols[None, :, :]
+    possible = ~labels.all(axis=2)
+    counts = compress(product(range(len(in_rows)), range(len(in_cols))), possible.ravel().tolist())
+    return _Choices(
+        labels.astype(np.float64),
+        possible,
+        [Structure(rows, cols) for rows, cols in counts],
+        list(labels[possible]),
+        further_pairs=(left >= 2) & ((top > 0) | (height == 1)),
+    )
 
 
 def _leading(start: NDArray[np.intp], end: NDArray[np.intp], size: int, most: int) -> NDArray[np.bool_]:
@@ -114,19 +139,25 @@ def _label_column_costs(features: Features, most_rows: int, most_cols: int) -> N
     if filled[0, 0]:
         # A left column under a label of its own is the key of a listing, above all beside one other column.
         costs[1:, 1:] += _UNLIKELY if width == 2 else _IN_DOUBT
-    if width > 2 and height > 1:
-        numeric, written = features.own[1:, 1:, _DIGITS] > 0.3, filled[1:, 1:].sum(axis=0)
-        share = numeric.sum(axis=0) / np.maximum(written, 1)
-        names, numbers = (share < 0.1) & (2 * written > height - 1), share > 0.9
-        # Names beside numbers are the fields of a record, not measurements of one kind.
-        if height > 3 and names[: 2 - filled[0, 1]].any() and numbers.sum() > 1:
-            costs[1:, 1] += _RULED_OUT
-        if _columns_differ(features) and not features.own[:, 0, _COLON].any():
-            costs[0, 1] += _UNLIKELY
+    if width > 2 and height > 3 and _has_names_beside_numbers(features):
+        costs[1:, 1] += _RULED_OUT
+    if width > 2 and _columns_differ(features) and not features.own[:, 0, _COLON].any():
+        costs[0, 1] += _UNLIKELY
     costs *= height
     if width > 2 and 0 < (row := _only_record(features)) < most_rows:
         costs[row, 1:] += _UNLIKELY
     return costs
+
+
+def _has_names_beside_numbers(features: Features) -> bool:
+    """Those are the fields of a record, not measurements of one kind."""
+    numeric = (features.own[1:, 1:, _DIGITS] > 0.3).sum(axis=0).tolist()
+    columns = list(zip(numeric, features.filled[1:, 1:].sum(axis=0).tolist(), strict=True))
+    first = columns[: 1 if features.filled[0, 1] else 2]
+    return (
+        any(10 * figures < written and 2 * written >= len(features.slots) for figures, written in first)
+        and sum(10 * figures > 9 * written for figures, written in columns) > 1
+    )
 
 
 def _only_record(features: Features) -> int:
@@ -134,10 +165,10 @@ def _only_record(features: Features) -> int:
 
     One such row cannot show that its values are of one kind, as those of a matrix are. Otherwise 0.
     """
-    filled = features.filled
-    row = int(np.flatnonzero(filled[:, 1:].any(axis=1)).max(initial=0))
-    has_words = (filled[row, 1:] & (features.own[row, 1:, _DIGITS] <= 0.3)).any()
-    return row if has_words and filled[row - 1, 0] else 0
+    filled = features.filled.tolist()
+    row = next((row for row in reversed(range(len(filled))) if any(filled[row][1:])), 0)
+    digits = compress(features.own[row, 1:, _DIGITS], filled[row][1:])
+    return row if filled[row - 1][0] and any(share <= 0.3 for share in digits) else 0
 
 
 def _columns_differ(features: Features) -> bool:
