@@ -36,13 +36,13 @@ class Content(NamedTuple):
 
 def read_content(document: Document, element: Element, *, unhide: bool = False) -> Content:
     """Reads an element. With `unhide`, as if its table and all around it were shown, as in an open tab."""
-    style = document.style(element)
+    style, _, _, tag = document.styles[element]
     if not style.displayed and (not unhide or _hidden_within_table(document, element)):
         return Content("", (), style)
     reveal = unhide and not style.visible and not document.style(_table_of(element)).visible
-    if style.sign:
+    if style.sign or tag in _SPECIAL:
         return _read(document, element, style, reveal)
-    if not len(element) and element.tag not in _SPECIAL:  # Most cells; the walk would give the same.
+    if not len(element):  # Most cells; the walk would give the same.
         text = collapse(element.text or "") if (style.visible or reveal) and not style.wordless else ""
         return Content(text, (), style, 1.0 if style.bold and text else 0.0)
     return _read_wrapped(document, element) or _read(document, element, style, reveal)
@@ -50,8 +50,6 @@ def read_content(document: Document, element: Element, *, unhide: bool = False) 
 
 def _read_wrapped(document: Document, element: Element) -> Content | None:
     """Reads one shown text in plain wrappers, such as a link, as the walk would. None for anything else."""
-    if element.tag in _SPECIAL:
-        return None
     hrefs, wrappers = [], 0
     while children := len(element):
         if children > 1 or (element.text or "").strip():
@@ -59,14 +57,15 @@ def _read_wrapped(document: Document, element: Element) -> Content | None:
         element, wrappers = element[0], wrappers + 1
         if element.tag not in _WRAPPERS or (element.tail or "").strip():
             return None
-        if (style := document.style(element)).hidden or style.raised or style.sign:
+        style, _, attributes, tag = document.styles[element]
+        if style.hidden or style.raised or style.sign:
             return None
-        if element.tag == "a" and (href := element.get("href")) is not None:
-            hrefs.append(href)
+        if tag == "a" and "href" in attributes:
+            hrefs.append(attributes["href"])
     if not style.visible or style.wordless or not (text := collapse(element.text or "")):
         return None
     links, bold, linked = tuple(map(document.resolve, hrefs)), float(style.bold), float(bool(hrefs))
-    return Content(text, links, style, bold, linked, elements=wrappers)
+    return Content(text, links, style, bold, linked, 0, 0, 0, wrappers)
 
 
 def _read(document: Document, top: Element, style: Style, reveal: bool) -> Content:

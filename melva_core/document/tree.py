@@ -22,9 +22,11 @@ _FURTHER_SHAPES = (
     "svg :is(path, polygon, polyline, rect, circle, ellipse, line, stop):empty:not(:first-child)"
 )
 _TOO_DEEP = "/*" * (MAX_DEPTH + 1)
+_COUNT = "count(/descendant::*)"  # Twice as fast as `//*`.
 _UNPROBED_CHARS = 2**22  # However deep it nests, a page of this size is parsed in seconds.
 _FIRST_PROBE_CHARS = 2**17
-_DEFAULT_NAMESPACE = re.compile(rb' xmlns="[^"<>]*"(?=[^<>]*>)')  # In text, ">" is always escaped.
+# In text, ">" is always escaped. A search that starts with a space would be twice as slow.
+_DEFAULT_NAMESPACE = re.compile(rb'xmlns="(?<= xmlns=")[^"<>]*"(?=[^<>]*>)')
 # Up to a semicolon that is not escaped, quoted, or inside a comment or brackets.
 _DECLARATION = re.compile(
     r"""(?:[^;\\"'/({]++|\\.|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|/\*.*?(?:\*/|\Z)"""
@@ -45,13 +47,13 @@ class Tree:
         if self._dom.select_one("template"):
             place_streamed(self._dom)
             flatten_shadow_roots(self._dom)
-        for template in self._dom.select("template"):
-            template.replace_with(turbohtml.Element("template"))
+            for template in self._dom.select("template"):
+                template.replace_with(turbohtml.Element("template"))
         html = self._dom.root
         if html is None:
             raise PageError("the page is empty")
         html.remove(_FURTHER_SHAPES)
-        count = len(self._dom.select("*"))
+        count = int(cast("float", self._dom.xpath(_COUNT)))
         if count > MAX_ELEMENTS:
             raise PageError(f"the page has more than {MAX_ELEMENTS:,} elements")
         if count > MAX_DEPTH:
@@ -108,7 +110,7 @@ def _is_in_quirks_mode(html: turbohtml.Element) -> bool:
 def _to_lxml(html: turbohtml.Element, count: int) -> Element:
     """Converts the tree. XML text is twice as fast as the library's bridge, but can lose elements."""
     root, is_intact = _from_xml(html.encode(options=turbohtml.Html(xml=True)))
-    if not is_intact or root.xpath("count(//*)") != count:
+    if not is_intact or root.xpath(_COUNT) != count:
         root = bridge.to_lxml(bridge.ElementView(html))
     return root
 

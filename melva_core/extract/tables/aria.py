@@ -1,17 +1,22 @@
 """Reads what ARIA attributes say of a table: the places of its cells, and how many rows it has in all."""
 
+from itertools import chain
+
 from lxml.etree import _Element as Element
 
+from melva_core.document.styles import Styles
 from melva_core.extract.tables.grid import Box, GridCell
 from melva_core.extract.tables.markup import RowGroup
 
+_INDEXES = frozenset({"aria-rowindex", "aria-colindex"})
 
-def indexed_boxes(groups: list[RowGroup], boxes: list[Box]) -> list[Box]:
+
+def indexed_boxes(groups: list[RowGroup], boxes: list[Box], styles: Styles) -> list[Box]:
     """Moves cells to their `aria-rowindex` and `aria-colindex`, unless two would then share a place."""
     rows = [row for group in groups for row in group.rows if row.cells]
-    indexes = [_number(row, "aria-rowindex") or _number(cells[0], "aria-rowindex") for row, cells in rows]
-    if not any(indexes) and not any(cell.get("aria-colindex") for row in rows for cell in row.cells):
+    if _INDEXES.isdisjoint(chain.from_iterable(styles[e][2] for row, cells in rows for e in (row, *cells))):
         return boxes
+    indexes = [_number(row, "aria-rowindex") or _number(cells[0], "aria-rowindex") for row, cells in rows]
     ranks = {index: rank for rank, index in enumerate(sorted(set(indexes)))}
     for by_row in (True, False) if all(indexes) else (False,):
         moved, remaining = [], iter(boxes)

@@ -11,7 +11,6 @@ from melva_core.document.document import Document
 from melva_core.extract.tables.grid import Box, GridCell
 from melva_core.extract.tables.markup import RowGroup, is_header, spans
 
-_LABEL_ATTRIBUTES = ("data-label", "data-th")
 _LONGEST_LABEL = 40
 _TEXT = XPath("normalize-space()", smart_strings=False)
 _TEXT_OUTSIDE_FIELDS = XPath("boolean(.//text()[normalize-space()][not(ancestor::select)])")
@@ -37,7 +36,7 @@ def is_header_of(
     below = [(group.kind, row.cells) for group in groups[body] for row in group.rows if row.cells]
     if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):
         return False
-    width, other = (sum(spans(cell)[1] for cell in rows[0][1]) for rows in (above, below))
+    width, other = (sum(spans(cell.tag, cell)[1] for cell in rows[0][1]) for rows in (above, below))
     # A header may end with an empty cell over the scroll bar.
     fits = width == other or (width == other + 1 and not _TEXT(above[0][1][-1]))
     if not (fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)):
@@ -70,11 +69,16 @@ def lifted(cells: Sequence[GridCell]) -> list[GridCell]:
     return [cell._replace(box=cell.box._replace(row=cell.box.row - height), header=True) for cell in cells]
 
 
+def label_attribute(cell: Element) -> str:
+    """Returns the label that a cell carries for narrow screens, if any."""
+    return " ".join((cell.get("data-label") or cell.get("data-th") or "").split())
+
+
 def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> list[GridCell]:
     """Returns a header from `data-label`, if the table starts with data and each column has one label."""
     labels: dict[int, str] = {}
     for cell, element in zip(cells, elements, strict=True):
-        label = " ".join(next(filter(None, map(element.get, _LABEL_ATTRIBUTES)), "").split())
+        label = label_attribute(element)
         if not cell.box.colspan:
             continue
         if cell.box.row == 0 and cell.content.text and (not label or label == cell.content.text):

@@ -1,18 +1,18 @@
 """Places a table's cells as a browser draws them, in a grid that no longer refers to the document."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, repeat
-from operator import ne
+from operator import add, ne
 from typing import NamedTuple
 
 import numpy as np
-from lxml.etree import _Element as Element
 from numpy.typing import NDArray
 
 from melva_core.document.content import Content
+from melva_core.document.styles import Styles
 from melva_core.errors import PageError
 from melva_core.extract.tables.markup import RowGroup, spans
 from melva_core.limits import MAX_GRID_SLOTS
@@ -32,12 +32,15 @@ class Box(NamedTuple):
     group: str
 
 
-def place_cells(groups: list[RowGroup], shown: Callable[[Element], bool]) -> list[Box]:
+_box = lru_cache(maxsize=4096)(Box)  # Tables have their cells in much the same places.
+
+
+def place_cells(groups: list[RowGroup], styles: Styles) -> list[Box]:
     """Returns a box for each cell, in document order."""
     boxes: list[list[Box]] = [[] for _ in groups]
     top = 0
     for position in _drawing_order(groups):
-        boxes[position], top = _place_group(groups[position], top, shown)
+        boxes[position], top = _place_group(groups[position], top, styles)
     return [box for group in boxes for box in group]
 
 
@@ -53,8 +56,9 @@ def _drawing_order(groups: list[RowGroup]) -> list[int]:
     return sorted(range(len(groups)), key=lambda position: rank.get(position, 0))
 
 
-def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) -> tuple[list[Box], int]:
-    drawn = [shown(element) for element, _ in group.rows]
+def _place_group(group: RowGroup, row: int, styles: Styles) -> tuple[list[Box], int]:
+    """What is struck out is hidden, but still takes its room."""
+    drawn = [not (style := styles[element][0]).hidden or style.struck for element, _ in group.rows]
     end, kind = row + sum(drawn), group.kind
     boxes: list[Box] = []
     hanging: list[Box] = []  # Cells of earlier rows that reach down into this one.
@@ -63,7 +67,7 @@ def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) ->
             boxes += [Box(row, 0, 0, 0, kind)] * len(cells)
             continue
         ahead = []
-        if hanging := [box for box in hanging if box.row + box.rowspan > row]:
+        if hanging := hanging and [box for box in hanging if box.row + box.rowspan > row]:
             _check_size(end, len(hanging))
             ahead = sorted(hanging, key=lambda box: -box.col)
         col = 0
@@ -71,10 +75,11 @@ def _place_group(group: RowGroup, row: int, shown: Callable[[Element], bool]) ->
             while ahead and ahead[-1].col <= col:
                 passed = ahead.pop()
                 col = max(col, passed.col + passed.colspan)
-            rowspan, colspan = spans(cell) if shown(cell) else (0, 0)
+            style, _, attributes, tag = styles[cell]
+            rowspan, colspan = spans(tag, attributes) if not style.hidden or style.struck else (0, 0)
             if rowspan > end - row:
                 rowspan = end - row
-            boxes.append(box := Box(row, col, rowspan, colspan, kind))
+            boxes.append(box := _box(row, col, rowspan, colspan, kind))
             if rowspan > 1:
                 hanging.append(box)
             col += colspan
@@ -103,7 +108,9 @@ class Grid:
     markup: str = ""  # Where it stands in the page, and with which classes.
     place: str = ""  # The same, told apart from like tables of its page.
     signs: dict[int, int] = field(default_factory=dict)  # The figure that took in each, by position.
-    indents: dict[int, float] = field(default_factory=dict)  # In pixels, for indented first cells.
+    indents: dict[int, float] = field(
+        default_factory=dict
+    )  # In pixels, of first cells, if it may have sections.
     subtitles: tuple[str, ...] = ()  # Such as the scale of its figures, from above it or from its top rows.
     lead_in: str = ""  # It names a matrix better than a heading that other tables share.
     borrowed: int = 0  # How many of the last cells are a header from elsewhere, with rows below 0.
@@ -137,23 +144,26 @@ def texts_of(cells: Sequence[GridCell]) -> list[str]:
 def lay_out(cells: Sequence[GridCell]) -> Slots:
     """Returns the slots of these cells, without the rows and columns that add no text of their own."""
     # In lists, since on a table of the usual size NumPy's calls cost more than its loops save.
-    drawn = {position: box for position, (box, _, _) in enumerate(cells) if box.colspan}
+    drawn = {position: cell.box for position, cell in enumerate(cells) if cell.box.colspan}
     if not drawn:
         return np.empty((0, 0), np.intp)
+    tops, lefts, heights, widths, _ = zip(*drawn.values(), strict=True)
     # Only columns in which a cell starts count, so a title with colspan=1000 costs nothing.
-    starts = sorted({box.col for box in drawn.values()})
+    starts = sorted(set(lefts))
     column = {start: number for number, start in enumerate(starts)}
-    first = min(min(drawn.values()).row, 0)
-    height = max({box.row + box.rowspan for box in drawn.values()}) - first
+    first = min(0, *tops)
+    height = max(map(add, tops, heights)) - first
     _check_size(height, len(starts))
     rows = [[NO_CELL] * len(starts) for _ in range(height)]
-    for position in reversed([p for p, box in drawn.items() if box.rowspan > 1 or box.colspan > 1]):
+    for position in reversed(
+        [p for p, tall, wide in zip(drawn, heights, widths, strict=True) if tall * wide > 1]
+    ):
         top, left, rowspan, colspan, _ = drawn[position]
         start, end = column[left], bisect_left(starts, left + colspan)
         for row in rows[top - first : top - first + rowspan]:
             row[start:end] = [position] * (end - start)
-    for position, box in drawn.items():
-        rows[box.row - first][column[box.col]] = position
+    for position, top, left in zip(drawn, tops, lefts, strict=True):
+        rows[top - first][column[left]] = position
     written = {position for position in drawn if cells[position].content.text not in _SPACERS}
     columns = _without_spacers(zip(*_without_spacers(rows, written), strict=True), written)
     return np.ascontiguousarray(np.array(columns, np.intp).T) if columns else np.empty((0, 0), np.intp)

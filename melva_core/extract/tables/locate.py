@@ -24,7 +24,7 @@ from melva_core.extract.tables.markup import (
 from melva_core.extract.tables.model import Rejection
 from melva_core.extract.tables.paper import paper_rejection, without_duplicates
 from melva_core.extract.tables.reading import read_grid, read_plain_grid
-from melva_core.extract.tables.rejection import rejection_by_content, rejection_by_markup
+from melva_core.extract.tables.rejection import is_bare_row, rejection_by_content, rejection_by_markup
 from melva_core.extract.tables.roles.sample import body_rows
 from melva_core.extract.tables.signatures import Decision, Signature, template_of
 from melva_core.extract.tables.templates import Decisions, decision_for
@@ -107,6 +107,9 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
             reason = _REASONS["part"]
         else:
             reason = _REASONS.get(rejection_by_markup(table, groups))
+            # A correction may name a row by its texts.
+            if not (reason or settings.corrections or table in heads) and is_bare_row(groups):
+                reason = _REASONS["line"]
         rejection = Rejection(index, reason) if reason else None
         if rejection and not any(correction.data for correction in settings.corrections):
             yield FoundTable(index, place, None, rejection)

@@ -1,7 +1,8 @@
 """Reads the markup of tables: where they are, and their own rows and cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -84,12 +85,12 @@ def is_header(cell: Element) -> bool:
     return cell.tag == "th" or (cell.get("role") is not None and aria_role(cell) in _ARIA_HEADERS)
 
 
-def spans(cell: Element) -> tuple[int, int]:
-    """Returns the cell's row span and column span. A row span of 0 means the rest of its group."""
-    if cell.tag in ("td", "th"):
-        rows, cols = cell.get("rowspan"), cell.get("colspan")
+def spans(tag: object, attributes: Mapping[str, str] | Element) -> tuple[int, int]:
+    """Returns a cell's row span and column span. A row span of 0 means the rest of its group."""
+    if tag in ("td", "th"):
+        rows, cols = attributes.get("rowspan"), attributes.get("colspan")
     else:
-        rows, cols = cell.get("aria-rowspan"), cell.get("aria-colspan")
+        rows, cols = attributes.get("aria-rowspan"), attributes.get("aria-colspan")
     if rows is None and cols is None:
         return 1, 1
     return min(_integer(rows) or _MAX_ROWSPAN, _MAX_ROWSPAN), min(_integer(cols) or 1, _MAX_COLSPAN)
@@ -99,6 +100,7 @@ def _cells(row: Element) -> list[Element]:
     return [cell for cell in row[:] if cell.tag in ("td", "th")]
 
 
+@lru_cache(maxsize=256)
 def _integer(value: str | None) -> int:
     match = _LEADING_INTEGER.match(value or "")
     return int(match[1]) if match else 1

@@ -11,7 +11,7 @@ from melva_core.extract.tables.aria import indexed_boxes, missing_columns, missi
 from melva_core.extract.tables.borrowed_headers import attribute_header, lifted
 from melva_core.extract.tables.figures import join_signs, merge_figure_columns
 from melva_core.extract.tables.furniture import filter_cells, scale_cells, sheet_margins, without_inner_labels
-from melva_core.extract.tables.grid import Grid, GridCell, Slots, lay_out, place_cells
+from melva_core.extract.tables.grid import Grid, GridCell, Slots, lay_out, place_cells, texts_of
 from melva_core.extract.tables.markup import RowGroup, is_header, row_groups
 
 
@@ -49,8 +49,6 @@ def read_grid(
     if signs or scale_rows:
         slots = _lay_out(cells, left_out | scale_rows, signs)
     slots = merge_figure_columns(cells, slots)
-    firsts = (p for p in slots[:, :1].ravel().tolist() if 0 <= p < len(elements))
-    indents = {p: indent for p in firsts if (indent := indent_of(document, elements[p]))}
     return Grid(
         index,
         None,
@@ -61,23 +59,29 @@ def read_grid(
         borrowed=len(header),
         missing_rows=missing[0],
         missing_columns=missing[1],
-        indents=indents,
+        indents=_indents(document, cells, slots, elements),
         subtitles=subtitles,
     )
 
 
 def _read_cells(document: Document, groups: list[RowGroup], unhide: bool) -> list[GridCell]:
-    def takes_room(element: Element) -> bool:
-        style = document.style(element)
-        return style.struck or not style.hidden
-
-    boxes = indexed_boxes(groups, place_cells(groups, takes_room))
-    elements = _elements(groups)
-    contents = [
-        read_content(document, element, unhide=unhide and box.colspan > 0)
+    styles, elements = document.styles, _elements(groups)
+    boxes = indexed_boxes(groups, place_cells(groups, styles), styles)
+    return [
+        GridCell(box, is_header(element), read_content(document, element, unhide=unhide and box.colspan > 0))
         for box, element in zip(boxes, elements, strict=True)
     ]
-    return list(map(GridCell._make, zip(boxes, map(is_header, elements), contents, strict=True)))
+
+
+def _indents(
+    document: Document, cells: list[GridCell], slots: Slots, elements: list[Element]
+) -> dict[int, float]:
+    """Measures the first cells. Indents only mark off sections, which start with a text alone in its row."""
+    has_text, rows = texts_of(cells).__getitem__, slots.tolist()
+    if all(len(set(filter(has_text, line))) > 1 for line in rows):
+        return {}
+    firsts = (line[0] for line in rows if 0 <= line[0] < len(elements))
+    return {position: indent for position in firsts if (indent := indent_of(document, elements[position]))}
 
 
 def _elements(groups: list[RowGroup]) -> list[Element]:
