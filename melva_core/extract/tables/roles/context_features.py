@@ -79,7 +79,7 @@ def _along_columns(columns: _Columns, values: Floats, kinds: NDArray[np.int64]) 
 def _comparisons(frame: Frame) -> tuple[_Columns, _Columns, Floats]:
     """Returns those of the columns and of the rows, and the weights of the mean over the table."""
     slots, filled = frame.slots, frame.filled
-    table_mean = filled.ravel() / np.float32(max(np.count_nonzero(filled), 1))
+    table_mean = filled.ravel() / np.maximum(filled.sum(dtype=np.float32), 1)
     return _columns(slots, filled), _columns(slots.T, filled.T), table_mean
 
 

@@ -111,7 +111,7 @@ def _choices(frame: Frame) -> _Choices:
     in_rows = _leading(top, bottom, height, _MAX_LABEL_ROWS)
     in_cols = _leading(left, right, width, _MAX_LABEL_COLS)
     labels = in_rows[:, None, :] | in_cols[None, :, :]
-    possible = ~labels.all(axis=2)
+    possible = labels.sum(axis=2) < len(top)
     counts = compress(product(range(len(in_rows)), range(len(in_cols))), possible.ravel().tolist())
     return _Choices(
         labels.astype(np.float64),
