@@ -9,7 +9,7 @@ from melva_core.analysis.groups.candidates import Candidate, links_of
 from melva_core.analysis.groups.outline import Outline
 from melva_core.analysis.groups.surroundings import Surroundings
 from melva_core.document.text_index import TextIndex
-from melva_core.document.urls import resolve, split_link
+from melva_core.document.urls import is_web, resolve, split_link
 from melva_core.values.words import words
 
 _ORDINAL = re.compile(r"#?\d\d?[.)] \w")
@@ -38,7 +38,7 @@ def setting_features(around: Surroundings, candidate: Candidate, size: int) -> d
         "sections_after": log1p(_count(doc, "h2", last, len(doc.nodes))) / 3,
         "announced": len(cards) > 2 and any(len(said) > 1 and str(len(cards)) in said for said in counts),
         **_of_openings(outline, candidate),
-        **_of_links(around, candidate),
+        **(_of_links(around, candidate) if is_web(doc.url) else {}),  # A file may have been put anywhere.
     }
 
 
@@ -82,6 +82,6 @@ def _of_links(around: Surroundings, candidate: Candidate) -> dict[str, float]:
 
 
 def _steps(url: str) -> list[str]:
-    """Its host, its folders and its name. Of a path, those from its third part on."""
+    """Its host, its folders and its name."""
     _, host, path, _, _ = split_link(url)
-    return list(filter(None, (host, *path.split("/")) if host else path.split("/")[2:]))
+    return list(filter(None, (host, *path.split("/"))))

@@ -54,3 +54,14 @@ def test_a_label_that_is_rare_on_the_site_keeps_its_column_on_its_own_page():
     pages = [listing(n, spec("Garden"), 48) for n in range(6)]
     last = records(*pages, listing(6, spec("Blend"), 48))[-1]
     assert [each["blend"] for each in last[:2]] == ["0 Assam", "1 Sencha"]
+
+
+def test_a_file_is_read_alike_however_its_path_is_spelt():
+    lead = b"<p>Our teas come from small gardens and are packed on the day.</p>" * 5  # It leaves some doubt.
+
+    def reading(path):
+        body = listing(1, count=2).body.replace(b'href="/1/', b'href="tea-').replace(b"<ul", lead + b"<ul")
+        [item] = read_pages([Page("site", path, body)], Job("site", lists="every"))
+        return [(each.main, each.records.confidence) for each in item.lists]
+
+    assert reading("teas.html") == reading("saved/teas.html") == reading("/home/a/saved/teas.html") != []

@@ -8,6 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.document.urls import is_web
 from melva_core.extract.facts import Fact, Origin
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.byline.metadata import BylineSource
@@ -46,7 +47,8 @@ def date_candidates(area: BylineArea, sources: Sequence[BylineSource]) -> list[t
     said = [each for each in mentions if "is_datePublished" in each.features and not _orders(each.written)]
     if len(said) < 2 or len({each.value and each.value[:DAY] for each in said}) > 1:
         mentions += (each for at in area.texts for each in _shown(area, at))
-    in_address = {"-".join(day) for day in _IN_ADDRESS.findall(area.doc.url)}
+    address = area.doc.url if is_web(area.doc.url) else ""  # A file's path mostly tells when it was saved.
+    in_address = {"-".join(day) for day in _IN_ADDRESS.findall(address)}
     certain = {each.value[:DAY] for each in mentions if each.value and not _orders(each.written)} | in_address
     dated = [(each, _reading(area, each, certain)) for each in mentions]
     changed = {value[:DAY] for each, value in dated if each.is_modified}

@@ -83,6 +83,11 @@ def test_the_address_tells_the_day_from_the_month():
     assert credits("<p>05/03/2031</p>", url="https://post.example/2031/05/03/tides") == (None, "2031-05-03")
 
 
+def test_the_folder_of_a_saved_page_tells_no_date():
+    for url in ("tides.html", "/saved/2031-05-03/tides.html"):
+        assert credits("<p>By Ada Marsh, 05/03/2031</p>", url=url, lang="de") == (["Ada Marsh"], "2031-03-05")
+
+
 @pytest.mark.parametrize(
     "markup",
     [
