@@ -17,6 +17,7 @@ from melva_core.datasets.staging import PAGE_ORDER
 from melva_core.document.urls import is_web
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
+from melva_core.store.lookup import Lookup
 from melva_core.values.ages import age_in
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
@@ -43,7 +44,9 @@ def seeded_names(
     connection: DuckDBPyConnection, site: str, datasets: Mapping[int | None, TableGroup]
 ) -> dict[int | None, dict[str, str]]:
     """By view, the name that seeds give to each of some labels."""
-    names = {t.name: dict(t.seeding.names) for t in stored_templates(connection, site) if t.seeding}
+    names = {
+        t.name: dict(t.seeding.names) for t in stored_templates(Lookup.on(connection), site) if t.seeding
+    }
     return {view_id: names.get(each.shapes[0].template or "", {}) for view_id, each in datasets.items()}
 
 
@@ -119,7 +122,7 @@ def link_to_entities(connection: DuckDBPyConnection, site: str, labels: Sequence
         return
     column = f"c{labels.index('link')}"
     links = connection.execute(f"SELECT DISTINCT {column} FROM staged WHERE {column} IS NOT NULL").fetchall()
-    pages = pages_of_links(connection, site, (link for (link,) in links if isinstance(link, str)))
+    pages = pages_of_links(Lookup.on(connection), site, (link for (link,) in links if isinstance(link, str)))
     # Where several lead to one page, as a product's colours do, each is a record of its own.
     uses = Counter(pages.values())
     if moved := {

@@ -24,6 +24,7 @@ from melva_core.datasets.rebuild import RebuildOptions
 from melva_core.datasets.settings import ViewSettings
 from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
+from melva_core.store.lookup import Lookup
 from melva_core.store.own_fields import own_settings
 from melva_core.store.refusals import refused_losses
 from melva_core.validation import suggestion
@@ -55,7 +56,7 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
     """Also reserves the names of new views, which stay out of sight until they are published."""
     options = _options(connection, site)
     settings = options.settings
-    own = own_settings(connection, site)
+    own = own_settings(Lookup.on(connection), site)
     datasets, problems = _group_tables(connection, site, settings, added_labels(connection, site, own))
     problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
     views = [view for view in catalogue.stored_views(connection) if view.site == site]
@@ -155,7 +156,7 @@ def _options(connection: DuckDBPyConnection, site: str) -> RebuildOptions:
            FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
         [site],
     ).fetchall()
-    accepted = refused_losses(connection, site) if accept_loss else frozenset()
+    accepted = refused_losses(Lookup.on(connection), site) if accept_loss else frozenset()
     return RebuildOptions(ViewSettings.model_validate_json(settings), accepted, retype)
 
 

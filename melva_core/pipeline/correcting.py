@@ -21,7 +21,7 @@ from melva_core.store.own_fields import load_own_settings, site_matches
 from melva_core.store.package import Counts, ViewsRequested
 from melva_core.store.packing import counts_of
 from melva_core.store.pages import due_urls, stored_pages, stored_urls
-from melva_core.store.patterns import store_corrections, stored_corrections, stored_rules
+from melva_core.store.patterns import site_rules, store_corrections, stored_corrections
 from melva_core.store.runs import Run
 
 
@@ -43,7 +43,7 @@ def apply_corrections(run: Run, executor: Executor, site: str, corrections: Trip
     database = run.database
     if corrections is None or corrections == stored_corrections(database, site) or not run.flush():
         return
-    if rules := stored_rules(database).get(site):
+    if rules := site_rules(database, site):
         old = stored_job(database, site, rules, load_templates(database, site))
         # A page that was due anyway may have been redesigned, and is left for the guards to judge.
         due = set(due_urls(database, site, "triples", versions_of(old)["triples"]))
@@ -66,7 +66,7 @@ def check_corrections(run: Run, site: str) -> None:
     from melva_core.extract.triples.corrections import CorrectedRules
     from melva_core.extract.triples.patterns.rules import SiteRules
 
-    stored = stored_rules(run.database).get(site)
+    stored = site_rules(run.database, site)
     rules = CorrectedRules.of(stored) if stored else CorrectedRules(SiteRules(), corrections)
     pages = EntityPages(corrections).unmatched(site, stored_urls(run.database, site))
     keys = item_keys(run.database, site) if stored and stored.supply else ()

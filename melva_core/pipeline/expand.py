@@ -36,6 +36,7 @@ from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.entities import mark_surveyed
 from melva_core.store.list_templates import load_templates
 from melva_core.store.locking import StoreError
+from melva_core.store.lookup import Lookup
 from melva_core.store.package import Counts, ListsDecided, RunStarted, Tables, ViewsRequested
 from melva_core.store.patterns import learnt_request, store_patterns, stored_rules, stored_summary
 from melva_core.store.refusals import refused_losses
@@ -198,7 +199,7 @@ def _is_accepted(work: Expansion, refusal: Problem) -> bool:
     if refusal.site not in work.accept_loss:
         return False
     with reading(work.database) as connection:
-        return refusal.loss in refused_losses(connection, refusal.site)
+        return refusal.loss in refused_losses(Lookup.on(connection), refusal.site)
 
 
 def _check_usable(given: Sequence[Seed], lessons: "Lessons") -> None:

@@ -9,7 +9,7 @@ from melva_core.extract.triples.model import StoredRules
 from melva_core.store.entities import mark_surveyed, pages_to_survey
 from melva_core.store.locking import Busy, StoreError
 from melva_core.store.pages import stored_pages
-from melva_core.store.patterns import learnt_request, store_patterns, stored_rules
+from melva_core.store.patterns import learnt_request, site_rules, store_patterns, stored_rules
 from melva_core.store.runs import Run
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 def has_new_labels(database: Path, site: str) -> bool:
     """Looks at a sample of the pages that have changed since the last look."""
-    stored = stored_rules(database).get(site)
+    stored = site_rules(database, site)
     if not (stored and (stored.supply or learnt_request(database, site).settings.discover)):
         return False
     if not (survey := pages_to_survey(database, site)).changed:

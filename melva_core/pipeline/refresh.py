@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,7 +30,6 @@ from melva_core.pipeline.updater import SiteUpdater
 from melva_core.pipeline.views import build_views
 from melva_core.settings import OwnSettings
 from melva_core.store.crawl_state import load_crawl_state, load_listings
-from melva_core.store.locking import StoreError
 from melva_core.store.package import Counts, CrawlEnded, RunStarted, SiteFailed, ViewsRequested
 from melva_core.store.pages import stored_sites
 from melva_core.store.runs import Run, logged_run
@@ -69,22 +68,14 @@ def refresh(
     alerts = tuple(work.alerts.by_name) if work.alerts else None
     started = RunStarted("site-refresh", executor.flow_run_id(), keys, reader_version(), alerts)
     with logged_run(database, started, observer.progress) as run, ExitStack() as stack:
-        crawled, finished = [], []
-        for plan in plans:
-            with _alone(run, plan):
-                access = _access(plan)
-                apply_corrections(run, executor, plan.site.name, plan.triples)
-                updater = _updater(run, executor, plan, access, relearns, stack)
-                crawled.append((plan, updater, _crawl(plan, updater)))
-        for plan, updater, endings in crawled:
-            with _alone(run, plan):
-                _finish(plan, updater, endings, work.topics, relearns)
-                finished.append(plan)
+        steps, finished = _Steps(run, executor, work.topics, relearns, stack), plans
+        for step in (steps.crawl, steps.settle_pages, steps.end_listings, steps.request_views):
+            finished = _in_turns(run, finished, step)
         build_views(run)
         # While the run's engine is up, as each of these many small queries would otherwise start its own.
         seeded = {site for topic in work.topics for site in topic.sites or names}
         unseeded = [plan for plan in finished if plan.site.name not in seeded]
-        supplied = list(supplied_topics(database, unseeded)) if run.flush() else None
+        supplied = list(_supplied_in_turns(run, unseeded)) if run.flush() else None
     observer.refreshed(run.totals)
     expanded = Counts()
     try:
@@ -115,6 +106,28 @@ def _asked_topics(
             observer.progress(Counts(), [due])
 
 
+def _in_turns(run: Run, plans: list[Plan], step: Callable[[Plan], None]) -> list[Plan]:
+    """Has each site take a step. Returns those that have not failed in it."""
+    done = []
+    with run.in_turns([plan.site.name for plan in plans]) as turns:
+        for plan in plans:
+            with _alone(run, plan), turns.of(plan.site.name):
+                step(plan)
+                done.append(plan)
+    for plan in done:
+        with _alone(run, plan):
+            if error := turns.failures.get(plan.site.name):
+                raise error
+    return [plan for plan in done if plan.site.name not in turns.failures]
+
+
+def _supplied_in_turns(run: Run, plans: Sequence[Plan]) -> Iterator[Topic]:
+    with run.in_turns([plan.site.name for plan in plans]) as turns:
+        for plan in plans:
+            with turns.of(plan.site.name):
+                yield from supplied_topics(run.database, [plan])
+
+
 @contextmanager
 def _alone(run: Run, plan: Plan) -> Iterator[None]:
     """Whatever one site raises is its own failure. Trouble with the database ends the run."""
@@ -123,7 +136,7 @@ def _alone(run: Run, plan: Plan) -> Iterator[None]:
         yield
     except Exception as error:
         is_whole_call = isinstance(error, UsageError) and len(run.started.sites) == 1
-        if is_whole_call or isinstance(error, StoreError) or run.has_lost_database():
+        if is_whole_call or run.is_ended_by(error):
             raise
         problem = problem_of(site, site, "refresh", error)
         with suppress(UsageError):
@@ -133,28 +146,50 @@ def _alone(run: Run, plan: Plan) -> Iterator[None]:
         run.write(SiteFailed(site, f"its refresh broke off: {problem.message}"), problems=[problem])
 
 
-def _finish(
-    plan: Plan, updater: SiteUpdater, endings: Endings, topics: Sequence[Topic], relearns: bool
-) -> None:
-    run, site = updater.run, plan.site.name
-    updater.finish(seeds=new_seeds(run.database, site, topics), items=plan.items)
-    endings.land(is_whole=plan.is_whole)
-    settle_leftovers(plan, updater)
-    if updater.on_landed:
-        updater.on_landed()
-    if not relearns and run.flush():
-        has_corrections = plan.triples is not None and not plan.triples.is_empty
-        failures = emptiness_failure(run.database, site, run.key)
-        # An expansion may yet give rows, and checks the corrections against its new patterns.
-        if (failures or has_corrections) and not _is_to_be_expanded(run, plan, topics):
-            run.write(problems=failures)
-            check_corrections(run, site)
-    own = OwnSettings(fields=plan.settings.fields, cards=plan.settings.cards)
-    waits = own.fields_of("item") and run.flush() and (relearns or _is_to_be_expanded(run, plan, topics))
-    now = tuple(field for field in own.fields if not (waits and "item" in field.kinds))
-    check_own_fields(run, site, own.model_copy(update={"fields": now}))
-    settings = plan.views.model_dump_json() if plan.views else None
-    run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype, own.model_dump_json()))
+@dataclass(frozen=True, slots=True)
+class _Steps:
+    """Those of a site's refresh. Each ends where the next would read what it has written."""
+
+    run: Run
+    executor: Executor
+    topics: Sequence[Topic]
+    relearns: bool
+    stack: ExitStack
+    _updaters: dict[str, SiteUpdater] = field(default_factory=dict)
+    _endings: dict[str, Endings] = field(default_factory=dict)
+
+    def crawl(self, plan: Plan) -> None:
+        site, access = plan.site.name, _access(plan)
+        apply_corrections(self.run, self.executor, site, plan.triples)
+        self._updaters[site] = _updater(self.run, self.executor, plan, access, self.relearns, self.stack)
+        self._endings[site] = _crawl(plan, self._updaters[site])
+
+    def settle_pages(self, plan: Plan) -> None:
+        site = plan.site.name
+        self._updaters[site].finish(seeds=new_seeds(self.run.database, site, self.topics), items=plan.items)
+
+    def end_listings(self, plan: Plan) -> None:
+        self._endings[plan.site.name].land(is_whole=plan.is_whole)
+
+    def request_views(self, plan: Plan) -> None:
+        run, topics, relearns, site = self.run, self.topics, self.relearns, plan.site.name
+        updater = self._updaters[site]
+        settle_leftovers(plan, updater)
+        if updater.on_landed:
+            updater.on_landed()
+        if not relearns and run.flush():
+            has_corrections = plan.triples is not None and not plan.triples.is_empty
+            failures = emptiness_failure(run.database, site, run.key)
+            # An expansion may yet give rows, and checks the corrections against its new patterns.
+            if (failures or has_corrections) and not _is_to_be_expanded(run, plan, topics):
+                run.write(problems=failures)
+                check_corrections(run, site)
+        own = OwnSettings(fields=plan.settings.fields, cards=plan.settings.cards)
+        waits = own.fields_of("item") and run.flush() and (relearns or _is_to_be_expanded(run, plan, topics))
+        now = tuple(each for each in own.fields if not (waits and "item" in each.kinds))
+        check_own_fields(run, site, own.model_copy(update={"fields": now}))
+        settings = plan.views.model_dump_json() if plan.views else None
+        run.write(ViewsRequested(site, settings, plan.accept_loss, plan.retype, own.model_dump_json()))
 
 
 def _is_to_be_expanded(run: Run, plan: Plan, topics: Sequence[Topic]) -> bool:

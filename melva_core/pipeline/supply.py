@@ -18,7 +18,7 @@ from melva_core.settings import LearningSettings
 from melva_core.store.entities import FEWEST_PAGES, cards_of, site_entities
 from melva_core.store.packing import digest, encodable
 from melva_core.store.pages import stored_pages
-from melva_core.store.patterns import learnt_from, learnt_request, stored_rules
+from melva_core.store.patterns import learnt_from, learnt_request, site_rules
 
 if TYPE_CHECKING:
     from melva_core.extract.triples.patterns.rules import SiteRules
@@ -47,7 +47,7 @@ def supplied_topics(database: Path, plans: list[Plan]) -> Iterator[Topic]:
 
 def _is_supply_due(database: Path, plan: Plan) -> bool:
     """Whether the site's entities are new, of another kind, or twice as many as before."""
-    rules = stored_rules(database).get(plan.site.name)
+    rules = site_rules(database, plan.site.name)
     before = rules.supply if rules else None
     if not plan.items:
         return before is not None

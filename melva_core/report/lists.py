@@ -13,6 +13,7 @@ from melva_core.report.samples import DrawnSample, Spot, column_names, drawn_tex
 from melva_core.report.source import Addresses, Excerpt, Source, preview
 from melva_core.settings import Settings
 from melva_core.store.list_templates import stored_templates
+from melva_core.store.lookup import Lookup
 from melva_core.store.pages import pages_at
 
 _VIEWS = """
@@ -44,7 +45,7 @@ def lists(source: Source, addresses: Addresses) -> Excerpt:
 def _first_card(source: Source, site: str, url: str, index: int, view: str) -> DrawnSample | None:
     """Read again from the stored page, since only its rows are kept. None if it no longer has that list."""
     [document] = (page.document for page in pages_at(source.connection, site, [url]))
-    found = read_lists(document.text_index, Settings(), stored_templates(source.connection, site))
+    found = read_lists(document.text_index, Settings(), stored_templates(Lookup.on(source.connection), site))
     if (listed := next((each for each in found if each.records.index == index), None)) is None:
         return None
     samples = [SampleCard(document, card) for card in listed.cards[: limits.REPORT_CARDS]]

@@ -4,7 +4,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +23,8 @@ from melva_core.store.locking import (
     patiently,
     thread_lock,
 )
+from melva_core.store.lookup import Lookup
+from melva_core.store.turns import Turns
 
 _PATIENCE_SECONDS = 5.0  # Few transactions take longer.
 
@@ -60,6 +62,22 @@ def reading_despite_lock(database: Path, *, migrated: bool = False) -> Iterator[
             if time.monotonic() > deadline:
                 raise Busy(f"{database}: another program has it open, and keeps writing to it")
         yield connection
+
+
+@contextmanager
+def looking_up(database: Path) -> Iterator[Lookup[str]]:
+    """By site, as `reading_despite_lock` would. It leaves the file alone if a run has the answers already."""
+    with ExitStack() as stack:
+        connect = cache(lambda: stack.enter_context(reading_despite_lock(database, migrated=True)))
+        if turns := _turns(database):
+            yield Lookup(connect, lambda site: turns.company(connect(), site), turns.answers)
+        else:
+            yield Lookup(connect, lambda _: ())
+
+
+def _turns(database: Path) -> Turns | None:
+    engine = current_engine()
+    return engine.turns if engine and engine.database == database else None
 
 
 def _last_write(database: Path) -> int | None:
@@ -119,6 +137,8 @@ def check_usable(database: Path) -> None:
 
 @contextmanager
 def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
+    if turns := _turns(database):
+        turns.before_use(read_only=read_only)
     if (engine := current_engine()) and engine.database == database and not engine.user.locked():
         with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
             yield connection

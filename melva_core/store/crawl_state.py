@@ -2,13 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
-
-from duckdb import DuckDBPyConnection
 
 from melva_core.extract.leads import Leads, Listed, unpacked
 from melva_core.extract.lists.templates import ListTemplate
@@ -16,8 +14,9 @@ from melva_core.extract.tables.signatures import Decision, Signature
 from melva_core.extract.tables.templates import MOST_VOTERS, Decisions, consensus, is_overturned
 from melva_core.extract.triples.model import Relations, StoredRules
 from melva_core.pagination.counts import Count
-from melva_core.store.connection import reading, reading_despite_lock
+from melva_core.store.connection import looking_up, reading_despite_lock
 from melva_core.store.list_templates import stored_templates
+from melva_core.store.lookup import Lookup, Row
 from melva_core.store.outbox import waiting_files
 from melva_core.store.patterns import rules_of
 from melva_core.store.refusals import refused_losses
@@ -113,38 +112,37 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
     """`corrections` names those that are still in force."""
     # Packages that still wait may hold newer content, so nothing stored can be taken as current.
     behind = bool(waiting_files(database))
-    with reading_despite_lock(database, migrated=True) as connection:
-        pages = connection.execute(
-            """SELECT url, content_hash, snapshot_hash IS NOT NULL, versions, triples,
+    with looking_up(database) as lookup:
+        pages = lookup.rows(
+            site,
+            """SELECT site, url, content_hash, snapshot_hash IS NOT NULL, versions, triples,
                       tally, coalesce(ending, 0), coalesce(failed_requests, []), feed, look
                FROM _melva.pages
-               LEFT JOIN (SELECT url, content_hash, list([extractor, version]) AS versions
-                          FROM _melva.extractions WHERE site = $1 GROUP BY ALL) USING (url, content_hash)
-               LEFT JOIN (SELECT url, to_json([[f.name, f.text] FOR f IN fields
-                                                IF f.pattern_index IS NOT NULL]) AS triples
+               LEFT JOIN (SELECT site, url, content_hash, list([extractor, version]) AS versions
+                          FROM _melva.extractions WHERE site IN $keys GROUP BY ALL)
+                   USING (site, url, content_hash)
+               LEFT JOIN (SELECT site, url, to_json([[f.name, f.text] FOR f IN fields
+                                                      IF f.pattern_index IS NOT NULL]) AS triples
                           FROM _melva.rows JOIN _melva.rules USING (site)
-                          WHERE site = $1 AND extractor = 'triples' AND valid_to IS NULL
-                              AND fields[1].model = model) USING (url)
-               LEFT JOIN (SELECT url, json_group_object(name, n) AS tally
-                          FROM (SELECT url, extractor || ':' || f.name AS name, count(*) AS n
-                                FROM (SELECT url, extractor, unnest(fields) AS f FROM _melva.rows
-                                      WHERE site = $1 AND valid_to IS NULL)
+                          WHERE site IN $keys AND extractor = 'triples' AND valid_to IS NULL
+                              AND fields[1].model = model) USING (site, url)
+               LEFT JOIN (SELECT site, url, json_group_object(name, n) AS tally
+                          FROM (SELECT site, url, extractor || ':' || f.name AS name, count(*) AS n
+                                FROM (SELECT site, url, extractor, unnest(fields) AS f FROM _melva.rows
+                                      WHERE site IN $keys AND valid_to IS NULL)
                                 WHERE f.text IS NOT NULL GROUP BY ALL)
-                          GROUP BY url) USING (url)
-               WHERE site = $1""",
-            [site],
-        ).fetchall()
-        addresses = connection.execute(
-            f"SELECT {', '.join(KnownAddress._fields)} FROM _melva.addresses "
-            "WHERE site = ? ORDER BY depth, url",
-            [site],
-        ).fetchall()
-        [(since, stale)] = connection.execute(
-            "SELECT max(crawl_since), max(stale) FROM _melva.sites WHERE name = ?", [site]
-        ).fetchall()
-        rules = next(iter(rules_of(connection, site)), None)
-        decisions = stored_decisions(connection, site, corrections)
-        list_templates, refused = stored_templates(connection, site), refused_losses(connection, site)
+                          GROUP BY site, url) USING (site, url)
+               WHERE site IN $keys""",
+        )
+        addresses = lookup.rows(
+            site,
+            f"SELECT site, {', '.join(KnownAddress._fields)} FROM _melva.addresses "
+            "WHERE site IN $keys ORDER BY depth, url",
+        )
+        noted = lookup.rows(site, "SELECT name, crawl_since, stale FROM _melva.sites WHERE name IN $keys")
+        since, stale = noted[0] if noted else (None, None)
+        rules, decisions = rules_of(lookup, site), stored_decisions(lookup, site, corrections)
+        list_templates, refused = stored_templates(lookup, site), refused_losses(lookup, site)
     return CrawlState(
         {
             url: KnownPage("" if behind else content, rendered, dict(versions or ()), *rest)
@@ -162,23 +160,26 @@ def load_crawl_state(database: Path, site: str, corrections: Collection[str] = (
 
 def load_listings(database: Path, site: str, *, with_items: bool) -> KnownListings:
     """The links of all records take much memory, so they come only `with_items`."""
-    with reading_despite_lock(database, migrated=True) as connection:
-        leads = connection.execute(
-            """SELECT url, next_page, control, is_listing, records, if($2, items, []), canonical,
+    with looking_up(database) as lookup:
+        leads = lookup.rows(
+            site,
+            """SELECT site, url, next_page, control, is_listing, records, if($items, items, []), canonical,
                       coalesce(listed, ''), table_index, coalesce(counts, []),
-                      coalesce(if($2, item_names, []), []), is_data IS TRUE, is_guess IS TRUE
-               FROM _melva.leads SEMI JOIN _melva.pages USING (site, url, content_hash) WHERE site = $1""",
-            [site, with_items],
-        ).fetchall()
-        followed = connection.execute(
-            """SELECT url, listing, page_number, record FROM _melva.followed WHERE site = ?
+                      coalesce(if($items, item_names, []), []), is_data IS TRUE, is_guess IS TRUE
+               FROM _melva.leads SEMI JOIN _melva.pages USING (site, url, content_hash)
+               WHERE site IN $keys""",
+            items=with_items,
+        )
+        followed = lookup.rows(
+            site,
+            """SELECT site, url, listing, page_number, record FROM _melva.followed WHERE site IN $keys
                ORDER BY page_number, url""",
-            [site],
-        ).fetchall()
-        breaks = connection.execute("FROM _melva.breaks WHERE site = ? LIMIT 1", [site]).fetchall()
-        listings = connection.execute(
-            f"SELECT start, {', '.join(KnownListing._fields)} FROM _melva.listings WHERE site = ?", [site]
-        ).fetchall()
+        )
+        breaks = lookup.rows(site, "SELECT DISTINCT site FROM _melva.breaks WHERE site IN $keys")
+        listings = lookup.rows(
+            site,
+            f"SELECT site, start, {', '.join(KnownListing._fields)} FROM _melva.listings WHERE site IN $keys",
+        )
     return KnownListings(
         {
             url: Leads(*rest)._replace(
@@ -208,43 +209,38 @@ def record_links(database: Path, site: str, urls: Collection[str]) -> list[str]:
 
 def unreached_pages(database: Path, site: str, run: str, resumed_since: datetime | None) -> list[str]:
     """The stored pages that neither the run with this key has read, nor the crawl that it has resumed."""
-    with reading(database) as connection:
-        rows = connection.execute(
-            """SELECT url FROM _melva.pages ANTI JOIN (FROM _melva.runs WHERE key = $2) USING (run_id)
-               WHERE site = $1 AND (fetched_at >= $3::TIMESTAMP) IS NOT TRUE ORDER BY url""",
-            [site, run, resumed_since],
-        ).fetchall()
+    with looking_up(database) as lookup:
+        rows = lookup.rows(
+            site,
+            """SELECT site, url FROM _melva.pages ANTI JOIN (FROM _melva.runs WHERE key = $run) USING (run_id)
+               WHERE site IN $keys AND (fetched_at >= $since::TIMESTAMP) IS NOT TRUE ORDER BY url""",
+            run=run,
+            since=resumed_since,
+        )
     return [url for (url,) in rows]
 
 
-def stored_decisions(
-    connection: DuckDBPyConnection, site: str, corrections: Collection[str]
-) -> dict[str, Decision]:
+def stored_decisions(lookup: Lookup[str], site: str, corrections: Collection[str]) -> dict[str, Decision]:
     """The site's decisions, without those of corrections that have been withdrawn."""
-    rows = connection.execute("SELECT template, decision FROM _melva.decisions WHERE site = ?", [site])
-    decisions = ((template, Decision.from_json(text)) for template, text in rows.fetchall())
+    rows = lookup.rows(site, "SELECT site, template, decision FROM _melva.decisions WHERE site IN $keys")
+    decisions = ((template, Decision.from_json(text)) for template, text in rows)
     return {key: each for key, each in decisions if not each.correction or each.correction in corrections}
 
 
 def decide(database: Path, site: str, corrections: Collection[str]) -> tuple[dict[str, Decision], list[str]]:
     """The consensus of all the site's stored tables, and the pages that were read otherwise."""
-    with reading(database) as connection:
-        stored = stored_decisions(connection, site, corrections)
-        connection.execute(
-            f"""SELECT url, signature FROM _melva.signatures WHERE site = ? QUALIFY claims
-                OR dense_rank() OVER (PARTITION BY template, content = '' ORDER BY content)
-                   <= {MOST_VOTERS}""",
-            [site],
-        )
+    every = "SELECT site, url, signature FROM _melva.signatures WHERE site IN $keys"
+    voters = f"""{every} QUALIFY claims
+                 OR dense_rank() OVER (PARTITION BY site, template, content = '' ORDER BY content)
+                    <= {MOST_VOTERS}"""
+    with looking_up(database) as lookup:
+        stored = stored_decisions(lookup, site, corrections)
         corrected = {key: decision for key, decision in stored.items() if decision.correction}
-        decisions = consensus((signature for _, signature in _signatures(connection)), corrected)
-        connection.execute("SELECT url, signature FROM _melva.signatures WHERE site = ?", [site])
-        overturned = {
-            url for url, signature in _signatures(connection) if is_overturned(signature, decisions)
-        }
+        decisions = consensus((each for _, each in _signatures(lookup.stream(site, voters))), corrected)
+        signatures = _signatures(lookup.stream(site, every))
+        overturned = {url for url, signature in signatures if is_overturned(signature, decisions)}
     return decisions, sorted(overturned)
 
 
-def _signatures(connection: DuckDBPyConnection) -> Iterator[tuple[str, Signature]]:
-    while rows := connection.fetchmany(2048):
-        yield from ((url, Signature.from_json(text)) for url, text in rows)
+def _signatures(rows: Iterable[Row]) -> Iterator[tuple[str, Signature]]:
+    return ((url, Signature.from_json(text)) for url, text in rows)

@@ -25,6 +25,7 @@ from melva_core.store.locking import (
     patiently,
     thread_lock,
 )
+from melva_core.store.turns import Turns
 
 _SMALL_BYTES = 20 * 2**20
 _IDLE_SECONDS = 0.05
@@ -51,6 +52,7 @@ class Engine:
         self._idle: Timer | None = None
         self._scratches = count()
         self.is_checked = False  # Whether the file has shown today's format since it was attached.
+        self.turns: Turns | None = None  # While the run's sites take them.
 
     def connect(self) -> DuckDBPyConnection:
         self._root = self._root or duckdb.connect(config=CONFIG | {"temp_directory": str(self._spill)})

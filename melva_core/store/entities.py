@@ -5,17 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from duckdb import DuckDBPyConnection
-
 from melva_core.crawl.urls import page_url
 from melva_core.extract.records import ListRecord, list_record
 from melva_core.extract.triples.entity_pages import EntityPages
-from melva_core.store.connection import reading_despite_lock, writing
+from melva_core.store.connection import looking_up, reading_despite_lock, writing
+from melva_core.store.lookup import Lookup
 from melva_core.store.patterns import corrections_of
 
 FEWEST_PAGES = 3  # Fewer have no template to learn.
 _SURVEY = "labels"  # An extractor that gives no rows, so that a page is due for it when it has changed.
-_CARDS = "FROM _melva.rows WHERE site = ? AND layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
+_CARDS = "FROM _melva.rows WHERE layout = 'list' AND valid_to IS NULL AND key IS NOT NULL"
 
 
 class StoredEntities(NamedTuple):
@@ -28,20 +27,23 @@ def site_entities(database: Path, site: str) -> StoredEntities:
 
     Failing that, they are the pages on which a person's own fields match.
     """
-    with reading_despite_lock(database, migrated=True) as connection:
-        rows = connection.execute(
-            """SELECT url, type, url IN (SELECT url FROM lists WHERE site = $1),
-                      url IN (SELECT url FROM "tables" WHERE site = $1),
-                      url IN (SELECT url FROM _melva.followed WHERE site = $1 AND page_number IS NULL)
-               FROM (FROM _melva.pages WHERE site = $1) LEFT JOIN _melva.items USING (site, url)
+    with looking_up(database) as lookup:
+        rows = lookup.rows(
+            site,
+            """SELECT site, url, type, has_list IS TRUE, has_table IS TRUE, is_followed IS TRUE
+               FROM (FROM _melva.pages WHERE site IN $keys) LEFT JOIN _melva.items USING (site, url)
+               LEFT JOIN (SELECT site, url, bool_or(extractor = 'lists') AS has_list,
+                                 bool_or(extractor = 'tables') AS has_table
+                          FROM _melva.record_sets WHERE site IN $keys GROUP BY ALL) USING (site, url)
+               LEFT JOIN (SELECT DISTINCT site, url, true AS is_followed FROM _melva.followed
+                          WHERE site IN $keys AND page_number IS NULL) USING (site, url)
                ORDER BY url""",
-            [site],
-        ).fetchall()
-        keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
-        on_cards = set(pages_of_links(connection, site, (key for (key,) in keys)).values())
-        corrections = corrections_of(connection, site)
-        query = "SELECT url FROM _melva.own_matches WHERE site = ? AND extractor = 'items' AND found > 0"
-        with_own = {url for (url,) in connection.execute(query, [site]).fetchall()}
+        )
+        on_cards = set(_pages_of_cards(lookup, site).values())
+        corrections = corrections_of(lookup, site)
+        query = """SELECT site, url FROM _melva.own_matches
+                   WHERE site IN $keys AND extractor = 'items' AND found > 0"""
+        with_own = {url for (url,) in lookup.rows(site, query)}
     allowed = EntityPages(corrections)
     rows = [row for row in rows if row[0] in allowed]
     if corrections.entities:
@@ -121,24 +123,28 @@ def cards_of(database: Path, site: str, urls: Iterable[str]) -> dict[str, ListRe
     """For each of these pages that a card links to, the first such card."""
     wanted = set(urls)
     with reading_despite_lock(database, migrated=True) as connection:
-        keys = connection.execute(f"SELECT DISTINCT key {_CARDS}", [site]).fetchall()
-        pages = pages_of_links(connection, site, (key for (key,) in keys))
+        pages = _pages_of_cards(Lookup.on(connection), site)
         rows = connection.execute(
-            f"""SELECT key, [(f.name, f.text, f.cell) FOR f IN fields] {_CARDS} AND list_contains(?, key)
-                ORDER BY length(url) DESC, url DESC, row_index DESC""",
+            f"""SELECT key, [(f.name, f.text, f.cell) FOR f IN fields] {_CARDS}
+                AND site = ? AND list_contains(?, key) ORDER BY length(url) DESC, url DESC, row_index DESC""",
             [site, [link for link, url in pages.items() if url in wanted] or [""]],
         ).fetchall()
     return {pages[link]: list_record(values) for link, values in rows}
 
 
-def pages_of_links(connection: DuckDBPyConnection, site: str, links: Iterable[str]) -> dict[str, str]:
+def _pages_of_cards(lookup: Lookup[str], site: str) -> dict[str, str]:
+    keys = lookup.rows(site, f"SELECT DISTINCT site, key {_CARDS} AND site IN $keys")
+    return pages_of_links(lookup, site, (key for (key,) in keys))
+
+
+def pages_of_links(lookup: Lookup[str], site: str, links: Iterable[str]) -> dict[str, str]:
     """The stored page that each link leads to, if it leads to one, whatever its spelling and redirects."""
     if not (links := list(links)):
         return {}
-    known = connection.execute(
-        """SELECT url, url FROM _melva.pages WHERE site = $1
-           UNION ALL SELECT url, page_url FROM _melva.addresses WHERE site = $1 AND page_url IS NOT NULL""",
-        [site],
-    ).fetchall()
+    known = lookup.rows(
+        site,
+        """SELECT site, url, url FROM _melva.pages WHERE site IN $keys UNION ALL
+           SELECT site, url, page_url FROM _melva.addresses WHERE site IN $keys AND page_url IS NOT NULL""",
+    )
     pages = dict(known)
     return {link: page for link in links if (page := pages.get(link) or pages.get(page_url(link)))}

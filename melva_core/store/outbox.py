@@ -3,6 +3,7 @@
 import json
 import os
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -51,16 +52,18 @@ class Outbox:
         """Whether the database's path has ceased to lead to the same file."""
         return self._file is not None and self._file != self._file_now()
 
-    def send(self, package: LoadPackage) -> Counts:
+    def send(self, packages: Sequence[LoadPackage]) -> Counts:
+        """In one transaction. They are of one run and time, and each of another site."""
         wait = 0.0 if self.obstacle else _FIRST_WAIT_SECONDS
-        written = self.drain(package.run, wait)
+        written = self.drain(packages[0].run, wait)
         if self.obstacle is None:
             try:
                 with writing(self._database, wait) as connection:
-                    return written + self._write(connection, package)
+                    return written + self._write(connection, *packages)
             except (Busy, _OtherDatabase) as error:
                 self.obstacle = str(error)
-        self.save(package)
+        for package in packages:
+            self.save(package)
         return written
 
     def drain(self, run: str, wait: float) -> Counts:
@@ -86,13 +89,14 @@ class Outbox:
                 path.unlink(missing_ok=True)
         return written
 
-    def _write(self, connection: DuckDBPyConnection, package: LoadPackage) -> Counts:
+    def _write(self, connection: DuckDBPyConnection, *packages: LoadPackage) -> Counts:
+        package = packages[0]
         known = connection.execute("FROM _melva.runs WHERE key = ?", [package.run]).fetchall()
         if self.is_displaced() or not (known or isinstance(package.event, RunStarted)):
             raise _OtherDatabase(self._database)
         self._file = self._file_now()
-        self._vacuum.before_writing(connection, package.tables)
-        return write(connection, package)
+        self._vacuum.before_writing(connection, (each.tables for each in packages))
+        return write(connection, *packages)
 
     def _file_now(self) -> tuple[int, int] | None:
         try:

@@ -3,21 +3,20 @@
 from collections import defaultdict
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from melva_core.extract.own_matches import Matches
 from melva_core.settings import OwnSettings
-from melva_core.store.connection import reading, reading_despite_lock
+from melva_core.store.connection import looking_up, reading
+from melva_core.store.lookup import Lookup
 
 
-def own_settings(connection: DuckDBPyConnection, site: str) -> OwnSettings:
-    found = connection.execute("SELECT settings FROM _melva.own_settings WHERE site = ?", [site]).fetchall()
+def own_settings(lookup: Lookup[str], site: str) -> OwnSettings:
+    found = lookup.rows(site, "SELECT site, settings FROM _melva.own_settings WHERE site IN $keys")
     return OwnSettings.model_validate_json(found[0][0] if found else "{}")
 
 
 def load_own_settings(database: Path, site: str) -> OwnSettings:
-    with reading_despite_lock(database, migrated=True) as connection:
-        return own_settings(connection, site)
+    with looking_up(database) as lookup:
+        return own_settings(lookup, site)
 
 
 def site_matches(database: Path, site: str) -> tuple[dict[str, list[Matches]], set[str]]:

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core import limits
 from melva_core.document.page import Page
-from melva_core.store.connection import reading, reading_despite_lock
+from melva_core.store.connection import looking_up, reading, reading_despite_lock
 from melva_core.store.package import Tables
 
 _CONTENT = (
@@ -51,14 +51,16 @@ def stored_urls(database: Path, site: str) -> list[str]:
 
 def due_urls(database: Path, site: str, extractor: str, version: str) -> list[str]:
     """The pages that this version of an extractor has not read as they now are."""
-    with reading(database) as connection:
-        rows = connection.execute(
-            """SELECT url FROM _melva.pages
-               ANTI JOIN (FROM _melva.extractions WHERE extractor = ? AND version = ?)
+    with looking_up(database) as lookup:
+        rows = lookup.rows(
+            site,
+            """SELECT site, url FROM _melva.pages
+               ANTI JOIN (FROM _melva.extractions WHERE extractor = $extractor AND version = $version)
                    USING (site, url, content_hash)
-               WHERE site = ? ORDER BY url""",
-            [extractor, version, site],
-        ).fetchall()
+               WHERE site IN $keys ORDER BY url""",
+            extractor=extractor,
+            version=version,
+        )
     return [url for (url,) in rows]
 
 

@@ -11,8 +11,9 @@ from melva_core.extract.triples.model import Seed, StoredRules, Supply
 from melva_core.extract.triples.request import LearningRequest
 from melva_core.extract.triples.summary import Summary
 from melva_core.settings import LearningSettings, TripleCorrections
-from melva_core.store.connection import reading, reading_despite_lock, writing
+from melva_core.store.connection import looking_up, reading, reading_despite_lock, writing
 from melva_core.store.findings import site_summary
+from melva_core.store.lookup import Lookup
 from melva_core.store.packing import digest, encodable
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def _with_carried(database: Path, rules: Mapping[str, "SiteRules"]) -> dict[str,
 def store_corrections(database: Path, site: str, corrections: TripleCorrections) -> None:
     """Another choice of entities is another sample, so the site is then due to be learnt again."""
     with writing(database) as connection:
-        old = corrections_of(connection, site)
+        old = corrections_of(Lookup.on(connection), site)
         connection.execute("DELETE FROM _melva.triple_corrections WHERE site = ?", [site])
         row = [site, corrections.model_dump_json()]
         connection.execute("INSERT INTO _melva.triple_corrections VALUES (?, ?)", row)
@@ -87,42 +88,36 @@ def store_corrections(database: Path, site: str, corrections: TripleCorrections)
 
 
 def stored_corrections(database: Path, site: str) -> TripleCorrections:
-    with reading_despite_lock(database, migrated=True) as connection:
-        return corrections_of(connection, site)
+    with looking_up(database) as lookup:
+        return corrections_of(lookup, site)
 
 
-def corrections_of(connection: DuckDBPyConnection, site: str) -> TripleCorrections:
-    query = "SELECT max(corrections) FROM _melva.triple_corrections WHERE site = ?"
-    [(text,)] = connection.execute(query, [site]).fetchall()
-    return TripleCorrections.model_validate_json(text or "{}")
+def corrections_of(lookup: Lookup[str], site: str) -> TripleCorrections:
+    found = lookup.rows(site, "SELECT site, corrections FROM _melva.triple_corrections WHERE site IN $keys")
+    return TripleCorrections.model_validate_json(found[0][0] if found else "{}")
 
 
 def learnt_from(
     database: Path, sites: Sequence[str], seeds: Sequence[Seed], settings: LearningSettings
 ) -> bool:
     """Whether each of these sites that has pages has its patterns from exactly this request."""
-    with reading_despite_lock(database) as connection:
-        others = connection.execute(
-            """SELECT DISTINCT site FROM _melva.pages LEFT JOIN _melva.rules USING (site)
-               WHERE list_contains(?, site) AND request IS DISTINCT FROM ?""",
-            [list(sites), _request_key(seeds, settings)],
-        ).fetchall()
-    return not others
+    query = """SELECT DISTINCT site, request FROM _melva.pages LEFT JOIN _melva.rules USING (site)
+               WHERE site IN $keys"""
+    wanted = _request_key(seeds, settings)
+    with looking_up(database) as lookup:
+        return all(request == wanted for site in sites for (request,) in lookup.rows(site, query))
 
 
 def learnt_request(database: Path, site: str) -> LearningRequest:
     """What the site's patterns were learnt from. Seeds that it has supplied itself are no part of that."""
-    with reading_despite_lock(database) as connection:
-        of_site = "SEMI JOIN (FROM _melva.rules WHERE site = ?) USING (model)"
-        [(text,)] = connection.execute(
-            f"SELECT max(settings) FROM _melva.models {of_site}", [site]
-        ).fetchall()
-        seeds = connection.execute(
-            f"SELECT file, line, page, relation, value FROM _melva.seeds {of_site} ORDER BY line", [site]
-        ).fetchall()
-    return LearningRequest(
-        LearningSettings.model_validate_json(text or "{}"), tuple(Seed(*row) for row in seeds)
-    )
+    of_sites = "JOIN _melva.rules USING (model) WHERE site IN $keys"
+    with looking_up(database) as lookup:
+        models = lookup.rows(site, f"SELECT site, settings FROM _melva.models {of_sites}")
+        seeds = lookup.rows(
+            site, f"SELECT site, file, line, page, relation, value FROM _melva.seeds {of_sites} ORDER BY line"
+        )
+    settings = LearningSettings.model_validate_json(max((text for (text,) in models if text), default="{}"))
+    return LearningRequest(settings, tuple(Seed(*row) for row in seeds))
 
 
 def stored_objects(database: Path, sites: Sequence[str], relation: str) -> list[tuple[str, str]]:
@@ -154,27 +149,25 @@ def _request_key(seeds: Sequence[Seed], settings: LearningSettings) -> str:
 
 def stored_rules(database: Path) -> dict[str, StoredRules]:
     with reading_despite_lock(database, migrated=True) as connection:
-        return {rules.site: rules for rules in rules_of(connection)}
+        sites = [
+            site for (site,) in connection.execute("SELECT site FROM _melva.rules ORDER BY 1").fetchall()
+        ]
+        lookup = Lookup.on(connection, sites)
+        return {site: rules for site in sites if (rules := rules_of(lookup, site))}
 
 
-def rules_of(connection: DuckDBPyConnection, site: str | None = None) -> list[StoredRules]:
-    """Those of one site, or of all."""
-    rows = connection.execute(
-        """SELECT site, model, rules, types, pages, least
-           FROM _melva.rules LEFT JOIN _melva.supplies USING (site)
-           WHERE site = coalesce(?, site) ORDER BY site""",
-        [site],
-    ).fetchall()
-    return [
-        StoredRules(
-            name,
-            model,
-            text,
-            None if types is None else Supply(tuple(types), pages, least),
-            corrections_of(connection, name),
-        )
-        for name, model, text, types, pages, least in rows
-    ]
+def site_rules(database: Path, site: str) -> StoredRules | None:
+    with looking_up(database) as lookup:
+        return rules_of(lookup, site)
+
+
+def rules_of(lookup: Lookup[str], site: str) -> StoredRules | None:
+    query = """SELECT site, model, rules, types, pages, least
+               FROM _melva.rules LEFT JOIN _melva.supplies USING (site) WHERE site IN $keys"""
+    for model, text, types, pages, least in lookup.rows(site, query):
+        supply = None if types is None else Supply(tuple(types), pages, least)
+        return StoredRules(site, model, text, supply, corrections_of(lookup, site))
+    return None
 
 
 def stored_seeds(database: Path, model: str) -> tuple[Seed, ...]:
@@ -191,7 +184,7 @@ def _list_patterns(connection: DuckDBPyConnection, site: str) -> None:
     from melva_core.extract.triples.corrections import CorrectedRules
 
     rows = []
-    for stored in rules_of(connection, site):
+    if stored := rules_of(Lookup.on(connection), site):
         rules = CorrectedRules.of(stored)
         for index in sorted(set(rules.indexes)):
             rule = rules.stored.rules[index]

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from melva_core.store.connection import reading
+from melva_core.store.lookup import Lookup
 
 
-def refused_losses(connection: DuckDBPyConnection, site: str) -> frozenset[str]:
+def refused_losses(lookup: Lookup[str], site: str) -> frozenset[str]:
     """Each `Problem.loss` of the site's last refresh and last expansion that have ended.
 
     One that those did not meet again is over, and is new if it comes back.
     """
-    rows = connection.execute(
-        """SELECT loss FROM _melva.problems WHERE site = $1 AND loss IS NOT NULL AND run_id IN (
-               SELECT max(run_id) FROM _melva.runs
-               WHERE list_contains(sites, $1) AND status IN ('done', 'failed') GROUP BY flow)""",
-        [site],
-    ).fetchall()
+    rows = lookup.rows(
+        site,
+        """SELECT site, loss FROM _melva.problems SEMI JOIN (
+               SELECT site, max(run_id) AS run_id FROM (SELECT unnest(sites) AS site, * FROM _melva.runs)
+               WHERE site IN $keys AND status IN ('done', 'failed') GROUP BY site, flow) USING (site, run_id)
+           WHERE loss IS NOT NULL""",
+    )
     return frozenset(loss for (loss,) in rows)
 
 

@@ -12,9 +12,10 @@ from melva_core.store.connection import reading_despite_lock
 from melva_core.store.engine import Engine, one_engine
 from melva_core.store.locking import StoreError, lock_wait
 from melva_core.store.outbox import Outbox, outbox_of, waiting_files
-from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables
+from melva_core.store.package import Counts, Event, LoadPackage, RunEnded, RunStarted, Tables, utc_now
 from melva_core.store.packing import problem_tables
 from melva_core.store.sites import locked
+from melva_core.store.turns import Turns
 
 Listener = Callable[[Counts, Sequence[Problem]], None]  # Takes the totals so far, and the newest problems.
 
@@ -38,7 +39,7 @@ class Run:
         problems: Sequence[Problem] = (),
         counts: Counts | None = None,
     ) -> None:
-        """Writes all this in one transaction, now or once the database is free."""
+        """Writes all this in one transaction, now or once the database is free. See also `Turns`."""
         failures = sum(problem.failure for problem in problems)
         counts = Counts(failures=failures, notices=len(problems) - failures) + (counts or Counts())
         tables = (tables or {}) | problem_tables(problems)
@@ -46,11 +47,43 @@ class Run:
             return
         _log.debug("writing %s", type(event).__name__ if event else {k: len(v) for k, v in tables.items()})
         package = LoadPackage(self.key, event, tables, counts)
-        if self._gave_up:
-            self._outbox.save(package)
+        if (turns := self.engine.turns) and turns.site is not None:
+            turns.write(package)
         else:
-            counts += self._outbox.send(package)
+            if turns:
+                turns.release()
+            self._send([package])
         self.announce(problems, counts)
+
+    @contextmanager
+    def in_turns(self, sites: Sequence[str]) -> Iterator[Turns]:
+        """All that the sites write in their turns has been sent when it ends."""
+        self.engine.turns = turns = Turns(
+            sites, self._send, lambda: bool(waiting_files(self.database)), self.is_ended_by
+        )
+        try:
+            yield turns
+        except BaseException:
+            with suppress(StoreError):  # It must not hide what stopped the run.
+                turns.release()
+            raise
+        else:
+            turns.release()
+        finally:
+            self.engine.turns = None
+
+    def is_ended_by(self, error: Exception) -> bool:
+        """Whether it is trouble with the database, and not with one site."""
+        return isinstance(error, StoreError) or self.has_lost_database()
+
+    def _send(self, packages: Sequence[LoadPackage]) -> None:
+        now = utc_now()
+        packages = [replace(package, at=now) for package in packages]
+        if self._gave_up:
+            for package in packages:
+                self._outbox.save(package)
+        else:
+            self.totals += self._outbox.send(packages)
         if self._outbox.obstacle and not self._was_blocked:
             self._was_blocked = True
             self._tell_obstacle(f"Finished batches wait in {outbox_of(self.database)}", failure=False)
@@ -75,6 +108,8 @@ class Run:
 
     def flush(self) -> bool:
         """Waits a while for the database. False if it stays in use or is gone, and the rest must wait."""
+        if self.engine.turns:
+            self.engine.turns.before_use(read_only=True)
         if not self._gave_up:
             self.totals += self._outbox.drain(self.key, lock_wait())
             self._gave_up = self._outbox.obstacle is not None

@@ -4,6 +4,8 @@ Left to itself, it rewrites a site's earlier batches again and again: by 3,000 p
 and the memory of a write. With no vacuum at all, each write would leave a part-filled block in every table.
 """
 
+from collections.abc import Iterable
+
 from duckdb import DuckDBPyConnection
 
 from melva_core.store.package import Tables
@@ -17,8 +19,8 @@ class Vacuum:
     def __init__(self) -> None:
         self._credit = 0
 
-    def before_writing(self, connection: DuckDBPyConnection, tables: Tables) -> None:
+    def before_writing(self, connection: DuckDBPyConnection, packages: Iterable[Tables]) -> None:
         """What it sets holds until the run's next write."""
-        size = sum(table.nbytes for table in tables.values())
+        size = sum(table.nbytes for tables in packages for table in tables.values())
         self._credit = max(self._credit + size - _SLACK_BYTES, 0)
         connection.execute("SET max_vacuum_tasks = 0" if self._credit else "RESET max_vacuum_tasks")

@@ -1,5 +1,6 @@
-"""The one writer: applies a load package within the caller's transaction, and never twice."""
+"""The one writer: applies load packages within the caller's transaction, and never twice."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, astuple
 
 import pyarrow as pa
@@ -7,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.store import package
 from melva_core.store.history import Stamp, add_rows, replace_rows
+from melva_core.store.lookup import execute_for
 from melva_core.store.package import Counts, LoadPackage, RunStarted, Tables
 from melva_core.store.packing import COLUMNS, to_arrow
 from melva_core.store.retention import drop_unused_blobs, prune
@@ -22,26 +24,43 @@ _EXTRACTED |= {
 _SAME_PAGE = "old.site = new.site AND old.url = new.url"
 
 
-def write(connection: DuckDBPyConnection, load: LoadPackage) -> Counts:
-    """Returns the counts that only the database can tell, such as how many pages changed."""
+def write(connection: DuckDBPyConnection, *given: LoadPackage) -> Counts:
+    """Returns the counts that only the database can tell, such as how many pages changed.
+
+    The packages are of one run and time, and each of another site.
+    """
     # A process may die between its commit and the removal of the package's file.
-    if connection.execute("FROM _melva.packages WHERE key = ?", [load.key]).fetchall():
+    fresh = connection.execute(
+        """INSERT INTO _melva.packages
+           SELECT key, $2 FROM unnest($1::VARCHAR[]) given(key) ANTI JOIN _melva.packages USING (key)
+           RETURNING key""",
+        [[each.key for each in given], given[0].at],
+    ).fetchall()
+    if not (loads := [each for each in given if (each.key,) in fresh]):
         return Counts()
-    connection.execute("INSERT INTO _melva.packages VALUES (?, ?)", [load.key, load.at])
+    load = loads[0]
     if isinstance(load.event, RunStarted):
         _start_run(connection, load, load.event)
     known = connection.execute("SELECT run_id FROM _melva.runs WHERE key = ?", [load.run]).fetchall()
     if not known:  # Left behind by a run on a database that has since been replaced.
         return Counts()
     stamp = Stamp(known[0][0], load.at)
-    found = _write_pages(connection, stamp, load.tables) if load.tables else Counts()
-    if "problems" in load.tables:
+    tables = {
+        name: pa.concat_tables(each.tables[name] for each in loads if name in each.tables)
+        for name in dict.fromkeys(name for each in loads for name in each.tables)
+    }
+    found = _write_pages(connection, stamp, tables) if tables else Counts()
+    if "problems" in tables:
         connection.execute(
             f"""INSERT INTO _melva.problems BY NAME
                 SELECT * EXCLUDE (position), {stamp.run_id} AS run_id FROM new_problems"""
         )
-    _note(connection, stamp, load.event, load.tables)
-    counts = load.counts + found
+    events = [each.event for each in loads]
+    _note_lists(connection, [event for event in events if isinstance(event, package.ListsDecided)])
+    _note_requests(connection, [event for event in events if isinstance(event, package.ViewsRequested)])
+    for each in loads:
+        _note(connection, stamp, each.event, each.tables)
+    counts = sum((each.counts for each in loads), found)
     if sums := ", ".join(f"{name} = {name} + {count:d}" for name, count in asdict(counts).items() if count):
         connection.execute(f"UPDATE _melva.runs SET {sums} WHERE run_id = {stamp.run_id}")
     return found
@@ -58,12 +77,12 @@ def _start_run(connection: DuckDBPyConnection, load: LoadPackage, run: RunStarte
            SELECT coalesce(max(run_id), 0) + 1, ?, ?, ?, ?, 'running', ?, ? FROM _melva.runs""",
         [load.run, run.flow, run.flow_run_id, list(run.sites), load.at, run.reader],
     )
-    for name, key in run.sites.items():
-        connection.execute(
-            "INSERT INTO _melva.sites (key, name) SELECT $1, $2 "
-            "WHERE $2 NOT IN (SELECT name FROM _melva.sites)",
-            [key, name],
-        )
+    connection.execute(
+        """INSERT INTO _melva.sites (key, name)
+           SELECT key, name FROM (SELECT unnest($1::VARCHAR[]) AS key, unnest($2::VARCHAR[]) AS name)
+           WHERE name NOT IN (SELECT name FROM _melva.sites) ORDER BY list_position($2::VARCHAR[], name)""",
+        [list(run.sites.values()), list(run.sites)],
+    )
     if run.alerts is not None:  # A new alert begins with this run, whatever the history holds.
         given = {"sites": list(run.sites), "alerts": list(run.alerts)}
         connection.execute(
@@ -97,7 +116,9 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 connection.execute(query, [site, list(untouched)])
             if "listings" in tables:
                 connection.execute(
-                    "INSERT INTO _melva.listings BY NAME SELECT * EXCLUDE (position) FROM new_listings"
+                    """INSERT INTO _melva.listings BY NAME
+                       SELECT * EXCLUDE (position) FROM new_listings WHERE site = ?""",
+                    [site],
                 )
             if breaks:
                 columns = map(list, zip(*map(astuple, breaks), strict=True))
@@ -121,26 +142,6 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                 "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
                 [site, list(decisions), list(decisions.values())],
             )
-        case package.ListsDecided(site, templates, settled):
-            connection.execute(
-                "UPDATE _melva.list_signatures SET settled = ? WHERE site = ?", [settled, site]
-            )
-            connection.execute("DELETE FROM _melva.list_templates WHERE site = ?", [site])
-            connection.execute(
-                "INSERT INTO _melva.list_templates SELECT $1, unnest(range(len($2))), unnest($2::VARCHAR[])",
-                [site, templates],
-            )
-        case package.ViewsRequested(site, settings, accept_loss, retype, own):
-            connection.execute(
-                """UPDATE _melva.sites
-                   SET views_due = true, accept_loss = accept_loss OR ?, retype = retype OR ?
-                   WHERE name = ?""",
-                [accept_loss, retype, site],
-            )
-            for table, given in (("view_settings", settings), ("own_settings", own)):
-                if given is not None:
-                    connection.execute(f"DELETE FROM _melva.{table} WHERE site = ?", [site])
-                    connection.execute(f"INSERT INTO _melva.{table} VALUES (?, ?)", [site, given])
         case package.AlertSent(name, runs):
             connection.execute(
                 """UPDATE _melva.alerts a SET sent_run = greatest(sent_run, run)
@@ -157,6 +158,49 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             drop_unused_blobs(connection)
 
 
+def _note_lists(connection: DuckDBPyConnection, events: Sequence[package.ListsDecided]) -> None:
+    if not events:
+        return
+    execute_for(
+        connection,
+        [event.site for event in events],
+        "UPDATE _melva.list_signatures SET settled = site IN $settled::VARCHAR[] WHERE site IN $keys",
+        settled=[event.site for event in events if event.settled],
+    )
+    rows = [(event.site, *each) for event in events for each in enumerate(event.templates)]
+    _replace_of_sites(connection, "list_templates", [event.site for event in events], rows)
+
+
+def _note_requests(connection: DuckDBPyConnection, events: Sequence[package.ViewsRequested]) -> None:
+    if not events:
+        return
+    execute_for(
+        connection,
+        [event.site for event in events],
+        """UPDATE _melva.sites
+           SET views_due = true, accept_loss = accept_loss OR name IN $accepting::VARCHAR[],
+               retype = retype OR name IN $retyping::VARCHAR[] WHERE name IN $keys""",
+        accepting=[event.site for event in events if event.accept_loss],
+        retyping=[event.site for event in events if event.retype],
+    )
+    for table, given in (
+        ("view_settings", {event.site: event.settings for event in events}),
+        ("own_settings", {event.site: event.own for event in events}),
+    ):
+        if rows := [(site, settings) for site, settings in given.items() if settings is not None]:
+            _replace_of_sites(connection, table, [site for site, _ in rows], rows)
+
+
+def _replace_of_sites(
+    connection: DuckDBPyConnection, table: str, sites: Sequence[str], rows: Sequence[tuple[object, ...]]
+) -> None:
+    execute_for(connection, sites, f"DELETE FROM _melva.{table} WHERE site IN $keys")
+    if columns := list(map(list, zip(*rows, strict=True))):
+        connection.execute(
+            f"INSERT INTO _melva.{table} SELECT {', '.join('unnest(?)' for _ in columns)}", columns
+        )
+
+
 def _hold_broken_views(connection: DuckDBPyConnection, stamp: Stamp, site: str) -> None:
     """Now, and not when they are built: a run whose batches wait in the outbox never builds its views."""
     connection.execute(
@@ -168,6 +212,10 @@ def _hold_broken_views(connection: DuckDBPyConnection, stamp: Stamp, site: str) 
 
 
 def _write_pages(connection: DuckDBPyConnection, stamp: Stamp, tables: Tables) -> Counts:
+    if "blobs" in tables:  # Two sites may have the same page or style sheet.
+        places = {digest: n for n, digest in enumerate(tables["blobs"]["hash"].to_pylist())}
+        if len(places) < len(tables["blobs"]):
+            tables = tables | {"blobs": tables["blobs"].take(list(places.values()))}
     always = {name: to_arrow([], COLUMNS[name]) for name in ("rows", "record_sets")}
     for name, table in (always | tables).items():
         # A join may shuffle rows, and people expect the order of the page.
@@ -259,8 +307,10 @@ def _write_extractions(connection: DuckDBPyConnection, stamp: Stamp, tables: Tab
                 SELECT * EXCLUDE (language, known, changed, counted) FROM arrived;
             UPDATE _melva.pages old SET language = new.language FROM arrived new
                 WHERE {_SAME_PAGE} AND extractor = 'tables' AND old.language IS DISTINCT FROM new.language;
-            SELECT count(DISTINCT url) FILTER (url NOT IN (SELECT url FROM arrived WHERE counted)),
-                   count(*) FILTER (known) FROM arrived WHERE changed"""
+            SELECT count(*) FILTER (is_changed AND NOT is_counted), count(*) FILTER (is_replaced) FROM (
+                SELECT bool_or(changed) AS is_changed, bool_or(counted) IS TRUE AS is_counted,
+                       bool_or(changed AND known) AS is_replaced
+                FROM arrived GROUP BY site, url)"""
     ).fetchall()
     if "rows" in tables:
         add_rows(connection, stamp, "FROM arrived WHERE NOT known")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from melva_core.errors import PageError, Problem
 from melva_core.pipeline.guards.outline import outline_of
-from melva_core.store.connection import reading
+from melva_core.store.connection import looking_up, reading
 from melva_core.store.pages import stored_pages
 
 _LOOKED_AT = 3  # Pages.
@@ -17,9 +17,10 @@ def emptiness_failure(database: Path, site: str, run: str) -> list[Problem]:
 
 
 def _why_no_rows(database: Path, site: str, run: str) -> str | None:
-    with reading(database) as connection:
-        if connection.execute("FROM _melva.views WHERE site = ? LIMIT 1", [site]).fetchall():
+    with looking_up(database) as lookup:
+        if lookup.rows(site, "SELECT DISTINCT site FROM _melva.views WHERE site IN $keys"):
             return None
+    with reading(database) as connection:
         [(is_explained, urls, rejections, notice)] = connection.execute(
             f"""WITH told AS (FROM _melva.problems SEMI JOIN (FROM _melva.runs WHERE key = $2) USING (run_id)
                               WHERE site = $1)
