@@ -11,6 +11,7 @@ from melva_core.datasets.names import quoted
 from melva_core.datasets.successors import stored_rewordings
 from melva_core.errors import UsageError
 from melva_core.store.connection import reading_despite_lock
+from melva_core.store.lookup import Lookup
 from melva_core.validation import suggestion, toml_string
 
 
@@ -34,7 +35,7 @@ def _contract(connection: DuckDBPyConnection, view: PublishedView) -> Iterator[s
         return
     texts = [(column, size) for column, size in zip(columns, sizes, strict=True) if column.type == "VARCHAR"]
     key = next((column for column, size in texts[:1] if rows > 1 and size == [rows, rows]), None)
-    rewordings = stored_rewordings(connection, view)
+    rewordings = stored_rewordings(Lookup.on(connection), view)
     yield f"[sites.{_key(view.site)}.contracts.{_key(view.name)}]"
     yield f"min_rows = {(rows + 1) // 2}"
     yield 'max_removed = "50%"'

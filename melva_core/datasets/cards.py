@@ -10,14 +10,14 @@ from babel import Locale
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.addresses import is_address, untracked
-from melva_core.datasets.catalogue import PublishedView
+from melva_core.datasets.copy import Copy
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, joined
 from melva_core.datasets.staging import PAGE_ORDER
 from melva_core.document.urls import is_web
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
-from melva_core.store.lookup import Lookup
+from melva_core.store.lookup import Lookup, execute_for
 from melva_core.values.ages import age_in
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
@@ -41,17 +41,15 @@ def list_names(connection: DuckDBPyConnection, site: str, dataset: TableGroup) -
 
 
 def seeded_names(
-    connection: DuckDBPyConnection, site: str, datasets: Mapping[int | None, TableGroup]
+    lookup: Lookup[str], site: str, datasets: Mapping[int | None, TableGroup]
 ) -> dict[int | None, dict[str, str]]:
     """By view, the name that seeds give to each of some labels."""
-    names = {
-        t.name: dict(t.seeding.names) for t in stored_templates(Lookup.on(connection), site) if t.seeding
-    }
+    names = {t.name: dict(t.seeding.names) for t in stored_templates(lookup, site) if t.seeding}
     return {view_id: names.get(each.shapes[0].template or "", {}) for view_id, each in datasets.items()}
 
 
-def index_cards(connection: DuckDBPyConnection) -> None:
-    """Notes what tells the copied cards apart, as their fields are costly to hash and to sort."""
+def index_cards(connection: DuckDBPyConnection, locales: Mapping[int, Locale | None]) -> None:
+    """Notes what tells the copied cards apart, as their fields are costly to hash, and sets `is_copy`."""
     connection.execute(
         f"""CREATE TABLE _melva.cards AS
             SELECT row_id, view_id, url, set_index, row_index, key, valid_from, valid_to,
@@ -59,38 +57,44 @@ def index_cards(connection: DuckDBPyConnection) -> None:
                    hash(split_part(key, '?', 1), fields[1].text) AS likeness
             FROM _melva.view_rows WHERE extractor = 'lists'"""
     )
+    find_copies(connection, locales, "valid_to IS NULL")
+    connection.execute(
+        """UPDATE _melva.view_rows r SET is_copy = true FROM copies c
+           WHERE r.view_id = c.view_id AND r.row_id = c.row_id"""
+    )
 
 
-def distinct_records(
-    connection: DuckDBPyConnection, view: PublishedView, valid: str, locale: Locale | None
-) -> str:
-    """A query for the `row_id` of each record among the view's cards that were `valid` at one time.
+def find_copies(connection: DuckDBPyConnection, locales: Mapping[int, Locale | None], valid: str) -> None:
+    """Fills the table `copies` with the cards that repeat a record, of those that were `valid` at one time.
 
     Cards are one record if they say the same, or if one has the link of another and all else that it says.
-    Twins with no link on one page stay two. The query holds until this is called again.
+    Twins with no link on one page stay two. `locales` has that of each view.
     """
     order = f"{PAGE_ORDER}, set_index, row_index"
-    connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE records AS
-            WITH own AS (FROM _melva.cards WHERE view_id = {view.view_id} AND {valid})
-            SELECT row_id, key, likeness FROM own ANTI JOIN (
-                SELECT row_id FROM (
-                    SELECT *, if(key IS NULL,
-                        row_number() OVER (PARTITION BY url, content ORDER BY row_index), 1) AS twin
-                    FROM own WHERE content IN (SELECT content FROM own GROUP BY content HAVING count(*) > 1))
-                QUALIFY row_number() OVER (PARTITION BY content, twin ORDER BY {order}) > 1) USING (row_id)"""
+    own = f"FROM _melva.cards WHERE view_id IN $keys AND {valid}"
+    execute_for(
+        connection,
+        locales,
+        f"""CREATE OR REPLACE TEMP TABLE copies AS
+            SELECT view_id, row_id FROM (
+                SELECT *, if(key IS NULL,
+                    row_number() OVER (PARTITION BY view_id, url, content ORDER BY row_index), 1) AS twin
+                FROM ({own}) SEMI JOIN (SELECT view_id, content {own} GROUP BY ALL HAVING count(*) > 1)
+                USING (view_id, content))
+            QUALIFY row_number() OVER (PARTITION BY view_id, content, twin ORDER BY {order}) > 1""",
     )
-    alike = connection.execute(
-        f"""SELECT list((row_id, key, [(f.name, f.text) FOR f IN fields IF f.text IS NOT NULL])
-                        ORDER BY {order})
-            FROM (SELECT row_id, likeness FROM records WHERE key IS NOT NULL
-                  QUALIFY count(*) OVER (PARTITION BY likeness) > 1)
-            JOIN (FROM _melva.view_rows WHERE view_id = {view.view_id}) USING (row_id)
-            GROUP BY likeness"""
+    alike = execute_for(
+        connection,
+        locales,
+        f"""SELECT view_id, list((row_id, key, [(f.name, f.text) FOR f IN fields IF f.text IS NOT NULL])
+                                 ORDER BY {order})
+            FROM (SELECT view_id, row_id, likeness FROM ({own}) ANTI JOIN copies USING (view_id, row_id)
+                  WHERE key IS NOT NULL QUALIFY count(*) OVER (PARTITION BY view_id, likeness) > 1)
+            JOIN _melva.view_rows USING (view_id, row_id) GROUP BY view_id, likeness""",
     ).fetchall()
-    if copies := [row_id for (group,) in alike for row_id in _copies(group, locale)]:
-        connection.execute("DELETE FROM records WHERE row_id IN (SELECT unnest(?))", [copies])
-    return "SELECT row_id FROM records"
+    if found := [(view, row) for view, group in alike for row in _copies(group, locales[view])]:
+        columns = list(map(list, zip(*found, strict=True)))
+        connection.execute("INSERT INTO copies SELECT unnest(?), unnest(?)", columns)
 
 
 def _copies(cards: Sequence[tuple[int, str, list[tuple[str, str]]]], locale: Locale | None) -> Iterator[int]:
@@ -113,16 +117,15 @@ def _copies(cards: Sequence[tuple[int, str, list[tuple[str, str]]]], locale: Loc
             fullest[link].append(values)
 
 
-def link_to_entities(connection: DuckDBPyConnection, site: str, labels: Sequence[str]) -> None:
+def link_to_entities(copy: Copy, site: str, labels: Sequence[str]) -> None:
     """Gives each staged `link` the address of its entity, so that the two views join despite redirects."""
-    query = "SELECT url FROM _melva.record_sets WHERE site = ? AND extractor = 'triples'"
-    if "link" not in labels or not (
-        entities := {url for (url,) in connection.execute(query, [site]).fetchall()}
-    ):
+    connection = copy.connection
+    query = "SELECT site, url FROM _melva.record_sets WHERE site IN $keys AND extractor = 'triples'"
+    if "link" not in labels or not (entities := {url for (url,) in copy.by_site.rows(site, query)}):
         return
     column = f"c{labels.index('link')}"
     links = connection.execute(f"SELECT DISTINCT {column} FROM staged WHERE {column} IS NOT NULL").fetchall()
-    pages = pages_of_links(Lookup.on(connection), site, (link for (link,) in links if isinstance(link, str)))
+    pages = pages_of_links(copy.by_site, site, (link for (link,) in links if isinstance(link, str)))
     # Where several lead to one page, as a product's colours do, each is a record of its own.
     uses = Counter(pages.values())
     if moved := {

@@ -1,6 +1,6 @@
 """The stored names and columns of each view, which outlast a refresh unless melva.toml renames them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import cast
 
@@ -11,6 +11,7 @@ from melva_core.datasets.diff import LINEAGE, diff_query
 from melva_core.datasets.grouping import TableGroup
 from melva_core.datasets.names import identifier, quoted
 from melva_core.datasets.types.model import Kind, Reading
+from melva_core.store.lookup import execute_for
 from melva_core.store.packing import to_arrow
 from melva_core.validation import suggestion
 
@@ -119,26 +120,32 @@ def columns_by_view(
     return columns
 
 
-def store_columns(connection: DuckDBPyConnection, view: PublishedView, columns: Sequence[ViewColumn]) -> None:
-    rows = [(view.site, position, *astuple(column)) for position, column in enumerate(columns)]
-    types = {"site": pa.string(), "position": pa.int32()} | dict.fromkeys(_COLUMN_FIELDS, pa.string())
-    connection.register("new_columns", to_arrow(rows, types))
-    connection.execute(
-        f"""DELETE FROM _melva.view_columns WHERE view_id = {view.view_id};
-            INSERT INTO _melva.view_columns BY NAME SELECT *, {view.view_id} AS view_id FROM new_columns"""
-    )
+def store_columns(
+    connection: DuckDBPyConnection, columns: Sequence[tuple[PublishedView, Sequence[ViewColumn]]]
+) -> None:
+    rows = [
+        (view.site, view.view_id, position, *astuple(column))
+        for view, own in columns
+        for position, column in enumerate(own)
+    ]
+    types = {"site": pa.string(), "view_id": pa.int32(), "position": pa.int32()}
+    connection.register("new_columns", to_arrow(rows, types | dict.fromkeys(_COLUMN_FIELDS, pa.string())))
+    view_ids = [view.view_id for view, _ in columns]
+    execute_for(connection, view_ids, "DELETE FROM _melva.view_columns WHERE view_id IN $keys")
+    connection.execute("INSERT INTO _melva.view_columns BY NAME FROM new_columns")
 
 
-def store_groups(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
+def store_groups(connection: DuckDBPyConnection, by_site: Mapping[str, Collection[TableGroup]]) -> None:
     """Stores which shapes each dataset has. One with no table left keeps them, in case they come back."""
     rows = [
         (site, dataset.view_id, shape.key)
+        for site, datasets in by_site.items()
         for dataset in datasets
         for shape in [shape for shape in dataset.shapes if shape.tables] or dataset.shapes
     ]
     types = {"site": pa.string(), "view_id": pa.int32(), "shape": pa.string()}
     connection.register("new_shapes", to_arrow(rows, types))
-    connection.execute("DELETE FROM _melva.view_shapes WHERE site = ?", [site])
+    execute_for(connection, by_site, "DELETE FROM _melva.view_shapes WHERE site IN $keys")
     connection.execute(
         """INSERT INTO _melva.view_shapes BY NAME FROM new_shapes;
            UPDATE _melva.view_tables t SET view_id = new.view_id FROM new_shapes new
@@ -172,17 +179,19 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
 
 
 def publish(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:
+    schemas = {schema: in_database(connection, schema) for schema in ("data", "history", "diff")}
     for view in views:
         names = _column_names(connection, view.table)
-        stored = [n for n in _column_names(connection, view.history_table) if n not in LINEAGE.values()]
+        history = _column_names(connection, view.history_table)
+        stored = [n for n in history if n not in LINEAGE.values()]
         queries = {
             "data": f"FROM {view.table}",
             "history": f"SELECT {', '.join(map(quoted, stored))} FROM {view.history_table}",
         }
-        if has_diff(connection, view):
+        if LINEAGE["follows"] in history:  # See `has_diff`.
             queries["diff"] = diff_query(view.history_table, names, stored)
         for schema, query in queries.items():
-            name = f"{in_database(connection, schema)}.{quoted(view.name)}"
+            name = f"{schemas[schema]}.{quoted(view.name)}"
             connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
 
 
@@ -214,9 +223,10 @@ def _column_names(connection: DuckDBPyConnection, table: str) -> list[str]:
     return connection.sql(f"FROM {table}").columns
 
 
-def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str, str]) -> Iterator[str]:
-    """Yields a message for each wish that cannot be met."""
-    views = stored_views(connection)
+def rename_views(
+    connection: DuckDBPyConnection, views: list[PublishedView], site: str, renames: Mapping[str, str]
+) -> Iterator[str]:
+    """Also does so in `views`, which are all that are stored. Yields a message for each unmet wish."""
     own = {view.given_name: view for view in views if view.site == site}
     for old in renames:
         # The view of the entities comes only with the first triples.
@@ -239,5 +249,6 @@ def rename_views(connection: DuckDBPyConnection, site: str, renames: Mapping[str
     for view in moved:
         name = wishes.get(view.given_name, view.given_name)
         connection.execute("UPDATE _melva.views SET view_name = ? WHERE view_id = ?", [name, view.view_id])
+        views[views.index(view)] = replace(view, name=name)
         if view.is_published:
             publish(connection, [replace(view, name=name)])

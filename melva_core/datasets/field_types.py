@@ -30,8 +30,10 @@ class FieldTypes:
         language: str | None,
     ) -> None:
         self._connection, self._view, self._settings, self._language = connection, view, settings, language
-        supplied = connection.execute("FROM _melva.supplies WHERE site = ?", [view.site]).fetchall()
-        self._has_items = view.kind == "entities" and bool(supplied)
+        supplied = "FROM _melva.supplies WHERE site = ?"
+        self._has_items = view.kind == "entities" and bool(
+            connection.execute(supplied, [view.site]).fetchall()
+        )
         self._timed: list[int] = []
         self._of_days: list[int] = []
 
@@ -119,7 +121,7 @@ class FieldTypes:
 
         types = decide("staged", self._language)
         if not settings.language:
-            types |= disputed_fields(connection, list(types.values()), fixed, decide)
+            types |= disputed_fields(connection, self._view.site, list(types.values()), fixed, decide)
         return list(types.values())
 
 

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from melva_core import limits
 from melva_core.datasets.names import identifier, shortened
 from melva_core.store.history import SHAPE
+from melva_core.store.lookup import Lookup, execute_for
 from melva_core.values.date_mentions import hints_at_time
 from melva_core.values.lexicon import Phrases
 from melva_core.values.scale_lines import closing_scale
@@ -63,59 +64,62 @@ class TableShape:
         return self.layout == "matrix" and all(map(hints_at_time, self.named))
 
 
-def note_shapes(connection: DuckDBPyConnection, site: str) -> None:
-    """Brings `view_tables` up to date with the site's record sets. What it loses goes to `left_tables`."""
+def note_shapes(connection: DuckDBPyConnection, sites: Collection[str]) -> None:
+    """Brings `view_tables` up to date with the sites' record sets. What it loses goes to `left_tables`."""
     statements = (
         """CREATE OR REPLACE TEMP TABLE site_pages AS
-           SELECT url, extractor, concat(rows_hash, language) AS rows_hash FROM _melva.pages
+           SELECT site, url, extractor, concat(rows_hash, language) AS rows_hash FROM _melva.pages
            JOIN _melva.extractions USING (site, url)
-           WHERE site = $site AND extractor IN ('tables', 'lists')""",
-        """CREATE OR REPLACE TEMP TABLE left_tables AS FROM (FROM _melva.view_tables WHERE site = $site)
-           ANTI JOIN site_pages USING (url, extractor, rows_hash)""",
-        """DELETE FROM _melva.view_tables
-           WHERE site = $site AND (url, extractor) IN (SELECT url, extractor FROM left_tables)""",
+           WHERE site IN $keys AND extractor IN ('tables', 'lists')""",
+        """CREATE OR REPLACE TEMP TABLE left_tables AS FROM (FROM _melva.view_tables WHERE site IN $keys)
+           ANTI JOIN site_pages USING (site, url, extractor, rows_hash)""",
+        """DELETE FROM _melva.view_tables WHERE site IN $keys
+           AND (site, url, extractor) IN (SELECT site, url, extractor FROM left_tables)""",
         f"""INSERT INTO _melva.view_tables BY NAME
            WITH arrived AS (
                SELECT site, url, extractor, set_index, rows_hash, {SHAPE} AS shape
-               FROM _melva.record_sets JOIN site_pages USING (url, extractor)
-               ANTI JOIN _melva.view_tables USING (site, url, extractor) WHERE site = $site
+               FROM _melva.record_sets JOIN site_pages USING (site, url, extractor)
+               ANTI JOIN _melva.view_tables USING (site, url, extractor) WHERE site IN $keys
            ), digests AS (  -- Hashed twice, or two rows could swap their last values unnoticed.
-               SELECT url, extractor, set_index, bit_xor(hash(hash(r))) AS digest
-               FROM _melva.rows r SEMI JOIN arrived USING (url, extractor)
-               WHERE site = $site AND valid_to IS NULL GROUP BY ALL)
+               SELECT site, url, extractor, set_index, bit_xor(hash(hash(r))) AS digest
+               FROM _melva.rows r SEMI JOIN arrived USING (site, url, extractor)
+               WHERE site IN $keys AND valid_to IS NULL GROUP BY ALL)
            SELECT * RENAME (set_index AS table_index)
-           FROM arrived LEFT JOIN digests USING (url, extractor, set_index)""",
+           FROM arrived LEFT JOIN digests USING (site, url, extractor, set_index)""",
     )
     for statement in statements:
-        connection.execute(statement, {"site": site})
+        execute_for(connection, sites, statement)
 
 
-def site_shapes(connection: DuckDBPyConnection, site: str) -> list[tuple[TableShape, int | None]]:
+def site_shapes(lookup: Lookup[str], site: str) -> list[tuple[TableShape, int | None]]:
     """The shapes that the site has or that a view remembers, each with its view if it has one."""
-    rows = connection.execute(
-        """SELECT shape, coalesce(tables, 0), view_id
-           FROM (SELECT shape, count(*) AS tables FROM _melva.view_tables WHERE site = $1 GROUP BY shape)
-           FULL JOIN (FROM _melva.view_shapes WHERE site = $1) USING (shape) ORDER BY 2 DESC, shape""",
-        [site],
-    ).fetchall()
+    rows = lookup.rows(
+        site,
+        """SELECT site, shape, coalesce(tables, 0), view_id
+           FROM (SELECT site, shape, count(*) AS tables FROM _melva.view_tables
+                 WHERE site IN $keys GROUP BY ALL)
+           FULL JOIN (FROM _melva.view_shapes WHERE site IN $keys) USING (site, shape)
+           ORDER BY 3 DESC, shape""",
+    )
     if all(view_id is not None for *_, view_id in rows):
         return [(TableShape.parse(key, tables), view_id) for key, tables, view_id in rows]
-    wordy = connection.execute(
-        r"""SELECT t.shape FROM _melva.view_tables t JOIN _melva.rows r USING (site, url, extractor)
-            WHERE site = ? AND view_id IS NULL AND table_index = set_index
+    wordy = lookup.rows(
+        site,
+        r"""SELECT site, t.shape FROM _melva.view_tables t
+            JOIN _melva.rows r USING (site, url, extractor)
+            WHERE site IN $keys AND view_id IS NULL AND table_index = set_index
                 AND valid_to IS NULL AND layout = 'horizontal'
-            GROUP BY t.shape
+            GROUP BY site, t.shape
             HAVING avg(list_bool_or([regexp_matches(f.text, '^\PL{0,3}\d') FOR f IN fields])::INTEGER)
                 < 0.5""",
-        [site],
-    ).fetchall()
+    )
     keys = {key for (key,) in wordy}
     return [(TableShape.parse(key, tables, key in keys), view_id) for key, tables, view_id in rows]
 
 
-def page_count(connection: DuckDBPyConnection, site: str) -> int:
-    [(pages,)] = connection.execute("SELECT count(*) FROM _melva.pages WHERE site = ?", [site]).fetchall()
-    return int(pages)
+def page_count(lookup: Lookup[str], site: str) -> int:
+    found = lookup.rows(site, "SELECT site, count(*) FROM _melva.pages WHERE site IN $keys GROUP BY site")
+    return sum(pages for (pages,) in found)
 
 
 @dataclass(eq=False, slots=True)

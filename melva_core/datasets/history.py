@@ -8,30 +8,32 @@ from melva_core.datasets.catalogue import PublishedView, ViewColumn
 from melva_core.datasets.diff import LINEAGE
 from melva_core.datasets.grouping import TableGroup, TableShape, folded
 from melva_core.datasets.names import free_name, quoted
+from melva_core.store.lookup import Lookup
 
 _TIMES = ("valid_from", "valid_to")
 
 
-def note_past_shapes(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
+def note_past_shapes(lookup: Lookup[str], site: str, datasets: Sequence[TableGroup]) -> None:
     """Stores the view of each shape that rows have newly ended with."""
-    keys = connection.execute(
-        """SELECT DISTINCT shape FROM _melva.rows ANTI JOIN _melva.past_shapes USING (site, shape)
-           WHERE site = ? AND shape IS NOT NULL AND extractor <> 'triples'""",
-        [site],
-    ).fetchall()
+    keys = lookup.rows(
+        site,
+        """SELECT DISTINCT site, shape FROM _melva.rows ANTI JOIN _melva.past_shapes USING (site, shape)
+           WHERE site IN $keys AND shape IS NOT NULL AND extractor <> 'triples'""",
+    )
     if not keys:
         return
     known = {shape.key: dataset.view_id for dataset in datasets for shape in dataset.shapes}
     views = [known.get(key) or _likeliest_view(TableShape.parse(key), datasets) for (key,) in keys]
-    connection.execute(
+    lookup.connect().execute(
         "INSERT INTO _melva.past_shapes SELECT ?, unnest(?::INTEGER[]), unnest(?)",
         [site, views, [key for (key,) in keys]],
     )
 
 
-def past_labels(connection: DuckDBPyConnection, view: PublishedView) -> set[str]:
-    query = "SELECT shape FROM _melva.past_shapes WHERE view_id = ?"
-    shapes = connection.execute(query, [view.view_id]).fetchall()
+def past_labels(by_view: Lookup[int], view: PublishedView) -> set[str]:
+    shapes = by_view.rows(
+        view.view_id, "SELECT view_id, shape FROM _melva.past_shapes WHERE view_id IN $keys"
+    )
     return {label for (key,) in shapes for label in TableShape.parse(key).labels}
 
 

@@ -7,11 +7,10 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.types.model import ColumnType
 from melva_core.datasets.types.profile import literal
 
-_PAGES = "FROM members JOIN _melva.pages USING (url)"
-
 
 def disputed_fields(
     connection: DuckDBPyConnection,
+    site: str,
     types: Sequence[ColumnType],
     settled: Collection[int],
     decide: Callable[[str, str], Mapping[int, ColumnType]],
@@ -21,11 +20,12 @@ def disputed_fields(
     `decide` takes SQL for some rows of `staged`, and their language.
     """
     unsettled = {n: kind.convention for n, kind in enumerate(types) if kind.convention and n not in settled}
-    query = f"SELECT DISTINCT lower(language) {_PAGES} WHERE language <> '' ORDER BY 1"
+    pages = f"FROM members JOIN (FROM _melva.pages WHERE site = {literal(site)}) USING (url)"
+    query = f"SELECT DISTINCT lower(language) {pages} WHERE language <> '' ORDER BY 1"
     languages = connection.execute(query).fetchall() if unsettled else []
     disputed = {}
     for (language,) in languages if len(languages) > 1 else ():
-        members = f"SELECT member {_PAGES} WHERE lower(language) = {literal(language)}"
+        members = f"SELECT member {pages} WHERE lower(language) = {literal(language)}"
         alone = decide(f"staged WHERE member IN ({members})", language)
         for n, convention in unsettled.items():
             if alone[n].convention not in (None, convention):

@@ -14,6 +14,7 @@ from melva_core.errors import accept_advice
 from melva_core.expressions import as_written
 from melva_core.extract.own_matches import CARDS, definition_of, definition_of_cards, described
 from melva_core.settings import OwnSettings
+from melva_core.store.lookup import Lookup
 
 _TELLING = 3  # So many records do not all lose a field by chance.
 
@@ -41,9 +42,9 @@ class OwnColumns(NamedTuple):
     breaches: tuple[Breach, ...] = ()
 
 
-def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSettings) -> OwnColumns:
+def own_columns(lookup: Lookup[str], view: PublishedView, own: OwnSettings) -> OwnColumns:
     """Holds what the site's definitions now match in the view's rows against what it was published with."""
-    before = _stored(connection, view)
+    connection, before = lookup.connect(), _stored(lookup, view)
     if not (before or own.fields or own.cards):
         return OwnColumns()
     urls, matches, replaced = _matches(connection, view)
@@ -83,10 +84,13 @@ def own_columns(connection: DuckDBPyConnection, view: PublishedView, own: OwnSet
     return OwnColumns(shown, _names(redefined), _names(redefined - now.keys()), tuple(breaches))
 
 
-def added_labels(connection: DuckDBPyConnection, site: str, own: OwnSettings) -> frozenset[str]:
+def added_labels(lookup: Lookup[str], site: str, own: OwnSettings) -> frozenset[str]:
     """Those that fields add to tables, or did until now. They have no say in which view a table gets."""
-    query = "SELECT name FROM _melva.own_columns JOIN _melva.views USING (site, view_id) WHERE site = ?"
-    earlier = connection.execute(f"{query} AND kind = 'tables'", [site]).fetchall()
+    earlier = lookup.rows(
+        site,
+        """SELECT site, name FROM _melva.own_columns JOIN _melva.views USING (site, view_id)
+           WHERE site IN $keys AND kind = 'tables'""",
+    )
     names = {field.name for field in own.fields_of("table")}.union(name for (name,) in earlier)
     return frozenset(names - {field.column for field in own.fields})
 
@@ -130,11 +134,12 @@ def _names(names: set[str]) -> frozenset[str]:
     return frozenset(identifier(name, "_") for name in names)
 
 
-def _stored(connection: DuckDBPyConnection, view: PublishedView) -> dict[str, ShownDefinition]:
-    query = "SELECT name, definition, pages FROM _melva.own_columns WHERE view_id = ?"
+def _stored(lookup: Lookup[str], view: PublishedView) -> dict[str, ShownDefinition]:
+    query = "SELECT site, view_id, name, definition, pages FROM _melva.own_columns WHERE site IN $keys"
     return {
         name: ShownDefinition(definition, {url: _Count(*count) for url, count in json.loads(pages).items()})
-        for name, definition, pages in connection.execute(query, [view.view_id]).fetchall()
+        for view_id, name, definition, pages in lookup.rows(view.site, query)
+        if view_id == view.view_id
     }
 
 

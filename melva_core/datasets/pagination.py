@@ -6,6 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import PublishedView, stored_columns
+from melva_core.datasets.copy import Copy
 from melva_core.datasets.grouping import TableShape
 from melva_core.errors import accept_advice
 
@@ -35,14 +36,15 @@ class Unread(NamedTuple):
     loss: str | None = None  # Its name, if `--accept-loss` can accept it here. The crawl accepts the others.
 
 
-def unread_page(connection: DuckDBPyConnection, view: PublishedView) -> Unread | None:
+def unread_page(copy: Copy, view: PublishedView) -> Unread | None:
     """A page of one of its listings, old or new, whose records the site's last refresh did not bring it."""
-    broken = connection.execute(
-        """SELECT unread, reason FROM _melva.breaks
-           WHERE site = $1 AND url IN (SELECT url FROM _melva.view_tables WHERE view_id = $2)
-           ORDER BY unread LIMIT 1""",
-        [view.site, view.view_id],
-    ).fetchall()
+    connection = copy.connection
+    broken = copy.by_view.rows(
+        view.view_id,
+        """SELECT DISTINCT ON (view_id) view_id, unread, reason
+           FROM _melva.breaks JOIN _melva.view_tables USING (site, url)
+           WHERE view_id IN $keys ORDER BY view_id, unread""",
+    )
     if broken:
         return Unread(*broken[0])
     if (
@@ -51,7 +53,8 @@ def unread_page(connection: DuckDBPyConnection, view: PublishedView) -> Unread |
         and (url := _failed_sibling(connection, view))
     ):
         return Unread(url, f"{url}, a page of its listing, could not be read")
-    return _taken_over(connection, view)
+    has_tables = "SELECT DISTINCT view_id FROM _melva.view_tables WHERE view_id IN $keys"
+    return None if copy.by_view.rows(view.view_id, has_tables) else _taken_over(connection, view)
 
 
 def _taken_over(connection: DuckDBPyConnection, view: PublishedView) -> Unread | None:
@@ -59,11 +62,7 @@ def _taken_over(connection: DuckDBPyConnection, view: PublishedView) -> Unread |
 
     A table that keeps some of its labels was recognised, and has become another, as for a new year.
     """
-    if (
-        view.kind == "entities"
-        or view.layout not in ("list", "horizontal", "records")
-        or _pages(connection, view)
-    ):
+    if view.kind == "entities" or view.layout not in ("list", "horizontal", "records"):
         return None
     heirs = connection.execute(
         f"""SELECT url, view_name, shape FROM _melva.view_tables JOIN _melva.views USING (site, view_id)
@@ -97,7 +96,7 @@ def _failed_sibling(connection: DuckDBPyConnection, view: PublishedView) -> str 
         """SELECT url FROM _melva.pages WHERE site = $1 AND stale IS NOT NULL
            UNION SELECT url FROM _melva.problems WHERE site = $1 AND failure AND stage <> 'views'
                AND run_id = (
-               SELECT max(run_id) FROM _melva.runs WHERE flow = 'site-refresh' AND list_contains(sites, $1))
+               SELECT max(run_id) FROM _melva.runs WHERE flow = 'site-refresh' AND site = $1)
            ORDER BY url""",
         [view.site],
     ).fetchall()

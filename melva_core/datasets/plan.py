@@ -24,6 +24,7 @@ from melva_core.datasets.rebuild import RebuildOptions
 from melva_core.datasets.settings import ViewSettings
 from melva_core.datasets.successors import inherit_views
 from melva_core.errors import Problem
+from melva_core.settings import OwnSettings
 from melva_core.store.lookup import Lookup
 from melva_core.store.own_fields import own_settings
 from melva_core.store.refusals import refused_losses
@@ -52,20 +53,35 @@ class ViewPlan(NamedTuple):
     problems: Sequence[Problem]
 
 
-def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
+class _Grouped(NamedTuple):
+    """A site whose tables have their views."""
+
+    options: RebuildOptions
+    own: OwnSettings
+    datasets: dict[int | None, TableGroup]  # By view.
+    problems: list[Problem]
+
+
+def plan_views(connection: DuckDBPyConnection, sites: Sequence[str]) -> list[ViewPlan]:
     """Also reserves the names of new views, which stay out of sight until they are published."""
-    options = _options(connection, site)
+    lookup, views = Lookup.on(connection, sites), catalogue.stored_views(connection)
+    note_shapes(connection, sites)
+    for site in sites:
+        inherit_views(lookup, site)
+    grouped = {site: _group_tables(lookup, site, views) for site in sites}
+    catalogue.store_groups(connection, {site: each.datasets.values() for site, each in grouped.items()})
+    return [_plan(lookup, site, grouped[site], [v for v in views if v.site == site]) for site in sites]
+
+
+def _plan(lookup: Lookup[str], site: str, grouped: _Grouped, views: Sequence[PublishedView]) -> ViewPlan:
+    options, own, datasets, problems = grouped
     settings = options.settings
-    own = own_settings(Lookup.on(connection), site)
-    datasets, problems = _group_tables(connection, site, settings, added_labels(connection, site, own))
-    problems += [notice(site, message) for message in rename_views(connection, site, settings.views)]
-    views = [view for view in catalogue.stored_views(connection) if view.site == site]
-    problems += _idle_contracts(connection, site, settings, views)
-    contents = _contents(connection, site)
-    due, names = [], seeded_names(connection, site, datasets)
-    if _was_interrupted(connection, site):  # Its listings are half old, half new. Its entities are whole.
+    problems += _idle_contracts(lookup.connect(), site, settings, views)
+    contents = _contents(lookup, site)
+    due, names = [], seeded_names(lookup, site, datasets)
+    if _was_interrupted(lookup, site):  # Its listings are half old, half new. Its entities are whole.
         views = [view for view in views if view.kind == "entities"]
-    large = _large_views(connection, site)
+    large = _large_views(lookup, site)
     for view in views:
         content, languages = contents.get(view.view_id, (0, []))
         contract = settings.contracts.get(view.name)
@@ -80,7 +96,7 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
         )
         basis = sha256(repr(terms).encode()).hexdigest()
         if f"{basis} {content}" != view.fingerprint or options.retype:
-            defined = own_columns(connection, view, own)
+            defined = own_columns(lookup, view, own)
             is_steady = not defined.redefined and (
                 view.view_id in large and (view.fingerprint or "").startswith(basis) and not options.retype
             )
@@ -98,39 +114,40 @@ def plan_views(connection: DuckDBPyConnection, site: str) -> ViewPlan:
     return ViewPlan(site, options, due, problems)
 
 
-def _large_views(connection: DuckDBPyConnection, site: str) -> set[int]:
+def _large_views(lookup: Lookup[str], site: str) -> set[int]:
     """Without the lists whose links lead to entities, as any of those may change with another page."""
-    rows = connection.execute(
-        f"""SELECT view_id FROM _melva.views WHERE site = $1 AND row_count >= {limits.LARGE_VIEW_ROWS}
-            AND NOT (kind = 'list' AND EXISTS (FROM _melva.views WHERE site = $1 AND kind = 'entities'))""",
-        [site],
-    ).fetchall()
+    rows = lookup.rows(
+        site,
+        f"""SELECT site, view_id FROM _melva.views
+            WHERE site IN $keys AND row_count >= {limits.LARGE_VIEW_ROWS}
+            AND NOT (kind = 'list' AND site IN (SELECT site FROM _melva.views WHERE kind = 'entities'))""",
+    )
     return {view_id for (view_id,) in rows}
 
 
-def _was_interrupted(connection: DuckDBPyConnection, site: str) -> bool:
+def _was_interrupted(lookup: Lookup[str], site: str) -> bool:
     """Whether the site's last refresh was."""
-    query = "SELECT arg_max(status, run_id) FROM _melva.runs WHERE flow = 'site-refresh' AND ? IN sites"
-    return connection.execute(query, [site]).fetchall() == [("interrupted",)]
+    query = """SELECT site, arg_max(status, run_id) FROM (SELECT unnest(sites) AS site, * FROM _melva.runs)
+               WHERE flow = 'site-refresh' AND site IN $keys GROUP BY site"""
+    return lookup.rows(site, query) == [("interrupted",)]
 
 
-def _group_tables(
-    connection: DuckDBPyConnection, site: str, settings: ViewSettings, added: frozenset[str]
-) -> tuple[dict[int | None, TableGroup], list[Problem]]:
-    """Gives each table of the site a view. Returns the dataset of each view."""
-    note_shapes(connection, site)
-    inherit_views(connection, site)
-    aliases = contract_aliases(settings.contracts.values())
-    shapes = [(replace(shape, added=added), view_id) for shape, view_id in site_shapes(connection, site)]
-    datasets, left_over = group(shapes, page_count(connection, site), aliases)
-    _add_views(connection, site, datasets)
-    note_past_shapes(connection, site, datasets)
-    catalogue.store_groups(connection, site, datasets)
+def _group_tables(lookup: Lookup[str], site: str, views: list[PublishedView]) -> _Grouped:
+    """Gives each table of the site a view, and each view its name. It keeps `views` as they are stored."""
+    options, own = _options(lookup, site), own_settings(lookup, site)
+    added, aliases = added_labels(lookup, site, own), contract_aliases(options.settings.contracts.values())
+    shapes = [(replace(shape, added=added), view_id) for shape, view_id in site_shapes(lookup, site)]
+    datasets, left_over = group(shapes, page_count(lookup, site), aliases)
+    views += _add_views(lookup, site, datasets, views)
+    note_past_shapes(lookup, site, datasets)
     notices = []
     if tables := sum(shape.tables for shape in left_over):
         message = f"a site has at most {limits.MAX_VIEWS:,} views, so {tables:,} tables are only in `records`"
         notices.append(notice(site, message))
-    return {dataset.view_id: dataset for dataset in datasets}, notices
+    notices += (
+        notice(site, each) for each in rename_views(lookup.connect(), views, site, options.settings.views)
+    )
+    return _Grouped(options, own, {dataset.view_id: dataset for dataset in datasets}, notices)
 
 
 def _idle_contracts(
@@ -150,18 +167,25 @@ def _idle_contracts(
             )
 
 
-def _options(connection: DuckDBPyConnection, site: str) -> RebuildOptions:
-    [(settings, accept_loss, retype)] = connection.execute(
-        """SELECT coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
-           FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name = ?""",
-        [site],
-    ).fetchall()
-    accepted = refused_losses(Lookup.on(connection), site) if accept_loss else frozenset()
+def _options(lookup: Lookup[str], site: str) -> RebuildOptions:
+    [(settings, accept_loss, retype)] = lookup.rows(
+        site,
+        """SELECT name, coalesce(settings, '{}'), accept_loss IS TRUE, retype IS TRUE
+           FROM _melva.sites LEFT JOIN _melva.view_settings ON site = name WHERE name IN $keys""",
+    )
+    accepted = refused_losses(lookup, site) if accept_loss else frozenset()
     return RebuildOptions(ViewSettings.model_validate_json(settings), accepted, retype)
 
 
-def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[TableGroup]) -> None:
-    views = catalogue.stored_views(connection)
+def _add_views(
+    lookup: Lookup[str], site: str, datasets: Sequence[TableGroup], views: Sequence[PublishedView]
+) -> list[PublishedView]:
+    lacks_entities = not any(view.site == site and view.kind == "entities" for view in views) and bool(
+        lookup.rows(site, "SELECT DISTINCT site FROM triples WHERE site IN $keys")
+    )
+    if not lacks_entities and all(dataset.view_id is not None for dataset in datasets):
+        return []
+    connection = lookup.connect()
     holders = {name: view.site for view in views for name in (view.name, view.given_name)}
     next_id = max((view.view_id for view in views), default=0) + 1
     own_name = identifier(site, "site")
@@ -172,8 +196,7 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
         holders[name] = site
         return added[-1].view_id
 
-    has_triples = connection.execute("FROM triples WHERE site = ? LIMIT 1", [site])
-    if has_triples.fetchall() and not any(view.site == site and view.kind == "entities" for view in views):
+    if lacks_entities:
         add(free_name([own_name, joined(own_name, "pages")], holders), "entities", None)
     # Each site's name is kept for the view of its entities.
     kept = {
@@ -188,30 +211,31 @@ def _add_views(connection: DuckDBPyConnection, site: str, datasets: Sequence[Tab
                 names = [joined(own_name, name) for name in names]
             dataset.view_id = add(free_name(names, kept | holders.keys()), kind, dataset.layout)
     catalogue.add_views(connection, added)
+    return added
 
 
-def _contents(connection: DuckDBPyConnection, site: str) -> dict[int, tuple[int, list[str]]]:
+def _contents(lookup: Lookup[str], site: str) -> dict[int, tuple[int, list[str]]]:
     """For each view with rows, a digest of them and the languages of their pages."""
-    rows = connection.execute(
+    rows = lookup.rows(
+        site,
         """WITH parts AS (
-               SELECT view_id, url,
+               SELECT site, view_id, url,
                       concat(table_index, shape, coalesce(digest::VARCHAR, rows_hash)) AS content
-               FROM _melva.view_tables WHERE site = $1
+               FROM _melva.view_tables WHERE site IN $keys
                UNION ALL
-               SELECT view_id, url, rows_hash FROM _melva.extractions
+               SELECT site, view_id, url, rows_hash FROM _melva.extractions
                SEMI JOIN _melva.record_sets USING (site, url, extractor) JOIN _melva.views USING (site)
-               WHERE site = $1 AND extractor = 'triples' AND kind = 'entities'
+               WHERE site IN $keys AND extractor = 'triples' AND kind = 'entities'
                UNION ALL  -- A list's links are written as the addresses of the entities.
-               SELECT view_id, NULL, bit_xor(md5_number(url))::VARCHAR FROM _melva.record_sets
-               JOIN _melva.views USING (site) WHERE site = $1 AND extractor = 'triples' AND kind = 'list'
-               GROUP BY view_id
+               SELECT site, view_id, NULL, bit_xor(md5_number(url))::VARCHAR FROM _melva.record_sets
+               JOIN _melva.views USING (site) WHERE site IN $keys AND extractor = 'triples' AND kind = 'list'
+               GROUP BY site, view_id
            )
-           SELECT view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
+           SELECT site, view_id, bit_xor(md5_number(concat(url, ' ', language, ' ', content))),
                   coalesce(list(DISTINCT language) FILTER (language <> ''), [])
-           FROM parts LEFT JOIN (SELECT url, language FROM _melva.pages WHERE site = $1) USING (url)
-           GROUP BY view_id""",
-        [site],
-    ).fetchall()
+           FROM parts LEFT JOIN (SELECT site, url, language FROM _melva.pages WHERE site IN $keys)
+           USING (site, url) GROUP BY site, view_id""",
+    )
     return {view_id: (content, languages) for view_id, content, languages in rows}
 
 

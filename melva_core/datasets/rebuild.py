@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from duckdb import DuckDBPyConnection
+from babel import Locale
 
-from melva_core.datasets import building, cards, catalogue, contracts, notices, reuse, staging
+from melva_core.datasets import building, cards, contracts, notices, reuse, staging
 from melva_core.datasets.catalogue import PublishedView, ViewColumn
+from melva_core.datasets.changes import ChangeLog
 from melva_core.datasets.contracts import Breach
+from melva_core.datasets.copy import Copy
 from melva_core.datasets.field_types import FieldTypes
 from melva_core.datasets.fields import ROW_LABEL, Field, fields_of
 from melva_core.datasets.grouping import TableGroup
@@ -37,30 +39,37 @@ class RebuildOptions:
     accepted_losses: frozenset[str]  # Those that a run has refused, if this one is to accept them.
     retype: bool
 
+    def locale(self, language: str | None) -> Locale | None:
+        return find_locale(self.settings.language or language)
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     problems: list[Problem]
     held: str | None = None  # Why it keeps its last good rows, if it does.
     has_rows: bool = True  # Whether its two tables have been written.
+    columns: Sequence[ViewColumn] = ()  # These two, unless it is held.
+    row_count: int = 0
 
 
 class Rebuild:
     def __init__(
         self,
-        connection: DuckDBPyConnection,
+        copy: Copy,
         view: PublishedView,
+        old: list[ViewColumn],
         options: RebuildOptions,
         language: str | None,
         seeded: Mapping[str, str],
         own: OwnColumns,
     ) -> None:
         """`seeded` has the names that seeds give to the columns of a list."""
-        self._seeded, self._own = seeded, own
+        connection = copy.connection
+        self._copy, self._seeded, self._own = copy, seeded, own
         self._connection, self._view, self._options, self._language = connection, view, options, language
         self._contract = options.settings.contracts.get(view.name, Contract())
-        self._old = catalogue.stored_columns(connection, view)
-        self._locale = find_locale(options.settings.language or language)
+        self._old = old
+        self._locale = options.locale(language)
         self._current = staging.rows_of(view, "valid_to IS NULL")
         self._gone: set[str | None] = set()
         if own.withdrawn:  # Such a column goes, unless Melva now reads it again.
@@ -77,12 +86,12 @@ class Rebuild:
             if view.layout == "records"
             else FieldTypes(connection, view, options.settings, language)
         )
-        self._has_past = bool(
-            connection.execute(f"{staging.rows_of(view, 'valid_to IS NOT NULL')} LIMIT 1").fetchall()
+        ended = (
+            "SELECT DISTINCT view_id FROM _melva.view_rows WHERE view_id IN $keys AND valid_to IS NOT NULL"
         )
+        self._has_past = bool(copy.by_view.rows(view.view_id, ended))
         if view.kind == "list":
-            records = cards.distinct_records(connection, view, "valid_to IS NULL", self._locale)
-            self._current = staging.rows_of(view, f"row_id IN ({records})")
+            self._current = staging.rows_of(view, staging.CURRENT)
             self._has_past |= bool(self._old)  # A card that was shown may have given way to a fuller copy.
         elif view.layout == "records":
             records = staging.distinct_json_rows(view, "valid_to IS NULL")
@@ -91,13 +100,13 @@ class Rebuild:
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 
-    def run(self, dataset: TableGroup | None, *, is_steady: bool) -> Outcome:
+    def run(self, dataset: TableGroup | None, log: ChangeLog, *, is_steady: bool) -> Outcome:
         """`dataset` is None for the view of a site's entities. If it `is_steady`, only rows have changed."""
         connection, view, old = self._connection, self._view, self._old
         fields, lists, left_out = self._table_fields(dataset) if dataset else self._entity_fields()
         has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
         build = partial(self._build, fields=fields, lists=lists, has_captions=has_captions)
-        moments = moments_of(connection, view)
+        moments = moments_of(self._copy.by_view, view)
         changed = is_steady and len(moments) == 1 and reuse.rows_to_type(connection, view, self._current)
         is_reused = False
         if changed:  # Anything out of the ordinary must be judged against all the rows.
@@ -114,7 +123,7 @@ class Rebuild:
             *map(Breach, contracts.contract_breaches(connection, self._contract, columns)),
         ]
         # New pages beside an old one would lose or double the rows that have shifted.
-        if old and (unread := unread_page(connection, view)):
+        if old and (unread := unread_page(self._copy, view)):
             breaches.append(Breach(unread.reason, unread.loss))
         accepted = self._options.accepted_losses
         if breaches := [breach for breach in breaches if breach.loss not in accepted]:
@@ -131,8 +140,8 @@ class Rebuild:
             identity = find_identity(connection, view, columns, fields, self._contract.ignore, self._locale)
         if self._has_past and not is_reused:
             self._build_past(staged, columns, total_labels)
-        versions = Versions(connection, view, columns, fields, identity, self._locale, self._own.redefined)
-        losses = versions.advance(moments, self._seeded)
+        versions = Versions(self._copy, view, columns, fields, identity, self._locale, self._own.redefined)
+        losses = versions.advance(moments, self._seeded, log)
         if old and identity:
             removed = losses.removed if identity.has_key else losses.removed - losses.added
             if breach := contracts.loss_breach(connection, view, self._contract, removed, accepted):
@@ -144,12 +153,11 @@ class Rebuild:
         if left_out:
             message = f"data.{view.name} has no room for {left_out:,} rare labels. They are in `records`"
             problems.append(notices.notice(view.site, message))
-        self._write(columns, versions.typed)
-        catalogue.store_columns(connection, view, columns)
+        row_count = self._write(columns, versions.typed)
         if view.has_totals:
             query = "UPDATE _melva.views SET total_labels = ? WHERE view_id = ?"
             connection.execute(query, [total_labels, view.view_id])
-        return Outcome(problems)
+        return Outcome(problems, columns=columns, row_count=row_count)
 
     def _build(
         self, rows: str, fields: Sequence[Field], lists: set[int], has_captions: bool
@@ -166,8 +174,8 @@ class Rebuild:
         lead = (ROW_LABEL,) if dataset.layout == "matrix" else ()
         label_sets = [((*lead, *shape.labels), shape.tables) for shape in dataset.shapes]
         if self._has_past:
-            label_sets += [((label,), 0) for label in sorted(past_labels(self._connection, self._view))]
-        rewordings = stored_rewordings(self._connection, self._view)
+            label_sets += [((label,), 0) for label in sorted(past_labels(self._copy.by_view, self._view))]
+        rewordings = stored_rewordings(self._copy.by_view, self._view)
         fields, left_out = fields_of(label_sets, self._old, self._contract, rewordings, self._seeded)
         # A label that only past rows have finds their column, but makes none.
         current = {*lead, *(label for shape in dataset.shapes for label in shape.labels)} - self._gone
@@ -181,13 +189,13 @@ class Rebuild:
             )
         if dataset.layout != "list":
             return fields, set(), left_out
-        repeated = staging.repeated_labels(self._connection, self._current)
+        repeated = staging.repeated_labels(self._copy.by_view, self._view)
         return fields, self._lists(fields, repeated, self._typed), left_out
 
     def _entity_fields(self) -> tuple[list[Field], set[int], int]:
         relations = staging.relations_of(self._connection, self._current)
         fields, left_out = fields_of([(list(relations), 1)], self._old, self._contract)
-        repeated = staging.repeated_labels(self._connection, self._current)
+        repeated = staging.repeated_labels(self._copy.by_view, self._view)
         repeated |= {name for name, is_many in relations.items() if is_many}
         return fields, self._lists(fields, repeated, self._typed), left_out
 
@@ -209,7 +217,7 @@ class Rebuild:
         else:
             staged = staging.stage_records(self._connection, rows, fields, lists, self._view.kind)
         if self._view.kind == "list":
-            cards.link_to_entities(self._connection, self._view.site, [field.key for field in fields])
+            cards.link_to_entities(self._copy, self._view.site, [field.key for field in fields])
         staging.blank_missing(self._connection, staged, self._contract.missing)
         return staged
 
@@ -245,8 +253,11 @@ class Rebuild:
         ]
         return Outcome(failures, breaches[0].reason, has_rows=not self._old)
 
-    def _write(self, columns: Sequence[ViewColumn], typed: str) -> None:
+    def _write(self, columns: Sequence[ViewColumn], typed: str) -> int:
+        """Returns the number of the view's rows."""
         connection, view = self._connection, self._view
         selected = ", ".join(f"t{n} AS {quoted(column.name)}" for n, column in enumerate(columns))
         connection.execute(f"CREATE OR REPLACE TABLE {view.table} AS SELECT {selected} FROM built")
+        [(count,)] = connection.fetchall()
         write_history(connection, view, columns, typed)
+        return int(count)

@@ -7,6 +7,7 @@ from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.diff import LINEAGE
 from melva_core.datasets.names import quoted
 from melva_core.datasets.staging import placed, rows_of
+from melva_core.datasets.types.profile import literal
 from melva_core.datasets.versions import shown_rows
 
 
@@ -18,7 +19,8 @@ def rows_to_type(connection: DuckDBPyConnection, view: PublishedView, current: s
     [(changed, rows)] = connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE current_rows AS SELECT row_id, url FROM ({current});
             CREATE OR REPLACE TEMP TABLE changed_pages AS
-                SELECT url FROM _melva.extractions WHERE changed_in > {view.shown_run}
+                SELECT url FROM _melva.extractions
+                    WHERE site = {literal(view.site)} AND changed_in > {view.shown_run}
                 UNION SELECT url FROM current_rows WHERE row_id NOT IN ({shown_rows(view)});
             SELECT count(*) FILTER (url IN (FROM changed_pages)), count(*) FROM current_rows"""
     ).fetchall()

@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.fields import ROW_LABEL, Field
 from melva_core.extract.records import WORKED_OUT
+from melva_core.store.lookup import Lookup, execute_for
 
 PAGE_ORDER = "length(url), url"  # That in which a person would page through a listing.
 MEMBER_ORDER = {
@@ -28,6 +29,7 @@ _FIELD = (
 # Words in one cell across most of a row, such as "Did not play", are about the row and of no one column.
 _REMARK = r"""if(len([1 FOR f IN fields IF f.cell = middle.cell]) > greatest(2, len(fields) / 2)
                  AND regexp_full_match(middle.text, '\D*\pL\D*'), middle.text, NULL)"""
+CURRENT = "valid_to IS NULL AND NOT is_copy"  # The rows that a view is to show.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,28 +43,36 @@ class Staged:
     numbers: tuple[int, ...] = ()  # Those with values that a workbook stores as numbers.
 
 
-def copy_rows(connection: DuckDBPyConnection, site: str, view_ids: Collection[int], copy: str) -> None:
-    """Copies the stored rows of these views to the database `copy`, each with its view and its caption."""
+def copy_rows(
+    connection: DuckDBPyConnection, sites: Collection[str], view_ids: Collection[int], copy: str
+) -> None:
+    """Copies the stored rows of these views to the database `copy`, each with its view and its caption.
+
+    `is_copy` is for a current row that repeats the record of another.
+    """
     chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
-    connection.execute(
+    execute_for(
+        connection,
+        sites,
         f"""CREATE TABLE {copy}._melva.view_rows AS
             WITH own AS NOT MATERIALIZED (
-                SELECT * REPLACE (fields::{_FIELD}[] AS fields) FROM _melva.rows WHERE site = $1),
-            sets AS (SELECT url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
-                     FROM _melva.view_tables WHERE site = $1),
+                SELECT * REPLACE (fields::{_FIELD}[] AS fields), false AS is_copy
+                FROM _melva.rows WHERE site IN $keys),
+            sets AS (SELECT site, url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
+                     FROM _melva.view_tables WHERE site IN $keys),
             placed AS (
-                SELECT row_id, view_id, caption FROM own JOIN sets USING (url, extractor, set_index)
+                SELECT row_id, view_id, caption FROM own JOIN sets USING (site, url, extractor, set_index)
                     WHERE {chosen} AND valid_to IS NULL
                 UNION ALL SELECT row_id, view_id, shape->>1 FROM own
-                    JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (shape) WHERE valid_to IS NOT NULL
-                UNION ALL SELECT row_id, view_id, NULL FROM own, _melva.views
+                    JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (site, shape)
+                    WHERE valid_to IS NOT NULL
+                UNION ALL SELECT row_id, view_id, NULL FROM own JOIN _melva.views USING (site)
                     WHERE {chosen} AND kind = 'entities' AND extractor = 'triples')
-            SELECT own.*, view_id, caption FROM own JOIN placed USING (row_id)
+            SELECT own.* EXCLUDE (site), view_id, caption FROM own JOIN placed USING (row_id)
             UNION ALL  -- A row that the view has shown may since have gone to another, with its table.
-            SELECT own.* REPLACE (valid_from AS valid_to), view_id, shape->>1 FROM own JOIN (
+            SELECT own.* EXCLUDE (site) REPLACE (valid_from AS valid_to), view_id, shape->>1 FROM own JOIN (
                 SELECT DISTINCT row_id, view_id FROM _melva.versions ANTI JOIN placed USING (row_id, view_id)
                 WHERE {chosen}) USING (row_id)""",
-        [site],
     )
 
 
@@ -137,10 +147,11 @@ def relations_of(connection: DuckDBPyConnection, rows: str) -> dict[str, bool]:
     return dict(found)
 
 
-def repeated_labels(connection: DuckDBPyConnection, rows: str) -> set[str]:
-    """Those of the repeated fields of cards and items."""
-    query = f"SELECT DISTINCT unnest([f.name FOR f IN fields IF f.cell IS NOT NULL]) FROM ({rows})"
-    return {label for (label,) in connection.execute(query).fetchall()}
+def repeated_labels(by_view: Lookup[int], view: PublishedView) -> set[str]:
+    """Those of the repeated fields of its current cards or items."""
+    query = f"""SELECT DISTINCT view_id, unnest([f.name FOR f IN fields IF f.cell IS NOT NULL])
+                FROM _melva.view_rows WHERE view_id IN $keys AND {CURRENT}"""
+    return {label for (label,) in by_view.rows(view.view_id, query)}
 
 
 def stage_records(

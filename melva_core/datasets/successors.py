@@ -8,31 +8,35 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.grouping import TableShape, folded
+from melva_core.store.lookup import Lookup
 
 TextCounts = Counter[tuple[str, str]]  # Of one column: how often each page has each text.
 
 _TELLING_VALUES = 3  # Two columns of yes and no agree by chance.
 
 
-def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
+def inherit_views(lookup: Lookup[str], site: str) -> None:
     """Gives each new shape the view of the table that it has replaced, if most of its columns go on.
 
     It reads the `left_tables` of `note_shapes`.
     """
-    if not connection.execute("FROM left_tables WHERE extractor = 'tables' LIMIT 1").fetchall():
+    left = "FROM left_tables WHERE site IN $keys AND extractor = 'tables'"
+    if not lookup.rows(site, f"SELECT DISTINCT site {left}"):
         return
-    replacements = connection.execute(
-        """WITH own AS (FROM _melva.view_tables WHERE site = $1 AND extractor = 'tables'),
-           lost AS (SELECT *, row_number() OVER (PARTITION BY url ORDER BY table_index) AS place
-                    FROM left_tables ANTI JOIN own USING (url, shape)
-                    WHERE view_id IS NOT NULL AND extractor = 'tables'),
-           won AS (SELECT *, row_number() OVER (PARTITION BY url ORDER BY table_index) AS place
-                   FROM own ANTI JOIN left_tables USING (url, shape) WHERE view_id IS NULL)
-           SELECT lost.view_id, lost.shape, won.shape, list(url) FROM lost JOIN won USING (url, place)
-           WHERE won.shape NOT IN (SELECT shape FROM _melva.view_shapes WHERE site = $1)
-           GROUP BY ALL ORDER BY count(*) DESC, 1, 2, 3""",
-        [site],
-    ).fetchall()
+    place = "row_number() OVER (PARTITION BY site, url ORDER BY table_index) AS place"
+    replacements = lookup.rows(
+        site,
+        f"""WITH own AS (FROM _melva.view_tables WHERE site IN $keys AND extractor = 'tables'),
+            lost AS (SELECT *, {place} FROM ({left}) ANTI JOIN own USING (site, url, shape)
+                     WHERE view_id IS NOT NULL),
+            won AS (SELECT *, {place} FROM own ANTI JOIN left_tables USING (site, url, shape)
+                    WHERE view_id IS NULL)
+            SELECT site, lost.view_id, lost.shape, won.shape, list(url)
+            FROM lost JOIN won USING (site, url, place)
+            WHERE (site, won.shape) NOT IN (SELECT site, shape FROM _melva.view_shapes)
+            GROUP BY ALL ORDER BY count(*) DESC, 2, 3, 4""",
+    )
+    connection = lookup.connect()
     heirs: dict[str, int] = {}
     rewordings = set()
     for view_id, old_key, new_key, urls in replacements:
@@ -53,10 +57,10 @@ def inherit_views(connection: DuckDBPyConnection, site: str) -> None:
         connection.executemany("INSERT INTO _melva.rewordings VALUES (?, ?, ?, ?)", sorted(rewordings))
 
 
-def stored_rewordings(connection: DuckDBPyConnection, view: PublishedView) -> list[tuple[str, str]]:
+def stored_rewordings(by_view: Lookup[int], view: PublishedView) -> list[tuple[str, str]]:
     """Each label that has taken the place of another, with that one, oldest first."""
-    query = "SELECT label, earlier FROM _melva.rewordings WHERE view_id = ? ORDER BY rowid"
-    return connection.execute(query, [view.view_id]).fetchall()
+    query = "SELECT view_id, label, earlier FROM _melva.rewordings WHERE view_id IN $keys ORDER BY rowid"
+    return by_view.rows(view.view_id, query)
 
 
 def _rewordings(

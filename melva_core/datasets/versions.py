@@ -10,17 +10,18 @@ from typing import NamedTuple
 
 import pyarrow as pa
 from babel import Locale
-from duckdb import DuckDBPyConnection
 
 from melva_core.datasets import cards
 from melva_core.datasets.catalogue import PublishedView, ViewColumn
-from melva_core.datasets.changes import log_changes
+from melva_core.datasets.changes import ChangeLog
 from melva_core.datasets.comparison import SEPARATOR, URL, ComparedRow, Succession, ViewComparison
+from melva_core.datasets.copy import Copy
 from melva_core.datasets.fields import Field
 from melva_core.datasets.identity import Identity
 from melva_core.datasets.rereading import unchanged_pages, upgraded_pages
 from melva_core.datasets.staging import distinct_json_rows
 from melva_core.datasets.types.profile import literal
+from melva_core.store.lookup import Lookup
 from melva_core.store.packing import to_arrow
 
 _SUCCESSIONS = {"position": pa.int64(), "before": pa.int64(), "after": pa.int64()}
@@ -41,18 +42,20 @@ class Losses(NamedTuple):
     added: int
 
 
-def moments_of(connection: DuckDBPyConnection, view: PublishedView) -> list[RunMoment]:
+def moments_of(by_view: Lookup[int], view: PublishedView) -> list[RunMoment]:
     """The site's last run, and those before it that ended while their views could not be built."""
-    rows = connection.execute(
-        f"""WITH runs AS (SELECT *, lead(started_at) OVER (ORDER BY run_id) AS ended_by FROM _melva.runs),
-            due AS (
-                SELECT run_id, started_at, ended_by, {view.shown_run is None} AND run_id <= logged_run
-                FROM runs, _melva.sites
-                WHERE ended_by IS NULL OR status NOT IN ('interrupted', 'running')
-                    AND run_id NOT IN (SELECT run_id FROM _melva.holds WHERE view_id = {view.view_id})
-                    AND ({view.shown_run is None} OR run_id > coalesce(logged_run, 0)))
-            FROM due ORDER BY run_id"""
-    ).fetchall()
+    rows = by_view.rows(
+        view.view_id,
+        """SELECT view_id, run_id, started_at, ended_by, shown_run IS NULL AND run_id <= logged_run
+           FROM (SELECT *, lead(started_at) OVER (PARTITION BY site ORDER BY run_id) AS ended_by
+                 FROM _melva.runs)
+           JOIN _melva.sites USING (site) JOIN (FROM _melva.views WHERE view_id IN $keys) USING (site)
+           LEFT JOIN (SELECT DISTINCT view_id, run_id, true AS was_held FROM _melva.holds)
+               USING (view_id, run_id)
+           WHERE ended_by IS NULL OR status NOT IN ('interrupted', 'running') AND was_held IS NULL
+               AND (shown_run IS NULL OR run_id > coalesce(logged_run, 0))
+           ORDER BY run_id""",
+    )
     return [RunMoment(run_id, start, end, bool(is_logged)) for run_id, start, end, is_logged in rows]
 
 
@@ -66,7 +69,7 @@ class Versions:
 
     def __init__(
         self,
-        connection: DuckDBPyConnection,
+        copy: Copy,
         view: PublishedView,
         columns: Sequence[ViewColumn],
         fields: Sequence[Field],
@@ -77,12 +80,17 @@ class Versions:
         """`redefined` has the names of the columns that a person now has read another way."""
         mended = {column.field for column in columns if column.name in redefined} - {None}
         self._redefined = {n: column.name for n, column in enumerate(columns) if column.field in mended}
-        self._connection, self._view, self._columns = connection, view, columns
+        self._connection, self._by_site, self._view, self._columns = (
+            copy.connection,
+            copy.by_site,
+            view,
+            columns,
+        )
         self._labels = {field.key: field.labels for field in fields}
         self._identity, self._locale = identity, locale
         self.typed = "FROM built UNION ALL BY NAME FROM past" if identity else "FROM built"
 
-    def advance(self, moments: Sequence[RunMoment], names: Mapping[str, str]) -> Losses:
+    def advance(self, moments: Sequence[RunMoment], names: Mapping[str, str], log: ChangeLog) -> Losses:
         """`names` has those that seeds give to the labels of cards."""
         connection, view = self._connection, self._view
         removed = added = 0
@@ -97,11 +105,11 @@ class Versions:
             if not (lost or won):
                 continue
             is_last = moment.ended_by is None
-            unchanged = unchanged_pages(connection, view) if is_last else set()
+            unchanged = unchanged_pages(self._by_site, view) if is_last else set()
             self._find_successions(unchanged, can_pair=bool(lost and won))
             if not moment.is_logged:
-                upgraded = upgraded_pages(connection, view) if is_last else set()
-                log_changes(connection, view, moment.run_id, moment.started_at, names, upgraded)
+                upgraded = upgraded_pages(self._by_site, view) if is_last else set()
+                log.add(view, moment.run_id, moment.started_at, names, upgraded)
                 self._mark_rereadings(unchanged | upgraded)
                 query = "SELECT count(*) - count(after), count(*) - count(before) FROM successions"
                 [(gone, new)] = connection.execute(query).fetchall()
@@ -118,7 +126,8 @@ class Versions:
         valid = f"valid_from < {end} AND coalesce(valid_to >= {end}, true)"
         rows = f"SELECT row_id FROM _melva.view_rows WHERE view_id = {self._view.view_id} AND {valid}"
         if self._view.kind == "list":
-            rows = cards.distinct_records(self._connection, self._view, valid, self._locale)
+            cards.find_copies(self._connection, {self._view.view_id: self._locale}, valid)
+            rows += " AND row_id NOT IN (SELECT row_id FROM copies)"
         elif self._view.layout == "records":
             rows = distinct_json_rows(self._view, valid)
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
@@ -159,7 +168,7 @@ class Versions:
     def _compared(self, unchanged: Set[str]) -> list[Succession]:
         assert self._identity is not None
         lost, won = self._records("was <> now")
-        homes = _homes(self._connection)
+        homes = _homes(self._by_site, self._view.site)
         comparison = ViewComparison(lost, won, self._staying, self._identity, homes, self._locale)
         return comparison.successions(unchanged)
 
@@ -176,11 +185,10 @@ class Versions:
 
     def _records(self, condition: str) -> tuple[list[ComparedRow], list[ComparedRow]]:
         """The rows that meet it: those that the view no longer has, and those that it has."""
-        values = ", ".join(self._value(n, column) for n, column in enumerate(self._columns))
         # That of cards is only a heading, and that of JSON only a name.
         caption = "NULL" if self._view.layout in ("list", "records") else "typed.caption"
         rows = self._connection.execute(
-            f"""SELECT now, row_id, set_index, row_index, {caption}, label, key, [{values}]
+            f"""SELECT now, row_id, set_index, row_index, {caption}, label, key, {self._values()}
                 FROM (FROM ({self.typed}) JOIN sides USING (row_id) WHERE {condition}) typed
                 JOIN (FROM _melva.view_rows WHERE view_id = {self._view.view_id}) USING (row_id)
                 ORDER BY member, record_index"""
@@ -190,19 +198,29 @@ class Versions:
             sides[now].append(ComparedRow(*row, page=row[-1][URL]))  # type: ignore[misc]
         return sides
 
-    def _value(self, n: int, column: ViewColumn) -> str:
-        """SQL for a column's value as text. One that did not fit is known by what was written."""
-        separator = literal(SEPARATOR)
-        # The order of a JSON array has a meaning, as in a pair of coordinates.
-        is_unordered = column.type.endswith("[]") and self._view.layout != "records"
-        text = (
-            f"array_to_string(list_sort(t{n}::VARCHAR[]), {separator})" if is_unordered else f"t{n}::VARCHAR"
+    def _values(self) -> str:
+        """SQL for the columns' values as texts. One that did not fit is known by what was written.
+
+        One lambda serves all columns, and `nullif` has nothing large to repeat, since both are slow to plan.
+        """
+        joined = f"'string_agg', {literal(SEPARATOR)}"
+        texts, labels = [], []
+        for n, column in enumerate(self._columns):
+            # The order of a JSON array has a meaning, as in a pair of coordinates.
+            is_unordered = column.type.endswith("[]") and self._view.layout != "records"
+            texts.append(
+                f"list_aggregate(list_sort(t{n}::VARCHAR[]), {joined})" if is_unordered else f"t{n}::VARCHAR"
+            )
+            own = self._labels[column.field] if column.field is not None and column.is_main else ()
+            labels.append(f"[{', '.join(map(literal, own))}]")
+        stated = (
+            f"list_filter(fields, lambda f: list_contains(([{', '.join(labels)}]::VARCHAR[][])[n], f.name))"
         )
-        if column.field is None or not column.is_main:
-            return f"nullif({text}, '')"
-        labels = ", ".join(map(literal, self._labels[column.field]))
-        written = f"array_to_string([f.text FOR f IN fields IF f.name IN ({labels})], {separator})"
-        return f"coalesce(nullif({text}, ''), nullif({written}, ''))"
+        written = f"list_aggregate(list_transform({stated}, lambda f: f.text), {joined})"
+        either = f"lambda text, n: CASE WHEN text <> '' THEN text ELSE {written} END"
+        return (
+            f"list_transform(list_transform([{', '.join(texts)}], {either}), lambda text: nullif(text, ''))"
+        )
 
     def _same(self, succession: Succession) -> list[str]:
         """The labels of the values that go on unchanged, unless what they are about has another name."""
@@ -233,14 +251,15 @@ class Versions:
         )
 
 
-def _homes(connection: DuckDBPyConnection) -> dict[str, str]:
+def _homes(by_site: Lookup[str], site: str) -> dict[str, str]:
     """For each address that redirects, or whose page alone names another as canonical, that other address."""
-    redirects = connection.execute(
-        "SELECT url, page_url FROM _melva.addresses WHERE url <> page_url"
-    ).fetchall()
-    named = connection.execute(
-        """SELECT min(url), canonical FROM _melva.leads WHERE canonical IS NOT NULL
-           GROUP BY canonical HAVING count(*) = 1"""
-    ).fetchall()
+    redirects = by_site.rows(
+        site, "SELECT site, url, page_url FROM _melva.addresses WHERE site IN $keys AND url <> page_url"
+    )
+    named = by_site.rows(
+        site,
+        """SELECT site, min(url), canonical FROM _melva.leads WHERE site IN $keys AND canonical IS NOT NULL
+           GROUP BY site, canonical HAVING count(*) = 1""",
+    )
     canonical = dict(named)
     return canonical | {address: canonical.get(page, page) for address, page in redirects}

@@ -1,21 +1,19 @@
 """The last step of every run: the typed views. They are built in memory, while the database is free."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import replace
-from itertools import zip_longest
 
 from duckdb import DuckDBPyConnection
 
 from melva_core.datasets.notices import notice
-from melva_core.datasets.plan import plan_views
-from melva_core.datasets.refresh import build_due_views, copy_inputs, note_unbuilt, publish_views
+from melva_core.datasets.plan import ViewPlan, plan_views
+from melva_core.datasets.refresh import Built, build_due_views, copy_inputs, note_unbuilt, publish_views
 from melva_core.datasets.topics import publish_topics
 from melva_core.errors import Problem, problem_of
 from melva_core.store.connection import transaction, writing
 from melva_core.store.locking import Busy, StoreError
+from melva_core.store.lookup import Lookup, execute_for, small_groups
 from melva_core.store.package import Counts, LoadPackage
 from melva_core.store.packing import problem_tables
 from melva_core.store.runs import Run
@@ -23,9 +21,7 @@ from melva_core.store.sites import locked
 from melva_core.store.writer import write
 
 MemoryRule = Callable[[DuckDBPyConnection], AbstractContextManager[object]]
-Steps = Generator[None, None, None]  # The work on one site. It pauses after copying, and after building.
 
-_COPYING_SECONDS = 1.0  # This bounds both how long the file is held, and how much is in memory at once.
 _TOLD = 5  # The rest are in `problems`.
 
 
@@ -38,41 +34,36 @@ def build_views(run: Run) -> None:
         running = "SELECT unnest(sites) FROM _melva.runs WHERE status = 'running' AND key <> ?"
         busy = {site for (site,) in connection.execute(running, [run.key]).fetchall()}
         due = [site for site in _due_sites(connection) if site not in busy]
-    waiting = deque(_steps(run, site) for site in due)
-    while waiting:
-        _advance_together(waiting)
+        groups = small_groups(connection, due)
+    for group in groups:
+        with ExitStack() as stack:
+            _refresh_apart_if_need_be(run, [site for site in group if _is_ours(run, site, stack)])
 
 
-def _advance_together(waiting: deque[Steps]) -> None:
-    """Copies the first sites, builds them all and publishes them all, as letting the file go is costly."""
-    deadline = time.monotonic() + _COPYING_SECONDS
-    with ExitStack() as stack:
-        group = []
-        while waiting and time.monotonic() < deadline:
-            group.append(stack.enter_context(closing(waiting.popleft())))
-            next(group[-1], None)
-        for _ in zip_longest(*group):
-            pass
+def _is_ours(run: Run, site: str, stack: ExitStack) -> bool:
+    with suppress(_InOtherHands):
+        stack.enter_context(locked(run.database, {site} - run.started.sites.keys(), _leave))
+        return True
+    return False
 
 
-def _steps(run: Run, site: str) -> Steps:
-    with suppress(_InOtherHands), locked(run.database, {site} - run.started.sites.keys(), _leave):
-        try:
-            yield from _refresh_in_any_memory(run, site)
-        except Busy:
-            raise
-        except Exception as error:  # noqa: BLE001  # It costs this site alone, and stays due.
-            if site in run.started.sites:
-                _note_failure(run, problem_of(site, site, "views", error))
-
-
-def _refresh_in_any_memory(run: Run, site: str) -> Steps:
+def _refresh_apart_if_need_be(run: Run, sites: Sequence[str], memory: MemoryRule | None = None) -> None:
+    """If sites fail together, each half of them is tried on its own."""
     try:
-        yield from _refresh(run, site, run.engine.spilling)
+        _refresh(run, sites, memory or run.engine.spilling)
     except Busy:
         raise
-    except StoreError:  # Some step could not spill, or the disk has no room for it.
-        yield from _refresh(run, site, nullcontext)
+    except Exception as error:  # noqa: BLE001  # It costs one site alone, whose views stay due.
+        failure = error
+    else:
+        return
+    if half := len(sites) // 2:
+        _refresh_apart_if_need_be(run, sites[:half])
+        _refresh_apart_if_need_be(run, sites[half:])
+    elif isinstance(failure, StoreError) and not memory:  # A step could not spill, or the disk has no room.
+        _refresh_apart_if_need_be(run, sites, nullcontext)
+    elif sites[0] in run.started.sites:
+        _note_failure(run, problem_of(sites[0], sites[0], "views", failure))
 
 
 def _note_failure(run: Run, problem: Problem) -> None:
@@ -96,55 +87,72 @@ def _leave(site: str) -> None:
     raise _InOtherHands(site)
 
 
-def _refresh(run: Run, site: str, memory: MemoryRule) -> Steps:
-    while run.flush():
+def _refresh(run: Run, sites: Sequence[str], memory: MemoryRule) -> None:
+    """A site that has changed while its views were built has them built again."""
+    while sites and run.flush():
         with run.engine.scratch() as (connection, copy):
             with run.engine.attached(connection):
                 with transaction(connection, run.database), memory(connection):
-                    if site not in _due_sites(connection):  # Its own run has built them since.
+                    due = set(_due_sites(connection))  # A site's own run may have built them since.
+                    if not (sites := [site for site in sites if site in due]):
                         return
-                    state, plan = _state(connection, site), plan_views(connection, site)
+                    states, plans = _states(connection, sites), plan_views(connection, sites)
                 with memory(connection):
-                    copy_inputs(connection, plan, copy)
-            yield
+                    copy_inputs(connection, plans, copy)
             with memory(connection.execute(f"USE {copy}")):
-                built = build_due_views(connection, plan)
-            yield
+                built = build_due_views(connection, plans)
             if not run.flush():
                 return
             with run.engine.attached(connection), transaction(connection, run.database), memory(connection):
-                if _state(connection, site) != state:
+                sites = [site for site, now in _states(connection, sites).items() if now != states[site]]
+                if not (plans := [plan for plan in plans if plan.site not in sites]):
                     continue
-                gained = publish_views(connection, plan, built, copy)
-                problems = [*plan.problems, *(p for outcome in built.values() for p in outcome.problems)]
-                gaps = (gap for topic in publish_topics(connection) for gap in topic.gaps(site))
-                problems += (notice(site, gap) for gap in gaps)
-                counts = _note_done(connection, run, site, problems)
-        counts += Counts(changes=gained if site in run.started.sites else 0)
-        run.announce(_told(site, problems), counts)
-        return
+                gained = publish_views(connection, plans, built, copy)
+                problems = _problems(connection, plans, built)
+                counts = _note_done(connection, run, problems)
+        counts += Counts(changes=sum(gained.get(site, 0) for site in run.started.sites))
+        run.announce([each for site, own in problems.items() for each in _told(site, own)], counts)
 
 
-def _note_done(connection: DuckDBPyConnection, run: Run, site: str, problems: Sequence[Problem]) -> Counts:
-    connection.execute(
-        "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name = ?", [site]
-    )
+def _problems(
+    connection: DuckDBPyConnection, plans: Sequence[ViewPlan], built: Built
+) -> dict[str, list[Problem]]:
+    """By site. It publishes the topics, which may have some too."""
+    topics = publish_topics(connection)
+    return {
+        plan.site: [
+            *plan.problems,
+            *(problem for due in plan.due for problem in built[due.view.view_id].problems),
+            *(notice(plan.site, gap) for topic in topics for gap in topic.gaps(plan.site)),
+        ]
+        for plan in plans
+    }
+
+
+def _note_done(connection: DuckDBPyConnection, run: Run, by_site: dict[str, list[Problem]]) -> Counts:
+    done = "UPDATE _melva.sites SET views_due = false, accept_loss = NULL, retype = NULL WHERE name IN $keys"
+    execute_for(connection, by_site, done)
+    problems = [problem for own in by_site.values() for problem in own]
     failures = sum(problem.failure for problem in problems)
     counts = Counts(failures=failures, notices=len(problems) - failures)
     write(connection, LoadPackage(run.key, None, problem_tables(problems), counts))
     return counts
 
 
-def _state(connection: DuckDBPyConnection, site: str) -> object:
-    """What any batch of the site changes. Despite the site's lock, one may land from the outbox."""
-    return connection.execute(
-        # Publishing another site changes the counts that are left out.
-        """SELECT * EXCLUDE (failures, notices, changes),
-                  (SELECT count(*) FROM _melva.problems WHERE site = $1)
-           FROM _melva.sites s LEFT JOIN _melva.view_settings ON site = name
-           LEFT JOIN _melva.runs ON list_contains(sites, name) WHERE name = $1 ORDER BY run_id""",
-        [site],
-    ).fetchall()
+def _states(connection: DuckDBPyConnection, sites: Collection[str]) -> dict[str, object]:
+    """What any batch of a site changes. Despite the site's lock, one may land from the outbox."""
+    # Publishing another site changes the counts that are left out.
+    query = """SELECT name, s, settings, problems, runs FROM _melva.sites s
+               LEFT JOIN _melva.view_settings ON site = name
+               LEFT JOIN (SELECT site AS name, count(*) AS problems FROM _melva.problems
+                          WHERE site IN $keys GROUP BY site) USING (name)
+               LEFT JOIN (SELECT name, bit_xor(hash(hash(r))) AS runs FROM (
+                              SELECT unnest(sites) AS name, * EXCLUDE (sites, failures, notices, changes)
+                              FROM _melva.runs) r
+                          WHERE name IN $keys GROUP BY name) USING (name)
+               WHERE name IN $keys"""
+    lookup = Lookup.on(connection, sites)
+    return {site: lookup.rows(site, query) for site in sites}
 
 
 def _told(site: str, problems: Sequence[Problem]) -> list[Problem]:

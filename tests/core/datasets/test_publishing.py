@@ -150,7 +150,7 @@ def test_a_site_whose_views_cannot_be_built_stops_no_other(store, monkeypatch):
     store.land({"a": [fleet(store, "4")]})
     build = views.build_due_views
     monkeypatch.setattr(
-        views, "build_due_views", lambda c, plan: 1 / 0 if plan.site == "ferries" else build(c, plan)
+        views, "build_due_views", lambda c, plans: 1 / 0 if plans[0].site == "ferries" else build(c, plans)
     )
 
     [problem] = store.land({"a": [fleet(store, "5")]})
@@ -182,19 +182,18 @@ def test_no_other_run_publishes_what_a_killed_refresh_has_half_read(store, flow,
     assert store.column("select kind from changes") == ["added"] * 2
 
 
-def test_the_sites_of_one_run_are_built_together_and_once_each(store, monkeypatch):
+def test_the_sites_of_one_run_are_built_together_and_apart_from_one_that_fails(store, monkeypatch):
     sites = {name: name for name in ("east", "north", "west")}
     steps, build, publish = [], views.build_due_views, views.publish_views
 
-    def building(connection, plan):
-        steps.append(("build", plan.site))
-        return 1 / 0 if plan.site == "north" else build(connection, plan)
+    def building(connection, plans):
+        steps.append(("build", *(plan.site for plan in plans)))
+        return 1 / 0 if "north" in steps[-1] else build(connection, plans)
 
-    def publishing(connection, plan, *rest):
-        steps.append(("publish", plan.site))
-        return publish(connection, plan, *rest)
+    def publishing(connection, plans, *rest):
+        steps.append(("publish", *(plan.site for plan in plans)))
+        return publish(connection, plans, *rest)
 
-    monkeypatch.setattr(views, "_COPYING_SECONDS", float("inf"))
     monkeypatch.setattr(views, "build_due_views", building)
     monkeypatch.setattr(views, "publish_views", publishing)
     with logged_run(store.database, RunStarted("site-refresh", None, sites), lambda *_: None) as run:
@@ -203,7 +202,8 @@ def test_the_sites_of_one_run_are_built_together_and_once_each(store, monkeypatc
             run.write(ViewsRequested(site, None, False, False))
         views.build_views(run)
 
-    assert steps == [*(("build", site) for site in sites), ("publish", "east"), ("publish", "west")]
+    assert steps[0] == ("build", *sites)
+    assert [step[1:] for step in steps if step[0] == "publish"] == [("east",), ("west",)]
     assert [problem.site for problem in run.problems] == ["north"]
     assert store.rows("select site, count(*) from changes group by 1 order by 1") == [
         ("east", 2),
