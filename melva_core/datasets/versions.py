@@ -261,5 +261,5 @@ def _homes(by_site: Lookup[str], site: str) -> dict[str, str]:
         """SELECT site, min(url), canonical FROM _melva.leads WHERE site IN $keys AND canonical IS NOT NULL
            GROUP BY site, canonical HAVING count(*) = 1""",
     )
-    canonical = dict(named)
+    canonical: dict[str, str] = dict(named)
     return canonical | {address: canonical.get(page, page) for address, page in redirects}

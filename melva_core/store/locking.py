@@ -25,7 +25,7 @@ CONFIG: dict[str, Any] = {
 }
 SETTINGS = "SET enable_progress_bar = false; SET enable_external_access = false"
 RETRY_SECONDS = 0.05
-_BLOCK_BYTES = 2**15  # Of a new file. Every table takes a block or more, and each view has two tables.
+_BLOCK_BYTES = 2**14  # Of a new file. Every table takes a block or more, and each view has two tables.
 _THREAD_LOCKS: "dict[Path, RLock]" = {}
 _LEFT_OPEN: dict[Path, Callable[[], None]] = {}
 

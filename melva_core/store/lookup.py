@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from duckdb import DuckDBPyConnection
 
 Key = TypeVar("Key", str, int)  # A site's name, or a view's id.
-Row = tuple[Any, ...]
+Row = Any  # A tuple of whatever its query selects.
 Answers = dict[str, dict[Hashable, list[Row]]]  # By query, and then by its other parameters.
 
 _GROUP_ROWS = 20_000  # This bounds both how long a group holds the file, and how much of it is in memory.
@@ -74,8 +74,10 @@ class Lookup(Generic[Key]):
 
         if variant not in known(key):
             connection = self.connect()
-            others = (each for each in self.company(key) if each != key and variant not in known(each))
-            keys = [key, *(each for each in others if len(known(each)) < _MOST_VARIANTS)]
+            keys: list[Key] = [key]
+            for other in self.company(key):
+                if other != key and variant not in known(other) and len(known(other)) < _MOST_VARIANTS:
+                    keys.append(other)
             execute_for(connection, keys, query, **parameters)
             if len(keys) == 1:
                 while chunk := connection.fetchmany(2048):

@@ -1,4 +1,4 @@
-"""The load package: all that one transaction writes."""
+"""The load package: what is written at once, wholly or not at all."""
 
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
