@@ -47,6 +47,7 @@ class CardPattern:
     prices: Prices = field(default="some", compare=False)  # How many cards show one.
     subheaded: bool = field(default=False, compare=False)  # It stood under a heading below the page's title.
     aside: bool = field(default=False, compare=False)  # It stood in what is named like a side bar.
+    doubtful: bool = field(default=False, compare=False)  # Its few cards may as well be boxes of a layout.
 
     def is_like(self, other: "CardPattern") -> bool:
         """Whether both are of one kind of list, as on two pages or two categories of a site."""

@@ -1,6 +1,7 @@
 """The confidence that a list is its page's main one, given the site's known patterns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from melva_core.analysis.groups.card_pattern import CardPattern
@@ -15,6 +16,7 @@ from melva_core.scoring.shipped import scorer_of
 MAIN_LIST = "lists.main"
 _IN_PLACE = 0.85  # The least confidence in known cards that stand where the site's main lists do.
 _OUT_OF_PLACE = 0.2  # The factor on the odds of cards aside or below a subject; on a strip's confidence.
+_FEW = 3  # Cards.
 _LONG_LEAD = 600  # Characters of running text that are more than a listing's introduction.
 
 
@@ -44,10 +46,14 @@ def rate(
             if _is_subordinate(listing, signs, pattern):
                 lowered = _OUT_OF_PLACE * confidence
                 confidence = lowered if count <= STRIP else lowered / (1 - confidence + lowered)
-            elif _is_in_place(around, listing, signs, pattern):
+            elif not (pattern.doubtful and 1 < count <= _FEW) and _is_in_place(
+                around, listing, signs, pattern
+            ):
                 confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
             return Rated(listing, signs, pattern, confidence)
-    return Rated(listing, signs, own, confidence)
+    # One page's mistake must not overrule the others, which show as much and can judge it by themselves.
+    is_doubtful = confidence < _IN_PLACE and count <= _FEW
+    return Rated(listing, signs, replace(own, doubtful=is_doubtful), confidence)
 
 
 def beside_rivals(rated: Sequence[Rated]) -> dict[Card, float]:

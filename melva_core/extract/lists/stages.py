@@ -144,7 +144,7 @@ def _found_groups(
 ) -> list[tuple[Group, ListTemplate | None]]:
     host = host_of(doc.url)
     templates = sorted((each for each in templates if each.host == host), key=lambda each: not each.is_chosen)
-    known = [each.pattern for each in templates if each.is_main and each.is_data is not False]
+    known = [each.pattern_on(doc.url) for each in templates if each.is_main and each.is_data is not False]
     groups = find_groups(doc, known, [each.pattern for each in templates if each.is_data])
     pairs = [(group, next((t for t in templates if t.covers(host, group.pattern)), None)) for group in groups]
     chosen = next((pair for pair in pairs if pair[1] and pair[1].is_chosen), None)

@@ -99,6 +99,11 @@ class ListTemplate(_Stored):
         """The name that people see."""
         return dict(self.seeding.names).get(column, column) if self.seeding else column
 
+    def pattern_on(self, url: str) -> CardPattern:
+        """A listing that has shown it is in no doubt, or it could come and go with its cards' texts."""
+        is_shown = self.pattern.doubtful and listing_address(url) in self.listings
+        return replace(self.pattern, doubtful=False) if is_shown else self.pattern
+
     def covers(self, host: str, pattern: CardPattern) -> bool:
         return self.host == host and self.pattern.is_like(pattern)
 
