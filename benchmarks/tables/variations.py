@@ -88,7 +88,7 @@ def _restyled(grid: Grid, change: Callable[[int, GridCell], GridCell]) -> Grid:
 
 
 def _plain(cell: GridCell) -> GridCell:
-    content = cell.content._replace(style=Style(), bold_share=0.0, link_share=0.0, elements=0, breaks=0)
+    content = replace(cell.content, style=Style(), bold_share=0.0, link_share=0.0, elements=0, breaks=0)
     return GridCell(cell.box._replace(group="tbody"), False, content)
 
 
@@ -107,7 +107,7 @@ def _marked(plain: Grid, roles: str, random: Random) -> Grid:
         if way == "colon" and text and position not in in_headers:
             text = text.removesuffix(":") + ":"
         return GridCell(
-            cell.box, way == "th", cell.content._replace(text=text, style=style, bold_share=style.bold)
+            cell.box, way == "th", replace(cell.content, text=text, style=style, bold_share=style.bold)
         )
 
     return _restyled(plain, mark)

@@ -1,6 +1,6 @@
 """What a reader sees inside an element: its text, links and the like."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from melva_core.document.css.style import Style
 from melva_core.document.document import Document
@@ -17,7 +17,8 @@ _WRAPPERS = frozenset({"a", "b", "div", "em", "font", "i", "p", "small", "span",
 _TABLE_ROLES = ("table", "grid", "treegrid")
 
 
-class Content(NamedTuple):
+@dataclass(slots=True)  # Never changed, but a frozen class is slow to make and a named tuple to read.
+class Content:
     """What a reader sees inside an element."""
 
     text: str

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import groupby
+from struct import Struct
 from typing import NamedTuple
 
 _SAMPLE = 120  # Characters that are enough to tell what kind of text this is.
@@ -55,16 +56,19 @@ class Lexical(NamedTuple):
     placeholder: float
 
 
+_PACKED = Struct(f"{len(Lexical._fields)}f")
+
+
 @lru_cache(maxsize=2**15)
-def describe_text(text: str) -> tuple[Lexical, int]:
-    """Returns the text's features, each from 0 to 1, and a code that texts of the same shape share."""
+def describe_text(text: str) -> tuple[Lexical, int, bytes]:
+    """Returns the text's features, each from 0 to 1, a code for its shape, and the features packed for NumPy."""
     classes = (text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1]).translate(_CLASSES)
     has_year = classes.count("9") >= 4 and _YEAR.search(text[:_SAMPLE]) is not None
     return _describe(classes, len(text), has_year)
 
 
 @lru_cache(maxsize=2**12)  # Figures, dates and many names differ in nothing that counts here.
-def _describe(classes: str, length: int, has_year: bool) -> tuple[Lexical, int]:
+def _describe(classes: str, length: int, has_year: bool) -> tuple[Lexical, int, bytes]:
     size = len(classes) or 1
     digits, capitals, wide = classes.count("9"), classes.count("A"), classes.count("W")
     letters = capitals + wide + classes.count("a")
@@ -93,7 +97,7 @@ def _describe(classes: str, length: int, has_year: bool) -> tuple[Lexical, int]:
         year=has_year,
         placeholder=length > 0 and not letters and not digits,
     )
-    return features, _shape(classes)
+    return features, _shape(classes), _PACKED.pack(*features)
 
 
 def _shape(classes: str) -> int:

@@ -43,7 +43,7 @@ def missing_columns(table: Element, cells: list[GridCell]) -> int:
     """Likewise of those that `aria-colcount` states."""
     if not (stated := _number(table, "aria-colcount")):
         return 0
-    return max(stated - len({box.col + n for box, *_ in cells for n in range(box.colspan)}), 0)
+    return max(stated - len({cell.box.col + n for cell in cells for n in range(cell.box.colspan)}), 0)
 
 
 def _number(element: Element, name: str) -> int:

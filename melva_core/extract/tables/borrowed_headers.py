@@ -66,7 +66,7 @@ def _looks_like_header(document: Document, row: list[Element], first: list[Eleme
 def lifted(cells: Sequence[GridCell]) -> list[GridCell]:
     """Returns a header's cells, moved above row 0."""
     height = max(cell.box.row + cell.box.rowspan for cell in cells)
-    return [cell._replace(box=cell.box._replace(row=cell.box.row - height), header=True) for cell in cells]
+    return [replace(cell, box=cell.box._replace(row=cell.box.row - height), header=True) for cell in cells]
 
 
 def label_attribute(cell: Element) -> str:
@@ -88,10 +88,10 @@ def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> 
     if len(set(labels.values())) < 2:
         return []
     model = next(cell.content for cell in cells if cell.box.colspan)
-    plain = model._replace(links=(), link_share=0.0, images=0, controls=0, breaks=0, elements=0, tables=0)
-    bold = plain._replace(style=replace(model.style, bold=True), bold_share=1.0)
+    plain = replace(model, links=(), link_share=0.0, images=0, controls=0, breaks=0, elements=0, tables=0)
+    bold = replace(plain, style=replace(model.style, bold=True), bold_share=1.0)
     return [
-        GridCell(Box(-1, col, 1, 1, "thead"), True, bold._replace(text=text)) for col, text in labels.items()
+        GridCell(Box(-1, col, 1, 1, "thead"), True, replace(bold, text=text)) for col, text in labels.items()
     ]
 
 

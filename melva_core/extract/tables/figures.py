@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import filterfalse, pairwise
 
 import numpy as np
@@ -38,7 +39,7 @@ def join_signs(cells: Sequence[GridCell], slots: Slots) -> tuple[list[GridCell],
     for figure, own in parts.items():
         pieces = (texts[p] for p in sorted([figure, *own], key=lambda p: cells[p].box.col))
         text = "".join(f" {piece}" if piece.isalpha() else piece for piece in pieces)
-        joined[figure] = cells[figure]._replace(content=cells[figure].content._replace(text=text))
+        joined[figure] = replace(cells[figure], content=replace(cells[figure].content, text=text))
     return joined, owners
 
 

@@ -40,9 +40,11 @@ class Footers:
         looks: list[tuple[bool, ...]] = []
         for position in line[: max(1, min(_LEADING_COLUMNS, len(line) - 1))]:
             if text := self._grid.texts[position]:
-                _, header, content = self._grid.cells[position]
+                cell = self._grid.cells[position]
                 is_worded = any(map(str.isalpha, text))
-                looks.append((header, content.bold_share > 0.5, line.count(position) > 1, is_worded))
+                looks.append(
+                    (cell.header, cell.content.bold_share > 0.5, line.count(position) > 1, is_worded)
+                )
             else:
                 looks.append(())
         return looks

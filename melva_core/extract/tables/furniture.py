@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from string import ascii_uppercase
 
@@ -113,7 +114,7 @@ def without_inner_labels(cells: list[GridCell]) -> list[GridCell]:
         elif len(row) > 1 and not values:
             return cells
     return [
-        cell._replace(content=cell.content._replace(text=values[p], bold_share=0.0)) if p in values else cell
+        replace(cell, content=replace(cell.content, text=values[p], bold_share=0.0)) if p in values else cell
         for p, cell in enumerate(cells)
     ]
 

@@ -87,7 +87,8 @@ def _place_group(group: RowGroup, row: int, styles: Styles) -> tuple[list[Box], 
     return boxes, row
 
 
-class GridCell(NamedTuple):
+@dataclass(slots=True)  # Never changed, as its content.
+class GridCell:
     box: Box
     header: bool  # A `th`, or its ARIA counterpart.
     content: Content

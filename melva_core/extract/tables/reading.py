@@ -1,6 +1,7 @@
 """Reads one table of a document into its grid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lxml.etree import _Element as Element
 
@@ -94,9 +95,9 @@ def _lay_out(cells: Sequence[GridCell], left_out: set[int], signs: dict[int, int
     for sign, figure in signs.items():
         a, b = cells[sign].box, drawn[figure].box
         left, right = min(a.col, b.col), max(a.col + a.colspan, b.col + b.colspan)
-        drawn[figure] = drawn[figure]._replace(box=b._replace(col=left, colspan=right - left))
+        drawn[figure] = replace(drawn[figure], box=b._replace(col=left, colspan=right - left))
     # Empty cells between a sign and its figure would be drawn over the figure.
     covered = (p for sign, figure in signs.items() for p in range(min(sign, figure) + 1, max(sign, figure)))
     for position in left_out.union(signs, (p for p in covered if not cells[p].content.text)):
-        drawn[position] = drawn[position]._replace(box=drawn[position].box._replace(colspan=0))
+        drawn[position] = replace(drawn[position], box=drawn[position].box._replace(colspan=0))
     return lay_out(drawn)

@@ -71,7 +71,8 @@ def unique_keys(labels: Iterable[str]) -> list[str]:
 def _cells(grid: Grid, labels: frozenset[int], in_data: set[int]) -> tuple[Cell, ...]:
     cells = []
     signs = grid.signs
-    for position, (box, _, content) in enumerate(grid.cells):
+    for position, cell in enumerate(grid.cells):
+        box, content = cell.box, cell.content
         role: Role = "empty"
         if text := content.text:
             whole = signs.get(position, position)

@@ -64,7 +64,7 @@ def glance_at(grid: Grid) -> Glance:
     texts, cells = grid.texts, grid.cells
     lines = [[p for p in dict.fromkeys(line[:_COLUMNS]) if texts[p]] for line in grid.rows[:_ROWS]]
     full = [line for line in lines if len(line) > 1] or [line for line in lines if line]
-    with_controls = {box.row for box, header, own in cells[: _ROWS * _COLUMNS] if own.controls and not header}
+    with_controls = {c.box.row for c in cells[: _ROWS * _COLUMNS] if c.content.controls and not c.header}
     written = set(chain.from_iterable(lines)) if with_controls else ()
     prompts = Counter(
         cells[p].box.row for p in written if len(texts[p]) > 1 and not _is_only_control(cells[p].content)
@@ -90,7 +90,7 @@ def describe_table(grid: Grid) -> TableFeatures:
     inner = {p: grid.cells[p].content for line in full for p in line}
     contents = list(inner.values())
     described = {p: describe_text(texts[p]) for p in inner}
-    lexical = [features for features, _ in described.values()]
+    lexical = [each[0] for each in described.values()]
     columns = [
         column
         for slots in zip(*(line[:_COLUMNS] for line in grid.rows[:_ROWS]), strict=True)

@@ -62,7 +62,7 @@ def traits_of(piece: Piece) -> tuple[str, ...]:
 def _text_traits(text: str) -> tuple[str, ...]:
     if len(text) > _LONG:
         return ("n7",)
-    features, shape = describe_text(text)
+    features, shape, _ = describe_text(text)
     found = [f"s{shape:x}", f"n{len(text).bit_length()}", f"m{features.commas:d}{features.title_case:d}"]
     found.append(f"w{' ' in text:d}")
     if len(text) <= _SHORT:

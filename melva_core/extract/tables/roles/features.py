@@ -19,8 +19,8 @@ STRUCTURAL = ("header", "head", "foot", "tall", "broad", "linked", "images", "co
 NAMES = (*VISUAL, *STRUCTURAL, *Lexical._fields)
 
 # NumPy takes packed numbers several times as fast as tuples of them.
-_MARKUP, _LEXICAL = Struct(f"{len(VISUAL) + len(STRUCTURAL)}f"), Struct(f"{len(Lexical._fields)}f")
-_BLANK = bytes(_MARKUP.size + _LEXICAL.size)
+_MARKUP = Struct(f"{len(VISUAL) + len(STRUCTURAL)}f")
+_BLANK = bytes(Struct(f"{len(NAMES)}f").size)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +44,27 @@ def describe_slots(grid: Grid, slots: Slots) -> Features:
             own.append(_BLANK)
             kinds += (-1, -1, -1)
             continue
-        box, header, content = cell = cells[position]
-        # All but its place, text and links. Most cells are alike in that. A style is slow to hash.
-        if (markup := markups.get(look := (box[2:], header, id(content.style), content[3:]))) is None:
+        cell = cells[position]
+        box, content = cell.box, cell.content
+        # All that its features are made of. Most cells are alike in that. A style is slow to hash.
+        look = (
+            id(content.style),
+            cell.header,
+            box.group,
+            box.rowspan,
+            box.colspan,
+            content.bold_share,
+            content.link_share,
+            content.images,
+            content.controls,
+            content.breaks,
+            content.elements,
+        )
+        if (markup := markups.get(look)) is None:
             style = codes.setdefault(style_key(cell), len(codes))
             markup = markups[look] = _MARKUP.pack(*_markup_features(cell)), style
-        lexical, shape = describe_text(text)
-        own += (markup[0], _LEXICAL.pack(*lexical))
+        _, shape, lexical = describe_text(text)
+        own += (markup[0], lexical)
         kinds += (markup[1], shape, codes.setdefault(text, len(codes)))
     by_slot = np.array(kinds, np.int64).reshape(*slots.shape, 3)
     values = np.frombuffer(b"".join(own), np.float32).reshape(*slots.shape, len(NAMES))
@@ -97,7 +111,7 @@ def scaled(points: Floats) -> Floats:
 
 
 def _markup_features(cell: GridCell) -> tuple[float, ...]:
-    box, header, content = cell
+    box, header, content = cell.box, cell.header, cell.content
     style = content.style
     return (
         content.bold_share,
