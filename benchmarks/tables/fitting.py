@@ -21,7 +21,7 @@ from melva_core.extract.tables.classifiers import WEIGHTS_FILE
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.roles.context_features import classifier_input
 from melva_core.extract.tables.roles.sample import take_sample
-from melva_core.extract.tables.table_features import TableFeatures, describe_table
+from melva_core.extract.tables.table_features import TableFeatures, describe_table, glance_at
 from melva_core.settings import Settings
 
 VARIATION_WEIGHT = 0.4
@@ -53,7 +53,9 @@ def examples_of(gold: Labelled) -> TableExamples:
         return TableExamples([], [])
     share = 0.3 if gold.layouts is None else 1.0
     table = Examples(
-        np.array([describe_table(gold.grid)], np.float32), np.array([gold.is_data]), np.array([share])
+        np.array([describe_table(gold.grid, glance_at(gold.grid))], np.float32),
+        np.array([gold.is_data]),
+        np.array([share]),
     )
     if not gold.is_data:
         return TableExamples([], [table])

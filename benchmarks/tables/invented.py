@@ -35,7 +35,7 @@ def invented_tables(count: int) -> Iterator[tuple[Grid, str]]:
     for kind in random.choices(kinds, [9, 2, 6, 1, 3, 1, 3], k=count):
         rows = kind(Nonsense(random))
         page = Page("", "", _html(rows, random).encode(), "text/html; charset=utf-8")
-        for _, _, grid, _ in candidates(page.document, Settings()):
+        for _, grid, _ in candidates(page.document, Settings()):
             if grid and min(grid.slots.shape) > 1:
                 yield grid, "".join(cell.role if cell.text else "-" for row in rows for cell in row)
 

@@ -19,7 +19,10 @@ _CLOSED = (
 
 def uncovered(document: Document, declared: Declared) -> Document:
     """The document, with its main table shown if it shows none, or its main wrapper if it shows no text."""
-    curtain = _around_page(document) if next(_shown(document), None) is None else _around_table(document)
+    table = next((each for each in document.root.iter("table") if _is_shown(document, each)), None)
+    if table is not None and any(_shown(document, table)):  # What stands above it then needs no style.
+        return document
+    curtain = _around_table(document) if any(_shown(document, document.root)) else _around_page(document)
     if curtain is None:
         return document
     opened = Document(document.url, document.root, declared, lacks_sheet=True, served_at=document.served_at)
@@ -40,14 +43,14 @@ def _around_table(document: Document) -> Element | None:
     if not tables or any(_is_shown(document, each) for each in tables):
         return None
     table = max(tables, key=_length)
-    if table.xpath(_CLOSED) or _MOST_PROSE * _length(table) < sum(map(len, _shown(document))):
+    if table.xpath(_CLOSED) or _MOST_PROSE * _length(table) < sum(map(len, _shown(document, document.root))):
         return None
     return [each for each in (table, *table.iterancestors()) if not _is_shown(document, each)][-1]
 
 
-def _shown(document: Document) -> Iterator[str]:
-    if document.style(document.root).displayed:
-        for item in walk(document.styles, document.root):
+def _shown(document: Document, top: Element) -> Iterator[str]:
+    if document.style(top).displayed:
+        for item in walk(document.styles, top):
             if isinstance(item, Text) and not item.hidden:
                 yield item.text
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import final
 
 from melva_core.document.css.compute import Inherited
@@ -95,7 +96,7 @@ def walk(
                     raised, tail = _all_text(child), child.tail or ""
                     base = "" if gap == BREAK else line
                     if is_note_mark(base, raised, tail, note_marks):
-                        own = replace(own, hidden=True)
+                        own = _hidden(own)
                     elif not gap and not _is_footnote_marker(child, link):
                         mark = raised_joint(base, raised, tail, note_marks)
                 elif tag in _MATH:
@@ -107,7 +108,7 @@ def walk(
                     and attributes["aria-hidden"] == "true"
                     and _is_said_twice(child, styles)
                 ):
-                    own = replace(own, hidden=True)
+                    own = _hidden(own)
             if is_inner and (
                 (own.hidden and not keep_hidden) or (own.raised and _is_footnote_marker(child, link))
             ):
@@ -195,6 +196,11 @@ def alt_text(element: Element) -> str | None:
     if tag in ("img", "svg") or (tag == "input" and element.get("type", "").lower() == "image"):
         return collapse(element.get("alt") or element.get("aria-label") or element.findtext("title") or "")
     return None
+
+
+@lru_cache(maxsize=256)
+def _hidden(style: Style) -> Style:
+    return replace(style, hidden=True)
 
 
 def _is_page_title(element: Element) -> bool:

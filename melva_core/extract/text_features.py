@@ -61,7 +61,7 @@ _PACKED = Struct(f"{len(Lexical._fields)}f")
 
 @lru_cache(maxsize=2**15)
 def describe_text(text: str) -> tuple[Lexical, int, bytes]:
-    """Returns the text's features, each from 0 to 1, a code for its shape, and the features packed for NumPy."""
+    """Returns the text's features, each from 0 to 1, a code for its shape, and the features packed."""
     classes = (text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1]).translate(_CLASSES)
     has_year = classes.count("9") >= 4 and _YEAR.search(text[:_SAMPLE]) is not None
     return _describe(classes, len(text), has_year)

@@ -47,8 +47,10 @@ class _BesidePages(str):
 def read_local(site: Site, *, absolute: bool = False) -> Iterator[Page | Problem]:
     """Each page of the site's paths once, lazily. Its `url` is its path as given, or the absolute one."""
     digests: dict[str, bytes] = {}
-    for item in _read_sources(site.name, list(_distinct_files(site, absolute))):
-        if isinstance(item, Problem):
+    sources = list(_distinct_files(site, absolute))
+    files = {path for path in sources if isinstance(path, str)}  # Only archives can repeat a page.
+    for item in _read_sources(site.name, sources):
+        if isinstance(item, Problem) or item.url in files:
             yield item
         elif item.url not in digests:
             digests[item.url] = sha256(item.body).digest()

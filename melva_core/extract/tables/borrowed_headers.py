@@ -1,7 +1,8 @@
 """Finds a header that is not among a table's own cells: in the table before it, or in attributes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
@@ -22,26 +23,29 @@ def is_header_of(
     """Whether two tables are the fixed header and the scrolling body of one."""
     if head.tag != "table" or body.tag != "table":
         return False
-    rows = [(group.kind, row.cells) for group in groups[head] for row in group.rows if row.cells]
-    above: list[tuple[str, list[Element]]] = []
+    first, below = next(_rows(groups[head]), None), list(islice(_rows(groups[body]), 2))
+    if not (first and below) or below[0][0] == "thead" or all(map(is_header, below[0][1])):
+        return False
+    width, other = (sum(spans(cell.tag, cell)[1] for cell in cells) for _, cells in (first, below[0]))
+    # A header may end with an empty cell over the scroll bar.
+    if not (width == other or (width == other + 1 and not _TEXT(first[1][-1]))):
+        return False
+    above: list[list[Element]] = []
     is_declared = True
-    for kind, cells in rows:
+    for kind, cells in _rows(groups[head]):
         if not (above and _is_for_input(cells)):
-            above.append((kind, cells))
+            above.append(cells)
             is_declared = is_declared and (kind == "thead" or all(map(is_header, cells)))
             if not is_declared and len(above) > 1:
                 return False
-    if not above:
+    if len(above[-1]) < 2 or not _are_neighbours(head, body):
         return False
-    below = [(group.kind, row.cells) for group in groups[body] for row in group.rows if row.cells]
-    if not below or below[0][0] == "thead" or all(map(is_header, below[0][1])):
-        return False
-    width, other = (sum(spans(cell.tag, cell)[1] for cell in rows[0][1]) for rows in (above, below))
-    # A header may end with an empty cell over the scroll bar.
-    fits = width == other or (width == other + 1 and not _TEXT(above[0][1][-1]))
-    if not (fits and len(above[-1][1]) > 1 and _are_neighbours(head, body)):
-        return False
-    return is_declared or (len(below) > 1 and _looks_like_header(document, above[0][1], below[0][1], body))
+    return is_declared or (len(below) > 1 and _looks_like_header(document, above[0], below[0][1], body))
+
+
+def _rows(groups: list[RowGroup]) -> Iterator[tuple[str, list[Element]]]:
+    """Yields the cells of each row that has any, after the kind of its group."""
+    return ((group.kind, row.cells) for group in groups for row in group.rows if row.cells)
 
 
 def _is_for_input(row: list[Element]) -> bool:

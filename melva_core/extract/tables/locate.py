@@ -45,7 +45,6 @@ _REASONS = {
 
 class FoundTable(NamedTuple):
     table: int
-    place: str
     grid: Grid | None  # None where it was not worth laying out, or could not be read.
     rejection: Rejection | None  # By a rule.
 
@@ -57,13 +56,14 @@ def locate_tables(
 
     A rejection has a signature only if there are corrections, since only they can bring the table back.
     """
-    for index, place, grid, rejection in candidates(document, settings):
+    for index, grid, rejection in candidates(document, settings):
         if settings.method == "paper":
             yield (
                 without_duplicates(grid) if grid else (rejection or Rejection(index, _REASONS["empty"]), None)
             )
             continue
         claim = decision = None
+        place = grid.place if grid else ""
         template = template_of(grid, body_rows(grid)[1]) if grid and settings.corrections else ""
         if grid and settings.corrections:
             named = matching_correction(on_page(settings.corrections, document.url, index), grid)
@@ -95,8 +95,6 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
         hidden = not (style.displayed and style.visible)
         groups, markup = rows_of[table], markup_of(table)
         same_markup[markup] += 1
-        widest = max((len(cells) for group in groups for _, cells in group.rows), default=0)
-        place = digest(f"{markup} {same_markup[markup]} {widest}", 8)
         if settings.method == "paper":
             reason = paper_rejection(table, groups, hidden)
         elif hidden and not settings.keep_hidden:
@@ -112,7 +110,7 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
                 reason = _REASONS["line"]
         rejection = Rejection(index, reason) if reason else None
         if rejection and not any(correction.data for correction in settings.corrections):
-            yield FoundTable(index, place, None, rejection)
+            yield FoundTable(index, None, rejection)
             continue
         try:
             if settings.method == "paper":
@@ -121,10 +119,11 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
                 grid = read_grid(document, table, index, groups, heads.get(table), unhide=hidden)
         except PageError as error:
             unreadable = Rejection(index, f"unreadable: {error}", failure=True)
-            yield FoundTable(index, place, None, rejection or unreadable)
+            yield FoundTable(index, None, rejection or unreadable)
             continue
         if grid.slots.size:
             above = [] if settings.method == "paper" else titles.subtitles(heads.get(table, table))
+            widest = max((len(cells) for group in groups for _, cells in group.rows), default=0)
             grid = replace(
                 grid,
                 caption=own_caption(document, table, unhide=hidden),
@@ -132,8 +131,8 @@ def candidates(document: Document, settings: Settings) -> Iterator[FoundTable]:
                 lead_in=titles.lead_in(table),
                 subtitles=(*above, *grid.subtitles),
                 markup=markup,
-                place=place,
+                place=digest(f"{markup} {same_markup[markup]} {widest}", 8),
             )
-            yield FoundTable(index, place, grid, rejection)
+            yield FoundTable(index, grid, rejection)
         else:
-            yield FoundTable(index, place, None, rejection or Rejection(index, _REASONS["empty"]))
+            yield FoundTable(index, None, rejection or Rejection(index, _REASONS["empty"]))

@@ -82,7 +82,7 @@ def rejection_by_content(grid: Grid, classifiers: Classifiers) -> str | None:
         return "framing"
     if is_labelled:
         return None
-    features = describe_table(grid)
+    features = describe_table(grid, glance)
     if features.link_kinds and not features.link_lists:
         return None
     if (

@@ -1,6 +1,6 @@
 """Table signatures, and the decisions that they lead to: one structure for all tables of a template."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
@@ -12,6 +12,7 @@ from melva_core.extract.tables.roles.sample import Sample
 from melva_core.extract.tables.roles.structures import Margins, Structure
 
 _ROWS, _COLUMNS, _CELLS = 3, 3, 8
+_text_digest = lru_cache(maxsize=4096)(digest)  # Labels repeat, and the first cells are in two lines.
 
 
 class Decision(NamedTuple):
@@ -77,8 +78,8 @@ def lines_of(grid: Grid, sample: Sample) -> Lines:
     ]
     columns = list(zip(*texts[1:], strict=True))[:_COLUMNS]
     return Lines(
-        tuple(tuple(map(digest, filter(None, row[1 : _CELLS + 1]))) for row in texts[:_ROWS]),
-        tuple(tuple(map(digest, filter(None, column))) for column in columns),
+        tuple(tuple(map(_text_digest, filter(None, row[1 : _CELLS + 1]))) for row in texts[:_ROWS]),
+        tuple(tuple(map(_text_digest, filter(None, column))) for column in columns),
         len(texts[0]),
     )
 

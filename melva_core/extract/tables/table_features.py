@@ -83,9 +83,9 @@ def glance_at(grid: Grid) -> Glance:
     )
 
 
-def describe_table(grid: Grid) -> TableFeatures:
+def describe_table(grid: Grid, glance: Glance) -> TableFeatures:
     texts = grid.texts
-    lines, full, fields, sided, headed = glance_at(grid)
+    lines, full, fields, sided, headed = glance
     every = list(dict.fromkeys(p for line in lines for p in line))
     inner = {p: grid.cells[p].content for line in full for p in line}
     contents = list(inner.values())

@@ -113,7 +113,7 @@ def described(page):
     document = page.document
     for element in document.root.find("body").iter():
         style = document.style(element)
-        content = read_content(document, element)._replace(style=None)
+        content = replace(read_content(document, element), style=None)
         # A browser's own margins and padding are the same in every row, so the cascade leaves them out.
         style = replace(style, size=round(style.size, 1), inset=0)
         yield element.tag, asdict(style), content

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from melva_core.document.content import read_content
@@ -46,7 +48,7 @@ def test_visible_text(html, text):
 def test_a_wrapped_text_reads_as_it_does_beside_an_empty_element(outer, inner):
     wrapped = f" <{outer}><span {inner}> 12 kn</span></{outer.split()[0]}> "
     alone, walked = cells(f"<table><td>{wrapped}<td>{wrapped}<wbr></table>")
-    assert alone == walked._replace(elements=walked.elements - 1)
+    assert alone == replace(walked, elements=walked.elements - 1)
 
 
 def test_counts_and_shares():

@@ -108,3 +108,12 @@ def test_the_doctype_decides_quirks_mode(doctype, quirks):
 )
 def test_the_canonical_url_is_that_of_the_first_link_that_names_one(html, url):
     assert Page("site", "https://a.test/", html.encode()).document.canonical_url() == url
+
+
+def test_elements_that_are_written_alike_keep_the_styles_of_their_places():
+    sheet = "li:nth-child(odd) {font-weight: bold} ol li {color: red} i + i {display: none}"
+    document = load(f"<style>{sheet}</style><ul><li>a<li>b<li>c</ul><ol><li>d<li><i>e</i><i>f</i></ol>")
+    styles = [document.style(item) for item in document.root.iter("li")]
+    assert [style.bold for style in styles] == [True, False, True, True, False]
+    assert [style.color[0] for style in styles] == [0, 0, 0, 255, 255]
+    assert read_content(document, document.root).text == "a b c d e"

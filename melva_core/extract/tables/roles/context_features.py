@@ -16,6 +16,7 @@ _COMPARED = np.array([NAMES.index(name) for name in (*_COMPARED_MARKUP, *_COMPAR
 # Some are left out: on a small corpus they tell which site a table is from, not what a cell is.
 _OWN = np.flatnonzero([name not in ("size", "wide", "top", "right", "bottom", "left") for name in NAMES])
 _SHARED = 2 * len(_COMPARED) + 6  # The first features along a column, which a whole row also has.
+_identity = cache(np.identity)
 
 
 class _Columns(NamedTuple):
@@ -93,7 +94,7 @@ def _columns(slots: NDArray[np.intp], filled: NDArray[np.bool_]) -> _Columns:
     in_row = np.maximum(filled.sum(1, keepdims=True, dtype=np.float32), 1)
     return _Columns(
         means,
-        contrasts=np.minimum(counts, 1) * np.identity(height, np.float32) - means,
+        contrasts=np.minimum(counts, 1) * _identity(height, np.float32) - means,
         further=sides[0] / np.maximum(counts[0] - 1, 1),
         row_means=(filled / in_row)[:, None],
         places=np.concatenate([np.minimum(counts[1], 3), np.minimum(counts[0], 2), rows], axis=2),

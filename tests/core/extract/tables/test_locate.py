@@ -89,3 +89,17 @@ def test_a_warning_beside_its_icon_is_not_data(read):
     icon = "<td rowspan=2><img src=sign.png alt='[Achtung]'>"
     page = read(f"<table><tr>{icon}<th>Achtung<tr><td>Die Hütte ist im Winter geschlossen.</table>")
     assert page.rejections[0].reason.startswith("framing")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<th>Beds<td>12",
+        "<td><b>Beds</b>:&nbsp;<td>12",
+        "<td><img alt='Beds:'><td>12",
+        "<td data-label=Beds>12<td data-label=Hut>Corrour",
+    ],
+)
+def test_a_single_row_is_data_if_anything_labels_it(read, row):
+    [found] = read(f"<table><tr>{row}</table>").tables
+    assert found.records[0]["Beds"] == "12"

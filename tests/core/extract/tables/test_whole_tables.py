@@ -182,3 +182,9 @@ def test_another_measure_renames_its_column(records):
 def test_labels_from_attributes(read):
     rows = ("".join(f"<td data-label={key}>{value}" for key, value in boat.items()) for boat in BOATS)
     assert only(read(f"<table><tr>{'<tr>'.join(rows)}</table>")) == BOATS
+
+
+def test_tables_with_the_same_spans_and_blanks_keep_their_own_labels(read, table):
+    listing = table("*Hut|*Area", "Corrour|Lochaber", "Shenavall|Ross")
+    facts = table("*Name|Corrour", "*Beds|12", "*Area|Lochaber")
+    assert [each.layout for each in read(f"{listing}<p>And</p>{facts}").tables] == ["horizontal", "vertical"]
