@@ -26,7 +26,7 @@ class Declared(Protocol):
 
 
 class Styles(dict[Element, Styled]):
-    """Elements that are written alike and inherit the same share one entry."""
+    """Simple elements that are written alike and inherit the same share one entry."""
 
     __slots__ = ("_alike", "_declared", "_outside", "_particulars")
 
@@ -53,16 +53,14 @@ class Styles(dict[Element, Styled]):
     def work_out(self, element: Element, above: Inherited) -> Styled:
         """An element's entry, which is not kept: that would take longer than it saves a walk over a page."""
         name, items = element.tag, element.items()
-        if found := self._alike.get((above, name, self._particulars(element), *items)):
+        may_repeat = len(items) < 2  # Links and pictures seldom do, and their attributes are slow to hash.
+        if may_repeat and (found := self._alike.get((above, name, self._particulars(element), *items))):
             return found
         tag, attributes = intern(str(name)), dict(items)
         style, inherited = compute(above, tag, self._declared.declarations(element, attributes))
-        found = self._alike[(above, tag, self._particulars(element), *items)] = (
-            style,
-            inherited,
-            attributes,
-            tag,
-        )
+        found = style, inherited, attributes, tag
+        if may_repeat:
+            self._alike[(above, tag, self._particulars(element), *items)] = found
         return found
 
     def _down_to(self, element: Element) -> Styled:
