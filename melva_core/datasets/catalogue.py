@@ -158,6 +158,8 @@ def adopt(connection: DuckDBPyConnection, built: Sequence[int], shown: Sequence[
     tables = dict.fromkeys(("view_columns", "misfits", "holds"), built)
     for name, view_ids in (tables | dict.fromkeys(("versions", "past_readings"), shown)).items():
         chosen = f"view_id IN ({', '.join(map(str, view_ids)) or 'NULL'})"
+        if name == "versions":
+            chosen += f" AND (view_id, row_id) IN (FROM {copy}._melva.touched WHERE row_id IS NOT NULL)"
         connection.execute(
             f"""DELETE FROM _melva.{name} WHERE {chosen};
                 INSERT INTO _melva.{name} FROM {copy}._melva.{name} WHERE {chosen}"""

@@ -110,7 +110,8 @@ def _write_lines(connection: DuckDBPyConnection, terms: _Terms) -> None:
                   SELECT turn, view_id, position, same, before IS NOT NULL AND after IS NOT NULL AS is_pair,
                          unnest([before, after]) AS row_id, unnest([false, true]) AS is_after
                   FROM _melva.successions JOIN turns USING (turn))
-              JOIN _melva.view_rows USING (view_id, row_id))
+              JOIN (FROM _melva.view_rows WHERE row_id IN (  -- Which spares reading the others' fields.
+                  SELECT unnest([before, after]) FROM _melva.successions)) USING (view_id, row_id))
         {"WHERE v.text IS NOT NULL AND list_contains(same, v.name) IS NOT TRUE" if is_melted else ""}"""
     linked = _LINKED if is_melted else "SELECT *, 0 AS link FROM facts WHERE is_pair"
     connection.execute(

@@ -53,7 +53,22 @@ class ViewPlan(NamedTuple):
     problems: Sequence[Problem]
 
 
-class _Grouped(NamedTuple):
+class GroupPlan(NamedTuple):
+    """The plans of sites whose views are built together."""
+
+    sites: Sequence[ViewPlan]
+    copy: str  # The database in memory in which they are built.
+
+    @property
+    def due(self) -> list[Due]:
+        return [due for plan in self.sites for due in plan.due]
+
+    @property
+    def due_sites(self) -> list[str]:
+        return [plan.site for plan in self.sites if plan.due]
+
+
+class _Assigned(NamedTuple):
     """A site whose tables have their views."""
 
     options: RebuildOptions
@@ -62,19 +77,20 @@ class _Grouped(NamedTuple):
     problems: list[Problem]
 
 
-def plan_views(connection: DuckDBPyConnection, sites: Sequence[str]) -> list[ViewPlan]:
+def plan_views(connection: DuckDBPyConnection, sites: Sequence[str], copy: str) -> GroupPlan:
     """Also reserves the names of new views, which stay out of sight until they are published."""
     lookup, views = Lookup.on(connection, sites), catalogue.stored_views(connection)
     note_shapes(connection, sites)
     for site in sites:
         inherit_views(lookup, site)
-    grouped = {site: _group_tables(lookup, site, views) for site in sites}
-    catalogue.store_groups(connection, {site: each.datasets.values() for site, each in grouped.items()})
-    return [_plan(lookup, site, grouped[site], [v for v in views if v.site == site]) for site in sites]
+    assigned = {site: _group_tables(lookup, site, views) for site in sites}
+    catalogue.store_groups(connection, {site: each.datasets.values() for site, each in assigned.items()})
+    plans = [_plan(lookup, site, assigned[site], [v for v in views if v.site == site]) for site in sites]
+    return GroupPlan(plans, copy)
 
 
-def _plan(lookup: Lookup[str], site: str, grouped: _Grouped, views: Sequence[PublishedView]) -> ViewPlan:
-    options, own, datasets, problems = grouped
+def _plan(lookup: Lookup[str], site: str, assigned: _Assigned, views: Sequence[PublishedView]) -> ViewPlan:
+    options, own, datasets, problems = assigned
     settings = options.settings
     problems += _idle_contracts(lookup.connect(), site, settings, views)
     contents = _contents(lookup, site)
@@ -132,7 +148,7 @@ def _was_interrupted(lookup: Lookup[str], site: str) -> bool:
     return lookup.rows(site, query) == [("interrupted",)]
 
 
-def _group_tables(lookup: Lookup[str], site: str, views: list[PublishedView]) -> _Grouped:
+def _group_tables(lookup: Lookup[str], site: str, views: list[PublishedView]) -> _Assigned:
     """Gives each table of the site a view, and each view its name. It keeps `views` as they are stored."""
     options, own = _options(lookup, site), own_settings(lookup, site)
     added, aliases = added_labels(lookup, site, own), contract_aliases(options.settings.contracts.values())
@@ -147,7 +163,7 @@ def _group_tables(lookup: Lookup[str], site: str, views: list[PublishedView]) ->
     notices += (
         notice(site, each) for each in rename_views(lookup.connect(), views, site, options.settings.views)
     )
-    return _Grouped(options, own, {dataset.view_id: dataset for dataset in datasets}, notices)
+    return _Assigned(options, own, {dataset.view_id: dataset for dataset in datasets}, notices)
 
 
 def _idle_contracts(

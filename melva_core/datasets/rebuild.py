@@ -90,13 +90,11 @@ class Rebuild:
             "SELECT DISTINCT view_id FROM _melva.view_rows WHERE view_id IN $keys AND valid_to IS NOT NULL"
         )
         self._has_past = bool(copy.by_view.rows(view.view_id, ended))
-        if view.kind == "list":
+        if view.layout == "records":
+            staging.mark_json_copies(connection, view)
+        if view.kind == "list" or view.layout == "records":
             self._current = staging.rows_of(view, staging.CURRENT)
-            self._has_past |= bool(self._old)  # A card that was shown may have given way to a fuller copy.
-        elif view.layout == "records":
-            records = staging.distinct_json_rows(view, "valid_to IS NULL")
-            self._current = staging.rows_of(view, f"row_id IN ({records})")
-            self._has_past |= bool(self._old)
+            self._has_past |= bool(self._old)  # A row that was shown may have given way to a copy.
         # Other settings ask for other types, as their notice had proposed.
         self._retypes = options.retype or view.type_settings not in (None, options.settings.of_types())
 
@@ -107,7 +105,7 @@ class Rebuild:
         has_captions = dataset is not None and len({s.caption for s in dataset.shapes if s.tables}) > 1
         build = partial(self._build, fields=fields, lists=lists, has_captions=has_captions)
         moments = moments_of(self._copy.by_view, view)
-        changed = is_steady and len(moments) == 1 and reuse.rows_to_type(connection, view, self._current)
+        changed = is_steady and len(moments) == 1 and reuse.rows_to_type(connection, view)
         is_reused = False
         if changed:  # Anything out of the ordinary must be judged against all the rows.
             staged, types, columns = build(changed)

@@ -4,7 +4,7 @@ The copy is the schema `_melva` of a database in memory, so a build needs no fil
 view takes the same statements for many sites as for one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -15,7 +15,7 @@ from melva_core.datasets.changes import ChangeLog
 from melva_core.datasets.copy import Copy
 from melva_core.datasets.own_columns import note_published
 from melva_core.datasets.patching import patch
-from melva_core.datasets.plan import Due, ViewPlan
+from melva_core.datasets.plan import GroupPlan
 from melva_core.datasets.rebuild import Outcome, Rebuild
 from melva_core.datasets.staging import copy_rows
 from melva_core.store.lookup import execute_for
@@ -37,9 +37,10 @@ _INPUTS |= {
 _OUTCOMES = {"view_id": pa.int32()} | dict.fromkeys(("fingerprint", "type_settings", "language"), pa.string())
 
 
-def copy_inputs(connection: DuckDBPyConnection, plans: Sequence[ViewPlan], copy: str) -> None:
-    if not (sites := [plan.site for plan in plans if plan.due]):
+def copy_inputs(connection: DuckDBPyConnection, group: GroupPlan) -> None:
+    if not (sites := group.due_sites):
         return
+    copy = group.copy
     queries = {
         name: f"SELECT {kept} FROM _melva.{name} WHERE site IN $keys" for name, kept in _INPUTS.items()
     }
@@ -50,28 +51,30 @@ def copy_inputs(connection: DuckDBPyConnection, plans: Sequence[ViewPlan], copy:
     queries["changes"] = "SELECT *, 0 AS turn FROM _melva.changes WHERE site IN $keys LIMIT 0"
     for name, query in queries.items():
         execute_for(connection, sites, f"CREATE TABLE {copy}._melva.{name} AS {query}")
-    for due in _due(plans):
+    # The rows whose versions a build has changed.
+    connection.execute(f"CREATE TABLE {copy}._melva.touched (view_id INTEGER, row_id BIGINT)")
+    for due in group.due:
         if due.view.is_published:
             connection.execute(f"CREATE TABLE {copy}.{due.view.table} AS FROM {due.view.table}")
         if due.is_steady:
             table = due.view.history_table
             connection.execute(f"CREATE TABLE {copy}.{table} AS FROM {table}")
-    copy_rows(connection, sites, [due.view.view_id for due in _due(plans)], copy)
+    copy_rows(connection, sites, [due.view.view_id for due in group.due], copy)
 
 
-def build_due_views(connection: DuckDBPyConnection, plans: Sequence[ViewPlan]) -> Built:
-    if not (views := [due.view for due in _due(plans)]):
+def build_due_views(connection: DuckDBPyConnection, group: GroupPlan) -> Built:
+    if not (views := [due.view for due in group.due]):
         return {}
     copy, log = Copy.of(connection, views), ChangeLog(connection)
     if lists := {
         due.view.view_id: plan.options.locale(due.language)
-        for plan in plans
+        for plan in group.sites
         for due in plan.due
         if due.view.kind == "list"
     }:
         index_cards(connection, lists)
     old, built = catalogue.columns_by_view(connection, views), {}
-    for plan in plans:
+    for plan in group.sites:
         for due in plan.due:
             view_id = due.view.view_id
             rebuild = Rebuild(copy, due.view, old[view_id], plan.options, due.language, due.seeded, due.own)
@@ -81,15 +84,13 @@ def build_due_views(connection: DuckDBPyConnection, plans: Sequence[ViewPlan]) -
     shown = [view for view in views if not built[view.view_id].held]
     log.write({view.view_id for view in shown})
     catalogue.store_columns(connection, [(view, built[view.view_id].columns) for view in shown])
-    _note_shown(connection, plans, built)
+    _note_shown(connection, group, built)
     return built
 
 
-def publish_views(
-    connection: DuckDBPyConnection, plans: Sequence[ViewPlan], built: Built, copy: str
-) -> dict[str, int]:
+def publish_views(connection: DuckDBPyConnection, group: GroupPlan, built: Built) -> dict[str, int]:
     """Also logs their changes. Returns, by site, how many those of its last run are."""
-    all_due = _due(plans)
+    all_due, copy = group.due, group.copy
     shown = [due for due in all_due if not built[due.view.view_id].held]
     if all_due:
         catalogue.adopt(
@@ -103,36 +104,32 @@ def publish_views(
             if not (due.is_steady and patch(connection, table, copy)):
                 connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM {copy}.{table}")
     catalogue.publish(connection, [due.view for due in written])
-    return _log(connection, plans, copy)
+    return _log(connection, group)
 
 
-def _due(plans: Sequence[ViewPlan]) -> list[Due]:
-    return [due for plan in plans for due in plan.due]
-
-
-def _log(connection: DuckDBPyConnection, plans: Sequence[ViewPlan], copy: str) -> dict[str, int]:
+def _log(connection: DuckDBPyConnection, group: GroupPlan) -> dict[str, int]:
     """Replaces each site's log, after the last run that it has whole, by what the comparisons have found."""
     execute_for(
         connection,
-        [plan.site for plan in plans],
+        [plan.site for plan in group.sites],
         """CREATE OR REPLACE TEMP TABLE logs AS
            SELECT name AS site, coalesce(max(logged_run), 0) AS logged, max(run_id) AS latest
            FROM _melva.sites JOIN (SELECT unnest(sites) AS name, run_id FROM _melva.runs) USING (name)
            WHERE name IN $keys GROUP BY name""",
     )
     connection.execute("UPDATE _melva.sites SET logged_run = latest FROM logs WHERE name = site")
-    if not (sites := [plan.site for plan in plans if plan.due]):
+    if not (sites := group.due_sites):
         return {}
     execute_for(connection, sites, "DELETE FROM logs WHERE site NOT IN $keys")
     counts = connection.execute(
         f"""DELETE FROM _melva.changes c USING logs WHERE c.site = logs.site AND run_id > logged;
-            INSERT INTO _melva.changes SELECT * EXCLUDE (turn) FROM {copy}._melva.changes
+            INSERT INTO _melva.changes SELECT * EXCLUDE (turn) FROM {group.copy}._melva.changes
                 WHERE site IN (SELECT site FROM logs) ORDER BY run_id, turn, rowid;
             UPDATE _melva.runs r
                 SET changes = (SELECT count(*) FROM _melva.changes c WHERE c.run_id = r.run_id)
                 WHERE run_id >= (SELECT min(least(logged + 1, latest)) FROM logs)
                     AND list_has_any(sites, (SELECT list(site) FROM logs));
-            SELECT site, count(*) FROM {copy}._melva.changes JOIN logs USING (site)
+            SELECT site, count(*) FROM {group.copy}._melva.changes JOIN logs USING (site)
                 WHERE run_id = latest GROUP BY site"""
     ).fetchall()
     return dict(counts)
@@ -156,10 +153,10 @@ def _note_held(connection: DuckDBPyConnection, view_id: int, reason: str) -> Non
     )
 
 
-def _note_shown(connection: DuckDBPyConnection, plans: Sequence[ViewPlan], built: Built) -> None:
+def _note_shown(connection: DuckDBPyConnection, group: GroupPlan, built: Built) -> None:
     rows = [
         (due.view.view_id, due.fingerprint, plan.options.settings.of_types(), due.language, outcome.row_count)
-        for plan in plans
+        for plan in group.sites
         for due in plan.due
         if not (outcome := built[due.view.view_id]).held
     ]

@@ -6,23 +6,23 @@ from melva_core import limits
 from melva_core.datasets.catalogue import PublishedView
 from melva_core.datasets.diff import LINEAGE
 from melva_core.datasets.names import quoted
-from melva_core.datasets.staging import placed, rows_of
+from melva_core.datasets.staging import CURRENT, placed, rows_of
 from melva_core.datasets.types.profile import literal
 from melva_core.datasets.versions import shown_rows
 
 
-def rows_to_type(connection: DuckDBPyConnection, view: PublishedView, current: str) -> str | None:
-    """A query for the `current` rows on the pages that have changed. None if those are too many.
+def rows_to_type(connection: DuckDBPyConnection, view: PublishedView) -> str | None:
+    """A query for the current rows on the pages that have changed. None if those are too many.
 
     A whole page is typed, as a total is known by the rows around it.
     """
+    current = rows_of(view, CURRENT)
     [(changed, rows)] = connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE current_rows AS SELECT row_id, url FROM ({current});
-            CREATE OR REPLACE TEMP TABLE changed_pages AS
+        f"""CREATE OR REPLACE TEMP TABLE changed_pages AS
                 SELECT url FROM _melva.extractions
                     WHERE site = {literal(view.site)} AND changed_in > {view.shown_run}
-                UNION SELECT url FROM current_rows WHERE row_id NOT IN ({shown_rows(view)});
-            SELECT count(*) FILTER (url IN (FROM changed_pages)), count(*) FROM current_rows"""
+                UNION SELECT url FROM ({current}) WHERE row_id NOT IN ({shown_rows(view)});
+            SELECT count(*) FILTER (url IN (FROM changed_pages)), count(*) FROM ({current})"""
     ).fetchall()
     is_few = changed <= limits.RETYPED_SHARE * rows
     return f"FROM ({current}) WHERE url IN (FROM changed_pages)" if is_few else None
@@ -45,14 +45,12 @@ def add_kept_rows(connection: DuckDBPyConnection, view: PublishedView, width: in
     names = connection.sql(f"FROM {view.table}").columns
     # The labels of the kept totals are among the view's already.
     total = f"if(t{names.index('is_total')}, $label, NULL)" if view.has_totals else "NULL"
-    current, past = (
-        rows_of(view, f"row_id {test} (SELECT row_id FROM current_rows)") for test in ("IN", "NOT IN")
-    )
+    current, past = rows_of(view, CURRENT), rows_of(view, f"NOT ({CURRENT})")
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE past AS
                 SELECT member, record_index, url, caption, row_id, {values}
                 FROM ({placed(view, past)}) JOIN (SELECT DISTINCT ON (row_id) * FROM ({kept})
-                    WHERE row_id NOT IN (SELECT row_id FROM current_rows)) USING (row_id);
+                    WHERE row_id IN (SELECT row_id FROM ({past}))) USING (row_id);
             CREATE OR REPLACE TEMP TABLE built AS
                 SELECT member, record_index, url, caption, row_id, total, {values}
                 FROM ({placed(view, current)}) JOIN (
@@ -64,6 +62,6 @@ def add_kept_rows(connection: DuckDBPyConnection, view: PublishedView, width: in
     )
     connection.execute(
         f"""DELETE FROM _melva.misfits WHERE view_id = {view.view_id}
-                AND (url IN (FROM changed_pages) OR url NOT IN (SELECT url FROM current_rows))"""
+                AND (url IN (FROM changed_pages) OR url NOT IN (SELECT url FROM ({current})))"""
     )
     return True

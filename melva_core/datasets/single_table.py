@@ -25,7 +25,7 @@ def typed_rows(url: str, table: RecordSet, language: str | None) -> tuple[pa.Tab
         connection.execute("CREATE SCHEMA _melva; ATTACH ':memory:' AS melva; USE melva")
         schema.create(connection)
         write(connection, LoadPackage("", RunStarted("", None, {_SITE: _SITE}), packer.tables(), Counts()))
-        plans = plan_views(connection, [_SITE])
-        copy_inputs(connection, plans, "memory")
-        [due], [outcome] = plans[0].due, build_due_views(connection.execute("USE memory"), plans).values()
+        group = plan_views(connection, [_SITE], "memory")
+        copy_inputs(connection, group)
+        [due], [outcome] = group.due, build_due_views(connection.execute("USE memory"), group).values()
         return connection.table(due.view.table).to_arrow_table(), outcome.problems

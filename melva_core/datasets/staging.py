@@ -51,29 +51,26 @@ def copy_rows(
     `is_copy` is for a current row that repeats the record of another.
     """
     chosen = f"view_id IN ({', '.join(map(str, view_ids))})"
-    execute_for(
-        connection,
-        sites,
+    own = f"""(SELECT * REPLACE (fields::{_FIELD}[] AS fields), false AS is_copy
+               FROM _melva.rows WHERE site IN $keys) own"""
+    statements = (
         f"""CREATE TABLE {copy}._melva.view_rows AS
-            WITH own AS NOT MATERIALIZED (
-                SELECT * REPLACE (fields::{_FIELD}[] AS fields), false AS is_copy
-                FROM _melva.rows WHERE site IN $keys),
-            sets AS (SELECT site, url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
-                     FROM _melva.view_tables WHERE site IN $keys),
-            placed AS (
-                SELECT row_id, view_id, caption FROM own JOIN sets USING (site, url, extractor, set_index)
-                    WHERE {chosen} AND valid_to IS NULL
-                UNION ALL SELECT row_id, view_id, shape->>1 FROM own
-                    JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (site, shape)
-                    WHERE valid_to IS NOT NULL
-                UNION ALL SELECT row_id, view_id, NULL FROM own JOIN _melva.views USING (site)
-                    WHERE {chosen} AND kind = 'entities' AND extractor = 'triples')
-            SELECT own.* EXCLUDE (site), view_id, caption FROM own JOIN placed USING (row_id)
-            UNION ALL  -- A row that the view has shown may since have gone to another, with its table.
-            SELECT own.* EXCLUDE (site) REPLACE (valid_from AS valid_to), view_id, shape->>1 FROM own JOIN (
-                SELECT DISTINCT row_id, view_id FROM _melva.versions ANTI JOIN placed USING (row_id, view_id)
-                WHERE {chosen}) USING (row_id)""",
+            SELECT own.* EXCLUDE (site), view_id, caption FROM {own} JOIN (
+                SELECT site, url, extractor, table_index AS set_index, view_id, shape->>1 AS caption
+                FROM _melva.view_tables WHERE {chosen}) USING (site, url, extractor, set_index)
+                WHERE valid_to IS NULL
+            UNION ALL SELECT own.* EXCLUDE (site), view_id, shape->>1 FROM {own}
+                JOIN (FROM _melva.past_shapes WHERE {chosen}) USING (site, shape) WHERE valid_to IS NOT NULL
+            UNION ALL SELECT own.* EXCLUDE (site), view_id, NULL FROM {own} JOIN _melva.views USING (site)
+                WHERE {chosen} AND kind = 'entities' AND extractor = 'triples'""",
+        # A row that the view has shown may since have gone to another, with its table.
+        f"""INSERT INTO {copy}._melva.view_rows
+            SELECT own.* EXCLUDE (site) REPLACE (valid_from AS valid_to), view_id, shape->>1 FROM {own} JOIN (
+                SELECT DISTINCT row_id, view_id FROM _melva.versions
+                ANTI JOIN {copy}._melva.view_rows USING (row_id, view_id) WHERE {chosen}) USING (row_id)""",
     )
+    for statement in statements:
+        execute_for(connection, sites, statement)
 
 
 def rows_of(view: PublishedView, condition: str) -> str:
@@ -88,10 +85,17 @@ def placed(view: PublishedView, rows: str) -> str:
                       {record_index} AS record_index, url, caption, row_id FROM ({rows})"""
 
 
-def distinct_json_rows(view: PublishedView, valid: str) -> str:
-    """A query for the `row_id` of each record that was `valid`. One with an id that two pages have is one."""
-    return f"""SELECT row_id FROM ({rows_of(view, valid)}) QUALIFY key IS NULL
-               OR row_number() OVER (PARTITION BY key, hash(fields) ORDER BY length(url), url) = 1"""
+def json_copies(view: PublishedView, valid: str) -> str:
+    """A query for the `row_id` of each row that was `valid`, and repeats a record with an id."""
+    return f"""SELECT row_id FROM ({rows_of(view, valid)}) WHERE key IS NOT NULL
+               QUALIFY row_number() OVER (PARTITION BY key, hash(fields) ORDER BY length(url), url) > 1"""
+
+
+def mark_json_copies(connection: DuckDBPyConnection, view: PublishedView) -> None:
+    connection.execute(
+        f"""UPDATE _melva.view_rows SET is_copy = true
+            WHERE view_id = {view.view_id} AND row_id IN ({json_copies(view, "valid_to IS NULL")})"""
+    )
 
 
 def stage_tables(

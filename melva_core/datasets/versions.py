@@ -19,7 +19,7 @@ from melva_core.datasets.copy import Copy
 from melva_core.datasets.fields import Field
 from melva_core.datasets.identity import Identity
 from melva_core.datasets.rereading import unchanged_pages, upgraded_pages
-from melva_core.datasets.staging import distinct_json_rows
+from melva_core.datasets.staging import json_copies
 from melva_core.datasets.types.profile import literal
 from melva_core.store.lookup import Lookup
 from melva_core.store.packing import to_arrow
@@ -129,7 +129,7 @@ class Versions:
             cards.find_copies(self._connection, {self._view.view_id: self._locale}, valid)
             rows += " AND row_id NOT IN (SELECT row_id FROM copies)"
         elif self._view.layout == "records":
-            rows = distinct_json_rows(self._view, valid)
+            rows += f" AND row_id NOT IN ({json_copies(self._view, valid)})"
         return f"SELECT row_id, {position} FROM ({self.typed}) WHERE row_id IN ({rows})"
 
     def _find_successions(self, unchanged: Set[str], *, can_pair: bool) -> None:
@@ -245,6 +245,7 @@ class Versions:
                         removed_in = if(after IS NULL, {run}, NULL)
                     FROM successions WHERE {own} AND valid_to IS NULL AND row_id = before;
                 DELETE FROM _melva.versions WHERE {own} AND valid_to = valid_from;
+                INSERT INTO _melva.touched SELECT {view.view_id}, unnest([before, after]) FROM successions;
                 INSERT INTO _melva.versions
                     SELECT ?, {view.view_id}, after, {time}, NULL, follows, added_in, NULL, ? FROM begun""",
             [view.site, list(self._redefined.values()) or None],

@@ -37,6 +37,7 @@ from melva_core.store.sites import register_sites
 
 if TYPE_CHECKING:
     from melva_core.crawl.http.access import Access
+    from melva_core.pipeline.web import WebCrawl
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,13 +157,27 @@ class _Steps:
     relearns: bool
     stack: ExitStack
     _updaters: dict[str, SiteUpdater] = field(default_factory=dict)
+    _crawls: "dict[str, WebCrawl]" = field(default_factory=dict)
     _endings: dict[str, Endings] = field(default_factory=dict)
 
     def crawl(self, plan: Plan) -> None:
         site, access = plan.site.name, _access(plan)
         apply_corrections(self.run, self.executor, site, plan.triples)
-        self._updaters[site] = _updater(self.run, self.executor, plan, access, self.relearns, self.stack)
-        self._endings[site] = _crawl(plan, self._updaters[site])
+        updater = _updater(self.run, self.executor, plan, access, self.relearns, self.stack)
+        known = load_listings(self.run.database, site, with_items=plan.crawl.follow == "items")
+        listings = []
+        if plan.site.paths or plan.held:
+            listings.append(read_files(plan, updater, known))
+        if plan.site.urls:
+            from melva_core.pipeline.web import WebCrawl
+
+            web = WebCrawl(plan, updater, known)
+            listings.append(web.run())
+            if plan.crawl.longest_skip:  # Any other has nothing left to do, and its memory is freed.
+                self._crawls[site] = web
+        if plan.site.urls or plan.retention_days is not None:
+            self.run.write(CrawlEnded(site, plan.retention_days))
+        self._updaters[site], self._endings[site] = updater, Endings(updater, known, listings)
 
     def settle_pages(self, plan: Plan) -> None:
         site = plan.site.name
@@ -175,8 +190,8 @@ class _Steps:
         run, topics, relearns, site = self.run, self.topics, self.relearns, plan.site.name
         updater = self._updaters[site]
         settle_leftovers(plan, updater)
-        if updater.on_landed:
-            updater.on_landed()
+        if site in self._crawls:
+            self._crawls[site].finish()
         if not relearns and run.flush():
             has_corrections = plan.triples is not None and not plan.triples.is_empty
             failures = emptiness_failure(run.database, site, run.key)
@@ -225,17 +240,3 @@ def _updater(
     if access:
         job = replace(job, access=access, open_crawler=executor.crawlers(site, access, run.key))
     return SiteUpdater(run, executor, job, state, stack.enter_context(Spool()), accept_loss=plan.accept_loss)
-
-
-def _crawl(plan: Plan, updater: SiteUpdater) -> Endings:
-    known = load_listings(updater.run.database, plan.site.name, with_items=plan.crawl.follow == "items")
-    listings = []
-    if plan.site.paths or plan.held:
-        listings.append(read_files(plan, updater, known))
-    if plan.site.urls:
-        from melva_core.pipeline.web import WebCrawl
-
-        listings.append(WebCrawl(plan, updater, known).run())
-    if plan.site.urls or plan.retention_days is not None:
-        updater.run.write(CrawlEnded(plan.site.name, plan.retention_days))
-    return Endings(updater, known, listings)

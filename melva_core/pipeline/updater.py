@@ -1,7 +1,7 @@
 """Brings one site's stored rows up to date: writes each batch, and reads stored pages again where needed."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -57,7 +57,6 @@ class SiteUpdater:
         self.refused: set[str] = set()  # The stored pages for which a stand-in came.
         self.stale: set[str] = set()  # All that this run has marked.
         self.guard = LossGuard(run.database, job.site, state, self.accepted, versions_of(job))
-        self.on_landed: Callable[[], None] | None = None  # For when all of the site has.
         self._held = held
         self._held_urls: set[str] = set()
         self._held_notices: list[Problem] = []

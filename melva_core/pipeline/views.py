@@ -96,18 +96,18 @@ def _refresh(run: Run, sites: Sequence[str], memory: MemoryRule) -> None:
                     due = set(_due_sites(connection))  # A site's own run may have built them since.
                     if not (sites := [site for site in sites if site in due]):
                         return
-                    states, plans = _states(connection, sites), plan_views(connection, sites)
+                    states, group = _states(connection, sites), plan_views(connection, sites, copy)
                 with memory(connection):
-                    copy_inputs(connection, plans, copy)
+                    copy_inputs(connection, group)
             with memory(connection.execute(f"USE {copy}")):
-                built = build_due_views(connection, plans)
+                built = build_due_views(connection, group)
             if not run.flush():
                 return
             with run.engine.attached(connection), transaction(connection, run.database), memory(connection):
                 sites = [site for site, now in _states(connection, sites).items() if now != states[site]]
-                if not (plans := [plan for plan in plans if plan.site not in sites]):
+                if not (plans := [plan for plan in group.sites if plan.site not in sites]):
                     continue
-                gained = publish_views(connection, plans, built, copy)
+                gained = publish_views(connection, group._replace(sites=plans), built)
                 problems = _problems(connection, plans, built)
                 counts = _note_done(connection, run, problems)
         counts += Counts(changes=sum(gained.get(site, 0) for site in run.started.sites))

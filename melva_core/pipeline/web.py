@@ -1,7 +1,6 @@
 """The crawl loop: a site's start URLs, its sitemaps, its known pages, their links and their listings."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import chain
 
 from melva_core.config.model import Plan
@@ -33,6 +32,7 @@ class WebCrawl:
         self._visits: dict[str, Visit] = {}  # Those that the listings have not been told of.
         self._put_off: dict[str, bool] = {}  # By the skipper. True for the page of a record.
         self._skipper = Skipper(plan, updater, self._fetcher, known) if plan.crawl.longest_skip else None
+        self._listings: Listings | None = None
 
     def run(self) -> Listings:
         fetcher, crawl = self._fetcher, self._plan.crawl
@@ -51,15 +51,19 @@ class WebCrawl:
             pass
         follower.listings.add(self._visits)
         follower.finish()
-        if self._skipper:
-            self._updater.on_landed = partial(self._skipper.finish, follower.listings)
         notices = frontier.notices() + [
             f"pages that say nofollow, such as {url}, had their links left alone. See the setting robots"
             for url in fetcher.unfollowed[:1]
         ]
         if notices:
             self._updater.run.write(problems=list(map(self._notice, notices)))
+        self._listings = follower.listings
         return follower.listings
+
+    def finish(self) -> None:
+        """Call it once all else of the site has landed."""
+        if self._skipper and self._listings:
+            self._skipper.finish(self._listings)
 
     def _read_level(self, frontier: Frontier, follower: Follower) -> bool:
         depth, urls = frontier.next_level()

@@ -150,7 +150,9 @@ def test_a_site_whose_views_cannot_be_built_stops_no_other(store, monkeypatch):
     store.land({"a": [fleet(store, "4")]})
     build = views.build_due_views
     monkeypatch.setattr(
-        views, "build_due_views", lambda c, plans: 1 / 0 if plans[0].site == "ferries" else build(c, plans)
+        views,
+        "build_due_views",
+        lambda c, group: 1 / 0 if group.sites[0].site == "ferries" else build(c, group),
     )
 
     [problem] = store.land({"a": [fleet(store, "5")]})
@@ -186,13 +188,13 @@ def test_the_sites_of_one_run_are_built_together_and_apart_from_one_that_fails(s
     sites = {name: name for name in ("east", "north", "west")}
     steps, build, publish = [], views.build_due_views, views.publish_views
 
-    def building(connection, plans):
-        steps.append(("build", *(plan.site for plan in plans)))
-        return 1 / 0 if "north" in steps[-1] else build(connection, plans)
+    def building(connection, group):
+        steps.append(("build", *(plan.site for plan in group.sites)))
+        return 1 / 0 if "north" in steps[-1] else build(connection, group)
 
-    def publishing(connection, plans, *rest):
-        steps.append(("publish", *(plan.site for plan in plans)))
-        return publish(connection, plans, *rest)
+    def publishing(connection, group, *rest):
+        steps.append(("publish", *(plan.site for plan in group.sites)))
+        return publish(connection, group, *rest)
 
     monkeypatch.setattr(views, "build_due_views", building)
     monkeypatch.setattr(views, "publish_views", publishing)
