@@ -19,7 +19,7 @@ WORKED_OUT = "~"
 UNSTATED = "unstated"
 
 
-@dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen class is four times as slow to make.
+@dataclass(frozen=True, slots=True)
 class Cell:
     """One `td` or `th`. `row` and `col` are its top left slot in the grid, from 0."""
 
@@ -33,7 +33,7 @@ class Cell:
     colspan: int = 1
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Several times quicker than what a class with slots does."""
+        """Several times quicker than what a frozen dataclass does."""
         return Cell, _CELL_FIELDS(self)
 
 
