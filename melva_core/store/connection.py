@@ -18,6 +18,7 @@ from melva_core.store.locking import (
     SETTINGS,
     Busy,
     as_store_error,
+    interruptible,
     lock_wait,
     open_file,
     patiently,
@@ -139,13 +140,14 @@ def check_usable(database: Path) -> None:
 def _connect(database: Path, wait: float | None, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
     if turns := _turns(database):
         turns.before_use(read_only=read_only)
-    if (engine := current_engine()) and engine.database == database and not engine.user.locked():
-        with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
-            yield connection
-    else:
-        opened = partial(open_file, database, read_only)
-        with thread_lock(database, wait), patiently(database, wait, opened) as connection:
-            yield connection.execute(SETTINGS)
+    with interruptible():
+        if (engine := current_engine()) and engine.database == database and not engine.user.locked():
+            with engine.connect() as connection, engine.attached(connection, wait, read_only=read_only):
+                yield connection
+        else:
+            opened = partial(open_file, database, read_only)
+            with thread_lock(database, wait), patiently(database, wait, opened) as connection:
+                yield connection.execute(SETTINGS)
 
 
 def _supported_version(connection: DuckDBPyConnection, database: Path) -> int:

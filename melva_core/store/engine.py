@@ -21,6 +21,7 @@ from melva_core.store.locking import (
     SETTINGS,
     Busy,
     as_store_error,
+    interruptible,
     literal,
     patiently,
     thread_lock,
@@ -62,7 +63,7 @@ class Engine:
     def scratch(self) -> Iterator[tuple[DuckDBPyConnection, str]]:
         """A connection, and the name of a new database in memory that has an empty schema `_melva`."""
         name = f"scratch_{next(self._scratches)}"
-        with as_store_error(self.database), self.connect() as connection:
+        with interruptible(), as_store_error(self.database), self.connect() as connection:
             try:
                 yield connection.execute(f"ATTACH ':memory:' AS {name}; CREATE SCHEMA {name}._melva"), name
             finally:

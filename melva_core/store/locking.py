@@ -55,6 +55,17 @@ def as_store_error(database: Path) -> Iterator[None]:
 
 
 @contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB turns Ctrl-C during a query into an ordinary error, which would pass for one site's failure."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from error
+        raise
+
+
+@contextmanager
 def thread_lock(
     database: Path, wait: float | None, let_go: Callable[[], None] | None = None
 ) -> Iterator[None]:

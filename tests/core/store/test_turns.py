@@ -1,11 +1,15 @@
 """Small sites share statements and transactions, and each ends up as if it had been alone."""
 
+import signal
 from contextlib import suppress
+from threading import Timer
 
 import duckdb
 import pytest
 
+from melva_core.pipeline import views
 from melva_core.pipeline.views import build_views
+from melva_core.store import outbox
 from melva_core.store import turns as turns_module
 from melva_core.store.crawl_state import load_crawl_state
 from melva_core.store.outbox import Outbox, waiting_files
@@ -92,6 +96,28 @@ def test_what_waits_is_written_when_the_run_is_interrupted(database):
     assert rows(database, "select site from records order by 1") == [("east",), ("north",)]
 
 
+@pytest.mark.parametrize(("module", "name"), [(outbox, "write"), (views, "build_due_views")])
+def test_ctrl_c_during_a_shared_query_ends_the_run(database, monkeypatch, request, module, name):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
+    def endless_once(connection, *_):
+        monkeypatch.undo()
+        Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+        connection.execute("select sum(hash(range)) from range(1000000000000000)")
+
+    def refresh():
+        with opened(database) as run:
+            monkeypatch.setattr(module, name, endless_once)
+            take_turns(run, lambda site: run.write(ViewsRequested(site, None), tables=fleet(site)))
+            build_views(run)
+
+    with pytest.raises(KeyboardInterrupt):
+        refresh()
+
+    assert rows(database, "select status, failures from runs") == [("interrupted", 0)]
+
+
 def test_what_waits_goes_to_the_outbox_in_order_while_the_database_is_in_use(database):
     def step(site):
         run.write(ListsDecided(site, ["first"], settled=True), tables=fleet(site))
@@ -137,9 +163,9 @@ def test_sites_with_the_same_addresses_get_the_views_that_each_would_get_alone(d
             assert not run.totals.failures
 
     def shown(path, site):
-        views = rows(path, f"select view_name, row_count from data_views where site = '{site}' order by 1")
+        names = rows(path, f"select view_name, row_count from data_views where site = '{site}' order by 1")
         history = "select * exclude (valid_from, valid_to), valid_to is null from history."
-        contents = [(n, rows(path, f"from data.{name}"), rows(path, history + name)) for name, n in views]
+        contents = [(n, rows(path, f"from data.{name}"), rows(path, history + name)) for name, n in names]
         changes = rows(path, f"select * exclude (changed_at) from changes where site = '{site}'")
         return sorted(map(repr, contents)), changes
 
