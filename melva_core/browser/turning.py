@@ -97,9 +97,14 @@ class ScriptedListing:
             elif (loaded := await GrowingList(self._page).load(state, snapshot, most)).must_scroll:
                 return await self.load(await self._page.snapshot(), most, loaded)
             is_list = bool(runs(state.doc)) and not is_about_one_thing(state.doc)
-            if loaded.cut_short or not is_list or (not scrolled and loaded.snapshot is not snapshot):
+            if loaded.cut_short or not is_list:
                 return loaded
-            late = await self._awaited(_leads_on, scrolled or state.snapshot, is_stale=True)
+            # A pager that has just been drawn lengthens the page too, but not its list.
+            if not scrolled and loaded.snapshot is not snapshot:
+                after = PageState(Snapshot.load(loaded.snapshot), self._page.url)
+                if _list_size(after) != _list_size(state):
+                    return loaded
+            late = await self._awaited(_leads_on, scrolled or state.snapshot)
             if late is None or (scrolled and not next_turn(late.document)):
                 return loaded
             state = late
@@ -117,23 +122,19 @@ class ScriptedListing:
             whole.root.set(WHOLE, "")
         return Loaded(whole.dump(), cut_short, has_failed)
 
-    async def _awaited(
-        self, has_pager: Callable[[PageState], object], read: Snapshot, *, is_stale: bool = False
-    ) -> PageState | None:
-        """The state with a pager that comes late, if anything suggests one. `read` has the records so far.
-
-        The last state `is_stale` if the page has been scrolled since, which may have drawn one.
-        """
+    async def _awaited(self, has_pager: Callable[[PageState], object], read: Snapshot) -> PageState | None:
+        """The state with a pager that comes late, if anything suggests one. `read` has the records so far."""
         is_owed = shortfall_of(read.root, self._router.exchanges) is not None
         deadline = time.monotonic() + (_OWED_PAGER_SECONDS if is_owed else _PAGER_SECONDS)
-        if is_stale and has_pager(state := await self._look()):
-            return state
-        while time.monotonic() < deadline and (is_owed or await self._page.may_change()):
-            await asyncio.sleep(_POLL_SECONDS)
-            await self._page.settle(quiet_polls=0)
+        while True:
+            # Asked before the look, or the last timer could draw the pager in between.
+            may_come = time.monotonic() < deadline and (is_owed or await self._page.may_change())
             if has_pager(state := await self._look()):
                 return state
-        return None
+            if not may_come:
+                return None
+            await asyncio.sleep(_POLL_SECONDS)
+            await self._page.settle(quiet_polls=0)
 
     async def _turn(
         self, state: PageState, gathering: Gathering, most: int, *, must_scroll: bool
@@ -189,3 +190,8 @@ class ScriptedListing:
 
 def _leads_on(state: PageState) -> bool:
     return bool(next_turn(state.document) or next_page(state.document) or offers_more(state.document))
+
+
+def _list_size(state: PageState) -> int:
+    """The number of texts in its largest run of records."""
+    return next((run.end - run.start for run in runs(state.doc)), 0)

@@ -212,7 +212,7 @@ class Fleet:
     def own_pager(self, start, *, turned="draw()", rows="", after=""):
         """`show()` fetches the rows, `draw()` makes the pager, and `late` calls by a timer that repeats."""
         script = f"""{ROW} let n = 1, total = 99;
-          const late = (act) => {{ const timer = setInterval(() => {{ clearInterval(timer); act() }}, 600) }};
+          const late = (f, ms = 600) => {{ const id = setInterval(() => {{ clearInterval(id); f() }}, ms) }};
           async function show() {{
             const data = await (await fetch('/api?page=' + n)).json();
             total = data.total; rows.innerHTML = data.boats.map(row).join('') }}

@@ -10,6 +10,7 @@ FLEET = Fleet(24)
 SEEN = "show().then(() => new IntersectionObserver(([it]) => it.isIntersecting && draw()).observe(end))"
 LATE = {
     "by a timer, for each page": FLEET.own_pager("show().then(() => late(draw))", turned="late(draw)"),
+    "while the list is tried for more": FLEET.own_pager("show().then(() => late(draw, 350))"),
     "once it is in sight": FLEET.own_pager(SEEN, after="<div style='height: 2000px'></div><hr id=end>"),
     "below rows that the server sent": FLEET.own_pager("draw()", rows=FLEET.rows_of_page(1)),
 }
