@@ -11,7 +11,7 @@ from melva_core.analysis.regions import in_boilerplate
 from melva_core.analysis.text_keys import label_key
 from melva_core.document.opengraph import read_opengraph
 from melva_core.document.text_index import TextIndex, cached_per_page
-from melva_core.document.urls import is_web, split_link
+from melva_core.document.urls import is_web
 from melva_core.scoring.scorer import Choice, Features, word_features
 from melva_core.scoring.shipped import scorer_of
 from melva_core.values.lexicon import listed
@@ -85,7 +85,8 @@ def title_candidates(doc: TextIndex, name: str | None, only_h1: bool) -> Iterato
     stated = [name] if name else stated_titles(doc)
     leads = {part.strip() for title in stated for part in (title, _lead(doc, title))}
     wordings, wholes = ([set(tokens(each)) for each in texts] for texts in (leads, stated))
-    slug = set(tokens(split_link(doc.url).path.rstrip("/").rpartition("/")[2]))
+    address = doc.url if is_web(doc.url) else ""  # A file may have been given any name.
+    slug = set(tokens("".join(address.partition("?")[0].rstrip("/").split("/")[3:][-1:])))
     found = [each for tag in _HEADINGS[: 1 if only_h1 else None] for each in _headings(doc, tag)]
     found += () if only_h1 else _plain(doc, leads)
     firsts = {word for title in stated for word in tokens(_lead(doc, title))}

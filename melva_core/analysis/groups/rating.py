@@ -43,12 +43,11 @@ def rate(
         is_its_card = bool(pattern.name) or own.parts == pattern.parts
         is_same = pattern.agrees_on_prices(own) or (count < 3 and is_its_card and own.prices == "none")
         if is_same if is_match else pattern.is_like(own):
+            is_vouched_for = not (pattern.doubtful and 1 < count <= _FEW)
             if _is_subordinate(listing, signs, pattern):
                 lowered = _OUT_OF_PLACE * confidence
                 confidence = lowered if count <= STRIP else lowered / (1 - confidence + lowered)
-            elif not (pattern.doubtful and 1 < count <= _FEW) and _is_in_place(
-                around, listing, signs, pattern
-            ):
+            elif is_vouched_for and _is_in_place(around, listing, signs, pattern):
                 confidence = _IN_PLACE + (1 - _IN_PLACE) * confidence
             return Rated(listing, signs, pattern, confidence)
     # One page's mistake must not overrule the others, which show as much and can judge it by themselves.
