@@ -101,14 +101,15 @@ def test_ctrl_c_during_a_shared_query_ends_the_run(database, monkeypatch, reques
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
 
-    def endless_once(connection, *_):
+    def slow_once(connection, *_):
         monkeypatch.undo()
         Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
-        connection.execute("select sum(hash(range)) from range(1000000000000000)")
+        # It must end, as DuckDB waits for a task that one of its own threads has taken.
+        connection.execute("select sum(hash(range)) from range(600000000)")
 
     def refresh():
         with opened(database) as run:
-            monkeypatch.setattr(module, name, endless_once)
+            monkeypatch.setattr(module, name, slow_once)
             take_turns(run, lambda site: run.write(ViewsRequested(site, None), tables=fleet(site)))
             build_views(run)
 
