@@ -87,6 +87,8 @@ def read_note_marks(root: Element) -> frozenset[str]:
 
 
 def _decimal_mark(before: str, raised: str, tail: str) -> str:
+    if is_currency_sign(sign := raised[2:].strip()):  # It is raised with the cents.
+        raised, tail = raised[:2], sign
     if len(raised) != 2 or not raised.isdigit() or not (whole := _WHOLE.search(before)):
         return ""
     leads, trails = (

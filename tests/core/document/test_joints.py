@@ -18,6 +18,8 @@ def read(html):
     ("html", "text"),
     [
         ("1.299<sup>95</sup> €", "1.299,95 €"),
+        ("21<sup>50€</sup>", "21,50€"),
+        ("21<sup>50 €</sup>", "21,50 €"),
         ("3<sup>1</sup>/<sub>8</sub>", "3 1/8"),
         ("41<span style='vertical-align:super'>203</span>", "41^203"),
         ("41<sup>b</sup>", "41"),
