@@ -80,9 +80,23 @@ def rows_of(view: PublishedView, condition: str) -> str:
 
 def placed(view: PublishedView, rows: str) -> str:
     """A query for the `member` and `record_index` of these rows, as staging them would number them."""
-    record_index = "row_index" if view.kind == "tables" else "0"
-    return f"""SELECT dense_rank() OVER (ORDER BY {MEMBER_ORDER[view.kind]}) AS member,
-                      {record_index} AS record_index, url, caption, row_id FROM ({rows})"""
+    if view.kind == "tables":  # Tables are far fewer to sort than their rows.
+        members = f"({_table_members(rows)})"
+        return f"SELECT member, row_index AS record_index, r.url, r.caption, row_id {_joined(rows, members)}"
+    return f"""SELECT row_number() OVER (ORDER BY {MEMBER_ORDER[view.kind]}) AS member,
+                      0 AS record_index, url, caption, row_id FROM ({rows})"""
+
+
+def _table_members(rows: str) -> str:
+    return f"""SELECT url, set_index AS table_index, caption,
+                      row_number() OVER (ORDER BY {MEMBER_ORDER["tables"]}) AS member
+               FROM (SELECT DISTINCT url, set_index, caption FROM ({rows}))"""
+
+
+def _joined(rows: str, members: str) -> str:
+    """The rows of tables, as `r`, each with its table among the members."""
+    return f"""FROM ({rows}) r JOIN {members} m ON m.url = r.url AND table_index = set_index
+               AND m.caption IS NOT DISTINCT FROM r.caption"""
 
 
 def json_copies(view: PublishedView, valid: str) -> str:
@@ -120,18 +134,14 @@ def stage_tables(
             texts.append(f"{_extra('datetime', field, places)} AS datetime{number}")
         labels += field.labels
     connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE members AS
-            SELECT url, set_index AS table_index, caption,
-                   row_number() OVER (ORDER BY {MEMBER_ORDER["tables"]}) AS member
-            FROM (SELECT DISTINCT url, set_index, caption FROM ({rows}));
+        f"""CREATE OR REPLACE TEMP TABLE members AS {_table_members(rows)};
             CREATE OR REPLACE TEMP TABLE staged AS
             SELECT member, row_index AS record_index, row_id, valid_to, footer, NULL::VARCHAR AS wording,
                    false AS is_summary, {_REMARK} AS remark, {", ".join(texts)}
             FROM (SELECT member, r.*, fields[len(fields) // 2 + 1] AS middle,
                          [f.name FOR f IN fields] AS names,
                          [fields[list_position(names, wanted)].text FOR wanted IN $labels] AS texts
-                  FROM ({rows}) r JOIN members m ON m.url = r.url AND table_index = set_index
-                      AND m.caption IS NOT DISTINCT FROM r.caption)""",
+                  {_joined(rows, "members")})""",
         {"labels": labels},
     )
     numbers = tuple(n for n, field in enumerate(fields) if typed.intersection(field.labels))

@@ -119,9 +119,9 @@ class Versions:
 
     def _state(self, moment: RunMoment) -> str:
         """A query for the rows that were current at the end of a run, each with its `position`."""
+        if moment.ended_by is None:  # `built` is in order.
+            return "SELECT row_id, row_number() OVER () AS position FROM built"
         position = "row_number() OVER (ORDER BY member, record_index) AS position"
-        if moment.ended_by is None:
-            return f"SELECT row_id, {position} FROM built"
         end = f"TIMESTAMP '{moment.ended_by}'"
         valid = f"valid_from < {end} AND coalesce(valid_to >= {end}, true)"
         rows = f"SELECT row_id FROM _melva.view_rows WHERE view_id = {self._view.view_id} AND {valid}"
