@@ -7,6 +7,7 @@ from melva_core.values.lexicon import listed
 from melva_core.values.money import find_money
 from melva_core.values.price_roles import WITHOUT_TAX, PriceRole, names_price, role_named
 from melva_core.values.prices import TO
+from melva_core.values.words import COLONS
 
 _OTHER_SUMS, _INCLUDED = frozenset(listed("markup.other_sum")), frozenset(listed("markup.included"))
 _EXCLUDED = frozenset(listed("markup.excluded"))
@@ -39,13 +40,13 @@ def label_before(doc: TextIndex, start: int) -> str:
     if not start or (before := doc.text_nodes[start - 1]).hidden > doc.text_nodes[start].hidden:
         return ""
     if (
-        len(before.text) > (_LONGEST_SEQUEL if before.text.endswith((":", "：")) else _LONGEST_LABEL)
+        len(before.text) > (_LONGEST_SEQUEL if before.text.endswith(COLONS) else _LONGEST_LABEL)
         or without_signs(before.text) != before.text
         or TO.is_all_of(before.text)
     ):
         return ""
     shared = doc.nodes[doc.around(doc.text_nodes[start].node, start - 1)]
-    is_term = not doc.tags(before.node, 2).isdisjoint(("dt", "th")) or before.text.endswith((":", "："))
+    is_term = not doc.tags(before.node, 2).isdisjoint(("dt", "th")) or before.text.endswith(COLONS)
     return (
         before.text if is_term or not doc.text_nodes[start].starts_line or shared.start == start - 1 else ""
     )

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from melva_core.analysis.spans import ELEMENT, LINE, TEXT, Span, tightest
 from melva_core.analysis.text_keys import LONGEST_LABEL, is_separator, label_key, other_numbers
 from melva_core.document.text_index import TextIndex, cached_per_page
+from melva_core.values.words import COLONS
 
 _TERMS = frozenset({"dt", "th", "td", "b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
@@ -127,7 +128,7 @@ def distance(doc: TextIndex, label: int, at: int) -> int:
 
 def has_colon(doc: TextIndex, at: int) -> bool:
     following = doc.text_nodes[at + 1].text[0] if at + 1 < len(doc.text_nodes) else ""
-    return doc.text_nodes[at].text[-1] in ":：" or following in (":", "：")
+    return doc.text_nodes[at].text[-1] in COLONS or following in COLONS
 
 
 def is_like_label(doc: TextIndex, at: int, label: int) -> bool:

@@ -16,6 +16,7 @@ from melva_core.analysis.regions import in_boilerplate
 from melva_core.analysis.spans import LINE, TEXT, Found, Span, text_at, tightest
 from melva_core.analysis.text_keys import could_be_label, inline_label, is_separator, label_key
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
+from melva_core.values.words import COLONS
 
 _MOST_TEXT_NODES = 8  # Of one value.
 _MOST_ITEMS = 60
@@ -61,7 +62,7 @@ def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
         items = [doc.nodes[item] for item in found if item is not None]
         is_plain = len(items) <= _MOST_ITEMS and all(
             item.end - item.start <= _MOST_TEXT_NODES
-            and not any(text_node.text[-1] in ":：" for text_node in doc.text_nodes[item.start : item.end])
+            and not any(text_node.text[-1] in COLONS for text_node in doc.text_nodes[item.start : item.end])
             for item in items
         )
         spans = [tightest(doc, item.start, item.end) for item in items]
@@ -74,7 +75,7 @@ def values_in(doc: TextIndex, extent: Extent) -> tuple[list[Span], bool]:
     )
     if is_linked and all(len(joint) <= _LONGEST_JOINT for joint in joints):
         return [Span(TEXT, doc.text_nodes[at].node, at, at + 1) for at in links], True
-    if len(text_nodes) > _MOST_TEXT_NODES or any(doc.text_nodes[at].text[-1] in ":：" for at in text_nodes):
+    if len(text_nodes) > _MOST_TEXT_NODES or any(doc.text_nodes[at].text[-1] in COLONS for at in text_nodes):
         return [], False
     if len(text_nodes) == 2 and links == text_nodes[1:] and doc.text_nodes[text_nodes[1]].starts_line:
         # A link on a line of its own leads to more, and is no part of the value.
@@ -184,7 +185,7 @@ def _inline(doc: TextIndex, at: int) -> Pair | None:
     label = inline_label(text_node.text)
     name = label.rstrip(" :：")
     # With no space after it, a colon belongs to a time, a ratio or a code.
-    if not label.endswith((" ", "：")) or text_node.text[-1] in ":：":
+    if not label.endswith((" ", "：")) or text_node.text[-1] in COLONS:
         return None
     if not name[0].isalpha() or name.count(" ") > 3 or any(sign in name for sign in ",;!?("):
         return None

@@ -8,7 +8,7 @@ from melva_core.analysis.text_keys import is_separator, trimmed
 from melva_core.document.text_index import BLOCKS, TextIndex, cached_per_page
 from melva_core.document.urls import resolve
 from melva_core.values.ratings import drawn_rating
-from melva_core.values.words import collapse
+from melva_core.values.words import COLONS, collapse
 
 ELEMENT = "element"  # All the text of an element.
 LINE = "line"  # Text up to a line break, over any inline elements.
@@ -38,7 +38,7 @@ class Span(NamedTuple):
 def text_at(doc: TextIndex, span: Span) -> str:
     if span.is_text:
         text = doc.text_nodes[span.start].text if span.end - span.start == 1 else _text(doc, *span[2:4])
-        return text if span.kind == ELEMENT and text[0] not in ":：" else trimmed(text)
+        return text if span.kind == ELEMENT and text[0] not in COLONS else trimmed(text)
     if span.kind == JSON:
         return doc.data[span.start].text
     if span.kind == SCRIPT:

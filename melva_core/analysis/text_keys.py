@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
+from melva_core.document.tree import Element
 from melva_core.values.currencies import SYMBOLS
 from melva_core.values.words import words
 
@@ -132,3 +134,8 @@ def phrase_similarity(first: tuple[str, ...], second: tuple[str, ...]) -> float:
 
     one, other = found(first, second), found(second, first)
     return 0.4 * max(one, other) + 0.6 * min(one, other)
+
+
+def label_attribute(cell: Element | Mapping[str, str]) -> str:
+    """The label that a cell, given as itself or as its attributes, carries for narrow screens."""
+    return " ".join((cell.get("data-label") or cell.get("data-th") or "").split())

@@ -17,7 +17,7 @@ from melva_core.datasets.staging import PAGE_ORDER
 from melva_core.document.urls import is_web
 from melva_core.store.entities import pages_of_links
 from melva_core.store.list_templates import stored_templates
-from melva_core.store.lookup import Lookup, execute_for
+from melva_core.store.lookup import Lookup, execute_for, insert_rows
 from melva_core.values.ages import age_in
 
 _SHORT_TITLE = 3  # Words. A longer one is more often a sentence, such as "Showing 20 of 113 results".
@@ -92,9 +92,8 @@ def find_copies(connection: DuckDBPyConnection, locales: Mapping[int, Locale | N
                   WHERE key IS NOT NULL QUALIFY count(*) OVER (PARTITION BY view_id, likeness) > 1)
             JOIN _melva.view_rows USING (view_id, row_id) GROUP BY view_id, likeness""",
     ).fetchall()
-    if found := [(view, row) for view, group in alike for row in _copies(group, locales[view])]:
-        columns = list(map(list, zip(*found, strict=True)))
-        connection.execute("INSERT INTO copies SELECT unnest(?), unnest(?)", columns)
+    found = ((view, row) for view, group in alike for row in _copies(group, locales[view]))
+    insert_rows(connection, "copies", found)
 
 
 def _copies(cards: Sequence[tuple[int, str, list[tuple[str, str]]]], locale: Locale | None) -> Iterator[int]:

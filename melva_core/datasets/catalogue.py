@@ -190,7 +190,7 @@ def publish(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> N
             "data": f"FROM {view.table}",
             "history": f"SELECT {', '.join(map(quoted, stored))} FROM {view.history_table}",
         }
-        if LINEAGE["follows"] in history:  # See `has_diff`.
+        if _has_lineage(history):
             queries["diff"] = diff_query(view.history_table, names, stored)
         for schema, query in queries.items():
             name = f"{schemas[schema]}.{quoted(view.name)}"
@@ -198,8 +198,12 @@ def publish(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> N
 
 
 def has_diff(connection: DuckDBPyConnection, view: PublishedView) -> bool:
-    """That of a migrated view comes with its next build, which finds its versions."""
-    return LINEAGE["follows"] in _column_names(connection, view.history_table)
+    return _has_lineage(_column_names(connection, view.history_table))
+
+
+def _has_lineage(history_columns: Sequence[str]) -> bool:
+    """A migrated view gets it with its next build, which finds its versions."""
+    return LINEAGE["follows"] in history_columns
 
 
 def withdraw(connection: DuckDBPyConnection, views: Iterable[PublishedView]) -> None:

@@ -12,6 +12,7 @@ from melva_core.pagination.runs import run_before
 from melva_core.values.currencies import SYMBOLS
 from melva_core.values.lexicon import listed
 from melva_core.values.numbers import scale_at
+from melva_core.values.words import COLONS
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d\d)*(?:[,.'’٬\s]\d{3})+(?!\d)|\d+")
 # A price, a measure, a time, an id.
@@ -139,7 +140,7 @@ def _read(doc: TextIndex, node: int, tags: set[str], text: str, size: int) -> It
         before, after = (each.strip() for each in between)
         if before.endswith(("(", "[", "（")) and len(after) == 1:
             yield numbers[0], Plainness.PLAIN if tags & {"h1", "caption"} else Plainness.BARE
-        elif len(words) <= 3 and (not before or (before.endswith((":", "：")) and not after)):
+        elif len(words) <= 3 and (not before or (before.endswith(COLONS) and not after)):
             yield numbers[0], Plainness.BARE
 
 

@@ -14,6 +14,7 @@ from melva_core.analysis.spans import sibling_count
 from melva_core.document.document import Document
 from melva_core.document.text_index import Node, TextIndex
 from melva_core.extract.lists.cards.markup_names import field_name, is_utility
+from melva_core.values.words import COLONS
 
 _PLAIN = re.compile(r"[^\W\d][\w-]{0,59}")  # It needs no escape in CSS or XPath.
 _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-hook", "data-label", "property", "rel")
@@ -120,7 +121,7 @@ class Ways:
         is_pair = (parent.start, parent.end) == (node.start, self.doc.nodes[at].end)
         may_be = self.card == (0,) or self.habits.texts[text] > 1  # A card's title may stand in a `dt` too.
         is_label = (
-            text.endswith((":", "："))
+            text.endswith(COLONS)
             or (may_be and (node.tag in _LABEL_TAGS or (is_pair and node.tag == "td")))
             or (is_pair and self.habits.is_usual(text) and node.tag not in ("a", "li", "button"))
         )

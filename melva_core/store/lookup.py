@@ -25,6 +25,12 @@ def execute_for(
     return connection.execute(query.replace("$keys", f"({listed})"), named | parameters)
 
 
+def insert_rows(connection: DuckDBPyConnection, table: str, rows: Iterable[Sequence[object]]) -> None:
+    """In one statement, where `executemany` takes one for each row."""
+    if columns := list(map(list, zip(*rows, strict=True))):
+        connection.execute(f"INSERT INTO {table} SELECT {', '.join('unnest(?)' for _ in columns)}", columns)
+
+
 def small_groups(connection: DuckDBPyConnection, sites: Sequence[str]) -> list[list[str]]:
     """The sites in their order. A large one is alone in its group."""
     if len(sites) < 2:

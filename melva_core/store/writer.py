@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from melva_core.store import package
 from melva_core.store.history import Stamp, add_rows, replace_rows
-from melva_core.store.lookup import execute_for
+from melva_core.store.lookup import execute_for, insert_rows
 from melva_core.store.package import Counts, LoadPackage, RunStarted, Tables
 from melva_core.store.packing import COLUMNS, to_arrow
 from melva_core.store.retention import drop_unused_blobs, prune
@@ -121,9 +121,7 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
                     [site],
                 )
             if breaks:
-                columns = map(list, zip(*map(astuple, breaks), strict=True))
-                query = "INSERT INTO _melva.breaks SELECT ?, unnest(?), unnest(?), unnest(?)"
-                connection.execute(query, [site, *columns])
+                insert_rows(connection, "_melva.breaks", ((site, *astuple(each)) for each in breaks))
                 _hold_broken_views(connection, stamp, site)
         case package.SiteFailed(site, reason):
             connection.execute("DELETE FROM _melva.breaks WHERE site = ?", [site])
@@ -138,10 +136,7 @@ def _note(connection: DuckDBPyConnection, stamp: Stamp, event: package.Event | N
             set_of_site(site, "signs_misled", have_misled)
         case package.TemplatesDecided(site, decisions):
             connection.execute("DELETE FROM _melva.decisions WHERE site = ?", [site])
-            connection.execute(
-                "INSERT INTO _melva.decisions SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
-                [site, list(decisions), list(decisions.values())],
-            )
+            insert_rows(connection, "_melva.decisions", ((site, *each) for each in decisions.items()))
         case package.AlertSent(name, runs):
             connection.execute(
                 """UPDATE _melva.alerts a SET sent_run = greatest(sent_run, run)
@@ -195,10 +190,7 @@ def _replace_of_sites(
     connection: DuckDBPyConnection, table: str, sites: Sequence[str], rows: Sequence[tuple[object, ...]]
 ) -> None:
     execute_for(connection, sites, f"DELETE FROM _melva.{table} WHERE site IN $keys")
-    if columns := list(map(list, zip(*rows, strict=True))):
-        connection.execute(
-            f"INSERT INTO _melva.{table} SELECT {', '.join('unnest(?)' for _ in columns)}", columns
-        )
+    insert_rows(connection, f"_melva.{table}", rows)
 
 
 def _hold_broken_views(connection: DuckDBPyConnection, stamp: Stamp, site: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+COLONS = (":", "：")
 BREAK_HINTS = re.compile("[\xad\u200b\u2060\ufeff]")  # Soft hyphens and the like.
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _ASCII_WORD = re.compile(r"[A-Z]*+[a-z]+|[A-Z]+|[0-9]+")  # The same, several times quicker.

@@ -7,6 +7,7 @@ from itertools import islice
 from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
+from melva_core.analysis.text_keys import label_attribute
 from melva_core.document.content import read_content
 from melva_core.document.document import Document
 from melva_core.extract.tables.grid import Box, GridCell
@@ -71,11 +72,6 @@ def lifted(cells: Sequence[GridCell]) -> list[GridCell]:
     """Returns a header's cells, moved above row 0."""
     height = max(cell.box.row + cell.box.rowspan for cell in cells)
     return [replace(cell, box=cell.box._replace(row=cell.box.row - height), header=True) for cell in cells]
-
-
-def label_attribute(cell: Element) -> str:
-    """Returns the label that a cell carries for narrow screens, if any."""
-    return " ".join((cell.get("data-label") or cell.get("data-th") or "").split())
 
 
 def attribute_header(cells: Sequence[GridCell], elements: Sequence[Element]) -> list[GridCell]:

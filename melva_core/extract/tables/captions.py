@@ -12,7 +12,7 @@ from melva_core.document.content import Content, read_content
 from melva_core.document.document import Document
 from melva_core.extract.text_features import describe_text
 from melva_core.values.scale_lines import closing_scale, is_scale_line
-from melva_core.values.words import collapse
+from melva_core.values.words import COLONS, collapse
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PARAGRAPHS = ("p", "ul", "ol", "dl", "pre", "blockquote")
@@ -77,7 +77,7 @@ class Titles:
         content = self._read(block)
         if not content or self._sharing[self._before[table]] < 2 or _title_line(self._read, block):
             return ""
-        is_lead_in = content.text.endswith((":", "：")) or closing_scale(content.text)
+        is_lead_in = content.text.endswith(COLONS) or closing_scale(content.text)
         return content.text.rstrip(":：. ") if is_lead_in and len(content.text) <= _LONGEST_TITLE else ""
 
     def subtitles(self, table: Element) -> list[str]:

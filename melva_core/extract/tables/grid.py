@@ -16,10 +16,11 @@ from melva_core.document.styles import Styles
 from melva_core.errors import PageError
 from melva_core.extract.tables.markup import RowGroup, spans
 from melva_core.limits import MAX_GRID_SLOTS
+from melva_core.values.words import COLONS
 
 Slots = NDArray[np.intp]
 NO_CELL = -1
-_SPACERS = ("", ":", "：")  # A colon in a cell of its own, between a label and its value, is one too.
+_SPACERS = ("", *COLONS)  # A colon in a cell of its own, between a label and its value, is one too.
 
 
 class Box(NamedTuple):

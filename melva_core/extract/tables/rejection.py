@@ -4,18 +4,17 @@ from lxml.etree import XPath
 from lxml.etree import _Element as Element
 
 from melva_core.analysis.regions import is_navigation, may_name_menu
+from melva_core.analysis.text_keys import label_attribute
 from melva_core.document.content import Content
-from melva_core.extract.tables.borrowed_headers import label_attribute
 from melva_core.extract.tables.classifiers import Classifiers
 from melva_core.extract.tables.grid import Grid
 from melva_core.extract.tables.markup import RowGroup, aria_role, is_header
 from melva_core.extract.tables.roles.declared import thead_rows
 from melva_core.extract.tables.table_features import TableFeatures, describe_table, glance_at
 from melva_core.extract.text_features import describe_text
-from melva_core.values.words import collapse
+from melva_core.values.words import COLONS, collapse
 
 _BAR_ROWS = 2
-_COLONS = (":", "：")
 _LINK_TEXT = XPath("descendant::a[@href]/descendant::text()", smart_strings=False)
 _TEXT = XPath("string()", smart_strings=False)
 _WORDING = XPath(
@@ -52,7 +51,7 @@ def is_bare_row(groups: list[RowGroup]) -> bool:
     [(row, cells)] = rows
     if any(is_header(cell) or label_attribute(cell) for cell in cells):
         return False
-    return not any(collapse(text).endswith(_COLONS) for text in _WORDING(row))
+    return not any(collapse(text).endswith(COLONS) for text in _WORDING(row))
 
 
 def _is_named_menu(table: Element) -> bool:
@@ -126,7 +125,7 @@ def _only_frames_buttons(grid: Grid) -> bool:
     cells = (dict.fromkeys(line) for line in grid.rows)
     lines = ([grid.cells[p].content for p in line if grid.texts[p]] for line in cells)
     pairs = [line for line in lines if len(line) > 1]
-    if any(len(line) > 2 or line[0].text.endswith(_COLONS) for line in pairs):
+    if any(len(line) > 2 or line[0].text.endswith(COLONS) for line in pairs):
         return False
     if len(pairs) == 1:
         return bool(pairs[0][1].controls) or _is_short_link(pairs[0][1])
@@ -157,4 +156,4 @@ def _is_labelled_line(grid: Grid) -> bool:
         return False
     if len(grid.slots) > 1:
         return first.header and len(values) == len(rest) > 1
-    return first.header or (first.content.text.endswith(_COLONS) and len(rest) % 2 == 1)
+    return first.header or (first.content.text.endswith(COLONS) and len(rest) % 2 == 1)

@@ -18,6 +18,7 @@ from melva_core.extract.items.names import split_at_label
 from melva_core.scoring.scorer import Features
 from melva_core.values.dates import find_days, stated_date
 from melva_core.values.locales import weekday_in
+from melva_core.values.words import COLONS
 
 DAY = len("2031-05-03")
 _PROPERTIES = ("datePublished", "dateCreated", "date", "dateModified")
@@ -155,7 +156,7 @@ def _mention(
     is_modified = vocabulary.MODIFIED.search(label) or (is_changed and not (is_published or is_named))
     is_cell = not area.doc.tags(area.doc.text_nodes[at].node, 2).isdisjoint(("td", "dd"))
     is_known = is_published or vocabulary.DATE.is_all_of(label.strip(" :：|")) or split_at_label(label)[0]
-    if (label.endswith((":", "：")) or (is_cell and label)) and not (is_known or is_modified or is_named):
+    if (label.endswith(COLONS) or (is_cell and label)) and not (is_known or is_modified or is_named):
         return  # As in "Deadline:".
     features = {
         "says_published": is_published or is_named,

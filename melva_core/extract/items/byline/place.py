@@ -12,7 +12,7 @@ from melva_core.document.text_index import Node
 from melva_core.extract.items import vocabulary
 from melva_core.extract.items.naming import Naming
 from melva_core.scoring.scorer import word_features
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 LINE = 160  # Characters. A longer text is no byline.
 _BEFORE, _AFTER, _AT_END = 12, 40, 15  # Texts around the heading, and after the running text.
@@ -110,7 +110,7 @@ class BylineArea:
 
     def label(self, at: int) -> str:
         """The text before, or the one before that if a colon stands alone."""
-        return self.text(at - 2 if self.text(at - 1) in (":", "：") else at - 1)
+        return self.text(at - 2 if self.text(at - 1) in COLONS else at - 1)
 
     def branch(self, at: int, levels: int | None = None) -> list[int]:
         """The nearest elements around a text that do not hold the heading."""

@@ -12,7 +12,7 @@ from melva_core.values.date_mentions import is_bare_date, is_clock
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import names_cents, names_price
 from melva_core.values.prices import is_bare_price, is_price_part, joined_price
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 _DIVIDERS = frozenset("|·•")
 _DRAWING = frozenset({"path", "use", "g", "circle", "rect", "polygon", "line", "br", "source"})
@@ -190,7 +190,7 @@ class CardTree:
         # Formatting within formatting, as in `<b>Area (km<sup>2</sup>):</b>`.
         if owner not in (last, text.node) and (holder.start < run.end or nodes[last].end > run.end):
             return True
-        if text.node != owner and text.text.endswith((":", "：")):
+        if text.node != owner and text.text.endswith(COLONS):
             return False
         return owner in (last, text.node) or nodes[last].tag == nodes[text.node].tag or owner in self.worded
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 from zlib import crc32
 
-from melva_core.analysis.text_keys import could_be_label, inline_label
+from melva_core.analysis.text_keys import could_be_label, inline_label, label_attribute
 from melva_core.extract.lists.cards.card_tree import CardTree, TextRun
 from melva_core.extract.lists.cards.markup_names import word_set
 from melva_core.extract.lists.cards.pieces import CardPieces, Piece
@@ -14,11 +14,10 @@ from melva_core.extract.lists.cards.slots import HEADINGS, is_named_as_list, par
 from melva_core.values.numbers import is_figure
 from melva_core.values.price_roles import split_from
 from melva_core.values.prices import mentions_money
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 Header = dict[tuple[int, ...], str]  # Labels, by the way to their cells.
 
-_COLONS = (":", "：")
 _LABEL_NAMES = word_set("label lbl key term caption descriptor")
 _ICON_TAGS = word_set("i svg img span")
 _ICON_NAME = re.compile(r"[^\w-]")
@@ -53,10 +52,9 @@ def stated_label(tree: CardTree, run: TextRun, header: Header) -> str:
     """The label that the header row or the cell itself gives a value."""
     if header:
         return header.get(_way(tree, run.owner)[: len(next(iter(header)))], "")
-    attributes = tree.doc.nodes[run.owner].attributes
-    label = attributes.get("data-label") or attributes.get("data-th") or ""
+    label = label_attribute(tree.doc.nodes[run.owner].attributes)
     return (
-        label.strip(" :")
+        label.strip(" :：")
         if label and label != run.text and run.owner not in tree.anchors and could_be_label(label)
         else ""
     )
@@ -75,8 +73,8 @@ def possible_label(tree: CardTree, run: TextRun, before: TextRun | None) -> tupl
     is_value = (
         before is not None
         and is_before
-        and before.text.endswith(_COLONS)
-        and not tree.doc.text_nodes[run.start].text.endswith(_COLONS)
+        and before.text.endswith(COLONS)
+        and not tree.doc.text_nodes[run.start].text.endswith(COLONS)
         and (before.owner == run.owner or tree.places[before.owner].slot != tree.places[run.owner].slot)
     )
     if 0 < len(inline) <= _LONGEST and len(inline) < len(run.text) and not is_value:
@@ -130,7 +128,7 @@ def is_further_value(tree: CardTree, last: TextRun, labelled: Piece, run: TextRu
     ):
         return False
     between = [text.text for text in tree.doc.text_nodes[last.end : run.start]]
-    if piece.label or piece.text.endswith(_COLONS) or not (has_label or between):
+    if piece.label or piece.text.endswith(COLONS) or not (has_label or between):
         return False
     one, other, parsed = tree.doc.nodes[last.owner], tree.doc.nodes[run.owner], parse_slot(slot)
     return (
@@ -143,10 +141,10 @@ def is_further_value(tree: CardTree, last: TextRun, labelled: Piece, run: TextRu
 
 def _labels(tree: CardTree, label: TextRun, value: TextRun) -> bool:
     nodes = tree.doc.nodes
-    if value.text.endswith(_COLONS):
+    if value.text.endswith(COLONS):
         return False
     pair = nodes[tree.doc.around(label.owner, value.start)]
-    if label.text.endswith(_COLONS):
+    if label.text.endswith(COLONS):
         # A label whose value is missing must not take the next field's.
         return (
             pair.start == label.start

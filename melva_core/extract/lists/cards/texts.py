@@ -36,7 +36,7 @@ from melva_core.values.prices import (
     words_beside,
 )
 from melva_core.values.ratings import is_rating
-from melva_core.values.words import collapse, words
+from melva_core.values.words import COLONS, collapse, words
 
 _MEANING = re.compile(rf"[^\W_]|[★⭐✓✔✗✘{SYMBOLS}]")
 _ELLIPSIS = re.compile(r" ?(?:…|\.{2,3})$")
@@ -133,7 +133,7 @@ def _piece(tree: CardTree, run: TextRun, before: TextRun | None, icon: str) -> P
     elif text.endswith(("…", "..")):
         text = _uncut(tree, text)
     is_joiner = len(text) <= _LONGEST_JOINER and holder is node and _shares_line(tree, run)
-    wording = place.control or place.spoken or is_joiner or text.endswith((":", "："))
+    wording = place.control or place.spoken or is_joiner or text.endswith(COLONS)
     parent, count = nodes[node.parent], node.end - node.start
     position = tree.position(run.owner) + (f":{run.start - node.start}/{count}" if count > 1 else "")
     look = _look(holder.tag, node.attributes.get("class"), parent.attributes.get("class"))

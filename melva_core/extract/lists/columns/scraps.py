@@ -11,7 +11,7 @@ from melva_core.extract.lists.columns.fields import CardField
 from melva_core.values.currencies import is_sign
 from melva_core.values.lexicon import any_of
 from melva_core.values.prices import first_amount
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 _ACTION = re.compile(
     r"add[-_]?to|cart|basket|wish[-_]?list|compare|quick[-_]?view|log[-_]?in|sign[-_]?(?:in|up)|share|intent/"
@@ -40,7 +40,7 @@ def is_template(field: CardField, card_link: CardField | None) -> bool:
         return len(field.cells) > 1
     if first.text == slot.label:  # A cell repeats its column's label for narrow screens.
         return True
-    is_label = first.text.endswith((":", "：")) or _BEFORE_NAME.fullmatch(first.text)
+    is_label = first.text.endswith(COLONS) or _BEFORE_NAME.fullmatch(first.text)
     if (slot.label and not is_label) or field.kind != "text":
         return False
     if not any(map(str.isalpha, first.text)):
@@ -148,7 +148,7 @@ def _is_counted_word(field: CardField, fields: Sequence[CardField]) -> bool:
 def _labels(field: CardField, price: CardField) -> bool:
     """Whether it has only the labels of a price, which may differ from card to card: "List:", "Typical:"."""
     return field.cells.keys() <= price.cells.keys() and all(
-        piece.text.endswith((":", "：")) and not piece.link for piece in field.pieces
+        piece.text.endswith(COLONS) and not piece.link for piece in field.pieces
     )
 
 

@@ -7,11 +7,12 @@ from struct import Struct
 import numpy as np
 from numpy.typing import NDArray
 
-from melva_core.document.css.style import Color
+from melva_core.document.css.style import Color, Style
 from melva_core.extract.tables.grid import Grid, GridCell, Slots
 from melva_core.extract.text_features import Lexical, describe_text
 
 Floats = NDArray[np.float32]
+_Look = tuple[bool, str, int, int, float, float, int, int, int, int]  # A cell's markup, but for its style.
 
 _BORDERS = ("top", "right", "bottom", "left")
 VISUAL = ("bold", "italic", "underline", "size", "ink", "paper", "tint", "align", *_BORDERS)
@@ -46,9 +47,7 @@ def describe_slots(grid: Grid, slots: Slots) -> Features:
             continue
         cell = cells[position]
         box, content = cell.box, cell.content
-        # All that its features are made of. Most cells are alike in that. A style is slow to hash.
-        look = (
-            id(content.style),
+        look = (  # Most cells share one.
             cell.header,
             box.group,
             box.rowspan,
@@ -60,9 +59,9 @@ def describe_slots(grid: Grid, slots: Slots) -> Features:
             content.breaks,
             content.elements,
         )
-        if (markup := markups.get(look)) is None:
+        if (markup := markups.get(key := (id(content.style), look))) is None:  # A style is slow to hash.
             style = codes.setdefault(style_key(cell), len(codes))
-            markup = markups[look] = _MARKUP.pack(*_markup_features(cell)), style
+            markup = markups[key] = _MARKUP.pack(*_markup_features(content.style, look)), style
         _, shape, lexical = describe_text(text)
         own += (markup[0], lexical)
         kinds += (markup[1], shape, codes.setdefault(text, len(codes)))
@@ -110,11 +109,10 @@ def scaled(points: Floats) -> Floats:
     return result
 
 
-def _markup_features(cell: GridCell) -> tuple[float, ...]:
-    box, header, content = cell.box, cell.header, cell.content
-    style = content.style
+def _markup_features(style: Style, look: _Look) -> tuple[float, ...]:
+    header, group, rowspan, colspan, bold_share, link_share, images, controls, breaks, elements = look
     return (
-        content.bold_share,
+        bold_share,
         style.italic,
         style.underline,
         min(style.size / 40, 1),
@@ -124,15 +122,15 @@ def _markup_features(cell: GridCell) -> tuple[float, ...]:
         (style.align + 1) / 2,
         *style.borders,
         header,
-        box.group == "thead",
-        box.group == "tfoot",
-        box.rowspan > 1,
-        box.colspan > 1,
-        content.link_share,
-        content.images > 0,
-        content.controls > 0,
-        min(content.breaks / 4, 1),
-        min(content.elements / 8, 1),
+        group == "thead",
+        group == "tfoot",
+        rowspan > 1,
+        colspan > 1,
+        link_share,
+        images > 0,
+        controls > 0,
+        min(breaks / 4, 1),
+        min(elements / 8, 1),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from melva_core.extract.tables.grid import NO_CELL, Grid, GridCell
 from melva_core.extract.tables.roles.features import style_key
+from melva_core.values.words import COLONS
 
 _LONGEST_HEADING = 120
 _LONGEST_PLAIN_HEADING = 50
@@ -64,7 +65,7 @@ def _opens_section(grid: Grid, row: int) -> bool:
     if not below.content.text or len(cell.content.text) > _LONGEST_HEADING:
         return False
     # In a fact box every label has a colon, and one with nothing beside it has only lost its value.
-    colons = [each.content.text.endswith((":", "：")) for each in (cell, below)]
+    colons = [each.content.text.endswith(COLONS) for each in (cell, below)]
     return _indents_next(grid, row) or (colons == [True, False] and len(grid.rows[row]) > 2)
 
 

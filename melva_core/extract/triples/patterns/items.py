@@ -8,7 +8,7 @@ from melva_core.analysis.class_names import stable_classes
 from melva_core.analysis.spans import ELEMENT, LINE, Span, text_at
 from melva_core.analysis.text_keys import is_separator
 from melva_core.document.text_index import TextIndex
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 _LONGEST_JOINT = 5  # Characters between two items, as in ", and".
 _MOST_CHECKED = 40
@@ -62,14 +62,14 @@ def subheadings(doc: TextIndex, spans: Sequence[Span]) -> set[Span]:
     """
     texts = {span: text_at(doc, span) for span in spans}
     wordy = [span for span, text in texts.items() if not any(map(str.isdigit, text))]
-    found = {span for span in spans if texts[span].endswith((":", "：")) or _is_set_as_heading(doc, span)}
+    found = {span for span in spans if texts[span].endswith(COLONS) or _is_set_as_heading(doc, span)}
     if 2 * len(wordy) < len(texts):
         classes = {span: stable_classes(doc.nodes[span.node].attributes.get("class", "")) for span in spans}
         amounts = texts.keys() - wordy
         usual = {name for span in amounts for name in classes[span]}
         is_cased = not any(texts[span].isupper() for span in amounts)
         # An amount in bold is an item that the author stresses.
-        found -= {s for s in amounts if texts[s][0].isdigit() and not texts[s].endswith((":", "："))}
+        found -= {s for s in amounts if texts[s][0].isdigit() and not texts[s].endswith(COLONS)}
         found |= {s for s in wordy if not usual.issuperset(classes[s]) or (is_cased and texts[s].isupper())}
     # Each heads at least one item that is no heading.
     return {span for span, following in pairwise(spans) if span in found and following not in found}
@@ -98,7 +98,7 @@ def _with_inner_items(doc: TextIndex, span: Span) -> Iterator[Span]:
             yield item
             continue
         own = Span(LINE, item.node, item.start, inner[0].start)
-        if own.end > own.start and not doc.text(own.start, own.end).endswith((":", "：")):
+        if own.end > own.start and not doc.text(own.start, own.end).endswith(COLONS):
             yield own
         pending += reversed(inner)
 

@@ -22,6 +22,7 @@ from melva_core.analysis.spans import Span
 from melva_core.analysis.text_keys import LONGEST_LABEL, could_be_label, is_separator, label_key
 from melva_core.document.text_index import TextIndex
 from melva_core.extract.triples.patterns.site_sample import SiteSample
+from melva_core.values.words import COLONS
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "em"})
@@ -159,7 +160,7 @@ def site_labels(sample: SiteSample) -> frozenset[str]:
         for doc in sample.docs
         for key, text_nodes in label_nodes(doc).items()
         if sample.recurs(key)
-        and all(doc.text_nodes[at].text[-1] in ":：" or doc.holder(at).tag == "dt" for at in text_nodes)
+        and all(doc.text_nodes[at].text[-1] in COLONS or doc.holder(at).tag == "dt" for at in text_nodes)
     )
     return frozenset(
         key for key, count in counts.items() if 2 * count > sample.texts[key] and could_be_label(key)

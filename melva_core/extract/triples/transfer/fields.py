@@ -26,7 +26,7 @@ from melva_core.extract.triples.patterns.labels import Label, headings_of, label
 from melva_core.extract.triples.patterns.paths import Step, TagPath
 from melva_core.extract.triples.patterns.pattern import Delimiters, Pattern
 from melva_core.extract.triples.patterns.site_sample import SiteSample
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 FieldCandidate = tuple[Pattern, Found, tuple[str, bool]]  # With its label, and whether that is firm.
 
@@ -96,7 +96,7 @@ def _page_fields(sample: SiteSample, page: int) -> list[FieldCandidate]:
         candidates = [
             (pattern, Found(text, span), label)
             for span in _spans(doc)
-            if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in ":："
+            if 0 < len(whole := text_at(doc, span)) <= _LONGEST and whole[-1] not in COLONS
             for pattern, label in _patterns(sample, doc, span, whole)
             for text in (pattern.delimiters.apply(whole) if pattern.delimiters else [whole])
         ]

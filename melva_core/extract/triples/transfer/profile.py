@@ -23,7 +23,7 @@ from melva_core.extract.triples.patterns.site_sample import SiteSample
 from melva_core.extract.triples.transfer.fields import SiteField, is_list_of_links
 from melva_core.extract.triples.value_shapes import ValueShape, shape_of
 from melva_core.scoring.scorer import Features
-from melva_core.values.words import words
+from melva_core.values.words import COLONS, words
 
 Phrase = tuple[str, ...]
 
@@ -156,7 +156,7 @@ def _is_mixed(sample: SiteSample, doc: TextIndex, span: Span) -> bool:
     fixed = [
         len(text) > 5 and sample.texts[label_key(text)] >= max(2, 0.8 * len(sample.docs)) for text in texts
     ]
-    is_labelled = any(text[-1] in ":：" for text in texts)
+    is_labelled = any(text[-1] in COLONS for text in texts)
     return is_labelled or (any(fixed) and not all(fixed)) or is_list_of_links(doc, doc.nodes[span.node])
 
 
