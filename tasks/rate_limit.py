@@ -29,13 +29,13 @@ class ClusterRateLimiter:
         # For each host and interval: the turns in hand, and when they lapse.
         self._spare: dict[tuple[str, float], tuple[int, float]] = {}
 
-    def wait(self, host: str, interval: float) -> None:
+    def wait(self, host: str, interval: float, stopped: threading.Event) -> None:
         with self._lock:
             queue = self._queues[host]
         with queue:
             count, lapse = self._spare.get((host, interval), (0, 0.0))
             if not count or time.monotonic() > lapse:
-                count = self._take(host, interval)
+                count = self._take(host, interval, stopped)
                 lapse = time.monotonic() + _BUNDLE_LIFE_SECONDS
             self._spare[host, interval] = count - 1, lapse
 
@@ -43,10 +43,10 @@ class ClusterRateLimiter:
         self._client.run_on_scheduler(_hold, host, seconds)
         self._spare.clear()
 
-    def _take(self, host: str, interval: float) -> int:
+    def _take(self, host: str, interval: float, stopped: threading.Event) -> int:
         count = max(1, int(_BUNDLE_SECONDS / max(interval, _BUNDLE_SECONDS / _LARGEST_BUNDLE)))
-        while delay := self._client.run_on_scheduler(_take, host, interval, count):
-            time.sleep(delay + random.uniform(0, min(_JITTER_SECONDS, interval / 10)))
+        while not stopped.is_set() and (delay := self._client.run_on_scheduler(_take, host, interval, count)):
+            stopped.wait(delay + random.uniform(0, min(_JITTER_SECONDS, interval / 10)))
         return count
 
 

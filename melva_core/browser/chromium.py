@@ -62,6 +62,7 @@ class Chromium:
         self._browser: Browser | None = None
         self._tab: Tab | None = None
         self._rendered = 0
+        self._give_up: Callable[[], object] | None = None  # On the page at hand. Any thread may call it.
 
     def start(self) -> None:
         """Starts the browser. Raises `UsageError` if there is no browser that runs."""
@@ -86,6 +87,8 @@ class Chromium:
     def close(self) -> None:
         with self._thread:
             try:
+                if self._give_up:  # After Ctrl-C, a page may still be loading.
+                    self._give_up()
                 self._run(self._stop())
             finally:
                 self._thread.submit(self._runner.close).result()
@@ -106,6 +109,7 @@ class Chromium:
             await self._drop_browser()
         browser = await self._started()
         died = asyncio.Event()
+        self._give_up = partial(asyncio.get_running_loop().call_soon_threadsafe, died.set)
 
         async def render() -> T:
             self._tab = self._tab or await Tab.open(browser, self._jar)

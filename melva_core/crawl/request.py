@@ -1,6 +1,7 @@
 """The crawler's requests and responses, and the rate limiter that it needs."""
 
 from dataclasses import dataclass
+from threading import Event
 from typing import Literal, NamedTuple, Protocol
 
 from melva_core.document.page import Page
@@ -53,8 +54,8 @@ class Response:
 class RateLimiter(Protocol):
     """Keeps one rate for each host, among all who share it."""
 
-    def wait(self, host: str, interval: float) -> None:
-        """Returns when a request may start, at least `interval` seconds after the one before."""
+    def wait(self, host: str, interval: float, stopped: Event) -> None:
+        """Returns when a request may start, at least `interval` seconds after the last, or once `stopped`."""
 
     def hold(self, host: str, seconds: float) -> None:
         """Pauses all requests to this host."""

@@ -92,7 +92,12 @@ def rendering(batch: Batch) -> Iterator[Callable[[Item], Item]]:
             item = replace(item, page=page, problems=(*item.problems, *problems), look=look)
             return replace(item, failed_requests=failed, feed=feed, unchanged=unchanged, is_rendered=True)
 
-        yield _guarded(job, "render", signed_in(step, crawler, item_of) if crawler and session else step)
+        try:
+            yield _guarded(job, "render", signed_in(step, crawler, item_of) if crawler and session else step)
+        except BaseException:
+            if crawler:  # Else the browser would close only once all its requests had been answered.
+                crawler.close()
+            raise
 
 
 def extracted(job: Job, pages: Iterable[Page]) -> Iterable[Item]:

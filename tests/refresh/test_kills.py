@@ -135,7 +135,7 @@ def test_a_killed_browser_neither_loses_a_page_nor_retires_its_rows(new_project,
 def test_ctrl_c_in_the_middle_of_a_crawl_leaves_no_process(new_project, origin, workers):
     site = origin(flat_site(["/app/a"]) | scripted("a"))
     gate, project = site.gate("/rows/"), new_project(workers=workers)
-    project.configure(isles=site)
+    project.configure(isles={"start": site.url, "timeout": 2 * PATIENCE})
     alone = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
     process = project.start(env=alone, start_new_session=True)

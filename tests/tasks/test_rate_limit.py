@@ -2,6 +2,7 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from distributed import Client, LocalCluster
@@ -27,7 +28,9 @@ def take_turns(client, worker, host, interval, count, hold=0):
         limiter = ClusterRateLimiter()
         limiter.hold(host, hold)
         with ThreadPoolExecutor(4) as threads:
-            return list(threads.map(lambda _: limiter.wait(host, interval) or time.time(), range(count)))
+            return list(
+                threads.map(lambda _: limiter.wait(host, interval, Event()) or time.time(), range(count))
+            )
 
     return client.submit(task, workers=[worker], pure=False)
 

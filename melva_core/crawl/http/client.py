@@ -69,10 +69,8 @@ class HttpClient:
     ) -> None:
         self._visitor, self._limiter, self._cache, self._transport = visitor, limiter, cache, transport
         self._access = visitor.access
-        self._is_closed = False
 
     def close(self) -> None:
-        self._is_closed = True
         self._transport.close()
 
     def send(self, request: HttpRequest) -> HttpResponse:
@@ -134,9 +132,8 @@ class HttpClient:
         return with_retries(attempt, host, retries, self._cache.health, self._limiter)
 
     def _attempt(self, url: httpx.URL, request: HttpRequest, host: str, interval: float) -> HttpResponse:
-        if not self._is_closed:
-            self._limiter.wait(host, interval)
-        if self._is_closed:
+        self._limiter.wait(host, interval, self._transport.closed)
+        if self._transport.closed.is_set():
             raise PageError("the crawl was stopped")
         self._cache.health.check(host)
         take_cookies = self._visitor.cookie_taker()

@@ -35,12 +35,12 @@ class LocalRateLimiter:
         self._lock = threading.Lock()
         self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def wait(self, host: str, interval: float) -> None:
+    def wait(self, host: str, interval: float, stopped: threading.Event) -> None:
         with self._lock:
             queue = self._queues[host]
         with queue:
-            while delay := self._take(host, interval):
-                time.sleep(delay)
+            while not stopped.is_set() and (delay := self._take(host, interval)):
+                stopped.wait(delay)
 
     def hold(self, host: str, seconds: float) -> None:
         with self._lock:

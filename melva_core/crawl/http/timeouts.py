@@ -1,7 +1,9 @@
 """Connections that never wait for ever. httpcore sets no timeout while it greets a SOCKS proxy."""
 
+import socket
 import ssl
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import httpcore
@@ -36,12 +38,16 @@ class _TimedStream(httpcore.NetworkStream):
         self._stream.write(buffer, timeout or self._timeout)
 
     def close(self) -> None:
+        # Closing alone would leave a thread that reads it waiting until its timeout.
+        if connected := self._stream.get_extra_info("socket"):
+            with suppress(OSError):  # That of an `SSLSocket` drops the encryption first.
+                socket.socket.shutdown(connected, socket.SHUT_RDWR)
         self._stream.close()
 
     def start_tls(
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> httpcore.NetworkStream:
-        return self._stream.start_tls(ssl_context, server_hostname, timeout)
+        return _TimedStream(self._stream.start_tls(ssl_context, server_hostname, timeout), self._timeout)
 
     def get_extra_info(self, info: str) -> Any:
         return self._stream.get_extra_info(info)

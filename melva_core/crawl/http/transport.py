@@ -27,11 +27,14 @@ class Transport:
 
     def __init__(self, access: Access, network: httpcore.NetworkBackend | None = None) -> None:
         self._access = access
-        self._network = network or httpcore.SyncBackend()
+        self._network = TimedBackend(network or httpcore.SyncBackend())
+        self.closed = threading.Event()
         self._pools: dict[tuple[str | None, bool], httpcore.ConnectionPool] = {}
         self._lock = threading.Lock()
 
     def close(self) -> None:
+        """Also breaks off the requests that other threads are waiting for."""
+        self.closed.set()
         with self._lock:
             for pool in self._pools.values():
                 pool.close()
@@ -74,6 +77,7 @@ class Transport:
             with suppress(OSError):  # A name that only the proxy knows is left to the proxy.
                 self._access.guard.checked(host)
         is_secure = url.scheme == "https"
+        network = self._network if proxy else GuardedBackend(self._access.guard, self._network)
         with self._lock:
             if (proxy, is_secure) not in self._pools:
                 self._pools[proxy, is_secure] = httpcore.ConnectionPool(
@@ -82,9 +86,7 @@ class Transport:
                     max_connections=None,
                     max_keepalive_connections=4 * limits.FETCH_THREADS,
                     keepalive_expiry=_KEEP_ALIVE_SECONDS,
-                    network_backend=TimedBackend(self._network)
-                    if proxy
-                    else GuardedBackend(self._access.guard, self._network),
+                    network_backend=network,
                 )
             return self._pools[proxy, is_secure]
 

@@ -198,3 +198,15 @@ def test_data_that_a_script_requests_is_not_cached(serve, crawler):
     site = serve({"/rows": [(200, {"Content-Type": "application/json"}, body) for body in "12"]})
     client, request = crawler(site.url), Subrequest(f"{site.url}/rows", "GET", {}, None)
     assert [client.subrequest(request).body for _ in range(2)] == [b"1", b"2"]
+
+
+def test_closing_ends_the_wait_for_an_answer_and_for_a_turn(crawler):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        slow = crawler(url, robots=False, rate=0.001, timeout=1000)  # Both outlast the limit for a test.
+        responses = slow.fetch([Request(f"{url}/asked"), Request(f"{url}/waiting")])
+        connection, _ = silent.accept()
+        with connection:
+            assert connection.recv(3) == b"GET"
+            slow.close()
+            assert {each.problem.message for each in responses} == {"the crawl was stopped"}
