@@ -18,9 +18,9 @@ demo: setup
 	$(BIN)/melva sql --db demo.duckdb "select class, date, places, fee from data.classes order by date"
 	$(BIN)/melva report --config data/melva.toml --output melva-report.html
 
-# Two processes, as each starts a Prefect server and a Dask cluster of its own.
+# Three keep two cores busy while tests wait for browsers. Each starts a Prefect server and a Dask cluster.
 test: widgets
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 test-quick: setup
 	$(BIN)/pytest -m "not slow" --numprocesses auto
