@@ -27,6 +27,7 @@ from melva_core.errors import PageError, UsageError
 T = TypeVar("T")
 
 HOW_TO_INSTALL = "install it with `python -m playwright install chromium`, or set MELVA_CHROMIUM to its path"
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # They have no window or toolbar to start.
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _PAGES_FOR_EACH_BROWSER = 60  # A tab grows with every page that it has shown, and slows down.
 _ARGUMENTS = (
@@ -187,4 +188,4 @@ def installed_chromium(setting: str | None) -> str | None:
             if found := shutil.which(Path(named).expanduser()):
                 return found
             raise UsageError(f"{origin} names {named}, which is not a program; {HOW_TO_INSTALL}")
-    return next(filter(None, map(shutil.which, _NAMES)), None)
+    return next(filter(None, map(shutil.which, (*_SHELLS, *_NAMES))), None)

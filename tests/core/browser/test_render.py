@@ -1,6 +1,8 @@
 import asyncio
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import psutil
 import pytest
@@ -49,7 +51,10 @@ def test_a_shell_is_known_by_its_markup(html, expected):
     assert needs_browser(page_of(html)) is expected
 
 
-def test_a_saved_page_reads_its_folder_and_nothing_else(tmp_path, counting_server):
+@pytest.mark.parametrize(
+    "browser", [None, *filter(shutil.which, ["chromium"])]
+)  # The default may be a shell.
+def test_a_saved_page_reads_its_folder_and_nothing_else(tmp_path, counting_server, browser):
     folder, url = tmp_path / "site", counting_server.url
     folder.mkdir()
     (folder / "data.txt").write_text("Sète", encoding="utf-8")
@@ -63,7 +68,7 @@ def test_a_saved_page_reads_its_folder_and_nothing_else(tmp_path, counting_serve
     <script src=../outside.js></script><script src=link.js></script><script src=app.js></script>
     <script>fetch('{url}/x'); navigator.sendBeacon('{url}/b'); new WebSocket('{url.replace("http", "ws")}');
     window.open('{url}/w')</script>"""
-    [(page, problems)] = render_pages([page_of(html, folder / "page.html")], Settings())
+    [(page, problems)] = render_pages([page_of(html, folder / "page.html")], Settings(chromium=browser))
     assert cells(page) == ["Sète"]
     assert counting_server.connections == 0
     assert [problem.failure for problem in problems] == [False]
@@ -164,11 +169,9 @@ def test_a_killed_browser_costs_a_page_one_more_try():
 
     def kill_own_browser():
         own = set(psutil.Process().children(recursive=True)) - others
-        next(
-            each
-            for each in own
-            if "--remote-debugging-pipe" in each.cmdline() and each.parent().name() != each.name()
-        ).kill()
+        piped = [each for each in own if "--remote-debugging-pipe" in each.cmdline()]
+        browsers = (each for each in piped if "chrom" in Path(each.exe()).name)  # A script may start it.
+        next(each for each in browsers if each.parent().exe() != each.exe()).kill()
 
     def fetch(request):
         name = request.url.rpartition("/")[2]
