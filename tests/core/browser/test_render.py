@@ -2,6 +2,8 @@ import asyncio
 import json
 import pickle
 import shutil
+import signal
+import threading
 from pathlib import Path
 
 import psutil
@@ -163,6 +165,22 @@ def test_steps_are_taken_in_order_and_a_failed_one_is_named(monkeypatch):
 
 
 @pytest.mark.slow
+def test_ctrl_c_does_not_wait_for_a_page_that_never_ends(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RENDER_SECONDS", 1000)  # Beyond the limit for a test.
+
+    def fetch(request):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)  # As in a notebook: Python alone.
+        return Reply(request.url, 200, {"content-type": "text/javascript"}, b"while (true);")
+
+    others = set(psutil.Process().children(recursive=True))
+    page = page_of(f"{SHELL}<script src=/app.js></script>", "http://tea.test/", live=True)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job hands down SIG_IGN.
+    with pytest.raises(KeyboardInterrupt):
+        list(render_pages([page], Settings(), fetch=fetch))
+    signal.signal(signal.SIGINT, before)
+    assert set(psutil.Process().children(recursive=True)) <= others
+
+
 def test_a_killed_browser_costs_a_page_one_more_try():
     others = set(psutil.Process().children(recursive=True))
     kills = {"once": 1, "never": 0, "always": 9}
