@@ -30,14 +30,19 @@ class TimedBackend(httpcore.NetworkBackend):
 class _TimedStream(httpcore.NetworkStream):
     def __init__(self, stream: httpcore.NetworkStream, timeout: float | None) -> None:
         self._stream, self._timeout = stream, timeout
+        self._is_closed = False
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        return self._stream.read(max_bytes, timeout or self._timeout)
+        data = self._stream.read(max_bytes, timeout or self._timeout)
+        if self._is_closed:  # Else a body of no stated length would seem to have ended.
+            raise httpcore.ReadError("the connection was closed")
+        return data
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
         self._stream.write(buffer, timeout or self._timeout)
 
     def close(self) -> None:
+        self._is_closed = True
         # Closing alone would leave a thread that reads it waiting until its timeout.
         if connected := self._stream.get_extra_info("socket"):
             with suppress(OSError):  # That of an `SSLSocket` drops the encryption first.

@@ -1,5 +1,6 @@
 import gzip
 import socket
+import time
 
 import pytest
 
@@ -200,7 +201,8 @@ def test_data_that_a_script_requests_is_not_cached(serve, crawler):
     assert [client.subrequest(request).body for _ in range(2)] == [b"1", b"2"]
 
 
-def test_closing_ends_the_wait_for_an_answer_and_for_a_turn(crawler):
+@pytest.mark.parametrize("begun", [b"", b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Te"], ids=bool)
+def test_closing_ends_the_wait_for_an_answer_and_for_a_turn(crawler, begun):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         slow = crawler(url, robots=False, rate=0.001, timeout=1000)  # Both outlast the limit for a test.
@@ -208,5 +210,7 @@ def test_closing_ends_the_wait_for_an_answer_and_for_a_turn(crawler):
         connection, _ = silent.accept()
         with connection:
             assert connection.recv(3) == b"GET"
+            connection.sendall(begun)
+            time.sleep(0.1)  # For it to be read.
             slow.close()
             assert {each.problem.message for each in responses} == {"the crawl was stopped"}
