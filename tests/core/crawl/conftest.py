@@ -53,9 +53,12 @@ def serve():
     """
     with ExitStack() as stack:
 
-        def start(pages):
+        def start(pages, tls=None):
             server = stack.enter_context(_Server(("127.0.0.1", 0), _Handler))
             server.pages, server.log, server.url = pages, [], f"http://127.0.0.1:{server.server_port}"
+            if tls:
+                server.socket = tls.wrap_socket(server.socket, server_side=True)
+                server.url = server.url.replace("http", "https")
             threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
             stack.callback(server.shutdown)
             return server
