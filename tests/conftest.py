@@ -15,7 +15,7 @@ _PREFECT_HOME = tempfile.TemporaryDirectory(prefix="melva-tests-")
 for _name in [name for name in os.environ if name.startswith("PREFECT_")]:
     del os.environ[_name]
 os.environ.update(PREFECT_HOME=_PREFECT_HOME.name, DO_NOT_TRACK="1")
-# As the commands have it. With tests in two processes, further threads would only spin.
+# As the commands have it. With tests in several processes, further threads would only spin.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
